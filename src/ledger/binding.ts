@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { ALL_SCOPES, GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import type { Database } from '../storage/dialect.js';
+import type { Storage } from '../storage/storage.js';
+
+/** One subject's part of the store. The host makes it; no input from a model can. */
+export interface Binding {
+  readonly storage: Storage;
+  /** The connection, or inside `transact` the transaction. */
+  readonly database: Database;
+  readonly subject: string;
+  readonly scope: string;
+  readonly clock: () => Date;
+}
+
+/** Runs `work` atomically, as the subject's only writer. Inside a transaction it joins that one. */
+export function transact<Bound extends Binding, Result>(
+  binding: Bound,
+  work: (binding: Bound) => Promise<Result>,
+): Promise<Result> {
+  if (binding.database.isTransaction) return work(binding);
+  return binding.storage.write(binding.subject, (database) => work({ ...binding, database }));
+}
+
+export function nowMs({ clock }: Pick<Binding, 'clock'>): number {
+  return clock().getTime();
+}
+
+/** The scopes that a binding reads, or undefined for all. */
+export function visibleScopes({ scope }: Pick<Binding, 'scope'>): string[] | undefined {
+  return scope === ALL_SCOPES ? undefined : [...new Set([GLOBAL_SCOPE, scope])];
+}
+
+export function canSee(binding: Pick<Binding, 'scope'>, scope: string): boolean {
+  return visibleScopes(binding)?.includes(scope) ?? true;
+}
+
+export function writeScope({ scope }: Pick<Binding, 'scope'>): string {
+  return scope === ALL_SCOPES ? GLOBAL_SCOPE : scope;
+}
+
+/** The same subject, seen across every scope. */
+export function asOwner<Bound extends Binding>(binding: Bound): Bound {
+  return { ...binding, scope: ALL_SCOPES };
+}
+
+/** Creates the subject's row if this is its first write, and gives its marker key. */
+export async function ensureSubject(binding: Binding): Promise<string> {
+  const { database, subject } = binding;
+  const known = await database
+    .selectFrom('subjects')
+    .select('markerKey')
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  if (known) return known.markerKey;
+  const markerKey = randomBytes(32).toString('hex');
+  await database
+    .insertInto('subjects')
+    .values({ subject, markerKey, revision: 0, createdAt: nowMs(binding) })
+    .execute();
+  return markerKey;
+}

@@ -1,0 +1,71 @@
+export const GLOBAL_SCOPE = 'global';
+
+/** The owner's view: reads every scope, and writes to `global`. */
+export const ALL_SCOPES = '*';
+
+/** The entity that "I" stands for when a message names no speaker. */
+export const UNNAMED_USER = 'user';
+
+export const kinds = [
+  'fact',
+  'event',
+  'relation',
+  'preference',
+  'constraint',
+  'decision',
+  'working_assumption',
+  'open_question',
+  'lesson',
+  'rule',
+  'insight',
+  'summary',
+] as const;
+export type Kind = (typeof kinds)[number];
+
+export const states = ['active', 'resolved', 'retracted'] as const;
+export type State = (typeof states)[number];
+
+export const intents = ['revise', 'resolve', 'retract', 'reopen'] as const;
+export type Intent = (typeof intents)[number];
+
+export const roles = ['user', 'assistant', 'system', 'developer', 'tool', 'function'] as const;
+export type Role = (typeof roles)[number];
+
+export const origins = ['human', 'model', 'tool', 'instruction', 'import'] as const;
+export type Origin = (typeof origins)[number];
+
+export const bases = ['stated', 'reported', 'observed', 'derived', 'imported'] as const;
+export type Basis = (typeof bases)[number];
+
+/** Who staged a candidate. `person` and `agent` write on purpose; `extractor` reads captured text. */
+export const producers = ['extractor', 'person', 'agent', 'trusted_agent', 'importer', 'upkeep'] as const;
+export type Producer = (typeof producers)[number];
+
+export const permanences = ['permanent', 'stable', 'standard', 'volatile', 'ephemeral'] as const;
+export type Permanence = (typeof permanences)[number];
+
+export const precisions = ['year', 'month', 'week', 'day', 'time'] as const;
+export type Precision = (typeof precisions)[number];
+
+export const entityTypes = ['person', 'organization', 'location', 'project', 'other'] as const;
+export type EntityType = (typeof entityTypes)[number];
+
+export const signalTypes = ['confirmed', 'helpful', 'harmful'] as const;
+export type SignalType = (typeof signalTypes)[number];
+
+export const closeActions = ['discarded', 'invalid', 'duplicate', 'already_covered'] as const;
+export type CloseAction = (typeof closeActions)[number];
+
+/**
+ * `supersedes` joins two values of one attribute, whose order the evidence decides.
+ * `distinct` records that a person parted two memories, so that they never join again.
+ */
+export const linkTypes = [
+  'supersedes',
+  'contradicts',
+  'distinct',
+  'derived_from',
+  'happens_before',
+  'happens_after',
+] as const;
+export type LinkType = (typeof linkTypes)[number];

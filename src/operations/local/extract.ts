@@ -1,0 +1,3 @@
+import type { LocalOperation } from './local-operation.js';
+
+export const extract: LocalOperation<'extract'> = async () => ({ memories: [] });

@@ -1,0 +1,25 @@
+import type { Kysely, Dialect as KyselyDialect, SelectQueryBuilder } from 'kysely';
+import type { SedimentError } from '../memory/errors.js';
+import type { Tables } from './tables.js';
+
+/** A connection or a transaction. */
+export type Database = Kysely<Tables>;
+
+/** All that differs between SQLite and PostgreSQL, apart from the search index. */
+export interface Dialect {
+  readonly name: 'sqlite' | 'postgres';
+  /** Where the data is, without any password. */
+  readonly location: string;
+  readonly kysely: KyselyDialect;
+  tableNames(database: Database): Promise<string[]>;
+  /** Keeps every other writer of `key` out until the transaction ends. */
+  lock(transaction: Database, key: string): Promise<void>;
+  /** Makes a query lock the rows that it returns, and pass over those that others have locked. */
+  skipLocked<Table extends keyof Tables, Row>(
+    query: SelectQueryBuilder<Tables, Table, Row>,
+  ): SelectQueryBuilder<Tables, Table, Row>;
+  /** Removes deleted bytes from the files, as far as the database allows. Says what it could not do. */
+  scrub(database: Database): Promise<string[]>;
+  /** Words a driver's error for users, if it is one that they can act on. */
+  explain(error: unknown): SedimentError | undefined;
+}

@@ -1,0 +1,16 @@
+/** Keeps a statement's parameters under both databases' limits, even at 30 columns a row. */
+const CHUNK_SIZE = 1_000;
+
+export function* chunks<Item>(items: readonly Item[], size: number = CHUNK_SIZE): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** Runs a statement for each chunk of a list, and joins the rows. An empty list runs none. */
+export async function inChunks<Item, Row>(
+  items: readonly Item[],
+  statement: (chunk: Item[]) => { execute(): Promise<Row[]> },
+): Promise<Row[]> {
+  const rows: Row[][] = [];
+  for (const chunk of chunks(items)) rows.push(await statement(chunk).execute());
+  return rows.flat();
+}

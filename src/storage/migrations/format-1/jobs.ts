@@ -1,0 +1,5 @@
+import type { Migrating } from '../create-table.js';
+
+export type JobTables = Record<never, never>;
+
+export async function createJobTables(_migrating: Migrating): Promise<void> {}

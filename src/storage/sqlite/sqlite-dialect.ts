@@ -1,0 +1,98 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import type { Database, Dialect } from '../dialect.js';
+import { ImmediateSqliteDriver, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
+
+const IN_MEMORY = ':memory:';
+
+export async function openSqlite(path: string): Promise<Dialect> {
+  const location = path === IN_MEMORY ? path : resolve(path);
+  const file = await openFile(location);
+  return {
+    name: 'sqlite',
+    location,
+    kysely: {
+      createDriver: () => new ImmediateSqliteDriver(file),
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (database) => new SqliteIntrospector(database),
+    },
+    tableNames: async (database) => {
+      const query = sql<{ name: string }>`select name from sqlite_schema where type = 'table'`;
+      return (await query.execute(database)).rows.map(({ name }) => name);
+    },
+    // Every transaction begins by locking the whole file.
+    lock: async () => {},
+    skipLocked: (query) => query,
+    scrub,
+    explain: (error) => explain(error, location),
+  };
+}
+
+async function openFile(location: string): Promise<Sqlite.Database> {
+  let file: Sqlite.Database | undefined;
+  try {
+    if (location !== IN_MEMORY) createPrivately(location);
+    const opened = new Sqlite(location, { timeout: READ_WAIT_MS });
+    file = opened;
+    await whenFree(opened, () => opened.pragma('journal_mode = wal'));
+    // An acknowledged write survives a power cut, and deleted text is overwritten with zeros.
+    opened.pragma('synchronous = full');
+    opened.pragma('secure_delete = on');
+    return opened;
+  } catch (cause) {
+    file?.close();
+    throw (
+      explain(cause, location) ??
+      new SedimentError('storage_unavailable', `Can't open ${location}: ${messageOf(cause)}`, { cause })
+    );
+  }
+}
+
+/** Memories are personal, so a new file is for its owner alone. SQLite gives the WAL the same mode. */
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    // Exclusive, because closing any descriptor of an open database would drop this process's locks on it.
+    closeSync(openSync(path, 'wx', 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+}
+
+/** Rewrites the file, since B-tree pages keep copies of moved rows in their free space, then empties the WAL. */
+async function scrub(database: Database): Promise<string[]> {
+  await sql`vacuum`.execute(database);
+  const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(database);
+  return rows[0]?.busy
+    ? ['Another process is reading the store, so erased text stays in its files until the next erase.']
+    : [];
+}
+
+function explain(cause: unknown, location: string): SedimentError | undefined {
+  const code = sqliteCode(cause)?.split('_')[1];
+  const problem = (kind: SedimentError['code'], message: string): SedimentError =>
+    new SedimentError(kind, message, { cause });
+  switch (code) {
+    case 'BUSY':
+    case 'LOCKED':
+      return problem('storage_busy', `${location} is locked by another process. Try again.`);
+    case 'FULL':
+      return problem('storage_full', `The disk that holds ${location} is full.`);
+    case 'NOTADB':
+      return problem('storage_unavailable', `${location} is not a SQLite database.`);
+    case 'CORRUPT':
+      return problem('storage_unavailable', `${location} is damaged. Restore it from a backup.`);
+    case 'READONLY':
+      return problem('storage_unavailable', `${location} is read-only.`);
+    case 'CANTOPEN':
+      return problem('storage_unavailable', `Can't open ${location}: it is a folder, or not yours to write.`);
+    case 'IOERR':
+      return problem('storage_unavailable', `Can't read or write ${location}: ${messageOf(cause)}.`);
+    default:
+      return undefined;
+  }
+}

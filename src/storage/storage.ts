@@ -1,0 +1,50 @@
+import { CamelCasePlugin, Kysely } from 'kysely';
+import { SedimentError } from '../memory/errors.js';
+import type { Database, Dialect } from './dialect.js';
+import { migrate } from './migrations/migrate.js';
+import { openSearchIndex, type SearchIndex } from './search/search-index.js';
+import type { Tables } from './tables.js';
+
+export interface Storage {
+  /** For reads. Inside `write`, use the transaction instead: SQLite has one connection, and would deadlock. */
+  readonly database: Database;
+  readonly dialect: Dialect;
+  readonly search: SearchIndex;
+  /** Runs `work` in a transaction, with no other writer of the subject. Never call a model inside it. */
+  write<Result>(subject: string, work: (transaction: Database) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
+
+export async function openStorage(location: string): Promise<Storage> {
+  const dialect = await openDialect(location);
+  const database = new Kysely<Tables>({ dialect: dialect.kysely, plugins: [new CamelCasePlugin()] });
+  try {
+    await migrate(database, dialect);
+  } catch (error) {
+    await database.destroy();
+    throw dialect.explain(error) ?? error;
+  }
+  return {
+    database,
+    dialect,
+    search: openSearchIndex(dialect),
+    write: (subject, work) =>
+      database.transaction().execute(async (transaction) => {
+        await dialect.lock(transaction, `subject:${subject}`);
+        return work(transaction);
+      }),
+    close: () => database.destroy(),
+  };
+}
+
+async function openDialect(location: string): Promise<Dialect> {
+  const scheme = /^([a-z][a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
+  if (scheme === undefined) return (await import('./sqlite/sqlite-dialect.js')).openSqlite(location);
+  if (scheme === 'postgres' || scheme === 'postgresql') {
+    return (await import('./postgres/postgres-dialect.js')).openPostgres(location);
+  }
+  throw new SedimentError(
+    'invalid_input',
+    `database: ${scheme}:// is not supported. Give a file's path, ":memory:" or a postgres:// URL.`,
+  );
+}

@@ -1,0 +1,28 @@
+import type { Binding } from './ledger/binding.js';
+import type { Candidate } from './memory/candidate.js';
+import type { Encoders } from './models/encoder-interfaces.js';
+import type { Engine } from './operations/open-engine.js';
+
+export type Verdict = 'apply' | 'hold' | 'discard';
+
+export interface Settings {
+  /** The language that a model writes memories in. */
+  language?: string;
+  /** Added to a model's extraction prompt. */
+  instructions?: string;
+  accept?: (candidate: Candidate) => Verdict | Promise<Verdict>;
+  /** Who decides on candidates. `person` holds every one for review. */
+  decider: 'policy' | 'agent' | 'person';
+}
+
+/** What a step works with: one subject's ledger, the models, and who is writing. */
+export interface Workspace extends Binding {
+  readonly encoders: Encoders;
+  readonly engine: Engine;
+  readonly settings: Settings;
+  /** Whom "I" means in a user's message that names nobody. */
+  readonly speaker?: string;
+  readonly writer: 'person' | 'agent' | 'trusted_agent';
+  /** Plainly personal facts go to the global scope. */
+  readonly sharePersonal: boolean;
+}

@@ -1,0 +1,11 @@
+const servers = {
+  SEDIMENT_TEST_POSTGRES: 'PostgreSQL',
+  SEDIMENT_TEST_OLLAMA: 'Ollama',
+  SEDIMENT_TEST_LLAMA_CPP: 'llama.cpp',
+};
+
+export default function announceSkips() {
+  for (const [variable, server] of Object.entries(servers)) {
+    if (!process.env[variable]) console.warn(`Skipping the ${server} tests: ${variable} is not set.`);
+  }
+}
