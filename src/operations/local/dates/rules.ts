@@ -1,0 +1,199 @@
+import {
+  calendarDay,
+  type Day,
+  monthsFrom,
+  oneDay,
+  type Period,
+  partsOf,
+  periodAround,
+  shift,
+} from './period.js';
+import { dateOf, directionOf, FRAGMENTS, HOLIDAYS, lengthOf, monthOf, SEASONS, weekdayOf } from './words.js';
+
+/** Which way to look from today for a phrase that fits many days, such as "Friday". */
+export type Lean = 'past' | 'future' | 'nearest';
+
+type Words = [string, string, string, string];
+
+/** A rule reads its pattern's groups, in lower case. A group that took no part is empty. */
+export type Rule = { pattern: RegExp } & (
+  | { relative: false; read(words: Words): Period | undefined }
+  | { relative: true; read(words: Words, today: Day, lean: Lean): Period | undefined }
+);
+
+function compile(source: string): RegExp {
+  const body = source.replace(/\{([a-z]+)\}/g, (_, name: string) => `(?:${FRAGMENTS[name]})`);
+  // The guards keep a rule out of paths, versions, prices and identifiers.
+  return new RegExp(`(?<![\\w/.$£€#]|\\w-)${body}(?![a-z\\d_/%]|[.:,]\\d)`, 'gi');
+}
+
+function absolute(source: string, read: (words: Words) => Period | undefined): Rule {
+  return { pattern: compile(source), relative: false, read };
+}
+
+function relative(source: string, read: (words: Words, today: Day, lean: Lean) => Period | undefined): Rule {
+  return { pattern: compile(source), relative: true, read };
+}
+
+/** Picks one occurrence of something that recurs. `occurrence(0)` is the one in the present cycle. */
+function choose(
+  occurrence: (step: number) => Period | undefined,
+  which: string,
+  today: Day,
+  lean: Lean,
+): Period | undefined {
+  const all = [-4, -3, -2, -1, 0, 1, 2, 3, 4].flatMap((step) => occurrence(step) ?? []);
+  if (directionOf(which) < 0) return all.findLast(({ last }) => last < today);
+  if (directionOf(which) > 0) return all.find(({ first }) => first > today);
+  const past = all.findLast(({ first }) => first <= today);
+  const future = all.find(({ last }) => last >= today);
+  if (lean !== 'nearest' || !past || !future) return lean === 'future' ? future : past;
+  return today - past.last < future.first - today ? past : future;
+}
+
+function yearly(
+  inYear: (year: number) => Period | undefined,
+  which: string,
+  today: Day,
+  lean: Lean,
+): Period | undefined {
+  return choose((step) => inYear(partsOf(today).year + step), which, today, lean);
+}
+
+function daysOfWeek(week: Day, name: string): Period {
+  const monday = periodAround(week, 'week').first;
+  if (name === 'weekend') return { first: monday + 5, last: monday + 6, precision: 'week' };
+  return oneDay(monday + weekdayOf(name));
+}
+
+function offset(from: Day, sign: number, count: string, unit: string): Period {
+  const length = lengthOf(count, unit);
+  const day = shift(from, sign * length.count, length.unit);
+  return length.unit === 'week' ? oneDay(day) : periodAround(day, length.unit);
+}
+
+function holiday(name: string, year: number): Period | undefined {
+  const day = HOLIDAYS[name.replace(/ day$|[^a-z]/g, '')]?.(year);
+  return day === undefined ? undefined : oneDay(day);
+}
+
+function season(name: string, year: number): Period {
+  return monthsFrom(year, SEASONS[name] ?? 0, 3);
+}
+
+const NAMED_DAYS: Record<string, number> = { yesterday: -1, tomorrow: 1, tmrw: 1 };
+const WEEKDAY_FIRST = '(?:(?:{weekday}|{shortday}),? )?';
+const DAY_MONTH = `${WEEKDAY_FIRST}(?:the )?({date})(?: of |[ -]?)({month})`;
+const MONTH_DAY = `${WEEKDAY_FIRST}({month})\\.?[ -](?:the )?({date})`;
+/** Words after which a bare month or year is a time, and not a name or an amount. */
+const AFTER_PREPOSITION =
+  '(?<=\\b(?:in|since|during|until|till|from|by|before|after|between|around|of|early|late|mid|year)[ -])';
+
+/** Where matches overlap, the longest wins. */
+export const RULES: Rule[] = [
+  absolute('({year})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:T[\\d:.]+Z?)?', ([year, month, date]) =>
+    calendarDay(+year, +month - 1, +date),
+  ),
+  absolute(
+    '(\\d\\d?)[-/.](\\d\\d?)[-/.]({year})',
+    ([first, second, year]) =>
+      calendarDay(+year, +first - 1, +second) ?? calendarDay(+year, +second - 1, +first),
+  ),
+  absolute(`${DAY_MONTH}\\.?(?:,? |-| of )({year})`, ([date, month, year]) =>
+    calendarDay(+year, monthOf(month), dateOf(date)),
+  ),
+  absolute(`${MONTH_DAY}(?:, ?| |-| of )({year})`, ([month, date, year]) =>
+    calendarDay(+year, monthOf(month), dateOf(date)),
+  ),
+  absolute('({month})\\.?(?:,? |[-/]| of )({year})', ([month, year]) => monthsFrom(+year, monthOf(month), 1)),
+  absolute('({year})-(0[1-9]|1[0-2])', ([year, month]) => monthsFrom(+year, +month - 1, 1)),
+  absolute('(?:the )?({season}),? (?:of )?({year})', ([name, year]) => season(name, +year)),
+  absolute('({holiday}),? (?:of )?({year})', ([name, year]) => holiday(name, +year)),
+  absolute('q([1-4]),? (?:of )?({year})', ([quarter, year]) => monthsFrom(+year, (+quarter - 1) * 3, 3)),
+  absolute("(?:the )?((?:19|20)\\d0)'?s", ([year]) => monthsFrom(+year, 0, 120)),
+  absolute(`${AFTER_PREPOSITION}({year})`, ([year]) => monthsFrom(+year, 0, 12)),
+
+  relative(DAY_MONTH, ([date, month], today, lean) =>
+    yearly((year) => calendarDay(year, monthOf(month), dateOf(date)), '', today, lean),
+  ),
+  relative(MONTH_DAY, ([month, date], today, lean) =>
+    yearly((year) => calendarDay(year, monthOf(month), dateOf(date)), '', today, lean),
+  ),
+  relative(
+    '(?<=\\b(?:on|by|until|since) )the (\\d\\d?)(?:st|nd|rd|th)(?! (?!at|and|so|for|with|but|to)[a-z])',
+    ([date], today, lean) =>
+      choose(
+        (step) => {
+          const { year, month } = partsOf(shift(today, step, 'month'));
+          return calendarDay(year, month, +date);
+        },
+        '',
+        today,
+        lean,
+      ),
+  ),
+  relative(
+    `(?:({which}) |${AFTER_PREPOSITION})({month})(?! (?:be|have|not)\\b)`,
+    ([which, month], today, lean) =>
+      yearly((year) => monthsFrom(year, monthOf(month), 1), which, today, lean),
+  ),
+  relative('({month}),? (?:of )?({which}) year', ([month, which], today) =>
+    monthsFrom(partsOf(today).year + directionOf(which), monthOf(month), 1),
+  ),
+  relative('({which}) ({season})', ([which, name], today, lean) =>
+    yearly((year) => season(name, year), which, today, lean),
+  ),
+  relative('(?:({which}) |(?<=\\b(?:on|at|over|since|until) ))({holiday})', ([which, name], today, lean) =>
+    yearly((year) => holiday(name, year), which, today, lean),
+  ),
+  relative(
+    '(?:(?:the )?(day) (?:before|after) )?(yesterday|tomorrow|tmrw)(?: (?:morning|afternoon|evening|night))?',
+    ([twice, name], today) => oneDay(today + (NAMED_DAYS[name] ?? 0) * (twice ? 2 : 1)),
+  ),
+  relative('(?:(?:earlier |later )?(?:today|tonight|this (?:morning|afternoon|evening)))', (_, today) =>
+    oneDay(today),
+  ),
+  relative('(?<!the )last night', (_, today) => oneDay(today - 1)),
+  relative('the other day', (_, today) => ({ first: today - 7, last: today - 1, precision: 'week' })),
+  relative(
+    '(?:({which}) )?({weekday})(?: (?:morning|afternoon|evening|night))?',
+    ([which, name], today, lean) => choose((step) => daysOfWeek(today + step * 7, name), which, today, lean),
+  ),
+  relative('(?:({which}) |(?<=\\b(?:over|at|on) )the )weekend', ([which], today, lean) =>
+    choose((step) => daysOfWeek(today + step * 7, 'weekend'), which, today, lean),
+  ),
+  relative('({count}) weekends ago', ([count], today) =>
+    daysOfWeek(today - 7 * lengthOf(count, 'week').count, 'weekend'),
+  ),
+  relative('({weekday}),? (?:of )?({which}) week', ([name, which], today) =>
+    daysOfWeek(today + directionOf(which) * 7, name),
+  ),
+  relative('({which}) week,? (?:on )?({weekday})', ([which, name], today) =>
+    daysOfWeek(today + directionOf(which) * 7, name),
+  ),
+  relative(
+    '(?:earlier |later )?(?<!\\b(?:the|my|our|her|his|their) )({which}) (week|month|quarter|year)',
+    ([which, name], today) => {
+      const { unit } = lengthOf('1', name);
+      return periodAround(shift(today, directionOf(which), unit), unit);
+    },
+  ),
+  relative('the (week|month|year) (before last|after next)', ([name, which], today) => {
+    const { unit } = lengthOf('1', name);
+    return periodAround(shift(today, directionOf(which) * 2, unit), unit);
+  }),
+  relative('(?:the )?(last|past|previous|next|coming) ({count}) ({unit})s', ([which, count, unit], today) => {
+    const length = lengthOf(count, unit);
+    const far = shift(today, directionOf(which) * length.count, length.unit);
+    const { precision } = periodAround(today, length.unit);
+    return far < today ? { first: far, last: today, precision } : { first: today + 1, last: far, precision };
+  }),
+  relative(
+    '(?:(?:about|around|exactly|almost|nearly|roughly) )?({count}) ({unit})s? (ago|back|from (?:now|today))',
+    ([count, unit, way], today) => offset(today, way.startsWith('from') ? 1 : -1, count, unit),
+  ),
+  // "I did it in two days" is a duration.
+  relative("in ({count}) ({unit})s?(?:'? time)?", ([count, unit], today, lean) =>
+    lean === 'past' ? undefined : offset(today, 1, count, unit),
+  ),
+];
