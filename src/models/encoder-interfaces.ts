@@ -7,7 +7,7 @@ export interface Embedding {
   tokens?: {
     /** Each token's text, as the tokenizer spells it. */
     pieces: string[];
-    /** One bit per dimension and token, set where the value is positive. */
+    /** A row of whole bytes per token. Dimension `d` is bit `d % 8` of byte `d >> 3`, set where it is positive. */
     signs: Uint8Array;
   };
 }
@@ -18,9 +18,16 @@ export interface Embedder {
   embed(texts: string[], purpose: 'query' | 'document', options?: LongRunning): Promise<Embedding[]>;
 }
 
+/** A stretch of a passage. Scores are log-odds, and comparable between the passages of one question. */
+export interface Span {
+  start: number;
+  end: number;
+  score: number;
+}
+
 /** Finds the span of each passage that best answers a question. */
 export interface Reader {
-  read(question: string, passages: string[]): Promise<{ start: number; end: number; score: number }[]>;
+  read(question: string, passages: string[]): Promise<Span[]>;
 }
 
 export interface Reranker {

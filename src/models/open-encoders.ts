@@ -1,5 +1,8 @@
 import type { LongRunning } from '../memory/progress.js';
-import type { Embedder, Encoders } from './encoder-interfaces.js';
+import type { Embedder, Encoders, Loaded } from './encoder-interfaces.js';
+import { defaultModels, type Role } from './local/catalog.js';
+import type { LocalModel } from './local/local-models.js';
+import { ModelSlot } from './model-slot.js';
 
 export interface EncoderOptions {
   /** A model's name or folder, your own embedder, or false for keywords only. */
@@ -13,11 +16,44 @@ export interface EncoderOptions {
   onProgress?: LongRunning['onProgress'];
 }
 
+type Loader<Model> = (options?: LongRunning) => Promise<Loaded<Model>>;
+
+const WITHOUT: Record<Role, string> = {
+  embedder: 'Searching by keyword only',
+  reader: 'Answering with whole sentences',
+  reranker: 'Results are not reranked',
+};
+
+/** Opening costs nothing: each model is fetched and started by its first use. */
 export function openEncoders(options: EncoderOptions): Encoders {
+  const { embedder = true, reader = true, reranker = false, download } = options;
+  const opened: LocalModel[] = [];
+  let closed = false;
+
+  function local(role: Role, choice: string | boolean): Loader<LocalModel> {
+    if (choice === false) return async () => ({});
+    const name = choice === true ? defaultModels[role] : choice;
+    const slot = new ModelSlot(
+      async ({ signal, onProgress = options.onProgress }) => {
+        const { openLocalModel } = await import('./local/local-models.js');
+        const model = await openLocalModel(role, name, { download, signal, onProgress });
+        if (closed) model.close();
+        else opened.push(model);
+        return model;
+      },
+      (reason) =>
+        `${WITHOUT[role]}: the ${role} ${name} is unavailable (${reason}). Run "sediment models fetch" with a connection, or give a folder that holds the model.`,
+    );
+    return (callOptions) => slot.get(callOptions);
+  }
+
   return {
-    embedder: async () => (typeof options.embedder === 'object' ? { model: options.embedder } : {}),
-    reader: async () => ({}),
-    reranker: async () => ({}),
-    close: async () => {},
+    embedder: typeof embedder === 'object' ? async () => ({ model: embedder }) : local('embedder', embedder),
+    reader: local('reader', reader),
+    reranker: local('reranker', reranker),
+    async close() {
+      closed = true;
+      for (const model of opened.splice(0)) model.close();
+    },
   };
 }

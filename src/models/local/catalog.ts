@@ -1,0 +1,69 @@
+export type Role = 'embedder' | 'reader' | 'reranker';
+
+export interface HubFile {
+  path: string;
+  /** SHA-256 of the content, or the SHA-1 that git gives it. */
+  checksum?: string;
+}
+
+/** One revision of a model on the hub, and the files of it that we need. */
+export interface Release {
+  revision: string;
+  files: HubFile[];
+  /** Tokens that the model was trained to read, where its files don't say. */
+  maxTokens?: number;
+}
+
+export const defaultModels = {
+  embedder: 'Xenova/all-MiniLM-L6-v2',
+  reader: 'distilbert/distilbert-base-cased-distilled-squad',
+  reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
+} as const satisfies Record<Role, string>;
+
+function release(revision: string, checksums: Record<string, string>, maxTokens?: number): Release {
+  const files = Object.entries(checksums).map(([path, checksum]) => ({ path, checksum }));
+  return { revision, files, maxTokens };
+}
+
+/** The models that we test. Any other is pinned at the revision that its first download finds. */
+export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
+  Object.entries({
+    [defaultModels.embedder]: release(
+      '751bff37182d3f1213fa05d7196b954e230abad9',
+      {
+        'config.json': '7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7',
+        'tokenizer.json': 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
+        'onnx/model_quantized.onnx': 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
+      },
+      256,
+    ),
+    [defaultModels.reader]: release(
+      '564e9b582944a57a3e586bbb98fd6f0a4118db7f',
+      {
+        'config.json': '0b5cb15ec08645604ef7085acfaf9c4131158ac22207a76634574cf2771b1515',
+        'tokenizer.json': 'a17c4dbf7a87e1789a01d3e17ad6cb6dd716c883d0e82fcd11eb525ece122e3e',
+        'model.safetensors': 'f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db',
+      },
+      384,
+    ),
+    [defaultModels.reranker]: release('233902d25c440f23af6f7d6e94d2946bac0bee0a', {
+      'config.json': '380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc',
+      'tokenizer.json': 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+      'model.safetensors': '821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae',
+    }),
+    'intfloat/e5-small-v2': release('ffb93f3bd4047442299a41ebb6fa998a38507c52', {
+      'config.json': '5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f',
+      'tokenizer.json': 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+      'model.safetensors': '45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1',
+    }),
+    'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2': release(
+      'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
+      {
+        'config.json': '6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e',
+        'tokenizer.json': '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
+        'model.safetensors': 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
+      },
+      256,
+    ),
+  }),
+);

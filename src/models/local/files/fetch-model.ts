@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SedimentError } from '../../../memory/errors.js';
+import type { LongRunning } from '../../../memory/progress.js';
+import { WorkerPool } from '../worker-pool.js';
+import { withFolderLock } from './folder-lock.js';
+import { fileUrl, findRelease } from './hub.js';
+import { WEIGHT_FILES } from './layout.js';
+import {
+  filesOfRelease,
+  findModel,
+  isReady,
+  type ModelFiles,
+  missingFiles,
+  releaseRecord,
+} from './model-source.js';
+
+export interface FetchOptions extends LongRunning {
+  /** False uses only what is cached already. */
+  download?: boolean;
+}
+
+/** Makes a model ready to run: downloads what is missing, and converts a checkpoint. */
+export async function fetchModel(name: string, options: FetchOptions = {}): Promise<ModelFiles> {
+  const files = findModel(name) ?? (await pinNewest(name, options));
+  if (isReady(files)) return files;
+  if (missingFiles(files).length > 0) requireDownloads(options);
+
+  await withFolderLock(dirname(files.graph), options.signal, async () => {
+    await downloadMissing(files, options);
+    if (files.checkpoint && !existsSync(files.graph)) await convert(files, files.checkpoint);
+  });
+  return files;
+}
+
+function requireDownloads({ download }: FetchOptions): void {
+  if (download === false) throw new SedimentError('model_unavailable', 'it has not been downloaded');
+  if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
+    throw new SedimentError('model_unavailable', 'it has not been downloaded, and HF_HUB_OFFLINE is set');
+  }
+}
+
+async function pinNewest(name: string, options: FetchOptions): Promise<ModelFiles> {
+  requireDownloads(options);
+  const release = await findRelease(name, options.signal);
+  const record = releaseRecord(name);
+  return withFolderLock(dirname(record), options.signal, async () => {
+    const pinnedMeanwhile = findModel(name);
+    if (pinnedMeanwhile) return pinnedMeanwhile;
+    await writeFile(`${record}.partial`, JSON.stringify(release, null, 2));
+    await rename(`${record}.partial`, record);
+    return filesOfRelease(name, release);
+  });
+}
+
+async function downloadMissing(files: ModelFiles, { signal, onProgress }: FetchOptions): Promise<void> {
+  const { name, release, folder } = files;
+  if (!release) return;
+  const { downloadFile } = await import('./download-file.js');
+  for (const { path, checksum } of missingFiles(files)) {
+    // The other files are too small to be worth a progress bar.
+    const report = WEIGHT_FILES.includes(path) ? onProgress : undefined;
+    await downloadFile({
+      url: fileUrl(name, release.revision, path),
+      destination: join(folder, path),
+      checksum,
+      signal,
+      onBytes: (done, total) => report?.({ step: 'download', done, total, label: name }),
+    });
+  }
+}
+
+/** Converts in a thread of its own, which gives its memory back when it ends. */
+async function convert(files: ModelFiles, checkpoint: string): Promise<void> {
+  const pool = new WorkerPool(1);
+  try {
+    await pool.run({ task: 'convert', files }, 'urgent');
+  } finally {
+    pool.release();
+  }
+  if (files.release) await rm(checkpoint, { force: true });
+}

@@ -1,0 +1,82 @@
+import { availableParallelism } from 'node:os';
+import { throwIfAborted } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { Embedder, Embedding, Reader, Reranker } from '../encoder-interfaces.js';
+import type { Role } from './catalog.js';
+import { type FetchOptions, fetchModel } from './files/fetch-model.js';
+import type { ModelFiles } from './files/model-source.js';
+import { WorkerPool } from './worker-pool.js';
+
+/** A running model. It can serve the role that it was opened for. */
+export interface LocalModel extends Embedder, Reader, Reranker {
+  readonly runtime: 'native' | 'wasm';
+  close(): void;
+}
+
+const MAX_THREADS = 4;
+const TEXTS_PER_REQUEST = 16;
+/** One request at work and one waiting, so that a thread isn't idle while the main thread is busy. */
+const REQUESTS_PER_THREAD = 2;
+/** Less than this is done before another thread has loaded the model. */
+const CHARACTERS_WORTH_A_THREAD = 10_000;
+/** A model outlives its last store by this much, for programs that open one store after another. */
+const LINGER_MS = 30_000;
+
+/** Every store in the process shares these, by the path of the model's graph. */
+const running = new Map<string, { pool: WorkerPool; users: number; linger?: NodeJS.Timeout }>();
+
+export async function openLocalModel(role: Role, name: string, options: FetchOptions): Promise<LocalModel> {
+  const files = await fetchModel(name, options);
+  const shared = running.get(files.graph) ?? { pool: new WorkerPool(threadCount()), users: 0 };
+  running.set(files.graph, shared);
+  clearTimeout(shared.linger);
+  shared.users++;
+  const { pool } = shared;
+
+  const { runtime } = await pool.run({ task: 'load', files, role }, 'urgent').catch((error) => {
+    if (--shared.users === 0) pool.release();
+    throw error;
+  });
+  return {
+    id: files.id,
+    runtime,
+    embed: (texts, purpose, options) => embedAll(pool, files, texts, purpose, options),
+    read: (question, passages) => pool.run({ task: 'read', files, question, passages }, 'urgent'),
+    score: (query, passages) => pool.run({ task: 'rerank', files, query, passages }, 'urgent'),
+    close() {
+      if (--shared.users === 0) shared.linger = setTimeout(() => pool.release(), LINGER_MS).unref();
+    },
+  };
+}
+
+function threadCount(): number {
+  const chosen = Number.parseInt(process.env.SEDIMENT_THREADS ?? '', 10);
+  return chosen > 0 ? chosen : Math.min(availableParallelism(), MAX_THREADS);
+}
+
+async function embedAll(
+  pool: WorkerPool,
+  files: ModelFiles,
+  texts: string[],
+  purpose: 'query' | 'document',
+  { signal, onProgress }: LongRunning = {},
+): Promise<Embedding[]> {
+  const priority = purpose === 'query' ? 'urgent' : 'bulk';
+  const grow = texts.reduce((sum, text) => sum + text.length, 0) >= CHARACTERS_WORTH_A_THREAD;
+  const parts: Embedding[][] = [];
+  let next = 0;
+  let done = 0;
+
+  async function feed(): Promise<void> {
+    while (next * TEXTS_PER_REQUEST < texts.length) {
+      throwIfAborted(signal);
+      const index = next++;
+      const part = texts.slice(index * TEXTS_PER_REQUEST, next * TEXTS_PER_REQUEST);
+      parts[index] = await pool.run({ task: 'embed', files, texts: part, purpose }, priority, grow);
+      done += part.length;
+      onProgress?.({ step: 'embed', done, total: texts.length });
+    }
+  }
+  await Promise.all(Array.from({ length: pool.size * REQUESTS_PER_THREAD }, feed));
+  return parts.flat();
+}

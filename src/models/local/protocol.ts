@@ -1,0 +1,30 @@
+import type { ErrorCode } from '../../memory/errors.js';
+import type { Embedding, Span } from '../encoder-interfaces.js';
+import type { Role } from './catalog.js';
+import type { ModelFiles } from './files/model-source.js';
+
+/** What a worker thread can be asked to do. */
+export type Request = { files: ModelFiles } & (
+  | { task: 'convert' }
+  | { task: 'load'; role: Role }
+  | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
+  | { task: 'read'; question: string; passages: string[] }
+  | { task: 'rerank'; query: string; passages: string[] }
+);
+
+export interface Results {
+  convert: null;
+  load: { runtime: 'native' | 'wasm' };
+  embed: Embedding[];
+  read: Span[];
+  rerank: number[];
+}
+
+/** Someone is waiting for an urgent request, so bulk work pauses for it. */
+export type Priority = 'urgent' | 'bulk';
+
+export type ToWorker = { id: number; request: Request; priority: Priority } | 'stop';
+
+export type FromWorker =
+  | { id: number; result: Results[Request['task']] }
+  | { id: number; error: { code: ErrorCode; message: string } };

@@ -1,0 +1,69 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { parentPort } from 'node:worker_threads';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import { embedText } from './inference/embed-text.js';
+import { type LoadedModel, loadModel, requireRole } from './inference/load-model.js';
+import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
+
+const port = parentPort;
+if (!port) throw new Error('This module is the entry point of a worker thread.');
+
+const queues: Record<Priority, Promise<void>> = { urgent: Promise.resolve(), bulk: Promise.resolve() };
+let loading: Promise<LoadedModel> | undefined;
+
+port.on('message', async (message: ToWorker) => {
+  if (message === 'stop') {
+    await Promise.all(Object.values(queues));
+    await loading?.then((model) => model.release(), ignoreFailedLoad);
+    return port.close();
+  }
+  const { id, request, priority } = message;
+  queues[priority] = queues[priority].then(async () => port.postMessage(await reply(id, request, priority)));
+});
+
+/** Each request that needed the model has been told already. */
+function ignoreFailedLoad(): void {}
+
+async function reply(id: number, request: Request, priority: Priority): Promise<FromWorker> {
+  try {
+    return { id, result: await perform(request, priority) };
+  } catch (error) {
+    const code = error instanceof SedimentError ? error.code : 'model_unavailable';
+    return { id, error: { code, message: messageOf(error) } };
+  }
+}
+
+async function perform(request: Request, priority: Priority): Promise<Results[Request['task']]> {
+  if (request.task === 'convert') throw new SedimentError('model_unavailable', 'it has no ONNX file');
+  loading ??= loadModel(request.files);
+  const model = await loading;
+  switch (request.task) {
+    case 'load':
+      requireRole(model, request.role);
+      return { runtime: model.runtime };
+    case 'embed':
+      return oneByOne(request.texts, priority, (text) => embedText(model, text, request.purpose));
+    default:
+      throw new SedimentError('model_unavailable', 'it has no ONNX file');
+  }
+}
+
+/**
+ * Texts are never batched: quantized models scale their activations per run, so a text's result would depend on
+ * its neighbours, and on a CPU padding costs more than batching saves.
+ */
+async function oneByOne<Result>(
+  texts: string[],
+  priority: Priority,
+  run: (text: string) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const text of texts) {
+    if (priority === 'bulk') {
+      await nextTurn();
+      await queues.urgent;
+    }
+    results.push(await run(text));
+  }
+  return results;
+}
