@@ -1,26 +1,111 @@
 import type { Database, Dialect } from '../dialect.js';
+import { inChunks } from '../in-chunks.js';
+import { postgresVectors } from '../postgres/postgres-vectors.js';
+import { sqliteVectors } from '../sqlite/sqlite-vectors.js';
 import type { EpisodeRow } from '../tables.js';
+import { appendTexts, type Block, withoutTexts } from './block.js';
+import { type Analysed, analyseEpisode, analyseMemory } from './entry.js';
+import { ResidentShelves } from './resident-shelves.js';
+import type { Shelf, ShelfKind } from './shelf.js';
+import { type Place, readBlock, readLastBlock, writeBlocks } from './stored-blocks.js';
+import { VectorIndex } from './vector-index.js';
+import { forgetWords } from './words.js';
 
 export interface IndexedMemory {
   id: string;
   scope: string;
   claim: string;
   /** The claim's vector, when the caller has it already. */
-  embedded?: { model: string; vector: Float32Array };
+  embedded?: { model: string; vector: Float32Array; tokenSigns?: Uint8Array };
 }
 
-/** What the ledger calls, inside its transactions, to keep text searchable. */
-export interface SearchIndex {
-  addEpisodes(transaction: Database, subject: string, episodes: EpisodeRow[]): Promise<void>;
+const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors'] as const;
+
+/**
+ * Keeps text searchable. The ledger writes to it inside its own transactions, so the index is never behind.
+ * It lives in ordinary rows, keyed by subject, which is why both databases rank alike.
+ */
+export class SearchIndex {
+  readonly vectors: VectorIndex;
+  readonly #residents = new ResidentShelves();
+
+  constructor(dialect: Dialect) {
+    this.vectors = new VectorIndex(dialect.name === 'sqlite' ? sqliteVectors : postgresVectors());
+  }
+
+  /** The subject's episodes or memories as of now, whichever process wrote them. */
+  shelf(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
+    return this.#residents.read(database, subject, kind);
+  }
+
+  async addEpisodes(transaction: Database, subject: string, episodes: EpisodeRow[]): Promise<void> {
+    if (episodes.length === 0) return;
+    const place: Place = { database: transaction, subject, kind: 'episode' };
+    await writeBlocks(place, await append(place, episodes.map(analyseEpisode)), 'growth');
+  }
+
   /** Replaces whatever is indexed under the memory's id. */
-  putMemory(transaction: Database, subject: string, memory: IndexedMemory): Promise<void>;
+  async putMemory(transaction: Database, subject: string, memory: IndexedMemory): Promise<void> {
+    const { id, claim, embedded } = memory;
+    const place: Place = { database: transaction, subject, kind: 'memory' };
+    await this.remove(transaction, subject, [id]);
+    let [block] = (await append(place, [analyseMemory(memory)])) as [Block];
+    if (embedded) {
+      const passage = { id, part: 0, start: 0, end: claim.length, ...embedded };
+      block = await this.vectors.attach(place, block, embedded.model, [passage]);
+    }
+    await writeBlocks(place, [block], 'growth');
+  }
+
   /** Forgets episodes and memories by id: terms, vectors and anything resident. */
-  remove(transaction: Database, subject: string, ids: string[]): Promise<void>;
+  async remove(transaction: Database, subject: string, ids: string[]): Promise<void> {
+    const items = await inChunks(ids, (chunk) =>
+      transaction
+        .deleteFrom('searchItems')
+        .where('subject', '=', subject)
+        .where('id', 'in', chunk)
+        .returning(['kind', 'block']),
+    );
+    if (items.length === 0) return;
+
+    const removed = new Set(ids);
+    for (const kind of new Set(items.map((item) => item.kind))) {
+      const place: Place = { database: transaction, subject, kind };
+      for (const number of new Set(items.filter((item) => item.kind === kind).map(({ block }) => block))) {
+        const block = await readBlock(place, number);
+        if (block) await writeBlocks(place, [withoutTexts(block, removed)], 'removal');
+      }
+      this.#residents.forget(subject, kind);
+    }
+    await this.vectors.remove(transaction, subject, ids);
+    forgetWords();
+  }
+
   /** Forgets a whole subject. */
-  clear(transaction: Database, subject: string): Promise<void>;
+  async clear(transaction: Database, subject: string): Promise<void> {
+    for (const table of TABLES) await transaction.deleteFrom(table).where('subject', '=', subject).execute();
+    this.#residents.forget(subject, 'episode');
+    this.#residents.forget(subject, 'memory');
+    forgetWords();
+  }
+
+  /** Frees what is resident. */
+  close(): void {
+    this.#residents.clear();
+  }
 }
 
-export function openSearchIndex(_dialect: Dialect): SearchIndex {
-  const nothing = async (): Promise<void> => {};
-  return { addEpisodes: nothing, putMemory: nothing, remove: nothing, clear: nothing };
+export function openSearchIndex(dialect: Dialect): SearchIndex {
+  return new SearchIndex(dialect);
+}
+
+/** Gives texts their places at the end of a shelf, and returns the blocks to be written. */
+async function append(place: Place, texts: Analysed[]): Promise<Block[]> {
+  const { database, subject, kind } = place;
+  const blocks = appendTexts(await readLastBlock(place), texts);
+  const items = blocks
+    .flatMap(({ number, entries }) => entries.map(({ id }) => ({ subject, id, kind, block: number })))
+    .slice(-texts.length);
+  await inChunks(items, (chunk) => database.insertInto('searchItems').values(chunk));
+  return blocks;
 }

@@ -1,0 +1,142 @@
+import type { SearchBlockRow } from '../migrations/format-1/search.js';
+import type { Analysed, Entry } from './entry.js';
+import { type Postings, withSlots, withTexts } from './postings.js';
+
+/** A write rewrites one block, and a cold start reads them all: these sizes keep both cheap. */
+const MOST_ENTRIES = 128;
+const MOST_POSTINGS = 8_192;
+
+/** A run of consecutive texts, with all that is needed to search them. It is stored as one row. */
+export interface Block {
+  number: number;
+  entries: Entry[];
+  postings: Postings;
+  /** The embedder that `signs` came from, or empty. */
+  model: string;
+  /** The signs of each passage's vector, one after another. A text's passages are adjacent and in order. */
+  signs: Uint8Array;
+  /** For each passage, the slot of its text in `entries`. */
+  owners: Uint8Array;
+}
+
+const NO_VECTORS = { model: '', signs: new Uint8Array(), owners: new Uint8Array() };
+
+export function emptyBlock(number: number): Block {
+  return { number, entries: [], postings: new Float64Array(), ...NO_VECTORS };
+}
+
+/** Fills `last`, then as many new blocks as it takes. Returns those that changed. */
+export function appendTexts(last: Block, texts: Analysed[]): Block[] {
+  const changed: Block[] = [];
+  for (let block = last, next = 0; next < texts.length; block = emptyBlock(block.number + 1)) {
+    const taken: Analysed[] = [];
+    let postings = block.postings.length;
+    while (next < texts.length && block.entries.length + taken.length < MOST_ENTRIES && postings < MOST_POSTINGS) {
+      const text = texts[next++] as Analysed;
+      taken.push(text);
+      postings += text.terms.size;
+    }
+    if (taken.length === 0) continue;
+    changed.push({
+      ...block,
+      entries: [...block.entries, ...taken.map(({ entry }) => entry)],
+      postings: withTexts(block.postings, block.entries.length, taken.map(({ terms }) => terms)),
+    });
+  }
+  return changed;
+}
+
+export function withoutTexts(block: Block, ids: ReadonlySet<string>): Block {
+  let kept = 0;
+  const newSlots = block.entries.map(({ id }) => (ids.has(id) ? -1 : kept++));
+  const width = block.signs.length / block.owners.length;
+  const stays = (passage: number): boolean => newSlots[block.owners[passage] as number] !== -1;
+  return {
+    ...block,
+    entries: block.entries.filter(({ id }) => !ids.has(id)),
+    postings: withSlots(block.postings, newSlots),
+    signs: block.signs.filter((_, byte) => stays(Math.floor(byte / width))),
+    owners: block.owners.filter((_, passage) => stays(passage)).map((slot) => newSlots[slot] as number),
+  };
+}
+
+/** The block as `model` sees it: another embedder's vectors mean nothing to it. */
+export function forModel(block: Block, model: string): Block {
+  return block.model === model ? block : { ...block, ...NO_VECTORS, model };
+}
+
+export function idsWithoutVectors({ entries, owners }: Block): string[] {
+  const embedded = new Set(owners);
+  return entries.filter((_, slot) => !embedded.has(slot)).map(({ id }) => id);
+}
+
+export function withSigns(block: Block, passages: { id: string; signs: Uint8Array }[]): Block {
+  const slots = new Map(block.entries.map(({ id }, slot) => [id, slot]));
+  return {
+    ...block,
+    signs: Buffer.concat([block.signs, ...passages.map(({ signs }) => signs)]),
+    owners: Uint8Array.from([...block.owners, ...passages.map(({ id }) => slots.get(id) as number)]),
+  };
+}
+
+type StoredBlock = Omit<SearchBlockRow, 'subject' | 'kind' | 'version'>;
+
+/** Scopes, conversations and speakers repeat, so an entry holds their places in a list of labels. */
+type StoredEntry = [string, number, number, number, number, number | null, number, number, number];
+
+export function encodeBlock(block: Block): StoredBlock {
+  const labels: string[] = [];
+  const label = (text: string): number => (labels.includes(text) ? labels.indexOf(text) : labels.push(text) - 1);
+  const entries = block.entries.map(
+    (entry): StoredEntry => [
+      entry.id,
+      label(entry.scope),
+      label(entry.conversation),
+      label(entry.speaker),
+      entry.position,
+      entry.saidAt,
+      entry.recordedAt,
+      entry.length,
+      entry.traits,
+    ],
+  );
+  return {
+    number: block.number,
+    model: block.model,
+    completeFor: idsWithoutVectors(block).length === 0 ? block.model : '',
+    entries: JSON.stringify([labels, entries]),
+    postings: asBuffer(block.postings),
+    signs: asBuffer(block.signs),
+    owners: asBuffer(block.owners),
+  };
+}
+
+export function decodeBlock(row: StoredBlock): Block {
+  const [labels, stored] = JSON.parse(row.entries) as [string[], StoredEntry[]];
+  const entries = stored.map(
+    (fields): Entry => ({
+      id: fields[0],
+      scope: labels[fields[1]] as string,
+      conversation: labels[fields[2]] as string,
+      speaker: labels[fields[3]] as string,
+      position: fields[4],
+      saidAt: fields[5],
+      recordedAt: fields[6],
+      length: fields[7],
+      traits: fields[8],
+    }),
+  );
+  // Copies, because a driver's buffer may be unaligned, or a slice of a pool that holds other rows.
+  return {
+    number: row.number,
+    entries,
+    postings: new Float64Array(new Uint8Array(row.postings).buffer),
+    model: row.model,
+    signs: new Uint8Array(row.signs),
+    owners: new Uint8Array(row.owners),
+  };
+}
+
+export function asBuffer({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}

@@ -1,0 +1,76 @@
+import type { EpisodeRow } from '../tables.js';
+import { wordsOf } from './words.js';
+
+/** What ranking knows about an episode or a memory without reading it. */
+export interface Entry {
+  id: string;
+  scope: string;
+  /** Empty for memories, and for messages that belong to no conversation. */
+  conversation: string;
+  /** The speaker's name, or empty. */
+  speaker: string;
+  position: number;
+  saidAt: number | null;
+  recordedAt: number;
+  /** Its number of words, without function words. */
+  length: number;
+  /** A sum of `Trait` bits. */
+  traits: number;
+}
+
+export const Trait = {
+  byPerson: 1,
+  byAssistant: 2,
+  asks: 4,
+  firstPerson: 8,
+  namesTime: 16,
+  namesNumber: 32,
+  endsAsking: 64,
+  namesSomething: 128,
+} as const;
+
+const WORDING: [trait: number, pattern: RegExp][] = [
+  [Trait.asks, /[?？؟]/],
+  [Trait.endsAsking, /[?？؟][^.!。]{0,200}$/],
+  [Trait.firstPerson, /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/],
+  [
+    Trait.namesTime,
+    /\b(?:yesterday|today|tonight|tomorrow|ago|recently|(?:last|next|this|past) (?:night|morning|week|weekend|month|year|spring|summer|autumn|fall|winter|mon|tues?|wed|thur?s?|fri|sat|sun)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may \d+|june|july|august|september|october|november|december|(?:19|20)\d\d|the other day|(?:days|weeks|months|years))\b/i,
+  ],
+  [Trait.namesNumber, /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|dozen|hundred)\b/i],
+  [Trait.namesSomething, /\p{Ll} ["“]?\p{Lu}\p{Ll}/u],
+];
+
+/** An entry with the counts of its terms, ready to be indexed. */
+export interface Analysed {
+  entry: Entry;
+  terms: Map<string, number>;
+}
+
+export function analyseEpisode(episode: EpisodeRow): Analysed {
+  const { id, scope, conversation, speaker, position, saidAt, recordedAt, origin, text } = episode;
+  const author = { human: Trait.byPerson, import: Trait.byPerson, model: Trait.byAssistant, tool: 0, instruction: 0 };
+  return analyse(
+    { id, scope, conversation, speaker: speaker ?? '', position, saidAt, recordedAt, traits: author[origin] },
+    text,
+  );
+}
+
+/** A memory's times and speaker are its evidence's, which can change without it, so they are not copied. */
+export function analyseMemory({ id, scope, claim }: { id: string; scope: string; claim: string }): Analysed {
+  return analyse(
+    { id, scope, conversation: '', speaker: '', position: 0, saidAt: null, recordedAt: 0, traits: 0 },
+    claim,
+  );
+}
+
+function analyse(known: Omit<Entry, 'length'>, text: string): Analysed {
+  const terms = new Map<string, number>();
+  let length = 0;
+  for (const { term, stop } of wordsOf(text)) {
+    terms.set(term, (terms.get(term) ?? 0) + 1);
+    if (!stop) length += 1;
+  }
+  const traits = WORDING.reduce((sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum), known.traits);
+  return { entry: { ...known, length, traits }, terms };
+}

@@ -1,0 +1,121 @@
+import type { Block } from './block.js';
+import { type Entry, Trait } from './entry.js';
+import { forEachPosting, termKey } from './postings.js';
+import { cosineEstimator } from './signs.js';
+
+export type ShelfKind = 'episode' | 'memory';
+
+/** Stands for no neighbour. */
+export const NONE = -1;
+
+/** A longer silence ends a sitting, so a chat that runs for months is not one topic. */
+const LONGEST_PAUSE_MS = 6 * 3_600_000;
+
+/** What an entry's object, strings and links take on the heap, as measured. */
+const ENTRY_BYTES = 260;
+
+export interface Closeness {
+  /** For each entry, the estimated cosine of its closest passage. NaN where it has no vector. */
+  cosines: Float32Array;
+  /** Which of its passages that is. */
+  parts: Uint16Array;
+}
+
+/**
+ * A subject's episodes, or its memories, resident in this process. It only ever grows, so an entry's index
+ * stays valid while a search awaits; after a removal, a new shelf takes its place.
+ */
+export class Shelf {
+  readonly entries: Entry[] = [];
+  /** For each entry, the turns before and after it in its sitting. */
+  readonly previous: number[] = [];
+  readonly next: number[] = [];
+  /** For each entry, the number of its sitting: a stretch of one conversation without a long pause. */
+  readonly sitting: number[] = [];
+  readonly speakers = new Set<string>();
+  readonly scopes = new Set<string>();
+  sittings = 0;
+
+  readonly #blocks = new Map<number, { first: number; block: Block }>();
+  readonly #lastTurns = new Map<string, number>();
+  readonly #indexes = new Map<string, number>();
+
+  /** Takes in a new block, or a later state of a known one. Blocks must come in order. */
+  absorb(block: Block): void {
+    const first = this.#blocks.get(block.number)?.first ?? this.entries.length;
+    for (const entry of block.entries.slice(this.entries.length - first)) this.#append(entry);
+    this.#blocks.set(block.number, { first, block: { ...block, entries: [] } });
+  }
+
+  get bytes(): number {
+    let bytes = ENTRY_BYTES * (this.entries.length + 1);
+    for (const { block } of this.#blocks.values()) bytes += block.postings.byteLength + block.signs.length;
+    return bytes;
+  }
+
+  indexOf(id: string): number {
+    return this.#indexes.get(id) ?? NONE;
+  }
+
+  forEachMatch(term: string, visit: (index: number, count: number) => void): void {
+    const key = termKey(term);
+    for (const { first, block } of this.#blocks.values()) {
+      forEachPosting(block.postings, key, (slot, count) => visit(first + slot, count));
+    }
+  }
+
+  /** Compares a vector with every passage of the entries that `wanted` marks. */
+  closeness(model: string, query: Float32Array, wanted: Uint8Array): Closeness {
+    const estimate = cosineEstimator(query);
+    const cosines = new Float32Array(wanted.length).fill(Number.NaN);
+    const parts = new Uint16Array(wanted.length);
+    for (const { first, block } of this.#blocks.values()) {
+      const { owners, signs } = block;
+      if (block.model !== model || signs.length !== owners.length * Math.ceil(query.length / 8)) continue;
+      for (let passage = 0, part = 0; passage < owners.length; passage++) {
+        part = passage > 0 && owners[passage] === owners[passage - 1] ? part + 1 : 0;
+        const index = first + (owners[passage] as number);
+        if (!wanted[index]) continue;
+        const cosine = estimate(signs, passage);
+        if (part === 0 || cosine > (cosines[index] as number)) {
+          cosines[index] = cosine;
+          parts[index] = part;
+        }
+      }
+    }
+    return { cosines, parts };
+  }
+
+  #append(entry: Entry): void {
+    const index = this.entries.push(entry) - 1;
+    this.#indexes.set(entry.id, index);
+    this.scopes.add(entry.scope);
+    if (entry.speaker) this.speakers.add(entry.speaker);
+
+    // An edited message arrives late, and goes back to its place.
+    let before = this.#lastTurns.get(entry.conversation) ?? NONE;
+    let after = NONE;
+    while (before !== NONE && (this.entries[before] as Entry).position > entry.position) {
+      after = before;
+      before = this.previous[before] as number;
+    }
+    if (after === NONE) this.#lastTurns.set(entry.conversation, index);
+    if (before !== NONE && !continues(this.entries[before] as Entry, entry)) before = NONE;
+    if (after !== NONE && !continues(entry, this.entries[after] as Entry)) after = NONE;
+
+    this.previous.push(before);
+    this.next.push(after);
+    if (before !== NONE) this.next[before] = index;
+    if (after !== NONE) this.previous[after] = index;
+    const neighbour = before === NONE ? after : before;
+    this.sitting.push(neighbour === NONE ? this.sittings++ : (this.sitting[neighbour] as number));
+  }
+}
+
+/** Outside a conversation, only a change of voice shows that one message answers another. */
+function continues(earlier: Entry, later: Entry): boolean {
+  const pause = Math.abs((later.saidAt ?? 0) - (earlier.saidAt ?? 0));
+  if (earlier.scope !== later.scope || pause > LONGEST_PAUSE_MS) return false;
+  const sameVoice = earlier.speaker === later.speaker && !((earlier.traits ^ later.traits) & Trait.byAssistant);
+  return later.conversation !== '' || !sameVoice;
+}

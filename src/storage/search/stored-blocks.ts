@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import type { Database } from '../dialect.js';
+import { chunks } from '../in-chunks.js';
+import { type Block, decodeBlock, emptyBlock, encodeBlock } from './block.js';
+import type { ShelfKind } from './shelf.js';
+
+/** Where a shelf is stored. */
+export interface Place {
+  database: Database;
+  subject: string;
+  kind: ShelfKind;
+}
+
+const BLOCKS_PER_STATEMENT = 16;
+
+function blocksOf({ database, subject, kind }: Place) {
+  return database.selectFrom('searchBlocks').selectAll().where('subject', '=', subject).where('kind', '=', kind);
+}
+
+export async function readBlock(place: Place, number: number): Promise<Block | undefined> {
+  const row = await blocksOf(place).where('number', '=', number).executeTakeFirst();
+  return row && decodeBlock(row);
+}
+
+export async function readLastBlock(place: Place): Promise<Block> {
+  const row = await blocksOf(place).orderBy('number', 'desc').limit(1).executeTakeFirst();
+  return row ? decodeBlock(row) : emptyBlock(0);
+}
+
+/**
+ * Saves blocks under the shelf's next version, which is how other processes learn of them. After a removal
+ * the shelf gets a new generation too, which makes them drop all that they hold of it.
+ */
+export async function writeBlocks(place: Place, blocks: Block[], change: 'growth' | 'removal'): Promise<void> {
+  const { database, subject, kind } = place;
+  const generation = randomUUID();
+  const { version } = await database
+    .insertInto('searchShelves')
+    .values({ subject, kind, generation, version: 1 })
+    .onConflict((conflict) =>
+      conflict.columns(['subject', 'kind']).doUpdateSet((row) => ({
+        version: row('searchShelves.version', '+', 1),
+        ...(change === 'removal' && { generation }),
+      })),
+    )
+    .returning('version')
+    .executeTakeFirstOrThrow();
+
+  for (const chunk of chunks(blocks, BLOCKS_PER_STATEMENT)) {
+    await database
+      .deleteFrom('searchBlocks')
+      .where('subject', '=', subject)
+      .where('kind', '=', kind)
+      .where('number', 'in', chunk.map(({ number }) => number))
+      .execute();
+    const rows = chunk
+      .filter(({ entries }) => entries.length > 0)
+      .map((block) => ({ subject, kind, version, ...encodeBlock(block) }));
+    if (rows.length > 0) await database.insertInto('searchBlocks').values(rows).execute();
+  }
+}

@@ -1,0 +1,123 @@
+import { sql } from 'kysely';
+import type { Database } from '../dialect.js';
+import { inChunks } from '../in-chunks.js';
+import { asBuffer, type Block, forModel, idsWithoutVectors, withSigns } from './block.js';
+import type { ShelfKind } from './shelf.js';
+import { quantize, signsOf } from './signs.js';
+import { type Place, readBlock, writeBlocks } from './stored-blocks.js';
+import type { VectorColumn } from './vector-column.js';
+
+/** One of the stretches into which a text is split for embedding. */
+export interface PassageRef {
+  id: string;
+  part: number;
+}
+
+export interface EmbeddedPassage extends PassageRef {
+  start: number;
+  end: number;
+  vector: Float32Array;
+  tokenSigns?: Uint8Array;
+}
+
+export interface ComparedPassage {
+  start: number;
+  end: number;
+  cosine: number;
+  tokenSigns: Uint8Array;
+}
+
+/** Texts of one block that lack vectors. */
+export interface Unembedded {
+  kind: ShelfKind;
+  block: number;
+  ids: string[];
+}
+
+/** Vectors are a cache keyed by model. Their signs go into the blocks; the rest is read only for a shortlist. */
+export class VectorIndex {
+  readonly #column: VectorColumn;
+
+  constructor(column: VectorColumn) {
+    this.#column = column;
+  }
+
+  async unembedded(database: Database, subject: string, model: string): Promise<Unembedded[]> {
+    // Two ranges of the index, where "not equal" would visit every block.
+    const blocksWhere = (order: '<' | '>') =>
+      database
+        .selectFrom('searchBlocks')
+        .select(['kind', 'number'])
+        .where('subject', '=', subject)
+        .where('completeFor', order, model);
+    const found: Unembedded[] = [];
+    for (const { kind, number } of await blocksWhere('<').unionAll(blocksWhere('>')).execute()) {
+      const block = await readBlock({ database, subject, kind }, number);
+      if (block) found.push({ kind, block: number, ids: idsWithoutVectors(forModel(block, model)) });
+    }
+    return found;
+  }
+
+  /** Stores the vectors of texts in one block, all of a text's passages at once. */
+  async put(place: Place, number: number, model: string, passages: EmbeddedPassage[]): Promise<void> {
+    const block = await readBlock(place, number);
+    if (block) await writeBlocks(place, [await this.attach(place, block, model, passages)], 'growth');
+  }
+
+  /** Passes over texts that were erased, or embedded by another process, while the model ran. */
+  async attach(place: Place, stored: Block, model: string, offered: EmbeddedPassage[]): Promise<Block> {
+    const { database, subject } = place;
+    if (stored.model !== model && stored.owners.length > 0) {
+      await this.remove(database, subject, stored.entries.map(({ id }) => id));
+    }
+    const block = forModel(stored, model);
+    const lacking = new Set(idsWithoutVectors(block));
+    const passages = offered.filter(({ id }) => lacking.has(id));
+    const rows = passages.map((passage) => ({
+      subject,
+      passage: passageKey(passage),
+      id: passage.id,
+      model,
+      spanStart: passage.start,
+      spanEnd: passage.end,
+      tokenSigns: asBuffer(passage.tokenSigns ?? new Uint8Array()),
+      vector: this.#column.encode(quantize(passage.vector)),
+    }));
+    await inChunks(rows, (chunk) => database.insertInto('searchVectors').values(chunk));
+    return withSigns(block, passages.map(({ id, vector }) => ({ id, signs: signsOf(vector) })));
+  }
+
+  /** Compares a query with one passage of each of some texts. The result is keyed by the text's id. */
+  async compare(
+    database: Database,
+    subject: string,
+    query: { model: string; vector: Float32Array },
+    passages: PassageRef[],
+  ): Promise<Map<string, ComparedPassage>> {
+    const { selection, cosine } = await this.#column.compare(database, query.vector);
+    const rows = await inChunks(passages.map(passageKey), (chunk) =>
+      database
+        .selectFrom('searchVectors')
+        .select(['id', 'spanStart', 'spanEnd', 'tokenSigns', sql`${selection}`.as('compared')])
+        .where('subject', '=', subject)
+        .where('passage', 'in', chunk)
+        .where('model', '=', query.model),
+    );
+    return new Map(
+      rows.map(({ id, spanStart, spanEnd, tokenSigns, compared }) => [
+        id,
+        { start: spanStart, end: spanEnd, cosine: cosine(compared), tokenSigns },
+      ]),
+    );
+  }
+
+  async remove(transaction: Database, subject: string, ids: string[]): Promise<void> {
+    await inChunks(ids, (chunk) =>
+      transaction.deleteFrom('searchVectors').where('subject', '=', subject).where('id', 'in', chunk),
+    );
+  }
+}
+
+function passageKey({ id, part }: PassageRef): string {
+  return `${id}/${part}`;
+}
