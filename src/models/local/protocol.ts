@@ -5,7 +5,7 @@ import type { ModelFiles } from './files/model-source.js';
 
 /** What a worker thread can be asked to do. */
 export type Request = { files: ModelFiles } & (
-  | { task: 'convert' }
+  | { task: 'convert'; checkpoint: string }
   | { task: 'load'; role: Role }
   | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
   | { task: 'read'; question: string; passages: string[] }

@@ -3,6 +3,8 @@ import { parentPort } from 'node:worker_threads';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { embedText } from './inference/embed-text.js';
 import { type LoadedModel, loadModel, requireRole } from './inference/load-model.js';
+import { readSpan } from './inference/read-span.js';
+import { scorePair } from './inference/score-pair.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
 
 const port = parentPort;
@@ -34,7 +36,11 @@ async function reply(id: number, request: Request, priority: Priority): Promise<
 }
 
 async function perform(request: Request, priority: Priority): Promise<Results[Request['task']]> {
-  if (request.task === 'convert') throw new SedimentError('model_unavailable', 'it has no ONNX file');
+  if (request.task === 'convert') {
+    const { convertCheckpoint } = await import('./convert/convert-checkpoint.js');
+    convertCheckpoint(request.files, request.checkpoint);
+    return null;
+  }
   loading ??= loadModel(request.files);
   const model = await loading;
   switch (request.task) {
@@ -43,8 +49,10 @@ async function perform(request: Request, priority: Priority): Promise<Results[Re
       return { runtime: model.runtime };
     case 'embed':
       return oneByOne(request.texts, priority, (text) => embedText(model, text, request.purpose));
-    default:
-      throw new SedimentError('model_unavailable', 'it has no ONNX file');
+    case 'read':
+      return oneByOne(request.passages, priority, (passage) => readSpan(model, request.question, passage));
+    case 'rerank':
+      return oneByOne(request.passages, priority, (passage) => scorePair(model, request.query, passage));
   }
 }
 

@@ -75,7 +75,7 @@ async function downloadMissing(files: ModelFiles, { signal, onProgress }: FetchO
 async function convert(files: ModelFiles, checkpoint: string): Promise<void> {
   const pool = new WorkerPool(1);
   try {
-    await pool.run({ task: 'convert', files }, 'urgent');
+    await pool.run({ task: 'convert', files, checkpoint }, 'urgent');
   } finally {
     pool.release();
   }
