@@ -1,0 +1,92 @@
+import { SedimentError } from '../../memory/errors.js';
+
+export const providers = ['openai', 'anthropic', 'ollama', 'openai-compatible'] as const;
+export type Provider = (typeof providers)[number];
+
+/** Where a named model is served. */
+export interface Endpoint {
+  provider: Provider;
+  model: string;
+  /** Without a trailing slash. */
+  url: string;
+  key: string | undefined;
+  /** Set when the provider's own service is meant and no key was found: the variable to set. */
+  missingKey?: string;
+}
+
+/** The providers' own addresses and variables. A key is read only for the provider that issued it. */
+const CONVENTIONS: Record<Provider, { url?: string; urlVariable?: string; keyVariable?: string }> = {
+  openai: { url: 'https://api.openai.com/v1', urlVariable: 'OPENAI_BASE_URL', keyVariable: 'OPENAI_API_KEY' },
+  anthropic: {
+    url: 'https://api.anthropic.com/v1',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    keyVariable: 'ANTHROPIC_API_KEY',
+  },
+  ollama: { url: 'http://127.0.0.1:11434', urlVariable: 'OLLAMA_HOST' },
+  'openai-compatible': {},
+};
+
+export function providerOf(name: string): Provider | undefined {
+  return providers.find((provider) => name.startsWith(`${provider}:`));
+}
+
+/** Reads `provider:name`. `option` is the setting that held it, so that an error can name it. */
+export function resolveEndpoint(
+  option: 'model' | 'embedder',
+  name: string,
+  given: { url?: string; key?: string },
+): Endpoint {
+  const provider = providerOf(name);
+  const model = provider && name.slice(provider.length + 1).trim();
+  if (!provider || !model) {
+    throw new SedimentError(
+      'invalid_input',
+      `${option}: ${JSON.stringify(name)} is not provider:name. The providers are ${providers.join(', ')}.`,
+    );
+  }
+  const convention = CONVENTIONS[provider];
+  const address = given.url ?? variable(convention.urlVariable) ?? convention.url;
+  if (!address) {
+    throw new SedimentError(
+      'invalid_input',
+      `${option}: ${name} needs its server's address, such as http://127.0.0.1:8080/v1, in ${option}Url or SEDIMENT_${option.toUpperCase()}_URL.`,
+    );
+  }
+  const url = baseUrl(provider, address, `${option}Url`);
+  const key = given.key?.trim() || variable(convention.keyVariable);
+  if (key && !/^[\x21-\x7e]+$/.test(key)) {
+    throw new SedimentError(
+      'invalid_input',
+      `${option}: the API key holds a space or a character outside ASCII.`,
+    );
+  }
+  const missingKey = !key && url === convention.url ? convention.keyVariable : undefined;
+  return { provider, model, url, key, missingKey };
+}
+
+export function requireKey({ provider, model, missingKey }: Endpoint): void {
+  if (missingKey) {
+    throw new SedimentError('model_denied', `${provider}:${model} needs an API key. Set ${missingKey}.`);
+  }
+}
+
+function variable(name: string | undefined): string | undefined {
+  return (name && process.env[name]?.trim()) || undefined;
+}
+
+/** Takes an address as people write it: with or without `/v1`, a route, or (as in OLLAMA_HOST) a scheme. */
+function baseUrl(provider: Provider, address: string, option: string): string {
+  const bare = !address.includes('://');
+  const text = bare ? `http://${address}` : address;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new SedimentError(
+      'invalid_input',
+      `${option}: must be an http or https address, with no password or query in it.`,
+    );
+  }
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages|embeddings)$/, '');
+  if (provider !== 'ollama') return url.origin + (path || '/v1');
+  if (bare && !/:\d+/.test(address)) url.port = '11434';
+  return url.origin + path.replace(/\/(v1|api|api\/chat)$/, '');
+}
