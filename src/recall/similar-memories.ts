@@ -1,5 +1,14 @@
+import type { Embedder, Embedding } from '../models/encoder-interfaces.js';
+import type { Entry } from '../storage/search/entry.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
+import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
+import { embedChecked } from './embed-checked.js';
+import { best } from './ranking/best.js';
+import { occurrencesOf, rarity, scoreTexts, type View, viewOf } from './ranking/keywords.js';
+
+/** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
+const SPARE_CANDIDATES = 8;
 
 export interface SimilarMemories {
   /** Memory ids, best first. Superseded and retracted memories are among them. */
@@ -9,10 +18,61 @@ export interface SimilarMemories {
   embedded: IndexedMemory['embedded'];
 }
 
-/** The memories of exactly one scope that are nearest to a text. */
+/** The memories of exactly one scope that are nearest to a text. Pass `embedded` if `embedClaims` gave it. */
 export async function similarMemories(
-  _workspace: Workspace,
-  _request: { text: string; scope: string; limit: number },
+  workspace: Workspace,
+  request: { text: string; scope: string; limit: number; embedded?: IndexedMemory['embedded'] },
 ): Promise<SimilarMemories> {
-  return { byKeyword: [], byVector: [], embedded: undefined };
+  const { text, scope, limit } = request;
+  const embedded = request.embedded ?? (await embedClaims(workspace, [text]))[0];
+  const shelf = await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory');
+  const view = viewOf(shelf, (entry) => entry.scope === scope);
+  return {
+    byKeyword: byKeyword(view, text, limit),
+    byVector: embedded ? await byVector(workspace, view, embedded, limit) : [],
+    embedded,
+  };
+}
+
+/** Embeds many claims in one call, which is much faster than one by one. Empty without an embedder. */
+export async function embedClaims(
+  { encoders }: Pick<Workspace, 'encoders'>,
+  claims: string[],
+  signal?: AbortSignal,
+): Promise<NonNullable<IndexedMemory['embedded']>[]> {
+  const { model } = await encoders.embedder({ signal });
+  if (!model) return [];
+  return (await embedChecked(model, claims, 'document', { signal })).map((embedding) =>
+    stored(model, embedding),
+  );
+}
+
+function stored({ id }: Embedder, { vector }: Embedding): NonNullable<IndexedMemory['embedded']> {
+  return { model: id, vector };
+}
+
+function byKeyword(view: View, text: string, limit: number): string[] {
+  const terms = [...new Set(topicTerms(text))].map((term) => occurrencesOf(view, term));
+  const rarities = new Map(terms.map(({ term, indexes }) => [term, rarity(indexes.length, view.count)]));
+  return best(scoreTexts(view, terms, rarities).bm25, limit).map(
+    (index) => (view.shelf.entries[index] as Entry).id,
+  );
+}
+
+async function byVector(
+  { storage, database, subject }: Workspace,
+  { shelf, visible }: View,
+  query: { model: string; vector: Float32Array },
+  limit: number,
+): Promise<SimilarMemories['byVector']> {
+  const { cosines, parts } = shelf.closeness(query.model, query.vector, visible);
+  const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
+    id: (shelf.entries[index] as Entry).id,
+    part: parts[index] as number,
+  }));
+  const compared = await storage.search.vectors.compare(database, subject, query, shortlist);
+  return [...compared]
+    .map(([id, { cosine }]) => ({ id, similarity: cosine }))
+    .sort((a, b) => b.similarity - a.similarity)
+    .slice(0, limit);
 }

@@ -31,7 +31,11 @@ export function appendTexts(last: Block, texts: Analysed[]): Block[] {
   for (let block = last, next = 0; next < texts.length; block = emptyBlock(block.number + 1)) {
     const taken: Analysed[] = [];
     let postings = block.postings.length;
-    while (next < texts.length && block.entries.length + taken.length < MOST_ENTRIES && postings < MOST_POSTINGS) {
+    while (
+      next < texts.length &&
+      block.entries.length + taken.length < MOST_ENTRIES &&
+      postings < MOST_POSTINGS
+    ) {
       const text = texts[next++] as Analysed;
       taken.push(text);
       postings += text.terms.size;
@@ -40,7 +44,11 @@ export function appendTexts(last: Block, texts: Analysed[]): Block[] {
     changed.push({
       ...block,
       entries: [...block.entries, ...taken.map(({ entry }) => entry)],
-      postings: withTexts(block.postings, block.entries.length, taken.map(({ terms }) => terms)),
+      postings: withTexts(
+        block.postings,
+        block.entries.length,
+        taken.map(({ terms }) => terms),
+      ),
     });
   }
   return changed;
@@ -86,7 +94,8 @@ type StoredEntry = [string, number, number, number, number, number | null, numbe
 
 export function encodeBlock(block: Block): StoredBlock {
   const labels: string[] = [];
-  const label = (text: string): number => (labels.includes(text) ? labels.indexOf(text) : labels.push(text) - 1);
+  const label = (text: string): number =>
+    labels.includes(text) ? labels.indexOf(text) : labels.push(text) - 1;
   const entries = block.entries.map(
     (entry): StoredEntry => [
       entry.id,

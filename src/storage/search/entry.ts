@@ -49,7 +49,13 @@ export interface Analysed {
 
 export function analyseEpisode(episode: EpisodeRow): Analysed {
   const { id, scope, conversation, speaker, position, saidAt, recordedAt, origin, text } = episode;
-  const author = { human: Trait.byPerson, import: Trait.byPerson, model: Trait.byAssistant, tool: 0, instruction: 0 };
+  const author = {
+    human: Trait.byPerson,
+    import: Trait.byPerson,
+    model: Trait.byAssistant,
+    tool: 0,
+    instruction: 0,
+  };
   return analyse(
     { id, scope, conversation, speaker: speaker ?? '', position, saidAt, recordedAt, traits: author[origin] },
     text,
@@ -71,6 +77,9 @@ function analyse(known: Omit<Entry, 'length'>, text: string): Analysed {
     terms.set(term, (terms.get(term) ?? 0) + 1);
     if (!stop) length += 1;
   }
-  const traits = WORDING.reduce((sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum), known.traits);
+  const traits = WORDING.reduce(
+    (sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum),
+    known.traits,
+  );
   return { entry: { ...known, length, traits }, terms };
 }

@@ -46,7 +46,8 @@ export class ResidentShelves {
     }
 
     const { generation } = head;
-    const resident = known?.generation === generation ? known : { shelf: new Shelf(), generation, version: 0 };
+    const resident =
+      known?.generation === generation ? known : { shelf: new Shelf(), generation, version: 0 };
     // Another read may have brought it further in the meantime.
     if (head.shelfVersion <= resident.version) return resident.shelf;
     for (const row of rows) {

@@ -116,6 +116,7 @@ export class Shelf {
 function continues(earlier: Entry, later: Entry): boolean {
   const pause = Math.abs((later.saidAt ?? 0) - (earlier.saidAt ?? 0));
   if (earlier.scope !== later.scope || pause > LONGEST_PAUSE_MS) return false;
-  const sameVoice = earlier.speaker === later.speaker && !((earlier.traits ^ later.traits) & Trait.byAssistant);
+  const sameVoice =
+    earlier.speaker === later.speaker && !((earlier.traits ^ later.traits) & Trait.byAssistant);
   return later.conversation !== '' || !sameVoice;
 }

@@ -14,7 +14,11 @@ export interface Place {
 const BLOCKS_PER_STATEMENT = 16;
 
 function blocksOf({ database, subject, kind }: Place) {
-  return database.selectFrom('searchBlocks').selectAll().where('subject', '=', subject).where('kind', '=', kind);
+  return database
+    .selectFrom('searchBlocks')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('kind', '=', kind);
 }
 
 export async function readBlock(place: Place, number: number): Promise<Block | undefined> {
@@ -31,7 +35,11 @@ export async function readLastBlock(place: Place): Promise<Block> {
  * Saves blocks under the shelf's next version, which is how other processes learn of them. After a removal
  * the shelf gets a new generation too, which makes them drop all that they hold of it.
  */
-export async function writeBlocks(place: Place, blocks: Block[], change: 'growth' | 'removal'): Promise<void> {
+export async function writeBlocks(
+  place: Place,
+  blocks: Block[],
+  change: 'growth' | 'removal',
+): Promise<void> {
   const { database, subject, kind } = place;
   const generation = randomUUID();
   const { version } = await database
@@ -51,7 +59,11 @@ export async function writeBlocks(place: Place, blocks: Block[], change: 'growth
       .deleteFrom('searchBlocks')
       .where('subject', '=', subject)
       .where('kind', '=', kind)
-      .where('number', 'in', chunk.map(({ number }) => number))
+      .where(
+        'number',
+        'in',
+        chunk.map(({ number }) => number),
+      )
       .execute();
     const rows = chunk
       .filter(({ entries }) => entries.length > 0)

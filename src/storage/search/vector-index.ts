@@ -68,7 +68,11 @@ export class VectorIndex {
   async attach(place: Place, stored: Block, model: string, offered: EmbeddedPassage[]): Promise<Block> {
     const { database, subject } = place;
     if (stored.model !== model && stored.owners.length > 0) {
-      await this.remove(database, subject, stored.entries.map(({ id }) => id));
+      await this.remove(
+        database,
+        subject,
+        stored.entries.map(({ id }) => id),
+      );
     }
     const block = forModel(stored, model);
     const lacking = new Set(idsWithoutVectors(block));
@@ -84,7 +88,10 @@ export class VectorIndex {
       vector: this.#column.encode(quantize(passage.vector)),
     }));
     await inChunks(rows, (chunk) => database.insertInto('searchVectors').values(chunk));
-    return withSigns(block, passages.map(({ id, vector }) => ({ id, signs: signsOf(vector) })));
+    return withSigns(
+      block,
+      passages.map(({ id, vector }) => ({ id, signs: signsOf(vector) })),
+    );
   }
 
   /** Compares a query with one passage of each of some texts. The result is keyed by the text's id. */

@@ -1,0 +1,131 @@
+import type { Entry } from '../../storage/search/entry.js';
+import { NONE, type Shelf } from '../../storage/search/shelf.js';
+
+/** BM25's constants. Messages are short, so a repeated word and a longer text both count for less than usual. */
+const SATURATION = 0.9;
+const LENGTH_EFFECT = 0.4;
+
+/** What a word in the turn one and two places away counts for. */
+const NEARBY = [0.7, 0.4];
+
+/** A shelf, and which of its entries a search may see. */
+export interface View {
+  shelf: Shelf;
+  visible: Uint8Array;
+  /** How many are visible, and their mean length. */
+  count: number;
+  meanLength: number;
+}
+
+/** Where a term occurs. `strengths` are its counts, adjusted for the length of each text. */
+export interface Occurrences {
+  term: string;
+  indexes: number[];
+  strengths: number[];
+}
+
+export function viewOf(shelf: Shelf, isVisible: (entry: Entry) => boolean): View {
+  const visible = new Uint8Array(shelf.entries.length);
+  let count = 0;
+  let words = 0;
+  shelf.entries.forEach((entry, index) => {
+    if (!isVisible(entry)) return;
+    visible[index] = 1;
+    count += 1;
+    words += entry.length;
+  });
+  return { shelf, visible, count, meanLength: words / count || 1 };
+}
+
+export function occurrencesOf({ shelf, visible, meanLength }: View, term: string): Occurrences {
+  const found: Occurrences = { term, indexes: [], strengths: [] };
+  shelf.forEachMatch(term, (index, count) => {
+    if (!visible[index]) return;
+    const { length } = shelf.entries[index] as Entry;
+    found.indexes.push(index);
+    found.strengths.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
+  });
+  return found;
+}
+
+/** Inverse document frequency, from the subject's own texts alone. */
+export function rarity(matching: number, total: number): number {
+  return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
+}
+
+function saturate(strength: number): number {
+  return strength / (strength + SATURATION);
+}
+
+export type Rarities = ReadonlyMap<string, number>;
+
+/** Each text's BM25 score, and the share of the query's rarity that it covers. */
+export function scoreTexts(
+  view: View,
+  terms: Occurrences[],
+  rarities: Rarities,
+): { bm25: Float32Array; coverage: Float32Array } {
+  const bm25 = new Float32Array(view.visible.length);
+  const coverage = new Float32Array(view.visible.length);
+  const whole = terms.reduce((sum, { term }) => sum + (rarities.get(term) ?? 0), 0);
+  for (const { term, indexes, strengths } of terms) {
+    const weight = rarities.get(term) ?? 0;
+    indexes.forEach((index, at) => {
+      bm25[index] = (bm25[index] as number) + weight * saturate(strengths[at] as number);
+      coverage[index] = (coverage[index] as number) + weight / whole;
+    });
+  }
+  return { bm25, coverage };
+}
+
+/** BM25 of each turn together with the two before and the two after it. */
+export function scoreWindows(
+  { shelf, visible }: View,
+  terms: Occurrences[],
+  rarities: Rarities,
+): Float32Array {
+  const scores = new Float32Array(visible.length);
+  const pooled = new Float32Array(visible.length);
+  for (const { term, indexes, strengths } of terms) {
+    const touched: number[] = [];
+    const pool = (index: number, strength: number): void => {
+      if (pooled[index] === 0) touched.push(index);
+      pooled[index] = (pooled[index] as number) + strength;
+    };
+    indexes.forEach((index, at) => {
+      const strength = strengths[at] as number;
+      pool(index, strength);
+      for (const links of [shelf.previous, shelf.next]) {
+        let near = index;
+        for (const share of NEARBY) {
+          near = links[near] as number;
+          if (near === NONE || !visible[near]) break;
+          pool(near, strength * share);
+        }
+      }
+    });
+    const weight = rarities.get(term) ?? 0;
+    for (const index of touched) {
+      scores[index] = (scores[index] as number) + weight * saturate(pooled[index] as number);
+      pooled[index] = 0;
+    }
+  }
+  return scores;
+}
+
+/** BM25 of each sitting as one text, by the sitting's number. */
+export function scoreSittings({ shelf }: View, terms: Occurrences[]): Float32Array {
+  const scores = new Float32Array(shelf.sittings);
+  for (const { indexes, strengths } of terms) {
+    const pooled = new Map<number, number>();
+    indexes.forEach((index, at) => {
+      const sitting = shelf.sitting[index] as number;
+      pooled.set(sitting, (pooled.get(sitting) ?? 0) + (strengths[at] as number));
+    });
+    const weight = rarity(pooled.size, scores.length);
+    for (const [sitting, strength] of pooled) {
+      scores[sitting] = (scores[sitting] as number) + weight * saturate(strength);
+    }
+  }
+  return scores;
+}
