@@ -1,0 +1,86 @@
+import { SedimentError } from '../memory/errors.js';
+import { isExportHeader } from './export/export-format.js';
+import { chatgpt } from './readers/chatgpt.js';
+import { claudeAi } from './readers/claude-ai.js';
+import { claudeCode } from './readers/claude-code.js';
+import { codex } from './readers/codex.js';
+import { csv, NEEDED_COLUMNS } from './readers/csv.js';
+import { fields } from './readers/fields.js';
+import type { Format } from './readers/format.js';
+import { markdown } from './readers/markdown.js';
+import { mcpMemory } from './readers/mcp-memory.js';
+import { mem0 } from './readers/mem0.js';
+import { messages } from './readers/messages.js';
+import { whatsapp } from './readers/whatsapp.js';
+import type { FormatName } from './schemas.js';
+import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
+import { isBinary, type TextFile } from './text/text-file.js';
+
+/** The more particular come first. */
+const FORMATS = [chatgpt, claudeAi, codex, claudeCode, mcpMemory, mem0, messages, whatsapp, csv, markdown];
+
+const RECORDS_TRIED = 200;
+
+const LOOKALIKES: [RegExp, string][] = [
+  [/^%PDF/, 'a PDF. Save its text as Markdown'],
+  [/^\s*<(?:!doctype html|html)/i, 'a web page. From a ChatGPT export, import the ZIP or conversations.json'],
+  [/^SQLite format 3/, 'a SQLite database. Open a Sediment store with --db, or import its export'],
+  [/^\s*<\?xml/, 'XML. Save a spreadsheet as CSV'],
+];
+
+/** Tells a file's format from its content, or throws `unknown_format` with what it looked like. */
+export async function detectFormat(file: TextFile, named?: FormatName): Promise<Format | 'sediment'> {
+  if (named) return FORMATS.find(({ name }) => name === named) ?? 'sediment';
+  const { head } = file;
+  if (head.trim() === '') throw new SedimentError('unknown_format', 'It is empty.');
+  const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(head))?.[1];
+  if (lookalike || isBinary(head)) throw looksLike(lookalike ?? 'binary data, not text');
+
+  const isNote = /\.(?:md|markdown)$/i.test(file.source.name) && !/^\s*[{[]/.test(head);
+  if (!isNote && looksLikeJson(head)) return detectJson(file);
+  const format = FORMATS.find((each) => each.matchesText?.(file));
+  if (format) return format;
+  const firstLine = head.trimStart().split('\n', 1)[0] ?? '';
+  throw looksLike(
+    /^[^,;\t]{0,40}(?:[,;\t](?! )[^,;\t]{0,40})+$/.test(firstLine)
+      ? `a table, but not one of messages. ${NEEDED_COLUMNS.slice(0, -1)}`
+      : 'plain text. To import it as a note, set --format markdown',
+  );
+}
+
+async function detectJson(file: TextFile): Promise<Format | 'sediment'> {
+  let first: JsonRecord | undefined;
+  let damaged: JsonRecord | undefined;
+  let tried = 0;
+  for await (const record of readJsonRecords(file)) {
+    if (isExportHeader(record.value)) return 'sediment';
+    const format = FORMATS.find((each) => each.matchesRecord?.(record.value));
+    if (format) return format;
+    if (record.problem === undefined) first ??= record;
+    else damaged ??= record;
+    if (++tried === RECORDS_TRIED) break;
+  }
+  if (damaged && (!first || damaged.problem?.includes('limit'))) {
+    const code = damaged.problem?.includes('limit') ? 'limit_exceeded' : 'invalid_input';
+    throw new SedimentError(code, `It looks like JSON, but at ${damaged.where} ${damaged.problem}.`);
+  }
+  throw looksLike(first ? describeJson(first.value) : 'an empty JSON list');
+}
+
+function describeJson(value: unknown): string {
+  const record = fields(value);
+  const keys = Object.keys(record);
+  if (/"https:\/\/(?:[\w.]+\.)?claude\.(?:ai|com)\/[^"]*(?:export|download)/.test(JSON.stringify(value))) {
+    return 'the manifest of a Claude.ai export. Download the ZIPs that it links to (each link works once), and import those';
+  }
+  if (record.type === 'thread.started') {
+    return 'the output of `codex exec --json`, which lacks your prompts. Import ~/.codex/sessions';
+  }
+  const shown = keys.slice(0, 8).map((key) => JSON.stringify(key.slice(0, 30)));
+  const shape = keys.length > 0 ? `JSON with the keys ${shown.join(', ')}` : 'JSON';
+  return `${shape}, but not a known export. A message needs a role and content`;
+}
+
+function looksLike(description: string): SedimentError {
+  return new SedimentError('unknown_format', `It looks like ${description}.`);
+}

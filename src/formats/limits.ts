@@ -1,0 +1,25 @@
+const MIB = 2 ** 20;
+
+/** Sizes past which an import refuses a record or a file. */
+export const importLimits = {
+  /** Characters in one line, row or JSON record. Agents' transcripts have been seen with 52 MiB lines. */
+  record: 64 * MIB,
+  nesting: 256,
+  /** How many times its own size an archive may expand to. Chat exports reach about 10. */
+  expansion: 250,
+  /** Up to this many bytes, any expansion is allowed. */
+  freeExpansion: 64 * MIB,
+  archiveEntries: 500_000,
+  /** ZIPs within ZIPs, counting the outermost. */
+  archiveDepth: 2,
+  /** Bytes of a stream, which has to be kept while it is read. */
+  stream: 16_384 * MIB,
+} as const;
+
+export function mebi(count: number): string {
+  return `${Math.round(count / MIB).toLocaleString('en')} MiB`;
+}
+
+export function allowedExpansion(packedSize: number): number {
+  return Math.max(importLimits.freeExpansion, packedSize * importLimits.expansion);
+}

@@ -1,0 +1,102 @@
+import { activeBranch } from './branches.js';
+import { eachRecord } from './each-record.js';
+import {
+  type Fields,
+  fields,
+  isObject,
+  joined,
+  label,
+  list,
+  scalars,
+  text,
+  textParts,
+  time,
+} from './fields.js';
+import { damage, type Format, type Item, skip } from './format.js';
+import { splitSections } from './markdown-sections.js';
+
+const ROOT = '00000000-0000-4000-8000-000000000000';
+
+function isMemories(record: Fields): boolean {
+  return 'conversations_memory' in record || 'project_memories' in record;
+}
+
+export const claudeAi: Format = {
+  name: 'claude-ai',
+  description: 'a Claude.ai export',
+  matchesRecord: (value) => 'chat_messages' in fields(value) || isMemories(fields(value)),
+  read(file) {
+    let thread = 0;
+    return eachRecord(file, (value, where) => {
+      const record = fields(value);
+      return isMemories(record) ? readMemories(record, where) : readConversation(record, where, thread++);
+    });
+  },
+};
+
+function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
+  if (!Array.isArray(record.chat_messages)) return yield damage(where, 'it has no list of chat_messages');
+  const nodes = record.chat_messages.map((value, index) => {
+    const message = fields(value);
+    const parent = label(message.parent_message_uuid);
+    const order = Date.parse(text(message.created_at) ?? '') || index;
+    return {
+      id: label(message.uuid) ?? `#${index}`,
+      parent: parent === ROOT ? undefined : parent,
+      order,
+      message,
+    };
+  });
+  const shown = nodes.some((node) => node.parent)
+    ? activeBranch(nodes, label(record.current_leaf_message_uuid))
+    : nodes;
+  yield skip('abandoned branch', nodes.length - shown.length);
+
+  const place = {
+    where,
+    thread,
+    conversation: label(record.uuid),
+    metadata: scalars({ title: text(record.name) }),
+  };
+  for (const { message } of shown) {
+    const role = message.sender === 'human' ? 'user' : message.sender;
+    // The flat text also holds reasoning and placeholders, so it serves only when there are no blocks.
+    const words = joined(textParts(list(message.content).length > 0 ? message.content : message.text));
+    if (role !== 'user' && role !== 'assistant') yield damage(where, 'a message has no known sender');
+    else if (words === '') yield skip('no text');
+    else
+      yield {
+        type: 'entry',
+        ...place,
+        id: label(message.uuid),
+        role,
+        text: words,
+        at: time(message.created_at),
+      };
+  }
+}
+
+/** Claude's own notes about the user. They are prose, and not the user's words. */
+function* readMemories(record: Fields, where: string): Generator<Item> {
+  const files = list(record.memory_files).map((file, index) => [label(fields(file).path) ?? index, file]);
+  const notes = [
+    ['conversations', record.conversations_memory],
+    ...Object.entries(fields(record.project_memories)),
+    ...(isObject(record.memory_files) ? Object.entries(record.memory_files) : files),
+  ];
+  for (const [name, note] of notes) {
+    const conversation = `claude-memory:${label(record.account_uuid) ?? ''}:${name}`;
+    for (const section of splitSections((text(note) ?? text(fields(note).content) ?? '').split('\n'))) {
+      const metadata = scalars({ heading: section.headings.join(' > ') || undefined });
+      yield {
+        type: 'entry',
+        where,
+        conversation,
+        role: 'user',
+        origin: 'import',
+        text: section.text,
+        metadata,
+      };
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import { readJsonRecords } from '../text/json-records.js';
+import type { TextFile } from '../text/text-file.js';
+import { damage, type Item } from './format.js';
+
+/** Reads each sound record of a JSON file with `read`, and reports the others. */
+export async function* eachRecord(
+  file: TextFile,
+  read: (value: unknown, where: string) => Iterable<Item>,
+): AsyncGenerator<Item> {
+  for await (const { value, where, problem } of readJsonRecords(file)) {
+    if (problem === undefined) yield* read(value, where);
+    else yield damage(where, problem);
+  }
+}

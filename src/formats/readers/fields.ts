@@ -1,0 +1,56 @@
+// Other programs' files drift, so readers take each field if it has the expected type, and never insist.
+import type { Metadata } from '../../memory/episode.js';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fields(value: unknown): Fields {
+  return isObject(value) ? value : {};
+}
+
+export function list(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function text(value: unknown): string | undefined {
+  return typeof value === 'string' && value.trim() !== '' ? value : undefined;
+}
+
+export function label(value: unknown): string | undefined {
+  return typeof value === 'number' ? String(value) : text(value)?.trim();
+}
+
+export function time(value: unknown): string | number | undefined {
+  return typeof value === 'number' ? value || undefined : text(value);
+}
+
+/** The entries of an object that can be metadata. */
+export function scalars(value: unknown): Metadata {
+  const entries = Object.entries(fields(value));
+  const kept = entries.filter(([, each]) => ['string', 'number', 'boolean'].includes(typeof each));
+  return Object.fromEntries(kept) as Metadata;
+}
+
+const TEXT_PARTS = new Set(['text', 'Text', 'input_text', 'output_text', undefined]);
+
+/** The visible text of a string or of content parts, without reasoning, tool traffic or media. */
+export function textParts(content: unknown): string[] {
+  return (Array.isArray(content) ? content : [content]).flatMap((part) => {
+    if (!isObject(part)) return text(part) ?? [];
+    return TEXT_PARTS.has(part.type as string) && !part.thought ? (text(part.text) ?? []) : [];
+  });
+}
+
+export function joined(parts: string[]): string {
+  return parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function hasToolPart(content: unknown): boolean {
+  return list(content).some((part) => /tool|function/.test(text(fields(part).type) ?? ''));
+}

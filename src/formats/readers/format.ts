@@ -1,0 +1,73 @@
+import type { Metadata } from '../../memory/episode.js';
+import type { Draft } from '../../memory/statement.js';
+import type { Origin, Role } from '../../memory/vocabulary.js';
+import type { FormatName, ImportOptions } from '../schemas.js';
+import type { TextFile } from '../text/text-file.js';
+
+/** A message, a section of a note or a ready-made memory, with as much identity as its file gives it. */
+export interface Entry {
+  type: 'entry';
+  where: string;
+  conversation?: string;
+  /** Tells apart the unnamed conversations of one file. */
+  thread?: number;
+  id?: string;
+  role: Role;
+  name?: string;
+  text: string;
+  /** As the file spells it. */
+  at?: string | number;
+  metadata?: Metadata;
+  /** By default it follows from the role. */
+  origin?: Origin;
+  /** The text is a memory already, to be staged as this rather than extracted from. */
+  memory?: Omit<Draft, 'claim'>;
+}
+
+export type SkipReason =
+  | 'already imported'
+  | 'erased'
+  | 'damaged'
+  | 'no text'
+  | 'not dialogue'
+  | 'tool traffic'
+  | 'written by the host'
+  | 'subagent'
+  | 'abandoned branch'
+  | 'repeated in the file'
+  | 'marked do not remember'
+  | 'system notice'
+  | 'media or deleted'
+  | 'no longer active'
+  | 'another user'
+  | 'template'
+  | 'file of another kind';
+
+export type Item =
+  | Entry
+  | { type: 'skip'; reason: SkipReason; count: number }
+  | { type: 'damage'; where: string; message: string }
+  | { type: 'warning'; message: string };
+
+export interface Format {
+  readonly name: FormatName;
+  /** Completes "It looks like …". */
+  readonly description: string;
+  /** For JSON formats: whether a record could only be of this one. */
+  matchesRecord?(value: unknown): boolean;
+  /** For the others. */
+  matchesText?(file: TextFile): boolean;
+  read(file: TextFile, options: ImportOptions): AsyncIterable<Item>;
+}
+
+export function skip(reason: SkipReason, count = 1): Item {
+  return { type: 'skip', reason, count };
+}
+
+export function damage(where: string, message: string): Item {
+  return { type: 'damage', where, message };
+}
+
+export function warning(message: string): Item {
+  return { type: 'warning', message };
+}

@@ -1,0 +1,90 @@
+import { readJsonRecords } from '../text/json-records.js';
+import type { TextFile } from '../text/text-file.js';
+import { eachRecord } from './each-record.js';
+import { type Fields, fields, label, list, scalars, text, time } from './fields.js';
+import { damage, type Format, type Item, skip, warning } from './format.js';
+import { relationEntry } from './relation.js';
+
+/** What `get_all` returns unless it is asked for more. */
+const DEFAULT_ROWS = 20;
+
+export const mem0: Format = {
+  name: 'mem0',
+  description: 'a mem0 dump',
+  matchesRecord: (value) => rowsIn(value).some((row) => text(row.memory) !== undefined || isOpenMemory(row)),
+  async *read(file, { me }) {
+    const { users, rows } = await survey(file);
+    const chosen = me !== undefined && users.has(me);
+    if (rows === DEFAULT_ROWS) {
+      yield warning(
+        `It has exactly ${DEFAULT_ROWS} memories, which is mem0's default limit. There may be more.`,
+      );
+    }
+    if (users.size > 1 && !chosen) {
+      yield warning(
+        `It holds ${users.size} users' memories, kept apart by user id. To import one, set --me ID.`,
+      );
+    }
+    yield* eachRecord(file, function* (value, where) {
+      if (text(fields(value).next))
+        yield warning('It is one page of several. Save and import the others too.');
+      for (const row of rowsIn(value)) {
+        const user = userOf(row);
+        if (chosen && user !== undefined && user !== me) yield skip('another user');
+        else yield readRow(row, where, users.size > 1 && !chosen ? user : undefined);
+      }
+      for (const edge of list(fields(value).relations).map(fields)) {
+        const target = edge.target ?? edge.destination;
+        yield relationEntry([edge.source, edge.relationship ?? edge.relation, target], where, 'mem0');
+      }
+    });
+  },
+};
+
+function rowsIn(value: unknown): Fields[] {
+  const { results, memories } = fields(value);
+  return ([value, results, memories].find(Array.isArray) ?? [value]).map(fields);
+}
+
+function isOpenMemory(row: Fields): boolean {
+  return text(row.content) !== undefined && typeof row.state === 'string' && !('role' in row);
+}
+
+function userOf(row: Fields): string | undefined {
+  return label(row.user_id) ?? label(row.userId);
+}
+
+async function survey(file: TextFile): Promise<{ users: Set<string>; rows: number }> {
+  const users = new Set<string>();
+  let rows = 0;
+  for await (const { value } of readJsonRecords(file)) {
+    for (const row of value === undefined ? [] : rowsIn(value)) {
+      const user = userOf(row);
+      if (user !== undefined) users.add(user);
+      rows += 1;
+    }
+  }
+  return { users, rows };
+}
+
+function readRow(row: Fields, where: string, owner: string | undefined): Item {
+  const words = text(row.memory) ?? text(row.content);
+  if (words === undefined) return damage(where, 'a row has no memory text');
+  if ((row.state ?? 'active') !== 'active') return skip('no longer active');
+  const { agent_id, run_id, expiration_date } = row;
+  const [user, id] = [userOf(row), label(row.id)];
+  return {
+    type: 'entry',
+    where,
+    conversation: user === undefined ? 'mem0' : `mem0:${user}`,
+    // mem0's own ids are UUIDs. A row number would make another dump look like an edit of this one.
+    id: id !== undefined && id.length >= 16 ? id : undefined,
+    role: 'user',
+    origin: 'import',
+    name: owner,
+    text: words.trim(),
+    at: time(row.updated_at) ?? time(row.updatedAt) ?? time(row.created_at) ?? time(row.createdAt),
+    metadata: { ...scalars({ user_id: user, agent_id, run_id, expiration_date }), ...scalars(row.metadata) },
+    memory: { kind: 'fact', entity: owner, tags: list(row.categories).flatMap((tag) => label(tag) ?? []) },
+  };
+}

@@ -1,0 +1,83 @@
+import { readLines, TOO_LONG } from '../text/lines.js';
+import { plain } from '../text/written-time.js';
+import { damage, type Format, type Item, skip } from './format.js';
+
+const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
+const CLOCK = String.raw`\p{Nd}{1,2}[:.]\p{Nd}\p{Nd}(?:[:.]\p{Nd}\p{Nd})?`;
+const WORDS = String.raw`[\p{L}\p{M}\s.,،]{0,20}?`;
+const STAMP = `${DATE}${WORDS}${CLOCK}${WORDS}|${CLOCK}${WORDS}${DATE}`;
+const HEADER = new RegExp(String.raw`^\s{0,8}(?:\[(${STAMP})\]:?\s?|(${STAMP})(?:\s[-–]|:)\s)`, 'u');
+const MARKS = /[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]/g;
+const HEADER_LENGTH = 100;
+
+/** Android's stand-ins are in angle brackets in every language. iOS begins its own with a direction mark. */
+const PLACEHOLDER =
+  /^(?:<[^<>]{1,80}\s[^<>]{1,80}>|null|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document|contact card) omitted)$/i;
+const ATTACHMENT = /^\S+\.\w{2,4} \([^()\n]{1,40}\)(?:\n|$)/;
+const EDITED = /\s?(?:\u200e<[^<>]{1,160}>|<This message was edited>)$/;
+
+interface Posted {
+  at: string;
+  where: string;
+  lines: string[];
+}
+
+export const whatsapp: Format = {
+  name: 'whatsapp',
+  description: 'a WhatsApp chat',
+  matchesText({ head, source }) {
+    if (/\.(?:md|markdown)$/i.test(source.name)) return false;
+    const lines = head.trimStart().split('\n', 200);
+    const posts = lines.map(readHeader);
+    const first = posts.findIndex((post) => post !== undefined);
+    return first !== -1 && first < 6 && (first === 0 || posts.some((post) => post?.rest.includes(': ')));
+  },
+  async *read(file) {
+    const conversation = chatName(file.source.name);
+    let post: Posted | undefined;
+    for await (const { number, text } of readLines(file.chunks())) {
+      if (text === undefined) {
+        yield damage(`line ${number}`, TOO_LONG);
+        continue;
+      }
+      const header = readHeader(text);
+      if (header && post) yield readPost(post, conversation);
+      if (header) post = { at: header.at, where: `line ${number}`, lines: [header.rest] };
+      else if (post) post.lines.push(text);
+      else if (text.trim() !== '') yield skip('not dialogue');
+    }
+    if (post) yield readPost(post, conversation);
+  },
+};
+
+function readHeader(line: string): { at: string; rest: string } | undefined {
+  const start = line.slice(0, HEADER_LENGTH);
+  const match = HEADER.exec(start.replace(MARKS, ''));
+  if (!match) return undefined;
+  // The marks after the header are kept, because they tell iOS's own words from the sender's.
+  let end = 0;
+  for (let length = 0; length < match[0].length; end += 1) if (start[end]?.search(MARKS) === -1) length += 1;
+  return { at: plain(match[1] ?? match[2] ?? ''), rest: line.slice(end) };
+}
+
+function readPost({ at, where, lines }: Posted, conversation: string | undefined): Item {
+  const [, author, first = ''] = /^(.{1,100}?):(?:[^\S\n]|$)(.*)/s.exec(lines[0] ?? '') ?? [];
+  // A notice can quote a colon: Ana changed the subject to "Trip: day 1".
+  if (author === undefined || /\s["“„«][^"”“»]*$/.test(author)) return skip('system notice');
+  const body = [first, ...lines.slice(1)]
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trimEnd();
+  const words = body.replace(EDITED, '').replace(MARKS, '').replace(ATTACHMENT, '').trim();
+  if (body === '') return skip('no text');
+  if (words === '' || body.startsWith('\u200e') || PLACEHOLDER.test(words)) return skip('media or deleted');
+  const name = author.replace(MARKS, '').replace(/\s+/g, ' ').replace(/^~ ?/, '').trim();
+  return { type: 'entry', where, conversation, role: 'user', name: name || undefined, text: words, at };
+}
+
+/** WhatsApp names the file, or its ZIP, after the chat. That outlasts the oldest messages, which exports drop. */
+function chatName(path: string): string | undefined {
+  const [file = '', container = ''] = path.split(/[\\/]/).reverse();
+  const name = (file === '_chat.txt' ? container : file).replace(/(?: ?\(\d+\))?(?:\.(?:txt|zip))?$/i, '');
+  return /whatsapp/i.test(name) && /\s/.test(name) ? plain(name) : undefined;
+}

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { metadataSchema, nameSchema } from '../memory/episode.js';
+import { errorCodes } from '../memory/errors.js';
+
+export const formatNames = [
+  'sediment',
+  'chatgpt',
+  'claude-ai',
+  'claude-code',
+  'codex',
+  'mcp-memory',
+  'mem0',
+  'messages',
+  'whatsapp',
+  'csv',
+  'markdown',
+] as const;
+export type FormatName = (typeof formatNames)[number];
+
+export const dateOrders = ['dmy', 'mdy', 'ymd'] as const;
+export type DateOrder = (typeof dateOrders)[number];
+
+function isTimeZone(timeZone: string): boolean {
+  if (/^[+-](0\d|1[0-4]):[0-5]\d$/.test(timeZone)) return true;
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const importOptionsSchema = z.strictObject({
+  format: z.enum(formatNames).optional().describe('By default it is told from the content.'),
+  dryRun: z.boolean().optional().describe('Count what would be added, and write nothing.'),
+  conversation: nameSchema.optional().describe('The conversation of messages whose file names none.'),
+  metadata: metadataSchema.optional().describe('Added to every episode.'),
+  me: nameSchema.optional().describe('The participant of a chat, or the user id of a dump, who is the user.'),
+  dateOrder: z.enum(dateOrders).optional().describe('How to read a date such as 03/04/2026.'),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, 'must be a zone such as Europe/Lisbon, or an offset such as +09:00')
+    .optional()
+    .describe('Where times without an offset of their own were said. UTC by default.'),
+  encoding: z.string().max(40).optional().describe('For text that is neither Unicode nor Windows-1252.'),
+});
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+const count = z.number().int().nonnegative();
+
+export const importReportSchema = z.object({
+  dryRun: z.boolean(),
+  added: count.describe('New episodes, edited ones included.'),
+  skipped: count,
+  reasons: z.record(z.string(), count).describe('The skipped records, by reason.'),
+  memories: count.describe('Ready-made memories that were staged or restored.'),
+  files: z.array(z.object({ name: z.string(), format: z.enum(formatNames), added: count, skipped: count })),
+  problems: z
+    .array(z.object({ file: z.string(), where: z.string(), message: z.string() }))
+    .describe('The first hundred damaged records.'),
+  warnings: z.array(z.object({ file: z.string(), message: z.string() })),
+  failed: z
+    .array(z.object({ file: z.string(), code: z.enum(errorCodes), message: z.string() }))
+    .describe('Files that could not be imported, while others could.'),
+  expectedTokens: count
+    .nullable()
+    .describe('Roughly what a language model will read to consolidate the new episodes; null without one.'),
+});
+export type ImportReport = z.infer<typeof importReportSchema>;
+
+export const exportFormats = ['jsonl', 'markdown'] as const;
+
+export const exportOptionsSchema = z.strictObject({
+  format: z
+    .enum(exportFormats)
+    .optional()
+    .describe('`jsonl`, the default, can be imported again. `markdown` is for people to read.'),
+});
+export type ExportOptions = z.infer<typeof exportOptionsSchema>;

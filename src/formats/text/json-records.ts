@@ -1,0 +1,157 @@
+import { type ParseError, parse as parseWithComments } from 'jsonc-parser';
+import { importLimits } from '../limits.js';
+import { type Extent, endOfComment, extentOfValue, NOT_JSON, TOO_DEEP } from './json-extent.js';
+import { readLines, TOO_LONG } from './lines.js';
+import type { TextFile } from './text-file.js';
+import { TextWindow } from './text-window.js';
+
+/** A line of JSONL, an element of a top-level array, or a whole top-level object. */
+export interface JsonRecord {
+  where: string;
+  value?: unknown;
+  /** Why there is no value. */
+  problem?: string;
+}
+
+type Text = Pick<TextFile, 'head' | 'chunks'>;
+
+const CUT_OFF = 'the file ends in the middle of it';
+
+/** Files up to this size may have been written by hand, with comments or trailing commas. */
+const HANDWRITTEN = 1_000_000;
+
+const SCALAR = String.raw`(?:"(?:[^"\\]|\\.){0,400}"|[\w.+-]{1,40})`;
+const KEY = String.raw`"[\w-]{1,40}"`;
+const FIRST_KEYS = new RegExp(String.raw`^\{\s*(${KEY})(?:\s*:\s*${SCALAR}\s*,\s*(${KEY}))?`);
+const WRAPPER = new RegExp(
+  String.raw`^\s*\{\s*(?:${KEY}\s*:\s*${SCALAR}\s*,\s*){0,20}"conversations"\s*:\s*\[`,
+);
+const OPENING_REACH = 4_000;
+const OPENINGS_KEPT = 16;
+
+export function looksLikeJson(head: string): boolean {
+  const start = head.slice(0, 10_000).replace(/^\s*(?:(?:\/\/.*\n|\/\*[^*]*\*\/)\s*)*/, '');
+  return /^(?:\{\s*["}/]|\[\s*[[{\]/])/.test(start) || isJsonLines(head);
+}
+
+/** Reads JSON of any size a record at a time. A damaged record costs only itself. */
+export function readJsonRecords(file: Text): AsyncIterable<JsonRecord> {
+  return isJsonLines(file.head) ? readJsonLines(file) : readDocument(file);
+}
+
+export function parseRecord(text: string): Omit<JsonRecord, 'where'> {
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    if (text.length > HANDWRITTEN || isTooDeep(text)) return { problem: NOT_JSON };
+    const errors: ParseError[] = [];
+    const value = parseWithComments(text, errors, { allowTrailingComma: true });
+    return errors.length === 0 ? { value } : { problem: NOT_JSON };
+  }
+}
+
+function isTooDeep(text: string): boolean {
+  const extent = extentOfValue(text, 0);
+  return extent !== undefined && 'problem' in extent && extent.problem === TOO_DEEP;
+}
+
+function isWhole(line: string): boolean {
+  const extent = /^[{[]/.test(line) ? extentOfValue(line, 0) : undefined;
+  return extent !== undefined && 'end' in extent && extent.end === line.length;
+}
+
+function isJsonLines(head: string): boolean {
+  const lines = head.trimStart().split('\n', 20);
+  const [first = '', ...others] = lines.map((line) => line.trim()).filter((line) => /^[^/#]/.test(line));
+  if (others.length === 0) return false;
+  if (isWhole(first)) return /^(?:\{|\[\s*\{)/.test(first);
+  // The first line may be the damaged one.
+  if (/^(?:\[|\{$)/.test(first) || /[[{]$/.test(first)) return false;
+  return lines.some((line) => line.startsWith('{"') && isWhole(line.trimEnd()));
+}
+
+async function* readJsonLines(file: Text): AsyncGenerator<JsonRecord> {
+  for await (const { number, text } of readLines(file.chunks())) {
+    const where = `line ${number}`;
+    const line = text?.trim();
+    if (line === undefined) yield { where, problem: TOO_LONG };
+    else if (/^(?:$|\/\/|#)/.test(line)) continue;
+    else if (isTooDeep(line)) yield { where, problem: TOO_DEEP };
+    else yield { where, ...parseRecord(line) };
+  }
+}
+
+async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
+  const window = new TextWindow(file.chunks());
+  const openings = new Set<string>();
+  const wrapper = WRAPPER.exec(file.head.slice(0, 10_000))?.[0];
+  // A wrapper that holds messages rather than conversations is itself one conversation.
+  const unwrap = wrapper !== undefined && /"(?:mapping|chat_messages|messages)"/.test(file.head);
+  let inArray = unwrap;
+  let count = 0;
+  try {
+    if (unwrap) {
+      while (window.text.length < wrapper.length && (await window.grow()));
+      window.take(wrapper.length);
+    }
+    while (await skipSeparators(window)) {
+      if (window.text[0] === (inArray ? ']' : '[')) {
+        window.take(1);
+        if (unwrap) return;
+        inArray = !inArray;
+        continue;
+      }
+      const where = `record ${++count}, line ${window.line}`;
+      const opening = openingOf(window.text);
+      if (opening && openings.size < OPENINGS_KEPT) openings.add(opening);
+      const extent = await measure(window);
+      if ('end' in extent) {
+        yield { where, ...parseRecord(window.take(extent.end)) };
+        continue;
+      }
+      yield { where, problem: extent.problem };
+      // With its brackets out of step, the next record can only be told by how records begin.
+      const next = inArray ? [...openings].join('|') : String.raw`(?<=\n)\{`;
+      window.take(1);
+      if (next === '' || !(await window.seek(new RegExp(next), OPENING_REACH))) return;
+    }
+    if (inArray && count > 0) yield { where: `line ${window.line}`, problem: 'the file is cut off here' };
+  } finally {
+    await window.close();
+  }
+}
+
+async function skipSeparators(window: TextWindow): Promise<boolean> {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: padding, and the end-of-file mark of DOS
+  while (await window.seek(/[^\s,\x00\x1a]/, 0)) {
+    if (window.text[0] !== '/') return true;
+    const end = endOfComment(window.text, 1);
+    if (end !== -1) window.take(end);
+    else if (window.text.length > importLimits.record || !(await window.grow())) return false;
+  }
+  return false;
+}
+
+async function measure(window: TextWindow): Promise<NonNullable<Extent>> {
+  if (!/^[{[]/.test(window.text)) {
+    const scalar = new RegExp(`^${SCALAR}(?=\\s*[,\\]])`).exec(window.text);
+    return scalar ? { end: scalar[0].length } : { problem: NOT_JSON };
+  }
+  for (;;) {
+    const extent = extentOfValue(window.text, 0);
+    const length = extent && 'end' in extent ? extent.end : window.text.length;
+    if (extent && 'problem' in extent) return extent;
+    if (length > importLimits.record) return { problem: TOO_LONG };
+    if (extent) return extent;
+    if (!(await window.grow())) return { problem: CUT_OFF };
+  }
+}
+
+/** A pattern for objects that begin with the same keys as this one. */
+function openingOf(text: string): string | undefined {
+  const [, first, second] = FIRST_KEYS.exec(text.slice(0, OPENING_REACH)) ?? [];
+  if (first === undefined) return undefined;
+  const space = String.raw`\s{0,200}`;
+  const rest = second === undefined ? '' : `${space}${SCALAR}${space},${space}${second}`;
+  return String.raw`\{${space}${first}${space}:${rest}`;
+}

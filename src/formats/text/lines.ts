@@ -1,0 +1,27 @@
+import { importLimits, mebi } from '../limits.js';
+
+export const TOO_LONG = `it is longer than the limit of ${mebi(importLimits.record)}`;
+
+export interface Line {
+  number: number;
+  /** Undefined for a line past the limit, which is dropped as it is read. */
+  text: string | undefined;
+}
+
+export async function* readLines(
+  chunks: AsyncIterable<string>,
+  limit: number = importLimits.record,
+): AsyncGenerator<Line> {
+  let number = 0;
+  let text: string | undefined = '';
+  for await (const chunk of chunks) {
+    for (const [index, piece] of chunk.split('\n').entries()) {
+      if (index > 0) {
+        yield { number: ++number, text };
+        text = '';
+      }
+      text = text === undefined || text.length + piece.length > limit ? undefined : text + piece;
+    }
+  }
+  if (text !== '') yield { number: ++number, text };
+}
