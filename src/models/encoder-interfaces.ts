@@ -15,6 +15,8 @@ export interface Embedding {
 export interface Embedder {
   /** Vectors are cached under this id, so it changes whenever they would. */
   readonly id: string;
+  /** The usual cosine of a query and an unrelated text: near 0 for most models, which is the default, but 0.7 for some. */
+  readonly baseline?: number;
   embed(texts: string[], purpose: 'query' | 'document', options?: LongRunning): Promise<Embedding[]>;
 }
 

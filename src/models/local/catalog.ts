@@ -12,6 +12,8 @@ export interface Release {
   files: HubFile[];
   /** Tokens that the model was trained to read, where its files don't say. */
   maxTokens?: number;
+  /** An embedder's baseline, noted here to spare each start from measuring it. */
+  baseline?: number;
 }
 
 export const defaultModels = {
@@ -20,9 +22,13 @@ export const defaultModels = {
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
 } as const satisfies Record<Role, string>;
 
-function release(revision: string, checksums: Record<string, string>, maxTokens?: number): Release {
+function release(
+  revision: string,
+  checksums: Record<string, string>,
+  traits?: Pick<Release, 'maxTokens' | 'baseline'>,
+): Release {
   const files = Object.entries(checksums).map(([path, checksum]) => ({ path, checksum }));
-  return { revision, files, maxTokens };
+  return { revision, files, ...traits };
 }
 
 /** The models that we test. Any other is pinned at the revision that its first download finds. */
@@ -35,7 +41,7 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
         'tokenizer.json': 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0',
         'onnx/model_quantized.onnx': 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1',
       },
-      256,
+      { maxTokens: 256, baseline: 0.04 },
     ),
     [defaultModels.reader]: release(
       '564e9b582944a57a3e586bbb98fd6f0a4118db7f',
@@ -44,7 +50,7 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
         'tokenizer.json': 'a17c4dbf7a87e1789a01d3e17ad6cb6dd716c883d0e82fcd11eb525ece122e3e',
         'model.safetensors': 'f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db',
       },
-      384,
+      { maxTokens: 384 },
     ),
     [defaultModels.reranker]: release('233902d25c440f23af6f7d6e94d2946bac0bee0a', {
       'config.json': '380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc',
@@ -63,7 +69,7 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
         'tokenizer.json': '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
         'model.safetensors': 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
       },
-      256,
+      { maxTokens: 256 },
     ),
   }),
 );

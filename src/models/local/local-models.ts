@@ -33,19 +33,33 @@ export async function openLocalModel(role: Role, name: string, options: FetchOpt
   shared.users++;
   const { pool } = shared;
 
-  const { runtime } = await pool.run({ task: 'load', files, role }, 'urgent').catch((error) => {
+  const { runtime, baseline } = await start(pool, files, role).catch((error) => {
     if (--shared.users === 0) pool.release();
     throw error;
   });
   return {
     id: files.id,
     runtime,
+    baseline,
     embed: (texts, purpose, options) => embedAll(pool, files, texts, purpose, options),
     read: (question, passages) => pool.run({ task: 'read', files, question, passages }, 'urgent'),
     score: (query, passages) => pool.run({ task: 'rerank', files, query, passages }, 'urgent'),
     close() {
       if (--shared.users === 0) shared.linger = setTimeout(() => pool.release(), LINGER_MS).unref();
     },
+  };
+}
+
+async function start(
+  pool: WorkerPool,
+  files: ModelFiles,
+  role: Role,
+): Promise<Pick<LocalModel, 'runtime' | 'baseline'>> {
+  const { runtime } = await pool.run({ task: 'load', files, role }, 'urgent');
+  if (role !== 'embedder') return { runtime };
+  return {
+    runtime,
+    baseline: files.release?.baseline ?? (await pool.run({ task: 'measure', files }, 'urgent')),
   };
 }
 

@@ -7,6 +7,7 @@ import type { ModelFiles } from './files/model-source.js';
 export type Request = { files: ModelFiles } & (
   | { task: 'convert'; checkpoint: string }
   | { task: 'load'; role: Role }
+  | { task: 'measure' }
   | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
   | { task: 'read'; question: string; passages: string[] }
   | { task: 'rerank'; query: string; passages: string[] }
@@ -15,6 +16,7 @@ export type Request = { files: ModelFiles } & (
 export interface Results {
   convert: null;
   load: { runtime: 'native' | 'wasm' };
+  measure: number;
   embed: Embedding[];
   read: Span[];
   rerank: number[];

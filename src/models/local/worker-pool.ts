@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { messageOf, SedimentError } from '../../memory/errors.js';
+import { ExitGate } from './exit-gate.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
 
 interface Thread {
@@ -13,6 +14,9 @@ interface Thread {
 
 /** Each thread holds a copy of the model, so the extra ones end soon after the bulk work does. */
 const EXTRA_THREAD_IDLE_MS = 5_000;
+
+const gate = new ExitGate();
+process.once('exit', () => gate.close());
 
 /** Threads that run one model. They start on demand, and keep the process alive only while they have work. */
 export class WorkerPool {
@@ -50,7 +54,10 @@ export class WorkerPool {
 
   #start(): Thread {
     // The host's flags, such as --input-type or a loader, would break or slow the thread.
-    const worker = new Worker(createRequire(import.meta.url).resolve('#inference-worker'), { execArgv: [] });
+    const worker = new Worker(createRequire(import.meta.url).resolve('#inference-worker'), {
+      execArgv: [],
+      workerData: gate.memory,
+    });
     const thread: Thread = { worker, waiting: new Map(), warm: false };
     worker.on('message', (reply: FromWorker) => this.#settle(thread, reply));
     worker.on('error', (error) => this.#fail(thread, error));

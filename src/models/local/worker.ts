@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf, SedimentError } from '../../memory/errors.js';
+import { ExitGate } from './exit-gate.js';
 import { embedText } from './inference/embed-text.js';
 import { type LoadedModel, loadModel, requireRole } from './inference/load-model.js';
+import { measureBaseline } from './inference/measure-baseline.js';
 import { readSpan } from './inference/read-span.js';
 import { scorePair } from './inference/score-pair.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
@@ -41,12 +43,14 @@ async function perform(request: Request, priority: Priority): Promise<Results[Re
     convertCheckpoint(request.files, request.checkpoint);
     return null;
   }
-  loading ??= loadModel(request.files);
+  loading ??= loadModel(request.files, new ExitGate(workerData));
   const model = await loading;
   switch (request.task) {
     case 'load':
       requireRole(model, request.role);
       return { runtime: model.runtime };
+    case 'measure':
+      return measureBaseline(model);
     case 'embed':
       return oneByOne(request.texts, priority, (text) => embedText(model, text, request.purpose));
     case 'read':

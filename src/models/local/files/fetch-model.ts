@@ -3,10 +3,12 @@ import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SedimentError } from '../../../memory/errors.js';
 import type { LongRunning } from '../../../memory/progress.js';
+import { architectureOf, type ModelConfig } from '../convert/architectures.js';
+import { readModelJson } from '../inference/model-settings.js';
 import { WorkerPool } from '../worker-pool.js';
 import { withFolderLock } from './folder-lock.js';
 import { fileUrl, findRelease } from './hub.js';
-import { WEIGHT_FILES } from './layout.js';
+import { CHECKPOINT, WEIGHT_FILES } from './layout.js';
 import {
   filesOfRelease,
   findModel,
@@ -15,6 +17,7 @@ import {
   missingFiles,
   releaseRecord,
 } from './model-source.js';
+import { unlessHubIsDown } from './outage.js';
 
 export interface FetchOptions extends LongRunning {
   /** False uses only what is cached already. */
@@ -28,7 +31,7 @@ export async function fetchModel(name: string, options: FetchOptions = {}): Prom
   if (missingFiles(files).length > 0) requireDownloads(options);
 
   await withFolderLock(dirname(files.graph), options.signal, async () => {
-    await downloadMissing(files, options);
+    if (missingFiles(files).length > 0) await unlessHubIsDown(() => downloadMissing(files, options));
     if (files.checkpoint && !existsSync(files.graph)) await convert(files, files.checkpoint);
   });
   return files;
@@ -43,7 +46,7 @@ function requireDownloads({ download }: FetchOptions): void {
 
 async function pinNewest(name: string, options: FetchOptions): Promise<ModelFiles> {
   requireDownloads(options);
-  const release = await findRelease(name, options.signal);
+  const release = await unlessHubIsDown(() => findRelease(name, options.signal));
   const record = releaseRecord(name);
   return withFolderLock(dirname(record), options.signal, async () => {
     const pinnedMeanwhile = findModel(name);
@@ -59,6 +62,8 @@ async function downloadMissing(files: ModelFiles, { signal, onProgress }: FetchO
   if (!release) return;
   const { downloadFile } = await import('./download-file.js');
   for (const { path, checksum } of missingFiles(files)) {
+    // A checkpoint that we can't convert is refused before its download.
+    if (path === CHECKPOINT) architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json'));
     // The other files are too small to be worth a progress bar.
     const report = WEIGHT_FILES.includes(path) ? onProgress : undefined;
     await downloadFile({

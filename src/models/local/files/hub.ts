@@ -4,7 +4,10 @@ import { REQUIRED_FILES, USAGE_FILES, WEIGHT_FILES } from './layout.js';
 
 const DEFAULT_PATIENCE_SECONDS = 10;
 
-function endpoint(): string {
+/** The cause of a request that was given up for want of a reply. */
+export class HubSilence extends Error {}
+
+export function endpoint(): string {
   return (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
 }
 
@@ -15,30 +18,39 @@ export function fileUrl(name: string, revision: string, path: string): string {
 /** Runs one request, and gives up when the hub is silent for too long. `use` calls `heard` as data arrives. */
 export async function hubRequest<Result>(
   url: string,
-  { signal, headers, ...init }: Omit<RequestInit, 'signal'> & { signal?: AbortSignal },
+  { signal, ...init }: Omit<RequestInit, 'signal'> & { signal?: AbortSignal },
   use: (response: Response, heard: () => void) => Promise<Result>,
 ): Promise<Result> {
   throwIfAborted(signal);
   const seconds = Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_PATIENCE_SECONDS;
   const request = new AbortController();
   const cancel = (): void => request.abort();
-  const silence = setTimeout(() => request.abort(new Error(`no reply for ${seconds} s`)), seconds * 1000);
+  const silence = setTimeout(
+    () => request.abort(new HubSilence(`no reply for ${seconds} s`)),
+    seconds * 1000,
+  );
   signal?.addEventListener('abort', cancel);
   try {
-    const response = await fetch(url, { ...init, headers, signal: request.signal });
+    const response = await fetch(url, { ...init, signal: request.signal });
     return await use(response, () => silence.refresh());
   } catch (error) {
     throwIfAborted(signal);
     if (error instanceof SedimentError) throw error;
-    const reason = messageOf((error as Error).cause ?? error) || messageOf(error);
-    throw new SedimentError('model_unavailable', `the download from ${endpoint()} failed: ${reason}`, {
-      cause: error,
-    });
+    throw unreachable(error);
   } finally {
     clearTimeout(silence);
     signal?.removeEventListener('abort', cancel);
     cancel();
   }
+}
+
+function unreachable(error: unknown): SedimentError {
+  const inner = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  const reason = inner.message || inner.code || messageOf(error);
+  const cause = /TIMEOUT|ETIMEDOUT/.test(inner.code ?? '') ? new HubSilence(reason, { cause: error }) : error;
+  return new SedimentError('model_unavailable', `the download from ${endpoint()} failed: ${reason}`, {
+    cause,
+  });
 }
 
 export function refusal({ status }: Response): SedimentError {

@@ -1,5 +1,6 @@
 import { SedimentError } from '../../../memory/errors.js';
 import type { Role } from '../catalog.js';
+import type { ExitGate } from '../exit-gate.js';
 import type { ModelFiles } from '../files/model-source.js';
 import { type ModelSettings, readModelJson, readModelSettings } from './model-settings.js';
 import { loadRuntime, type Runtime } from './runtime.js';
@@ -23,9 +24,9 @@ export interface LoadedModel extends ModelSettings {
   release(): Promise<void>;
 }
 
-export async function loadModel(files: ModelFiles): Promise<LoadedModel> {
-  const { kind, Tensor, open } = loadRuntime();
-  const session = await open(files.graph);
+export async function loadModel(files: ModelFiles, gate: ExitGate): Promise<LoadedModel> {
+  const { kind, Tensor, open } = await gate.pass(loadRuntime);
+  const session = await gate.pass(() => open(files.graph));
   return {
     ...readModelSettings(files),
     name: files.name,
@@ -39,10 +40,10 @@ export async function loadModel(files: ModelFiles): Promise<LoadedModel> {
         const values = inputs[name] ?? ids.map(() => 1);
         return [name, new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length])];
       });
-      const results = await session.run(Object.fromEntries(feeds));
+      const results = await gate.pass(() => session.run(Object.fromEntries(feeds)));
       return (output) => results[output]?.data as Float32Array;
     },
-    release: () => session.release(),
+    release: () => gate.pass(() => session.release()),
   };
 }
 

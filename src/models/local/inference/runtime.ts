@@ -10,6 +10,12 @@ export interface Runtime {
 
 const require = createRequire(import.meta.url);
 
+/**
+ * How long a WebAssembly function runs before V8 optimises it. At the default, V8 optimises the runtime's loading
+ * code too, which triples the cost of a cold start and doubles resident memory. The hot loops pass this at once.
+ */
+const TIERING_BUDGET = 200_000_000;
+
 /** The native runtime when it is installed and loads here, else WebAssembly. SEDIMENT_RUNTIME forces one. */
 export function loadRuntime(): Runtime {
   const forced = process.env.SEDIMENT_RUNTIME;
@@ -30,6 +36,9 @@ function nativeRuntime(): Runtime {
 }
 
 function wasmRuntime(): Runtime {
+  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
+    `--wasm-tiering-budget=${TIERING_BUDGET}`,
+  );
   const { InferenceSession, Tensor, env } = require('onnxruntime-web') as typeof Onnx;
   env.wasm.numThreads = 1;
   return {
