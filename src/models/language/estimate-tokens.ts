@@ -1,9 +1,55 @@
-/** An estimate for any model's tokenizer: four ASCII characters to a token, and fewer in other scripts. */
+/** In quarters of a token: four ASCII characters make a token, and fewer do in other scripts. */
+function weightOf(code: number): number {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
+}
+
+/** An estimate that serves for any model's tokenizer. */
 export function estimateTokens(text: string): number {
   let quarters = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    quarters += code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
-  }
+  for (let index = 0; index < text.length; index++) quarters += weightOf(text.charCodeAt(index));
   return Math.ceil(quarters / 4);
+}
+
+/** The start of a text, up to about this many tokens. It ends with a sentence or a word where one is near. */
+export function headOf(text: string, tokens: number): string {
+  let end = 0;
+  for (let quarters = 0; end < text.length; end++) {
+    quarters += weightOf(text.charCodeAt(end));
+    if (quarters > tokens * 4) break;
+  }
+  if (end === text.length) return text;
+
+  const head = text.slice(0, end);
+  for (const boundary of [/^.*(?:[.!?]\s|[\n。！？])/s, /^.*\s/s]) {
+    const whole = boundary.exec(head)?.[0];
+    if (whole && whole.length > end / 2) return whole;
+  }
+  return head.replace(/[\ud800-\udbff]$/, '') || String.fromCodePoint(text.codePointAt(0) ?? 0);
+}
+
+/** Cuts a text into pieces of up to about this many tokens. Joined, they give the text again. */
+export function piecesOf(text: string, tokens: number): string[] {
+  const pieces: string[] = [];
+  for (let rest = text; rest; ) {
+    const piece = headOf(rest, tokens);
+    pieces.push(piece);
+    rest = rest.slice(piece.length);
+  }
+  return pieces;
+}
+
+/** Packs items, in order, into groups of up to this many tokens. An item that is larger stands alone. */
+export function packByTokens<Item>(items: Item[], tokens: number, sizeOf: (item: Item) => number): Item[][] {
+  const groups: Item[][] = [];
+  let room = 0;
+  for (const item of items) {
+    const size = sizeOf(item);
+    if (groups.length === 0 || size > room) {
+      groups.push([]);
+      room = tokens;
+    }
+    groups.at(-1)?.push(item);
+    room -= size;
+  }
+  return groups;
 }

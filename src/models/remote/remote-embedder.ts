@@ -1,0 +1,135 @@
+import type { EmbeddingModelV3 } from '@ai-sdk/provider';
+import { z } from 'zod';
+import { SedimentError } from '../../memory/errors.js';
+import type { Embedder, Embedding } from '../encoder-interfaces.js';
+import { estimateTokens, headOf } from '../language/estimate-tokens.js';
+import { callRemote } from './call-remote.js';
+import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
+
+/** An embedding model from any AI SDK provider. Only its outline is typed, so that any SDK version's models fit. */
+export interface AiSdkEmbeddingModel {
+  readonly provider: string;
+  readonly modelId: string;
+  doEmbed(options: never): PromiseLike<unknown>;
+}
+
+export interface RemoteEmbedderOptions {
+  /** The server of an embedder that is named as `provider:name`. */
+  embedderUrl?: string;
+  /** Its API key. Defaults to OPENAI_API_KEY, for that provider. */
+  embedderKey?: string;
+}
+
+// OpenAI takes 8,192 tokens a text and 300,000 a request. Text such as hex runs at four times the estimate.
+const TOKENS_PER_TEXT = 2_000;
+const TOKENS_PER_REQUEST = 60_000;
+const TEXTS_PER_REQUEST = 256;
+
+/** Recall waits for a query's vector, and can go on by keyword; indexing can afford patience. */
+const PATIENCE = { query: { timeoutMs: 15_000, retries: 1 }, document: { timeoutMs: 120_000, retries: 2 } };
+
+const vectorsSchema = z.array(z.array(z.number()).min(1));
+
+interface Service {
+  id: string;
+  key?: string;
+  textsPerRequest?: EmbeddingModelV3['maxEmbeddingsPerCall'];
+  request(texts: string[], signal: AbortSignal): PromiseLike<unknown>;
+}
+
+export function isRemoteEmbedder(choice: unknown): choice is string | AiSdkEmbeddingModel {
+  if (typeof choice === 'string') return providerOf(choice) !== undefined;
+  return typeof (choice as Partial<AiSdkEmbeddingModel> | null)?.doEmbed === 'function';
+}
+
+/** Checks the settings and makes no request. */
+export function remoteEmbedder(
+  choice: string | AiSdkEmbeddingModel,
+  options: RemoteEmbedderOptions = {},
+): Embedder {
+  const service =
+    typeof choice === 'string'
+      ? namedService(
+          resolveEndpoint('embedder', choice, { url: options.embedderUrl, key: options.embedderKey }),
+        )
+      : aiSdkService(choice as EmbeddingModelV3);
+
+  return {
+    id: service.id,
+    async embed(texts, purpose, { signal } = {}) {
+      const policy = { name: service.id, key: service.key, ...PATIENCE[purpose] };
+      const size = Math.min((await service.textsPerRequest) ?? TEXTS_PER_REQUEST, TEXTS_PER_REQUEST);
+      const embeddings: Embedding[] = [];
+      for (const group of groupsOf(texts, size)) {
+        const reply = await callRemote(policy, (limited) => service.request(group, limited), signal);
+        const vectors = vectorsSchema.safeParse(reply).data;
+        const length = embeddings[0]?.vector.length ?? vectors?.[0]?.length;
+        if (vectors?.length !== group.length || vectors.some((vector) => vector.length !== length)) {
+          throw new SedimentError('model_output', `${service.id} did not give one vector for each text.`);
+        }
+        embeddings.push(...vectors.map((vector) => ({ vector: unitLength(vector) })));
+      }
+      return embeddings;
+    },
+  };
+}
+
+function aiSdkService(model: EmbeddingModelV3): Service {
+  return {
+    id: `${model.provider}:${model.modelId}`,
+    textsPerRequest: model.maxEmbeddingsPerCall,
+    request: async (values, abortSignal) => (await model.doEmbed({ values, abortSignal })).embeddings,
+  };
+}
+
+function namedService(endpoint: Endpoint): Service {
+  const { provider, model, key } = endpoint;
+  if (provider === 'anthropic') {
+    throw new SedimentError('invalid_input', 'embedder: Anthropic has no embedding models. Choose another.');
+  }
+  return {
+    id: `${provider}:${model}`,
+    key,
+    async request(input, signal) {
+      requireKey(endpoint);
+      const { postJson } = await import('./post-json.js');
+      if (provider === 'ollama') {
+        // Unlike a prompt, a passage still serves when the model reads only its start.
+        const reply = await postJson(endpoint, '/api/embed', { model, input, truncate: true }, signal);
+        return (reply as { embeddings?: unknown } | null)?.embeddings;
+      }
+      const reply = await postJson(
+        endpoint,
+        '/embeddings',
+        { model, input, encoding_format: 'float' },
+        signal,
+      );
+      return z
+        .object({ data: z.array(z.object({ index: z.number().default(0), embedding: z.unknown() })) })
+        .safeParse(reply)
+        .data?.data.sort((a, b) => a.index - b.index)
+        .map(({ embedding }) => embedding);
+    },
+  };
+}
+
+function* groupsOf(texts: string[], size: number): Generator<string[]> {
+  let group: string[] = [];
+  let tokens = 0;
+  for (const whole of texts) {
+    // An empty string is refused.
+    const text = headOf(whole, TOKENS_PER_TEXT).trim() || '.';
+    if (group.length >= size || tokens + estimateTokens(text) > TOKENS_PER_REQUEST) {
+      yield group;
+      [group, tokens] = [[], 0];
+    }
+    group.push(text);
+    tokens += estimateTokens(text);
+  }
+  if (group.length > 0) yield group;
+}
+
+function unitLength(values: number[]): Float32Array {
+  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1;
+  return Float32Array.from(values, (value) => value / length);
+}
