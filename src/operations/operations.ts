@@ -108,6 +108,18 @@ export interface OperationTypes {
   };
 }
 
+export const operationNames = [
+  'classify',
+  'extract',
+  'entities',
+  'temporal',
+  'consolidate',
+  'compact',
+  'reconcile',
+  'query',
+  'answer',
+] as const satisfies (keyof OperationTypes)[];
+
 export type OperationName = keyof OperationTypes;
 export type InputOf<Name extends OperationName> = OperationTypes[Name]['input'];
 export type OutputOf<Name extends OperationName> = OperationTypes[Name]['output'];

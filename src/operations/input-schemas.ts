@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { limits } from '../memory/limits.js';
+import { statementSchema } from '../memory/statement.js';
+import { isoTimeSchema } from '../memory/time.js';
+import { origins } from '../memory/vocabulary.js';
+import type { InputOf, OperationName } from './operations.js';
+
+const text = z.string().min(1).max(limits.query);
+
+const item = z.object({
+  id: z.string().min(1).max(limits.name),
+  text,
+  date: isoTimeSchema.optional(),
+  speaker: z.string().max(limits.name).optional(),
+  statement: statementSchema.optional(),
+});
+
+const distinct = (items: { id: string }[]): boolean =>
+  new Set(items.map(({ id }) => id)).size === items.length;
+const REPEATED_ID = 'has the same id twice';
+const items = z.array(item).max(limits.page).refine(distinct, REPEATED_ID);
+
+const turn = z.object({
+  speaker: z.string().max(limits.name),
+  text: z.string().max(limits.message),
+  origin: z.enum(origins).optional(),
+  at: isoTimeSchema.optional(),
+  contextOnly: z.boolean().optional(),
+});
+
+/** Checks on input from outside. The pipeline's own calls are typed, and skip them. */
+export const inputSchemas: { [Name in OperationName]: z.ZodType<InputOf<Name>> } = {
+  classify: z.object({ text }),
+  extract: z.object({ turns: z.array(turn).max(limits.messagesPerAdd) }),
+  entities: z.object({ text }),
+  temporal: z
+    .object({ today: isoTimeSchema, event: item, known: items.default([]) })
+    .refine(({ event, known }) => known.every(({ id }) => id !== event.id), REPEATED_ID),
+  consolidate: z.object({ memories: items }),
+  compact: z.object({ memories: items.min(1) }),
+  reconcile: z.object({ a: item, b: item }).refine(({ a, b }) => a.id !== b.id, REPEATED_ID),
+  query: z.object({ today: isoTimeSchema, question: text }),
+  answer: z.object({ question: text, memories: items }),
+};

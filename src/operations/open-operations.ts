@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { limits } from '../memory/limits.js';
+import { parseInput } from '../memory/parse-input.js';
+import { type EncoderOptions, openEncoders } from '../models/open-encoders.js';
+import { inputSchemas } from './input-schemas.js';
+import { type EngineOptions, engineOptionsSchema, openEngine } from './open-engine.js';
+import { type InputOf, type OperationName, type Operations, operationNames } from './operations.js';
+import { parseTextInput } from './text-format/parse-text-input.js';
+
+/** There is no store here to keep a budget in. */
+export interface OperationsOptions extends Omit<EngineOptions, 'budget'>, EncoderOptions {
+  /** The language that a general model writes memories in. */
+  language?: string;
+}
+
+/** Each operation takes its typed input, or the same in its text form. */
+export type OpenOperations = {
+  [Name in OperationName]: (
+    input: InputOf<Name> | string,
+    options?: { signal?: AbortSignal },
+  ) => ReturnType<Operations[Name]>;
+} & {
+  readonly engine: 'local' | 'model' | 'card';
+  /** Frees the local models. */
+  close(): Promise<void>;
+};
+
+const optionsSchema = engineOptionsSchema.omit({ budget: true }).extend({ language: z.string().optional() });
+
+/** The nine operations without a store: local by default, or on the given model, with or without a task card. */
+export async function openOperations(options: OperationsOptions = {}): Promise<OpenOperations> {
+  const engineOptions = parseInput(optionsSchema, options, 'options');
+  const encoders = openEncoders(options);
+  const { kind, operations } = await openEngine(engineOptions, encoders);
+
+  function checked<Name extends OperationName>(name: Name) {
+    return async (given: InputOf<Name> | string, callOptions?: { signal?: AbortSignal }) => {
+      const input =
+        typeof given === 'string'
+          ? parseTextInput(name, parseInput(z.string().max(limits.message), given, 'input'))
+          : given;
+      return operations[name](parseInput(inputSchemas[name], input, 'input') as InputOf<Name>, callOptions);
+    };
+  }
+  const methods = Object.fromEntries(operationNames.map((name) => [name, checked(name)]));
+  return { ...methods, engine: kind, close: () => encoders.close() } as OpenOperations;
+}

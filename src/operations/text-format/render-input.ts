@@ -1,0 +1,51 @@
+import type { InputOf, Item, OperationName } from '../operations.js';
+import { type Filling, fillTemplate, parseTemplate, type Template } from './template.js';
+
+/** The text form of each operation's input. A task card brings its own wording, with the same slots. */
+export const TEMPLATES: Record<OperationName, Template> = {
+  classify: parseTemplate('{text}'),
+  extract: parseTemplate('{speaker}: {text}\n...'),
+  entities: parseTemplate('{text}'),
+  temporal: parseTemplate('Today is {day}.\nNew event [fN]: {text}\nKnown events:\n[fN] {text} ({day})\n...'),
+  consolidate: parseTemplate('[fN] {text}\n...'),
+  compact: parseTemplate('[fN] {text}\n...'),
+  reconcile: parseTemplate('Memory A [fN]: {text}\nMemory B [fN]: {text}'),
+  query: parseTemplate('Today is {day}.\n{question}'),
+  answer: parseTemplate('Question: {question}\n\nMemories:\n[fN] {text}\n...'),
+};
+
+const FILLINGS: { [Name in OperationName]: (input: InputOf<Name>) => Filling } = {
+  classify: ({ text }) => ({ values: [text] }),
+  extract: ({ turns }) => ({
+    values: [],
+    rows: turns.map(({ speaker, text }) => (speaker ? [speaker, text] : text)),
+  }),
+  entities: ({ text }) => ({ values: [text] }),
+  temporal: ({ today, event, known }) => ({
+    values: [dayOf(today), event.id, event.text],
+    rows: known.map(({ id, text, date }) => [id, text, date ? dayOf(date) : 'unknown']),
+  }),
+  consolidate: ({ memories }) => ({ values: [], rows: memories.map(row) }),
+  compact: ({ memories }) => ({ values: [], rows: memories.map(row) }),
+  reconcile: ({ a, b }) => ({ values: [a.id, a.text, b.id, b.text] }),
+  query: ({ today, question }) => ({ values: [dayOf(today), question] }),
+  answer: ({ question, memories }) => ({ values: [question], rows: memories.map(row) }),
+};
+
+export function renderInput<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  template: Template = TEMPLATES[name],
+): string {
+  return fillTemplate(template, FILLINGS[name](input));
+}
+
+/** These lists have no column for a speaker or a date, so both go into the text. */
+function row({ id, text, speaker, date }: Item): string[] {
+  const dated = date && !text.includes(dayOf(date)) ? `${text} (${dayOf(date)})` : text;
+  return [id, speaker ? `${speaker}: ${dated}` : dated];
+}
+
+function dayOf(time: string): string {
+  return time.slice(0, 10);
+}
