@@ -27,9 +27,9 @@ export interface Span {
   score: number;
 }
 
-/** Finds the span of each passage that best answers a question. */
+/** Finds the spans of each passage that might answer a question, best first. */
 export interface Reader {
-  read(question: string, passages: string[]): Promise<Span[]>;
+  read(question: string, passages: string[]): Promise<Span[][]>;
 }
 
 export interface Reranker {

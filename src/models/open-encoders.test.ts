@@ -72,6 +72,13 @@ describe('the embedder', () => {
   });
 });
 
+test('an embedder named by its provider is remote, and is checked when opened', async () => {
+  expect((await openEncoders({ embedder: 'ollama:all-minilm' }).embedder()).model?.id).toBe(
+    'ollama:all-minilm',
+  );
+  expect(() => openEncoders({ embedder: 'anthropic:any' })).toThrow('no embedding models');
+});
+
 describe('converted checkpoints', () => {
   test('the reranker gives the scores of its model card', async () => {
     const scores = await loaded(await encoders.reranker()).score('How many people live in Berlin?', [
@@ -85,10 +92,10 @@ describe('converted checkpoints', () => {
     const fact = '🙂 Zoë moved to São Paulo in spring.';
     const passages = [fact, `${'The kettle needs descaling again. '.repeat(60)}${fact}`, ''];
     const spans = await loaded(await encoders.reader()).read('Where did Zoë move?', passages);
-    expect(spans.map(({ start, end }, index) => passages[index]?.slice(start, end))).toEqual([
+    expect(spans.map(([best], index) => best && passages[index]?.slice(best.start, best.end))).toEqual([
       'São Paulo',
       'São Paulo',
-      '',
+      undefined,
     ]);
   });
 

@@ -1,12 +1,19 @@
+import { z } from 'zod';
 import type { LongRunning } from '../memory/progress.js';
 import type { Embedder, Encoders, Loaded } from './encoder-interfaces.js';
 import { defaultModels, type Role } from './local/catalog.js';
 import type { LocalModel } from './local/local-models.js';
 import { ModelSlot } from './model-slot.js';
+import {
+  type AiSdkEmbeddingModel,
+  isRemoteEmbedder,
+  type RemoteEmbedderOptions,
+  remoteEmbedder,
+} from './remote/remote-embedder.js';
 
-export interface EncoderOptions {
-  /** A model's name or folder, your own embedder, or false for keywords only. */
-  embedder?: string | Embedder | false;
+export interface EncoderOptions extends RemoteEmbedderOptions {
+  /** A local model's name or folder, `provider:name`, an AI SDK model, your own embedder, or false for keywords only. */
+  embedder?: string | Embedder | AiSdkEmbeddingModel | false;
   /** A model's name or folder, or false to answer with whole sentences. */
   reader?: string | false;
   /** True for the default reranker, or a model's name or folder. Off by default. */
@@ -15,6 +22,37 @@ export interface EncoderOptions {
   download?: boolean;
   onProgress?: LongRunning['onProgress'];
 }
+
+const modelName = z.string().trim().min(1, 'must not be empty');
+
+function isEmbedder(value: unknown): boolean {
+  const { id, embed } = (value ?? {}) as Partial<Embedder>;
+  return (
+    (typeof id === 'string' && typeof embed === 'function') ||
+    (typeof value === 'object' && isRemoteEmbedder(value))
+  );
+}
+
+export const encoderOptionsSchema = z.object({
+  embedder: z
+    .union([modelName, z.literal(false), z.custom<Embedder | AiSdkEmbeddingModel>(isEmbedder)], {
+      error:
+        "must be a model's name or folder, an object with id and embed, an AI SDK embedding model, or false",
+    })
+    .optional(),
+  embedderUrl: z.string().optional(),
+  embedderKey: z.string().optional(),
+  reader: z
+    .union([modelName, z.literal(false)], { error: "must be a model's name or folder, or false" })
+    .optional(),
+  reranker: z
+    .union([modelName, z.boolean()], { error: "must be a model's name or folder, true or false" })
+    .optional(),
+  download: z.boolean().optional(),
+  onProgress: z
+    .custom<LongRunning['onProgress']>((value) => typeof value === 'function', 'must be a function')
+    .optional(),
+});
 
 type Loader<Model> = (options?: LongRunning) => Promise<Loaded<Model>>;
 
@@ -47,8 +85,13 @@ export function openEncoders(options: EncoderOptions): Encoders {
     return (callOptions) => slot.get(callOptions);
   }
 
+  function chooseEmbedder(): Loader<Embedder> {
+    const choice = isRemoteEmbedder(embedder) ? remoteEmbedder(embedder, options) : embedder;
+    return typeof choice === 'object' ? async () => ({ model: choice }) : local('embedder', choice);
+  }
+
   return {
-    embedder: typeof embedder === 'object' ? async () => ({ model: embedder }) : local('embedder', embedder),
+    embedder: chooseEmbedder(),
     reader: local('reader', reader),
     reranker: local('reranker', reranker),
     async close() {

@@ -18,7 +18,7 @@ export interface Results {
   load: { runtime: 'native' | 'wasm' };
   measure: number;
   embed: Embedding[];
-  read: Span[];
+  read: Span[][];
   rerank: number[];
 }
 

@@ -5,7 +5,7 @@ import { ExitGate } from './exit-gate.js';
 import { embedText } from './inference/embed-text.js';
 import { type LoadedModel, loadModel, requireRole } from './inference/load-model.js';
 import { measureBaseline } from './inference/measure-baseline.js';
-import { readSpan } from './inference/read-span.js';
+import { readSpans } from './inference/read-spans.js';
 import { scorePair } from './inference/score-pair.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
 
@@ -54,7 +54,7 @@ async function perform(request: Request, priority: Priority): Promise<Results[Re
     case 'embed':
       return oneByOne(request.texts, priority, (text) => embedText(model, text, request.purpose));
     case 'read':
-      return oneByOne(request.passages, priority, (passage) => readSpan(model, request.question, passage));
+      return oneByOne(request.passages, priority, (passage) => readSpans(model, request.question, passage));
     case 'rerank':
       return oneByOne(request.passages, priority, (passage) => scorePair(model, request.query, passage));
   }
