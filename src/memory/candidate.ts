@@ -8,6 +8,8 @@ export interface Span {
   episodeId: string;
   start: number;
   end: number;
+  /** The words only help to read another span, as a question does its answer. They support nothing alone. */
+  context?: boolean;
 }
 
 export const proposalSchema = z.object({
@@ -23,7 +25,7 @@ export const candidateSchema = z.object({
   scope: z.string(),
   producer: z.enum(producers),
   draft: statementSchema,
-  evidence: z.array(evidenceSchema),
+  evidence: z.array(evidenceSchema.extend({ context: z.boolean() })),
   proposal: proposalSchema.nullable(),
   follows: z.array(z.string()).describe('Memories of whose attribute this is another value.'),
   confirms: z.string().nullable().describe('A memory that the evidence repeats.'),

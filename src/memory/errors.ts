@@ -5,6 +5,7 @@ export const errorCodes = [
   'not_found',
   'invalid_evidence',
   'untrusted_source',
+  'needs_review',
   'change_conflict',
   'candidate_decision_conflict',
   'candidate_resolved',
