@@ -24,16 +24,20 @@ export async function openStorage(location: string): Promise<Storage> {
     await database.destroy();
     throw dialect.explain(error) ?? error;
   }
+  const search = openSearchIndex(dialect);
   return {
     database,
     dialect,
-    search: openSearchIndex(dialect),
+    search,
     write: (subject, work) =>
       database.transaction().execute(async (transaction) => {
         await dialect.lock(transaction, `subject:${subject}`);
         return work(transaction);
       }),
-    close: () => database.destroy(),
+    close: () => {
+      search.close();
+      return database.destroy();
+    },
   };
 }
 

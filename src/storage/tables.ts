@@ -12,6 +12,7 @@ import type { AccessTables } from './migrations/format-1/access.js';
 import type { EntityTables } from './migrations/format-1/entities.js';
 import type { JobTables } from './migrations/format-1/jobs.js';
 import type { SearchTables } from './migrations/format-1/search.js';
+import type { UsageTables } from './migrations/format-1/usage.js';
 
 // Times are milliseconds since 1970, JSON is text and flags are integers, so both databases hold the same rows.
 export type Flag = 0 | 1;
@@ -85,8 +86,8 @@ export interface CandidateRow {
 export interface CandidateEvidenceRow {
   subject: string;
   candidateId: string;
-  /** 0 for the span that holds the statement itself. */
   ordinal: number;
+  context: Flag;
   episodeId: string;
   spanStart: number;
   spanEnd: number;
@@ -147,6 +148,7 @@ export interface MemoryRow {
   currentUntil: number;
   /** When it was last said to hold, or else when it was recorded. */
   latestAt: number;
+  /** It has a rival that it can't be ordered against. Whether that rival is current is checked on reading. */
   disputed: Flag;
   stale: Flag;
   updatedAt: number;
@@ -162,8 +164,8 @@ export interface EvidenceRow {
   spanEnd: number;
   quote: string;
   candidateId: string;
-  /** 0 for words that give context or amend history, and so don't place the value in time. */
-  asserts: Flag;
+  /** Only words that `state` a value place it in time; those that `amend` history or give `context` don't. */
+  role: 'state' | 'amend' | 'context';
   /** The period that the words name, if they name one. */
   validStart: number | null;
   validEnd: number | null;
@@ -219,7 +221,7 @@ export interface BatchRow {
   lastError: string | null;
 }
 
-export interface Tables extends AccessTables, EntityTables, JobTables, SearchTables {
+export interface Tables extends AccessTables, EntityTables, JobTables, SearchTables, UsageTables {
   sedimentFormats: { format: number };
   subjects: SubjectRow;
   scopes: ScopeRow;

@@ -6,12 +6,20 @@ import { createEntityTables } from './format-1/entities.js';
 import { createJobTables } from './format-1/jobs.js';
 import { createLedgerTables } from './format-1/ledger.js';
 import { createSearchTables } from './format-1/search.js';
+import { createUsageTables } from './format-1/usage.js';
 
 type Step = (migrating: Migrating) => Promise<void>;
 
 /** Entry n takes a store from format n to n + 1. A released entry is never edited. */
 const MIGRATIONS: Step[][] = [
-  [createLedgerTables, createEntityTables, createJobTables, createSearchTables, createAccessTables],
+  [
+    createLedgerTables,
+    createEntityTables,
+    createJobTables,
+    createSearchTables,
+    createUsageTables,
+    createAccessTables,
+  ],
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -1,0 +1,47 @@
+import type { Candidate } from '../../memory/candidate.js';
+import type { Moment } from '../../memory/series.js';
+import { endOfPeriod, parseInstant } from '../../memory/time.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { EvidenceRow } from '../../storage/tables.js';
+import { type Binding, nowMs } from '../binding.js';
+
+/** Attaches a candidate's quotes to a memory. `role` is that of the quotes that are more than context. */
+export async function addEvidence(
+  binding: Binding,
+  candidate: Candidate,
+  to: Pick<EvidenceRow, 'memoryId' | 'changeNumber' | 'role'>,
+): Promise<void> {
+  const { database, subject } = binding;
+  const byPerson = candidate.evidence.some(({ origin, context }) => origin === 'human' && !context);
+  const rows = candidate.evidence.map(
+    ({ episodeId, start, end, quote, origin, context }): EvidenceRow => ({
+      ...to,
+      ...validPeriod(candidate),
+      // Beside a person's words, an assistant's retelling supports nothing.
+      role: context || (byPerson && origin !== 'human') ? 'context' : to.role,
+      subject,
+      episodeId,
+      spanStart: start,
+      spanEnd: end,
+      quote,
+      candidateId: candidate.id,
+      recordedAt: nowMs(binding),
+    }),
+  );
+  await inChunks(rows, (chunk) =>
+    database
+      .insertInto('evidence')
+      .values(chunk)
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+}
+
+function validPeriod({ draft: { validAt, precision } }: Candidate): Pick<Moment, 'validStart' | 'validEnd'> {
+  const start = validAt === undefined ? undefined : parseInstant(validAt);
+  if (!start || validAt === undefined) return { validStart: null, validEnd: null };
+  const isDateOnly = validAt.length <= 'YYYY-MM-DD'.length;
+  return {
+    validStart: start.ms,
+    validEnd: endOfPeriod(start.ms, precision ?? (isDateOnly ? 'day' : 'time')),
+  };
+}

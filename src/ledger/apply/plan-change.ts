@@ -1,0 +1,162 @@
+import type { AffectedMemory, Candidate } from '../../memory/candidate.js';
+import { cleanText } from '../../memory/clean-text.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { ChangeRef } from '../../memory/memory.js';
+import type { Registry } from '../../memory/predicate.js';
+import type { Statement } from '../../memory/statement.js';
+import { stateAfter } from '../../memory/transitions.js';
+import { basisOf } from '../../memory/trust.js';
+import type { Basis, Intent, State } from '../../memory/vocabulary.js';
+import { asOwner, type Binding } from '../binding.js';
+import { loadRegistry } from '../predicates.js';
+import { type MemoryRecord, readRecords, requireRecord } from '../records/read-records.js';
+import { completeDraft } from '../staging/stage-candidate.js';
+import type { ApplyDecision, Placement } from './decision.js';
+import { type Rivals, readRivals } from './rivals.js';
+
+/** A change as it would be written. */
+export interface ChangePlan {
+  candidate: Candidate;
+  operation: Extract<AffectedMemory['operation'], 'create' | Intent>;
+  /** The memory that changes; none when one is created. */
+  target?: MemoryRecord;
+  statement: Statement;
+  state: State;
+  basis: Basis;
+  changeReason: string;
+  derivedFrom: ChangeRef[];
+  sources: MemoryRecord[];
+  rivals: Rivals;
+  registry: Registry;
+  embedded: Placement['embedded'];
+}
+
+/** Works out what a decision would write, checking it against the proposal, the head and the allowed transitions. */
+export async function planChange(
+  binding: Binding,
+  candidate: Candidate,
+  decision: ApplyDecision,
+  placement: Placement | undefined,
+): Promise<ChangePlan> {
+  checkProposal(candidate, decision);
+  const target = await readTarget(binding, candidate, decision);
+  const operation = target ? (candidate.proposal?.intent ?? 'revise') : 'create';
+  const state = target && operation !== 'create' ? stateAfter(operation, target.head.state) : 'active';
+  if ((decision.memory.state ?? state) !== state) {
+    const hint = candidate.proposal ? '' : ' Only a proposal changes the state.';
+    throw new SedimentError(
+      'invalid_state_transition',
+      `The state must be "${state}" for ${operation}.${hint}`,
+    );
+  }
+
+  // A change of state leaves the words, and where they came from, as they were.
+  const kept = operation === 'create' || operation === 'revise' ? undefined : target?.head;
+  const registry = await loadRegistry(binding);
+  const statement = reworded(kept?.statement ?? inheriting(candidate.draft, target), decision, registry);
+  const origins = candidate.evidence.filter(({ context }) => !context).map(({ origin }) => origin);
+  const named = [
+    ...(kept?.derivedFrom ?? candidate.derivedFrom),
+    ...(decision.memory.derivedFrom ?? []),
+    ...(placement?.restates && !target ? [placement.restates] : []),
+  ];
+  const derivedFrom = [...new Map(named.map((ref) => [`${ref.memoryId} ${ref.changeId}`, ref])).values()];
+
+  return {
+    candidate,
+    operation,
+    target,
+    statement,
+    state,
+    basis: kept?.basis ?? basisOf(candidate.producer, origins),
+    changeReason: cleanText(decision.memory.changeReason),
+    derivedFrom,
+    sources: await readExactChanges(binding, derivedFrom, candidate.scope),
+    rivals: await readRivals(binding, candidate, kept ? undefined : placement, target),
+    registry,
+    embedded: placement?.embedded,
+  };
+}
+
+/** The memories behind some references, each of which must name a real change within the scope. */
+export async function readExactChanges(
+  binding: Binding,
+  refs: ChangeRef[],
+  scope: string,
+): Promise<MemoryRecord[]> {
+  const records = await readRecords(
+    asOwner(binding),
+    refs.map(({ memoryId }) => memoryId),
+  );
+  return refs.map(({ memoryId, changeId }) => {
+    const record = records.find(({ row }) => row.id === memoryId && row.scope === scope);
+    if (record?.changes.some(({ id }) => id === changeId)) return record;
+    throw new SedimentError(
+      'not_found',
+      `Scope "${scope}" has no change ${JSON.stringify(changeId)} of ${JSON.stringify(memoryId)}.`,
+    );
+  });
+}
+
+function checkProposal({ proposal }: Candidate, { target, memory }: ApplyDecision): void {
+  if (!proposal) return;
+  const sameTarget =
+    target.kind === 'revise' &&
+    target.memoryId === proposal.memoryId &&
+    target.expectedChangeId === proposal.expectedChangeId;
+  if (!sameTarget) {
+    throw new SedimentError(
+      'candidate_decision_conflict',
+      `The proposal fixes the target: revise ${proposal.memoryId} at ${proposal.expectedChangeId}.`,
+    );
+  }
+  if (memory.changeReason !== proposal.changeReason) {
+    throw new SedimentError(
+      'candidate_decision_conflict',
+      "The change's reason must be exactly the proposal's.",
+    );
+  }
+}
+
+async function readTarget(
+  binding: Binding,
+  { scope }: Candidate,
+  { target }: ApplyDecision,
+): Promise<MemoryRecord | undefined> {
+  if (target.kind === 'create') return undefined;
+  const record = await requireRecord(binding, target.memoryId);
+  if (record.row.scope !== scope) {
+    throw new SedimentError(
+      'invalid_input',
+      `Memory ${target.memoryId} is in another scope than the candidate.`,
+    );
+  }
+  if (record.head.id !== target.expectedChangeId) {
+    throw new SedimentError(
+      'change_conflict',
+      `Memory ${target.memoryId} is at ${record.head.id}, not ${target.expectedChangeId}.`,
+    );
+  }
+  return record;
+}
+
+/** A revision stays a statement about the same attribute unless it names another. */
+function inheriting(draft: Statement, target: MemoryRecord | undefined): Statement {
+  if (!target || draft.predicate !== undefined) return draft;
+  const { entity, predicate, cardinality } = target.head.statement;
+  return { ...draft, entity: draft.entity ?? entity, predicate, cardinality };
+}
+
+function reworded(statement: Statement, { memory }: ApplyDecision, registry: Registry): Statement {
+  const {
+    kind = statement.kind,
+    claim = statement.claim,
+    body = statement.body,
+    whyUseful = statement.whyUseful,
+  } = memory;
+  const stillNamed = (text: string): boolean =>
+    claim === statement.claim || claim.toLowerCase().includes(text.toLowerCase());
+  const value = statement.value !== undefined && stillNamed(statement.value) ? statement.value : undefined;
+  const mentions = statement.mentions.filter(({ name }) => stillNamed(name));
+  return completeDraft({ ...statement, kind, claim, body, whyUseful, value, mentions }, registry);
+}

@@ -1,0 +1,55 @@
+import type { Candidate } from '../../memory/candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import { asOwner, type Binding } from '../binding.js';
+import { addLinks } from '../links.js';
+import { isCurrent, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { basisAt } from '../records/to-memory.js';
+import type { DecisionRequest, Placement } from './decision.js';
+
+export interface Rivals {
+  supersedes: MemoryRecord[];
+  contradicts: MemoryRecord[];
+}
+
+/** The memories that a candidate's value competes with, in its own scope and not parted from it by a person. */
+export async function readRivals(
+  binding: Binding,
+  candidate: Candidate,
+  placement: Placement | undefined,
+  own: MemoryRecord | undefined,
+): Promise<Rivals> {
+  const supersedes = [...new Set([...candidate.follows, ...(placement?.supersedes ?? [])])];
+  const excluded = own ? [own.row.id, ...linkedIds(own, 'distinct')] : [];
+  const records = await readRecords(asOwner(binding), [
+    ...new Set([...supersedes, ...(placement?.contradicts ?? [])]),
+  ]);
+  const rivals = records.filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id));
+  return {
+    supersedes: rivals.filter(({ row }) => supersedes.includes(row.id)),
+    contradicts: rivals.filter(({ row }) => !supersedes.includes(row.id)),
+  };
+}
+
+export async function linkRivals(binding: Binding, memoryId: string, rivals: Rivals): Promise<void> {
+  for (const type of ['supersedes', 'contradicts'] as const) {
+    await addLinks(
+      binding,
+      memoryId,
+      type,
+      rivals[type].map(({ row }) => row.id),
+    );
+  }
+}
+
+/** An agent may not overrule a person without one looking on. */
+export function protectStated(
+  { producer }: Candidate,
+  decider: DecisionRequest['decider'],
+  { target, rivals }: { target?: MemoryRecord; rivals: Rivals },
+): void {
+  if (producer !== 'agent' || decider === 'person') return;
+  const overruled = [...(target ? [target] : []), ...rivals.supersedes.filter((rival) => isCurrent(rival))];
+  const stated = overruled.find((record) => basisAt(record, record.head) === 'stated');
+  if (stated)
+    throw new SedimentError('needs_review', `An agent would change ${stated.row.id}, which a person stated.`);
+}

@@ -1,0 +1,162 @@
+import { z } from 'zod';
+import { type Message, type Metadata, messageSchema } from '../../memory/episode.js';
+import { limits } from '../../memory/limits.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { toIso } from '../../memory/time.js';
+import { ORIGIN_OF_ROLE } from '../../memory/trust.js';
+import type { Origin } from '../../memory/vocabulary.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { EpisodeRow } from '../../storage/tables.js';
+import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
+import { newId } from '../new-id.js';
+import { queueEpisodes } from '../work/queue.js';
+import { keyedHash } from './markers.js';
+import { type Conversation, matchMessages } from './match-messages.js';
+import { type PreparedMessage, prepareMessages } from './prepare-message.js';
+import { withdrawEpisodes } from './withdraw-episodes.js';
+
+export interface AddEpisodesOptions {
+  conversation?: string;
+  metadata?: Metadata;
+  /** For user messages that name nobody. */
+  speaker?: string;
+  /** What a message without `at` gets. Defaults to the clock. */
+  missingTime?: 'clock' | 'unknown';
+  /** Overrides the origin that each role implies. */
+  origin?: Origin;
+  /** False when the caller stages the candidates itself. */
+  extract?: boolean;
+  /** False leaves a known id's text as it is, and reports a `conflict`. */
+  edits?: boolean;
+  sharePersonal?: boolean;
+}
+
+export interface AddedEpisodes {
+  added: number;
+  skipped: number;
+  episodeIds: string[];
+  /** What became of each message, in their order. */
+  outcomes: MessageOutcome[];
+}
+
+export type MessageOutcome =
+  | { outcome: 'added' | 'edited'; episodeId: string }
+  | { outcome: 'known' | 'erased' | 'empty' | 'conflict'; episodeId?: undefined };
+
+const messagesSchema = z.array(messageSchema).max(limits.messagesPerAdd);
+
+/** Makes messages durable and searchable, all or none, and queues them for extraction. */
+export async function addEpisodes(
+  binding: Binding,
+  messages: Message[],
+  options: AddEpisodesOptions = {},
+): Promise<AddedEpisodes> {
+  const prepared = prepareMessages(parseInput(messagesSchema, messages, 'messages'), options);
+
+  return transact(binding, async (binding) => {
+    const conversation = await openConversation(binding, options.conversation ?? '');
+    const rows: EpisodeRow[] = [];
+    const edited: string[] = [];
+    let { length } = conversation;
+    const outcomes = (await matchMessages(binding, conversation, prepared)).map((match): MessageOutcome => {
+      if (match.skip) return { outcome: match.skip };
+      const { message, replaces } = match;
+      if (replaces && options.edits === false) return { outcome: 'conflict' };
+      const row = toRow(binding, message, replaces?.position ?? length++, options);
+      if (replaces) edited.push(replaces.id);
+      const keepsTime = replaces && message.at === null;
+      rows.push(
+        keepsTime
+          ? { ...row, at: replaces.at, saidAt: replaces.saidAt, timeStated: replaces.timeStated }
+          : row,
+      );
+      return { outcome: replaces ? 'edited' : 'added', episodeId: row.id };
+    });
+
+    if (rows.length > 0) {
+      await withdrawEpisodes(binding, edited);
+      await insertEpisodes(binding, rows);
+      await saveLength(binding, { ...conversation, length });
+      await queueEpisodes(binding, options.extract === false ? [] : rows);
+    }
+    return {
+      added: rows.length,
+      skipped: prepared.length - rows.length,
+      episodeIds: rows.map(({ id }) => id),
+      outcomes,
+    };
+  });
+}
+
+/** Writes episodes with their metadata entries, and indexes those that stand. */
+export async function insertEpisodes(
+  { database, storage, subject }: Binding,
+  rows: EpisodeRow[],
+): Promise<void> {
+  await inChunks(rows, (chunk) => database.insertInto('episodes').values(chunk));
+  const entries = rows.flatMap(({ id, metadata }) =>
+    Object.entries(JSON.parse(metadata)).map(([key, value]) => ({
+      subject,
+      key,
+      value: JSON.stringify(value),
+      episodeId: id,
+    })),
+  );
+  await inChunks(entries, (chunk) => database.insertInto('episodeMetadata').values(chunk));
+  await storage.search.addEpisodes(
+    database,
+    subject,
+    rows.filter(({ withdrawnAt }) => withdrawnAt === null),
+  );
+}
+
+function toRow(
+  binding: Binding,
+  message: PreparedMessage,
+  position: number,
+  options: AddEpisodesOptions,
+): EpisodeRow {
+  const now = nowMs(binding);
+  const saidAt = message.statedAt ?? (options.missingTime === 'unknown' ? null : now);
+  return {
+    subject: binding.subject,
+    id: newId('e'),
+    scope: writeScope(binding),
+    conversation: options.conversation ?? '',
+    position,
+    externalId: message.externalId,
+    role: message.role,
+    speaker: message.speaker,
+    origin: options.origin ?? ORIGIN_OF_ROLE[message.role],
+    text: message.text,
+    at: message.at ?? toIso(saidAt),
+    saidAt,
+    timeStated: message.at === null ? 0 : 1,
+    sharePersonal: options.sharePersonal ? 1 : 0,
+    metadata: JSON.stringify(message.metadata),
+    recordedAt: now,
+    withdrawnAt: null,
+  };
+}
+
+async function openConversation(binding: Binding, name: string): Promise<Conversation> {
+  const markerKey = await ensureSubject(binding);
+  const row = await binding.database
+    .selectFrom('conversations')
+    .select('length')
+    .where('subject', '=', binding.subject)
+    .where('key', '=', keyedHash(markerKey, 'conversation', name))
+    .executeTakeFirst();
+  return { name, markerKey, length: row?.length ?? 0 };
+}
+
+async function saveLength(
+  { database, subject }: Binding,
+  { name, markerKey, length }: Conversation,
+): Promise<void> {
+  await database
+    .insertInto('conversations')
+    .values({ subject, key: keyedHash(markerKey, 'conversation', name), length })
+    .onConflict((conflict) => conflict.columns(['subject', 'key']).doUpdateSet({ length }))
+    .execute();
+}

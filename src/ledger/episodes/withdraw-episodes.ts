@@ -1,0 +1,52 @@
+import { inChunks } from '../../storage/in-chunks.js';
+import { applyCandidate } from '../apply/apply-candidate.js';
+import { proposedDecision } from '../apply/decision.js';
+import { refreshIndex } from '../apply/refresh-index.js';
+import { asOwner, type Binding, nowMs } from '../binding.js';
+import { readRecords } from '../records/read-records.js';
+import { stageCandidate } from '../staging/stage-candidate.js';
+import { dequeueEpisodes } from '../work/queue.js';
+
+const REASON = 'The message that it rested on was edited.';
+
+/** Sets aside episodes that were edited, and retracts each memory that rested on them alone. */
+export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): Promise<void> {
+  if (episodeIds.length === 0) return;
+  const binding = asOwner(scoped);
+  const { database, subject } = binding;
+  await inChunks(episodeIds, (ids) =>
+    database
+      .updateTable('episodes')
+      .set({ withdrawnAt: nowMs(binding) })
+      .where('subject', '=', subject)
+      .where('id', 'in', ids),
+  );
+  await binding.storage.search.remove(database, subject, episodeIds);
+  await dequeueEpisodes(binding, episodeIds);
+
+  const cited = await inChunks(episodeIds, (ids) =>
+    database
+      .selectFrom('evidence')
+      .select('memoryId')
+      .where('subject', '=', subject)
+      .where('episodeId', 'in', ids),
+  );
+  const memoryIds = [...new Set(cited.map(({ memoryId }) => memoryId))];
+  for (const { row, head, supported } of await readRecords(binding, memoryIds)) {
+    if (supported || head.state === 'retracted') continue;
+    const candidate = await stageCandidate(binding, {
+      producer: 'person',
+      draft: head.statement,
+      evidence: [],
+      proposal: { intent: 'retract', memoryId: row.id, expectedChangeId: head.id, changeReason: REASON },
+    });
+    await applyCandidate(binding, {
+      requestId: candidate.id,
+      candidateId: candidate.id,
+      decider: 'policy',
+      reason: REASON,
+      decision: proposedDecision(candidate, REASON),
+    });
+  }
+  await refreshIndex(binding, memoryIds);
+}

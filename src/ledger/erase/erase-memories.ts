@@ -1,0 +1,98 @@
+import { inChunks } from '../../storage/in-chunks.js';
+import type { CandidateEvidenceRow } from '../../storage/tables.js';
+import { derivedFromAny } from '../apply/refresh-index.js';
+import { unlinkEntities } from '../entities.js';
+import { readRecords } from '../records/read-records.js';
+import { candidatesAbout, eraseCandidates } from './erase-candidates.js';
+import type { Sweep } from './sweep.js';
+
+export type QuotedSpan = Pick<CandidateEvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd'>;
+
+/**
+ * Deletes memories, with their candidates and all that was derived from them.
+ * Gives the spans in which they were stated, which are still in the episodes.
+ */
+export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan[]> {
+  const { binding } = sweep;
+  const { database, subject } = binding;
+  const records = await readRecords(binding, [...new Set(memoryIds)]);
+  const ids = records.map(({ row }) => row.id);
+  if (ids.length === 0) return [];
+
+  const dependents = await readRecords(binding, await derivedFromAny(binding, ids));
+  const candidateIds = [
+    ...records.flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
+    ...(await candidatesAbout(binding, new Set(ids))),
+  ];
+  const evidence = await inChunks(ids, (chunk) =>
+    database
+      .deleteFrom('evidence')
+      .where('subject', '=', subject)
+      .where('memoryId', 'in', chunk)
+      .returningAll(),
+  );
+  candidateIds.push(...evidence.map(({ candidateId }) => candidateId));
+  const repeated = await statedSpans(sweep, candidateIds);
+  await eraseCandidates(sweep, candidateIds);
+
+  for (const table of ['changes', 'signals'] as const) {
+    await inChunks(ids, (chunk) =>
+      database.deleteFrom(table).where('subject', '=', subject).where('memoryId', 'in', chunk),
+    );
+  }
+  for (const end of ['fromId', 'toId'] as const) {
+    await inChunks(ids, (chunk) =>
+      database.deleteFrom('links').where('subject', '=', subject).where(end, 'in', chunk),
+    );
+  }
+  await inChunks(ids, (chunk) =>
+    database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),
+  );
+  await unlinkEntities(binding, ids);
+  for (const { row, links } of records) {
+    sweep.memories.add(row.id);
+    for (const { toId } of links) sweep.touched.add(toId);
+  }
+
+  // An insight or a summary goes with its source. A memory that merely restates it has evidence of its own.
+  await eraseMemories(
+    sweep,
+    dependents.filter(({ head }) => head.basis === 'derived').map(({ row }) => row.id),
+  );
+  for (const change of dependents.flatMap(({ changes }) => changes)) {
+    const derivedFrom = JSON.stringify(
+      change.derivedFrom.filter(({ memoryId }) => !sweep.memories.has(memoryId)),
+    );
+    await database
+      .updateTable('changes')
+      .set({ derivedFrom })
+      .where('subject', '=', subject)
+      .where('id', '=', change.id)
+      .execute();
+  }
+
+  const stated = new Set(records.filter(({ head }) => head.basis !== 'derived').map(({ row }) => row.id));
+  return [
+    ...evidence.filter(({ memoryId, role }) => stated.has(memoryId) && role !== 'context'),
+    ...repeated,
+  ];
+}
+
+/** An insight only borrows its sources' quotes, so those are not its to erase. */
+function statedSpans(
+  { binding: { database, subject } }: Sweep,
+  candidateIds: string[],
+): Promise<QuotedSpan[]> {
+  return inChunks([...new Set(candidateIds)], (chunk) =>
+    database
+      .selectFrom('candidateEvidence as span')
+      .innerJoin('candidates', (join) =>
+        join.onRef('candidates.subject', '=', 'span.subject').onRef('candidates.id', '=', 'span.candidateId'),
+      )
+      .select(['episodeId', 'spanStart', 'spanEnd'])
+      .where('span.subject', '=', subject)
+      .where('candidateId', 'in', chunk)
+      .where('context', '=', 0)
+      .where('producer', '!=', 'upkeep'),
+  );
+}

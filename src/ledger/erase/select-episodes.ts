@@ -1,0 +1,37 @@
+import type { z } from 'zod';
+import type { eraseSelectorSchema } from '../../memory/erasure.js';
+import { SedimentError } from '../../memory/errors.js';
+import { toMs } from '../../memory/time.js';
+import { ALL_SCOPES, GLOBAL_SCOPE } from '../../memory/vocabulary.js';
+import { type Binding, visibleScopes } from '../binding.js';
+import { episodesMatching } from '../metadata-filter.js';
+import { loadEpisodeRows } from '../read-episodes.js';
+
+export type Selector = z.output<typeof eraseSelectorSchema>;
+
+/** A binding with no scope of its own speaks for the whole subject. */
+export function reachesAllScopes({ scope }: Binding): boolean {
+  return scope === GLOBAL_SCOPE || scope === ALL_SCOPES;
+}
+
+/** The ids of the episodes that a selector names, with the versions that edits replaced. */
+export async function selectEpisodes(binding: Binding, selector: Selector): Promise<string[]> {
+  const { episodeId, conversation, externalId, speaker, where, before, everything } = selector;
+  let query = binding.database.selectFrom('episodes').select('id').where('subject', '=', binding.subject);
+  if (!reachesAllScopes(binding))
+    query = query.where('scope', 'in', everything ? [binding.scope] : (visibleScopes(binding) ?? []));
+
+  if (episodeId !== undefined) {
+    const [episode] = await loadEpisodeRows(binding, [episodeId]);
+    if (!episode) throw new SedimentError('not_found', `There is no episode ${JSON.stringify(episodeId)}.`);
+    if (episode.withdrawnAt !== null) return [episodeId];
+    query = query.where('conversation', '=', episode.conversation).where('position', '=', episode.position);
+  }
+  if (conversation !== undefined) query = query.where('conversation', '=', conversation);
+  if (externalId !== undefined) query = query.where('externalId', '=', externalId);
+  if (speaker !== undefined) query = query.where('speaker', '=', speaker);
+  if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, where));
+  if (before !== undefined)
+    query = query.where((row) => row.fn.coalesce('saidAt', 'recordedAt'), '<', toMs(before));
+  return (await query.execute()).map(({ id }) => id);
+}

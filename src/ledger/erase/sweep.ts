@@ -1,0 +1,27 @@
+import type { Binding } from '../binding.js';
+
+/** What an erasure has reached so far. */
+export interface Sweep {
+  /** The owner's view, inside the erasure's transaction. */
+  readonly binding: Binding;
+  readonly episodes: Set<string>;
+  readonly trimmedEpisodes: Set<string>;
+  readonly memories: Set<string>;
+  readonly candidates: Set<string>;
+  /** Memories that remain, but whose standing may have changed. */
+  readonly touched: Set<string>;
+  /** Memories that remain under other words. */
+  readonly reworded: Set<string>;
+}
+
+export function beginSweep(binding: Binding): Sweep {
+  return {
+    binding,
+    episodes: new Set(),
+    trimmedEpisodes: new Set(),
+    memories: new Set(),
+    candidates: new Set(),
+    touched: new Set(),
+    reworded: new Set(),
+  };
+}

@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+import { nameKey } from '../memory/statement.js';
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
+}
+
+/** Equal for claims that differ only in case, spacing or their final stop. */
+export function claimKeyOf(claim: string): string {
+  return digest(nameKey(claim).replace(/[.!。]$/, ''));
+}
+
+export function attributeKeyOf(attribute: {
+  entity?: string | null;
+  predicate?: string | null;
+}): string | null {
+  const { entity, predicate } = attribute;
+  return entity && predicate ? digest(JSON.stringify([nameKey(entity), predicate])) : null;
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { Memory, Page } from '../memory/memory.js';
+import type { Binding } from './binding.js';
+import { decodeCursor, encodeCursor } from './cursor.js';
+import { presenter } from './read-memories.js';
+import { linkedIds, type MemoryRecord, readRecords, requireRecord } from './records/read-records.js';
+
+/** A memory's changes, and those of the values before and after it, newest first. */
+export async function readHistory(
+  binding: Binding,
+  id: string,
+  { limit, cursor }: { limit: number; cursor?: string },
+): Promise<Page<Memory>> {
+  const offset = cursor === undefined ? 0 : decodeCursor(cursor, z.int().min(0));
+  const entries = inSuccession(await readSeries(binding, id)).flatMap((record) =>
+    record.changes.toReversed().map((change) => ({ record, change })),
+  );
+  const page = entries.slice(offset, offset + limit);
+  const present = await presenter(binding, [...new Set(page.map(({ record }) => record))]);
+  return {
+    items: page.map(({ record, change }) => present(record, change)),
+    nextCursor: offset + limit < entries.length ? encodeCursor(offset + limit) : null,
+  };
+}
+
+async function readSeries(binding: Binding, id: string): Promise<Map<string, MemoryRecord>> {
+  const series = new Map<string, MemoryRecord>();
+  for (let reached = [await requireRecord(binding, id)]; reached.length > 0; ) {
+    for (const record of reached) series.set(record.row.id, record);
+    const next = reached
+      .flatMap((record) => linkedIds(record, 'supersedes'))
+      .filter((rival) => !series.has(rival));
+    reached = await readRecords(binding, [...new Set(next)]);
+  }
+  return series;
+}
+
+/** Each value comes after the one that superseded it. */
+function inSuccession(series: Map<string, MemoryRecord>): MemoryRecord[] {
+  const depths = new Map<MemoryRecord, number>();
+  for (const record of series.values()) {
+    const successors = new Set<MemoryRecord>();
+    let next = series.get(record.standing.supersededBy ?? '');
+    for (; next && !successors.has(next); next = series.get(next.standing.supersededBy ?? ''))
+      successors.add(next);
+    depths.set(record, successors.size);
+  }
+  return [...depths]
+    .sort(([a, depthA], [b, depthB]) => depthA - depthB || b.row.latestAt - a.row.latestAt)
+    .map(([record]) => record);
+}

@@ -1,0 +1,90 @@
+import type { Evidence } from '../../memory/memory.js';
+import type { Moment } from '../../memory/series.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { EpisodeRow, EvidenceRow } from '../../storage/tables.js';
+import type { Binding } from '../binding.js';
+
+/** What a quote needs to know of its episode. The text is left out, since it can be long. */
+export const SOURCE_COLUMNS = [
+  'episodes.externalId',
+  'episodes.conversation',
+  'episodes.position',
+  'episodes.speaker',
+  'episodes.origin',
+  'episodes.at',
+  'episodes.saidAt',
+  'episodes.timeStated',
+  'episodes.withdrawnAt',
+] as const;
+
+type Source = Pick<
+  EpisodeRow,
+  | 'externalId'
+  | 'conversation'
+  | 'position'
+  | 'speaker'
+  | 'origin'
+  | 'at'
+  | 'saidAt'
+  | 'timeStated'
+  | 'withdrawnAt'
+>;
+type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>;
+
+/** A piece of evidence together with its source. */
+export type Citation = EvidenceRow & Source;
+
+export function readCitations({ database, subject }: Binding, memoryIds: string[]): Promise<Citation[]> {
+  return inChunks(memoryIds, (ids) =>
+    database
+      .selectFrom('evidence')
+      .innerJoin('episodes', (join) =>
+        join
+          .onRef('episodes.subject', '=', 'evidence.subject')
+          .onRef('episodes.id', '=', 'evidence.episodeId'),
+      )
+      .selectAll('evidence')
+      .select(SOURCE_COLUMNS)
+      .where('evidence.subject', '=', subject)
+      .where('evidence.memoryId', 'in', ids),
+  );
+}
+
+export function toEvidence(citation: Quoted & Source): Evidence {
+  return {
+    episodeId: citation.episodeId,
+    externalId: citation.externalId,
+    conversation: citation.conversation || null,
+    quote: citation.quote,
+    start: citation.spanStart,
+    end: citation.spanEnd,
+    speaker: citation.speaker,
+    at: citation.at,
+    origin: citation.origin,
+  };
+}
+
+export function toMoment(citation: Pick<Citation, keyof Moment & keyof Citation>): Moment {
+  const {
+    validStart,
+    validEnd,
+    saidAt,
+    timeStated,
+    recordedAt,
+    conversation,
+    position,
+    episodeId,
+    spanStart,
+  } = citation;
+  return {
+    validStart,
+    validEnd,
+    saidAt,
+    timeStated: timeStated === 1,
+    recordedAt,
+    conversation,
+    position,
+    episodeId,
+    spanStart,
+  };
+}

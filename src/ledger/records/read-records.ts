@@ -1,0 +1,131 @@
+import { SedimentError } from '../../memory/errors.js';
+import { groupBy } from '../../memory/group-by.js';
+import type { ChangeRef } from '../../memory/memory.js';
+import { type Moment, type Standing, standingOf } from '../../memory/series.js';
+import type { Statement } from '../../memory/statement.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { ChangeRow, LinkRow, MemoryRow } from '../../storage/tables.js';
+import { type Binding, canSee, nowMs } from '../binding.js';
+import { type Citation, readCitations, toMoment } from './citation.js';
+
+/** When a reader stands. All in milliseconds. */
+export interface View {
+  /** Defaults to the clock. */
+  now?: number;
+  /** What was true then. */
+  asOf?: number;
+  /** What the store held then. */
+  knownAt?: number;
+}
+
+export type Change = Omit<ChangeRow, 'statement' | 'derivedFrom'> & {
+  statement: Statement;
+  derivedFrom: ChangeRef[];
+};
+
+/** All that the ledger holds on one memory, as seen from a view. */
+export interface MemoryRecord {
+  row: MemoryRow;
+  /** Oldest first. */
+  changes: Change[];
+  head: Change;
+  citations: Citation[];
+  /** Some words that were not edited away still support the head. */
+  supported: boolean;
+  moments: Moment[];
+  links: LinkRow[];
+  standing: Standing;
+}
+
+/** The memories that the binding may see, in the order of `ids`. */
+export async function readRecords(binding: Binding, ids: string[], view: View = {}): Promise<MemoryRecord[]> {
+  const { database, subject } = binding;
+  const knownAt = view.knownAt ?? Infinity;
+  const known = <Row extends { recordedAt: number }>(rows: Row[]): Row[] =>
+    rows.filter(({ recordedAt }) => recordedAt <= knownAt);
+  const stands = ({ withdrawnAt }: Citation): boolean => withdrawnAt === null || withdrawnAt > knownAt;
+
+  const found = await inChunks([...new Set(ids)], (chunk) =>
+    database.selectFrom('memories').selectAll().where('subject', '=', subject).where('id', 'in', chunk),
+  );
+  const rows = new Map(found.filter(({ scope }) => canSee(binding, scope)).map((row) => [row.id, row]));
+  const visibleIds = [...rows.keys()];
+  const changeRows = await inChunks(visibleIds, (chunk) =>
+    database.selectFrom('changes').selectAll().where('subject', '=', subject).where('memoryId', 'in', chunk),
+  );
+  const linkRows = await inChunks(visibleIds, (chunk) =>
+    database.selectFrom('links').selectAll().where('subject', '=', subject).where('fromId', 'in', chunk),
+  );
+  const rivalIds = known(linkRows).flatMap(({ type, toId }) => (type === 'supersedes' ? toId : []));
+  const citationRows = await readCitations(binding, [...new Set([...visibleIds, ...rivalIds])]);
+
+  const changesOf = groupBy(
+    known(changeRows)
+      .sort((a, b) => a.number - b.number)
+      .map(toChange),
+    ({ memoryId }) => memoryId,
+  );
+  const linksOf = groupBy(known(linkRows), ({ fromId }) => fromId);
+  const citationsOf = groupBy(known(citationRows), ({ memoryId }) => memoryId);
+  const momentsOf = (id: string): Moment[] => {
+    const standing = (citationsOf.get(id) ?? []).filter(stands);
+    const stated = standing.filter(({ role }) => role === 'state');
+    return (stated.length > 0 ? stated : standing.filter(({ role }) => role === 'amend')).map(toMoment);
+  };
+  const time = { now: view.now ?? view.knownAt ?? nowMs(binding), asOf: view.asOf };
+
+  return ids.flatMap((id) => {
+    const [row, changes = [], links = []] = [rows.get(id), changesOf.get(id), linksOf.get(id)];
+    const head = changes.at(-1);
+    if (!row || !head) return [];
+    const all = citationsOf.get(id) ?? [];
+    const supported = all.some(
+      (item) => stands(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
+    );
+    const moments = momentsOf(id);
+    const rivals = links
+      .filter(({ type }) => type === 'supersedes')
+      .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
+    const standing = standingOf({ id, moments }, rivals, time);
+    return {
+      row,
+      changes,
+      head,
+      citations: supported ? all.filter(stands) : all,
+      supported,
+      moments,
+      links,
+      standing,
+    };
+  });
+}
+
+export async function requireRecord(binding: Binding, id: string): Promise<MemoryRecord> {
+  const [record] = await readRecords(binding, [id]);
+  if (record) return record;
+  throw new SedimentError('not_found', `There is no memory ${JSON.stringify(id)}.`);
+}
+
+export function linkedIds({ links }: MemoryRecord, type: LinkRow['type']): string[] {
+  return links.filter((link) => link.type === type).map(({ toId }) => toId);
+}
+
+/** Memories that say otherwise, and can't be ordered against this one. */
+export function conflictingIds(record: MemoryRecord): string[] {
+  const ordered = linkedIds(record, 'supersedes');
+  return [
+    ...linkedIds(record, 'contradicts').filter((id) => !ordered.includes(id)),
+    ...record.standing.unordered,
+  ];
+}
+
+/** "No longer true" doesn't reach back: before a retraction or a resolution, the memory held. */
+export function isCurrent({ row, head, changes, standing }: MemoryRecord, { asOf }: View = {}): boolean {
+  const then =
+    asOf === undefined ? head : (changes.findLast(({ recordedAt }) => recordedAt <= asOf) ?? changes[0]);
+  return then?.state === 'active' && standing.held && standing.supersededBy === null && row.stale === 0;
+}
+
+function toChange(row: ChangeRow): Change {
+  return { ...row, statement: JSON.parse(row.statement), derivedFrom: JSON.parse(row.derivedFrom) };
+}

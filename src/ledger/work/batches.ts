@@ -1,0 +1,161 @@
+import { storable } from '../../memory/clean-text.js';
+import type { BatchRow } from '../../storage/tables.js';
+import { type Binding, nowMs } from '../binding.js';
+import { markDue } from './queue.js';
+
+export const MAX_ATTEMPTS = 5;
+const MAX_EPISODES = 100;
+
+/** Waits of 30 seconds, then 2, 8 and 32 minutes. */
+const FIRST_BACKOFF_MS = 30_000;
+const BACKOFF_FACTOR = 4;
+
+export type ClaimedBatch = BatchRow & { episodeIds: string[] };
+
+/**
+ * Takes the oldest batch that is due, or forms one of at most `tokens`. The attempt counts now, so that
+ * a batch that kills its worker is parked like one that fails.
+ */
+export async function claimBatch(binding: Binding, tokens: number): Promise<ClaimedBatch | undefined> {
+  const { database, subject } = binding;
+  await database
+    .updateTable('batches')
+    .set({ parked: 1, lastError: 'The worker stopped while reading this batch.' })
+    .where('subject', '=', subject)
+    .where('parked', '=', 0)
+    .where('attempts', '>=', MAX_ATTEMPTS)
+    .execute();
+  const due = await database
+    .selectFrom('batches')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('parked', '=', 0)
+    .where('retryAt', '<=', nowMs(binding))
+    .orderBy('id')
+    .limit(1)
+    .executeTakeFirst();
+  const batch = due ?? (await formBatch(binding, tokens));
+  if (!batch) return undefined;
+
+  const attempts = batch.attempts + 1;
+  await updateBatch(binding, batch.id, { attempts });
+  const members = await queued(binding, batch.id).execute();
+  return { ...batch, attempts, episodeIds: members.map(({ episodeId }) => episodeId) };
+}
+
+/** Backs the batch off, or parks it after the last attempt. */
+export async function failBatch(binding: Binding, batch: ClaimedBatch, error: string): Promise<BatchRow> {
+  const failure = {
+    lastError: storable(error),
+    parked: batch.attempts >= MAX_ATTEMPTS ? (1 as const) : (0 as const),
+    retryAt: nowMs(binding) + FIRST_BACKOFF_MS * BACKOFF_FACTOR ** (batch.attempts - 1),
+  };
+  await updateBatch(binding, batch.id, failure);
+  return { ...batch, ...failure };
+}
+
+/** Gives back an attempt that ended through no fault of the batch. */
+export function returnBatch(binding: Binding, batch: ClaimedBatch): Promise<void> {
+  return updateBatch(binding, batch.id, { attempts: batch.attempts - 1 });
+}
+
+/** Halves a batch whose output was cut off. */
+export async function splitBatch(binding: Binding, batch: ClaimedBatch): Promise<void> {
+  await returnBatch(binding, batch);
+  await createBatch(binding, batch.scope, batch.episodeIds.slice(Math.ceil(batch.episodeIds.length / 2)));
+}
+
+/** Makes every parked or waiting batch due, with its attempts restored. */
+export async function retryBatches(binding: Binding): Promise<void> {
+  await binding.database
+    .updateTable('batches')
+    .set({ attempts: 0, parked: 0, retryAt: 0 })
+    .where('subject', '=', binding.subject)
+    .execute();
+  await markDue(binding);
+}
+
+/** Batches that have failed and not yet succeeded, with their sizes. */
+export function listFailedBatches({
+  database,
+  subject,
+}: Binding): Promise<(BatchRow & { episodes: number })[]> {
+  return database
+    .selectFrom('batches')
+    .selectAll()
+    .select((batch) =>
+      batch
+        .selectFrom('pendingEpisodes')
+        .select((rows) => rows.fn.countAll<number>().as('count'))
+        .where('subject', '=', subject)
+        .whereRef('batchId', '=', 'batches.id')
+        .$asScalar()
+        .$notNull()
+        .as('episodes'),
+    )
+    .where('subject', '=', subject)
+    .where('lastError', 'is not', null)
+    .orderBy('id')
+    .execute();
+}
+
+function queued({ database, subject }: Binding, batchId: string) {
+  return database
+    .selectFrom('pendingEpisodes')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('batchId', '=', batchId)
+    .orderBy('episodeId');
+}
+
+async function formBatch(binding: Binding, tokens: number): Promise<BatchRow | undefined> {
+  const waiting = await queued(binding, '').limit(MAX_EPISODES).execute();
+  const scope = waiting[0]?.scope;
+  if (scope === undefined) return undefined;
+  const episodeIds: string[] = [];
+  let left = tokens;
+  for (const episode of waiting.filter((episode) => episode.scope === scope)) {
+    left -= episode.tokens;
+    if (left < 0 && episodeIds.length > 0) break;
+    episodeIds.push(episode.episodeId);
+  }
+  return createBatch(binding, scope, episodeIds);
+}
+
+async function createBatch(
+  { database, subject }: Binding,
+  scope: string,
+  episodeIds: string[],
+): Promise<BatchRow> {
+  // Named after its first episode, so that batches, and the halves of a split one, sort in the order of arrival.
+  const batch: BatchRow = {
+    subject,
+    id: `b${episodeIds[0]?.slice(1)}`,
+    scope,
+    attempts: 0,
+    retryAt: 0,
+    parked: 0,
+    lastError: null,
+  };
+  await database.insertInto('batches').values(batch).execute();
+  await database
+    .updateTable('pendingEpisodes')
+    .set({ batchId: batch.id })
+    .where('subject', '=', subject)
+    .where('episodeId', 'in', episodeIds)
+    .execute();
+  return batch;
+}
+
+async function updateBatch(
+  { database, subject }: Binding,
+  id: string,
+  columns: Partial<BatchRow>,
+): Promise<void> {
+  await database
+    .updateTable('batches')
+    .set(columns)
+    .where('subject', '=', subject)
+    .where('id', '=', id)
+    .execute();
+}
