@@ -1,0 +1,93 @@
+import { requireRecord } from '../ledger/records/read-records.js';
+import { stageCandidate } from '../ledger/staging/stage-candidate.js';
+import type { Candidate, NewCandidate, Outcome } from '../memory/candidate.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Statement } from '../memory/statement.js';
+import { stateAfter } from '../memory/transitions.js';
+import type { Intent } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
+import { decideCandidate } from './policy/decide-candidate.js';
+import { draftDeliberate, storeDeliberate, verbatimCandidate } from './write-deliberately.js';
+
+export interface Amendment {
+  intent: Intent;
+  /** The new wording, for `revise`. */
+  text?: string;
+  reason?: string;
+  /** Fails with `change_conflict` unless this is still the head. */
+  expectedChangeId?: string;
+}
+
+const DEFAULT_REASONS: Record<Intent, string> = {
+  revise: 'Corrected.',
+  resolve: 'Resolved.',
+  retract: 'No longer true.',
+  reopen: 'Reopened.',
+};
+
+/** Stages a proposal to change one memory, and leaves it pending. */
+export async function propose(
+  workspace: Workspace,
+  memoryId: string,
+  amendment: Amendment,
+): Promise<Candidate> {
+  const { intent, text, reason = DEFAULT_REASONS[intent], expectedChangeId } = amendment;
+  const { row, head } = await requireRecord(workspace, memoryId);
+  if ((expectedChangeId ?? head.id) !== head.id) {
+    throw new SedimentError(
+      'change_conflict',
+      `Memory ${memoryId} is at ${head.id}, not ${expectedChangeId}.`,
+    );
+  }
+  stateAfter(intent, head.state);
+  if ((intent === 'revise') !== (text !== undefined)) {
+    throw new SedimentError(
+      'invalid_input',
+      'text: a revision needs the new wording, and no other change takes one.',
+    );
+  }
+
+  const content =
+    text === undefined
+      ? { draft: head.statement, evidence: [] }
+      : await reword({ ...workspace, scope: row.scope }, head.statement, text);
+  const proposal = { intent, memoryId, expectedChangeId: head.id, changeReason: reason };
+  return stageCandidate(workspace, { ...content, producer: workspace.writer, proposal });
+}
+
+/** Proposes a change and decides it at once. Of two that race, the later fails and is never rebased. */
+export async function amend(workspace: Workspace, memoryId: string, amendment: Amendment): Promise<Outcome> {
+  const candidate = await propose(workspace, memoryId, amendment);
+  const outcome = await decideCandidate(workspace, candidate);
+  if (outcome.action === 'applied') return outcome;
+
+  const { head } = await requireRecord(workspace, memoryId);
+  if (head.id === candidate.proposal?.expectedChangeId) return outcome;
+  throw new SedimentError(
+    'change_conflict',
+    `Memory ${memoryId} changed meanwhile. Your change waits for review as ${candidate.id}.`,
+  );
+}
+
+async function reword(
+  workspace: Workspace,
+  old: Statement,
+  text: string,
+): Promise<Pick<NewCandidate, 'draft' | 'evidence'>> {
+  const episode = await storeDeliberate(workspace, text);
+  const whole = verbatimCandidate(episode, { start: 0, end: episode.text.length });
+  const [first, ...others] = await draftDeliberate(workspace, episode);
+  // One memory stays one statement, so a text that makes several is kept as it was written.
+  const { draft } = first && others.length === 0 ? first : whole;
+  const { kind, permanence, importance, tags } = old;
+  return {
+    draft: {
+      ...draft,
+      kind: draft.predicate === undefined ? kind : draft.kind,
+      permanence,
+      importance,
+      tags,
+    },
+    evidence: whole.evidence,
+  };
+}

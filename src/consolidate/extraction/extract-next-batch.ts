@@ -1,0 +1,39 @@
+import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
+import type { Lease } from '../../ledger/work/lease.js';
+import { hasCode, messageOf, throwIfAborted } from '../../memory/errors.js';
+import type { Workspace } from '../../workspace.js';
+import type { Tally } from '../tally.js';
+import { chooseExtractor } from './choose-extractor.js';
+import type { Extraction } from './extractor.js';
+import { completeBatch, readBatch } from './read-batch.js';
+
+/** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
+export async function extractNextBatch(
+  workspace: Workspace,
+  { lease, tally, signal }: { lease: Lease; tally: Tally; signal?: AbortSignal },
+): Promise<'read' | 'failed' | 'none'> {
+  const { extract, batchTokens } = await chooseExtractor(workspace.engine);
+  const claimed = await lease.fenced(workspace, (workspace) => claimBatch(workspace, batchTokens));
+  if (!claimed) return 'none';
+  const scoped = { ...workspace, scope: claimed.scope };
+  const batch = await readBatch(scoped, claimed.episodeIds);
+
+  let extraction: Extraction;
+  try {
+    extraction = await extract(scoped, batch, signal);
+  } catch (error) {
+    if (signal?.aborted || hasCode(error, 'model_denied', 'budget_exceeded')) {
+      await lease.fenced(workspace, (workspace) => returnBatch(workspace, claimed));
+      throwIfAborted(signal);
+      throw error;
+    }
+    if (hasCode(error, 'model_truncated') && claimed.episodeIds.length > 1) {
+      await lease.fenced(workspace, (workspace) => splitBatch(workspace, claimed));
+      return 'read';
+    }
+    await lease.fenced(workspace, (workspace) => failBatch(workspace, claimed, messageOf(error)));
+    return 'failed';
+  }
+  await lease.fenced(scoped, (workspace) => completeBatch(workspace, batch, extraction, tally));
+  return 'read';
+}

@@ -1,0 +1,56 @@
+import { loadEpisodes, loadTurnsAround } from '../../ledger/read-episodes.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { dequeueEpisodes } from '../../ledger/work/queue.js';
+import { hasCode } from '../../memory/errors.js';
+import { groupBy } from '../../memory/group-by.js';
+import type { Workspace } from '../../workspace.js';
+import type { Tally } from '../tally.js';
+import type { Batch, Extraction } from './extractor.js';
+
+/** Enough for a reply to find its question, and a pronoun its owner. */
+const CONTEXT_TURNS = 3;
+
+export async function readBatch(workspace: Workspace, episodeIds: string[]): Promise<Batch> {
+  const episodes = await loadEpisodes(workspace, episodeIds);
+  const context: Batch['context'] = [];
+  for (const [first] of groupBy(episodes, ({ conversation }) => conversation).values()) {
+    if (first && first.position > 0)
+      context.push(...(await loadTurnsAround(workspace, first, { before: CONTEXT_TURNS, after: -1 })));
+  }
+  return { episodes, context };
+}
+
+/**
+ * Stages what was extracted and marks the batch read. Call it inside a transaction. If any of the text was erased
+ * while it was being read, nothing is staged and the rest stays queued.
+ */
+export async function completeBatch(
+  workspace: Workspace,
+  batch: Batch,
+  extraction: Extraction,
+  tally: Tally,
+): Promise<void> {
+  const read = [...batch.context, ...batch.episodes];
+  const stored = await loadEpisodes(
+    workspace,
+    read.map(({ id }) => id),
+  );
+  if (!read.every(({ text }, index) => stored[index]?.text === text)) return;
+
+  for (const candidate of extraction.candidates) {
+    try {
+      const { status, holdReason } = await stageCandidate(workspace, candidate);
+      if (status === 'held') tally.count({ action: 'held', reason: holdReason ?? '' });
+    } catch (error) {
+      if (!hasCode(error, 'invalid_input', 'limit_exceeded', 'invalid_evidence', 'not_found')) throw error;
+      tally.count({ action: 'invalid', reason: error.message });
+    }
+  }
+  for (const { reason } of extraction.rejected) tally.count({ action: 'invalid', reason });
+  tally.note(extraction.notices);
+  tally.counts.episodes += batch.episodes.length;
+  await dequeueEpisodes(
+    workspace,
+    batch.episodes.map(({ id }) => id),
+  );
+}

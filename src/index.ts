@@ -1,0 +1,12 @@
+export type { Candidate, Outcome } from './memory/candidate.js';
+export type { Episode, Message, Metadata } from './memory/episode.js';
+export type { EraseReport, EraseSelector } from './memory/erasure.js';
+export { type ErrorCode, SedimentError } from './memory/errors.js';
+export type { Evidence, Memory, Page } from './memory/memory.js';
+export type { Progress } from './memory/progress.js';
+export type { ConsolidationReport, Status } from './memory/status.js';
+export type { Embedder, Embedding } from './models/encoder-interfaces.js';
+export type { ListOptions, SubjectOptions } from './store/core-schemas.js';
+export { openStore, type Store } from './store/open-store.js';
+export type { StoreOptions } from './store/store-options.js';
+export type { SubjectMemory } from './store/subject-memory.js';

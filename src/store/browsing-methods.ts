@@ -1,0 +1,65 @@
+import { listMemories } from '../ledger/list-memories.js';
+import { loadEpisodes, loadTurnsAround } from '../ledger/read-episodes.js';
+import { readHistory } from '../ledger/read-history.js';
+import { requireMemory } from '../ledger/read-memories.js';
+import { readStatus } from '../ledger/read-status.js';
+import { type Episode, nameSchema } from '../memory/episode.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Memory, Page } from '../memory/memory.js';
+import { parseInput } from '../memory/parse-input.js';
+import type { Status } from '../memory/status.js';
+import { toMs } from '../memory/time.js';
+import type { Workspace } from '../workspace.js';
+import {
+  type EpisodesOptions,
+  episodesOptionsSchema,
+  type ListOptions,
+  listOptionsSchema,
+  type PageOptions,
+  pageOptionsSchema,
+  type ShowOptions,
+  showOptionsSchema,
+} from './core-schemas.js';
+
+export interface BrowsingMethods {
+  /** Current memories, the most recently stated first. */
+  list(options?: ListOptions): Promise<Page<Memory>>;
+  /** One memory, at its latest change or at an exact one. */
+  show(id: string, options?: ShowOptions): Promise<Memory>;
+  /** A memory's changes, and the values before and after it, newest first. */
+  history(id: string, options?: PageOptions): Promise<Page<Memory>>;
+  /** One episode, among the turns around it. */
+  episodes(id: string, options?: EpisodesOptions): Promise<{ items: Episode[] }>;
+  /** How much the subject holds, and what work waits. */
+  status(): Promise<Status>;
+}
+
+export function browsingMethods(workspace: Workspace): BrowsingMethods {
+  return {
+    async list(options = {}) {
+      const { asOf, knownAt, now, ...filter } = parseInput(listOptionsSchema, options, 'options');
+      return listMemories(workspace, { ...filter, asOf: toMs(asOf), knownAt: toMs(knownAt), now: toMs(now) });
+    },
+    show: async (id, options = {}) =>
+      requireMemory(
+        workspace,
+        parseInput(nameSchema, id, 'id'),
+        parseInput(showOptionsSchema, options, 'options').changeId,
+      ),
+    history: async (id, options = {}) =>
+      readHistory(
+        workspace,
+        parseInput(nameSchema, id, 'id'),
+        parseInput(pageOptionsSchema, options, 'options'),
+      ),
+    async episodes(id, options = {}) {
+      const { around } = parseInput(episodesOptionsSchema, options, 'options');
+      const [episode] = await loadEpisodes(workspace, [parseInput(nameSchema, id, 'id')]);
+      if (!episode) throw new SedimentError('not_found', `There is no episode ${JSON.stringify(id)}.`);
+      if (episode.conversation === null) return { items: [episode] };
+      const turns = await loadTurnsAround(workspace, episode, { before: around, after: around });
+      return { items: turns.map((turn) => (turn.position === episode.position ? episode : turn)) };
+    },
+    status: () => readStatus(workspace),
+  };
+}

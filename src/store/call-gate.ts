@@ -1,0 +1,38 @@
+import { messageOf, SedimentError } from '../memory/errors.js';
+import type { Dialect } from '../storage/dialect.js';
+
+/** Every public call passes through here, so that it fails only with a SedimentError, and closing waits for it. */
+export class CallGate {
+  readonly #running = new Set<Promise<unknown>>();
+  #closed = false;
+
+  constructor(private readonly dialect: Dialect) {}
+
+  /** The same object, with each of its methods behind the gate. */
+  guard<Methods extends object>(methods: Methods): Methods {
+    const guarded = Object.entries(methods).map(([name, method]) => [
+      name,
+      typeof method === 'function' ? (...args: unknown[]) => this.run(() => method(...args)) : method,
+    ]);
+    return Object.fromEntries(guarded);
+  }
+
+  async run<Result>(call: () => Promise<Result>): Promise<Result> {
+    if (this.#closed) throw new SedimentError('unavailable', 'The store is closed.');
+    const running = (async () => call())();
+    this.#running.add(running);
+    try {
+      return await running;
+    } catch (error) {
+      if (error instanceof SedimentError) throw error;
+      throw this.dialect.explain(error) ?? new SedimentError('internal', messageOf(error), { cause: error });
+    } finally {
+      this.#running.delete(running);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.allSettled(this.#running);
+  }
+}

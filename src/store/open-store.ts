@@ -1,0 +1,108 @@
+import { listSubjects } from '../ledger/list-subjects.js';
+import { nameSchema } from '../memory/episode.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Page } from '../memory/memory.js';
+import { parseInput } from '../memory/parse-input.js';
+import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import { openEncoders } from '../models/open-encoders.js';
+import { openEngine } from '../operations/open-engine.js';
+import { openStorage, type Storage } from '../storage/storage.js';
+import type { Workspace } from '../workspace.js';
+import { CallGate } from './call-gate.js';
+import {
+  type SubjectOptions,
+  type SubjectSummary,
+  type SubjectsOptions,
+  subjectOptionsSchema,
+  subjectsOptionsSchema,
+} from './core-schemas.js';
+import { defaultDatabase } from './default-database.js';
+import { type StoreOptions, storeOptionsSchema } from './store-options.js';
+import { type SubjectMemory, subjectMemory } from './subject-memory.js';
+
+export interface Store {
+  /** The memory of one person, team or agent. It comes into being with its first write. */
+  subject(id: string, options?: SubjectOptions): SubjectMemory;
+  subjects(options?: SubjectsOptions): Promise<Page<SubjectSummary>>;
+  /** Waits for calls that are under way, then lets go of the database and the models. */
+  close(): Promise<void>;
+}
+
+/** What the command, the server and the worker need beyond the public methods. The package doesn't export it. */
+export interface StoreInternals {
+  readonly storage: Storage;
+  readonly gate: CallGate;
+  readonly clock: () => Date;
+  workspace(subject: string, options?: SubjectOptions): Workspace;
+}
+
+const internals = new WeakMap<Store, StoreInternals>();
+
+export function internalsOf(store: Store): StoreInternals {
+  const found = internals.get(store);
+  if (!found) throw new SedimentError('invalid_input', 'store: not one that openStore gave.');
+  return found;
+}
+
+export async function openStore(options: StoreOptions = {}): Promise<Store> {
+  parseInput(storeOptionsSchema, options, 'options');
+  const {
+    database = defaultDatabase(),
+    language,
+    instructions,
+    accept,
+    decider = 'policy',
+    clock = () => new Date(),
+  } = options;
+  const encoders = openEncoders(options);
+  const engine = await openEngine(options, encoders);
+  if (decider === 'agent' && !engine.model) {
+    throw new SedimentError(
+      'invalid_input',
+      'options.decider: "agent" needs a general language model. Set model too.',
+    );
+  }
+  const storage = await openStorage(database);
+  const gate = new CallGate(storage.dialect);
+
+  function workspace(id: string, subjectOptions: SubjectOptions = {}): Workspace {
+    const {
+      scope = GLOBAL_SCOPE,
+      speaker,
+      writer = 'person',
+      sharePersonal = false,
+    } = parseInput(subjectOptionsSchema, subjectOptions, 'options');
+    const binding = {
+      storage,
+      database: storage.database,
+      subject: parseInput(nameSchema, id, 'subject'),
+      scope,
+      clock,
+    };
+    const settings = { language, instructions, accept, decider };
+    return {
+      ...binding,
+      encoders,
+      engine: engine.forSubject(binding),
+      settings,
+      speaker,
+      writer,
+      sharePersonal,
+    };
+  }
+
+  let closing: Promise<void> | undefined;
+  const store: Store = {
+    subject: (id, subjectOptions) => gate.guard(subjectMemory(workspace(id, subjectOptions))),
+    subjects: (filter = {}) =>
+      gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
+    close: () => {
+      closing ??= gate
+        .close()
+        .then(async () => void (await Promise.all([encoders.close(), storage.close()])));
+      return closing;
+    },
+  };
+  internals.set(store, { storage, gate, clock, workspace });
+  return store;
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { limits } from '../memory/limits.js';
+import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
+import { type EngineOptions, engineOptionsSchema } from '../operations/open-engine.js';
+import type { Settings } from '../workspace.js';
+import { functionSchema } from './core-schemas.js';
+
+export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Settings> {
+  /** A file's path, `:memory:` or a `postgres://` URL. Defaults to one file in the user's data folder. */
+  database?: string;
+  clock?: () => Date;
+}
+
+export const storeOptionsSchema = z.strictObject({
+  ...engineOptionsSchema.shape,
+  ...encoderOptionsSchema.shape,
+  database: z.string().min(1, 'must not be empty').optional(),
+  language: z.string().max(limits.name).optional(),
+  instructions: z.string().max(limits.body).optional(),
+  accept: functionSchema<Settings['accept']>().optional(),
+  decider: z.enum(['policy', 'agent', 'person']).optional(),
+  clock: functionSchema<() => Date>().optional(),
+});

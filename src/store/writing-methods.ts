@@ -1,0 +1,137 @@
+import { addSignal, separate } from '../ledger/annotate.js';
+import { addEpisodes } from '../ledger/episodes/add-episodes.js';
+import { requireMemory } from '../ledger/read-memories.js';
+import type { Outcome } from '../memory/candidate.js';
+import { type Message, nameSchema } from '../memory/episode.js';
+import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../memory/erasure.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Memory } from '../memory/memory.js';
+import { parseInput } from '../memory/parse-input.js';
+import type { LongRunning } from '../memory/progress.js';
+import type { ConsolidationReport } from '../memory/status.js';
+import type { Intent, SignalType } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
+import {
+  type AddOptions,
+  type AddResult,
+  addOptionsSchema,
+  type ChangeOptions,
+  changeOptionsSchema,
+  consolidateOptionsSchema,
+  feedbackSchema,
+  longRunningShape,
+  type RememberOptions,
+  type RememberResult,
+  rememberOptionsSchema,
+  type SeparateOptions,
+  separateOptionsSchema,
+  statedTextSchema,
+} from './core-schemas.js';
+
+export interface WritingMethods {
+  /** Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories. */
+  add(messages: string | Message | Message[], options?: AddOptions): Promise<AddResult>;
+  /** Does all pending work: reads new messages, decides candidates and makes vectors. */
+  consolidate(options?: { retry?: boolean } & LongRunning): Promise<ConsolidationReport>;
+  /** Keeps a statement, whatever an engine would make of it. */
+  remember(text: string, options?: RememberOptions): Promise<RememberResult>;
+  /** Gives a memory new words. The old ones stay in its history. */
+  correct(id: string, text: string, options?: ChangeOptions): Promise<Outcome>;
+  /** Marks a memory as no longer true, for good. Its history stays. */
+  retract(id: string, options?: ChangeOptions): Promise<Outcome>;
+  /** Marks a question, an assumption or the like as settled. */
+  resolve(id: string, options?: ChangeOptions): Promise<Outcome>;
+  /** Makes a resolved memory active again. */
+  reopen(id: string, options?: ChangeOptions): Promise<Outcome>;
+  /** Says that a memory still holds, which restarts its decay. */
+  confirm(id: string): Promise<Memory>;
+  /** Says how following a memory turned out. Rules mature on this. */
+  feedback(id: string, verdict: 'helpful' | 'harmful'): Promise<Memory>;
+  /** Takes a memory out of a series or a dispute that it doesn't belong in. */
+  separate(id: string, options?: SeparateOptions): Promise<Memory>;
+  /** Removes text everywhere, beyond recovery. */
+  erase(selector: EraseSelector): Promise<EraseReport>;
+}
+
+export function writingMethods(workspace: Workspace): WritingMethods {
+  async function change(
+    intent: Intent,
+    id: string,
+    options: ChangeOptions = {},
+    text?: string,
+  ): Promise<Outcome> {
+    const amendment = { intent, text, ...parseInput(changeOptionsSchema, options, 'options') };
+    const { amend } = await import('../consolidate/amend.js');
+    return amend(workspace, parseInput(nameSchema, id, 'id'), amendment);
+  }
+
+  async function signal(id: string, type: SignalType): Promise<Memory> {
+    await addSignal(workspace, parseInput(nameSchema, id, 'id'), type);
+    return requireMemory(workspace, id);
+  }
+
+  async function consolidate(options = {}): Promise<ConsolidationReport> {
+    const parsed = parseInput(consolidateOptionsSchema.extend(longRunningShape), options, 'options');
+    return (await import('../consolidate/consolidate.js')).consolidate(workspace, parsed);
+  }
+
+  function requirePerson(action: string): void {
+    if (workspace.writer === 'agent')
+      throw new SedimentError('forbidden', `Only a person or a trusted agent may ${action}.`);
+  }
+
+  return {
+    async add(messages, options = {}) {
+      const { speaker, sharePersonal } = workspace;
+      const list =
+        typeof messages === 'string' ? [{ role: 'user', content: messages } as const] : [messages].flat();
+      const parsed = parseInput(addOptionsSchema, options, 'options');
+      const { added, skipped, episodeIds } = await addEpisodes(workspace, list, {
+        ...parsed,
+        speaker,
+        sharePersonal,
+      });
+      return { added, skipped, episodeIds };
+    },
+    consolidate,
+    async remember(text, options = {}) {
+      const { remember } = await import('../consolidate/remember.js');
+      return remember(
+        workspace,
+        parseInput(statedTextSchema, text, 'text'),
+        parseInput(rememberOptionsSchema, options, 'options'),
+      );
+    },
+    correct: async (id, text, options) =>
+      change('revise', id, options, parseInput(statedTextSchema, text, 'text')),
+    retract: (id, options) => change('retract', id, options),
+    resolve: (id, options) => change('resolve', id, options),
+    reopen: (id, options) => change('reopen', id, options),
+    confirm: (id) => signal(id, 'confirmed'),
+    feedback: async (id, verdict) => signal(id, parseInput(feedbackSchema, verdict, 'verdict')),
+    async separate(id, options = {}) {
+      requirePerson('separate memories');
+      await separate(
+        workspace,
+        parseInput(nameSchema, id, 'id'),
+        parseInput(separateOptionsSchema, options, 'options').from,
+      );
+      return requireMemory(workspace, id);
+    },
+    async erase(selector) {
+      requirePerson('erase');
+      const parsed = parseInput(eraseSelectorSchema, selector, 'selector');
+      // Memories can only be kept once they have been drawn from the text.
+      if (parsed.keep && !parsed.dryRun) {
+        const { pending } = await consolidate();
+        if (pending > 0) {
+          throw new SedimentError(
+            'model_unavailable',
+            `${pending} messages could not be read for memories yet, so nothing was erased.`,
+          );
+        }
+      }
+      return (await import('../ledger/erase/erase.js')).erase(workspace, parsed);
+    },
+  };
+}

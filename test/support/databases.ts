@@ -1,0 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { onTestFinished } from 'vitest';
+
+const postgresUrl = process.env.SEDIMENT_TEST_POSTGRES;
+
+/** For `describe.each(databases)('… on $name', …)`. `create` gives an empty database that lasts for one test. */
+export const databases = [
+  { name: 'SQLite', create: async () => join(scratchFolder(), 'memory.db') },
+  ...(postgresUrl ? [{ name: 'PostgreSQL', create: () => scratchSchema(postgresUrl) }] : []),
+];
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'sediment-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+async function scratchSchema(serverUrl) {
+  const schema = `test_${randomUUID().replaceAll('-', '')}`;
+  await execute(
+    serverUrl,
+    `select pg_advisory_xact_lock(1); create extension if not exists vector schema public; create schema ${schema}`,
+  );
+  onTestFinished(() => execute(serverUrl, `drop schema ${schema} cascade`));
+  const url = new URL(serverUrl);
+  url.searchParams.set('options', `-c search_path=${schema},public`);
+  return url.href;
+}
+
+async function execute(url, statement) {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
