@@ -1,0 +1,101 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Binding } from '../../ledger/binding.js';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import type { ConsolidationReport } from '../../memory/status.js';
+import type { Workspace } from '../../workspace.js';
+import { type Claim, claimSubject } from './claim-subject.js';
+import { turnTaker } from './take-turn.js';
+
+/** A store's internals have this shape. */
+export interface BackgroundHost extends Pick<Binding, 'storage' | 'clock'> {
+  workspace(subject: string): Workspace;
+}
+
+export interface BackgroundOptions {
+  /** Subjects worked on at once. */
+  concurrency?: number;
+  /** How often to look for work that another process added. */
+  pollMs?: number;
+  /** Finishes once nothing has been due for this long. Without it, runs until it is stopped. */
+  untilIdleForMs?: number;
+  onTurn?(subject: string, report: ConsolidationReport): void;
+  /** The work stays queued, and is tried again later. */
+  onError(error: SedimentError, subject?: string): void;
+}
+
+export interface Background {
+  /** Looks for work now, rather than at the next poll. */
+  wake(): void;
+  /** Takes no more work, and interrupts what is still running after `graceMs`. That costs no batch an attempt. */
+  stop(graceMs?: number): Promise<void>;
+  /** Resolves when every lease has been given back. Close the store only after that. */
+  readonly finished: Promise<void>;
+}
+
+/** Consolidates whichever subjects are due, in turns. Any number of processes may do so on one database. */
+export function consolidateInBackground(host: BackgroundHost, options: BackgroundOptions): Background {
+  const { concurrency = 2, pollMs = 1_000, untilIdleForMs = Infinity } = options;
+  const takeTurn = turnTaker();
+  const interruption = new AbortController();
+  const turns = new Set<Promise<void>>();
+  let stopping = false;
+  let busyAt = performance.now();
+  let wake = (): void => {};
+
+  function report(cause: unknown, subject?: string): void {
+    const known = cause instanceof SedimentError ? cause : host.storage.dialect.explain(cause);
+    options.onError(known ?? new SedimentError('internal', messageOf(cause), { cause }), subject);
+  }
+
+  function begin({ subject, token }: Claim): void {
+    const turn = takeTurn(host.workspace(subject), token, interruption.signal)
+      .then((result) => options.onTurn?.(subject, result))
+      .catch((error) => {
+        if (!interruption.signal.aborted) report(error, subject);
+      })
+      .finally(() => {
+        turns.delete(turn);
+        busyAt = performance.now();
+        wake();
+      });
+    turns.add(turn);
+  }
+
+  async function beginDueTurns(): Promise<void> {
+    while (!stopping && turns.size < concurrency) {
+      const claim = await claimSubject(host);
+      if (!claim) return;
+      begin(claim);
+    }
+  }
+
+  async function run(): Promise<void> {
+    while (!stopping) {
+      // SQLite answers without ever yielding, which would starve timers and sockets.
+      await yieldToEvents();
+      const woken = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      const lookedAt = performance.now();
+      await beginDueTurns().catch(report);
+      const patienceMs = turns.size > 0 || busyAt > lookedAt ? Infinity : busyAt + untilIdleForMs - lookedAt;
+      if (stopping || patienceMs <= 0) break;
+      const poll = setTimeout(wake, Math.min(pollMs, patienceMs));
+      await woken;
+      clearTimeout(poll);
+    }
+    await Promise.all(turns);
+  }
+
+  const finished = run();
+  return {
+    finished,
+    wake: () => wake(),
+    async stop(graceMs = 0) {
+      stopping = true;
+      wake();
+      const deadline = setTimeout(() => interruption.abort(), graceMs);
+      await finished.finally(() => clearTimeout(deadline));
+    },
+  };
+}

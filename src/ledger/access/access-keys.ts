@@ -1,0 +1,91 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { nameSchema } from '../../memory/episode.js';
+import { SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { toIso } from '../../memory/time.js';
+import type { AccessKeyRow } from '../../storage/migrations/format-1/access.js';
+import { type Binding, nowMs } from '../binding.js';
+import { newId } from '../new-id.js';
+import { type Grant, grantSchema } from './grant.js';
+
+type Host = Pick<Binding, 'storage' | 'clock'>;
+
+export interface AccessKey extends Grant {
+  id: string;
+  name: string | null;
+  createdAt: string;
+  revokedAt: string | null;
+}
+
+const newKeySchema = grantSchema
+  .extend({ name: nameSchema.optional() })
+  .refine(({ subjects, prefixes }) => subjects.length + prefixes.length > 0, 'must cover a subject');
+
+/** The secret is given only here. */
+export async function createKey(
+  host: Host,
+  wanted: Grant & { name?: string },
+): Promise<AccessKey & { secret: string }> {
+  const { name = null, access, subjects, prefixes } = parseInput(newKeySchema, wanted, 'key');
+  const secret = `sediment_${randomBytes(32).toString('hex')}`;
+  const row: AccessKeyRow = {
+    id: newId('key'),
+    hash: hashOf(secret),
+    name,
+    access,
+    subjects: JSON.stringify(subjects),
+    prefixes: JSON.stringify(prefixes),
+    createdAt: nowMs(host),
+    revokedAt: null,
+  };
+  await host.storage.database
+    .transaction()
+    .execute((transaction) => transaction.insertInto('accessKeys').values(row).execute());
+  return { ...toKey(row), secret };
+}
+
+/** The key with this secret, unless it has been revoked. */
+export async function findKey({ storage }: Host, secret: string): Promise<AccessKey | undefined> {
+  const row = await storage.database
+    .selectFrom('accessKeys')
+    .selectAll()
+    .where('hash', '=', hashOf(secret))
+    .where('revokedAt', 'is', null)
+    .executeTakeFirst();
+  return row && toKey(row);
+}
+
+export async function listKeys({ storage }: Host): Promise<AccessKey[]> {
+  return (await storage.database.selectFrom('accessKeys').selectAll().orderBy('id').execute()).map(toKey);
+}
+
+export async function revokeKey(host: Host, id: string): Promise<AccessKey> {
+  const row = await host.storage.database.transaction().execute((transaction) =>
+    transaction
+      .updateTable('accessKeys')
+      .set(({ fn, val }) => ({ revokedAt: fn.coalesce('revokedAt', val(nowMs(host))) }))
+      .where('id', '=', parseInput(nameSchema, id, 'id'))
+      .returningAll()
+      .executeTakeFirst(),
+  );
+  // The id is not repeated, since a secret is easily given in its place.
+  if (!row) throw new SedimentError('not_found', 'No key has that id. Ids begin with "key_".');
+  return toKey(row);
+}
+
+/** A secret is 256 random bits, so a slow password hash would add nothing. */
+function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}
+
+function toKey({ id, name, access, subjects, prefixes, createdAt, revokedAt }: AccessKeyRow): AccessKey {
+  return {
+    id,
+    name,
+    access,
+    subjects: JSON.parse(subjects),
+    prefixes: JSON.parse(prefixes),
+    createdAt: toIso(createdAt),
+    revokedAt: toIso(revokedAt),
+  };
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { nameSchema } from '../../memory/episode.js';
+
+const MOST_ENTRIES = 100;
+
+export const grantSchema = z.object({
+  access: z.enum(['read', 'write']).describe('Writing includes reading.'),
+  subjects: z.array(nameSchema).max(MOST_ENTRIES).describe('Subjects by their whole names.'),
+  prefixes: z
+    .array(z.union([z.literal(''), nameSchema]))
+    .max(MOST_ENTRIES)
+    .describe('Subjects by the start of their names. The empty prefix covers all.'),
+});
+
+/** What a caller may do, and to which subjects. */
+export type Grant = z.infer<typeof grantSchema>;
+export type Access = Grant['access'];
+
+export const FULL_GRANT: Grant = { access: 'write', subjects: [], prefixes: [''] };
+
+export function covers({ subjects, prefixes }: Grant, subject: string): boolean {
+  return subjects.includes(subject) || prefixes.some((prefix) => subject.startsWith(prefix));
+}
+
+export function coversAll({ prefixes }: Grant): boolean {
+  return prefixes.includes('');
+}
