@@ -5,7 +5,8 @@ import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
 import { embedChecked } from './embed-checked.js';
 import { best } from './ranking/best.js';
-import { occurrencesOf, rarity, scoreTexts, type View, viewOf } from './ranking/keywords.js';
+import { occurrencesOf, rarity, scoreTexts } from './ranking/keywords.js';
+import { type View, viewOf } from './ranking/view.js';
 
 /** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
 const SPARE_CANDIDATES = 8;
@@ -65,7 +66,7 @@ async function byVector(
   query: { model: string; vector: Float32Array },
   limit: number,
 ): Promise<SimilarMemories['byVector']> {
-  const { cosines, parts } = shelf.closeness(query.model, query.vector, visible);
+  const { cosines, parts } = shelf.closeness(query, visible);
   const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
     id: (shelf.entries[index] as Entry).id,
     part: parts[index] as number,

@@ -22,9 +22,9 @@ export function highest(scores: Float32Array): number {
   return most;
 }
 
-/** Scales scores in place so that the highest is 1. */
-export function normalise(scores: Float32Array): Float32Array {
-  const scale = 1 / (highest(scores) || 1);
+/** Scales scores in place so that `most` becomes 1. */
+export function normalise(scores: Float32Array, most: number = highest(scores)): Float32Array {
+  const scale = 1 / (most || 1);
   for (let index = 0; index < scores.length; index++) scores[index] = (scores[index] as number) * scale;
   return scores;
 }

@@ -1,5 +1,6 @@
 import type { Entry } from '../../storage/search/entry.js';
-import { NONE, type Shelf } from '../../storage/search/shelf.js';
+import { NONE } from '../../storage/search/shelf.js';
+import type { View } from './view.js';
 
 /** BM25's constants. Messages are short, so a repeated word and a longer text both count for less than usual. */
 const SATURATION = 0.9;
@@ -8,33 +9,11 @@ const LENGTH_EFFECT = 0.4;
 /** What a word in the turn one and two places away counts for. */
 const NEARBY = [0.7, 0.4];
 
-/** A shelf, and which of its entries a search may see. */
-export interface View {
-  shelf: Shelf;
-  visible: Uint8Array;
-  /** How many are visible, and their mean length. */
-  count: number;
-  meanLength: number;
-}
-
 /** Where a term occurs. `strengths` are its counts, adjusted for the length of each text. */
 export interface Occurrences {
   term: string;
   indexes: number[];
   strengths: number[];
-}
-
-export function viewOf(shelf: Shelf, isVisible: (entry: Entry) => boolean): View {
-  const visible = new Uint8Array(shelf.entries.length);
-  let count = 0;
-  let words = 0;
-  shelf.entries.forEach((entry, index) => {
-    if (!isVisible(entry)) return;
-    visible[index] = 1;
-    count += 1;
-    words += entry.length;
-  });
-  return { shelf, visible, count, meanLength: words / count || 1 };
 }
 
 export function occurrencesOf({ shelf, visible, meanLength }: View, term: string): Occurrences {

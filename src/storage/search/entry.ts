@@ -1,5 +1,5 @@
 import type { EpisodeRow } from '../tables.js';
-import { wordsOf } from './words.js';
+import { pairTerms, wordsOf } from './words.js';
 
 /** What ranking knows about an episode or a memory without reading it. */
 export interface Entry {
@@ -72,14 +72,16 @@ export function analyseMemory({ id, scope, claim }: { id: string; scope: string;
 
 function analyse(known: Omit<Entry, 'length'>, text: string): Analysed {
   const terms = new Map<string, number>();
-  let length = 0;
+  const count = (term: string): unknown => terms.set(term, (terms.get(term) ?? 0) + 1);
+  const topical: string[] = [];
   for (const { term, stop } of wordsOf(text)) {
-    terms.set(term, (terms.get(term) ?? 0) + 1);
-    if (!stop) length += 1;
+    count(term);
+    if (!stop) topical.push(term);
   }
+  pairTerms(topical).forEach(count);
   const traits = WORDING.reduce(
     (sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum),
     known.traits,
   );
-  return { entry: { ...known, length, traits }, terms };
+  return { entry: { ...known, length: topical.length, traits }, terms };
 }

@@ -65,13 +65,15 @@ export class Shelf {
   }
 
   /** Compares a vector with every passage of the entries that `wanted` marks. */
-  closeness(model: string, query: Float32Array, wanted: Uint8Array): Closeness {
-    const estimate = cosineEstimator(query);
+  closeness(query: { model: string; vector: Float32Array } | undefined, wanted: Uint8Array): Closeness {
     const cosines = new Float32Array(wanted.length).fill(Number.NaN);
     const parts = new Uint16Array(wanted.length);
+    if (!query || wanted.length === 0) return { cosines, parts };
+    const { model, vector } = query;
+    const estimate = cosineEstimator(vector);
     for (const { first, block } of this.#blocks.values()) {
       const { owners, signs } = block;
-      if (block.model !== model || signs.length !== owners.length * Math.ceil(query.length / 8)) continue;
+      if (block.model !== model || signs.length !== owners.length * Math.ceil(vector.length / 8)) continue;
       for (let passage = 0, part = 0; passage < owners.length; passage++) {
         part = passage > 0 && owners[passage] === owners[passage - 1] ? part + 1 : 0;
         const index = first + (owners[passage] as number);

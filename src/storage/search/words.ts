@@ -19,11 +19,12 @@ const TOKEN = new RegExp(
   'gu',
 );
 
+const STARTS_IDEOGRAPHIC = new RegExp(`^[${IDEOGRAPHIC}]`, 'u');
 const CLITIC = /'(?:s|m|re|ve|ll|d)$/;
 const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})/u;
 
 /** Accents and vowel points that writers often leave out. Marks that spell vowels in other scripts stay. */
-const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe00-\ufe0f]/g;
+const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u0640/g;
 const PLAIN_LETTERS: Record<string, string> = {
   ß: 'ss',
   æ: 'ae',
@@ -56,6 +57,12 @@ export function wordsOf(text: string): Word[] {
 /** The terms that say what a text is about. */
 export function topicTerms(text: string): string[] {
   return wordsOf(text).flatMap(({ term, stop }) => (stop ? [] : [term]));
+}
+
+/** Terms for each two topic terms that follow one another, which is how a phrase is found. */
+export function pairTerms(terms: string[]): string[] {
+  const spaced = terms.filter((term) => !STARTS_IDEOGRAPHIC.test(term));
+  return spaced.slice(1).map((term, index) => `${spaced[index]} ${term}`);
 }
 
 /** Drops the cached words, some of which may have come from erased text. */

@@ -1,0 +1,81 @@
+import { estimateTokens } from '../../memory/tokens.js';
+import type { Workspace } from '../../workspace.js';
+import type { Finding } from '../gather-hits.js';
+import { search } from '../recall.js';
+import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
+import { briefPoints, type Point } from './brief-points.js';
+import { episodeLine, memoryLine } from './lines.js';
+import { type Budget, type Line, Sheet } from './sheet.js';
+
+const DEFAULT_TOKENS = 2_000;
+
+/** A short claim with its date. It sets how many hits are worth fetching for a budget. */
+const TOKENS_PER_HIT = 30;
+const MOST_HITS = 300;
+
+/** What answers the question comes first, but this share of the budget is kept for the standing brief. */
+const BRIEF_SHARE = 0.15;
+
+/** The best memories are shown with the message that they came from, where it says more than they quote. */
+const SHOWN_WITH_SOURCE = 5;
+const MORE_THAN_QUOTED = 1.5;
+
+/** Fits the standing brief and what a query recalls into a budget, in whole items. */
+export async function buildContext(
+  workspace: Workspace,
+  query: string,
+  options: ParsedContextOptions = {},
+): Promise<ContextResult> {
+  const { tokens = DEFAULT_TOKENS, characters = Number.POSITIVE_INFINITY } = options;
+  const budget: Budget = { tokens, characters };
+  const { limit = Math.min(MOST_HITS, 5 + Math.ceil(Math.min(tokens, characters / 4) / TOKENS_PER_HIT)) } =
+    options;
+  const [{ findings, notices }, points] = await Promise.all([
+    search(workspace, query, { ...options, limit }),
+    briefPoints(workspace, options),
+  ]);
+
+  const sheet = new Sheet();
+  const hits: Hit[] = [];
+  const told = new Set<string>();
+  const sources = new Set<string>();
+  const tellPoint = (point: Point, within: Budget): void => {
+    if (point.memoryIds.length > 0 && point.memoryIds.every((id) => told.has(id))) return;
+    if (sheet.add([point.line], within)) for (const id of point.memoryIds) told.add(id);
+  };
+
+  const kept = Math.min(
+    BRIEF_SHARE,
+    estimateTokens(points.map(({ line }) => line.text).join('\n- ')) / tokens,
+  );
+  findings.forEach((finding, place) => {
+    // The best hit may take the brief's room too.
+    const within =
+      hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
+    const line = lineOf(finding);
+    if (!sheet.add([line], within)) return;
+    hits.push(finding.hit);
+    if (finding.hit.type === 'memory') told.add(finding.hit.memory.id);
+    const source = place < SHOWN_WITH_SOURCE ? sourceLine(finding) : undefined;
+    if (source?.episode && !sources.has(source.episode.id) && sheet.add([source], within)) {
+      sources.add(source.episode.id);
+    }
+  });
+  for (const point of points) tellPoint(point, budget);
+
+  return { text: sheet.text, tokens: estimateTokens(sheet.text), hits, notices };
+}
+
+function lineOf({ hit, opponents }: Finding): Line {
+  return hit.type === 'memory'
+    ? memoryLine(hit.memory, opponents)
+    : episodeLine(hit.episode, hit.text, hit.outdated);
+}
+
+function sourceLine({ hit, source }: Finding): Line | undefined {
+  if (hit.type !== 'memory' || !source) return undefined;
+  const excerpt = source.excerpt();
+  return excerpt.length > hit.text.length * MORE_THAN_QUOTED
+    ? episodeLine(source.episode, excerpt, source.outdated)
+    : undefined;
+}

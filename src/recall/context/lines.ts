@@ -1,0 +1,30 @@
+import type { Episode } from '../../memory/episode.js';
+import type { Memory } from '../../memory/memory.js';
+import type { Line } from './sheet.js';
+
+/** A claim with its date, and whatever a reader must know before relying on it. */
+export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
+  const { claim, kind, maturity, harmful, helpful, basis, disputed } = memory;
+  if (maturity === 'anti_pattern') {
+    const record = `marked harmful ${harmful} times and helpful ${helpful}`;
+    return { section: 'warnings', text: `Following this rule has gone badly (${record}): ${claim}` };
+  }
+  const notes = [dayOf(memory)];
+  if (basis === 'reported') notes.push('reported by an agent');
+  if (basis === 'derived') notes.push('inferred');
+  if (maturity === 'established' || maturity === 'proven') notes.push(maturity);
+  if (disputed) notes.push(['DISPUTED', ...opponents.map((other) => `"${other.claim}"`)].join(' by '));
+  return { section: kind === 'rule' ? 'rules' : 'memories', text: `${claim} (${notes.join('; ')})` };
+}
+
+export function episodeLine(episode: Episode, excerpt: string, outdated: boolean): Line {
+  const { speaker, role } = episode;
+  const who = speaker === null || role === 'user' ? (speaker ?? role) : `${speaker} (${role})`;
+  return { episode, text: `${outdated ? '[outdated] ' : ''}${who}: ${excerpt}` };
+}
+
+/** The day on which it was last said, on the speaker's calendar. */
+function dayOf({ evidence, recordedAt }: Memory): string {
+  const said = evidence[0]?.at;
+  return said ? said.slice(0, 10) : `recorded ${recordedAt.slice(0, 10)}`;
+}

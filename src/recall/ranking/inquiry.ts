@@ -1,0 +1,90 @@
+import { DAY_MS } from '../../memory/time.js';
+import type { Kind } from '../../memory/vocabulary.js';
+import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../operations/local/question.js';
+import type { OutputOf } from '../../operations/operations.js';
+import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
+
+/** Each term costs a pass over its occurrences. */
+const MOST_TERMS = 64;
+
+/** What a question asks for, in the forms that ranking uses. */
+export interface Inquiry {
+  /** The question as the speakers whom it names would put it, which is how their messages are worded. */
+  firstPerson: string;
+  terms: string[];
+  pairs: string[];
+  /** The terms of the names in it, other than speakers'. */
+  names: string[];
+  /** The speakers whom it names. Their names say whose words to look at, not what the words are. */
+  speakers: ReadonlySet<string>;
+  speakerTerms: string[];
+  period: { start: number; end: number } | undefined;
+  kinds: Kind[];
+  wantsTime: boolean;
+  wantsNumber: boolean;
+  wantsAssistant: boolean;
+}
+
+export function inquiryOf(
+  question: string,
+  parsed: OutputOf<'query'>,
+  knownSpeakers: Iterable<string>,
+): Inquiry {
+  const speakers = speakersNamed(question, knownSpeakers);
+  const speakerTerms = topicTerms([...speakers].join(' '));
+  const isSpeaker = (term: string): boolean => speakerTerms.includes(term);
+  const withoutSpeakers = (terms: string[]): string[] => terms.filter((term) => !isSpeaker(term));
+
+  const topical = topicTerms([question, ...parsed.expanded_queries].join('\n'));
+  const choices = [withoutSpeakers(topical), topical, wordsOf(question).map(({ term }) => term)];
+  return {
+    firstPerson: withoutSpeakers(topical).length > 0 ? inFirstPerson(question, isSpeaker) : question,
+    terms: [...new Set(choices.find((terms) => terms.length > 0))].slice(0, MOST_TERMS),
+    pairs: [...new Set(pairTerms(withoutSpeakers(topicTerms(question))))].slice(0, MOST_TERMS),
+    names: withoutSpeakers(topicTerms(parsed.entities.join(' '))),
+    speakers,
+    speakerTerms,
+    period: periodOf(parsed.temporal_constraints),
+    kinds: parsed.type_filters,
+    wantsTime: asksWhen(question),
+    wantsNumber: asksHowMany(question),
+    wantsAssistant: asksWhatAssistantSaid(question),
+  };
+}
+
+/** A first or a last name is enough. Where the writer uses capitals, "mark the date" doesn't name Mark. */
+function speakersNamed(question: string, known: Iterable<string>): Set<string> {
+  const capitalised = /.\p{Lu}/u.test(question)
+    ? question.replace(/(?<![\p{L}\p{N}])\p{Ll}\p{L}*/gu, '')
+    : question;
+  const [all, capitals] = [new Set(topicTerms(question)), new Set(topicTerms(capitalised))];
+  return new Set(
+    [...known].filter((speaker) => {
+      const parts = topicTerms(speaker);
+      const written = /^\p{Lu}/u.test(speaker) ? capitals : all;
+      return written.has(parts[0] ?? '') || written.has(parts.at(-1) ?? '');
+    }),
+  );
+}
+
+function inFirstPerson(question: string, isSpeaker: (term: string) => boolean): string {
+  const marked = question.replace(
+    /([\p{L}\p{N}]+)(['’]s\b)?/gu,
+    (whole, word: string, possessive?: string) => {
+      const terms = topicTerms(word);
+      if (terms.length === 0 || !terms.every(isSpeaker)) return whole;
+      return possessive ? 'my' : 'I';
+    },
+  );
+  // A full name has become two pronouns.
+  return marked.replace(/\b(?:I )+(I|my)\b/g, '$1');
+}
+
+function periodOf({ after, before }: OutputOf<'query'>['temporal_constraints']): Inquiry['period'] {
+  const [first, last] = [Date.parse(after ?? ''), Date.parse(before ?? '')];
+  if (Number.isNaN(first) && Number.isNaN(last)) return undefined;
+  return {
+    start: Number.isNaN(first) ? Number.NEGATIVE_INFINITY : first,
+    end: Number.isNaN(last) ? Number.POSITIVE_INFINITY : last + DAY_MS,
+  };
+}

@@ -1,0 +1,152 @@
+import type { Binding } from '../../ledger/binding.js';
+import { NONE } from '../../storage/search/shelf.js';
+import type { ComparedPassage } from '../../storage/search/vector-index.js';
+import type { Stretch } from '../passages.js';
+import { best } from './best.js';
+import { citationsBy } from './citations.js';
+import { WordMatcher } from './match-words.js';
+import { type Relevance, relevanceOf } from './relevance.js';
+import { ownMatch, residentSignals, roughScores } from './signals.js';
+import type { FullSurvey } from './survey.js';
+import { entryAt, turnFrom } from './view.js';
+import { type Signals, scoreOf } from './weights.js';
+
+/** What a word counts for when it is matched some turns away. An answer leans on what came before it. */
+const NEARBY_TURNS = [
+  { steps: 0, share: 1 },
+  { steps: -1, share: 0.9 },
+  { steps: -2, share: 0.85 },
+  { steps: 1, share: 0.75 },
+  { steps: 2, share: 0.65 },
+];
+
+export interface RankedEpisode {
+  id: string;
+  score: number;
+  signals: Signals;
+  /** How well its own text matches. */
+  match: number;
+  /** The passage that is closest by vector. */
+  passage: Stretch | undefined;
+}
+
+export interface Ranking {
+  /** Best first. */
+  episodes: RankedEpisode[];
+  /** The memories that match best by their own text. */
+  memoryIds: string[];
+  /** Whether a longer shortlist could find more. */
+  truncated: boolean;
+}
+
+interface Candidate extends RankedEpisode {
+  index: number;
+  relevance: Relevance;
+}
+
+/** Shortlists `depth` episodes, and the evidence of the best memories, and scores them by every signal. */
+export async function rank(binding: Binding, survey: FullSurvey, depth: number): Promise<Ranking> {
+  const { episodes, memories } = survey;
+  const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
+  const closeMemories = best(memoryMatches, Math.ceil(depth / 3)).filter(
+    (index) => relevanceOf(survey, memories, index) !== 'none',
+  );
+  const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
+  const supported = await bestMemoryOfEpisodes(binding, survey, memoryIds);
+  const shortlist = best(roughScores(survey), depth, -1).filter((index) => episodes.view.visible[index]);
+  const indexes = [...new Set([...shortlist, ...supported.keys()])];
+  const passages = await comparePassages(binding, survey, indexes);
+
+  const candidates = indexes.map((index): Candidate => {
+    const { id } = entryAt(episodes.view, index);
+    const passage = passages.get(id);
+    const memory = supported.get(index) ?? NONE;
+    const signals = residentSignals(survey, index);
+    if (passage) signals.meaning = survey.meaningOf(passage.cosine);
+    signals.memory = ownMatch(memories, memory);
+    if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker = 1;
+    const relevance = relevanceOf(survey, episodes, index, passage?.cosine);
+    return { id, index, signals, passage, relevance, match: ownMatch(episodes, index), score: 0 };
+  });
+  matchWords(survey, candidates, passages);
+  for (const candidate of candidates) candidate.score = scoreOf(candidate.signals);
+
+  const answerable =
+    candidates.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
+    closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear');
+  if (!answerable) return { episodes: [], memoryIds: [], truncated: false };
+  const relevant = candidates.filter(isRelevant).sort((a, b) => b.score - a.score || b.index - a.index);
+  const truncated =
+    (shortlist.length === depth && relevant.length > depth / 2) || memoryIds.length >= depth / 3;
+  return { episodes: relevant, memoryIds, truncated };
+}
+
+/** A turn that doesn't match by itself may still be the answer to one that does, or be from the right day. */
+function isRelevant({ relevance, signals }: Candidate): boolean {
+  const { answers = 0, memory = 0, date = 0, speaker = 0, nearbyKeywords = 0 } = signals;
+  return relevance !== 'none' || answers > 0.3 || memory > 0 || date > 0.5 || speaker * nearbyKeywords > 0;
+}
+
+/** For each visible episode that the memories cite, the index of the first of them to do so. */
+async function bestMemoryOfEpisodes(
+  binding: Binding,
+  { episodes, memories }: FullSurvey,
+  memoryIds: string[],
+): Promise<Map<number, number>> {
+  const supported = new Map<number, number>();
+  for (const { memoryId, episodeId } of await citationsBy(binding, 'memoryId', memoryIds)) {
+    const episode = episodes.view.shelf.indexOf(episodeId);
+    const memory = memories.view.shelf.indexOf(memoryId);
+    const better = ownMatch(memories, memory) > ownMatch(memories, supported.get(episode) ?? NONE);
+    if (episodes.view.visible[episode] && better) supported.set(episode, memory);
+  }
+  return supported;
+}
+
+/** Reads the closest passage of each candidate and of the turns around it. */
+async function comparePassages(
+  { storage, database, subject }: Binding,
+  { question, episodes }: FullSurvey,
+  indexes: number[],
+): Promise<Map<string, ComparedPassage>> {
+  if (!question) return new Map();
+  const { view, cosines, parts } = episodes;
+  const turns = question.tokens
+    ? indexes.flatMap((index) => NEARBY_TURNS.map(({ steps }) => turnFrom(view, index, steps)))
+    : indexes;
+  const passages = [...new Set(turns)]
+    .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
+    .map((index) => ({ id: entryAt(view, index).id, part: parts[index] as number }));
+  return storage.search.vectors.compare(database, subject, question, passages);
+}
+
+/** Sets `words` and `nearbyWords` for the candidates that have token vectors, relative to the best of them. */
+function matchWords(
+  survey: FullSurvey,
+  candidates: Candidate[],
+  passages: Map<string, ComparedPassage>,
+): void {
+  const matcher = survey.question?.tokens && new WordMatcher(survey.question.tokens, survey.rarities);
+  if (!matcher?.usable) return;
+  const { view } = survey.episodes;
+  const likenessesOf = new Map(
+    [...passages].map(([id, { tokenSigns }]) => [id, matcher.likenesses(tokenSigns)]),
+  );
+
+  const matched = candidates
+    .filter(({ id }) => passages.has(id))
+    .map(({ index, signals }) => {
+      const turns = NEARBY_TURNS.flatMap(({ steps, share }) => {
+        const turn = turnFrom(view, index, steps);
+        const likenesses = turn === NONE ? undefined : likenessesOf.get(entryAt(view, turn).id);
+        return likenesses ? [{ likenesses, share }] : [];
+      });
+      return { signals, own: matcher.score(turns.slice(0, 1)), nearby: matcher.score(turns) };
+    });
+  const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
+  const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
+  for (const { signals, own, nearby } of matched) {
+    signals.words = own / bestOwn;
+    signals.nearbyWords = nearby / bestNearby;
+  }
+}

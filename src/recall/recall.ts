@@ -1,0 +1,102 @@
+import { setImmediate } from 'node:timers/promises';
+import { nowMs } from '../ledger/binding.js';
+import type { View } from '../ledger/read-memories.js';
+import { toIso, toMs } from '../memory/time.js';
+import { questionIn } from '../operations/local/question.js';
+import type { Workspace } from '../workspace.js';
+import { type Finding, gatherHits } from './gather-hits.js';
+import { embedQuestion } from './ranking/embed-question.js';
+import { inquiryOf } from './ranking/inquiry.js';
+import { openViews } from './ranking/open-views.js';
+import { rank } from './ranking/rank.js';
+import { rerank } from './ranking/rerank.js';
+import { type FullSurvey, surveyKeywords, surveyVectors } from './ranking/survey.js';
+import type { ParsedRecallOptions, RecallResult } from './recall-schemas.js';
+
+const DEFAULT_LIMIT = 10;
+
+/** How many episodes are scored by every signal. More than this found almost nothing further. */
+const SHORTLIST = 60;
+
+/** When hits fall away, because they are history or not of the wanted type, the search looks this much deeper. */
+const WIDENING = 4;
+const LONGEST_SHORTLIST = 20_000;
+
+export async function recall(
+  workspace: Workspace,
+  query: string,
+  options: ParsedRecallOptions = {},
+): Promise<RecallResult> {
+  const { findings, notices } = await search(workspace, query, options);
+  return { hits: findings.map(({ hit }) => hit), notices };
+}
+
+export function timesOf({ now, asOf, knownAt }: ParsedRecallOptions): View {
+  return { now: toMs(now), asOf: toMs(asOf), knownAt: toMs(knownAt) };
+}
+
+/** Recall, with each hit's source and opponents. */
+export async function search(
+  workspace: Workspace,
+  query: string,
+  options: ParsedRecallOptions,
+): Promise<{ findings: Finding[]; notices: string[] }> {
+  const { limit = DEFAULT_LIMIT, only, explain = false } = options;
+  const question = questionIn(query);
+  const { survey, notices } = await surveyFor(workspace, question, options);
+  if (!survey) return { findings: [], notices };
+
+  for (let reach = limit + 2; ; reach *= WIDENING) {
+    const depth = Math.max(SHORTLIST, Math.ceil(reach * 1.5));
+    const ranked = await rank(workspace, survey, depth);
+    const { notice } = await rerank(workspace, { question, rarities: survey.rarities }, ranked.episodes);
+    // Loading is the dear part, so only what can still make the page is loaded.
+    const ranking = {
+      ...ranked,
+      episodes: ranked.episodes.slice(0, reach),
+      memoryIds: ranked.memoryIds.slice(0, Math.ceil(reach / 2)),
+    };
+    const findings = await gatherHits(workspace, {
+      survey,
+      ranking,
+      view: timesOf(options),
+      limit,
+      only,
+      explain,
+    });
+    const more = ranked.truncated || ranked.episodes.length > reach || ranked.memoryIds.length > reach / 2;
+    if (findings.length >= limit || !more || depth >= LONGEST_SHORTLIST) {
+      return { findings, notices: notice ? [...notices, notice] : notices };
+    }
+  }
+}
+
+async function surveyFor(
+  workspace: Workspace,
+  question: string,
+  options: ParsedRecallOptions,
+): Promise<{ survey?: FullSurvey; notices: string[] }> {
+  if (question === '') return { notices: [] };
+  const views = await openViews(workspace, { ...timesOf(options), where: options.where });
+  if (views.episodes.count + views.memories.count === 0) return { notices: [] };
+
+  const { engine, encoders } = workspace;
+  const today = (options.now ?? toIso(nowMs(workspace))).slice(0, 10);
+  const parsed = await (options.expand ? engine.operations : engine.local).query({ today, question });
+  const inquiry = inquiryOf(question, parsed, views.episodes.shelf.speakers);
+  // The model runs in another thread, so keywords are scored once it has been started.
+  const [{ embedded, notice }, byKeyword] = await Promise.all([
+    embedQuestion(encoders, inquiry.firstPerson),
+    setImmediate().then(() => surveyKeywords(views, inquiry)),
+  ]);
+  const survey = surveyVectors(byKeyword, embedded);
+
+  const notices = notice ? [notice] : [];
+  if (embedded && survey.unembedded > 0) {
+    const total = views.episodes.count + views.memories.count;
+    notices.push(
+      `${survey.unembedded} of ${total} texts have no vectors from this embedder yet, and were searched by keyword only. Consolidating builds them.`,
+    );
+  }
+  return { survey, notices };
+}
