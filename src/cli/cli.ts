@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import type { LongRunning } from '../memory/progress.js';
+import { ALL_SCOPES } from '../memory/vocabulary.js';
+import type { SubjectOptions } from '../store/core-schemas.js';
+import type { Store } from '../store/open-store.js';
+import type { StoreOptions } from '../store/store-options.js';
+import type { SubjectMemory } from '../store/subject-memory.js';
+import { ProgressLine } from './output/progress-line.js';
+import { errorStyle, safe } from './output/terminal.js';
+import { type CliSettings, readSettings, toStoreOptions } from './settings.js';
+
+const DEFAULT_SUBJECT = 'default';
+
+/** Each file in `commands/` exports one of these as `define`, and is given the command that bears its name. */
+export type DefineCommand = (command: Command, cli: Cli) => void;
+
+/** What every command shares: the settings, the store, and the two output streams. */
+export class Cli {
+  /** Set it for a command that printed its result, yet didn't fully succeed. */
+  exitCode = 0;
+  readonly #progress = new ProgressLine(process.stderr);
+  #settings: CliSettings | undefined;
+  #interruption: AbortController | undefined;
+
+  constructor(private readonly program: Command) {}
+
+  get settings(): CliSettings {
+    this.#settings ??= readSettings(this.program.opts());
+    return this.#settings;
+  }
+
+  get subject(): string {
+    return this.settings.subject ?? DEFAULT_SUBJECT;
+  }
+
+  get json(): boolean {
+    return this.program.opts().json === true;
+  }
+
+  /** Progress on stderr, and a signal that the first Ctrl-C or SIGTERM aborts. The second ends the process. */
+  get longRunning(): Required<LongRunning> {
+    if (!this.#interruption) {
+      const interruption = new AbortController();
+      for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
+      this.#interruption = interruption;
+    }
+    return { signal: this.#interruption.signal, onProgress: (progress) => this.#progress.show(progress) };
+  }
+
+  async withStore<Result>(
+    use: (store: Store) => Promise<Result>,
+    overrides: StoreOptions = {},
+  ): Promise<Result> {
+    const { openStore } = await import('../store/open-store.js');
+    const store = await openStore({
+      ...toStoreOptions(this.settings),
+      onProgress: (progress) => this.#progress.show(progress),
+      ...overrides,
+    });
+    try {
+      return await use(store);
+    } finally {
+      await store.close();
+    }
+  }
+
+  /** The person at the terminal is the owner, so without `--scope` they read every scope. */
+  withMemory<Result>(
+    use: (memory: SubjectMemory, store: Store) => Promise<Result>,
+    overrides: { store?: StoreOptions; subject?: SubjectOptions } = {},
+  ): Promise<Result> {
+    const { scope = ALL_SCOPES, speaker } = this.settings;
+    return this.withStore(
+      (store) => use(store.subject(this.subject, { scope, speaker, ...overrides.subject }), store),
+      overrides.store,
+    );
+  }
+
+  /** Prints a result as JSON, or for people. `render` must pass users' text through `safe`. */
+  print<Result>(result: Result, render: (result: Result) => string | string[]): void {
+    this.#progress.clear();
+    const text = this.json ? toJson(result) : [render(result)].flat().join('\n');
+    if (text !== '') process.stdout.write(`${text}\n`);
+  }
+
+  /** Tells the person something on stderr, where it stays out of pipes. */
+  notify(...notices: string[]): void {
+    this.#progress.clear();
+    for (const notice of notices) process.stderr.write(`${errorStyle.yellow(safe(notice))}\n`);
+  }
+}
+
+/** JSON escapes most control characters, but not the ones above 0x7E, which terminals obey too. */
+function toJson(value: unknown): string {
+  return JSON.stringify(value ?? null, null, 2).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}

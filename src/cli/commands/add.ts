@@ -1,0 +1,50 @@
+import { Option } from 'commander';
+import type { Metadata } from '../../memory/episode.js';
+import { type Role, roles } from '../../memory/vocabulary.js';
+import { keyValue, textFrom } from '../arguments.js';
+import type { DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { renderConsolidation } from '../output/consolidation.js';
+import { settle } from '../settle.js';
+
+interface Flags {
+  role: Role;
+  id?: string;
+  at?: string;
+  conversation?: string;
+  metadata?: Metadata;
+  consolidate: boolean;
+}
+
+export const define: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.write)
+    .description('add one message, and keep what lasts in it')
+    .argument('[text...]', 'the message (default: stdin)')
+    .addOption(new Option('--role <role>', 'who wrote it').choices(roles).default('user'))
+    .option('--conversation <name>', 'the conversation that it belongs to')
+    .option('--id <id>', 'its id there; new text under a known id is an edit')
+    .option('--at <time>', 'when it was said (default: now)')
+    .option('--metadata <key=value>', 'a label to filter by (repeatable)', keyValue)
+    .option('--no-consolidate', 'only store it')
+    .addHelpText(
+      'after',
+      examples(
+        'sediment add "I moved to Austin last week."',
+        'sediment add --conversation chat-1 --at 2026-10-29T09:00-05:00 < message.txt',
+      ),
+    )
+    .action(async (words: string[], { role, id, at, conversation, metadata, consolidate }: Flags) => {
+      const content = await textFrom(words);
+      await cli.withMemory(async (memory) => {
+        const result = await memory.add([{ role, id, at, content }], { conversation, metadata });
+        const report = consolidate ? await settle(cli, memory) : undefined;
+        cli.print(result, ({ episodeIds: [episodeId] }) => [
+          episodeId
+            ? `Added ${episodeId}.`
+            : 'Nothing added: the message is known already, was erased before, or is empty.',
+          ...(report && (episodeId || report.pending > 0) ? renderConsolidation(report) : []),
+        ]);
+      });
+    });
+};

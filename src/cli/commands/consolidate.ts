@@ -1,0 +1,18 @@
+import type { DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { renderConsolidation } from '../output/consolidation.js';
+import { settle } from '../settle.js';
+
+export const define: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.write)
+    .description('turn waiting messages into memories')
+    .option('--retry', 'try failed and parked batches again now')
+    .addHelpText(
+      'after',
+      examples('sediment consolidate', 'sediment --model ollama:qwen3 consolidate --retry'),
+    )
+    .action(async (options: { retry?: boolean }) => {
+      cli.print(await cli.withMemory((memory) => settle(cli, memory, options)), renderConsolidation);
+    });
+};

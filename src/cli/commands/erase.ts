@@ -1,0 +1,70 @@
+import { Option } from 'commander';
+import type { EraseReport, EraseSelector } from '../../memory/erasure.js';
+import { SedimentError } from '../../memory/errors.js';
+import { confirmed, keyValue } from '../arguments.js';
+import type { DefineCommand } from '../cli.js';
+import { EXIT } from '../exit-codes.js';
+import { examples, GROUPS } from '../help.js';
+import { indent, oneLine, plural, style } from '../output/terminal.js';
+
+type Flags = Omit<EraseSelector, 'memoryId' | 'episodeId' | 'speaker'> & { saidBy?: string; yes?: boolean };
+
+export const define: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.change)
+    .description('remove text everywhere, beyond recovery')
+    .argument('[id]', "a memory's or an episode's id")
+    .option('--conversation <name>', 'a whole conversation')
+    .option('--external-id <id>', 'with --conversation: one message of it')
+    .option('--said-by <speaker>', 'all that one speaker said')
+    .option('--where <key=value>', 'messages with this metadata (repeatable)', keyValue)
+    .option('--before <time>', 'messages said before this time')
+    .addOption(
+      new Option('--keep <what>', 'with --before: keep the memories and their quotes').choices(['memories']),
+    )
+    .option('--everything', 'all that the subject holds, or with --scope all of that scope')
+    .option('--dry-run', 'say what would go, and erase nothing')
+    .option('-y, --yes', "don't ask first (a terminal is asked; a script is not)")
+    .addHelpText(
+      'after',
+      examples(
+        'sediment erase m_0my2orddvdye7rby',
+        'sediment erase --conversation chat-1 --dry-run',
+        'sediment erase --before 2025-01-01 --keep memories',
+      ),
+    )
+    .action(async (id: string | undefined, { saidBy, yes, ...flags }: Flags) => {
+      const selector: EraseSelector = {
+        ...flags,
+        speaker: saidBy,
+        [id?.startsWith('e_') ? 'episodeId' : 'memoryId']: id,
+      };
+      if (Object.entries(selector).every(([key, value]) => key === 'dryRun' || value === undefined)) {
+        throw new SedimentError(
+          'invalid_input',
+          'Say what to erase: an id, --conversation, --said-by, --where, --before or --everything.',
+        );
+      }
+      await cli.withMemory(async (memory) => {
+        if (process.stdin.isTTY && !yes && !selector.dryRun) {
+          const preview = await memory.erase({ ...selector, dryRun: true });
+          if (!(await confirmed(`Erase ${summary(preview)} for good?`))) {
+            cli.exitCode = EXIT.failure;
+            return;
+          }
+        }
+        const report = await memory.erase(selector);
+        cli.print(report, ({ restored }) => [
+          `${selector.dryRun ? 'Would erase' : 'Erased'} ${summary(report)}.`,
+          ...indent(restored.map(({ id, claim }) => `Current again: ${oneLine(claim)} ${style.dim(id)}`)),
+        ]);
+        cli.notify(...report.notices);
+      });
+    });
+};
+
+function summary({ memories, episodes, trimmedEpisodes }: EraseReport): string {
+  const parts = [plural(memories, 'memory', 'memories'), plural(episodes, 'message')];
+  if (trimmedEpisodes > 0) parts.push(`words from ${plural(trimmedEpisodes, 'other message')}`);
+  return new Intl.ListFormat('en-GB').format(parts);
+}

@@ -1,0 +1,19 @@
+import type { SubjectsOptions } from '../../store/core-schemas.js';
+import { withPageOptions } from '../arguments.js';
+import type { DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { oneLine, style } from '../output/terminal.js';
+
+export const define: DefineCommand = (command, cli) => {
+  withPageOptions(command)
+    .helpGroup(GROUPS.maintain)
+    .description('list the subjects in the store')
+    .option('--prefix <text>', 'only those whose id begins so')
+    .addHelpText('after', examples('sediment subjects --prefix acme:'))
+    .action(async (options: SubjectsOptions) => {
+      cli.print(await cli.withStore((store) => store.subjects(options)), ({ items, nextCursor }) => [
+        ...items.map(({ id }) => oneLine(id)),
+        ...(nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : []),
+      ]);
+    });
+};

@@ -1,0 +1,45 @@
+import type { ErrorCode } from '../memory/errors.js';
+
+export const EXIT = {
+  failure: 1,
+  badInput: 2,
+  notFound: 3,
+  conflict: 4,
+  unavailable: 5,
+  /** Part of the work was done, and running the command again may do the rest. */
+  incomplete: 6,
+  interrupted: 130,
+} as const;
+
+export const EXIT_OF_ERROR: Record<ErrorCode, number> = {
+  invalid_input: EXIT.badInput,
+  limit_exceeded: EXIT.badInput,
+  unknown_format: EXIT.badInput,
+  invalid_evidence: EXIT.badInput,
+  not_found: EXIT.notFound,
+  untrusted_source: EXIT.conflict,
+  needs_review: EXIT.conflict,
+  change_conflict: EXIT.conflict,
+  candidate_decision_conflict: EXIT.conflict,
+  candidate_resolved: EXIT.conflict,
+  invalid_state_transition: EXIT.conflict,
+  stale_cursor: EXIT.conflict,
+  job_conflict: EXIT.conflict,
+  result_rejected: EXIT.conflict,
+  lease_lost: EXIT.conflict,
+  model_unavailable: EXIT.unavailable,
+  model_denied: EXIT.unavailable,
+  model_output: EXIT.unavailable,
+  model_truncated: EXIT.unavailable,
+  budget_exceeded: EXIT.unavailable,
+  storage_unavailable: EXIT.unavailable,
+  storage_busy: EXIT.unavailable,
+  storage_full: EXIT.unavailable,
+  schema_too_new: EXIT.unavailable,
+  rate_limited: EXIT.unavailable,
+  unavailable: EXIT.unavailable,
+  unauthorized: EXIT.failure,
+  forbidden: EXIT.failure,
+  internal: EXIT.failure,
+  aborted: EXIT.interrupted,
+};

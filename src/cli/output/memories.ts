@@ -1,0 +1,114 @@
+import type { Evidence, Memory, Page } from '../../memory/memory.js';
+import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
+import { details, indent, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
+
+const QUOTE_LENGTH = 200;
+const HALF_DAY_MS = 43_200_000;
+
+/** The calendar date of an ISO time, in the offset that it is written in. */
+export function day(time: string): string {
+  return time.slice(0, 10);
+}
+
+/** The claim, when it held, and the latest words behind it. */
+export function renderMemory(memory: Memory): string[] {
+  const { claim, current, kind, scope, evidence, id } = memory;
+  const facts = details(
+    kind.replace('_', ' '),
+    heldWhen(memory),
+    scope !== GLOBAL_SCOPE && oneLine(scope),
+    id,
+  );
+  return [
+    `${current ? style.green('●') : style.dim('○')} ${current ? style.bold(oneLine(claim)) : oneLine(claim)}`,
+    ...indent([
+      details(...warnings(memory).map(style.yellow), style.dim(facts)),
+      ...evidence
+        .slice(0, 1)
+        .map(
+          (item) =>
+            renderQuote(item) + (evidence.length > 1 ? style.dim(` (+${evidence.length - 1} more)`) : ''),
+        ),
+    ]),
+  ];
+}
+
+export function renderQuote({ quote, speaker, origin, at }: Evidence): string {
+  const source = [oneLine(speaker ?? (origin === 'human' ? 'user' : origin)), at && day(at)]
+    .filter(Boolean)
+    .join(', ');
+  return `${style.cyan(`“${oneLine(quote, QUOTE_LENGTH)}”`)} ${style.dim(`— ${source}`)}`;
+}
+
+export function renderMemories({ items, nextCursor }: Page<Memory>, render = renderMemory): string[] {
+  return paragraphs([...items.map(render), nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : []]);
+}
+
+/** One entry of a history, which also says why it was written if that is more than the obvious. */
+export function renderChange(memory: Memory): string[] {
+  const reason =
+    memory.previousChangeId && style.dim(`${day(memory.recordedAt)}: ${oneLine(memory.changeReason)}`);
+  return [...renderMemory(memory), ...indent(reason ? [reason] : [])];
+}
+
+export function renderInFull(memory: Memory): string[] {
+  const { helpful, harmful, maturity } = memory;
+  const attribute = [memory.entity, memory.predicate, memory.value ?? memory.objectEntity].flatMap(
+    (part) => part ?? [],
+  );
+  return paragraphs([
+    [style.bold(safe(memory.claim)), ...(memory.body ? [safe(memory.body)] : [])],
+    table([
+      ['Id', `${memory.id} at ${memory.changeId}`],
+      ['Kind', details(memory.kind.replace('_', ' '), memory.basis, memory.permanence)],
+      [
+        'State',
+        details(memory.current ? 'current' : memory.state === 'active' && 'past', ...warnings(memory)),
+      ],
+      ['Held', heldWhen(memory)],
+      ['Scope', oneLine(memory.scope)],
+      ['About', oneLine(attribute.join(' → '))],
+      ['Replaced by', memory.supersededBy],
+      ['Conflicts with', memory.disputedWith.join(', ')],
+      ['Drawn from', memory.derivedFrom.map(({ memoryId }) => memoryId).join(', ')],
+      ['Strength', `${memory.strength.toFixed(2)}, last confirmed ${day(memory.lastConfirmedAt)}`],
+      [
+        'Feedback',
+        (maturity !== null || helpful + harmful > 0) &&
+          details(maturity, `${helpful} helpful`, `${harmful} harmful`),
+      ],
+      ['Why useful', memory.whyUseful && oneLine(memory.whyUseful)],
+      ['Last change', `${day(memory.recordedAt)}: ${oneLine(memory.changeReason)}`],
+    ]),
+    [
+      style.dim(plural(memory.evidence.length, 'quote')),
+      ...indent(memory.evidence.map((item) => `${renderQuote(item)} ${style.dim(item.episodeId)}`)),
+    ],
+  ]);
+}
+
+function warnings({ state, disputed, stale, vitality, maturity, basis, current }: Memory): string[] {
+  return [
+    state !== 'active' && state,
+    disputed && 'disputed',
+    stale && 'stale',
+    maturity === 'anti_pattern' && 'did harm when followed',
+    basis === 'reported' && 'reported by an agent',
+    current && vitality !== 'fresh' && vitality,
+  ].filter((warning) => warning !== false);
+}
+
+function heldWhen({ kind, validFrom, validTo, precision, evidence }: Memory): string | null {
+  const said = evidence.find(({ at }) => at && validFrom && Date.parse(at) === Date.parse(validFrom))?.at;
+  const from = validFrom && (precision ? period(validFrom, precision) : day(said ?? validFrom));
+  if (validTo) return from ? `${from} to ${day(validTo)}` : `until ${day(validTo)}`;
+  if (kind === 'event') return precision && from;
+  return from && `since ${from}`;
+}
+
+/** A period begins at the speaker's midnight, so its first noon falls on the right date in UTC too. */
+function period(start: string, precision: Precision): string {
+  const noon = new Date(Date.parse(start) + (precision === 'time' ? 0 : HALF_DAY_MS)).toISOString();
+  if (precision === 'week') return `the week of ${day(noon)}`;
+  return noon.slice(0, { year: 4, month: 7, day: 10, time: 10 }[precision]);
+}

@@ -1,0 +1,56 @@
+import picocolors from 'picocolors';
+
+function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const forced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
+  return picocolors.createColors(!NO_COLOR && (forced || (stream.isTTY === true && TERM !== 'dumb')));
+}
+
+export const style = colorsFor(process.stdout);
+export const errorStyle = colorsFor(process.stderr);
+
+/** Control characters, and the marks that reorder text. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Users' text, unable to move the cursor, recolour or retitle the terminal. */
+export function safe(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(UNSAFE, '\uFFFD');
+}
+
+/** Safe text on one line, shortened if need be. */
+export function oneLine(text: string, length: number = Number.POSITIVE_INFINITY): string {
+  const line = safe(text).replace(/\s+/g, ' ').trim();
+  return line.length <= length
+    ? line
+    : `${line
+        .slice(0, length - 1)
+        .toWellFormed()
+        .trimEnd()}…`;
+}
+
+export function plural(count: number, one: string, many: string = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+/** Joins the parts of a line of details, leaving out those that are missing. */
+export function details(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function indent(lines: string[]): string[] {
+  return lines.map((line) => (line === '' ? line : `  ${line}`));
+}
+
+/** Puts an empty line between blocks of lines. */
+export function paragraphs(blocks: string[][]): string[] {
+  return blocks
+    .filter(({ length }) => length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+}
+
+/** Labels and values, in two columns. */
+export function table(rows: [label: string, value: string | false | null | undefined][]): string[] {
+  const shown = rows.filter(([, value]) => value);
+  const width = Math.max(0, ...shown.map(([label]) => label.length));
+  return shown.map(([label, value]) => `${style.dim(label.padEnd(width))}  ${value}`);
+}

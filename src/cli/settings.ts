@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, SedimentError } from '../memory/errors.js';
+import { parseInput } from '../memory/parse-input.js';
+import type { StoreOptions } from '../store/store-options.js';
+
+const text = z.string().min(1, 'must not be empty');
+const count = z.coerce.number().int().min(0);
+const toggle = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
+const modelOrToggle = z.union([toggle, text]);
+
+/** Each is a key of the config file, and in capitals after `SEDIMENT_` a variable. */
+const settingsSchema = z
+  .strictObject({
+    db: text,
+    subject: text,
+    scope: text,
+    speaker: text,
+    model: text,
+    modelUrl: text,
+    modelKey: text,
+    modelTimeoutMs: count,
+    modelContextTokens: count,
+    card: text,
+    budgetCalls: count,
+    budgetTokens: count,
+    embedder: modelOrToggle,
+    embedderUrl: text,
+    embedderKey: text,
+    reader: modelOrToggle,
+    reranker: modelOrToggle,
+    download: toggle,
+    language: text,
+    instructions: text,
+    decider: z.enum(['policy', 'agent', 'person']),
+  })
+  .partial();
+
+export type CliSettings = z.output<typeof settingsSchema>;
+
+/** Flags win over variables, and variables over the config file. */
+export function readSettings(
+  flags: Record<string, unknown>,
+  environment: NodeJS.ProcessEnv = process.env,
+): CliSettings {
+  const settings: Record<string, unknown> = readConfig(flags.config as string | undefined, environment);
+  for (const [key, schema] of Object.entries(settingsSchema.shape)) {
+    const variable = `SEDIMENT_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+    if (flags[key] !== undefined) settings[key] = parseInput(schema, flags[key], `--${key}`);
+    else if (environment[variable]) settings[key] = parseInput(schema, environment[variable], variable);
+  }
+  return settings;
+}
+
+export function toStoreOptions(settings: CliSettings): StoreOptions {
+  const {
+    db,
+    subject: _subject,
+    scope: _scope,
+    speaker: _speaker,
+    budgetCalls,
+    budgetTokens,
+    embedder,
+    reader,
+    ...same
+  } = settings;
+  return {
+    ...same,
+    database: db,
+    embedder: embedder === true ? undefined : embedder,
+    reader: reader === true ? undefined : reader,
+    budget: { callsPerDay: budgetCalls, tokensPerDay: budgetTokens },
+  };
+}
+
+function readConfig(flag: string | undefined, environment: NodeJS.ProcessEnv): CliSettings {
+  const named = flag ?? (environment.SEDIMENT_CONFIG || undefined);
+  const folder = environment.XDG_CONFIG_HOME || environment.APPDATA || join(homedir(), '.config');
+  const path = named ?? join(folder, 'sediment', 'config.json');
+  let content: unknown;
+  try {
+    // TextDecoder drops the byte-order mark that some editors write.
+    content = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (cause) {
+    if (named === undefined && (cause as NodeJS.ErrnoException).code === 'ENOENT') return {};
+    throw new SedimentError('invalid_input', `Can't read the config file ${path}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+  return parseInput(settingsSchema, content, path);
+}
