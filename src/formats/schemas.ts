@@ -76,3 +76,12 @@ export const exportOptionsSchema = z.strictObject({
     .describe('`jsonl`, the default, can be imported again. `markdown` is for people to read.'),
 });
 export type ExportOptions = z.infer<typeof exportOptionsSchema>;
+
+export const exportReportSchema = z.object({
+  format: z.enum(exportFormats),
+  records: count,
+  episodes: count,
+  memories: count,
+  bytes: count,
+});
+export type ExportReport = z.infer<typeof exportReportSchema>;

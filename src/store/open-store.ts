@@ -3,6 +3,7 @@ import { nameSchema } from '../memory/episode.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Page } from '../memory/memory.js';
 import { parseInput } from '../memory/parse-input.js';
+import type { LongRunning } from '../memory/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
 import { openEngine } from '../operations/open-engine.js';
@@ -24,6 +25,8 @@ export interface Store {
   /** The memory of one person, team or agent. It comes into being with its first write. */
   subject(id: string, options?: SubjectOptions): SubjectMemory;
   subjects(options?: SubjectsOptions): Promise<Page<SubjectSummary>>;
+  /** Copies a SQLite store, every subject of it, to a new file. It is safe while others write. */
+  backup(path: string, options?: LongRunning): Promise<{ path: string; bytes: number }>;
   /** Waits for calls that are under way, then lets go of the database and the models. */
   close(): Promise<void>;
 }
@@ -96,6 +99,8 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     subject: (id, subjectOptions) => gate.guard(subjectMemory(workspace(id, subjectOptions))),
     subjects: (filter = {}) =>
       gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
+    backup: (path, longRunning) =>
+      gate.run(async () => (await import('../storage/sqlite/backup.js')).backUp(storage, path, longRunning)),
     close: () => {
       closing ??= gate
         .close()

@@ -3,7 +3,6 @@ import { eachRecord } from './each-record.js';
 import { type Fields, fields, isObject, joined, label, list, scalars, text, time } from './fields.js';
 import { damage, type Entry, type Format, type Item, type SkipReason, skip } from './format.js';
 
-// biome-ignore lint/suspicious/noMisleadingCharacterClass: private-use code points, not combining ones
 const MARKER = / ?\ue200([^\ue200\ue201]*)\ue201| ?【\d+(?::\d+)?†[^【】]*】|[\ue200-\ue206]/g;
 
 export const chatgpt: Format = {

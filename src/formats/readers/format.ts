@@ -41,11 +41,14 @@ export type SkipReason =
   | 'no longer active'
   | 'another user'
   | 'template'
+  | 'evidence missing'
+  | 'unknown kind of record'
   | 'file of another kind';
 
 export type Item =
   | Entry
-  | { type: 'skip'; reason: SkipReason; count: number }
+  // A skipped record's date still shows how the file writes dates.
+  | { type: 'skip'; reason: SkipReason; count: number; at?: string; where?: string }
   | { type: 'damage'; where: string; message: string }
   | { type: 'warning'; message: string };
 
@@ -60,7 +63,7 @@ export interface Format {
   read(file: TextFile, options: ImportOptions): AsyncIterable<Item>;
 }
 
-export function skip(reason: SkipReason, count = 1): Item {
+export function skip(reason: SkipReason, count = 1): Extract<Item, { type: 'skip' }> {
   return { type: 'skip', reason, count };
 }
 

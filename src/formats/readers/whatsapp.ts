@@ -1,6 +1,6 @@
 import { readLines, TOO_LONG } from '../text/lines.js';
 import { plain } from '../text/written-time.js';
-import { damage, type Format, type Item, skip } from './format.js';
+import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
 const CLOCK = String.raw`\p{Nd}{1,2}[:.]\p{Nd}\p{Nd}(?:[:.]\p{Nd}\p{Nd})?`;
@@ -61,16 +61,18 @@ function readHeader(line: string): { at: string; rest: string } | undefined {
 }
 
 function readPost({ at, where, lines }: Posted, conversation: string | undefined): Item {
+  const skipped = (reason: SkipReason): Item => ({ ...skip(reason), at, where });
   const [, author, first = ''] = /^(.{1,100}?):(?:[^\S\n]|$)(.*)/s.exec(lines[0] ?? '') ?? [];
   // A notice can quote a colon: Ana changed the subject to "Trip: day 1".
-  if (author === undefined || /\s["“„«][^"”“»]*$/.test(author)) return skip('system notice');
+  if (author === undefined || /\s["“„«][^"”“»]*$/.test(author)) return skipped('system notice');
   const body = [first, ...lines.slice(1)]
     .map((line) => line.trimEnd())
     .join('\n')
     .trimEnd();
   const words = body.replace(EDITED, '').replace(MARKS, '').replace(ATTACHMENT, '').trim();
-  if (body === '') return skip('no text');
-  if (words === '' || body.startsWith('\u200e') || PLACEHOLDER.test(words)) return skip('media or deleted');
+  if (body === '') return skipped('no text');
+  if (words === '' || body.startsWith('\u200e') || PLACEHOLDER.test(words))
+    return skipped('media or deleted');
   const name = author.replace(MARKS, '').replace(/\s+/g, ' ').replace(/^~ ?/, '').trim();
   return { type: 'entry', where, conversation, role: 'user', name: name || undefined, text: words, at };
 }

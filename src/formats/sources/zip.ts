@@ -58,9 +58,9 @@ export async function listZip(archive: SeekableSource): Promise<ZipEntry[]> {
 }
 
 /** The declared sizes can be trusted, because yauzl stops an entry that outgrows its own. */
-export function checkExpansion(entries: Source[], packedSize: number): number {
+export function checkExpansion(entries: Source[], packedSize: number): void {
   const size = entries.reduce((sum, entry) => sum + entry.size, 0);
-  if (size <= allowedExpansion(packedSize)) return size;
+  if (size <= allowedExpansion(packedSize)) return;
   throw new SedimentError(
     'limit_exceeded',
     `It expands to ${mebi(size)}, over ${importLimits.expansion} times its size. If you trust it, unpack it and import the folder.`,

@@ -1,6 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import { type DateOrder, dateOrders } from '../schemas.js';
-import { readTime } from './written-time.js';
+import { plain, readTime } from './written-time.js';
 
 export interface Dated {
   at: string;
@@ -11,9 +11,8 @@ const WORDS: Record<DateOrder, string> = { dmy: 'day first', mdy: 'month first',
 
 /** Whether a time is written like 03/04/26, whose meaning depends on the writer's country. */
 export function needsOrder(written: string): boolean {
-  return /(?<![\d:.-])\p{Nd}{1,2} ?([./-]) ?\p{Nd}{1,2} ?\1 ?\p{Nd}{2}/u.test(
-    written.replace(/\p{Cf}/gu, ''),
-  );
+  if (/^\d{4}/.test(written)) return false;
+  return /(?<![\d:.-]|\d{4}\. )\d{1,2} ?([./-]) ?\d{1,2} ?\1 ?\d\d/.test(plain(written.slice(0, 100)));
 }
 
 /** The one order that fits a file's dates best. Two that fit equally, and disagree, are an error. */

@@ -26,6 +26,7 @@ const FIRST_KEYS = new RegExp(String.raw`^\{\s*(${KEY})(?:\s*:\s*${SCALAR}\s*,\s
 const WRAPPER = new RegExp(
   String.raw`^\s*\{\s*(?:${KEY}\s*:\s*${SCALAR}\s*,\s*){0,20}"conversations"\s*:\s*\[`,
 );
+const AFTER_OBJECT = String.raw`(?<=\}\s{0,200},\s{0,200})\{`;
 const OPENING_REACH = 4_000;
 const OPENINGS_KEPT = 16;
 
@@ -95,25 +96,25 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
       window.take(wrapper.length);
     }
     while (await skipSeparators(window)) {
-      if (window.text[0] === (inArray ? ']' : '[')) {
+      if (inArray ? await isEndOfArray(window, unwrap) : window.text[0] === '[') {
         window.take(1);
         if (unwrap) return;
         inArray = !inArray;
         continue;
       }
       const where = `record ${++count}, line ${window.line}`;
+      const extent = await measure(window);
       const opening = openingOf(window.text);
       if (opening && openings.size < OPENINGS_KEPT) openings.add(opening);
-      const extent = await measure(window);
       if ('end' in extent) {
         yield { where, ...parseRecord(window.take(extent.end)) };
         continue;
       }
       yield { where, problem: extent.problem };
       // With its brackets out of step, the next record can only be told by how records begin.
-      const next = inArray ? [...openings].join('|') : String.raw`(?<=\n)\{`;
+      const next = inArray ? [...openings].join('|') || AFTER_OBJECT : String.raw`(?<=\n)\{`;
       window.take(1);
-      if (next === '' || !(await window.seek(new RegExp(next), OPENING_REACH))) return;
+      if (!(await window.seek(new RegExp(next), OPENING_REACH))) return;
     }
     if (inArray && count > 0) yield { where: `line ${window.line}`, problem: 'the file is cut off here' };
   } finally {
@@ -130,6 +131,13 @@ async function skipSeparators(window: TextWindow): Promise<boolean> {
     else if (window.text.length > importLimits.record || !(await window.grow())) return false;
   }
   return false;
+}
+
+/** In a damaged record, a stray bracket has more of the record after it. */
+async function isEndOfArray(window: TextWindow, wrapped: boolean): Promise<boolean> {
+  if (window.text[0] !== ']') return false;
+  while (window.text.length < 1_000 && (await window.grow()));
+  return wrapped ? !/^\]\s*\}\s*[,\]]/.test(window.text) : !/^\]\s*[,}\]"]/.test(window.text);
 }
 
 async function measure(window: TextWindow): Promise<NonNullable<Extent>> {

@@ -13,7 +13,8 @@ const HALVES = {
   morning: String.raw`a\.? ?m\.?|vorm\.|morgens|vormittags|上午|凌晨|早上|清晨|午前|오전|ص`,
   afternoon: String.raw`p\.? ?m\.?|nachm\.|mittags|nachmittags|abends|中午|下午|傍晚|晚上|午後|오후|م`,
 };
-const PERIOD = String.raw`(?:in the|at|de la|da|du) (?:morning|afternoon|evening|night|mañana|madrugada|tarde|noche|manhã|noite|matin|soir)|nachts`;
+const PERIOD =
+  '(?:in the|at|de la|da|du) (?:morning|afternoon|evening|night|mañana|madrugada|tarde|noche|manhã|noite|matin|soir)|nachts';
 const HALF = `${HALVES.morning}|${HALVES.afternoon}|${PERIOD}`;
 const ZONE = String.raw`(?:(?:utc|gmt) ?)?[+-]\d{1,2}(?::?\d{2})?|z|utc|gmt|[ecmp][sd]t|ces?t|ees?t|bst|jst|kst`;
 const CLOCK = new RegExp(
@@ -26,6 +27,8 @@ const ZONE_HOURS: Record<string, number> = {
   ...{ bst: 1, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9, kst: 9 },
 };
 const NUMERIC_DATE = /^(\d{1,4}) ?[./年년-] ?(\d{1,2}) ?[./月월-] ?(\d{1,4})[.日일]?$/;
+/** Korean, also with a Latin AM or PM, and Chinese or Japanese with the units written out. */
+const ALWAYS_YEAR_FIRST = /[\p{Script=Hangul}年]|\d\. [ap]m \d/u;
 const DIGIT_ZEROS = [0x660, 0x6f0, 0x966];
 const LONGEST = 100;
 
@@ -44,7 +47,7 @@ export function plain(text: string): string {
 }
 
 /** Reads an ISO, epoch, spreadsheet, numeric or spelled-out time. `order` decides 03/04/2026. */
-export function readTime(written: string | number, order: DateOrder): WrittenTime | undefined {
+export function readTime(written: string | number, assumed: DateOrder): WrittenTime | undefined {
   if (typeof written === 'number') return fromNumber(written);
   if (written.length > LONGEST) return undefined;
   const iso = parseInstant(written);
@@ -53,6 +56,7 @@ export function readTime(written: string | number, order: DateOrder): WrittenTim
   const text = plain(written)
     .toLowerCase()
     .replace(/ ?[([][^)\]]*[)\]]$/, '');
+  const order = ALWAYS_YEAR_FIRST.test(text) ? 'ymd' : assumed;
   const compact = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d)?(z|[+-]\d+)?)?$/.exec(text);
   if (compact) {
     const [, year, month, day, hour, minute, second = '00', zone = ''] = compact;

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { asOwner, type Binding } from '../../ledger/binding.js';
+import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { readSnapshot } from '../../storage/snapshot.js';
+import type { ExportOptions, ExportReport } from '../schemas.js';
+import { renderJsonl } from './jsonl.js';
+import { renderMarkdown } from './markdown.js';
+import type { Rendering } from './rendering.js';
+import { requireOwner } from './require-owner.js';
+
+/** A file's path, or a stream, which is ended when the export is. */
+export type ExportDestination = string | Writable | WritableStream<Uint8Array>;
+
+const WRITE_LENGTH = 64 * 1024;
+
+/** Writes a whole subject as it is at one moment. */
+export async function exportSubject(
+  binding: Binding,
+  destination: ExportDestination,
+  options: ExportOptions & LongRunning,
+): Promise<ExportReport> {
+  requireOwner(binding, 'An export');
+  const isMarkdownFile = typeof destination === 'string' && /\.(?:md|markdown)$/i.test(destination);
+  const format = options.format ?? (isMarkdownFile ? 'markdown' : 'jsonl');
+  const report: ExportReport = { format, records: 0, episodes: 0, memories: 0, bytes: 0 };
+  const writeTo = (stream: Writable): Promise<void> =>
+    readSnapshot(binding.storage, async (database) => {
+      const snapshot = asOwner({ ...binding, database });
+      const rendering = format === 'markdown' ? renderMarkdown(snapshot) : await renderJsonl(snapshot);
+      await pipeline(toBytes(rendering, report, options), stream);
+    });
+
+  if (typeof destination === 'string') await writeFile(resolve(destination), binding, writeTo);
+  else await writeTo(destination instanceof WritableStream ? Writable.fromWeb(destination) : destination);
+  return report;
+}
+
+async function* toBytes(
+  { total, pieces }: Rendering,
+  report: ExportReport,
+  { signal, onProgress }: LongRunning,
+): AsyncGenerator<Buffer> {
+  let waiting = '';
+  const take = (): Buffer => {
+    throwIfAborted(signal);
+    const bytes = Buffer.from(waiting);
+    waiting = '';
+    report.bytes += bytes.length;
+    onProgress?.({ step: 'export', done: report.records, total });
+    return bytes;
+  };
+  for await (const { text, counts } of pieces) {
+    if (counts !== undefined) report.records += 1;
+    if (counts === 'episode') report.episodes += 1;
+    if (counts === 'memory') report.memories += 1;
+    waiting += text;
+    if (waiting.length >= WRITE_LENGTH) yield take();
+  }
+  yield take();
+}
+
+/** An earlier export at the same path is replaced only by a finished one. */
+async function writeFile(
+  path: string,
+  { storage }: Binding,
+  write: (stream: Writable) => Promise<void>,
+): Promise<void> {
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    const existing = await stat(path).catch(() => undefined);
+    if (existing && (await isStoreFile(existing, storage.dialect.location))) {
+      throw new SedimentError('invalid_input', `${path} is the store itself. Export to another file.`);
+    }
+    // A device or a pipe must be written to, not replaced.
+    if (existing && !existing.isFile()) return await write((await open(path, 'w')).createWriteStream());
+    await mkdir(dirname(path), { recursive: true });
+    await write((await open(partial, 'wx', 0o600)).createWriteStream({ flush: true }));
+    await rename(partial, path);
+  } catch (cause) {
+    await rm(partial, { force: true }).catch(() => undefined);
+    if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
+    const code = (cause as NodeJS.ErrnoException).code === 'ENOSPC' ? 'storage_full' : 'invalid_input';
+    throw new SedimentError(code, `Can't write ${path}: ${messageOf(cause).split(',')[0]}.`, { cause });
+  }
+}
+
+async function isStoreFile(file: { dev: number; ino: number }, location: string): Promise<boolean> {
+  const parts = await Promise.all(
+    ['', '-wal', '-shm'].map((suffix) => stat(location + suffix).catch(() => undefined)),
+  );
+  return parts.some((part) => part?.dev === file.dev && part.ino === file.ino);
+}

@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { type Binding, nowMs } from '../../ledger/binding.js';
+import { countRecords, readSubject } from '../../ledger/restore/read-subject.js';
+import { recordSchema, subjectRecordSchema } from '../../ledger/restore/records.js';
+import { EXPORT_NAME, EXPORT_VERSION } from './export-format.js';
+import type { Rendering } from './rendering.js';
+
+export async function renderJsonl(binding: Binding): Promise<Rendering> {
+  const { database, subject } = binding;
+  const row = await database
+    .selectFrom('subjects')
+    .selectAll()
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  const unwritten = { markerKey: randomBytes(32).toString('hex'), revision: 0, createdAt: nowMs(binding) };
+  const header = {
+    format: EXPORT_NAME,
+    version: EXPORT_VERSION,
+    subject,
+    exportedAt: binding.clock().toISOString(),
+    ...subjectRecordSchema.encode(row ?? unwritten),
+  };
+  async function* pieces(): Rendering['pieces'] {
+    let records = 0;
+    yield { text: `${JSON.stringify(header)}\n` };
+    for await (const record of readSubject(binding)) {
+      records += 1;
+      yield { text: `${JSON.stringify(recordSchema.encode(record))}\n`, counts: record.type };
+    }
+    yield { text: `${JSON.stringify({ type: 'end', records })}\n` };
+  }
+  return { total: await countRecords(binding), pieces: pieces() };
+}

@@ -1,0 +1,129 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { transact } from '../../ledger/binding.js';
+import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { previewMessages } from '../../ledger/episodes/preview-messages.js';
+import { loadEpisodeRows } from '../../ledger/read-episodes.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import type { Message } from '../../memory/episode.js';
+import { limits } from '../../memory/limits.js';
+import { type Draft, statementSchema } from '../../memory/statement.js';
+import { estimateTokens } from '../../memory/tokens.js';
+import type { Workspace } from '../../workspace.js';
+import { apart, type Identified } from './identify.js';
+import type { FileTally } from './tally.js';
+
+/** One transaction's worth: enough to make the commit cheap, and little enough to let other writers in. */
+const BATCH = { entries: 1_000, characters: 2_000_000 };
+
+/** Entries that one call can add. */
+interface Run {
+  conversation: string;
+  origin: Identified['origin'];
+  readyMade: boolean;
+  entries: Identified[];
+}
+
+/** Writes entries in batches, each of which is durable and searchable at once. A dry run only looks. */
+export class EntryWriter {
+  /** Of the new text that waits for extraction. */
+  tokens = 0;
+  readonly #workspace: Workspace;
+  readonly #dryRun: boolean;
+
+  constructor(workspace: Workspace, dryRun: boolean) {
+    this.#workspace = workspace;
+    this.#dryRun = dryRun;
+  }
+
+  async write(entries: AsyncIterable<Identified>, tally: FileTally, onBatch: () => void): Promise<void> {
+    for await (const batch of batches(entries)) {
+      const writeRuns = async (workspace: Workspace): Promise<void> => {
+        for (const run of runsOf(batch)) await this.#writeRun(workspace, run, tally);
+      };
+      await (this.#dryRun ? writeRuns(this.#workspace) : transact(this.#workspace, writeRuns));
+      onBatch();
+      // SQLite and bytes in memory never wait, so signals and other requests would not get a turn.
+      await nextTurn();
+    }
+  }
+
+  async #writeRun(workspace: Workspace, run: Run, tally: FileTally): Promise<void> {
+    const { conversation, origin, readyMade } = run;
+    const entries = await selectNew(workspace, run, tally);
+    if (entries.length === 0) return;
+    tally.add(entries.length);
+    if (readyMade) tally.addMemories(entries.length);
+    else this.tokens += entries.reduce((sum, { text }) => sum + estimateTokens(text), 0);
+    if (this.#dryRun) return;
+
+    const { speaker, sharePersonal } = workspace;
+    const options = { conversation, origin, speaker, sharePersonal, extract: !readyMade };
+    const added = await addEpisodes(workspace, entries.map(toMessage), {
+      ...options,
+      missingTime: 'unknown',
+    });
+    if (!readyMade) return;
+    const drafts = new Map(entries.map(({ id, memory }) => [id, memory]));
+    for (const { id, externalId, text } of await loadEpisodeRows(workspace, added.episodeIds)) {
+      const draft = draftOf(drafts.get(externalId ?? ''), text);
+      const evidence = [{ episodeId: id, start: 0, end: text.length }];
+      await stageCandidate(workspace, { producer: 'importer', draft, evidence });
+    }
+  }
+}
+
+/** The entries that the store lacks. One that would wrongly count as an edit tries again under its own id. */
+async function selectNew(workspace: Workspace, run: Run, tally: FileTally): Promise<Identified[]> {
+  const preview = (entries: Identified[]): ReturnType<typeof previewMessages> =>
+    previewMessages(workspace, run.conversation, entries);
+  let { entries } = run;
+  let outcomes = await preview(entries);
+  const collides = (entry: Identified, index: number): boolean =>
+    outcomes[index] === 'edit' && !entry.editable;
+  if (entries.some(collides)) {
+    entries = entries.map((entry, index) => (collides(entry, index) ? apart(entry) : entry));
+    outcomes = await preview(entries);
+  }
+  return entries.filter((entry, index) => {
+    const outcome = outcomes[index];
+    if (outcome === 'new' || (outcome === 'edit' && entry.editable)) return true;
+    tally.skip(outcome === 'erased' ? 'erased' : 'already imported');
+    return false;
+  });
+}
+
+function toMessage({ id, role, name, text, at, metadata }: Identified): Message {
+  return { id, role, name, content: text, at: at?.iso, metadata };
+}
+
+/** Details that break a limit, such as an overlong name, are not worth losing the memory for. */
+function draftOf(details: Identified['memory'], claim: string): Draft {
+  const draft = { kind: 'fact', ...details, claim } as const;
+  return statementSchema.safeParse(draft).success ? draft : { kind: 'fact', claim };
+}
+
+async function* batches(entries: AsyncIterable<Identified>): AsyncGenerator<Identified[]> {
+  let batch: Identified[] = [];
+  let characters = 0;
+  for await (const entry of entries) {
+    characters += entry.text.length;
+    if (batch.push(entry) < BATCH.entries && characters < BATCH.characters) continue;
+    yield batch;
+    [batch, characters] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+function runsOf(batch: Identified[]): Iterable<Run> {
+  const runs = new Map<string, Run>();
+  for (const entry of batch) {
+    const { conversation, origin } = entry;
+    // Too long for a claim, it is extracted from like any note.
+    const readyMade = entry.memory !== undefined && entry.text.length <= limits.claim;
+    const key = `${origin} ${readyMade} ${conversation}`;
+    const run = runs.get(key) ?? { conversation, origin, readyMade, entries: [] };
+    runs.set(key, run);
+    run.entries.push(entry);
+  }
+  return runs.values();
+}

@@ -1,0 +1,153 @@
+import { hasCode, SedimentError } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { Workspace } from '../../workspace.js';
+import { detectFormat } from '../detect.js';
+import type { Format } from '../readers/format.js';
+import type { ImportOptions, ImportReport } from '../schemas.js';
+import { type ImportInput, type Input, listInput, nameOf } from '../sources/inputs.js';
+import type { Source } from '../sources/source.js';
+import { openTextFile, type TextFile } from '../text/text-file.js';
+import { eachSource, isWorthOpening } from './each-source.js';
+import { EntryWriter } from './entry-writer.js';
+import { readEntries } from './read-entries.js';
+import { restoreExport } from './restore-export.js';
+import { emptyReport, FileTally } from './tally.js';
+
+/** Faults of one file, which leave the others to be imported. */
+const FILE_FAULTS = [
+  'invalid_input',
+  'limit_exceeded',
+  'unknown_format',
+  'not_found',
+  'schema_too_new',
+] as const;
+
+/** Imports every input that can be read, and throws only if none could. Running it again resumes it. */
+export function importFiles(
+  workspace: Workspace,
+  inputs: ImportInput[],
+  options: ImportOptions & LongRunning,
+): Promise<ImportReport> {
+  return new ImportRun(workspace, options).run(inputs);
+}
+
+class ImportRun {
+  readonly #workspace: Workspace;
+  readonly #options: ImportOptions & LongRunning;
+  readonly #report: ImportReport;
+  readonly #writer: EntryWriter;
+  readonly #progress = { done: 0, shown: 0, total: 0 };
+  /** Why the first file of the current folder or ZIP was of no use, in case none is. */
+  #firstUseless: string | undefined;
+
+  constructor(workspace: Workspace, options: ImportOptions & LongRunning) {
+    this.#workspace = workspace;
+    this.#options = options;
+    this.#report = emptyReport(options.dryRun ?? false);
+    this.#writer = new EntryWriter(workspace, this.#report.dryRun);
+  }
+
+  async run(inputs: ImportInput[]): Promise<ImportReport> {
+    const listed: { name: string; files: Input[] }[] = [];
+    for (const input of inputs) {
+      const name = nameOf(input);
+      await listInput(input, this.#options.signal).then(
+        (files) => listed.push({ name, files }),
+        (error) => this.#passOver(name, error, false),
+      );
+    }
+    const wanted = listed.flatMap(({ files }) => files).filter((file) => !isIgnored(file));
+    this.#progress.total = wanted.reduce((sum, { size }) => sum + size, 0);
+    for (const { name, files } of listed) await this.#importInput(name, files);
+
+    const { files, failed } = this.#report;
+    const [failure] = failed;
+    if (files.length > 0 || !failure) return this.#report;
+    const others = failed.length > 1 ? ` ${failed.length - 1} more failed too.` : '';
+    throw new SedimentError(
+      failure.code,
+      `Nothing was imported from ${failure.file}. ${failure.message}${others}`,
+    );
+  }
+
+  async #importInput(name: string, files: Input[]): Promise<void> {
+    const outcomes = (): number => this.#report.files.length + this.#report.failed.length;
+    const before = outcomes();
+    this.#firstUseless = undefined;
+    for (const file of files) {
+      if (isIgnored(file)) this.#passOver(file.name);
+      else await this.#importFile(file).catch((error) => this.#passOver(file.name, error, file.found));
+    }
+    if (outcomes() > before) return;
+    const example = this.#firstUseless === undefined ? '' : ` ${this.#firstUseless}`;
+    const error = new SedimentError('unknown_format', `It holds no file that can be imported.${example}`);
+    this.#passOver(name, error, false);
+  }
+
+  async #importFile(file: Input): Promise<void> {
+    const start = this.#progress.done;
+    const opened = await file.open();
+    try {
+      await eachSource(opened, {
+        signal: this.#options.signal,
+        passOver: (name, error) => this.#passOver(name, error),
+        visit: async (source, weight) => {
+          const bytes = weight * file.size;
+          await this.#importSource(source, bytes).catch((error) =>
+            this.#passOver(source.name, error, source.found),
+          );
+          this.#progress.done += bytes;
+        },
+      });
+    } finally {
+      await opened.close();
+      this.#progress.done = start + file.size;
+    }
+    this.#show(file.name, 0);
+  }
+
+  async #importSource(source: Source, bytes: number): Promise<void> {
+    const file = await openTextFile(source, this.#options);
+    const format = await detectFormat(file, this.#options.format);
+    const tally = new FileTally(this.#report, source.name);
+    const show = (): void => this.#show(source.name, file.share * bytes);
+    if (format === 'sediment') await restoreExport(this.#workspace, file, this.#report.dryRun, tally, show);
+    else await this.#importEntries(format, file, tally, show);
+    if (file.legacy)
+      tally.warn('It is not UTF-8, and was read as Windows-1252. If letters are wrong, set --encoding.');
+    tally.finish(format === 'sediment' ? format : format.name);
+  }
+
+  async #importEntries(format: Format, file: TextFile, tally: FileTally, show: () => void): Promise<void> {
+    await this.#writer.write(readEntries(format, file, this.#options, tally), tally, show);
+    if (tally.understood > 0 || tally.reasons.has('marked do not remember')) return;
+    const reasons = [...tally.reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
+    const details = [reasons && `skipped: ${reasons}`, tally.firstProblem].filter(Boolean).join('; ');
+    throw new SedimentError(
+      tally.firstProblem ? 'invalid_input' : 'unknown_format',
+      `It looks like ${format.description}, but has no messages${details && ` (${details})`}.`,
+    );
+  }
+
+  /** A file that was merely found may be of another kind. One that was named, or is broken, has failed. */
+  #passOver(name: string, error?: unknown, found = true): void {
+    if (error !== undefined && !hasCode(error, ...FILE_FAULTS)) throw error;
+    const tally = new FileTally(this.#report, name);
+    if (error && !(found && error.code === 'unknown_format')) tally.fail(error);
+    else {
+      tally.skip('file of another kind');
+      if (error) this.#firstUseless ??= `${name}: ${error.message}`;
+    }
+  }
+
+  #show(label: string, bytes: number): void {
+    const progress = this.#progress;
+    // A format that takes two passes reads from the start again.
+    progress.shown = Math.min(progress.total, Math.max(progress.shown, Math.round(progress.done + bytes)));
+    this.#options.onProgress?.({ step: 'import', done: progress.shown, total: progress.total, label });
+  }
+}
+
+function isIgnored({ found, name }: Input): boolean {
+  return found && !isWorthOpening(name);
+}

@@ -1,0 +1,168 @@
+// A subject as self-contained records. Each schema is a codec: its input is the exported JSON, and its output
+// has the columns of the tables. Version 1 of the export is defined here, so a field may be added but never changed.
+import { z } from 'zod';
+import { proposalSchema, receiptSchema } from '../../memory/candidate.js';
+import { changeRefSchema } from '../../memory/memory.js';
+import { predicateSchema } from '../../memory/predicate.js';
+import { statementSchema } from '../../memory/statement.js';
+import { isoTimeSchema } from '../../memory/time.js';
+import {
+  bases,
+  entityTypes,
+  linkTypes,
+  origins,
+  producers,
+  roles,
+  signalTypes,
+  states,
+} from '../../memory/vocabulary.js';
+
+const text = z
+  .string()
+  .refine((value) => !value.includes('\0') && value.isWellFormed(), 'must be valid text');
+const id = text.min(1).max(1_000);
+const count = z.int().nonnegative();
+
+const time = z.codec(z.string(), z.number({ error: 'must be a time' }), {
+  decode: (iso) => Date.parse(iso),
+  encode: (ms) => new Date(ms).toISOString(),
+});
+
+const flag = z.codec(z.boolean(), z.literal([0, 1]), {
+  decode: (value) => (value ? 1 : 0),
+  encode: (value) => value === 1,
+});
+
+/** A column of JSON text. It is checked on the way in only: an export must never refuse what a store holds. */
+function json(schema: z.ZodType): z.ZodCodec<z.ZodUnknown, z.ZodString> {
+  return z.codec(z.unknown(), z.string(), {
+    decode(value, { issues }) {
+      const result = schema.safeParse(value);
+      for (const { message, path } of result.error?.issues ?? [])
+        issues.push({ code: 'custom', input: value, message, path });
+      return JSON.stringify(result.data) ?? '';
+    },
+    encode: (stored) => JSON.parse(stored),
+  });
+}
+
+const span = { episodeId: id, spanStart: count, spanEnd: count, quote: text };
+
+const episode = z.object({
+  type: z.literal('episode'),
+  id,
+  scope: id,
+  conversation: text.max(1_000),
+  position: count,
+  externalId: id.nullable(),
+  role: z.enum(roles),
+  speaker: text.nullable(),
+  origin: z.enum(origins),
+  text,
+  at: isoTimeSchema.nullable(),
+  timeStated: flag,
+  sharePersonal: flag,
+  metadata: json(z.record(id, z.union([text, z.number(), z.boolean(), z.null()]))),
+  recordedAt: time,
+  withdrawnAt: time.nullable(),
+  pending: z.boolean(),
+});
+
+const change = z.object({
+  id,
+  number: count,
+  groundedFrom: count,
+  state: z.enum(states),
+  statement: json(statementSchema),
+  changeReason: text,
+  candidateId: id.nullable(),
+  basis: z.enum(bases),
+  derivedFrom: json(z.array(changeRefSchema)),
+  recordedAt: time,
+});
+
+const evidence = z.object({
+  ...span,
+  changeNumber: count,
+  candidateId: text,
+  role: z.enum(['state', 'amend', 'context']),
+  validStart: time.nullable(),
+  validEnd: time.nullable(),
+  recordedAt: time,
+});
+
+const memory = z.object({
+  type: z.literal('memory'),
+  id,
+  scope: id,
+  changes: z.array(change).min(1),
+  evidence: z.array(evidence),
+  signals: z.array(z.object({ id, type: z.enum(signalTypes), recordedAt: time })),
+  links: z.array(z.object({ type: z.enum(linkTypes), toId: id, recordedAt: time })),
+  entityIds: z.array(id),
+});
+
+const candidateContent = z.looseObject({
+  draft: statementSchema,
+  proposal: proposalSchema.nullable(),
+  follows: z.array(id),
+  confirms: id.nullable(),
+  derivedFrom: z.array(changeRefSchema),
+});
+
+const candidate = z.object({
+  type: z.literal('candidate'),
+  id,
+  scope: id,
+  producer: z.enum(producers),
+  content: json(candidateContent),
+  createdAt: time,
+  evidence: z.array(z.object({ ordinal: count, ...span, context: flag })),
+  waiting: z.object({ status: z.enum(['pending', 'held', 'stale']), reason: text.nullable() }).nullable(),
+  resolution: z
+    .object({
+      requestId: id,
+      requestHash: text,
+      receipt: json(receiptSchema.loose()),
+      decider: z.enum(['policy', 'agent', 'person']),
+      createdAt: time,
+    })
+    .nullable(),
+});
+
+const entity = z.object({
+  type: z.literal('entity'),
+  id,
+  name: text,
+  entityType: z.enum(entityTypes),
+  mergedInto: id.nullable(),
+  names: z.array(z.object({ key: text, name: text })),
+});
+
+const usage = z.object({
+  type: z.literal('usage'),
+  day: id,
+  model: text,
+  purpose: text,
+  calls: count,
+  failures: count,
+  inputTokens: count,
+  outputTokens: count,
+});
+
+export const subjectRecordSchema = z.object({ markerKey: id, revision: count, createdAt: time });
+
+export const recordSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('marker'), marker: id }),
+  z.object({ type: z.literal('conversation'), key: id, length: count }),
+  z.object({ type: z.literal('predicate'), name: id, definition: json(predicateSchema) }),
+  episode,
+  entity,
+  memory,
+  candidate,
+  usage,
+]);
+
+export type SubjectRecord = z.output<typeof subjectRecordSchema>;
+export type LedgerRecord = z.output<typeof recordSchema>;
+export type RecordOf<Type extends LedgerRecord['type']> = Extract<LedgerRecord, { type: Type }>;

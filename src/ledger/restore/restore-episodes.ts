@@ -1,0 +1,86 @@
+import { groupBy } from '../../memory/group-by.js';
+import { toMs } from '../../memory/time.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { EpisodeRow } from '../../storage/tables.js';
+import type { Binding } from '../binding.js';
+import { insertEpisodes } from '../episodes/add-episodes.js';
+import { episodeMarkerOf, keyedHash } from '../episodes/markers.js';
+import { previewMessages } from '../episodes/preview-messages.js';
+import { queueEpisodes } from '../work/queue.js';
+import type { RecordOf } from './records.js';
+import { existingIds, type Restoration, type Restored } from './restoration.js';
+
+type Episode = RecordOf<'episode'>;
+
+export async function restoreEpisodes(restoration: Restoration, episodes: Episode[]): Promise<Restored[]> {
+  const { binding, merging, markerKey, newEpisodes } = restoration;
+  const refused = merging ? await refusals(restoration, episodes) : new Map<Episode, Restored>();
+  const taken = await existingIds(
+    binding,
+    'episodes',
+    episodes.map(({ id }) => id),
+  );
+  const rows: EpisodeRow[] = [];
+  const waiting: EpisodeRow[] = [];
+  const outcomes = episodes.map((episode): Restored => {
+    const refusal = taken.has(episode.id) ? 'known' : refused.get(episode);
+    if (refusal) return refusal;
+    const { type: _, pending, ...columns } = episode;
+    const row = { ...columns, subject: binding.subject, saidAt: toMs(episode.at ?? undefined) ?? null };
+    taken.add(row.id);
+    rows.push(row);
+    if (pending) waiting.push(row);
+    else if (merging) newEpisodes.add(row.id);
+    return 'restored';
+  });
+
+  await insertEpisodes(binding, rows);
+  await queueEpisodes(binding, waiting);
+  for (const [name, held] of groupBy(rows, ({ conversation }) => conversation)) {
+    const length = Math.max(...held.map(({ position }) => position)) + 1;
+    await lengthenConversation(binding, keyedHash(markerKey, 'conversation', name), length);
+  }
+  return outcomes;
+}
+
+export async function lengthenConversation(
+  { database, subject }: Binding,
+  key: string,
+  length: number,
+): Promise<void> {
+  await database
+    .insertInto('conversations')
+    .values({ subject, key, length })
+    .onConflict((conflict) =>
+      conflict.columns(['subject', 'key']).doUpdateSet({ length }).where('conversations.length', '<', length),
+    )
+    .execute();
+}
+
+/** The episodes that the subject has erased, or holds under another id. */
+async function refusals(
+  { binding, markerKey }: Restoration,
+  episodes: Episode[],
+): Promise<Map<Episode, Restored>> {
+  const { database, subject } = binding;
+  const refused = new Map<Episode, Restored>();
+  const named = episodes.filter(({ externalId }) => externalId !== null);
+  for (const [conversation, group] of groupBy(named, (episode) => episode.conversation)) {
+    const messages = group.map(({ externalId, role, text }) => ({ id: externalId ?? '', role, text }));
+    const previews = await previewMessages(binding, conversation, messages);
+    for (const [index, episode] of group.entries()) {
+      if (previews[index] !== 'new') refused.set(episode, previews[index] === 'erased' ? 'erased' : 'known');
+    }
+  }
+  const byMarker = new Map(episodes.map((episode) => [episodeMarkerOf(markerKey, episode.id), episode]));
+  const markers = await inChunks([...byMarker.keys()], (chunk) =>
+    database
+      .selectFrom('erasureMarkers')
+      .select('marker')
+      .where('subject', '=', subject)
+      .where('marker', 'in', chunk),
+  );
+  for (const episode of markers.flatMap(({ marker }) => byMarker.get(marker) ?? []))
+    refused.set(episode, 'erased');
+  return refused;
+}

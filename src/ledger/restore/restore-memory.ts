@@ -1,0 +1,84 @@
+import type { ChangeRef } from '../../memory/memory.js';
+import type { Statement } from '../../memory/statement.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import { insertMemory } from '../apply/refresh-index.js';
+import { linkEntities } from '../entities.js';
+import { loadEpisodeRows } from '../read-episodes.js';
+import { queueEpisodes } from '../work/queue.js';
+import type { RecordOf } from './records.js';
+import { allExist, existingIds, isSupported, type Restoration, type Restored } from './restoration.js';
+
+type Memory = RecordOf<'memory'>;
+
+/** Writes a memory with its whole history. Its links and its index row wait until all memories are in. */
+export async function restoreMemory(restoration: Restoration, memory: Memory): Promise<Restored> {
+  const { binding, merging, newMemories } = restoration;
+  const { database, subject, storage } = binding;
+  const refusal = await refusalOf(restoration, memory);
+  if (refusal) {
+    await extractAfresh(restoration, memory);
+    return refusal;
+  }
+
+  const { id, scope, changes, evidence, signals } = memory;
+  const owned = <Row>(rows: Row[]): (Row & { subject: string; memoryId: string })[] =>
+    rows.map((row) => ({ ...row, subject, memoryId: id }));
+  await insertMemory(binding, { id, scope });
+  await inChunks(owned(changes), (rows) => database.insertInto('changes').values(rows));
+  await inChunks(owned(evidence), (rows) =>
+    database
+      .insertInto('evidence')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+  await inChunks(owned(signals), (rows) =>
+    database
+      .insertInto('signals')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+
+  const statements = changes.map(({ statement }): Statement => JSON.parse(statement));
+  if (merging) {
+    // The subject has entities of its own by these names.
+    for (const statement of statements) await linkEntities(binding, id, statement);
+  } else {
+    const entityIds = await existingIds(binding, 'entities', memory.entityIds);
+    const mentions = owned([...entityIds].map((entityId) => ({ entityId })));
+    await inChunks(mentions, (rows) => database.insertInto('mentions').values(rows));
+  }
+  await storage.search.putMemory(database, subject, { id, scope, claim: statements.at(-1)?.claim ?? '' });
+  newMemories.add(id);
+  return 'restored';
+}
+
+async function refusalOf(restoration: Restoration, memory: Memory): Promise<Restored | undefined> {
+  const { binding, merging } = restoration;
+  if (await allExist(binding, 'memories', [memory.id])) return 'known';
+  if (
+    (
+      await existingIds(
+        binding,
+        'changes',
+        memory.changes.map(({ id }) => id),
+      )
+    ).size > 0
+  )
+    return 'known';
+  if (!(await isSupported(restoration, memory.evidence))) return 'unsupported';
+  if (!merging) return undefined;
+  const sources = memory.changes.flatMap(({ derivedFrom }): ChangeRef[] => JSON.parse(derivedFrom));
+  const sourceIds = sources.map(({ memoryId }) => memoryId).filter((id) => id !== memory.id);
+  return (await allExist(binding, 'memories', sourceIds)) ? undefined : 'unsupported';
+}
+
+/** Two histories of one memory can't be joined, so the new episodes behind the other one are read again. */
+async function extractAfresh({ binding, newEpisodes }: Restoration, { evidence }: Memory): Promise<void> {
+  const ids = evidence.map(({ episodeId }) => episodeId).filter((id) => newEpisodes.delete(id));
+  if (ids.length === 0) return;
+  const rows = await loadEpisodeRows(binding, ids);
+  await queueEpisodes(
+    binding,
+    rows.filter(({ withdrawnAt }) => withdrawnAt === null),
+  );
+}

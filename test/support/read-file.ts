@@ -1,0 +1,34 @@
+import { detectFormat } from '../../src/formats/detect.js';
+import type { Identified } from '../../src/formats/import/identify.js';
+import { readEntries } from '../../src/formats/import/read-entries.js';
+import { emptyReport, FileTally } from '../../src/formats/import/tally.js';
+import type { ImportOptions } from '../../src/formats/schemas.js';
+import { fromBytes } from '../../src/formats/sources/spool.js';
+import { openTextFile } from '../../src/formats/text/text-file.js';
+
+/** Reads a file as an import would, with no store. An object or an array is saved as JSON first. */
+export async function readFile(
+  content: unknown,
+  { name = 'file', ...options }: ImportOptions & { name?: string } = {},
+) {
+  const saved = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
+  const file = await openTextFile({ ...fromBytes(Buffer.from(saved)), name, found: false }, options);
+  const format = await detectFormat(file, options.format);
+  if (format === 'sediment') throw new Error('An export is restored, not read.');
+  const report = emptyReport(false);
+  const entries: Identified[] = [];
+  for await (const entry of readEntries(format, file, options, new FileTally(report, name)))
+    entries.push(entry);
+  return {
+    ...report,
+    format: format.name,
+    entries,
+    said: entries.map(({ role, name, text }) => `${name ?? role}: ${text}`),
+    times: entries.map(({ at }) => at?.iso),
+    identities: entries.map(({ conversation, id }) => `${conversation}/${id}`),
+  };
+}
+
+export function jsonLines(records: unknown[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
