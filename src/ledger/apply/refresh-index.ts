@@ -4,6 +4,7 @@ import { asOwner, type Binding } from '../binding.js';
 import { attributeKeyOf, claimKeyOf } from '../keys.js';
 import { conflictingIds, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
+import { rankMemories, unrankMemories } from '../surfaces/prominent-memories.js';
 
 const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
@@ -47,8 +48,7 @@ export async function refreshIndex(scoped: Binding, memoryIds: string[]): Promis
   );
 
   for (let wave = [...changed, ...rivals]; wave.length > 0; ) {
-    const moved: string[] = [];
-    for (const record of wave) if (await saveIndex(binding, record)) moved.push(record.row.id);
+    const moved = await saveIndexes(binding, wave);
     wave = await readRecords(binding, await derivedFromAny(binding, moved));
   }
   await bumpRevision(
@@ -90,17 +90,29 @@ export async function derivedFromAny({ database, subject }: Binding, sourceIds: 
   return [...new Set(links.map(({ fromId }) => fromId))];
 }
 
-async function saveIndex(binding: Binding, record: MemoryRecord): Promise<boolean> {
-  const index = await indexOf(binding, record);
-  if (Object.entries(index).every(([column, value]) => record.row[column as keyof IndexColumns] === value))
-    return false;
-  await binding.database
-    .updateTable('memories')
-    .set(index)
-    .where('subject', '=', binding.subject)
-    .where('id', '=', record.row.id)
-    .execute();
-  return true;
+/** Gives the ids of the memories whose rows were out of date. */
+async function saveIndexes(binding: Binding, records: MemoryRecord[]): Promise<string[]> {
+  const moved: string[] = [];
+  const open: MemoryRecord[] = [];
+  const closed: string[] = [];
+  for (const record of records) {
+    const { row } = record;
+    const index = await indexOf(binding, record);
+    if (index.currentUntil > 0) open.push(record);
+    else if (row.currentUntil > 0) closed.push(row.id);
+    if (Object.entries(index).every(([column, value]) => row[column as keyof IndexColumns] === value))
+      continue;
+    await binding.database
+      .updateTable('memories')
+      .set(index)
+      .where('subject', '=', binding.subject)
+      .where('id', '=', row.id)
+      .execute();
+    moved.push(row.id);
+  }
+  await rankMemories(binding, open);
+  await unrankMemories(binding, closed);
+  return moved;
 }
 
 /** A source has changed, or has been superseded by a value that the insight or summary knew nothing of. */

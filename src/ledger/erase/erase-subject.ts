@@ -20,6 +20,9 @@ const TABLES = [
   'batches',
   'modelUsage',
   'scopes',
+  'jobs',
+  'surfaces',
+  'prominence',
 ] as const satisfies (keyof Tables)[];
 
 export async function eraseSubject(sweep: Sweep): Promise<void> {

@@ -4,6 +4,8 @@ import { asOwner, type Binding, nowMs, transact } from '../binding.js';
 import { loadEpisodeRows } from '../read-episodes.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
+import { unrankMemories } from '../surfaces/prominent-memories.js';
+import { dropSurfaces } from '../surfaces/write-surface.js';
 import { markDue } from '../work/queue.js';
 import { eraseEpisodes } from './erase-episodes.js';
 import { eraseMemories } from './erase-memories.js';
@@ -105,6 +107,8 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
       claim: head.statement.claim,
     });
   }
-  // Their vectors are made again.
-  if (trimmed.length + reworded.size > 0) await markDue(binding);
+  await unrankMemories(binding, [...memories]);
+  if (memories.size + reworded.size > 0) await dropSurfaces(binding);
+  // Their vectors and surfaces are made again.
+  if (trimmed.length + memories.size + reworded.size > 0) await markDue(binding);
 }
