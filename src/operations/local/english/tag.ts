@@ -1,0 +1,158 @@
+import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES } from '../vocabulary/grammar.js';
+import { RELATIONS, WORK } from '../vocabulary/nouns.js';
+import { baseOf, formOf, singular } from './inflect.js';
+import { canBe, isKnown, partsOfSpeech } from './lexicon.js';
+import { is, isNominal, says, type Tag, type Token, until } from './token.js';
+
+const OPEN_CLASSES: Record<string, Tag> = {
+  VERB: 'VERB',
+  AUX: 'VERB',
+  ADJ: 'ADJ',
+  ADV: 'ADV',
+  ADP: 'PREP',
+  SCONJ: 'PREP',
+};
+const STAND_INS: Partial<Record<Tag, string>> = {
+  NAME: 'John',
+  CODE: 'John',
+  QUOTE: 'John',
+  NUM: 'two',
+  DATE: 'Monday',
+  PUNCT: ',',
+};
+
+/** The tag that a token's spelling settles, if it does. */
+function tagBySpelling({ text, word, tag }: Token, index: number, tokens: Token[]): Tag | undefined {
+  if (tag !== 'NOUN') return word === '&' ? 'CONJ' : tag;
+  if (word === "'s") return 'OF';
+  if (/^[$£€¥#~+]?\d[\d,.:/-]*(?:-?[a-z%]{1,7}|\+)?$/.test(word)) return 'NUM';
+  if (NUMBER_WORDS.has(word.split('-')[0] ?? '') && word !== 'one') return 'NUM';
+  if (TITLES.has(word.replace(/\.$/, '')) && tokens[index + 1] && !is(tokens[index + 1], 'PUNCT'))
+    return 'NAME';
+  if (/[^\p{L}\p{M}'’-]|^-/u.test(word.replace(/\.$/, ''))) return 'CODE';
+
+  const opens = index === 0 || is(tokens[index - 1], 'PUNCT');
+  const shouted = text === text.toUpperCase() && text.length > 1;
+  const capital = text !== word;
+  const closed = CLOSED_CLASSES.get(word);
+  if (closed) return !opens && /^(?:US|IT|Will|May)$/.test(text) ? 'NAME' : closed;
+  if (!capital || RELATIONS.has(word) || (shouted && WORK.has(word)) || word === 'prs') return undefined;
+  if (!word.split('-').every(isKnown))
+    return opens && /(?:ing|ed|ly)$/.test(word) && !isKnown(text) && isKnown(baseOf(word))
+      ? undefined
+      : 'NAME';
+  if (shouted) return text.length <= 3 && !canBe(word, 'VERB') && word !== 'ok' ? 'NAME' : undefined;
+  if (!opens) return 'NAME';
+  const next = tokens[index + 1];
+  return next?.tag === 'NOUN' &&
+    /^\p{Lu}\p{Ll}/u.test(next.text) &&
+    !canBe(word, 'VERB') &&
+    canBe(word, 'NOUN')
+    ? 'NAME'
+    : undefined;
+}
+
+/** A known word that behaves as the token does. */
+function standIn({ word }: Token, settled: Tag | undefined): string {
+  if (settled) return STAND_INS[settled] ?? (word === 'i' ? 'I' : isKnown(word) ? word : 'and');
+  if (word.includes('-')) return /(?:ed|ing|free|time|ly)$/.test(word) ? 'useful' : 'item';
+  if (isKnown(word) && /^[a-z]+$/.test(word)) return word;
+  return /...ing$/.test(word) ? 'walking' : /...ed$/.test(word) ? 'walked' : 'item';
+}
+
+/** "'s" is "is", "has" or a possessive, and "its" is often "it's". */
+function readEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
+  const host = tokens[index - 1];
+  const at = until(tokens, (token) => !is(token, 'ADV'), index + 1);
+  const next = tokens[at];
+  if (
+    says(next, 'been got had gone') ||
+    (says(next, 'moved changed switched started left') && !isNominal(tokens[at + 1]))
+  )
+    return 'has';
+  if (is(host, 'PRON', 'WH', 'DET') || says(host, 'here')) {
+    const takesObject =
+      is(next, 'VERB') && formOf(next?.word ?? '') === 'past' && is(tokens[at + 1], 'DET', 'POSS');
+    return takesObject && !says(next, 'called named') ? 'has' : 'is';
+  }
+  if (!next || is(next, 'PUNCT', 'AUX', 'CONJ')) return undefined;
+  if (is(next, 'DET', 'PREP', 'NOT', 'POSS', 'DATE') || says(next, 'called named') || at > index + 1)
+    return 'is';
+  // Otherwise it is a verb only if the clause has no other.
+  const start = tokens.findLastIndex((token, before) => before < index && is(token, 'PUNCT', 'CONJ')) + 1;
+  const clause = tokens.slice(
+    start,
+    until(tokens, (token) => is(token, 'PUNCT', 'CONJ'), at),
+  );
+  const hasVerb = clause.some(
+    (token) => token !== next && (is(token, 'AUX') || (is(token, 'VERB') && formOf(token.word) !== 'ing')),
+  );
+  return !hasVerb && !is(next, 'NOUN') && !(is(next, 'ADJ') && is(tokens[at + 1], 'NOUN')) ? 'is' : undefined;
+}
+
+/** Mends the mistakes that a tagger trained on edited prose makes on chat. */
+function retag(tokens: Token[], index: number): Tag | undefined {
+  const token = tokens[index] as Token;
+  const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+  const before = tokens.findLast((other, at) => at < index && !is(other, 'ADV', 'NOT'));
+  const form = formOf(token.word);
+  if (says(token, 'back') && !is(previous, 'DET', 'POSS', 'ADJ')) return 'ADV';
+  if (says(token, 'longer') && says(previous, 'no')) return 'ADV';
+  if (says(token, 'no') && says(next, 'longer')) return 'NOT';
+  if (says(token, 'her') && !is(next, 'NOUN', 'ADJ', 'NAME', 'NUM', 'VERB')) return 'PRON';
+  if (is(token, 'AUX') && MODALS.has(token.word) && (is(previous, 'POSS') || says(previous, 'a the')))
+    return 'NOUN';
+  if (CLOSED_CLASSES.has(token.word) || !is(token, 'NOUN', 'VERB', 'ADJ', 'PREP')) return undefined;
+
+  const afterSubject = says(before, 'i we they he she');
+  const afterHelper = says(before, 'do does did')
+    ? is(previous, 'NOT', 'ADV')
+    : MODALS.has(before?.word ?? '');
+  if ((afterSubject || afterHelper) && (canBe(baseOf(token.word), 'VERB') || is(token, 'NOUN')))
+    return 'VERB';
+  if (!is(token, 'VERB')) return undefined;
+  if (is(previous, 'POSS', 'OF') || says(previous, 'a an the every'))
+    return form === 'past' || form === 'participle' ? 'ADJ' : 'NOUN';
+  if (is(previous, 'PREP') && !says(previous, 'to') && (form === 'base' || form === 'third')) return 'NOUN';
+  return says(next, 'is are was were has') && form !== 'past' && canBe(singular(token.word), 'NOUN')
+    ? 'NOUN'
+    : undefined;
+}
+
+/** Gives each token of a sentence its part of speech. */
+export function tag(sentence: Token[]): Token[] {
+  const spelled = sentence.flatMap((token, index) => respell(token, sentence, index));
+  const settled = spelled.map(tagBySpelling);
+  const guessed = partsOfSpeech(spelled.map((token, index) => standIn(token, settled[index])));
+  const tokens = spelled.map((token, index) => ({
+    ...token,
+    tag: settled[index] ?? OPEN_CLASSES[guessed[index] ?? ''] ?? 'NOUN',
+  }));
+  for (const [index, token] of tokens.entries()) {
+    const verb = token.tag === 'OF' && readEnding(tokens, index);
+    if (verb) Object.assign(token, { text: verb, word: verb, tag: 'AUX', glued: false });
+    else token.tag = retag(tokens, index) ?? token.tag;
+  }
+  return tokens;
+}
+
+/** Restores the apostrophe of a contraction that spells another word, where the neighbours show it. */
+function respell(token: Token, tokens: Token[], index: number): Token[] {
+  const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+  const opens =
+    !previous || is(previous, 'PUNCT') || says(previous, 'and but so because now actually ok btw fyi think');
+  if (!opens || !next) return [token];
+  const beforeVerb = canBe(next.word, 'VERB') && formOf(next.word) === 'base';
+  const beforeNoun =
+    /^[a-z]+$/.test(next.word) &&
+    tokens.slice(index + 2, index + 4).some((later) => says(later, 'is are was'));
+  const words: Record<string, string | false> = {
+    its: !beforeNoun && "it 's",
+    id: (beforeVerb || says(next, 'rather')) && 'i would',
+    ill: beforeVerb && 'i will',
+    lets: beforeVerb && 'let us',
+    were: formOf(next.word) === 'ing' && 'we are',
+  };
+  const spelled = Object.hasOwn(words, token.word) && words[token.word];
+  return spelled ? spelled.split(' ').map((word) => ({ ...token, text: word, word, glued: false })) : [token];
+}

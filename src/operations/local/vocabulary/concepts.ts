@@ -1,0 +1,108 @@
+import { byPhrase, words } from './lists.js';
+
+/** Words that are compared as one. */
+export const SYNONYMS = byPhrase({
+  allergy: 'allergic',
+  diabetes: 'diabetic',
+  asthma: 'asthmatic',
+  celiac: 'coeliac',
+  mother: 'mum, mom, mam, mummy, mommy',
+  father: 'dad, daddy',
+  grandmother: 'grandma, granny, gran, nan, nana',
+  grandfather: 'grandpa, grandad, granddad',
+  child: 'kid, children',
+  dog: 'puppy, pup',
+  cat: 'kitten',
+  roommate: 'flatmate, housemate',
+  colleague: 'coworker, co-worker',
+  neighbour: 'neighbor',
+  manager: 'boss, supervisor',
+  doctor: 'gp, physician',
+  developer: 'dev, programmer, development',
+  vegetarian: 'veggie',
+  favourite: 'favorite, preferred, go-to',
+  colour: 'color',
+  licence: 'license',
+  film: 'movie',
+  flat: 'apartment',
+  car: 'vehicle',
+  bike: 'bicycle, cycle',
+  phone: 'mobile, cell, cellphone, smartphone, telephone',
+  email: 'e-mail',
+  flight: 'fly, plane',
+  holiday: 'vacation',
+  salary: 'earn, wage, income',
+  weight: 'weigh',
+  height: 'tall',
+  price: 'cost, charge, fee',
+  fear: 'afraid, scared, terrified, phobia, frightened',
+  alcohol: 'booze',
+  smoke: 'smoker, cigarette',
+  deadline: 'due',
+  lesson: 'class',
+  answer: 'reply, response, respond',
+  short: 'brief, concise, terse',
+  minimum: 'least, min',
+  maximum: 'max, cap, limit',
+  allow: 'permit, permission, ok, okay, fine, forbidden, banned, prohibited, disallowed, off-limits',
+  enable: 'disabled',
+  support: 'unsupported',
+  retention: 'retain',
+  production: 'prod',
+  database: 'db',
+  postgres: 'postgresql',
+  mongodb: 'mongo',
+  node: 'nodejs, node.js',
+  kubernetes: 'k8s',
+  javascript: 'js',
+  typescript: 'ts',
+  neovim: 'nvim',
+  configuration: 'config',
+  documentation: 'docs',
+  application: 'app',
+  directory: 'folder, dir',
+  deploy: 'deployment',
+  standup: 'stand-up',
+  day: 'daily',
+  night: 'nightly',
+  week: 'weekly',
+  month: 'monthly',
+  year: 'yearly, annual, annually',
+  hour: 'hourly, hr',
+});
+
+/** Words that two tellings of one fact may add or leave out. */
+export const LIGHT_WORDS =
+  words(`be have do get go make take use run keep put set give come pay need require happen
+  hold listen sit locate base host store write call name start begin become turn follow play practise practice
+  suffer stay remain continue spend decide choose pick settle opt agree stick
+  type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
+  thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
+  more good great severe`);
+
+/** Adverbs and the like which say that things were different before. */
+export const RECENCY =
+  /\b(?:now|nowadays|these days|currently|lately|actually|new|from now on|going forward|as of|again|any ?more|no longer|started|became|went|gone|turned|joined|decided|settled on|instead)\b/;
+
+/** They say that a value stands beside another. */
+export const ADDITION =
+  /\b(?:also|too$|as well|another|second (?:job|home|car|phone|\w+ is)|other|additional|in addition|on the side|side (?:job|gig)|sometimes|occasionally)\b/;
+
+export const HEDGES = /\b(?:maybe|perhaps|probably|possibly|might|may be|not sure)\b/;
+
+/** They say that a matter is still open. */
+export const UNDECIDED =
+  /\b(?:whether|undecided|open question|not (?:yet |still )?(?:decided|chosen|picked|settled)|(?:torn|deciding|choosing|decide|choose) between|still (?:deciding|debating)|tbd|up in the air|not sure (?:if|which))\b/;
+
+/** A fact that holds on these occasions leaves room for another on others. */
+export const OCCASIONS =
+  words(`weekend weekday summer winter evening night morning part-time holiday work volunteer
+  monday tuesday wednesday thursday friday saturday sunday`);
+
+/** They pick out one of several like things, so leaving one out changes what is meant. */
+export const CONTRASTS =
+  words(`work personal home business other second backup old staging production test local
+  developer minimum maximum weekend weekday summer winter evening morning`);
+
+/** After these, even an adjective names a choice: "the default branch is main". */
+export const NAMING = words('favourite default branch level mode status theme name password nickname colour');

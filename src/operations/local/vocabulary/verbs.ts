@@ -1,0 +1,107 @@
+import { byPhrase, phrases, words } from './lists.js';
+
+/** Verbs about the conversation or a passing thought, which say nothing lasting. */
+export const CONVERSATIONAL_VERBS = words(`wonder ask mean say tell mention see hear understand agree disagree
+  appreciate hope wish bet guess imagine suppose forget remember notice thank apologize apologise think believe know
+  doubt assume expect seem sound look check paste attach type click misread promise swear admit reckon figure wait
+  realize realise recall confirm repeat suspect feel`);
+
+/** They report an opinion, and what follows is what matters. */
+export const HEDGING_VERBS = words('think believe guess reckon suspect suppose assume');
+
+/** They say what the speaker is after, which is often just the present request. */
+export const WANTING_VERBS = words('want need try hope look attempt struggle');
+
+/** What one asks an assistant to do, or to help with. */
+export const TASK_VERBS =
+  words(`make know write draft fix understand implement create get find figure add remove
+  delete update check ensure see ask do use set test debug run send explain work convert translate calculate
+  generate list show give put change rename refactor optimize optimise improve handle integrate configure install
+  decide choose pick come plan prepare talk discuss share hear say tell think help be have keep look review
+  confirm verify include avoid sort clarify read reply respond print parse call`);
+
+/** With no subject, these are about the speaker ("love sushi"), and are not commands. */
+export const SELF_VERBS = words('love hate like prefer enjoy adore dislike live own speak miss need want');
+
+/** Verbs that start a standing instruction when their object is a whole class of things. */
+export const POLICY_VERBS = words('use keep prefer avoid stick default treat follow indent stop');
+
+/** Verbs that are about the speaker when negated without a subject ("don't eat pork"). */
+export const HABIT_VERBS = words('eat drink smoke drive have stand work');
+
+export const LIKING =
+  phrases(`like, love, enjoy, adore, prefer, fancy, be into, be fan of, be fond of, be keen on,
+  be obsessed with, be passionate about, be crazy about, be interested in, get into, rather have, rather,
+  be drawn to, be partial to, be hooked on`);
+
+export const DISLIKING = phrases(`hate, dislike, detest, loathe, despise, go off, be sick of, be tired of,
+  be fed up with, be over, lose interest in`);
+
+/** What follows these no longer holds. */
+export const ENDING =
+  phrases(`stop, quit, give up on, give up, leave, drop, cancel, sell, ditch, abandon, retire from,
+  resign from, get rid of, break up with, split up with, split from, divorce, move out of, move away from, move off,
+  migrate off, be done with, be off, come off, remove, discontinue, deprecate, decommission, shut down, scrap, cut out,
+  drop out of, step down as, step down from, lay off from, fire from, rehome, give away, outgrow, grow out of,
+  recover from, pay off, finish, unsubscribe from, uninstall, call off, close, end, lose, retire, revoke, lift`);
+
+/** Their subject is no more. */
+export const PERISHING =
+  phrases(`die, pass away, break up, split up, divorce, be over, be gone, be off, cancel,
+  call off, end, close, shut down, retire, deprecate, decommission, remove, drop, scrap, leave, quit`);
+
+/** They name the new value after "to", or after "for" or "with". Some only ever change an amount or a date. */
+export const CHANGING = byPhrase({
+  to: `switch, move, change, migrate, upgrade, downgrade, update, bump, postpone, reschedule, rename, transfer, convert,
+    port, shift, relocate, promote, revert, rewrite`,
+  amount:
+    'raise, lower, increase, decrease, reduce, push, extend, shorten, cut, drop, go, rise, bring, set, up, delay, slip, grow, jump, fall',
+  for: 'replace, swap, trade, exchange, ditch, leave, dump, sell, abandon, quit',
+});
+
+/** In the past tense, these still tell how things stand now. */
+export const ONSET_VERBS =
+  words(`start begin join become turn adopt buy get marry choose pick decide settle accept
+  land sign enrol enroll take go rewrite hire name`);
+
+export const DECIDING = phrases(
+  'decide, choose, go with, settle on, opt, pick, agree, stick with, standardize on, standardise on',
+);
+
+/** One may do these to any number of things, so a new object never displaces an old one. */
+export const ACCUMULATING_VERBS =
+  words(`have own like know speak support include contain need require visit want
+  collect learn read watch follow offer accept allow depend call handle expose provide cover sell make maintain
+  help integrate send return eat`);
+
+/** They say where a thing is or what it rests on, and differ only in flavour. */
+export const PLACING_VERBS =
+  words(`be run host live sit locate deploy store keep go listen serve build write base
+  save put reside belong happen hold take power ship publish point`);
+
+/** Who does this to a thing is one of that thing's attributes. */
+export const HEADING = byPhrase({
+  owner: 'own, be responsible for, be in charge of, take over, look after',
+  lead: 'lead, head, head up',
+  manager: 'manage',
+});
+
+/** Participles and adjectives that negate the permission which they speak of. */
+export const FORBIDDING = words(
+  'forbidden banned prohibited disallowed disabled unsupported avoid off-limits',
+);
+
+/** Predicates that state a requirement or a permission. */
+export const OBLIGING = words(
+  'must should shall allowed permitted forbidden banned prohibited required mandatory require requires supposed',
+);
+
+/** Alone, these say too little: "I tried", "it changed". */
+export const NEEDING_OBJECTS =
+  words(`try change move switch like love hate want finish stop fix work win lose leave
+  find learn read add update enjoy help miss manage care plan consider return arrive fail pass break joke kid chat talk`);
+
+/** Words of a bug report, which is stale once the bug is fixed. */
+export const MALFUNCTIONS =
+  words(`fail crash hang throw break broken flaky slow stuck freeze error errors nothing wrong
+  missing blank empty red down failing undefined null return show`);
