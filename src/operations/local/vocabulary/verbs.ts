@@ -105,3 +105,6 @@ export const NEEDING_OBJECTS =
 export const MALFUNCTIONS =
   words(`fail crash hang throw break broken flaky slow stuck freeze error errors nothing wrong
   missing blank empty red down failing undefined null return show`);
+
+/** What follows these has not come about. */
+export const PLANNING_VERBS = words('want plan hope intend think consider aim dream try need apply expect');

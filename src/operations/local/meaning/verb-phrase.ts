@@ -1,0 +1,32 @@
+import { type Clause, isPassive, verbOf } from '../english/clause.js';
+import { is, says, type Token } from '../english/token.js';
+
+export interface VerbPhrase {
+  /** The phrase as it is listed. */
+  phrase: string;
+  /** The tokens that follow it. */
+  after: Token[];
+}
+
+const LONGEST_PHRASE = 4;
+
+function isSkippable(token: Token): boolean {
+  if (says(token, 'up out off away')) return false;
+  return is(token, 'ADV', 'NOT') || says(token, 'a an their new big huge full part time full-time part-time');
+}
+
+/** Finds the longest listed phrase, such as "be based in" or "give up", that a clause's verb begins. */
+export function matchVerb(clause: Clause, listed: { has(phrase: string): boolean }): VerbPhrase | undefined {
+  const { verbs, rest } = clause;
+  const rather = verbs.some((token) => says(token, 'rather')) ? [`rather ${verbOf(clause)}`, 'rather'] : [];
+  const starts = [...rather, ...(isPassive(clause) ? [`be ${verbs.at(-1)?.word}`] : []), verbOf(clause)];
+  const kept = rest.filter((token) => !isSkippable(token)).slice(0, LONGEST_PHRASE);
+  for (let length = kept.length; length >= 0; length--) {
+    for (const start of starts) {
+      const phrase = [start, ...kept.slice(0, length).map(({ word }) => word)].join(' ');
+      if (listed.has(phrase))
+        return { phrase, after: rest.slice(rest.indexOf(kept[length - 1] as Token) + 1) };
+    }
+  }
+  return undefined;
+}
