@@ -12,10 +12,9 @@ MODEL_SERVERS_HOME="${SEDIMENT_CI_HOME:-/opt/sediment-ci}"
 MODEL_SERVERS_PIDS=()
 
 start_model_servers() {
-  local bin="$MODEL_SERVERS_HOME/llm/bin" data="$MODEL_SERVERS_HOME/llm-models"
-  if [[ ! -x $bin/ollama || ! -x $bin/llama-server ]]; then
-    micromamba create -y -q -p "$MODEL_SERVERS_HOME/llm" -c conda-forge 'ollama=*=cpu*' 'llama.cpp=*=cpu*' || return
-  fi
+  local data="$MODEL_SERVERS_HOME/llm-models" bin="$MODEL_SERVERS_HOME/ollama/bin"
+  # Each gets its own prefix. In a shared one, Ollama loads llama.cpp's build of ggml and crashes.
+  _install ollama ollama && _install llama.cpp llama-server || return
   mkdir -p "$data/smollm2" || return
 
   local ollama llama weights
@@ -34,8 +33,8 @@ start_model_servers() {
   # llama.cpp serves the GGUF file that Ollama converted.
   weights=$(HOME="$data" OLLAMA_HOST="$ollama" "$bin/ollama" show smollm2 --modelfile | sed -n 's/^FROM //p')
   llama=$(_free_port)
-  "$bin/llama-server" --model "$weights" --chat-template chatml --ctx-size 4096 --parallel 1 \
-    --host 127.0.0.1 --port "$llama" >"$data/llama.log" 2>&1 &
+  "$MODEL_SERVERS_HOME/llama.cpp/bin/llama-server" --model "$weights" --chat-template chatml \
+    --ctx-size 4096 --parallel 1 --host 127.0.0.1 --port "$llama" >"$data/llama.log" 2>&1 &
   MODEL_SERVERS_PIDS+=($!)
   _await_server "http://127.0.0.1:$llama/health" "$data/llama.log" || return
 
@@ -49,6 +48,11 @@ stop_model_servers() {
   fi
   MODEL_SERVERS_PIDS=()
   unset SEDIMENT_TEST_OLLAMA SEDIMENT_TEST_LLAMA_CPP
+}
+
+_install() {
+  local package=$1 program=$2 prefix="$MODEL_SERVERS_HOME/$1"
+  [[ -x $prefix/bin/$program ]] || micromamba create -y -q -p "$prefix" -c conda-forge "$package=*=cpu*"
 }
 
 _fetch_smollm2() {
