@@ -13,6 +13,16 @@ export interface Item {
   statement?: Draft;
 }
 
+/** Something to answer from: a claim, or a message when it has a `speaker`. */
+export interface Recollection extends Item {
+  /** Defaults to `human`. */
+  origin?: Origin;
+  /** It held once, and no longer does. */
+  outdated?: boolean;
+  /** The message before it, which may say what it is about. */
+  repliesTo?: string;
+}
+
 export interface Turn {
   speaker: string;
   text: string;
@@ -95,8 +105,8 @@ export interface OperationTypes {
     };
   };
   answer: {
-    /** `memories` come best first. */
-    input: { question: string; memories: Item[] };
+    /** `memories` come best first. `asker` is whom "I" means in the question, and `today` is when it is asked. */
+    input: { question: string; memories: Recollection[]; asker?: string; today?: string };
     output: {
       rationale: string;
       answer: string;

@@ -1,0 +1,38 @@
+import type { Candidate } from './read-candidates.js';
+import { WEIGHTS } from './weights.js';
+
+const CONSIDERED = 30;
+
+/** The span that agrees most with all the likely ones, which is right more often than the likeliest alone. */
+export function consensus(candidates: Candidate[]): Candidate | undefined {
+  const likely = candidates.slice(0, CONSIDERED);
+  const top = likely[0]?.score ?? 0;
+  const backing = (one: Candidate): number =>
+    likely.reduce(
+      (sum, other) => sum + Math.exp((other.score - top) / WEIGHTS.temperature) * overlap(one, other),
+      0,
+    );
+  return likely
+    .map((candidate) => ({ candidate, backing: backing(candidate) }))
+    .sort((a, b) => b.backing - a.backing)[0]?.candidate;
+}
+
+/** One span from each memory that answers nearly as well as the best, without repeats. */
+export function several(candidates: Candidate[]): Candidate[] {
+  const floor = (candidates[0]?.score ?? 0) - WEIGHTS.listMargin;
+  const items = new Set(
+    candidates.filter(({ score }) => score >= floor).map(({ sentence }) => sentence.item),
+  );
+  const chosen: Candidate[] = [];
+  for (const item of items) {
+    const span = consensus(candidates.filter(({ sentence }) => sentence.item === item));
+    if (span && chosen.every((other) => overlap(span, other) < 0.5)) chosen.push(span);
+  }
+  return chosen.slice(0, WEIGHTS.listMost);
+}
+
+function overlap(a: Candidate, b: Candidate): number {
+  if (a.text === b.text) return 1;
+  const shared = a.terms.filter((term) => b.terms.includes(term)).length;
+  return (2 * shared) / (a.terms.length + b.terms.length || 1);
+}

@@ -1,0 +1,15 @@
+/** Which of several successive values a question wants. `past` says only that it need not be the current one. */
+export type Outlook = 'present' | 'past' | 'previous' | 'first';
+
+const FIRST = /\b(?:initially|originally|at first|(?:initial|original) \w+)\b/i;
+const PREVIOUS =
+  /\b(?:previous(?:ly)?|former(?:ly)?|used? to(?! \w+ (?:the|my|our)\b)|earlier|prior|before(?: that| then| this)?\W*$|before (?:i|we|he|she|they|mov\w+|switch\w+|chang\w+)\b)/i;
+const PAST = /\b(?:did|was|were|had|ever|has \w+ been|have \w+ been|in (?:19|20)\d\d)\b/i;
+const NOW = /\b(?:now|currently|these days|nowadays|still)\b/i;
+
+export function outlookOf(question: string): Outlook {
+  if (NOW.test(question)) return 'present';
+  if (FIRST.test(question)) return 'first';
+  if (!PAST.test(question)) return 'present';
+  return PREVIOUS.test(question) ? 'previous' : 'past';
+}

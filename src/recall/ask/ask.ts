@@ -1,0 +1,62 @@
+import { nowMs } from '../../ledger/binding.js';
+import { throwIfAborted } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { toIso } from '../../memory/time.js';
+import { abstention } from '../../operations/abstention.js';
+import { outlookOf } from '../../operations/local/answering/outlook.js';
+import { questionIn } from '../../operations/local/question.js';
+import type { Workspace } from '../../workspace.js';
+import { search, timesOf } from '../recall.js';
+import type { ParsedRecallOptions } from '../recall-schemas.js';
+import type { AskResult } from './ask-schemas.js';
+import { citationsOf } from './cite.js';
+import { gatherExhibits } from './exhibits.js';
+
+/** More than recall's default, because a list is spread over many hits. */
+const DEFAULT_LIMIT = 20;
+
+/** Recalls, lets the engine answer from that alone, and checks what it cites. */
+export async function ask(
+  workspace: Workspace,
+  asked: string,
+  { signal, onProgress, ...options }: ParsedRecallOptions & LongRunning = {},
+): Promise<AskResult> {
+  const { engine, encoders, speaker } = workspace;
+  const question = questionIn(asked);
+  throwIfAborted(signal);
+  const { findings, notices } = await search(workspace, asked, {
+    ...options,
+    limit: options.limit ?? DEFAULT_LIMIT,
+  });
+  const exhibits = await gatherExhibits(workspace, findings, {
+    view: timesOf(options),
+    withMessages: options.only !== 'memories',
+    // With `asOf`, a question's past tense means that time, and what held then counts as current.
+    withHistory: options.asOf === undefined && outlookOf(question) !== 'present',
+  });
+
+  // An operation reports no progress, so a download that it needs is begun here.
+  if (onProgress && engine.kind === 'local' && exhibits.length > 0)
+    await encoders.reader({ signal, onProgress });
+  const today = options.asOf ?? options.now ?? toIso(nowMs(workspace));
+  const memories = exhibits.map(({ item }) => item);
+  const reply = await engine.operations.answer({ question, memories, asker: speaker, today }, { signal });
+
+  const cited = reply.abstain
+    ? []
+    : [...new Set(reply.citations)].flatMap((id) => exhibits.find(({ item }) => item.id === id) ?? []);
+  const citations = citationsOf(cited, question, reply.answer);
+  const supported = reply.abstain || (citations.length > 0 && reply.answer.trim() !== '');
+  const { answer, abstain, confidence, rationale } = supported
+    ? reply
+    : abstention('The answer cited nothing that was recalled.', 0);
+  return {
+    answer,
+    abstain,
+    citations: abstain ? [] : citations,
+    confidence,
+    rationale,
+    notices: [...new Set([...notices, ...(reply.notices ?? []), ...cited.flatMap(({ caveats }) => caveats)])],
+    ...(options.explain && { hits: findings.map(({ hit }) => hit) }),
+  };
+}

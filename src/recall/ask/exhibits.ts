@@ -1,0 +1,133 @@
+import type { Binding } from '../../ledger/binding.js';
+import { loadTurnsAround } from '../../ledger/read-episodes.js';
+import type { View } from '../../ledger/read-memories.js';
+import type { Episode } from '../../memory/episode.js';
+import type { Memory } from '../../memory/memory.js';
+import type { Recollection } from '../../operations/operations.js';
+import type { Finding } from '../gather-hits.js';
+import type { Stretch } from '../passages.js';
+import { type Lapse, readLapses } from './lapses.js';
+
+/** What the engine is shown, and what stands behind it. */
+export type Exhibit = { item: Recollection; caveats: string[] } & (
+  | { memory: Memory; episode?: undefined }
+  | {
+      memory?: undefined;
+      episode: Episode /** Where the item's text begins in the episode's. */;
+      offset: number;
+    }
+);
+
+interface Wanted {
+  view: View;
+  withMessages: boolean;
+  /** Words that a later value replaced are shown, marked, and not left out. */
+  withHistory: boolean;
+}
+
+/** What matters of the message before is its end, where it asks. */
+const REPLIED_CHARACTERS = 400;
+
+/** Each hit's claim and the message that it came from, best first. Words that no longer hold are blanked out. */
+export async function gatherExhibits(
+  binding: Binding,
+  findings: Finding[],
+  wanted: Wanted,
+): Promise<Exhibit[]> {
+  const messages = findings.map((finding) => (wanted.withMessages ? messageOf(finding) : undefined));
+  const lapses = await readLapses(
+    binding,
+    messages.flatMap((message) => message?.episode.id ?? []),
+    wanted.view,
+  );
+
+  const exhibits = new Map<string, Exhibit>();
+  for (const [index, { hit, opponents = [] }] of findings.entries()) {
+    const sides = hit.type === 'memory' ? [hit.memory, ...opponents] : [];
+    const caveats = caveatsOf(sides);
+    for (const memory of sides) {
+      if (!exhibits.has(memory.id)) exhibits.set(memory.id, { item: claimItem(memory), memory, caveats });
+    }
+    const message = messages[index];
+    if (!message || exhibits.has(message.episode.id)) continue;
+    const { episode, shown } = message;
+    const item = await messageItem(binding, episode, shown, lapses.get(episode.id) ?? [], wanted.withHistory);
+    if (item.text.trim()) exhibits.set(episode.id, { item, episode, offset: shown.start, caveats });
+  }
+  return [...exhibits.values()].map((exhibit, index) => ({
+    ...exhibit,
+    item: { ...exhibit.item, id: `f${index + 1}` },
+  }));
+}
+
+function messageOf({ hit, source }: Finding): { episode: Episode; shown: Stretch } | undefined {
+  const [episode, excerpt] =
+    hit.type === 'episode' ? [hit.episode, hit.text] : [source?.episode, source?.excerpt()];
+  if (!episode || !excerpt) return undefined;
+  const words = excerpt === episode.text ? excerpt : excerpt.replace(/^… | …$/g, '');
+  const start = Math.max(0, episode.text.indexOf(words));
+  return { episode, shown: { start, end: start + words.length } };
+}
+
+function claimItem({
+  id,
+  kind,
+  claim,
+  evidence,
+  entity,
+  predicate,
+  value,
+  recordedAt,
+  basis,
+}: Memory): Recollection {
+  const [latest] = evidence;
+  return {
+    id,
+    text: claim,
+    date: latest ? (latest.at ?? undefined) : recordedAt,
+    origin: basis === 'imported' ? 'import' : 'human',
+    statement: {
+      kind,
+      claim,
+      entity: entity ?? undefined,
+      predicate: predicate ?? undefined,
+      value: value ?? undefined,
+    },
+  };
+}
+
+async function messageItem(
+  binding: Binding,
+  episode: Episode,
+  shown: Stretch,
+  lapses: Lapse[],
+  withHistory: boolean,
+): Promise<Recollection> {
+  const { id, speaker, role, origin, at } = episode;
+  const within = lapses.filter(({ start, end }) => start < shown.end && end > shown.start);
+  const hidden = within.filter(({ wasTrue }) => !(wasTrue && withHistory));
+  const text = hidden.reduce(
+    (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
+    episode.text,
+  );
+  const [previous] =
+    episode.conversation === null ? [] : await loadTurnsAround(binding, episode, { before: 1, after: -1 });
+  return {
+    id,
+    text: text.slice(shown.start, shown.end),
+    speaker: speaker ?? role,
+    date: at ?? undefined,
+    origin,
+    outdated: hidden.length < within.length,
+    repliesTo: previous?.text.slice(-REPLIED_CHARACTERS),
+  };
+}
+
+function caveatsOf(sides: Memory[]): string[] {
+  const caveats =
+    sides.length > 1 ? [`This is disputed: ${sides.map(({ claim }) => `"${claim}"`).join(' against ')}`] : [];
+  const [memory] = sides;
+  if (memory?.basis === 'reported') caveats.push('An agent reported this; no person has stated it.');
+  if (memory?.maturity === 'anti_pattern') caveats.push('Following this rule has gone badly.');
+  return caveats;
+}

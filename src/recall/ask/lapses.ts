@@ -1,0 +1,40 @@
+import type { Binding } from '../../ledger/binding.js';
+import type { View } from '../../ledger/read-memories.js';
+import { groupBy } from '../../memory/group-by.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { Stretch } from '../passages.js';
+import { Standings } from '../standings.js';
+
+/** Words of an episode that no longer hold. */
+export interface Lapse extends Stretch {
+  /** A later value replaced them, or their matter was settled. Otherwise they were retracted or corrected. */
+  wasTrue: boolean;
+}
+
+export async function readLapses(
+  binding: Binding,
+  episodeIds: string[],
+  view: View,
+): Promise<Map<string, Lapse[]>> {
+  const quoted = await inChunks([...new Set(episodeIds)], (chunk) =>
+    binding.database
+      .selectFrom('evidence')
+      .select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])
+      .where('subject', '=', binding.subject)
+      .where('episodeId', 'in', chunk)
+      .where('role', '!=', 'context'),
+  );
+  const standings = await Standings.load(
+    binding,
+    quoted.map(({ memoryId }) => memoryId),
+    view,
+  );
+  const lapses = quoted.flatMap(({ memoryId, episodeId, spanStart: start, spanEnd: end }) => {
+    const memory = standings.get(memoryId);
+    if (!memory || standings.upholds(memory, episodeId)) return [];
+    const wasTrue =
+      memory.state !== 'retracted' && memory.evidence.some((evidence) => evidence.episodeId === episodeId);
+    return [{ episodeId, start, end, wasTrue }];
+  });
+  return groupBy(lapses, ({ episodeId }) => episodeId);
+}
