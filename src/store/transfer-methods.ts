@@ -12,6 +12,7 @@ import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import type { LongRunning } from '../memory/progress.js';
 import type { Workspace } from '../workspace.js';
+import { longRunningShape } from './core-schemas.js';
 
 export interface TransferMethods {
   /**
@@ -25,22 +26,22 @@ export interface TransferMethods {
 
 export function transferMethods(workspace: Workspace): TransferMethods {
   return {
-    async import(input, { signal, onProgress, ...options } = {}) {
-      const settings = parseInput(importOptionsSchema, options, 'options');
+    async import(input, options = {}) {
+      const settings = parseInput(importOptionsSchema.extend(longRunningShape), options, 'options');
       const inputs = Array.isArray(input) ? input : [input];
       if (inputs.length === 0) throw new SedimentError('invalid_input', 'input: give at least one file.');
       const { importFiles } = await import('../formats/import/import-files.js');
-      return importFiles(workspace, inputs, { ...settings, signal, onProgress });
+      return importFiles(workspace, inputs, settings);
     },
-    async export(destination, { signal, onProgress, ...options } = {}) {
-      const settings = parseInput(exportOptionsSchema, options, 'options');
+    async export(destination, options = {}) {
+      const settings = parseInput(exportOptionsSchema.extend(longRunningShape), options, 'options');
       const isStream =
         destination instanceof WritableStream || typeof Object(destination).write === 'function';
       if (!isStream && (typeof destination !== 'string' || destination === '')) {
         throw new SedimentError('invalid_input', "destination: must be a file's path or a writable stream.");
       }
       const { exportSubject } = await import('../formats/export/export-subject.js');
-      return exportSubject(workspace, destination, { ...settings, signal, onProgress });
+      return exportSubject(workspace, destination, settings);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { hasCode, SedimentError } from '../../memory/errors.js';
+import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/progress.js';
 import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
@@ -60,6 +60,8 @@ class ImportRun {
     this.#progress.total = wanted.reduce((sum, { size }) => sum + size, 0);
     for (const { name, files } of listed) await this.#importInput(name, files);
 
+    if (this.#workspace.engine.kind !== 'local') this.#report.expectedTokens = this.#writer.tokens;
+
     const { files, failed } = this.#report;
     const [failure] = failed;
     if (files.length > 0 || !failure) return this.#report;
@@ -110,7 +112,10 @@ class ImportRun {
     const file = await openTextFile(source, this.#options);
     const format = await detectFormat(file, this.#options.format);
     const tally = new FileTally(this.#report, source.name);
-    const show = (): void => this.#show(source.name, file.share * bytes);
+    const show = (): void => {
+      this.#show(source.name, file.share * bytes);
+      throwIfAborted(this.#options.signal);
+    };
     if (format === 'sediment') await restoreExport(this.#workspace, file, this.#report.dryRun, tally, show);
     else await this.#importEntries(format, file, tally, show);
     if (file.legacy)

@@ -23,6 +23,8 @@ export async function restoreExport(
   onStep: () => void,
 ): Promise<void> {
   requireOwner(workspace, 'Restoring an export');
+  if (workspace.writer === 'agent')
+    throw new SedimentError('forbidden', 'Only a person or a trusted agent may restore an export.');
   const header = await readHeader(file);
   const exported = parseInput(subjectRecordSchema, header, 'header');
   // Nothing reaches the report until the transaction has held.

@@ -23,7 +23,7 @@ export const messages: Format = {
   name: 'messages',
   description: 'a list of messages',
   matchesRecord: function holdsMessage(value: unknown): boolean {
-    return listIn(value)?.some(holdsMessage) ?? isMessage(partsOf(fields(value)));
+    return listIn(value)?.some(holdsMessage) ?? isMessage(fields(value));
   },
   read(file) {
     let threads = 0;
@@ -67,8 +67,9 @@ function partsOf(record: Fields): Partial<Record<Column, unknown>> {
   return { role: roleNamed(text(record.type)), ...parts };
 }
 
-function isMessage({ role, speaker, text: content }: ReturnType<typeof partsOf>): boolean {
-  if (roleNamed(text(role))) return content !== undefined;
+function isMessage(record: Fields): boolean {
+  const { role, speaker, text: content } = partsOf(record);
+  if (roleNamed(text(role))) return findColumns(Object.keys(record)).text !== undefined;
   return label(speaker) !== undefined && textParts(content).length > 0;
 }
 
