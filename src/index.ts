@@ -9,6 +9,13 @@ export type { Progress } from './memory/progress.js';
 export type { ConsolidationReport, Status } from './memory/status.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
+export type {
+  ContextOptions,
+  ContextResult,
+  Hit,
+  RecallOptions,
+  RecallResult,
+} from './recall/recall-schemas.js';
 export type { ListOptions, SubjectOptions } from './store/core-schemas.js';
 export { openStore, type Store } from './store/open-store.js';
 export type { StoreOptions } from './store/store-options.js';

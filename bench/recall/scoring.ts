@@ -1,4 +1,4 @@
-import type { Hit } from '../../src/recall/recall-schemas.js';
+import type { Hit } from '../../src/index.js';
 import { mean } from '../shared/report.js';
 
 /** How much of one question's evidence a system found. */
