@@ -3,11 +3,12 @@
  * and any other character makes up to one.
  */
 export function estimateTokens(text: string): number {
-  let tokens = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code < 0x80) tokens += 0.25;
-    else tokens += code < 0x800 ? 0.5 : 1;
-  }
-  return Math.ceil(tokens);
+  let quarters = 0;
+  for (let index = 0; index < text.length; index++) quarters += quartersOf(text.charCodeAt(index));
+  return Math.ceil(quarters / 4);
+}
+
+/** What one UTF-16 code unit weighs, in quarters of a token. */
+export function quartersOf(code: number): number {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
 }

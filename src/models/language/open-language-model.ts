@@ -1,7 +1,7 @@
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { estimateTokens } from '../../memory/tokens.js';
 import { type CallPolicy, callRemote } from '../remote/call-remote.js';
 import { type Provider, resolveEndpoint } from '../remote/endpoint.js';
-import { estimateTokens } from './estimate-tokens.js';
 import type { LanguageModel, Meter } from './language-model.js';
 import type { AiSdkModel, ModelOptions } from './model-options.js';
 import { portableSchema } from './portable-schema.js';

@@ -1,8 +1,9 @@
 import type { EmbeddingModelV3 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
+import { estimateTokens } from '../../memory/tokens.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
-import { estimateTokens, headOf } from '../language/estimate-tokens.js';
+import { headOf } from '../language/fit-text.js';
 import { callRemote } from './call-remote.js';
 import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
 

@@ -1,6 +1,7 @@
 import { nameKey } from '../../memory/statement.js';
+import { estimateTokens } from '../../memory/tokens.js';
 import { kinds } from '../../memory/vocabulary.js';
-import { estimateTokens, headOf } from '../../models/language/estimate-tokens.js';
+import { headOf } from '../../models/language/fit-text.js';
 import type { OutputOf } from '../operations.js';
 import { fittingGroups, withHandles } from './handles.js';
 import type { PromptedOperation } from './prompter.js';

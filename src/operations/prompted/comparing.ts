@@ -1,7 +1,7 @@
 import { SedimentError } from '../../memory/errors.js';
 import { nameKey } from '../../memory/statement.js';
 import { toMs } from '../../memory/time.js';
-import { headOf } from '../../models/language/estimate-tokens.js';
+import { headOf } from '../../models/language/fit-text.js';
 import { findDates } from '../local/dates/find-dates.js';
 import type { Item, OutputOf } from '../operations.js';
 import { fittingGroups, withHandles } from './handles.js';

@@ -1,4 +1,5 @@
-import { estimateTokens, headOf, packByTokens } from '../../models/language/estimate-tokens.js';
+import { estimateTokens } from '../../memory/tokens.js';
+import { headOf, packByTokens } from '../../models/language/fit-text.js';
 import type { Item } from '../operations.js';
 
 /** For a handle, a speaker and a date. */

@@ -1,8 +1,9 @@
 import { limits } from '../../memory/limits.js';
 import { type Mention, nameKey } from '../../memory/statement.js';
 import { parseInstant } from '../../memory/time.js';
+import { estimateTokens } from '../../memory/tokens.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import { estimateTokens, headOf, packByTokens, piecesOf } from '../../models/language/estimate-tokens.js';
+import { headOf, packByTokens, piecesOf } from '../../models/language/fit-text.js';
 import type { OutputOf } from '../operations.js';
 import { fittingGroups, withHandles } from './handles.js';
 import type { PromptedOperation } from './prompter.js';

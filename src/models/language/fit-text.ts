@@ -1,20 +1,10 @@
-/** In quarters of a token: four ASCII characters make a token, and fewer do in other scripts. */
-function weightOf(code: number): number {
-  return code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
-}
-
-/** An estimate that serves for any model's tokenizer. */
-export function estimateTokens(text: string): number {
-  let quarters = 0;
-  for (let index = 0; index < text.length; index++) quarters += weightOf(text.charCodeAt(index));
-  return Math.ceil(quarters / 4);
-}
+import { quartersOf } from '../../memory/tokens.js';
 
 /** The start of a text, up to about this many tokens. It ends with a sentence or a word where one is near. */
 export function headOf(text: string, tokens: number): string {
   let end = 0;
   for (let quarters = 0; end < text.length; end++) {
-    quarters += weightOf(text.charCodeAt(end));
+    quarters += quartersOf(text.charCodeAt(end));
     if (quarters > tokens * 4) break;
   }
   if (end === text.length) return text;
