@@ -1,0 +1,49 @@
+import type { NewCandidate } from '../../../../memory/candidate.js';
+import { contentStems } from '../../../../memory/locate-span.js';
+import type { Draft, Statement } from '../../../../memory/statement.js';
+import { typeOfMemory } from '../memory-type.js';
+import type { UpdatedFact } from '../reply.js';
+import type { Checker } from './checker.js';
+import { claimOf } from './claim.js';
+import { lookUp, Rejection } from './rejection.js';
+import { CHANGE, ENGLISH, NEGATIVE, without } from './wording.js';
+
+/** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
+export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<NewCandidate> {
+  const { memories, registry } = checker.briefing;
+  const { id, statement: old } = lookUp(memories, update.target_id, 'target_id');
+  const type = typeOfMemory(old, registry);
+  if (type !== 'property')
+    throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
+
+  const { claim, value } = claimOf(update, old);
+  const evidence = checker.evidence(claim, update.evidence_episode_ids);
+  const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
+  const permanence = update.permanence ?? old.permanence;
+  const draft: Draft = {
+    kind,
+    claim,
+    entity,
+    predicate,
+    value,
+    cardinality,
+    personal,
+    permanence,
+    importance,
+    tags,
+    concepts,
+  };
+
+  const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
+  const standsBeside = registry(predicate)?.cardinality === 'many' && !speaksOfChange(said, old);
+  return checker.candidate(draft, evidence, standsBeside ? [] : [id]);
+}
+
+/** An attribute with many values loses one only if the words mention that value, deny something, or tell of a change. */
+function speaksOfChange(said: string, { claim, entity, predicate = '', value }: Statement): boolean {
+  if (!ENGLISH.test(said) || CHANGE.test(said) || NEGATIVE.test(said)) return true;
+  const [words, attribute] = [contentStems(said), contentStems(predicate)];
+  return [...contentStems(value ?? without(claim, entity))].some(
+    (stem) => words.has(stem) && !attribute.has(stem),
+  );
+}

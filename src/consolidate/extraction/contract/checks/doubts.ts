@@ -1,0 +1,100 @@
+import { contentStems } from '../../../../memory/locate-span.js';
+import { type Draft, nameKey } from '../../../../memory/statement.js';
+import { isFirstHand, speakerOf } from '../briefing.js';
+import type { Quote } from './evidence.js';
+import {
+  ENGLISH,
+  FIRST_PERSON,
+  LOG_LINE,
+  NEGATED_WORD,
+  NEGATIVE,
+  names,
+  OTHER_PERSON,
+  QUESTION,
+  SELF_QUESTION,
+  SUPPOSITION,
+  without,
+} from './wording.js';
+
+export interface Grounds {
+  quote: Quote;
+  /** What the local engine makes of the same words. */
+  readings: Draft[];
+  /** Everyone who speaks in the batch. */
+  speakers: string[];
+  /** The claim would take another memory's place. */
+  replaces: boolean;
+}
+
+/** Why the quoted words may not mean what the claim says. These are signs and not proof, so a person decides. */
+export function doubtAbout(draft: Draft, grounds: Grounds): string | undefined {
+  const { text } = grounds.quote;
+  if (LOG_LINE.test(text)) return 'Its evidence looks like a line of a log.';
+  if (
+    draft.kind !== 'open_question' &&
+    (SELF_QUESTION.test(text) || (grounds.replaces && isOneQuestion(text)))
+  ) {
+    return 'Its evidence is a question.';
+  }
+  if (isOnlySupposed(draft, text)) return 'Its evidence is a supposition.';
+  if (dropsNegation(draft, grounds)) return 'Its evidence has a negation that the claim lacks.';
+  if (isMisattributed(draft, grounds)) return 'Its evidence seems to be about someone else.';
+  return undefined;
+}
+
+function isOneQuestion(text: string): boolean {
+  return QUESTION.test(text) && !/[.!,;:—]\s/.test(text);
+}
+
+/** The claim is unconditional, and what it takes from the quote is all inside an "if". */
+function isOnlySupposed({ claim, entity, kind }: Draft, text: string): boolean {
+  if (
+    kind === 'rule' ||
+    /\b(?:if|when(?:ever)?|would|might|wish\w*|hopes?|wants?|consider\w*)\b/i.test(claim)
+  )
+    return false;
+  const wanted = contentStems(without(claim, entity));
+  const shared = (words: string): number =>
+    [...contentStems(words)].filter((stem) => wanted.has(stem)).length;
+  return shared(text) > 0 && shared(text.replace(SUPPOSITION, ' ')) === 0;
+}
+
+function dropsNegation(draft: Draft, { quote, readings }: Grounds): boolean {
+  if (NEGATIVE.test(draft.claim) || !ENGLISH.test(quote.text)) return false;
+  const claimed = contentStems(draft.claim);
+  const asserted = contentStems(quote.text.replace(NEGATED_WORD, ' '));
+  const denied = [...quote.text.matchAll(NEGATED_WORD)].flatMap(([, word = '']) => [...contentStems(word)]);
+  const same = readings.filter((reading) => statesSameValue(reading, draft));
+  return (
+    denied.some((stem) => claimed.has(stem) && !asserted.has(stem)) ||
+    (same.length > 0 && same.every(({ negated }) => negated))
+  );
+}
+
+function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): boolean {
+  const { entity } = draft;
+  if (entity === undefined || !isFirstHand(quote.passage)) return false;
+  const isEntity = (name: string | undefined): boolean =>
+    name !== undefined && nameKey(name) === nameKey(entity);
+
+  if (isEntity(speakerOf(quote.passage))) {
+    const same = readings.filter(
+      (reading) => reading.entity !== undefined && statesSameValue(reading, draft),
+    );
+    return same.length > 0 && !same.some((reading) => isEntity(reading.entity));
+  }
+  // One speaker's "I" has been given to another.
+  const { text } = quote;
+  return (
+    speakers.some(isEntity) && FIRST_PERSON.test(text) && !OTHER_PERSON.test(text) && !names(text, entity)
+  );
+}
+
+export function statesSameValue({ predicate, value }: Draft, draft: Draft): boolean {
+  return (
+    predicate !== undefined &&
+    predicate === draft.predicate &&
+    value !== undefined &&
+    names(draft.claim, value)
+  );
+}

@@ -1,0 +1,78 @@
+import { hasCode } from '../../../memory/errors.js';
+import { estimateTokens } from '../../../memory/tokens.js';
+import type { LanguageModel } from '../../../models/language/language-model.js';
+import type { Workspace } from '../../../workspace.js';
+import type { Extraction, Extractor } from '../extractor.js';
+import { isFirstHand, isMachineOutput, type Passage, wholePassage } from './briefing.js';
+import { checkReply, joinExtractions } from './check-reply.js';
+import { Checker } from './checks/checker.js';
+import { gatherBriefing } from './gather-briefing.js';
+import { extractionPrompt } from './prompt/extraction-prompt.js';
+import { renderBriefing } from './prompt/render-briefing.js';
+import { findRelations, withMentions } from './relations.js';
+import { relevantMemories } from './relevant-memories.js';
+import { replySchema, requestedReplySchema } from './reply.js';
+import { split, windowsOf } from './windows.js';
+
+/** Past this a model starts to skim. Below it, the instructions are most of what is paid for. */
+export const BATCH_TOKENS = 3_000;
+export const MEMORY_TOKENS = 1_500;
+
+/** If the reply to so little text doesn't fit, less text won't help. */
+const SMALLEST_PASSAGE_TOKENS = 200;
+
+/** Reads a batch with a general model: one call for its facts, and one for its entities and relations. */
+export function contractExtractor(model: LanguageModel): { extract: Extractor; batchTokens: number } {
+  // A dense batch's reply is about as long as the batch.
+  const batchTokens = Math.min(BATCH_TOKENS, Math.floor(model.outputTokens / 2));
+
+  const extract: Extractor = async (workspace, batch, signal) => {
+    const windows = windowsOf(batch.episodes, batchTokens);
+    const parts: Extraction[] = [];
+    let context = batch.context.map(wholePassage);
+    for (let passages = windows.shift(); passages; passages = windows.shift()) {
+      try {
+        parts.push(await readWindow(workspace, model, { passages, context }, signal));
+        context = passages.slice(-1);
+      } catch (error) {
+        // The caller splits a batch, but can't split one message.
+        const tokens = Math.max(...passages.map(({ text }) => estimateTokens(text)));
+        const divisible = batch.episodes.length === 1 && tokens > SMALLEST_PASSAGE_TOKENS;
+        if (!hasCode(error, 'model_truncated') || !divisible) throw error;
+        windows.unshift(
+          ...passages.flatMap((passage) => split(passage, tokens * 0.6)).map((piece) => [piece]),
+        );
+      }
+    }
+    return joinExtractions(batch.episodes, parts);
+  };
+  return { extract, batchTokens };
+}
+
+async function readWindow(
+  workspace: Workspace,
+  model: LanguageModel,
+  window: { passages: Passage[]; context: Passage[] },
+  signal: AbortSignal | undefined,
+): Promise<Extraction> {
+  if (window.passages.every(isMachineOutput)) return { candidates: [], rejected: [], notices: [] };
+
+  const tokens = Math.min(MEMORY_TOKENS, model.inputTokens / 8);
+  const memories = await relevantMemories(workspace, window.passages, { tokens, signal });
+  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'short' });
+  const reply = await model.json({
+    purpose: 'extraction',
+    system: extractionPrompt(workspace.settings),
+    user: renderBriefing(briefing),
+    schema: replySchema,
+    requested: requestedReplySchema,
+    signal,
+  });
+  const checker = new Checker(workspace, briefing, signal);
+  const facts = { ...(await checkReply(checker, reply)), notices: [] };
+  if (!window.passages.some(isFirstHand)) return facts;
+
+  const relations = await findRelations(workspace, model, checker, signal);
+  const episodes = window.passages.map(({ episode }) => episode);
+  return withMentions(joinExtractions(episodes, [facts, relations]), relations.mentions);
+}

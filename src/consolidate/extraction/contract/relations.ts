@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import type { NewCandidate } from '../../../memory/candidate.js';
+import { hasCode } from '../../../memory/errors.js';
+import { limits } from '../../../memory/limits.js';
+import { predicateKey } from '../../../memory/predicate.js';
+import { type Mention, nameKey } from '../../../memory/statement.js';
+import { entityTypes } from '../../../memory/vocabulary.js';
+import type { LanguageModel } from '../../../models/language/language-model.js';
+import { replySchemas } from '../../../operations/prompted/reply-schemas.js';
+import type { Workspace } from '../../../workspace.js';
+import { chainedExtractor } from '../chained-extractor.js';
+import type { Extraction } from '../extractor.js';
+import { type Briefing, isFirstHand } from './briefing.js';
+import { checkItems } from './checks/check-items.js';
+import type { Checker } from './checks/checker.js';
+import { claimOf } from './checks/claim.js';
+import { quoted, Rejection } from './checks/rejection.js';
+import { names } from './checks/wording.js';
+import { relationsPrompt } from './prompt/relations-prompt.js';
+import { renderEpisodes } from './prompt/render-briefing.js';
+import { evidenceIdsSchema } from './reply.js';
+
+const label = z.string().trim().min(1).max(limits.name);
+
+const relationSchema = z.object({
+  evidence_episode_ids: evidenceIdsSchema.optional(),
+  head: label,
+  type: label,
+  tail: label,
+  content: z.string().trim().max(limits.claim).nullish(),
+  ended: z.boolean().nullish(),
+});
+
+const replySchema = z.object({
+  entities: replySchemas.entities.shape.entities,
+  relations: z.array(z.unknown()),
+});
+
+export const requestedRelationsSchema = z.object({
+  entities: z.array(z.object({ name: z.string(), type: z.enum(entityTypes), aliases: z.array(z.string()) })),
+  relations: z.array(relationSchema.extend({ content: z.string(), ended: z.boolean() })),
+});
+
+export type Relations = Extraction & { mentions: Mention[] };
+
+/** The ENTITIES step on a batch: the only way in for structural edges, and the source of entities' types. */
+export async function findRelations(
+  workspace: Workspace,
+  model: LanguageModel,
+  checker: Checker,
+  signal?: AbortSignal,
+): Promise<Relations> {
+  const { briefing } = checker;
+  let reply: z.infer<typeof replySchema>;
+  try {
+    reply = await model.json({
+      purpose: 'entities',
+      system: relationsPrompt(workspace.settings),
+      user: renderEpisodes(briefing),
+      schema: replySchema,
+      requested: requestedRelationsSchema,
+      signal,
+    });
+  } catch (error) {
+    if (!hasCode(error, 'model_output')) throw error;
+    // The batch's facts are good and paid for, and the local engine can do this part.
+    const local = await findRelationsLocally(workspace, briefing, signal);
+    return { ...local, notices: [`Relations were read by the local engine. ${error.message}`] };
+  }
+
+  const said = nameKey([...briefing.passages.values()].map(({ text }) => text).join('\n'));
+  const isSaid = (name: string): boolean => name !== '' && said.includes(nameKey(name));
+  const mentions = reply.entities
+    .filter(({ name }) => isSaid(name))
+    .map((entity) => ({ ...entity, aliases: entity.aliases.filter(isSaid).slice(0, 5) }));
+  const checked = await checkItems('relations', reply.relations, relationSchema, (relation) =>
+    checkRelation(checker, relation),
+  );
+  return { ...checked, notices: [], mentions };
+}
+
+/** The structural edges that the local engine finds, for when no model is to be asked. */
+export async function findRelationsLocally(
+  workspace: Workspace,
+  { passages, context, registry }: Briefing,
+  signal?: AbortSignal,
+): Promise<Relations> {
+  const engine = { ...workspace.engine, kind: 'local', operations: workspace.engine.local } as const;
+  const episodes = [...new Set([...passages.values()].map(({ episode }) => episode))];
+  const batch = { episodes, context: context.map(({ episode }) => episode) };
+  const { candidates } = await chainedExtractor({ ...workspace, engine }, batch, signal);
+  return {
+    candidates: candidates.filter(({ draft }) => registry(draft.predicate)?.edge === 'structural'),
+    rejected: [],
+    notices: [],
+    mentions: candidates
+      .flatMap(({ draft }) => draft.mentions ?? [])
+      .map((mention) => ({ aliases: [], ...mention })),
+  };
+}
+
+async function checkRelation(
+  checker: Checker,
+  relation: z.infer<typeof relationSchema>,
+): Promise<NewCandidate | undefined> {
+  const { passages, registry } = checker.briefing;
+  const registered = registry(relation.type);
+  // An attribute such as lives_in is a fact, and the other call has had its say on those.
+  if (registered && registered.edge !== 'structural') return undefined;
+
+  const naming = [...passages].filter(
+    ([, passage]) => isFirstHand(passage) && names(passage.text, relation.tail),
+  );
+  const ids = relation.evidence_episode_ids ?? naming.map(([id]) => id);
+  const predicate = registered?.name ?? predicateKey(relation.type);
+  const [entity, objectEntity] = [checker.resolve(relation.head, ids), checker.resolve(relation.tail, ids)];
+  if (!predicate || nameKey(entity) === nameKey(objectEntity)) {
+    throw new Rejection(`${quoted(relation.type)} does not join two entities`);
+  }
+  const ended = relation.ended === true;
+  const plain = claimOf({ content: objectEntity }, { entity, predicate }).claim;
+  const { claim } = claimOf({ content: relation.content || (ended ? `No longer so: ${plain}` : plain) }, {});
+  return checker.candidate(
+    {
+      kind: 'relation',
+      claim,
+      entity,
+      predicate,
+      value: objectEntity,
+      objectEntity,
+      importance: 0.7,
+      ...(ended && { negated: true, marksChange: true }),
+    },
+    checker.evidence(claim, ids),
+  );
+}
+
+/** Gives each candidate the entities that its claim names. */
+export function withMentions(extraction: Extraction, mentions: Mention[]): Extraction {
+  const distinct = [...new Map(mentions.map((mention) => [nameKey(mention.name), mention])).values()];
+  const candidates = extraction.candidates.map((candidate) => {
+    const words = ` ${nameKey(candidate.draft.claim).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+    const named = distinct.filter(({ name }) => {
+      const key = nameKey(name)
+        .replace(/[^\p{L}\p{N}]+/gu, ' ')
+        .trim();
+      return words.includes(/^[a-z]/.test(key) ? ` ${key} ` : key);
+    });
+    return candidate.draft.mentions
+      ? candidate
+      : { ...candidate, draft: { ...candidate.draft, mentions: named.slice(0, 64) } };
+  });
+  return { ...extraction, candidates };
+}

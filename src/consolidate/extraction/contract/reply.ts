@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { limits } from '../../../memory/limits.js';
+import { permanences } from '../../../memory/vocabulary.js';
+import { looseEnum } from '../../../models/language/loose-enum.js';
+
+/** The only predicates that may point from one entity to another in a reply. */
+export const NARRATIVE_PREDICATES = ['planned_dinner_with', 'wake_coordination', 'social_exchange_with'];
+
+export const factKinds = [
+  'fact',
+  'event',
+  'preference',
+  'constraint',
+  'decision',
+  'working_assumption',
+  'open_question',
+  'lesson',
+] as const;
+
+/** Models write an absent value as null, as an empty string, or not at all. */
+function optional<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional());
+}
+
+const label = z.string().trim().min(1).max(limits.name);
+const content = z.string().trim().min(1).max(limits.claim);
+const tags = optional(z.array(z.string().trim().max(limits.name)).max(32));
+const permanence = optional(looseEnum(permanences));
+export const evidenceIdsSchema = z
+  .array(label, 'must list the episodes that support it')
+  .min(1, 'must not be empty')
+  .max(100);
+
+export const newFactSchema = z.object({
+  subject: label,
+  predicate: label,
+  content,
+  value: optional(content),
+  kind: optional(looseEnum(factKinds)),
+  permanence,
+  importance: optional(z.number().min(1).max(10)),
+  tags,
+  entity_id: optional(label),
+  object_entity_id: optional(label),
+  valid_at: optional(label),
+  evidence_episode_ids: evidenceIdsSchema,
+});
+export type NewFact = z.infer<typeof newFactSchema>;
+
+/** A subject, predicate, entity or scope that is repeated here is dropped: those come from the target. */
+export const updatedFactSchema = z.object({
+  target_id: label,
+  content,
+  value: optional(content),
+  permanence,
+  valid_at: optional(z.never('a fact with a time belongs in new_facts')),
+  evidence_episode_ids: evidenceIdsSchema,
+});
+export type UpdatedFact = z.infer<typeof updatedFactSchema>;
+
+export const newRuleSchema = z.object({ content, tags, evidence_episode_ids: evidenceIdsSchema });
+export type NewRule = z.infer<typeof newRuleSchema>;
+
+export const confirmationSchema = z.string('must be an id, with no evidence').trim().min(1).max(limits.name);
+
+const items = z.array(z.unknown()).max(limits.page).nullish();
+
+/** The outline of a reply. Its items are checked one by one, so that a bad one doesn't take the rest with it. */
+export const replySchema = z
+  .object({ new_facts: items, updated_facts: items, new_rules: items, confirmations: items })
+  .refine(
+    (reply) => Object.values(reply).some(Array.isArray),
+    'has none of the lists new_facts, updated_facts, new_rules and confirmations',
+  );
+export type Reply = z.infer<typeof replySchema>;
+
+const strings = z.array(z.string());
+const maybe = z.string().nullable();
+
+/** What a provider is asked to hold its model to. Evidence comes first, so that a claim is written with it in mind. */
+export const requestedReplySchema = z.object({
+  new_facts: z.array(
+    z.object({
+      evidence_episode_ids: strings,
+      subject: z.string(),
+      entity_id: maybe,
+      predicate: z.string(),
+      content: z.string(),
+      value: maybe,
+      kind: z.enum(factKinds),
+      permanence: z.enum(permanences),
+      importance: z.number(),
+      tags: strings,
+      valid_at: maybe,
+      object_entity_id: maybe,
+    }),
+  ),
+  updated_facts: z.array(
+    z.object({
+      evidence_episode_ids: strings,
+      target_id: z.string(),
+      content: z.string(),
+      value: maybe,
+      permanence: z.enum(permanences).nullable(),
+    }),
+  ),
+  new_rules: z.array(z.object({ evidence_episode_ids: strings, content: z.string(), tags: strings })),
+  confirmations: strings,
+});
