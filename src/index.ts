@@ -17,6 +17,7 @@ export type {
   RecallResult,
 } from './recall/recall-schemas.js';
 export type { ListOptions, SubjectOptions } from './store/core-schemas.js';
+export type { ExtractionPrompt, Usage } from './store/extraction-schemas.js';
 export { openStore, type Store } from './store/open-store.js';
 export type { StoreOptions } from './store/store-options.js';
 export type { SubjectMemory } from './store/subject-memory.js';

@@ -83,6 +83,11 @@ export class Cli {
     if (text !== '') process.stdout.write(`${text}\n`);
   }
 
+  /** For a result that has no other form. */
+  printJson(result: unknown): void {
+    this.print(result, toJson);
+  }
+
   /** Tells the person something on stderr, where it stays out of pipes. */
   notify(...notices: string[]): void {
     this.#progress.clear();

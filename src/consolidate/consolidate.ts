@@ -25,6 +25,8 @@ export interface ConsolidateOptions extends LongRunning {
   lease?: Lease;
   /** Stops after this many batches, so that a worker can serve other subjects. */
   maxBatches?: number;
+  /** Runs under the lease, before any other work. */
+  first?(lease: Lease, tally: Tally): Promise<void>;
 }
 
 /** Does a subject's pending work, in every scope: reads new episodes, decides candidates and makes vectors. */
@@ -38,6 +40,7 @@ export async function consolidate(
   let paused: ConsolidationReport['paused'] = null;
   let unfinished = true;
   try {
+    await options.first?.(lease, tally);
     if (options.retry) await transact(workspace, retryBatches);
     // Embedding runs in worker threads, so it goes on beside the reading.
     const [read, embedded] = await Promise.allSettled([

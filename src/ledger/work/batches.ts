@@ -1,6 +1,6 @@
 import { storable } from '../../memory/clean-text.js';
 import type { BatchRow } from '../../storage/tables.js';
-import { type Binding, nowMs } from '../binding.js';
+import { type Binding, nowMs, visibleScopes } from '../binding.js';
 import { markDue } from './queue.js';
 
 export const MAX_ATTEMPTS = 5;
@@ -10,7 +10,12 @@ const MAX_EPISODES = 100;
 const FIRST_BACKOFF_MS = 30_000;
 const BACKOFF_FACTOR = 4;
 
-export type ClaimedBatch = BatchRow & { episodeIds: string[] };
+interface Members {
+  scope: string;
+  episodeIds: string[];
+}
+
+export type ClaimedBatch = BatchRow & Members;
 
 /**
  * Takes the oldest batch that is due, or forms one of at most `tokens`. The attempt counts now, so that
@@ -109,7 +114,28 @@ function queued({ database, subject }: Binding, batchId: string) {
 }
 
 async function formBatch(binding: Binding, tokens: number): Promise<BatchRow | undefined> {
-  const waiting = await queued(binding, '').limit(MAX_EPISODES).execute();
+  const next = fill(await queued(binding, '').limit(MAX_EPISODES).execute(), tokens);
+  return next && createBatch(binding, next.scope, next.episodeIds);
+}
+
+/** The oldest unread episodes of the scopes in view, parked ones included, as one batch. It claims nothing. */
+export async function peekBatch(binding: Binding, tokens: number): Promise<Members | undefined> {
+  const scopes = visibleScopes(binding);
+  const waiting = await binding.database
+    .selectFrom('pendingEpisodes')
+    .selectAll()
+    .where('subject', '=', binding.subject)
+    .$if(scopes !== undefined, (query) => query.where('scope', 'in', scopes ?? []))
+    .orderBy('episodeId')
+    .limit(MAX_EPISODES)
+    .execute();
+  return fill(waiting, tokens);
+}
+
+function fill(
+  waiting: { episodeId: string; scope: string; tokens: number }[],
+  tokens: number,
+): Members | undefined {
   const scope = waiting[0]?.scope;
   if (scope === undefined) return undefined;
   const episodeIds: string[] = [];
@@ -119,7 +145,7 @@ async function formBatch(binding: Binding, tokens: number): Promise<BatchRow | u
     if (left < 0 && episodeIds.length > 0) break;
     episodeIds.push(episode.episodeId);
   }
-  return createBatch(binding, scope, episodeIds);
+  return { scope, episodeIds };
 }
 
 async function createBatch(

@@ -4,7 +4,6 @@ import { toIso } from '../../memory/time.js';
 import type { Meter } from '../../models/language/language-model.js';
 import type { Budget } from '../../models/language/model-options.js';
 import type { Database } from '../../storage/dialect.js';
-import type { ModelUsageRow } from '../../storage/migrations/format-1/usage.js';
 
 /** Books each call before it is made, under the subject's lock, so that processes share one budget. */
 export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
@@ -15,7 +14,7 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
       await storage.write(subject, async (database) => {
         await requireRoom(database, key, budget, booked);
         await database
-          .withTables<{ modelUsage: ModelUsageRow }>()
+
           .insertInto('modelUsage')
           .values({ ...key, calls: 1, failures: 0, inputTokens: booked, outputTokens: 0 })
           .onConflict((conflict) =>
@@ -30,7 +29,7 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
         async end({ inputTokens, outputTokens, failed }) {
           await storage.write(subject, (database) =>
             database
-              .withTables<{ modelUsage: ModelUsageRow }>()
+
               .updateTable('modelUsage')
               .set((row) => ({
                 failures: row('failures', '+', failed ? 1 : 0),
@@ -54,7 +53,7 @@ async function requireRoom(
 ): Promise<void> {
   if (callsPerDay === undefined && tokensPerDay === undefined) return;
   const rows = await database
-    .withTables<{ modelUsage: ModelUsageRow }>()
+
     .selectFrom('modelUsage')
     .selectAll()
     .where((row) => row.and({ subject, day }))

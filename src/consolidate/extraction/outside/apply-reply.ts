@@ -1,0 +1,83 @@
+import { loadEpisodeRows } from '../../../ledger/read-episodes.js';
+import { SedimentError } from '../../../memory/errors.js';
+import { parseInput } from '../../../memory/parse-input.js';
+import type { LongRunning } from '../../../memory/progress.js';
+import type { ConsolidationReport } from '../../../memory/status.js';
+import { findJson } from '../../../models/language/find-json.js';
+import type { Workspace } from '../../../workspace.js';
+import { consolidate } from '../../consolidate.js';
+import { wholePassage } from '../contract/briefing.js';
+import { checkReply, joinExtractions } from '../contract/check-reply.js';
+import { Checker } from '../contract/checks/checker.js';
+import { findRelationsLocally, withMentions } from '../contract/relations.js';
+import { type Reply, replySchema } from '../contract/reply.js';
+import type { Batch } from '../extractor.js';
+import { completeBatch, readBatch } from '../read-batch.js';
+import { briefingFor, idsIn } from './briefing-for.js';
+
+/** Takes a reply that was written elsewhere through the checks and decisions that a model's own goes through. */
+export async function applyReply(
+  unscoped: Workspace,
+  given: string | object,
+  { episodeIds, ...longRunning }: { episodeIds?: string[] } & LongRunning,
+): Promise<ConsolidationReport> {
+  const reply = readReply(given);
+  const { scope, ids } = await findEpisodes(unscoped, reply, episodeIds);
+  const workspace = { ...unscoped, scope };
+  return consolidate(workspace, {
+    ...longRunning,
+    maxBatches: 0,
+    async first(lease, tally) {
+      const batch = await readBatch(workspace, ids);
+      const briefing = await briefingFor(workspace, batch, reply);
+      const facts = await checkReply(new Checker(workspace, briefing, longRunning.signal), reply);
+
+      // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
+      const used = new Set(
+        facts.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+      );
+      const isRead = ({ id }: { id: string }): boolean => episodeIds !== undefined || used.has(id);
+      const read: Batch = {
+        episodes: batch.episodes.filter(isRead),
+        context: [...batch.context, ...batch.episodes.filter((episode) => !isRead(episode))],
+      };
+      const passages = new Map(read.episodes.map((episode) => [episode.id, wholePassage(episode)]));
+      const relations = await findRelationsLocally(workspace, { ...briefing, passages }, longRunning.signal);
+      const extraction = withMentions(
+        joinExtractions(batch.episodes, [facts, relations]),
+        relations.mentions,
+      );
+      await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
+    },
+  });
+}
+
+function readReply(given: string | object): Reply {
+  if (typeof given !== 'string') return parseInput(replySchema, given, 'reply');
+  const found = findJson(given, replySchema);
+  if (found.problem === undefined) return found.value;
+  throw new SedimentError('invalid_input', `The reply ${found.problem}. Nothing was changed.`);
+}
+
+/** The messages that were listed, or else those that the reply cites, in the order of their arrival. */
+async function findEpisodes(
+  workspace: Workspace,
+  reply: Reply,
+  listed: string[] | undefined,
+): Promise<{ scope: string; ids: string[] }> {
+  const wanted = [...new Set(listed ?? idsIn(reply, 'evidence_episode_ids'))].sort();
+  const rows = (await loadEpisodeRows(workspace, wanted)).filter(({ withdrawnAt }) => withdrawnAt === null);
+  const ids = rows.map(({ id }) => id);
+  const missing = listed?.find((id) => !ids.includes(id));
+  if (missing !== undefined)
+    throw new SedimentError('not_found', `There is no episode ${JSON.stringify(missing)}.`);
+
+  const [scope = workspace.scope, other] = new Set(rows.map(({ scope }) => scope));
+  if (other !== undefined) {
+    throw new SedimentError(
+      'invalid_input',
+      `A reply covers one scope, and these episodes are from ${JSON.stringify(scope)} and ${JSON.stringify(other)}.`,
+    );
+  }
+  return { scope, ids };
+}
