@@ -8,7 +8,12 @@ const BLOCK_LINES = /^(?:\r?\n(?:[-# ].*)?(?=\r?\n|$))*/;
 
 /** Marks recalled text, so that it is never learned again when it comes back in a message. */
 export function wrapRecalled(text: string): string {
-  return `${OPEN}\n${text.replace(ANY_TAG, '‹$1›')}\n${CLOSE}`;
+  return `${OPEN}\n${disarmMarkers(text)}\n${CLOSE}`;
+}
+
+/** Keeps a marker inside recalled text from ending the block early. */
+export function disarmMarkers(text: string): string {
+  return text.replace(ANY_TAG, '‹$1›');
 }
 
 export function stripRecalled(text: string): string {

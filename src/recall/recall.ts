@@ -71,7 +71,7 @@ export async function search(
   }
 }
 
-async function surveyFor(
+export async function surveyFor(
   workspace: Workspace,
   question: string,
   options: ParsedRecallOptions,

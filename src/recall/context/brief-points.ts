@@ -1,11 +1,13 @@
 import { listMemories } from '../../ledger/list-memories.js';
+import type { CitedPoint } from '../../ledger/surfaces/read-surface.js';
+import type { Memory } from '../../memory/memory.js';
+import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/surface.js';
 import type { Workspace } from '../../workspace.js';
 import { timesOf } from '../recall.js';
 import type { ParsedContextOptions } from '../recall-schemas.js';
+import { readSurface } from '../standing-brief.js';
 import { memoryLine } from './lines.js';
 import type { Line } from './sheet.js';
-
-const LISTED = 50;
 
 /** A point of the standing brief, and the memories that it tells of. */
 export interface Point {
@@ -16,17 +18,33 @@ export interface Point {
 /** What a reader should know whatever the question is, the most important first. */
 export async function briefPoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
   if (options.standing === false || options.only === 'episodes') return [];
-  const { items } = await listMemories(workspace, {
-    ...timesOf(options),
-    where: options.where,
-    limit: LISTED,
-  });
-  return items
-    .filter(({ vitality }) => vitality !== 'dormant')
-    .sort((a, b) => b.importance * b.strength - a.importance * a.strength)
-    .map((memory) => {
-      const line = memoryLine(memory);
-      const plain = !line.episode && line.section === 'memories';
-      return { line: plain ? { ...line, section: 'brief' } : line, memoryIds: [memory.id] };
-    });
+  const { now, asOf, knownAt } = timesOf(options);
+  const { where = {} } = options;
+
+  // The surface tells of the whole present, so a narrower reader gets the latest claims that it may see.
+  if (asOf !== undefined || knownAt !== undefined || Object.keys(where).length > 0) {
+    const { items } = await listMemories(workspace, { now, asOf, knownAt, where, limit: MEMORIES_LISTED });
+    return items
+      .filter(({ vitality }) => vitality !== 'dormant')
+      .sort((a, b) => b.importance * b.strength - a.importance * a.strength)
+      .map(claimPoint);
+  }
+  const clock = now === undefined ? workspace.clock : (): Date => new Date(now);
+  return (await readSurface({ ...workspace, clock })).points.map(surfacePoint);
+}
+
+function claimPoint(memory: Memory): Point {
+  const line = memoryLine(memory);
+  const plain = !line.episode && line.section === 'memories';
+  return { line: plain ? { ...line, section: 'brief' } : line, memoryIds: [memory.id] };
+}
+
+function surfacePoint({ text, memories }: CitedPoint): Point {
+  const [first] = memories;
+  if (first && memories.length === 1 && pointOf(first).text === text) return claimPoint(first);
+  const notes = cautionsOf(memories).map((caution) => CAUTION_WORDS[caution]);
+  return {
+    line: { section: 'brief', text: notes.length > 0 ? `${text} (${notes.join('; ')})` : text },
+    memoryIds: memories.map(({ id }) => id),
+  };
 }

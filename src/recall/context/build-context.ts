@@ -41,7 +41,7 @@ export async function buildContext(
   const sources = new Set<string>();
   const tellPoint = (point: Point, within: Budget): void => {
     if (point.memoryIds.length > 0 && point.memoryIds.every((id) => told.has(id))) return;
-    if (sheet.add([point.line], within)) for (const id of point.memoryIds) told.add(id);
+    if (sheet.add(point.line, within)) for (const id of point.memoryIds) told.add(id);
   };
 
   const kept = Math.min(
@@ -53,17 +53,18 @@ export async function buildContext(
     const within =
       hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
     const line = lineOf(finding);
-    if (!sheet.add([line], within)) return;
+    if (!sheet.add(line, within)) return;
     hits.push(finding.hit);
     if (finding.hit.type === 'memory') told.add(finding.hit.memory.id);
     const source = place < SHOWN_WITH_SOURCE ? sourceLine(finding) : undefined;
-    if (source?.episode && !sources.has(source.episode.id) && sheet.add([source], within)) {
+    if (source?.episode && !sources.has(source.episode.id) && sheet.add(source, within)) {
       sources.add(source.episode.id);
     }
   });
   for (const point of points) tellPoint(point, budget);
 
-  return { text: sheet.text, tokens: estimateTokens(sheet.text), hits, notices };
+  const text = sheet.render();
+  return { text, tokens: estimateTokens(text), hits, notices };
 }
 
 function lineOf({ hit, opponents }: Finding): Line {
