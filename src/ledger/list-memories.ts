@@ -59,7 +59,7 @@ function includesPast({ all, states }: ListFilter): boolean {
   return all ?? states?.some((state) => state !== 'active') ?? false;
 }
 
-function passes(memory: Memory, filter: ListFilter): boolean {
+export function passes(memory: Memory, filter: ListFilter): boolean {
   const { kinds, states, vitality, disputed } = filter;
   return (
     (memory.current || includesPast(filter)) &&

@@ -70,7 +70,7 @@ async function applyOrObject(
     return await applyPlaced(
       workspace,
       candidate,
-      (placement, workspace) => choose(workspace, candidate, placement),
+      (placement, workspace) => chooseDecision(workspace, candidate, placement),
       options,
     );
   } catch (error) {
@@ -95,7 +95,8 @@ async function applyOrObject(
   }
 }
 
-async function choose(
+/** What the policy makes of a placed candidate: a repeat, or a change as proposed. */
+export async function chooseDecision(
   workspace: Workspace,
   candidate: Candidate,
   placement: Placement,

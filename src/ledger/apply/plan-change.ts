@@ -147,7 +147,7 @@ function inheriting(draft: Statement, target: MemoryRecord | undefined): Stateme
   return { ...draft, entity: draft.entity ?? entity, predicate, cardinality };
 }
 
-function reworded(statement: Statement, { memory }: ApplyDecision, registry: Registry): Statement {
+export function reworded(statement: Statement, { memory }: ApplyDecision, registry: Registry): Statement {
   const {
     kind = statement.kind,
     claim = statement.claim,

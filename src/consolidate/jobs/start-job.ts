@@ -1,0 +1,58 @@
+import { canSee, transact } from '../../ledger/binding.js';
+import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/jobs.js';
+import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
+import type { Outcome } from '../../memory/candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Job } from '../../memory/job.js';
+import type { Workspace } from '../../workspace.js';
+import { screenCandidate } from '../policy/decide-candidate.js';
+
+interface JobRequest {
+  runner: Runner;
+  limit: number;
+  /** Hears of each candidate that the host's settings held or discarded before any agent saw it. */
+  onScreened?: (outcome: Omit<Outcome, 'claim'>) => void;
+}
+
+/** Opens a job on the oldest pending candidates of one scope. Null when there are none. */
+export async function startJob(workspace: Workspace, request: JobRequest): Promise<Job | null> {
+  const { runner, limit, onScreened } = request;
+  const resumed = await resume(workspace, runner);
+  if (resumed) return resumed;
+  for (;;) {
+    const waiting = await loadCandidates(
+      workspace,
+      await waitingCandidateIds(workspace, { statuses: ['pending'], limit }),
+    );
+    const scope = waiting[0]?.scope;
+    if (scope === undefined) return null;
+
+    const candidateIds: string[] = [];
+    for (const candidate of waiting.filter((other) => other.scope === scope)) {
+      const screened = await screenCandidate(workspace, candidate);
+      if (screened) onScreened?.(screened);
+      else candidateIds.push(candidate.id);
+    }
+    if (candidateIds.length === 0) continue;
+    return transact(
+      workspace,
+      async (workspace) =>
+        (await resume(workspace, runner)) ?? insertJob(workspace, { scope, runner, candidateIds }),
+    );
+  }
+}
+
+/** One job at a time. An outside agent that lost its connection gets its job back. */
+async function resume(workspace: Workspace, runner: Runner): Promise<Job | undefined> {
+  const open = await readOpenJob(workspace);
+  if (!open) return undefined;
+  if (open.runner !== runner || !canSee(workspace, open.job.scope))
+    throw new SedimentError(
+      'job_conflict',
+      'Another agent has a job open on this subject. Try again when it has ended.',
+    );
+  if (runner === 'caller') return open.job;
+  // This worker holds the lease, so the one that opened that job is gone.
+  await endJob(workspace, open.job.id, 'cancelled');
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import { transact } from '../../ledger/binding.js';
+import { endJob, jobsWithInput, requireJob } from '../../ledger/jobs.js';
+import { loadCandidates } from '../../ledger/staging/read-candidates.js';
+import { setAside } from '../../ledger/staging/set-aside.js';
+import { readStoredSurface } from '../../ledger/surfaces/read-surface.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Job, JobInput, JobResult } from '../../memory/job.js';
+import type { Workspace } from '../../workspace.js';
+import { isOutdated } from '../review/reread.js';
+import { buildSurface, type SurfaceOutcome } from '../surface/build-surface.js';
+import { runnerOf, type ToolContext } from '../tools/tool-context.js';
+
+/** Checks an agent's result against its job, has the surface built, and seals the two together. */
+export async function submitResult(
+  context: ToolContext,
+  { result: input }: { result: JobInput },
+): Promise<JobResult> {
+  const { workspace, signal } = context;
+  const [job] = await jobsWithInput(workspace, input, runnerOf(context));
+  if (!job || (context.jobId ?? job.id) !== job.id)
+    throw rejection(
+      "No job has this subject_id and these candidate_ids. Give the job's own, complete and in order.",
+    );
+  if (job.result) return job.result;
+  requireOpen(job);
+  await unresolvedIn(workspace, job);
+  const surface = await buildSurface(workspace, job.scope, signal);
+
+  return transact(workspace, async (workspace) => {
+    const latest = await requireJob(workspace, job.id);
+    if (latest.result) return latest.result;
+    requireOpen(latest);
+    await checkSurface(workspace, job.scope, surface);
+    const unresolved = await unresolvedIn(workspace, job);
+    const result: JobResult = {
+      ...job.input,
+      status: unresolved.length === 0 ? 'accepted' : 'incomplete',
+      unresolved_candidate_ids: unresolved,
+      surface: { state: surface.state, revision: surface.revision },
+    };
+    await endJob(workspace, job.id, result.status, result);
+    return result;
+  });
+}
+
+/** The candidates that no agent can decide now. While any other is undecided, there is no result. */
+async function unresolvedIn(workspace: Workspace, { input }: Job): Promise<string[]> {
+  const unresolved = (await loadCandidates(workspace, input.candidate_ids)).filter(
+    ({ status }) => status !== 'resolved',
+  );
+  const undecided: string[] = [];
+  for (const candidate of unresolved.filter(({ status }) => status === 'pending')) {
+    if (await isOutdated(workspace, candidate))
+      await setAside(workspace, candidate.id, 'stale', 'The memory has changed since this was proposed.');
+    else undecided.push(candidate.id);
+  }
+  if (undecided.length > 0) throw rejection(`Decide these candidates first: ${undecided.join(', ')}.`);
+  return unresolved.map(({ id }) => id);
+}
+
+/** What the builder reports counts only if the store says the same. */
+async function checkSurface(workspace: Workspace, scope: string, reported: SurfaceOutcome): Promise<void> {
+  const { state, revision, row } = await readStoredSurface(workspace, scope, workspace.settings.language);
+  if (revision !== reported.revision)
+    throw rejection('Memory changed while the surface was being built. Submit again to rebuild it.');
+  if (state !== reported.state || (state === 'failed' && row?.failureId !== reported.attemptId))
+    throw rejection(
+      `This attempt left the surface ${reported.state}, but the store has another outcome. Submit again.`,
+    );
+}
+
+function requireOpen({ id, status }: Job): void {
+  if (status !== 'open') throw rejection(`Job ${id} has ended as ${status}. Its decisions stand.`);
+}
+
+function rejection(message: string): SedimentError {
+  return new SedimentError('result_rejected', message);
+}

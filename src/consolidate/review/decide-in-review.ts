@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import { type DecisionRequest, proposedDecision } from '../../ledger/apply/decision.js';
+import { reworded } from '../../ledger/apply/plan-change.js';
+import { transact } from '../../ledger/binding.js';
+import { loadRegistry } from '../../ledger/predicates.js';
+import { requireRecord } from '../../ledger/records/read-records.js';
+import { requireCandidate } from '../../ledger/staging/read-candidates.js';
+import { setAside } from '../../ledger/staging/set-aside.js';
+import { markDue } from '../../ledger/work/queue.js';
+import type { Candidate } from '../../memory/candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { ReviewDecision, ReviewOutcome } from '../../memory/review.js';
+import type { Workspace } from '../../workspace.js';
+import { applyPlaced } from '../apply-placed.js';
+import { chooseDecision } from '../policy/decide-candidate.js';
+import { isOutdated, reread } from './reread.js';
+
+type Asking = Pick<DecisionRequest, 'requestId' | 'candidateId' | 'decider'>;
+type Applying = Extract<ReviewDecision, { action: 'apply' }>;
+type Closing = Exclude<ReviewDecision, { action: 'apply' | 'reread' }>;
+
+/** A person's decision. It may overrule a doubt that held the candidate, but no rule of evidence, trust or state. */
+export async function decideInReview(
+  workspace: Workspace,
+  candidateId: string,
+  decision: ReviewDecision,
+): Promise<ReviewOutcome> {
+  const candidate = await requireCandidate(workspace, candidateId);
+  if (candidate.status === 'resolved')
+    throw new SedimentError('candidate_resolved', `Candidate ${candidateId} has been decided already.`);
+  const asking: Asking = { requestId: `person:${randomUUID()}`, candidateId, decider: 'person' };
+
+  if (decision.action === 'reread') {
+    if (!(await isOutdated(workspace, candidate)))
+      throw new SedimentError(
+        'invalid_state_transition',
+        `Candidate ${candidateId} is not a stale proposal.`,
+      );
+    return { ...(await reread(workspace, candidate, asking)), claim: candidate.draft.claim };
+  }
+  const outcome = await (decision.action === 'apply'
+    ? apply(workspace, candidate, asking, decision)
+    : close(workspace, candidate, asking, decision));
+  if (outcome.surfaceDirty) await transact(workspace, markDue);
+  return outcome;
+}
+
+async function apply(
+  workspace: Workspace,
+  candidate: Candidate,
+  asking: Asking,
+  { claim, kind, reason = 'Applied in review.' }: Applying,
+): Promise<ReviewOutcome> {
+  const isReworded = claim !== undefined || kind !== undefined;
+  if (isReworded && (candidate.proposal?.intent ?? 'revise') !== 'revise')
+    throw new SedimentError(
+      'invalid_input',
+      `A proposal to ${candidate.proposal?.intent} has no words to change.`,
+    );
+  if (await isOutdated(workspace, candidate)) {
+    const message = `Memory ${candidate.proposal?.memoryId} has changed since this was proposed.`;
+    await setAside(workspace, candidate.id, 'stale', message);
+    throw new SedimentError('change_conflict', `${message} Reread the candidate, or close it.`);
+  }
+
+  const proposed = proposedDecision(candidate, reason);
+  const decision = { ...proposed, memory: { ...proposed.memory, claim, kind } };
+  const worded = { ...candidate, draft: reworded(candidate.draft, decision, await loadRegistry(workspace)) };
+  const receipt = await applyPlaced(workspace, worded, async (placement, workspace) => {
+    // A repeat confirms what is known, as it would have without the review.
+    const chosen = await chooseDecision(
+      workspace,
+      isReworded ? { ...worded, confirms: null } : worded,
+      placement,
+    );
+    return { ...asking, reason, decision: chosen.decision.kind === 'close' ? chosen.decision : decision };
+  });
+  return { ...receipt, claim: worded.draft.claim };
+}
+
+async function close(
+  workspace: Workspace,
+  candidate: Candidate,
+  asking: Asking,
+  { action, reason, memoryId }: Closing,
+): Promise<ReviewOutcome> {
+  const affected =
+    memoryId === undefined
+      ? []
+      : [{ memoryId, changeId: (await requireRecord(workspace, memoryId)).head.id }];
+  const request: DecisionRequest = { ...asking, reason, decision: { kind: 'close', action, affected } };
+  const receipt = await (action === 'duplicate'
+    ? applyPlaced(workspace, candidate, () => request)
+    : applyCandidate(workspace, request));
+  return { ...receipt, claim: candidate.draft.claim };
+}

@@ -1,0 +1,64 @@
+import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import type { DecisionRequest } from '../../ledger/apply/decision.js';
+import { standingSources } from '../../ledger/apply/vet-change.js';
+import { type Binding, transact } from '../../ledger/binding.js';
+import { requireRecord } from '../../ledger/records/read-records.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/candidate.js';
+import { hasCode } from '../../memory/errors.js';
+import { stateAfter } from '../../memory/transitions.js';
+
+/** Whether a proposal's memory has changed since it was made. */
+export async function isOutdated(binding: Binding, { proposal }: Candidate): Promise<boolean> {
+  if (!proposal) return false;
+  return (await requireRecord(binding, proposal.memoryId)).head.id !== proposal.expectedChangeId;
+}
+
+/**
+ * Closes an outdated proposal as invalid. If it still stands, a fresh candidate is staged against the memory as it
+ * is now, to be decided on its own merits: by the same kind of decider, so never by the policy behind a person's back.
+ */
+export function reread(
+  binding: Binding,
+  candidate: Candidate,
+  request: Pick<DecisionRequest, 'requestId' | 'decider'> & Partial<DecisionRequest>,
+): Promise<Receipt & { freshCandidateId?: string }> {
+  return transact(binding, async (binding) => {
+    const receipt = await applyCandidate(binding, {
+      candidateId: candidate.id,
+      reason: 'The memory changed after this was proposed.',
+      decision: { kind: 'close', action: 'invalid' },
+      ...request,
+    });
+    const fresh = candidate.proposal && (await afresh(binding, candidate, candidate.proposal));
+    if (!fresh) return receipt;
+    const hold = request.decider === 'person' ? 'It was proposed before the latest change.' : undefined;
+    return { ...receipt, freshCandidateId: (await stageCandidate(binding, { ...fresh, hold })).id };
+  });
+}
+
+async function afresh(
+  binding: Binding,
+  candidate: Candidate,
+  proposal: Proposal,
+): Promise<NewCandidate | undefined> {
+  const { head } = await requireRecord(binding, proposal.memoryId);
+  try {
+    stateAfter(proposal.intent, head.state);
+    await standingSources(binding, candidate);
+  } catch (error) {
+    if (hasCode(error, 'invalid_state_transition', 'invalid_evidence')) return undefined;
+    throw error;
+  }
+  const { producer, draft, evidence, follows, derivedFrom } = candidate;
+  const isRevision = proposal.intent === 'revise';
+  if (isRevision && draft.claim === head.statement.claim) return undefined;
+  return {
+    producer,
+    draft: isRevision ? draft : head.statement,
+    evidence,
+    follows,
+    derivedFrom,
+    proposal: { ...proposal, expectedChangeId: head.id },
+  };
+}

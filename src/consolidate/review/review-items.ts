@@ -1,0 +1,63 @@
+import { decodeCursor, encodeCursor } from '../../ledger/cursor.js';
+import { loadMemories } from '../../ledger/read-memories.js';
+import {
+  loadCandidates,
+  requireCandidate,
+  waitingCandidateIds,
+} from '../../ledger/staging/read-candidates.js';
+import { readReceipt } from '../../ledger/staging/read-receipt.js';
+import type { Candidate } from '../../memory/candidate.js';
+import { nameSchema } from '../../memory/episode.js';
+import type { Memory, Page } from '../../memory/memory.js';
+import { type ReviewItem, waitingStatuses } from '../../memory/review.js';
+import type { Workspace } from '../../workspace.js';
+import { placeCandidate } from '../policy/placement.js';
+
+interface ReviewFilter {
+  statuses?: (typeof waitingStatuses)[number][];
+  limit: number;
+  cursor?: string;
+}
+
+export async function listReviewItems(
+  workspace: Workspace,
+  { statuses, limit, cursor }: ReviewFilter,
+): Promise<Page<ReviewItem>> {
+  const ids = await waitingCandidateIds(workspace, {
+    statuses: statuses?.length ? statuses : [...waitingStatuses],
+    limit: limit + 1,
+    after: cursor === undefined ? undefined : decodeCursor(cursor, nameSchema),
+  });
+  const items: ReviewItem[] = [];
+  for (const candidate of await loadCandidates(workspace, ids.slice(0, limit)))
+    items.push(await toReviewItem(workspace, candidate));
+  return { items, nextCursor: ids.length > limit ? encodeCursor(ids[limit - 1]) : null };
+}
+
+export async function readReviewItem(workspace: Workspace, id: string): Promise<ReviewItem> {
+  return toReviewItem(workspace, await requireCandidate(workspace, id));
+}
+
+async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise<ReviewItem> {
+  const one = async (id: string | undefined): Promise<Memory | null> =>
+    (await loadMemories(workspace, id === undefined ? [] : [id]))[0] ?? null;
+  const current = async (ids: string[]): Promise<Memory[]> =>
+    (await loadMemories(workspace, [...new Set(ids)])).filter((memory) => memory.current);
+
+  const target = await one(candidate.proposal?.memoryId);
+  if (candidate.status === 'resolved') {
+    const receipt = (await readReceipt(workspace, candidate.id)) ?? null;
+    return { ...candidate, target, repeats: null, replaces: [], contradicts: [], receipt };
+  }
+  // Looking costs no language-model call.
+  const engine = { ...workspace.engine, operations: workspace.engine.local };
+  const { repeats, supersedes, contradicts } = await placeCandidate({ ...workspace, engine }, candidate);
+  return {
+    ...candidate,
+    target,
+    repeats: await one(candidate.confirms ?? repeats?.memoryId),
+    replaces: await current([...candidate.follows, ...supersedes]),
+    contradicts: await current(contradicts),
+    receipt: null,
+  };
+}

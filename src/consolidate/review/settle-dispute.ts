@@ -1,0 +1,20 @@
+import { requireMemory } from '../../ledger/read-memories.js';
+import type { Outcome } from '../../memory/candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Workspace } from '../../workspace.js';
+import { amend } from '../amend.js';
+
+/** Retracts the memories that dispute this one. */
+export async function settleDispute(
+  workspace: Workspace,
+  memoryId: string,
+  reason = `A dispute was settled in favour of ${memoryId}.`,
+): Promise<Outcome[]> {
+  const { disputedWith } = await requireMemory(workspace, memoryId);
+  if (disputedWith.length === 0)
+    throw new SedimentError('invalid_state_transition', `Memory ${memoryId} is not in dispute.`);
+  const outcomes: Outcome[] = [];
+  for (const rivalId of disputedWith)
+    outcomes.push(await amend(workspace, rivalId, { intent: 'retract', reason }));
+  return outcomes;
+}

@@ -1,0 +1,73 @@
+import { digest } from '../../ledger/keys.js';
+import { newId } from '../../ledger/new-id.js';
+import { prominentMemories } from '../../ledger/surfaces/prominent-memories.js';
+import { listScopes, readStoredSurface } from '../../ledger/surfaces/read-surface.js';
+import { saveSurface, saveSurfaceFailure } from '../../ledger/surfaces/write-surface.js';
+import { hasCode } from '../../memory/errors.js';
+import { MEMORIES_LISTED } from '../../memory/surface.js';
+import type { Workspace } from '../../workspace.js';
+import { writePoints } from './write-points.js';
+
+/** What a builder says of its attempt. Another writer may have overtaken it. */
+export interface SurfaceOutcome {
+  state: 'ready' | 'failed';
+  revision: number;
+  attemptId: string;
+  failure?: string;
+}
+
+/** Builds a scope's surface unless it is ready. A model's failure is recorded and reported, not thrown. */
+export async function buildSurface(
+  workspace: Workspace,
+  scope: string,
+  signal?: AbortSignal,
+): Promise<SurfaceOutcome> {
+  const { language } = workspace.settings;
+  const { state, revision, row } = await readStoredSurface(workspace, scope, language);
+  const attempt = { id: newId('a'), scope, revision, language };
+  const outcome = { revision, attemptId: attempt.id };
+  if (state === 'ready') return { ...outcome, state };
+
+  const memories = await prominentMemories(workspace, scope, MEMORIES_LISTED);
+  const cited = memories.map(({ changeId }) => changeId).sort();
+  const sourcesKey = digest(JSON.stringify([workspace.engine.name, language, cited]));
+  try {
+    // A confirmation changes no words, so it is worth no call to a model.
+    const kept = workspace.engine.model && row?.sourcesKey === sourcesKey ? row.points : null;
+    const points = kept ? JSON.parse(kept) : await writePoints(workspace, memories, signal);
+    await saveSurface(workspace, attempt, { points, sourcesKey });
+    return { ...outcome, state: 'ready' };
+  } catch (error) {
+    if (
+      !hasCode(
+        error,
+        'model_unavailable',
+        'model_denied',
+        'model_output',
+        'model_truncated',
+        'budget_exceeded',
+      )
+    )
+      throw error;
+    await saveSurfaceFailure(workspace, attempt, error.message);
+    return { ...outcome, state: 'failed', failure: error.message };
+  }
+}
+
+/** Brings every scope's surface up to date, and gives notices. One that failed waits for a change, or for `retry`. */
+export async function refreshSurfaces(
+  workspace: Workspace,
+  { retry, signal }: { retry?: boolean; signal?: AbortSignal },
+): Promise<string[]> {
+  const notices: string[] = [];
+  for (const scope of await listScopes(workspace)) {
+    const { state } = await readStoredSurface(workspace, scope, workspace.settings.language);
+    if (state === 'ready' || (state === 'failed' && !retry)) continue;
+    const { failure } = await buildSurface(workspace, scope, signal);
+    if (failure)
+      notices.push(
+        `The surface of "${scope}" could not be written, so current claims stand in. Consolidate with retry to try again. ${failure}`,
+      );
+  }
+  return notices;
+}

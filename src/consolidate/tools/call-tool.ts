@@ -1,0 +1,63 @@
+import { type ErrorCode, hasCode, SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { submitResult } from '../jobs/submit-result.js';
+import { applyTool } from './apply-tool.js';
+import { listCandidates, readCandidate } from './candidate-tools.js';
+import { listChanges, readMemory } from './memory-tools.js';
+import { queryMemories } from './query-tool.js';
+import type { ToolContext } from './tool-context.js';
+import {
+  stagingTools,
+  type ToolInput,
+  type ToolName,
+  type ToolOutput,
+  type ToolResult,
+  toolNames,
+} from './tool-schemas.js';
+
+const HANDLERS: {
+  [Name in ToolName]: (context: ToolContext, input: ToolInput<Name>) => Promise<ToolOutput<Name>>;
+} = {
+  MemoryStagingList: listCandidates,
+  MemoryStagingRead: readCandidate,
+  SubjektivMemoryQuery: queryMemories,
+  SubjektivMemoryRead: readMemory,
+  SubjektivMemoryListChanges: listChanges,
+  MemoryApplyCandidate: applyTool,
+  SubmitBackendJobResult: submitResult,
+};
+
+/** What an agent can act on. A fault of the store or of a model is thrown instead, for the host to see. */
+const ANSWERS: ErrorCode[] = [
+  'invalid_input',
+  'limit_exceeded',
+  'not_found',
+  'invalid_evidence',
+  'untrusted_source',
+  'needs_review',
+  'change_conflict',
+  'candidate_decision_conflict',
+  'candidate_resolved',
+  'invalid_state_transition',
+  'stale_cursor',
+  'job_conflict',
+  'result_rejected',
+];
+
+export async function callTool<Name extends ToolName>(
+  context: ToolContext,
+  name: Name,
+  input: unknown,
+): Promise<ToolResult<Name>> {
+  try {
+    if (!toolNames.includes(name)) {
+      const message = `There is no tool ${JSON.stringify(name)}. The tools are ${toolNames.join(', ')}.`;
+      throw new SedimentError('invalid_input', message);
+    }
+    const parsed = parseInput(stagingTools[name].input, input, 'input') as ToolInput<Name>;
+    return await HANDLERS[name](context, parsed);
+  } catch (error) {
+    if (!hasCode(error, ...ANSWERS)) throw error;
+    return { status: 'error', error: { code: error.code, message: error.message } };
+  }
+}

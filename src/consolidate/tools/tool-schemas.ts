@@ -1,0 +1,193 @@
+import { z } from 'zod';
+import { affectedMemorySchema } from '../../memory/candidate.js';
+import { nameSchema } from '../../memory/episode.js';
+import { errorCodes } from '../../memory/errors.js';
+import { jobResultSchema, LARGEST_BATCH } from '../../memory/job.js';
+import { limits } from '../../memory/limits.js';
+import { bases, closeActions, intents, kinds, origins, producers, states } from '../../memory/vocabulary.js';
+
+const kind = z.enum(kinds);
+const state = z.enum(states);
+const sentence = z.string().max(limits.claim).regex(/\S/, 'must not be empty');
+const limit = z.int().min(1).max(LARGEST_BATCH).default(20);
+const cursor = z.string().max(2_000).optional().describe('The next_cursor of the page before.');
+const changeRef = z.strictObject({ memory_id: nameSchema, change_id: nameSchema });
+
+const changeProposal = z.object({
+  intent: z.enum(intents),
+  memory_id: z.string(),
+  expected_change_id: z.string(),
+  change_reason: z.string(),
+});
+
+const candidateSummary = z.object({
+  candidate_id: z.string(),
+  kind,
+  claim: z.string(),
+  change_proposal: changeProposal.optional(),
+  created_at: z.string(),
+});
+
+const quote = z.object({
+  episode_id: z.string(),
+  quote: z.string(),
+  origin: z.enum(origins),
+  speaker: z.string().nullable(),
+  at: z.string().nullable(),
+});
+
+const change = z.object({
+  memory_id: z.string(),
+  change_id: z.string(),
+  previous_change_id: z.string().nullable(),
+  kind,
+  state,
+  claim: z.string(),
+  body_md: z.string().nullable(),
+  why_useful: z.string().nullable(),
+  change_reason: z.string(),
+  basis: z.enum(bases),
+  source_candidate_ids: z.array(z.string()),
+  derived_from: z.array(changeRef),
+  created_at: z.string(),
+});
+
+const related = changeRef.extend({
+  relation: z.enum(['repeats', 'replaces', 'contradicts']),
+  claim: z.string(),
+});
+
+const decision = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('apply'),
+    target: z.discriminatedUnion('kind', [
+      z.strictObject({ kind: z.literal('create') }),
+      z.strictObject({ kind: z.literal('revise'), memory_id: nameSchema, expected_change_id: nameSchema }),
+    ]),
+    memory: z.strictObject({
+      kind,
+      state,
+      claim: sentence,
+      body_md: z.string().max(limits.body).optional(),
+      why_useful: sentence,
+      change_reason: sentence,
+      derived_from: z.array(changeRef).max(LARGEST_BATCH).optional(),
+    }),
+  }),
+  z.strictObject({
+    kind: z.literal('close'),
+    action: z.enum(closeActions),
+    affected_memory: z.array(changeRef).max(LARGEST_BATCH).optional(),
+  }),
+]);
+
+function page<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), next_cursor: z.string().optional(), has_more: z.boolean() });
+}
+
+/** The seven tools of a deciding agent. None takes a subject: the host binds it. */
+export const stagingTools = {
+  MemoryStagingList: {
+    description:
+      'List the candidates that wait for a decision, oldest first. During a job, those of its batch.',
+    readOnly: true,
+    input: z.strictObject({ limit }),
+    output: z.object({ items: z.array(candidateSummary), has_more: z.boolean() }),
+  },
+  MemoryStagingRead: {
+    description:
+      'Read one candidate in full: its draft, its evidence, any proposal, and the memories it bears on.',
+    readOnly: true,
+    input: z.strictObject({ candidate_id: nameSchema }),
+    output: candidateSummary.extend({
+      status: z.enum(['pending', 'held', 'stale', 'resolved']),
+      scope: z.string(),
+      producer: z.enum(producers),
+      body_md: z.string().optional(),
+      why_useful: z.string().optional(),
+      entity: z.string().optional(),
+      predicate: z.string().optional(),
+      value: z.string().optional(),
+      valid_at: z.string().optional(),
+      evidence: z.array(quote.extend({ context: z.boolean() })),
+      derived_from: z.array(changeRef),
+      related_memory: z.array(related),
+    }),
+  },
+  SubjektivMemoryQuery: {
+    description:
+      'Search confirmed memories, or list them when there is no query. Current ones only, unless states names resolved or retracted.',
+    readOnly: true,
+    input: z.strictObject({
+      query: z.string().max(limits.body).optional(),
+      kinds: z.array(kind).optional(),
+      states: z.array(state).optional(),
+      limit,
+      cursor,
+    }),
+    output: page(
+      z.object({
+        id: z.string(),
+        change_id: z.string(),
+        kind,
+        state,
+        claim: z.string(),
+        excerpt: z.string(),
+        updated_at: z.string(),
+        superseded_by: z.string().optional(),
+      }),
+    ),
+  },
+  SubjektivMemoryRead: {
+    description: 'Read a memory at its latest change, or at the exact change that change_id names.',
+    readOnly: true,
+    input: z.strictObject({ memory_id: nameSchema, change_id: nameSchema.optional() }),
+    output: change.extend({
+      current_change_id: z.string(),
+      superseded_by: z.string().optional(),
+      evidence: z.array(quote),
+    }),
+  },
+  SubjektivMemoryListChanges: {
+    description: "List a memory's changes, newest first.",
+    readOnly: true,
+    input: z.strictObject({ memory_id: nameSchema, limit, cursor }),
+    output: page(change),
+  },
+  MemoryApplyCandidate: {
+    description:
+      'Decide one candidate, once: apply it as a new memory or as a change to one, or close it. Repeating a request_id with the same input returns the first answer.',
+    readOnly: false,
+    input: z.strictObject({ request_id: nameSchema, candidate_id: nameSchema, reason: sentence, decision }),
+    output: z.object({
+      action: z.enum(['applied', ...closeActions]),
+      affected_memory: z.array(changeRef.extend({ operation: affectedMemorySchema.shape.operation })),
+      surface_dirty: z.boolean(),
+    }),
+  },
+  SubmitBackendJobResult: {
+    description:
+      "End a job once its candidates are decided. Give the job's subject_id and candidate_ids unchanged; the host adds the surface.",
+    readOnly: false,
+    input: z.strictObject({
+      result: z.strictObject({
+        subject_id: nameSchema,
+        candidate_ids: z.array(nameSchema).max(LARGEST_BATCH),
+      }),
+    }),
+    output: jobResultSchema,
+  },
+} as const;
+
+export const toolErrorSchema = z.object({
+  status: z.literal('error'),
+  error: z.object({ code: z.enum(errorCodes), message: z.string() }),
+});
+export type ToolError = z.infer<typeof toolErrorSchema>;
+
+export type ToolName = keyof typeof stagingTools;
+export type ToolInput<Name extends ToolName> = z.output<(typeof stagingTools)[Name]['input']>;
+export type ToolOutput<Name extends ToolName> = z.output<(typeof stagingTools)[Name]['output']>;
+export type ToolResult<Name extends ToolName> = ToolOutput<Name> | ToolError;
+
+export const toolNames = Object.keys(stagingTools) as ToolName[];
