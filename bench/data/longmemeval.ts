@@ -16,7 +16,7 @@ const POOLS = 2;
  * distractors. It checks ranking on a third kind of text; its scores are not LongMemEval scores.
  */
 export function loadLongMemEval(data: string): Chat[] {
-  const rows = readJsonLines<Row>(join(data, 'longmemeval-evidence', 'questions.jsonl'));
+  const rows = rowsIn(data);
   return Array.from({ length: POOLS }, (_, pool) => {
     const pooled = rows.filter((_, index) => index % POOLS === pool);
     const sessions = pooled.map(conversationsOf);
@@ -34,6 +34,21 @@ export function loadLongMemEval(data: string): Chat[] {
       now: dayAfter(sessions.flat()),
     };
   });
+}
+
+/** Each question with its own evidence alone. Those that the evidence doesn't answer have no `answer`. */
+export function loadLongMemEvalApart(data: string): Chat[] {
+  return rowsIn(data).map((row) => {
+    const { question_id: id, question: text, question_type: category } = row;
+    const conversations = conversationsOf(row);
+    const answer = id.endsWith('_abs') ? undefined : String(row.answer);
+    const questions = [{ id, text, category, evidence: [], answer }];
+    return { id: `longmemeval-${id}`, conversations, questions, now: dayAfter(conversations) };
+  });
+}
+
+function rowsIn(data: string): Row[] {
+  return readJsonLines<Row>(join(data, 'longmemeval-evidence', 'questions.jsonl'));
 }
 
 /** Each turn stands alone: the turns between them are missing, and a neighbour would give the answer away. */
