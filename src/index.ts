@@ -1,15 +1,18 @@
 export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from './formats/schemas.js';
 export type { ImportInput } from './formats/sources/inputs.js';
 export type { Candidate, Outcome } from './memory/candidate.js';
+export type { Entity, EntityDetails } from './memory/entity.js';
 export type { Episode, Message, Metadata } from './memory/episode.js';
 export type { EraseReport, EraseSelector } from './memory/erasure.js';
 export { type ErrorCode, SedimentError } from './memory/errors.js';
 export type { Job } from './memory/job.js';
 export type { Evidence, Memory, Page } from './memory/memory.js';
+export type { Predicate, PredicateDefinition } from './memory/predicate.js';
 export type { Progress } from './memory/progress.js';
 export type { ReviewDecision, ReviewItem } from './memory/review.js';
-export type { ConsolidationReport, Status } from './memory/status.js';
+export type { ConsolidationReport, Status, UpkeepReport } from './memory/status.js';
 export type { Surface } from './memory/surface.js';
+export type { TimelineEntry } from './memory/timeline.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
 export type {

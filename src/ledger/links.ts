@@ -22,3 +22,27 @@ export async function addLinks(
       .onConflict((conflict) => conflict.doNothing()),
   );
 }
+
+/** Replaces what is known of an event's place among others. Each order is stored from both sides. */
+export async function orderEvent(
+  binding: Binding,
+  id: string,
+  { earlier, later }: { earlier: string[]; later: string[] },
+): Promise<void> {
+  for (const end of ['fromId', 'toId'] as const) {
+    await binding.database
+      .deleteFrom('links')
+      .where('subject', '=', binding.subject)
+      .where(end, '=', id)
+      .where('type', 'in', ['happens_before', 'happens_after'])
+      .execute();
+  }
+  const pairs = [
+    ...earlier.map((other) => [other, id] as const),
+    ...later.map((other) => [id, other] as const),
+  ];
+  for (const [first, second] of pairs) {
+    await addLinks(binding, first, 'happens_before', [second]);
+    await addLinks(binding, second, 'happens_after', [first]);
+  }
+}

@@ -4,7 +4,7 @@ import type { Memory, Page, Vitality } from '../memory/memory.js';
 import type { Kind, State } from '../memory/vocabulary.js';
 import { type Binding, nowMs, visibleScopes } from './binding.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
-import { memoriesMentioning } from './entities.js';
+import { memoriesMentioning } from './entities/names.js';
 import { episodesMatching } from './metadata-filter.js';
 import { loadMemories, type View } from './read-memories.js';
 import { withoutShadowed } from './shadowing.js';

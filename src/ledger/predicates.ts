@@ -1,18 +1,57 @@
+import { SedimentError } from '../memory/errors.js';
+import { limits } from '../memory/limits.js';
 import { type Predicate, predicateSchema, type Registry, registryOf } from '../memory/predicate.js';
 import { seedPredicates } from '../memory/seed-predicates.js';
-import type { Binding } from './binding.js';
+import { type Binding, ensureSubject, transact } from './binding.js';
 
 const seeded: Predicate[] = seedPredicates.map((definition) => predicateSchema.parse(definition));
 const seededRegistry = registryOf(seeded);
 
 /** The seeded predicates, with the subject's own over them. */
-export async function loadRegistry({ database, subject }: Binding): Promise<Registry> {
+export async function loadRegistry(binding: Binding): Promise<Registry> {
+  const own = await ownPredicates(binding);
+  return own.length === 0 ? seededRegistry : registryOf([...seeded, ...own]);
+}
+
+export async function listPredicates(binding: Binding): Promise<Predicate[]> {
+  const all = [...seeded, ...(await ownPredicates(binding))];
+  const byName = new Map(all.map((predicate) => [predicate.name, predicate]));
+  return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** Adds a predicate, or replaces one of the same name. Memories that exist keep their standing. */
+export function definePredicate(binding: Binding, predicate: Predicate): Promise<void> {
+  return transact(binding, async (binding) => {
+    const { database, subject } = binding;
+    const own = await ownPredicates(binding);
+    if (own.length >= limits.predicates && !own.some(({ name }) => name === predicate.name)) {
+      throw new SedimentError(
+        'limit_exceeded',
+        `A subject can define up to ${limits.predicates} predicates.`,
+      );
+    }
+    const registry = await loadRegistry(binding);
+    for (const name of [predicate.name, ...predicate.aliases]) {
+      const holder = registry(name)?.name ?? predicate.name;
+      if (holder !== predicate.name) {
+        throw new SedimentError('invalid_input', `predicate: "${name}" is a name of "${holder}" already.`);
+      }
+    }
+    const definition = JSON.stringify(predicate);
+    await ensureSubject(binding);
+    await database
+      .insertInto('predicates')
+      .values({ subject, name: predicate.name, definition })
+      .onConflict((conflict) => conflict.columns(['subject', 'name']).doUpdateSet({ definition }))
+      .execute();
+  });
+}
+
+async function ownPredicates({ database, subject }: Binding): Promise<Predicate[]> {
   const rows = await database
     .selectFrom('predicates')
     .select('definition')
     .where('subject', '=', subject)
     .execute();
-  return rows.length === 0
-    ? seededRegistry
-    : registryOf([...seeded, ...rows.map(({ definition }) => JSON.parse(definition))]);
+  return rows.map(({ definition }) => JSON.parse(definition));
 }

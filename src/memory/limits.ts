@@ -11,4 +11,5 @@ export const limits = {
   metadataKeys: 32,
   metadataValue: 1_024,
   page: 1_000,
+  predicates: 1_000,
 } as const;

@@ -41,3 +41,12 @@ export const consolidationReportSchema = z.object({
   notices: z.array(z.string()),
 });
 export type ConsolidationReport = z.infer<typeof consolidationReportSchema>;
+
+export const upkeepReportSchema = z.object({
+  insights: count.describe('Drawn or revised.'),
+  summaries: count,
+  ordered: count.describe('Events that were placed among others.'),
+  stale: count.describe('Insights and summaries whose sources changed since the last upkeep.'),
+  ...consolidationReportSchema.pick({ held: true, rejected: true, reasons: true, notices: true }).shape,
+});
+export type UpkeepReport = z.infer<typeof upkeepReportSchema>;

@@ -11,6 +11,8 @@ export interface Item {
   speaker?: string;
   /** The structure behind the text, where the host has it. Engines must also work without. */
   statement?: Draft;
+  /** The item that replaced this one, or null if it still holds, where the host knows. */
+  supersededBy?: string | null;
 }
 
 /** Something to answer from: a claim, or a message when it has a `speaker`. */

@@ -1,7 +1,92 @@
+import { z } from 'zod';
+import { asOwner } from '../ledger/binding.js';
+import { mergeEntity, unmergeEntity } from '../ledger/entities/edit-entities.js';
+import { listEntities, readEntityDetails, requireEntity } from '../ledger/entities/read-entities.js';
+import { definePredicate, listPredicates } from '../ledger/predicates.js';
+import { requireMemory } from '../ledger/read-memories.js';
+import { readTimeline } from '../ledger/read-timeline.js';
+import type { Entity, EntityDetails } from '../memory/entity.js';
+import { nameSchema } from '../memory/episode.js';
+import type { Memory, Page } from '../memory/memory.js';
+import { parseInput } from '../memory/parse-input.js';
+import { type Predicate, type PredicateDefinition, predicateSchema } from '../memory/predicate.js';
+import type { LongRunning } from '../memory/progress.js';
+import type { UpkeepReport } from '../memory/status.js';
+import { toMs } from '../memory/time.js';
+import type { TimelineEntry } from '../memory/timeline.js';
 import type { Workspace } from '../workspace.js';
+import { longRunningShape } from './core-schemas.js';
+import { requirePerson } from './require-person.js';
+import {
+  type EntitiesOptions,
+  entitiesOptionsSchema,
+  type TimelineOptions,
+  targetScopeSchema,
+  timelineOptionsSchema,
+} from './upkeep-schemas.js';
 
-export type UpkeepMethods = Record<never, never>;
+export interface UpkeepMethods {
+  /** Orders events, draws insights and folds old events into summaries. It looks only at what changed. */
+  upkeep(options?: LongRunning): Promise<UpkeepReport>;
+  /** Moves a memory, with its earlier and later values, to another scope. Its id stays. */
+  move(id: string, scope: string): Promise<Memory>;
+  /** Events and dated changes, the latest first. */
+  timeline(options?: TimelineOptions): Promise<Page<TimelineEntry>>;
+  /** The people, places and things that memories mention, the most mentioned first. */
+  entities(options?: EntitiesOptions): Promise<Page<Entity>>;
+  /** One entity, by a name or its id, with its relations and neighbours. */
+  entity(name: string): Promise<EntityDetails>;
+  /** Makes `name` stand for the entity `into`. A name that no entity bears becomes an alias. */
+  merge(name: string, into: string): Promise<Entity>;
+  /** Undoes a merge, or drops an alias. Gives the entity that the name stood for. */
+  unmerge(name: string): Promise<Entity>;
+  /** The registry: the built-in predicates and the subject's own. */
+  predicates(): Promise<{ items: Predicate[] }>;
+  /** Adds a predicate to the registry, or replaces the one of that name. It governs what is said from now on. */
+  definePredicate(definition: PredicateDefinition): Promise<Predicate>;
+}
 
-export function upkeepMethods(_workspace: Workspace): UpkeepMethods {
-  return {};
+export function upkeepMethods(workspace: Workspace): UpkeepMethods {
+  return {
+    async upkeep(options = {}) {
+      const parsed = parseInput(z.strictObject(longRunningShape), options, 'options');
+      return (await import('../consolidate/upkeep/upkeep.js')).upkeep(workspace, parsed);
+    },
+    async move(id, scope) {
+      requirePerson(workspace, 'move a memory');
+      const { move } = await import('../consolidate/move.js');
+      await move(workspace, parseInput(nameSchema, id, 'id'), parseInput(targetScopeSchema, scope, 'scope'));
+      return requireMemory(asOwner(workspace), id);
+    },
+    async timeline(options = {}) {
+      const { after, before, ...filter } = parseInput(timelineOptionsSchema, options, 'options');
+      return readTimeline(workspace, { ...filter, after: toMs(after), before: toMs(before) });
+    },
+    entities: async (options = {}) =>
+      listEntities(workspace, parseInput(entitiesOptionsSchema, options, 'options')),
+    entity: async (name) => readEntityDetails(workspace, parseInput(nameSchema, name, 'name')),
+    async merge(name, into) {
+      requirePerson(workspace, 'merge entities');
+      await mergeEntity(
+        workspace,
+        parseInput(nameSchema, name, 'name'),
+        parseInput(nameSchema, into, 'into'),
+      );
+      return requireEntity(workspace, into);
+    },
+    async unmerge(name) {
+      requirePerson(workspace, 'unmerge entities');
+      return requireEntity(
+        asOwner(workspace),
+        await unmergeEntity(workspace, parseInput(nameSchema, name, 'name')),
+      );
+    },
+    predicates: async () => ({ items: await listPredicates(workspace) }),
+    async definePredicate(definition) {
+      requirePerson(workspace, 'define a predicate');
+      const predicate = parseInput(predicateSchema, definition, 'predicate');
+      await definePredicate(workspace, predicate);
+      return predicate;
+    },
+  };
 }

@@ -27,6 +27,7 @@ import {
   separateOptionsSchema,
   statedTextSchema,
 } from './core-schemas.js';
+import { requirePerson } from './require-person.js';
 
 export interface WritingMethods {
   /** Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories. */
@@ -75,11 +76,6 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     return (await import('../consolidate/consolidate.js')).consolidate(workspace, parsed);
   }
 
-  function requirePerson(action: string): void {
-    if (workspace.writer === 'agent')
-      throw new SedimentError('forbidden', `Only a person or a trusted agent may ${action}.`);
-  }
-
   return {
     async add(messages, options = {}) {
       const { speaker, sharePersonal } = workspace;
@@ -110,7 +106,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     confirm: (id) => signal(id, 'confirmed'),
     feedback: async (id, verdict) => signal(id, parseInput(feedbackSchema, verdict, 'verdict')),
     async separate(id, options = {}) {
-      requirePerson('separate memories');
+      requirePerson(workspace, 'separate memories');
       await separate(
         workspace,
         parseInput(nameSchema, id, 'id'),
@@ -119,7 +115,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
       return requireMemory(workspace, id);
     },
     async erase(selector) {
-      requirePerson('erase');
+      requirePerson(workspace, 'erase');
       const parsed = parseInput(eraseSelectorSchema, selector, 'selector');
       // Memories can only be kept once they have been drawn from the text.
       if (parsed.keep && !parsed.dryRun) {

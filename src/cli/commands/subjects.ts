@@ -2,7 +2,7 @@ import type { SubjectsOptions } from '../../store/core-schemas.js';
 import { withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
-import { oneLine, style } from '../output/terminal.js';
+import { morePages, oneLine } from '../output/terminal.js';
 
 export const define: DefineCommand = (command, cli) => {
   withPageOptions(command)
@@ -13,7 +13,7 @@ export const define: DefineCommand = (command, cli) => {
     .action(async (options: SubjectsOptions) => {
       cli.print(await cli.withStore((store) => store.subjects(options)), ({ items, nextCursor }) => [
         ...items.map(({ id }) => oneLine(id)),
-        ...(nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : []),
+        ...morePages(nextCursor),
       ]);
     });
 };

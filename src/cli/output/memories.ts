@@ -1,9 +1,9 @@
 import type { Evidence, Memory, Page } from '../../memory/memory.js';
+import { dayOf } from '../../memory/timeline.js';
 import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
-import { details, indent, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
+import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
 
 const QUOTE_LENGTH = 200;
-const HALF_DAY_MS = 43_200_000;
 
 /** The calendar date of an ISO time, in the offset that it is written in. */
 export function day(time: string): string {
@@ -41,7 +41,7 @@ export function renderQuote({ quote, speaker, origin, at }: Evidence): string {
 }
 
 export function renderMemories({ items, nextCursor }: Page<Memory>, render = renderMemory): string[] {
-  return paragraphs([...items.map(render), nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : []]);
+  return paragraphs([...items.map(render), morePages(nextCursor)]);
 }
 
 /** One entry of a history, which also says why it was written if that is more than the obvious. */
@@ -98,17 +98,17 @@ function warnings({ state, disputed, stale, vitality, maturity, basis, current }
   ].filter((warning) => warning !== false);
 }
 
-function heldWhen({ kind, validFrom, validTo, precision, evidence }: Memory): string | null {
-  const said = evidence.find(({ at }) => at && validFrom && Date.parse(at) === Date.parse(validFrom))?.at;
-  const from = validFrom && (precision ? period(validFrom, precision) : day(said ?? validFrom));
+function heldWhen(memory: Memory): string | null {
+  const { kind, validTo, precision } = memory;
+  const first = dayOf(memory);
+  const from = first && period(first, precision ?? 'day');
   if (validTo) return from ? `${from} to ${day(validTo)}` : `until ${day(validTo)}`;
   if (kind === 'event') return precision && from;
   return from && `since ${from}`;
 }
 
-/** A period begins at the speaker's midnight, so its first noon falls on the right date in UTC too. */
-function period(start: string, precision: Precision): string {
-  const noon = new Date(Date.parse(start) + (precision === 'time' ? 0 : HALF_DAY_MS)).toISOString();
-  if (precision === 'week') return `the week of ${day(noon)}`;
-  return noon.slice(0, { year: 4, month: 7, day: 10, time: 10 }[precision]);
+/** The year, month, week or day that begins on a date. */
+function period(first: string, precision: Precision): string {
+  if (precision === 'week') return `the week of ${first}`;
+  return first.slice(0, { year: 4, month: 7, day: 10, time: 10 }[precision]);
 }

@@ -54,3 +54,8 @@ export function table(rows: [label: string, value: string | false | null | undef
   const width = Math.max(0, ...shown.map(([label]) => label.length));
   return shown.map(([label, value]) => `${style.dim(label.padEnd(width))}  ${value}`);
 }
+
+/** How to get the next page, if there is one. */
+export function morePages(nextCursor: string | null): string[] {
+  return nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : [];
+}

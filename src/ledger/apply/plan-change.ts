@@ -71,7 +71,14 @@ export async function planChange(
     basis: kept?.basis ?? basisOf(candidate.producer, origins),
     changeReason: cleanText(decision.memory.changeReason),
     derivedFrom,
-    sources: await readExactChanges(binding, derivedFrom, candidate.scope),
+    // What a kept change cited may have moved to another scope since.
+    sources: [
+      ...(await readRecords(
+        asOwner(binding),
+        (kept?.derivedFrom ?? []).map(({ memoryId }) => memoryId),
+      )),
+      ...(await readExactChanges(binding, derivedFrom.slice(kept?.derivedFrom.length), candidate.scope)),
+    ],
     rivals: await readRivals(binding, candidate, kept ? undefined : placement, target),
     registry,
     embedded: placement?.embedded,

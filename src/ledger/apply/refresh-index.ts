@@ -115,13 +115,16 @@ async function saveIndexes(binding: Binding, records: MemoryRecord[]): Promise<s
   return moved;
 }
 
-/** A source has changed, or has been superseded by a value that the insight or summary knew nothing of. */
-async function isStale(binding: Binding, { head }: MemoryRecord): Promise<boolean> {
+/** A source has changed or left the scope, or has been superseded by a value that the insight or summary knew nothing of. */
+async function isStale(binding: Binding, { row: own, head }: MemoryRecord): Promise<boolean> {
   if (head.basis !== 'derived') return false;
   const cited = new Map(head.derivedFrom.map(({ memoryId, changeId }) => [memoryId, changeId]));
   const sources = await readRecords(binding, [...cited.keys()]);
   return sources.some(
     ({ row, head, standing: { supersededBy } }) =>
-      row.stale === 1 || head.id !== cited.get(row.id) || (supersededBy !== null && !cited.has(supersededBy)),
+      row.stale === 1 ||
+      row.scope !== own.scope ||
+      head.id !== cited.get(row.id) ||
+      (supersededBy !== null && !cited.has(supersededBy)),
   );
 }

@@ -1,7 +1,7 @@
 import type { AffectedMemory } from '../../memory/candidate.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
-import { linkEntities } from '../entities.js';
+import { linkEntities } from '../entities/mentions.js';
 import { addLinks } from '../links.js';
 import { newId } from '../new-id.js';
 import { addEvidence } from './add-evidence.js';

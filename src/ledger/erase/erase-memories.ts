@@ -1,8 +1,9 @@
 import { inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow } from '../../storage/tables.js';
 import { derivedFromAny } from '../apply/refresh-index.js';
-import { unlinkEntities } from '../entities.js';
-import { readRecords } from '../records/read-records.js';
+import { unlinkEntities } from '../entities/mentions.js';
+import { linkedIds, readRecords } from '../records/read-records.js';
+import { forgetUpkeep } from '../work/upkeep-marks.js';
 import { candidatesAbout, eraseCandidates } from './erase-candidates.js';
 import type { Sweep } from './sweep.js';
 
@@ -48,7 +49,9 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
   await inChunks(ids, (chunk) =>
     database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),
   );
-  await unlinkEntities(binding, ids);
+  await unlinkEntities(binding, records);
+  // What remains of an erased insight's sources is looked at afresh.
+  await forgetUpkeep(binding, [...ids, ...records.flatMap((record) => linkedIds(record, 'derived_from'))]);
   for (const { row, links } of records) {
     sweep.memories.add(row.id);
     for (const { toId } of links) sweep.touched.add(toId);

@@ -23,6 +23,7 @@ const TABLES = [
   'jobs',
   'surfaces',
   'prominence',
+  'upkeepMarks',
 ] as const satisfies (keyof Tables)[];
 
 export async function eraseSubject(sweep: Sweep): Promise<void> {

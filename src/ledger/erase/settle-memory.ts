@@ -3,7 +3,7 @@ import { contentStems } from '../../memory/locate-span.js';
 import type { Statement } from '../../memory/statement.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { derivedFromAny } from '../apply/refresh-index.js';
-import { linkEntities, unlinkEntities } from '../entities.js';
+import { linkEntities, unlinkEntities } from '../entities/mentions.js';
 import type { Citation } from '../records/citation.js';
 import { readCitations } from '../records/citation.js';
 import { type Change, readRecords } from '../records/read-records.js';
@@ -38,7 +38,7 @@ export async function settleMemory(sweep: Sweep, memoryId: string, lost: Evidenc
     kept.length < record.changes.length ||
     kept.some((change, index) => change.statement !== record.changes[index]?.statement)
   ) {
-    await unlinkEntities(binding, [memoryId]);
+    await unlinkEntities(binding, [record]);
     for (const { statement } of kept) await linkEntities(binding, memoryId, statement);
     const dependents = await readRecords(binding, await derivedFromAny(binding, [memoryId]));
     await eraseMemories(

@@ -2,7 +2,7 @@ import type { ChangeRef } from '../../memory/memory.js';
 import type { Statement } from '../../memory/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { insertMemory } from '../apply/refresh-index.js';
-import { linkEntities } from '../entities.js';
+import { linkEntities } from '../entities/mentions.js';
 import { loadEpisodeRows } from '../read-episodes.js';
 import { queueEpisodes } from '../work/queue.js';
 import type { RecordOf } from './records.js';

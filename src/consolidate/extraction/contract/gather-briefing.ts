@@ -1,4 +1,4 @@
-import { findEntities } from '../../../ledger/entities.js';
+import { findEntities } from '../../../ledger/entities/names.js';
 import { loadRegistry } from '../../../ledger/predicates.js';
 import { nameKey } from '../../../memory/statement.js';
 import type { Workspace } from '../../../workspace.js';

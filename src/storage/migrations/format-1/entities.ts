@@ -8,6 +8,8 @@ export interface EntityTables {
   mentions: { subject: string; entityId: string; memoryId: string };
   /** The predicates that a subject adds to the seeded ones. `definition` is JSON. */
   predicates: { subject: string; name: string; definition: string };
+  /** The change of a memory that a step of upkeep last looked at. Losing these costs only the work. */
+  upkeepMarks: { subject: string; memoryId: string; step: string; changeId: string };
 }
 
 export async function createEntityTables(migrating: Migrating): Promise<void> {
@@ -29,5 +31,9 @@ export async function createEntityTables(migrating: Migrating): Promise<void> {
   await createTable(migrating, 'predicates', {
     columns: { subject: 'text', name: 'text', definition: 'text' },
     key: ['subject', 'name'],
+  });
+  await createTable(migrating, 'upkeepMarks', {
+    columns: { subject: 'text', memoryId: 'text', step: 'text', changeId: 'text' },
+    key: ['subject', 'memoryId', 'step'],
   });
 }

@@ -1,0 +1,81 @@
+import { loadMemories } from '../../ledger/read-memories.js';
+import { readRecords } from '../../ledger/records/read-records.js';
+import { unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { groupBy } from '../../memory/group-by.js';
+import type { Memory } from '../../memory/memory.js';
+import { nameKey } from '../../memory/statement.js';
+import { DAY_MS, toMs } from '../../memory/time.js';
+import { UNNAMED_USER } from '../../memory/vocabulary.js';
+import { chunks } from '../../storage/in-chunks.js';
+import { derive } from './derive.js';
+import { isSource, itemOf, paced, type Round } from './round.js';
+
+/** An event is old once it is out of the last two months' talk, and minor unless it changed a life or a project. */
+const OLD_AFTER_DAYS = 60;
+const MINOR_BELOW = 0.7;
+
+/** A summary covers a season at most, and stays well inside the length of a claim. */
+const SPAN_DAYS = 92;
+const CHARACTERS = 1_200;
+
+/** Runs COMPACT on each run of one entity's old, minor events. An event with no company waits for some. */
+export async function foldEvents(round: Round): Promise<number> {
+  const { workspace } = round;
+  const cutoff = workspace.clock().getTime() - OLD_AFTER_DAYS * DAY_MS;
+  const events: Memory[] = [];
+  for (const rows of chunks(await unseenBy(workspace, 'summaries', ['event']))) {
+    const loaded = await loadMemories(
+      workspace,
+      rows.map(({ id }) => id),
+    );
+    events.push(
+      ...loaded.filter(
+        (event) =>
+          isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
+      ),
+    );
+  }
+  const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, nameKey(entity ?? '')]));
+  let folded = 0;
+  for await (const sources of paced(round, 'summaries', [...groups.values()].flatMap(runsOf))) {
+    const derivations = [{ kind: 'summary' as const, claim: await summarise(round, sources), sources }];
+    folded += await derive(round, { step: 'summaries', seen: sources, derivations });
+  }
+  return folded;
+}
+
+/** Never, for an event whose time is unknown. */
+function timeOf({ validFrom }: Memory): number {
+  return toMs(validFrom ?? undefined) ?? Infinity;
+}
+
+function runsOf(events: Memory[]): Memory[][] {
+  const runs: Memory[][] = [];
+  for (const event of events.sort((a, b) => timeOf(a) - timeOf(b))) {
+    const run = runs.at(-1) ?? [];
+    const length = [...run, event].reduce((sum, { claim }) => sum + claim.length, 0);
+    if (run[0] && timeOf(event) - timeOf(run[0]) <= SPAN_DAYS * DAY_MS && length <= CHARACTERS)
+      run.push(event);
+    else runs.push([event]);
+  }
+  return runs.filter(({ length }) => length > 1);
+}
+
+/** The engine's summary if it names every entity of the events and spans their dates, else the local one. */
+async function summarise({ workspace, tally, signal }: Round, events: Memory[]): Promise<string> {
+  const { engine } = workspace;
+  const memories = events.map(itemOf);
+  const { summary, date_range } = await engine.operations.compact({ memories }, { signal });
+  if (engine.kind === 'local') return summary;
+
+  const records = await readRecords(
+    workspace,
+    events.map(({ id }) => id),
+  );
+  const names = records.flatMap(({ head }) => head.statement.mentions.map(({ name }) => nameKey(name)));
+  const keepsEntities = names.every((name) => name === UNNAMED_USER || nameKey(summary).includes(name));
+  const keepsDates = date_range.start === memories[0]?.date && date_range.end === memories.at(-1)?.date;
+  if (summary.trim() !== '' && keepsEntities && keepsDates) return summary;
+  tally.note(["A model's summary lost a name or a date, so the local engine wrote that one."]);
+  return (await engine.local.compact({ memories }, { signal })).summary;
+}

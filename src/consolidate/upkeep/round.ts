@@ -1,0 +1,43 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Lease } from '../../ledger/work/lease.js';
+import { throwIfAborted } from '../../memory/errors.js';
+import type { ChangeRef, Memory } from '../../memory/memory.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { dayOf } from '../../memory/timeline.js';
+import type { Item } from '../../operations/operations.js';
+import type { Workspace } from '../../workspace.js';
+import type { Tally } from '../tally.js';
+
+/** What the steps of one upkeep share. */
+export interface Round extends LongRunning {
+  workspace: Workspace;
+  lease: Lease;
+  tally: Tally;
+}
+
+/** Goes through a step's work, with progress and a chance to stop before each piece. */
+export async function* paced<Piece>(
+  { signal, onProgress }: Round,
+  label: string,
+  pieces: Piece[],
+): AsyncGenerator<Piece> {
+  for (const [index, piece] of pieces.entries()) {
+    await yieldToEvents();
+    throwIfAborted(signal);
+    yield piece;
+    onProgress?.({ step: 'upkeep', label, done: index + 1, total: pieces.length });
+  }
+}
+
+/** What an agent merely reported must not come back as an insight, which no longer shows whose word it was. */
+export function isSource({ state, basis }: Memory): boolean {
+  return state === 'active' && (basis === 'stated' || basis === 'imported');
+}
+
+export function refOf({ id, changeId }: Memory): ChangeRef {
+  return { memoryId: id, changeId };
+}
+
+export function itemOf(memory: Memory): Item {
+  return { id: memory.id, text: memory.claim, date: dayOf(memory) ?? undefined };
+}
