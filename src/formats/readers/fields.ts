@@ -20,7 +20,9 @@ export function text(value: unknown): string | undefined {
 }
 
 export function label(value: unknown): string | undefined {
-  return typeof value === 'number' ? String(value) : text(value)?.trim();
+  if (typeof value === 'number') return String(value);
+  // Fixed-width exports pad with NULs.
+  return text(value)?.replaceAll('\0', '').trim() || undefined;
 }
 
 export function time(value: unknown): string | number | undefined {

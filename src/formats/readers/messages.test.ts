@@ -114,3 +114,12 @@ test('a bad role is reported, and a bad time leaves the message undated', async 
   expect(problems).toMatchObject([{ where: 'line 2' }]);
   expect(warnings[0]?.message).toContain('"soon" (line 1)');
 });
+
+test.each([
+  ['a list', (message: string) => `[\n${message}\n]`],
+  ['lines', (message: string) => `${message}\n${message.replace('Hello', 'Bye')}`],
+])('%s in a code fence, with a padded name, reads like a clean file', async (_, wrap) => {
+  const clean = wrap('{"role":"user","name":"Ana","content":"Hello"}');
+  const pasted = await readFile(`\`\`\`json\n${clean.replaceAll('Ana', 'Ana\\u0000')}\n\`\`\``);
+  expect(pasted).toMatchObject({ said: (await readFile(clean)).said, skipped: 0 });
+});

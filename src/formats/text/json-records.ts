@@ -31,7 +31,7 @@ const OPENING_REACH = 4_000;
 const OPENINGS_KEPT = 16;
 
 export function looksLikeJson(head: string): boolean {
-  const start = head.slice(0, 10_000).replace(/^\s*(?:(?:\/\/.*\n|\/\*[^*]*\*\/)\s*)*/, '');
+  const start = head.slice(0, 10_000).replace(/^\s*(?:(?:\/\/.*\n|\/\*[^*]*\*\/|```\w*\n)\s*)*/, '');
   return /^(?:\{\s*["}/]|\[\s*[[{\]/])/.test(start) || isJsonLines(head);
 }
 
@@ -63,7 +63,7 @@ function isWhole(line: string): boolean {
 
 function isJsonLines(head: string): boolean {
   const lines = head.trimStart().split('\n', 20);
-  const [first = '', ...others] = lines.map((line) => line.trim()).filter((line) => /^[^/#]/.test(line));
+  const [first = '', ...others] = lines.map((line) => line.trim()).filter((line) => /^[^/#`]/.test(line));
   if (others.length === 0) return false;
   if (isWhole(first)) return /^(?:\{|\[\s*\{)/.test(first);
   // The first line may be the damaged one.
@@ -76,7 +76,7 @@ async function* readJsonLines(file: Text): AsyncGenerator<JsonRecord> {
     const where = `line ${number}`;
     const line = text?.trim();
     if (line === undefined) yield { where, problem: TOO_LONG };
-    else if (/^(?:$|\/\/|#)/.test(line)) continue;
+    else if (/^(?:$|\/\/|#|```)/.test(line)) continue;
     else if (isTooDeep(line)) yield { where, problem: TOO_DEEP };
     else yield { where, ...parseRecord(line) };
   }
@@ -125,8 +125,10 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
 async function skipSeparators(window: TextWindow): Promise<boolean> {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: padding, and the end-of-file mark of DOS
   while (await window.seek(/[^\s,\x00\x1a]/, 0)) {
-    if (window.text[0] !== '/') return true;
-    const end = endOfComment(window.text, 1);
+    // JSON that was copied out of a chat keeps its code fence.
+    const isFence = window.text[0] === '`';
+    if (!isFence && window.text[0] !== '/') return true;
+    const end = isFence ? window.text.indexOf('\n') : endOfComment(window.text, 1);
     if (end !== -1) window.take(end);
     else if (window.text.length > importLimits.record || !(await window.grow())) return false;
   }
