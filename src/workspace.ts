@@ -1,5 +1,6 @@
 import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/candidate.js';
+import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
 import type { Engine } from './operations/open-engine.js';
 
@@ -11,8 +12,8 @@ export interface Settings {
   /** Added to a model's extraction prompt. */
   instructions?: string;
   accept?: (candidate: Candidate) => Verdict | Promise<Verdict>;
-  /** Who decides on candidates. `person` holds every one for review. */
-  decider: 'policy' | 'agent' | 'person';
+  /** Who decides on candidates. `external` leaves them to an agent of yours; `person` holds every one for review. */
+  decider: (typeof deciders)[number];
 }
 
 /** What a step works with: one subject's ledger, the models, and who is writing. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
+import { deciders } from '../memory/vocabulary.js';
 import type { StoreOptions } from '../store/store-options.js';
 
 const text = z.string().min(1, 'must not be empty');
@@ -34,7 +35,7 @@ const settingsSchema = z
     download: toggle,
     language: text,
     instructions: text,
-    decider: z.enum(['policy', 'agent', 'person']),
+    decider: z.enum(deciders),
   })
   .partial();
 

@@ -10,6 +10,7 @@ import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
 import { decidePending } from './decide-pending.js';
 import { extractNextBatch } from './extraction/extract-next-batch.js';
+import { refreshSurfaces } from './surface/build-surface.js';
 import { Tally } from './tally.js';
 
 /** So many failures in a row point to the model rather than to the batches, whose attempts are then spared. */
@@ -50,6 +51,8 @@ export async function consolidate(
     if (read.status === 'rejected') paused = asPause(read.reason);
     if (embedded.status === 'rejected') throw embedded.reason;
     await embed(workspace, tally, options);
+    if (read.status === 'fulfilled' && read.value === 'finished')
+      tally.note(await refreshSurfaces(workspace, options));
     unfinished = false;
   } finally {
     await lease.release({ unfinished, notBefore: paused ? nowMs(workspace) + PAUSE_MS : 0 });
@@ -70,15 +73,17 @@ async function readPending(
   lease: Lease,
   tally: Tally,
   options: ConsolidateOptions,
-): Promise<void> {
+): Promise<'finished' | 'more'> {
   const { signal, onProgress, maxBatches = Infinity } = options;
   const total = onProgress ? await countPendingEpisodes(workspace) : 0;
   let failures = 0;
+  if (workspace.settings.decider === 'agent')
+    await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
   await decidePending(workspace, tally, options);
   for (let batches = 0; batches < maxBatches; batches++) {
     throwIfAborted(signal);
     const result = await extractNextBatch(workspace, { lease, tally, signal });
-    if (result === 'none') return;
+    if (result === 'none') return 'finished';
     failures = result === 'failed' ? failures + 1 : 0;
     if (failures === FAILURES_BEFORE_PAUSE) {
       throw new SedimentError(
@@ -90,6 +95,7 @@ async function readPending(
     const done = tally.counts.episodes;
     onProgress?.({ step: 'extract', done, total: Math.max(done, total) });
   }
+  return (await countPendingEpisodes(workspace)) === 0 ? 'finished' : 'more';
 }
 
 async function embed(workspace: Workspace, tally: Tally, { signal, onProgress }: LongRunning): Promise<void> {

@@ -1,4 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { readOpenJob } from '../ledger/jobs.js';
 import { loadCandidates, waitingCandidateIds } from '../ledger/staging/read-candidates.js';
 import { hasCode, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
@@ -9,16 +10,31 @@ import type { Tally } from './tally.js';
 
 const CANDIDATES_AT_ONCE = 100;
 
-/** Decides every pending candidate, oldest first. */
-export async function decidePending(
-  workspace: Workspace,
-  tally: Tally,
-  { signal }: LongRunning,
-): Promise<void> {
-  for (;;) {
-    const ids = await waitingCandidateIds(workspace, { statuses: ['pending'], limit: CANDIDATES_AT_ONCE });
+/** Hands the pending candidates to the store's decider. */
+export async function decidePending(workspace: Workspace, tally: Tally, options: LongRunning): Promise<void> {
+  const { settings, engine } = workspace;
+  if (settings.decider === 'external') return;
+  if (settings.decider !== 'agent' || !engine.model) return decideByPolicy(workspace, tally, options);
+  const { decideByAgent } = await import('./jobs/decide-by-agent.js');
+  return decideByAgent(workspace, engine.model, tally, options);
+}
+
+/** Oldest first, passing over those that an outside agent's job has taken. */
+async function decideByPolicy(workspace: Workspace, tally: Tally, { signal }: LongRunning): Promise<void> {
+  for (let after: string | undefined; ; ) {
+    const ids = await waitingCandidateIds(workspace, {
+      statuses: ['pending'],
+      limit: CANDIDATES_AT_ONCE,
+      after,
+    });
     if (ids.length === 0) return;
-    const candidates = await loadCandidates(workspace, ids);
+    after = ids.at(-1);
+    const open = await readOpenJob(workspace);
+    const taken = open?.runner === 'caller' ? open.job.input.candidate_ids : [];
+    const candidates = await loadCandidates(
+      workspace,
+      ids.filter((id) => !taken.includes(id)),
+    );
     const vectors = await embedClaims(
       workspace,
       candidates.map(({ draft }) => draft.claim),

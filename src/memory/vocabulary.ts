@@ -69,3 +69,5 @@ export const linkTypes = [
   'happens_after',
 ] as const;
 export type LinkType = (typeof linkTypes)[number];
+
+export const deciders = ['policy', 'agent', 'external', 'person'] as const;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../memory/limits.js';
+import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
 import { type EngineOptions, engineOptionsSchema } from '../operations/open-engine.js';
 import type { Settings } from '../workspace.js';
@@ -18,6 +19,6 @@ export const storeOptionsSchema = z.strictObject({
   language: z.string().max(limits.name).optional(),
   instructions: z.string().max(limits.body).optional(),
   accept: functionSchema<Settings['accept']>().optional(),
-  decider: z.enum(['policy', 'agent', 'person']).optional(),
+  decider: z.enum(deciders).optional(),
   clock: functionSchema<() => Date>().optional(),
 });

@@ -7,6 +7,7 @@ import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/candidate.js';
 import { hasCode } from '../../memory/errors.js';
 import { stateAfter } from '../../memory/transitions.js';
+import type { Workspace } from '../../workspace.js';
 
 /** Whether a proposal's memory has changed since it was made. */
 export async function isOutdated(binding: Binding, { proposal }: Candidate): Promise<boolean> {
@@ -16,14 +17,14 @@ export async function isOutdated(binding: Binding, { proposal }: Candidate): Pro
 
 /**
  * Closes an outdated proposal as invalid. If it still stands, a fresh candidate is staged against the memory as it
- * is now, to be decided on its own merits: by the same kind of decider, so never by the policy behind a person's back.
+ * is now, to be judged by a person or an agent. The policy would apply it unread, which is a rebase by another name.
  */
 export function reread(
-  binding: Binding,
+  workspace: Workspace,
   candidate: Candidate,
   request: Pick<DecisionRequest, 'requestId' | 'decider'> & Partial<DecisionRequest>,
 ): Promise<Receipt & { freshCandidateId?: string }> {
-  return transact(binding, async (binding) => {
+  return transact(workspace, async (binding) => {
     const receipt = await applyCandidate(binding, {
       candidateId: candidate.id,
       reason: 'The memory changed after this was proposed.',
@@ -32,7 +33,9 @@ export function reread(
     });
     const fresh = candidate.proposal && (await afresh(binding, candidate, candidate.proposal));
     if (!fresh) return receipt;
-    const hold = request.decider === 'person' ? 'It was proposed before the latest change.' : undefined;
+    const agentsDecide = ['agent', 'external'].includes(workspace.settings.decider);
+    const hold =
+      request.decider === 'person' || !agentsDecide ? 'It was proposed before the latest change.' : undefined;
     return { ...receipt, freshCandidateId: (await stageCandidate(binding, { ...fresh, hold })).id };
   });
 }

@@ -1,5 +1,6 @@
 import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
+import { basisOf, isOverheard } from '../../memory/trust.js';
 import { asOwner, type Binding } from '../binding.js';
 import { addLinks } from '../links.js';
 import { isCurrent, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
@@ -43,11 +44,14 @@ export async function linkRivals(binding: Binding, memoryId: string, rivals: Riv
 
 /** An agent may not overrule a person without one looking on. */
 export function protectStated(
-  { producer }: Candidate,
+  { producer, evidence }: Candidate,
   decider: DecisionRequest['decider'],
   { target, rivals }: { target?: MemoryRecord; rivals: Rivals },
 ): void {
-  if (producer !== 'agent' || decider === 'person') return;
+  const origins = evidence.filter(({ context }) => !context).map(({ origin }) => origin);
+  const isHearsay =
+    producer === 'agent' || (decider === 'agent' && isOverheard(producer, basisOf(producer, origins)));
+  if (!isHearsay || decider === 'person') return;
   const overruled = [...(target ? [target] : []), ...rivals.supersedes.filter((rival) => isCurrent(rival))];
   const stated = overruled.find((record) => basisAt(record, record.head) === 'stated');
   if (stated)

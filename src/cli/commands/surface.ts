@@ -1,0 +1,25 @@
+import type { Surface } from '../../memory/surface.js';
+import type { DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { safe } from '../output/terminal.js';
+
+export const define: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.read)
+    .description('print the standing brief: what an agent is told unprompted')
+    .addHelpText('after', examples('sediment surface', 'sediment --scope billing --json surface'))
+    .action(async () => {
+      const surface = await cli.withMemory((memory) => memory.surface());
+      cli.print(surface, ({ text }) => safe(text) || 'There is nothing to tell yet.');
+      if (surface.text !== '') cli.notify(...noticesOn(surface));
+    });
+};
+
+function noticesOn({ state, failure }: Surface): string[] {
+  if (state === 'ready') return [];
+  const remedy =
+    state === 'failed'
+      ? `${failure} Run \`sediment consolidate --retry\`.`
+      : 'Run `sediment consolidate` to build it.';
+  return [`The surface is ${state}, so these are current claims as they stand. ${remedy}`];
+}
