@@ -12,13 +12,21 @@ export function parseInput<Schema extends z.ZodType>(
   const result = schema.safeParse(value);
   if (result.success) return result.data;
 
-  const { issues } = result.error;
+  const issues = result.error.issues.flatMap(pinpoint);
   const problems = issues
     .slice(0, PROBLEMS_SHOWN)
     .map((issue) => `${label}${issue.path.map(pathStep).join('')}: ${issue.message}`);
   if (issues.length > PROBLEMS_SHOWN) problems.push(`and ${issues.length - PROBLEMS_SHOWN} more`);
   const tooLarge = issues.every((issue) => issue.code === 'too_big' && issue.origin !== 'number');
   throw new SedimentError(tooLarge ? 'limit_exceeded' : 'invalid_input', problems.join('; '));
+}
+
+/** A value that has the outline of just one of a union's forms is told what is wrong inside that form. */
+function pinpoint(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const [form, ...others] = issue.errors.filter((errors) => errors.every(({ path }) => path.length > 0));
+  if (!form || others.length > 0) return [issue];
+  return form.flatMap((inner) => pinpoint({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
 function pathStep(key: PropertyKey): string {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { nameSchema } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
 
-export { type Usage, usageSchema } from '../operations/usage/read-usage.js';
+export { type Usage, usageSchema } from '../operations/usage/usage.js';
 
 export const extractionPromptSchema = z.object({
   episodeIds: z.array(z.string()).describe('The messages that it shows. Hand them back with the reply.'),

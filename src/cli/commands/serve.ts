@@ -1,0 +1,38 @@
+import { Option } from 'commander';
+import type { ServerOptions } from '../../http/server-options.js';
+import { integer, list } from '../arguments.js';
+import type { DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { logToStderr, serveUntilStopped, withPortOption } from '../serving.js';
+
+export const define: DefineCommand = (command, cli) => {
+  withPortOption(command)
+    .helpGroup(GROUPS.connect)
+    .description('serve the HTTP API, MCP and the web page')
+    .addOption(
+      new Option('--host <address>', 'the address; any but loopback needs keys (default: 127.0.0.1)').env(
+        'SEDIMENT_HOST',
+      ),
+    )
+    .option('--require-key', 'ask for a key on loopback too, as behind a proxy')
+    .option('--allow-origin <origin>', 'let pages of this origin call the API (repeatable)', list)
+    .option('--rate-limit <n>', 'requests a minute for each key, or 0 for no limit (default: 12000)', integer)
+    .option('--max-body-mib <n>', 'the largest JSON body (default: 16)', integer)
+    .option('--max-import-mib <n>', 'the largest file to import (default: 2048)', integer)
+    .option('--concurrency <n>', 'requests that run at once (default: 32)', integer)
+    .option('--queue <n>', 'requests that may wait; more get 503 (default: 512)', integer)
+    .option('--no-consolidate', 'leave consolidation to workers')
+    .addHelpText('after', examples('sediment serve --port 8080', 'sediment serve --host 0.0.0.0'))
+    .action((options: ServerOptions) =>
+      serveUntilStopped(cli, options, {
+        log: logToStderr,
+        async onListening({ url, services }) {
+          const { requireKey } = services.settings;
+          cli.print({ url, requireKey }, () => [
+            `Listening on ${url}`,
+            requireKey ? 'Requests need a key.' : 'Programs on this machine need no key.',
+          ]);
+        },
+      }),
+    );
+};

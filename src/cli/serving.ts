@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { type Command, Option } from 'commander';
+import type { Log, ServerOptions } from '../http/server-options.js';
+import type { RunningServer } from '../http/start-server.js';
+import { integer } from './arguments.js';
+import type { Cli } from './cli.js';
+
+export function withPortOption(command: Command): Command {
+  return command.addOption(
+    new Option('--port <n>', 'the port, or 0 for any free one (default: 7733)')
+      .env('SEDIMENT_PORT')
+      .argParser(integer),
+  );
+}
+
+/** One line of JSON for each event, on stderr. */
+export const logToStderr: Log = (event) => {
+  process.stderr.write(`${JSON.stringify({ time: new Date(), ...event })}\n`);
+};
+
+/** Serves until Ctrl-C or SIGTERM, and then stops gracefully. */
+export function serveUntilStopped(
+  cli: Cli,
+  options: ServerOptions,
+  { log, onListening }: { log: Log; onListening(server: RunningServer): Promise<void> },
+): Promise<void> {
+  const { signal } = cli.longRunning;
+  return cli.withStore(async (store) => {
+    const { startServer } = await import('../http/start-server.js');
+    const server = await startServer(store, options, log);
+    try {
+      await onListening(server);
+      if (!signal.aborted) await once(signal, 'abort');
+    } finally {
+      await server.stop();
+    }
+  });
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Access } from '../../ledger/access/grant.js';
+import { subjectOptionsSchema } from '../../store/core-schemas.js';
+
+export const SUBJECTS_PATH = '/v1/subjects';
+
+/** How one method of a subject's memory travels over HTTP. The routes, the document and the client all read it. */
+export interface Endpoint<Result = unknown> {
+  /** The verb, and the path below `/v1/subjects/{subject}`. */
+  route: `${'GET' | 'POST' | 'PUT'} /${string}`;
+  access: Access;
+  tag: 'Write' | 'Recall' | 'Browse' | 'Change' | 'Review' | 'Maintain';
+  summary: string;
+  /** The method's arguments before its options, in order. Those that the path doesn't name travel as fields. */
+  arguments?: Record<string, z.ZodType>;
+  /** The method's last argument, whose fields travel beside the others. */
+  options?: z.ZodObject;
+  result: z.ZodType<Result>;
+  /** It can take minutes: it waits in a line of its own, reports progress, and stops if the caller leaves. */
+  long?: boolean;
+  /** Its first argument is a file, which is the body of the request or of the reply. */
+  file?: 'upload' | 'download';
+}
+
+/** Where an endpoint's input is found in a request. */
+export interface Layout {
+  verb: string;
+  path: string;
+  inPath: string[];
+  fields: z.ZodObject;
+  fieldsIn: 'query' | 'body';
+}
+
+export function layoutOf({ route, arguments: positional = {}, options, file }: Endpoint): Layout {
+  const [verb = '', path = ''] = route.split(' ');
+  const inPath = Object.keys(positional).filter((name) => path.includes(`{${name}}`));
+  const others = Object.entries(positional).filter(([name]) => !inPath.includes(name));
+  return {
+    verb,
+    path: `${SUBJECTS_PATH}/{subject}${path}`,
+    inPath,
+    fields:
+      options && others.length === 0
+        ? options
+        : z.strictObject({ ...Object.fromEntries(others), ...options?.shape }),
+    fieldsIn: verb === 'GET' || file ? 'query' : 'body',
+  };
+}
+
+/** A field's name in a query string, where `scope` and the subject's other options have taken theirs. */
+export function queryName(field: string): string {
+  return field in subjectOptionsSchema.shape ? `only${field[0]?.toUpperCase()}${field.slice(1)}` : field;
+}

@@ -1,0 +1,163 @@
+import { z } from 'zod';
+import { candidateSchema, outcomeSchema } from '../../memory/candidate.js';
+import { episodeSchema, messageSchema, nameSchema } from '../../memory/episode.js';
+import { errorCodes } from '../../memory/errors.js';
+import { evidenceSchema, memorySchema, pageSchema } from '../../memory/memory.js';
+import { hitSchema } from '../../recall/recall-schemas.js';
+import {
+  subjectOptionsSchema,
+  subjectSummarySchema,
+  subjectsOptionsSchema,
+} from '../../store/core-schemas.js';
+import { VERSION } from '../../version.js';
+import { type Endpoint, layoutOf, queryName, SUBJECTS_PATH } from './endpoint.js';
+import { endpointList } from './endpoints.js';
+import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** Schemas that the document names, so that generated clients get one type for each. */
+const COMPONENTS = new Map<unknown, string>([
+  [memorySchema, 'Memory'],
+  [evidenceSchema, 'Evidence'],
+  [episodeSchema, 'Episode'],
+  [hitSchema, 'Hit'],
+  [candidateSchema, 'Candidate'],
+  [outcomeSchema, 'Outcome'],
+  [messageSchema, 'Message'],
+  [failureSchema, 'Failure'],
+]);
+
+const STATUSES = [...new Set(Object.values(STATUS_OF_ERROR))];
+const FAILURES = Object.fromEntries(
+  STATUSES.map((status) => [status, { $ref: `#/components/responses/Failure${status}` }]),
+);
+
+export function openApiDocument(): object {
+  const paths: Record<string, Record<string, object>> = { [SUBJECTS_PATH]: { get: describeSubjects() } };
+  for (const [name, endpoint] of endpointList) {
+    const { path, verb } = layoutOf(endpoint);
+    paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, endpoint) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'Sediment',
+      version: VERSION,
+      description: "Long-term memory for AI agents. Each operation is the library's method of the same name.",
+    },
+    security: [{ key: [] }, {}],
+    paths,
+    components: {
+      securitySchemes: {
+        key: {
+          type: 'http',
+          scheme: 'bearer',
+          description: 'From `sediment keys create`. Optional on loopback.',
+        },
+      },
+      schemas: Object.fromEntries(
+        [...COMPONENTS].map(([schema, name]) => [name, toJsonSchema(schema as z.ZodType, { expand: true })]),
+      ),
+      responses: Object.fromEntries(STATUSES.map((status) => [`Failure${status}`, describeFailure(status)])),
+    },
+  };
+}
+
+function describeSubjects(): object {
+  return {
+    operationId: 'subjects',
+    tags: ['Browse'],
+    summary: 'List the subjects that the key covers',
+    parameters: queryParameters(subjectsOptionsSchema),
+    responses: {
+      200: { description: 'A page.', content: json(pageSchema(subjectSummarySchema)) },
+      ...FAILURES,
+    },
+  };
+}
+
+function describeEndpoint(name: string, endpoint: Endpoint): object {
+  const { inPath, fields, fieldsIn } = layoutOf(endpoint);
+  return {
+    operationId: name,
+    tags: [endpoint.tag],
+    summary: endpoint.summary,
+    description: `Needs a key that may ${endpoint.access}.`,
+    parameters: [
+      ...['subject', ...inPath].map((parameter) => ({
+        name: parameter,
+        in: 'path',
+        required: true,
+        schema: toJsonSchema(endpoint.arguments?.[parameter] ?? nameSchema),
+      })),
+      ...queryParameters(subjectOptionsSchema, String),
+      ...(fieldsIn === 'query' ? queryParameters(fields) : []),
+    ],
+    requestBody: describeBody(endpoint),
+    responses: { 200: describeResult(endpoint), ...FAILURES },
+  };
+}
+
+function describeBody(endpoint: Endpoint): object | undefined {
+  if (endpoint.file === 'upload') {
+    return {
+      required: true,
+      content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } },
+    };
+  }
+  const { fields, fieldsIn } = layoutOf(endpoint);
+  if (fieldsIn === 'query' || Object.keys(fields.shape).length === 0) return undefined;
+  return { required: !fields.safeParse({}).success, content: json(fields) };
+}
+
+function describeResult({ result, long, file }: Endpoint): object {
+  if (file === 'download') {
+    return {
+      description: 'The file.',
+      headers: { [REPORT_HEADER]: { description: 'What it holds, as JSON.', schema: { type: 'string' } } },
+      content: { 'application/jsonl': {}, 'text/markdown': {} },
+    };
+  }
+  if (!long) return { description: 'The result.', content: json(result) };
+  return {
+    description: `The result. As ${LINES_TYPE}: lines of {"progress"}, then one of {"result"} or {"error"}.`,
+    content: { ...json(result), [LINES_TYPE]: {} },
+  };
+}
+
+function describeFailure(status: number): object {
+  const codes = errorCodes.filter((code) => STATUS_OF_ERROR[code] === status);
+  return { description: codes.map((code) => `\`${code}\``).join(', '), content: json(failureSchema) };
+}
+
+function queryParameters(schema: z.ZodObject, rename = queryName): object[] {
+  const { properties = {}, required = [] } = toJsonSchema(schema);
+  return Object.entries(properties as Record<string, JsonSchema>).map(([field, property]) => ({
+    name: rename(field),
+    in: 'query',
+    required: required.includes(field),
+    description: property.description,
+    ...(property.type === 'object'
+      ? { content: { 'application/json': { schema: property } } }
+      : { schema: property }),
+  }));
+}
+
+function json(schema: z.ZodType): object {
+  return { 'application/json': { schema: toJsonSchema(schema) } };
+}
+
+/** Replies are described as inputs too, which leaves them open to the fields that later versions add. */
+function toJsonSchema(root: z.ZodType, { expand = false } = {}): JsonSchema {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(root, {
+    io: 'input',
+    override({ zodSchema, jsonSchema }) {
+      const name = COMPONENTS.get(zodSchema);
+      if (!name || (expand && zodSchema === (root as unknown))) return;
+      for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
+      jsonSchema.$ref = `#/components/schemas/${name}`;
+    },
+  });
+  return schema;
+}

@@ -1,0 +1,93 @@
+import { nameSchema } from '../../memory/episode.js';
+import { SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import {
+  type SubjectOptions,
+  subjectOptionsSchema,
+  subjectsOptionsSchema,
+} from '../../store/core-schemas.js';
+import type { Store } from '../../store/open-store.js';
+import type { SubjectMemory } from '../../store/subject-memory.js';
+import { type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
+import { endpointList } from '../api/endpoints.js';
+import { writeQuery } from '../api/query-string.js';
+import { download } from './download.js';
+import { readResult } from './read-result.js';
+import { type Call, type ConnectOptions, Transport } from './transport.js';
+import { upload } from './upload.js';
+
+/** A store on a server. Only `backup` is missing, since it writes to the server's disk. */
+export type RemoteStore = Omit<Store, 'backup'>;
+
+/** Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used. */
+export function connect(options: ConnectOptions): RemoteStore {
+  const transport = new Transport(options);
+  return {
+    subject(id, subjectOptions = {}) {
+      const subject = { id: parseInput(nameSchema, id, 'subject'), options: subjectOptions };
+      parseInput(subjectOptionsSchema, subjectOptions, 'options');
+      const methods = endpointList.map(([name, endpoint]) => [
+        name,
+        (...args: unknown[]) => transport.track(() => callEndpoint(transport, endpoint, subject, args)),
+      ]);
+      return Object.fromEntries(methods) as SubjectMemory;
+    },
+    subjects: (filter = {}) =>
+      transport.track(async () => {
+        parseInput(subjectsOptionsSchema, filter, 'options');
+        const query = new URLSearchParams();
+        writeQuery(query, filter);
+        return transport.send({ verb: 'GET', path: SUBJECTS_PATH, query }, readResult) as ReturnType<
+          Store['subjects']
+        >;
+      }),
+    close: () => transport.close(),
+  };
+}
+
+/** Checks the arguments as the library would, since JSON would quietly drop an `undefined` or a `NaN`. */
+async function callEndpoint(
+  transport: Transport,
+  endpoint: Endpoint,
+  subject: { id: string; options: SubjectOptions },
+  args: unknown[],
+): Promise<unknown> {
+  const { verb, path, inPath, fieldsIn } = layoutOf(endpoint);
+  const positional = Object.entries(endpoint.arguments ?? {});
+  const given = (endpoint.options && args[endpoint.file ? 1 : positional.length]) ?? {};
+  const { signal, onProgress, ...options } = given as LongRunning & Record<string, unknown>;
+
+  const segments: Record<string, unknown> = { subject: subject.id };
+  const fields = options;
+  if (endpoint.options) parseInput(endpoint.options, isPlain(given) ? options : given, 'options');
+  for (const [index, [name, schema]] of positional.entries()) {
+    parseInput(schema, args[index], name);
+    (inPath.includes(name) ? segments : fields)[name] = args[index];
+  }
+
+  const query = new URLSearchParams();
+  writeQuery(query, subject.options, String);
+  if (fieldsIn === 'query') writeQuery(query, fields);
+  const call: Call = {
+    verb,
+    path: path.replace(/\{(\w+)\}/g, (_, name) => pathSegment(name, String(segments[name]))),
+    query,
+    body: fieldsIn === 'body' ? JSON.stringify(fields) : undefined,
+    long: endpoint.long,
+    signal,
+    onProgress,
+  };
+  if (endpoint.file === 'upload') return upload(transport, call, args[0]);
+  if (endpoint.file === 'download') return download(transport, call, args[0]);
+  return transport.send(call, readResult);
+}
+
+function isPlain(value: unknown): boolean {
+  return typeof value === 'object' && !Array.isArray(value);
+}
+
+function pathSegment(name: string, value: string): string {
+  if (value !== '.' && value !== '..') return encodeURIComponent(value);
+  throw new SedimentError('invalid_input', `${name}: "${value}" can't be part of an address.`);
+}

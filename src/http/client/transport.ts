@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { functionSchema } from '../../store/core-schemas.js';
+import { failureSchema, LINES_TYPE } from '../api/wire.js';
+
+export interface ConnectOptions {
+  /** Where the server is, such as `http://127.0.0.1:7733`. */
+  url: string | URL;
+  /** From `sediment keys create`. A server on loopback needs none. */
+  key?: string;
+  /** How long a call may take; 2 minutes by default. Calls that take a `signal` have no limit. */
+  timeoutMs?: number;
+  /** How often to try again when the server turns a request away as too many; twice by default. */
+  retries?: number;
+  fetch?: typeof fetch;
+}
+
+const connectOptionsSchema = z.strictObject({
+  url: z.preprocess(String, z.url({ protocol: /^https?$/, error: 'must begin with http:// or https://' })),
+  key: z
+    .string()
+    .trim()
+    .regex(/^[!-~]*$/, 'is not a key')
+    .optional(),
+  timeoutMs: z
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .default(120_000),
+  retries: z.int().min(0).default(2),
+  fetch: functionSchema<typeof fetch>().optional(),
+});
+
+/** A server that asks for a longer wait than this gets no retry. */
+const LONGEST_WAIT_SECONDS = 5;
+
+export interface Call extends LongRunning {
+  verb: string;
+  path: string;
+  query: URLSearchParams;
+  body?: string | Blob | ReadableStream<Uint8Array>;
+  long?: boolean;
+}
+
+/** Sends calls, and turns every way that one can fail into a SedimentError. */
+export class Transport {
+  readonly #options: z.output<typeof connectOptionsSchema>;
+  readonly #running = new Set<Promise<unknown>>();
+  #closed = false;
+
+  constructor(options: ConnectOptions) {
+    this.#options = parseInput(connectOptionsSchema, options, 'options');
+  }
+
+  /** Makes `close` wait for the work. */
+  async track<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#closed) throw new SedimentError('unavailable', 'The store is closed.');
+    const running = work();
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.allSettled(this.#running);
+  }
+
+  async send<Result>(call: Call, read: (response: Response, call: Call) => Promise<Result>): Promise<Result> {
+    const { url, timeoutMs } = this.#options;
+    const signal = call.signal ?? (call.long ? undefined : AbortSignal.timeout(timeoutMs));
+    try {
+      const response = await this.#fetchPatiently(call, signal);
+      if (!response.ok) throw await toError(response);
+      return await read(response, call);
+    } catch (cause) {
+      throwIfAborted(call.signal);
+      if (cause instanceof SedimentError) throw cause;
+      const reason = signal?.aborted
+        ? `none came in ${timeoutMs} ms`
+        : messageOf(Object(cause).cause ?? cause);
+      throw new SedimentError(
+        'unavailable',
+        `No answer from Sediment at ${new URL(url).origin}: ${reason}.`,
+        { cause },
+      );
+    }
+  }
+
+  /** The server sends `Retry-After` only when it has done nothing, so even a write is safe to repeat. */
+  async #fetchPatiently(call: Call, signal: AbortSignal | undefined): Promise<Response> {
+    for (let retries = call.body instanceof ReadableStream ? 0 : this.#options.retries; ; retries--) {
+      const response = await this.#fetch(call, signal);
+      const seconds = Number.parseInt(response.headers.get('retry-after') ?? '', 10);
+      if (response.ok || retries === 0 || !(seconds <= LONGEST_WAIT_SECONDS)) return response;
+      await response.body?.cancel();
+      await new Promise((resolve) => setTimeout(resolve, seconds * 1_000 * (1 + Math.random() / 2)));
+    }
+  }
+
+  #fetch({ verb, path, query, body, long }: Call, signal: AbortSignal | undefined): Promise<Response> {
+    const { url, key, fetch: request = fetch } = this.#options;
+    const headers = new Headers({ Accept: long ? LINES_TYPE : 'application/json' });
+    if (key) headers.set('Authorization', `Bearer ${key}`);
+    if (body)
+      headers.set('Content-Type', typeof body === 'string' ? 'application/json' : 'application/octet-stream');
+    const address = `${url.replace(/\/+$/, '')}${path}${String(query) && `?${query}`}`;
+    return request(address, { method: verb, headers, body, signal, duplex: 'half' } as RequestInit);
+  }
+}
+
+async function toError(response: Response): Promise<SedimentError> {
+  const failure = failureSchema.safeParse(await response.json().catch(() => undefined));
+  if (failure.success) return new SedimentError(failure.data.error.code, failure.data.error.message);
+  return new SedimentError(
+    'unavailable',
+    `Something other than Sediment answered, with status ${response.status}.`,
+  );
+}

@@ -1,0 +1,39 @@
+import type { MiddlewareHandler } from 'hono';
+import { findKey } from '../../ledger/access/access-keys.js';
+import { type Access, covers, FULL_GRANT, type Grant } from '../../ledger/access/grant.js';
+import { SedimentError } from '../../memory/errors.js';
+import { internalsOf, type Store } from '../../store/open-store.js';
+import type { HttpEnv } from '../http-context.js';
+import type { ServerSettings } from '../server-options.js';
+import { rateLimiter } from './rate-limit.js';
+
+/** Sets the request's grant, and counts it against the caller's rate. A key that is sent always counts. */
+export function authenticate(store: Store, settings: ServerSettings): MiddlewareHandler<HttpEnv> {
+  const internals = internalsOf(store);
+  const takeToken = rateLimiter(settings.rateLimit);
+
+  return async (context, next) => {
+    const header = context.req.header('authorization');
+    const secret = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
+    // Looked up each time, so that a revocation holds at once on every server.
+    const key = secret ? await internals.gate.run(() => findKey(internals, secret)) : undefined;
+    takeToken(key?.id ?? context.env?.incoming?.socket.remoteAddress ?? '');
+    if (!key && header !== undefined)
+      throw new SedimentError('unauthorized', 'The key is unknown or revoked.');
+    if (!key && settings.requireKey) {
+      throw new SedimentError(
+        'unauthorized',
+        'This server needs a key, sent as "Authorization: Bearer KEY".',
+      );
+    }
+    context.set('grant', key ?? FULL_GRANT);
+    context.set('keyId', key?.id);
+    await next();
+  };
+}
+
+export function authorize(grant: Grant, subject: string, access: Access): void {
+  if (!covers(grant, subject)) throw new SedimentError('forbidden', "The key doesn't cover this subject.");
+  if (access === 'write' && grant.access !== 'write')
+    throw new SedimentError('forbidden', 'The key may only read.');
+}

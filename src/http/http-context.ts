@@ -1,0 +1,15 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { Grant } from '../ledger/access/grant.js';
+
+export interface HttpEnv {
+  /** Absent when the app is called without a socket. */
+  Bindings: Partial<HttpBindings>;
+  Variables: {
+    /** What the caller may do. Set for everything under `/v1`. */
+    grant: Grant;
+    keyId?: string;
+  };
+}
+
+export type HttpContext = Context<HttpEnv>;

@@ -1,0 +1,54 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { ConsolidationReport } from '../memory/status.js';
+import type { Lane } from './guards/lane.js';
+
+const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;
+
+/** No label names a subject or a key: there may be millions, and they are private. */
+export class Metrics {
+  readonly registry = new Registry();
+
+  readonly requests = new Histogram({
+    name: 'sediment_http_request_duration_seconds',
+    help: 'Time until the reply began.',
+    labelNames: ['method', 'route', 'status'],
+    buckets: [0.005, 0.025, 0.1, 0.25, 1, 5, 30],
+    registers: [this.registry],
+  });
+  readonly #episodes = this.#counter('consolidated_episodes', 'Messages read in the background.');
+  readonly #candidates = this.#counter(
+    'decided_candidates',
+    'Candidates decided in the background.',
+    'outcome',
+  );
+  readonly failures = this.#counter(
+    'consolidation_failures',
+    'Background turns that failed or paused.',
+    'code',
+  );
+
+  constructor(lanes: Record<string, Lane>) {
+    collectDefaultMetrics({ register: this.registry });
+    for (const state of ['running', 'waiting'] as const) {
+      new Gauge({
+        name: `sediment_http_requests_${state}`,
+        help: `Requests that are ${state}.`,
+        labelNames: ['lane'],
+        registers: [this.registry],
+        collect() {
+          for (const [name, lane] of Object.entries(lanes)) this.set({ lane: name }, lane[state]);
+        },
+      });
+    }
+  }
+
+  countTurn(report: ConsolidationReport): void {
+    this.#episodes.inc(report.episodes);
+    for (const outcome of OUTCOMES) this.#candidates.inc({ outcome }, report[outcome]);
+    if (report.paused) this.failures.inc({ code: report.paused.code });
+  }
+
+  #counter(name: string, help: string, ...labelNames: string[]): Counter {
+    return new Counter({ name: `sediment_${name}_total`, help, labelNames, registers: [this.registry] });
+  }
+}

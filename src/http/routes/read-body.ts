@@ -1,0 +1,45 @@
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import { MIB } from '../server-options.js';
+
+/** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
+const STALL_MS = 30_000;
+
+/** The body's bytes, up to a limit. A declared length past it is refused before any are read. */
+export async function* readBytes(request: Request, limitMib: number): AsyncGenerator<Uint8Array> {
+  const checkSize = (size: number): void => {
+    if (size > limitMib * MIB) throw new SedimentError('limit_exceeded', `The body is over ${limitMib} MiB.`);
+  };
+  checkSize(Number(request.headers.get('content-length')));
+  const reader = request.body?.getReader();
+  for (let size = 0; reader; ) {
+    const chunk = await nextChunk(reader);
+    if (!chunk) return;
+    size += chunk.length;
+    checkSize(size);
+    yield chunk;
+  }
+}
+
+function nextChunk(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<Uint8Array | undefined> {
+  return new Promise((resolve, reject) => {
+    const broken = (cause?: unknown) =>
+      reject(new SedimentError('invalid_input', 'The body stopped arriving.', { cause }));
+    const deadline = setTimeout(broken, STALL_MS);
+    reader
+      .read()
+      .then(({ value }) => resolve(value), broken)
+      .finally(() => clearTimeout(deadline));
+  });
+}
+
+/** No body reads as an empty object. */
+export async function readJson(request: Request, limitMib: number): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of readBytes(request, limitMib)) chunks.push(chunk);
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    return text.trim() === '' ? {} : JSON.parse(text);
+  } catch (cause) {
+    throw new SedimentError('invalid_input', `The body is not JSON in UTF-8: ${messageOf(cause)}`, { cause });
+  }
+}
