@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
+import { requestedRelationsSchema } from '../../src/consolidate/extraction/contract/relations.js';
+import { requestedReplySchema } from '../../src/consolidate/extraction/contract/reply.js';
 import type { ChatMessage, LanguageModel } from '../../src/models/language/language-model.js';
 import { openLanguageModel } from '../../src/models/language/open-language-model.js';
 import { replySchemas } from '../../src/operations/prompted/reply-schemas.js';
@@ -22,7 +24,11 @@ const call = {
 const open = (name: string, modelUrl: string, modelKey = 'test-key') =>
   openLanguageModel(name, { modelUrl, modelKey })();
 
-const everySchema: [string, z.ZodType][] = Object.entries({ ...replySchemas });
+const everySchema: [string, z.ZodType][] = Object.entries({
+  ...replySchemas,
+  extraction: requestedReplySchema,
+  relations: requestedRelationsSchema,
+});
 
 /** Two turns of a tool loop, the second carrying the first one's result. */
 async function toolRound(model: LanguageModel) {

@@ -1,3 +1,4 @@
+import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { NewCandidate } from '../../../../memory/candidate.js';
 import { contentStems } from '../../../../memory/locate-span.js';
 import type { Draft, Statement } from '../../../../memory/statement.js';
@@ -18,6 +19,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
 
   const { claim, value } = claimOf(update, old);
   const evidence = checker.evidence(claim, update.evidence_episode_ids);
+  const isUnchanged = claimKeyOf(claim) === claimKeyOf(old.claim);
   const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
   const permanence = update.permanence ?? old.permanence;
   const draft: Draft = {
@@ -36,7 +38,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
 
   const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
   const standsBeside = registry(predicate)?.cardinality === 'many' && !speaksOfChange(said, old);
-  return checker.candidate(draft, evidence, standsBeside ? [] : [id]);
+  return checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
 }
 
 /** An attribute with many values loses one only if the words mention that value, deny something, or tell of a change. */

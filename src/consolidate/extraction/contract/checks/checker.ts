@@ -5,7 +5,7 @@ import type { ExtractedMemory } from '../../../../operations/operations.js';
 import type { Workspace } from '../../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
 import { doubtAbout, statesSameValue } from './doubts.js';
-import { type Evidence, findEvidence, type Quote, spansOf } from './evidence.js';
+import { type Evidence, findEvidence, machineSupport, type Quote, spansOf } from './evidence.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
 import { names } from './wording.js';
 
@@ -72,6 +72,7 @@ export class Checker {
       replaces,
       readings: await this.readings(quote),
       speakers: this.speakers,
+      saidByMachine: machineSupport(this.briefing, draft.claim, quote) >= Math.max(quote.support, 0.5),
     });
   }
 

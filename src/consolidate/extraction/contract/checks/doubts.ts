@@ -1,5 +1,7 @@
 import { contentStems } from '../../../../memory/locate-span.js';
 import { type Draft, nameKey } from '../../../../memory/statement.js';
+import { NO } from '../../../../operations/local/vocabulary/discourse.js';
+import { PETS, RELATIONS } from '../../../../operations/local/vocabulary/nouns.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
 import type { Quote } from './evidence.js';
 import {
@@ -24,6 +26,8 @@ export interface Grounds {
   speakers: string[];
   /** The claim would take another memory's place. */
   replaces: boolean;
+  /** A tool or a system prompt in the batch states the claim as fully as the quote does. */
+  saidByMachine: boolean;
 }
 
 /** Why the quoted words may not mean what the claim says. These are signs and not proof, so a person decides. */
@@ -39,6 +43,9 @@ export function doubtAbout(draft: Draft, grounds: Grounds): string | undefined {
   if (isOnlySupposed(draft, text)) return 'Its evidence is a supposition.';
   if (dropsNegation(draft, grounds)) return 'Its evidence has a negation that the claim lacks.';
   if (isMisattributed(draft, grounds)) return 'Its evidence seems to be about someone else.';
+  if (grounds.saidByMachine && grounds.readings.length === 0 && !FIRST_PERSON.test(text)) {
+    return 'It seems to come from a tool or a prompt, and not from the cited message.';
+  }
   return undefined;
 }
 
@@ -60,7 +67,10 @@ function isOnlySupposed({ claim, entity, kind }: Draft, text: string): boolean {
 }
 
 function dropsNegation(draft: Draft, { quote, readings }: Grounds): boolean {
-  if (NEGATIVE.test(draft.claim) || !ENGLISH.test(quote.text)) return false;
+  if (NEGATIVE.test(draft.claim)) return false;
+  const isBareAnswer = quote.support === 0;
+  if (isBareAnswer && NO.has(/\p{L}+/u.exec(quote.text.toLowerCase())?.[0] ?? '')) return true;
+  if (!ENGLISH.test(quote.text)) return false;
   const claimed = contentStems(draft.claim);
   const asserted = contentStems(quote.text.replace(NEGATED_WORD, ' '));
   const denied = [...quote.text.matchAll(NEGATED_WORD)].flatMap(([, word = '']) => [...contentStems(word)]);
@@ -78,6 +88,7 @@ function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): 
     name !== undefined && nameKey(name) === nameKey(entity);
 
   if (isEntity(speakerOf(quote.passage))) {
+    if (dropsRelative(draft.claim, quote.text)) return true;
     const same = readings.filter(
       (reading) => reading.entity !== undefined && statesSameValue(reading, draft),
     );
@@ -88,6 +99,14 @@ function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): 
   return (
     speakers.some(isEntity) && FIRST_PERSON.test(text) && !OTHER_PERSON.test(text) && !names(text, entity)
   );
+}
+
+/** The words are only about "my sister" or "my dog", and the claim has lost them. */
+function dropsRelative(claim: string, text: string): boolean {
+  const [, relative = ''] =
+    /^(?:My|my|Our|our) (\p{Ll}+) (?!(?:is (?:called |named )?)?\p{Lu})/u.exec(text) ?? [];
+  const isOther = RELATIONS.has(relative) || PETS.has(relative);
+  return isOther && !/\b(?:i|me|we|us)\b/i.test(text) && !names(claim, relative);
 }
 
 export function statesSameValue({ predicate, value }: Draft, draft: Draft): boolean {

@@ -19,6 +19,9 @@ const WHOLE_QUOTE_TOKENS = 250;
 /** "Yes", "the second one, please": a reply this short takes its meaning from the turn before. */
 const SHORT_REPLY_WORDS = 8;
 
+/** A person's message merely brushes a claim of which a tool's output holds this many times more. */
+const OUTDONE = 1.5;
+
 /** Words that the host has found in a passage. */
 export interface Quote {
   passage: Passage;
@@ -58,7 +61,7 @@ export function findEvidence(
   const people = cited.filter(isFirstHand);
 
   const [best, ...others] = found.filter(({ passage }) => isFirstHand(passage));
-  if (best && !isOutdoneByMachine(briefing, claim, best)) {
+  if (best && machineSupport(briefing, claim, best) <= best.support * OUTDONE) {
     const doubts = (quote: Quote): number =>
       ungrounded(claim, { texts: [quote.text], saidAt: [] }, { names: false }).length;
     const repeats = others.filter(
@@ -98,12 +101,12 @@ export function spansOf({ stated, context }: Evidence): Span[] {
   return [...stated.map(span), ...context.map((quote) => ({ ...span(quote), context: true }))];
 }
 
-/** A person's message that merely brushes a claim, which a tool's output states in full. */
-function isOutdoneByMachine(briefing: Briefing, claim: string, best: Quote): boolean {
-  const own = without(claim, speakerOf(best.passage));
-  return allPassages(briefing)
-    .filter(isMachineOutput)
-    .some((passage) => (findQuote(own, passage)?.support ?? 0) > best.support * 1.5);
+/** The most of a claim that any tool's output or system prompt in the batch states, beside a person's quote. */
+export function machineSupport(briefing: Briefing, claim: string, quote: Quote): number {
+  if (!isFirstHand(quote.passage)) return 0;
+  const own = without(claim, speakerOf(quote.passage));
+  const outputs = allPassages(briefing).filter(isMachineOutput);
+  return Math.max(0, ...outputs.map((passage) => findQuote(own, passage)?.support ?? 0));
 }
 
 /** The claim's words in the turn that a short reply answers. */

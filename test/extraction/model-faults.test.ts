@@ -1,0 +1,242 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { describe, expect, it } from 'vitest';
+import { internalsOf } from '../../src/store/open-store.js';
+import { probeExtraction } from '../../src/store/probe-extraction.js';
+import { MAIN, testCli } from '../support/cli.js';
+import { databases } from '../support/databases.js';
+import { fact, isExtraction, modelSubject, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { failure, serve } from '../support/provider-servers.js';
+import { cutOff, httpError, refusal, scriptedModel, silence } from '../support/scripted-model.js';
+import { claims, testStore } from '../support/stores.js';
+
+const SAID = 'I play the cello.';
+const CLAIM = 'Maya plays the cello.';
+const GOOD = { new_facts: [fact('instrument', CLAIM)] };
+
+describe('a reply', () => {
+  const json = JSON.stringify({ new_facts: [fact('shell', 'Maya runs `ls {a,b}` daily.')] });
+  it.each([
+    `Here you go:\n\`\`\`json\n${json}\n\`\`\`\nAnything else?`,
+    `<think>Maybe {"new_facts": []} or {this}</think>${json}`,
+    `A draft: {"new_facts": []}\nFinal: ${json}`,
+  ])('is found in %j', async (reply) => {
+    const { turn, memory } = await modelSubject();
+    await turn('I run `ls {a,b}` daily.', reply);
+    expect(await claims(memory)).toEqual(['Maya runs `ls {a,b}` daily.']);
+  });
+
+  it('that is cut off splits the batch until every message is read', async () => {
+    const { turn, memory } = await modelSubject();
+    const instruments = ['cello', 'oboe', 'harp', 'tuba', 'banjo'];
+    const report = await turn(
+      instruments.map((name) => `I own a ${name}.`),
+      ({ user }) => {
+        const shown = [...user.matchAll(/<episode id="(e\d+)".*I own a (\w+)/g)];
+        const new_facts = shown.map(([, id, name]) =>
+          fact('owns', `Maya owns a ${name}.`, { evidence_episode_ids: [id] }),
+        );
+        return shown.length > 2
+          ? cutOff(JSON.stringify({ new_facts: new_facts.slice(0, 1) }))
+          : { new_facts };
+      },
+    );
+    expect(report).toMatchObject({ episodes: 5, pending: 0, failedBatches: [] });
+    expect(await claims(memory)).toHaveLength(5);
+  });
+
+  it('that is cut off on one long message has it read in parts', async () => {
+    const { turn, memory } = await modelSubject();
+    await turn(`${'Some filler goes here. '.repeat(100)}${SAID}`, ({ user }) => {
+      if (user.split('<episodes>')[1].length > 1_800) return cutOff('{"new_facts": [');
+      return user.includes(SAID) ? GOOD : NO_FACTS;
+    });
+    expect(await claims(memory)).toEqual([CLAIM]);
+  });
+});
+
+describe.each(databases)('on $name', ({ create }) => {
+  it.each([
+    ['nonsense', 'Lovely weather.', 'no JSON'],
+    ['an empty reply', '', 'empty'],
+    ['JSON of another shape', { facts: [CLAIM] }, 'wrong shape'],
+    ['a list that is no list', { new_facts: CLAIM }, 'wrong shape'],
+    ['truncation', cutOff(JSON.stringify(GOOD)), 'cut off'],
+    ['a refusal', refusal(), 'refused'],
+    ['a time-out', silence, /time|answer/i],
+    ['429', httpError(429), /429|rate/i],
+    ['500', httpError(500), '500'],
+    ['401', httpError(401), /401|key/],
+  ])('%s leaves the message searchable and unread, until a retry reads it', async (_fault, reply, reason) => {
+    const { turn, memory } = await modelSubject({
+      database: await create(),
+      modelTimeoutMs: 100,
+      modelRetries: 0,
+    });
+    let failing = true;
+    const report = await turn(SAID, () => (failing ? (typeof reply === 'function' ? reply() : reply) : GOOD));
+    expect(report).toMatchObject({ episodes: 0, applied: 0, pending: 1 });
+    expect(report.paused?.message ?? report.failedBatches[0].error).toMatch(reason);
+    expect((await memory.recall('cello')).hits).toHaveLength(1);
+    expect((await memory.usage()).total).toMatchObject({ calls: 1, failures: 1 });
+
+    failing = false;
+    expect(await memory.consolidate({ retry: true })).toMatchObject({
+      applied: 1,
+      pending: 0,
+      failedBatches: [],
+    });
+  });
+
+  it('a batch that always fails backs off and is parked, while later work goes on', async () => {
+    let now = Date.parse('2025-06-01T00:00Z');
+    const { turn, memory, model } = await modelSubject({
+      database: await create(),
+      clock: () => new Date(now),
+    });
+    const script = ({ user }) => (user.includes('poison') ? 'Eh?' : GOOD);
+    await turn('The poison message.', script);
+    await memory.consolidate();
+    expect(model.calls).toHaveLength(1);
+    for (let hour = 0; hour < 8; hour++) {
+      now += 3_600_000;
+      await memory.consolidate();
+    }
+    expect(model.calls).toHaveLength(5);
+    expect(await turn(SAID, script)).toMatchObject({
+      applied: 1,
+      pending: 1,
+      failedBatches: [{ attempts: 5, parked: true }],
+    });
+  });
+
+  it("a slow reply for one subject never lands in another's memory", async () => {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const model = scriptedModel(async (call) => {
+      if (!isExtraction(call)) return NO_RELATIONS;
+      const name = /I own a (\w+)/.exec(call.user)?.[1];
+      if (name === 'harp') await released;
+      return { new_facts: [fact('owns', `The user owns a ${name}.`, { subject: 'user' })] };
+    });
+    const store = await testStore({ database: await create(), model });
+    const [slow, quick] = [store.subject('slow'), store.subject('quick')];
+    await slow.add('I own a harp.');
+    const waiting = slow.consolidate();
+    await quick.add('I own a tuba.');
+    await quick.consolidate();
+    release();
+    await waiting;
+    expect([await claims(slow), await claims(quick)]).toEqual([
+      ['The user owns a harp.'],
+      ['The user owns a tuba.'],
+    ]);
+    await expect(quick.history((await slow.list()).items[0].id)).rejects.toMatchObject({ code: 'not_found' });
+    expect((await quick.recall('harp')).hits).toEqual([]);
+  });
+
+  it('a worker that lost its lease writes nothing', async () => {
+    const { turn, memory, workspace } = await modelSubject({ database: await create() });
+    const overtaken = turn(SAID, async () => {
+      await workspace.database.updateTable('work').set({ leaseToken: 'another' }).execute();
+      return GOOD;
+    });
+    await expect(overtaken).rejects.toMatchObject({ code: 'lease_lost' });
+    expect(await memory.status()).toMatchObject({ memories: 0, pendingCandidates: 0, pendingEpisodes: 1 });
+  });
+});
+
+describe('attempts', () => {
+  it('are not spent on a refused key', async () => {
+    const { turn, memory } = await modelSubject();
+    await turn(SAID, httpError(401));
+    for (let run = 0; run < 6; run++) {
+      expect(await memory.consolidate()).toMatchObject({
+        paused: { code: 'model_denied' },
+        failedBatches: [],
+      });
+    }
+  });
+
+  it('are not spent on a cancellation', async () => {
+    let controller = new AbortController();
+    const model = scriptedModel(() => {
+      controller.abort();
+      return silence();
+    });
+    const memory = (await testStore({ model })).subject('maya');
+    await memory.add(SAID);
+    for (let run = 0; run < 6; run++) {
+      controller = new AbortController();
+      await expect(memory.consolidate({ signal: controller.signal })).rejects.toMatchObject({
+        code: 'aborted',
+      });
+    }
+    expect(await memory.status()).toMatchObject({ pendingEpisodes: 1, failedBatches: [] });
+  });
+
+  it('are spent by a worker that is killed, up to the cap', async () => {
+    let worker: ReturnType<typeof spawn>;
+    const { url, requests } = await serve(() => {
+      worker.kill('SIGKILL');
+      return failure(500, 'Nobody reads this');
+    });
+    const cli = testCli({ SEDIMENT_MODEL: 'openai-compatible:test', SEDIMENT_MODEL_URL: url });
+    const store = await testStore({ database: cli.env.SEDIMENT_DB });
+    const memory = store.subject('default');
+    await memory.add('The poison message.');
+    for (let run = 0; run < 5; run++) {
+      worker = spawn(process.execPath, [MAIN, 'consolidate'], { env: cli.env, stdio: 'ignore' });
+      await once(worker, 'exit');
+      // Stands in for waiting until the dead worker's lease runs out.
+      await internalsOf(store).storage.database.updateTable('work').set({ leaseUntil: 1 }).execute();
+    }
+    await memory.add(SAID);
+    expect(await memory.consolidate()).toMatchObject({
+      episodes: 1,
+      pending: 1,
+      failedBatches: [{ parked: true }],
+    });
+    expect(requests).toHaveLength(5);
+  });
+});
+
+describe('a budget', () => {
+  it.each([{ callsPerDay: 2 }, { tokensPerDay: 1_700 }])(
+    'of %j pauses the work until the next day',
+    async (budget) => {
+      let now = Date.parse('2025-06-01T23:00Z');
+      const { turn, memory } = await modelSubject({ budget, clock: () => new Date(now) });
+      let report = await turn(SAID, GOOD);
+      for (let turns = 0; turns < 5 && !report.paused; turns++) report = await turn('Hello.');
+      expect(report).toMatchObject({ pending: 1, paused: { code: 'budget_exceeded' }, failedBatches: [] });
+      now += 7_200_000;
+      expect(await memory.consolidate()).toMatchObject({ pending: 0, paused: null });
+      expect(await memory.usage({ days: 1 })).toMatchObject({
+        since: '2025-06-02',
+        total: { calls: 2, inputTokens: 200, outputTokens: 20 },
+        items: [{ purpose: 'entities' }, { purpose: 'extraction' }],
+      });
+    },
+  );
+});
+
+describe('the probe', () => {
+  it('passes on the local engine', async () => {
+    expect(await probeExtraction({})).toMatchObject({ ok: true, detail: expect.stringContaining('walnuts') });
+  });
+
+  it.each([
+    ['refuses the key', httpError(401), /401|key/],
+    ['keeps to no format', 'Hello!', 'no JSON'],
+    ['finds nothing', { ...NO_FACTS, ...NO_RELATIONS }, 'found nothing'],
+    ['invents', { ...GOOD, ...NO_RELATIONS }, 'did not pass'],
+  ])('fails on a model that %s', async (_fault, reply, detail) => {
+    expect(await probeExtraction({ model: scriptedModel(() => reply) })).toMatchObject({
+      ok: false,
+      detail: expect.stringMatching(detail),
+    });
+  });
+});

@@ -1,0 +1,318 @@
+import { describe, expect, it } from 'vitest';
+import { fact, modelSubject, NO_FACTS, reasonsOf, shownId } from '../support/extracting.js';
+import { claims } from '../support/stores.js';
+
+const HOME = fact('lives_in', 'Maya lives in Porto.', { value: 'Porto' });
+const CELLO = fact('instrument', 'Maya plays the cello.');
+
+describe('a bad new fact is rejected with its reason, and the next one goes on', () => {
+  it.each([
+    ['no evidence', { evidence_episode_ids: undefined }, 'must list the episodes'],
+    ['empty evidence', { evidence_episode_ids: [] }, 'must not be empty'],
+    ['an invented episode', { evidence_episode_ids: ['e1', 'e9'] }, '"e9" is not among the ids shown'],
+    ['an episode that does not say it', { content: 'Maya breeds alpacas.' }, 'do not say it'],
+    ['no subject', { subject: '' }, 'subject'],
+    ['a subject that nobody mentions', { subject: 'Alice' }, 'no episode mentions "Alice"'],
+    ['no predicate', { predicate: '?!' }, 'predicate'],
+    ['the placeholder of the prompt', { subject: '...', predicate: '...', content: '...' }, 'predicate'],
+    ['30 KB of content', { content: 'Porto '.repeat(5_000) }, 'content'],
+    ['a sixth permanence', { permanence: 'forever' }, 'permanence'],
+    ['an importance under 1', { importance: 0.5 }, 'importance'],
+    ['an importance over 10', { importance: 11 }, 'importance'],
+    ['an invented entity', { entity_id: 'n7' }, 'entity_id: "n7"'],
+  ])('%s', async (_fault, fields, reason) => {
+    const { turn, memory } = await modelSubject();
+    const report = await turn('I live in Porto. I play the cello.', {
+      new_facts: [{ ...HOME, ...fields }, CELLO],
+    });
+    expect(report).toMatchObject({ applied: 1, rejected: 1, pending: 0 });
+    expect(reasonsOf(report)).toContain(reason);
+    expect(await claims(memory)).toEqual([CELLO.content]);
+  });
+});
+
+describe('a new fact', () => {
+  it.each(['permanent', 'stable', 'standard', 'volatile', 'ephemeral'])(
+    'may be %s, and its importance is scaled',
+    async (permanence) => {
+      const { turn, current } = await modelSubject();
+      await turn('I live in Porto.', {
+        new_facts: [{ ...HOME, permanence: permanence.toUpperCase(), importance: 8, tags: ['home'] }],
+      });
+      expect(await current()).toMatchObject([{ permanence, importance: 0.8, tags: ['home'] }]);
+    },
+  );
+
+  it('may give a bare value as its content', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('I live in Porto.', { new_facts: [fact('lives_in', 'Porto')] });
+    expect(await current()).toMatchObject([{ claim: 'Maya lives in Porto.', value: 'Porto' }]);
+  });
+
+  it('keeps every episode that supports it', async () => {
+    const { turn, current } = await modelSubject();
+    await turn(['I live in Porto.', 'As I said, I live in Porto.'], {
+      new_facts: [{ ...HOME, evidence_episode_ids: ['e1', 'e2'] }],
+    });
+    expect((await current())[0].evidence).toHaveLength(2);
+  });
+
+  it('may rest on a "yes" to the assistant', async () => {
+    const { turn, current } = await modelSubject();
+    await turn([{ role: 'assistant', content: 'Do you play the cello?' }, 'Yes!'], {
+      new_facts: [{ ...CELLO, evidence_episode_ids: ['e1', 'e2'] }],
+    });
+    expect(await current()).toMatchObject([{ claim: CELLO.content, basis: 'stated' }]);
+  });
+
+  it('may not rest on a "no"', async () => {
+    const { turn, current } = await modelSubject();
+    await turn([{ role: 'assistant', content: 'Do you play the cello?' }, 'Nope.'], {
+      new_facts: [{ ...CELLO, evidence_episode_ids: ['e1', 'e2'] }],
+    });
+    expect(await current()).toEqual([]);
+  });
+
+  it('is held if it has a name or a number that its evidence lacks', async () => {
+    const { turn } = await modelSubject();
+    const report = await turn('I play the cello.', {
+      new_facts: [fact('instrument', 'Maya has played the cello for 12 years.')],
+    });
+    expect(report).toMatchObject({ applied: 0, held: 1 });
+  });
+
+  it.each([{ subject: 'Owner' }, { subject: 'The cellist', entity_id: 'n1' }])(
+    'is anchored to the speaker by %j',
+    async (fields) => {
+      const { turn, current } = await modelSubject();
+      await turn('I play the cello.', { new_facts: [{ ...CELLO, ...fields }] });
+      expect(await current()).toMatchObject([{ entity: 'Maya' }]);
+    },
+  );
+
+  it("is held if it gives one speaker's words to another", async () => {
+    const { turn } = await modelSubject();
+    const report = await turn([{ name: 'Jonas', content: 'I play the cello.' }, 'Lovely.'], {
+      new_facts: [CELLO],
+    });
+    expect(report).toMatchObject({ applied: 0, held: 1 });
+  });
+});
+
+describe('a temporal fact', () => {
+  const weight = (kilos, valid_at) => ({
+    new_facts: [fact('measurement', `Maya weighs ${kilos} kg.`, { valid_at })],
+  });
+
+  it.each([
+    ['has no time', undefined, 'needs one'],
+    ['has an invented time', '2019-07-04', 'neither stated'],
+    ['has a time that is no time', 'recently', 'neither stated'],
+  ])('is rejected if it %s', async (_fault, valid_at, reason) => {
+    const { turn } = await modelSubject();
+    expect(reasonsOf(await turn('I weigh 61 kg.', weight(61, valid_at)))).toContain(reason);
+  });
+
+  it('stands beside earlier ones, and is never updated', async () => {
+    const { turn, memory } = await modelSubject();
+    await turn('I weigh 61 kg.', weight(61, '2025-03-10'));
+    await turn('I weigh 62 kg now.', weight(62, '2025-03-11'));
+    const report = await turn('I weigh 63 kg now.', ({ user }) => ({
+      updated_facts: [
+        { target_id: shownId(user, '62 kg'), content: 'Maya weighs 63 kg.', evidence_episode_ids: ['e1'] },
+      ],
+    }));
+    expect(reasonsOf(report)).toContain('only a property can be updated');
+    expect((await claims(memory)).sort()).toEqual(['Maya weighs 61 kg.', 'Maya weighs 62 kg.']);
+  });
+
+  it.each([
+    ['I ran a marathon on 2 February.', 'Maya ran a marathon.'],
+    ['Ich bin am 2. Februar einen Marathon gelaufen.', 'Maya ist einen Marathon gelaufen.'],
+  ])('takes the time that "%s" states', async (said, content) => {
+    const { turn, current } = await modelSubject();
+    await turn(said, { new_facts: [fact('event', content, { valid_at: '2025-02-02T00:00:00Z' })] });
+    expect(await current()).toMatchObject([
+      { kind: 'event', validFrom: expect.stringContaining('2025-02-02') },
+    ]);
+  });
+});
+
+describe('an update', () => {
+  async function moved(fields) {
+    const subject = await modelSubject();
+    await subject.turn('I live in Porto.', {
+      new_facts: [{ ...HOME, importance: 9, permanence: 'volatile', tags: ['home'] }],
+    });
+    const report = await subject.turn('I live in Ghent now.', {
+      updated_facts: [{ target_id: 'f1', content: 'Ghent', evidence_episode_ids: ['e1'], ...fields }],
+    });
+    return { report, memories: await subject.current() };
+  }
+
+  it('inherits its identity whatever it repeats, and every field that it omits', async () => {
+    const { memories } = await moved({
+      subject: 'Jonas',
+      predicate: 'owns',
+      entity_id: 'n9',
+      scope: 'other',
+    });
+    expect(memories).toMatchObject([
+      {
+        claim: 'Maya lives in Ghent.',
+        entity: 'Maya',
+        predicate: 'lives_in',
+        scope: 'global',
+        importance: 0.9,
+        permanence: 'volatile',
+        tags: ['home'],
+      },
+    ]);
+  });
+
+  it('may change the permanence', async () => {
+    expect((await moved({ permanence: 'stable' })).memories).toMatchObject([
+      { value: 'Ghent', permanence: 'stable' },
+    ]);
+  });
+
+  it.each([
+    [{ target_id: 'f2' }, 'not among the ids shown'],
+    [{ evidence_episode_ids: [] }, 'must not be empty'],
+    [{ valid_at: '2025-03-11' }, 'belongs in new_facts'],
+  ])('with %j changes nothing', async (fields, reason) => {
+    const { report, memories } = await moved(fields);
+    expect(reasonsOf(report)).toContain(reason);
+    expect(memories).toMatchObject([{ value: 'Porto' }]);
+  });
+
+  it("can't reach another subject's memory by its real id", async () => {
+    const { turn, store } = await modelSubject();
+    const other = store.subject('other');
+    await other.remember('I live in Porto.');
+    const before = await other.list({ all: true });
+    const { id } = before.items[0];
+    const report = await turn('I live in Porto. No, in Ghent.', {
+      updated_facts: [{ target_id: id, content: 'Ghent', evidence_episode_ids: ['e1'] }],
+      confirmations: [id],
+    });
+    expect(report).toMatchObject({ applied: 0, rejected: 2 });
+    expect((await other.list({ all: true })).items).toMatchObject([
+      { id, evidence: before.items[0].evidence, supersededBy: null },
+    ]);
+  });
+});
+
+describe('a rule', () => {
+  const rule = { content: 'Always answer in metric units.', evidence_episode_ids: ['e1'] };
+
+  it('needs evidence, is stored once, and is never updated', async () => {
+    const { turn, current } = await modelSubject();
+    expect(await turn(rule.content, { new_rules: [{ content: rule.content }, rule] })).toMatchObject({
+      rejected: 1,
+      applied: 1,
+    });
+    const again = await turn(rule.content, {
+      new_rules: [rule],
+      updated_facts: [{ ...rule, target_id: 'f1' }],
+    });
+    expect(again).toMatchObject({ applied: 0, duplicates: 1, rejected: 1 });
+    expect(await current()).toMatchObject([{ kind: 'rule' }]);
+  });
+});
+
+describe('a confirmation', () => {
+  it.each([
+    ['carries evidence', 'I live in Porto.', { id: 'f1', evidence_episode_ids: ['e1'] }, 'with no evidence'],
+    ['names an invented id', 'I live in Porto.', 'f2', 'not among the ids shown'],
+    ['nobody says', 'Nice weather.', 'f1', 'no person says it'],
+    [
+      'only the assistant says',
+      ['Hi.', { role: 'assistant', content: 'Maya lives in Porto.' }],
+      'f1',
+      'no person says it',
+    ],
+    [
+      'another speaker says of themselves',
+      ['Hi.', { name: 'Jonas', content: 'I live in Porto.' }],
+      'f1',
+      'no person says it',
+    ],
+  ])('does not count if it %s', async (_fault, said, confirmation, reason) => {
+    const { turn, current } = await modelSubject();
+    await turn('I live in Porto.', { new_facts: [HOME] });
+    expect(reasonsOf(await turn(said, { confirmations: [confirmation] }))).toContain(reason);
+    expect((await current())[0].evidence).toHaveLength(1);
+  });
+});
+
+describe('an edge', () => {
+  const friends = {
+    entities: [
+      { name: 'Jonas', type: 'person', aliases: [] },
+      { name: 'Zed', type: 'person', aliases: [] },
+    ],
+    relations: [{ head: 'Maya', type: 'friend_of', tail: 'Jonas', content: 'Jonas is a friend of Maya.' }],
+  };
+
+  async function edge(predicate, fields = {}) {
+    const subject = await modelSubject();
+    await subject.turn('Jonas is a friend of mine.', NO_FACTS, { relations: friends });
+    const report = await subject.turn('I am planning dinner with Jonas.', ({ user }) => ({
+      new_facts: [
+        fact(predicate, 'Maya is planning dinner with Jonas.', {
+          entity_id: 'n1',
+          object_entity_id: shownId(user, 'Jonas (person)'),
+          ...fields,
+        }),
+      ],
+    }));
+    return { report, memories: await subject.current() };
+  }
+
+  it.each(['planned_dinner_with', 'wake_coordination', 'social_exchange_with'])(
+    'may be %s',
+    async (predicate) => {
+      expect((await edge(predicate)).memories).toContainEqual(
+        expect.objectContaining({ predicate, objectEntity: 'Jonas' }),
+      );
+    },
+  );
+
+  it.each([
+    ['planned_dinner_with', { entity_id: null }, 'needs both'],
+    ['planned_dinner_with', { object_entity_id: null }, 'needs both'],
+    ['planned_dinner_with', { object_entity_id: 'n1' }, 'two different entities'],
+    ['planned_dinner_with', { object_entity_id: 'n9' }, 'not among the ids shown'],
+    ['dines_near', {}, 'only planned_dinner_with'],
+    ['mentor_of', { object_entity_id: null, value: 'Jonas' }, 'structural'],
+    ['Employed By', { object_entity_id: null }, 'structural'],
+    ...['works_at', 'friend_of', 'sibling_of', 'married_to', 'member_of', 'reports_to', 'lives_with'].flatMap(
+      (predicate) => [
+        [predicate, {}, 'structural'],
+        [predicate, { object_entity_id: null }, 'structural'],
+      ],
+    ),
+  ])('is refused as %s with %j', async (predicate, fields, reason) => {
+    const { report } = await edge(predicate, fields);
+    expect(report).toMatchObject({ applied: 0, rejected: 1 });
+    expect(reasonsOf(report)).toContain(reason);
+  });
+
+  it('that is structural enters as a relation, from the step for entities', async () => {
+    const { turn, current } = await modelSubject();
+    const invented = { head: 'Maya', type: 'married_to', tail: 'Zed' };
+    const relations = { ...friends, relations: [...friends.relations, invented] };
+    expect(await turn('Jonas is a friend of mine.', NO_FACTS, { relations })).toMatchObject({ rejected: 1 });
+    expect(await current()).toMatchObject([
+      { kind: 'relation', predicate: 'friend_of', objectEntity: 'Jonas' },
+    ]);
+  });
+
+  it('is read locally, with a notice, when that step gives nonsense', async () => {
+    const { turn, current } = await modelSubject();
+    const { notices } = await turn('I work at Tidewell.', NO_FACTS, { relations: 'Sorry?' });
+    expect(notices.join()).toContain('local engine');
+    expect(await current()).toMatchObject([{ predicate: 'works_at' }]);
+  });
+});
