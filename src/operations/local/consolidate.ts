@@ -48,7 +48,7 @@ function changeOf(latest: Valued, items: Valued[]): Insight[] {
     value !== undefined && nameKey(value) !== nameKey(latest.value ?? '');
   const told = earlier.map(({ text, value }) => (isAnother(value) ? value : `“${withoutStop(text)}”`));
   if (told.every((value) => nameKey(latest.text).includes(nameKey(value)))) return [];
-  const content = `${withoutStop(latest.text)}. Before that, and no longer: ${[...new Set(told)].join(', then ')}.`;
+  const content = `${withoutStop(latest.text)}. Previously: ${[...new Set(told)].join(', then ')}.`;
   return [{ content, evidence: [...earlier, latest].map(({ id }) => id) }];
 }
 
