@@ -1,4 +1,4 @@
-import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import { applyCandidate, storedReceipt } from '../../ledger/apply/apply-candidate.js';
 import type { DecisionRequest } from '../../ledger/apply/decision.js';
 import { standingSources } from '../../ledger/apply/vet-change.js';
 import { type Binding, transact } from '../../ledger/binding.js';
@@ -25,12 +25,15 @@ export function reread(
   request: Pick<DecisionRequest, 'requestId' | 'decider'> & Partial<DecisionRequest>,
 ): Promise<Receipt & { freshCandidateId?: string }> {
   return transact(workspace, async (binding) => {
-    const receipt = await applyCandidate(binding, {
+    const closing: DecisionRequest = {
       candidateId: candidate.id,
       reason: 'The memory changed after this was proposed.',
       decision: { kind: 'close', action: 'invalid' },
       ...request,
-    });
+    };
+    const replayed = await storedReceipt(binding, closing);
+    if (replayed) return replayed;
+    const receipt = await applyCandidate(binding, closing);
     const fresh = candidate.proposal && (await afresh(binding, candidate, candidate.proposal));
     if (!fresh) return receipt;
     const agentsDecide = ['agent', 'external'].includes(workspace.settings.decider);
