@@ -5,6 +5,14 @@ import type { Tables } from './tables.js';
 /** A connection or a transaction. */
 export type Database = Kysely<Tables>;
 
+export interface Inspection {
+  version: string;
+  bytes: number;
+  damage: string[];
+  /** Settings under which an acknowledged write can be lost. */
+  risks: string[];
+}
+
 /** All that differs between SQLite and PostgreSQL, apart from the search index. */
 export interface Dialect {
   readonly name: 'sqlite' | 'postgres';
@@ -20,6 +28,8 @@ export interface Dialect {
   ): SelectQueryBuilder<Tables, Table, Row>;
   /** Removes deleted bytes from the files, as far as the database allows. Says what it could not do. */
   scrub(database: Database): Promise<string[]>;
+  /** Checks what only the database knows: its files, or its settings. */
+  inspect(database: Database): Promise<Inspection>;
   /** Words a driver's error for users, if it is one that they can act on. */
   explain(error: unknown): SedimentError | undefined;
 }

@@ -1,6 +1,7 @@
 import { CamelCasePlugin, Kysely } from 'kysely';
 import { SedimentError } from '../memory/errors.js';
 import type { Database, Dialect } from './dialect.js';
+import { keyedQueue } from './keyed-queue.js';
 import { migrate } from './migrations/migrate.js';
 import { openSearchIndex, type SearchIndex } from './search/search-index.js';
 import type { Tables } from './tables.js';
@@ -25,15 +26,23 @@ export async function openStorage(location: string): Promise<Storage> {
     throw dialect.explain(error) ?? error;
   }
   const search = openSearchIndex(dialect);
+  // A busy subject's writers wait here, where they hold no connection that other subjects need.
+  const inTurn = keyedQueue();
   return {
     database,
     dialect,
     search,
     write: (subject, work) =>
-      database.transaction().execute(async (transaction) => {
-        await dialect.lock(transaction, `subject:${subject}`);
-        return work(transaction);
-      }),
+      inTurn(subject, () =>
+        database
+          .transaction()
+          // Under a stricter default, a writer would not see what was committed while it waited for the lock.
+          .setIsolationLevel('read committed')
+          .execute(async (transaction) => {
+            await dialect.lock(transaction, `subject:${subject}`);
+            return work(transaction);
+          }),
+      ),
     close: () => {
       search.close();
       return database.destroy();
@@ -42,11 +51,12 @@ export async function openStorage(location: string): Promise<Storage> {
 }
 
 async function openDialect(location: string): Promise<Dialect> {
-  const scheme = /^([a-z][a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
-  if (scheme === undefined) return (await import('./sqlite/sqlite-dialect.js')).openSqlite(location);
-  if (scheme === 'postgres' || scheme === 'postgresql') {
+  // Loosely, so that a mistyped URL never becomes a file with a password in its name.
+  if (/^\W*(?:jdbc:)?postgres(?:ql)?:/i.test(location)) {
     return (await import('./postgres/postgres-dialect.js')).openPostgres(location);
   }
+  const scheme = /^([a-z][a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
+  if (scheme === undefined) return (await import('./sqlite/sqlite-dialect.js')).openSqlite(location);
   throw new SedimentError(
     'invalid_input',
     `database: ${scheme}:// is not supported. Give a file's path, ":memory:" or a postgres:// URL.`,

@@ -1,5 +1,6 @@
 const servers = {
   SEDIMENT_TEST_POSTGRES: 'PostgreSQL',
+  SEDIMENT_TEST_POSTGRES_BIN: 'PostgreSQL restart and password',
   SEDIMENT_TEST_OLLAMA: 'Ollama',
   SEDIMENT_TEST_LLAMA_CPP: 'llama.cpp',
 };

@@ -23,17 +23,20 @@ export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Pr
 
   // An idle worker only reads, so that it never stands in a writer's way.
   if (!(await longestWaiting(database).executeTakeFirst())) return undefined;
-  return database.transaction().execute(async (transaction) => {
-    const due = await dialect.skipLocked(longestWaiting(transaction)).executeTakeFirst();
-    if (!due) return undefined;
-    const token = randomUUID();
-    await transaction
-      .updateTable('work')
-      .set({ leaseToken: token, leaseUntil: Date.now() + LEASE_MS })
-      .where('subject', '=', due.subject)
-      .execute();
-    return { subject: due.subject, token };
-  });
+  return database
+    .transaction()
+    .setIsolationLevel('read committed')
+    .execute(async (transaction) => {
+      const due = await dialect.skipLocked(longestWaiting(transaction)).executeTakeFirst();
+      if (!due) return undefined;
+      const token = randomUUID();
+      await transaction
+        .updateTable('work')
+        .set({ leaseToken: token, leaseUntil: Date.now() + LEASE_MS })
+        .where('subject', '=', due.subject)
+        .execute();
+      return { subject: due.subject, token };
+    });
 }
 
 /** Puts off a subject that is due now; new work makes it due again at once. False if it wasn't due. */

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect } from '../dialect.js';
 import { createTable, type Migrating } from './create-table.js';
@@ -28,21 +29,35 @@ export const FORMAT = MIGRATIONS.length;
 export async function migrate(database: Database, dialect: Dialect): Promise<void> {
   if ((await storedFormat(database, dialect)) === FORMAT) return;
 
-  await database.transaction().execute(async (transaction) => {
-    await dialect.lock(transaction, 'migration');
-    const migrating: Migrating = { database: transaction, dialect: dialect.name };
-    const stored = await storedFormat(transaction, dialect);
-    if (stored === 0) {
-      await createTable(migrating, 'sedimentFormats', { columns: { format: 'integer' }, key: ['format'] });
-    }
-    for (const [index, steps] of [...MIGRATIONS.entries()].slice(stored)) {
-      for (const step of steps) await step(migrating);
-      await transaction
-        .insertInto('sedimentFormats')
-        .values({ format: index + 1 })
-        .execute();
-    }
-  });
+  await database
+    .transaction()
+    .setIsolationLevel('read committed')
+    .execute(async (transaction) => {
+      await dialect.lock(transaction, 'migration');
+      const migrating: Migrating = { database: transaction, dialect: dialect.name };
+      const stored = await storedFormat(transaction, dialect);
+      if (stored === 0) {
+        if (dialect.name === 'postgres') await requireUtf8(transaction, dialect);
+        await createTable(migrating, 'sedimentFormats', { columns: { format: 'integer' }, key: ['format'] });
+      }
+      for (const [index, steps] of [...MIGRATIONS.entries()].slice(stored)) {
+        for (const step of steps) await step(migrating);
+        await transaction
+          .insertInto('sedimentFormats')
+          .values({ format: index + 1 })
+          .execute();
+      }
+    });
+}
+
+async function requireUtf8(database: Database, { location }: Dialect): Promise<void> {
+  const query = sql<{ encoding: string }>`select current_setting('server_encoding') as encoding`;
+  const encoding = (await query.execute(database)).rows[0]?.encoding;
+  if (encoding === 'UTF8') return;
+  throw new SedimentError(
+    'storage_unavailable',
+    `${location} has the encoding ${encoding}. Create the database with the encoding UTF8.`,
+  );
 }
 
 async function storedFormat(database: Database, dialect: Dialect): Promise<number> {

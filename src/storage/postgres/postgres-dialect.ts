@@ -1,26 +1,55 @@
 import { PostgresDialect, sql } from 'kysely';
-import pg from 'pg';
-import type { Dialect } from '../dialect.js';
+import type { Database, Dialect, Inspection } from '../dialect.js';
+import { openPool } from './postgres-pool.js';
+import { readPostgresUrl } from './postgres-url.js';
+
+/** How long a writer waits for another, as on SQLite. */
+const LOCK_WAIT = '60s';
+
+/** The server ends a transaction whose process has frozen or vanished, before those who wait for it give up. */
+const LONGEST_STALL = '45s';
+
+const NOT_SCRUBBED =
+  'PostgreSQL keeps the erased bytes in its files, its write-ahead log and its backups until they are overwritten. No query reads them.';
 
 export async function openPostgres(url: string): Promise<Dialect> {
-  const { host, pathname } = new URL(url);
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const target = readPostgresUrl(url);
   return {
     name: 'postgres',
-    location: `postgres://${host}${pathname}`,
-    kysely: new PostgresDialect({ pool: new pg.Pool({ connectionString: url, types }) }),
+    location: target.location,
+    kysely: new PostgresDialect({ pool: openPool(target) }),
     tableNames: async (database) => {
-      const query = sql<{
-        name: string;
-      }>`select tablename as name from pg_tables where schemaname = current_schema()`;
+      const query = sql<{ name: string }>`
+        select tablename as name from pg_tables where schemaname = current_schema()`;
       return (await query.execute(database)).rows.map(({ name }) => name);
     },
+    // The settings last for one transaction, so that a pooler may hand the connection to anyone afterwards.
     lock: async (transaction, key) => {
-      await sql`select pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(transaction);
+      await sql`select set_config('lock_timeout', ${LOCK_WAIT}, true),
+        set_config('idle_in_transaction_session_timeout', ${LONGEST_STALL}, true),
+        pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(transaction);
     },
     skipLocked: (query) => query.forUpdate().skipLocked(),
-    scrub: async () => [],
+    scrub: async () => [NOT_SCRUBBED],
+    inspect,
+    // The pool has done so.
     explain: () => undefined,
+  };
+}
+
+async function inspect(database: Database): Promise<Inspection> {
+  const facts = sql<Pick<Inspection, 'version' | 'bytes'>>`
+    select concat('PostgreSQL ', current_setting('server_version'), ' with pgvector ', extversion) as version,
+      pg_database_size(current_database()) as bytes
+    from pg_extension where extname = 'vector'`;
+  const switchedOff = sql<{ name: string }>`
+    select name from pg_settings where name in ('fsync', 'full_page_writes', 'synchronous_commit') and setting = 'off'`;
+  const [found] = (await facts.execute(database)).rows;
+  const { rows } = await switchedOff.execute(database);
+  return {
+    version: found?.version ?? 'PostgreSQL',
+    bytes: found?.bytes ?? 0,
+    damage: found ? [] : ['The pgvector extension has been dropped.'],
+    risks: rows.map(({ name }) => `${name} is off, so a crash can lose acknowledged writes.`),
   };
 }

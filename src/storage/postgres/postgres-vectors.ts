@@ -21,20 +21,26 @@ export function postgresVectors(): VectorColumn {
 
 /** The schema that holds pgvector, which need not be on the search path. Installs the extension if it can. */
 export async function pgvectorSchema<Tables>(database: Kysely<Tables>): Promise<string> {
-  const installed = sql<{ name: string }>`
-    select nspname as name from pg_extension join pg_namespace on pg_namespace.oid = extnamespace
-    where extname = 'vector'`;
-  const [found] = (await installed.execute(database)).rows;
-  if (found) return found.name;
-  try {
-    await sql`create extension if not exists vector with schema public`.execute(database);
-    return 'public';
-  } catch (cause) {
-    throw new SedimentError(
-      'storage_unavailable',
-      `Sediment needs the pgvector extension, 0.7 or later (${messageOf(cause)}). ` +
-        'Install it on the server, then run "create extension vector" in this database as a superuser.',
-      { cause },
-    );
+  const installed = sql<{ name: string; version: string }>`
+    select nspname as name, extversion as version
+    from pg_extension join pg_namespace on pg_namespace.oid = extnamespace where extname = 'vector'`;
+  let [found] = (await installed.execute(database)).rows;
+  if (!found) {
+    await sql`create extension if not exists vector with schema public`.execute(database).catch((error) => {
+      const cause = error.cause ?? error;
+      throw lacksPgvector(messageOf(cause), 'create extension vector', cause);
+    });
+    [found] = (await installed.execute(database)).rows;
   }
+  if (found && !/^0\.[0-6]\./.test(found.version)) return found.name;
+  throw lacksPgvector(`this database has ${found?.version}`, 'alter extension vector update');
+}
+
+function lacksPgvector(reason: string, statement: string, cause?: unknown): SedimentError {
+  return new SedimentError(
+    'storage_unavailable',
+    `Sediment needs the pgvector extension, 0.7 or later (${reason}). ` +
+      `Install it on the server, then run "${statement}" in this database as a superuser.`,
+    { cause },
+  );
 }

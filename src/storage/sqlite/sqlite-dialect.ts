@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import type { Database, Dialect } from '../dialect.js';
+import type { Database, Dialect, Inspection } from '../dialect.js';
 import { ImmediateSqliteDriver, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
@@ -28,6 +28,7 @@ export async function openSqlite(path: string): Promise<Dialect> {
     lock: async () => {},
     skipLocked: (query) => query,
     scrub,
+    inspect,
     explain: (error) => explain(error, location),
   };
 }
@@ -70,6 +71,19 @@ async function scrub(database: Database): Promise<string[]> {
   return rows[0]?.busy
     ? ['Another process is reading the store, so erased text stays in its files until the next erase.']
     : [];
+}
+
+async function inspect(database: Database): Promise<Inspection> {
+  const facts = sql<Pick<Inspection, 'version' | 'bytes'>>`
+    select 'SQLite ' || sqlite_version() as version, page_count * page_size as bytes
+    from pragma_page_count, pragma_page_size`;
+  const integrity = sql<{ integrityCheck: string }>`pragma integrity_check(5)`;
+  const [{ version, bytes } = { version: '', bytes: 0 }] = (await facts.execute(database)).rows;
+  const lines = await integrity.execute(database).then(
+    ({ rows }) => rows.map(({ integrityCheck }) => integrityCheck),
+    (error) => (sqliteCode(error)?.startsWith('SQLITE_CORRUPT') ? [messageOf(error)] : Promise.reject(error)),
+  );
+  return { version, bytes, damage: lines.filter((line) => line !== 'ok'), risks: [] };
 }
 
 function explain(cause: unknown, location: string): SedimentError | undefined {

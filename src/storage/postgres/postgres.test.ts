@@ -1,0 +1,135 @@
+import { randomBytes } from 'node:crypto';
+import { inspect } from 'node:util';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import {
+  type PostgresServer,
+  postgresPrograms,
+  startPostgres,
+} from '../../../test/support/postgres-server.js';
+import { testStore, testSubject } from '../../../test/support/stores.js';
+import { transact } from '../../ledger/binding.js';
+import { limits } from '../../memory/limits.js';
+
+async function refusal(database: string) {
+  const error = await testStore({ database }).then(
+    () => expect.unreachable(),
+    (error) => error,
+  );
+  expect(inspect(error, { depth: 9 })).not.toContain('hunter');
+  return `${error.code}: ${error.message}`;
+}
+
+test.each([
+  'postgres://ana:12/hunter2@127.0.0.1/memory',
+  'postgres://ana:12?hunter2@127.0.0.1/memory',
+  'postgres://ana:12#hunter2@127.0.0.1/memory',
+  'postgres://ana:hunter2@127.0.0.1:port/memory',
+  'postgres:/ana:hunter2@127.0.0.1/memory',
+  '"postgresql://ana:hunter2@127.0.0.1/memory"',
+])('%s is refused without its password', async (url) => {
+  expect(await refusal(url)).toMatch(/^invalid_input: .*must look like/);
+});
+
+describe.skipIf(!postgresPrograms)('with a server of its own', () => {
+  let server: PostgresServer;
+  beforeAll(async () => {
+    server = await startPostgres(postgresPrograms as string);
+    await server.execute("create role ana login password 'hunter2'");
+  });
+  afterAll(() => server.remove());
+
+  test('each mistake in setting up is named', async () => {
+    await server.execute('create database anas owner ana');
+    expect(await refusal(server.urlOf('anas', 'ana:hunter3'))).toMatch(
+      /^storage_unavailable: .*Check the user and the password/,
+    );
+    expect(await refusal(server.urlOf('anas', 'ana'))).toContain('needs a password');
+    expect(await refusal(server.urlOf('typo', 'ana:hunter2'))).toContain('Create the database first');
+    expect(await refusal(server.urlOf('postgres', 'ana:hunter2'))).toContain('must be able to create tables');
+    expect(await refusal(server.urlOf('anas', 'ana:hunter2'))).toContain('run "create extension vector"');
+    expect(await refusal(await server.createDatabase("template template0 encoding 'LATIN1'"))).toContain(
+      'UTF8',
+    );
+
+    await server.execute('create extension vector; create table jobs ()', 'anas');
+    expect(await refusal(server.urlOf('anas', 'ana:hunter2'))).toContain('a database of its own');
+    await server.execute('create schema memory authorization ana', 'anas');
+    const { memory } = await testSubject({
+      database: `${server.urlOf('anas', 'ana:hunter2')}?options=-c%20search_path%3Dmemory`,
+    });
+    expect(await memory.add('Hello')).toMatchObject({ added: 1 });
+  });
+
+  test('stores that start together migrate once and lose no write, whatever the default isolation', async () => {
+    const database = `${await server.createDatabase()}?options=-c%20default_transaction_isolation%3Dserializable`;
+    const stores = await Promise.all(Array.from({ length: 6 }, () => testStore({ database })));
+    await Promise.all(
+      stores.map((store, id) =>
+        store.subject('maya').add({ id: `${id}`, role: 'user', content: 'Hello' }, { conversation: 'chat' }),
+      ),
+    );
+    expect(await stores[0].subject('maya').status()).toMatchObject({ episodes: 6 });
+  });
+
+  test('a store says when its server is gone, and goes on when it is back', async () => {
+    const { memory, workspace } = await testSubject({ database: await server.createDatabase() });
+    await memory.add('Before');
+    const interrupted = transact(workspace, async ({ database }) => {
+      await database.deleteFrom('episodes').execute();
+      server.crash();
+    });
+    await expect(interrupted).rejects.toMatchObject({ code: 'storage_unavailable' });
+    await expect(memory.add('During')).rejects.toMatchObject({
+      code: 'storage_unavailable',
+      message: expect.stringContaining("Can't reach"),
+    });
+    await server.start();
+    await memory.add('After');
+    expect(await memory.status()).toMatchObject({ episodes: 2 });
+  });
+
+  test("a subject's waiting writers leave the pool to others, and a full pool refuses in time", async () => {
+    const database = `${await server.createDatabase()}?pool_size=2&connect_timeout=2`;
+    const { store, memory, workspace } = await testSubject({ database });
+    const waiting: Promise<unknown>[] = [];
+    await transact(workspace, async () => {
+      waiting.push(memory.add('One'), memory.add('Two'));
+      expect(await store.subject('other').add('Hello')).toMatchObject({ added: 1 });
+      await workspace.database
+        .connection()
+        .execute(() => expect(store.subjects()).rejects.toMatchObject({ code: 'storage_busy' }));
+    });
+    expect(await Promise.all(waiting)).toMatchObject([{ added: 1 }, { added: 1 }]);
+  });
+
+  test('the server undoes the write of a process that has frozen', async () => {
+    const database = await server.createDatabase();
+    const [frozen, other] = [await testSubject({ database }), await testSubject({ database })];
+    const stalled = transact(frozen.workspace, async ({ database }) => {
+      const { rows } =
+        await sql`select current_setting('idle_in_transaction_session_timeout') as stall`.execute(database);
+      expect(rows).not.toEqual([{ stall: '0' }]);
+      await sql`set local idle_in_transaction_session_timeout = 50`.execute(database);
+      await other.memory.add('Hello');
+    });
+    await expect(stalled).rejects.toMatchObject({ code: 'storage_busy' });
+    expect(await frozen.memory.status()).toMatchObject({ episodes: 1 });
+  });
+
+  test('names and metadata of the greatest length fit its indexes', async () => {
+    const noise = (length: number) =>
+      String.fromCharCode(...Array.from({ length }, () => 0x4e00 + (randomBytes(2).readUInt16LE() % 0x5000)));
+    const memory = (await testStore({ database: await server.createDatabase() })).subject(
+      noise(limits.name),
+      { scope: noise(limits.name) },
+    );
+    const metadata = { [noise(limits.name)]: noise(limits.metadataValue) };
+    await memory.add(
+      { id: noise(limits.name), role: 'user', name: noise(limits.name), content: 'I live in Porto.' },
+      { conversation: noise(limits.name), metadata },
+    );
+    await memory.consolidate();
+    expect((await memory.recall('Porto', { where: metadata })).hits).toHaveLength(1);
+  });
+});
