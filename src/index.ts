@@ -1,6 +1,7 @@
 export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from './formats/schemas.js';
 export type { ImportInput } from './formats/sources/inputs.js';
 export type { Candidate, Outcome } from './memory/candidate.js';
+export type { Diagnosis } from './memory/diagnosis.js';
 export type { Entity, EntityDetails } from './memory/entity.js';
 export type { Episode, Message, Metadata } from './memory/episode.js';
 export type { EraseReport, EraseSelector } from './memory/erasure.js';

@@ -17,3 +17,8 @@ export function attributeKeyOf(attribute: {
   const { entity, predicate } = attribute;
   return entity && predicate ? digest(JSON.stringify([nameKey(entity), predicate])) : null;
 }
+
+/** A hash, because PostgreSQL can't index a value of the greatest length that metadata may have. */
+export function metadataValueKey(value: unknown): string {
+  return digest(JSON.stringify(value));
+}

@@ -2,6 +2,7 @@ import type { SelectQueryBuilder } from 'kysely';
 import type { Metadata } from '../memory/episode.js';
 import type { Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
+import { metadataValueKey } from './keys.js';
 
 /** A subquery for the ids of the episodes whose metadata has every given entry. `where` must have one. */
 export function episodesMatching(
@@ -13,7 +14,7 @@ export function episodesMatching(
     .selectFrom('episodeMetadata')
     .select('episodeId')
     .where('subject', '=', subject)
-    .where((row) => row.or(entries.map(([key, value]) => row.and({ key, value: JSON.stringify(value) }))))
+    .where((row) => row.or(entries.map(([key, value]) => row.and({ key, value: metadataValueKey(value) }))))
     .groupBy('episodeId')
     .having((group) => group.fn.countAll(), '=', entries.length);
 }

@@ -65,7 +65,7 @@ export interface EpisodeRow {
   withdrawnAt: number | null;
 }
 
-/** One row per metadata entry, for filters. `value` is JSON. */
+/** One row per metadata entry, for filters. `value` is a hash. */
 export interface EpisodeMetadataRow {
   subject: string;
   key: string;

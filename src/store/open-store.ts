@@ -1,4 +1,5 @@
 import { listSubjects } from '../ledger/list-subjects.js';
+import type { Diagnosis } from '../memory/diagnosis.js';
 import { nameSchema } from '../memory/episode.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Page } from '../memory/memory.js';
@@ -18,6 +19,7 @@ import {
   subjectsOptionsSchema,
 } from './core-schemas.js';
 import { defaultDatabase } from './default-database.js';
+import type { DoctorOptions, RebuildOptions } from './doctor/doctor-schemas.js';
 import { type StoreOptions, storeOptionsSchema } from './store-options.js';
 import { type SubjectMemory, subjectMemory } from './subject-memory.js';
 
@@ -27,6 +29,10 @@ export interface Store {
   subjects(options?: SubjectsOptions): Promise<Page<SubjectSummary>>;
   /** Copies a SQLite store, every subject of it, to a new file. It is safe while others write. */
   backup(path: string, options?: LongRunning): Promise<{ path: string; bytes: number }>;
+  /** Checks the database and the models, and verifies every subject's records. It changes nothing. */
+  doctor(options?: DoctorOptions & LongRunning): Promise<Diagnosis>;
+  /** Makes the indexes again from the records, a subject at a time. Consolidation then remakes the vectors. */
+  rebuild(options?: RebuildOptions & LongRunning): Promise<{ subjects: number }>;
   /** Waits for calls that are under way, then lets go of the database and the models. */
   close(): Promise<void>;
 }
@@ -101,6 +107,15 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
     backup: (path, longRunning) =>
       gate.run(async () => (await import('../storage/sqlite/backup.js')).backUp(storage, path, longRunning)),
+    doctor: (request = {}) =>
+      gate.run(async () =>
+        (await import('./doctor/diagnose.js')).diagnose(
+          { storage, clock, encoders, options, openStore },
+          request,
+        ),
+      ),
+    rebuild: (request = {}) =>
+      gate.run(async () => (await import('./doctor/rebuild.js')).rebuild({ storage, clock }, request)),
     close: () => {
       closing ??= gate
         .close()

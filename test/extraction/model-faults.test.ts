@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
+import { openStore } from '../../src/index.js';
+import { probeExtraction } from '../../src/store/doctor/probe-extraction.js';
 import { internalsOf } from '../../src/store/open-store.js';
-import { probeExtraction } from '../../src/store/probe-extraction.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { databases } from '../support/databases.js';
 import { fact, isExtraction, modelSubject, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
@@ -225,7 +226,10 @@ describe('a budget', () => {
 
 describe('the probe', () => {
   it('passes on the local engine', async () => {
-    expect(await probeExtraction({})).toMatchObject({ ok: true, detail: expect.stringContaining('walnuts') });
+    expect(await probeExtraction(openStore, {})).toMatchObject({
+      ok: true,
+      detail: expect.stringContaining('walnuts'),
+    });
   });
 
   it.each([
@@ -234,7 +238,7 @@ describe('the probe', () => {
     ['finds nothing', { ...NO_FACTS, ...NO_RELATIONS }, 'found nothing'],
     ['invents', { ...GOOD, ...NO_RELATIONS }, 'did not pass'],
   ])('fails on a model that %s', async (_fault, reply, detail) => {
-    expect(await probeExtraction({ model: scriptedModel(() => reply) })).toMatchObject({
+    expect(await probeExtraction(openStore, { model: scriptedModel(() => reply) })).toMatchObject({
       ok: false,
       detail: expect.stringMatching(detail),
     });

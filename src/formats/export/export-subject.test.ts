@@ -18,7 +18,8 @@ const COPIED =
     /\s+/,
   );
 /** Tables that are rebuilt, that describe work under way, or that belong to no subject. */
-const LEFT_OUT = /^(?:search\w+|scopes|prominence|surfaces|jobs|work|batches|accessKeys|sedimentFormats)$/;
+const LEFT_OUT =
+  /^(?:search\w+|scopes|prominence|surfaces|upkeepMarks|jobs|work|batches|accessKeys|sedimentFormats)$/;
 
 async function exported(memory: SubjectMemory, options = {}) {
   const stream = new PassThrough();

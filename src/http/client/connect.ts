@@ -18,7 +18,7 @@ import { type Call, type ConnectOptions, Transport } from './transport.js';
 import { upload } from './upload.js';
 
 /** A store on a server. Only `backup` is missing, since it writes to the server's disk. */
-export type RemoteStore = Omit<Store, 'backup'>;
+export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 
 /** Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used. */
 export function connect(options: ConnectOptions): RemoteStore {

@@ -6,8 +6,9 @@ import { toIso } from '../../memory/time.js';
 import { ORIGIN_OF_ROLE } from '../../memory/trust.js';
 import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import type { EpisodeRow } from '../../storage/tables.js';
+import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
+import { metadataValueKey } from '../keys.js';
 import { newId } from '../new-id.js';
 import { queueEpisodes } from '../work/queue.js';
 import { keyedHash } from './markers.js';
@@ -88,21 +89,28 @@ export async function addEpisodes(
   });
 }
 
-/** Writes episodes with their metadata entries, and indexes those that stand. */
-export async function insertEpisodes(
+export async function insertEpisodes(binding: Binding, rows: EpisodeRow[]): Promise<void> {
+  await inChunks(rows, (chunk) => binding.database.insertInto('episodes').values(chunk));
+  await indexEpisodes(binding, rows);
+}
+
+export function metadataRowsOf({ subject, id, metadata }: EpisodeRow): EpisodeMetadataRow[] {
+  return Object.entries(JSON.parse(metadata)).map(([key, value]) => ({
+    subject,
+    key,
+    value: metadataValueKey(value),
+    episodeId: id,
+  }));
+}
+
+/** Indexes the metadata of episodes, and the text of those that stand. */
+export async function indexEpisodes(
   { database, storage, subject }: Binding,
   rows: EpisodeRow[],
 ): Promise<void> {
-  await inChunks(rows, (chunk) => database.insertInto('episodes').values(chunk));
-  const entries = rows.flatMap(({ id, metadata }) =>
-    Object.entries(JSON.parse(metadata)).map(([key, value]) => ({
-      subject,
-      key,
-      value: JSON.stringify(value),
-      episodeId: id,
-    })),
+  await inChunks(rows.flatMap(metadataRowsOf), (chunk) =>
+    database.insertInto('episodeMetadata').values(chunk),
   );
-  await inChunks(entries, (chunk) => database.insertInto('episodeMetadata').values(chunk));
   await storage.search.addEpisodes(
     database,
     subject,

@@ -1,12 +1,14 @@
-import type { LongRunning } from '../memory/progress.js';
-import { openStore } from './open-store.js';
-import type { StoreOptions } from './store-options.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { Store } from '../open-store.js';
+import type { StoreOptions } from '../store-options.js';
 
 const MESSAGE = {
   role: 'user',
   name: 'Ines',
   content: 'I live in Valparaíso, and I am allergic to walnuts.',
 } as const;
+
+export type OpenStore = (options: StoreOptions) => Promise<Store>;
 
 export interface Probe {
   ok: boolean;
@@ -19,7 +21,11 @@ export interface Probe {
  * Has the configured engine read one fixed message in a throwaway store, which shows what a connection check can't:
  * that the model keeps to the format. Settings that are invalid throw, as they do in `openStore`.
  */
-export async function probeExtraction(options: StoreOptions, { signal }: LongRunning = {}): Promise<Probe> {
+export async function probeExtraction(
+  openStore: OpenStore,
+  options: StoreOptions,
+  { signal }: LongRunning = {},
+): Promise<Probe> {
   const {
     budget: _budget,
     accept: _accept,

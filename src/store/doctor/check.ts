@@ -1,0 +1,5 @@
+import type { Check } from '../../memory/diagnosis.js';
+
+export function check(name: Check['name'], status: Check['status'], detail: string, remedy?: string): Check {
+  return { name, status, detail, remedy: remedy ?? null, findings: [] };
+}

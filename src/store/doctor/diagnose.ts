@@ -1,0 +1,79 @@
+import { verifySubject } from '../../ledger/verify/verify-subject.js';
+import { type Area, areas, type Check, type Diagnosis } from '../../memory/diagnosis.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { FORMAT } from '../../storage/migrations/migrate.js';
+import { readSnapshot } from '../../storage/snapshot.js';
+import type { Storage } from '../../storage/storage.js';
+import { longRunningShape } from '../core-schemas.js';
+import { check } from './check.js';
+import { checkModels, type ModelHost } from './check-models.js';
+import { type DoctorOptions, doctorOptionsSchema } from './doctor-schemas.js';
+import { eachSubject, type Host } from './each-subject.js';
+
+const FINDINGS_KEPT = 100;
+
+const RESTORE =
+  'Restore a backup. Failing that, export each subject and import it into a new store, which leaves out what is damaged.';
+
+const AREAS: Record<Area, { sound: string; faulty: string; status: Check['status']; remedy: string }> = {
+  chains: {
+    sound: 'Every change has its decision.',
+    faulty: 'Histories are damaged.',
+    status: 'failed',
+    remedy: RESTORE,
+  },
+  evidence: {
+    sound: 'Every quote matches its source.',
+    faulty: 'Evidence is damaged.',
+    status: 'failed',
+    remedy: RESTORE,
+  },
+  indexes: {
+    sound: 'They match the records.',
+    faulty: 'They differ from the records.',
+    status: 'failed',
+    remedy: 'Run "sediment --subject ID doctor --rebuild".',
+  },
+  work: {
+    sound: 'Nothing is stuck.',
+    faulty: 'Some messages are searchable, but have not been read for memories.',
+    status: 'warning',
+    remedy:
+      'Run "sediment --subject ID consolidate --retry". If a record is missing, run "doctor --rebuild" first.',
+  },
+};
+
+export async function diagnose(
+  host: Host & ModelHost,
+  options: DoctorOptions & LongRunning,
+): Promise<Diagnosis> {
+  const request = parseInput(doctorOptionsSchema.extend(longRunningShape), options, 'options');
+  const database = await checkDatabase(host.storage);
+  const checks = [database, ...(request.models ? await checkModels(host, request) : [])];
+  // Rows from damaged pages prove nothing.
+  if (database.status === 'failed') return { ok: false, subjects: 0, checks };
+
+  const found = new Map(areas.map((area) => [area, [] as Check['findings']]));
+  const subjects = await eachSubject(host, request, async (binding) => {
+    for (const { area, ...finding } of await verifySubject(binding)) {
+      const kept = found.get(area) ?? [];
+      if (kept.length < FINDINGS_KEPT) kept.push(finding);
+    }
+  });
+  for (const [area, findings] of found) {
+    const { sound, faulty, status, remedy } = AREAS[area];
+    checks.push(
+      findings.length === 0 ? check(area, 'ok', sound) : { ...check(area, status, faulty, remedy), findings },
+    );
+  }
+  return { ok: checks.every(({ status }) => status !== 'failed'), subjects, checks };
+}
+
+async function checkDatabase(storage: Storage): Promise<Check> {
+  const { version, bytes, damage, risks } = await readSnapshot(storage, storage.dialect.inspect);
+  const detail = `${storage.dialect.location}: ${version}, format ${FORMAT}, ${(bytes / 1e6).toFixed(1)} MB.`;
+  if (damage.length > 0)
+    return check('database', 'failed', [detail, ...damage].join(' '), 'Restore a backup.');
+  return check('database', risks.length > 0 ? 'warning' : 'ok', [detail, ...risks].join(' '));
+}

@@ -1,0 +1,14 @@
+import { rebuildSubject } from '../../ledger/verify/rebuild-subject.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import { longRunningShape } from '../core-schemas.js';
+import { type RebuildOptions, rebuildOptionsSchema } from './doctor-schemas.js';
+import { eachSubject, type Host } from './each-subject.js';
+
+export async function rebuild(
+  host: Host,
+  options: RebuildOptions & LongRunning,
+): Promise<{ subjects: number }> {
+  const request = parseInput(rebuildOptionsSchema.extend(longRunningShape), options, 'options');
+  return { subjects: await eachSubject(host, request, (binding) => rebuildSubject(binding, request.signal)) };
+}
