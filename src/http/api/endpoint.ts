@@ -7,7 +7,7 @@ export const SUBJECTS_PATH = '/v1/subjects';
 /** How one method of a subject's memory travels over HTTP. The routes, the document and the client all read it. */
 export interface Endpoint<Result = unknown> {
   /** The verb, and the path below `/v1/subjects/{subject}`. */
-  route: `${'GET' | 'POST' | 'PUT'} /${string}`;
+  route: `${'GET' | 'POST'} /${string}`;
   access: Access;
   tag: 'Write' | 'Recall' | 'Browse' | 'Change' | 'Review' | 'Maintain';
   summary: string;
@@ -21,6 +21,11 @@ export interface Endpoint<Result = unknown> {
   /** Its first argument is a file, which is the body of the request or of the reply. */
   file?: 'upload' | 'download';
 }
+
+/** One endpoint for each method, with a schema of what that method returns. */
+export type EndpointsFor<Methods> = {
+  [Name in keyof Methods]: Methods[Name] extends (...args: never[]) => Promise<infer Result> ? Endpoint<Result> : never;
+};
 
 /** Where an endpoint's input is found in a request. */
 export interface Layout {

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { episodeSchema, nameSchema } from '../../../memory/episode.js';
+import { memorySchema, pageSchema } from '../../../memory/memory.js';
+import { statusSchema } from '../../../memory/status.js';
+import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
+import { contextOptionsSchema, contextResultSchema, querySchema, recallOptionsSchema, recallResultSchema } from '../../../recall/recall-schemas.js';
+import { episodesOptionsSchema, listOptionsSchema, pageOptionsSchema, showOptionsSchema } from '../../../store/core-schemas.js';
+import type { RecallMethods } from '../../../store/recall-methods.js';
+import type { AnswerMethods } from '../../../store/answer-methods.js';
+import type { BrowsingMethods } from '../../../store/browsing-methods.js';
+import type { EndpointsFor } from '../endpoint.js';
+
+const id = nameSchema;
+
+/** Questions go by POST, to keep users' words out of addresses, which proxies log. */
+export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & BrowsingMethods> = {
+  recall: {
+    route: 'POST /recall',
+    access: 'read',
+    tag: 'Recall',
+    summary: 'Find the memories and messages that bear on a query',
+    arguments: { query: querySchema },
+    options: recallOptionsSchema,
+    result: recallResultSchema,
+  },
+  context: {
+    route: 'POST /context',
+    access: 'read',
+    tag: 'Recall',
+    summary: 'Get text for a prompt, within a budget',
+    arguments: { query: querySchema.optional() },
+    options: contextOptionsSchema,
+    result: contextResultSchema,
+  },
+  ask: {
+    route: 'POST /ask',
+    access: 'read',
+    tag: 'Recall',
+    summary: 'Answer a question from what is recalled, with citations',
+    arguments: { question: questionSchema },
+    options: askOptionsSchema,
+    result: askResultSchema,
+    long: true,
+  },
+  list: {
+    route: 'GET /memories',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'List current memories, the most recently stated first',
+    options: listOptionsSchema,
+    result: pageSchema(memorySchema),
+  },
+  show: {
+    route: 'GET /memories/{id}',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'Read one memory',
+    arguments: { id },
+    options: showOptionsSchema,
+    result: memorySchema,
+  },
+  history: {
+    route: 'GET /memories/{id}/history',
+    access: 'read',
+    tag: 'Browse',
+    summary: "List a memory's changes, and the values before and after it",
+    arguments: { id },
+    options: pageOptionsSchema,
+    result: pageSchema(memorySchema),
+  },
+  episodes: {
+    route: 'GET /episodes/{id}',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'Read one message, among the turns around it',
+    arguments: { id },
+    options: episodesOptionsSchema,
+    result: z.object({ items: z.array(episodeSchema) }),
+  },
+  status: {
+    route: 'GET /status',
+    access: 'read',
+    tag: 'Maintain',
+    summary: 'Count what the subject holds, and what work waits',
+    result: statusSchema,
+  },
+};

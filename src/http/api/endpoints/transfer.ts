@@ -1,0 +1,55 @@
+import { exportOptionsSchema, exportReportSchema, importOptionsSchema, importReportSchema } from '../../../formats/schemas.js';
+import { nameSchema } from '../../../memory/episode.js';
+import { consolidationReportSchema } from '../../../memory/status.js';
+import { applyExtractionOptionsSchema, extractionPromptSchema, extractionReplySchema, usageOptionsSchema, usageSchema } from '../../../store/extraction-schemas.js';
+import type { TransferMethods } from '../../../store/transfer-methods.js';
+import type { ExtractionMethods } from '../../../store/extraction-methods.js';
+import type { EndpointsFor } from '../endpoint.js';
+
+export const transferEndpoints: EndpointsFor<TransferMethods & ExtractionMethods> = {
+  import: {
+    route: 'POST /import',
+    access: 'write',
+    tag: 'Maintain',
+    summary: 'Add the history in a file or a ZIP',
+    options: importOptionsSchema.extend({ name: nameSchema.optional().describe("The file's name.") }),
+    result: importReportSchema,
+    long: true,
+    file: 'upload',
+  },
+  export: {
+    route: 'GET /export',
+    access: 'read',
+    tag: 'Maintain',
+    summary: 'Download the whole subject',
+    options: exportOptionsSchema,
+    result: exportReportSchema,
+    long: true,
+    file: 'download',
+  },
+  extractionPrompt: {
+    route: 'GET /extraction',
+    access: 'read',
+    tag: 'Write',
+    summary: 'Get the prompt for the next unread messages, to run on a model of your own',
+    result: extractionPromptSchema.nullable(),
+  },
+  applyExtraction: {
+    route: 'POST /extraction',
+    access: 'write',
+    tag: 'Write',
+    summary: 'Check and decide an extraction that was written elsewhere',
+    arguments: { reply: extractionReplySchema },
+    options: applyExtractionOptionsSchema,
+    result: consolidationReportSchema,
+    long: true,
+  },
+  usage: {
+    route: 'GET /usage',
+    access: 'read',
+    tag: 'Maintain',
+    summary: 'Count language-model calls and tokens',
+    options: usageOptionsSchema,
+    result: usageSchema,
+  },
+};

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { outcomeSchema } from '../../../memory/candidate.js';
+import { messageSchema, nameSchema } from '../../../memory/episode.js';
+import { eraseReportSchema, eraseSelectorSchema } from '../../../memory/erasure.js';
+import { limits } from '../../../memory/limits.js';
+import { memorySchema } from '../../../memory/memory.js';
+import { consolidationReportSchema } from '../../../memory/status.js';
+import { addOptionsSchema, addResultSchema, changeOptionsSchema, consolidateOptionsSchema, feedbackSchema, rememberOptionsSchema, rememberResultSchema, separateOptionsSchema, statedTextSchema } from '../../../store/core-schemas.js';
+import type { WritingMethods } from '../../../store/writing-methods.js';
+import type { Endpoint, EndpointsFor } from '../endpoint.js';
+
+const id = nameSchema;
+
+function changeState(intent: string, summary: string): Endpoint<z.infer<typeof outcomeSchema>> {
+  return {
+    route: `POST /memories/{id}/${intent}`,
+    access: 'write',
+    tag: 'Change',
+    summary,
+    arguments: { id },
+    options: changeOptionsSchema,
+    result: outcomeSchema,
+  };
+}
+
+export const writingEndpoints: EndpointsFor<WritingMethods> = {
+  add: {
+    route: 'POST /messages',
+    access: 'write',
+    tag: 'Write',
+    summary: 'Store messages. They are searchable at once, and become memories in the background',
+    arguments: {
+      messages: z.union(
+        [z.string().max(limits.message), messageSchema, z.array(messageSchema).max(limits.messagesPerAdd)],
+        { error: 'must be a string, a message with role and content, or an array of messages' },
+      ),
+    },
+    options: addOptionsSchema,
+    result: addResultSchema,
+  },
+  remember: {
+    route: 'POST /memories',
+    access: 'write',
+    tag: 'Write',
+    summary: 'Keep a statement',
+    arguments: { text: statedTextSchema },
+    options: rememberOptionsSchema,
+    result: rememberResultSchema,
+  },
+  consolidate: {
+    route: 'POST /consolidate',
+    access: 'write',
+    tag: 'Write',
+    summary: 'Do all pending work now',
+    options: consolidateOptionsSchema,
+    result: consolidationReportSchema,
+    long: true,
+  },
+  correct: {
+    ...changeState('correct', 'Give a memory new words'),
+    arguments: { id, text: statedTextSchema },
+  },
+  retract: changeState('retract', 'Mark a memory as no longer true'),
+  resolve: changeState('resolve', 'Mark a memory as settled'),
+  reopen: changeState('reopen', 'Make a resolved memory active again'),
+  confirm: {
+    route: 'POST /memories/{id}/confirm',
+    access: 'write',
+    tag: 'Change',
+    summary: 'Say that a memory still holds',
+    arguments: { id },
+    result: memorySchema,
+  },
+  feedback: {
+    route: 'POST /memories/{id}/feedback',
+    access: 'write',
+    tag: 'Change',
+    summary: 'Say how following a memory turned out',
+    arguments: { id, verdict: feedbackSchema },
+    result: memorySchema,
+  },
+  separate: {
+    route: 'POST /memories/{id}/separate',
+    access: 'write',
+    tag: 'Change',
+    summary: "Take a memory out of a series or a dispute that it doesn't belong in",
+    arguments: { id },
+    options: separateOptionsSchema,
+    result: memorySchema,
+  },
+  erase: {
+    route: 'POST /erase',
+    access: 'write',
+    tag: 'Change',
+    summary: 'Remove text everywhere, beyond recovery',
+    options: eraseSelectorSchema,
+    result: eraseReportSchema,
+  },
+};
