@@ -24,7 +24,9 @@ export interface Endpoint<Result = unknown> {
 
 /** One endpoint for each method, with a schema of what that method returns. */
 export type EndpointsFor<Methods> = {
-  [Name in keyof Methods]: Methods[Name] extends (...args: never[]) => Promise<infer Result> ? Endpoint<Result> : never;
+  [Name in keyof Methods]: Methods[Name] extends (...args: never[]) => Promise<infer Result>
+    ? Endpoint<Result>
+    : never;
 };
 
 /** Where an endpoint's input is found in a request. */

@@ -1,18 +1,18 @@
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { Endpoint, EndpointsFor } from './endpoint.js';
-import { writingEndpoints } from './endpoints/writing.js';
 import { readingEndpoints } from './endpoints/reading.js';
 import { stagingEndpoints } from './endpoints/staging.js';
-import { upkeepEndpoints } from './endpoints/upkeep.js';
 import { transferEndpoints } from './endpoints/transfer.js';
+import { upkeepEndpoints } from './endpoints/upkeep.js';
+import { writingEndpoints } from './endpoints/writing.js';
 
 /** A method that is added to the library doesn't compile until it has its row here. */
 const endpoints: EndpointsFor<SubjectMemory> = {
-...writingEndpoints,
-...readingEndpoints,
-...stagingEndpoints,
-...upkeepEndpoints,
-...transferEndpoints,
+  ...writingEndpoints,
+  ...readingEndpoints,
+  ...stagingEndpoints,
+  ...upkeepEndpoints,
+  ...transferEndpoints,
 };
 
 export const endpointList = Object.entries(endpoints) as [keyof SubjectMemory, Endpoint][];

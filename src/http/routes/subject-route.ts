@@ -46,7 +46,11 @@ export function subjectRoute(
       : Object.keys(endpoint.arguments ?? {}).map((field) =>
           inPath.includes(field) ? context.req.param(field) : take(field),
         );
-    const result = await Reflect.apply(memory[name], memory, endpoint.options ? [...leading, options] : leading);
+    const result = await Reflect.apply(
+      memory[name],
+      memory,
+      endpoint.options ? [...leading, options] : leading,
+    );
     if (endpoint.access === 'write') services.onWrite();
     return result;
   }

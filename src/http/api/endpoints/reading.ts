@@ -3,11 +3,22 @@ import { episodeSchema, nameSchema } from '../../../memory/episode.js';
 import { memorySchema, pageSchema } from '../../../memory/memory.js';
 import { statusSchema } from '../../../memory/status.js';
 import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
-import { contextOptionsSchema, contextResultSchema, querySchema, recallOptionsSchema, recallResultSchema } from '../../../recall/recall-schemas.js';
-import { episodesOptionsSchema, listOptionsSchema, pageOptionsSchema, showOptionsSchema } from '../../../store/core-schemas.js';
-import type { RecallMethods } from '../../../store/recall-methods.js';
+import {
+  contextOptionsSchema,
+  contextResultSchema,
+  querySchema,
+  recallOptionsSchema,
+  recallResultSchema,
+} from '../../../recall/recall-schemas.js';
 import type { AnswerMethods } from '../../../store/answer-methods.js';
 import type { BrowsingMethods } from '../../../store/browsing-methods.js';
+import {
+  episodesOptionsSchema,
+  listOptionsSchema,
+  pageOptionsSchema,
+  showOptionsSchema,
+} from '../../../store/core-schemas.js';
+import type { RecallMethods } from '../../../store/recall-methods.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 const id = nameSchema;

@@ -1,9 +1,20 @@
-import { exportOptionsSchema, exportReportSchema, importOptionsSchema, importReportSchema } from '../../../formats/schemas.js';
+import {
+  exportOptionsSchema,
+  exportReportSchema,
+  importOptionsSchema,
+  importReportSchema,
+} from '../../../formats/schemas.js';
 import { nameSchema } from '../../../memory/episode.js';
 import { consolidationReportSchema } from '../../../memory/status.js';
-import { applyExtractionOptionsSchema, extractionPromptSchema, extractionReplySchema, usageOptionsSchema, usageSchema } from '../../../store/extraction-schemas.js';
-import type { TransferMethods } from '../../../store/transfer-methods.js';
 import type { ExtractionMethods } from '../../../store/extraction-methods.js';
+import {
+  applyExtractionOptionsSchema,
+  extractionPromptSchema,
+  extractionReplySchema,
+  usageOptionsSchema,
+  usageSchema,
+} from '../../../store/extraction-schemas.js';
+import type { TransferMethods } from '../../../store/transfer-methods.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 export const transferEndpoints: EndpointsFor<TransferMethods & ExtractionMethods> = {

@@ -5,7 +5,17 @@ import { eraseReportSchema, eraseSelectorSchema } from '../../../memory/erasure.
 import { limits } from '../../../memory/limits.js';
 import { memorySchema } from '../../../memory/memory.js';
 import { consolidationReportSchema } from '../../../memory/status.js';
-import { addOptionsSchema, addResultSchema, changeOptionsSchema, consolidateOptionsSchema, feedbackSchema, rememberOptionsSchema, rememberResultSchema, separateOptionsSchema, statedTextSchema } from '../../../store/core-schemas.js';
+import {
+  addOptionsSchema,
+  addResultSchema,
+  changeOptionsSchema,
+  consolidateOptionsSchema,
+  feedbackSchema,
+  rememberOptionsSchema,
+  rememberResultSchema,
+  separateOptionsSchema,
+  statedTextSchema,
+} from '../../../store/core-schemas.js';
 import type { WritingMethods } from '../../../store/writing-methods.js';
 import type { Endpoint, EndpointsFor } from '../endpoint.js';
 
