@@ -7,7 +7,10 @@ import type { Hit } from '../recall/recall-schemas.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
 /** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */
-export interface AgentTool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
+export interface AgentTool<
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodObject = z.ZodObject,
+> {
   description: string;
   readOnly: boolean;
   input: Input;
@@ -32,12 +35,20 @@ const briefSchema = z.object({
 type Brief = z.infer<typeof briefSchema>;
 
 const writtenSchema = z.object({
-  results: z.array(z.object({ action: z.string(), id: z.string().optional(), claim: z.string(), note: z.string().optional() })),
+  results: z.array(
+    z.object({
+      action: z.string(),
+      id: z.string().optional(),
+      claim: z.string(),
+      note: z.string().optional(),
+    }),
+  ),
 });
 
 export const agentTools = {
   recall: defineTool({
-    description: 'Search long-term memory: facts, preferences, decisions and past messages. Use it when earlier conversations may matter.',
+    description:
+      'Search long-term memory: facts, preferences, decisions and past messages. Use it when earlier conversations may matter.',
     readOnly: true,
     input: z.strictObject({ query: z.string().describe('What to look for, in plain words.') }),
     output: z.object({ hits: z.array(briefSchema), notices: z.array(z.string()) }),
@@ -47,10 +58,16 @@ export const agentTools = {
     },
   }),
   ask: defineTool({
-    description: 'Get a short answer from long-term memory, with the words that it rests on. It abstains when memory does not say.',
+    description:
+      'Get a short answer from long-term memory, with the words that it rests on. It abstains when memory does not say.',
     readOnly: true,
     input: z.strictObject({ question: z.string() }),
-    output: z.object({ answer: z.string(), abstain: z.boolean(), quotes: z.array(z.string()), notices: z.array(z.string()) }),
+    output: z.object({
+      answer: z.string(),
+      abstain: z.boolean(),
+      quotes: z.array(z.string()),
+      notices: z.array(z.string()),
+    }),
     async run(memory, { question }) {
       const { answer, abstain, citations, notices } = await memory.ask(question);
       return { answer, abstain, quotes: citations.map(({ quote }) => quote), notices };
@@ -67,14 +84,16 @@ export const agentTools = {
     },
   }),
   remember: defineTool({
-    description: 'Keep something that will matter in later conversations, as a statement that can be understood on its own.',
+    description:
+      'Keep something that will matter in later conversations, as a statement that can be understood on its own.',
     readOnly: false,
     input: z.strictObject({ text: z.string() }),
     output: writtenSchema,
     run: async (memory, { text }) => written((await memory.remember(text)).results),
   }),
   correct: defineTool({
-    description: 'Reword a memory that is wrong. If it was right and things have since changed, use remember.',
+    description:
+      'Reword a memory that is wrong. If it was right and things have since changed, use remember.',
     readOnly: false,
     input: z.strictObject({ id, text: z.string().describe('The whole statement, corrected.') }),
     output: writtenSchema,
@@ -118,5 +137,11 @@ function briefMemory(memory: Memory): Brief {
   const cautions = cautionsOf([memory]).map((caution) => CAUTION_WORDS[caution]);
   if (!memory.current) cautions.unshift(memory.state === 'active' ? 'no longer current' : memory.state);
   const date = dayOf(memory) ?? undefined;
-  return { id: memory.id, text: memory.claim, kind: memory.kind, date, cautions: cautions.length > 0 ? cautions : undefined };
+  return {
+    id: memory.id,
+    text: memory.claim,
+    kind: memory.kind,
+    date,
+    cautions: cautions.length > 0 ? cautions : undefined,
+  };
 }

@@ -44,8 +44,12 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     await say(memory, 'I work at Tidewell now.', { at: '2026-04-10', metadata: { team: '1' } });
     const [current] = (await memory.list()).items;
     expect(current.claim).toContain('Tidewell');
-    expect(await claims(memory, { asOf: new Date('2026-02-01') })).toEqual([expect.stringContaining('Larkfield')]);
-    expect(await claims(memory, { all: true, where: { team: 1 } })).toEqual([expect.stringContaining('Larkfield')]);
+    expect(await claims(memory, { asOf: new Date('2026-02-01') })).toEqual([
+      expect.stringContaining('Larkfield'),
+    ]);
+    expect(await claims(memory, { all: true, where: { team: 1 } })).toEqual([
+      expect.stringContaining('Larkfield'),
+    ]);
     expect(await claims(memory, { kinds: ['rule', 'lesson'] })).toEqual([]);
     expect((await memory.recall('Where do I work?', { limit: 1 })).hits[0].text).toContain('Tidewell');
     expect((await memory.context()).text).toContain('Tidewell');
@@ -56,9 +60,10 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     const first = await memory.history(current.id, { limit: 1 });
     const second = await memory.history(current.id, { limit: 1, cursor: first.nextCursor });
     expect(second).toMatchObject({ items: [{ supersededBy: current.id }], nextCursor: null });
-    expect((await memory.timeline({ after: '2026-03-01' })).items).toMatchObject([{ date: '2026-04-10' }]);
     expect(await memory.separate(current.id)).toMatchObject({ current: true });
     expect(await claims(memory)).toHaveLength(2);
+    await say(memory, 'I signed the lease yesterday.', { at: '2026-04-11' });
+    expect((await memory.timeline({ after: '2026-03-01' })).items[0].date).toBe('2026-04-10');
   });
 
   it('changes and erases a memory', async () => {
@@ -103,7 +108,9 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     const job = await memory.startJob({ limit: 5 });
     expect((await memory.job(job.id)).input.candidate_ids).toEqual([proposal.id]);
     expect((await memory.cancelJob(job.id)).status).toBe('cancelled');
-    expect(await memory.callTool('MemoryStagingRead', { candidate_id: 'none' })).toMatchObject({ status: 'error' });
+    expect(await memory.callTool('MemoryStagingRead', { candidate_id: 'none' })).toMatchObject({
+      status: 'error',
+    });
 
     expect((await memory.entities({ search: 'Ine' })).items).toMatchObject([{ name: 'Ines' }]);
     await memory.merge('Inês / 妹', 'Ines');
@@ -125,7 +132,11 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     writeFileSync(join(folder, 'chat.jsonl'), line('I live in Porto.'));
     const steps = [];
     const report = await memory.import(
-      [join(folder, 'chat.jsonl'), { name: 'more.jsonl', data: Readable.from([line('I play chess.')]) }, join(folder, 'missing')],
+      [
+        join(folder, 'chat.jsonl'),
+        { name: 'more.jsonl', data: Readable.from([line('I play chess.')]) },
+        join(folder, 'missing'),
+      ],
       { onProgress: ({ step }) => steps.push(step) },
     );
     expect(report).toMatchObject({ added: 2, failed: [{ code: 'not_found' }] });
@@ -164,7 +175,9 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     await say(memory, 'I live in Porto.');
     const { text: recalled } = await memory.context('Porto');
     for (let turn = 1; turn <= 20; turn++) {
-      await memory.add(`${recalled}\n${turn < 20 ? 'Thanks!' : "I've taken up rowing."}`, { conversation: `c${turn}` });
+      await memory.add(`${recalled}\n${turn < 20 ? 'Thanks!' : "I've taken up rowing."}`, {
+        conversation: `c${turn}`,
+      });
     }
     await memory.consolidate();
     expect((await memory.list()).items.map(({ claim, evidence }) => [claim, evidence.length])).toEqual([
@@ -179,7 +192,10 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     const transcript = [];
     for (let turn = 0; turn < 50; turn++) {
       transcript.push({ role: turn % 2 ? 'assistant' : 'user', content: `This is turn number ${turn}.` });
-      expect(await memory.add(transcript, { conversation: 'chat' })).toMatchObject({ added: 1, skipped: turn });
+      expect(await memory.add(transcript, { conversation: 'chat' })).toMatchObject({
+        added: 1,
+        skipped: turn,
+      });
     }
     expect((await memory.consolidate()).episodes).toBe(50);
     const calls = model.calls.length;
@@ -190,7 +206,7 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
   });
 
   it("keeps overlapping subjects apart while one's model reply is late", async () => {
-    let answer;
+    let answer = () => {};
     const late = new Promise((resolve) => {
       answer = () => resolve(NOTHING);
     });

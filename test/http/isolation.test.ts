@@ -16,7 +16,14 @@ async function furnish(memory) {
   const candidate = await memory.propose(id, { intent: 'resolve' });
   const job = await memory.startJob();
   const { items: entities } = await memory.entities({ search: 'Quillon' });
-  const ids = { memories: id, episodes: episodeId, candidates: candidate.id, jobs: job.id, entities: entities[0].id, tools: 'SubjektivMemoryRead' };
+  const ids = {
+    memories: id,
+    episodes: episodeId,
+    candidates: candidate.id,
+    jobs: job.id,
+    entities: entities[0].id,
+    tools: 'SubjektivMemoryRead',
+  };
   const bodies = {
     add: { messages: 'Hello.' },
     remember: { text: 'Tea is at four.' },
@@ -38,11 +45,14 @@ async function furnish(memory) {
   return endpointList.map(([name, endpoint]) => {
     const { verb, path, inPath } = layoutOf(endpoint);
     const send = (url, subject, key) =>
-      fetch(`${url}${path.replace('{subject}', subject).replace(/(\w+)\/\{\w+\}/, (_, kind) => `${kind}/${ids[kind]}`)}?scope=*`, {
-        method: verb,
-        headers: key ? { Authorization: `Bearer ${key.secret}` } : {},
-        body: verb === 'POST' ? JSON.stringify(bodies[name] ?? {}) : undefined,
-      });
+      fetch(
+        `${url}${path.replace('{subject}', subject).replace(/(\w+)\/\{\w+\}/, (_, kind) => `${kind}/${ids[kind]}`)}?scope=*`,
+        {
+          method: verb,
+          headers: key ? { Authorization: `Bearer ${key.secret}` } : {},
+          body: verb === 'POST' ? JSON.stringify(bodies[name] ?? {}) : undefined,
+        },
+      );
     return { name, access: endpoint.access, byId: inPath.length > 0 && name !== 'callTool', send };
   });
 }
@@ -54,9 +64,9 @@ describe.each(databases)('keys on $name', ({ create }) => {
     const memory = server.store.subject('acme:maya', { scope: '*' });
     const routes = await furnish(memory);
     const state = async () => {
-      let exported = '';
-      await memory.export(new WritableStream({ write: (bytes) => void (exported += Buffer.from(bytes)) }));
-      return exported;
+      const chunks = [];
+      await memory.export(new WritableStream({ write: (bytes) => void chunks.push(bytes) }));
+      return Buffer.concat(chunks).toString();
     };
     return { ...server, routes, state };
   }
@@ -73,7 +83,8 @@ describe.each(databases)('keys on $name', ({ create }) => {
       [await newKey({ prefixes: ['acme:maya:', 'acme%', 'cme'] }), 403],
     ];
     for (const { name, send } of routes) {
-      for (const [key, status] of callers) expect((await send(url, 'acme:maya', key)).status, name).toBe(status);
+      for (const [key, status] of callers)
+        expect((await send(url, 'acme:maya', key)).status, name).toBe(status);
     }
     expect(await state()).toBe(before);
   });
@@ -104,7 +115,8 @@ describe.each(databases)('keys on $name', ({ create }) => {
     const { url, store, key, newKey } = await open();
     for (const name of ['acme:ben', 'noor', 'noor2', 'zed']) await store.subject(name).add('Hello.');
     const { secret } = await newKey({ subjects: ['noor'], prefixes: ['acme:'] });
-    const get = (path, bearer = secret) => fetch(url + path, { headers: { Authorization: `Bearer ${bearer}` } });
+    const get = (path, bearer = secret) =>
+      fetch(url + path, { headers: { Authorization: `Bearer ${bearer}` } });
     const first = await (await get('/v1/subjects?limit=2')).json();
     const rest = await (await get(`/v1/subjects?cursor=${first.nextCursor}`)).json();
     expect([...first.items, ...rest.items].map(({ id }) => id)).toEqual(['acme:ben', 'acme:maya', 'noor']);

@@ -47,7 +47,9 @@ describe('the server', () => {
   it('consolidates in the background', async () => {
     const { client, url } = await testServer({ consolidate: true });
     await client.subject('maya').add('I live in Porto.');
-    await expect.poll(() => claims(client.subject('maya')), PATIENTLY).toEqual([expect.stringContaining('Porto')]);
+    await expect
+      .poll(() => claims(client.subject('maya')), PATIENTLY)
+      .toEqual([expect.stringContaining('Porto')]);
     const metrics = async () => (await fetch(`${url}/metrics`)).text();
     await expect.poll(metrics, PATIENTLY).toContain('sediment_consolidated_episodes_total 1');
   });
@@ -66,7 +68,10 @@ describe('the server', () => {
       [fetch(`${base}/nothing`), 404, 'openapi.json'],
     ]) {
       const response = await sent;
-      expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(cause)]);
+      expect([response.status, (await response.json()).error.message]).toEqual([
+        status,
+        expect.stringContaining(cause),
+      ]);
     }
   });
 
@@ -76,7 +81,9 @@ describe('the server', () => {
     for (const sent of [body, new Blob([body]).stream()]) {
       expect((await post(`${url}/v1/subjects/maya/messages`, sent)).status).toBe(413);
     }
-    await expect(client.subject('maya').import(new Blob([body]))).rejects.toMatchObject({ code: 'limit_exceeded' });
+    await expect(client.subject('maya').import(new Blob([body]))).rejects.toMatchObject({
+      code: 'limit_exceeded',
+    });
   });
 
   it('answers 429 to a key past its rate, and not to others', async () => {
@@ -137,7 +144,9 @@ describe('the server', () => {
       throw new TypeError('Choked on\n    at Zanzibar');
     });
     await expect(client.subject('maya').status()).rejects.toThrow(/^The server failed/);
-    const metrics = await (await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${key}` } })).text();
+    const metrics = await (
+      await fetch(`${url}/metrics`, { headers: { Authorization: `Bearer ${key}` } })
+    ).text();
     expect(metrics).toContain('route="/v1/subjects/:subject/messages"');
     expect(events).toContainEqual(expect.objectContaining({ status: 500, cause: 'TypeError' }));
     expect(JSON.stringify(events) + metrics).not.toMatch(new RegExp(`zanzibar|${key}`, 'i'));

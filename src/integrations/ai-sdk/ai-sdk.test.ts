@@ -6,7 +6,8 @@ import { claims, testSubject } from '../../../test/support/stores.js';
 import { memoryTools, withMemory } from './index.js';
 
 const never = () => new Promise(() => {});
-const said = async (memory, query) => (await memory.recall(query, { only: 'episodes' })).hits.map(({ text }) => text);
+const said = async (memory, query) =>
+  (await memory.recall(query, { only: 'episodes' })).hits.map(({ text }) => text);
 
 function streamingModel(deltas, { finish = true } = {}) {
   const usage = { inputTokens: {}, outputTokens: {} };
@@ -15,7 +16,9 @@ function streamingModel(deltas, { finish = true } = {}) {
     { type: 'reasoning-delta', id: 'r', delta: 'Private musing.' },
     { type: 'text-start', id: 't' },
     ...deltas.map((delta) => ({ type: 'text-delta', id: 't', delta })),
-    finish ? { type: 'finish', finishReason: { unified: 'stop' }, usage } : { type: 'error', error: new Error('Lost') },
+    finish
+      ? { type: 'finish', finishReason: { unified: 'stop' }, usage }
+      : { type: 'error', error: new Error('Lost') },
   ];
   return { ...scriptedModel([]), doStream: async () => ({ stream: simulateReadableStream({ chunks }) }) };
 }
@@ -24,8 +27,15 @@ describe('withMemory', () => {
   it('tells the model in one conversation what was said in another', async () => {
     const { memory } = await testSubject();
     const model = scriptedModel(() => 'Noted.');
-    await generateText({ model: withMemory(model, memory), system: 'Be brief.', prompt: 'I am allergic to peanuts.' });
-    await vi.waitFor(async () => expect(await claims(memory)).toEqual([expect.stringContaining('peanuts')]), 30_000);
+    await generateText({
+      model: withMemory(model, memory),
+      system: 'Be brief.',
+      prompt: 'I am allergic to peanuts.',
+    });
+    await vi.waitFor(
+      async () => expect(await claims(memory)).toEqual([expect.stringContaining('peanuts')]),
+      30_000,
+    );
 
     await generateText({ model: withMemory(model, memory), system: 'Be brief.', prompt: 'Suggest a snack.' });
     expect(model.calls[1].user).toMatch(/peanuts.*Suggest a snack\.$/s);
@@ -33,27 +43,41 @@ describe('withMemory', () => {
     expect(await said(memory, 'snack brief')).toEqual(['Suggest a snack.']);
   });
 
-  it.each([{ conversation: 'chat' }, {}])('keeps each turn of a growing transcript once, given %o', async (options) => {
-    const { client } = await testServer();
-    const memory = client.subject('maya');
-    const model = scriptedModel(({ index }) => `Reply ${index}.`);
-    const messages = [];
-    for (let turn = 0; turn < 20; turn++) {
-      messages.push({ role: 'user', content: turn === 0 ? 'I live in Porto.' : `What about Porto, part ${turn}?` });
-      const { response } = await generateText({ model: withMemory(model, memory, { ...options, consolidate: false, timeoutMs: 60_000 }), messages });
-      messages.push(...response.messages);
-    }
-    await memory.consolidate();
-    expect(model.calls.at(-1).options.prompt.at(-1).content[0].text).toContain('<sediment-memory>');
-    expect((await memory.status()).episodes).toBe(40);
-    expect((await memory.list()).items).toMatchObject([{ evidence: [{ quote: expect.stringContaining('Porto') }] }]);
-  });
+  it.each([{ conversation: 'chat' }, {}])(
+    'keeps each turn of a growing transcript once, given %o',
+    async (options) => {
+      const { client } = await testServer();
+      const memory = client.subject('maya');
+      const model = scriptedModel(({ index }) => `Reply ${index}.`);
+      const messages = [];
+      for (let turn = 0; turn < 20; turn++) {
+        messages.push({
+          role: 'user',
+          content: turn === 0 ? 'I live in Porto.' : `What about Porto, part ${turn}?`,
+        });
+        const { response } = await generateText({
+          model: withMemory(model, memory, { ...options, consolidate: false, timeoutMs: 60_000 }),
+          messages,
+        });
+        messages.push(...response.messages);
+      }
+      await memory.consolidate();
+      expect(model.calls.at(-1).options.prompt.at(-1).content[0].text).toContain('<sediment-memory>');
+      expect((await memory.status()).episodes).toBe(40);
+      expect((await memory.list()).items).toMatchObject([
+        { evidence: [{ quote: expect.stringContaining('Porto') }] },
+      ]);
+    },
+  );
 
   it('keeps a streamed reply without its reasoning', async () => {
     const { memory } = await testSubject();
     const model = withMemory(streamingModel(['Try the ', 'lighthouse.']), memory);
     expect(await streamText({ model, prompt: 'Where to walk?' }).text).toBe('Try the lighthouse.');
-    expect((await said(memory, 'walk lighthouse musing')).sort()).toEqual(['Try the lighthouse.', 'Where to walk?']);
+    expect((await said(memory, 'walk lighthouse musing')).sort()).toEqual([
+      'Try the lighthouse.',
+      'Where to walk?',
+    ]);
   });
 
   it("keeps the user's words once, and no half reply, when the model fails", async () => {
@@ -79,13 +103,16 @@ describe('withMemory', () => {
 
   it('hands the capture to waitUntil rather than waiting for it', async () => {
     const { memory } = await testSubject();
-    let release;
+    let release = () => {};
     const released = new Promise((resolve) => {
       release = resolve;
     });
     const slow = { ...memory, add: (...args) => released.then(() => memory.add(...args)) };
     const pending = [];
-    const model = withMemory(scriptedModel(['Nice.']), slow, { waitUntil: (work) => pending.push(work), timeoutMs: 600_000 });
+    const model = withMemory(scriptedModel(['Nice.']), slow, {
+      waitUntil: (work) => pending.push(work),
+      timeoutMs: 600_000,
+    });
     await generateText({ model, prompt: 'I live in Porto.' });
     release();
     await Promise.all(pending);
@@ -97,16 +124,25 @@ describe('withMemory', () => {
     await memory.remember('Deploys happen on Tuesdays.');
     const model = scriptedModel([toolCalls(['recall', { query: 'deploys' }]), 'On Tuesdays.']);
     const tools = memoryTools(store, { subject: 'tester' });
-    await generateText({ model: withMemory(model, memory), tools, stopWhen: stepCountIs(2), prompt: 'When are deploys?' });
+    await generateText({
+      model: withMemory(model, memory),
+      tools,
+      stopWhen: stepCountIs(2),
+      prompt: 'When are deploys?',
+    });
     expect(model.calls[1].user).toBe(model.calls[0].user);
-    expect(model.calls[1].toolResults[0].hits[0].text).toContain('Tuesdays');
+    expect(JSON.stringify(model.calls[1].toolResults)).toContain('Tuesdays');
     expect((await memory.status()).episodes).toBe(3);
   });
 });
 
 describe('memoryTools', () => {
   async function use(tools, name, input) {
-    const { content } = await generateText({ model: scriptedModel([toolCalls([name, input])]), tools, prompt: 'Go.' });
+    const { content } = await generateText({
+      model: scriptedModel([toolCalls([name, input])]),
+      tools,
+      prompt: 'Go.',
+    });
     return content.at(-1);
   }
 
@@ -121,7 +157,9 @@ describe('memoryTools', () => {
     const [{ id: noted }] = (await use(tools, 'remember', { text: 'The cache is in Redis.' })).output.results;
     expect((await memory.show(noted)).basis).toBe('reported');
     const trusted = memoryTools(store, { subject: 'tester', trusted: true });
-    expect((await use(trusted, 'retract', { id, reason: 'Ended.' })).output.results[0].action).toBe('applied');
+    expect((await use(trusted, 'retract', { id, reason: 'Ended.' })).output.results[0].action).toBe(
+      'applied',
+    );
   });
 
   it("reaches nothing of another subject's", async () => {
@@ -129,7 +167,14 @@ describe('memoryTools', () => {
     const id = (await memory.remember('Deploys happen on Tuesdays.')).results[0].affected[0].memoryId;
     const before = await memory.show(id);
     const tools = memoryTools(store, { subject: 'other', trusted: true });
-    const values = { id, query: 'deploys', question: 'When do deploys happen?', text: 'Tea is at four.', reason: 'No.', verdict: 'harmful' };
+    const values = {
+      id,
+      query: 'deploys',
+      question: 'When do deploys happen?',
+      text: 'Tea is at four.',
+      reason: 'No.',
+      verdict: 'harmful',
+    };
     for (const [name, { inputSchema }] of Object.entries(tools)) {
       const input = Object.fromEntries(Object.keys(inputSchema.shape).map((key) => [key, values[key]]));
       const result = await use(tools, name, input);

@@ -13,10 +13,15 @@ export interface MemoryToolsOptions {
 }
 
 type Tools = typeof agentTools;
-type MemoryTools = { [Name in keyof Tools]: Tool<z.output<Tools[Name]['input']>, z.input<Tools[Name]['output']>> };
+type MemoryTools = {
+  [Name in keyof Tools]: Tool<z.output<Tools[Name]['input']>, z.input<Tools[Name]['output']>>;
+};
 
 /** Tools with which a model searches and changes memory itself. It takes the store, so as to write as an agent. */
-export function memoryTools(store: Pick<Store, 'subject'>, { subject, scope, speaker, trusted }: MemoryToolsOptions): MemoryTools {
+export function memoryTools(
+  store: Pick<Store, 'subject'>,
+  { subject, scope, speaker, trusted }: MemoryToolsOptions,
+): MemoryTools {
   const memory = store.subject(subject, { scope, speaker, writer: trusted ? 'trusted_agent' : 'agent' });
   const tools = Object.entries<AgentTool>(agentTools).map(([name, { description, input, run }]) => [
     name,

@@ -1,0 +1,35 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, it } from 'vitest';
+import { testServer } from './support/servers.js';
+
+const cwd = new URL('..', import.meta.url);
+const run = async (program, args, env = {}) =>
+  (await promisify(execFile)(program, args, { cwd, env: { ...process.env, CHAT_URL: '', ...env } })).stdout;
+const runExample = (name, env) => run(process.execPath, ['--import', 'tsx', `examples/${name}`], env);
+
+async function serverVariables() {
+  const { url, key } = await testServer({ requireKey: true });
+  return { SEDIMENT_URL: url, SEDIMENT_KEY: key, no_proxy: '127.0.0.1' };
+}
+
+it('the examples type-check against the built package', async () => {
+  expect(await run('node_modules/.bin/tsc', ['-p', 'examples']).catch(({ stdout }) => stdout)).toBe('');
+});
+
+it.each([
+  ['library.ts', /Now: .*Austin.*\n2026-03-01: .*Seoul/],
+  ['ai-sdk.ts', /peanuts.*Suggest a snack/s],
+  ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
+])('%s runs', async (name, output) => {
+  expect(await runExample(name)).toMatch(output);
+});
+
+it('client.ts runs', async () => {
+  expect(await runExample('client.ts', await serverVariables())).toMatch(/Answer: .*peanuts.*not_found/s);
+});
+
+it('client.py runs', async ({ skip }) => {
+  skip(spawnSync('python3', ['--version']).status !== 0, 'python3 is not installed');
+  expect(await run('python3', ['examples/client.py'], await serverVariables())).toContain('Tidewell');
+});
