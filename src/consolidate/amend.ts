@@ -32,7 +32,7 @@ export async function propose(
   amendment: Amendment,
 ): Promise<Candidate> {
   const { intent, text, reason = DEFAULT_REASONS[intent], expectedChangeId } = amendment;
-  const { row, head } = await requireRecord(workspace, memoryId);
+  const { row, head, citations } = await requireRecord(workspace, memoryId);
   if ((expectedChangeId ?? head.id) !== head.id) {
     throw new SedimentError(
       'change_conflict',
@@ -47,10 +47,15 @@ export async function propose(
     );
   }
 
+  // Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original.
+  const speaker =
+    workspace.speaker ??
+    citations.find((cited) => cited.speaker === head.statement.entity)?.speaker ??
+    undefined;
   const content =
     text === undefined
       ? { draft: head.statement, evidence: [] }
-      : await reword({ ...workspace, scope: row.scope }, head.statement, text);
+      : await reword({ ...workspace, scope: row.scope, speaker }, head.statement, text);
   const proposal = { intent, memoryId, expectedChangeId: head.id, changeReason: reason };
   return stageCandidate(workspace, { ...content, producer: workspace.writer, proposal });
 }

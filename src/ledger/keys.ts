@@ -15,7 +15,7 @@ export function attributeKeyOf(attribute: {
   predicate?: string | null;
 }): string | null {
   const { entity, predicate } = attribute;
-  return entity && predicate ? digest(JSON.stringify([nameKey(entity), predicate])) : null;
+  return predicate ? digest(JSON.stringify([nameKey(entity ?? ''), predicate])) : null;
 }
 
 /** A hash, because PostgreSQL can't index a value of the greatest length that metadata may have. */

@@ -1,6 +1,8 @@
 import type { Candidate, Receipt } from '../../memory/candidate.js';
+import type { Statement } from '../../memory/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
+import { loadCandidates } from '../staging/read-candidates.js';
 import type { Sweep } from './sweep.js';
 
 export async function eraseCandidates({ binding, candidates }: Sweep, candidateIds: string[]): Promise<void> {
@@ -15,6 +17,20 @@ export async function eraseCandidates({ binding, candidates }: Sweep, candidateI
     database.deleteFrom('candidates').where('subject', '=', subject).where('id', 'in', chunk).returning('id'),
   );
   for (const { id } of erased) candidates.add(id);
+}
+
+/** Candidates that only confirm a memory or change its state carry a copy of its words, which must follow it. */
+export async function redraftCopies(binding: Binding, memoryId: string, draft: Statement): Promise<void> {
+  const about = await loadCandidates(binding, await candidatesAbout(binding, new Set([memoryId])));
+  for (const { id, proposal, follows, confirms, derivedFrom } of about) {
+    if (confirms === null && (proposal?.intent ?? 'revise') === 'revise') continue;
+    await binding.database
+      .updateTable('candidates')
+      .set({ content: JSON.stringify({ draft, proposal, follows, confirms, derivedFrom }) })
+      .where('subject', '=', binding.subject)
+      .where('id', '=', id)
+      .execute();
+  }
 }
 
 /** Candidates that would change, repeat or build on these memories, and so may hold their words. */

@@ -8,7 +8,7 @@ import type { Citation } from '../records/citation.js';
 import { readCitations } from '../records/citation.js';
 import { type Change, readRecords } from '../records/read-records.js';
 import { loadCandidates } from '../staging/read-candidates.js';
-import { eraseCandidates } from './erase-candidates.js';
+import { eraseCandidates, redraftCopies } from './erase-candidates.js';
 import { eraseMemories } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
 
@@ -38,6 +38,7 @@ export async function settleMemory(sweep: Sweep, memoryId: string, lost: Evidenc
     kept.length < record.changes.length ||
     kept.some((change, index) => change.statement !== record.changes[index]?.statement)
   ) {
+    await redraftCopies(binding, memoryId, head.statement);
     await unlinkEntities(binding, [record]);
     for (const { statement } of kept) await linkEntities(binding, memoryId, statement);
     const dependents = await readRecords(binding, await derivedFromAny(binding, [memoryId]));
@@ -61,10 +62,11 @@ async function mendRun(
   if (!run.some(({ candidateId }) => lost.some((row) => row.candidateId === candidateId))) return run;
 
   // The wording came from erased text. A surviving repeat lends its own; failing that, it must need no lost word.
-  const [repeat] = await loadCandidates(
+  const repeats = await loadCandidates(
     sweep.binding,
     [...new Set(support.map(({ candidateId }) => candidateId))].sort(),
   );
+  const repeat = repeats.find(({ confirms }) => confirms === null);
   if (repeat) {
     return run.map((change) => ({
       ...change,

@@ -1,0 +1,74 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { testCli } from '../support/cli.js';
+
+describe('the command', () => {
+  it('shows a claim, when it held and its quote, through a change and an erasure', async () => {
+    const { run, json } = testCli();
+    await run(['add', '--at', '2024-01-05', 'I live in Graz.']);
+    await run(['add', '--at', '2025-02-06'], { input: 'I live in Cork.\n' });
+    const [{ id }] = (await json(['list'])).items;
+
+    const { stdout } = await run(['history', id]);
+    expect(stdout).toMatch(/● The user lives in Cork\.\n.*since 2025-02-06.*\n.*“I live in Cork/);
+    expect(stdout).toMatch(/○ The user lives in Graz\.\n.*2024-01-05 to 2025-02-06/);
+    expect((await run(['erase', id])).stdout).toMatch(/Current again: The user lives in Graz/);
+  });
+
+  it('keeps up and browses what it holds', async () => {
+    const { run } = testCli();
+    await run([
+      '--speaker',
+      'Ines',
+      'add',
+      '--at',
+      '2025-03-04',
+      'I speak Czech. I speak Welsh. I visited Prague yesterday.',
+    ]);
+    expect((await run(['upkeep'])).stdout).toContain('1 insight');
+    expect((await run(['timeline'])).stdout).toMatch(/2025-03-03 +Ines visited Prague/);
+    expect((await run(['merge', 'Nessa', 'Ines'])).stdout).toContain('also Nessa');
+    expect((await run(['entity', 'nessa'])).stdout).toMatch(/Mentioned with[\s\S]*Prague/);
+  });
+
+  it("keeps users' text from driving the terminal, and obeys NO_COLOR", async () => {
+    const { run } = testCli();
+    await run(['remember', 'gate \u001b]0;title\u0007 code \u001b[2J']);
+    expect((await run(['list'], { env: { FORCE_COLOR: '1', NO_COLOR: '' } })).stdout).toContain(
+      '\u001b[1mgate',
+    );
+    const { stdout } = await run(['list'], { env: { FORCE_COLOR: '1', NO_COLOR: '1' } });
+    expect(stdout).toContain('gate');
+    expect(stdout).not.toContain('\u001b');
+  });
+
+  it('takes settings from flags, then variables, then the config file', async () => {
+    const { run, json, folder } = testCli();
+    mkdirSync(join(folder, 'sediment'));
+    writeFileSync(join(folder, 'sediment', 'config.json'), '\uFEFF{"subject": "file"}');
+    const add = ['add', '--no-consolidate', 'Hello.'];
+    await run(add);
+    await run(add, { env: { SEDIMENT_SUBJECT: 'variable' } });
+    await run(['--subject', 'flag', ...add], { env: { SEDIMENT_SUBJECT: 'ignored' } });
+    expect((await json(['subjects'])).items.map(({ id }) => id)).toEqual(['file', 'flag', 'variable']);
+  });
+
+  it.each([
+    [['show', 'm_none'], 3, /no memory "m_none"/],
+    [['add', '--at', 'soon', 'Hello.'], 2, /at: "soon" is not an ISO 8601 time/],
+    [['list', '--limit', 'many'], 2, /--limit.*whole number/],
+    [['erase'], 2, /Say what to erase/],
+    [['lsit'], 2, /Did you mean list/],
+    [['--db', 'notes.txt', 'list'], 5, /notes\.txt/],
+  ])('fails on %j with its own exit code and the cause', async (args, code, cause) => {
+    const { run, folder } = testCli();
+    writeFileSync(join(folder, 'notes.txt'), 'Not a database, but long enough to look at.\n'.repeat(50));
+    expect(await run(args)).toMatchObject({ code, stdout: '', stderr: expect.stringMatching(cause) });
+  });
+
+  it('gives programs an error as JSON', async () => {
+    const { stdout } = await testCli().run(['--json', 'show', 'm_none']);
+    expect(JSON.parse(stdout)).toMatchObject({ error: { code: 'not_found' } });
+  });
+});
