@@ -203,6 +203,37 @@ describe('an update', () => {
   });
 });
 
+describe('under a registered predicate, values decide what is replaced', () => {
+  it.each([
+    ['Ich wohne jetzt in Gent.', 'Maya wohnt jetzt in Gent.', 'Gent', true],
+    ['Portland is home.', 'Portland is home for Maya.', 'Portland', true],
+    ["I don't live in Rome.", "Maya doesn't live in Rome.", 'Rome', false],
+  ])('after "%s"', async (said, content, value, replaced) => {
+    const { turn, memory } = await modelSubject();
+    await turn('I live in Porto.', { new_facts: [HOME] });
+    await turn(said, { new_facts: [fact('lives_in', content, { value })] });
+    expect((await claims(memory)).sort()).toEqual([content, ...(replaced ? [] : [HOME.content])].sort());
+  });
+
+  const tie = (tail, content, ended = false) => ({ head: 'Maya', type: 'works_at', tail, content, ended });
+  const OLD = tie('Halden Freight', 'Maya works at Halden Freight.');
+  const LEFT = tie('Halden', 'Maya is done commuting to Halden.', true);
+  const JOINED = tie('Brightwater', 'Maya had a first day at Brightwater.');
+  it.each([
+    ['ends', [LEFT], LEFT],
+    ['gives way to another', [JOINED, LEFT], JOINED],
+    ['is told again in other words', [tie('Halden Freight', 'Maya is commuting to Halden.')], OLD],
+  ])('when a tie %s', async (_change, relations, expected) => {
+    const { turn, memory } = await modelSubject();
+    await turn('I work at Halden Freight.', NO_FACTS, { relations: { entities: [], relations: [OLD] } });
+    const said = relations
+      .map(({ content }) => content.replace('Maya is', 'I am').replace('Maya', 'I'))
+      .join(' ');
+    await turn(said, NO_FACTS, { relations: { entities: [], relations } });
+    expect(await claims(memory)).toEqual([expected.content]);
+  });
+});
+
 describe('a rule', () => {
   const rule = { content: 'Always answer in metric units.', evidence_episode_ids: ['e1'] };
 

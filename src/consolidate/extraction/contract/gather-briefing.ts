@@ -54,7 +54,10 @@ async function entitiesOf(
     .filter(isFirstHand)
     .flatMap(({ text }) => text.match(NAME) ?? [])
     .flatMap((run) => [run, ...run.split(' ')]);
-  const others = [...written, ...memories.flatMap(({ statement }) => statement.entity ?? [])];
+  const others = [
+    ...written,
+    ...memories.flatMap(({ statement }) => [statement.entity ?? [], statement.objectEntity ?? []].flat()),
+  ];
   const known = await findEntities(workspace, [...speakers, ...others]);
 
   // A speaker is an entity before any memory mentions them, and goes by the name on their messages.

@@ -3,7 +3,7 @@ import type { NewCandidate } from '../../../memory/candidate.js';
 import { hasCode } from '../../../memory/errors.js';
 import { limits } from '../../../memory/limits.js';
 import { predicateKey } from '../../../memory/predicate.js';
-import { type Mention, nameKey } from '../../../memory/statement.js';
+import { type Draft, type Mention, nameKey } from '../../../memory/statement.js';
 import { entityTypes } from '../../../memory/vocabulary.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
 import { replySchemas } from '../../../operations/prompted/reply-schemas.js';
@@ -15,9 +15,10 @@ import { checkItems } from './checks/check-items.js';
 import type { Checker } from './checks/checker.js';
 import { claimOf } from './checks/claim.js';
 import { quoted, Rejection } from './checks/rejection.js';
+import { repeatedTie, replacedBy } from './checks/succession.js';
 import { names } from './checks/wording.js';
 import { relationsPrompt } from './prompt/relations-prompt.js';
-import { renderEpisodes } from './prompt/render-briefing.js';
+import { renderForRelations } from './prompt/render-briefing.js';
 import { evidenceIdsSchema } from './reply.js';
 
 const label = z.string().trim().min(1).max(limits.name);
@@ -56,7 +57,7 @@ export async function findRelations(
     reply = await model.json({
       purpose: 'entities',
       system: relationsPrompt(workspace.settings),
-      user: renderEpisodes(briefing),
+      user: renderForRelations(briefing),
       schema: replySchema,
       requested: requestedRelationsSchema,
       signal,
@@ -76,7 +77,12 @@ export async function findRelations(
   const checked = await checkItems('relations', reply.relations, relationSchema, (relation) =>
     checkRelation(checker, relation),
   );
-  return { ...checked, notices: [], mentions };
+  return {
+    ...checked,
+    candidates: withoutImpliedEndings(checked.candidates, briefing),
+    notices: [],
+    mentions,
+  };
 }
 
 /** The structural edges that the local engine finds, for when no model is to be asked. */
@@ -120,19 +126,36 @@ async function checkRelation(
   const ended = relation.ended === true;
   const plain = claimOf({ content: objectEntity }, { entity, predicate }).claim;
   const { claim } = claimOf({ content: relation.content || (ended ? `No longer so: ${plain}` : plain) }, {});
-  return checker.candidate(
-    {
-      kind: 'relation',
-      claim,
-      entity,
-      predicate,
-      value: objectEntity,
-      objectEntity,
-      importance: 0.7,
-      ...(ended && { negated: true, marksChange: true }),
-    },
+  const draft: Draft = {
+    kind: 'relation',
+    claim,
+    entity,
+    predicate,
+    value: objectEntity,
+    objectEntity,
+    importance: 0.7,
+    negated: ended,
+    ...(ended && { marksChange: true }),
+  };
+  const candidate = await checker.candidate(
+    draft,
     checker.evidence(claim, ids),
+    replacedBy(checker.briefing, draft),
   );
+  return { ...candidate, confirms: repeatedTie(checker.briefing, draft) };
+}
+
+/** Where only one tie can hold, a new one says that the old has ended. The ending must not then outlast it. */
+function withoutImpliedEndings(candidates: NewCandidate[], { registry }: Briefing): NewCandidate[] {
+  return candidates.filter(({ draft: ended }) => {
+    const succeeds = ({ draft, hold }: NewCandidate): boolean =>
+      !draft.negated &&
+      !hold &&
+      draft.entity === ended.entity &&
+      draft.predicate === ended.predicate &&
+      draft.value !== ended.value;
+    return !(ended.negated && registry(ended.predicate)?.cardinality === 'one' && candidates.some(succeeds));
+  });
 }
 
 /** Gives each candidate the entities that its claim names. */

@@ -6,6 +6,7 @@ import { NARRATIVE_PREDICATES, type NewFact, type NewRule } from '../reply.js';
 import type { Checker } from './checker.js';
 import { claimOf } from './claim.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
+import { replacedBy } from './succession.js';
 import { groundTime } from './valid-time.js';
 
 /** A predicate that reads as a tie, as `mentor_of` does. */
@@ -52,7 +53,7 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
     importance: (fact.importance ?? 5) / 10,
     tags: tagsOf(fact),
   };
-  return checker.candidate(draft, evidence);
+  return checker.candidate(draft, evidence, replacedBy(checker.briefing, draft));
 }
 
 export function checkNewRule(checker: Checker, rule: NewRule): Promise<NewCandidate> {

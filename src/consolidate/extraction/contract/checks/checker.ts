@@ -92,6 +92,8 @@ export class Checker {
       producer: 'extractor',
       draft: {
         ...draft,
+        ...(draft.validAt === undefined &&
+          same?.validAt && { validAt: same.validAt, precision: same.precision }),
         negated: draft.negated ?? same?.negated,
         marksChange: draft.marksChange ?? same?.marksChange,
         personal: draft.personal ?? (same ?? readings[0])?.personal,

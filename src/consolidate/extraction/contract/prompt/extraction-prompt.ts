@@ -27,7 +27,7 @@ One statement each, about one subject, and not already stored.
 - subject: the name of whom or what it is about. "I" is the episode's speaker; what they say of a sister is about the sister. entity_id: that subject's id under <entities>, or null if it has none.
 - predicate: the attribute, in snake_case. Where one fits, use ${predicateNames(({ edge, temporal }) => !edge && !temporal)}.
 - content: one sentence that names the subject and makes sense alone. Stay close to the speaker's own words, with their negations, hedges, names and numbers, and add none. Replace "yesterday" or "next month" with the date, counted from the episode's time.
-- value: the attribute's bare value, such as a city or a number, or null.
+- value: the attribute's bare value, such as a city or a number. null if there is none, or if the statement denies it.
 - kind: fact, event, preference, constraint, decision, working_assumption, open_question or lesson.
 - permanence: how long it stays true. permanent: identity, medical and life history. stable: a year or so, like a profession or a settled taste. standard: a few months, like a project, an interest or an opinion. volatile: a few weeks, like a plan or a passing state. ephemeral: days, like a one-off event.
 - importance: 1 (trivial) to 10 (critical); 5 is ordinary. tags: up to three words.

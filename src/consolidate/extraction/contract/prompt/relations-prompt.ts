@@ -8,7 +8,7 @@ entities: each person, organization, place and project that is named. type is on
 
 relations: ties of family, friendship, work or membership that a person states, between two named entities. "I" is the episode's speaker. Leave out ties that are only asked about, wished for or imagined, and anything that only an assistant or a tool says.
 - evidence_episode_ids: the ids of the episodes that state it.
-- head, type, tail: read as "head type tail". Where one fits, type is ${STRUCTURAL_PREDICATES}; otherwise your own, in snake_case. A speaker goes in head where the type allows.
+- head, type, tail: read as "head type tail". Where one fits, type is ${STRUCTURAL_PREDICATES}; otherwise your own, in snake_case. A speaker goes in head where the type allows. Spell head and tail as under <known_names>, if they are there.
 - content: the tie in one sentence, close to the speaker's words, with names for pronouns.
 - ended: true if they say that it no longer holds.
 

@@ -36,7 +36,13 @@ export function renderBriefing(briefing: Briefing): string {
   ].join('\n\n');
 }
 
-export function renderEpisodes(
+/** The user message of the step for relations, which needs no ids but the episodes'. */
+export function renderForRelations(briefing: Briefing): string {
+  const known = [...briefing.entities.values()].map(({ name }) => inline(name));
+  return [section('known_names', known), renderEpisodes(briefing)].join('\n\n');
+}
+
+function renderEpisodes(
   { context, passages }: Pick<Briefing, 'context' | 'passages'>,
   entityIds: Map<string, string> = new Map(),
 ): string {

@@ -1,0 +1,57 @@
+import { type Draft, nameKey } from '../../../../memory/statement.js';
+import type { Briefing, KnownMemory } from '../briefing.js';
+import { NEGATIVE } from './wording.js';
+
+/**
+ * The shown memories whose place a new statement takes. Under a registered predicate this follows from the
+ * values alone, in any wording or language: another value where only one can hold, or the same one denied.
+ */
+export function replacedBy(briefing: Briefing, draft: Draft): string[] {
+  const { value } = draft;
+  if (value === undefined) return [];
+  const takesOne = briefing.registry(draft.predicate)?.cardinality === 'one';
+  return sameAttribute(briefing, draft)
+    .filter(({ statement: old }) => {
+      if (old.value === undefined) return false;
+      // "Porto" and "the old town of Porto" are one value, told more or less exactly.
+      if (overlap(old.value, value)) return isDenial(old) !== isDenial(draft);
+      return takesOne && !isDenial(draft);
+    })
+    .map(({ id }) => id);
+}
+
+/** The shown memory that already records this tie, since the step for relations is not told what is stored. */
+export function repeatedTie(briefing: Briefing, draft: Draft): string | undefined {
+  return sameAttribute(briefing, draft).find(
+    ({ statement: old }) =>
+      old.objectEntity !== undefined &&
+      nameKey(old.objectEntity) === nameKey(draft.objectEntity ?? '') &&
+      isDenial(old) === isDenial(draft),
+  )?.id;
+}
+
+function sameAttribute({ memories, registry }: Briefing, { entity, predicate }: Draft): KnownMemory[] {
+  const registered = registry(predicate);
+  if (!entity || !registered || registered.temporal || registered.edge === 'narrative') return [];
+  return [...memories.values()].filter(
+    ({ statement }) =>
+      statement.predicate === registered.name && nameKey(statement.entity ?? '') === nameKey(entity),
+  );
+}
+
+/** The step for relations says outright whether a tie has ended. A fact shows it only in its words. */
+function isDenial({ kind, negated, claim }: Draft): boolean {
+  return negated === true || (kind !== 'relation' && NEGATIVE.test(claim));
+}
+
+function overlap(a: string, b: string): boolean {
+  return holds(a, b) || holds(b, a);
+}
+
+function holds(text: string, value: string): boolean {
+  const words = (phrase: string): string =>
+    ` ${nameKey(phrase)
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+      .trim()} `;
+  return words(text).includes(words(value));
+}
