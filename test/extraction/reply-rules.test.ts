@@ -113,6 +113,17 @@ describe('a temporal fact', () => {
     expect(reasonsOf(await turn('I weigh 61 kg.', weight(61, valid_at)))).toContain(reason);
   });
 
+  it('does not swallow the attribute that it changed', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('I moved to Ghent two weeks ago.', {
+      new_facts: [
+        fact('event', 'Maya moved to Ghent on 2025-02-24.', { valid_at: '2025-02-24' }),
+        fact('lives_in', 'Maya lives in Ghent.', { value: 'Ghent', valid_at: '2025-02-24' }),
+      ],
+    });
+    expect((await current()).map(({ predicate }) => predicate).sort()).toEqual(['event', 'lives_in']);
+  });
+
   it('stands beside earlier ones, and is never updated', async () => {
     const { turn, memory } = await modelSubject();
     await turn('I weigh 61 kg.', weight(61, '2025-03-10'));

@@ -59,6 +59,8 @@ async function compare(
   const observed = isObservation(draft) || isObservation(head.statement);
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim)) return row.stale ? 'consistent' : 'duplicate';
+  // That someone moved is no record of where they live: only the attribute can be updated later.
+  if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
 
   const saidAt = toMs(evidence[0]?.at ?? undefined) ?? clock().getTime();
