@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect } from '../dialect.js';
+import { fixStatistics } from '../sqlite/fix-statistics.js';
 import { createTable, type Migrating } from './create-table.js';
 import { createAccessTables } from './format-1/access.js';
 import { createEntityTables } from './format-1/entities.js';
@@ -47,6 +48,7 @@ export async function migrate(database: Database, dialect: Dialect): Promise<voi
           .values({ format: index + 1 })
           .execute();
       }
+      if (dialect.name === 'sqlite') await fixStatistics(migrating);
     });
 }
 

@@ -21,7 +21,9 @@ export async function openSqlite(path: string): Promise<Dialect> {
       createIntrospector: (database) => new SqliteIntrospector(database),
     },
     tableNames: async (database) => {
-      const query = sql<{ name: string }>`select name from sqlite_schema where type = 'table'`;
+      const query = sql<{
+        name: string;
+      }>`select name from sqlite_schema where type = 'table' and name not like 'sqlite%'`;
       return (await query.execute(database)).rows.map(({ name }) => name);
     },
     // Every transaction begins by locking the whole file.
