@@ -114,3 +114,13 @@ function dateFollows(date: string, source: string, numbers: Set<number>, { saidA
   const isRelative = said.length > 0 && (RELATIVE_TIME.test(source) || !/[a-z]{3}/.test(source));
   return isSaidDate || isWritten || isRelative;
 }
+
+const NEGATION = /\b(?:not|no|never|cannot|neither|nor)\b|n['’]t\b/gi;
+
+/** Whether two claims differ in negation, or each has a number, date or name that the other lacks. */
+export function differInDetail(a: string, b: string): boolean {
+  const isNegated = (claim: string): boolean => (claim.match(NEGATION) ?? []).length % 2 === 1;
+  const adds = (claim: string, other: string): boolean =>
+    ungrounded(claim, { texts: [other], saidAt: [] }).length > 0;
+  return isNegated(a) !== isNegated(b) || (adds(a, b) && adds(b, a));
+}

@@ -2,6 +2,7 @@ import type { NewCandidate, Span } from '../../memory/candidate.js';
 import type { Episode } from '../../memory/episode.js';
 import { groupBy } from '../../memory/group-by.js';
 import { locateSpan } from '../../memory/locate-span.js';
+import { seedPredicates } from '../../memory/seed-predicates.js';
 import type { Draft } from '../../memory/statement.js';
 import { parseInstant } from '../../memory/time.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
@@ -10,6 +11,10 @@ import type { Extraction, Extractor } from './extractor.js';
 
 /** A model's claim must share this much of its wording with a sentence to be taken as drawn from it. */
 const MIN_SUPPORT = 0.3;
+
+const STRUCTURAL = new Set(
+  seedPredicates.filter(({ edge }) => edge === 'structural').map(({ name }) => name),
+);
 
 /** Extracts with EXTRACT, then completes each memory with CLASSIFY, ENTITIES and TEMPORAL. */
 export const chainedExtractor: Extractor = async ({ engine: { operations } }, batch, signal) => {
@@ -71,7 +76,7 @@ async function toCandidate(
   signal?: AbortSignal,
 ): Promise<NewCandidate> {
   const classified = await operations.classify({ text }, { signal });
-  const { entities } = await operations.entities({ text }, { signal });
+  const { entities, relations } = await operations.entities({ text }, { signal });
   const draft: Draft = {
     ...(statement ?? (await analyse(text, source))),
     importance: statement?.importance ?? classified.importance,
@@ -80,6 +85,8 @@ async function toCandidate(
     concepts: classified.concepts.slice(0, 32),
     mentions: statement?.mentions ?? entities.slice(0, 64),
   };
+  const tie = relations.find(({ type }) => type === draft.predicate);
+  if (tie && STRUCTURAL.has(tie.type)) Object.assign(draft, { kind: 'relation', objectEntity: tie.tail });
   if (type === 'episodic' && source.at && !statement) {
     const event = { id: 'f1', text };
     const dated = await operations.temporal({ today: source.at.slice(0, 10), event, known: [] }, { signal });

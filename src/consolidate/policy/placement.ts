@@ -1,17 +1,18 @@
 import type { Placement } from '../../ledger/apply/decision.js';
+import { mainNames } from '../../ledger/entities/names.js';
 import { claimKeyOf } from '../../ledger/keys.js';
 import { loadRegistry } from '../../ledger/predicates.js';
 import type { MemoryRecord } from '../../ledger/records/read-records.js';
 import { readRevision } from '../../ledger/revision.js';
 import type { Candidate } from '../../memory/candidate.js';
+import { differInDetail } from '../../memory/grounding.js';
 import type { Registry } from '../../memory/predicate.js';
 import type { Statement } from '../../memory/statement.js';
 import { toIso, toMs } from '../../memory/time.js';
-import type { Item, OutputOf } from '../../operations/operations.js';
+import type { Item } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
+import { byRegistry, underMainNames, type Verdict } from './attribute-rules.js';
 import { shortlist } from './shortlist.js';
-
-type Verdict = OutputOf<'reconcile'>['verdict'];
 
 /** A task-card model is asked about the likeliest few only, since each pair costs a call. */
 const PAIRS_FOR_A_MODEL = 3;
@@ -21,22 +22,36 @@ export interface PlacementOptions {
   signal?: AbortSignal;
 }
 
+interface Comparing {
+  registry: Registry;
+  /** The name that each alias stands for. */
+  names: Map<string, string>;
+  asksModel: boolean;
+  signal?: AbortSignal;
+}
+
 /** Works out what a candidate repeats, replaces or contradicts. */
 export async function placeCandidate(
   workspace: Workspace,
   candidate: Candidate,
-  options: PlacementOptions = {},
+  { embedded: given, signal }: PlacementOptions = {},
 ): Promise<Placement> {
   const { draft, proposal, scope } = candidate;
   const placement: Placement = { revision: await readRevision(workspace), supersedes: [], contradicts: [] };
   if (proposal && proposal.intent !== 'revise') return placement;
 
-  const { records, embedded } = await shortlist(workspace, draft, { scope, embedded: options.embedded });
+  const { records, embedded } = await shortlist(workspace, draft, { scope, embedded: given });
   const registry = await loadRegistry(workspace);
+  const mentions = [draft, ...records.map(({ head }) => head.statement)].flatMap(({ mentions }) => mentions);
+  const names = await mainNames(
+    workspace,
+    mentions.map(({ name }) => name),
+  );
   for (const [rank, record] of records.entries()) {
     const { row, head } = record;
     if (row.id === proposal?.memoryId) continue;
-    const verdict = await compare(workspace, candidate, record, { registry, rank, signal: options.signal });
+    const asksModel = workspace.engine.kind === 'card' && rank < PAIRS_FOR_A_MODEL;
+    const verdict = await compare(workspace, candidate, record, { registry, names, asksModel, signal });
     const ref = { memoryId: row.id, changeId: head.id };
     if (verdict === 'supersedes' || verdict === 'contradicts') placement[verdict].push(row.id);
     else if (verdict === 'duplicate' && head.state === 'retracted') placement.restates ??= ref;
@@ -50,12 +65,13 @@ export async function placeCandidate(
  * said both before and after the candidate is tried both ways.
  */
 async function compare(
-  { engine, clock }: Workspace,
+  workspace: Workspace,
   { draft, evidence, producer }: Candidate,
-  { row, head, moments }: MemoryRecord,
-  { registry, rank, signal }: { registry: Registry; rank: number; signal?: AbortSignal },
+  { row, head, moments, citations }: MemoryRecord,
+  comparing: Comparing,
 ): Promise<Verdict> {
-  const isObservation = ({ predicate }: Statement): boolean => registry(predicate)?.temporal === true;
+  const isObservation = ({ predicate }: Statement): boolean =>
+    comparing.registry(predicate)?.temporal === true;
   const observed = isObservation(draft) || isObservation(head.statement);
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim)) return row.stale ? 'consistent' : 'duplicate';
@@ -63,24 +79,38 @@ async function compare(
   if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
 
-  const saidAt = toMs(evidence[0]?.at ?? undefined) ?? clock().getTime();
+  const itemOf = (id: string, written: Statement, saidAt: number, speaker?: string | null): Told => {
+    const statement = underMainNames(written, comparing.names);
+    return { id, text: statement.claim, date: toIso(saidAt), statement, speaker: speaker ?? undefined };
+  };
+  const saidAt = toMs(evidence[0]?.at ?? undefined) ?? workspace.clock().getTime();
+  const fresh = itemOf('f1', draft, saidAt, evidence[0]?.speaker);
+  const speaker = citations.find(({ role }) => role !== 'context')?.speaker;
   const times = moments.map((moment) => moment.saidAt ?? moment.recordedAt);
-  const fresh = itemOf('f1', draft, saidAt);
   const earlier = times.findLast((time) => time <= saidAt);
   const later = times.find((time) => time > saidAt);
   const pairs = [
-    ...(earlier === undefined ? [] : [{ a: itemOf('f2', head.statement, earlier), b: fresh }]),
-    ...(later === undefined ? [] : [{ a: fresh, b: itemOf('f2', head.statement, later) }]),
+    ...(earlier === undefined ? [] : [{ a: itemOf('f2', head.statement, earlier, speaker), b: fresh }]),
+    ...(later === undefined ? [] : [{ a: fresh, b: itemOf('f2', head.statement, later, speaker) }]),
   ];
 
-  const operations = engine.kind === 'card' && rank < PAIRS_FOR_A_MODEL ? engine.operations : engine.local;
   for (const pair of pairs) {
-    const { verdict } = await operations.reconcile(pair, { signal });
+    const verdict = await judge(workspace, pair, comparing);
     if (verdict === 'duplicate' || (verdict !== 'consistent' && !observed)) return verdict;
   }
   return 'consistent';
 }
 
-function itemOf(id: string, statement: Statement, saidAt: number): Item {
-  return { id, text: statement.claim, date: toIso(saidAt), statement };
+type Told = Item & { statement: Statement };
+
+async function judge(
+  { engine }: Workspace,
+  pair: { a: Told; b: Told },
+  { registry, asksModel, signal }: Comparing,
+): Promise<Verdict> {
+  let { verdict } = await (asksModel ? engine.operations : engine.local).reconcile(pair, { signal });
+  // A model may call "20 seats" and "30 seats" the same, and the second would be lost.
+  if (asksModel && verdict === 'duplicate' && differInDetail(pair.a.text, pair.b.text))
+    ({ verdict } = await engine.local.reconcile(pair, { signal }));
+  return byRegistry(verdict, pair.a.statement, pair.b.statement, registry);
 }

@@ -1,4 +1,5 @@
 import { MODALS, SUBJECT_PRONOUNS, UNCHANGING_VERBS } from '../vocabulary/grammar.js';
+import { WORK } from '../vocabulary/nouns.js';
 import { baseOf, formOf, isPlural } from './inflect.js';
 import { canBe } from './lexicon.js';
 import { is, isNominal, says, type Token, until } from './token.js';
@@ -76,7 +77,7 @@ function endOfLead(tokens: Token[]): number {
       (index === 3 && says(second, 'now')),
     from,
   );
-  if (comma < subject) return comma + 1;
+  if (comma <= subject && comma < tokens.length) return comma + 1;
   return subject < tokens.length ? subject : is(first, 'ADV') ? 1 : 0;
 }
 
@@ -121,7 +122,10 @@ function findFinite(tokens: Token[], guess: boolean): number {
     const noun = nounBefore(index);
     if (!noun || !isNominal(noun) || !is(token, 'NOUN', 'ADJ', 'PREP') || index === tokens.length - 1)
       return false;
-    return canBe(baseOf(token.word), 'VERB') && agrees(token, noun) && !says(tokens[index + 1], 'of ,');
+    // In "the tokens in our app last", the verb goes with "tokens".
+    const head = tokens[until(tokens, (word) => is(word, 'PREP')) - 1] ?? noun;
+    const fits = agrees(token, noun) || (is(tokens[index + 1], 'NUM', 'DET') && agrees(token, head));
+    return canBe(baseOf(token.word), 'VERB') && fits && !says(tokens[index + 1], 'of ,');
   });
   return Math.min(guessed, tagged);
 }
@@ -156,9 +160,10 @@ function endOfVerbs(tokens: Token[], finite: number): number {
 function startsWithVerb(tokens: Token[], hasLaterVerb: boolean): boolean {
   const at = until(tokens, (token) => !is(token, 'ADV', 'NOT'));
   const [first, next] = [tokens[at], tokens[at + 1]];
-  if (!first || !is(first, 'VERB', 'NOUN', 'ADJ', 'AUX') || !canBe(baseOf(first.word), 'VERB')) return false;
-  const form = formOf(first.word);
   if (is(first, 'AUX')) return true;
+  if (!first || !is(first, 'VERB', 'NOUN', 'ADJ') || !canBe(baseOf(first.word), 'VERB')) return false;
+  const form = formOf(first.word);
+  if (form === 'ing' && is(first, 'NOUN') && WORK.has(first.word)) return false;
   if (form === 'past' || form === 'participle')
     return !hasLaterVerb || is(next, 'DET', 'POSS', 'PREP', 'PRON', 'ADV');
   if (form !== 'base')
@@ -181,6 +186,19 @@ function startsWithVerb(tokens: Token[], hasLaterVerb: boolean): boolean {
   );
 }
 
+/** "Refresh tokens expire" is no command: a plural noun and its verb follow the first word. */
+function opensWithCompound(tokens: Token[]): boolean {
+  const [first, second] = tokens;
+  if (!is(second, 'NOUN') || !isPlural(second?.word ?? '') || says(first, 'make let help keep have get use'))
+    return false;
+  const verb = findFinite(tokens, true);
+  return (
+    verb < tokens.length - 1 &&
+    (verb === 2 || is(tokens[verb + 1], 'NUM')) &&
+    formOf(tokens[verb]?.word ?? '') === 'base'
+  );
+}
+
 /**
  * Finds the subject and the verbs. With `guess`, a word tagged as a noun is taken as the verb
  * when the clause has no other and it agrees with the subject.
@@ -197,9 +215,15 @@ export function parseClause(all: Token[], guess = true): Clause {
     : findFinite(asSubject, false);
   const nested = tokens
     .slice(0, finite)
-    .some((token) => is(token, 'SUB', 'WH', 'PRON') || says(token, 'before after that'));
+    .some(
+      (token, index) =>
+        is(token, 'SUB', 'WH', 'PRON') ||
+        says(token, 'before after that') ||
+        (is(token, 'CONJ') && index === finite - 1),
+    );
+  const hasLaterVerb = (finite < tokens.length && !nested) || opensWithCompound(asSubject);
 
-  if (startsWithVerb(tokens, finite < tokens.length && !nested)) finite = opening;
+  if (startsWithVerb(tokens, hasLaterVerb)) finite = opening;
   else {
     if (is(tokens[opening], 'VERB')) Object.assign(tokens[opening] as Token, { tag: 'NOUN' });
     finite = findFinite(tokens, guess);
@@ -208,7 +232,13 @@ export function parseClause(all: Token[], guess = true): Clause {
   if (!verb) return { lead, subject: [], verbs: [], rest: tokens };
 
   const start = tokens.findLastIndex((token, index) => index < finite && !is(token, 'ADV', 'NOT')) + 1;
-  const end = endOfVerbs(tokens, finite);
+  // "My hobby is bookbinding" names an activity.
+  const namesActivity =
+    finite === tokens.length - 2 &&
+    says(verb, 'is') &&
+    says(tokens[start - 1], 'hobby passion job sport thing');
+  const end = namesActivity ? finite + 1 : endOfVerbs(tokens, finite);
+  if (namesActivity && is(tokens[end], 'VERB')) Object.assign(tokens[end] as Token, { tag: 'NOUN' });
   for (const token of [verb, tokens[end - 1] as Token]) if (!is(token, 'AUX')) token.tag = 'VERB';
   const subject = tokens
     .slice(0, start)

@@ -1,7 +1,8 @@
 import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES } from '../vocabulary/grammar.js';
-import { RELATIONS, WORK } from '../vocabulary/nouns.js';
+import { BRANCHES, RELATIONS, WORK } from '../vocabulary/nouns.js';
 import { baseOf, formOf, singular } from './inflect.js';
 import { canBe, isKnown, partsOfSpeech } from './lexicon.js';
+import { isCompanion } from './noun-phrase.js';
 import { is, isNominal, says, type Tag, type Token, until } from './token.js';
 
 const OPEN_CLASSES: Record<string, Tag> = {
@@ -87,7 +88,12 @@ function readEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
   const hasVerb = clause.some(
     (token) => token !== next && (is(token, 'AUX') || (is(token, 'VERB') && formOf(token.word) !== 'ing')),
   );
-  return !hasVerb && !is(next, 'NOUN') && !(is(next, 'ADJ') && is(tokens[at + 1], 'NOUN')) ? 'is' : undefined;
+  if (hasVerb) return undefined;
+  const isPast = is(next, 'VERB') && formOf(next.word) === 'past';
+  if (isPast && is(tokens[at + 1], 'NOUN', 'DET', 'POSS')) return 'has';
+  // "My title's category manager" states something, and "my sister's wedding" doesn't.
+  const ownsNothing = is(host, 'NOUN') && !isCompanion(host) && !is(clause[0], 'PREP', 'VERB');
+  return ownsNothing || !is(is(next, 'ADJ') ? tokens[at + 1] : next, 'NOUN') ? 'is' : undefined;
 }
 
 /** Mends the mistakes that a tagger trained on edited prose makes on chat. */
@@ -102,7 +108,19 @@ function retag(tokens: Token[], index: number): Tag | undefined {
   if (says(token, 'her') && !is(next, 'NOUN', 'ADJ', 'NAME', 'NUM', 'VERB')) return 'PRON';
   if (is(token, 'AUX') && MODALS.has(token.word) && (is(previous, 'POSS') || says(previous, 'a the')))
     return 'NOUN';
-  if (CLOSED_CLASSES.has(token.word) || !is(token, 'NOUN', 'VERB', 'ADJ', 'PREP')) return undefined;
+  if (
+    says(token, 'one') &&
+    is(next, 'NOUN') &&
+    !is(previous, 'DET', 'ADJ', 'POSS') &&
+    !says(next, 'thing day time sec second')
+  )
+    return 'NUM';
+  if (CLOSED_CLASSES.has(token.word)) return undefined;
+  if (is(token, 'ADV') && !canBe(token.word, 'ADV') && !token.word.endsWith('ly')) return 'NOUN';
+  if (BRANCHES.has(token.word) && is(previous, 'PREP') && !is(next, 'NOUN', 'ADJ', 'DET', 'POSS', 'PRON'))
+    return 'CODE';
+  if (token.word.endsWith('ing') && WORK.has(token.word) && !is(previous, 'AUX')) return 'NOUN';
+  if (!is(token, 'NOUN', 'VERB', 'ADJ', 'PREP')) return undefined;
 
   const afterSubject = says(before, 'i we they he she');
   const afterHelper = says(before, 'do does did')
@@ -111,6 +129,7 @@ function retag(tokens: Token[], index: number): Tag | undefined {
   if ((afterSubject || afterHelper) && (canBe(baseOf(token.word), 'VERB') || is(token, 'NOUN')))
     return 'VERB';
   if (!is(token, 'VERB')) return undefined;
+  if (form === 'third' && says(previous, 'do')) return 'NOUN';
   if (is(previous, 'POSS', 'OF') || says(previous, 'a an the every'))
     return form === 'past' || form === 'participle' ? 'ADJ' : 'NOUN';
   if (is(previous, 'PREP') && !says(previous, 'to') && (form === 'base' || form === 'third')) return 'NOUN';

@@ -24,6 +24,8 @@ const PIECE = new RegExp(
 
 const CLITICS: Record<string, string> = { m: 'am', re: 'are', ve: 'have', ll: 'will', d: 'would', s: "'s" };
 
+const OPENS_PERIOD = /^(?:in|for|over|during|from|of|these|my|our|\W+)$/;
+
 /** Any day serves to find where the time phrases are when the real one is unknown. */
 const SOME_DAY = '2000-06-15';
 
@@ -56,7 +58,13 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
     const { code, quote, chunk } = match.groups ?? {};
     const date = ahead.get(start) ?? phrases.get(start);
 
-    if (date && date.end >= pieces.lastIndex) {
+    // In "tokens last 30 days", "last" is the verb.
+    const lasts =
+      match[0] === 'last' &&
+      /^last \w+ \w+s$/.test(text.slice(start, date?.end)) &&
+      !OPENS_PERIOD.test(tokens.at(-1)?.word ?? 'in');
+
+    if (date && date.end >= pieces.lastIndex && !lasts) {
       pieces.lastIndex = date.end;
       const known = said !== undefined || !date.relative;
       add(

@@ -19,7 +19,8 @@ const [BY_VERB, BY_NOUN] = [wordings('verbs'), wordings('nouns')];
 
 const SCHOOL =
   /\b(?:school|primary|secondary|elementary|high|academy|college|university|uni|nursery|kindergarten)\b/;
-const FOR_GOOD = /\b(?:these days|nowadays|no longer|any ?more|still|since|for \S+ (?:year|month))/;
+const CLUB = /\b(?:club|gym|fitness|choir|band|society|league|church|party|union|harriers|runners)\b/;
+const FOR_GOOD = /\b(?:for good|these days|nowadays|no longer|any ?more|still|since|for \S+ (?:year|month))/;
 
 interface Found {
   attribute: string;
@@ -43,7 +44,7 @@ function byNoun(clause: PlainClause, { changed }: Reading): (Found & { holder: T
   const named = changed?.object.length ? changed.object : clause.subject;
   const start = named.findLastIndex((token) => is(token, 'OF', 'POSS')) + 1;
   const noun = wording(
-    named.slice(start).filter((token) => !says(token, 'new current the') && !is(token, 'ADV')),
+    named.slice(start).filter((token) => !says(token, 'new current the own') && !is(token, 'ADV')),
   );
   const attribute = BY_NOUN.get(noun) ?? BY_NOUN.get(singular(noun));
   const owned = start > 0 || named !== clause.subject || (attribute !== undefined && !is(named[0], 'DET'));
@@ -52,6 +53,7 @@ function byNoun(clause: PlainClause, { changed }: Reading): (Found & { holder: T
   const rest = changed?.target ?? clause.rest;
   const at = until(rest, (token) => !is(token, 'ADV', 'NOT'));
   const isPlace = says(rest[at], 'in at with');
+  if (!isPlace && !changed && says(named.at(-1), 'flat apartment house')) return [];
   if (isPlace && attribute !== 'lives_in' && !says(named.at(-1), 'job')) return [];
   const tokens = rest.slice(isPlace ? at + 1 : at);
   const fits =
@@ -73,9 +75,21 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   const matched = matchVerb(clause, BY_VERB);
   if (matched) return [{ attribute: BY_VERB.get(matched.phrase) ?? '', tokens: matched.after }];
 
-  const at = until(rest, (token) => !is(token, 'ADV', 'NOT'));
+  const at = until(
+    rest,
+    (token, index) =>
+      !is(token, 'ADV', 'NOT') && !(says(token, 'over down') && says(rest[index + 1], 'in at')),
+  );
   const object = phraseAt(rest);
-  if (/^(?:be|become)$/.test(verb) && isOccupation(object) && !says(rest[at + object.length], 'of for to'))
+  const isPastime = object.some((token) =>
+    says(token, 'keen amateur avid hobby hobbyist volunteer aspiring good bad terrible decent nervous new'),
+  );
+  if (
+    /^(?:be|become)$/.test(verb) &&
+    isOccupation(object) &&
+    !isPastime &&
+    !says(rest[at + object.length], 'of for to')
+  )
     return [{ attribute: 'occupation', tokens: rest }];
   if (
     /^(?:be|turn)$/.test(verb) &&
@@ -95,12 +109,14 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   )
     return [{ attribute: 'studies_at', tokens: place }];
   if (named.length === 0 || !named.every(isNameLike)) return [];
-  if (verb === 'join' || (verb === 'leave' && says(rest[0], 'for')))
+  if ((verb === 'join' && !CLUB.test(wording(named))) || (verb === 'leave' && says(rest[0], 'for')))
     return [{ attribute: 'works_at', tokens: place }];
+  const isWhereabouts = says(rest[at], 'in') && named.length === place.length;
+  const lasts = FOR_GOOD.test(words) || /(?<!right |for )\bnow\b/.test(words);
   if (
     verb !== 'be' ||
     place === rest ||
-    !(FOR_GOOD.test(words) || /(?<!right |for )\bnow\b/.test(words)) ||
+    !(lasts || isWhereabouts) ||
     NAME_ENDINGS.get(named.at(-1)?.word ?? '') === 'location'
   )
     return [];

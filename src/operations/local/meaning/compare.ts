@@ -1,9 +1,10 @@
-import { CONTRASTS } from '../vocabulary/concepts.js';
+import { is } from '../english/token.js';
+import { CONTRASTS, TIES } from '../vocabulary/concepts.js';
 import { REGIONS } from '../vocabulary/nouns.js';
 import type { Frame } from './frame.js';
 import { TIMES } from './measures.js';
 import { isSpeaker, type Slot } from './slot.js';
-import { conceptsOf, nested, same, within, without } from './terms.js';
+import { conceptsOf, nested, same, termsOf, within, without } from './terms.js';
 
 export interface Comparison {
   verdict: 'contradicts' | 'supersedes' | 'duplicate' | 'consistent';
@@ -19,7 +20,7 @@ export interface Telling {
 
 const CONTRASTING = conceptsOf(CONTRASTS);
 const PERIODS = conceptsOf(['day night week month year hour']);
-const JOB_WORDS = conceptsOf(['work job']);
+const TYING = conceptsOf(TIES);
 
 /** Whether two claims are about the same person or thing, or one is about something that the other mentions. */
 export function holderOf(a: Frame, b: Frame): 'same' | 'mentioned' | undefined {
@@ -72,11 +73,15 @@ function denies(denial: Frame, claim: Frame): boolean {
       ),
   );
   if (sameValue || !denial.ended) return sameValue;
+  const untied = without(denied, TYING);
+  const namesValue = claim.slots.some(
+    ({ type, value, topic }) =>
+      type === 'name' && within(value, denied) && within(untied, [...value, ...topic]),
+  );
   // "Quit their job at Acme" ends "works at Acme", and "gave up playing chess on weekends" ends "plays chess".
   return (
     claim.terms.length > 0 &&
-    (within(claim.terms, denied) ||
-      (within(without(denied, JOB_WORDS), affirmed) && affirmed.some((term) => JOB_WORDS.includes(term))))
+    (within(claim.terms, denied) || (untied.length > 0 && within(untied, affirmed)) || namesValue)
   );
 }
 
@@ -103,9 +108,10 @@ function replaces(later: Frame, earlier: Frame): boolean {
     !earlier.slots.some(({ value }) => nested(value, later.former) && now.attribute === 'works_at')
   )
     return false;
+  const dates = termsOf([...earlier.tokens, ...later.tokens].filter((token) => is(token, 'DATE')));
   // Both may name what the value belongs to, and then it must be the same.
   const [a, b] = [earlier, later].map(({ terms, slots }) =>
-    without(terms, [...later.former, ...slots.flatMap(({ value }) => value)]),
+    without(terms, [...later.former, ...slots.flatMap(({ value }) => value), ...dates]),
   ) as [string[], string[]];
   return a.length === 0 || b.length === 0 || nested(a, b) || (earlier.attitude && later.attitude);
 }

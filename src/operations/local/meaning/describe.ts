@@ -1,4 +1,5 @@
-import { predicateKey } from '../../../memory/predicate.js';
+import { predicateKey, predicateSchema, registryOf } from '../../../memory/predicate.js';
+import { seedPredicates } from '../../../memory/seed-predicates.js';
 import type { Draft } from '../../../memory/statement.js';
 import { type Kind, type Permanence, UNNAMED_USER } from '../../../memory/vocabulary.js';
 import { isProgressive, modalOf, tenseOf, verbOf } from '../english/clause.js';
@@ -28,6 +29,8 @@ const BY_KIND: Partial<Record<Kind, { importance: number; permanence: Permanence
   event: { importance: 0.3, permanence: 'volatile' },
 };
 const PLAIN_FACT = { importance: 0.5, permanence: 'standard' } as const;
+
+const SEEDED = registryOf(seedPredicates.map((predicate) => predicateSchema.parse(predicate)));
 
 const MILESTONE =
   /\b(?:born|died|passed away|married|engaged|divorced|graduated|retired|promoted|adopted|diagnosed|launched|bought (?:a|their) (?:house|home|flat))\b/;
@@ -136,7 +139,8 @@ function attributeOf(frame: Frame, words: string): Pick<Draft, 'predicate' | 'va
     : predicateKey(
         [...label, ...(slot.attribute && !label.includes(slot.attribute) ? [slot.attribute] : [])].join(' '),
       ).slice(0, 80);
-  return predicate
+  // A noun that happens to spell a registered predicate ("event") doesn't take on its rules.
+  return predicate && !SEEDED(predicate)?.temporal
     ? { predicate, value: slot.text, cardinality: slot.takes === 'one' && !frame.additional ? 'one' : 'many' }
     : {};
 }

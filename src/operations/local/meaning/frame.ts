@@ -23,7 +23,7 @@ import {
 import { type PlainClause, plainClause } from './plain-clause.js';
 import { type Slot, slotsOf } from './slots.js';
 import { conceptOf, OWNER, termsOf } from './terms.js';
-import { transitionOf } from './transition.js';
+import { type Transition, transitionOf } from './transition.js';
 import { matchVerb } from './verb-phrase.js';
 
 /** What a claim says, in a form that can be compared with another's. */
@@ -40,6 +40,8 @@ export interface Frame {
   slots: Slot[];
   /** The value that it gives up. */
   former: string[];
+  /** Set when its verb tells of a change: what changed, and into what. */
+  transition?: Transition['changed'];
   /** A state holds now; an event is over; a plan or a wish has not come about. */
   time: 'state' | 'event' | 'plan';
   negated: boolean;
@@ -151,7 +153,11 @@ function analyse(claim: string, speakers: string[]): Frame {
 
   const dislike = matchVerb(clause, DISLIKES);
   const cannotBear =
-    /^(?:stand|bear|abide)$/.test(verb) && modalOf(clause) === 'can' ? { after: rest } : undefined;
+    /^(?:stand|bear|abide|stomach|handle|face)$/.test(verb) &&
+    modalOf(clause) === 'can' &&
+    clause.verbs.some((token) => is(token, 'NOT'))
+      ? { after: rest }
+      : undefined;
   const attitude = dislike ?? cannotBear ?? matchVerb(clause, LIKES);
   const isOver =
     tenseOf(clause) !== 'present' ||
@@ -170,7 +176,7 @@ function analyse(claim: string, speakers: string[]): Frame {
       : (gone ??
         matchVerb(clause, ENDS) ??
         (former.length > 0 && verb.match(/^(?:move|switch|migrate)$/) ? { after: former } : undefined));
-  const ended = Boolean(ending ?? clause.ended) || /\b(?:no longer|any ?more)\b/.test(words);
+  const ended = Boolean(ending ?? clause.ended) || /\b(?:no longer|any ?more)\b|^no more /.test(words);
 
   const denials = [...clause.verbs, ...clause.subject.slice(0, 1), ...rest.slice(0, 2)].filter(
     (token) => (is(token, 'NOT') && !former.includes(token)) || says(token, 'no nobody'),
@@ -258,6 +264,7 @@ function analyse(claim: string, speakers: string[]): Frame {
             takes: time === 'plan' && slot.type === 'date' ? 'several' : 'many',
           })),
     former: termsOf(former),
+    transition: changed,
     time,
     negated,
     ended,

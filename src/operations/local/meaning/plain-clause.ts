@@ -2,7 +2,7 @@ import { type Clause, parseClause, tenseOf, verbOf } from '../english/clause.js'
 import { formOf } from '../english/inflect.js';
 import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
-import { DECIDING, HEADING, HEDGING_VERBS } from '../vocabulary/verbs.js';
+import { CHANGING, DECIDING, HEADING, HEDGING_VERBS } from '../vocabulary/verbs.js';
 import { OWNER } from './terms.js';
 import { matchVerb } from './verb-phrase.js';
 
@@ -17,6 +17,7 @@ export interface PlainClause extends Clause {
 }
 
 const DECIDES = new Set(DECIDING);
+const SUCCEEDING = new Set(['become', 'take over as', 'step in as']);
 const IS = supplied('is', 'AUX');
 
 /** "X thinks that Y" is Y, hedged. */
@@ -80,7 +81,7 @@ function uncleave(clause: PlainClause): PlainClause | undefined {
 function uninvert(clause: PlainClause): PlainClause | undefined {
   const { subject, rest } = clause;
   if (subject.length === 0 || subject.some(({ word }) => word === OWNER)) return undefined;
-  const heading = matchVerb(clause, HEADING);
+  const heading = matchVerb(clause, SUCCEEDING) ? undefined : matchVerb(clause, HEADING);
   const object = (heading?.after ?? rest).filter((token) => !is(token, 'ADV'));
   const isOwned =
     object[0]?.word === OWNER || object.slice(0, endOfNounPhrase(object)).some((token) => is(token, 'OF'));
@@ -99,6 +100,21 @@ function uninvert(clause: PlainClause): PlainClause | undefined {
   const isValue =
     subject.every((token) => isNameLike(token) || is(token, 'DATE', 'NUM')) ||
     (isOwned && !is(subject[0], 'DET', 'POSS', 'PRON'));
+  const succeeds = matchVerb(clause, SUCCEEDING);
+  if (succeeds?.after[0]?.word === OWNER && isValue)
+    return {
+      ...clause,
+      subject: succeeds.after.filter((token) => !is(token, 'DATE')),
+      verbs: [IS],
+      rest: subject,
+      begun: true,
+    };
+  if (verbOf(clause) === 'be' && isValue && says(object[0], 'home'))
+    return {
+      ...clause,
+      subject: [supplied('their', 'POSS'), object[0] as Token],
+      rest: [supplied('in', 'PREP'), ...subject, ...rest.filter((token) => is(token, 'ADV'))],
+    };
   const inverted =
     verbOf(clause) === 'be' &&
     isValue &&
@@ -141,9 +157,54 @@ function unhave(clause: PlainClause): PlainClause | undefined {
     : undefined;
 }
 
+const DOERS: Record<string, string> = {
+  fan: 'likes',
+  lover: 'likes',
+  enthusiast: 'likes',
+  player: 'plays',
+  speaker: 'speaks',
+  owner: 'has',
+  drinker: 'drinks',
+};
+
+/** "X is a jazz fan" is "X likes jazz". */
+function undoer(clause: PlainClause): PlainClause | undefined {
+  const { verbs, rest } = clause;
+  const head = rest.at(-1)?.word ?? '';
+  if (
+    verbOf(clause) !== 'be' ||
+    !says(rest[0], 'a an') ||
+    !Object.hasOwn(DOERS, head) ||
+    endOfNounPhrase(rest) < rest.length
+  )
+    return undefined;
+  const object = rest.slice(1, -1).filter((token) => !says(token, 'big huge massive keen avid native real'));
+  const verb = supplied(DOERS[head] ?? '', 'VERB');
+  return object.length > 0
+    ? { ...clause, verbs: [...verbs.filter((token) => is(token, 'NOT')), verb], rest: object }
+    : undefined;
+}
+
+/** "Call X Bobby" is "X goes by Bobby". */
+function uncall(clause: PlainClause): PlainClause | undefined {
+  const [person, ...name] = clause.rest;
+  if (clause.subject.length > 0 || verbOf(clause) !== 'call' || person?.word !== OWNER) return undefined;
+  const verbs = [...clause.verbs.filter((token) => is(token, 'NOT')), supplied('goes', 'VERB')];
+  return { ...clause, lead: [], subject: [person], verbs, rest: [supplied('by', 'PREP'), ...name] };
+}
+
+/** "The landlord raised the rent to 900" is about the rent, whoever raised it. */
+function unagent(clause: PlainClause): PlainClause | undefined {
+  const { subject, rest } = clause;
+  const changesAnother = CHANGING.has(verbOf(clause)) && (says(rest[0], 'the') || rest[0]?.word === OWNER);
+  return changesAnother && subject.some(isCompanion)
+    ? { ...clause, subject: subject.filter(({ word }) => word === OWNER) }
+    : undefined;
+}
+
 /** Rewrites the constructions that say the same thing into one. */
 export function plainClause(tokens: Token[]): PlainClause {
-  return [unhedge, unchain, uncleave, uninvert, unname, unhave].reduce<PlainClause>(
+  return [unhedge, unchain, uncleave, uninvert, unname, unhave, undoer, uncall, unagent].reduce<PlainClause>(
     (clause, rewrite) => rewrite(clause) ?? clause,
     parseClause(tokens),
   );

@@ -1,8 +1,9 @@
 import { stem } from '../../../storage/search/stem.js';
 import { baseOf, singular } from '../english/inflect.js';
 import { is, says, type Token } from '../english/token.js';
-import { LIGHT_WORDS, SYNONYMS } from '../vocabulary/concepts.js';
+import { LIGHT_VERBS, LIGHT_WORDS, SYNONYMS } from '../vocabulary/concepts.js';
 import { NUMBER_WORDS } from '../vocabulary/grammar.js';
+import { ACTIVITIES } from '../vocabulary/verbs.js';
 
 /** The token that stands for the person whom a claim is about. */
 export const OWNER = '@owner';
@@ -32,6 +33,10 @@ export function numberParts(word: string): string[] {
   );
 }
 
+export function isLight({ word, tag }: Token): boolean {
+  return tag === 'VERB' ? LIGHT_VERBS.has(baseOf(word)) : LIGHT_WORDS.has(singular(word));
+}
+
 function termsOfToken(token: Token): string[] {
   const { word, text, dates } = token;
   if (word === OWNER) return [];
@@ -52,19 +57,26 @@ function termsOfToken(token: Token): string[] {
   if (is(token, 'ADV', 'AUX', 'PREP')) return SYNONYMS.has(word) ? [conceptOf(word)] : [];
   if (!is(token, 'NOUN', 'VERB', 'ADJ')) return [];
   const parts = SYNONYMS.has(word) ? [word] : word.split('-');
-  return parts
-    .filter((part) => !LIGHT_WORDS.has(is(token, 'VERB') ? baseOf(part) : singular(part)))
-    .map(conceptOf);
+  return parts.filter((part) => !isLight({ ...token, word: part })).map(conceptOf);
 }
 
 /** What the tokens say, apart from how they say it. */
 export function termsOf(tokens: Token[]): string[] {
-  const said = tokens.filter(
-    (token, index) =>
-      !(says(tokens[index - 1], 'these') && says(token, 'days')) &&
-      !(says(token, 'forward') && says(tokens[index - 1], 'going')) &&
-      !says(token, 'moment'),
-  );
+  // Alone, a light verb is all that is said: "runs every morning", "loves running".
+  const said = tokens
+    .map((token, index) =>
+      is(token, 'VERB') &&
+      ACTIVITIES.has(baseOf(token.word)) &&
+      (!tokens[index + 1] || says(tokens[index + 1], 'every most anymore'))
+        ? { ...token, word: baseOf(token.word), tag: 'NOUN' as const }
+        : token,
+    )
+    .filter(
+      (token, index) =>
+        !(says(tokens[index - 1], 'these') && says(token, 'days')) &&
+        !(says(token, 'forward') && says(tokens[index - 1], 'going')) &&
+        !says(token, 'moment'),
+    );
   return [...new Set(said.flatMap(termsOfToken))];
 }
 

@@ -12,7 +12,10 @@ const LONGEST_PHRASE = 4;
 
 function isSkippable(token: Token): boolean {
   if (says(token, 'up out off away')) return false;
-  return is(token, 'ADV', 'NOT') || says(token, 'a an their new big huge full part time full-time part-time');
+  return (
+    is(token, 'ADV', 'NOT') ||
+    says(token, 'a an their new big huge full part time full-time part-time right completely')
+  );
 }
 
 /** Finds the longest listed phrase, such as "be based in" or "give up", that a clause's verb begins. */
@@ -28,5 +31,11 @@ export function matchVerb(clause: Clause, listed: { has(phrase: string): boolean
         return { phrase, after: rest.slice(rest.indexOf(kept[length - 1] as Token) + 1) };
     }
   }
-  return undefined;
+  // The particle may follow the object: "ripped the library out".
+  const particle = rest.find((token) => says(token, 'out off up down in away'));
+  const parted = `${verbOf(clause)} ${particle?.word}`;
+  const isParticle = particle && (!says(particle, 'in') || particle === rest.at(-1));
+  return isParticle && listed.has(parted)
+    ? { phrase: parted, after: rest.filter((token) => token !== particle) }
+    : undefined;
 }

@@ -1,35 +1,112 @@
 import type { Clause } from '../english/clause.js';
-import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, says, type Token, until } from '../english/token.js';
-import { HEALTH } from '../vocabulary/nouns.js';
+import { singular } from '../english/inflect.js';
+import { categorized, endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
+import { is, says, supplied, type Token, until } from '../english/token.js';
+import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
+import { DWELLINGS, HEALTH, OCCUPATIONS, ON_SCREEN } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
 
-/** Facts that a question or a request takes for granted: "my wife Ottilie", "with my nut allergy". */
+/** A phrase that starts with "my", in its sentence. */
+interface Owned {
+  before: Token[];
+  phrase: Token[];
+  after: Token[];
+}
+
+/** The name or literal that the tokens start with. */
+function nameAt(tokens: Token[]): Token[] {
+  return tokens.slice(
+    0,
+    until(tokens, (token, index) => !isNameLike(token) && !(index > 0 && is(token, 'NUM'))),
+  );
+}
+
+/** "my wife Ottilie" */
+function namedCompanion({ phrase }: Owned): Clause | undefined {
+  const role = phrase.findLastIndex(isCompanion);
+  const name = nameAt(phrase.slice(role + 1));
+  return role > 0 && name.length > 0 && !is(name[0], 'CODE')
+    ? compose(phrase.slice(0, role + 1), 'is called', name)
+    : undefined;
+}
+
+/** "my employer, Harrowgate", "my bank, which is Monzo" and "Dr Vos (my dentist)" */
+function apposed({ before, phrase, after }: Owned): Clause | undefined {
+  const head = phrase.at(-1);
+  if (!is(head, 'NOUN') || ON_SCREEN.has(head?.word ?? '')) return undefined;
+  const verb = isCompanion(head) ? 'is called' : 'is';
+  if (says(after[0], ', ( :')) {
+    const from = says(after[1], 'which') && says(after[2], 'is') ? 3 : 1;
+    const name = nameAt(after.slice(from));
+    const next = after[from + name.length];
+    // In "my sister, Ana and Bo" the name is another guest.
+    if (
+      name.length > 0 &&
+      !is(name[0], 'QUOTE') &&
+      (!next || is(next, 'PUNCT') || isCompanion(head)) &&
+      !says(next, 'and') &&
+      !isSeveral(head)
+    )
+      return compose(phrase, verb, name);
+  }
+  const address = after.find((token) => is(token, 'CODE') && token.word.includes('@'));
+  if (address && says(head, 'email address')) return compose(phrase, 'is', [address]);
+  const name = nameAt(before.slice(0, -1).reverse()).reverse();
+  const closes = after.length === 0 || says(after[0], ', )');
+  return says(before.at(-1), ', (') && name.length > 0 && closes ? compose(phrase, verb, name) : undefined;
+}
+
+function isSeveral(noun: Token | undefined): boolean {
+  return noun !== undefined && singular(noun.word) !== noun.word;
+}
+
+/** "my flat in Porto" */
+function dwelling({ phrase, after }: Owned): Clause | undefined {
+  const place = says(after[0], 'in') ? nameAt(after.slice(1)) : [];
+  const isOwn = phrase.every((token) => says(token, 'my our new') || DWELLINGS.has(token.word));
+  return isOwn && place.length > 0 ? compose(phrase, 'is in', place) : undefined;
+}
+
+/** "my nut allergy", "my Subaru Outback" */
+function possession({ phrase }: Owned): Clause | undefined {
+  const thing = phrase.slice(1);
+  const head = thing.at(-1);
+  if (thing.some((token) => is(token, 'OF') || says(token, 'old first last'))) return undefined;
+  if (HEALTH.has(head?.word ?? '') && !says(head, 'medication surgery diagnosis mg'))
+    return compose(
+      /(?:allergy|intolerance|injury|chair|maker)$/.test(head?.word ?? '') ? 'I have a' : 'I have',
+      thing,
+    );
+  const isMake =
+    thing.every((token) => is(token, 'NAME', 'NUM')) &&
+    categorized(thing).some(({ category }) => PERSONAL_CATEGORIES.has(category));
+  return isMake
+    ? compose(/^[aeiou]/.test(thing[0]?.word ?? '') ? 'I have an' : 'I have a', thing)
+    : undefined;
+}
+
+/** Facts that a question or a request takes for granted. */
 export function asidesOf(tokens: Token[]): Clause[] {
   return tokens.flatMap((token, index) => {
-    if (!says(token, 'my our')) return [];
-    const phrase = tokens.slice(index, endOfNounPhrase(tokens, index));
-    const role = phrase.findLastIndex(isCompanion);
-    const from =
-      index + role + (says(tokens[index + role + 1], ',') && is(tokens[index + role + 2], 'NAME') ? 2 : 1);
-    const name = tokens.slice(
-      from,
-      until(tokens, (word) => !isNameLike(word) || is(word, 'CODE'), from),
-    );
-    if (role > 0 && name.length > 0) return [compose(phrase.slice(0, role + 1), 'is called', name)];
-
-    const condition = phrase.at(-1)?.word ?? '';
+    const isOwned =
+      says(token, 'my our') ||
+      (says(token, 'the') &&
+        says(tokens[index + 1], 'new') &&
+        says(tokens[index + 2], 'job boss flat house car'));
+    const end = endOfNounPhrase(tokens, says(token, 'as') ? index + 1 : index);
     if (
-      !HEALTH.has(condition) ||
-      phrase.some((word) => is(word, 'OF')) ||
-      says(phrase.at(-1), 'medication surgery diagnosis')
-    )
-      return [];
-    return [
-      compose(
-        /(?:allergy|intolerance|injury|chair|maker)$/.test(condition) ? 'I have a' : 'I have',
-        phrase.slice(1),
-      ),
-    ];
+      says(token, 'as') &&
+      says(tokens[index + 1], 'a an') &&
+      OCCUPATIONS.has(tokens[end - 1]?.word ?? '')
+    ) {
+      const isOwnRole =
+        tokens.slice(0, index).some((word) => says(word, 'my me')) &&
+        !tokens.some((word) => isCompanion(word) || says(word, 'you act treat'));
+      return isOwnRole ? [compose('I am', tokens.slice(index + 1, end))] : [];
+    }
+    if (!isOwned) return [];
+    const phrase = [says(token, 'the') ? supplied('my', 'POSS') : token, ...tokens.slice(index + 1, end)];
+    const owned = { before: tokens.slice(0, index), phrase, after: tokens.slice(end) };
+    return namedCompanion(owned) ?? apposed(owned) ?? dwelling(owned) ?? possession(owned) ?? [];
   });
 }

@@ -1,8 +1,8 @@
-import { type Clause, finiteOf, tokensOf } from '../english/clause.js';
-import { formOf } from '../english/inflect.js';
+import { type Clause, finiteOf, parseClause, tokensOf } from '../english/clause.js';
+import { formOf, isPlural } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, says, supplied, type Token, until } from '../english/token.js';
-import { HEALTH, OCCUPATIONS } from '../vocabulary/nouns.js';
+import { is, says, supplied, type Token, until, wording } from '../english/token.js';
+import { BELONGINGS, HEALTH, OCCUPATIONS, TRAITS } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
 import type { Utterance } from './split-clauses.js';
 
@@ -13,6 +13,7 @@ const BEFALLING = 'born raised diagnosed promoted hired laid fired';
 function withSubject({ clause, opening }: Utterance, previous: Clause | undefined): Clause | undefined {
   const finite = finiteOf(clause) as Token;
   const form = formOf(finite.word);
+  if (says(clause.verbs[0], 'not')) return undefined;
   if (says(finite, 'being')) {
     const trait = clause.rest.slice(
       0,
@@ -28,6 +29,16 @@ function withSubject({ clause, opening }: Utterance, previous: Clause | undefine
   const subject = shared ? previous.subject : [supplied('I', 'PRON')];
   const isSpeaker = says(subject[0], 'i we');
   if (form === 'third' && isSpeaker) return undefined;
+  // After a comma, a participle describes the noun before it: "six charts, mostly stacked bars".
+  if (
+    opening[0] === ',' &&
+    form !== 'base' &&
+    !is(finite, 'AUX') &&
+    clause.verbs.length > 1 &&
+    !says(clause.verbs[0], 'just finally recently still also')
+  )
+    return undefined;
+  if (shared && !isSpeaker && opening[0] === ',' && form !== 'third' && !is(finite, 'AUX')) return undefined;
 
   let helper: string | undefined;
   if (form === 'ing' || (says(finite, DESCRIBING) && is(clause.rest[0], 'PREP')))
@@ -52,13 +63,11 @@ function withVerb(written: Token[]): Clause | undefined {
     index === 0 && !is(token, 'NAME', 'CODE') ? { ...token, text: token.word } : token,
   );
   const colon = until(tokens, (token) => says(token, ': ='));
-  if (colon > 0 && colon <= 4 && colon === endOfNounPhrase(tokens) && colon < tokens.length - 1) {
-    return compose(
-      is(tokens[0], 'POSS', 'DET') ? '' : 'my',
-      tokens.slice(0, colon),
-      'is',
-      tokens.slice(colon + 1),
-    );
+  const value = tokens.slice(colon + 1);
+  const isValue = value.length <= 6 && value.some((token) => isNameLike(token) || is(token, 'NUM', 'DATE'));
+  const label = endOfNounPhrase(tokens);
+  if (label > 0 && label <= 4 && (colon === label || says(tokens[0], 'new')) && isValue) {
+    return compose(is(tokens[0], 'POSS', 'DET') ? '' : 'my', tokens.slice(0, label), 'is', value);
   }
   if (says(tokens[0], 'as') && says(tokens[1], 'a an')) return compose('I am', tokens.slice(1));
   if (says(tokens.at(-1), 'here') && describesPerson(tokens)) {
@@ -75,14 +84,44 @@ function withVerb(written: Token[]): Clause | undefined {
     (is(first, 'ADJ') &&
       is(next, 'PREP') &&
       (HEALTH.has(first?.word ?? '') || says(first, `${DESCRIBING} fluent scared terrified afraid`))) ||
+    (says(tokens[at - 1], 'down up') && says(first, 'to') && is(next, 'NUM')) ||
+    (says(tokens[at - 1], 'back') && says(first, 'in at') && next !== undefined && isNameLike(next)) ||
+    (tokens.length - at === 1 && TRAITS.has(first?.word ?? '')) ||
     (says(tokens[at - 1], 'longer still now currently originally') &&
       (!is(first, 'PREP') || (next !== undefined && isNameLike(next)))) ||
-    (says(tokens.at(-1), 'now') && describesPerson(tokens) && tokens.length <= 4);
+    (says(tokens.at(-1), 'now anymore') && describesPerson(tokens) && tokens.length <= 4);
   return isState ? compose(says(next, 'fan') && !says(first, 'a') ? 'I am a' : 'I am', tokens) : undefined;
+}
+
+/** "Rent's gone up" and "Mum is visiting" are about the speaker's rent and mother. */
+function withOwner(clause: Clause): Clause {
+  const [first, ...others] = clause.subject;
+  const noun = says(first, 'new') ? others[0] : first;
+  const stands = others.length <= (noun === first ? 0 : 1) || is(others[0], 'OF');
+  if (
+    !first ||
+    !noun ||
+    !stands ||
+    !(BELONGINGS.has(noun.word) || (isCompanion(noun) && !isPlural(noun.word)))
+  )
+    return clause;
+  return {
+    ...clause,
+    subject: [supplied('my', 'POSS'), { ...first, text: first.word, glued: false }, ...others],
+  };
+}
+
+/** "I want you to ask first" and "remember to ask first" are "ask first". */
+function asCommand(clause: Clause): Clause | undefined {
+  const polite = /^(?:i (?:would )?(?:want|need|like|prefer) you|(?:remember|make sure|be sure)) to /.exec(
+    wording(tokensOf(clause)),
+  );
+  return polite ? parseClause(tokensOf(clause).slice(polite[0].split(' ').length - 1)) : undefined;
 }
 
 /** Restores the subject, or the subject and verb, that chat leaves out. */
 export function complete(utterance: Utterance, previous: Clause | undefined): Clause | undefined {
   if (utterance.mood === 'ellipsis') return withSubject(utterance, previous);
-  return utterance.mood === 'fragment' ? withVerb(tokensOf(utterance.clause)) : utterance.clause;
+  if (utterance.mood === 'fragment') return withVerb(tokensOf(utterance.clause));
+  return asCommand(utterance.clause) ?? withOwner(utterance.clause);
 }

@@ -8,15 +8,16 @@ import { is, render, says, type Token, trimPunctuation, until, wording } from '.
 import { tokenize } from '../english/tokenize.js';
 import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
 import { UNDECIDED } from '../vocabulary/concepts.js';
-import { CUES, type Cue, INVENTING, JOKING, ROLE_PLAY, SUPPOSING } from '../vocabulary/discourse.js';
+import { CUES, type Cue, INVENTING, JOKING, ROLE_PLAY, SARCASM, SUPPOSING } from '../vocabulary/discourse.js';
 import { WORK } from '../vocabulary/nouns.js';
 import { amend } from './amendments.js';
 import { asidesOf } from './asides.js';
 import { complete } from './complete.js';
+import { instructionIn } from './instructions.js';
 import { isForeign } from './language.js';
 import { proseOf } from './prose.js';
 import { noteReferents, type Referents, resolveReferences } from './references.js';
-import { joinReply } from './replies.js';
+import { joinReply, questionBefore, shortReply } from './replies.js';
 import { splitClauses, type Utterance } from './split-clauses.js';
 import { isWorthKeeping, type Setting } from './worth.js';
 
@@ -29,6 +30,8 @@ export interface Assertion {
   opening: string[];
   hedged: boolean;
   atWork: boolean;
+  /** What it takes for granted, which is kept in its place if it proves to be of no lasting use. */
+  asides: Assertion[];
 }
 
 interface Sentence {
@@ -42,8 +45,7 @@ const MAX_SENTENCE_TOKENS = 160;
 /** A longer message is a pasted document, of which only the start is read. */
 export const MAX_SENTENCES = 1_000;
 
-/** How much of the end of another's turn is searched for its question. */
-const QUESTION_WINDOW = 400;
+const PLAINLY = { opening: [], hedged: false };
 
 /** Reads the turns of one conversation in order, keeping what later turns refer back to. */
 export class Conversation {
@@ -69,7 +71,8 @@ export class Conversation {
     const asking = all.some(({ utterances }) =>
       utterances.some(({ mood }) => mood === 'question' || mood === 'command'),
     );
-    const referents = this.referents.get(turn.speaker) ?? { people: [] };
+    // "It" at the start of a message points at something that another said.
+    const referents = { people: this.referents.get(turn.speaker)?.people ?? [], things: [] };
     this.referents.set(turn.speaker, referents);
 
     const assertions: Assertion[] = [];
@@ -80,6 +83,7 @@ export class Conversation {
       else if (!this.amongPeople && ROLE_PLAY.start.test(words)) this.inFiction = true;
       if (this.inFiction) continue;
       if (INVENTING.test(words)) break;
+      if (isSarcastic(sentence, turn.text)) continue;
       if (JOKING.test(words)) {
         assertions.pop();
         if (sentence.utterances.length < 2 || !JOKING.test(wording(sentence.tokens.slice(0, 3)))) continue;
@@ -117,43 +121,40 @@ export class Conversation {
   }
 
   private readSentence(
-    { utterances }: Sentence,
+    { tokens, utterances }: Sentence,
     speaker: string,
     referents: Referents,
     setting: Setting,
   ): Assertion[] {
     const found: Assertion[] = [];
+    const instruction = this.amongPeople ? undefined : instructionIn(tokens, utterances);
     let previous = this.lastKept.get(speaker);
     for (const [position, utterance] of utterances.entries()) {
-      const said = tokensOf(utterance.clause);
       if (isSupposed(utterance)) break;
-      const states = utterance.mood !== 'question' && utterance.mood !== 'condition';
-      const whole = states
-        ? complete(
-            utterance,
-            position > 0 || (utterance.mood === 'ellipsis' && utterance.opening[0] !== 'and')
-              ? previous
-              : undefined,
-          )
+      const said = tokensOf(utterance.clause);
+      const { mood, opening } = utterance;
+      const continues = position > 0 || (mood === 'ellipsis' && opening[0] !== 'and');
+      const whole = isStated(utterance, utterances[position + 1])
+        ? complete(utterance, continues ? previous : undefined)
         : undefined;
       const clause = whole && resolveReferences(withoutOffer(whole), referents);
-      if (clause && isWorthKeeping(clause, setting))
-        found.push(this.assertion(clause, said, utterance, setting));
-      else
-        for (const aside of asidesOf(said))
-          found.push(
-            this.assertion(
-              aside,
-              tokensOf(aside),
-              { opening: [], hedged: false },
-              { ...setting, cues: new Set() },
-            ),
-          );
-      if (clause || utterance.mood !== 'fragment' || said.length > 1)
+      const asides = asidesOf(said).map((aside) =>
+        this.assertion(aside, tokensOf(aside), PLAINLY, { ...setting, cues: new Set() }),
+      );
+
+      if (instruction?.covers.includes(utterance)) {
+        const { clause, covers } = instruction;
+        if (utterance === covers[0])
+          found.push(this.assertion(clause, clause.rest, PLAINLY, { ...setting, cues: new Set(['rules']) }));
+      } else if (clause && isWorthKeeping(clause, setting)) {
+        found.push({ ...this.assertion(clause, said, utterance, setting), asides });
+      } else found.push(...asides);
+
+      if (clause || mood !== 'fragment' || said.length > 1)
         noteReferents(referents, clause ?? utterance.clause);
       previous = clause?.subject.length ? clause : undefined;
       // What follows "she said" is hers.
-      if (says(said.at(-1), 'said says wrote goes went like') && utterance.mood === 'statement') break;
+      if (says(said.at(-1), 'said says wrote goes went like') && mood === 'statement') break;
     }
     return found;
   }
@@ -173,61 +174,16 @@ export class Conversation {
     const amended =
       corrects && !hasClauses && kept && !says(tokens.at(-1), '?') && amend(kept, trimPunctuation(tokens));
     if (amended)
-      return [
-        this.assertion(
-          amended,
-          tokens,
-          { opening: [], hedged: false },
-          { ...setting, cues: new Set(['correction']) },
-        ),
-      ];
+      return [this.assertion(amended, tokens, PLAINLY, { ...setting, cues: new Set(['correction']) })];
 
-    const [first] = utterances;
-    const isShort =
-      !first ||
-      (first.mood !== 'question' &&
-        (first.mood === 'fragment'
-          ? !complete(first, undefined)
-          : first.clause.rest.length === 0 || (first.mood !== 'statement' && tokens.length <= 3)));
-    const question = position === 0 && isShort ? this.questionBefore(index) : undefined;
-    const reply = first && first.mood !== 'statement' ? tokensOf(first.clause) : [];
+    const reply = position === 0 ? shortReply(utterances[0]) : undefined;
+    const question = reply && questionBefore(this.turns, index);
     if (!question || (hasClauses && reply.length === 0)) return [];
     const joined = joinReply(question, reply, tokens);
-    const clause = joined && resolveReferences(joined, this.referents.get(speaker) ?? { people: [] });
+    const clause =
+      joined && resolveReferences(joined, this.referents.get(speaker) ?? { people: [], things: [] });
     if (!clause || !isWorthKeeping(clause, { ...setting, asking: false })) return [];
-    return [
-      this.assertion(
-        clause,
-        reply.length > 0 ? reply : tokens.slice(0, 1),
-        { opening: [], hedged: false },
-        setting,
-      ),
-    ];
-  }
-
-  private questionBefore(index: number): Token[] | undefined {
-    const turn = this.turns[index - 1];
-    if (!turn || turn.speaker === this.turns[index]?.speaker || !(isHuman(turn) || turn.origin === 'model'))
-      return undefined;
-    const offset = Math.max(0, turn.text.length - QUESTION_WINDOW);
-    const asked = sentences(tokenize(turn.text.slice(offset), { turn: index - 1, offset })).findLast(
-      (sentence) => sentence.at(-1)?.word.includes('?'),
-    );
-    if (!asked) return undefined;
-    const tokens = tag(asked);
-    const start = until(
-      tokens,
-      (token, at) =>
-        is(token, 'WH', 'AUX') &&
-        (at === 0 || is(tokens[at - 1], 'PUNCT', 'CONJ', 'ADV')) &&
-        !says(tokens[at - 1], 'i'),
-    );
-    return trimPunctuation(
-      tokens.slice(
-        start,
-        until(tokens, (token) => says(token, ', ( - — so'), start),
-      ),
-    );
+    return [this.assertion(clause, reply.length > 0 ? reply : tokens.slice(0, 1), PLAINLY, setting)];
   }
 
   private assertion(
@@ -240,12 +196,27 @@ export class Conversation {
     const technical =
       tokens.some((token) => WORK.has(singular(token.word)) || says(token, 'use')) ||
       categorized(tokens).some(({ category }) => !PERSONAL_CATEGORIES.has(category));
-    return { clause, said, cues, opening, hedged, atWork: !this.amongPeople && (this.atWork || technical) };
+    const atWork = !this.amongPeople && (this.atWork || technical);
+    return { clause, said, cues, opening, hedged, atWork, asides: [] };
   }
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {
   return origin === 'human' || origin === 'import';
+}
+
+/** Not asked, supposed, or turned into a question by a closing "right?". */
+function isStated({ mood }: Utterance, next: Utterance | undefined): boolean {
+  const isChecked =
+    next?.mood === 'question' &&
+    /^(?:right|correct|(?:is|are|does|do) not (?:it|they))$/.test(wording(tokensOf(next.clause)));
+  return mood !== 'question' && mood !== 'condition' && !isChecked;
+}
+
+function isSarcastic({ tokens }: Sentence, text: string): boolean {
+  const end = (tokens.at(-1)?.place?.end ?? 0) + 3;
+  const praises = tokens.some((token) => says(token, 'love adore favourite favorite best great'));
+  return praises && SARCASM.test(text.slice(tokens[0]?.place?.start, end));
 }
 
 function isSupposed({ clause, mood }: Utterance): boolean {

@@ -1,5 +1,5 @@
-import { is, says, type Token, trimPunctuation } from '../english/token.js';
-import { FILLERS, INTRODUCTIONS } from '../vocabulary/discourse.js';
+import { is, says, type Token, trimPunctuation, wording } from '../english/token.js';
+import { ASIDE, FILLERS, INTRODUCTIONS } from '../vocabulary/discourse.js';
 import { HEDGING_VERBS } from '../vocabulary/verbs.js';
 
 const FILLER = new Set(FILLERS);
@@ -19,7 +19,7 @@ function phraseAt(tokens: Token[], phrases: ReadonlySet<string>, side: 'start' |
 
 function startsClause(tokens: Token[]): boolean {
   const opens =
-    says(tokens[0], 'i we my our the you he she it they his her their always never') ||
+    says(tokens[0], 'i we my our the you he she it they his her their always never there every all') ||
     is(tokens[0], 'NAME', 'CODE');
   return opens && tokens.some((token) => is(token, 'VERB', 'AUX'));
 }
@@ -49,9 +49,10 @@ export function trimFillers(piece: Token[]): Trimmed {
       rest.length === 0 ||
       startsClause(rest) ||
       says(tokens[0], 'actually') ||
-      (hedges > 0 && rest.length > 2);
+      ((hedges > 0 || length > 2) && rest.length > 2 && !is(rest[0], 'PREP', 'WH'));
     if (length > 0 && introduces) hedged ||= hedges > 0;
     else length = phraseAt(tokens, FILLER, 'start');
+    if (length === 0 && ASIDE.test(wording(tokens))) length = tokens.length;
     if (length === 0) break;
     opening.push(...tokens.slice(0, length).map(({ word }) => word));
     tokens = trimPunctuation(tokens.slice(length));

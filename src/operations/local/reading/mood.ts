@@ -1,6 +1,6 @@
 import { type Clause, finiteOf, tenseOf, tokensOf, verbOf } from '../english/clause.js';
 import { formOf } from '../english/inflect.js';
-import { is, says, type Token } from '../english/token.js';
+import { is, says, type Token, wording } from '../english/token.js';
 import { HABIT_VERBS, SELF_VERBS } from '../vocabulary/verbs.js';
 
 /** What a clause does. An `ellipsis` is a statement without its subject; a `fragment` has no verb. */
@@ -35,11 +35,15 @@ function isAboutSpeaker(clause: Clause): boolean {
   if (
     formOf(finite?.word ?? '') !== 'base' ||
     tenseOf(clause) === 'past' ||
-    says(finite, 'am are have can will would quit')
+    says(finite, 'am are can will would quit') ||
+    (says(finite, 'have') && !says(clause.rest[1], 'look go think try'))
   )
     return true;
   if (clause.verbs.some((token) => says(token, 'still usually mostly currently longer really'))) return true;
+
   if (clause.verbs.some((token) => is(token, 'NOT')) && HABIT_VERBS.has(verb)) return true;
+  const isRoutine = /\bevery (?:morning|night|evening|day)\b/.test(wording(clause.rest));
+  if (isRoutine && (HABIT_VERBS.has(verb) || verb === 'take')) return true;
   if (verb === 'speak') return !says(clause.rest[0], 'to in like');
   return SELF_VERBS.has(verb)
     ? verb !== 'prefer' || !is(clause.rest[0], 'CODE')

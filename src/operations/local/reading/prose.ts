@@ -8,6 +8,9 @@ export interface Passage {
 const FENCE = /^\s*(?:```|~~~|"""|-{3,}\s*$)/;
 const BULLET = /^\s*(?:[-*•+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
+/** A note that a program adds to the end of a line: "[image: a dog]". */
+const ATTACHMENT = /\[[\w ]{1,30}:[^[\]]*\]\s*$/;
+
 /** Lines that a person didn't say: quotations, tables, markup, logs, stack traces, shell sessions and code. */
 const NOT_PROSE = [
   /^\s*(?:[>|{}[\]<$#@]|\/\/|\/\*|\*\/|-- |\+\+\+|"[\w-]+":)(?!\d)/,
@@ -29,7 +32,7 @@ function isProse(line: string): boolean {
 const POINTS_AHEAD =
   /\b(?:this|these|following|below|here)\b|\b(?:wrote|writes|says?|said|reads|texted|posted|sent(?: me)?|goes)$/i;
 const REWORKS =
-  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to)\b/i;
+  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to|(?:in|into|to) (?:French|Spanish|German|Italian|Portuguese|Dutch|Japanese|Chinese|English)|how (?:do|would) (?:i|you) say)\b/i;
 const OWN_WORDS = /\b(?:remember|about (?:me|myself|us)|context|background)\b/i;
 
 /** Where in a line the speaker hands over to a draft or to someone else's words, if they do. */
@@ -72,7 +75,12 @@ export function proseOf(text: string): Passage[] {
     if (cut !== undefined && !isQuoted) paste = pasted ? 'running' : 'awaited';
 
     const start = index + (BULLET.exec(line)?.[0].length ?? 0);
-    const end = index + (cut === undefined || isQuoted ? line.length : cut);
+    const end =
+      index +
+      Math.min(
+        cut === undefined || isQuoted ? line.length : cut,
+        ATTACHMENT.exec(line)?.index ?? line.length,
+      );
     const previous = passages.at(-1);
     if (previous && isWrapped(text, previous, start)) previous.end = end;
     else passages.push({ start, end });

@@ -1,9 +1,18 @@
+import type { Turn } from '../../operations.js';
 import { type Clause, parseClause, tokensOf, verbOf } from '../english/clause.js';
 import { baseOf, thirdPerson } from '../english/inflect.js';
 import { endOfNounPhrase, isNameLike } from '../english/noun-phrase.js';
+import { sentences } from '../english/sentences.js';
+import { tag } from '../english/tag.js';
 import { is, says, supplied, type Token, trimPunctuation, until, wording } from '../english/token.js';
+import { tokenize } from '../english/tokenize.js';
 import { NO, SMALL_TALK, YES } from '../vocabulary/discourse.js';
+import { complete } from './complete.js';
 import { compose } from './compose.js';
+import type { Utterance } from './split-clauses.js';
+
+/** How much of the end of another's turn is searched for its question. */
+const QUESTION_WINDOW = 400;
 
 const TURNED: Record<string, string> = { you: 'I', your: 'my', yours: 'mine', yourself: 'myself' };
 
@@ -133,6 +142,55 @@ function fill({ asks, about, body }: Question, answer: Token[]): Clause | undefi
     default:
       return undefined;
   }
+}
+
+/** The last question of the turn before, if another asked it. */
+export function questionBefore(turns: Turn[], index: number): Token[] | undefined {
+  const turn = turns[index - 1];
+  if (
+    !turn ||
+    turn.speaker === turns[index]?.speaker ||
+    turn.origin === 'tool' ||
+    turn.origin === 'instruction'
+  )
+    return undefined;
+  const offset = Math.max(0, turn.text.length - QUESTION_WINDOW);
+  const all = sentences(tokenize(turn.text.slice(offset), { turn: index - 1, offset }));
+  const asked = all.findLast((sentence) => sentence.at(-1)?.word.includes('?'));
+  if (!asked) return undefined;
+  const tokens = tag(asked);
+  // "Any allergies?" is "do you have any allergies?".
+  if (says(tokens[0], 'any'))
+    return [
+      supplied('do', 'AUX'),
+      supplied('you', 'PRON'),
+      supplied('have', 'VERB'),
+      ...tokens.slice(0, endOfNounPhrase(tokens)),
+    ];
+  const start = until(
+    tokens,
+    (token, at) => is(token, 'WH', 'AUX') && (at === 0 || is(tokens[at - 1], 'PUNCT', 'CONJ', 'ADV')),
+  );
+  return trimPunctuation(
+    tokens.slice(
+      start,
+      until(tokens, (token) => says(token, ', ( - — so'), start),
+    ),
+  );
+}
+
+/** The words of a message's opening that only make sense as an answer. None, for a bare "yes". */
+export function shortReply(opening: Utterance | undefined): Token[] | undefined {
+  if (!opening) return [];
+  const { clause, mood } = opening;
+  const tokens = tokensOf(clause);
+  if (mood === 'fragment') return complete(opening, undefined) ? undefined : tokens;
+  if (mood === 'statement' && /^(?:it|that) (?:is|would be) /.test(wording(tokens)))
+    return clause.rest.some((token) => isNameLike(token) || is(token, 'NUM', 'DATE'))
+      ? clause.rest
+      : undefined;
+  if (mood === 'statement') return clause.rest.length === 0 ? [] : undefined;
+  return mood !== 'question' && tokens.length <= 3 ? tokens : undefined;
 }
 
 /** Joins a short reply to the question that it answers: "Where do you live?" and "Duluth". */

@@ -69,18 +69,20 @@ function hasOwnVerb({ clause, opening }: Utterance, previous: Utterance): boolea
     return opening.includes('so');
   if (previous.mood === 'command' && clause.verbs.some((token) => is(token, 'NOT')))
     return clause.rest.length > 0;
+  const follows = previous.mood === 'statement' || previous.mood === 'ellipsis';
+  const governed = previous.clause.rest.some(
+    (token, index, rest) => says(token, 'to') && is(rest[index + 1], 'VERB'),
+  );
   if (!opening.includes('and'))
     return (
+      (follows && !governed && form === 'base' && clause.rest.length > 1 && !is(clause.rest[0], 'CONJ')) ||
       clause.verbs.length > 1 ||
       is(clause.rest[0], 'DET', 'POSS', 'PRON', 'PREP', 'ADV', 'CODE') ||
       !canBe(verb.word, 'NOUN')
     );
   // "and" continues an infinitive or a command, and so does a verb that leans on what came before.
-  const governed = previous.clause.rest.some(
-    (token, index, rest) => says(token, 'to') && is(rest[index + 1], 'VERB'),
-  );
-  if (previous.mood !== 'statement' && previous.mood !== 'ellipsis')
-    return STANDING.test(wording(clause.verbs));
+  if (!follows) return STANDING.test(wording(clause.verbs));
+  if (says(clause.rest[0], 'me us') || says(verb, 'let')) return true;
   if (
     form === 'base' &&
     !is(verb, 'AUX') &&
@@ -117,12 +119,30 @@ function continues(next: Utterance, previous: Utterance): boolean {
     );
   }
   if (STANDING.test(wording(before)) && before.length <= 3 && next.mood === 'command') return true;
-  if (says(tokens[0], 'which where')) return says(tokens[1], 'includes include i we');
+  if (says(tokens[0], 'which where'))
+    return (
+      says(tokens[1], 'includes include i we') ||
+      (says(tokens[1], 'is') && is(tokens[2], 'NAME', 'CODE', 'NUM'))
+    );
+  // "... Pepper and Pixie are" was cut inside its subject.
+  const [only, ...others] = next.clause.subject;
+  if (
+    next.opening[0] === 'and' &&
+    is(only, 'NAME') &&
+    others.length === 0 &&
+    says(finiteOf(next.clause), 'are were have')
+  )
+    return true;
   // A reason stays with what it explains, unless it is news of the speaker's own.
   if (REASONS.split(' ').includes(next.opening[0] ?? ''))
     return previous.mood !== 'question' && !says(tokens[0], 'i my we our');
   if (next.mood === 'fragment')
-    return next.opening.length <= 2 && !next.opening.includes('so') && !says(tokens[0], 'no just like what');
+    return (
+      next.opening.length <= 2 &&
+      !next.opening.some((word) => /^(?:so|thanks|thank)$/.test(word)) &&
+      !says(tokens[0], 'no just like what') &&
+      (is(tokens[0], 'PREP') || !tokens.some((token) => is(token, 'VERB') && formOf(token.word) === 'base'))
+    );
   if (
     next.mood === 'condition' ||
     (startsCondition(tokens) && next.clause.subject.length === 0 && next.mood !== 'command')

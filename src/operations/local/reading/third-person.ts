@@ -48,7 +48,9 @@ function fixDates(clause: Clause, tokens: Token[]): Token[] {
         token.word,
       );
     const isReport =
-      (tense === 'past' || tense === 'perfect' || says(previous, 'since')) && !says(previous, 'to from');
+      (tense === 'past' || tense === 'perfect' || says(previous, 'since')) &&
+      !says(previous, 'to from') &&
+      !clause.verbs.some((verb) => says(verb, 'born'));
     const isWeekday =
       /^[a-z]+day\b/.test(token.word) &&
       isOccasion &&
@@ -57,6 +59,7 @@ function fixDates(clause: Clause, tokens: Token[]): Token[] {
       !is(next, 'NOUN');
     if (!drifts && !isReport && !isWeekday) return [token];
     const governed =
+      clause.subject.some(({ place }) => place === token.place) ||
       (is(previous, 'PREP') && !says(previous, 'over on at in')) ||
       is(previous, 'DET', 'POSS') ||
       is(next, 'OF');
@@ -116,7 +119,7 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
   const kept = tokens.filter(
     (token, index) =>
       token.text &&
-      !says(token, 'literally honestly basically') &&
+      !says(token, 'literally honestly basically actually kinda sorta totally definitely') &&
       !(says(token, 'both all') && says(tokens[index - 1], 'we')),
   );
   if (says(kept[0], 'let') && says(kept[1], 'us'))

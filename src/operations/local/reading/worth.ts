@@ -2,11 +2,12 @@ import { type Clause, isProgressive, modalOf, tenseOf, tokensOf, verbOf } from '
 import { baseOf, formOf, isPlural, singular } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, isNominal, says, type Token, wording } from '../english/token.js';
-import { LIGHT_WORDS, UNDECIDED } from '../vocabulary/concepts.js';
-import { type Cue, PASSING_STATES, SMALL_TALK, STANDING } from '../vocabulary/discourse.js';
+import { LIGHT_VERBS, LIGHT_WORDS, UNDECIDED } from '../vocabulary/concepts.js';
+import { type Cue, PASSING_STATES, ROUTINE, SMALL_TALK, STANDING } from '../vocabulary/discourse.js';
 import { FIRST_PERSON, SECOND_PERSON } from '../vocabulary/grammar.js';
-import { HEALTH, LASTING_THIS, ON_SCREEN, WORK } from '../vocabulary/nouns.js';
+import { HEALTH, ON_SCREEN, WORK } from '../vocabulary/nouns.js';
 import {
+  ACTIVITIES,
   CONVERSATIONAL_VERBS,
   MALFUNCTIONS,
   NEEDING_OBJECTS,
@@ -15,6 +16,7 @@ import {
   TASK_VERBS,
   WANTING_VERBS,
 } from '../vocabulary/verbs.js';
+import { isClear } from './clarity.js';
 
 /** What surrounds a clause. */
 export interface Setting {
@@ -29,11 +31,12 @@ function isInformative(token: Token): boolean {
   if (is(token, 'NAME', 'CODE', 'NUM', 'DATE', 'QUOTE')) return true;
   const base = is(token, 'VERB') ? baseOf(token.word) : singular(token.word);
   if (is(token, 'VERB') && CONVERSATIONAL_VERBS.has(base)) return false;
+  if (is(token, 'VERB') && ACTIVITIES.has(base)) return true;
   return (
     is(token, 'NOUN', 'VERB', 'ADJ') &&
     !SMALL_TALK.has(base) &&
     !SMALL_TALK.has(token.word) &&
-    !LIGHT_WORDS.has(base)
+    !(is(token, 'VERB') ? LIGHT_VERBS : LIGHT_WORDS).has(base)
   );
 }
 
@@ -51,25 +54,6 @@ function isSpecific(tokens: Token[]): boolean {
 
 function isAboutWork(tokens: Token[]): boolean {
   return tokens.some((token) => WORK.has(singular(token.word)));
-}
-
-/** Leans on something that only the conversation shows: "that", "this error", a long quotation. */
-function pointsAtScreen(tokens: Token[]): boolean {
-  return tokens.some((token, index) => {
-    if (is(token, 'QUOTE')) return token.text.split(' ').length > 8 || /\b(?:I|my)\b/.test(token.text);
-    if (says(token, 'following above below') && says(tokens[index - 1], 'the')) return true;
-    if (!says(token, 'this these those that')) return false;
-    const phrase = tokens.slice(index, endOfNounPhrase(tokens, index));
-    if (
-      says(token, 'that') &&
-      (isNominal(tokens[index - 1]) || is(tokens[index + 1], 'PRON', 'DET', 'POSS', 'NAME'))
-    )
-      return false;
-    const head = headOf(phrase);
-    return head === undefined
-      ? !phrase.some(isNominal)
-      : !LASTING_THIS.has(head) && (index === 0 || !says(token, 'this') || ON_SCREEN.has(head));
-  });
 }
 
 function isStandingCommand(clause: Clause, { cues, amongPeople }: Setting): boolean {
@@ -105,15 +89,22 @@ function isStandingCommand(clause: Clause, { cues, amongPeople }: Setting): bool
     return true;
 
   const object = clause.rest.slice(0, endOfNounPhrase(clause.rest));
+  const isNegated = clause.verbs.some((token) => is(token, 'NOT'));
+  // "Don't touch vendor/" outlasts the task, and so does "run the tests with `make check`".
+  if (isNegated && isSpecific(clause.rest) && !/\b(?:here|yet|now)\b/.test(wording(tokens))) return true;
+  if (
+    /^(?:run|build|deploy|start)$/.test(verb) &&
+    says(clause.rest.at(-2), 'with using via') &&
+    is(clause.rest.at(-1), 'CODE')
+  )
+    return true;
   const isGeneric =
     !is(object[0], 'DET', 'POSS', 'NUM') &&
     (isPlural(object.at(-1)?.word ?? '') ||
       categorized(object).length > 0 ||
       formOf(clause.rest[0]?.word ?? '') === 'ing');
   return (
-    isGeneric &&
-    (POLICY_VERBS.has(verb) || clause.verbs.some((token) => is(token, 'NOT'))) &&
-    !/\b(?:here|for now|this)\b/.test(wording(tokens))
+    isGeneric && (POLICY_VERBS.has(verb) || isNegated) && !/\b(?:here|for now|this)\b/.test(wording(tokens))
   );
 }
 
@@ -162,7 +153,10 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
       !/\b(?:tell|know|wonder\w*|see|check|ask\w*)\b/.test(wording(verbs)) &&
       (specific || says(clause.subject[0], 'we') || !setting.asking)
     );
-  if (CONVERSATIONAL_VERBS.has(verb) && !(verb === 'look' && says(rest[0], 'for after forward'))) {
+  const isAfter =
+    (verb === 'look' && says(rest[0], 'for after')) ||
+    (verb === 'think' && isProgressive(clause) && says(rest[0], 'of about'));
+  if (CONVERSATIONAL_VERBS.has(verb) && !isAfter) {
     const takesThing =
       /^(?:see|know|check)$/.test(verb) && !rest.some((token) => is(token, 'WH', 'AUX', 'SUB', 'PRON'));
     return takesThing && (specific || rest.some(isCompanion));
@@ -188,7 +182,7 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
       ? rest.find((token) => !is(token, 'ADV', 'NOT', 'DET') && !says(token, 'bit little'))
       : verbs.at(-1);
   if (PASSING_STATES.has(state?.word ?? ''))
-    return specific && rest.length > 3 && !says(state, 'sure curious sorry glad confused stuck');
+    return specific && rest.length > 3 && !says(state, 'sure curious sorry glad confused');
   if (
     !setting.amongPeople &&
     /^(?:get|have|run|hit|encounter|experience|face)$/.test(verb) &&
@@ -239,6 +233,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     passing &&
     !obliges &&
     !subject.some(isCompanion) &&
+    !(isProgressive(clause) && subject.some((token) => is(token, 'NAME'))) &&
     !tokens.some((token) => is(token, 'DATE'))
   )
     return false;
@@ -255,6 +250,8 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   )
     return true;
   if (setting.amongPeople) return isSpecific(rest) && subject.some((token) => is(token, 'NAME'));
+  // "A train leaves at three" sets a scene.
+  if (says(subject[0], 'a an') && !obliges) return false;
   if (isAboutWork(tokens))
     return (
       obliges ||
@@ -263,8 +260,8 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     );
   return (
     isSpecific(rest) ||
-    (isSpecific(subject) && rest.some(isNominal)) ||
-    (obliges && !setting.asking && /allowed|permitted|must/.test(words))
+    (isSpecific(subject) && (rest.some(isNominal) || says(rest.at(-1), 'off over'))) ||
+    /allowed|permitted|banned|forbidden|must/.test(words)
   );
 }
 
@@ -272,8 +269,12 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
 export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   const tokens = tokensOf(clause);
   const { subject, verbs, rest } = clause;
-  if (verbs.length === 0 || pointsAtScreen(tokens)) return false;
+  if (!isClear(clause)) return false;
   if (setting.amongPeople && tokens.some(({ word }) => SECOND_PERSON.has(word))) return false;
+  if (subject.length === 0)
+    return (
+      rest.some((token) => isNominal(token) || is(token, 'VERB', 'ADJ')) && isStandingCommand(clause, setting)
+    );
   const isSpeaker =
     (subject.some((token) => says(token, 'i we me')) && subject.at(-1)?.tag === 'PRON') ||
     says(subject[0], 'i we me');
@@ -282,17 +283,17 @@ export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   const informs =
     [...clause.lead, ...rest].some((token) => isInformative(token) && !(isSpeaker && is(token, 'DATE'))) ||
     (isInformative(main) &&
-      rest.every((token) => is(token, 'ADV', 'DATE', 'PREP', 'NOT')) &&
-      !NEEDING_OBJECTS.has(baseOf(main.word)));
+      rest.every((token) => is(token, 'ADV', 'DATE', 'PREP', 'NOT') || says(token, 'me')) &&
+      (!NEEDING_OBJECTS.has(baseOf(main.word)) || subject.length > 1)) ||
+    (ROUTINE.test(wording(tokens)) && !CONVERSATIONAL_VERBS.has(verbOf(clause)) && verbOf(clause) !== 'be');
   const isVerdict =
     !isSpeaker &&
     verbOf(clause) === 'be' &&
-    rest.some((token) => says(token, 'main fine ok okay off over favourite favorite')) &&
+    rest.some((token) => says(token, 'main master fine ok okay off over favourite favorite')) &&
     subject.some(isInformative);
   if (!informs && !(isVerdict && (isAboutWork(subject) || /favou?rite|off|over/.test(wording(rest)))))
     return false;
 
-  if (subject.length === 0) return isStandingCommand(clause, setting);
   if (says(subject[0], 'you')) return isPermission(clause, setting);
   if (
     tokens.some(({ word }) => SECOND_PERSON.has(word)) &&

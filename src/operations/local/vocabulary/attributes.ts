@@ -13,8 +13,8 @@ export interface AttributeWording {
 export const ATTRIBUTES: Record<string, AttributeWording> = {
   lives_in: {
     verbs: `live in, reside in, be based in, be based out of, be located in, move to, move into, relocate to,
-      settle in, settle into, emigrate to, be settled in, live near, live outside`,
-    nouns: 'home, city, town, residence, location, home base, place',
+      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to`,
+    nouns: 'home, city, town, residence, location, home base, place, flat, apartment, house',
     names: 'location',
   },
   address: { verbs: 'live at, live on', nouns: 'address, home address', names: 'location' },

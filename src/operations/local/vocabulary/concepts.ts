@@ -17,7 +17,12 @@ export const SYNONYMS = byPhrase({
   colleague: 'coworker, co-worker',
   neighbour: 'neighbor',
   manager: 'boss, supervisor',
-  doctor: 'gp, physician',
+  doctor: 'gp, physician, doc',
+  physiotherapist: 'physio',
+  infrastructure: 'infra',
+  subscription: 'sub',
+  timezone: 'tz, zone',
+  study: 'major',
   developer: 'dev, programmer, development',
   vegetarian: 'veggie',
   favourite: 'favorite, preferred, go-to',
@@ -35,7 +40,7 @@ export const SYNONYMS = byPhrase({
   weight: 'weigh',
   height: 'tall',
   price: 'cost, charge, fee',
-  fear: 'afraid, scared, terrified, phobia, frightened',
+  fear: 'afraid, scare, scared, terrified, phobia, frightened',
   alcohol: 'booze',
   smoke: 'smoker, cigarette',
   deadline: 'due',
@@ -71,18 +76,21 @@ export const SYNONYMS = byPhrase({
   hour: 'hourly, hr',
 });
 
-/** Words that two tellings of one fact may add or leave out. */
-export const LIGHT_WORDS =
+/** Verbs that two tellings of one fact may add, leave out or swap. */
+export const LIGHT_VERBS =
   words(`be have do get go make take use run keep put set give come pay need require happen
   hold listen sit locate base host store write call name start begin become turn follow play practise practice
-  suffer stay remain continue spend decide choose pick settle opt agree stick
-  type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
+  suffer stay remain continue spend decide choose pick settle opt agree stick last`);
+
+/** The same, for other words. */
+export const LIGHT_WORDS =
+  words(`use name called based type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
-  more good great severe`);
+  more good great severe permanently completely`);
 
 /** Adverbs and the like which say that things were different before. */
 export const RECENCY =
-  /\b(?:now|nowadays|these days|currently|lately|actually|new|from now on|going forward|as of|again|any ?more|no longer|started|became|went|gone|turned|joined|decided|settled on|instead)\b/;
+  /\b(?:now|nowadays|these days|currently|lately|actually|new|from now on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|started|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
 
 /** They say that a value stands beside another. */
 export const ADDITION =
@@ -102,7 +110,17 @@ export const OCCASIONS =
 /** They pick out one of several like things, so leaving one out changes what is meant. */
 export const CONTRASTS =
   words(`work personal home business other second backup old staging production test local
-  developer minimum maximum weekend weekday summer winter evening morning`);
+  developer frontend backend minimum maximum weekend weekday summer winter evening morning`);
 
 /** After these, even an adjective names a choice: "the default branch is main". */
 export const NAMING = words('favourite default branch level mode status theme name password nickname colour');
+
+/** They say what sort of value a thing has, so "the rent" and "the rent amount" are one attribute. */
+export const FACETS =
+  words(`dose dosage amount size number count level length limit threshold target price rate time
+  date period value setting version port url address host name title slot figure total speed score`);
+
+/** One ends a thing by ending one of these: "my Audible subscription", "the job at Acme". */
+export const TIES = words(
+  'subscription membership account plan contract job work role habit lesson course thing',
+);

@@ -11,7 +11,12 @@ export const FILLERS =
   information, for what it is worth, just so you know, so you know, just fyi, heads up, guess what, fun fact,
   funny thing, big news, good news, quick update, quick note, side note, like i said, like i said before,
   as i said, as i mentioned, as you know, in case it matters, if it matters, if that helps, if it helps, hang on,
-  hold on, never mind, my bad, scratch that, no wait, wait no, as it happens, believe it or not, at last`);
+  hold on, never mind, my bad, scratch that, no wait, wait no, as it happens, believe it or not, at last, brb, ttyl, yum, ooh,
+  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once`);
+
+/** Whole pieces of a sentence that only steer the conversation. */
+export const ASIDE =
+  /^(?:speaking of|talking of|on (?:that|another|a \w+) note|just (?:so|to)|in case|while (?:we|you) are)\b(?! .* (?:i|my) )/;
 
 /** Words that introduce a statement which stands by itself. "That" may follow each. */
 export const INTRODUCTIONS =
@@ -22,7 +27,8 @@ export const INTRODUCTIONS =
   i must say, i have to say, i have to admit, i must admit, i admit, turns out, it turns out, the thing is, given,
   seeing as, considering, i meant, i meant to say, correction, update, actually, also, now, no, right, i realized,
   i realised, i have realized, i have realised, i found out, i learned, we learned, we found, we found out,
-  we agreed, we decided, we have decided, we have agreed, i decided, i have decided, i told you, i know`);
+  we agreed, we decided, we have decided, we have agreed, i decided, i have decided, i told you, i know, mention, only thing is,
+  the only thing is, thing is, the catch is, the problem is, problem is, the good news is, the truth is, i noticed`);
 
 /** Wordings that colour what follows them in a message. They are matched on spelled-out words. */
 export const CUES = {
@@ -43,7 +49,7 @@ export const SUPPOSING =
 
 /** What is said after this, in the same message, is not asserted. */
 export const INVENTING =
-  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|i dreame?[dt]|word problem|riddle)\b/;
+  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|i dreame?[dt]|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
 
 /** What is said after this, in the same conversation, is fiction until the speaker leaves it. */
 export const ROLE_PLAY = {
@@ -55,13 +61,21 @@ export const ROLE_PLAY = {
 /** The speaker takes back what they have just said. */
 export const JOKING = /\b(?:just kidding|only kidding|only joking|just joking|jk|yeah right)\b|\/s$/;
 
+/** Praise that means its opposite. It is matched on the message as written. */
+export const SARCASM =
+  /🙄|🙃|\b(?:oh|ah) (?:great|joy|yeah|yes|sure|good|wonderful|fantastic|lovely|brilliant)\b[^.!?]{0,20}\b(?:just|totally|absolutely|really|do) (?:love|adore)\b/i;
+
 /** Introduces words that are not the speaker's own account: a draft, a forwarded text, material to work on. */
 export const PASTING =
   /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|edit|polish|critique|grammar|draft|reply|respond|wrote|writes|written|sent|says|said|texted|posted|forwarded|received|e-?mail|message|letter|review|essay|story|poem|lyrics|script|paragraph|sentence|passage|excerpt|article|post|tweet|bio|profile|ticket|issue|transcript|quote|line|text|template|example|sample|output|error|logs?)\b/i;
 
 /** Marks an instruction as meant for later turns too. */
 export const STANDING =
-  /\b(?:always|never|whenever|from now on|from here on|going forward|moving forward|in (?:the )?future|(?:every|each|any) time|by default|as a rule|at all times|(?:not|do not) ever|no longer|any ?more|without (?:asking|checking|telling|my)|(?:in|for|on|across) (?:this|the|our|my) (?:whole )?(?:repo|repository|project|codebase|team|monorepo)|(?:before|after) (?:every|each|any|you|committing|pushing|merging)|when (?:you|i ask|writing|replying|answering)|(?:your|all) (?:answers|replies|responses))\b/;
+  /\b(?:always|never|whenever|from now on|from here on|going forward|moving forward|in (?:the )?future|(?:every|each|any) time|by default|as a rule|at all times|(?:not|do not) ever|no longer|any ?more|without (?:asking|checking|telling|my)|(?:in|for|on|across) (?:this|the|our|my) (?:whole )?(?:repo|repository|project|codebase|team|monorepo)|(?:before|after) (?:every|each|any|you|\w+ing)|when (?:you|i ask|\w+ing)|for (?:every|each|all)|(?:your|all) (?:answers|replies|responses))\b/;
+
+/** Marks a whole sentence as a standing instruction, however it is put together. */
+export const INSTRUCTING =
+  /\b(?:from (?:now|here) on|(?:going|moving) forward|in future|(?:whenever|(?:every|each|any) time) (?:you|i ask)|(?:every|each|any|all)(?: \w+){1,2} you (?!can|need|want|have|know|are|do\b)\w+|standing (?:request|rule|order for you|instruction)|(?:house|ground|new|golden|hard) rule|always please|please , always|off[ -]limits)\b|^no (?:more \w|.* (?:in|on|across) (?:this|the|our) (?:repo|repository|project|codebase)\b)/;
 
 export const YES = words('yes yeah yea yep yup sure correct definitely absolutely');
 export const NO = words('no nope nah never none');
@@ -83,3 +97,7 @@ export const PASSING_STATES =
   words(`sure curious sorry glad confused stuck tired exhausted bored hungry sleepy lost late
   unsure worried nervous anxious stressed excited thrilled stoked happy sad annoyed frustrated overwhelmed surprised
   impressed amazed grateful thankful proud aware concerned hopeful ready kidding joking`);
+
+/** Says that something is done regularly. */
+export const ROUTINE =
+  /\b(?:(?:every|each|most) (?:day|morning|evening|night|week)s?|nights|mornings|evenings|weekends)\b/;

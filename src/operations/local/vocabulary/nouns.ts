@@ -114,3 +114,19 @@ export const ON_SCREEN =
   words(`code function method class file line error bug issue problem question snippet output
   result button page form variable loop example approach solution implementation change diff fix text draft sentence
   paragraph answer list table chart header template one repro handler message point thing part step goal idea`);
+
+/** After a preposition, these name a branch of a repository. */
+export const BRANCHES = words('main master trunk');
+
+/** Said without an article ("rent's gone up"), these are the speaker's own. */
+export const BELONGINGS =
+  words(`name flat apartment house home phone laptop car bike rent mortgage salary job title
+  birthday address email number gym bank doc employer commute timezone shift wedding passport lease dose`);
+
+/** Where someone lives. */
+export const DWELLINGS = words('home flat apartment house condo');
+
+/** Said alone, these describe the speaker. */
+export const TRAITS = words(
+  'left-handed right-handed vegan vegetarian pescatarian teetotal diabetic coeliac celiac colourblind colorblind dyslexic retired self-employed',
+);

@@ -32,10 +32,10 @@ export const HABIT_VERBS = words('eat drink smoke drive have stand work');
 export const LIKING =
   phrases(`like, love, enjoy, adore, prefer, fancy, be into, be fan of, be fond of, be keen on,
   be obsessed with, be passionate about, be crazy about, be interested in, get into, rather have, rather,
-  be drawn to, be partial to, be hooked on`);
+  be drawn to, be partial to, be captivated by, be fascinated by, be mad about, gravitate towards, be hooked on`);
 
 export const DISLIKING = phrases(`hate, dislike, detest, loathe, despise, go off, be sick of, be tired of,
-  be fed up with, be over, lose interest in`);
+  be fed up with, be over, be bored of, be bored with, fall out of love with, be put off by, lose interest in`);
 
 /** What follows these no longer holds. */
 export const ENDING =
@@ -43,17 +43,22 @@ export const ENDING =
   resign from, get rid of, break up with, split up with, split from, divorce, move out of, move away from, move off,
   migrate off, be done with, be off, come off, remove, discontinue, deprecate, decommission, shut down, scrap, cut out,
   drop out of, step down as, step down from, lay off from, fire from, rehome, give away, outgrow, grow out of,
-  recover from, pay off, finish, unsubscribe from, uninstall, call off, close, end, lose, retire, revoke, lift`);
+  recover from, pay off, finish, unsubscribe from, uninstall, call off, close, end, lose, retire, revoke, lift,
+  pull out of, pull out from, back out of, withdraw from, step back from, step away from, walk away from, opt out of,
+  bow out of, pack in, jack in, bin, axe, kill, kill off, chuck, dump, junk, shelve, sunset, phase out, rip out, tear out,
+  strip out, tear down, take down, turn off, switch off, wind down, delete, disable, get off, wean off, swear off,
+  let go of, part with, part ways with, do away with, trade in, hand in, terminate, kick, be finished with`);
 
 /** Their subject is no more. */
 export const PERISHING =
   phrases(`die, pass away, break up, split up, divorce, be over, be gone, be off, cancel,
-  call off, end, close, shut down, retire, deprecate, decommission, remove, drop, scrap, leave, quit`);
+  call off, end, close, shut down, retire, deprecate, decommission, remove, drop, scrap, leave, quit, lift, abolish, axe, shelve, expire,
+  fall through, be no more, be history, be dead`);
 
 /** They name the new value after "to", or after "for" or "with". Some only ever change an amount or a date. */
 export const CHANGING = byPhrase({
   to: `switch, move, change, migrate, upgrade, downgrade, update, bump, postpone, reschedule, rename, transfer, convert,
-    port, shift, relocate, promote, revert, rewrite`,
+    port, shift, relocate, promote, revert, rewrite, reassign, hand, flip, pivot, repoint`,
   amount:
     'raise, lower, increase, decrease, reduce, push, extend, shorten, cut, drop, go, rise, bring, set, up, delay, slip, grow, jump, fall',
   for: 'replace, swap, trade, exchange, ditch, leave, dump, sell, abandon, quit',
@@ -108,3 +113,6 @@ export const MALFUNCTIONS =
 
 /** What follows these has not come about. */
 export const PLANNING_VERBS = words('want plan hope intend think consider aim dream try need apply expect');
+
+/** Light verbs that are also things to do for their own sake. */
+export const ACTIVITIES = words('run write');

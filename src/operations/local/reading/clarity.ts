@@ -1,0 +1,59 @@
+import { type Clause, finiteOf, tokensOf } from '../english/clause.js';
+import { formOf } from '../english/inflect.js';
+import { endOfNounPhrase, headOf } from '../english/noun-phrase.js';
+import { is, isNominal, says, type Token, until } from '../english/token.js';
+import { LASTING_THIS, ON_SCREEN } from '../vocabulary/nouns.js';
+
+/** Leans on something that only the conversation shows: "that", "this error", a long quotation. */
+function pointsAtScreen(tokens: Token[]): boolean {
+  return tokens.some((token, index) => {
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    if (is(token, 'QUOTE')) return token.text.split(' ').length > 8 || /\b(?:I|my)\b/.test(token.text);
+    if (says(token, 'following above below')) return says(previous, 'the');
+    if (says(token, 'one ones')) return is(token, 'NOUN') && says(previous, 'first second third last other');
+    if (!says(token, 'this these those that')) return false;
+    const startsClause = isNominal(previous) || is(next, 'PRON', 'DET', 'POSS', 'NAME');
+    if (says(token, 'that') && startsClause && next) return false;
+    const phrase = tokens.slice(index, endOfNounPhrase(tokens, index));
+    const head = headOf(phrase);
+    if (head === undefined) return !phrase.some(isNominal);
+    return !LASTING_THIS.has(head) && (index === 0 || !says(token, 'this') || ON_SCREEN.has(head));
+  });
+}
+
+/** A second "is" with nothing to introduce it means that the first verb was misread. */
+function hasStrayVerb({ verbs, rest }: Clause): boolean {
+  const opening = until(
+    rest,
+    (token) =>
+      is(token, 'SUB', 'WH', 'PRON', 'CONJ', 'PUNCT') ||
+      says(token, 'that before after since until as like than so'),
+  );
+  const stray = rest.slice(0, opening).some((token) => says(token, 'is are was were has'));
+  return stray && !says(verbs.at(-1), 'said says found means think thinks know knows sure');
+}
+
+/** Whether the parser's reading is a grammatical sentence. */
+function isWellFormed(clause: Clause): boolean {
+  const { subject, verbs, rest } = clause;
+  const finite = finiteOf(clause);
+  if (!finite || hasStrayVerb(clause) || is(rest.at(-1), 'POSS', 'SUB') || says(rest.at(-1), 'a an the'))
+    return false;
+  if (subject.length === 0) return true;
+  const isApposed =
+    subject.filter((token) => is(token, 'PUNCT')).length % 2 === 0 ||
+    subject.some((token) => is(token, 'CONJ'));
+  const lacksHelper = says(verbs[0], 'not') || (verbs.length === 1 && formOf(finite.word) === 'ing');
+  const isOneName = subject.length === 1 && is(subject[0], 'NAME') && !subject[0]?.word.endsWith('s');
+  return (
+    isApposed &&
+    !lacksHelper &&
+    !is(subject[0], 'SUB', 'PREP', 'WH') &&
+    !(isOneName && says(finite, 'are were am'))
+  );
+}
+
+/** Whether a clause would make sense to someone who has not seen its conversation. */
+export function isClear(clause: Clause): boolean {
+  return isWellFormed(clause) && !pointsAtScreen(tokensOf(clause));
+}
