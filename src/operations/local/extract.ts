@@ -34,7 +34,7 @@ export const extract: LocalOperation<'extract'> = async ({ turns }, { signal }) 
 function toMemory(assertion: Assertion, turn: Turn, index: number): ExtractedMemory | undefined {
   const name = turn.speaker.toLowerCase() === UNNAMED_USER ? 'the user' : turn.speaker;
   const claim = toThirdPerson(assertion.clause, { ...assertion, name });
-  if (claim.length > MAX_CLAIM) return undefined;
+  if (claim.length > MAX_CLAIM || claim === `${name}'s name is ${name}.`) return undefined;
 
   const frame = frameOf(claim, [turn.speaker]);
   const described = describe(claim, frame, assertion.cues);

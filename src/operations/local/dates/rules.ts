@@ -102,6 +102,10 @@ export const RULES: Rule[] = [
   absolute(`${DAY_MONTH}\\.?(?:,? |-| of )({year})`, ([date, month, year]) =>
     calendarDay(+year, monthOf(month), dateOf(date)),
   ),
+  absolute('the week(end)? of (\\d\\d?) ({month}) ({year})', ([end, date, month, year]) => {
+    const day = calendarDay(+year, monthOf(month), +date);
+    return day && { first: day.first, last: day.first + (end ? 1 : 6), precision: 'week' };
+  }),
   absolute(`${MONTH_DAY}(?:, ?| |-| of )({year})`, ([month, date, year]) =>
     calendarDay(+year, monthOf(month), dateOf(date)),
   ),

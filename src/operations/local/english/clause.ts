@@ -69,10 +69,11 @@ function endOfLead(tokens: Token[]): number {
   const subject = until(
     tokens,
     (token, index) =>
-      (says(token, 'i we he she they you my our the please always never') &&
+      (says(token, 'i we he she they you my our the please always never every all') &&
         !is(tokens[index - 1], 'PREP', 'VERB', 'AUX', 'CONJ', 'SUB', 'WH') &&
         !says(tokens[index - 1], 'time all')) ||
       (says(token, 'i we') && is(tokens[index - 1], 'VERB')) ||
+      (says(token, 'my our') && is(first, 'PREP') && formOf(tokens[index - 1]?.word ?? '') === 'past') ||
       (index === 2 && says(second, 'days forward')) ||
       (index === 3 && says(second, 'now')),
     from,
@@ -110,7 +111,8 @@ function findFinite(tokens: Token[], guess: boolean): number {
       return false;
     }
     if (!noun || is(token, 'AUX') || is(noun, 'PRON', 'DET', 'WH')) return true;
-    if (says(token, 'called named')) return !tokens.slice(index + 1).some((later) => is(later, 'AUX'));
+    if (says(token, 'called named'))
+      return !tokens.some((other, at) => (at > index ? is(other, 'AUX') : says(other, 'a an')));
     const compound = tokens.slice(0, index).some((earlier) => is(earlier, 'CONJ', 'PREP', 'PUNCT'));
     return (
       formOf(token.word) === 'past' || UNCHANGING_VERBS.has(token.word) || compound || agrees(token, noun)
@@ -221,9 +223,9 @@ export function parseClause(all: Token[], guess = true): Clause {
         says(token, 'before after that') ||
         (is(token, 'CONJ') && index === finite - 1),
     );
-  const hasLaterVerb = (finite < tokens.length && !nested) || opensWithCompound(asSubject);
 
-  if (startsWithVerb(tokens, hasLaterVerb)) finite = opening;
+  if (!opensWithCompound(asSubject) && startsWithVerb(tokens, finite < tokens.length && !nested))
+    finite = opening;
   else {
     if (is(tokens[opening], 'VERB')) Object.assign(tokens[opening] as Token, { tag: 'NOUN' });
     finite = findFinite(tokens, guess);

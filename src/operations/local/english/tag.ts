@@ -1,9 +1,9 @@
-import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES } from '../vocabulary/grammar.js';
+import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES, UNCHANGING_VERBS } from '../vocabulary/grammar.js';
 import { BRANCHES, RELATIONS, WORK } from '../vocabulary/nouns.js';
-import { baseOf, formOf, singular } from './inflect.js';
+import { baseOf, formOf } from './inflect.js';
 import { canBe, isKnown, partsOfSpeech } from './lexicon.js';
 import { isCompanion } from './noun-phrase.js';
-import { is, isNominal, says, type Tag, type Token, until } from './token.js';
+import { is, isNominal, OWNER, says, type Tag, type Token, until } from './token.js';
 
 const OPEN_CLASSES: Record<string, Tag> = {
   VERB: 'VERB',
@@ -32,7 +32,7 @@ function tagBySpelling({ text, word, tag }: Token, index: number, tokens: Token[
     return 'NAME';
   if (/[^\p{L}\p{M}'’-]|^-/u.test(word.replace(/\.$/, ''))) return 'CODE';
 
-  const opens = index === 0 || is(tokens[index - 1], 'PUNCT');
+  const opens = index === 0 || (is(tokens[index - 1], 'PUNCT') && !says(tokens[index - 1], ', ('));
   const shouted = text === text.toUpperCase() && text.length > 1;
   const capital = text !== word;
   const closed = CLOSED_CLASSES.get(word);
@@ -77,7 +77,14 @@ function readEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
     return takesObject && !says(next, 'called named') ? 'has' : 'is';
   }
   if (!next || is(next, 'PUNCT', 'AUX', 'CONJ')) return undefined;
-  if (is(next, 'DET', 'PREP', 'NOT', 'POSS', 'DATE') || says(next, 'called named') || at > index + 1)
+  const isLiteral =
+    is(next, 'CODE', 'NUM') && !isNominal(tokens[at + 1]) && !is(tokens[at + 1], 'ADJ', 'AUX', 'VERB');
+  if (
+    isLiteral ||
+    is(next, 'DET', 'PREP', 'NOT', 'POSS', 'DATE') ||
+    says(next, 'called named') ||
+    at > index + 1
+  )
     return 'is';
   // Otherwise it is a verb only if the clause has no other.
   const start = tokens.findLastIndex((token, before) => before < index && is(token, 'PUNCT', 'CONJ')) + 1;
@@ -116,13 +123,16 @@ function retag(tokens: Token[], index: number): Tag | undefined {
   )
     return 'NUM';
   if (CLOSED_CLASSES.has(token.word)) return undefined;
-  if (is(token, 'ADV') && !canBe(token.word, 'ADV') && !token.word.endsWith('ly')) return 'NOUN';
+  if (is(token, 'ADV') && (WORK.has(token.word) || !(canBe(token.word, 'ADV') || token.word.endsWith('ly'))))
+    return 'NOUN';
   if (BRANCHES.has(token.word) && is(previous, 'PREP') && !is(next, 'NOUN', 'ADJ', 'DET', 'POSS', 'PRON'))
     return 'CODE';
   if (token.word.endsWith('ing') && WORK.has(token.word) && !is(previous, 'AUX')) return 'NOUN';
   if (!is(token, 'NOUN', 'VERB', 'ADJ', 'PREP')) return undefined;
 
-  const afterSubject = says(before, 'i we they he she');
+  const afterSubject =
+    says(before, 'i we they he she') ||
+    (before?.word === OWNER && form === 'third' && is(token, 'NOUN') && canBe(baseOf(token.word), 'VERB'));
   const afterHelper = says(before, 'do does did')
     ? is(previous, 'NOT', 'ADV')
     : MODALS.has(before?.word ?? '');
@@ -130,10 +140,15 @@ function retag(tokens: Token[], index: number): Tag | undefined {
     return 'VERB';
   if (!is(token, 'VERB')) return undefined;
   if (form === 'third' && says(previous, 'do')) return 'NOUN';
+  const isParticiple = UNCHANGING_VERBS.has(token.word) || says(token, 'run come become');
+  if (form === 'base' && says(previous, 'is are was') && !isParticiple && canBe(token.word, 'NOUN'))
+    return 'NOUN';
   if (is(previous, 'POSS', 'OF') || says(previous, 'a an the every'))
     return form === 'past' || form === 'participle' ? 'ADJ' : 'NOUN';
   if (is(previous, 'PREP') && !says(previous, 'to') && (form === 'base' || form === 'third')) return 'NOUN';
-  return says(next, 'is are was were has') && form !== 'past' && canBe(singular(token.word), 'NOUN')
+  return says(next, 'is are was were has') &&
+    form !== 'past' &&
+    (form === 'third' || canBe(token.word, 'NOUN'))
     ? 'NOUN'
     : undefined;
 }
@@ -158,6 +173,10 @@ export function tag(sentence: Token[]): Token[] {
 /** Restores the apostrophe of a contraction that spells another word, where the neighbours show it. */
 function respell(token: Token, tokens: Token[], index: number): Token[] {
   const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+  const ends = (at: number): boolean => !tokens[at] || is(tokens[at], 'PUNCT');
+  if (says(token, 'any') && says(next, 'more') && ends(index + 2)) return [];
+  if (says(previous, 'any') && says(token, 'more') && ends(index + 1))
+    return [{ ...token, text: 'anymore', word: 'anymore' }];
   const opens =
     !previous || is(previous, 'PUNCT') || says(previous, 'and but so because now actually ok btw fyi think');
   if (!opens || !next) return [token];

@@ -86,3 +86,6 @@ export function trimPunctuation(tokens: Token[]): Token[] {
   const unopened = says(trimmed.at(-1), ')') && !trimmed.some(({ word }) => word === '(');
   return unopened ? trimPunctuation(trimmed.slice(0, -1)) : trimmed;
 }
+
+/** The word that stands for the person whom a claim is about. */
+export const OWNER = '@owner';

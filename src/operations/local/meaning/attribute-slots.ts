@@ -46,7 +46,8 @@ function byNoun(clause: PlainClause, { changed }: Reading): (Found & { holder: T
   const noun = wording(
     named.slice(start).filter((token) => !says(token, 'new current the own') && !is(token, 'ADV')),
   );
-  const attribute = BY_NOUN.get(noun) ?? BY_NOUN.get(singular(noun));
+  const attribute =
+    BY_NOUN.get(wording(named.slice(start))) ?? BY_NOUN.get(noun) ?? BY_NOUN.get(singular(noun));
   const owned = start > 0 || named !== clause.subject || (attribute !== undefined && !is(named[0], 'DET'));
   if (!attribute || !owned || (!changed && verbOf(clause) !== 'be')) return [];
 
@@ -73,7 +74,8 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   const { rest } = clause;
   const verb = verbOf(clause);
   const matched = matchVerb(clause, BY_VERB);
-  if (matched) return [{ attribute: BY_VERB.get(matched.phrase) ?? '', tokens: matched.after }];
+  const isPupil = matched?.phrase === 'start at' && SCHOOL.test(wording(phraseAt(matched.after)));
+  if (matched && !isPupil) return [{ attribute: BY_VERB.get(matched.phrase) ?? '', tokens: matched.after }];
 
   const at = until(
     rest,
@@ -111,7 +113,8 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   if (named.length === 0 || !named.every(isNameLike)) return [];
   if ((verb === 'join' && !CLUB.test(wording(named))) || (verb === 'leave' && says(rest[0], 'for')))
     return [{ attribute: 'works_at', tokens: place }];
-  const isWhereabouts = says(rest[at], 'in') && named.length === place.length;
+  const isWhereabouts =
+    says(rest[at], 'in at') && (named.length === place.length || says(place[named.length], ','));
   const lasts = FOR_GOOD.test(words) || /(?<!right |for )\bnow\b/.test(words);
   if (
     verb !== 'be' ||
@@ -124,7 +127,7 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
     {
       attribute: says(rest[at], 'in') ? 'lives_in' : 'works_at',
       tokens: place,
-      doubtful: says(rest[at], 'in') && !FOR_GOOD.test(words),
+      doubtful: says(rest[at], 'in') ? !FOR_GOOD.test(words) : !lasts,
     },
   ];
 }

@@ -72,7 +72,8 @@ function denies(denial: Frame, claim: Frame): boolean {
           nested(slot.value, other.value),
       ),
   );
-  if (sameValue || !denial.ended) return sameValue;
+  // Removing the Redis timeout doesn't end the use of Redis.
+  if (sameValue || !denial.ended || !within(without(denial.object, TYING), affirmed)) return sameValue;
   const untied = without(denied, TYING);
   const namesValue = claim.slots.some(
     ({ type, value, topic }) =>

@@ -2,10 +2,10 @@ import { predicateKey, predicateSchema, registryOf } from '../../../memory/predi
 import { seedPredicates } from '../../../memory/seed-predicates.js';
 import type { Draft } from '../../../memory/statement.js';
 import { type Kind, type Permanence, UNNAMED_USER } from '../../../memory/vocabulary.js';
-import { isProgressive, modalOf, tenseOf, verbOf } from '../english/clause.js';
+import { modalOf, tenseOf, verbOf } from '../english/clause.js';
 import { baseOf, singular } from '../english/inflect.js';
 import { isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, render, says, type Token, until, wording } from '../english/token.js';
+import { is, OWNER, render, says, type Token, until, wording } from '../english/token.js';
 import { ATTRIBUTES, LIST_ATTRIBUTES } from '../vocabulary/attributes.js';
 import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
 import { CUES, type Cue, SMALL_TALK } from '../vocabulary/discourse.js';
@@ -14,7 +14,7 @@ import { OBLIGING } from '../vocabulary/verbs.js';
 import type { Frame } from './frame.js';
 import { mentionsOf } from './mentions.js';
 import { isSpeaker } from './slot.js';
-import { OWNER, termsOf } from './terms.js';
+import { termsOf } from './terms.js';
 
 /** How much each kind matters before its content is looked at, and how long it usually holds. */
 const BY_KIND: Partial<Record<Kind, { importance: number; permanence: Permanence }>> = {
@@ -42,8 +42,11 @@ function kindOf(frame: Frame, words: string, cues: ReadonlySet<Cue>): Kind {
   const obliges =
     tokens.some(({ word }) => OBLIGING.has(word)) ||
     /\b(?:ha(?:s|ve) to|needs? (?:to|at least))\b/.test(words);
-  if (frame.undecided) return 'open_question';
-  if (cues.has('lesson') || CUES.lesson.test(words)) return 'lesson';
+  if (frame.undecided || cues.has('question')) return 'open_question';
+  if (cues.has('assumption') && words.includes('assum')) return 'working_assumption';
+  const isOwnNews = isSpeaker(clause.subject) && !frame.atWork && !/\blearn/.test(words);
+  if ((cues.has('lesson') || CUES.lesson.test(words)) && !isOwnNews && !clause.subject.some(isCompanion))
+    return 'lesson';
   if (frame.decided || cues.has('decision')) return 'decision';
   if (
     (clause.subject.length === 0 && clause.verbs.length > 0) ||
@@ -79,7 +82,7 @@ function weigh(frame: Frame, kind: Kind, words: string): { importance: number; p
   if (concernsHealth) return { importance: 0.85, permanence: kind === 'event' ? 'standard' : 'stable' };
   if (MILESTONE.test(words) || (frame.time === 'state' && frame.slots.some(({ personal }) => personal)))
     return { importance: 0.8, permanence: 'stable' };
-  if (kind === 'fact' && (frame.time === 'plan' || PASSING.test(words) || isProgressive(frame.clause)))
+  if (kind === 'fact' && (frame.time === 'plan' || PASSING.test(words)))
     return { importance: 0.4, permanence: 'volatile' };
   const isVague = !frame.tokens.some(
     (token) => token.word !== OWNER && (isNameLike(token) || is(token, 'NUM', 'DATE') || isCompanion(token)),
@@ -149,7 +152,12 @@ function attributeOf(frame: Frame, words: string): Pick<Draft, 'predicate' | 'va
 export function describe(claim: string, frame: Frame, cues: ReadonlySet<Cue> = new Set()): Draft {
   const words = wording(frame.tokens);
   const kind = kindOf(frame, words, cues);
-  const mentions = mentionsOf(frame);
+  const speaker =
+    frame.owner === UNNAMED_USER ? undefined : frame.tokens.find(({ word }) => word === OWNER)?.text;
+  const mentions = [
+    ...(frame.owner && speaker ? [{ name: speaker.slice(0, 80), type: 'person' as const, aliases: [] }] : []),
+    ...mentionsOf(frame),
+  ];
   const attribute = attributeOf(frame, words);
   const concernsHealth = frame.tokens.some(({ word }) => HEALTH.has(word));
   const isOwn = frame.owner !== undefined && !says(frame.clause.subject.at(-1), 'team');

@@ -3,26 +3,20 @@ import { nameKey } from '../../../memory/statement.js';
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import { isProgressive, modalOf, tenseOf, tokensOf, verbOf } from '../english/clause.js';
 import { singular } from '../english/inflect.js';
-import { isCompanion, isNameLike } from '../english/noun-phrase.js';
+import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
 import { tag } from '../english/tag.js';
-import { is, says, supplied, type Token, trimPunctuation, until, wording } from '../english/token.js';
+import { is, OWNER, says, supplied, type Token, trimPunctuation, until, wording } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
+import { ATTRIBUTES } from '../vocabulary/attributes.js';
 import { ADDITION, HEDGES, RECENCY, UNDECIDED } from '../vocabulary/concepts.js';
+import { phrases } from '../vocabulary/lists.js';
 import { WORK } from '../vocabulary/nouns.js';
-import {
-  DECIDING,
-  DISLIKING,
-  ENDING,
-  FORBIDDING,
-  LIKING,
-  ONSET_VERBS,
-  PERISHING,
-  PLANNING_VERBS,
-} from '../vocabulary/verbs.js';
+import { DECIDING, DISLIKING, FORBIDDING, LIKING, ONSET_VERBS, PLANNING_VERBS } from '../vocabulary/verbs.js';
+import { endingOf } from './ending.js';
 import { type PlainClause, plainClause } from './plain-clause.js';
 import { type Slot, slotsOf } from './slots.js';
-import { conceptOf, OWNER, termsOf } from './terms.js';
+import { conceptOf, termsOf } from './terms.js';
 import { type Transition, transitionOf } from './transition.js';
 import { matchVerb } from './verb-phrase.js';
 
@@ -47,6 +41,8 @@ export interface Frame {
   negated: boolean;
   /** It says that something held and no longer does. */
   ended: boolean;
+  /** The thing that it ends, without the circumstances. */
+  object: string[];
   /** It tells of a like or a dislike. */
   attitude: boolean;
   /** The words say that things were otherwise before. */
@@ -59,9 +55,11 @@ export interface Frame {
   atWork: boolean;
 }
 
-const [LIKES, DISLIKES, ENDS, PERISHES, DECIDES] = [LIKING, DISLIKING, ENDING, PERISHING, DECIDING].map(
-  (list) => new Set(list),
-) as [Set<string>, Set<string>, Set<string>, Set<string>, Set<string>];
+const [LIKES, DISLIKES, DECIDES] = [new Set(LIKING), new Set(DISLIKING), new Set(DECIDING)];
+
+const SETTLES = new Set(
+  phrases(ATTRIBUTES.lives_in?.verbs ?? '').filter((phrase) => !/^(?:live|be|reside) /.test(phrase)),
+);
 
 /** Only the start of a long claim is parsed. */
 const MAX_TOKENS = 160;
@@ -112,7 +110,8 @@ function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['ti
   const verb = verbOf(clause);
   const personal =
     (clause.subject.length === 1 && (clause.subject[0]?.word === OWNER || says(clause.subject[0], 'i'))) ||
-    clause.subject.some(isCompanion);
+    clause.subject.some(isCompanion) ||
+    says(clause.subject.at(-1), 'team');
   if (clause.decided) return becomes && personal ? 'plan' : 'state';
   if (clause.begun || clause.ended) return 'state';
   if (/^(?:might|may|could)$/.test(modalOf(clause) ?? '') && personal) return 'plan';
@@ -126,6 +125,7 @@ function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['ti
   if (tense === 'present')
     return becomes &&
       (isProgressive(clause) || clause.rest.some((token) => is(token, 'DATE'))) &&
+      personal &&
       !/ going with /.test(words)
       ? 'plan'
       : 'state';
@@ -151,7 +151,10 @@ function analyse(claim: string, speakers: string[]): Frame {
   const clause = { ...parsed, rest };
   const verb = verbOf(clause);
 
-  const dislike = matchVerb(clause, DISLIKES);
+  // "Is over in Winnipeg" tells where someone is.
+  const dislike = rest.some((token, index) => says(token, 'over off') && is(rest[index + 1], 'PREP'))
+    ? undefined
+    : matchVerb(clause, DISLIKES);
   const cannotBear =
     /^(?:stand|bear|abide|stomach|handle|face)$/.test(verb) &&
     modalOf(clause) === 'can' &&
@@ -159,23 +162,7 @@ function analyse(claim: string, speakers: string[]): Frame {
       ? { after: rest }
       : undefined;
   const attitude = dislike ?? cannotBear ?? matchVerb(clause, LIKES);
-  const isOver =
-    tenseOf(clause) !== 'present' ||
-    clause.verbs.length > 1 ||
-    /^(?:be|quit|stop)$/.test(verb) ||
-    clause.decided;
-  const mislaid =
-    /^(?:drop|close|lift|leave)$/.test(verb) &&
-    says(rest[0], 'their') &&
-    !says(rest[1], 'job role position husband wife partner');
-  const perished = isOver ? matchVerb(clause, PERISHES) : undefined;
-  const gone = perished?.after.every((token) => is(token, 'DATE', 'ADV', 'PREP')) ? perished : undefined;
-  const ending =
-    changed || attitude || !isOver || mislaid
-      ? undefined
-      : (gone ??
-        matchVerb(clause, ENDS) ??
-        (former.length > 0 && verb.match(/^(?:move|switch|migrate)$/) ? { after: former } : undefined));
+  const ending = changed || attitude ? undefined : endingOf(clause, former);
   const ended = Boolean(ending ?? clause.ended) || /\b(?:no longer|any ?more)\b|^no more /.test(words);
 
   const denials = [...clause.verbs, ...clause.subject.slice(0, 1), ...rest.slice(0, 2)].filter(
@@ -200,14 +187,17 @@ function analyse(claim: string, speakers: string[]): Frame {
   const content = [
     ...clause.lead,
     ...subject,
-    ...((attitude ?? ending)?.after ?? [...(changed ? [] : clause.verbs), ...rest]),
+    ...(attitude?.after ?? ending ?? [...(changed ? [] : clause.verbs), ...rest]),
   ];
   const terms = [
     ...termsOf([...(ended ? content.filter((token) => !is(token, 'DATE')) : content), ...others.flat()]),
     ...(attitude ? ['like'] : []),
   ];
 
-  const tentative = timeOf(clause, words, Boolean(changed ?? ending) || begins);
+  const settles =
+    matchVerb(clause, SETTLES) !== undefined ||
+    (attitude !== undefined && /^(?:go|get|lose|fall)$/.test(verb));
+  const tentative = timeOf(clause, words, Boolean(changed ?? ending) || begins || settles);
   const slots =
     tentative === 'plan' && !rest.some((token) => is(token, 'DATE'))
       ? []
@@ -219,6 +209,7 @@ function analyse(claim: string, speakers: string[]): Frame {
     !decided &&
     !changed &&
     !ending &&
+    !settles &&
     /^(?:past|perfect)$/.test(tenseOf(clause)) &&
     !clause.begun &&
     !/ (?:since|for|been|never) /.test(words) &&
@@ -268,13 +259,14 @@ function analyse(claim: string, speakers: string[]): Frame {
     time,
     negated,
     ended,
+    object: termsOf(ending?.slice(0, endOfNounPhrase(ending)) ?? []),
     attitude: Boolean(attitude),
     changed:
-      Boolean(changed ?? clause.begun) ||
+      Boolean(changed) ||
       ended ||
       decided ||
       former.length > 0 ||
-      (time === 'state' && (RECENCY.test(words) || (begins && tenseOf(clause) !== 'present'))),
+      (time === 'state' && (RECENCY.test(words) || ((begins || settles) && tenseOf(clause) !== 'present'))),
     additional: ADDITION.test(words),
     decided,
     undecided: UNDECIDED.test(words),

@@ -33,7 +33,8 @@ function gistsOf({ clause, transition, former, slots }: Frame): Gist[] {
   const name = nounPhrases(complement).findLast(
     (phrase) => phrase.some(isNameLike) || categorized(phrase).length > 0,
   );
-  const named = name?.filter((token) => isNameLike(token) || categorized([token]).length > 0) ?? [];
+  const plain = measures.length === 0 ? nounPhrases(complement)[0] : undefined;
+  const named = name?.filter((token) => isNameLike(token) || categorized([token]).length > 0) ?? plain ?? [];
   const values: (Measure & { category?: string })[] = [
     ...measures,
     ...(named.length > 0 && measuresOf(name ?? []).every(({ type }) => type === 'number')
@@ -115,14 +116,10 @@ export async function inferChange(a: Frame, b: Frame, alike: Alike): Promise<Com
 
   for (const later of gistsOf(b)) {
     // A person does one thing in many places, so only a verb of change shows that a name is their new one.
-    if (
-      later.type === 'name' &&
-      !later.category &&
-      !b.transition &&
-      isSpeaker(b.clause.subject) &&
-      a.slots[0]?.takes !== 'one'
-    )
-      continue;
+    const isOneOfMany = isSpeaker(b.clause.subject)
+      ? a.slots[0]?.takes !== 'one'
+      : !b.clause.rest.some(isNameLike);
+    if (later.type === 'name' && !later.category && !b.transition && isOneOfMany) continue;
     for (const earlier of gistsOf(a)) {
       if (compete(earlier, later) && (await concernSameThing(earlier, later, alike)))
         return { verdict: 'supersedes', why: 'The later one announces a new value for the same thing.' };

@@ -18,6 +18,12 @@ function typeAt(tokens: Token[], index: number): { type: string; end: number } |
     return { type: 'weekday', end: index + 1 };
   if (is(token, 'DATE')) return { type: 'date', end: index + 1 };
   if (says(token, 'noon midday midnight')) return { type: 'clock', end: index + 1 };
+  if (
+    says(token, 'a an') &&
+    says(tokens[index - 1], 'after for is') &&
+    UNITS.get(tokens[index + 1]?.word ?? '') === 'duration'
+  )
+    return { type: 'duration', end: index + 2 };
   if (says(token, 'once twice') && says(tokens[index + 1], 'a per'))
     return { type: 'number', end: index + 1 };
   if (!is(token, 'NUM') && !(is(token, 'CODE') && /^v\d/.test(token.word))) return undefined;

@@ -1,12 +1,11 @@
 import type { Mention } from '../../../memory/statement.js';
 import type { EntityType } from '../../../memory/vocabulary.js';
 import { categorized, isCompanion } from '../english/noun-phrase.js';
-import { is, render, says, type Token, until } from '../english/token.js';
+import { is, OWNER, render, says, type Token, until } from '../english/token.js';
 import { ATTRIBUTES } from '../vocabulary/attributes.js';
 import { NAME_ENDINGS, PETS, REGIONS, WORK } from '../vocabulary/nouns.js';
 import type { Frame } from './frame.js';
 import { measuresOf } from './measures.js';
-import { OWNER } from './terms.js';
 
 function typeOf(
   frame: Frame,

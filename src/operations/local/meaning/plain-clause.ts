@@ -1,9 +1,8 @@
 import { type Clause, parseClause, tenseOf, verbOf } from '../english/clause.js';
 import { formOf } from '../english/inflect.js';
 import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
-import { CHANGING, DECIDING, HEADING, HEDGING_VERBS } from '../vocabulary/verbs.js';
-import { OWNER } from './terms.js';
+import { is, OWNER, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
+import { CHANGING, DECIDING, HEADING, HEDGING_VERBS, PLAINER } from '../vocabulary/verbs.js';
 import { matchVerb } from './verb-phrase.js';
 
 /** A claim in its plainest grammar, with what the rewording took out. */
@@ -40,7 +39,12 @@ function unchain(clause: PlainClause): PlainClause | undefined {
   const verb = verbOf(clause);
   const at = says(rest[0], 'to') ? 1 : 0;
   const next = rest[at];
-  if (!next || !(at === 1 ? is(next, 'VERB', 'AUX') : formOf(next.word) === 'ing' && !is(next, 'NAME')))
+  if (
+    !next ||
+    !(at === 1
+      ? is(next, 'VERB', 'AUX') || says(next, 'like love')
+      : formOf(next.word) === 'ing' && !is(next, 'NAME'))
+  )
     return undefined;
   const negation = verbs.filter((token) => is(token, 'NOT'));
   const lifted = {
@@ -185,6 +189,16 @@ function undoer(clause: PlainClause): PlainClause | undefined {
     : undefined;
 }
 
+/** "Gets up" is "wakes". */
+function unphrase(clause: PlainClause): PlainClause | undefined {
+  const matched = matchVerb(clause, PLAINER);
+  const verbs = matched && [
+    ...clause.verbs.filter((token) => is(token, 'NOT')),
+    supplied(PLAINER.get(matched.phrase) ?? '', 'VERB'),
+  ];
+  return verbs && tenseOf(clause) === 'present' ? { ...clause, verbs, rest: matched.after } : undefined;
+}
+
 /** "Call X Bobby" is "X goes by Bobby". */
 function uncall(clause: PlainClause): PlainClause | undefined {
   const [person, ...name] = clause.rest;
@@ -204,8 +218,16 @@ function unagent(clause: PlainClause): PlainClause | undefined {
 
 /** Rewrites the constructions that say the same thing into one. */
 export function plainClause(tokens: Token[]): PlainClause {
-  return [unhedge, unchain, uncleave, uninvert, unname, unhave, undoer, uncall, unagent].reduce<PlainClause>(
-    (clause, rewrite) => rewrite(clause) ?? clause,
-    parseClause(tokens),
-  );
+  return [
+    unhedge,
+    unchain,
+    uncleave,
+    uninvert,
+    unname,
+    unhave,
+    undoer,
+    uncall,
+    unagent,
+    unphrase,
+  ].reduce<PlainClause>((clause, rewrite) => rewrite(clause) ?? clause, parseClause(tokens));
 }

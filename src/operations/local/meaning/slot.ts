@@ -1,6 +1,6 @@
 import { categorized } from '../english/noun-phrase.js';
-import { is, render, says, type Token } from '../english/token.js';
-import { OWNER, termsOf } from './terms.js';
+import { is, OWNER, render, says, type Token } from '../english/token.js';
+import { termsOf } from './terms.js';
 import type { Transition } from './transition.js';
 
 /** One reading of a claim as an attribute and its value. */

@@ -1,12 +1,9 @@
 import { stem } from '../../../storage/search/stem.js';
 import { baseOf, singular } from '../english/inflect.js';
-import { is, says, type Token } from '../english/token.js';
+import { is, OWNER, says, type Token } from '../english/token.js';
 import { LIGHT_VERBS, LIGHT_WORDS, SYNONYMS } from '../vocabulary/concepts.js';
 import { NUMBER_WORDS } from '../vocabulary/grammar.js';
 import { ACTIVITIES } from '../vocabulary/verbs.js';
-
-/** The token that stands for the person whom a claim is about. */
-export const OWNER = '@owner';
 
 /** The form in which a word is compared, shared with its inflections and synonyms. */
 export function conceptOf(word: string): string {
@@ -33,7 +30,7 @@ export function numberParts(word: string): string[] {
   );
 }
 
-export function isLight({ word, tag }: Token): boolean {
+function isLight({ word, tag }: Token): boolean {
   return tag === 'VERB' ? LIGHT_VERBS.has(baseOf(word)) : LIGHT_WORDS.has(singular(word));
 }
 
@@ -57,7 +54,9 @@ function termsOfToken(token: Token): string[] {
   if (is(token, 'ADV', 'AUX', 'PREP')) return SYNONYMS.has(word) ? [conceptOf(word)] : [];
   if (!is(token, 'NOUN', 'VERB', 'ADJ')) return [];
   const parts = SYNONYMS.has(word) ? [word] : word.split('-');
-  return parts.filter((part) => !isLight({ ...token, word: part })).map(conceptOf);
+  return parts
+    .filter((part) => !isLight({ ...token, word: part }))
+    .map((part) => conceptOf(is(token, 'VERB') && !SYNONYMS.has(part) ? baseOf(part) : part));
 }
 
 /** What the tokens say, apart from how they say it. */
@@ -75,7 +74,8 @@ export function termsOf(tokens: Token[]): string[] {
       (token, index) =>
         !(says(tokens[index - 1], 'these') && says(token, 'days')) &&
         !(says(token, 'forward') && says(tokens[index - 1], 'going')) &&
-        !says(token, 'moment'),
+        !says(token, 'moment') &&
+        !(says(tokens[index - 1], 'last next this') && says(token, 'sprint term semester quarter')),
     );
   return [...new Set(said.flatMap(termsOfToken))];
 }

@@ -23,12 +23,15 @@ export function matchVerb(clause: Clause, listed: { has(phrase: string): boolean
   const { verbs, rest } = clause;
   const rather = verbs.some((token) => says(token, 'rather')) ? [`rather ${verbOf(clause)}`, 'rather'] : [];
   const starts = [...rather, ...(isPassive(clause) ? [`be ${verbs.at(-1)?.word}`] : []), verbOf(clause)];
-  const kept = rest.filter((token) => !isSkippable(token)).slice(0, LONGEST_PHRASE);
-  for (let length = kept.length; length >= 0; length--) {
-    for (const start of starts) {
-      const phrase = [start, ...kept.slice(0, length).map(({ word }) => word)].join(' ');
-      if (listed.has(phrase))
-        return { phrase, after: rest.slice(rest.indexOf(kept[length - 1] as Token) + 1) };
+  const bare = rest.filter((token) => !isSkippable(token));
+  for (let length = LONGEST_PHRASE; length >= 0; length--) {
+    for (const words of [rest.slice(0, length), bare.slice(0, length)].filter(
+      (run) => run.length === length,
+    )) {
+      const phrase = starts
+        .map((start) => [start, ...words.map(({ word }) => word)].join(' '))
+        .find((one) => listed.has(one));
+      if (phrase) return { phrase, after: rest.slice(rest.indexOf(words.at(-1) as Token) + 1) };
     }
   }
   // The particle may follow the object: "ripped the library out".

@@ -9,6 +9,8 @@ function pointsAtScreen(tokens: Token[]): boolean {
   return tokens.some((token, index) => {
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     if (is(token, 'QUOTE')) return token.text.split(' ').length > 8 || /\b(?:I|my)\b/.test(token.text);
+    if (says(token, 'here there'))
+      return is(previous, 'VERB') && !tokens.slice(index).some((later) => is(later, 'NOUN', 'NAME'));
     if (says(token, 'following above below')) return says(previous, 'the');
     if (says(token, 'one ones')) return is(token, 'NOUN') && says(previous, 'first second third last other');
     if (!says(token, 'this these those that')) return false;

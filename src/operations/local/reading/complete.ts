@@ -1,10 +1,14 @@
 import { type Clause, finiteOf, parseClause, tokensOf } from '../english/clause.js';
 import { formOf, isPlural } from '../english/inflect.js';
+import { canBe } from '../english/lexicon.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, says, supplied, type Token, until, wording } from '../english/token.js';
 import { BELONGINGS, HEALTH, OCCUPATIONS, TRAITS } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
 import type { Utterance } from './split-clauses.js';
+
+const POLITE =
+  /^(?:(?:i (?:would )?(?:want|need|like|prefer) you|remember|make sure|be sure) to |(?:can|could|would|will) you (?:please )?(?=always|never|stop ))/;
 
 /** Participles that describe the speaker: "based in Leeds" is "I am based", but "moved" is "I moved". */
 const DESCRIBING = 'based located employed married engaged obsessed interested hooked';
@@ -13,7 +17,7 @@ const BEFALLING = 'born raised diagnosed promoted hired laid fired';
 function withSubject({ clause, opening }: Utterance, previous: Clause | undefined): Clause | undefined {
   const finite = finiteOf(clause) as Token;
   const form = formOf(finite.word);
-  if (says(clause.verbs[0], 'not')) return undefined;
+  if (says(clause.verbs[0], 'not') && formOf(finite.word) !== 'ing') return undefined;
   if (says(finite, 'being')) {
     const trait = clause.rest.slice(
       0,
@@ -24,7 +28,7 @@ function withSubject({ clause, opening }: Utterance, previous: Clause | undefine
   const joined = opening.some((word) => word === 'and' || word === 'but' || word === ',');
   const shared =
     previous &&
-    (joined || form === 'third' || says(finite, 'is')) &&
+    (joined || (form === 'third' && !is(finite, 'AUX'))) &&
     !says(previous.subject[0], 'it that this there');
   const subject = shared ? previous.subject : [supplied('I', 'PRON')];
   const isSpeaker = says(subject[0], 'i we');
@@ -84,8 +88,11 @@ function withVerb(written: Token[]): Clause | undefined {
     (is(first, 'ADJ') &&
       is(next, 'PREP') &&
       (HEALTH.has(first?.word ?? '') || says(first, `${DESCRIBING} fluent scared terrified afraid`))) ||
-    (says(tokens[at - 1], 'down up') && says(first, 'to') && is(next, 'NUM')) ||
-    (says(tokens[at - 1], 'back') && says(first, 'in at') && next !== undefined && isNameLike(next)) ||
+    (says(tokens[0], 'down') && says(tokens[1], 'to') && is(tokens[2], 'NUM')) ||
+    (says(tokens[at - 1], 'back finally') &&
+      says(first, 'in at on') &&
+      next !== undefined &&
+      (isNameLike(next) || categorized([next]).length > 0)) ||
     (tokens.length - at === 1 && TRAITS.has(first?.word ?? '')) ||
     (says(tokens[at - 1], 'longer still now currently originally') &&
       (!is(first, 'PREP') || (next !== undefined && isNameLike(next)))) ||
@@ -111,17 +118,31 @@ function withOwner(clause: Clause): Clause {
   };
 }
 
+/** "I'm Noor" gives a name, and "I'm Irish" doesn't. */
+function asName({ subject, verbs, rest }: Clause): Clause | undefined {
+  const isName =
+    rest.length > 0 &&
+    rest.every(
+      (token) =>
+        is(token, 'NAME') &&
+        !/(?:ish|ese|ian|ican|ench|utch|olic|slim|ist)$/.test(token.word) &&
+        !canBe(token.text, 'ADJ'),
+    );
+  return wording([...subject, ...verbs]) === 'i am' && isName
+    ? compose('my name', [{ ...(verbs[0] as Token), text: 'is', word: 'is' }], rest)
+    : undefined;
+}
+
 /** "I want you to ask first" and "remember to ask first" are "ask first". */
 function asCommand(clause: Clause): Clause | undefined {
-  const polite = /^(?:i (?:would )?(?:want|need|like|prefer) you|(?:remember|make sure|be sure)) to /.exec(
-    wording(tokensOf(clause)),
-  );
+  const polite = POLITE.exec(wording(tokensOf(clause)));
   return polite ? parseClause(tokensOf(clause).slice(polite[0].split(' ').length - 1)) : undefined;
 }
 
 /** Restores the subject, or the subject and verb, that chat leaves out. */
 export function complete(utterance: Utterance, previous: Clause | undefined): Clause | undefined {
+  if (utterance.mood === 'question') return asCommand(utterance.clause);
   if (utterance.mood === 'ellipsis') return withSubject(utterance, previous);
   if (utterance.mood === 'fragment') return withVerb(tokensOf(utterance.clause));
-  return asCommand(utterance.clause) ?? withOwner(utterance.clause);
+  return asCommand(utterance.clause) ?? asName(utterance.clause) ?? withOwner(utterance.clause);
 }

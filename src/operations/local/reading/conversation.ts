@@ -1,5 +1,5 @@
 import type { Turn } from '../../operations.js';
-import { type Clause, tokensOf } from '../english/clause.js';
+import { type Clause, tenseOf, tokensOf } from '../english/clause.js';
 import { singular } from '../english/inflect.js';
 import { categorized } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
@@ -83,7 +83,7 @@ export class Conversation {
       else if (!this.amongPeople && ROLE_PLAY.start.test(words)) this.inFiction = true;
       if (this.inFiction) continue;
       if (INVENTING.test(words)) break;
-      if (isSarcastic(sentence, turn.text)) continue;
+      if (isSarcastic(sentence, turn.text) || /, (?:right|correct) \?$/.test(words)) continue;
       if (JOKING.test(words)) {
         assertions.pop();
         if (sentence.utterances.length < 2 || !JOKING.test(wording(sentence.tokens.slice(0, 3)))) continue;
@@ -130,7 +130,7 @@ export class Conversation {
     const instruction = this.amongPeople ? undefined : instructionIn(tokens, utterances);
     let previous = this.lastKept.get(speaker);
     for (const [position, utterance] of utterances.entries()) {
-      if (isSupposed(utterance)) break;
+      if (isSupposed(utterance) && !instruction?.covers.includes(utterance)) break;
       const said = tokensOf(utterance.clause);
       const { mood, opening } = utterance;
       const continues = position > 0 || (mood === 'ellipsis' && opening[0] !== 'and');
@@ -143,11 +143,16 @@ export class Conversation {
       );
 
       if (instruction?.covers.includes(utterance)) {
-        const { clause, covers } = instruction;
+        const { clause, covers, cue } = instruction;
         if (utterance === covers[0])
-          found.push(this.assertion(clause, clause.rest, PLAINLY, { ...setting, cues: new Set(['rules']) }));
+          found.push(this.assertion(clause, clause.rest, PLAINLY, { ...setting, cues: new Set([cue]) }));
       } else if (clause && isWorthKeeping(clause, setting)) {
-        found.push({ ...this.assertion(clause, said, utterance, setting), asides });
+        // What happened fades, and who "my dentist" is must outlast it.
+        const happened = tenseOf(clause) === 'past';
+        found.push(
+          { ...this.assertion(clause, said, utterance, setting), asides: happened ? [] : asides },
+          ...(happened ? asides : []),
+        );
       } else found.push(...asides);
 
       if (clause || mood !== 'fragment' || said.length > 1)
@@ -205,12 +210,11 @@ function isHuman({ origin = 'human' }: Turn): boolean {
   return origin === 'human' || origin === 'import';
 }
 
-/** Not asked, supposed, or turned into a question by a closing "right?". */
+/** Not supposed, nor turned into a question by a closing "isn't it?". */
 function isStated({ mood }: Utterance, next: Utterance | undefined): boolean {
   const isChecked =
-    next?.mood === 'question' &&
-    /^(?:right|correct|(?:is|are|does|do) not (?:it|they))$/.test(wording(tokensOf(next.clause)));
-  return mood !== 'question' && mood !== 'condition' && !isChecked;
+    next?.mood === 'question' && /^(?:is|are|does|do) not (?:it|they)$/.test(wording(tokensOf(next.clause)));
+  return mood !== 'condition' && !isChecked;
 }
 
 function isSarcastic({ tokens }: Sentence, text: string): boolean {
@@ -234,7 +238,7 @@ function withoutOffer(clause: Clause): Clause {
       says(token, 'if case') &&
       says(clause.rest[index + 1], 'you that it') &&
       !says(clause.subject[0], 'you') &&
-      !says(clause.verbs.at(-1), 'prefer like love hate'),
+      !(says(clause.verbs.at(-1), 'prefer like love hate') && index <= 1),
   );
   const end = says(clause.rest[offer], 'case') ? offer - 1 : offer;
   return { ...clause, rest: trimPunctuation(clause.rest.slice(0, end)) };

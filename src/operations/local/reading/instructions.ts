@@ -1,10 +1,27 @@
 import { type Clause, tokensOf } from '../english/clause.js';
 import { is, says, type Token, trimPunctuation, wording } from '../english/token.js';
-import { INSTRUCTING } from '../vocabulary/discourse.js';
+import { type Cue, INSTRUCTING } from '../vocabulary/discourse.js';
 import type { Utterance } from './split-clauses.js';
 
 /** More than this is a brief for one task. */
 const MAX_TOKENS = 45;
+
+/** Openings that label the rest of their sentence. */
+const NOTES: [Cue, RegExp][] = [
+  ['question', /^(?:open question|still undecided|tbd) :/],
+  [
+    'assumption',
+    /^(?:let us )?assume .* (?:for now|until .*)|^for now ,? ?(?:let us )?assume |^(?:working )?assumption :/,
+  ],
+  [
+    'rules',
+    /^(?:new )?(?:rule|convention) : \S+ \S|^when i (?:say|type|write) .* i mean |^i would rather you /,
+  ],
+];
+
+function verbatim(rest: Token[]): Clause {
+  return { lead: [], subject: [], verbs: [], rest };
+}
 
 function isDirective({ mood, clause }: Utterance): boolean {
   return mood !== 'question' && mood !== 'ellipsis' && !says(clause.subject[0], 'i my');
@@ -17,10 +34,20 @@ function isDirective({ mood, clause }: Utterance): boolean {
 export function instructionIn(
   sentence: Token[],
   utterances: Utterance[],
-): { clause: Clause; covers: Utterance[] } | undefined {
+): { clause: Clause; covers: Utterance[]; cue: Cue } | undefined {
+  const noted = NOTES.find(([, opening]) => opening.test(wording(sentence)));
+  if (noted && sentence.length <= MAX_TOKENS)
+    return { clause: verbatim(trimPunctuation(sentence)), covers: utterances, cue: noted[0] };
+
   const marked = utterances.findIndex(({ clause }) => INSTRUCTING.test(wording(tokensOf(clause))));
   const marker = utterances[marked];
-  if (!marker || !isDirective(marker) || says(marker.clause.subject[0], 'we our')) return undefined;
+  if (!marker || !isDirective(marker)) return undefined;
+  // "The class is on Fridays from now on" is news, and instructs nobody.
+  if (
+    marker.mood === 'statement' &&
+    !/\b(?:you|your|limits|please|rule|no)\b/.test(wording(tokensOf(marker.clause)))
+  )
+    return undefined;
 
   // "... so make that a habit" needs the words before it.
   const pointsBack = says(marker.clause.rest[0], 'that this it them');
@@ -41,5 +68,5 @@ export function instructionIn(
     (pointsBack && marked === 0)
   )
     return undefined;
-  return { clause: { lead: [], subject: [], verbs: [], rest }, covers };
+  return { clause: verbatim(rest), covers, cue: 'rules' };
 }

@@ -7,10 +7,12 @@ import { HABIT_VERBS, SELF_VERBS } from '../vocabulary/verbs.js';
 export type Mood = 'statement' | 'ellipsis' | 'command' | 'question' | 'condition' | 'fragment';
 
 /** Chat leaves question marks off, so this goes by word order. */
-export function startsQuestion([first, second, third]: Token[]): boolean {
+export function startsQuestion([first, ...others]: Token[]): boolean {
+  const [second, third] = others;
   if (is(first, 'WH'))
     return !says(second, 'i we you my our he she they it') && !(says(first, 'when') && !is(second, 'AUX'));
-  if (says(first, 'any anyone anybody anything')) return !is(third, 'AUX') || !is(second, 'NOUN');
+  if (says(first, 'any anyone anybody anything'))
+    return !says(second, 'time') && !others.some((token) => says(token, 'is are must should needs'));
   if (!is(first, 'AUX')) return false;
   const next = is(second, 'NOT') ? third : second;
   if (says(next, 'i you we he she they it there anyone')) return !says(first, 'had being');

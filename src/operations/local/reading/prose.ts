@@ -32,7 +32,7 @@ function isProse(line: string): boolean {
 const POINTS_AHEAD =
   /\b(?:this|these|following|below|here)\b|\b(?:wrote|writes|says?|said|reads|texted|posted|sent(?: me)?|goes)$/i;
 const REWORKS =
-  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to|(?:in|into|to) (?:French|Spanish|German|Italian|Portuguese|Dutch|Japanese|Chinese|English)|how (?:do|would) (?:i|you) say)\b/i;
+  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to|(?:in|into|to) (?:French|Spanish|German|Italian|Portuguese|Dutch|Japanese|Chinese|English)|how (?:do|would) (?:i|you) say|fictional|(?:example|sample) (?:input|text|sentence))\b/i;
 const OWN_WORDS = /\b(?:remember|about (?:me|myself|us)|context|background)\b/i;
 
 /** Where in a line the speaker hands over to a draft or to someone else's words, if they do. */

@@ -165,6 +165,15 @@ function withoutAgent(clause: Clause): Clause | undefined {
  * one can't be resolved, because the claim would not be clear by itself.
  */
 export function resolveReferences(clause: Clause, referents: Referents): Clause | undefined {
+  const { verbs, rest } = clause;
+  // "It's my birthday tomorrow" dates the birthday.
+  if (
+    says(clause.subject[0], 'it') &&
+    says(rest[0], 'my our') &&
+    is(rest.at(-1), 'DATE') &&
+    endOfNounPhrase(rest) === rest.length - 1
+  )
+    return compose(rest.slice(0, -1), verbs, rest.slice(-1));
   if (isEmptySubject(clause)) return undefined;
   const identified = identify(clause, referents.value);
   if (identified) return identified;

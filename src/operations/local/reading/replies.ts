@@ -127,7 +127,7 @@ function fill({ asks, about, body }: Question, answer: Token[]): Clause | undefi
         return /^(?:|for (?:work|a living))$/.test(wording(clause.rest))
           ? compose(
               clause.subject,
-              says(clause.subject[0], 'i') ? 'work' : 'works',
+              [supplied(says(clause.subject[0], 'i') ? 'work' : 'works', 'VERB')],
               is(answer[0], 'DET') ? 'as' : 'as a',
               answer,
             )
@@ -185,7 +185,7 @@ export function shortReply(opening: Utterance | undefined): Token[] | undefined 
   const { clause, mood } = opening;
   const tokens = tokensOf(clause);
   if (mood === 'fragment') return complete(opening, undefined) ? undefined : tokens;
-  if (mood === 'statement' && /^(?:it|that) (?:is|would be) /.test(wording(tokens)))
+  if (mood === 'statement' && /^(?:it|that|he|she) (?:is|would be) /.test(wording(tokens)))
     return clause.rest.some((token) => isNameLike(token) || is(token, 'NUM', 'DATE'))
       ? clause.rest
       : undefined;
@@ -197,6 +197,9 @@ export function shortReply(opening: Utterance | undefined): Token[] | undefined 
 export function joinReply(asked: Token[], reply: Token[], said: Token[]): Clause | undefined {
   const question = readQuestion(asked);
   if (!question || OFFERS.test(wording(asked)) || question.body.length === 0) return undefined;
+  // A word alone, given for "which language?", names one even if it is spelled like a verb.
+  if (reply.length === 1 && question.about.length > 0 && is(reply[0], 'VERB'))
+    return fill(question, [{ ...(reply[0] as Token), tag: 'NAME' }]);
   const first = until(reply, (token) => !says(token, 'just only probably mostly um uh'));
   const answer = trimPunctuation(reply.slice(first)).map((token, index) =>
     index === 0 &&
@@ -213,7 +216,8 @@ export function joinReply(asked: Token[], reply: Token[], said: Token[]): Clause
       !YES.has(token.word) &&
       !NO.has(token.word),
   );
-  const [yes, no] = [YES.has(said[0]?.word ?? ''), NO.has(said[0]?.word ?? '')];
+  // "No pork" answers with more than "no".
+  const [yes, no] = [YES.has(said[0]?.word ?? ''), NO.has(said[0]?.word ?? '') && !is(said[1], 'NOUN')];
   if (informs && !no && !answer.some((token) => is(token, 'NOT'))) return fill(question, answer);
   if (question.asks !== '' || !(yes || no) || (yes && question.body.some((token) => says(token, 'or'))))
     return undefined;

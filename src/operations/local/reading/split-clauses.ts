@@ -23,7 +23,11 @@ const REASONS = 'because since as';
 /** Whether a clause may start here. Chat often marks the place with nothing at all. */
 function isBoundary(tokens: Token[], index: number): boolean {
   const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
-  if (says(token, 'so')) return !is(next, 'ADJ', 'ADV') && !says(next, 'that much many far');
+  if (says(token, 'so'))
+    return (
+      (!is(next, 'ADJ', 'ADV') || is(tokens[index + 2], 'DET', 'POSS') || says(next, 'just only always')) &&
+      !says(next, 'that much many far')
+    );
   if (says(token, SEPARATORS)) return !(says(token, '- –') && token?.glued && next?.glued);
   if (says(token, 'since as'))
     return (
@@ -66,7 +70,10 @@ function hasOwnVerb({ clause, opening }: Utterance, previous: Utterance): boolea
   const verb = finiteOf(clause) as Token;
   const form = formOf(verb.word);
   if (form === 'ing' || (clause.rest.length === 0 && clause.verbs.length === 1))
-    return opening.includes('so');
+    return (
+      opening.includes('so') ||
+      (form === 'ing' && /\b(?:now|these days|nowadays|from .* on)$/.test(wording(clause.rest)))
+    );
   if (previous.mood === 'command' && clause.verbs.some((token) => is(token, 'NOT')))
     return clause.rest.length > 0;
   const follows = previous.mood === 'statement' || previous.mood === 'ellipsis';

@@ -2,6 +2,7 @@ import { describeDate, describeWhen } from '../dates/describe-date.js';
 import type { DateMention } from '../dates/find-dates.js';
 import { type Clause, isProgressive, tenseOf, verbOf } from '../english/clause.js';
 import { formOf, thirdPerson } from '../english/inflect.js';
+import { isNameLike } from '../english/noun-phrase.js';
 import { is, render, says, supplied, type Token, until } from '../english/token.js';
 import { MODALS } from '../vocabulary/grammar.js';
 
@@ -130,7 +131,7 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
   const keepsCase =
     !hedged &&
     (is(first, 'CODE') ||
-      first?.word.includes('-') ||
+      (first?.word.includes('-') && isNameLike(first)) ||
       (text.startsWith(name) && name !== 'the user') ||
       /^\w[a-z]*[A-Z]/.test(text));
   return `${keepsCase ? text : text.charAt(0).toUpperCase() + text.slice(1)}${text.endsWith('.') ? '' : '.'}`;

@@ -109,7 +109,7 @@ function isStandingCommand(clause: Clause, { cues, amongPeople }: Setting): bool
 }
 
 function isPermission(clause: Clause, setting: Setting): boolean {
-  const words = wording(tokensOf(clause));
+  const words = wording([...clause.subject, ...clause.verbs, ...clause.rest, ...clause.lead]);
   if (setting.amongPeople || (CONVERSATIONAL_VERBS.has(verbOf(clause)) && !STANDING.test(words)))
     return false;
   const permits =
@@ -154,6 +154,9 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
       (specific || says(clause.subject[0], 'we') || !setting.asking)
     );
   const isAfter =
+    (verb === 'expect' &&
+      isProgressive(clause) &&
+      rest.some((token) => isCompanion(token) || says(token, 'twins'))) ||
     (verb === 'look' && says(rest[0], 'for after')) ||
     (verb === 'think' && isProgressive(clause) && says(rest[0], 'of about'));
   if (CONVERSATIONAL_VERBS.has(verb) && !isAfter) {
@@ -171,7 +174,8 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
     return (
       specific || STANDING.test(wording(tokensOf(clause))) || (setting.amongPeople && !TASK_VERBS.has(verb))
     );
-  if (modal === 'can' && TASK_VERBS.has(verb) && verb !== 'have') return specific && !setting.asking;
+  if (modal === 'can' && TASK_VERBS.has(verb) && !/^(?:have|do|handle)$/.test(verb))
+    return specific && !setting.asking;
   if (WANTING_VERBS.has(verb) && tenseOf(clause) !== 'past')
     return (
       isLastingWish(clause, setting) ||
@@ -227,7 +231,11 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     /\b(?:always|never|ha(?:s|ve) to|needs? to)\b/.test(words);
   const passing =
     isProgressive(clause) ||
-    tokens.some((token) => MALFUNCTIONS.has(is(token, 'VERB') ? baseOf(token.word) : token.word));
+    tokens.some(
+      (token, index) =>
+        MALFUNCTIONS.has(is(token, 'VERB') ? baseOf(token.word) : token.word) &&
+        !(is(token, 'NOUN', 'ADJ') && is(tokens[index + 1], 'NOUN')),
+    );
   if (
     !setting.amongPeople &&
     passing &&
@@ -238,7 +246,10 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   )
     return false;
   if (owned) return !ON_SCREEN.has(headOf(subject) ?? '') || isSpecific(rest);
-  if (ON_SCREEN.has(headOf(subject) ?? '') && !isPlural(subject.at(-1)?.word ?? '') && !obliges) return false;
+  const isNamed =
+    subject.filter((token) => is(token, 'NOUN', 'NAME', 'CODE', 'ADJ')).length > 1 &&
+    (obliges || isSpecific(rest));
+  if (ON_SCREEN.has(headOf(subject) ?? '') && !isPlural(subject.at(-1)?.word ?? '') && !isNamed) return false;
   const mentionsSpeaker = tokens.some((token) => FIRST_PERSON.has(token.word));
   if (
     mentionsSpeaker &&

@@ -13,7 +13,7 @@ export interface AttributeWording {
 export const ATTRIBUTES: Record<string, AttributeWording> = {
   lives_in: {
     verbs: `live in, reside in, be based in, be based out of, be located in, move to, move into, relocate to,
-      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to`,
+      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to, rent in`,
     nouns: 'home, city, town, residence, location, home base, place, flat, apartment, house',
     names: 'location',
   },
@@ -60,7 +60,11 @@ export const ATTRIBUTES: Record<string, AttributeWording> = {
   name: { verbs: 'be called, be named, go by', nouns: 'name, full name', names: 'person' },
   age: { verbs: 'turn', nouns: 'age' },
   drives: { verbs: 'drive', nouns: 'car, vehicle, daily driver' },
-  banks_with: { verbs: 'bank with, bank at', nouns: 'bank', names: 'organization' },
+  banks_with: {
+    verbs: 'bank with, bank at',
+    nouns: 'bank, bank account, current account, checking account, banking',
+    names: 'organization',
+  },
   insured_by: {
     verbs: 'be insured with, be insured by, be insured through',
     nouns: 'insurer, insurance',

@@ -3,6 +3,7 @@ import { byPhrase, words } from './lists.js';
 /** Words that are compared as one. */
 export const SYNONYMS = byPhrase({
   allergy: 'allergic',
+  married: 'marry, marriage',
   diabetes: 'diabetic',
   asthma: 'asthmatic',
   celiac: 'coeliac',
@@ -80,17 +81,17 @@ export const SYNONYMS = byPhrase({
 export const LIGHT_VERBS =
   words(`be have do get go make take use run keep put set give come pay need require happen
   hold listen sit locate base host store write call name start begin become turn follow play practise practice
-  suffer stay remain continue spend decide choose pick settle opt agree stick last`);
+  suffer stay remain continue spend decide choose pick settle opt agree stick last own`);
 
 /** The same, for other words. */
 export const LIGHT_WORDS =
-  words(`use name called based type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
+  words(`use name called based last type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
   more good great severe permanently completely`);
 
 /** Adverbs and the like which say that things were different before. */
 export const RECENCY =
-  /\b(?:now|nowadays|these days|currently|lately|actually|new|from now on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|started|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
+  /\b(?:now|nowadays|these days|currently|lately|finally|actually|new|from now on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
 
 /** They say that a value stands beside another. */
 export const ADDITION =
@@ -122,5 +123,12 @@ export const FACETS =
 
 /** One ends a thing by ending one of these: "my Audible subscription", "the job at Acme". */
 export const TIES = words(
-  'subscription membership account plan contract job work role habit lesson course thing',
+  'subscription membership account plan contract job work role habit lesson course thing position',
 );
+
+/** States that say another is over, under the word for that other. */
+export const LAPSED = byPhrase({
+  job: 'unemployed, jobless, retired, redundant',
+  married: 'divorced, widowed',
+  alcohol: 'teetotal, sober',
+});

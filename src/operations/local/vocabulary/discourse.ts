@@ -36,9 +36,10 @@ export const CUES = {
     /\b(?:typo|correction|i meant|misspoke|mistyped|scratch that|make that|my bad|my mistake|oops|whoops|wait ,? ?no|no ,? ?wait|hang on|changed my mind|change of plans?|(?:i|that) (?:\w+ ){1,4}wrong|ignore (?:that|what i said)|should (?:be|have said))\b/,
   decision: /\b(?:decided|decision|settled|we (?:have )?agreed|final call|verdict)\b/,
   lesson:
-    /\b(?:lessons?|turn(?:s|ed) out|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit) (?:is|was)|note to self)\b/,
+    /\b(?:lessons?|turn(?:s|ed) out|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit|cause) (?:is|was)|the bug was|(?:was|were) caused by|note to self)\b/,
   rules:
     /\b(?:rules?|conventions?|guidelines?|policy|preferences|standing instructions?)\b(?: \w+){0,4} ?[:.]/,
+  question: /^open question\b/,
   assumption: /\b(?:for now|for the time being|until we know|working assumption)\b/,
 };
 export type Cue = keyof typeof CUES;
@@ -71,11 +72,11 @@ export const PASTING =
 
 /** Marks an instruction as meant for later turns too. */
 export const STANDING =
-  /\b(?:always|never|whenever|from now on|from here on|going forward|moving forward|in (?:the )?future|(?:every|each|any) time|by default|as a rule|at all times|(?:not|do not) ever|no longer|any ?more|without (?:asking|checking|telling|my)|(?:in|for|on|across) (?:this|the|our|my) (?:whole )?(?:repo|repository|project|codebase|team|monorepo)|(?:before|after) (?:every|each|any|you|\w+ing)|when (?:you|i ask|\w+ing)|for (?:every|each|all)|(?:your|all) (?:answers|replies|responses))\b/;
+  /\b(?:always|never|whenever|from now on|from here on|going forward|moving forward|in (?:the )?future|(?:every|each|any) time|by default|as a rule|at all times|(?:not|do not) ever|no longer|any ?more|without (?:asking|checking|telling|my)|(?:in|for|on|across) (?:this|the|our|my) (?:whole )?(?:repo|repository|project|codebase|monorepo)|(?:before|after) (?:every|each|any|you|\w+ing)|when (?:you|i ask|\w+ing)|for (?:every|each|all)|(?:your|all) (?:answers|replies|responses))\b/;
 
 /** Marks a whole sentence as a standing instruction, however it is put together. */
 export const INSTRUCTING =
-  /\b(?:from (?:now|here) on|(?:going|moving) forward|in future|(?:whenever|(?:every|each|any) time) (?:you|i ask)|(?:every|each|any|all)(?: \w+){1,2} you (?!can|need|want|have|know|are|do\b)\w+|standing (?:request|rule|order for you|instruction)|(?:house|ground|new|golden|hard) rule|always please|please , always|off[ -]limits)\b|^no (?:more \w|.* (?:in|on|across) (?:this|the|our) (?:repo|repository|project|codebase)\b)/;
+  /\b(?:from (?:now|here) on|(?:going|moving) forward|in future|(?:whenever|(?:every|each|any) time) (?:you|i ask)|(?:every|each|any|all)(?: \w+){1,2} you (?!can|need|want|have|know|are|do\b)\w+|standing (?:request|rule|order for you|instruction)|(?:house|ground|new|golden|hard) rule|next time (?!i |we )|(?:everything|anything) you (?:write|send|draft|make)|, always$|always please|please , always|off[ -]limits)\b|^no (?:more \w|.* (?:in|on|across) (?:this|the|our) (?:repo|repository|project|codebase)\b)/;
 
 export const YES = words('yes yeah yea yep yup sure correct definitely absolutely');
 export const NO = words('no nope nah never none');

@@ -18,7 +18,8 @@ export const RELATIONS: ReadonlySet<string> = new Set([
   ...MEN,
   ...words(`partner spouse ex parent child children kid baby toddler twin sibling cousin grandparent grandchild friend
     buddy mate pal neighbour neighbor roommate flatmate housemate colleague coworker co-worker teammate classmate boss
-    manager supervisor mentor advisor adviser landlord landlady client cofounder co-founder intern doctor gp dentist
+    manager supervisor mentor advisor adviser landlord landlady client cofounder co-founder intern doctor doc gp dentist
+
     therapist vet trainer coach tutor teacher accountant lawyer hairdresser barber physio nanny eldest youngest`),
 ]);
 

@@ -39,15 +39,18 @@ export const DISLIKING = phrases(`hate, dislike, detest, loathe, despise, go off
 
 /** What follows these no longer holds. */
 export const ENDING =
-  phrases(`stop, quit, give up on, give up, leave, drop, cancel, sell, ditch, abandon, retire from,
+  phrases(`stop, quit, give up on, give up, graduate from, sell, ditch, abandon, retire from,
   resign from, get rid of, break up with, split up with, split from, divorce, move out of, move away from, move off,
   migrate off, be done with, be off, come off, remove, discontinue, deprecate, decommission, shut down, scrap, cut out,
   drop out of, step down as, step down from, lay off from, fire from, rehome, give away, outgrow, grow out of,
-  recover from, pay off, finish, unsubscribe from, uninstall, call off, close, end, lose, retire, revoke, lift,
+  recover from, pay off, unsubscribe from, uninstall, call off, retire, revoke,
   pull out of, pull out from, back out of, withdraw from, step back from, step away from, walk away from, opt out of,
   bow out of, pack in, jack in, bin, axe, kill, kill off, chuck, dump, junk, shelve, sunset, phase out, rip out, tear out,
   strip out, tear down, take down, turn off, switch off, wind down, delete, disable, get off, wean off, swear off,
   let go of, part with, part ways with, do away with, trade in, hand in, terminate, kick, be finished with`);
+
+/** These end a thing or merely happen to it, as its wording shows. */
+export const MAYBE_ENDING = phrases('leave, drop, cancel, finish, close, end, lose, lift');
 
 /** Their subject is no more. */
 export const PERISHING =
@@ -116,3 +119,10 @@ export const PLANNING_VERBS = words('want plan hope intend think consider aim dr
 
 /** Light verbs that are also things to do for their own sake. */
 export const ACTIVITIES = words('run write');
+
+/** Phrases, under the one verb that says the same. */
+export const PLAINER = byPhrase({
+  wakes: 'get up, wake up',
+  sleeps: 'go to bed, go to sleep',
+  goes: 'end up',
+});
