@@ -27,7 +27,7 @@ export function serveUntilStopped(
   const { signal } = cli.longRunning;
   return cli.withStore(async (store) => {
     const { startServer } = await import('../http/start-server.js');
-    const server = await startServer(store, options, log);
+    const server = await startServer(store, { ...options, subject: cli.subject }, log);
     try {
       await onListening(server);
       if (!signal.aborted) await once(signal, 'abort');

@@ -14,6 +14,7 @@ import { authenticate } from './guards/authenticate.js';
 import { localOnly } from './guards/local-only.js';
 import type { HttpEnv } from './http-context.js';
 import { observe } from './observe.js';
+import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
 import { subjectRoute } from './routes/subject-route.js';
 import { subjectsRoute } from './routes/subjects-route.js';
 import type { Services } from './services.js';
@@ -61,6 +62,8 @@ export function createApp(services: Services): Hono<HttpEnv> {
     await next();
     context.header('Cache-Control', 'no-store');
   });
+  app.use('/mcp', identify);
+  for (const path of MCP_PATHS) app.all(path, mcpRoute(services));
   addRoutes(app, [
     ['GET', SUBJECTS_PATH, subjectsRoute(services)],
     ...endpointList.map(([name, endpoint]): Route => {

@@ -15,6 +15,8 @@ export const serverOptionsSchema = z.object({
   host: z.string().min(1).default('127.0.0.1'),
   /** 0 takes any free port. */
   port: z.int().min(0).max(65_535).default(7733),
+  /** Whose memory `/mcp` serves. */
+  subject: z.string().min(1).default('default'),
   /** Always so beyond loopback. */
   requireKey: z.boolean().default(false),
   /** Pages elsewhere that may call the API from a browser. */

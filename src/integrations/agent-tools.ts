@@ -4,15 +4,15 @@ import type { Memory } from '../memory/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/surface.js';
 import { dayOf } from '../memory/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
+import { rememberOptionsSchema } from '../store/core-schemas.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
 /** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */
-export interface AgentTool<
-  Input extends z.ZodObject = z.ZodObject,
-  Output extends z.ZodObject = z.ZodObject,
-> {
+export interface AgentTool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   description: string;
   readOnly: boolean;
+  /** It changes what is there, rather than adding to it. */
+  destructive?: boolean;
   input: Input;
   output: Output;
   run(memory: SubjectMemory, input: z.output<Input>): Promise<z.input<Output>>;
@@ -50,10 +50,14 @@ export const agentTools = {
     description:
       'Search long-term memory: facts, preferences, decisions and past messages. Use it when earlier conversations may matter.',
     readOnly: true,
-    input: z.strictObject({ query: z.string().describe('What to look for, in plain words.') }),
+    input: z.strictObject({
+      query: z.string().describe('What to look for, in plain words.'),
+      limit: z.number().optional().describe('The most hits; 10 by default.'),
+      asOf: z.string().optional().describe('An ISO date, to learn what was true then.'),
+    }),
     output: z.object({ hits: z.array(briefSchema), notices: z.array(z.string()) }),
-    async run(memory, { query }) {
-      const { hits, notices } = await memory.recall(query);
+    async run(memory, { query, limit, asOf }) {
+      const { hits, notices } = await memory.recall(query, { limit, asOf: asOf || undefined });
       return { hits: hits.map(briefHit), notices };
     },
   }),
@@ -85,16 +89,17 @@ export const agentTools = {
   }),
   remember: defineTool({
     description:
-      'Keep something that will matter in later conversations, as a statement that can be understood on its own.',
+      'Keep something that will matter in later conversations, as a statement that can be understood on its own, such as "The user prefers tabs." If it would replace what a person said, it waits for their review.',
     readOnly: false,
-    input: z.strictObject({ text: z.string() }),
+    input: z.strictObject({ text: z.string(), kind: rememberOptionsSchema.shape.kind }),
     output: writtenSchema,
-    run: async (memory, { text }) => written((await memory.remember(text)).results),
+    run: async (memory, { text, kind }) => written((await memory.remember(text, { kind })).results),
   }),
   correct: defineTool({
     description:
       'Reword a memory that is wrong. If it was right and things have since changed, use remember.',
     readOnly: false,
+    destructive: true,
     input: z.strictObject({ id, text: z.string().describe('The whole statement, corrected.') }),
     output: writtenSchema,
     run: async (memory, input) => written([await memory.correct(input.id, input.text)]),
@@ -102,9 +107,11 @@ export const agentTools = {
   retract: defineTool({
     description: 'Mark a memory as no longer true. Its history is kept.',
     readOnly: false,
-    input: z.strictObject({ id, reason: z.string() }),
+    destructive: true,
+    input: z.strictObject({ id, reason: z.string().optional().describe('Why, for its history.') }),
     output: writtenSchema,
-    run: async (memory, input) => written([await memory.retract(input.id, { reason: input.reason })]),
+    run: async (memory, input) =>
+      written([await memory.retract(input.id, { reason: input.reason || undefined })]),
   }),
   feedback: defineTool({
     description: 'Say whether following a memory helped or did harm. Rules gain or lose standing by it.',
@@ -121,7 +128,12 @@ function written(outcomes: Outcome[]): z.input<typeof writtenSchema> {
       action,
       id: affected[0]?.memoryId,
       claim,
-      note: action === 'held' ? `Not in effect until a person reviews it. ${reason}` : undefined,
+      note:
+        action === 'held'
+          ? `Not in effect until a person reviews it. ${reason}`
+          : affected.length === 0
+            ? reason
+            : undefined,
     })),
   };
 }

@@ -1,0 +1,83 @@
+import { consolidateInBackground } from '../../consolidate/background/background.js';
+import { repositoryScope } from '../../integrations/repository-scope.js';
+import type { McpOptions } from '../../mcp/create-server.js';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import type { Store } from '../../store/open-store.js';
+import type { Cli, DefineCommand } from '../cli.js';
+import { examples, GROUPS } from '../help.js';
+import { logToStderr } from '../serving.js';
+
+interface Flags {
+  directory?: string;
+  readOnly?: boolean;
+  trustAgent?: boolean;
+  stagingTools?: boolean;
+  verbose?: boolean;
+}
+
+export const define: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.connect)
+    .description('serve memory to an MCP client on stdin and stdout')
+    .option(
+      '--directory <path>',
+      "take the scope from this folder's git repository (default: the current one)",
+    )
+    .option('--read-only', 'offer no tool that writes')
+    .option('--trust-agent', 'let the agent change what a person stated, without review')
+    .option('--staging-tools', "let the client's model decide which candidates become memories")
+    .option('--verbose', 'log each call on stderr')
+    .addHelpText('after', examples('sediment mcp', 'sediment --subject maya --scope billing mcp --read-only'))
+    .action((flags: Flags) => {
+      const leavesDeciding = flags.stagingTools && cli.settings.decider !== 'person';
+      return cli.withStore(
+        (store) => serve(cli, store, flags),
+        leavesDeciding ? { decider: 'external' } : {},
+      );
+    });
+};
+
+async function serve(cli: Cli, store: Store, flags: Flags): Promise<void> {
+  const [{ createMcpServer }, { serveOverStdio }, { internalsOf }] = await Promise.all([
+    import('../../mcp/create-server.js'),
+    import('../../mcp/serve-stdio.js'),
+    import('../../store/open-store.js'),
+  ]);
+  const { directory = process.cwd(), readOnly, stagingTools, trustAgent, verbose } = flags;
+  const { scope = repositoryScope(directory), speaker, language } = cli.settings;
+  const writer = trustAgent ? 'trusted_agent' : 'agent';
+  const memory = store.subject(cli.subject, { scope, speaker, writer, sharePersonal: true });
+  const log = verbose ? logToStderr : () => {};
+  const onError = (error: unknown): void => cli.notify(messageOf(error));
+  const background = readOnly
+    ? undefined
+    : consolidateInBackground(internalsOf(store), {
+        onError,
+        onTurn: (_subject, { episodes, applied, held, paused }) => {
+          log({ event: 'consolidated', episodes, applied, held });
+          if (paused) cli.notify(paused.message);
+        },
+      });
+
+  const around: McpOptions['around'] = async ({ name, writes }, run) => {
+    const start = performance.now();
+    let code: string | undefined;
+    try {
+      return await run();
+    } catch (error) {
+      code = error instanceof SedimentError ? error.code : 'internal';
+      if (code === 'internal') onError(error);
+      throw error;
+    } finally {
+      log({ event: 'call', name, code, ms: Math.round(performance.now() - start) });
+      if (writes) background?.wake();
+    }
+  };
+  log({ event: 'listening', scope });
+  try {
+    const createServer = () => createMcpServer({ memory, readOnly, stagingTools, language, around });
+    await serveOverStdio(createServer, { signal: cli.longRunning.signal, onError });
+  } finally {
+    await background?.stop();
+  }
+}

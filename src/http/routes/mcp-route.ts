@@ -1,0 +1,69 @@
+import type { Handler } from 'hono';
+import { z } from 'zod';
+import type { McpOptions } from '../../mcp/create-server.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { subjectOptionsSchema } from '../../store/core-schemas.js';
+import { internalsOf } from '../../store/open-store.js';
+import { queryReader, refuseLeftovers } from '../api/query-string.js';
+import { codeOf, describeForLog } from '../failure.js';
+import { authorize } from '../guards/authenticate.js';
+import type { HttpContext, HttpEnv } from '../http-context.js';
+import type { Services } from '../services.js';
+import { readJson } from './read-body.js';
+
+export const MCP_PATHS = ['/mcp', '/v1/subjects/:subject/mcp'];
+
+const querySchema = subjectOptionsSchema.extend({
+  writer: z.enum(['agent', 'trusted_agent']).default('agent'),
+  sharePersonal: z.boolean().default(true),
+  stagingTools: z.boolean().optional(),
+});
+const readQuery = queryReader(querySchema, String);
+
+/** MCP over streamable HTTP. It keeps no session, so any server can answer any request. */
+export function mcpRoute(services: Services): Handler<HttpEnv> {
+  const { store, settings, lanes, log } = services;
+  return async (context) => {
+    const { grant, requestId } = context.var;
+    const request = context.req.raw;
+    const subject = subjectOf(context, settings.subject);
+    authorize(grant, subject, 'read');
+    const query = new URL(request.url).searchParams;
+    const { stagingTools, ...binding } = parseInput(querySchema, readQuery(query), 'query');
+    refuseLeftovers(query);
+
+    const around: McpOptions['around'] = async ({ writes }, run) => {
+      try {
+        const result = await lanes.quick.run(request.signal, run);
+        if (writes) services.onWrite();
+        return result;
+      } catch (error) {
+        if (codeOf(error) === 'internal') log({ event: 'failure', id: requestId, ...describeForLog(error) });
+        throw error;
+      }
+    };
+    const options: McpOptions = {
+      memory: store.subject(subject, binding),
+      readOnly: grant.access !== 'write',
+      language: internalsOf(store).workspace(subject).settings.language,
+      stagingTools,
+      around,
+    };
+    const parsedBody = request.method === 'POST' ? await readJson(request, settings.maxBodyMib) : undefined;
+    const [{ createMcpHandler }, { createMcpServer }] = await Promise.all([
+      import('@modelcontextprotocol/server'),
+      import('../../mcp/create-server.js'),
+    ]);
+    // Nothing is ever pushed to a client, so none may hold a stream open to listen.
+    return createMcpHandler(() => createMcpServer(options), { maxSubscriptions: 0 }).fetch(request, {
+      parsedBody,
+    });
+  };
+}
+
+/** The path's subject; without one, that of a key for a single subject, or else the server's own. */
+function subjectOf(context: HttpContext, fallback: string): string {
+  const { subjects, prefixes } = context.var.grant;
+  const keysOwn = subjects.length === 1 && prefixes.length === 0 ? subjects[0] : undefined;
+  return context.req.param('subject') ?? keysOwn ?? fallback;
+}

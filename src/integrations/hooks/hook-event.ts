@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+
+/** Far above any prompt that fits a model's window. */
+const LONGEST_EVENT = 32 * 2 ** 20;
+
+/** The events that Sediment is installed for, with each one's time limit in seconds. */
+export const HOOK_TIMEOUTS = {
+  SessionStart: 15,
+  UserPromptSubmit: 15,
+  Stop: 15,
+  PreCompact: 15,
+  SessionEnd: 5,
+};
+
+/** The host adds fields often, so only these are looked at. */
+const eventSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string().nullish(),
+  transcript_path: z.string().nullish(),
+  cwd: z.string().nullish(),
+  prompt: z.string().nullish(),
+});
+export type HookEvent = z.infer<typeof eventSchema>;
+
+export async function readHookEvent(input: NodeJS.ReadableStream): Promise<HookEvent> {
+  let text = '';
+  for await (const chunk of input.setEncoding('utf8')) {
+    text += chunk;
+    if (text.length > LONGEST_EVENT)
+      throw new SedimentError('limit_exceeded', 'stdin: the event is too large.');
+  }
+  let event: unknown;
+  try {
+    event = JSON.parse(text.trim());
+  } catch (cause) {
+    throw new SedimentError('invalid_input', `stdin: not a hook event in JSON. ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+  return parseInput(eventSchema, event, 'event');
+}

@@ -1,0 +1,78 @@
+import { appendFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { consolidateInBackground } from '../../consolidate/background/background.js';
+import { measureBacklog } from '../../consolidate/background/claim-subject.js';
+import { messageOf } from '../../memory/errors.js';
+import { internalsOf, type Store } from '../../store/open-store.js';
+import { Bookmarks } from './bookmarks.js';
+import { capture } from './capture.js';
+import { WorkerLock } from './worker-lock.js';
+
+/** Long enough for a transcript to catch up with the event that announced it. */
+const IDLE_MS = 3_000;
+
+const LONGEST_LOG = 2 ** 20;
+
+type WithStore = (use: (store: Store) => Promise<void>) => Promise<void>;
+
+/** Captures what hooks left unread and consolidates, until there has been nothing to do for a while. */
+export async function runHookWorker(
+  folder: string,
+  withStore: WithStore,
+  signal: AbortSignal,
+): Promise<void> {
+  const lock = new WorkerLock(folder);
+  if (!lock.take()) return;
+  const bookmarks = new Bookmarks(folder);
+  let hasFailed = false;
+  const onError = (error: unknown): void => {
+    hasFailed = true;
+    log(folder, messageOf(error));
+  };
+
+  async function catchUp(store: Store): Promise<number> {
+    let added = 0;
+    for (const bookmark of bookmarks.behind()) {
+      await capture(store, bookmarks, bookmark).then((count) => {
+        added += count;
+      }, onError);
+    }
+    return added;
+  }
+
+  async function consolidateUntilIdle(store: Store): Promise<void> {
+    const background = consolidateInBackground(internalsOf(store), {
+      untilIdleForMs: IDLE_MS,
+      onError,
+      onTurn: (_subject, { paused, notices }) => {
+        for (const message of [...notices, ...(paused ? [paused.message] : [])]) log(folder, message);
+      },
+    });
+    const stop = (): void => void background.stop();
+    signal.addEventListener('abort', stop);
+    await background.finished.finally(() => signal.removeEventListener('abort', stop));
+  }
+
+  let holdsLock = true;
+  await withStore(async (store) => {
+    await catchUp(store);
+    while (holdsLock && !signal.aborted) {
+      hasFailed = false;
+      await consolidateUntilIdle(store);
+      // Released before the last look: a hook that comes after it starts a new worker, so no work is stranded.
+      lock.release();
+      holdsLock = false;
+      const hasMore =
+        (await catchUp(store)) > 0 || (!hasFailed && (await measureBacklog(internalsOf(store))).subjects > 0);
+      holdsLock = hasMore && lock.take();
+    }
+  }).catch(onError);
+  if (holdsLock) lock.release();
+}
+
+/** The worker has no terminal, so this is where a person finds out what went wrong. */
+function log(folder: string, message: string): void {
+  const path = join(folder, 'worker.log');
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG) rmSync(path);
+  appendFileSync(path, `${new Date().toISOString()} ${message}\n`);
+}

@@ -1,0 +1,97 @@
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import { SedimentError } from '../../memory/errors.js';
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** A settings file that is edited in place, so that its order, comments, indentation and line ends stay the user's. */
+export class JsonDocument {
+  readonly #mark: string;
+  #text: string;
+
+  constructor(
+    private readonly name: string,
+    source: string,
+  ) {
+    this.#mark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
+    this.#text = source.trim() === '' ? '{}\n' : source.slice(this.#mark.length);
+    this.expect([], 'object');
+  }
+
+  get text(): string {
+    return this.#mark + this.#text;
+  }
+
+  get(path: JSONPath): unknown {
+    const node = this.#nodeAt(path);
+    // The parser's objects have no prototype, which deep comparisons would see.
+    return node && JSON.parse(JSON.stringify(getNodeValue(node)));
+  }
+
+  /** Refuses to go on if something else stands where an object or a list belongs. */
+  expect(path: JSONPath, type: 'object' | 'array'): void {
+    const node = this.#nodeAt(path);
+    if (node && node.type !== type)
+      throw this.#refusal(`${path.join('.') || 'its content'} is not an ${type}`);
+  }
+
+  /** In a list, the index -1 appends. */
+  set(path: JSONPath, value: unknown): void {
+    const indentation = /^[ \t]+(?=")/m.exec(this.#text)?.[0] ?? '  ';
+    const formattingOptions = {
+      insertSpaces: !indentation.startsWith('\t'),
+      tabSize: indentation.length,
+      eol: this.#text.includes('\r\n') ? '\r\n' : '\n',
+    };
+    this.#text = applyEdits(this.#text, modify(this.#text, [...path], value, { formattingOptions }));
+  }
+
+  /** Removes a value, and then each container around it that this leaves empty. */
+  remove(path: JSONPath): void {
+    const parentPath = path.slice(0, -1);
+    const [node, parent] = [this.#nodeAt(path), this.#nodeAt(parentPath)];
+    if (!node || !parent?.children) return;
+    if (parent.children.length === 1 && parentPath.length > 0) {
+      this.remove(parentPath);
+      return;
+    }
+    // The library's own removal takes the neighbours' comments with it.
+    const member = node.parent?.type === 'property' ? node.parent : node;
+    const previous = parent.children[parent.children.indexOf(member) - 1];
+    const end = member.offset + member.length;
+    const comma = /^\s*,/.exec(this.#text.slice(end))?.[0] ?? '';
+    let before = this.#text.slice(0, member.offset).trimEnd();
+    if (!comma && previous) {
+      const gap = previous.offset + previous.length;
+      before = before.slice(0, gap) + before.slice(gap).replace(/^\s*,/, '');
+    }
+    const after = this.#text.slice(end + comma.length);
+    const followsLineComment = /\/\/[^\n"]*$/.test(before) && !/^\r?\n/.test(after);
+    this.#text =
+      before +
+      (followsLineComment ? '\n' : '') +
+      (before.endsWith('{') ? after.replace(/^\s*\}/, '}') : after);
+  }
+
+  #nodeAt(path: JSONPath): Node | undefined {
+    const errors: ParseError[] = [];
+    const root = parseTree(this.#text, errors, { allowTrailingComma: true });
+    const [error] = errors;
+    if (!error) return root && findNodeAtLocation(root, path);
+    const line = this.#text.slice(0, error.offset).split('\n').length;
+    throw this.#refusal(`it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
+  }
+
+  #refusal(problem: string): SedimentError {
+    return new SedimentError('invalid_input', `Can't edit ${this.name}: ${problem}. Nothing was changed.`);
+  }
+}
