@@ -58,14 +58,15 @@ export class JsonDocument {
   /** Removes a value, and then each container around it that this leaves empty. */
   remove(path: JSONPath): void {
     const parentPath = path.slice(0, -1);
-    const [node, parent] = [this.#nodeAt(path), this.#nodeAt(parentPath)];
-    if (!node || !parent?.children) return;
+    const node = this.#nodeAt(path);
+    const member = node?.parent?.type === 'property' ? node.parent : node;
+    const parent = member?.parent;
+    if (!member || !parent?.children) return;
     if (parent.children.length === 1 && parentPath.length > 0) {
       this.remove(parentPath);
       return;
     }
     // The library's own removal takes the neighbours' comments with it.
-    const member = node.parent?.type === 'property' ? node.parent : node;
     const previous = parent.children[parent.children.indexOf(member) - 1];
     const end = member.offset + member.length;
     const comma = /^\s*,/.exec(this.#text.slice(end))?.[0] ?? '';
