@@ -6,6 +6,7 @@
 #   npm test
 #   stop_model_servers
 #
+# Each server gets one thread. Several wait for each other in a spin, which on a busy machine is many times slower.
 # Programs and the model are kept under SEDIMENT_CI_HOME, so only the first run downloads them.
 
 MODEL_SERVERS_HOME="${SEDIMENT_CI_HOME:-/opt/sediment-ci}"
@@ -33,8 +34,8 @@ start_model_servers() {
   # llama.cpp serves the GGUF file that Ollama converted.
   weights=$(HOME="$data" OLLAMA_HOST="$ollama" "$bin/ollama" show smollm2 --modelfile | sed -n 's/^FROM //p')
   llama=$(_free_port)
-  "$MODEL_SERVERS_HOME/llama.cpp/bin/llama-server" --model "$weights" --chat-template chatml \
-    --ctx-size 4096 --parallel 1 --host 127.0.0.1 --port "$llama" >"$data/llama.log" 2>&1 &
+  OMP_NUM_THREADS=1 "$MODEL_SERVERS_HOME/llama.cpp/bin/llama-server" --model "$weights" --chat-template chatml \
+    --ctx-size 4096 --threads 1 --parallel 1 --host 127.0.0.1 --port "$llama" >"$data/llama.log" 2>&1 &
   MODEL_SERVERS_PIDS+=($!)
   _await_server "http://127.0.0.1:$llama/health" "$data/llama.log" || return
 
@@ -69,6 +70,7 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread 1
 MODELFILE
 }
 
