@@ -76,7 +76,7 @@ async function compare(
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim)) return row.stale ? 'consistent' : 'duplicate';
   // That someone moved is no record of where they live: only the attribute can be updated later.
-  if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
+  if (observed && comparing.registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
 
   const itemOf = (id: string, written: Statement, saidAt: number, speaker?: string | null): Told => {
