@@ -5,9 +5,9 @@ import type { RunningServer } from '../http/start-server.js';
 import { integer } from './arguments.js';
 import type { Cli } from './cli.js';
 
-export function withPortOption(command: Command): Command {
+export function withPortOption(command: Command, byDefault: string): Command {
   return command.addOption(
-    new Option('--port <n>', 'the port, or 0 for any free one (default: 7733)')
+    new Option('--port <n>', `the port to listen on (default: ${byDefault})`)
       .env('SEDIMENT_PORT')
       .argParser(integer),
   );

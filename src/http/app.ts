@@ -17,6 +17,7 @@ import { observe } from './observe.js';
 import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
 import { subjectRoute } from './routes/subject-route.js';
 import { subjectsRoute } from './routes/subjects-route.js';
+import { addWebPage } from './routes/web-page.js';
 import type { Services } from './services.js';
 
 const SELF = ["'self'"];
@@ -89,6 +90,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
       'Content-Type': metrics.registry.contentType,
     });
   });
+  addWebPage(app);
   return app;
 }
 

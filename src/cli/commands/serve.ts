@@ -6,7 +6,7 @@ import { examples, GROUPS } from '../help.js';
 import { logToStderr, serveUntilStopped, withPortOption } from '../serving.js';
 
 export const define: DefineCommand = (command, cli) => {
-  withPortOption(command)
+  withPortOption(command, '7733; 0 takes any free one')
     .helpGroup(GROUPS.connect)
     .description('serve the HTTP API, MCP and the web page')
     .addOption(

@@ -1,0 +1,72 @@
+import type { Episode, Memory } from './types.js';
+
+export const KINDS: Record<Memory['kind'], string> = {
+  fact: 'Fact',
+  event: 'Event',
+  relation: 'Relation',
+  preference: 'Preference',
+  constraint: 'Constraint',
+  decision: 'Decision',
+  working_assumption: 'Assumption',
+  open_question: 'Open question',
+  lesson: 'Lesson',
+  rule: 'Rule',
+  insight: 'Insight',
+  summary: 'Summary',
+};
+
+const DAY = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  timeZone: 'UTC',
+});
+const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', year: 'numeric', timeZone: 'UTC' });
+
+/** A time is written in its speaker's offset, so its first ten characters are their date wherever it is read. */
+export function day(time: string): string {
+  return DAY.format(new Date(time.slice(0, 10)));
+}
+
+export function month(time: string): string {
+  return MONTH.format(new Date(time.slice(0, 10)));
+}
+
+/** A date, no more exactly than it was said. */
+export function roughly(date: string, precision: Memory['precision']): string {
+  if (precision === 'year') return date.slice(0, 4);
+  if (precision === 'month') return month(date);
+  return precision === 'week' ? `week of ${day(date)}` : day(date);
+}
+
+/** When a memory began or happened, or else was first said. */
+export function dateOf({ validFrom, precision, evidence }: Memory): string | undefined {
+  if (validFrom === null) return undefined;
+  const began = Date.parse(validFrom);
+  // A period begins at the speaker's midnight, so its first noon falls on the right date in UTC too.
+  if (precision && precision !== 'time')
+    return roughly(new Date(began + 43_200_000).toISOString(), precision);
+  return day(evidence.find(({ at }) => at && Date.parse(at) === began)?.at ?? validFrom);
+}
+
+export function count(number: number, one: string, many = `${one}s`): string {
+  return `${number.toLocaleString('en')} ${number === 1 ? one : many}`;
+}
+
+export function capitalised(name: string): string {
+  return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+}
+
+export function speakerOf({ speaker, role }: Episode): string {
+  return speaker ?? capitalised(role);
+}
+
+export function shortened(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length
+    ? `${characters
+        .slice(0, length - 1)
+        .join('')
+        .trimEnd()}…`
+    : text;
+}

@@ -1,0 +1,12 @@
+import type { ResultOf } from '../../lib/types.js';
+
+export type EntityType = ResultOf<'entity'>['type'];
+
+/** Each type's name, and its colour in pictures. */
+export const ENTITY_TYPES: Record<EntityType, { label: string; series: number }> = {
+  person: { label: 'Person', series: 0 },
+  location: { label: 'Place', series: 1 },
+  organization: { label: 'Organisation', series: 2 },
+  project: { label: 'Project', series: 3 },
+  other: { label: 'Other', series: -1 },
+};

@@ -1,0 +1,53 @@
+import { forceCollide, forceRadial, forceSimulation } from 'd3-force';
+import type { ResultOf } from '../../lib/types.js';
+
+type Entity = ResultOf<'entity'>;
+type Other = Pick<Entity, 'id' | 'name' | 'type'>;
+
+/** Another entity, its tie to the one in the middle, and its place. */
+export interface Spoke extends Other {
+  /** Absent when the two are only mentioned together. */
+  relation?: { label: string; outward: boolean };
+  memoryIds: string[];
+  x: number;
+  y: number;
+}
+
+/** Named relations first, then the closest neighbours, one spoke for each entity. */
+export function spokesOf({ id, relations, neighbours }: Entity): Spoke[] {
+  const spokes = new Map<string, Spoke>();
+  for (const { from, to, predicate, memoryId } of relations) {
+    const other = from.id === id ? to : from;
+    const relation = { label: predicate.replaceAll('_', ' '), outward: from.id === id };
+    const spoke = spokes.get(other.id) ?? { ...other, relation, memoryIds: [], x: 0, y: 0 };
+    spoke.memoryIds.push(memoryId);
+    spokes.set(other.id, spoke);
+  }
+  for (const other of neighbours) if (!spokes.has(other.id)) spokes.set(other.id, { ...other, x: 0, y: 0 });
+  spokes.delete(id);
+  return [...spokes.values()];
+}
+
+/** Spreads the spokes over an ellipse with these half-axes. Those without a relation to label may sit nearer. */
+export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
+  const RADIUS = 100;
+  const placed = spokes.map((spoke, index) => {
+    const angle = (2 * Math.PI * (index + 0.25)) / spokes.length;
+    return { ...spoke, x: RADIUS * Math.cos(angle), y: RADIUS * Math.sin(angle) };
+  });
+  forceSimulation(placed)
+    .force(
+      'ring',
+      forceRadial<Spoke>(({ relation }, index) =>
+        relation || index % 2 === 0 || spokes.length < 9 ? RADIUS : RADIUS * 0.7,
+      ).strength(0.5),
+    )
+    .force('apart', forceCollide(RADIUS / 5))
+    .stop()
+    .tick(100);
+  return placed.map((spoke) => ({
+    ...spoke,
+    x: (spoke.x / RADIUS) * halfWidth,
+    y: (spoke.y / RADIUS) * halfHeight,
+  }));
+}

@@ -1,0 +1,49 @@
+import { useState } from 'preact/hooks';
+import { amendQuery, type Query } from '../../lib/route.js';
+import { useSession } from '../../lib/session.js';
+import { KINDS } from '../../lib/words.js';
+import { EntityField } from '../../parts/entity-field.js';
+import { Choice, Typed } from '../../parts/fields.js';
+
+type Options = [string, string][];
+const ANY: Options = [['', 'Any']];
+const STATES: Options = [
+  ['', 'Current'],
+  ['resolved', 'Resolved'],
+  ['retracted', 'Retracted'],
+  ['all', 'Past too'],
+];
+const STRENGTHS: Options = [...ANY, ['fresh', 'Fresh'], ['fading', 'Fading'], ['dormant', 'Dormant']];
+
+export function Filters({ query }: { query: Query }) {
+  const scopes = useSession().status?.scopes ?? [];
+  const active = Object.keys(query).filter((name) => name !== 'q').length;
+  const [open, setOpen] = useState(active > 0);
+  const bind = (name: string) => ({
+    value: query[name],
+    onChange: (value: string) => amendQuery({ [name]: value }),
+  });
+  return (
+    <search>
+      <div class="buttons">
+        <Typed type="search" label="Search memories and messages" {...bind('q')} />
+        <button type="button" class="narrow-only" aria-expanded={open} onClick={() => setOpen(!open)}>
+          Filters{active > 0 && ` (${active})`}
+        </button>
+      </div>
+      <div class={open ? 'filters' : 'filters folded'}>
+        <Choice label="Kind" options={[...ANY, ...Object.entries(KINDS)]} {...bind('kind')} />
+        <EntityField value={query.entity} />
+        <Choice
+          label="Scope"
+          options={[...ANY, ...scopes.map((scope): Options[number] => [scope, scope])]}
+          {...bind('scope')}
+        />
+        <Choice label="State" options={STATES} {...bind('state')} />
+        <Choice label="Strength" options={STRENGTHS} {...bind('fading')} />
+        <Choice label="Disputes" options={[...ANY, ['yes', 'Disputed']]} {...bind('disputed')} />
+        <Typed type="date" label="As of" {...bind('asOf')} />
+      </div>
+    </search>
+  );
+}

@@ -1,0 +1,116 @@
+import { scaleUtc } from 'd3-scale';
+import { useState } from 'preact/hooks';
+import { link, type Query } from '../../lib/route.js';
+import type { ResultOf } from '../../lib/types.js';
+import { useWidth } from '../../lib/use-width.js';
+import { roughly } from '../../lib/words.js';
+
+export type Dated = ResultOf<'timeline'>['items'][number] & { date: string };
+
+const CELL = 14;
+const TALLEST = 14;
+const MARGIN = 24;
+const AXIS = 30;
+const COLOURS = 4;
+const DAY_MS = 86_400_000;
+
+/** One dot for each event, stacked where they fall together and coloured by whose it is. The list below says the same. */
+export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: Query; caption: string }) {
+  const [frame, width] = useWidth();
+  const [pointed, setPointed] = useState<Dated>();
+  const times = entries.map(({ date }) => Date.parse(date));
+  const x = scaleUtc(
+    [Math.min(...times) - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
+    [MARGIN, width - MARGIN],
+  );
+  const ticks = x.ticks(Math.max(2, Math.floor(width / 110)));
+
+  const columns = new Map<number, Dated[]>();
+  for (const entry of entries.toReversed()) {
+    const place = Math.round(x(Date.parse(entry.date)) / CELL) * CELL;
+    columns.set(place, [...(columns.get(place) ?? []), entry]);
+  }
+  const tallest = Math.min(TALLEST, Math.max(2, ...[...columns.values()].map(({ length }) => length)));
+  const floor = (tallest + 1.5) * CELL;
+  const owners = mostFrequent(entries.flatMap(({ memory }) => memory.entity ?? []));
+
+  return (
+    <figure class="picture">
+      <div ref={frame}>
+        {width > 0 && (
+          <svg
+            width={width}
+            height={floor + AXIS}
+            aria-hidden="true"
+            onPointerLeave={() => setPointed(undefined)}
+          >
+            {ticks.map((tick) => (
+              <g key={+tick} transform={`translate(${x(tick)})`}>
+                <line class="rule" y1={0} y2={floor + 5} />
+                <text y={floor + 20}>
+                  {x
+                    .tickFormat()(tick)
+                    .replace(/^([A-Z][a-z]{2})[a-z]+$/, '$1')}
+                </text>
+              </g>
+            ))}
+            <line class="axis" x1={0} x2={width} y1={floor} y2={floor} />
+            {[...columns].map(([place, stacked]) => (
+              <g key={place} transform={`translate(${place} ${floor})`}>
+                {stacked.slice(0, TALLEST).map((entry, index) => (
+                  <a
+                    key={entry.memory.id}
+                    href={link('memories', entry.memory.id)}
+                    tabindex={-1}
+                    onPointerEnter={() => setPointed(entry)}
+                  >
+                    <circle
+                      class="dot"
+                      cy={-(index + 0.7) * CELL}
+                      r={CELL / 2 - 1.5}
+                      data-series={owners.indexOf(entry.memory.entity ?? '')}
+                    />
+                  </a>
+                ))}
+                {stacked.length > TALLEST && (
+                  <a
+                    href={link('timeline', undefined, {
+                      ...query,
+                      from: stacked[0]?.date,
+                      to: stacked.at(-1)?.date,
+                    })}
+                    tabindex={-1}
+                  >
+                    <title>{stacked.length - TALLEST} more. Open these days.</title>
+                    <text y={-(TALLEST + 0.4) * CELL}>+</text>
+                  </a>
+                )}
+              </g>
+            ))}
+          </svg>
+        )}
+      </div>
+      <figcaption>
+        <p dir="auto">
+          {pointed ? `${roughly(pointed.date, pointed.memory.precision)}: ${pointed.memory.claim}` : caption}
+        </p>
+        <ul class="legend">
+          {owners.map((owner, index) => (
+            <li key={owner} data-series={index}>
+              {owner}
+            </li>
+          ))}
+        </ul>
+      </figcaption>
+    </figure>
+  );
+}
+
+function mostFrequent(names: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts]
+    .sort(([, one], [, other]) => other - one)
+    .slice(0, COLOURS)
+    .map(([name]) => name);
+}

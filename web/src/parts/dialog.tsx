@@ -1,0 +1,56 @@
+import type { ComponentChildren } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { useAction } from '../lib/use-action.js';
+import { Problem } from './states.js';
+
+interface Props {
+  title: string;
+  /** The label of the button that submits. */
+  verb: string;
+  danger?: boolean;
+  disabled?: boolean;
+  /** The dialog closes when this succeeds, and shows why when it doesn't. */
+  onSubmit(field: (name: string) => string): Promise<unknown>;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+/** A modal form, open for as long as it is rendered. */
+export function Dialog({ title, verb, danger, disabled, onSubmit, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  const action = useAction();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const form = new FormData(event.target as HTMLFormElement);
+    void action.run(async () => {
+      await onSubmit((name) => String(form.get(name) ?? '').trim());
+      dialog.current?.close();
+    });
+  }
+
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form class="stack" onSubmit={submit}>
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        <Problem error={action.error} />
+        <div class="buttons end">
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          <button
+            type="submit"
+            class={danger ? 'danger solid' : 'solid'}
+            disabled={disabled}
+            aria-busy={action.busy}
+          >
+            {verb}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Progress } from '../lib/types.js';
+
+const STEPS: Record<Progress['step'], string> = {
+  download: 'Downloading a model, this once',
+  import: 'Importing',
+  export: 'Exporting',
+  extract: 'Reading messages',
+  decide: 'Deciding what to keep',
+  embed: 'Indexing by meaning',
+  upkeep: 'Tidying',
+  verify: 'Checking',
+};
+
+/** `waiting` names the work until its first report of progress. */
+export function ProgressBar({ progress, waiting }: { progress: Progress | undefined; waiting: string }) {
+  const share = progress?.total ? progress.done / progress.total : undefined;
+  const label = progress ? STEPS[progress.step] : waiting;
+  return (
+    <div class="progress" aria-busy="true">
+      <span>
+        {label}
+        {share === undefined ? '…' : `: ${Math.floor(share * 100)}%`}
+      </span>
+      {share === undefined ? (
+        <progress key="unknown" aria-label={label} />
+      ) : (
+        <progress value={share} aria-label={label} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ComponentChildren } from 'preact';
+import { link } from '../lib/route.js';
+import type { Hit, Memory } from '../lib/types.js';
+import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/words.js';
+
+/** What a reader should know before relying on a memory. */
+export function Badges({ memory }: { memory: Memory }) {
+  const { state, supersededBy, disputed, vitality, stale, basis, maturity, scope } = memory;
+  const warnings = [disputed && 'disputed', maturity === 'anti_pattern' && 'has done harm', stale && 'stale'];
+  const remarks = [
+    state !== 'active' ? state : supersededBy && 'superseded',
+    vitality !== 'fresh' && vitality,
+    basis === 'reported' && 'reported by an agent',
+    scope !== 'global' && `in ${scope}`,
+  ];
+  return (
+    <>
+      {warnings.map(
+        (text) =>
+          text && (
+            <span key={text} class="badge warning">
+              {text}
+            </span>
+          ),
+      )}
+      {remarks.map(
+        (text) =>
+          text && (
+            <span key={text} class="badge">
+              {text}
+            </span>
+          ),
+      )}
+    </>
+  );
+}
+
+export function MemoryRow({ memory, children }: { memory: Memory; children?: ComponentChildren }) {
+  const { id, kind, claim, evidence, current } = memory;
+  const quote = evidence[0]?.quote;
+  return (
+    <li class="row">
+      <span class="kind" data-kind={kind}>
+        {KINDS[kind]}
+      </span>
+      <div>
+        <a class={current ? 'claim' : 'claim past'} dir="auto" href={link('memories', id)}>
+          {claim}
+        </a>
+        <Badges memory={memory} />
+        {quote && quote !== claim && (
+          <p class="source">
+            <q dir="auto">{shortened(quote, 140)}</q>
+            {evidence.length > 1 && ` and ${evidence.length - 1} more`}
+          </p>
+        )}
+        {children}
+      </div>
+      <span class="when">{dateOf(memory)}</span>
+    </li>
+  );
+}
+
+export function HitRow({ hit, children }: { hit: Hit; children?: ComponentChildren }) {
+  if (hit.type === 'memory') return <MemoryRow memory={hit.memory}>{children}</MemoryRow>;
+  const { episode, text, outdated } = hit;
+  return (
+    <li class="row">
+      <span class="kind" data-kind="message">
+        Message
+      </span>
+      <div>
+        <a class="said" dir="auto" href={link('messages', episode.id)}>
+          <b>{speakerOf(episode)}:</b> {shortened(text, 280)}
+        </a>
+        {outdated && <span class="badge">outdated</span>}
+        {children}
+      </div>
+      <span class="when">{episode.at && day(episode.at)}</span>
+    </li>
+  );
+}

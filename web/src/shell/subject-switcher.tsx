@@ -1,0 +1,55 @@
+import { useState } from 'preact/hooks';
+import type { RemoteStore } from 'sediment-memory/client';
+import { addressOf } from '../lib/route.js';
+import { useSession } from '../lib/session.js';
+import { useLoad } from '../lib/use-query.js';
+import { Dialog } from '../parts/dialog.js';
+import { Loaded } from '../parts/states.js';
+
+const SHOWN = 8;
+const homeOf = (subject: string) => addressOf({ subject, page: 'memories', query: {} });
+
+export function SubjectSwitcher({ store }: { store: RemoteStore }) {
+  const { subject } = useSession();
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="subject" onClick={() => setOpen(true)}>
+        <span>Subject</span> <bdi>{subject}</bdi>
+      </button>
+      {open && <SubjectDialog store={store} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function SubjectDialog({ store, onClose }: { store: RemoteStore; onClose(): void }) {
+  const [prefix, setPrefix] = useState('');
+  const subjects = useLoad(() => store.subjects({ prefix, limit: SHOWN }), prefix);
+  return (
+    <Dialog
+      title="Whose memory?"
+      verb="Open"
+      onClose={onClose}
+      onSubmit={async () => location.assign(homeOf(prefix))}
+    >
+      <label class="field">
+        <span>A subject, known or new</span>
+        <input required maxLength={256} onInput={({ currentTarget }) => setPrefix(currentTarget.value)} />
+      </label>
+      <Loaded from={subjects}>
+        {({ items, nextCursor }) => (
+          <ul class="choices">
+            {items.map(({ id }) => (
+              <li key={id}>
+                <a href={homeOf(id)} onClick={onClose}>
+                  {id}
+                </a>
+              </li>
+            ))}
+            {nextCursor && <li class="quiet">Type to find the others.</li>}
+          </ul>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
