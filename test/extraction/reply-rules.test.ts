@@ -197,6 +197,20 @@ describe('an update', () => {
     expect(memories).toMatchObject([{ value: 'Porto' }]);
   });
 
+  it('is held if its id is that of a neighbouring attribute', async () => {
+    const { turn, memory } = await modelSubject();
+    await turn('I live in Porto. I am a nurse.', {
+      new_facts: [HOME, fact('occupation', 'Maya is a nurse.')],
+    });
+    const report = await turn('I live in Ghent now.', ({ user }) => ({
+      updated_facts: [
+        { target_id: shownId(user, 'nurse'), content: 'Maya lives in Ghent.', evidence_episode_ids: ['e1'] },
+      ],
+    }));
+    expect(reasonsOf(report)).toContain('another attribute');
+    expect(await claims(memory)).toContain('Maya is a nurse.');
+  });
+
   it("can't reach another subject's memory by its real id", async () => {
     const { turn, store } = await modelSubject();
     const other = store.subject('other');

@@ -28,6 +28,7 @@ export async function relevantMemories(
     .where('scope', 'in', scopes)
     .where('currentUntil', '>', nowMs(workspace))
     .orderBy('latestAt', 'desc')
+    .orderBy('id', 'desc')
     .limit(MOST_SHOWN);
   const newest = await current.execute();
   if (newest.length === 0) return [];

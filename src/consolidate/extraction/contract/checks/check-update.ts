@@ -2,6 +2,8 @@ import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { NewCandidate } from '../../../../memory/candidate.js';
 import { contentStems } from '../../../../memory/locate-span.js';
 import type { Draft, Statement } from '../../../../memory/statement.js';
+import { describe } from '../../../../operations/local/meaning/describe.js';
+import { frameOf } from '../../../../operations/local/meaning/frame.js';
 import { typeOfMemory } from '../memory-type.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker } from './checker.js';
@@ -38,7 +40,27 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
 
   const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
   const standsBeside = registry(predicate)?.cardinality === 'many' && !speaksOfChange(said, old);
-  return checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
+  const candidate = await checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
+  return missesTarget(checker, claim, old)
+    ? { ...candidate, hold: 'It seems to update another attribute than its target.' }
+    : candidate;
+}
+
+/** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */
+function missesTarget({ briefing, speakers }: Checker, claim: string, old: Statement): boolean {
+  const attributeOf = (text: string): string | undefined => describe(text, frameOf(text, speakers)).predicate;
+  const meant = attributeOf(claim);
+  if (
+    briefing.registry(meant)?.cardinality !== 'one' ||
+    meant === old.predicate ||
+    meant === attributeOf(old.claim)
+  )
+    return false;
+  const shown = [...briefing.memories.values()].map(({ statement }) => statement);
+  // "Works at Tidewell as a nurse" does tell of an occupation, and a tie is never an update's target.
+  return shown.some(
+    ({ kind, entity, predicate }) => kind !== 'relation' && entity === old.entity && predicate === meant,
+  );
 }
 
 /** An attribute with many values loses one only if the words mention that value, deny something, or tell of a change. */
