@@ -8,10 +8,15 @@ import type { LocalOperation } from './local-operation.js';
 import { describe } from './meaning/describe.js';
 import { type Frame, frameOf } from './meaning/frame.js';
 import { type Assertion, Conversation, MAX_SENTENCES } from './reading/conversation.js';
+import { judgeLasting } from './reading/lasting.js';
 import { dateIn, toThirdPerson } from './reading/third-person.js';
+import type { Cue } from './vocabulary/discourse.js';
 
 /** Longer claims are run-on speech that the parser failed to divide. */
 const MAX_CLAIM = 600;
+
+/** An instruction matters whatever it says, and so does what its speaker marks as one of these. */
+const MARKS: Cue[] = ['lesson', 'correction', 'rules'];
 
 const NOTICES = {
   foreign:
@@ -20,29 +25,54 @@ const NOTICES = {
 };
 
 /** Finds what each person says that lasts, and writes it as claims that are clear by themselves. */
-export const extract: LocalOperation<'extract'> = async ({ turns }, { signal }) => {
+export const extract: LocalOperation<'extract'> = async ({ turns }, { encoders, signal }) => {
   const conversation = new Conversation(turns);
-  const memories = turns.flatMap((turn, index) => {
+  const read = turns.flatMap((turn, index) => {
     signal?.throwIfAborted();
     const assertions = conversation.read(index);
-    return turn.contextOnly ? [] : assertions.flatMap((assertion) => toMemory(assertion, turn, index) ?? []);
+    return turn.contextOnly ? [] : assertions.flatMap((assertion) => toClaim(assertion, turn, index) ?? []);
   });
+  const lasting = await judgeLasting(
+    read.map(({ frame }) => frame),
+    encoders,
+    signal,
+  );
+  const memories = read
+    .flatMap((claim, at) => {
+      const { assertion, turn, index } = claim;
+
+      const isMarked = assertion.clause.subject.length === 0 || MARKS.some((cue) => assertion.cues.has(cue));
+      if (lasting[at] || isMarked) return [claim];
+      return assertion.asides.flatMap((aside) => toClaim(aside, turn, index) ?? []);
+    })
+    .map(toMemory);
   const notices = [...conversation.skipped].map((reason) => NOTICES[reason]);
   return notices.length > 0 ? { memories, notices } : { memories };
 };
 
-function toMemory(assertion: Assertion, turn: Turn, index: number): ExtractedMemory | undefined {
-  const name = turn.speaker.toLowerCase() === UNNAMED_USER ? 'the user' : turn.speaker;
-  const claim = toThirdPerson(assertion.clause, { ...assertion, name });
-  if (claim.length > MAX_CLAIM || claim === `${name}'s name is ${name}.`) return undefined;
+/** An assertion in the words in which it is kept, and the turn that made it. */
+interface Claim {
+  text: string;
+  frame: Frame;
+  assertion: Assertion;
+  turn: Turn;
+  index: number;
+}
 
-  const frame = frameOf(claim, [turn.speaker]);
-  const described = describe(claim, frame, assertion.cues);
+function toClaim(assertion: Assertion, turn: Turn, index: number): Claim | undefined {
+  const name = turn.speaker.toLowerCase() === UNNAMED_USER ? 'the user' : turn.speaker;
+  const text = toThirdPerson(assertion.clause, { ...assertion, name });
+  if (text.length > MAX_CLAIM || text === `${name}'s name is ${name}.`) return undefined;
+  return { text, frame: frameOf(text, [turn.speaker]), assertion, turn, index };
+}
+
+function toMemory({ text, frame, assertion, turn, index }: Claim): ExtractedMemory {
+  const described = describe(text, frame, assertion.cues);
   const marksChange =
     described.marksChange || assertion.opening.some((word) => /^(?:now|actually|update|no)$/.test(word));
   const statement = { ...described, marksChange, ...validTime(assertion, frame, turn.at) };
   const type = statement.kind === 'event' || statement.validAt ? 'episodic' : 'semantic';
-  return { content: claim, summary: claim, type, sources: sourcesOf(assertion, index), statement };
+  return { content: text, summary: text, type, sources: sourcesOf(assertion, index), statement };
 }
 
 /** When it happened or began. A date that is itself the value ("the audit is on 4 March") is neither. */

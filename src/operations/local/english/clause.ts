@@ -177,6 +177,7 @@ function startsWithVerb(tokens: Token[], hasLaterVerb: boolean): boolean {
     );
   if (
     at > 0 ||
+    (says(first, 'use') && !says(next, 'of case cases')) ||
     is(next, 'DET', 'POSS', 'PRON', 'WH', 'SUB') ||
     says(next, 'sure') ||
     !(canBe(first.word, 'NOUN') || canBe(first.word, 'ADJ'))
@@ -184,7 +185,7 @@ function startsWithVerb(tokens: Token[], hasLaterVerb: boolean): boolean {
     return true;
   return (
     !hasLaterVerb &&
-    (is(first, 'VERB') || is(next, 'CODE', 'NAME', 'QUOTE', 'PREP') || says(first, 'use love hate work'))
+    (is(first, 'VERB') || is(next, 'CODE', 'NAME', 'QUOTE', 'PREP') || says(first, 'love hate work'))
   );
 }
 

@@ -1,5 +1,7 @@
+import { SMALL_TALK } from '../vocabulary/discourse.js';
 import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES, UNCHANGING_VERBS } from '../vocabulary/grammar.js';
 import { BRANCHES, RELATIONS, WORK } from '../vocabulary/nouns.js';
+import { HUMAN_VERBS } from '../vocabulary/verbs.js';
 import { baseOf, formOf } from './inflect.js';
 import { canBe, isKnown, partsOfSpeech } from './lexicon.js';
 import { isCompanion } from './noun-phrase.js';
@@ -45,6 +47,13 @@ function tagBySpelling({ text, word, tag }: Token, index: number, tokens: Token[
   if (shouted) return text.length <= 3 && !canBe(word, 'VERB') && word !== 'ok' ? 'NAME' : undefined;
   if (!opens) return 'NAME';
   const next = tokens[index + 1];
+  if (
+    HUMAN_VERBS.has(next?.word ?? '') &&
+    !WORK.has(word) &&
+    !SMALL_TALK.has(word) &&
+    !/(?:ly|ing)$/.test(word)
+  )
+    return 'NAME';
   return next?.tag === 'NOUN' &&
     /^\p{Lu}\p{Ll}/u.test(next.text) &&
     !canBe(word, 'VERB') &&
@@ -67,7 +76,10 @@ function readEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
   const at = until(tokens, (token) => !is(token, 'ADV'), index + 1);
   const next = tokens[at];
   if (
-    says(next, 'been got had gone') ||
+    says(next, 'been got had gone become taught') ||
+    (says(next, 'done made given helped') &&
+      !is(tokens[at + 1], 'PREP', 'PUNCT') &&
+      tokens[at + 1] !== undefined) ||
     (says(next, 'moved changed switched started left') && !isNominal(tokens[at + 1]))
   )
     return 'has';

@@ -155,6 +155,16 @@ function differ(a: Slot, b: Slot, changed: boolean): boolean {
     REGIONS.has(a.text.toLowerCase()) !== REGIONS.has(b.text.toLowerCase())
   )
     return false;
+  // In "shelf 1 has code 11", the first number says which.
+  if (
+    a.type === 'number' &&
+    !changed &&
+    a.value.length > 1 &&
+    b.value.length > 1 &&
+    a.value[0] !== b.value[0] &&
+    a.value[1] !== b.value[1]
+  )
+    return false;
   if (a.type === 'date') return !a.value.some((x) => b.value.some((y) => x.includes(y) || y.includes(x)));
   const isRank = a.attribute === 'occupation' && changed;
   return isRank || (a.type !== 'name' && a.type !== 'kind')

@@ -4,6 +4,7 @@ import { categorized, isCompanion } from '../english/noun-phrase.js';
 import { is, OWNER, render, says, type Token, until } from '../english/token.js';
 import { ATTRIBUTES } from '../vocabulary/attributes.js';
 import { NAME_ENDINGS, PETS, REGIONS, WORK } from '../vocabulary/nouns.js';
+import { HUMAN_VERBS } from '../vocabulary/verbs.js';
 import type { Frame } from './frame.js';
 import { measuresOf } from './measures.js';
 
@@ -27,8 +28,11 @@ function typeOf(
   if (categorized(name).length > 0) return 'other';
   if (says(before, 'project') || says(name[0], 'project') || says(after, 'project app repo service roadmap'))
     return 'project';
-  if (frame.clause.subject[0]?.text === name[0]?.text) {
-    return frame.slots.some(({ personal }) => personal) || !frame.atWork || frame.attitude
+  if (frame.clause.subject[0]?.text === name[0]?.text || HUMAN_VERBS.has(after?.word ?? '')) {
+    return frame.slots.some(({ personal }) => personal) ||
+      !frame.atWork ||
+      frame.attitude ||
+      HUMAN_VERBS.has(after?.word ?? '')
       ? 'person'
       : 'project';
   }

@@ -225,6 +225,7 @@ const related: Reader = (clause, reading) => {
 
 /** Every way of reading a clause as "this attribute has that value", the most telling first. */
 export function slotsOf(clause: PlainClause, reading: Reading): Slot[] {
+  if (clause.verbs.length === 0) return [];
   const known = attributeSlots(clause, reading);
   const readers = [described, purposed, measured, chosen, preferred, ...(known.length > 0 ? [] : [related])];
   return [...known, ...readers.flatMap((read) => read(clause, reading))].filter(

@@ -11,16 +11,28 @@ function pointsAtScreen(tokens: Token[]): boolean {
     if (is(token, 'QUOTE')) return token.text.split(' ').length > 8 || /\b(?:I|my)\b/.test(token.text);
     if (says(token, 'here there'))
       return is(previous, 'VERB') && !tokens.slice(index).some((later) => is(later, 'NOUN', 'NAME'));
-    if (says(token, 'following above below')) return says(previous, 'the');
-    if (says(token, 'one ones')) return is(token, 'NOUN') && says(previous, 'first second third last other');
+    if (says(token, 'following above below former latter')) return says(previous, 'the');
+    if (says(token, 'one ones')) return isBareOne(tokens, index);
     if (!says(token, 'this these those that')) return false;
     const startsClause = isNominal(previous) || is(next, 'PRON', 'DET', 'POSS', 'NAME');
     if (says(token, 'that') && startsClause && next) return false;
     const phrase = tokens.slice(index, endOfNounPhrase(tokens, index));
     const head = headOf(phrase);
     if (head === undefined) return !phrase.some(isNominal);
+    if (says(token, 'that') && /^(?:day|time)$/.test(head)) return true;
     return !LASTING_THIS.has(head) && (index === 0 || !says(token, 'this') || ON_SCREEN.has(head));
   });
+}
+
+/** "The second one" and "is organizing one" don't say one what. */
+function isBareOne(tokens: Token[], index: number): boolean {
+  const isExplained = says(tokens[index + 1], 'of who that') && index > 0;
+  const hasNoun = tokens.slice(1, index).some((token) => is(token, 'NOUN', 'NAME'));
+  if (is(tokens[index], 'NUM') || isExplained || says(tokens[index + 1], 'day time')) return false;
+  return (
+    says(tokens[index - 1], 'first second third last other this') ||
+    (!hasNoun && is(tokens[index - 1] ?? tokens[0], 'VERB', 'NOUN'))
+  );
 }
 
 /** A second "is" with nothing to introduce it means that the first verb was misread. */
@@ -50,7 +62,8 @@ function isWellFormed(clause: Clause): boolean {
   return (
     isApposed &&
     !lacksHelper &&
-    !is(subject[0], 'SUB', 'PREP', 'WH') &&
+    !is(subject[0], 'PREP', 'WH') &&
+    !subject.some((token) => is(token, 'SUB') || says(token, 'since where when')) &&
     !(isOneName && says(finite, 'are were am'))
   );
 }

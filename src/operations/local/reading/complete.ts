@@ -11,7 +11,8 @@ const POLITE =
   /^(?:(?:i (?:would )?(?:want|need|like|prefer) you|remember|make sure|be sure) to |(?:can|could|would|will) you (?:please )?(?=always|never|stop ))/;
 
 /** Participles that describe the speaker: "based in Leeds" is "I am based", but "moved" is "I moved". */
-const DESCRIBING = 'based located employed married engaged obsessed interested hooked';
+const DESCRIBING =
+  'based located employed married engaged obsessed interested hooked pumped excited stoked thrilled';
 const BEFALLING = 'born raised diagnosed promoted hired laid fired';
 
 function withSubject({ clause, opening }: Utterance, previous: Clause | undefined): Clause | undefined {
@@ -25,6 +26,15 @@ function withSubject({ clause, opening }: Utterance, previous: Clause | undefine
     );
     return compose('I am', trait);
   }
+  // In "growing up on a farm taught me", the first verb is part of the subject.
+  const opens = until(clause.rest, (token) => is(token, 'SUB', 'WH') || says(token, 'i we that and'));
+  if (
+    form === 'ing' &&
+    clause.rest
+      .slice(0, opens)
+      .some((token, index) => is(token, 'VERB', 'AUX') && formOf(token.word) === 'third' && index > 0)
+  )
+    return undefined;
   const joined = opening.some((word) => word === 'and' || word === 'but' || word === ',');
   const shared =
     previous &&

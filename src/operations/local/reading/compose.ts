@@ -1,6 +1,6 @@
 import { type Clause, parseClause } from '../english/clause.js';
 import { tag } from '../english/tag.js';
-import { supplied, type Token } from '../english/token.js';
+import { is, supplied, type Token } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
 
 /** Builds a clause from the speaker's tokens and from words that they left unsaid. */
@@ -9,7 +9,7 @@ export function compose(...parts: (string | Token[])[]): Clause {
     parts.flatMap((part) =>
       typeof part === 'string'
         ? tag(tokenize(part)).map(({ text, tag }) => supplied(text, tag))
-        : part.map((token, index) => (index === 0 ? { ...token, glued: token.tag === 'OF' } : token)),
+        : part.map((token, index) => (index === 0 ? { ...token, glued: is(token, 'OF', 'PUNCT') } : token)),
     ),
   );
 }

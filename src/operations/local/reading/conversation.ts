@@ -1,6 +1,8 @@
+import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { Turn } from '../../operations.js';
 import { type Clause, tenseOf, tokensOf } from '../english/clause.js';
 import { singular } from '../english/inflect.js';
+import { isKnown } from '../english/lexicon.js';
 import { categorized } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
 import { tag } from '../english/tag.js';
@@ -53,12 +55,16 @@ export class Conversation {
   private readonly referents = new Map<string, Referents>();
   private readonly lastKept = new Map<string, Clause>();
   private readonly amongPeople: boolean;
+  private readonly present: ReadonlySet<string>;
   private inFiction = false;
   private atWork = false;
 
   constructor(private readonly turns: Turn[]) {
     const people = new Set(turns.filter(isHuman).map(({ speaker }) => speaker));
     this.amongPeople = people.size > 1 && turns.every(isHuman);
+    this.present = new Set(
+      [...people].map((name) => name.toLowerCase()).filter((name) => name !== UNNAMED_USER),
+    );
   }
 
   read(index: number): Assertion[] {
@@ -72,7 +78,11 @@ export class Conversation {
       utterances.some(({ mood }) => mood === 'question' || mood === 'command'),
     );
     // "It" at the start of a message points at something that another said.
-    const referents = { people: this.referents.get(turn.speaker)?.people ?? [], things: [] };
+    const referents = {
+      people: this.referents.get(turn.speaker)?.people ?? [],
+      things: [],
+      present: this.present,
+    };
     this.referents.set(turn.speaker, referents);
 
     const assertions: Assertion[] = [];
@@ -112,7 +122,7 @@ export class Conversation {
         }
         if (isForeign(render(untagged.slice(0, MAX_SENTENCE_TOKENS)))) this.skipped.add('foreign');
         else if (untagged.length <= MAX_SENTENCE_TOKENS) {
-          const tokens = tag(untagged);
+          const tokens = tag(withNames(untagged, this.present));
           parsed.push({ tokens, utterances: splitClauses(tokens) });
         }
       }
@@ -204,6 +214,18 @@ export class Conversation {
     const atWork = !this.amongPeople && (this.atWork || technical);
     return { clause, said, cues, opening, hedged, atWork, asides: [] };
   }
+}
+
+/** Capitalizes the names of those present, and drops one that only addresses its bearer: "..., Nate!" */
+function withNames(tokens: Token[], present: ReadonlySet<string>): Token[] {
+  return tokens.flatMap((token, index) => {
+    if (!present.has(token.word)) return [token];
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    if ((!previous || says(previous, ', hey hi thanks wow')) && (is(next, 'PUNCT') || (previous && !next)))
+      return [];
+    const isWord = token.text === token.word && isKnown(token.word);
+    return [isWord ? token : { ...token, text: token.text.replace(/^./, (first) => first.toUpperCase()) }];
+  });
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {

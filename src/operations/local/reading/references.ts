@@ -14,6 +14,8 @@ export interface Referents {
   things: Token[][];
   /** The last name, number or time, for "that's my ...". */
   value?: Token[];
+  /** Those in the conversation, whom nobody calls "she" or "it". */
+  present?: ReadonlySet<string>;
 }
 
 const REMEMBERED_PEOPLE = 4;
@@ -55,7 +57,7 @@ function isThing(phrase: Token[]): boolean {
 
 function thingsIn({ subject, rest }: Clause): Token[][] {
   const phrases = nounPhrases(rest).filter(isThing);
-  if (isThing(subject)) return [subject];
+  if (isThing(subject) && endOfNounPhrase(subject) > 0) return [subject];
   const owned = phrases.filter((phrase) => is(phrase[0], 'POSS'));
   // What is asked for is seldom what the asker goes on to describe.
   if (subject.length === 0 || is(subject[0], 'WH'))
@@ -71,12 +73,15 @@ function thingsIn({ subject, rest }: Clause): Token[][] {
 export function noteReferents(referents: Referents, clause: Clause): void {
   const tokens = tokensOf(clause);
   // The subject is the likeliest antecedent, so it goes last, unless a later phrase says more of the same person.
-  const people = peopleIn(tokens).filter(
-    (person, _, all) =>
-      !all.some((other) => other !== person && other.at(-1)?.place === person.at(-1)?.place),
-  );
+  const isAbsent = (phrase: Token[]): boolean => !phrase.some(({ word }) => referents.present?.has(word));
+  const people = peopleIn(tokens)
+    .filter(isAbsent)
+    .filter(
+      (person, _, all) =>
+        !all.some((other) => other !== person && other.at(-1)?.place === person.at(-1)?.place),
+    );
   referents.people = [...referents.people, ...people.reverse()].slice(-REMEMBERED_PEOPLE);
-  referents.things = thingsIn(clause).map(definite);
+  referents.things = thingsIn(clause).filter(isAbsent).map(definite);
 
   const phrases = [
     ...nounPhrases(tokens),
@@ -110,6 +115,18 @@ function antecedentOf(pronoun: Token, { people, things }: Referents): Token[] | 
   return people.at(-1)?.some(({ word }) => PETS.has(word)) ? people.at(-1) : undefined;
 }
 
+function mayStandFor(pronoun: Token, earlier: Token): boolean {
+  if (is(earlier, 'PRON', 'POSS')) return true;
+  if (says(pronoun, 'he him his she her')) return isNameLike(earlier) || isCompanion(earlier);
+  return (
+    says(pronoun, 'it its who') ||
+    isPlural(earlier.word) ||
+    !is(earlier, 'NOUN') ||
+    isCompanion(earlier) ||
+    says(earlier, 'team family company')
+  );
+}
+
 /** "It" in "it is hard to say" or "it takes an hour" stands for nothing. */
 function isEmptySubject(clause: Clause): boolean {
   const extraposed = clause.rest.some(
@@ -120,7 +137,9 @@ function isEmptySubject(clause: Clause): boolean {
     verbOf(clause) === 'be' && (says(clause.verbs.at(-1), 'been') || says(clause.rest[0], 'my our'));
   return (
     says(clause.subject[0], 'it') &&
-    (extraposed || isTime || /^(?:seem|sound|look|feel|take|depend|rain|help|make)$/.test(verbOf(clause)))
+    (extraposed ||
+      isTime ||
+      /^(?:seem|sound|look|feel|take|depend|rain|help|make|come)$/.test(verbOf(clause)))
   );
 }
 
@@ -181,15 +200,15 @@ export function resolveReferences(clause: Clause, referents: Referents): Clause 
   if (first && says(first, 'they') && !antecedentOf(first, referents)) return withoutAgent(clause);
 
   let failed = false;
-  let mentioned = false;
+  const mentioned: Token[] = [];
   const resolve = (part: Token[]): Token[] =>
     part.flatMap((token) => {
       const points =
         says(token, 'he him his she her it its they them their') || (says(token, 'who') && is(token, 'PRON'));
       // A verb's object is never its subject, or it would be "itself".
       const isObject = token === clause.rest[0] && is(token, 'PRON');
-      const inside = mentioned && !isObject;
-      mentioned ||= points || is(token, 'NOUN', 'NAME', 'CODE');
+      const inside = !isObject && mentioned.some((earlier) => mayStandFor(token, earlier));
+      if (points || is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE')) mentioned.push(token);
       if (!points || inside) return [token];
       const antecedent = antecedentOf(token, referents);
       failed ||= !antecedent || (isObject && antecedent.at(-1)?.word === subject.at(-1)?.word);

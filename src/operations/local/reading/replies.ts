@@ -98,7 +98,9 @@ function fill({ asks, about, body }: Question, answer: Token[]): Clause | undefi
     case '':
       return body.some((token) => says(token, 'or')) && !says(clause.rest[0], 'had') && !/^have$/.test(verb)
         ? compose(clause.subject, clause.verbs, answer)
-        : compose(body, [supplied(':', 'PUNCT')], answer);
+        : verb === 'have' && !is(answer[0], 'PREP')
+          ? compose(body, [supplied(':', 'PUNCT')], answer)
+          : undefined;
     case 'where':
       return joined(WHERE[verb] ?? 'in');
     case 'when':
@@ -218,7 +220,9 @@ export function joinReply(asked: Token[], reply: Token[], said: Token[]): Clause
   );
   // "No pork" answers with more than "no".
   const [yes, no] = [YES.has(said[0]?.word ?? ''), NO.has(said[0]?.word ?? '') && !is(said[1], 'NOUN')];
-  if (informs && !no && !answer.some((token) => is(token, 'NOT'))) return fill(question, answer);
+  const filled =
+    informs && !no && !answer.some((token) => is(token, 'NOT')) ? fill(question, answer) : undefined;
+  if (filled) return filled;
   if (question.asks !== '' || !(yes || no) || (yes && question.body.some((token) => says(token, 'or'))))
     return undefined;
 

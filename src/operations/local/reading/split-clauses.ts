@@ -114,6 +114,7 @@ function continues(next: Utterance, previous: Utterance): boolean {
   const tokens = tokensOf(next.clause);
   const before = tokensOf(previous.clause);
   if (previous.mood === 'condition') return next.mood !== 'question';
+  if (says(tokens[0], 'having') && next.opening[0] === ',') return true;
   if (previous.mood === 'fragment') {
     if (says(before[0], 'as') && says(before[1], 'a an')) return false;
     if (is(before[0], 'PREP', 'DATE', 'ADV') || says(before[1], 'days') || says(before[0], 'every'))
@@ -146,7 +147,7 @@ function continues(next: Utterance, previous: Utterance): boolean {
   if (next.mood === 'fragment')
     return (
       next.opening.length <= 2 &&
-      !next.opening.some((word) => /^(?:so|thanks|thank)$/.test(word)) &&
+      !next.opening.some((word) => /^(?:so|thanks|thank|but|though|yet)$/.test(word)) &&
       !says(tokens[0], 'no just like what') &&
       (is(tokens[0], 'PREP') || !tokens.some((token) => is(token, 'VERB') && formOf(token.word) === 'base'))
     );

@@ -1,8 +1,8 @@
 import { describeDate, describeWhen } from '../dates/describe-date.js';
 import type { DateMention } from '../dates/find-dates.js';
 import { type Clause, isProgressive, tenseOf, verbOf } from '../english/clause.js';
-import { formOf, thirdPerson } from '../english/inflect.js';
-import { isNameLike } from '../english/noun-phrase.js';
+import { formOf, isPlural, thirdPerson } from '../english/inflect.js';
+import { isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, render, says, supplied, type Token, until } from '../english/token.js';
 import { MODALS } from '../vocabulary/grammar.js';
 
@@ -75,7 +75,22 @@ function agree(tokens: Token[], subject: number, singular: boolean): void {
   if (!verb || !is(verb, 'VERB', 'AUX') || MODALS.has(verb.word)) return;
   if (!singular) verb.text = { am: 'are', was: 'were' }[verb.word] ?? verb.text;
   else if (says(verb, 'were')) verb.text = 'was';
-  else if (formOf(verb.word) === 'base') verb.text = thirdPerson(verb.word);
+  else if (formOf(verb.word) === 'base') {
+    verb.text = thirdPerson(verb.word);
+    // "I read print and listen to podcasts" has two verbs to agree, unless the second follows a "to".
+    const end = until(
+      tokens,
+      (token, index) =>
+        is(token, 'SUB', 'WH', 'NOT', 'AUX', 'PRON') || (says(token, 'to') && is(tokens[index + 1], 'VERB')),
+      tokens.indexOf(verb) + 1,
+    );
+    const joined = tokens
+      .slice(0, end)
+      .findIndex(
+        (token, index) => index > subject + 1 && says(token, 'and but') && is(tokens[index + 1], 'VERB'),
+      );
+    if (joined > 0) agree(tokens, joined, true);
+  }
 }
 
 /** Writes a clause as a claim that is clear to any reader at any later time. */
@@ -95,6 +110,9 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
     ordered.map((token) => ({ ...token })),
   );
   const speaksOfSelf = says(subject[0], 'i we') || hedged;
+  const isOwnThing =
+    says(subject[0], 'my') &&
+    !subject.some((token) => isCompanion(token) || is(token, 'NAME') || isPlural(token.word));
   const isPast = tenseOf(clause) === 'past';
 
   for (const [index, token] of tokens.entries()) {
@@ -107,7 +125,7 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
       Object.assign(tokens[index + 1] as Token, { glued: true });
     } else if (Object.hasOwn(PRONOUNS, token.word) && is(token, 'PRON', 'POSS')) {
       const named =
-        (speaksOfSelf &&
+        ((speaksOfSelf || (isOwnThing && index >= subject.length)) &&
           (index > 0 || hedged) &&
           !(atWork && says(subject[0], 'we') && says(token, 'i me my'))) ||
         says(token, 'myself ourselves');
@@ -127,7 +145,8 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
     kept.splice(0, 2, supplied(`${atWork ? `${name}'s team` : name} decided to`, 'VERB'));
   const [first] = kept;
   if (first && hedged && is(first, 'DET')) first.text = first.word;
-  const text = (hedged ? `${name} thinks that ` : '') + render(kept);
+  const unclosed = kept.findLast((token) => says(token, '( )'))?.word === '(';
+  const text = (hedged ? `${name} thinks that ` : '') + render(kept) + (unclosed ? ')' : '');
   const keepsCase =
     !hedged &&
     (is(first, 'CODE') ||

@@ -162,7 +162,7 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
   if (CONVERSATIONAL_VERBS.has(verb) && !isAfter) {
     const takesThing =
       /^(?:see|know|check)$/.test(verb) && !rest.some((token) => is(token, 'WH', 'AUX', 'SUB', 'PRON'));
-    return takesThing && (specific || rest.some(isCompanion));
+    return takesThing && (specific || rest.some(isCompanion) || /\b(?:every|anymore)\b/.test(wording(rest)));
   }
   if (modal === 'would')
     return (
@@ -272,7 +272,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   return (
     isSpecific(rest) ||
     (isSpecific(subject) && (rest.some(isNominal) || says(rest.at(-1), 'off over'))) ||
-    /allowed|permitted|banned|forbidden|must/.test(words)
+    /allowed|permitted|banned|forbidden|required|must/.test(words)
   );
 }
 
@@ -292,10 +292,13 @@ export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   const main = verbs.at(-1) as Token;
   // A verb is enough when it needs no object: "I smoke", "my dog died".
   const informs =
-    [...clause.lead, ...rest].some((token) => isInformative(token) && !(isSpeaker && is(token, 'DATE'))) ||
+    [...clause.lead, ...rest].some(
+      (token) => isInformative(token) && !(isSpeaker && is(token, 'DATE') && !isInformative(main)),
+    ) ||
     (isInformative(main) &&
       rest.every((token) => is(token, 'ADV', 'DATE', 'PREP', 'NOT') || says(token, 'me')) &&
       (!NEEDING_OBJECTS.has(baseOf(main.word)) || subject.length > 1)) ||
+    (!isSpeaker && OBLIGING.has(main.word) && subject.some(isInformative)) ||
     (ROUTINE.test(wording(tokens)) && !CONVERSATIONAL_VERBS.has(verbOf(clause)) && verbOf(clause) !== 'be');
   const isVerdict =
     !isSpeaker &&

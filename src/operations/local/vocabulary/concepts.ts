@@ -101,7 +101,7 @@ export const HEDGES = /\b(?:maybe|perhaps|probably|possibly|might|may be|not sur
 
 /** They say that a matter is still open. */
 export const UNDECIDED =
-  /\b(?:whether|undecided|open question|not (?:yet |still )?(?:decided|chosen|picked|settled)|(?:torn|deciding|choosing|decide|choose) between|still (?:deciding|debating)|tbd|up in the air|not sure (?:if|which))\b/;
+  /\b(?:whether|undecided|open question|not (?:yet |still )?(?:decided|chosen|picked|settled)|(?:torn|deciding|choosing|decide|choose) between|still (?:deciding|debating)|tbd|up in the air|not sure which)\b/;
 
 /** A fact that holds on these occasions leaves room for another on others. */
 export const OCCASIONS =

@@ -12,7 +12,7 @@ export const FILLERS =
   funny thing, big news, good news, quick update, quick note, side note, like i said, like i said before,
   as i said, as i mentioned, as you know, in case it matters, if it matters, if that helps, if it helps, hang on,
   hold on, never mind, my bad, scratch that, no wait, wait no, as it happens, believe it or not, at last, brb, ttyl, yum, ooh,
-  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once`);
+  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once, around then`);
 
 /** Whole pieces of a sentence that only steer the conversation. */
 export const ASIDE =
@@ -97,7 +97,7 @@ export const SMALL_TALK = words(`thing stuff lot bit way kind sort one time day 
 export const PASSING_STATES =
   words(`sure curious sorry glad confused stuck tired exhausted bored hungry sleepy lost late
   unsure worried nervous anxious stressed excited thrilled stoked happy sad annoyed frustrated overwhelmed surprised
-  impressed amazed grateful thankful proud aware concerned hopeful ready kidding joking`);
+  impressed amazed grateful thankful proud aware concerned hopeful ready kidding joking pumped psyched busy hectic`);
 
 /** Says that something is done regularly. */
 export const ROUTINE =

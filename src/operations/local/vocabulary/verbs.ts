@@ -126,3 +126,8 @@ export const PLAINER = byPhrase({
   sleeps: 'go to bed, go to sleep',
   goes: 'end up',
 });
+
+/** Only people do these, so a capitalized word before one is a name, even "Bob" or "Rose". */
+export const HUMAN_VERBS =
+  words(`works lives speaks likes loves hates prefers enjoys owns leads manages plays drives studies
+  teaches reviews reports wants thinks says said spent married joined met bought visited`);
