@@ -10,6 +10,9 @@ import { scratchPath } from './shared/scratch.js';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
+/** Extra certificates alone can triple the time of a bare start, which would flatter the hook. */
+const PLAIN_ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+
 export default {
   summary: "The prompt hook's time, as a multiple of a bare Node start",
   flags: {
@@ -75,6 +78,7 @@ function timeNode(args: string[], event: object = {}): { ms: number; stdout: str
   const { stdout, stderr } = spawnSync(process.execPath, args, {
     input: JSON.stringify(event),
     encoding: 'utf8',
+    env: PLAIN_ENVIRONMENT,
   });
   // A hook exits 0 even when it gives up, and that must not pass for speed.
   if (stderr !== '') throw new Error(stderr);

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { defineConfig, type Plugin, type Rollup } from 'vite';
+
+// Bundles the compiled command in place. A hook runs before every prompt, and Node takes several times longer
+// to load its 600 small modules than the hook takes to search. The library stays as the compiler wrote it.
+
+const FOLDER = resolve('dist/cli');
+
+/** These, with all that they import, are what a hook loads. They make one file, and the rest is loaded on demand. */
+const AT_START = [
+  'cli/run.js',
+  'cli/commands/hook.js',
+  'store/open-store.js',
+  'storage/sqlite/sqlite-dialect.js',
+];
+
+/** Every command loads these packages, and each comes as a hundred files or more. */
+const INLINED = ['kysely', 'zod'];
+
+/** A module that finds files beside itself goes on finding them from the bundle. */
+const keepLocations: Plugin = {
+  name: 'keep-locations',
+  resolveImportMeta(property, { chunkId, moduleId }) {
+    const original = relative(dirname(resolve(FOLDER, chunkId)), moduleId).replaceAll('\\', '/');
+    return property === 'url' ? `new URL(${JSON.stringify(original)}, import.meta.url).href` : null;
+  },
+};
+
+const includeLicences: Plugin = {
+  name: 'include-licences',
+  generateBundle() {
+    for (const name of INLINED)
+      this.emitFile({
+        type: 'asset',
+        fileName: `chunks/LICENSE.${name}`,
+        source: readFileSync(`node_modules/${name}/LICENSE`),
+      });
+  },
+};
+
+const output: Rollup.OutputOptions = {
+  entryFileNames: 'main.js',
+  chunkFileNames: 'chunks/[name].js',
+  manualChunks: { start: AT_START.map((path) => resolve('dist', path)) },
+};
+
+export default defineConfig({
+  logLevel: 'error',
+  plugins: [keepLocations, includeLicences],
+  ssr: { noExternal: INLINED },
+  // Names are kept, so that a stack trace can still be read.
+  esbuild: { minifyIdentifiers: false },
+  build: {
+    ssr: `${FOLDER}/main.js`,
+    outDir: FOLDER,
+    emptyOutDir: false,
+    target: 'node20',
+    minify: 'esbuild',
+    ssrEmitAssets: true,
+    rollupOptions: { output },
+  },
+});
