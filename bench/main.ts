@@ -74,5 +74,5 @@ function settingsOf(values: Record<string, unknown>): Settings {
 }
 
 // Exiting on a signal lets scratch files be removed.
-process.once('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
 process.exitCode = (await main(process.argv.slice(2))) || process.exitCode;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
+import { seededRandom } from '../shared/seeded-random.js';
 
 const VOCABULARY = 50_000;
 const SYLLABLES = 'ba de ki lo mu ra sen tor vil pan gre sho fi nu zel cor'.split(' ');
@@ -67,12 +68,4 @@ function uuid(seed: string): string {
     .update(seed)
     .digest('hex')
     .replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
-}
-
-function seededRandom(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return state / 2 ** 32;
-  };
 }

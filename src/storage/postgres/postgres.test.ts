@@ -34,7 +34,7 @@ test.each([
 describe.skipIf(!postgresPrograms)('with a server of its own', () => {
   let server: PostgresServer;
   beforeAll(async () => {
-    server = await startPostgres(postgresPrograms as string);
+    server = await startPostgres(postgresPrograms as string, { fsync: 'off' });
     await server.execute("create role ana login password 'hunter2'");
   });
   afterAll(() => server.remove());
