@@ -17,7 +17,7 @@ import { readResult } from './read-result.js';
 import { type Call, type ConnectOptions, Transport } from './transport.js';
 import { upload } from './upload.js';
 
-/** A store on a server. Only `backup` is missing, since it writes to the server's disk. */
+/** A store on a server. `backup`, `doctor` and `rebuild` are for whoever runs it, and are missing. */
 export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 
 /** Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used. */

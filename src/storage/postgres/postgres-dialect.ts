@@ -10,7 +10,7 @@ const LOCK_WAIT = '60s';
 const LONGEST_STALL = '45s';
 
 const NOT_SCRUBBED =
-  'PostgreSQL keeps the erased bytes in its files, its write-ahead log and its backups until they are overwritten. No query reads them.';
+  'PostgreSQL keeps deleted bytes in its own files, statistics and backups until it overwrites them.';
 
 export async function openPostgres(url: string): Promise<Dialect> {
   const target = readPostgresUrl(url);
