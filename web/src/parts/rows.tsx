@@ -5,11 +5,11 @@ import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/words.js';
 
 /** What a reader should know before relying on a memory. */
 export function Badges({ memory }: { memory: Memory }) {
-  const { state, supersededBy, disputed, vitality, stale, basis, maturity, scope } = memory;
+  const { state, supersededBy, disputed, stale, basis, maturity, scope } = memory;
   const warnings = [disputed && 'disputed', maturity === 'anti_pattern' && 'has done harm', stale && 'stale'];
   const remarks = [
     state !== 'active' ? state : supersededBy && 'superseded',
-    vitality !== 'fresh' && vitality,
+
     basis === 'reported' && 'reported by an agent',
     scope !== 'global' && `in ${scope}`,
   ];
@@ -36,7 +36,7 @@ export function Badges({ memory }: { memory: Memory }) {
 }
 
 export function MemoryRow({ memory, children }: { memory: Memory; children?: ComponentChildren }) {
-  const { id, kind, claim, evidence, current } = memory;
+  const { id, kind, claim, evidence, current, vitality } = memory;
   const quote = evidence[0]?.quote;
   return (
     <li class="row">
@@ -48,7 +48,7 @@ export function MemoryRow({ memory, children }: { memory: Memory; children?: Com
           {claim}
         </a>
         <Badges memory={memory} />
-        {quote && quote !== claim && (
+        {quote && !claim.includes(quote) && (
           <p class="source">
             <q dir="auto">{shortened(quote, 140)}</q>
             {evidence.length > 1 && ` and ${evidence.length - 1} more`}
@@ -56,7 +56,9 @@ export function MemoryRow({ memory, children }: { memory: Memory; children?: Com
         )}
         {children}
       </div>
-      <span class="when">{dateOf(memory)}</span>
+      <span class="when">
+        {dateOf(memory)} {vitality !== 'fresh' && <i>{vitality}</i>}
+      </span>
     </li>
   );
 }

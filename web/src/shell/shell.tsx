@@ -4,6 +4,7 @@ import { link, type Route } from '../lib/route.js';
 import { type Session, SessionContext } from '../lib/session.js';
 import type { Status } from '../lib/types.js';
 import { count } from '../lib/words.js';
+import { ReviewTally } from '../pages/review/review-tally.js';
 import { NAVIGATION, PageFor } from './pages.js';
 import { SubjectSwitcher } from './subject-switcher.js';
 import { ThemeSwitch } from './theme-switch.js';
@@ -59,9 +60,7 @@ export function Shell({ store, route, subject, forgetKey }: Props) {
             {NAVIGATION.map(([page, label]) => (
               <a key={page} href={link(page)} aria-current={page === route.page ? 'page' : undefined}>
                 {label}
-                {page === 'review' && !!status?.heldCandidates && (
-                  <span class="tally">{status.heldCandidates}</span>
-                )}
+                {page === 'review' && <ReviewTally />}
               </a>
             ))}
           </nav>

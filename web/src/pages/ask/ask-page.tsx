@@ -72,7 +72,8 @@ function Answer({ answer, abstain, confidence, rationale, citations, notices, hi
         </p>
         <p class="quiet">
           {rationale}
-          {!abstain && ` Confidence is about ${Math.round(confidence * 10) * 10}%.`}
+          {!abstain &&
+            ` Confidence is ${confidence > 0.75 ? 'high' : confidence > 0.45 ? 'middling' : 'low'}.`}
         </p>
         {citations.map(({ episodeId, start, end, quote, speaker, at }) => (
           <blockquote key={`${episodeId} ${start}`}>

@@ -4,10 +4,10 @@ import type { Hit } from '../../lib/types.js';
 const REASONS = [
   'same words',
   'close in meaning',
-  'the turns around it',
-  'the right person',
-  'the right time',
-  'the kind of statement',
+  'fits in context',
+  'right person',
+  'right time',
+  'right kind of statement',
 ];
 const REASON_OF: Record<string, number> = {
   keywords: 0,

@@ -1,4 +1,5 @@
 import { link } from '../../lib/route.js';
+import type { ResultOf } from '../../lib/types.js';
 import { usePages, useQuery } from '../../lib/use-query.js';
 import { count } from '../../lib/words.js';
 import { Heading } from '../../parts/heading.js';
@@ -9,38 +10,35 @@ import { Graph } from './graph.js';
 
 export function EntityPage({ id }: { id: string }) {
   const details = useQuery((memory) => memory.entity(id), id);
-  return (
-    <Loaded from={details}>
-      {(entity) => (
-        <>
-          <Heading title={entity.name}>
-            {ENTITY_TYPES[entity.type].label} · {count(entity.memories, 'memory', 'memories')}
-            {entity.aliases.length > 0 && ` · also ${entity.aliases.join(', ')}`} ·{' '}
-            <a href={link('timeline', undefined, { entity: entity.name })}>Timeline</a>
-          </Heading>
-          {entity.relations.length + entity.neighbours.length > 0 && <Graph entity={entity} />}
-          <Mentions name={entity.name} />
-        </>
-      )}
-    </Loaded>
-  );
+  return <Loaded from={details}>{(entity) => <Details entity={entity} />}</Loaded>;
 }
 
-function Mentions({ name }: { name: string }) {
-  const mentions = usePages((memory, cursor) => memory.list({ entity: name, cursor, limit: 50 }), name);
+function Details({ entity }: { entity: ResultOf<'entity'> }) {
+  const { name, type, memories, aliases, relations, neighbours } = entity;
+  const mentions = usePages((memory, cursor) => memory.list({ entity: name, cursor }), name);
   return (
-    <section>
-      <h2>Memories</h2>
+    <>
+      <Heading title={name}>
+        {ENTITY_TYPES[type].label} · {count(memories, 'memory', 'memories')}
+        {aliases.length > 0 && ` · also ${aliases.join(', ')}`} ·{' '}
+        <a href={link('timeline', undefined, { entity: name })}>Timeline</a>
+      </Heading>
       <Loaded from={mentions}>
         {(items) => (
-          <ul class="rows">
-            {items.map((item) => (
-              <MemoryRow key={item.id} memory={item} />
-            ))}
-          </ul>
+          <>
+            {relations.length + neighbours.length > 0 && <Graph entity={entity} mentions={items} />}
+            <section>
+              <h2>Memories</h2>
+              <ul class="rows">
+                {items.map((item) => (
+                  <MemoryRow key={item.id} memory={item} />
+                ))}
+              </ul>
+              <More of={mentions} />
+            </section>
+          </>
         )}
       </Loaded>
-      <More of={mentions} />
-    </section>
+    </>
   );
 }

@@ -1,14 +1,14 @@
 import { link } from '../../lib/route.js';
-import type { ResultOf } from '../../lib/types.js';
+import type { Memory, ResultOf } from '../../lib/types.js';
 import { useWidth } from '../../lib/use-width.js';
 import { count, shortened } from '../../lib/words.js';
 import { ENTITY_TYPES } from './entity-types.js';
-import { layOut, type Spoke, spokesOf } from './lay-out.js';
+import { labelled, layOut, type Spoke, spokesOf } from './lay-out.js';
 
-export function Graph({ entity }: { entity: ResultOf<'entity'> }) {
+export function Graph({ entity, mentions }: { entity: ResultOf<'entity'>; mentions: Memory[] }) {
   const [frame, width] = useWidth();
   const narrow = width < 560;
-  const all = spokesOf(entity);
+  const all = spokesOf(entity).map((spoke) => labelled(spoke, entity.name, mentions));
   const shown = all.slice(0, narrow ? 8 : 16);
   const height = shown.length > 4 ? 400 : shown.length > 2 ? 300 : 220;
   const spokes = layOut(shown, Math.min(width / 2 - (narrow ? 44 : 80), 320), height / 2 - 36);

@@ -1,5 +1,5 @@
 import { forceCollide, forceRadial, forceSimulation } from 'd3-force';
-import type { ResultOf } from '../../lib/types.js';
+import type { Memory, ResultOf } from '../../lib/types.js';
 
 type Entity = ResultOf<'entity'>;
 type Other = Pick<Entity, 'id' | 'name' | 'type'>;
@@ -28,6 +28,18 @@ export function spokesOf({ id, relations, neighbours }: Entity): Spoke[] {
   return [...spokes.values()];
 }
 
+/** An attribute such as where someone lives is no relation in the store, but it names the tie as well as one. */
+export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke {
+  for (const { id, entity, predicate, value } of shared) {
+    if (spoke.relation || !predicate || !spoke.memoryIds.includes(id)) continue;
+    const outward = entity === centre && value === spoke.name;
+    if (outward || (entity === spoke.name && value === centre)) {
+      return { ...spoke, relation: { label: predicate.replaceAll('_', ' '), outward } };
+    }
+  }
+  return spoke;
+}
+
 /** Spreads the spokes over an ellipse with these half-axes. Those without a relation to label may sit nearer. */
 export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
   const RADIUS = 100;
@@ -39,7 +51,7 @@ export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): 
     .force(
       'ring',
       forceRadial<Spoke>(({ relation }, index) =>
-        relation || index % 2 === 0 || spokes.length < 9 ? RADIUS : RADIUS * 0.7,
+        relation || index % 2 === 0 || spokes.length < 9 ? RADIUS : RADIUS * 0.75,
       ).strength(0.5),
     )
     .force('apart', forceCollide(RADIUS / 5))

@@ -94,14 +94,15 @@ function Details({ memory }: { memory: Memory }) {
 }
 
 function Facts({ memory }: { memory: Memory }) {
-  const { entity, kind, validTo, basis, strength, lastConfirmedAt, maturity, helpful, harmful } = memory;
+  const { entity, kind, validTo, basis, strength, vitality, lastConfirmedAt, maturity, helpful, harmful } =
+    memory;
   const facts = {
     About: entity && <a href={link('memories', undefined, { entity })}>{entity}</a>,
     [kind === 'event' ? 'When' : 'Since']: dateOf(memory),
     Until: validTo && day(validTo),
     Basis: BASES[basis],
     'Last confirmed': day(lastConfirmedAt),
-    Strength: `${Math.round(strength * 100)}%`,
+    Strength: `${Math.round(strength * 100)}%, ${vitality}`,
     Standing: maturity && `${capitalised(maturity)}: helped ${helpful}, harmed ${harmful}`,
   };
   return (

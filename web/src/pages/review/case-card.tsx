@@ -71,7 +71,7 @@ function SideView({ title, claim, evidence, memoryId }: Side) {
       )}
       {evidence && (
         <p class="source">
-          {evidence.quote !== claim && (
+          {!claim.includes(evidence.quote) && (
             <>
               <q dir="auto">{shortened(evidence.quote, 240)}</q>{' '}
             </>

@@ -23,7 +23,7 @@ export interface Verdict {
 export interface Case {
   id: string;
   title: string;
-  reason: string | null;
+  reason?: string;
   left: Side;
   right: Side[];
   verdicts: Verdict[];
@@ -70,7 +70,8 @@ function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case
   return {
     id,
     title: item.status === 'stale' ? 'Its memory has changed since' : 'Held for review',
-    reason: item.holdReason,
+    // The memories stand beside it, so their ids would say nothing.
+    reason: item.holdReason?.replace(/\bm_[a-z0-9]{8,}\b/g, 'a memory'),
     left: {
       title: intent ? `Proposed: ${intent} it` : 'Proposed',
       claim: intent && proposal ? proposal.changeReason : draft.claim,

@@ -6,7 +6,7 @@ import { Dialog } from '../../parts/dialog.js';
 import { Heading } from '../../parts/heading.js';
 import { Empty, Loaded, Problem } from '../../parts/states.js';
 import { CaseCard } from './case-card.js';
-import { loadCases, type Verdict } from './cases.js';
+import { type Case, loadCases, type Verdict } from './cases.js';
 
 export function ReviewPage() {
   const { changed } = useSession();
@@ -16,7 +16,10 @@ export function ReviewPage() {
   const [chosen, setChosen] = useState({ id: '', place: 0 });
   const [rewording, setRewording] = useState<Verdict>();
 
-  const cases = waiting.data?.cases ?? [];
+  // A decided case leaves at once, so that the next key press needn't wait for the list to reload.
+const [decided, setDecided] = useState<Case[]>([]);
+
+const cases = waiting.data?.cases.filter((item) => !decided.includes(item)) ?? [];
   const found = cases.findIndex(({ id }) => id === chosen.id);
   const place = found >= 0 ? found : Math.min(chosen.place, cases.length - 1);
 
@@ -25,7 +28,12 @@ export function ReviewPage() {
     if (id && id !== chosen.id) setChosen({ id, place: next });
   }
 
-  const carryOut = (verdict: Verdict, claim?: string) => verdict.act(claim).then(() => changed(verdict.done));
+  async function carryOut(verdict: Verdict, claim?: string): Promise<void> {
+await verdict.act(claim);
+setDecided((earlier) => [...earlier, ...cases.filter(({ verdicts }) => verdicts.includes(verdict))]);
+changed(verdict.done);
+}
+
   function decide(verdict: Verdict): void {
     if (verdict.reword) setRewording(verdict);
     else void action.run(() => carryOut(verdict));
@@ -37,7 +45,7 @@ export function ReviewPage() {
       if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
       if (event.key === 'j' || event.key === 'k') choose(place + (event.key === 'j' ? 1 : -1));
       const verdict = cases[place]?.verdicts.find(({ key }) => key === event.key);
-      if (!verdict || event.repeat || waiting.busy) return;
+      if (!verdict  || event.repeat) return;
       event.preventDefault();
       decide(verdict);
     }
@@ -57,7 +65,7 @@ export function ReviewPage() {
       <Loaded from={waiting}>
         {({ more }) => (
           <div class="stack">
-            {cases.length === 0 && (
+            {cases.length === 0 && !more && (
               <Empty title="Nothing waits for you">
                 When an agent would overrule you, or two memories disagree, it shows up here.
               </Empty>

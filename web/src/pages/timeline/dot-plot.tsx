@@ -11,6 +11,8 @@ const CELL = 14;
 const TALLEST = 14;
 const MARGIN = 24;
 const AXIS = 30;
+/** Between the column of much earlier events and the axis. */
+const GAP = 48;
 const COLOURS = 4;
 const DAY_MS = 86_400_000;
 
@@ -19,15 +21,18 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
   const [frame, width] = useWidth();
   const [pointed, setPointed] = useState<Dated>();
   const times = entries.map(({ date }) => Date.parse(date));
+  const start = startOfBulk(times);
+  const hasEarlier = times.some((time) => time < start);
   const x = scaleUtc(
-    [Math.min(...times) - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
-    [MARGIN, width - MARGIN],
+    [start - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
+    [hasEarlier ? MARGIN + GAP : MARGIN, width - MARGIN],
   );
   const ticks = x.ticks(Math.max(2, Math.floor(width / 110)));
 
   const columns = new Map<number, Dated[]>();
   for (const entry of entries.toReversed()) {
-    const place = Math.round(x(Date.parse(entry.date)) / CELL) * CELL;
+    const time = Date.parse(entry.date);
+    const place = time < start ? MARGIN : Math.round(x(time) / CELL) * CELL;
     columns.set(place, [...(columns.get(place) ?? []), entry]);
   }
   const tallest = Math.min(TALLEST, Math.max(2, ...[...columns.values()].map(({ length }) => length)));
@@ -54,7 +59,12 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
                 </text>
               </g>
             ))}
-            <line class="axis" x1={0} x2={width} y1={floor} y2={floor} />
+            {hasEarlier && (
+              <text x={MARGIN} y={floor + 20}>
+                Earlier
+              </text>
+            )}
+            <line class="axis" x1={hasEarlier ? GAP : 0} x2={width} y1={floor} y2={floor} />
             {[...columns].map(([place, stacked]) => (
               <g key={place} transform={`translate(${place} ${floor})`}>
                 {stacked.slice(0, TALLEST).map((entry, index) => (
@@ -104,6 +114,13 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
       </figcaption>
     </figure>
   );
+}
+
+/** One birthday years ago would squeeze all else into a corner, so times far below the middle half are set apart. */
+function startOfBulk(times: number[]): number {
+  const sorted = times.toSorted((one, other) => one - other);
+  const [lower = 0, upper = 0] = [0.25, 0.75].map((share) => sorted[Math.floor(sorted.length * share)]);
+  return sorted.find((time) => time >= lower - 2 * Math.max(upper - lower, 30 * DAY_MS)) ?? lower;
 }
 
 function mostFrequent(names: string[]): string[] {
