@@ -8,7 +8,8 @@ const servers = {
 };
 
 export default function announceSkips() {
-if (!hasBrowser) console.warn(`Skipping the browser tests: there is no ${CHROMIUM}. Set SEDIMENT_TEST_CHROMIUM.`);
+  if (!hasBrowser)
+    console.warn(`Skipping the browser tests: there is no ${CHROMIUM}. Set SEDIMENT_TEST_CHROMIUM.`);
   for (const [variable, server] of Object.entries(servers)) {
     if (!process.env[variable]) console.warn(`Skipping the ${server} tests: ${variable} is not set.`);
   }

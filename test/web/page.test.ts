@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { hasBrowser } from '../support/chromium.js';
 import { seriousViolations, testBrowser } from '../support/browser.js';
+import { hasBrowser } from '../support/chromium.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { testServer } from '../support/servers.js';
@@ -89,7 +89,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
     await press(page, 'Erase for good');
     await listed(page).toEqual(mentioning('Oslo', 'peanuts', 'Larkfield'));
 
-    await visit(page, 'Import');
+    await visit(page, 'Status');
     const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download JSONL')]);
     const exported = readFileSync(await download.path(), 'utf8');
     expect([exported.includes('Larkfield'), exported.includes('Tidewell')]).toEqual([true, false]);
@@ -99,8 +99,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
     const { url, store } = await testServer();
     const memory = await furnish(store);
     const page = await openPage(`${url}/#/maya/review`);
-    const chosen = (text) =>
-      page.locator('.case[aria-current=true]', { hasText: text }).waitFor();
+    const chosen = (text) => page.locator('.case[aria-current=true]', { hasText: text }).waitFor();
     await chosen(/Mondays.*Tuesdays/);
     await page.keyboard.press('j');
     await chosen(/at ten/);
@@ -122,7 +121,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
     const subject = '<b>a/b</b>';
     const text = 'The banner is <img src=x onerror=alert(1)> & more.';
     const id = idOf(await store.subject(subject).remember('The banner is blue.'));
-await store.subject(subject).correct(id, text);
+    await store.subject(subject).correct(id, text);
     const page = await openPage(url);
     await listed(page).toEqual([text]);
     await page.locator('.rows .claim').click();

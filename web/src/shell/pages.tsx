@@ -18,7 +18,7 @@ export const NAVIGATION = [
   ['review', 'Review'],
   ['timeline', 'Timeline'],
   ['entities', 'Entities'],
-  ['status', 'Import and status'],
+  ['status', 'Status'],
 ] as const;
 
 export function PageFor({ route: { page, id, query } }: { route: Route }) {

@@ -27,7 +27,7 @@ export function Brief() {
           </button>
         )}
       </header>
-      <ul>
+      <ul class={whole || points.length <= SHOWN_AT_FIRST ? undefined : 'folded'}>
         {points.slice(0, whole ? undefined : SHOWN_AT_FIRST).map(({ text, sources, cautions, scope }) => (
           <li key={scope + text}>
             <a dir="auto" href={link('memories', sources[0]?.memoryId)}>

@@ -26,7 +26,7 @@ export function Filters({ query }: { query: Query }) {
   return (
     <search>
       <div class="buttons">
-        <Typed type="search" label="Search memories and messages" {...bind('q')} />
+        <Typed type="search" label="Search memories" {...bind('q')} />
         <button type="button" class="narrow-only" aria-expanded={open} onClick={() => setOpen(!open)}>
           Filters{active > 0 && ` (${active})`}
         </button>

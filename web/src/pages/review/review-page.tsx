@@ -17,9 +17,9 @@ export function ReviewPage() {
   const [rewording, setRewording] = useState<Verdict>();
 
   // A decided case leaves at once, so that the next key press needn't wait for the list to reload.
-const [decided, setDecided] = useState<Case[]>([]);
+  const [decided, setDecided] = useState<Case[]>([]);
 
-const cases = waiting.data?.cases.filter((item) => !decided.includes(item)) ?? [];
+  const cases = waiting.data?.cases.filter((item) => !decided.includes(item)) ?? [];
   const found = cases.findIndex(({ id }) => id === chosen.id);
   const place = found >= 0 ? found : Math.min(chosen.place, cases.length - 1);
 
@@ -29,10 +29,10 @@ const cases = waiting.data?.cases.filter((item) => !decided.includes(item)) ?? [
   }
 
   async function carryOut(verdict: Verdict, claim?: string): Promise<void> {
-await verdict.act(claim);
-setDecided((earlier) => [...earlier, ...cases.filter(({ verdicts }) => verdicts.includes(verdict))]);
-changed(verdict.done);
-}
+    await verdict.act(claim);
+    setDecided((earlier) => [...earlier, ...cases.filter(({ verdicts }) => verdicts.includes(verdict))]);
+    changed(verdict.done);
+  }
 
   function decide(verdict: Verdict): void {
     if (verdict.reword) setRewording(verdict);
@@ -45,7 +45,7 @@ changed(verdict.done);
       if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
       if (event.key === 'j' || event.key === 'k') choose(place + (event.key === 'j' ? 1 : -1));
       const verdict = cases[place]?.verdicts.find(({ key }) => key === event.key);
-      if (!verdict  || event.repeat) return;
+      if (!verdict || event.repeat) return;
       event.preventDefault();
       decide(verdict);
     }

@@ -25,7 +25,7 @@ export function Work() {
     ['Messages', episodes],
     ['Current memories', memories, link('memories')],
     ['Waiting to be read', pendingEpisodes],
-    ['Waiting for you', heldCandidates, link('review')],
+    ['Held for review', heldCandidates, link('review')],
   ] as const;
   const waits = pendingEpisodes + pendingCandidates + failedBatches.length > 0;
   return (

@@ -27,7 +27,7 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
     [start - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
     [hasEarlier ? MARGIN + GAP : MARGIN, width - MARGIN],
   );
-  const ticks = x.ticks(Math.max(2, Math.floor(width / 110)));
+  const ticks = x.ticks(Math.max(3, Math.floor(width / 110))).filter((tick) => +tick % DAY_MS === 0);
 
   const columns = new Map<number, Dated[]>();
   for (const entry of entries.toReversed()) {
@@ -49,7 +49,7 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
             aria-hidden="true"
             onPointerLeave={() => setPointed(undefined)}
           >
-            {ticks.map((tick) => (
+            {ticks.map((tick, index) => (
               <g key={+tick} transform={`translate(${x(tick)})`}>
                 <line class="rule" y1={0} y2={floor + 5} />
                 <text y={floor + 20}>
@@ -121,6 +121,18 @@ function startOfBulk(times: number[]): number {
   const sorted = times.toSorted((one, other) => one - other);
   const [lower = 0, upper = 0] = [0.25, 0.75].map((share) => sorted[Math.floor(sorted.length * share)]);
   return sorted.find((time) => time >= lower - 2 * Math.max(upper - lower, 30 * DAY_MS)) ?? lower;
+}
+
+/** As much of the date as tells the ticks apart, and the year where it changes. */
+function tickLabel(tick: Date, ticks: Date[], index: number): string {
+  const monthly = ticks.every((other) => other.getUTCDate() === 1);
+  const yearly = monthly && ticks.every((other) => other.getUTCMonth() === 0);
+  return tick.toLocaleDateString('en-GB', {
+    timeZone: 'UTC',
+    day: monthly ? undefined : 'numeric',
+    month: yearly ? undefined : 'short',
+    year: ticks[index - 1]?.getUTCFullYear() === tick.getUTCFullYear() ? undefined : 'numeric',
+  });
 }
 
 function mostFrequent(names: string[]): string[] {
