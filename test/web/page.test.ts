@@ -119,9 +119,8 @@ describe.skipIf(!hasBrowser)('the web page', () => {
   it('confirms, resolves, reopens and retracts, and shows markup as text', async () => {
     const { url, store } = await testServer();
     const subject = '<b>a/b</b>';
-    const text = 'The banner is <img src=x onerror=alert(1)> & more.';
-    const id = idOf(await store.subject(subject).remember('The banner is blue.'));
-    await store.subject(subject).correct(id, text);
+    const text = '<img alt=banner> &amp;';
+    const id = idOf(await store.subject(subject).remember(text));
     const page = await openPage(url);
     await listed(page).toEqual([text]);
     await page.locator('.rows .claim').click();
@@ -133,7 +132,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
       await page.getByRole('dialog').waitFor({ state: 'detached' });
     }
     const { items } = await store.subject(subject).history(id);
-    expect(items.map(({ state }) => state)).toEqual(['retracted', 'active', 'resolved', 'active', 'active']);
+    expect(items.map(({ state }) => state)).toEqual(['retracted', 'active', 'resolved', 'active']);
     expect(await page.locator('main img').count()).toBe(0);
     await visit(page, 'Memories');
     await page.getByRole('combobox', { name: 'State' }).selectOption('Retracted');

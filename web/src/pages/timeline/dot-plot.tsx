@@ -52,11 +52,7 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
             {ticks.map((tick, index) => (
               <g key={+tick} transform={`translate(${x(tick)})`}>
                 <line class="rule" y1={0} y2={floor + 5} />
-                <text y={floor + 20}>
-                  {x
-                    .tickFormat()(tick)
-                    .replace(/^([A-Z][a-z]{2})[a-z]+$/, '$1')}
-                </text>
+                <text y={floor + 20}>{tickLabel(tick, ticks, index)}</text>
               </g>
             ))}
             {hasEarlier && (
