@@ -119,7 +119,7 @@ function offersFor(
     const match = matchOf(survey, memory.id);
     if (!present || !(speaks || (only === 'memories' && match > 0))) continue;
     const reference = speaks ? bestMatch : Math.max(ranked.match, bestMatch);
-    const shortfall = reference > 0 && upheld ? (score * (match / reference - 1)) / 2 : 0;
+    const shortfall = reference > 0 && upheld ? score * (match / reference - 1) : 0;
     offers.push({
       ...memoryOffer(survey, present, { ...parts, shortfall }),
       source: upheld ? source : undefined,
@@ -139,11 +139,14 @@ function memoryOffer({ inquiry }: FullSurvey, memory: Memory, parts: Offer['part
   };
 }
 
-/** A memory whose evidence is out of sight is scored against the best episode, by how their texts match. */
+/** A memory whose evidence didn't make the page is scored against the best episode, by how their texts match. */
 function scoreAlone({ survey, ranking }: Request, id: string): number {
   const [top] = ranking.episodes;
   const match = matchOf(survey, id);
-  return top ? top.score * Math.min(1.05, match / (top.match || match)) ** 2 : match / 2;
+  if (!top) return match / 2;
+  const score = top.score * Math.min(1.05, match / (top.match || match)) ** 2;
+  // Evidence that was ranked has had its chance, with every signal and this memory's help.
+  return ranking.grounded.has(id) ? Math.min(score, (ranking.episodes.at(-1) as RankedEpisode).score) : score;
 }
 
 function matchOf({ memories }: FullSurvey, id: string): number {

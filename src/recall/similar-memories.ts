@@ -27,7 +27,7 @@ export async function similarMemories(
   const { text, scope, limit } = request;
   const embedded = request.embedded ?? (await embedClaims(workspace, [text]))[0];
   const shelf = await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory');
-  const view = viewOf(shelf, (entry) => entry.scope === scope);
+  const view = viewOf(shelf, [scope]);
   return {
     byKeyword: byKeyword(view, text, limit),
     byVector: embedded ? await byVector(workspace, view, embedded, limit) : [],

@@ -3,6 +3,7 @@ import type { Kind } from '../../memory/vocabulary.js';
 import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../operations/local/question.js';
 import type { OutputOf } from '../../operations/operations.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
+import { asksForName, asksToGather, withoutFraming } from './wording.js';
 
 /** Each term costs a pass over its occurrences. */
 const MOST_TERMS = 64;
@@ -13,15 +14,18 @@ export interface Inquiry {
   firstPerson: string;
   terms: string[];
   pairs: string[];
-  /** The terms of the names in it, other than speakers'. */
-  names: string[];
   /** The speakers whom it names. Their names say whose words to look at, not what the words are. */
   speakers: ReadonlySet<string>;
+  /** Those of them who are named first, whom the question is usually about. */
+  chiefSpeakers: ReadonlySet<string>;
   speakerTerms: string[];
   period: { start: number; end: number } | undefined;
   kinds: Kind[];
   wantsTime: boolean;
   wantsNumber: boolean;
+  wantsName: boolean;
+  /** Its evidence is likely to be spread over several conversations. */
+  gathers: boolean;
   wantsAssistant: boolean;
 }
 
@@ -36,18 +40,25 @@ export function inquiryOf(
   const withoutSpeakers = (terms: string[]): string[] => terms.filter((term) => !isSpeaker(term));
 
   const topical = topicTerms([question, ...parsed.expanded_queries].join('\n'));
-  const choices = [withoutSpeakers(topical), topical, wordsOf(question).map(({ term }) => term)];
+  const coreTerms = topicTerms(withoutFraming(question));
+  const framing = new Set(topicTerms(question).filter((term) => !coreTerms.includes(term)));
+  const unframed = withoutSpeakers(topical).filter((term) => !framing.has(term));
+  const firstNamed = coreTerms.find(isSpeaker) ?? '';
+  const gathers = asksToGather(question);
+  const choices = [unframed, withoutSpeakers(topical), topical, wordsOf(question).map(({ term }) => term)];
   return {
-    firstPerson: withoutSpeakers(topical).length > 0 ? inFirstPerson(question, isSpeaker) : question,
+    firstPerson: unframed.length > 0 ? inFirstPerson(question, isSpeaker) : question,
     terms: [...new Set(choices.find((terms) => terms.length > 0))].slice(0, MOST_TERMS),
-    pairs: [...new Set(pairTerms(withoutSpeakers(topicTerms(question))))].slice(0, MOST_TERMS),
-    names: withoutSpeakers(topicTerms(parsed.entities.join(' '))),
+    pairs: [...new Set(pairTerms(withoutSpeakers(coreTerms)))].slice(0, MOST_TERMS),
     speakers,
+    chiefSpeakers: new Set([...speakers].filter((speaker) => topicTerms(speaker).includes(firstNamed))),
     speakerTerms,
     period: periodOf(parsed.temporal_constraints),
     kinds: parsed.type_filters,
     wantsTime: asksWhen(question),
     wantsNumber: asksHowMany(question),
+    wantsName: gathers || asksForName(question),
+    gathers,
     wantsAssistant: asksWhatAssistantSaid(question),
   };
 }

@@ -1,14 +1,20 @@
 import type { Embedding } from '../../models/encoder-interfaces.js';
+import { bitCount } from '../../storage/search/signs.js';
 import { wordsOf } from '../../storage/search/words.js';
 import type { Rarities } from './keywords.js';
+
+/** A function word's vector takes on much of its sentence, so it is worth matching too. */
+const FUNCTION_WORD_RARITY = 1;
+
+/** Of a long question, only the weightiest tokens are matched. */
+const MOST_TOKENS = 16;
 
 /**
  * Compares a question with a text token by token, using the signs of the vectors that the embedder gave each
  * token. It finds "hike" in "went trekking" at the cost of a few bit counts, with no further model run.
  */
 export class WordMatcher {
-  readonly #tokens: Int32Array[] = [];
-  readonly #weights: number[] = [];
+  readonly #tokens: { signs: Int32Array; weight: number }[] = [];
   readonly #bytes: number;
 
   constructor({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
@@ -21,11 +27,11 @@ export class WordMatcher {
     for (const word of joinPieces(pieces)) {
       const rarity = Math.max(0, ...wordsOf(word.text).map(({ term }) => rarities.get(term) ?? 0));
       for (const end = token + word.pieces; token < end; token++) {
-        if (rarity === 0) continue;
-        this.#tokens.push(rows.subarray(token * width, (token + 1) * width));
-        this.#weights.push(Math.sqrt(rarity / word.pieces));
+        const weight = Math.sqrt((rarity + FUNCTION_WORD_RARITY) / word.pieces);
+        this.#tokens.push({ signs: rows.subarray(token * width, (token + 1) * width), weight });
       }
     }
+    this.#tokens.sort((a, b) => b.weight - a.weight).splice(MOST_TOKENS);
   }
 
   get usable(): boolean {
@@ -36,13 +42,13 @@ export class WordMatcher {
   likenesses(tokenSigns: Uint8Array): number[] {
     const text = asIntegers(tokenSigns);
     const unrelated = this.#bytes * 4;
-    return this.#tokens.map((token) => 1 - fewestDifferences(token, text, unrelated) / unrelated);
+    return this.#tokens.map(({ signs }) => 1 - fewestDifferences(signs, text, unrelated) / unrelated);
   }
 
   /** The weighted mean over the question's tokens of each one's best likeness in any of some texts. */
   score(texts: { likenesses: number[]; share: number }[]): number {
     let [sum, whole] = [0, 0];
-    this.#weights.forEach((weight, token) => {
+    this.#tokens.forEach(({ weight }, token) => {
       let most = 0;
       for (const { likenesses, share } of texts) most = Math.max(most, share * (likenesses[token] as number));
       sum += weight * most;
@@ -75,17 +81,20 @@ function asIntegers(bytes: Uint8Array): Int32Array {
   return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >> 2);
 }
 
+/** Most pairs of tokens are unrelated, which shows in the first third of their bits; the rest is then skipped. */
 function fewestDifferences(token: Int32Array, text: Int32Array, atMost: number): number {
   const width = token.length;
+  const sample = Math.ceil(width / 3);
+  const scale = width / sample;
   let fewest = atMost;
   for (let start = 0; start < text.length; start += width) {
     let differences = 0;
-    for (let offset = 0; offset < width; offset++) {
-      let bits = (token[offset] as number) ^ (text[start + offset] as number);
-      bits -= (bits >>> 1) & 0x55555555;
-      bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-      differences += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-    }
+    let offset = 0;
+    for (; offset < sample; offset++)
+      differences += bitCount((token[offset] as number) ^ (text[start + offset] as number));
+    if (differences * scale > fewest + width) continue;
+    for (; offset < width; offset++)
+      differences += bitCount((token[offset] as number) ^ (text[start + offset] as number));
     if (differences < fewest) fewest = differences;
   }
   return fewest;

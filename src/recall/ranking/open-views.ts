@@ -25,15 +25,13 @@ export async function openViews(binding: Binding, filters: Filters): Promise<Vie
   ]);
   const scopes = visibleScopes(binding);
   const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY } = filters;
-  const allowed = ({ id, scope }: Entry): boolean =>
-    (scopes?.includes(scope) ?? true) && (matching?.has(id) ?? true);
+  const matches = matching && (({ id }: Entry): boolean => matching.has(id));
+  const matchesThen = (entry: Entry): boolean =>
+    (matches?.(entry) ?? true) && entry.recordedAt <= knownAt && (entry.saidAt ?? asOf) <= asOf;
   return {
-    episodes: viewOf(
-      episodes,
-      (entry) => allowed(entry) && entry.recordedAt <= knownAt && (entry.saidAt ?? asOf) <= asOf,
-    ),
+    episodes: viewOf(episodes, scopes, Number.isFinite(Math.min(asOf, knownAt)) ? matchesThen : matches),
     // Whether a memory held at some time takes its whole series to tell, so that is checked when it is loaded.
-    memories: viewOf(memories, allowed),
+    memories: viewOf(memories, scopes, matches),
   };
 }
 

@@ -3,7 +3,8 @@ import { NONE } from '../../storage/search/shelf.js';
 import type { ComparedPassage } from '../../storage/search/vector-index.js';
 import type { Stretch } from '../passages.js';
 import { best } from './best.js';
-import { citationsBy } from './citations.js';
+import { type Citation, citationsBy } from './citations.js';
+import { kinships, novelty } from './kinship.js';
 import { WordMatcher } from './match-words.js';
 import { type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, residentSignals, roughScores } from './signals.js';
@@ -14,11 +15,13 @@ import { type Signals, scoreOf } from './weights.js';
 /** What a word counts for when it is matched some turns away. An answer leans on what came before it. */
 const NEARBY_TURNS = [
   { steps: 0, share: 1 },
-  { steps: -1, share: 0.9 },
-  { steps: -2, share: 0.85 },
-  { steps: 1, share: 0.75 },
-  { steps: 2, share: 0.65 },
+  { steps: -1, share: 1 },
+  { steps: -2, share: 0.9 },
+  { steps: 1, share: 0.7 },
 ];
+
+/** The words of an unrelated text match about this well, beside those of the best. */
+const CHANCE_MATCH = 0.4;
 
 export interface RankedEpisode {
   id: string;
@@ -35,6 +38,8 @@ export interface Ranking {
   episodes: RankedEpisode[];
   /** The memories that match best by their own text. */
   memoryIds: string[];
+  /** Those of them that rest on an episode which was ranked. */
+  grounded: ReadonlySet<string>;
   /** Whether a longer shortlist could find more. */
   truncated: boolean;
 }
@@ -48,11 +53,15 @@ interface Candidate extends RankedEpisode {
 export async function rank(binding: Binding, survey: FullSurvey, depth: number): Promise<Ranking> {
   const { episodes, memories } = survey;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
-  const closeMemories = best(memoryMatches, Math.ceil(depth / 3)).filter(
+  const closeMemories = best(memoryMatches, Math.ceil(depth / 2)).filter(
     (index) => relevanceOf(survey, memories, index) !== 'none',
   );
   const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
-  const supported = await bestMemoryOfEpisodes(binding, survey, memoryIds);
+  const citations = (await citationsBy(binding, 'memoryId', memoryIds)).filter(
+    ({ episodeId }) => episodes.view.visible[episodes.view.shelf.indexOf(episodeId)],
+  );
+  const grounded = new Set(citations.map(({ memoryId }) => memoryId));
+  const supported = bestMemoryOfEpisodes(survey, citations);
   const shortlist = best(roughScores(survey), depth, -1).filter((index) => episodes.view.visible[index]);
   const indexes = [...new Set([...shortlist, ...supported.keys()])];
   const passages = await comparePassages(binding, survey, indexes);
@@ -63,22 +72,37 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
     const memory = supported.get(index) ?? NONE;
     const signals = residentSignals(survey, index);
     if (passage) signals.meaning = survey.meaningOf(passage.cosine);
+    // A claim may put in the question's words what its message buried or only implied.
+    signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
+    signals.novelty = novelty(episodes, index);
     signals.memory = ownMatch(memories, memory);
-    if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker = 1;
+    if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
     const relevance = relevanceOf(survey, episodes, index, passage?.cosine);
     return { id, index, signals, passage, relevance, match: ownMatch(episodes, index), score: 0 };
   });
   matchWords(survey, candidates, passages);
-  for (const candidate of candidates) candidate.score = scoreOf(candidate.signals);
+  sortByScore(candidates);
+  kinships(
+    episodes,
+    candidates.map(({ index }) => index),
+  ).forEach((kinship, place) => {
+    (candidates[place] as Candidate).signals.kinship = kinship;
+  });
+  sortByScore(candidates);
 
   const answerable =
     candidates.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
     closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear');
-  if (!answerable) return { episodes: [], memoryIds: [], truncated: false };
-  const relevant = candidates.filter(isRelevant).sort((a, b) => b.score - a.score || b.index - a.index);
+  if (!answerable) return { episodes: [], memoryIds: [], grounded, truncated: false };
+  const relevant = candidates.filter(isRelevant);
   const truncated =
-    (shortlist.length === depth && relevant.length > depth / 2) || memoryIds.length >= depth / 3;
-  return { episodes: relevant, memoryIds, truncated };
+    (shortlist.length === depth && relevant.length > depth / 2) || memoryIds.length >= depth / 2;
+  return { episodes: relevant, memoryIds, grounded, truncated };
+}
+
+function sortByScore(candidates: Candidate[]): void {
+  for (const candidate of candidates) candidate.score = scoreOf(candidate.signals);
+  candidates.sort((a, b) => b.score - a.score || b.index - a.index);
 }
 
 /** A turn that doesn't match by itself may still be the answer to one that does, or be from the right day. */
@@ -87,18 +111,17 @@ function isRelevant({ relevance, signals }: Candidate): boolean {
   return relevance !== 'none' || answers > 0.3 || memory > 0 || date > 0.5 || speaker * nearbyKeywords > 0;
 }
 
-/** For each visible episode that the memories cite, the index of the first of them to do so. */
-async function bestMemoryOfEpisodes(
-  binding: Binding,
+/** For each cited episode, the index of the best-matching memory that cites it. */
+function bestMemoryOfEpisodes(
   { episodes, memories }: FullSurvey,
-  memoryIds: string[],
-): Promise<Map<number, number>> {
+  citations: Citation[],
+): Map<number, number> {
   const supported = new Map<number, number>();
-  for (const { memoryId, episodeId } of await citationsBy(binding, 'memoryId', memoryIds)) {
+  for (const { memoryId, episodeId } of citations) {
     const episode = episodes.view.shelf.indexOf(episodeId);
     const memory = memories.view.shelf.indexOf(memoryId);
     const better = ownMatch(memories, memory) > ownMatch(memories, supported.get(episode) ?? NONE);
-    if (episodes.view.visible[episode] && better) supported.set(episode, memory);
+    if (better) supported.set(episode, memory);
   }
   return supported;
 }
@@ -146,7 +169,11 @@ function matchWords(
   const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
   const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
   for (const { signals, own, nearby } of matched) {
-    signals.words = own / bestOwn;
-    signals.nearbyWords = nearby / bestNearby;
+    signals.words = aboveChance(own / bestOwn);
+    signals.nearbyWords = aboveChance(nearby / bestNearby);
   }
+}
+
+function aboveChance(match: number): number {
+  return Math.max(0, (match - CHANCE_MATCH) / (1 - CHANCE_MATCH));
 }

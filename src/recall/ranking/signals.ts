@@ -18,32 +18,47 @@ export function ownMatch({ keywords, meaning }: Matches, index: number): number 
   return index === NONE ? 0 : ((keywords[index] ?? 0) + (meaning[index] ?? 0)) / 2;
 }
 
-/**
- * A first score for every episode, from the signals that cost least. It only has to get the right ones onto the
- * shortlist, so keywords and meaning also stand in for the word matching that comes later.
- */
+/** Weights for the shortlist, where keywords and meaning also stand in for the word matching that comes later. */
+const ROUGH = { keywords: 1, nearbyKeywords: 2, meaning: 3.4, meaningBefore: 0.8, sitting: 1.2 };
+
+/** How much of their weight the signals that don't depend on the wording have on the shortlist. */
+const ROUGH_SHARE = 0.55;
+
+/** A first score for every episode, from the signals that cost least. It only has to fill the shortlist. */
 export function roughScores(survey: FullSurvey): Float32Array {
   const { inquiry, episodes, nearbyKeywords, sittingKeywords } = survey;
   const { view, keywords, meaning } = episodes;
   const { entries, previous, sitting } = view.shelf;
+  const sittingWeight = ROUGH.sitting * sittingShare(inquiry);
+  const byTraits = Float32Array.from(
+    { length: 256 },
+    (_, traits) => ROUGH_SHARE * scoreOfTraits(inquiry, traits),
+  );
   const scores = new Float32Array(view.visible.length);
   for (let index = 0; index < scores.length; index++) {
     if (!view.visible[index]) continue;
     const entry = entries[index] as Entry;
     const before = previous[index] as number;
     scores[index] =
-      1.2 * (keywords[index] as number) +
-      2.2 * (nearbyKeywords[index] as number) +
-      2.8 * (meaning[index] as number) +
-      (before === NONE ? 0 : 0.8 * (meaning[before] ?? 0)) +
-      WEIGHTS.sittingKeywords * (sittingKeywords[sitting[index] as number] as number) +
+      ROUGH.keywords * (keywords[index] as number) +
+      ROUGH.nearbyKeywords * (nearbyKeywords[index] as number) +
+      ROUGH.meaning * (meaning[index] as number) +
+      (before === NONE ? 0 : ROUGH.meaningBefore * (meaning[before] ?? 0)) +
+      sittingWeight * (sittingKeywords[sitting[index] as number] as number) +
       WEIGHTS.date * dateSignal(inquiry, entry) +
-      WEIGHTS.answerType * answerTypeSignal(inquiry, entry) +
-      WEIGHTS.firstPerson * firstPersonSignal(entry) +
-      0.7 * WEIGHTS.speaker * speakerSignal(inquiry, entry) +
-      0.5 * WEIGHTS.author * authorSignal(inquiry, entry);
+      ROUGH_SHARE * WEIGHTS.speaker * speakerSignal(inquiry, entry) +
+      (byTraits[entry.traits] as number);
   }
   return scores;
+}
+
+function scoreOfTraits(inquiry: Inquiry, traits: number): number {
+  return (
+    WEIGHTS.answerType * answerTypeSignal(inquiry, traits) +
+    WEIGHTS.author * authorSignal(inquiry, traits) +
+    WEIGHTS.firstPerson * ofPerson(traits, Trait.firstPerson) +
+    WEIGHTS.instruction * ofPerson(traits, Trait.instructs)
+  );
 }
 
 /** An episode's signals that the resident index can give. Until words are matched, keywords stand in for that. */
@@ -53,33 +68,42 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
   const entry = entryAt(view, index);
   const sitting = view.shelf.sitting[index] as number;
   const before = turnFrom(view, index, -1);
+  const after = turnFrom(view, index, 1);
+  const askedOfPerson =
+    entry.traits & Trait.endsAsking && after !== NONE && entryAt(view, after).traits & Trait.byPerson;
   return {
     keywords: episodes.keywords[index],
     phrases: episodes.phrases(index),
     nearbyKeywords: survey.nearbyKeywords[index],
-    sittingKeywords: survey.sittingKeywords[sitting],
+    sittingKeywords: sittingShare(inquiry) * (survey.sittingKeywords[sitting] as number),
     meaning: episodes.meaning[index],
-    sittingMeaning: survey.sittingMeaning[sitting],
+    sittingMeaning: sittingShare(inquiry) * (survey.sittingMeaning[sitting] as number),
     words: episodes.keywords[index],
     nearbyWords: survey.nearbyKeywords[index],
     answers: before !== NONE && isQuestion(entryAt(view, before)) ? ownMatch(episodes, before) : 0,
-    reply: ownMatch(episodes, turnFrom(view, index, 1)),
-    names: episodes.names(index),
+    reply: ownMatch(episodes, after),
+    instruction: ofPerson(entry.traits, Trait.instructs),
     speaker: speakerSignal(inquiry, entry),
     date: dateSignal(inquiry, entry),
-    answerType: answerTypeSignal(inquiry, entry),
-    author: authorSignal(inquiry, entry),
-    firstPerson: firstPersonSignal(entry),
-    statement: entry.traits & Trait.endsAsking ? 0 : 1,
+    answerType: answerTypeSignal(inquiry, entry.traits),
+    author: authorSignal(inquiry, entry.traits),
+    firstPerson: ofPerson(entry.traits, Trait.firstPerson),
+    statement: askedOfPerson ? 0 : 1,
   };
 }
 
-export function isQuestion({ traits, length }: Entry): boolean {
+function isQuestion({ traits, length }: Entry): boolean {
   return (traits & Trait.endsAsking) !== 0 && length <= LONGEST_QUESTION;
 }
 
-function speakerSignal({ speakers }: Inquiry, { speaker }: Entry): number {
-  return speakers.size > 0 && speakers.has(speaker) ? 1 : 0;
+/** A list is gathered from passing remarks, so what a sitting is about says less. */
+function sittingShare({ gathers }: Inquiry): number {
+  return gathers ? 0.3 : 1;
+}
+
+function speakerSignal({ speakers, chiefSpeakers }: Inquiry, { speaker }: Entry): number {
+  if (speakers.size === 0 || !speakers.has(speaker)) return 0;
+  return chiefSpeakers.has(speaker) ? 1 : 0.6;
 }
 
 function dateSignal({ period }: Inquiry, { saidAt }: Entry): number {
@@ -88,16 +112,17 @@ function dateSignal({ period }: Inquiry, { saidAt }: Entry): number {
   return saidAt > period.end ? Math.exp((period.end - saidAt) / TOLD_AFTER_MS) : 1;
 }
 
-function answerTypeSignal({ wantsTime, wantsNumber }: Inquiry, { traits }: Entry): number {
-  if (wantsTime && traits & Trait.namesTime) return 1;
-  return wantsNumber && traits & Trait.namesNumber ? 0.4 : 0;
+function answerTypeSignal({ wantsTime, wantsNumber, wantsName }: Inquiry, traits: number): number {
+  if (wantsTime) return traits & Trait.namesTime ? 1 : 0;
+  if (wantsNumber) return traits & Trait.namesNumber ? 0.4 : 0;
+  return wantsName && traits & Trait.namesSomething ? 0.5 : 0;
 }
 
-function authorSignal({ wantsAssistant }: Inquiry, { traits }: Entry): number {
+function authorSignal({ wantsAssistant }: Inquiry, traits: number): number {
   if (traits & Trait.byPerson) return wantsAssistant ? 0.7 : 1;
   return wantsAssistant && traits & Trait.byAssistant ? 1 : 0;
 }
 
-function firstPersonSignal({ traits }: Entry): number {
-  return traits & Trait.byPerson && traits & Trait.firstPerson ? 1 : 0;
+function ofPerson(traits: number, trait: number): number {
+  return traits & Trait.byPerson && traits & trait ? 1 : 0;
 }

@@ -18,10 +18,9 @@ export interface KeywordMatches {
   view: View;
   /** BM25, where the best text has 1. */
   keywords: Float32Array;
-  /** The share of the question's terms that a text has, by rarity; then of its pairs, names and speakers. */
+  /** The share of the question's terms that a text has, by rarity; then of its pairs and speakers. */
   coverage: Float32Array;
   phrases: (index: number) => number;
-  names: (index: number) => number;
   speakers: (index: number) => number;
 }
 
@@ -67,7 +66,6 @@ export function surveyKeywords(views: Views, inquiry: Inquiry): Survey<KeywordMa
       keywords: bm25,
       coverage,
       phrases: shareOf(view, inquiry.pairs),
-      names: shareOf(view, inquiry.names),
       speakers: shareOf(view, inquiry.speakerTerms),
     };
   };

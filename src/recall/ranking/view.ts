@@ -9,13 +9,24 @@ export interface View {
   meanLength: number;
 }
 
-export function viewOf(shelf: Shelf, isVisible: (entry: Entry) => boolean): View {
+/** The entries in some scopes, or in any, that pass a test. Most searches see all, and visit none to find that out. */
+export function viewOf(shelf: Shelf, scopes: string[] | undefined, passes?: (entry: Entry) => boolean): View {
   const visible = new Uint8Array(shelf.entries.length);
+  const inScope = (scope: string): boolean => scopes?.includes(scope) ?? true;
+  if (!passes && [...shelf.scopes].every(inScope)) {
+    return {
+      shelf,
+      visible: visible.fill(1),
+      count: visible.length,
+      meanLength: shelf.words / visible.length || 1,
+    };
+  }
+
   let count = 0;
   let words = 0;
   for (let index = 0; index < visible.length; index++) {
     const entry = shelf.entries[index] as Entry;
-    if (!isVisible(entry)) continue;
+    if (!inScope(entry.scope) || (passes && !passes(entry))) continue;
     visible[index] = 1;
     count += 1;
     words += entry.length;

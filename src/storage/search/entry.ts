@@ -21,7 +21,7 @@ export interface Entry {
 export const Trait = {
   byPerson: 1,
   byAssistant: 2,
-  asks: 4,
+  instructs: 4,
   firstPerson: 8,
   namesTime: 16,
   namesNumber: 32,
@@ -30,7 +30,10 @@ export const Trait = {
 } as const;
 
 const WORDING: [trait: number, pattern: RegExp][] = [
-  [Trait.asks, /[?？؟]/],
+  [
+    Trait.instructs,
+    /(?:^|[.!?]\s)\s{0,4}(?:please )?(?:always|never|from now on|going forward|don['’]t ever|make sure)\b|\bI(?:['’]d| \w+)? (?:prefer|rather)\b/i,
+  ],
   [Trait.endsAsking, /[?？؟][^.!。]{0,200}$/],
   [Trait.firstPerson, /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/],
   [
@@ -38,7 +41,11 @@ const WORDING: [trait: number, pattern: RegExp][] = [
     /\b(?:yesterday|today|tonight|tomorrow|ago|recently|(?:last|next|this|past) (?:night|morning|week|weekend|month|year|spring|summer|autumn|fall|winter|mon|tues?|wed|thur?s?|fri|sat|sun)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may \d+|june|july|august|september|october|november|december|(?:19|20)\d\d|the other day|(?:days|weeks|months|years))\b/i,
   ],
   [Trait.namesNumber, /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|dozen|hundred)\b/i],
-  [Trait.namesSomething, /\p{Ll} ["“]?\p{Lu}\p{Ll}/u],
+  // A capital in mid-sentence, unless it is on whoever is being greeted or thanked.
+  [
+    Trait.namesSomething,
+    /\p{Ll}(?<!\b(?:[Hh]ey|[Hh]i|[Hh]ello|[Tt]hanks|you|[Ww]ow|[Yy]eah|[Bb]ye|[Cc]ongrats)) ["“]?\p{Lu}\p{L}/u,
+  ],
 ];
 
 /** An entry with the counts of its terms, ready to be indexed. */

@@ -21,6 +21,12 @@ export interface Closeness {
   parts: Uint16Array;
 }
 
+/** A block, and the index of its first entry. */
+interface Held {
+  first: number;
+  block: Block;
+}
+
 /**
  * A subject's episodes, or its memories, resident in this process. It only ever grows, so an entry's index
  * stays valid while a search awaits; after a removal, a new shelf takes its place.
@@ -35,16 +41,23 @@ export class Shelf {
   readonly speakers = new Set<string>();
   readonly scopes = new Set<string>();
   sittings = 0;
+  /** The sum of the entries' lengths. */
+  words = 0;
 
-  readonly #blocks = new Map<number, { first: number; block: Block }>();
+  readonly #blocks = new Map<number, Held>();
+  readonly #blockOf: Held[] = [];
   readonly #lastTurns = new Map<string, number>();
   readonly #indexes = new Map<string, number>();
 
   /** Takes in a new block, or a later state of a known one. Blocks must come in order. */
   absorb(block: Block): void {
-    const first = this.#blocks.get(block.number)?.first ?? this.entries.length;
-    for (const entry of block.entries.slice(this.entries.length - first)) this.#append(entry);
-    this.#blocks.set(block.number, { first, block: { ...block, entries: [] } });
+    const held = this.#blocks.get(block.number) ?? { first: this.entries.length, block };
+    held.block = { ...block, entries: [] };
+    this.#blocks.set(block.number, held);
+    for (const entry of block.entries.slice(this.entries.length - held.first)) {
+      this.#append(entry);
+      this.#blockOf.push(held);
+    }
   }
 
   get bytes(): number {
@@ -62,6 +75,14 @@ export class Shelf {
     for (const { first, block } of this.#blocks.values()) {
       forEachPosting(block.postings, key, (slot, count) => visit(first + slot, count));
     }
+  }
+
+  /** The signs of one of an entry's passages. It must have a vector. */
+  signsAt(index: number, part: number): Uint8Array {
+    const { first, block } = this.#blockOf[index] as Held;
+    const width = block.signs.length / block.owners.length;
+    const start = (block.owners.indexOf(index - first) + part) * width;
+    return block.signs.subarray(start, start + width);
   }
 
   /** Compares a vector with every passage of the entries that `wanted` marks. */
@@ -91,6 +112,7 @@ export class Shelf {
   #append(entry: Entry): void {
     const index = this.entries.push(entry) - 1;
     this.#indexes.set(entry.id, index);
+    this.words += entry.length;
     this.scopes.add(entry.scope);
     if (entry.speaker) this.speakers.add(entry.speaker);
 

@@ -7,6 +7,22 @@ export function signsOf(vector: Float32Array): Uint8Array {
   return signs;
 }
 
+/** The number of bits that are set in a 32-bit integer. */
+export function bitCount(integer: number): number {
+  const pairs = integer - ((integer >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** How alike two rows of signs are: 1 when they are the same, and near 0 when they are unrelated. */
+export function agreement(first: Uint8Array, second: Uint8Array): number {
+  let differences = 0;
+  for (let byte = 0; byte < first.length; byte++) {
+    differences += bitCount((first[byte] as number) ^ (second[byte] as number));
+  }
+  return 1 - differences / (first.length * 4);
+}
+
 /** A byte for each dimension, scaled to use the whole range. Cosines move by about 0.001. */
 export function quantize(vector: Float32Array): Int8Array {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);

@@ -1,0 +1,52 @@
+import { NONE } from '../../storage/search/shelf.js';
+import { agreement, cosineEstimator } from '../../storage/search/signs.js';
+import type { Matches } from './survey.js';
+import { turnFrom } from './view.js';
+
+/** So many of the best messages are taken as examples of what is wanted. */
+const EXAMPLES = 5;
+
+/** What a turn's novelty is taken to be when it has no vector: that of an ordinary reply. */
+const USUAL_NOVELTY = 0.7;
+
+/**
+ * For each of some episodes, best first, how like the first few it is, from 0 to 1. What the whole list shares is
+ * taken out, so this finds the second instrument beside the first, where neither says "instrument".
+ */
+export function kinships(episodes: Matches, ranked: number[]): number[] {
+  const rows = ranked.map((index) => signsOf(episodes, index));
+  const known = rows.filter((signs) => signs !== undefined);
+  if (known.length < 3 * EXAMPLES) return rows.map(() => 0.5);
+
+  const direction = new Float32Array((known[0] as Uint8Array).length * 8);
+  known.forEach((signs, place) => {
+    const weight = (place < EXAMPLES ? 1 / EXAMPLES : 0) - 1 / known.length;
+    for (let bit = 0; bit < direction.length; bit++) {
+      direction[bit] = (direction[bit] as number) + weight * (((signs[bit >> 3] as number) >> (bit & 7)) & 1);
+    }
+  });
+  const estimate = cosineEstimator(direction);
+  const likenesses = rows.map((signs) => (signs ? estimate(signs, 0) : Number.NaN));
+  const present = likenesses.filter((likeness) => !Number.isNaN(likeness));
+  const least = Math.min(...present);
+  const spread = Math.max(...present) - least;
+  return likenesses.map((likeness) =>
+    Number.isNaN(likeness) || spread === 0 ? 0.5 : (likeness - least) / spread,
+  );
+}
+
+/** How far an episode departs from the two turns before it, from 0 to 1. */
+export function novelty(episodes: Matches, index: number): number {
+  const own = signsOf(episodes, index);
+  if (!own) return USUAL_NOVELTY;
+  const echoes = [-1, -2].map((steps) => {
+    const earlier = signsOf(episodes, turnFrom(episodes.view, index, steps));
+    return earlier ? agreement(own, earlier) : 0;
+  });
+  return 1 - Math.max(0, ...echoes);
+}
+
+function signsOf({ view, cosines, parts }: Matches, index: number): Uint8Array | undefined {
+  if (index === NONE || Number.isNaN(cosines[index])) return undefined;
+  return view.shelf.signsAt(index, parts[index] as number);
+}
