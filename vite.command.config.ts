@@ -15,8 +15,8 @@ const AT_START = [
   'storage/sqlite/sqlite-dialect.js',
 ];
 
-/** Every command loads these packages, and each comes as a hundred files or more. */
-const INLINED = ['kysely', 'zod'];
+/** The packages that every command loads, but for SQLite's native one. */
+const INLINED = ['commander', 'kysely', 'lru-cache', 'picocolors', 'zod'];
 
 /** A module that finds files beside itself goes on finding them from the bundle. */
 const keepLocations: Plugin = {
@@ -40,6 +40,7 @@ const includeLicences: Plugin = {
 };
 
 const output: Rollup.OutputOptions = {
+  hoistTransitiveImports: false,
   entryFileNames: 'main.js',
   chunkFileNames: 'chunks/[name].js',
   manualChunks: { start: AT_START.map((path) => resolve('dist', path)) },

@@ -4,17 +4,24 @@ import { type Predicate, predicateSchema, type Registry, registryOf } from '../m
 import { seedPredicates } from '../memory/seed-predicates.js';
 import { type Binding, ensureSubject, transact } from './binding.js';
 
-const seeded: Predicate[] = seedPredicates.map((definition) => predicateSchema.parse(definition));
-const seededRegistry = registryOf(seeded);
+let seeds: { predicates: Predicate[]; registry: Registry } | undefined;
+
+/** Built on first use, since a process that only reads may never need them. */
+function seeded(): NonNullable<typeof seeds> {
+  if (seeds) return seeds;
+  const predicates = seedPredicates.map((definition) => predicateSchema.parse(definition));
+  seeds = { predicates, registry: registryOf(predicates) };
+  return seeds;
+}
 
 /** The seeded predicates, with the subject's own over them. */
 export async function loadRegistry(binding: Binding): Promise<Registry> {
   const own = await ownPredicates(binding);
-  return own.length === 0 ? seededRegistry : registryOf([...seeded, ...own]);
+  return own.length === 0 ? seeded().registry : registryOf([...seeded().predicates, ...own]);
 }
 
 export async function listPredicates(binding: Binding): Promise<Predicate[]> {
-  const all = [...seeded, ...(await ownPredicates(binding))];
+  const all = [...seeded().predicates, ...(await ownPredicates(binding))];
   const byName = new Map(all.map((predicate) => [predicate.name, predicate]));
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
