@@ -27,3 +27,12 @@ export interface Workspace extends Binding {
   /** Plainly personal facts go to the global scope. */
   readonly sharePersonal: boolean;
 }
+
+/** For a step that must not cost a language-model call, or whose call has failed. */
+export function withoutModel(workspace: Workspace): Workspace {
+  const { local } = workspace.engine;
+  return {
+    ...workspace,
+    engine: { ...workspace.engine, kind: 'local', operations: local, model: undefined },
+  };
+}

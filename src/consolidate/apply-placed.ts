@@ -3,7 +3,7 @@ import type { DecisionRequest, Placement } from '../ledger/apply/decision.js';
 import { transact } from '../ledger/binding.js';
 import { readRevision } from '../ledger/revision.js';
 import type { Candidate, Receipt } from '../memory/candidate.js';
-import type { Workspace } from '../workspace.js';
+import { type Workspace, withoutModel } from '../workspace.js';
 import { type PlacementOptions, placeCandidate } from './policy/placement.js';
 
 const OPTIMISTIC_ATTEMPTS = 3;
@@ -30,8 +30,7 @@ export async function applyPlaced(
     embedded = placement.embedded;
   }
   // A busy subject: take the lock first, and so ask no language model.
-  const engine = { ...workspace.engine, operations: workspace.engine.local };
-  return transact({ ...workspace, engine }, async (workspace) => {
+  return transact(withoutModel(workspace), async (workspace) => {
     const placement = await placeCandidate(workspace, candidate, { ...options, embedded });
     return applyCandidate(workspace, await decide(placement, workspace), placement);
   });

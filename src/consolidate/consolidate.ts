@@ -3,7 +3,7 @@ import { describeFailure } from '../ledger/read-status.js';
 import { listFailedBatches, retryBatches } from '../ledger/work/batches.js';
 import { acquireLease, type Lease } from '../ledger/work/lease.js';
 import { countPendingEpisodes } from '../ledger/work/queue.js';
-import { hasCode, SedimentError, throwIfAborted } from '../memory/errors.js';
+import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
 import type { ConsolidationReport } from '../memory/status.js';
 import { embedPending } from '../recall/embed-pending.js';
@@ -106,9 +106,7 @@ async function embed(workspace: Workspace, tally: Tally, { signal, onProgress }:
 
 /** A model's trouble is reported, and the work waits. Anything else is the caller's to see. */
 function asPause(error: unknown): ConsolidationReport['paused'] {
-  if (
-    hasCode(error, 'model_denied', 'budget_exceeded', 'model_unavailable', 'model_output', 'model_truncated')
-  ) {
+  if (isModelFailure(error)) {
     return { code: error.code, message: error.message };
   }
   throw error;

@@ -3,15 +3,14 @@ import { toEvidence } from '../ledger/records/citation.js';
 import type { MemoryRecord } from '../ledger/records/read-records.js';
 import type { Candidate } from '../memory/candidate.js';
 import { toIso } from '../memory/time.js';
-import type { Workspace } from '../workspace.js';
+import { type Workspace, withoutModel } from '../workspace.js';
 import { placeCandidate } from './policy/placement.js';
 
 /** Moves a memory to another scope, where it replaces or disputes what it would have, had it been said there. */
 export function move(workspace: Workspace, memoryId: string, scope: string): Promise<void> {
   // The subject is locked meanwhile, so no language model is asked.
-  const engine = { ...workspace.engine, operations: workspace.engine.local };
   return moveMemory(workspace, memoryId, scope, (binding, record) =>
-    placeCandidate({ ...workspace, ...binding, engine }, asCandidate(record, scope)),
+    placeCandidate(withoutModel({ ...workspace, ...binding }), asCandidate(record, scope)),
   );
 }
 

@@ -48,6 +48,18 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Sedimen
   return error instanceof SedimentError && codes.includes(error.code);
 }
 
+/** A model could not be used, or gave nothing usable. Nothing is wrong with the store or the request. */
+export function isModelFailure(error: unknown): error is SedimentError {
+  return hasCode(
+    error,
+    'model_unavailable',
+    'model_denied',
+    'model_output',
+    'model_truncated',
+    'budget_exceeded',
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -10,7 +10,7 @@ import type { Candidate } from '../../memory/candidate.js';
 import { nameSchema } from '../../memory/episode.js';
 import type { Memory, Page } from '../../memory/memory.js';
 import { type ReviewItem, waitingStatuses } from '../../memory/review.js';
-import type { Workspace } from '../../workspace.js';
+import { type Workspace, withoutModel } from '../../workspace.js';
 import { placeCandidate } from '../policy/placement.js';
 
 interface ReviewFilter {
@@ -50,8 +50,7 @@ async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise
     return { ...candidate, target, repeats: null, replaces: [], contradicts: [], receipt };
   }
   // Looking costs no language-model call.
-  const engine = { ...workspace.engine, operations: workspace.engine.local };
-  const { repeats, supersedes, contradicts } = await placeCandidate({ ...workspace, engine }, candidate);
+  const { repeats, supersedes, contradicts } = await placeCandidate(withoutModel(workspace), candidate);
   return {
     ...candidate,
     target,

@@ -3,7 +3,7 @@ import { newId } from '../../ledger/new-id.js';
 import { prominentMemories } from '../../ledger/surfaces/prominent-memories.js';
 import { listScopes, readStoredSurface } from '../../ledger/surfaces/read-surface.js';
 import { saveSurface, saveSurfaceFailure } from '../../ledger/surfaces/write-surface.js';
-import { hasCode } from '../../memory/errors.js';
+import { isModelFailure } from '../../memory/errors.js';
 import { MEMORIES_LISTED } from '../../memory/surface.js';
 import type { Workspace } from '../../workspace.js';
 import { writePoints } from './write-points.js';
@@ -38,17 +38,7 @@ export async function buildSurface(
     await saveSurface(workspace, attempt, { points, sourcesKey });
     return { ...outcome, state: 'ready' };
   } catch (error) {
-    if (
-      !hasCode(
-        error,
-        'model_unavailable',
-        'model_denied',
-        'model_output',
-        'model_truncated',
-        'budget_exceeded',
-      )
-    )
-      throw error;
+    if (!isModelFailure(error)) throw error;
     await saveSurfaceFailure(workspace, attempt, error.message);
     return { ...outcome, state: 'failed', failure: error.message };
   }

@@ -2,7 +2,7 @@ import { nameKey } from '../../memory/statement.js';
 import { estimateTokens } from '../../memory/tokens.js';
 import { kinds } from '../../memory/vocabulary.js';
 import { headOf } from '../../models/language/fit-text.js';
-import type { OutputOf } from '../operations.js';
+import { abstention } from '../abstention.js';
 import { fittingGroups, withHandles } from './handles.js';
 import type { PromptedOperation } from './prompter.js';
 import { isoDateOf } from './reading.js';
@@ -45,9 +45,3 @@ export const answer: PromptedOperation<'answer'> = async (input, { prompter, sig
   }
   return { ...reply, citations };
 };
-
-function abstention(rationale: string, confidence: number): OutputOf<'answer'> {
-  return { rationale, answer: ABSTENTION, citations: [], confidence, abstain: true };
-}
-
-const ABSTENTION = 'I do not have enough information to answer that.';
