@@ -19,7 +19,7 @@ const DATE = new RegExp(
 const RELATIVE_TIME =
   /\b(?:to(?:day|night|morrow)|tmrw?|yesterday|ago|last|next|this|past|recently|just|now|since|back|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:day|week|weekend|fortnight|month|year)s?|spring|summer|autumn|fall|winter|christmas|easter)\b/;
 
-const UNITS =
+export const UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
     ' ',
   );

@@ -1,3 +1,4 @@
+import { UNITS } from './grounding.js';
 import { type Range, sentenceRanges } from './sentences.js';
 
 /** Words that a third-person claim adds or shares with any sentence. */
@@ -12,16 +13,16 @@ const STEM_LENGTH = 4;
 
 const WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|[\p{L}\p{M}\p{N}]+/gu;
 
+function stemOf(word: string): string {
+  if (UNITS.includes(word)) return String(UNITS.indexOf(word));
+  return /\d/.test(word) ? word : word.replace(/(?<=..)s$/, '').slice(0, STEM_LENGTH);
+}
+
 export function wordsOf(text: string): (Range & { stem: string })[] {
   return [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
     start: index,
     end: index + word.length,
-    stem: /\d/.test(word)
-      ? word.toLowerCase()
-      : word
-          .toLowerCase()
-          .replace(/(?<=..)s$/, '')
-          .slice(0, STEM_LENGTH),
+    stem: stemOf(word.toLowerCase()),
   }));
 }
 

@@ -1,5 +1,7 @@
 import { findEntities } from '../../../ledger/entities/names.js';
 import { loadRegistry } from '../../../ledger/predicates.js';
+import { limits } from '../../../memory/limits.js';
+import { sentenceRanges } from '../../../memory/sentences.js';
 import { nameKey } from '../../../memory/statement.js';
 import type { Workspace } from '../../../workspace.js';
 import {
@@ -43,7 +45,7 @@ export async function gatherBriefing(
   };
 }
 
-/** The speakers, the known entities that the passages name, and those that the memories are about. */
+/** The speakers, the entities that the passages name, and those that the memories are about. */
 async function entitiesOf(
   workspace: Workspace,
   passages: Passage[],
@@ -70,5 +72,20 @@ async function entitiesOf(
   for (const entity of others.flatMap((name) => known.get(nameKey(name)) ?? [])) {
     if (entities.size < MOST_ENTITIES && !entities.has(entity.id)) entities.set(entity.id, entity);
   }
+  // Someone who is named for the first time needs an id too, or no edge could point to them.
+  for (const { name, type } of await namedIn(workspace, passages)) {
+    const isNew = !known.has(nameKey(name)) && !entities.has(name);
+    if (isNew && entities.size < MOST_ENTITIES) entities.set(name, { id: name, name, type });
+  }
   return [...entities.values()];
+}
+
+async function namedIn({ engine }: Workspace, passages: Passage[]): Promise<NamedEntity[]> {
+  const sentences = passages
+    .filter(isFirstHand)
+    .flatMap(({ text }) => sentenceRanges(text).map(({ start, end }) => text.slice(start, end)))
+    .filter((sentence) => sentence.length <= limits.claim && /\p{Lu}\p{Ll}/u.test(sentence));
+  const named: NamedEntity[] = [];
+  for (const text of sentences) named.push(...(await engine.local.entities({ text })).entities);
+  return named.filter(({ type }) => type === 'person');
 }

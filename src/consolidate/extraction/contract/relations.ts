@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { NewCandidate } from '../../../memory/candidate.js';
-import { hasCode } from '../../../memory/errors.js';
+import { isModelFailure } from '../../../memory/errors.js';
 import { limits } from '../../../memory/limits.js';
 import { predicateKey } from '../../../memory/predicate.js';
 import { type Draft, type Mention, nameKey } from '../../../memory/statement.js';
 import { entityTypes } from '../../../memory/vocabulary.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
 import { replySchemas } from '../../../operations/prompted/reply-schemas.js';
-import type { Workspace } from '../../../workspace.js';
+import { type Workspace, withoutModel } from '../../../workspace.js';
 import { chainedExtractor } from '../chained-extractor.js';
 import type { Extraction } from '../extractor.js';
 import { type Briefing, isFirstHand } from './briefing.js';
@@ -63,7 +63,7 @@ export async function findRelations(
       signal,
     });
   } catch (error) {
-    if (!hasCode(error, 'model_output')) throw error;
+    if (!isModelFailure(error)) throw error;
     // The batch's facts are good and paid for, and the local engine can do this part.
     const local = await findRelationsLocally(workspace, briefing, signal);
     return { ...local, notices: [`Relations were read by the local engine. ${error.message}`] };
@@ -91,10 +91,9 @@ export async function findRelationsLocally(
   { passages, context, registry }: Briefing,
   signal?: AbortSignal,
 ): Promise<Relations> {
-  const engine = { ...workspace.engine, kind: 'local', operations: workspace.engine.local } as const;
   const episodes = [...new Set([...passages.values()].map(({ episode }) => episode))];
   const batch = { episodes, context: context.map(({ episode }) => episode) };
-  const { candidates } = await chainedExtractor({ ...workspace, engine }, batch, signal);
+  const { candidates } = await chainedExtractor(withoutModel(workspace), batch, signal);
   return {
     candidates: candidates.filter(({ draft }) => registry(draft.predicate)?.edge === 'structural'),
     rejected: [],

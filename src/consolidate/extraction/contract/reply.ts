@@ -24,6 +24,11 @@ function optional<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined>
 
 const label = z.string().trim().min(1).max(limits.name);
 const content = z.string().trim().min(1).max(limits.claim);
+/** A bare value may come as a JSON number or boolean. */
+const bareValue = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+  content,
+);
 const tags = optional(z.array(z.string().trim().max(limits.name)).max(32));
 const permanence = optional(looseEnum(permanences));
 export const evidenceIdsSchema = z
@@ -34,8 +39,8 @@ export const evidenceIdsSchema = z
 export const newFactSchema = z.object({
   subject: label,
   predicate: label,
-  content,
-  value: optional(content),
+  content: bareValue,
+  value: optional(bareValue),
   kind: optional(looseEnum(factKinds)),
   permanence,
   importance: optional(z.number().min(1).max(10)),
@@ -50,8 +55,8 @@ export type NewFact = z.infer<typeof newFactSchema>;
 /** A subject, predicate, entity or scope that is repeated here is dropped: those come from the target. */
 export const updatedFactSchema = z.object({
   target_id: label,
-  content,
-  value: optional(content),
+  content: bareValue,
+  value: optional(bareValue),
   permanence,
   valid_at: optional(z.never('a fact with a time belongs in new_facts')),
   evidence_episode_ids: evidenceIdsSchema,

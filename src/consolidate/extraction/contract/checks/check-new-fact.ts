@@ -6,7 +6,7 @@ import { NARRATIVE_PREDICATES, type NewFact, type NewRule } from '../reply.js';
 import type { Checker } from './checker.js';
 import { claimOf } from './claim.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
-import { replacedBy } from './succession.js';
+import { readsAsOnlyValue, replacedBy } from './succession.js';
 import { groundTime } from './valid-time.js';
 
 /** A predicate that reads as a tie, as `mentor_of` does. */
@@ -23,7 +23,7 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
     ? lookUp(entities, fact.entity_id, 'entity_id').name
     : checker.resolve(fact.subject, ids);
   const objectEntity = checkEdge(checker, fact, predicate);
-  const { claim, value } = claimOf(fact, { entity, predicate, objectEntity });
+  const { claim, value } = claimOf(fact, { entity, predicate, objectEntity }, checker.textOf(ids));
   const evidence = checker.evidence(claim, ids);
 
   // A time on a registered attribute says since when it holds. On anything else, it makes an observation.
@@ -53,6 +53,9 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
     importance: (fact.importance ?? 5) / 10,
     tags: tagsOf(fact),
   };
+  // An unknown predicate takes many values, unless the wording shows otherwise, as "my favourite colour" does.
+  if (!registered && !isTemporal && readsAsOnlyValue(draft, await checker.readings(evidence.stated[0])))
+    draft.cardinality = 'one';
   return checker.candidate(draft, evidence, replacedBy(checker.briefing, draft));
 }
 

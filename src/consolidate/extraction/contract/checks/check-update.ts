@@ -1,6 +1,7 @@
 import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { NewCandidate } from '../../../../memory/candidate.js';
 import { contentStems } from '../../../../memory/locate-span.js';
+import type { Registry } from '../../../../memory/predicate.js';
 import type { Draft, Statement } from '../../../../memory/statement.js';
 import { describe } from '../../../../operations/local/meaning/describe.js';
 import { frameOf } from '../../../../operations/local/meaning/frame.js';
@@ -11,6 +12,8 @@ import { claimOf } from './claim.js';
 import { lookUp, Rejection } from './rejection.js';
 import { CHANGE, ENGLISH, NEGATIVE, without } from './wording.js';
 
+const CATCH_ALL = new Set(['preference', 'current_interest']);
+
 /** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
 export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<NewCandidate> {
   const { memories, registry } = checker.briefing;
@@ -19,7 +22,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
   if (type !== 'property')
     throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
 
-  const { claim, value } = claimOf(update, old);
+  const { claim, value } = claimOf(update, old, checker.textOf(update.evidence_episode_ids));
   const evidence = checker.evidence(claim, update.evidence_episode_ids);
   const isUnchanged = claimKeyOf(claim) === claimKeyOf(old.claim);
   const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
@@ -39,7 +42,8 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
   };
 
   const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
-  const standsBeside = registry(predicate)?.cardinality === 'many' && !speaksOfChange(said, old);
+  const standsBeside =
+    takesMany(old, await checker.readings(evidence.stated[0]), registry) && !speaksOfChange(said, old);
   const candidate = await checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
   return missesTarget(checker, claim, old)
     ? { ...candidate, hold: 'It seems to update another attribute than its target.' }
@@ -60,6 +64,17 @@ function missesTarget({ briefing, speakers }: Checker, claim: string, old: State
   // "Works at Tidewell as a nurse" does tell of an occupation, and a tie is never an update's target.
   return shown.some(
     ({ kind, entity, predicate }) => kind !== 'relation' && entity === old.entity && predicate === meant,
+  );
+}
+
+/** A catch-all or unknown predicate says nothing of how many values there are, so the words are asked. */
+function takesMany({ predicate }: Statement, readings: Draft[], registry: Registry): boolean {
+  const isKnown = (name: string | undefined): boolean =>
+    registry(name) !== undefined && !CATCH_ALL.has(name ?? '');
+  const attributes = isKnown(predicate) ? [predicate] : readings.map((reading) => reading.predicate);
+  return (
+    attributes.length > 0 &&
+    attributes.every((name) => isKnown(name) && registry(name)?.cardinality === 'many')
   );
 }
 

@@ -5,11 +5,13 @@ import type { ExtractedMemory } from '../../../../operations/operations.js';
 import type { Workspace } from '../../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
 import { doubtAbout, statesSameValue } from './doubts.js';
-import { type Evidence, findEvidence, machineSupport, type Quote, spansOf } from './evidence.js';
+import { type Evidence, findEvidence, machineSupport, NOT_SAID, type Quote, spansOf } from './evidence.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
+import { withDatesSpelledOut } from './valid-time.js';
 import { names } from './wording.js';
 
 const MEANS_SPEAKER = /^(?:(?:the )?(?:user|owner|speaker)|i|me)$/;
+const MAY_BE_PARAPHRASE = 'It has no word in common with the message that it cites.';
 
 /** What the checks of one reply's items share. */
 export class Checker {
@@ -32,9 +34,19 @@ export class Checker {
     });
   }
 
+  private cited(ids: string[]): Passage[] {
+    return ids.map((id) => lookUp(this.briefing.passages, id, 'evidence_episode_ids'));
+  }
+
+  textOf(ids: string[]): string {
+    return this.cited(ids)
+      .map(({ text }) => text)
+      .join('\n');
+  }
+
   /** The name under which a subject's facts are kept. "The user" is whoever speaks in the cited episodes. */
   resolve(name: string, ids: string[]): string {
-    const cited = ids.map((id) => lookUp(this.briefing.passages, id, 'evidence_episode_ids'));
+    const cited = this.cited(ids);
     if (MEANS_SPEAKER.test(nameKey(name))) return speakersOf(cited)[0] ?? this.speakers[0] ?? UNNAMED_USER;
 
     const known = [...this.briefing.entities.values()].find(
@@ -80,18 +92,20 @@ export class Checker {
   async candidate(draft: Draft, evidence: Evidence, follows: string[] = []): Promise<NewCandidate> {
     const [quote] = evidence.stated;
     const aboutPerson = [UNNAMED_USER, ...this.speakers].some(
-      (name) => nameKey(name) === nameKey(draft.entity ?? name),
+      (name) => nameKey(name) === nameKey(draft.entity ?? ''),
     );
-    if (aboutPerson && !isFirstHand(quote.passage)) {
+    if ((aboutPerson || draft.kind === 'rule') && !isFirstHand(quote.passage)) {
       throw new Rejection("only a person's own words can make a rule, or a memory about them");
     }
     const readings = await this.readings(quote);
     const same = readings.find((reading) => statesSameValue(reading, draft));
+    if (evidence.isUnlocated && readings.length === 0) throw new Rejection(NOT_SAID);
     const replaces = follows.length > 0 || this.briefing.registry(draft.predicate)?.cardinality === 'one';
     return {
       producer: 'extractor',
       draft: {
         ...draft,
+        claim: withDatesSpelledOut(draft, quote.passage.episode.at),
         ...(draft.validAt === undefined &&
           same?.validAt && { validAt: same.validAt, precision: same.precision }),
         negated: draft.negated ?? same?.negated,
@@ -100,7 +114,7 @@ export class Checker {
       },
       evidence: spansOf(evidence),
       follows,
-      hold: await this.doubt(draft, quote, replaces),
+      hold: evidence.isUnlocated ? MAY_BE_PARAPHRASE : await this.doubt(draft, quote, replaces),
     };
   }
 }

@@ -1,29 +1,53 @@
-import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
+import type { Draft } from '../../../../memory/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
+import { formOf } from '../../../../operations/local/english/inflect.js';
+import { canBe } from '../../../../operations/local/english/lexicon.js';
+import { is } from '../../../../operations/local/english/token.js';
+import { describe } from '../../../../operations/local/meaning/describe.js';
+import { frameOf } from '../../../../operations/local/meaning/frame.js';
 import { names } from './wording.js';
 
 const SENTENCE_END = /[.!。]["”']?$/;
+const STAND_IN = /^(?:the )?(?:user|owner)(?=['’]s | )/i;
+const OWN_WORDS = /^(?:I|My)[ '’]/;
+const SPEAKERS_VERB = /(?<=\b(?:i|we) )\p{L}+/giu;
+const PREPOSITION = / (?:to|in|at|of|on|with|from|for|by|as)$/;
+
+interface Claim {
+  claim: string;
+  value?: string;
+}
 
 /**
- * A reply's content as a claim that stands alone. We ask for a sentence, but the format also allows a bare
- * value, such as "Seattle" under `lives_in`.
+ * A reply's content as a claim that stands alone. We ask for a sentence, but the format also allows what
+ * follows its subject, such as "moved to Seattle", and a bare value, such as "Seattle" under `lives_in`.
+ * `said` is the text that it was drawn from.
  */
 export function claimOf(
   fact: { content: string; value?: string },
-  { entity, predicate, objectEntity }: { entity?: string; predicate?: string; objectEntity?: string },
-): { claim: string; value?: string } {
+  { entity, predicate, objectEntity }: Pick<Draft, 'entity' | 'predicate' | 'objectEntity'>,
+  said = '',
+): Claim {
   const content = unescapeXml(fact.content);
   const value = fact.value && unescapeXml(fact.value);
   if (!entity || !predicate || isSentenceAbout(content, entity, predicate)) return { claim: content, value };
 
-  const subject = entity === UNNAMED_USER ? 'The user' : entity;
+  const subject = /^(?!the |my |our )[a-z ]+$/.test(entity) ? `The ${entity}` : entity;
   const words = predicate.replaceAll('_', ' ');
-  const bare = content.replace(/\.$/, '');
-  let claim = `${subject}'s ${words}: ${bare}.`;
-  if (objectEntity) claim = `${subject} ${words} ${objectEntity}: ${bare}.`;
-  else if (/^[a-z]*[^su_](?:s|ed)(?:_|$)/.test(predicate)) claim = `${subject} ${words} ${bare}.`;
-  else if (/_(?:to|in|at|of|on|with|from)$/.test(predicate)) claim = `${subject} is ${words} ${bare}.`;
-  return { claim, value: value ?? bare };
+  const phrase = content.replace(/\.$/, '');
+  if (objectEntity)
+    return { claim: `${subject} ${words} ${objectEntity}: ${phrase}.`, value: value ?? phrase };
+
+  if (OWN_WORDS.test(phrase)) return { claim: `${subject} said: "${phrase}."`, value };
+
+  const verbs = (said.match(SPEAKERS_VERB) ?? []).join(' ');
+  const completed = completeSentence(subject, phrase, `${words} ${verbs}`);
+  if (completed) {
+    const read = describe(completed, frameOf(completed, [entity]));
+    return { claim: completed, value: value ?? (read.predicate === predicate ? read.value : undefined) };
+  }
+  const bare = phrase.toLowerCase().startsWith(`${words} `) ? phrase.slice(words.length + 1) : phrase;
+  return { claim: `${lead(subject, words, verbs)} ${bare}.`, value: value ?? bare };
 }
 
 function isSentenceAbout(content: string, entity: string, predicate: string): boolean {
@@ -33,6 +57,39 @@ function isSentenceAbout(content: string, entity: string, predicate: string): bo
   return (
     (isLong || content.endsWith('。')) &&
     SENTENCE_END.test(content) &&
-    !/^(?:I|My|He|She|They)\b/.test(content)
+    !/^(?:I|My|He|She|They)\b/.test(content) &&
+    !opensWithVerb(content, predicate)
   );
+}
+
+/** The sentence that a phrase is all but the subject of, if it is one. */
+function completeSentence(subject: string, phrase: string, verbs: string): string | undefined {
+  const rest = phrase.replace(STAND_IN, '');
+  if (rest !== phrase && (/^['’]/.test(rest) || opensWithVerb(rest.trim(), rest)))
+    return `${subject}${rest}.`;
+  return opensWithVerb(phrase, verbs) ? `${subject} ${uncapitalised(phrase)}.` : undefined;
+}
+
+/** The words before a bare value. */
+function lead(subject: string, words: string, verbs: string): string {
+  if (PREPOSITION.test(words))
+    return `${subject} ${opensWithVerb(`${words} it`, words) ? '' : 'is '}${words}`;
+  if (!opensWithVerb(`${words.split(' ')[0]} the thing`, verbs)) return `${subject}'s ${words}:`;
+  return `${subject} ${words}${words.includes(' ') ? ':' : ''}`;
+}
+
+/**
+ * Whether a phrase can follow a name as its verb. "Sports cars" and "smoked salmon" can too, so a word that
+ * is also a noun must be among the `verbs` expected or tell of a taste, and a past tense must not qualify a noun.
+ */
+function opensWithVerb(phrase: string, verbs: string): boolean {
+  const { clause, attitude } = frameOf(`Sam ${uncapitalised(phrase)}`, ['Sam']);
+  const [first] = clause.verbs;
+  if (!first || clause.subject.length !== 1 || clause.rest.length === 0) return false;
+  if (attitude || !is(first, 'VERB') || names(verbs, first.word)) return true;
+  return formOf(first.word) === 'third' ? !canBe(first.word, 'NOUN') : !is(clause.rest[0], 'NOUN', 'NAME');
+}
+
+function uncapitalised(phrase: string): string {
+  return phrase.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
 }

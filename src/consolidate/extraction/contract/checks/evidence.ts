@@ -38,7 +38,11 @@ export interface Evidence {
   stated: [Quote, ...Quote[]];
   /** Words that they lean on, such as the question that was answered. */
   context: Quote[];
+  /** The cited message has none of the claim's words, so the claim is a paraphrase or an invention. */
+  isUnlocated?: boolean;
 }
+
+export const NOT_SAID = 'the cited episodes do not say it';
 
 export function findQuote(claim: string, passage: Passage): Quote | undefined {
   const own = isFirstHand(passage) ? without(claim, speakerOf(passage)) : claim;
@@ -89,11 +93,13 @@ export function findEvidence(
 
   const secondHand = found.find(({ passage }) => !isFirstHand(passage));
   if (secondHand) return { stated: [secondHand], context: [] };
-  throw new Rejection(
-    best
-      ? 'it comes from a tool or a prompt, not from the cited message'
-      : 'the cited episodes do not say it',
-  );
+  if (best) throw new Rejection('it comes from a tool or a prompt, not from the cited message');
+
+  // "Vegetarian" may be right for "I don't eat meat". A name or a number from nowhere is not.
+  const [person] = people;
+  if (!person || ungrounded(claim, { texts: [speakerOf(person)], saidAt: [] }).length > 0)
+    throw new Rejection(NOT_SAID);
+  return { stated: [openingOf(person)], context: [], isUnlocated: true };
 }
 
 export function spansOf({ stated, context }: Evidence): Span[] {

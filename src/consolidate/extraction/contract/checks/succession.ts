@@ -1,15 +1,15 @@
 import { type Draft, nameKey } from '../../../../memory/statement.js';
 import type { Briefing, KnownMemory } from '../briefing.js';
-import { NEGATIVE } from './wording.js';
+import { NEGATIVE, names } from './wording.js';
 
 /**
- * The shown memories whose place a new statement takes. Under a registered predicate this follows from the
- * values alone, in any wording or language: another value where only one can hold, or the same one denied.
+ * The shown memories whose place a new statement takes. Once it is known how many values an attribute takes, this
+ * follows from the values alone, in any language: another value where only one can hold, or the same one denied.
  */
 export function replacedBy(briefing: Briefing, draft: Draft): string[] {
   const { value } = draft;
   if (value === undefined) return [];
-  const takesOne = briefing.registry(draft.predicate)?.cardinality === 'one';
+  const takesOne = (briefing.registry(draft.predicate) ?? draft).cardinality === 'one';
   return sameAttribute(briefing, draft)
     .filter(({ statement: old }) => {
       if (old.value === undefined) return false;
@@ -30,12 +30,30 @@ export function repeatedTie(briefing: Briefing, draft: Draft): string | undefine
   )?.id;
 }
 
-function sameAttribute({ memories, registry }: Briefing, { entity, predicate }: Draft): KnownMemory[] {
+/** The local engine reads the same value in the words, under an attribute of a like name that takes only one. */
+export function readsAsOnlyValue({ predicate = '', value }: Draft, readings: Draft[]): boolean {
+  return readings.some(
+    (reading) =>
+      reading.cardinality === 'one' &&
+      value !== undefined &&
+      overlap(reading.value ?? '', value) &&
+      names(reading.predicate ?? '', predicate),
+  );
+}
+
+function sameAttribute(
+  { memories, registry }: Briefing,
+  { entity, predicate, cardinality }: Draft,
+): KnownMemory[] {
   const registered = registry(predicate);
-  if (!entity || !registered || registered.temporal || registered.edge === 'narrative') return [];
+  const isAttribute = registered
+    ? !registered.temporal && registered.edge !== 'narrative'
+    : cardinality === 'one';
+  if (!entity || !isAttribute) return [];
   return [...memories.values()].filter(
     ({ statement }) =>
-      statement.predicate === registered.name && nameKey(statement.entity ?? '') === nameKey(entity),
+      statement.predicate === (registered?.name ?? predicate) &&
+      nameKey(statement.entity ?? '') === nameKey(entity),
   );
 }
 

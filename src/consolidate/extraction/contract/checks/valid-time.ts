@@ -1,5 +1,6 @@
 import type { Draft } from '../../../../memory/statement.js';
 import { DAY_MS, formatInstant, parseInstant } from '../../../../memory/time.js';
+import { describeDate } from '../../../../operations/local/dates/describe-date.js';
 import { type DateMention, findDates } from '../../../../operations/local/dates/find-dates.js';
 import type { Evidence, Quote } from './evidence.js';
 import { ENGLISH } from './wording.js';
@@ -9,6 +10,8 @@ type Period = Pick<DateMention, 'first' | 'last' | 'precision'>;
 
 /** The languages other than English whose dates can be read. */
 const LOCALES = ['de', 'es', 'fr', 'it', 'ja', 'nl', 'pt', 'ru', 'sv', 'uk', 'zh'] as const;
+
+const COUNTED_FROM_NOW = /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|this)\b/i;
 
 /**
  * The time of a fact, if the one that a model gave comes from the episode's words or is the episode's own.
@@ -39,6 +42,24 @@ export async function groundTime(
   if (!only) return at && days.includes(at.slice(0, 10)) ? { validAt: at, precision: 'time' } : undefined;
   const claimAgrees = findDates(claim, at).every(({ first }) => holds(only, first));
   return more.length === 0 && claimAgrees ? { validAt: only.first, precision: only.precision } : undefined;
+}
+
+/** A claim outlives the day that "next Friday" was counted from, so such words get their date beside them. */
+export function withDatesSpelledOut({ claim, kind }: Draft, said: string | null): string {
+  const [behind, ahead] = [findDates(claim, said, 'past'), findDates(claim, said, 'future')];
+  if (kind === 'rule' || behind.some(({ relative }) => !relative)) return claim;
+  return behind
+    .filter(
+      ({ start, first, vague }) =>
+        !vague && ahead.some((date) => date.start === start && date.first === first),
+    )
+    .filter(
+      ({ start, end }) => COUNTED_FROM_NOW.test(claim.slice(start, end)) && !/['’]/.test(claim[end] ?? ''),
+    )
+    .reduceRight(
+      (text, date) => `${text.slice(0, date.end)} (${describeDate(date)})${text.slice(date.end)}`,
+      claim,
+    );
 }
 
 /** The calendar days that a model's time may mean: as written, and on the speaker's clock. */

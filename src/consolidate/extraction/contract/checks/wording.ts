@@ -15,7 +15,7 @@ export const NEGATED_WORD =
   /(?:n['’]t|\bnot|\bnever|\bcannot|\bno longer) (?:(?:really|ever|even|a|an|be|(?:need|have|want) (?:you )?to) ){0,3}(?!(?:only|just)\b)(\p{L}+)/giu;
 
 export const CHANGE =
-  /\b(?:now|nowadays|these days|any ?more|instead|actually|correction|switch\w*|chang\w+|replac\w+|moved|used to|rather than|turns out|wrong|meant|update|gone|went|from now|going forward)\b/i;
+  /\b(?:now|nowadays|lately|currently|these days|any ?more|instead|actually|correction|switch\w*|chang\w+|replac\w+|moved|used to|rather than|turns out|wrong|meant|update|gone|went|from now|going forward)\b/i;
 
 export const QUESTION = /[?？]["'”’)\s]*$/;
 
