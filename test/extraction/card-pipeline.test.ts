@@ -51,6 +51,36 @@ it("a card's claims pass the same checks of evidence and trust", async () => {
   expect(await claims(memory)).toEqual([]);
 });
 
+it.each([
+  ['Do I live in Rome?', 'a question'],
+  ["I don't live in Rome.", 'a negation'],
+  ['My sister lives in Rome.', 'someone else'],
+])('a card that misreads "%s" moves nobody', async (said, doubt) => {
+  const { memory } = await cardSubject({ ...HOMES, Rome: ['Maya lives in Rome.'] });
+  await say(memory, 'I live in Porto.');
+  const { report } = await say(memory, said);
+  expect(report.reasons).toMatchObject([{ reason: expect.stringContaining(doubt) }]);
+  expect(await claims(memory)).toEqual(HOMES.Porto);
+});
+
+it("a card's date counts only if the words give it", async () => {
+  const content = 'Maya signed the lease yesterday.';
+  const { memory } = await cardSubject(
+    {},
+    {
+      EXTRACT: { memories: [{ content, summary: content, type: 'episodic' }] },
+      TEMPORAL: { event_date: '2019-07-04', precision: 'day', links: [] },
+    },
+  );
+  await say(memory, 'I signed the lease yesterday.', { at: '2022-03-10T00:30+09:00' });
+  expect((await memory.list()).items).toMatchObject([
+    {
+      claim: 'Maya signed the lease yesterday (9 March 2022).',
+      validFrom: expect.stringContaining('2022-03-09'),
+    },
+  ]);
+});
+
 it.each(['CLASSIFY', 'RECONCILE'])('a failure of %s loses nothing', async (operation) => {
   const faults = {};
   const { memory } = await cardSubject(HOMES, faults);
