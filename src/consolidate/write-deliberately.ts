@@ -4,12 +4,14 @@ import { loadEpisodes } from '../ledger/read-episodes.js';
 import type { NewCandidate } from '../memory/candidate.js';
 import { overlap } from '../memory/cut-text.js';
 import type { Episode, Metadata } from '../memory/episode.js';
-import { hasCode, SedimentError } from '../memory/errors.js';
+import { isModelFailure, SedimentError } from '../memory/errors.js';
+import { ungrounded } from '../memory/grounding.js';
 import { limits } from '../memory/limits.js';
 import { type Range, sentenceRanges } from '../memory/sentences.js';
-import type { Workspace } from '../workspace.js';
+import { type Workspace, withoutModel } from '../workspace.js';
 import { chainedExtractor } from './extraction/chained-extractor.js';
 import { chooseExtractor } from './extraction/choose-extractor.js';
+import { isTranslating } from './policy/decide-candidate.js';
 
 /** Stores words that a person or an agent wants remembered. They are not queued: the caller stages their candidates. */
 export async function storeDeliberate(
@@ -86,22 +88,25 @@ async function understand(owner: Workspace, episode: Episode, signal?: AbortSign
     ],
     context: [],
   };
-  try {
-    const { extract } = await chooseExtractor(workspace.engine);
-    return (await extract(workspace, batch, signal)).candidates;
-  } catch (error) {
-    if (
-      !hasCode(
-        error,
-        'model_unavailable',
-        'model_denied',
-        'model_output',
-        'model_truncated',
-        'budget_exceeded',
-      )
-    )
-      throw error;
-    const engine = { ...workspace.engine, kind: 'local', operations: workspace.engine.local } as const;
-    return (await chainedExtractor({ ...workspace, engine }, batch, signal)).candidates;
+  if (workspace.engine.kind !== 'local') {
+    try {
+      const { extract } = await chooseExtractor(workspace.engine);
+      const { candidates } = await extract(workspace, batch, signal);
+      if (candidates.length > 0 && candidates.every((candidate) => isFaithful(workspace, candidate, episode)))
+        return candidates;
+    } catch (error) {
+      if (!isModelFailure(error)) throw error;
+    }
   }
+  return (await chainedExtractor(withoutModel(workspace), batch, signal)).candidates;
+}
+
+/** A model's wording will pass for the writer's own, and nobody reviews it, so it must leave no doubt. */
+function isFaithful(
+  { speaker, settings }: Workspace,
+  { draft, hold }: NewCandidate,
+  { text, at }: Episode,
+): boolean {
+  const grounds = { texts: [text, speaker ?? ''], saidAt: at ? [at] : [] };
+  return !hold && ungrounded(draft.claim, grounds, { names: !isTranslating(settings.language) }).length === 0;
 }

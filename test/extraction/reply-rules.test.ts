@@ -1,6 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { fact, modelSubject, NO_FACTS, reasonsOf, shownId } from '../support/extracting.js';
-import { claims } from '../support/stores.js';
+import {
+  fact,
+  isExtraction,
+  modelSubject,
+  NO_FACTS,
+  NO_RELATIONS,
+  reasonsOf,
+  shownId,
+} from '../support/extracting.js';
+import { httpError, scriptedModel } from '../support/scripted-model.js';
+import { claims, testSubject } from '../support/stores.js';
 
 const HOME = fact('lives_in', 'Maya lives in Porto.', { value: 'Porto' });
 const CELLO = fact('instrument', 'Maya plays the cello.');
@@ -10,7 +19,7 @@ describe('a bad new fact is rejected with its reason, and the next one goes on',
     ['no evidence', { evidence_episode_ids: undefined }, 'must list the episodes'],
     ['empty evidence', { evidence_episode_ids: [] }, 'must not be empty'],
     ['an invented episode', { evidence_episode_ids: ['e1', 'e9'] }, '"e9" is not among the ids shown'],
-    ['an episode that does not say it', { content: 'Maya breeds alpacas.' }, 'do not say it'],
+    ['an episode that does not say it', { content: 'Maya breeds alpacas in Peru.' }, 'do not say it'],
     ['no subject', { subject: '' }, 'subject'],
     ['a subject that nobody mentions', { subject: 'Alice' }, 'no episode mentions "Alice"'],
     ['no predicate', { predicate: '?!' }, 'predicate'],
@@ -47,6 +56,36 @@ describe('a new fact', () => {
     const { turn, current } = await modelSubject();
     await turn('I live in Porto.', { new_facts: [fact('lives_in', 'Porto')] });
     expect(await current()).toMatchObject([{ claim: 'Maya lives in Porto.', value: 'Porto' }]);
+  });
+
+  it.each([
+    ['I live in Porto.', 'lives_in', 'Lives in Porto', 'Maya lives in Porto.'],
+    ['I live in Porto.', 'lives_in', 'The user lives in Porto', 'Maya lives in Porto.'],
+    ["I can't stand olives.", 'likes', 'dislikes olives', 'Maya dislikes olives.'],
+    ['Smoked salmon is the best.', 'likes', 'smoked salmon', 'Maya likes smoked salmon.'],
+    ['Peanuts make me ill.', 'allergy', 'Allergic to peanuts', 'Maya is allergic to peanuts.'],
+    ['I play the cello.', 'plays', 'the cello', 'Maya plays the cello.'],
+    ['Chess is my thing.', 'interests', 'chess', "Maya's interests: chess."],
+    ['I have two kids.', 'children', 2, "Maya's children: 2."],
+    ['The demo is tomorrow.', 'plan', 'a demo tomorrow', "Maya's plan: a demo tomorrow (11 March 2025)."],
+  ])('drawn from "%s" as %s: %j reads "%s"', async (said, predicate, content, claim) => {
+    const { turn, memory } = await modelSubject();
+    await turn(said, { new_facts: [fact(predicate, content)] });
+    expect(await claims(memory)).toEqual([claim]);
+  });
+
+  it('is held if it may be a paraphrase, but not if it cites small talk', async () => {
+    const { turn } = await modelSubject();
+    const reply = { new_facts: [fact('diet', 'vegetarian')] };
+    expect(await turn("I don't eat meat.", reply)).toMatchObject({ applied: 0, held: 1 });
+    expect(await turn('Ok, carry on.', reply)).toMatchObject({ applied: 0, rejected: 1 });
+  });
+
+  it('replaces another under an unknown predicate if the wording takes one value', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('My favourite colour is blue.', { new_facts: [fact('favorite_color', 'blue')] });
+    await turn('Green is my favourite colour.', { new_facts: [fact('favorite_color', 'green')] });
+    expect(await current()).toMatchObject([{ value: 'green' }]);
   });
 
   it('keeps every episode that supports it', async () => {
@@ -196,6 +235,22 @@ describe('an update', () => {
     expect(reasonsOf(report)).toContain(reason);
     expect(memories).toMatchObject([{ value: 'Porto' }]);
   });
+
+  it.each([
+    ['preference', 'I prefer', 'tea', 'coffee', ['coffee']],
+    ['editor', 'I use', 'Vim', 'Emacs', ['Emacs']],
+    ['food_allergy', 'I am allergic to', 'peanuts', 'shellfish', ['peanuts', 'shellfish']],
+  ])(
+    'of %s replaces its target unless "%s" adds a value',
+    async (predicate, words, first, second, values) => {
+      const { turn, current } = await modelSubject();
+      await turn(`${words} ${first}.`, { new_facts: [fact(predicate, first)] });
+      await turn(`${words} ${second}.`, {
+        updated_facts: [{ target_id: 'f1', content: second, evidence_episode_ids: ['e1'] }],
+      });
+      expect((await current()).map(({ value }) => value).sort()).toEqual(values);
+    },
+  );
 
   it('is held if its id is that of a neighbouring attribute', async () => {
     const { turn, memory } = await modelSubject();
@@ -355,6 +410,16 @@ describe('an edge', () => {
     expect(reasonsOf(report)).toContain(reason);
   });
 
+  it('may point to someone who is named for the first time', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('I am planning dinner with Ines.', ({ user }) => ({
+      new_facts: [
+        fact('planned_dinner_with', 'dinner', { entity_id: 'n1', object_entity_id: shownId(user, 'Ines') }),
+      ],
+    }));
+    expect(await current()).toMatchObject([{ entity: 'Maya', objectEntity: 'Ines' }]);
+  });
+
   it('that is structural enters as a relation, from the step for entities', async () => {
     const { turn, current } = await modelSubject();
     const invented = { head: 'Maya', type: 'married_to', tail: 'Zed' };
@@ -365,10 +430,26 @@ describe('an edge', () => {
     ]);
   });
 
-  it('is read locally, with a notice, when that step gives nonsense', async () => {
-    const { turn, current } = await modelSubject();
-    const { notices } = await turn('I work at Tidewell.', NO_FACTS, { relations: 'Sorry?' });
-    expect(notices.join()).toContain('local engine');
-    expect(await current()).toMatchObject([{ predicate: 'works_at' }]);
+  it.each(['Sorry?', httpError(400)])(
+    'is read locally, with a notice, when that step gives %s',
+    async (relations) => {
+      const { turn, current } = await modelSubject();
+      const { notices } = await turn('I work at Tidewell.', NO_FACTS, { relations });
+      expect(notices.join()).toContain('local engine');
+      expect(await current()).toMatchObject([{ predicate: 'works_at' }]);
+    },
+  );
+});
+
+describe('what is remembered on purpose is kept as it was meant', () => {
+  it.each([
+    ['adds a number', { new_facts: [fact('lives_in', 'Maya has lived in Porto for 12 years.')] }],
+    ['finds nothing', NO_FACTS],
+    ['fails', httpError(400)],
+  ])('when the model %s', async (_fault, reply) => {
+    const model = scriptedModel((call) => (isExtraction(call) ? reply : NO_RELATIONS));
+    const { memory } = await testSubject({ model }, { speaker: 'Maya' });
+    await memory.remember('I live in Porto.');
+    expect((await memory.list()).items).toMatchObject([{ claim: HOME.content, predicate: 'lives_in' }]);
   });
 });
