@@ -60,6 +60,12 @@ export function tenseOf(clause: Clause): 'past' | 'perfect' | 'present' | 'futur
 
 function endOfLead(tokens: Token[]): number {
   const [first, second] = tokens;
+  if (
+    is(first, 'DATE', 'NOUN', 'NAME') &&
+    says(tokens[2], 'i we') &&
+    /^(?:morning|afternoon|evening|night)s$/.test(second?.word ?? '')
+  )
+    return 2;
   if (is(first, 'DATE')) return is(second, 'NOUN', 'AUX', 'OF') ? 0 : is(second, 'PUNCT') ? 2 : 1;
   const opens =
     is(first, 'PREP', 'SUB') || says(first, 'when once every each') || says(second, 'days forward');
@@ -73,6 +79,7 @@ function endOfLead(tokens: Token[]): number {
         !is(tokens[index - 1], 'PREP', 'VERB', 'AUX', 'CONJ', 'SUB', 'WH') &&
         !says(tokens[index - 1], 'time all')) ||
       (says(token, 'i we') && is(tokens[index - 1], 'VERB')) ||
+      (says(token, 'do') && says(tokens[index + 1], 'not')) ||
       (says(token, 'my our') && is(first, 'PREP') && formOf(tokens[index - 1]?.word ?? '') === 'past') ||
       (index === 2 && says(second, 'days forward')) ||
       (index === 3 && says(second, 'now')),
@@ -162,10 +169,10 @@ function endOfVerbs(tokens: Token[], finite: number): number {
 function startsWithVerb(tokens: Token[], hasLaterVerb: boolean): boolean {
   const at = until(tokens, (token) => !is(token, 'ADV', 'NOT'));
   const [first, next] = [tokens[at], tokens[at + 1]];
-  if (is(first, 'AUX')) return true;
+  if (is(first, 'AUX') || (is(first, 'VERB') && says(tokens[0], 'never always') && at === 1)) return true;
   if (!first || !is(first, 'VERB', 'NOUN', 'ADJ') || !canBe(baseOf(first.word), 'VERB')) return false;
   const form = formOf(first.word);
-  if (form === 'ing' && is(first, 'NOUN') && WORK.has(first.word)) return false;
+  if ((form === 'ing' && is(first, 'NOUN') && WORK.has(first.word)) || says(first, 'prod')) return false;
   if (form === 'past' || form === 'participle')
     return !hasLaterVerb || is(next, 'DET', 'POSS', 'PREP', 'PRON', 'ADV');
   if (form !== 'base')

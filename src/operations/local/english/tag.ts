@@ -88,7 +88,7 @@ function readEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
       is(next, 'VERB') && formOf(next?.word ?? '') === 'past' && is(tokens[at + 1], 'DET', 'POSS');
     return takesObject && !says(next, 'called named') ? 'has' : 'is';
   }
-  if (!next || is(next, 'PUNCT', 'AUX', 'CONJ')) return undefined;
+  if (!next || is(next, 'PUNCT', 'AUX', 'CONJ') || says(tokens[index - 2], 'a')) return undefined;
   const isLiteral =
     is(next, 'CODE', 'NUM') && !isNominal(tokens[at + 1]) && !is(tokens[at + 1], 'ADJ', 'AUX', 'VERB');
   if (
@@ -135,6 +135,14 @@ function retag(tokens: Token[], index: number): Tag | undefined {
   )
     return 'NUM';
   if (CLOSED_CLASSES.has(token.word)) return undefined;
+  if (
+    index === 0 &&
+    HUMAN_VERBS.has(token.word) &&
+    is(next, 'PREP', 'DET') &&
+    !WORK.has(baseOf(token.word)) &&
+    !tokens.some((later) => is(later, 'AUX'))
+  )
+    return 'VERB';
   if (is(token, 'ADV') && (WORK.has(token.word) || !(canBe(token.word, 'ADV') || token.word.endsWith('ly'))))
     return 'NOUN';
   if (BRANCHES.has(token.word) && is(previous, 'PREP') && !is(next, 'NOUN', 'ADJ', 'DET', 'POSS', 'PRON'))
@@ -147,7 +155,7 @@ function retag(tokens: Token[], index: number): Tag | undefined {
     (before?.word === OWNER && form === 'third' && is(token, 'NOUN') && canBe(baseOf(token.word), 'VERB'));
   const afterHelper = says(before, 'do does did')
     ? is(previous, 'NOT', 'ADV')
-    : MODALS.has(before?.word ?? '');
+    : MODALS.has(before?.word ?? '') || (index === 1 && says(previous, 'never always') && form === 'base');
   if ((afterSubject || afterHelper) && (canBe(baseOf(token.word), 'VERB') || is(token, 'NOUN')))
     return 'VERB';
   if (!is(token, 'VERB')) return undefined;
@@ -185,7 +193,10 @@ export function tag(sentence: Token[]): Token[] {
 /** Restores the apostrophe of a contraction that spells another word, where the neighbours show it. */
 function respell(token: Token, tokens: Token[], index: number): Token[] {
   const [previous, next] = [tokens[index - 1], tokens[index + 1]];
-  const ends = (at: number): boolean => !tokens[at] || is(tokens[at], 'PUNCT');
+  const ends = (at: number): boolean =>
+    !tokens[at] ||
+    is(tokens[at], 'PUNCT') ||
+    (CLOSED_CLASSES.has(tokens[at].word) && !says(tokens[at], 'of than'));
   if (says(token, 'any') && says(next, 'more') && ends(index + 2)) return [];
   if (says(previous, 'any') && says(token, 'more') && ends(index + 1))
     return [{ ...token, text: 'anymore', word: 'anymore' }];

@@ -27,6 +27,8 @@ interface Found {
   /** Starts with the value. */
   tokens: Token[];
   doubtful?: boolean;
+  /** It may only be where someone is for the day. */
+  passing?: boolean;
 }
 
 function phraseAt(tokens: Token[], from = 0): Token[] {
@@ -75,7 +77,11 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   const verb = verbOf(clause);
   const matched = matchVerb(clause, BY_VERB);
   const isPupil = matched?.phrase === 'start at' && SCHOOL.test(wording(phraseAt(matched.after)));
-  if (matched && !isPupil) return [{ attribute: BY_VERB.get(matched.phrase) ?? '', tokens: matched.after }];
+  // One stays in a hotel, as well as where one lives.
+  const doubtful = matched?.phrase === 'stay in' && isProgressive(clause);
+  if (doubtful && /\b(?:for|until|this|next|during)\b/.test(words)) return [];
+  if (matched && !isPupil)
+    return [{ attribute: BY_VERB.get(matched.phrase) ?? '', tokens: matched.after, doubtful }];
 
   const at = until(
     rest,
@@ -84,7 +90,10 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   );
   const object = phraseAt(rest);
   const isPastime = object.some((token) =>
-    says(token, 'keen amateur avid hobby hobbyist volunteer aspiring good bad terrible decent nervous new'),
+    says(
+      token,
+      'part-time keen amateur avid hobby hobbyist volunteer aspiring good bad terrible decent nervous new',
+    ),
   );
   if (
     /^(?:be|become)$/.test(verb) &&
@@ -127,7 +136,8 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
     {
       attribute: says(rest[at], 'in') ? 'lives_in' : 'works_at',
       tokens: place,
-      doubtful: says(rest[at], 'in') ? !FOR_GOOD.test(words) : !lasts,
+      doubtful: says(rest[at], 'in') && !FOR_GOOD.test(words),
+      passing: !lasts,
     },
   ];
 }
@@ -186,7 +196,7 @@ export function attributeSlots(clause: PlainClause, reading: Reading): Slot[] {
       const value = valueIn(one);
       if (!value || (one.attribute === 'drives' && isProgressive(clause) && !reading.words.includes('now')))
         return [];
-      const { attribute, doubtful } = one;
+      const { attribute, doubtful, passing } = one;
       const occasions = [...rest, ...lead].filter(
         (token) => !value.includes(token) && OCCASIONS.has(singular(token.word)),
       );
@@ -195,7 +205,7 @@ export function attributeSlots(clause: PlainClause, reading: Reading): Slot[] {
         categorized(value).length > 0 ||
         !is(value[0], 'DET', 'POSS') ||
         attribute === 'occupation';
-      const made = slot([], value, 'one', {
+      const made = slot([], value, passing ? 'several' : 'one', {
         attribute,
         doubtful,
         label: attribute,

@@ -9,7 +9,7 @@ import { tag } from '../english/tag.js';
 import { is, OWNER, says, supplied, type Token, trimPunctuation, until, wording } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
 import { ATTRIBUTES } from '../vocabulary/attributes.js';
-import { ADDITION, HEDGES, RECENCY, UNDECIDED } from '../vocabulary/concepts.js';
+import { ADDITION, BYGONE, HEDGES, RECENCY, UNDECIDED } from '../vocabulary/concepts.js';
 import { phrases } from '../vocabulary/lists.js';
 import { WORK } from '../vocabulary/nouns.js';
 import { DECIDING, DISLIKING, FORBIDDING, LIKING, ONSET_VERBS, PLANNING_VERBS } from '../vocabulary/verbs.js';
@@ -58,7 +58,9 @@ export interface Frame {
 const [LIKES, DISLIKES, DECIDES] = [new Set(LIKING), new Set(DISLIKING), new Set(DECIDING)];
 
 const SETTLES = new Set(
-  phrases(ATTRIBUTES.lives_in?.verbs ?? '').filter((phrase) => !/^(?:live|be|reside) /.test(phrase)),
+  phrases(ATTRIBUTES.lives_in?.verbs ?? '').filter(
+    (phrase) => !/^(?:live|be|reside|stay|rent) /.test(phrase),
+  ),
 );
 
 /** Only the start of a long claim is parsed. */
@@ -99,7 +101,10 @@ function coreOf(tokens: Token[]): Token[] {
   const end = until(
     tokens,
     (token, index) =>
-      says(token, 'because which but ; (') || (says(token, 'so and') && is(tokens[index + 1], 'AUX', 'PRON')),
+      says(token, 'because which but ; (') ||
+      (says(token, 'since') && is(tokens[index + 1], 'DET', 'POSS', 'PRON')) ||
+      (says(token, ',') && says(tokens[index + 1], 'for to having')) ||
+      (says(token, 'so and') && is(tokens[index + 1], 'AUX', 'PRON')),
     verb,
   );
   return trimPunctuation(tokens.slice(0, end));
@@ -112,6 +117,8 @@ function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['ti
     (clause.subject.length === 1 && (clause.subject[0]?.word === OWNER || says(clause.subject[0], 'i'))) ||
     clause.subject.some(isCompanion) ||
     says(clause.subject.at(-1), 'team');
+  if (BYGONE.test(words)) return 'event';
+  if (becomes && /^(?:should|might|may|could)$/.test(modalOf(clause) ?? '')) return 'plan';
   if (clause.decided) return becomes && personal ? 'plan' : 'state';
   if (clause.begun || clause.ended) return 'state';
   if (/^(?:might|may|could)$/.test(modalOf(clause) ?? '') && personal) return 'plan';
@@ -163,10 +170,15 @@ function analyse(claim: string, speakers: string[]): Frame {
       : undefined;
   const attitude = dislike ?? cannotBear ?? matchVerb(clause, LIKES);
   const ending = changed || attitude ? undefined : endingOf(clause, former);
-  const ended = Boolean(ending ?? clause.ended) || /\b(?:no longer|any ?more)\b|^no more /.test(words);
+  const ended =
+    Boolean(ending ?? clause.ended) || /\b(?:no longer|any ?more)\b|^(?:no more|enough with) /.test(words);
 
   const denials = [...clause.verbs, ...clause.subject.slice(0, 1), ...rest.slice(0, 2)].filter(
-    (token) => (is(token, 'NOT') && !former.includes(token)) || says(token, 'no nobody'),
+    (token) =>
+      (is(token, 'NOT') && !former.includes(token)) ||
+      (says(token, 'against') && verb === 'decide') ||
+      says(token, 'no nobody') ||
+      (says(token, 'enough') && clause.verbs.length === 0),
   );
   const reversals = [
     denials.length > 0,

@@ -1,6 +1,12 @@
 import { tokensOf, verbOf } from '../english/clause.js';
 import { singular } from '../english/inflect.js';
-import { categorized, isCompanion, isNameLike, nounPhrases } from '../english/noun-phrase.js';
+import {
+  categorized,
+  endOfNounPhrase,
+  isCompanion,
+  isNameLike,
+  nounPhrases,
+} from '../english/noun-phrase.js';
 import { is, render, type Token } from '../english/token.js';
 import { CONTRASTS, FACETS, LIGHT_VERBS } from '../vocabulary/concepts.js';
 import { UNITS } from '../vocabulary/nouns.js';
@@ -27,7 +33,7 @@ interface Gist {
 /** A bare number may be any of these. */
 const COUNTABLE = /^(?:number|money|clock|mass)$/;
 
-function gistsOf({ clause, transition, former, slots }: Frame): Gist[] {
+function gistsOf({ clause, transition, former, slots }: Frame, isLater = false): Gist[] {
   const complement = transition?.target ?? [...clause.rest, ...clause.lead];
   const measures = measuresOf(complement);
   const name = nounPhrases(complement).findLast(
@@ -48,6 +54,19 @@ function gistsOf({ clause, transition, former, slots }: Frame): Gist[] {
         ]
       : []),
   ];
+  const all = tokensOf(clause);
+  const isThing = (token: Token): boolean =>
+    is(token, 'NOUN', 'NAME', 'CODE', 'ADJ') &&
+    !measures.some(({ tokens }) => tokens.includes(token)) &&
+    !UNITS.has(singular(token.word)) &&
+    termsOf([token]).some((term) => !former.includes(term) && !UNITS.has(term));
+  // Once a claim has said what has which value, the rest is circumstance.
+  const upTo = (value: Token[]): Token[] => {
+    const head = all.slice(0, endOfNounPhrase(all, all.indexOf(value.at(-1) as Token) + 1));
+    return clause.subject.some((token) => isThing(token) && !isCompanion(token)) || transition?.object.length
+      ? head
+      : all;
+  };
   const verb = verbOf(clause);
   const links = transition || LIGHT_VERBS.has(verb) || PLACING_VERBS.has(verb);
   const isMany = (type: string): boolean =>
@@ -60,14 +79,8 @@ function gistsOf({ clause, transition, former, slots }: Frame): Gist[] {
     .filter(({ type }) => !isMany(type))
     .map(({ tokens, ...value }) => ({
       ...value,
-      action: links || value.category ? undefined : verb,
-      things: tokensOf(clause).filter(
-        (token) =>
-          is(token, 'NOUN', 'NAME', 'CODE', 'ADJ') &&
-          ![...tokens, ...measures.flatMap((measure) => measure.tokens)].includes(token) &&
-          !UNITS.has(singular(token.word)) &&
-          termsOf([token]).some((term) => !former.includes(term) && !UNITS.has(term)),
-      ),
+      action: links || value.category || value.type === 'email' ? undefined : verb,
+      things: (isLater ? upTo(tokens) : all).filter((token) => isThing(token) && !tokens.includes(token)),
     }));
 }
 
@@ -88,13 +101,17 @@ function unshared(things: Token[], others: Token[]): Token[] {
 
 /** People shorten what they have mentioned before, so the later claim may say less of a thing, but not more. */
 async function concernSameThing(a: Gist, b: Gist, alike: Alike): Promise<boolean> {
-  const [onlyEarlier, onlyLater] = [unshared(a.things, b.things), unshared(b.things, a.things)];
+  const [onlyEarlier, onlyLater] = [
+    unshared(a.things, b.things),
+    unshared(b.things, a.things).filter(({ word }) => !a.category?.includes(word)),
+  ];
   if ([...onlyEarlier, ...onlyLater].some((token) => CONTRASTS.has(token.word))) return false;
   const sharesThing = termsOf(a.things).some((term) => termsOf(b.things).includes(term));
   const actsAlike = !a.action || !b.action || conceptOf(a.action) === conceptOf(b.action);
   if (onlyLater.length === 0) {
     const isOnlyOfItsKind =
       (a.category !== undefined && a.category === b.category) ||
+      a.type === 'email' ||
       (a.type === 'mass' && b.type === 'mass' && onlyEarlier.length === 0);
     return actsAlike && (sharesThing || isOnlyOfItsKind);
   }
@@ -114,10 +131,10 @@ export async function inferChange(a: Frame, b: Frame, alike: Alike): Promise<Com
   const [first, second] = [a, b].map(({ slots }) => slots.find(({ personal }) => personal)?.attribute);
   if (first && second && first !== second) return undefined;
 
-  for (const later of gistsOf(b)) {
+  for (const later of gistsOf(b, true)) {
     // A person does one thing in many places, so only a verb of change shows that a name is their new one.
     const isOneOfMany = isSpeaker(b.clause.subject)
-      ? a.slots[0]?.takes !== 'one'
+      ? a.slots[0]?.takes !== 'one' && verbOf(b.clause) !== 'be'
       : !b.clause.rest.some(isNameLike);
     if (later.type === 'name' && !later.category && !b.transition && isOneOfMany) continue;
     for (const earlier of gistsOf(a)) {

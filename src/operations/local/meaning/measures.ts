@@ -17,6 +17,8 @@ function typeAt(tokens: Token[], index: number): { type: string; end: number } |
   if (/^(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b(?! \d)/.test(token.word) && !/\d/.test(token.word))
     return { type: 'weekday', end: index + 1 };
   if (is(token, 'DATE')) return { type: 'date', end: index + 1 };
+  if (is(token, 'CODE') && /^[^@\s]+@[\w-]+\.[a-z]/.test(token.word))
+    return { type: 'email', end: index + 1 };
   if (says(token, 'noon midday midnight')) return { type: 'clock', end: index + 1 };
   if (
     says(token, 'a an') &&

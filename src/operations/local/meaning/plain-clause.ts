@@ -1,8 +1,9 @@
 import { type Clause, parseClause, tenseOf, verbOf } from '../english/clause.js';
-import { formOf } from '../english/inflect.js';
+import { baseOf, formOf } from '../english/inflect.js';
 import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, OWNER, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
 import { CHANGING, DECIDING, HEADING, HEDGING_VERBS, PLAINER } from '../vocabulary/verbs.js';
+import { wayOf } from './transition.js';
 import { matchVerb } from './verb-phrase.js';
 
 /** A claim in its plainest grammar, with what the rewording took out. */
@@ -37,6 +38,8 @@ function unhedge(clause: PlainClause): PlainClause | undefined {
 function unchain(clause: PlainClause): PlainClause | undefined {
   const { verbs, rest } = clause;
   const verb = verbOf(clause);
+  if (verb === 'end' && says(rest[0], 'up') && formOf(rest[1]?.word ?? '') === 'ing')
+    return unchain({ ...clause, verbs: [supplied('finished', 'VERB')], rest: rest.slice(1) });
   const at = says(rest[0], 'to') ? 1 : 0;
   const next = rest[at];
   if (
@@ -61,22 +64,25 @@ function unchain(clause: PlainClause): PlainClause | undefined {
   if (/^(?:stop|quit)$/.test(verb) && at === 0) return { ...lifted, ended: true };
   if (/^(?:start|begin)$/.test(verb)) return { ...lifted, begun: true };
   if (DECIDES.has(verb)) return { ...lifted, decided: true };
+  if (verb === 'finish' && CHANGING.has(baseOf(next.word))) return { ...lifted, begun: true };
   return /^(?:have|keep|continue)$/.test(verb) ? lifted : undefined;
 }
 
 /** "Tartu is where X lives" is "X lives in Tartu". */
 function uncleave(clause: PlainClause): PlainClause | undefined {
-  if (verbOf(clause) !== 'be' || !says(clause.rest[0], 'where what who')) return undefined;
+  if (verbOf(clause) !== 'be' || !says(clause.rest[0], 'where when what who')) return undefined;
   const inner = parseClause(clause.rest.slice(1));
   if (inner.verbs.length === 0) return undefined;
   const stranded = is(inner.rest.at(-1), 'PREP');
   const place =
-    says(clause.rest[0], 'where') && !stranded
+    says(clause.rest[0], 'where when') && !stranded
       ? [supplied(verbOf(inner) === 'work' ? 'at' : 'in', 'PREP')]
       : [];
   const rest =
     stranded || place.length > 0
-      ? [...inner.rest, ...place, ...clause.subject]
+      ? stranded
+        ? [...inner.rest, ...clause.subject]
+        : [...place, ...clause.subject, ...inner.rest]
       : [...clause.subject, ...inner.rest];
   return { ...clause, ...inner, rest };
 }
@@ -210,7 +216,7 @@ function uncall(clause: PlainClause): PlainClause | undefined {
 /** "The landlord raised the rent to 900" is about the rent, whoever raised it. */
 function unagent(clause: PlainClause): PlainClause | undefined {
   const { subject, rest } = clause;
-  const changesAnother = CHANGING.has(verbOf(clause)) && (says(rest[0], 'the') || rest[0]?.word === OWNER);
+  const changesAnother = wayOf(clause) !== undefined && (says(rest[0], 'the') || rest[0]?.word === OWNER);
   return changesAnother && subject.some(isCompanion)
     ? { ...clause, subject: subject.filter(({ word }) => word === OWNER) }
     : undefined;

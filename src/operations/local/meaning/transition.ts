@@ -58,9 +58,14 @@ function wayByParticle(clause: Clause): 'to' | 'amount' | undefined {
     : undefined;
 }
 
+/** How the clause's verb names a new value, if it tells of a change. */
+export function wayOf(clause: Clause): 'to' | 'amount' | 'for' | undefined {
+  return CHANGING.get(verbOf(clause)) ?? wayByParticle(clause);
+}
+
 export function transitionOf(clause: Clause): Transition {
   const plain = withoutRejected(clause);
-  const way = CHANGING.get(verbOf(clause)) ?? wayByParticle(clause);
+  const way = wayOf(clause);
   const isOver = wayByParticle(clause) === 'to';
   const habitual =
     tenseOf(clause) === 'present' &&

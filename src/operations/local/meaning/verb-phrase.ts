@@ -14,7 +14,10 @@ function isSkippable(token: Token): boolean {
   if (says(token, 'up out off away')) return false;
   return (
     is(token, 'ADV', 'NOT') ||
-    says(token, 'a an their new big huge full part time full-time part-time right completely')
+    says(
+      token,
+      'a an their new big huge full part time full-time part-time right completely himself herself themselves',
+    )
   );
 }
 

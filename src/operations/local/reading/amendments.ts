@@ -4,7 +4,7 @@ import { is, says, type Token, trimPunctuation, until } from '../english/token.j
 import { SMALL_TALK } from '../vocabulary/discourse.js';
 
 const CORRECTING =
-  'typo correction sorry i meant mean make that it is should be have said actually no wait oops rather';
+  'typo correction sorry i meant mean make that it is should be have said actually no wait oops rather my bad hang on miscounted its';
 
 function shapeOf(token: Token | undefined): string | undefined {
   if (is(token, 'DATE') || /days$/.test(token?.word ?? '')) return 'time';
@@ -21,7 +21,8 @@ export function amend(previous: Clause, said: Token[]): Clause | undefined {
   if (
     value.length === 0 ||
     value.length > 6 ||
-    value.some((token) => is(token, 'AUX', 'PRON') || SMALL_TALK.has(token.word))
+    SMALL_TALK.has(value[0]?.word ?? '') ||
+    value.some((token) => is(token, 'AUX', 'PRON'))
   )
     return undefined;
 

@@ -1,7 +1,7 @@
-import type { Clause } from '../english/clause.js';
-import { singular } from '../english/inflect.js';
+import { type Clause, parseClause } from '../english/clause.js';
+import { baseOf, singular } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, says, supplied, type Token, until } from '../english/token.js';
+import { is, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
 import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
 import { DWELLINGS, HEALTH, OCCUPATIONS, ON_SCREEN } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
@@ -43,8 +43,8 @@ function apposed({ before, phrase, after }: Owned): Clause | undefined {
     if (
       name.length > 0 &&
       !is(name[0], 'QUOTE') &&
-      (!next || is(next, 'PUNCT') || isCompanion(head)) &&
-      !says(next, 'and') &&
+      (!next || is(next, 'PUNCT') || isCompanion(head) || says(after[0], '(') || says(phrase[1], 'new')) &&
+      (!says(next, 'and') || !isCompanion(head)) &&
       !isSeveral(head)
     )
       return compose(phrase, verb, name);
@@ -52,8 +52,8 @@ function apposed({ before, phrase, after }: Owned): Clause | undefined {
   const address = after.find((token) => is(token, 'CODE') && token.word.includes('@'));
   if (address && says(head, 'email address')) return compose(phrase, 'is', [address]);
   const name = nameAt(before.slice(0, -1).reverse()).reverse();
-  const closes = after.length === 0 || says(after[0], ', )');
-  return says(before.at(-1), ', (') && name.length > 0 && closes ? compose(phrase, verb, name) : undefined;
+  const closes = after.length === 0 || says(after[0], ', )') || says(before.at(-1), 'as');
+  return says(before.at(-1), ', ( as') && name.length > 0 && closes ? compose(phrase, verb, name) : undefined;
 }
 
 function isSeveral(noun: Token | undefined): boolean {
@@ -85,6 +85,21 @@ function possession({ phrase }: Owned): Clause | undefined {
     : undefined;
 }
 
+/** "in Duluth, where I've lived all my life" */
+function whereabouts(before: Token[], after: Token[]): Clause | undefined {
+  const place = nameAt(trimPunctuation(before).reverse()).reverse();
+  const { subject, verbs, rest } = parseClause(
+    after.slice(
+      0,
+      until(after, (token) => is(token, 'PUNCT')),
+    ),
+  );
+  const link = { live: 'in', work: 'at', study: 'at' }[baseOf(verbs.at(-1)?.word ?? '')];
+  return place.length > 0 && typeof link === 'string'
+    ? compose(subject, verbs, link, place, rest)
+    : undefined;
+}
+
 /** Facts that a question or a request takes for granted. */
 export function asidesOf(tokens: Token[]): Clause[] {
   return tokens.flatMap((token, index) => {
@@ -93,14 +108,16 @@ export function asidesOf(tokens: Token[]): Clause[] {
       (says(token, 'the') &&
         says(tokens[index + 1], 'new') &&
         says(tokens[index + 2], 'job boss flat house car'));
-    const end = endOfNounPhrase(tokens, says(token, 'as') ? index + 1 : index);
+    const end = endOfNounPhrase(tokens, says(token, 'as being') ? index + 1 : index);
+    if (says(token, 'where') && says(tokens[index + 1], 'i we'))
+      return whereabouts(tokens.slice(0, index), tokens.slice(index + 1)) ?? [];
     if (
-      says(token, 'as') &&
+      says(token, 'as being') &&
       says(tokens[index + 1], 'a an') &&
       OCCUPATIONS.has(tokens[end - 1]?.word ?? '')
     ) {
       const isOwnRole =
-        tokens.slice(0, index).some((word) => says(word, 'my me')) &&
+        (says(tokens[end], 'i') || tokens.slice(0, index).some((word) => says(word, 'my me'))) &&
         !tokens.some((word) => isCompanion(word) || says(word, 'you act treat'));
       return isOwnRole ? [compose('I am', tokens.slice(index + 1, end))] : [];
     }

@@ -3,7 +3,7 @@ import { formOf, isPlural } from '../english/inflect.js';
 import { canBe } from '../english/lexicon.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, says, supplied, type Token, until, wording } from '../english/token.js';
-import { BELONGINGS, HEALTH, OCCUPATIONS, TRAITS } from '../vocabulary/nouns.js';
+import { BELONGINGS, HEALTH, OCCUPATIONS, TRAITS, WORK } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
 import type { Utterance } from './split-clauses.js';
 
@@ -15,7 +15,11 @@ const DESCRIBING =
   'based located employed married engaged obsessed interested hooked pumped excited stoked thrilled';
 const BEFALLING = 'born raised diagnosed promoted hired laid fired';
 
-function withSubject({ clause, opening }: Utterance, previous: Clause | undefined): Clause | undefined {
+function withSubject(
+  { clause, opening }: Utterance,
+  previous: Clause | undefined,
+  person?: Token[],
+): Clause | undefined {
   const finite = finiteOf(clause) as Token;
   const form = formOf(finite.word);
   if (says(clause.verbs[0], 'not') && formOf(finite.word) !== 'ing') return undefined;
@@ -40,7 +44,14 @@ function withSubject({ clause, opening }: Utterance, previous: Clause | undefine
     previous &&
     (joined || (form === 'third' && !is(finite, 'AUX'))) &&
     !says(previous.subject[0], 'it that this there');
-  const subject = shared ? previous.subject : [supplied('I', 'PRON')];
+  // "Lives in Leeds" can't be about the speaker, so it is about whoever was last mentioned.
+  const other =
+    form === 'third' && !is(finite, 'AUX')
+      ? shared && !says(previous.subject[0], 'i we')
+        ? undefined
+        : person
+      : undefined;
+  const subject = other ?? (shared ? previous.subject : [supplied('I', 'PRON')]);
   const isSpeaker = says(subject[0], 'i we');
   if (form === 'third' && isSpeaker) return undefined;
   // After a comma, a participle describes the noun before it: "six charts, mostly stacked bars".
@@ -86,10 +97,19 @@ function withVerb(written: Token[]): Clause | undefined {
   if (says(tokens[0], 'as') && says(tokens[1], 'a an')) return compose('I am', tokens.slice(1));
   if (says(tokens.at(-1), 'here') && describesPerson(tokens)) {
     return compose(
-      is(tokens.at(-2), 'NOUN') && !is(tokens[0], 'DET') ? 'I am a' : 'I am',
+      says(tokens.at(-2), 'allergy intolerance')
+        ? 'I have a'
+        : is(tokens.at(-2), 'NOUN') && !is(tokens[0], 'DET')
+          ? 'I am a'
+          : 'I am',
       tokens.slice(0, -1),
     );
   }
+  // "Prod db on Postgres 16" leaves out "is".
+  const isPlaced =
+    label > 0 && says(tokens[label], 'on at in') && endOfNounPhrase(tokens, label + 1) >= tokens.length - 1;
+  if (isPlaced && WORK.has(tokens[label - 1]?.word ?? '') && categorized(tokens.slice(label)).length > 0)
+    return compose(tokens.slice(0, label), 'is', tokens.slice(label));
   const at = until(tokens, (token) => !is(token, 'ADV', 'NOT'));
   const [first, next] = [tokens[at], tokens[at + 1]];
   const isState =
@@ -150,9 +170,9 @@ function asCommand(clause: Clause): Clause | undefined {
 }
 
 /** Restores the subject, or the subject and verb, that chat leaves out. */
-export function complete(utterance: Utterance, previous: Clause | undefined): Clause | undefined {
+export function complete(utterance: Utterance, previous?: Clause, person?: Token[]): Clause | undefined {
   if (utterance.mood === 'question') return asCommand(utterance.clause);
-  if (utterance.mood === 'ellipsis') return withSubject(utterance, previous);
+  if (utterance.mood === 'ellipsis') return withSubject(utterance, previous, person);
   if (utterance.mood === 'fragment') return withVerb(tokensOf(utterance.clause));
   return asCommand(utterance.clause) ?? asName(utterance.clause) ?? withOwner(utterance.clause);
 }

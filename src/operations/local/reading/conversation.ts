@@ -6,13 +6,23 @@ import { isKnown } from '../english/lexicon.js';
 import { categorized } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
 import { tag } from '../english/tag.js';
-import { is, render, says, type Token, trimPunctuation, until, wording } from '../english/token.js';
+import { is, render, says, type Token, trimPunctuation, wording } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
 import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
 import { UNDECIDED } from '../vocabulary/concepts.js';
-import { CUES, type Cue, INVENTING, JOKING, ROLE_PLAY, SARCASM, SUPPOSING } from '../vocabulary/discourse.js';
+import {
+  CUES,
+  type Cue,
+  GENERALIZING,
+  INVENTING,
+  JOKING,
+  ROLE_PLAY,
+  SARCASM,
+  SUPPOSING,
+} from '../vocabulary/discourse.js';
 import { WORK } from '../vocabulary/nouns.js';
 import { amend } from './amendments.js';
+import { announced, topicOf } from './announcements.js';
 import { asidesOf } from './asides.js';
 import { complete } from './complete.js';
 import { instructionIn } from './instructions.js';
@@ -20,6 +30,7 @@ import { isForeign } from './language.js';
 import { proseOf } from './prose.js';
 import { noteReferents, type Referents, resolveReferences } from './references.js';
 import { joinReply, questionBefore, shortReply } from './replies.js';
+import { shortenings } from './shortenings.js';
 import { splitClauses, type Utterance } from './split-clauses.js';
 import { isWorthKeeping, type Setting } from './worth.js';
 
@@ -78,7 +89,8 @@ export class Conversation {
       utterances.some(({ mood }) => mood === 'question' || mood === 'command'),
     );
     // "It" at the start of a message points at something that another said.
-    const referents = {
+    const referents: Referents = {
+      topic: topicOf(questionBefore(this.turns, index) ?? []),
       people: this.referents.get(turn.speaker)?.people ?? [],
       things: [],
       present: this.present,
@@ -86,7 +98,7 @@ export class Conversation {
     this.referents.set(turn.speaker, referents);
 
     const assertions: Assertion[] = [];
-    const cues = new Set<Cue>();
+    const cues = new Set<Cue>(GENERALIZING.test(wording(tokens)) ? ['rules'] : []);
     for (const [position, sentence] of all.entries()) {
       const words = wording(sentence.tokens);
       if (ROLE_PLAY.end.test(words)) this.inFiction = false;
@@ -106,7 +118,8 @@ export class Conversation {
         found.unshift(...this.readAsResponse(sentence, index, position, found.length > 0, setting));
       for (const { clause } of found) this.lastKept.set(turn.speaker, clause);
       // A list of rules runs to the end of the message; other cues colour one statement.
-      if (found.length > 0) for (const cue of cues) if (cue !== 'rules') cues.delete(cue);
+      if (found.length > 0)
+        for (const cue of cues) if (cue !== 'rules' && cue !== 'promotion') cues.delete(cue);
       assertions.push(...found);
     }
     return assertions;
@@ -145,9 +158,15 @@ export class Conversation {
       const { mood, opening } = utterance;
       const continues = position > 0 || (mood === 'ellipsis' && opening[0] !== 'and');
       const whole = isStated(utterance, utterances[position + 1])
-        ? complete(utterance, continues ? previous : undefined)
+        ? complete(utterance, continues ? previous : undefined, referents.people.at(-1))
         : undefined;
-      const clause = whole && resolveReferences(withoutOffer(whole), referents);
+      const readings = (whole ? shortenings(whole) : []).flatMap(
+        (reading) => resolveReferences(reading, referents) ?? [],
+      );
+      const kept =
+        readings.find((reading) => isWorthKeeping(reading, setting)) ??
+        announced(utterance, referents, setting.cues);
+      const clause = kept ?? readings[0];
       const asides = asidesOf(said).map((aside) =>
         this.assertion(aside, tokensOf(aside), PLAINLY, { ...setting, cues: new Set() }),
       );
@@ -156,15 +175,17 @@ export class Conversation {
         const { clause, covers, cue } = instruction;
         if (utterance === covers[0])
           found.push(this.assertion(clause, clause.rest, PLAINLY, { ...setting, cues: new Set([cue]) }));
-      } else if (clause && isWorthKeeping(clause, setting)) {
+      } else if (kept) {
         // What happened fades, and who "my dentist" is must outlast it.
-        const happened = tenseOf(clause) === 'past';
+        const happened = tenseOf(kept) === 'past';
         found.push(
-          { ...this.assertion(clause, said, utterance, setting), asides: happened ? [] : asides },
+          { ...this.assertion(kept, said, utterance, setting), asides: happened ? [] : asides },
           ...(happened ? asides : []),
         );
       } else found.push(...asides);
 
+      referents.topic =
+        topicOf(said) ?? (mood === 'command' || mood === 'question' ? undefined : referents.topic);
       if (clause || mood !== 'fragment' || said.length > 1)
         noteReferents(referents, clause ?? utterance.clause);
       previous = clause?.subject.length ? clause : undefined;
@@ -249,19 +270,4 @@ function isSupposed({ clause, mood }: Utterance): boolean {
   const words = wording(tokensOf(clause));
   const conditional = says(tokensOf(clause)[0], 'if unless') && mood !== 'command' && !UNDECIDED.test(words);
   return conditional || SUPPOSING.test(words);
-}
-
-/** Drops a closing "if you ever need it", which conditions the telling and not the fact. */
-function withoutOffer(clause: Clause): Clause {
-  const offer = until(
-    clause.rest,
-    (token, index) =>
-      clause.subject.length > 0 &&
-      says(token, 'if case') &&
-      says(clause.rest[index + 1], 'you that it') &&
-      !says(clause.subject[0], 'you') &&
-      !(says(clause.verbs.at(-1), 'prefer like love hate') && index <= 1),
-  );
-  const end = says(clause.rest[offer], 'case') ? offer - 1 : offer;
-  return { ...clause, rest: trimPunctuation(clause.rest.slice(0, end)) };
 }

@@ -51,7 +51,7 @@ export function trimFillers(piece: Token[]): Trimmed {
       says(tokens[0], 'actually') ||
       ((hedges > 0 || length > 2) && rest.length > 2 && !is(rest[0], 'PREP', 'WH'));
     if (length > 0 && introduces) hedged ||= hedges > 0;
-    else length = phraseAt(tokens, FILLER, 'start');
+    else length = wording(tokens.slice(0, 3)) === 'after all the' ? 0 : phraseAt(tokens, FILLER, 'start');
     if (length === 0 && ASIDE.test(wording(tokens))) length = tokens.length;
     if (length === 0) break;
     opening.push(...tokens.slice(0, length).map(({ word }) => word));

@@ -1,4 +1,5 @@
 import { type Clause, tokensOf } from '../english/clause.js';
+import { isNameLike } from '../english/noun-phrase.js';
 import { is, says, type Token, trimPunctuation, wording } from '../english/token.js';
 import { type Cue, INSTRUCTING } from '../vocabulary/discourse.js';
 import type { Utterance } from './split-clauses.js';
@@ -45,7 +46,7 @@ export function instructionIn(
   // "The class is on Fridays from now on" is news, and instructs nobody.
   if (
     marker.mood === 'statement' &&
-    !/\b(?:you|your|limits|please|rule|no)\b/.test(wording(tokensOf(marker.clause)))
+    !/\b(?:you|your|limits|please|rule|no|do not|never)\b/.test(wording(tokensOf(marker.clause)))
   )
     return undefined;
 
@@ -64,7 +65,7 @@ export function instructionIn(
     .trim();
   if (
     rest.length > MAX_TOKENS ||
-    (!says(rest[0], 'no') && !instruction.includes(' ')) ||
+    (!says(rest[0], 'no enough') && !instruction.includes(' ') && !rest.some(isNameLike)) ||
     (pointsBack && marked === 0)
   )
     return undefined;

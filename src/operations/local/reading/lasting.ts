@@ -1,9 +1,10 @@
 import type { Encoders } from '../../../models/encoder-interfaces.js';
 import { isProgressive, modalOf, tenseOf } from '../english/clause.js';
 import { categorized, isCompanion, isNameLike } from '../english/noun-phrase.js';
-import { is, OWNER, render, type Token } from '../english/token.js';
+import { is, OWNER, render, type Token, wording } from '../english/token.js';
 import type { Frame } from '../meaning/frame.js';
 import { isSpeaker } from '../meaning/slot.js';
+import { ROUTINE } from '../vocabulary/discourse.js';
 import { HEALTH } from '../vocabulary/nouns.js';
 import { LASTING_MODEL as model } from './lasting-model.js';
 
@@ -46,11 +47,12 @@ export function traitsOf({ tokens, clause, slots, terms, attitude, time }: Frame
 }
 
 function isPlain({ time, clause, terms, tokens, slots, owner, atWork, changed }: Frame): boolean {
-  const isNamed = tokens.some((token) => token.word !== OWNER && isNameLike(token));
+  const isNamed =
+    tokens.some((token) => token.word !== OWNER && isNameLike(token)) || ROUTINE.test(wording(tokens));
   const holds =
     changed || (tenseOf(clause) === 'present' && !modalOf(clause) && (!isProgressive(clause) || isNamed));
   const isAnchored =
-    owner !== undefined || atWork || slots.some(({ type }) => type !== 'name' && type !== 'kind');
+    owner !== undefined || atWork || changed || slots.some(({ type }) => type !== 'name' && type !== 'kind');
   return time === 'state' && holds && isAnchored && terms.length <= MOST_PLAIN_TERMS;
 }
 

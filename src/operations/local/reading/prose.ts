@@ -30,9 +30,11 @@ function isProse(line: string): boolean {
 }
 
 const POINTS_AHEAD =
-  /\b(?:this|these|following|below|here)\b|\b(?:wrote|writes|says?|said|reads|texted|posted|sent(?: me)?|goes)$/i;
+  /\b(?:this|these|following|below|here)\b|\b(?:wrote|writes|says?|said|reads|texted|posted|sent(?: me)?|goes)(?: (?:in|on) \w+(?: \w+){0,2})?$/i;
 const REWORKS =
   /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to|(?:in|into|to) (?:French|Spanish|German|Italian|Portuguese|Dutch|Japanese|Chinese|English)|how (?:do|would) (?:i|you) say|fictional|(?:example|sample) (?:input|text|sentence))\b/i;
+/** "My cousin's bio:", "From a client:" */
+const ANOTHERS = /(?<!\b(?:it|that|here|what|there))['’]s \w+$|\bfrom (?:my|a|an|our) \w+(?: \w+)?$/i;
 const OWN_WORDS = /\b(?:remember|about (?:me|myself|us)|context|background)\b/i;
 
 /** Where in a line the speaker hands over to a draft or to someone else's words, if they do. */
@@ -42,7 +44,13 @@ function handOver(line: string): number | undefined {
     if (OWN_WORDS.test(before) || CUES.rules.test(`${before.toLowerCase()}:`)) continue;
     const sentence = before.split(/[.!?] /).at(-1) ?? '';
     const endsLine = match.index >= line.trimEnd().length - 1;
-    if (REWORKS.test(before) || (PASTING.test(sentence) && (endsLine || POINTS_AHEAD.test(sentence))))
+    const isOthers =
+      ANOTHERS.test(sentence) && /^\s*(?:I|my)\b/i.test(line.slice(match.index + 1, match.index + 8));
+    if (
+      REWORKS.test(before) ||
+      isOthers ||
+      (PASTING.test(sentence) && (endsLine || POINTS_AHEAD.test(sentence)))
+    )
       return match.index;
   }
   const ending = line.slice(-120);

@@ -14,6 +14,8 @@ export interface Referents {
   things: Token[][];
   /** The last name, number or time, for "that's my ...". */
   value?: Token[];
+  /** What the speaker has just said has changed, or been asked about: "I switched dentists". */
+  topic?: Token[];
   /** Those in the conversation, whom nobody calls "she" or "it". */
   present?: ReadonlySet<string>;
 }
@@ -58,13 +60,13 @@ function isThing(phrase: Token[]): boolean {
 function thingsIn({ subject, rest }: Clause): Token[][] {
   const phrases = nounPhrases(rest).filter(isThing);
   if (isThing(subject) && endOfNounPhrase(subject) > 0) return [subject];
-  const owned = phrases.filter((phrase) => is(phrase[0], 'POSS'));
+  const owned = phrases.filter((phrase) => says(phrase[0], 'my our'));
   // What is asked for is seldom what the asker goes on to describe.
   if (subject.length === 0 || is(subject[0], 'WH'))
     return [
       ...owned,
       ...phrases.filter((phrase) => phrase.some(isNameLike)).reverse(),
-      ...phrases.toReversed(),
+      ...phrases.filter((phrase) => !says(phrase[0], 'your')).reverse(),
     ];
   return phrases.length === 1 || is(phrases[0]?.[0], 'POSS', 'DET') ? phrases.slice(0, 1) : [];
 }
@@ -200,6 +202,9 @@ export function resolveReferences(clause: Clause, referents: Referents): Clause 
   if (first && says(first, 'they') && !antecedentOf(first, referents)) return withoutAgent(clause);
 
   let failed = false;
+  // "When you add a package, pin it" is clear as it stands.
+  const isWhole = clause.subject.length === 0 && clause.lead.some((token) => is(token, 'NOUN'));
+  if (isWhole) return clause;
   const mentioned: Token[] = [];
   const resolve = (part: Token[]): Token[] =>
     part.flatMap((token) => {
@@ -218,6 +223,22 @@ export function resolveReferences(clause: Clause, referents: Referents): Clause 
     });
 
   const subject: Token[] = resolve(clause.subject);
+  const [thing] = referents.things;
+  // "I don't have one now"
+  if (
+    says(rest[0], 'one') &&
+    thing &&
+    is(thing[0], 'DET', 'POSS') &&
+    !isSeveral(thing) &&
+    rest.slice(1).every((token) => is(token, 'ADV'))
+  )
+    return failed
+      ? undefined
+      : {
+          ...clause,
+          subject,
+          rest: [supplied('a', 'DET'), ...thing.slice(1, endOfNounPhrase(thing)), ...rest.slice(1)],
+        };
   const resolved = { subject, verbs: clause.verbs, rest: resolve(clause.rest), lead: resolve(clause.lead) };
   return failed ? undefined : resolved;
 }

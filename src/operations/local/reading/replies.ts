@@ -186,7 +186,7 @@ export function shortReply(opening: Utterance | undefined): Token[] | undefined 
   if (!opening) return [];
   const { clause, mood } = opening;
   const tokens = tokensOf(clause);
-  if (mood === 'fragment') return complete(opening, undefined) ? undefined : tokens;
+  if (mood === 'fragment') return complete(opening) ? undefined : tokens;
   if (mood === 'statement' && /^(?:it|that|he|she) (?:is|would be) /.test(wording(tokens)))
     return clause.rest.some((token) => isNameLike(token) || is(token, 'NUM', 'DATE'))
       ? clause.rest

@@ -4,7 +4,7 @@ import { canBe } from '../english/lexicon.js';
 import { endOfNounPhrase } from '../english/noun-phrase.js';
 import { is, isNominal, says, type Token, wording } from '../english/token.js';
 import { STANDING } from '../vocabulary/discourse.js';
-import { HABIT_VERBS, SELF_VERBS } from '../vocabulary/verbs.js';
+import { HABIT_VERBS, SELF_VERBS, TASK_VERBS } from '../vocabulary/verbs.js';
 import { trimFillers } from './fillers.js';
 import { type Mood, moodOf, startsCondition } from './mood.js';
 
@@ -82,7 +82,11 @@ function hasOwnVerb({ clause, opening }: Utterance, previous: Utterance): boolea
   );
   if (!opening.includes('and'))
     return (
-      (follows && !governed && form === 'base' && clause.rest.length > 1 && !is(clause.rest[0], 'CONJ')) ||
+      (follows &&
+        !governed &&
+        form === 'base' &&
+        (clause.rest.length > 1 || TASK_VERBS.has(verb.word)) &&
+        !is(clause.rest[0], 'CONJ')) ||
       clause.verbs.length > 1 ||
       is(clause.rest[0], 'DET', 'POSS', 'PRON', 'PREP', 'ADV', 'CODE') ||
       !canBe(verb.word, 'NOUN')
@@ -119,7 +123,11 @@ function continues(next: Utterance, previous: Utterance): boolean {
     if (says(before[0], 'as') && says(before[1], 'a an')) return false;
     if (is(before[0], 'PREP', 'DATE', 'ADV') || says(before[1], 'days') || says(before[0], 'every'))
       return next.mood !== 'question' && (next.mood !== 'fragment' || !says(before[0], 'into'));
-    const isSubject = endOfNounPhrase(before) > 0 || says(before[0], 'me');
+    const isSubject =
+      (endOfNounPhrase(before) > 0 &&
+        before.length <= 7 &&
+        !(next.opening[0] === 'and' && next.clause.subject.length > 0 && before.length > 3)) ||
+      says(before[0], 'me');
     const apposed = next.mood === 'fragment' || (next.mood === 'ellipsis' && says(before[0], 'my our the'));
     return (
       isSubject &&
@@ -149,6 +157,7 @@ function continues(next: Utterance, previous: Utterance): boolean {
       next.opening.length <= 2 &&
       !next.opening.some((word) => /^(?:so|thanks|thank|but|though|yet)$/.test(word)) &&
       !says(tokens[0], 'no just like what') &&
+      !(says(tokens.at(-1), 'now') && next.opening[0] === ',' && !is(tokens[0], 'NOT')) &&
       (is(tokens[0], 'PREP') || !tokens.some((token) => is(token, 'VERB') && formOf(token.word) === 'base'))
     );
   if (

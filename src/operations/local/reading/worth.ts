@@ -1,4 +1,12 @@
-import { type Clause, isProgressive, modalOf, tenseOf, tokensOf, verbOf } from '../english/clause.js';
+import {
+  type Clause,
+  isPassive,
+  isProgressive,
+  modalOf,
+  tenseOf,
+  tokensOf,
+  verbOf,
+} from '../english/clause.js';
 import { baseOf, formOf, isPlural, singular } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, isNominal, says, type Token, wording } from '../english/token.js';
@@ -233,8 +241,10 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     isProgressive(clause) ||
     tokens.some(
       (token, index) =>
+        !(isPassive(clause) && subject.includes(token)) &&
         MALFUNCTIONS.has(is(token, 'VERB') ? baseOf(token.word) : token.word) &&
-        !(is(token, 'NOUN', 'ADJ') && is(tokens[index + 1], 'NOUN')),
+        !(is(token, 'NOUN', 'ADJ') && is(tokens[index + 1], 'NOUN')) &&
+        !says(tokens[index + 1], 'to'),
     );
   if (
     !setting.amongPeople &&
@@ -253,11 +263,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   const mentionsSpeaker = tokens.some((token) => FIRST_PERSON.has(token.word));
   if (
     mentionsSpeaker &&
-    (setting.amongPeople ||
-      !setting.asking ||
-      isSpecific(tokens) ||
-      says(rest[0], 'my our') ||
-      verb === 'give')
+    (setting.amongPeople || !setting.asking || isSpecific(tokens) || says(rest[0], 'my our me'))
   )
     return true;
   if (setting.amongPeople) return isSpecific(rest) && subject.some((token) => is(token, 'NAME'));

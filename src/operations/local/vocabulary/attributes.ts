@@ -13,7 +13,7 @@ export interface AttributeWording {
 export const ATTRIBUTES: Record<string, AttributeWording> = {
   lives_in: {
     verbs: `live in, reside in, be based in, be based out of, be located in, move to, move into, relocate to,
-      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to, rent in`,
+      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to, rent in, stay in, shift to, move over to, move down to, move up to, move out to`,
     nouns: 'home, city, town, residence, location, home base, place, flat, apartment, house',
     names: 'location',
   },

@@ -87,11 +87,11 @@ export const LIGHT_VERBS =
 export const LIGHT_WORDS =
   words(`use name called based last type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
-  more good great severe permanently completely`);
+  more good great severe permanently completely enough`);
 
 /** Adverbs and the like which say that things were different before. */
 export const RECENCY =
-  /\b(?:now|nowadays|these days|currently|lately|finally|actually|new|from now on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
+  /\b(?:now|nowadays|these days|currently|lately|finally|actually|new|from now on|from here on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
 
 /** They say that a value stands beside another. */
 export const ADDITION =
@@ -132,3 +132,7 @@ export const LAPSED = byPhrase({
   married: 'divorced, widowed',
   alcohol: 'teetotal, sober',
 });
+
+/** They put a change in another part of life, or say that it never came about. */
+export const BYGONE =
+  /\b(?:(?:nearly|almost) (?:\w+ed|went|took|got|left|quit|sold|bought)|when (?:they|i|he|she) (?:was|were)|as a (?:child|kid|teenager|teen)|growing up)\b/;

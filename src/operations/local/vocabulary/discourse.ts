@@ -12,7 +12,7 @@ export const FILLERS =
   funny thing, big news, good news, quick update, quick note, side note, like i said, like i said before,
   as i said, as i mentioned, as you know, in case it matters, if it matters, if that helps, if it helps, hang on,
   hold on, never mind, my bad, scratch that, no wait, wait no, as it happens, believe it or not, at last, brb, ttyl, yum, ooh,
-  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once, around then`);
+  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once, around then, you know what, kindly, at long last`);
 
 /** Whole pieces of a sentence that only steer the conversation. */
 export const ASIDE =
@@ -33,12 +33,13 @@ export const INTRODUCTIONS =
 /** Wordings that colour what follows them in a message. They are matched on spelled-out words. */
 export const CUES = {
   correction:
-    /\b(?:typo|correction|i meant|misspoke|mistyped|scratch that|make that|my bad|my mistake|oops|whoops|wait ,? ?no|no ,? ?wait|hang on|changed my mind|change of plans?|(?:i|that) (?:\w+ ){1,4}wrong|ignore (?:that|what i said)|should (?:be|have said))\b/,
+    /\b(?:typo|correction|i meant|misspoke|mistyped|miscounted|misread|misremembered|scratch that|make that|my bad|my mistake|oops|whoops|wait ,? ?no|no ,? ?wait|hang on|changed my mind|change of plans?|(?:i|that) (?:\w+ ){1,4}wrong|ignore (?:that|what i said)|should (?:be|have said))\b/,
   decision: /\b(?:decided|decision|settled|we (?:have )?agreed|final call|verdict)\b/,
   lesson:
     /\b(?:lessons?|turn(?:s|ed) out|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit|cause) (?:is|was)|the bug was|(?:was|were) caused by|note to self)\b/,
   rules:
     /\b(?:rules?|conventions?|guidelines?|policy|preferences|standing instructions?)\b(?: \w+){0,4} ?[:.]/,
+  promotion: /\bpromot(?:ed|ion)\b/,
   question: /^open question\b/,
   assumption: /\b(?:for now|for the time being|until we know|working assumption)\b/,
 };
@@ -50,7 +51,7 @@ export const SUPPOSING =
 
 /** What is said after this, in the same message, is not asserted. */
 export const INVENTING =
-  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|i dreame?[dt]|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
+  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|i dreame?[dt]|in (?:my|our|the|this) (?:\S+ ){0,3}(?:campaign|rpg|larp|game|play|musical|sketch|simulation) ,? ?i (?:am|live|have|work|own)|for (?:this|the) (?:exercise|scenario|demo)|(?:correct|check|fix) my (?:english|spanish|french|german)|for \w+ to (?:send|post|sign|say)|on behalf of|, (?:he|she|they) (?:says?|said|wrote|writes)(?: \W+)?$|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
 
 /** What is said after this, in the same conversation, is fiction until the speaker leaves it. */
 export const ROLE_PLAY = {
@@ -76,7 +77,11 @@ export const STANDING =
 
 /** Marks a whole sentence as a standing instruction, however it is put together. */
 export const INSTRUCTING =
-  /\b(?:from (?:now|here) on|(?:going|moving) forward|in future|(?:whenever|(?:every|each|any) time) (?:you|i ask)|(?:every|each|any|all)(?: \w+){1,2} you (?!can|need|want|have|know|are|do\b)\w+|standing (?:request|rule|order for you|instruction)|(?:house|ground|new|golden|hard) rule|next time (?!i |we )|(?:everything|anything) you (?:write|send|draft|make)|, always$|always please|please , always|off[ -]limits)\b|^no (?:more \w|.* (?:in|on|across) (?:this|the|our) (?:repo|repository|project|codebase)\b)/;
+  /\b(?:from (?:now|here) on|(?:going|moving) forward|in future|(?:whenever|(?:every|each|any) time) (?:you|i ask)|(?:every|each|any|all)(?: \w+){1,2} you (?!can|need|want|have|know|are|do\b)\w+|standing (?:request|rule|order for you|instruction)|(?:house|ground|new|golden|hard) rule|next time (?!i |we )|(?:everything|anything) you (?:write|send|draft|make)|, always$|always please|please , always|off[ -]limits)\b|^enough with the \w|^no (?:more \w|.* (?:in|on|across) (?:this|the|our) (?:repo|repository|project|codebase)\b)/;
+
+/** Says afterwards that the instructions just given are meant to last. */
+export const GENERALIZING =
+  /\b(?:that|this) (?:is a (?:standing|permanent|general) |(?:goes|applies|holds) (?:for|to) (?:all|every))|\bnot just (?:today|this (?:once|time))/;
 
 export const YES = words('yes yeah yea yep yup sure correct definitely absolutely');
 export const NO = words('no nope nah never none');
@@ -101,4 +106,4 @@ export const PASSING_STATES =
 
 /** Says that something is done regularly. */
 export const ROUTINE =
-  /\b(?:(?:every|each|most) (?:day|morning|evening|night|week)s?|nights|mornings|evenings|weekends)\b/;
+  /\b(?:(?:every|each|most) (?:day|morning|evening|night|week)s?|daily|weekly|nights|mornings|evenings|weekends)\b/;

@@ -44,7 +44,7 @@ export const OCCUPATIONS =
   pharmacist photographer physician physicist physio physiotherapist pilot planner plumber pm postdoc president priest
   principal producer professor programmer psychiatrist realtor receptionist recruiter rep reporter representative
   researcher salesman salesperson scientist secretary soldier solicitor specialist sre statistician strategist student
-  stylist supervisor surgeon surveyor teacher technician teller tester therapist trader trainer translator tutor vet
+  stylist supervisor surgeon surveyor tailor teacher technician teller tester therapist trader trainer translator tutor vet
   veterinarian vp waiter waitress welder worker writer`);
 
 export const HEALTH =

@@ -4,7 +4,7 @@ import { byPhrase, phrases, words } from './lists.js';
 export const CONVERSATIONAL_VERBS = words(`wonder ask mean say tell mention see hear understand agree disagree
   appreciate hope wish bet guess imagine suppose forget remember notice thank apologize apologise think believe know
   doubt assume expect seem sound look check paste attach type click misread promise swear admit reckon figure wait
-  realize realise recall confirm repeat suspect feel`);
+  realize realise recall confirm repeat suspect feel miscount misspeak misremember`);
 
 /** They report an opinion, and what follows is what matters. */
 export const HEDGING_VERBS = words('think believe guess reckon suspect suppose assume');
@@ -27,7 +27,7 @@ export const SELF_VERBS = words('love hate like prefer enjoy adore dislike live 
 export const POLICY_VERBS = words('use keep prefer avoid stick default treat follow indent stop');
 
 /** Verbs that are about the speaker when negated without a subject ("don't eat pork"). */
-export const HABIT_VERBS = words('eat drink smoke drive have stand work');
+export const HABIT_VERBS = words('eat drink smoke drive have stand work wear own');
 
 export const LIKING =
   phrases(`like, love, enjoy, adore, prefer, fancy, be into, be fan of, be fond of, be keen on,

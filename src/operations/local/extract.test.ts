@@ -1,0 +1,130 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { openOperations } from '../open-operations.js';
+
+const operations = await openOperations({ embedder: false });
+
+async function extracted(text, engine = operations) {
+  return (await engine.extract({ turns: [{ speaker: 'user', text, at: '2025-06-11T10:00Z' }] })).memories;
+}
+
+describe('extract', () => {
+  it.each([
+    ['been a nurse for 15 yrs', ['The user has been a nurse for 15 years.']],
+    ["rent's 1150 a month, help me budget", ["The user's rent is 1150 a month."]],
+    [
+      'I flew to Oslo yesterday and I hate airports.',
+      ['The user flew to Oslo on 10 June 2025.', 'The user hates airports.'],
+    ],
+    ['What should I ask Dr Vos (my dentist)?', ["The user's dentist is called Dr Vos."]],
+    ["Tag Yevgenia, she's the release manager.", ['Yevgenia is the release manager.']],
+    ['Plan me a trip. Since I use a wheelchair, keep it flat.', ['The user uses a wheelchair.']],
+    ['Always run `pnpm test --run` in packages/core.', ['Always run `pnpm test --run` in packages/core.']],
+    ['any time you give me a recipe, grams please', ['Any time you give the user a recipe, grams.']],
+    ['I think the cache is in Redis.', ['The user thinks that the cache is in Redis.']],
+    ['It broke again and I hate that.', []],
+    ['oh great, I just love 6am meetings', []],
+  ])('reads "%s"', async (text, expected) => {
+    expect((await extracted(text)).map(({ content }) => content)).toEqual(expected);
+  });
+
+  it.each([
+    ['Never push to main.', 'rule'],
+    ['We decided to use SQLite because it needs no server.', 'decision'],
+    ['Turns out the flakiness was caused by a shared temp dir.', 'lesson'],
+    ["We still haven't decided whether to shard by tenant.", 'open_question'],
+    ['Assume 10k daily users for now.', 'working_assumption'],
+    ['All timestamps must be in UTC.', 'constraint'],
+    ['I prefer window seats.', 'preference'],
+    ['I visited Lisbon in March.', 'event'],
+  ])('takes "%s" for a %s', async (text, kind) => {
+    expect((await extracted(text)).map(({ statement }) => statement.kind)).toEqual([kind]);
+  });
+
+  it('weighs an allergy above a lunch', async () => {
+    const [allergy, lunch] = await extracted("I'm allergic to sesame. I had ramen with Bo on Monday.");
+    expect([allergy.statement.permanence, lunch.statement.permanence]).toEqual(['permanent', 'volatile']);
+    expect(allergy.statement.importance).toBeGreaterThan(lunch.statement.importance);
+  });
+
+  it('cites words of the message, however jumbled it is', async () => {
+    const word = fc.constantFrom(
+      ...`I we my our it she they that the a is was have not never live moved to in at from love , . ? : ( ) " 's and but
+        Oslo dentist sister port 8080 yesterday now always you please one constructor __proto__ \`x\` 😀 new where as`.split(
+        /\s+/,
+      ),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(word, { maxLength: 14 }), async (words) => {
+        const text = words.join(' ');
+        for (const { content, sources } of await extracted(text)) {
+          expect(text.slice(sources[0].start, sources[0].end).trim()).not.toBe('');
+          expect(content).not.toMatch(/undefined|native code|\[object/);
+        }
+      }),
+      { seed: 11, numRuns: 1_500 },
+    );
+  }, 60_000);
+
+  it('drops passing remarks when it has the embedder, and keeps what lasts', async () => {
+    const judging = await openOperations();
+    const text = "I'm just finishing breakfast. I restarted my terminal. I'm learning Finnish. I keep bees.";
+    const [judged, unjudged] = [await extracted(text, judging), await extracted(text)];
+    await judging.close();
+    expect(judged.map(({ content }) => content)).toEqual([
+      'The user is learning Finnish.',
+      'The user keeps bees.',
+    ]);
+    expect(unjudged).toHaveLength(4);
+  }, 120_000);
+});
+
+describe('the other operations on one claim', () => {
+  it('finds entities and their ties', async () => {
+    expect(await operations.entities('Rose works at Norvale Labs.')).toMatchObject({
+      entities: [
+        { name: 'Rose', type: 'person' },
+        { name: 'Norvale Labs', type: 'organization' },
+      ],
+      relations: [{ head: 'Rose', type: 'works_at', tail: 'Norvale Labs' }],
+    });
+  });
+
+  it('tells an event from a standing fact, and its feeling', async () => {
+    expect(await operations.classify('Kai won a prize on 2 May 2025.')).toMatchObject({
+      type: 'episodic',
+      emotional_valence: 0.4,
+    });
+    expect(await operations.classify('Kai hates queues.')).toMatchObject({
+      type: 'semantic',
+      emotional_valence: -0.5,
+    });
+  });
+
+  it('dates an event and orders it among the known ones', async () => {
+    const known = [
+      { id: 'f2', text: 'Kai moved.', date: '2025-03-01' },
+      { id: 'f3', text: 'Kai sailed.', date: '2025-06-09' },
+    ];
+    expect(
+      await operations.temporal({
+        today: '2025-06-11',
+        event: { id: 'f1', text: 'Kai ran last Friday.' },
+        known,
+      }),
+    ).toEqual({
+      event_date: '2025-06-06',
+      precision: 'day',
+      links: [
+        { type: 'happens_after', target: 'f2' },
+        { type: 'happens_before', target: 'f3' },
+      ],
+    });
+  });
+
+  it('lets dates, and not position, say which of two values is outdated', async () => {
+    const a = { id: 'f1', text: 'Kai lives in Seoul.', date: '2026-01-01' };
+    const b = { id: 'f2', text: 'Kai lives in Austin.', date: '2024-01-01' };
+    expect(await operations.reconcile({ a, b })).toMatchObject({ verdict: 'supersedes', weaker_id: 'f2' });
+  });
+});
