@@ -10,7 +10,7 @@ const KEEP_ALIVE_MS = 10_000;
  * A pool that outlives its server: broken connections are dropped, and the next call makes a new one.
  * Errors are worded here, since further up a socket's error could be any socket's.
  */
-export function openPool({ url, location, poolSize, waitMs }: PostgresTarget): PostgresPool {
+export function openPool({ url, location, poolSize, waitMs, connectMs }: PostgresTarget): PostgresPool {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
@@ -19,6 +19,12 @@ export function openPool({ url, location, poolSize, waitMs }: PostgresTarget): P
     types,
     max: poolSize,
     connectionTimeoutMillis: waitMs,
+    // The pool would otherwise hand its own limit on to each connection.
+    Client: class extends pg.Client {
+      constructor(config?: pg.ClientConfig) {
+        super({ ...config, connectionTimeoutMillis: connectMs });
+      }
+    },
     keepAlive: true,
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
     allowExitOnIdle: true,

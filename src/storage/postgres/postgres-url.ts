@@ -8,6 +8,7 @@ const WELL_FORMED = /^postgres(?:ql)?:\/\/[^/?#]*(?:\/[^?#@]*)?(?:\?(?![^=]*@)[^
 
 const parametersSchema = z.object({
   pool_size: z.coerce.number().int().min(1).max(1_000).default(10),
+  pool_timeout: z.coerce.number().positive().default(60),
   connect_timeout: z.coerce.number().positive().default(10),
 });
 
@@ -16,8 +17,9 @@ export interface PostgresTarget {
   /** With neither user nor password. */
   location: string;
   poolSize: number;
-  /** For a connection: a new one, or one that other calls are using. */
+  /** For a connection that other calls are using. Generous, because the call that waits may be half done. */
   waitMs: number;
+  connectMs: number;
 }
 
 export function readPostgresUrl(url: string): PostgresTarget {
@@ -28,7 +30,8 @@ export function readPostgresUrl(url: string): PostgresTarget {
     url,
     location: `postgres://${host}:${port}/${database}`,
     poolSize: parameters.pool_size,
-    waitMs: parameters.connect_timeout * 1_000,
+    waitMs: parameters.pool_timeout * 1_000,
+    connectMs: parameters.connect_timeout * 1_000,
   };
 }
 

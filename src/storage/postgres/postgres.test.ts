@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { inspect } from 'node:util';
 import { sql } from 'kysely';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import {
   type PostgresServer,
   postgresPrograms,
@@ -29,6 +31,14 @@ test.each([
   '"postgresql://ana:hunter2@127.0.0.1/memory"',
 ])('%s is refused without its password', async (url) => {
   expect(await refusal(url)).toMatch(/^invalid_input: .*must look like/);
+});
+
+test('a server that never answers is given up', async () => {
+  const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+  onTestFinished(() => void silent.close());
+  await once(silent, 'listening');
+  const url = `postgres://ana:hunter2@127.0.0.1:${silent.address().port}/memory?connect_timeout=0.1`;
+  expect(await refusal(url)).toMatch(/^storage_unavailable: Can't reach .*timeout expired/);
 });
 
 describe.skipIf(!postgresPrograms)('with a server of its own', () => {
@@ -90,7 +100,7 @@ describe.skipIf(!postgresPrograms)('with a server of its own', () => {
   });
 
   test("a subject's waiting writers leave the pool to others, and a full pool refuses in time", async () => {
-    const database = `${await server.createDatabase()}?pool_size=2&connect_timeout=2`;
+    const database = `${await server.createDatabase()}?pool_size=2&pool_timeout=2`;
     const { store, memory, workspace } = await testSubject({ database });
     const waiting: Promise<unknown>[] = [];
     await transact(workspace, async () => {
