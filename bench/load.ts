@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect } from '../src/http/client/index.js';
+import { openStore } from '../src/index.js';
+import { startCluster } from './load/cluster.js';
+import { overload } from './load/overload.js';
+import { Traffic } from './load/traffic.js';
+import type { Benchmark } from './shared/benchmark.js';
+import { ownPostgres, POSTGRES_FLAG } from './shared/postgres.js';
+import { median, percentile, printTable, progress } from './shared/report.js';
+import { seededRandom } from './shared/seeded-random.js';
+
+const MEMORY_SAMPLES = 5;
+
+async function inspect(database: string, written: Map<string, number>) {
+  const store = await openStore({ database });
+  const figures = { miscountedSubjects: 0, messages: 0, stillPending: 0 };
+  for (const [subject, count] of written) {
+    const { episodes, pendingEpisodes } = await store.subject(subject).status();
+    if (episodes !== count) figures.miscountedSubjects += 1;
+    figures.messages += episodes;
+    figures.stillPending += pendingEpisodes;
+  }
+  const { ok } = await store.doctor({ models: false });
+  await store.close();
+  return { ...figures, doctor: ok ? 'ok' : 'failed' };
+}
+
+const benchmark: Benchmark = {
+  summary: 'Two servers and two workers on PostgreSQL, under clients that mix reads and writes',
+  flags: {
+    clients: { value: 'N', help: 'Each waits for its reply, and then sends the next request (50)' },
+    seconds: { value: 'N', help: 'How long (300)' },
+    burst: { value: 'N', help: 'Requests sent to one server at once, at the end (2000)' },
+    ...POSTGRES_FLAG,
+  },
+  async run(settings) {
+    const seconds = settings.number('seconds', 300);
+    const database = await (await ownPostgres(settings)).createDatabase();
+    const cluster = await startCluster(database);
+    const servers = cluster.urls.map((url) => connect({ url, retries: 0 }));
+    const traffic = new Traffic();
+    const start = performance.now();
+    const clients = Array.from({ length: settings.number('clients', 50) }, (_, index) =>
+      traffic.run(servers, seededRandom((index + 1) * 7_919), start + seconds * 1_000),
+    );
+    const resident = [];
+    for (let sample = 1; sample <= MEMORY_SAMPLES; sample++) {
+      await sleep((seconds * 1_000) / MEMORY_SAMPLES);
+      const second = Math.round((performance.now() - start) / 1_000);
+      const megabytes = await cluster.residentMb();
+      resident.push({
+        second,
+        ...Object.fromEntries(cluster.names.map((name, index) => [name, megabytes[index]])),
+      });
+      progress(`${second} s`);
+    }
+    await Promise.all(clients);
+    const elapsed = (performance.now() - start) / 1_000;
+    const calls = [...traffic.times, ['all', [...traffic.times.values()].flat()] as const].map(
+      ([call, times]) => ({
+        call,
+        'a second': times.length / elapsed,
+        'p50, ms': median(times),
+        'p99, ms': percentile(times, 0.99),
+      }),
+    );
+    const burst = await overload(cluster.urls[0] ?? '', settings.number('burst', 2_000));
+    const exitCodes = await cluster.stop();
+    const { errors, tags } = traffic;
+    const stored = await inspect(database, traffic.written);
+
+    printTable('Requests', calls);
+    printTable('Resident memory, MB', resident);
+    printTable('Soundness', [
+      {
+        errors: JSON.stringify(errors),
+        ownTags: tags.own,
+        foreignTags: tags.foreign,
+        ...stored,
+        exitCodes: exitCodes.join(),
+      },
+    ]);
+    printTable('Replies to a burst, by status', [burst]);
+    const refusesCleanly = Object.keys(burst).every((status) => ['200', '429', '503'].includes(status));
+    const faults = Object.keys(errors).length + tags.foreign + stored.miscountedSubjects;
+    if (faults > 0 || tags.own === 0 || stored.doctor !== 'ok' || !refusesCleanly) process.exitCode = 1;
+    return { calls, resident, errors, tags, stored, burst, exitCodes };
+  },
+};
+
+export default benchmark;
