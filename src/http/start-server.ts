@@ -19,6 +19,9 @@ const KEEP_ALIVE_MS = 65_000;
 /** Room for a large import on a slow line. */
 const UPLOAD_MS = 60 * 60_000;
 
+/** Connections that the kernel holds for us. Past it they are dropped, rather than told to try again. */
+const BACKLOG = 4_096;
+
 export interface RunningServer {
   url: string;
   services: Services;
@@ -69,7 +72,7 @@ async function requireSomeKey(store: Store, { host }: ServerSettings): Promise<v
 
 async function listen(server: Server, { host, port }: ServerSettings): Promise<string> {
   try {
-    await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening');
+    await once(server.listen(port, host.replace(/^\[|\]$/g, ''), BACKLOG), 'listening');
   } catch (cause) {
     const taken = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
     const reason = taken ? 'it is in use. Choose another with --port.' : messageOf(cause);

@@ -64,6 +64,7 @@ describe('the server', () => {
       [post(`${base}/messages`, '{"messages":[{"role":"boss","content":""}]}'), 400, 'body.messages[0].role'],
       [post(`${base}/erase?dryRun=true`, '{"everything":true}'), 400, 'dryRun'],
       [fetch(`${base}/memories?limit=ten`), 400, 'query.limit'],
+      [post(`${base}/extraction`, `{"reply":${'['.repeat(99)}${']'.repeat(99)}}`), 413, 'nested'],
       [fetch(`${base}/recall`), 405, 'POST'],
       [fetch(`${base}/nothing`), 404, 'openapi.json'],
     ]) {
@@ -110,6 +111,20 @@ describe('the server', () => {
     expect((await connect({ url, fetch: watching }).subject('maya').add('Once.')).added).toBe(1);
     expect(statuses).toEqual([503, 200]);
     expect(await Promise.all(writes.map(({ status }) => status))).toEqual([200, 200]);
+  });
+
+  it('sees a crowd of new connections, though its work never yields', async () => {
+    const { url } = await testServer({ concurrency: 2, queue: 2 });
+    const statuses = await Promise.all(
+      Array.from({ length: 30 }, async () => {
+        const [response] = await once(
+          request(`${url}/v1/subjects/maya/status`, { agent: false }).end(),
+          'response',
+        );
+        return response.resume().statusCode;
+      }),
+    );
+    expect(new Set(statuses)).toEqual(new Set([200, 503]));
   });
 
   it('stops long work when its caller leaves', async () => {

@@ -2,6 +2,9 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { throwIfAborted } from '../../memory/errors.js';
 import { Refusal } from '../failure.js';
 
+/** So that work goes on even while requests never stop arriving. */
+const MOST_ROUNDS = 32;
+
 export interface LaneLimits {
   concurrency: number;
   queue: number;
@@ -11,6 +14,8 @@ export interface LaneLimits {
 /** Runs so much work at once, lets so much wait for so long, and refuses the rest. */
 export class Lane {
   #running = 0;
+  #arrivals = 0;
+  #lastStart = Promise.resolve();
   readonly #waiting = new Set<() => void>();
 
   constructor(private readonly limits: LaneLimits) {}
@@ -24,17 +29,31 @@ export class Lane {
   }
 
   async run<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    this.#arrivals++;
     if (this.#running < this.limits.concurrency) this.#running++;
     else await this.#wait();
     try {
-      // SQLite never yields. Without this, requests would pile up unseen in the sockets rather than here.
-      await yieldToEvents();
+      this.#lastStart = this.#lastStart.then(() => this.#letArrivalsIn());
+      await this.#lastStart;
       throwIfAborted(signal);
       return await work();
     } finally {
       const [next] = this.#waiting;
       if (next) next();
       else this.#running--;
+    }
+  }
+
+  /**
+   * Work on SQLite never yields, and Node accepts one connection in each turn of its loop. Unless the loop turns
+   * freely between two pieces of work, a crowd waits unseen in the kernel, where nothing can refuse it.
+   */
+  async #letArrivalsIn(): Promise<void> {
+    for (let round = 0, seen = -1; round < MOST_ROUNDS && seen !== this.#arrivals; round++) {
+      seen = this.#arrivals;
+      // One turn to accept a connection, and one to read its request.
+      await yieldToEvents();
+      await yieldToEvents();
     }
   }
 

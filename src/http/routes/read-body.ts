@@ -4,6 +4,10 @@ import { MIB } from '../server-options.js';
 /** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
 const STALL_MS = 30_000;
 
+/** Room for the largest `add`, with full metadata on every message. */
+const MOST_VALUES = 500_000;
+const DEEPEST = 64;
+
 /** The body's bytes, up to a limit. A declared length past it is refused before any are read. */
 export async function* readBytes(request: Request, limitMib: number): AsyncGenerator<Uint8Array> {
   const checkSize = (size: number): void => {
@@ -36,10 +40,31 @@ function nextChunk(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<Uin
 export async function readJson(request: Request, limitMib: number): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of readBytes(request, limitMib)) chunks.push(chunk);
+  const body = parseJson(Buffer.concat(chunks));
+  checkExtent(body);
+  return body;
+}
+
+function parseJson(bytes: Uint8Array): unknown {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     return text.trim() === '' ? {} : JSON.parse(text);
   } catch (cause) {
     throw new SedimentError('invalid_input', `The body is not JSON in UTF-8: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** A small body can hold millions of values, and validation would describe the fault of each. */
+function checkExtent(body: unknown): void {
+  let level = [body];
+  for (let depth = 0, values = 0; level.length > 0; depth++) {
+    values += level.length;
+    if (values > MOST_VALUES || depth > DEEPEST) {
+      throw new SedimentError(
+        'limit_exceeded',
+        `The body may hold ${MOST_VALUES} values, nested ${DEEPEST} deep.`,
+      );
+    }
+    level = level.flatMap((value) => (typeof value === 'object' && value ? Object.values(value) : []));
   }
 }
