@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type AskResult, openStore, type Store } from '../src/index.js';
+import { cachingReader } from './answers/caching-reader.js';
 import { givesValue, tokenF1 } from './answers/scoring.js';
 import { type Chat, type Question, readJson } from './data/chat.js';
 import { loadLocomo } from './data/locomo.js';
@@ -8,7 +9,7 @@ import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { choose } from './shared/choose.js';
 import { loadChat } from './shared/load-chat.js';
-import { mean, median, printTable, progress } from './shared/report.js';
+import { mean, printTable, progress } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
 
 interface Outcome {
@@ -16,7 +17,6 @@ interface Outcome {
   result: AskResult;
   /** Constants were chosen on the even chats. */
   tuned: boolean;
-  ms: number;
 }
 
 type Row = Record<string, string | number | undefined>;
@@ -49,7 +49,8 @@ export default {
       database: settings.text('database') ?? scratchPath('answers.db'),
       embedder: await cachingEmbedder(),
     };
-    const [model, reader] = [settings.text('model'), settings.isOn('no-reader') ? false : undefined] as const;
+    const model = settings.text('model');
+    const reader = !model && !settings.isOn('no-reader') && (await cachingReader());
     const writing = await openStore(shared);
     const asking = await openStore({ ...shared, reader, model, modelUrl: settings.text('model-url') });
     const engine = model ?? (reader === false ? 'whole sentences' : 'the local reader');
@@ -63,9 +64,9 @@ export default {
         await loadChat(writing, chat);
         outcomes.push(...(await askAll(asking, chat, number % 2 === 0)));
       }
-      const [rows, medianMs] = [score(outcomes, data), Math.round(median(outcomes.map(({ ms }) => ms)))];
-      printTable(`${label}, answered by ${engine} in a median of ${medianMs} ms`, rows);
-      figures.push({ set: label, engine, medianMs, rows });
+      const rows = score(outcomes, data);
+      printTable(`${label}, answered by ${engine}`, rows);
+      figures.push({ set: label, engine, rows });
     }
     await Promise.all([writing.close(), asking.close()]);
     return figures;
@@ -75,9 +76,8 @@ export default {
 async function askAll(store: Store, chat: Chat, tuned: boolean): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const question of chat.questions) {
-    const start = performance.now();
     const result = await store.subject(chat.id).ask(question.text, { now: chat.now });
-    outcomes.push({ question, result, tuned, ms: performance.now() - start });
+    outcomes.push({ question, result, tuned });
   }
   return outcomes;
 }

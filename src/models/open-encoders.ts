@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { LongRunning } from '../memory/progress.js';
-import type { Embedder, Encoders, Loaded } from './encoder-interfaces.js';
+import type { Embedder, Encoders, Loaded, Reader } from './encoder-interfaces.js';
 import { defaultModels, type Role } from './local/catalog.js';
 import type { LocalModel } from './local/local-models.js';
 import { ModelSlot } from './model-slot.js';
@@ -14,8 +14,8 @@ import {
 export interface EncoderOptions extends RemoteEmbedderOptions {
   /** A local model's name or folder, `provider:name`, an AI SDK model, your own embedder, or false for keywords only. */
   embedder?: string | Embedder | AiSdkEmbeddingModel | false;
-  /** A model's name or folder, or false to answer with whole sentences. */
-  reader?: string | false;
+  /** A model's name or folder, your own reader, or false to answer with whole sentences. */
+  reader?: string | Reader | false;
   /** True for the default reranker, or a model's name or folder. Off by default. */
   reranker?: string | boolean;
   /** False uses only the models that are cached already. */
@@ -33,6 +33,10 @@ function isEmbedder(value: unknown): boolean {
   );
 }
 
+function isReader(value: unknown): boolean {
+  return typeof (value as Partial<Reader> | null)?.read === 'function';
+}
+
 export const encoderOptionsSchema = z.object({
   embedder: z
     .union([modelName, z.literal(false), z.custom<Embedder | AiSdkEmbeddingModel>(isEmbedder)], {
@@ -43,7 +47,7 @@ export const encoderOptionsSchema = z.object({
   embedderUrl: z.string().optional(),
   embedderKey: z.string().optional(),
   reader: z
-    .union([modelName, z.literal(false)], { error: "must be a model's name or folder, or false" })
+    .union([modelName, z.literal(false), z.custom<Reader>(isReader)], { error: "must be a model's name or folder, an object with read, or false" })
     .optional(),
   reranker: z
     .union([modelName, z.boolean()], { error: "must be a model's name or folder, true or false" })
@@ -92,7 +96,7 @@ export function openEncoders(options: EncoderOptions): Encoders {
 
   return {
     embedder: chooseEmbedder(),
-    reader: local('reader', reader),
+    reader: typeof reader === 'object' ? async () => ({ model: reader }) : local('reader', reader),
     reranker: local('reranker', reranker),
     async close() {
       closed = true;

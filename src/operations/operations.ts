@@ -23,6 +23,10 @@ export interface Recollection extends Item {
   outdated?: boolean;
   /** The message before it, which may say what it is about. */
   repliesTo?: string;
+  /** How well it matched the question, where the best is 1. */
+  score?: number;
+  /** The handles of the claims that it conflicts with. */
+  disputes?: string[];
 }
 
 export interface Turn {

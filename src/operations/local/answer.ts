@@ -1,48 +1,67 @@
-import type { Reader } from '../../models/encoder-interfaces.js';
+import type { Embedder, Reader } from '../../models/encoder-interfaces.js';
 import { abstention } from '../abstention.js';
-import { answerWhen } from './answering/answer-when.js';
+import type { OutputOf } from '../operations.js';
+import { dateCandidates, withDatesResolved } from './answering/answer-when.js';
 import { answerWhether } from './answering/answer-whether.js';
+import { bestFirst, type Candidate, candidateOf, withRecency } from './answering/candidate.js';
 import { consensus, several } from './answering/choose-spans.js';
+import { isAboutAnother, isUnstated } from './answering/doubts.js';
+import { withFit } from './answering/kind-fit.js';
+import { needsReader } from './answering/needs.js';
 import { objectionTo } from './answering/objections.js';
-import { readCandidates } from './answering/read-candidates.js';
+import { hasShape, readCandidates } from './answering/read-candidates.js';
 import { type Question, readQuestion } from './answering/read-question.js';
+import { replyOf } from './answering/reply.js';
 import { type Sentence, weighSentences } from './answering/weigh-sentences.js';
 import type { LocalOperation } from './local-operation.js';
+import { isForeign } from './reading/language.js';
 
-export const answer: LocalOperation<'answer'> = async (
-  { question: asked, memories, asker, today },
-  { encoders },
-) => {
+const UNSAID = 'What was recalled does not say.';
+const ENGLISH_ONLY = 'The local engine reads only English, so this is the sentence that matches best. A language model can answer.';
+
+/** Weighs each recalled sentence, finds the words in them that could answer, and checks the best of those. */
+export const answer: LocalOperation<'answer'> = async ({ question: asked, memories, asker, today }, { encoders }) => {
   const speakers = [...new Set(memories.flatMap(({ speaker }) => speaker ?? []))];
   const question = readQuestion(asked, { speakers, asker, today });
   const sentences = weighSentences(question, memories);
-  if (sentences.length === 0) return abstention('Nothing relevant was recalled.', 0);
+  const [first] = sentences;
+  if (!first) return abstention('Nothing relevant was recalled.', 0);
 
-  const { model, notice } = await encoders.reader();
-  const notices = notice ? [notice] : [];
-  const parts = (await partsOf(question, sentences, model)).flatMap((part) => part ?? []);
-  const [best] = parts;
-  if (!best) return { ...abstention('What was recalled does not say.', 0), notices };
-  const objection = objectionTo(question, best.sentence, sentences);
-  if (objection) return { ...abstention(objection, 0), notices };
-  return {
-    rationale: 'Taken from the words that best match the question.',
-    answer: parts.map(({ text }) => text).join(', '),
-    citations: [...new Set(parts.map(({ sentence }) => sentence.item.id))],
-    confidence: best.sentence.coverage,
-    abstain: false,
-    notices,
-  };
+  if (isForeign(asked)) {
+    if (first.signals.untrusted) return abstention(UNSAID, 0);
+    return { ...replyOf([candidateOf(first.text, first)], []), notices: [ENGLISH_ONLY] };
+  }
+  if (question.form === 'yes-no') {
+    const verdicts = answerWhether(question, sentences);
+    return verdicts[0] ? replyOf([verdicts[0]], verdicts) : abstention(UNSAID, 0);
+  }
+  if (!needsReader(asked)) return conclude(question, dateCandidates(question, sentences), sentences);
+
+  const { model: reader, notice } = await encoders.reader();
+  const candidates = reader
+    ? await spansOf(question, sentences, reader, (await encoders.embedder()).model)
+    : wholeSentences(question, sentences);
+  return { ...conclude(question, candidates, sentences), notices: notice ? [notice] : [] };
 };
 
-async function partsOf(
-  question: Question,
-  sentences: Sentence[],
-  reader: Reader | undefined,
-): Promise<({ text: string; sentence: Sentence } | undefined)[]> {
-  if (question.form === 'yes-no') return [answerWhether(question, sentences)];
-  if (question.form === 'date') return [answerWhen(question, sentences)];
-  if (!reader) return sentences.slice(0, 1).map((sentence) => ({ text: sentence.text, sentence }));
-  const candidates = await readCandidates(reader, question, sentences);
-  return question.wantsSeveral ? several(candidates) : [consensus(candidates)];
+async function spansOf(question: Question, sentences: Sentence[], reader: Reader, embedder: Embedder | undefined): Promise<Candidate[]> {
+  const spans = await readCandidates(reader, question, sentences);
+  const isTimely = question.form === 'date' || question.form === 'time';
+  return isTimely ? spans.map((span) => withDatesResolved(question, span)) : withFit(embedder, question, spans);
+}
+
+function wholeSentences(question: Question, sentences: Sentence[]): Candidate[] {
+  return sentences
+    .filter(({ text }) => hasShape(question.form, text))
+    .map((sentence) => candidateOf(sentence.text, sentence, { doubt: isUnstated(sentence.text, sentence.text.length) || isAboutAnother(question, sentence.text, sentence.text.length) }));
+}
+
+function conclude(question: Question, found: Candidate[], sentences: Sentence[]): OutputOf<'answer'> {
+  const candidates = bestFirst(withRecency(question, found));
+  const [best, ...others] = question.wantsSeveral ? several(candidates) : [consensus(candidates)];
+  if (!best) return abstention(UNSAID, 0);
+  const objection = objectionTo(question, best, sentences);
+  if (objection) return abstention(objection, 0);
+  const sound = others.flatMap((other) => (other && !objectionTo(question, other, sentences) ? other : []));
+  return replyOf([best, ...sound], candidates);
 }

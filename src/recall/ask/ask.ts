@@ -3,7 +3,7 @@ import { throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/progress.js';
 import { toIso } from '../../memory/time.js';
 import { abstention } from '../../operations/abstention.js';
-import { outlookOf } from '../../operations/local/answering/outlook.js';
+import { needsHistory, needsReader } from '../../operations/local/answering/needs.js';
 import { questionIn } from '../../operations/local/question.js';
 import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';
@@ -32,11 +32,11 @@ export async function ask(
     view: timesOf(options),
     withMessages: options.only !== 'memories',
     // With `asOf`, a question's past tense means that time, and what held then counts as current.
-    withHistory: options.asOf === undefined && outlookOf(question) !== 'present',
+    withHistory: options.asOf === undefined && needsHistory(question),
   });
 
   // An operation reports no progress, so a download that it needs is begun here.
-  if (onProgress && engine.kind === 'local' && exhibits.length > 0)
+  if (onProgress && engine.kind === 'local' && exhibits.length > 0 && needsReader(question))
     await encoders.reader({ signal, onProgress });
   const today = options.asOf ?? options.now ?? toIso(nowMs(workspace));
   const memories = exhibits.map(({ item }) => item);

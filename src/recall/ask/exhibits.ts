@@ -21,7 +21,7 @@ export type Exhibit = { item: Recollection; caveats: string[] } & (
 interface Wanted {
   view: View;
   withMessages: boolean;
-  /** Words that a later value replaced are shown, marked, and not left out. */
+  /** Claims that a later value replaced are shown too, marked as outdated. */
   withHistory: boolean;
 }
 
@@ -42,22 +42,35 @@ export async function gatherExhibits(
   );
 
   const exhibits = new Map<string, Exhibit>();
+  const best = findings[0]?.hit.score || 1;
   for (const [index, { hit, opponents = [] }] of findings.entries()) {
+    const add = (exhibit: Exhibit): void => {
+      const { item } = exhibit;
+      if (!exhibits.has(item.id)) exhibits.set(item.id, { ...exhibit, item: { ...item, score: hit.score / best } });
+    };
     const sides = hit.type === 'memory' ? [hit.memory, ...opponents] : [];
     const caveats = caveatsOf(sides);
-    for (const memory of sides) {
-      if (!exhibits.has(memory.id)) exhibits.set(memory.id, { item: claimItem(memory), memory, caveats });
-    }
+    for (const memory of sides) add({ item: claimItem(memory), memory, caveats });
+
     const message = messages[index];
-    if (!message || exhibits.has(message.episode.id)) continue;
+    if (!message) continue;
     const { episode, shown } = message;
-    const item = await messageItem(binding, episode, shown, lapses.get(episode.id) ?? [], wanted.withHistory);
-    if (item.text.trim()) exhibits.set(episode.id, { item, episode, offset: shown.start, caveats });
+    const lapsed = (lapses.get(episode.id) ?? []).filter(({ start, end }) => start < shown.end && end > shown.start);
+    for (const { memory, wasTrue } of lapsed) {
+      if (wasTrue && wanted.withHistory) add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
+    }
+    const item = await messageItem(binding, episode, shown, lapsed);
+    if (/[\p{L}\p{N}]/u.test(item.text)) add({ item, episode, offset: shown.start, caveats });
   }
-  return [...exhibits.values()].map((exhibit, index) => ({
-    ...exhibit,
-    item: { ...exhibit.item, id: `f${index + 1}` },
-  }));
+  return withHandles([...exhibits.values()]);
+}
+
+function withHandles(exhibits: Exhibit[]): Exhibit[] {
+  const handles = new Map(exhibits.map(({ item }, index) => [item.id, `f${index + 1}`]));
+  return exhibits.map((exhibit) => {
+    const disputes = exhibit.memory?.disputedWith.flatMap((id) => handles.get(id) ?? []);
+    return { ...exhibit, item: { ...exhibit.item, id: handles.get(exhibit.item.id) as string, disputes } };
+  });
 }
 
 function messageOf({ hit, source }: Finding): { episode: Episode; shown: Stretch } | undefined {
@@ -101,25 +114,22 @@ async function messageItem(
   episode: Episode,
   shown: Stretch,
   lapses: Lapse[],
-  withHistory: boolean,
 ): Promise<Recollection> {
   const { id, speaker, role, origin, at } = episode;
-  const within = lapses.filter(({ start, end }) => start < shown.end && end > shown.start);
-  const hidden = within.filter(({ wasTrue }) => !(wasTrue && withHistory));
-  const text = hidden.reduce(
+  const text = lapses.reduce(
     (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
     episode.text,
   );
   const [previous] =
     episode.conversation === null ? [] : await loadTurnsAround(binding, episode, { before: 1, after: -1 });
+  const isReply = previous !== undefined && (previous.speaker !== speaker || previous.role !== role);
   return {
     id,
     text: text.slice(shown.start, shown.end),
     speaker: speaker ?? role,
     date: at ?? undefined,
     origin,
-    outdated: hidden.length < within.length,
-    repliesTo: previous?.text.slice(-REPLIED_CHARACTERS),
+    repliesTo: isReply ? previous.text.slice(-REPLIED_CHARACTERS) : undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
 import type { View } from '../../ledger/read-memories.js';
 import { groupBy } from '../../memory/group-by.js';
+import type { Memory } from '../../memory/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Stretch } from '../passages.js';
 import { Standings } from '../standings.js';
@@ -9,6 +10,7 @@ import { Standings } from '../standings.js';
 export interface Lapse extends Stretch {
   /** A later value replaced them, or their matter was settled. Otherwise they were retracted or corrected. */
   wasTrue: boolean;
+  memory: Memory;
 }
 
 export async function readLapses(
@@ -34,7 +36,7 @@ export async function readLapses(
     if (!memory || standings.upholds(memory, episodeId)) return [];
     const wasTrue =
       memory.state !== 'retracted' && memory.evidence.some((evidence) => evidence.episodeId === episodeId);
-    return [{ episodeId, start, end, wasTrue }];
+    return [{ episodeId, start, end, wasTrue, memory }];
   });
   return groupBy(lapses, ({ episodeId }) => episodeId);
 }

@@ -1,41 +1,54 @@
 import { describeDate } from '../dates/describe-date.js';
 import { type DateMention, findDates } from '../dates/find-dates.js';
 import type { Lean } from '../dates/rules.js';
+import { type Candidate, candidateOf } from './candidate.js';
 import { isDoubtful } from './doubts.js';
 import type { Question } from './read-question.js';
 import type { Sentence } from './weigh-sentences.js';
-import { WEIGHTS } from './weights.js';
-
-export interface Dated {
-  text: string;
-  sentence: Sentence;
-  score: number;
-  /** The sentence names no time, so this is only the day on which it was said. */
-  assumed: boolean;
-}
 
 const FUTURE = /\b(?:will|going to|gonna|plan\w*|upcoming|tomorrow|next)\b|['’]ll\b/i;
-const PAST = /\b(?:was|were|had|went|did|got|took|came|made|saw|met|[a-z]{2,}ed)\b/i;
+const PAST = /\b(?:was|were|had|went|did|got|took|came|made|saw|met|won|lost|bought|began|found|left|ran|held|gave|sold|wrote|quit|[a-z]{2,}ed)\b/i;
+const NEWS = /\b(?:just|finally|recently|(?:am|is|are|['’]m|['’]re) (?:\w+ly )?\w+ing)\b/i;
+const LASTING = /\b(?:been|had|have|has)\b.*\bfor ((?:about |around |almost |over |nearly )?(?:a few|a couple of|\w+) (?:day|week|month|year)s?)\b/i;
+const ANNUAL = /^\W*when(?:['’]?s| is)\b.*\b(?:birthday|anniversary)\W*$/i;
 
-/** The date in or beside the sentence that matches best, or else the day on which that was said. */
-export function answerWhen(question: Question, sentences: Sentence[]): Dated | undefined {
-  const offers = sentences.flatMap((sentence): Dated[] => {
-    const { item, merit } = sentence;
-    const mentions = findDates(item.text, item.date, leanOf(question, sentence.text));
-    const dated = mentions.map((mention): Dated => {
+/** The dates in or beside each sentence. News that names no time is taken to be of the day on which it was told. */
+export function dateCandidates(question: Question, sentences: Sentence[]): Candidate[] {
+  return sentences.flatMap((sentence) => {
+    const { item } = sentence;
+    const dated = findDates(item.text, item.date, leanOf(question, sentence.text)).map((mention) => {
       const inside = mention.start >= sentence.start && mention.end <= sentence.end;
       const doubt = inside && isDoubtful(question, sentence.text, mention.start - sentence.start);
-      const score = merit + (inside ? WEIGHTS.dated : WEIGHTS.datedNearby) - WEIGHTS.doubt * Number(doubt);
-      return {
-        text: inWords(question, mention, item.text.slice(mention.start, mention.end), item.date),
-        sentence,
-        score,
-        assumed: false,
-      };
+      const text = inWords(question, mention, item.text, item.date);
+      return candidateOf(text, sentence, { dated: inside, datedNearby: !inside, doubt });
     });
-    return item.date ? [...dated, { text: dayOf(item.date), sentence, score: merit, assumed: true }] : dated;
+    if (!item.date || question.outlook === 'present') return dated;
+
+    const length = LASTING.exec(sentence.text)?.[1];
+    const [onset] = length ? findDates(`${length} ago`, item.date) : [];
+    if (onset) return [...dated, candidateOf(describeDate(onset), sentence, { dated: true })];
+    const isNews = PAST.test(sentence.text) || NEWS.test(sentence.text);
+    const isDated = dated.some(({ signals }) => signals.dated);
+    return isNews && !isDated ? [...dated, candidateOf(dayOf(item.date), sentence, { dated: false })] : dated;
   });
-  return offers.sort((a, b) => b.score - a.score)[0];
+}
+
+/** Nobody named this date: it is the day on which the news was told. */
+export function isAssumed({ signals }: Candidate): boolean {
+  return signals.dated === false && !signals.datedNearby;
+}
+
+/** Turns "tomorrow at 9" into a date and a time. "Every Friday" stays as it is. */
+export function withDatesResolved(question: Question, candidate: Candidate): Candidate {
+  const { text, sentence, signals } = candidate;
+  const said = sentence.item.date;
+  const resolved = findDates(sentence.text, said, leanOf(question, sentence.text)).reduce((rest, mention) => {
+    const phrase = sentence.text.slice(mention.start, mention.end);
+    // Asked for a day of the week, the day's name is the answer.
+    if (question.form === 'time' && /^[a-z]+(?<!to|yester)day\b/i.test(phrase)) return rest;
+    return rest.replace(phrase, () => inWords(question, mention, sentence.text, said));
+  }, text);
+  return candidateOf(resolved, sentence, signals);
 }
 
 function leanOf(question: Question, sentence: string): Lean {
@@ -49,24 +62,23 @@ function dayOf(time: string): string {
 }
 
 /** As exact as the speaker was. "Last week" has no sure first day, so it is told from the day that it was said. */
-function inWords(question: Question, mention: DateMention, phrase: string, said: string | undefined): string {
-  if (
-    /\b(?:birthday|anniversary) *\??$/i.test(question.text) &&
-    /^\W*when(?:['’]?s| is)\b/i.test(question.text) &&
-    /\d/.test(phrase)
-  )
-    return phrase;
+function inWords(question: Question, mention: DateMention, text: string, said: string | undefined): string {
+  const phrase = text.slice(mention.start, mention.end);
+  if (ANNUAL.test(question.text) && mention.precision === 'day') return describeDate(mention).replace(/ \d{4}$/, '');
   if (/\b(?:what|which) year\b/i.test(question.text)) return mention.first.slice(0, 4);
-  const loose = mention.precision === 'week' || (mention.vague && mention.precision === 'day');
-  if (said && mention.relative && loose) {
-    const [, way, unit] = /^(last|this past|next) (week|weekend)$/i.exec(phrase) ?? [];
-    if (unit)
-      return `the ${unit.toLowerCase()} ${/next/i.test(way ?? '') ? 'after' : 'before'} ${dayOf(said)}`;
+  const season = /\b(?:spring|summer|autumn|fall)\b/i.exec(phrase)?.[0];
+  if (season) return `${season.toLowerCase()} ${mention.first.slice(0, 4)}`;
+
+  // A claim has resolved the phrase already.
+  const [, period] = /\b(week|weekend) of $/.exec(text.slice(0, mention.start)) ?? [];
+  if (period) return `the ${period} of ${describeDate(mention)}`;
+  if (said && mention.relative && (mention.precision === 'week' || (mention.vague && mention.precision === 'day'))) {
+    const [, way = '', unit] = /^(last|this past|next) (week|weekend)$/i.exec(phrase) ?? [];
+    if (unit) return `the ${unit.toLowerCase()} ${/next/i.test(way) ? 'after' : 'before'} ${dayOf(said)}`;
     const [, length] = /^(.*) (?:ago|back)$/i.exec(phrase) ?? [];
     if (length) return `${length.toLowerCase()} before ${dayOf(said)}`;
   }
-  const weekday = /\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b/i.exec(phrase)?.[0];
-  return weekday && mention.precision === 'day'
-    ? `${weekday[0]?.toUpperCase()}${weekday.slice(1)} ${describeDate(mention)}`
-    : describeDate(mention);
+  if (mention.precision !== 'day' || !/\b(?:mon|tue|wed|thu|fri|sat|sun)/i.test(phrase) || /month/i.test(phrase)) return describeDate(mention);
+  const weekday = new Date(mention.first).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  return `${weekday} ${describeDate(mention)}`;
 }

@@ -1,19 +1,48 @@
+import { type Candidate, candidateOf } from './candidate.js';
 import { isAboutAnother, isEnded, isNegated, isUnstated } from './doubts.js';
 import type { Question } from './read-question.js';
+import { termsOf } from './terms.js';
 import type { Sentence } from './weigh-sentences.js';
-import { WEIGHTS } from './weights.js';
+import { LIMITS } from './weights.js';
 
-/** Yes or no, if a sentence states or denies all that was asked. Silence is never a no. */
-export function answerWhether(
-  question: Question,
-  sentences: Sentence[],
-): { text: string; sentence: Sentence } | undefined {
-  for (const sentence of sentences) {
-    const { text, coverage, foreign } = sentence;
-    const place = text.length - 1;
-    if (foreign || coverage < WEIGHTS.yes || text.endsWith('?')) continue;
-    if (isUnstated(text, place) || isAboutAnother(question, text, place)) continue;
-    return { text: isNegated(text, place) || isEnded(question, text, place) ? 'No' : 'Yes', sentence };
-  }
-  return undefined;
+/** A yes or no from each sentence that states or denies all that was asked, the weightiest first. Silence is never a no. */
+export function answerWhether(question: Question, sentences: Sentence[]): Candidate[] {
+  const settling = sentences.flatMap((sentence) => {
+    const verdict = verdictOf(question, sentence);
+    return verdict === undefined ? [] : candidateOf(verdict ? 'Yes' : 'No', sentence);
+  });
+  // What still holds comes first, and of that the latest word.
+  const holds = ({ sentence }: Candidate): number => Number(!sentence.item.outdated);
+  const said = ({ sentence }: Candidate): number => (question.outlook === 'present' ? Date.parse(sentence.item.date ?? '') || 0 : 0);
+  return settling.sort((a, b) => holds(b) - holds(a) || said(b) - said(a));
+}
+
+function verdictOf(question: Question, { text, own, signals, item }: Sentence): boolean | undefined {
+  if (signals.foreign || signals.untrusted || text.endsWith('?')) return undefined;
+  const missing = question.terms.filter((term) => !own.has(term));
+  const isMissed = signals.sentence < LIMITS.settled || question.things.flat().some((term) => missing.includes(term));
+  const differs = !item.outdated && hasOtherNumber(question, missing, text);
+  if (isMissed && !differs) return undefined;
+
+  const place = lastMatch(question, text);
+  if (isUnstated(text, place) || isAboutAnother(question, text, place)) return undefined;
+  const holds = !isNegated(text, place) && !isEnded(question, text, place);
+  if (differs) return holds ? false : undefined;
+  if (item.outdated && question.outlook === 'present') return holds ? false : undefined;
+  return holds;
+}
+
+/** "Does it run on port 80?" is settled by "It runs on port 443". */
+function hasOtherNumber({ terms, outlook }: Question, missing: string[], text: string): boolean {
+  const [number = ''] = missing;
+  if (outlook !== 'present' || missing.length !== 1 || !/^\d/.test(number)) return false;
+  const stated = termsOf(text);
+  const beside = (step: number): string | undefined => stated[stated.indexOf(terms[terms.indexOf(number) - step] ?? '') + step];
+  return [1, -1].some((step) => stated.includes(terms[terms.indexOf(number) - step] ?? '') && /^\d/.test(beside(step) ?? ''));
+}
+
+/** Where the last of the question's words stands, which is what a denial has to reach. */
+function lastMatch({ terms }: Question, text: string): number {
+  const words = [...text.matchAll(/[\p{L}\p{N}]+/gu)];
+  return words.findLast(([word]) => termsOf(word).some((term) => terms.includes(term)))?.index ?? text.length;
 }

@@ -1,4 +1,5 @@
-import { INVENTING, SUPPOSING } from '../vocabulary/discourse.js';
+import type { Recollection } from '../../operations.js';
+import { INVENTING, ROLE_PLAY, SUPPOSING } from '../vocabulary/discourse.js';
 import { isRelation, type Question } from './read-question.js';
 import { termsOf } from './terms.js';
 
@@ -10,6 +11,8 @@ const ENQUIRING =
   /^\W*(?:am|are|is|was|were|do|does|did|have|has|should|would|could) (?:i|we|my|our)\b|\b(?:if|whether|unless) (?:i|we|my|our)\b/;
 const ENDED =
   /\b(?:used to|quit|left|stopped|sold|gave up|given up|cancell?ed|got rid of|ditched|dropped|moved (?:out of|away from|off)|(?:moved|switched|changed|migrated)\b.* from)\b(?!.* (?:to|for)\b)/;
+
+const OWNED_SUBJECT = /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
 
 /** The part of a sentence that governs the words at `place`: from the start of their clause up to them. */
 function leadUpTo(sentence: string, place: number): string {
@@ -36,17 +39,25 @@ export function isEnded(question: Question, sentence: string, place: number): bo
   );
 }
 
-/** Its subject is a relative or friend whom the question doesn't mention: "my sister lives in", asked "where do I". */
+/** It comes after its speaker began a game or a story, or answers a line of one. */
+export function isInvented({ text, repliesTo = '' }: Recollection, place: number): boolean {
+  const before = text.slice(0, place).toLowerCase().replace(/\blet['’]?s\b/, 'let us');
+  return INVENTING.test(before) || ROLE_PLAY.start.test(before) || /^\*[^*]+\*\s/.test(repliesTo);
+}
+
+/** Its subject is someone whom the question doesn't mention: "my sister lives in", asked "where do I". */
 export function isAboutAnother(question: Question, sentence: string, place: number): boolean {
   if (question.form === 'who' || (!question.firstPerson && question.speakers.length === 0)) return false;
   const lead = leadUpTo(sentence, place);
-  const [, adjective = '', noun = '', rest = ''] =
-    /^\W*(?:my|our|(?:the )?\p{L}+['’]s) (\p{L}+)(?:['’]s)? (\p{L}+)(.*)/u.exec(lead) ?? [];
-  const relation = [adjective, noun].find(isRelation);
-  if (!relation || /\b(?:i|we|me|us)\b/.test(`${noun} ${rest}`)) return false;
-  const asked = new Set([...question.terms, ...question.focus]);
-  const mentioned = termsOf(`${adjective} ${noun}`).some((term) => asked.has(term));
-  return !mentioned && question.relations.length === 0 && question.names.length === 0;
+  const isNamed = termsOf(lead).some((term) => question.names.flat().includes(term));
+  if (question.relations.length > 0 || isNamed) return false;
+  const [, owner = '', first = '', second = '', rest = ''] = OWNED_SUBJECT.exec(lead) ?? [];
+  if (/\b(?:i|we|me|us|and|user)\b/.test(`${second} ${rest}`)) return false;
+  const asked = new Set(termsOf(`${question.text} ${question.speakers.join(' ')} user`));
+  const isStranger = (word: string): boolean => termsOf(word).every((term) => !asked.has(term));
+  if (question.firstPerson && owner !== '' && !/^(?:my|our)$/.test(owner) && isStranger(owner)) return true;
+  const relation = [first, second].find(isRelation);
+  return relation !== undefined && isStranger(relation);
 }
 
 /** Whether the words at a place in a sentence can't be taken as the answer, whatever they say. */

@@ -1,19 +1,82 @@
-import type { Question } from './read-question.js';
-import type { Sentence } from './weigh-sentences.js';
-import { WEIGHTS } from './weights.js';
+import { toMs } from '../../../memory/time.js';
+import { tag } from '../english/tag.js';
+import { tokenize } from '../english/tokenize.js';
+import type { Candidate } from './candidate.js';
+import { nounRuns, type Question } from './read-question.js';
+import { termsOf } from './terms.js';
+import { type Sentence, wantsHistory } from './weigh-sentences.js';
+import { LIMITS } from './weights.js';
 
-/** A reader always finds some span. This says why a sentence, the best there is, still doesn't answer the question. */
-export function objectionTo(question: Question, sentence: Sentence, all: Sentence[]): string | undefined {
-  const has = (term: string): boolean => (sentence.matches.get(term) ?? 0) > 0;
-  const known = (term: string): boolean => all.some(({ matches }) => matches.get(term));
+const SITTING_MS = 3 * 3_600_000;
+/** A turn with fewer terms is an acknowledgement, and carries no topic on. */
+const TERMS_OF_A_TURN = 4;
 
-  const own = Math.max(0, ...all.map(({ coverage, foreign }) => (foreign ? 0 : coverage)));
-  const others = Math.max(0, ...all.map(({ coverage, foreign }) => (foreign ? coverage : 0)));
-  if (sentence.foreign || others > own + WEIGHTS.misattributed || !question.relations.every(has)) {
+type Test = (term: string) => boolean;
+
+/** A reader always finds some span. This says why the best there is still doesn't answer the question. */
+export function objectionTo(question: Question, candidate: Candidate, all: Sentence[]): string | undefined {
+  const { sentence, signals } = candidate;
+  if (sentence.signals.untrusted || signals.doubt) return 'What was recalled does not state it as fact.';
+
+  const setting = settingOf(sentence, all);
+  const isNear: Test = (term) => setting.has(term);
+  const isRecalled: Test = (term) => all.some(({ around }) => around.has(term));
+  // A long question loses words to rewording, and "before X" names what the answer's own words don't.
+  const isLenient =
+    wantsHistory(question) || (question.terms.length >= LIMITS.longQuestion && sentence.signals.context >= LIMITS.reworded);
+  const isTold = isLenient ? isRecalled : isNear;
+
+  const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
+  if (sentence.signals.foreign || isMisattributed(all) || (!isNamed && !question.relations.every(isTold))) {
     return 'What was recalled is about someone else.';
   }
-  if (sentence.coverage < WEIGHTS.minCoverage || question.names.some((name) => !name.some(known))) {
-    return 'What was recalled is about something else.';
-  }
-  return undefined;
+  const isElsewhere =
+    question.names.some((name) => !name.some(isTold)) ||
+    (!isLenient && lacksTopic(question, candidate, isNear)) ||
+    namesAnother(question, candidate, isNear);
+  if (isElsewhere) return 'What was recalled is about something else.';
+  return !isLenient && isWrongKind(question, candidate, isNear) ? 'What was recalled does not say.' : undefined;
+}
+
+/** The terms that a sentence can take for granted. In a dialogue, these include all of its sitting. */
+function settingOf({ item, around }: Sentence, all: Sentence[]): Set<string> {
+  const before = termsOf(item.repliesTo ?? '');
+  const inDialogue = before.length >= TERMS_OF_A_TURN;
+  const sitting = all.filter((other) => inDialogue && Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SITTING_MS);
+  return new Set([...around, ...before, ...sitting.flatMap((other) => [...other.around])]);
+}
+
+/** The question's words are someone else's, and it has put them to the wrong person. */
+function isMisattributed(all: Sentence[]): boolean {
+  const matchOf = ({ signals }: Sentence): number => signals.context + signals.prompt / 2 + 2 * signals.recall;
+  const best = (foreign: boolean): number =>
+    Math.max(...all.filter(({ signals }) => signals.foreign === foreign && !signals.outward).map(matchOf));
+  return best(true) > best(false) - LIMITS.misattributed;
+}
+
+/** None of the things that the question is about is there. */
+function lacksTopic({ terms, things, focus }: Question, { signals }: Candidate, isNear: Test): boolean {
+  const wanted = termsOf(focus);
+  const topics = things.flat().filter((term) => !wanted.includes(term));
+  if (topics.length > 0) return !topics.some(isNear);
+  return terms.length > 0 && !terms.some(isNear) && Number(signals.fit ?? 0) < LIMITS.fit;
+}
+
+/** It has a sibling of the question's thing in that thing's place: "billing service" for "orders service". */
+function namesAnother({ things, terms }: Question, candidate: Candidate, isNear: Test): boolean {
+  const runs = nounRuns(tag(tokenize(candidate.sentence.text))).map(termsOf);
+  const differ = (asked?: string, told?: string): boolean =>
+    asked !== undefined && told !== undefined && !isNear(asked) && !terms.includes(told) && !candidate.terms.includes(told);
+  return things.some((thing) =>
+    thing.some((term, index) =>
+      runs.some((run) => run.includes(term) && [1, -1].some((step) => differ(thing[index + step], run[run.indexOf(term) + step]))),
+    ),
+  );
+}
+
+/** Nothing names the kind of thing that is wanted, and the span doesn't look like one. */
+function isWrongKind({ focus, wantsAnything }: Question, { text, signals }: Candidate, isNear: Test): boolean {
+  if (signals.fit === undefined || wantsAnything || termsOf(focus).slice(-1).every(isNear)) return false;
+  const isOpaque = /[\d/_]/.test(text) && Number(signals.reader) >= LIMITS.sure;
+  return Number(signals.fit) < LIMITS.fit && !isOpaque;
 }

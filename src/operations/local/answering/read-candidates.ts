@@ -1,142 +1,116 @@
-import { toMs } from '../../../memory/time.js';
-import type { Reader } from '../../../models/encoder-interfaces.js';
+import type { Reader, Span } from '../../../models/encoder-interfaces.js';
 import type { Recollection } from '../../operations.js';
 import { FRAGMENTS } from '../dates/words.js';
+import { tag } from '../english/tag.js';
+import { is, isNominal, type Token } from '../english/token.js';
+import { tokenize } from '../english/tokenize.js';
 import { NUMBER_WORDS } from '../vocabulary/grammar.js';
+import { bestFirst, type Candidate, candidateOf } from './candidate.js';
 import { isDoubtful } from './doubts.js';
-import type { Form, Question } from './read-question.js';
+import type { Form } from './form.js';
+import type { Question } from './read-question.js';
 import { termsOf } from './terms.js';
-import { type Sentence, wantsHistory } from './weigh-sentences.js';
-import { WEIGHTS } from './weights.js';
-
-/** Words that might be the answer. */
-export interface Candidate {
-  text: string;
-  terms: string[];
-  sentence: Sentence;
-  /** The reader's own score. */
-  reading: number;
-  score: number;
-}
+import { tidySpan } from './tidy-span.js';
+import { promptOf, type Sentence } from './weigh-sentences.js';
+import { LIMITS } from './weights.js';
 
 const NUMBER = `\\d|\\b(?:${[...NUMBER_WORDS.keys()].join('|')}|thousand|million|dozen|half|once|twice|few|several|couple|second|third|fourth|fifth)\\b`;
-const PERIOD =
-  '\\b(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week(?:end|day)?|fortnight|month|quarter|year|decade|morning|afternoon|evening)s?\\b';
+const PERIOD = '\\b(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week(?:end|day)?|fortnight|month|quarter|year|decade|morning|afternoon|evening)s?\\b';
 const CALENDAR = `\\b(?:${FRAGMENTS.weekday}|${FRAGMENTS.month}|${FRAGMENTS.season})s?\\b`;
+const TIME = new RegExp(`${NUMBER}|${PERIOD}|${CALENDAR}|\\b(?:today|tonight|tomorrow|yesterday|noon|midday|midnight|when|whenever|after|before|during)\\b`, 'i');
 
 /** What an answer must look like, for the questions that say. */
 const SHAPES: Partial<Record<Form, RegExp>> = {
   amount: new RegExp(NUMBER, 'i'),
   duration: new RegExp(`\\d|${PERIOD}|\\b(?:since|until|ages|while|forever)\\b`, 'i'),
-  frequency: new RegExp(
-    `${NUMBER}|${PERIOD}|${CALENDAR}|ly\\b|\\b(?:every|each|often|always|never|sometimes)\\b`,
-    'i',
-  ),
-  time: new RegExp(`${NUMBER}|${PERIOD}|${CALENDAR}|\\b(?:noon|midday|midnight)\\b`, 'i'),
-  date: new RegExp(
-    `\\d|${PERIOD}|${CALENDAR}|\\b(?:noon|midday|midnight|when|whenever|after|before|during|as a)\\b`,
-    'i',
-  ),
+  frequency: new RegExp(`${NUMBER}|${PERIOD}|${CALENDAR}|ly\\b|\\b(?:every|each|often|always|never|sometimes)\\b`, 'i'),
+  time: TIME,
+  date: TIME,
 };
 
 /** Reads the most promising memories, and gives the spans that could answer, best first. */
-export async function readCandidates(
-  reader: Reader,
-  question: Question,
-  sentences: Sentence[],
-): Promise<Candidate[]> {
-  const items = [...new Set(sentences.map(({ item }) => item))].slice(
-    0,
-    question.wantsSeveral ? WEIGHTS.readList : WEIGHTS.read,
-  );
-  const labels = items.map(labelOf);
-  const spans = await reader.read(
-    question.text,
-    items.map(({ text }, index) => labels[index] + text),
-  );
+export async function readCandidates(reader: Reader, question: Question, sentences: Sentence[]): Promise<Candidate[]> {
+  const items = [...new Set(sentences.map(({ item }) => item))].slice(0, question.wantsSeveral ? LIMITS.readList : LIMITS.read);
+  const leads = items.map(leadOf);
+  const spans = await reader.read(question.text, items.map(({ text }, index) => leads[index] + text));
 
   const candidates = items.flatMap((item, index) => {
     const own = sentences.filter((sentence) => sentence.item === item);
-    const offset = labels[index]?.length ?? 0;
-    return (spans[index] ?? []).flatMap(({ start, end, score }) => {
-      if (end < offset) return speakerAsAnswer(question, own[0], score);
-      const sentence = own.find(
-        (sentence) => sentence.start <= start - offset && end - offset <= sentence.end,
-      );
-      return sentence
-        ? candidateOf(question, sentence, start - offset - sentence.start, end - start, score)
-        : [];
+    const [lead = '', found = []] = [leads[index], spans[index]];
+    const label = found.find(({ start, end }) => end < lead.length && lead.slice(start, end) === item.speaker);
+    return own.flatMap((sentence) => {
+      const offset = lead.length + sentence.start;
+      const within = found
+        .map(({ start, end, score }) => ({ start: start - offset, end: end - offset, score }))
+        .filter(({ start, end }) => start >= 0 && end <= sentence.text.length);
+      return [...candidatesIn(question, sentence, within), ...speakerOf(question, sentence, label)];
     });
   });
-  return withRecency(question, candidates).sort((a, b) => b.score - a.score);
+  return bestFirst(candidates);
 }
 
 /** The reader takes "Ana: I ..." to be about Ana, and does better on that than on a rewritten sentence. */
-function labelOf({ speaker }: Recollection): string {
-  return speaker ? `${speaker}: ` : '';
+function leadOf(item: Recollection): string {
+  const prompt = promptOf(item);
+  return `${prompt.endsWith('?') ? `${prompt}\n` : ''}${item.speaker ? `${item.speaker}: ` : ''}`;
 }
 
-function speakerAsAnswer(question: Question, sentence: Sentence | undefined, reading: number): Candidate[] {
-  const text = sentence?.item.speaker;
-  if (!sentence || !text || question.form !== 'who' || question.speakers.includes(text)) return [];
-  if (
-    /^(?:user|assistant|tool|system)$/.test(text) ||
-    !/\b(?:I|my)\b/i.test(sentence.text) ||
-    question.firstPerson
-  )
-    return [];
-  return [
-    { text, terms: termsOf(text), sentence, reading, score: sentence.merit + WEIGHTS.reader * reading },
-  ];
+/** "Who went?" is answered by whoever said "I went". */
+function speakerOf(question: Question, sentence: Sentence, label: Span | undefined): Candidate[] {
+  const { speaker = 'user' } = sentence.item;
+  const isOpen = question.form === 'who' && question.speakers.length === 0 && !question.firstPerson;
+  if (!isOpen || !label || /^(?:user|assistant|tool|system)$/.test(speaker) || !/\b(?:I|my)\b/i.test(sentence.text)) return [];
+  return [candidateOf(speaker, sentence, { reader: label.score / 10, named: true })];
 }
 
-function candidateOf(
-  question: Question,
-  sentence: Sentence,
-  start: number,
-  length: number,
-  reading: number,
-): Candidate[] {
-  const text = wholeWords(sentence.text, start, start + length);
+function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Candidate[] {
+  if (spans.length === 0) return [];
+  const tokens = tag(tokenize(sentence.text));
+  const asked = new Set(termsOf(question.text));
+  const found = new Map<string, Candidate>();
+  for (const { start, end, score } of spans) {
+    const words = tidySpan(question, tokens, start, end);
+    const from = words[0]?.place?.start ?? 0;
+    const text = sentence.text.slice(from, words.at(-1)?.place?.end ?? 0).replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
+    if (found.has(text) || !couldAnswer(question, text, words)) continue;
+    const terms = termsOf(text);
+    // A span that takes in the question's verb is governed by what comes before that.
+    const verb = words.find((word) => is(word, 'VERB') && termsOf(word.text).some((term) => question.terms.includes(term)));
+    const isThing = ['thing', 'who', 'where'].includes(question.form);
+    const length = Math.log(Math.max(1, terms.length));
+    const signals = {
+      reader: score / 10,
+      echo: question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
+      doubt: isDoubtful(question, sentence.text, verb?.place?.end ?? from),
+      named: question.wantsName && words.some((word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term))),
+      bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
+      length,
+      explanation: question.form === 'reason' && length,
+      aside: /\[[^\]]*$/.test(sentence.text.slice(0, from + 1)),
+    };
+    found.set(text, candidateOf(text, sentence, signals));
+  }
+  return [...found.values()];
+}
+
+/** Whether some words have the shape that the question calls for, such as a number for "how many". */
+export function hasShape(form: Form, text: string): boolean {
+  return SHAPES[form]?.test(text) ?? true;
+}
+
+function couldAnswer({ form, text: asked }: Question, text: string, words: Token[]): boolean {
   const terms = termsOf(text);
-  const asked = new Set(question.form === 'choice' ? [] : termsOf(question.text));
-  const echoed = terms.filter((term) => asked.has(term)).length / terms.length;
-  const shape = SHAPES[question.form];
-  if (shape ? !shape.test(text) : terms.length === 0 || echoed === 1) return [];
-  const score =
-    sentence.merit +
-    WEIGHTS.reader * reading -
-    WEIGHTS.echo * (echoed || 0) -
-    WEIGHTS.doubt * Number(isDoubtful(question, sentence.text, start));
-  return [{ text, terms, sentence, reading, score }];
+  if (form === 'choice') return optionsOf(asked).filter((option) => option.some((term) => terms.includes(term))).length === 1;
+  // A day on the calendar is no count, age or length of time.
+  const undated = form === 'amount' || form === 'duration' ? words.filter((word) => !(is(word, 'DATE') && /\d{4}/.test(word.word))) : words;
+  if (form in SHAPES) return hasShape(form, undated.map((word) => word.text).join(' '));
+  const known = new Set(termsOf(`${asked} user`));
+  return terms.some((term) => !known.has(term));
 }
 
-/** Widens a span so that it cuts no address, path, number or command in two, and drops the punctuation around it. */
-function wholeWords(text: string, from: number, to: number): string {
-  const code = [...text.matchAll(/`([^`]+)`/g)].find(
-    ({ 0: all, index }) => from < index + all.length && to > index,
-  );
-  if (code && from >= code.index) return code[1] as string;
-  const before = /[\w$£€~./@#+:-]*$/.exec(text.slice(0, from))?.[0] ?? '';
-  const after = /^(?:[./@:_+#-]*\w)*[/%+#]*/.exec(text.slice(to))?.[0] ?? '';
-  const words = (/^\s/.test(text.slice(from)) ? '' : before) + text.slice(from, to) + after;
-  return words.replace(/^[\s,;:"“(-]+|[\s,;:.!?"”(-]+$/g, '');
-}
-
-/** Where sentences match a question about equally, they are tellings of one thing, and time decides between them. */
-function withRecency(question: Question, candidates: Candidate[]): Candidate[] {
-  if (question.wantsSeveral || question.dates.length > 0) return candidates;
-  const best = Math.max(...candidates.map(({ sentence }) => sentence.coverage));
-  const timeOf = ({ sentence }: Candidate): number | undefined =>
-    sentence.coverage >= best * WEIGHTS.rival && !sentence.foreign ? toMs(sentence.item.date) : undefined;
-  const times = [...new Set(candidates.flatMap((candidate) => timeOf(candidate) ?? []))].sort(
-    (a, b) => a - b,
-  );
-  const favoured = wantsHistory(question) ? times[0] : times.at(-1);
-  const weight = question.outlook === 'past' ? WEIGHTS.recency / 3 : WEIGHTS.recency;
-  return candidates.map((candidate) =>
-    favoured !== undefined && timeOf(candidate) === favoured
-      ? { ...candidate, score: candidate.score + weight }
-      : candidate,
-  );
+/** The terms on each side of "or" that tell the two apart. */
+function optionsOf(question: string): string[][] {
+  const [before = [], after = []] = question.split(/ or (?!.* or )/i).map(termsOf);
+  const first = before.slice(-Math.max(1, Math.min(2, after.length)));
+  return [first.filter((term) => !after.includes(term)), after.slice(0, 2).filter((term) => !before.includes(term))];
 }

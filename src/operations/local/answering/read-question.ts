@@ -1,12 +1,13 @@
 import { type DateMention, findDates } from '../dates/find-dates.js';
+import { isPlural } from '../english/inflect.js';
+import { tag } from '../english/tag.js';
+import { is, isNominal, type Token } from '../english/token.js';
+import { tokenize } from '../english/tokenize.js';
 import { asksAboutFuture, asksWhatAssistantSaid } from '../question.js';
-import { words } from '../vocabulary/lists.js';
 import { PETS, RELATIONS } from '../vocabulary/nouns.js';
+import { type Form, formOf, withoutPreamble } from './form.js';
 import { type Outlook, outlookOf } from './outlook.js';
 import { termsOf } from './terms.js';
-
-export type Form =
-  'choice' | 'yes-no' | 'date' | 'time' | 'duration' | 'frequency' | 'amount' | 'who' | 'thing';
 
 export interface Question {
   text: string;
@@ -16,79 +17,56 @@ export interface Question {
   terms: string[];
   /** The terms of each name or identifier in it, other than a speaker's. */
   names: string[][];
+  /** The terms of each run of nouns in it, with their adjectives. Verbs get reworded; these seldom do. */
+  things: string[][];
   /** The kind of thing that it wants: "breed" in "What breed is my dog?". */
-  focus: string[];
+  focus: string;
   /** The relatives, friends and pets that it names by what they are. */
   relations: string[];
   /** The speakers whom it asks about, in order. Empty when it names none, or "I" could be any of them. */
   speakers: string[];
   firstPerson: boolean;
   aboutAssistant: boolean;
+  /** The focus is a word such as "activity", which almost anything could be. */
+  wantsAnything: boolean;
+  wantsName: boolean;
   wantsSeveral: boolean;
   dates: DateMention[];
 }
 
-const PREAMBLE =
-  /^(?:(?:hey|hi|so|ok|okay|please|and|but)[, ]+|(?:(?:can|could|would|will) you )?(?:please )?(?:tell|remind) me(?: of| again)?[,: ]+|do you (?:know|remember|recall)[,: ]+)+(?=\S)/i;
-
-/** The first that matches decides. */
-const FORMS: [Form, RegExp][] = [
-  [
-    'choice',
-    /^(?:do|does|did|is|are|was|were|has|have|will|would|should)\b.* or (?!not\b)|^(?:which|who|what)\b.*[,:] .* or /i,
-  ],
-  [
-    'yes-no',
-    /^(?:if|whether|(?:am|do|does|did|is|are|was|were|has|have|had|can|could|will|would|should|may|must)(?:n['’]t)?)\b/i,
-  ],
-  ['time', /\b(?:what|which) (?:time|(?:week)?days?\b(?! (?:did|was|will)))|\bday of the week\b/i],
-  ['date', /^(?:\w+ )?when(?:['’]?s)? (?!i\b|we\b)|^(?:\w+ )?(?:what|which) (?:date|day|week|month|year)\b/i],
-  ['duration', /\bhow long\b/i],
-  ['frequency', /\bhow (?:often|frequently)\b/i],
-  ['amount', /\bhow (?:many|much|old|tall|far|big|heavy)\b/i],
-  ['who', /^(?:\w+ )?whom?\b|^whose\b/i],
-];
-
 const FRAMING = new Set(
   termsOf(`kind type sort mention say tell recently recent lately currently current now still usually like
     specific particular previous previously former initially originally far thing use get go make take
-    according conversation whats wheres whos hows whens im many much long often name called likely`),
+    according conversation whats wheres whos hows whens im many much long often name called likely anymore
+    brand model exactly ago activity topic event item main reason`),
 );
 
-const AUXILIARY = 'is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|might';
+const AUXILIARY = 'is|are|was|were|am|do|does|did|has|have|had|can|could|will|would|should|might';
 const FOCUS = new RegExp(
   `\\b(?:what|which|how many|how much) (?:(?:kinds?|types?|sorts?) of )?((?:(?!(?:${AUXILIARY}|of)\\b)[\\p{L}-]+ ){1,3})(?:${AUXILIARY}|of)\\b`,
   'iu',
 );
 const OWNED_FOCUS =
-  /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )([\p{L} -]+?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
+  /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
 const NAME =
   /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
-const SINGULAR = words(
-  'series species news status address business class glass bus campus focus process progress lens',
-);
+const ASKS_JOB = /^what (?:do(?= i )|does) ((?:my )?[\p{L}-]+) do(?: for (?:a living|work))?\W*$/iu;
 const ASKS_SEVERAL =
   /^(?:list|name)\b|^(?:what|who|which) (?:are|were)\b(?! (?:we|you|they)\b)|\b(?:some|all) (?:of )?(?:the|my|our)\b|\ballergic to\b|^(?:what|where|who)\b[\w ]* (?:has|have) \w+ (?:\w+ed|been|done|made|seen|read|met|bought|written|taken)\b/i;
 
-export function readQuestion(
-  asked: string,
-  context: { speakers: string[]; asker?: string; today?: string },
-): Question {
-  const text = asked.trim().replace(PREAMBLE, '');
+export function readQuestion(asked: string, context: { speakers: string[]; asker?: string; today?: string }): Question {
+  const text = withoutPreamble(asked).replace(ASKS_JOB, (_, who) => `What is ${/^i$/i.test(who) ? 'my' : `${who}'s`} job?`);
   const dates = findDates(text, context.today, asksAboutFuture(text) ? 'future' : 'past');
   const undated = dates.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
   const firstPerson = /\b(?:i|im|me|my|mine|we|our|us)\b/i.test(text);
   const named = speakersIn(text, context.speakers);
   const speakerTerms = new Set(named.flatMap(termsOf));
   const topical = (part: string): string[] => termsOf(part).filter((term) => !speakerTerms.has(term));
-  const meaningful = (part: string): string[] => [
-    ...new Set(topical(part).filter((term) => !FRAMING.has(term))),
-  ];
+  const meaningful = (part: string): string[] => [...new Set(topical(part).filter((term) => !FRAMING.has(term)))];
 
-  const form = FORMS.find(([, pattern]) => pattern.test(text))?.[0] ?? 'thing';
-  const focus = (FOCUS.exec(text)?.[1] ?? OWNED_FOCUS.exec(text)?.[1] ?? '').trim();
-  const head = focus.toLowerCase().split(' ').at(-1) ?? '';
-  const plural = /[^su]s$|^(?:people|children)$/.test(head) && !SINGULAR.has(head) && FOCUS.test(text);
+  const form = formOf(text);
+  const wanted = FOCUS.exec(text)?.[1]?.trim();
+  const focus = wanted ?? OWNED_FOCUS.exec(text)?.[1]?.trim() ?? '';
   const terms = meaningful(undated);
   return {
     text,
@@ -96,14 +74,28 @@ export function readQuestion(
     outlook: outlookOf(text),
     terms: terms.length > 0 ? terms : [...new Set(topical(undated))],
     names: [...undated.matchAll(NAME)].map(([name]) => topical(name)).filter((name) => name.length > 0),
-    focus: meaningful(focus),
+    things: nounRuns(tag(tokenize(text))).map(meaningful).filter((thing) => thing.length > 0),
+    focus: topical(focus).length > 0 && !/\b(?:names?|called)\b/i.test(focus) ? focus : '',
     relations: relationsIn(text),
     speakers: firstPerson && context.asker ? [context.asker, ...named] : named,
     firstPerson,
     aboutAssistant: asksWhatAssistantSaid(text),
-    wantsSeveral: (form === 'thing' || form === 'who') && (plural || ASKS_SEVERAL.test(text)),
+    wantsAnything: termsOf(focus).slice(-1).every((term) => FRAMING.has(term)),
+    wantsName: form === 'who' || form === 'where' || /^(?:\w+ )?which\b|\b(?:names?|called|title)\b/i.test(text),
+    wantsSeveral:
+      ['thing', 'who', 'where'].includes(form) && (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
     dates,
   };
+}
+
+/** "The old billing service's port" has two: "old billing service" and "port". */
+export function nounRuns(tokens: Token[]): string[] {
+  const runs: Token[][] = [[]];
+  for (const token of tokens) {
+    if (isNominal(token) || is(token, 'ADJ')) runs.at(-1)?.push(token);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.some(isNominal)).map((run) => run.map(({ text }) => text).join(' '));
 }
 
 /** A first or a last name is enough. */
@@ -117,7 +109,7 @@ function speakersIn(text: string, speakers: string[]): string[] {
 }
 
 /** Finds "my sister" and "Ana's older dog", but not "a sister". */
-export function relationsIn(text: string): string[] {
+function relationsIn(text: string): string[] {
   const owned = text.toLowerCase().matchAll(/(?<=(?:\b(?:my|our|his|her|their)|['’]s) (?:[a-z]+ )?)[a-z-]+/g);
   return [...owned].flatMap(([word]) => (isRelation(word) ? termsOf(word) : []));
 }

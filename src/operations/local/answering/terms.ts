@@ -1,10 +1,11 @@
+import { groupBy } from '../../../memory/group-by.js';
 import { stem } from '../../../storage/search/stem.js';
 import { wordsOf } from '../../../storage/search/words.js';
 import { ATTRIBUTES } from '../vocabulary/attributes.js';
 import { CATEGORIES } from '../vocabulary/categories.js';
 import { SYNONYMS } from '../vocabulary/concepts.js';
 import { phrases } from '../vocabulary/lists.js';
-import { OCCUPATIONS, PETS } from '../vocabulary/nouns.js';
+import { DOG_BREEDS, HEALTH, OCCUPATIONS, PETS } from '../vocabulary/nouns.js';
 import { LIKING } from '../vocabulary/verbs.js';
 
 const SAME = new Map([...SYNONYMS].map(([word, usual]) => [stem(word.replaceAll('-', '')), stem(usual)]));
@@ -32,11 +33,17 @@ const IMPLICATIONS: [wording: string, terms: string[]][] = [
   ...[...CATEGORIES].flatMap(([member, category]) => implying([member], category)),
   ...implying([...OCCUPATIONS], 'job work occupation profession living'),
   ...implying([...PETS], 'pet animal'),
+  ...implying([...DOG_BREEDS], 'dog breed'),
+  ...implying([...HEALTH], 'health medical condition'),
+  ...implying(['went to', 'been to', 'back from', 'trip to', 'flew to', 'travel to'], 'visit travel trip'),
   ...implying(
     LIKING.filter((way) => !way.includes(' ')),
     'like love enjoy favourite',
   ),
 ];
+
+/** By their first word, so that a text is checked against few of them. */
+const BY_OPENING = groupBy(IMPLICATIONS, ([wording]) => wording.split(' ')[1] ?? '');
 
 function implying(ways: string[], meaning: string): [string, string[]][] {
   return ways.map((way) => [wordingOf(way), termsOf(meaning)]);
@@ -46,5 +53,6 @@ function implying(ways: string[], meaning: string): [string, string[]][] {
 export function impliedTerms(text: string, predicate = ''): Set<string> {
   const attribute = Object.hasOwn(ATTRIBUTES, predicate) ? ATTRIBUTES[predicate]?.nouns : '';
   const wording = wordingOf(`${text} ${predicate.replaceAll('_', ' ')} ${attribute}`);
-  return new Set(IMPLICATIONS.flatMap(([way, terms]) => (wording.includes(way) ? terms : [])));
+  const possible = [...new Set(wording.split(' '))].flatMap((word) => BY_OPENING.get(word) ?? []);
+  return new Set(possible.flatMap(([way, terms]) => (wording.includes(way) ? terms : [])));
 }

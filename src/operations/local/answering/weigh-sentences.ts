@@ -1,22 +1,23 @@
 import { DAY_MS, toMs } from '../../../memory/time.js';
 import type { Recollection } from '../../operations.js';
 import { findDates } from '../dates/find-dates.js';
+import { proseOf } from '../reading/prose.js';
+import { isInvented } from './doubts.js';
 import type { Question } from './read-question.js';
 import { sentenceStretches } from './sentences.js';
 import { impliedTerms, termsOf } from './terms.js';
-import { WEIGHTS } from './weights.js';
+import { type Signals, scoreOf } from './weights.js';
 
 export interface Sentence {
   item: Recollection;
   start: number;
   end: number;
   text: string;
-  /** How well it, or the text around it, has each term of the question: from 0 to 1. */
-  matches: Map<string, number>;
-  /** The share of the question that it covers, rare terms counting most. */
-  coverage: number;
-  /** It is in the voice of someone other than the person asked about, and speaks of them. */
-  foreign: boolean;
+  /** The terms that it has or implies. */
+  own: ReadonlySet<string>;
+  /** The same, with those of its whole message and of the question that this answers. */
+  around: ReadonlySet<string>;
+  signals: Signals & { sentence: number; context: number; prompt: number; recall: number };
   /** How likely it is to hold the answer, before it is read. */
   merit: number;
 }
@@ -25,70 +26,113 @@ const MOST_ITEMS = 60;
 const MOST_CHARACTERS = 4_000;
 /** Things are often told some days after they happen. */
 const TOLD_WITHIN_MS = 7 * DAY_MS;
+/** What "car" is worth for "Kia", against the word itself. */
+const IMPLIED = 0.8;
+
+/** Beyond this many terms, a longer sentence is no likelier to answer. */
+const MOST_NEWS = 8;
+
+const OF_SELF = /\b(?:i|im|me|my|we|our|us)\b/i;
+const OF_LISTENER = /\b(?:you|your|ya)\b/i;
 
 /** Every sentence of the memories, most promising first. */
 export function weighSentences(question: Question, memories: Recollection[]): Sentence[] {
-  const items = memories.slice(0, MOST_ITEMS);
-  const rarities = raritiesOf(question.terms, items);
-  const whole = [...rarities.values()].reduce((sum, rarity) => sum + rarity, 0) || 1;
+  // A summary only retells its sources, and sets old values beside new ones.
+  const stated = memories.filter(({ statement }) => statement?.kind !== 'insight' && statement?.kind !== 'summary');
+  const items = (stated.length > 0 ? stated : memories).slice(0, MOST_ITEMS);
+  const coverageOf = coverageAmong(question.terms, items);
 
   const sentences = items.flatMap((item, rank) => {
-    const nearby = new Set(termsOf(`${item.text.slice(0, MOST_CHARACTERS)}\n${item.repliesTo ?? ''}`));
-    return sentenceStretches(item.text.slice(0, MOST_CHARACTERS)).map(({ start, end }): Sentence => {
-      const text = item.text.slice(start, end);
-      const [own, implied] = [new Set(termsOf(text)), impliedTerms(text, item.statement?.predicate)];
-      const strength = (term: string): number =>
-        own.has(term) ? 1 : implied.has(term) ? WEIGHTS.implied : nearby.has(term) ? WEIGHTS.nearby : 0;
-      const matches = new Map(question.terms.map((term) => [term, strength(term)]));
-      const coverage =
-        [...rarities].reduce((sum, [term, rarity]) => sum + rarity * strength(term), 0) / whole;
-      const foreign = isForeign(question, item, text);
-      const merit =
-        WEIGHTS.coverage * coverage -
-        WEIGHTS.rank * Math.log1p(rank) -
-        WEIGHTS.otherSpeaker * Number(foreign) -
-        WEIGHTS.untrusted * Number(isUntrusted(item) !== question.aboutAssistant) -
-        WEIGHTS.asking * Number(text.endsWith('?')) +
-        WEIGHTS.claim * Number(item.speaker === undefined) +
-        WEIGHTS.outdated * Number(item.outdated ?? false) * (wantsHistory(question) ? 1 : -0.5) +
-        WEIGHTS.period * Number(isInPeriod(question, item, text));
-      return { item, start, end, text, matches, coverage, foreign, merit };
+    const whole = item.text.slice(0, MOST_CHARACTERS);
+    const isClaim = item.speaker === undefined;
+    const prompt = promptOf(item);
+    const prose = isClaim ? undefined : proseOf(whole);
+    const meant = (text: string): Meaning => ({ stated: new Set(termsOf(text)), implied: impliedTerms(text, item.statement?.predicate) });
+    const [asked, around] = [meant(prompt), meant(`${prompt}\n${whole}`)];
+
+    return sentenceStretches(whole).map(({ start, end }): Sentence => {
+      const text = whole.slice(start, end);
+      const own = meant(text);
+      const isQuoted = prose?.every((passage) => passage.end <= start || passage.start >= end) ?? false;
+      const signals = {
+        sentence: coverageOf(own),
+        context: coverageOf(around),
+        prompt: coverageOf(asked),
+        recall: item.score ?? 1 - rank / MOST_ITEMS,
+        news: Math.log1p(Math.min(MOST_NEWS, [...own.stated].filter((term) => !question.terms.includes(term)).length)),
+        foreign: isForeign(question, item, text),
+        untrusted: isUntrusted(item) !== question.aboutAssistant || (!isUntrusted(item) && (isQuoted || isInvented(item, start))),
+        outward: !isClaim && !question.aboutAssistant && isOutward(text),
+        ownClaim: isClaim && (question.firstPerson || question.speakers.length === 0),
+        claim: isClaim && !question.firstPerson && question.speakers.length > 0,
+        outdated: item.outdated && (wantsHistory(question) ? -1 : 1),
+        period: isInPeriod(question, item, text),
+      };
+      return { item, start, end, text, own: allOf(own), around: allOf(around), signals, merit: scoreOf(signals) };
     });
   });
   return sentences.sort((a, b) => b.merit - a.merit);
+}
+
+interface Meaning {
+  stated: Set<string>;
+  implied: Set<string>;
+}
+
+function allOf({ stated, implied }: Meaning): Set<string> {
+  return new Set([...stated, ...implied]);
+}
+
+/** Measures the share of a question that some texts cover. A term that every memory has counts least. */
+function coverageAmong(terms: string[], items: Recollection[]): (...texts: Meaning[]) => number {
+  const held = items.map(({ text }) => new Set(termsOf(text.slice(0, MOST_CHARACTERS))));
+  const rarities = terms.map((term) => {
+    const count = held.filter((set) => set.has(term)).length;
+    return { term, rarity: Math.log(2 + items.length / Math.max(1, count)) };
+  });
+  const whole = rarities.reduce((sum, { rarity }) => sum + rarity, 0) || 1;
+  return (...texts) => {
+    const strength = (term: string): number =>
+      texts.some(({ stated }) => stated.has(term)) ? 1 : texts.some(({ implied }) => implied.has(term)) ? IMPLIED : 0;
+    return rarities.reduce((sum, { term, rarity }) => sum + rarity * strength(term), 0) / whole;
+  };
+}
+
+/** What the message before asked or said of this one's speaker. The rest of it is its own speaker's news. */
+export function promptOf({ repliesTo = '' }: Recollection): string {
+  return sentenceStretches(repliesTo)
+    .map(({ start, end }) => repliesTo.slice(start, end))
+    .filter(isOutward)
+    .slice(-2)
+    .join(' ');
+}
+
+function isOutward(text: string): boolean {
+  return text.endsWith('?') || (OF_LISTENER.test(text) && !OF_SELF.test(text));
 }
 
 export function wantsHistory({ outlook }: Question): boolean {
   return outlook === 'previous' || outlook === 'first';
 }
 
-export function isUntrusted({ origin = 'human' }: Recollection): boolean {
+function isUntrusted({ origin = 'human' }: Recollection): boolean {
   return origin !== 'human' && origin !== 'import';
-}
-
-/** A term that every memory has doesn't tell them apart. */
-function raritiesOf(terms: string[], items: Recollection[]): Map<string, number> {
-  const held = items.map(({ text }) => new Set(termsOf(text.slice(0, MOST_CHARACTERS))));
-  const count = (term: string): number => held.filter((set) => set.has(term)).length;
-  return new Map(terms.map((term) => [term, Math.log(2 + items.length / Math.max(1, count(term)))]));
 }
 
 function isForeign({ speakers }: Question, { speaker, statement }: Recollection, text: string): boolean {
   if (speakers.length === 0) return false;
   const names = new Set(speakers.flatMap(termsOf));
-  if (speaker === undefined)
-    return !termsOf(`${statement?.entity ?? ''} ${text}`).some((term) => names.has(term));
+  if (speaker === undefined) return !termsOf(`${statement?.entity ?? ''} ${text}`).some((term) => names.has(term));
   if (speakers.includes(speaker)) return false;
   // A name that only greets someone says nothing about them.
-  const body = text.replace(/(?:^|, |\b(?:hey|hi|hello|thanks|wow) )\p{Lu}\p{L}+(?=[,.!?])/giu, ' ');
+  const body = text.replace(/(?:^|, |\b(?:hey|hi|hello|thanks|wow|yeah|yep|congrats) )\p{Lu}\p{L}+(?=[,.!?]| [-–])/giu, ' ');
   return !termsOf(body).some((term) => names.has(term));
 }
 
 function isInPeriod({ dates }: Question, { date }: Recollection, text: string): boolean {
   const said = toMs(date);
   return dates.some(({ first, last }) => {
-    if (said !== undefined && said >= Date.parse(first) && said <= Date.parse(last) + TOLD_WITHIN_MS)
-      return true;
+    if (said !== undefined && said >= Date.parse(first) && said <= Date.parse(last) + TOLD_WITHIN_MS) return true;
     return findDates(text, date).some((told) => told.first <= last && told.last >= first);
   });
 }

@@ -8,9 +8,13 @@ export const MEN =
   words(`husband boyfriend fiance fiancé father dad daddy brother son uncle nephew grandfather grandpa
   grandad granddad grandson stepfather stepson father-in-law brother-in-law`);
 
-export const PETS =
-  words(`dog cat puppy pup kitten pet rabbit bunny hamster parrot horse tortoise turtle snake gecko
-  ferret budgie goldfish greyhound labrador retriever terrier spaniel beagle poodle collie husky corgi pug dachshund`);
+export const DOG_BREEDS = words('greyhound labrador retriever terrier spaniel beagle poodle collie husky corgi pug dachshund');
+
+export const PETS: ReadonlySet<string> = new Set([
+  ...DOG_BREEDS,
+  ...words(`dog cat puppy pup kitten pet rabbit bunny hamster parrot horse tortoise turtle snake gecko ferret budgie
+    goldfish`),
+]);
 
 /** People, named by what they are to someone. */
 export const RELATIONS: ReadonlySet<string> = new Set([
