@@ -29,5 +29,7 @@ export async function cachingReader(): Promise<Reader> {
     return rows.map(([start, end, score]) => ({ start, end, score }));
   }
 
-  return { read: (question, passages) => Promise.all(passages.map((passage) => readOne(model, question, passage))) };
+  return {
+    read: (question, passages) => Promise.all(passages.map((passage) => readOne(model, question, passage))),
+  };
 }

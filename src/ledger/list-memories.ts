@@ -17,6 +17,8 @@ export interface ListFilter extends View {
   kinds?: Kind[];
   states?: State[];
   entity?: string;
+  /** From `attributeKeyOf`. */
+  attributeKey?: string;
   scope?: string;
   where?: Metadata;
   vitality?: Vitality;
@@ -83,6 +85,7 @@ async function nextRows(
     query = query.where((row) => row(row.refTuple('latestAt', 'id'), '<', row.tuple(after[0], after[1])));
   if (scopes) query = query.where('scope', 'in', scopes);
   if (filter.scope !== undefined) query = query.where('scope', '=', filter.scope);
+  if (filter.attributeKey !== undefined) query = query.where('attributeKey', '=', filter.attributeKey);
   if (filter.entity !== undefined)
     query = query.where('id', 'in', await memoriesMentioning(binding, filter.entity));
   if (filter.where && Object.keys(filter.where).length > 0) {

@@ -47,7 +47,9 @@ export const encoderOptionsSchema = z.object({
   embedderUrl: z.string().optional(),
   embedderKey: z.string().optional(),
   reader: z
-    .union([modelName, z.literal(false), z.custom<Reader>(isReader)], { error: "must be a model's name or folder, an object with read, or false" })
+    .union([modelName, z.literal(false), z.custom<Reader>(isReader)], {
+      error: "must be a model's name or folder, an object with read, or false",
+    })
     .optional(),
   reranker: z
     .union([modelName, z.boolean()], { error: "must be a model's name or folder, true or false" })

@@ -17,10 +17,14 @@ import type { LocalOperation } from './local-operation.js';
 import { isForeign } from './reading/language.js';
 
 const UNSAID = 'What was recalled does not say.';
-const ENGLISH_ONLY = 'The local engine reads only English, so this is the sentence that matches best. A language model can answer.';
+const ENGLISH_ONLY =
+  'The local engine reads only English, so this is the sentence that matches best. A language model can answer.';
 
 /** Weighs each recalled sentence, finds the words in them that could answer, and checks the best of those. */
-export const answer: LocalOperation<'answer'> = async ({ question: asked, memories, asker, today }, { encoders }) => {
+export const answer: LocalOperation<'answer'> = async (
+  { question: asked, memories, asker, today },
+  { encoders },
+) => {
   const speakers = [...new Set(memories.flatMap(({ speaker }) => speaker ?? []))];
   const question = readQuestion(asked, { speakers, asker, today });
   const sentences = weighSentences(question, memories);
@@ -44,16 +48,29 @@ export const answer: LocalOperation<'answer'> = async ({ question: asked, memori
   return { ...conclude(question, candidates, sentences), notices: notice ? [notice] : [] };
 };
 
-async function spansOf(question: Question, sentences: Sentence[], reader: Reader, embedder: Embedder | undefined): Promise<Candidate[]> {
+async function spansOf(
+  question: Question,
+  sentences: Sentence[],
+  reader: Reader,
+  embedder: Embedder | undefined,
+): Promise<Candidate[]> {
   const spans = await readCandidates(reader, question, sentences);
   const isTimely = question.form === 'date' || question.form === 'time';
-  return isTimely ? spans.map((span) => withDatesResolved(question, span)) : withFit(embedder, question, spans);
+  return isTimely
+    ? spans.map((span) => withDatesResolved(question, span))
+    : withFit(embedder, question, spans);
 }
 
 function wholeSentences(question: Question, sentences: Sentence[]): Candidate[] {
   return sentences
     .filter(({ text }) => hasShape(question.form, text))
-    .map((sentence) => candidateOf(sentence.text, sentence, { doubt: isUnstated(sentence.text, sentence.text.length) || isAboutAnother(question, sentence.text, sentence.text.length) }));
+    .map((sentence) =>
+      candidateOf(sentence.text, sentence, {
+        doubt:
+          isUnstated(sentence.text, sentence.text.length) ||
+          isAboutAnother(question, sentence.text, sentence.text.length),
+      }),
+    );
 }
 
 function conclude(question: Question, found: Candidate[], sentences: Sentence[]): OutputOf<'answer'> {

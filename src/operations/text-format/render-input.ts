@@ -1,4 +1,4 @@
-import type { InputOf, Item, OperationName } from '../operations.js';
+import type { InputOf, OperationName, Recollection } from '../operations.js';
 import { type Filling, fillTemplate, parseTemplate, type Template } from './template.js';
 
 /** The text form of each operation's input. A task card brings its own wording, with the same slots. */
@@ -41,7 +41,8 @@ export function renderInput<Name extends OperationName>(
 }
 
 /** These lists have no column for a speaker or a date, so both go into the text. */
-function row({ id, text, speaker, date }: Item): string[] {
+function row({ id, text: words, speaker, date, outdated }: Recollection): string[] {
+  const text = outdated ? `No longer true: ${words}` : words;
   const dated = date && !text.includes(dayOf(date)) ? `${text} (${dayOf(date)})` : text;
   return [id, speaker ? `${speaker}: ${dated}` : dated];
 }

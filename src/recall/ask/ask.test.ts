@@ -14,6 +14,7 @@ const HISTORIES = {
     ['2025-03-20', 'We adopted a beagle called Biscuit yesterday!'],
     ['2025-04-01', "I don't drink coffee."],
     ['2025-06-15', 'I moved to Rotterdam.'],
+    ['2025-07-01', "I'm a midwife."],
     ['2025-07-03', 'My favourite film is Paprika.'],
   ],
   work: [
@@ -44,6 +45,7 @@ describe('with the real reader and embedder', () => {
 
   test.each([
     ['home', 'Where do I live?', /^Rotterdam$/],
+    ['home', 'What do I do for a living?', /midwife/],
     ['home', 'Where did I live before?', /^Porto$/],
     ['home', 'Where does my sister live?', /^Lyon$/],
     ['home', 'What am I allergic to?', /^(peanuts, shellfish|shellfish, peanuts)$/],
@@ -72,6 +74,7 @@ describe('with the real reader and embedder', () => {
     ['home', 'What is my favourite book?'],
     ['home', 'How old is Biscuit?'],
     ['home', 'Am I allergic to penicillin?'],
+    ['home', 'Did we adopt Biscuit on 14 March 2025?'],
     ['work', 'Which port does Redis use?'],
     ['work', 'Who owns the orders service?'],
     ['work', 'Which database does the billing service use?'],
@@ -131,14 +134,23 @@ describe('with the real reader and embedder', () => {
 
 describe('with a language model', () => {
   async function askModel(citations: string[]) {
-    const reply = { rationale: 'It says so.', answer: 'Port 8443', citations, confidence: 0.9, abstain: false };
+    const reply = {
+      rationale: 'It says so.',
+      answer: 'Port 8443',
+      citations,
+      confidence: 0.9,
+      abstain: false,
+    };
     const { memory } = await testSubject({ model: scriptedModel(() => reply) });
     await memory.add('Good morning. Staging runs on port 8443.');
     return memory.ask('Which port does staging use?');
   }
 
   test('the host finds the words behind a citation', async () => {
-    expect(await askModel(['f1'])).toMatchObject({ answer: 'Port 8443', citations: [{ quote: 'Staging runs on port 8443.' }] });
+    expect(await askModel(['f1'])).toMatchObject({
+      answer: 'Port 8443',
+      citations: [{ quote: 'Staging runs on port 8443.' }],
+    });
   });
 
   test.each([[[]], [['f9']]])('an answer that cites %j becomes an abstention', async (citations) => {

@@ -9,6 +9,7 @@ import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';
 import type { ParsedRecallOptions } from '../recall-schemas.js';
 import type { AskResult } from './ask-schemas.js';
+import { withAttribute } from './attribute-findings.js';
 import { citationsOf } from './cite.js';
 import { gatherExhibits } from './exhibits.js';
 
@@ -24,10 +25,8 @@ export async function ask(
   const { engine, encoders, speaker } = workspace;
   const question = questionIn(asked);
   throwIfAborted(signal);
-  const { findings, notices } = await search(workspace, asked, {
-    ...options,
-    limit: options.limit ?? DEFAULT_LIMIT,
-  });
+  const found = await search(workspace, asked, { ...options, limit: options.limit ?? DEFAULT_LIMIT });
+  const findings = await withAttribute(workspace, question, found.findings, options);
   const exhibits = await gatherExhibits(workspace, findings, {
     view: timesOf(options),
     withMessages: options.only !== 'memories',
@@ -56,7 +55,9 @@ export async function ask(
     citations: abstain ? [] : citations,
     confidence,
     rationale,
-    notices: [...new Set([...notices, ...(reply.notices ?? []), ...cited.flatMap(({ caveats }) => caveats)])],
+    notices: [
+      ...new Set([...found.notices, ...(reply.notices ?? []), ...cited.flatMap(({ caveats }) => caveats)]),
+    ],
     ...(options.explain && { hits: findings.map(({ hit }) => hit) }),
   };
 }

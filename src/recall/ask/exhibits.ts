@@ -46,7 +46,8 @@ export async function gatherExhibits(
   for (const [index, { hit, opponents = [] }] of findings.entries()) {
     const add = (exhibit: Exhibit): void => {
       const { item } = exhibit;
-      if (!exhibits.has(item.id)) exhibits.set(item.id, { ...exhibit, item: { ...item, score: hit.score / best } });
+      if (!exhibits.has(item.id))
+        exhibits.set(item.id, { ...exhibit, item: { ...item, score: hit.score / best } });
     };
     const sides = hit.type === 'memory' ? [hit.memory, ...opponents] : [];
     const caveats = caveatsOf(sides);
@@ -55,9 +56,12 @@ export async function gatherExhibits(
     const message = messages[index];
     if (!message) continue;
     const { episode, shown } = message;
-    const lapsed = (lapses.get(episode.id) ?? []).filter(({ start, end }) => start < shown.end && end > shown.start);
+    const lapsed = (lapses.get(episode.id) ?? []).filter(
+      ({ start, end }) => start < shown.end && end > shown.start,
+    );
     for (const { memory, wasTrue } of lapsed) {
-      if (wasTrue && wanted.withHistory) add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
+      if (wasTrue && wanted.withHistory)
+        add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
     }
     const item = await messageItem(binding, episode, shown, lapsed);
     if (/[\p{L}\p{N}]/u.test(item.text)) add({ item, episode, offset: shown.start, caveats });

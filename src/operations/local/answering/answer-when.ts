@@ -7,9 +7,11 @@ import type { Question } from './read-question.js';
 import type { Sentence } from './weigh-sentences.js';
 
 const FUTURE = /\b(?:will|going to|gonna|plan\w*|upcoming|tomorrow|next)\b|['’]ll\b/i;
-const PAST = /\b(?:was|were|had|went|did|got|took|came|made|saw|met|won|lost|bought|began|found|left|ran|held|gave|sold|wrote|quit|[a-z]{2,}ed)\b/i;
+const PAST =
+  /\b(?:was|were|had|went|did|got|took|came|made|saw|met|won|lost|bought|began|found|left|ran|held|gave|sold|wrote|quit|[a-z]{2,}ed)\b/i;
 const NEWS = /\b(?:just|finally|recently|(?:am|is|are|['’]m|['’]re) (?:\w+ly )?\w+ing)\b/i;
-const LASTING = /\b(?:been|had|have|has)\b.*\bfor ((?:about |around |almost |over |nearly )?(?:a few|a couple of|\w+) (?:day|week|month|year)s?)\b/i;
+const LASTING =
+  /\b(?:been|had|have|has)\b.*\bfor ((?:about |around |almost |over |nearly )?(?:a few|a couple of|\w+) (?:day|week|month|year)s?)\b/i;
 const ANNUAL = /^\W*when(?:['’]?s| is)\b.*\b(?:birthday|anniversary)\W*$/i;
 
 /** The dates in or beside each sentence. News that names no time is taken to be of the day on which it was told. */
@@ -64,7 +66,8 @@ function dayOf(time: string): string {
 /** As exact as the speaker was. "Last week" has no sure first day, so it is told from the day that it was said. */
 function inWords(question: Question, mention: DateMention, text: string, said: string | undefined): string {
   const phrase = text.slice(mention.start, mention.end);
-  if (ANNUAL.test(question.text) && mention.precision === 'day') return describeDate(mention).replace(/ \d{4}$/, '');
+  if (ANNUAL.test(question.text) && mention.precision === 'day')
+    return describeDate(mention).replace(/ \d{4}$/, '');
   if (/\b(?:what|which) year\b/i.test(question.text)) return mention.first.slice(0, 4);
   const season = /\b(?:spring|summer|autumn|fall)\b/i.exec(phrase)?.[0];
   if (season) return `${season.toLowerCase()} ${mention.first.slice(0, 4)}`;
@@ -72,13 +75,22 @@ function inWords(question: Question, mention: DateMention, text: string, said: s
   // A claim has resolved the phrase already.
   const [, period] = /\b(week|weekend) of $/.exec(text.slice(0, mention.start)) ?? [];
   if (period) return `the ${period} of ${describeDate(mention)}`;
-  if (said && mention.relative && (mention.precision === 'week' || (mention.vague && mention.precision === 'day'))) {
+  if (
+    said &&
+    mention.relative &&
+    (mention.precision === 'week' || (mention.vague && mention.precision === 'day'))
+  ) {
     const [, way = '', unit] = /^(last|this past|next) (week|weekend)$/i.exec(phrase) ?? [];
     if (unit) return `the ${unit.toLowerCase()} ${/next/i.test(way) ? 'after' : 'before'} ${dayOf(said)}`;
     const [, length] = /^(.*) (?:ago|back)$/i.exec(phrase) ?? [];
     if (length) return `${length.toLowerCase()} before ${dayOf(said)}`;
   }
-  if (mention.precision !== 'day' || !/\b(?:mon|tue|wed|thu|fri|sat|sun)/i.test(phrase) || /month/i.test(phrase)) return describeDate(mention);
+  if (
+    mention.precision !== 'day' ||
+    !/\b(?:mon|tue|wed|thu|fri|sat|sun)/i.test(phrase) ||
+    /month/i.test(phrase)
+  )
+    return describeDate(mention);
   const weekday = new Date(mention.first).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
   return `${weekday} ${describeDate(mention)}`;
 }

@@ -1,3 +1,4 @@
+import { findDates } from '../dates/find-dates.js';
 import { type Candidate, candidateOf } from './candidate.js';
 import { isAboutAnother, isEnded, isNegated, isUnstated } from './doubts.js';
 import type { Question } from './read-question.js';
@@ -13,14 +14,17 @@ export function answerWhether(question: Question, sentences: Sentence[]): Candid
   });
   // What still holds comes first, and of that the latest word.
   const holds = ({ sentence }: Candidate): number => Number(!sentence.item.outdated);
-  const said = ({ sentence }: Candidate): number => (question.outlook === 'present' ? Date.parse(sentence.item.date ?? '') || 0 : 0);
+  const said = ({ sentence }: Candidate): number =>
+    question.outlook === 'present' ? Date.parse(sentence.item.date ?? '') || 0 : 0;
   return settling.sort((a, b) => holds(b) - holds(a) || said(b) - said(a));
 }
 
 function verdictOf(question: Question, { text, own, signals, item }: Sentence): boolean | undefined {
   if (signals.foreign || signals.untrusted || text.endsWith('?')) return undefined;
+  if (!isOnDates(question, text, item.date)) return undefined;
   const missing = question.terms.filter((term) => !own.has(term));
-  const isMissed = signals.sentence < LIMITS.settled || question.things.flat().some((term) => missing.includes(term));
+  const isMissed =
+    signals.sentence < LIMITS.settled || question.things.flat().some((term) => missing.includes(term));
   const differs = !item.outdated && hasOtherNumber(question, missing, text);
   if (isMissed && !differs) return undefined;
 
@@ -32,13 +36,24 @@ function verdictOf(question: Question, { text, own, signals, item }: Sentence): 
   return holds;
 }
 
+/** Each date in the question is one that the sentence names, or, if it names none, the day on which it was said. */
+function isOnDates({ dates }: Question, text: string, said: string | undefined): boolean {
+  const named = findDates(text, said);
+  const day = said?.slice(0, 10) ?? '';
+  const told = named.length > 0 ? named : [{ first: day, last: day }];
+  return dates.every((asked) => told.some(({ first, last }) => first >= asked.first && last <= asked.last));
+}
+
 /** "Does it run on port 80?" is settled by "It runs on port 443". */
 function hasOtherNumber({ terms, outlook }: Question, missing: string[], text: string): boolean {
   const [number = ''] = missing;
   if (outlook !== 'present' || missing.length !== 1 || !/^\d/.test(number)) return false;
   const stated = termsOf(text);
-  const beside = (step: number): string | undefined => stated[stated.indexOf(terms[terms.indexOf(number) - step] ?? '') + step];
-  return [1, -1].some((step) => stated.includes(terms[terms.indexOf(number) - step] ?? '') && /^\d/.test(beside(step) ?? ''));
+  const beside = (step: number): string | undefined =>
+    stated[stated.indexOf(terms[terms.indexOf(number) - step] ?? '') + step];
+  return [1, -1].some(
+    (step) => stated.includes(terms[terms.indexOf(number) - step] ?? '') && /^\d/.test(beside(step) ?? ''),
+  );
 }
 
 /** Where the last of the question's words stands, which is what a denial has to reach. */

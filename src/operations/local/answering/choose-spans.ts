@@ -8,14 +8,21 @@ export function consensus(candidates: Candidate[]): Candidate | undefined {
   const likely = candidates.slice(0, CONSIDERED);
   const top = likely[0]?.score ?? 0;
   const backing = (one: Candidate): number =>
-    likely.reduce((sum, other) => sum + Math.exp((other.score - top) / LIMITS.temperature) * overlap(one, other), 0);
-  return likely.map((candidate) => ({ candidate, backing: backing(candidate) })).sort((a, b) => b.backing - a.backing)[0]?.candidate;
+    likely.reduce(
+      (sum, other) => sum + Math.exp((other.score - top) / LIMITS.temperature) * overlap(one, other),
+      0,
+    );
+  return likely
+    .map((candidate) => ({ candidate, backing: backing(candidate) }))
+    .sort((a, b) => b.backing - a.backing)[0]?.candidate;
 }
 
 /** One span from each memory that answers nearly as well as the best, without repeats. */
 export function several(candidates: Candidate[]): Candidate[] {
   const floor = (candidates[0]?.score ?? 0) - LIMITS.listMargin;
-  const items = new Set(candidates.filter(({ score }) => score >= floor).map(({ sentence }) => sentence.item));
+  const items = new Set(
+    candidates.filter(({ score }) => score >= floor).map(({ sentence }) => sentence.item),
+  );
   const chosen: Candidate[] = [];
   for (const item of items) {
     const span = consensus(candidates.filter(({ sentence }) => sentence.item === item));

@@ -12,7 +12,8 @@ const ENQUIRING =
 const ENDED =
   /\b(?:used to|quit|left|stopped|sold|gave up|given up|cancell?ed|got rid of|ditched|dropped|moved (?:out of|away from|off)|(?:moved|switched|changed|migrated)\b.* from)\b(?!.* (?:to|for)\b)/;
 
-const OWNED_SUBJECT = /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
+const OWNED_SUBJECT =
+  /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
 
 /** The part of a sentence that governs the words at `place`: from the start of their clause up to them. */
 function leadUpTo(sentence: string, place: number): string {
@@ -41,7 +42,10 @@ export function isEnded(question: Question, sentence: string, place: number): bo
 
 /** It comes after its speaker began a game or a story, or answers a line of one. */
 export function isInvented({ text, repliesTo = '' }: Recollection, place: number): boolean {
-  const before = text.slice(0, place).toLowerCase().replace(/\blet['’]?s\b/, 'let us');
+  const before = text
+    .slice(0, place)
+    .toLowerCase()
+    .replace(/\blet['’]?s\b/, 'let us');
   return INVENTING.test(before) || ROLE_PLAY.start.test(before) || /^\*[^*]+\*\s/.test(repliesTo);
 }
 

@@ -10,11 +10,19 @@ const CONSIDERED = 24;
 const KNOWN = 0.6;
 
 /** Notes how far each span is the kind of thing that was asked for: "beagle" is a breed, and "Biscuit" is not. */
-export async function withFit(embedder: Embedder | undefined, { focus, form }: Question, candidates: Candidate[]): Promise<Candidate[]> {
+export async function withFit(
+  embedder: Embedder | undefined,
+  { focus, form }: Question,
+  candidates: Candidate[],
+): Promise<Candidate[]> {
   if (focus === '' || form !== 'thing') return candidates;
   const considered = candidates.slice(0, CONSIDERED);
   const wanted = termsOf(focus);
-  const similarities = await similaritiesTo(embedder, focus, considered.map(({ text }) => text));
+  const similarities = await similaritiesTo(
+    embedder,
+    focus,
+    considered.map(({ text }) => text),
+  );
   return bestFirst(
     considered.map((candidate, index) => {
       const implied = impliedTerms(candidate.text);
@@ -26,7 +34,11 @@ export async function withFit(embedder: Embedder | undefined, { focus, form }: Q
   );
 }
 
-async function similaritiesTo(embedder: Embedder | undefined, focus: string, texts: string[]): Promise<number[]> {
+async function similaritiesTo(
+  embedder: Embedder | undefined,
+  focus: string,
+  texts: string[],
+): Promise<number[]> {
   if (!embedder || texts.length === 0) return [];
   try {
     const [kind, ...others] = await embedder.embed([focus, ...texts], 'query');

@@ -1,4 +1,5 @@
 import { toMs } from '../../../memory/time.js';
+import type { Recollection } from '../../operations.js';
 import { tag } from '../english/tag.js';
 import { tokenize } from '../english/tokenize.js';
 import type { Candidate } from './candidate.js';
@@ -21,9 +22,7 @@ export function objectionTo(question: Question, candidate: Candidate, all: Sente
   const setting = settingOf(sentence, all);
   const isNear: Test = (term) => setting.has(term);
   const isRecalled: Test = (term) => all.some(({ around }) => around.has(term));
-  // A long question loses words to rewording, and "before X" names what the answer's own words don't.
-  const isLenient =
-    wantsHistory(question) || (question.terms.length >= LIMITS.longQuestion && sentence.signals.context >= LIMITS.reworded);
+  const isLenient = mayBeReworded(question, sentence);
   const isTold = isLenient ? isRecalled : isNear;
 
   const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
@@ -35,23 +34,39 @@ export function objectionTo(question: Question, candidate: Candidate, all: Sente
     (!isLenient && lacksTopic(question, candidate, isNear)) ||
     namesAnother(question, candidate, isNear);
   if (isElsewhere) return 'What was recalled is about something else.';
-  return !isLenient && isWrongKind(question, candidate, isNear) ? 'What was recalled does not say.' : undefined;
+  return !isLenient && isWrongKind(question, candidate, isNear)
+    ? 'What was recalled does not say.'
+    : undefined;
+}
+
+/** A long question loses words to rewording, a dialogue leaves them unsaid, and "before X" names what its answer doesn't. */
+function mayBeReworded(question: Question, { item, signals }: Sentence): boolean {
+  if (wantsHistory(question) && signals.context > 0) return true;
+  const { terms, covered } = isInDialogue(item) ? LIMITS.rewordedInDialogue : LIMITS.reworded;
+  return question.terms.length >= terms && signals.context >= covered;
+}
+
+function isInDialogue({ repliesTo = '' }: Recollection): boolean {
+  return termsOf(repliesTo).length >= TERMS_OF_A_TURN;
 }
 
 /** The terms that a sentence can take for granted. In a dialogue, these include all of its sitting. */
 function settingOf({ item, around }: Sentence, all: Sentence[]): Set<string> {
   const before = termsOf(item.repliesTo ?? '');
-  const inDialogue = before.length >= TERMS_OF_A_TURN;
-  const sitting = all.filter((other) => inDialogue && Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SITTING_MS);
+  const inDialogue = isInDialogue(item);
+  const sitting = all.filter(
+    (other) => inDialogue && Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SITTING_MS,
+  );
   return new Set([...around, ...before, ...sitting.flatMap((other) => [...other.around])]);
 }
 
 /** The question's words are someone else's, and it has put them to the wrong person. */
 function isMisattributed(all: Sentence[]): boolean {
-  const matchOf = ({ signals }: Sentence): number => signals.context + signals.prompt / 2 + 2 * signals.recall;
+  const matchOf = ({ signals }: Sentence): number =>
+    signals.context + signals.prompt / 2 + 2 * signals.recall;
   const best = (foreign: boolean): number =>
     Math.max(...all.filter(({ signals }) => signals.foreign === foreign && !signals.outward).map(matchOf));
-  return best(true) > best(false) - LIMITS.misattributed;
+  return best(true) > best(false) + LIMITS.misattributed;
 }
 
 /** None of the things that the question is about is there. */
@@ -59,24 +74,33 @@ function lacksTopic({ terms, things, focus }: Question, { signals }: Candidate, 
   const wanted = termsOf(focus);
   const topics = things.flat().filter((term) => !wanted.includes(term));
   if (topics.length > 0) return !topics.some(isNear);
-  return terms.length > 0 && !terms.some(isNear) && Number(signals.fit ?? 0) < LIMITS.fit;
+  return terms.length > 0 && !terms.some(isNear) && Number(signals.fit ?? 0) < LIMITS.fitAlone;
 }
 
-/** It has a sibling of the question's thing in that thing's place: "billing service" for "orders service". */
+/** It has a sibling in the place of the question's thing: "billing service" for "orders service". */
 function namesAnother({ things, terms }: Question, candidate: Candidate, isNear: Test): boolean {
   const runs = nounRuns(tag(tokenize(candidate.sentence.text))).map(termsOf);
-  const differ = (asked?: string, told?: string): boolean =>
-    asked !== undefined && told !== undefined && !isNear(asked) && !terms.includes(told) && !candidate.terms.includes(told);
-  return things.some((thing) =>
-    thing.some((term, index) =>
-      runs.some((run) => run.includes(term) && [1, -1].some((step) => differ(thing[index + step], run[run.indexOf(term) + step]))),
-    ),
-  );
+  const isOther = (told?: string): boolean =>
+    told !== undefined && !terms.includes(told) && !candidate.terms.includes(told);
+  return things.some((thing) => {
+    const [modifier, head] = thing.slice(-2);
+    if (modifier === undefined || head === undefined) return false;
+    return runs.some(
+      (run) =>
+        (run.at(-1) === head && !isNear(modifier) && isOther(run.at(-2))) ||
+        (run.at(-2) === modifier && !isNear(head) && isOther(run.at(-1))),
+    );
+  });
 }
 
 /** Nothing names the kind of thing that is wanted, and the span doesn't look like one. */
-function isWrongKind({ focus, wantsAnything }: Question, { text, signals }: Candidate, isNear: Test): boolean {
+function isWrongKind(
+  { focus, wantsAnything }: Question,
+  { text, signals, sentence }: Candidate,
+  isNear: Test,
+): boolean {
   if (signals.fit === undefined || wantsAnything || termsOf(focus).slice(-1).every(isNear)) return false;
-  const isOpaque = /[\d/_]/.test(text) && Number(signals.reader) >= LIMITS.sure;
+  const isQuoted = ['"', '“', '`'].some((mark) => sentence.text.includes(mark + text));
+  const isOpaque = (isQuoted || /[\d/_]/.test(text)) && Number(signals.reader) >= LIMITS.sure;
   return Number(signals.fit) < LIMITS.fit && !isOpaque;
 }

@@ -15,29 +15,48 @@ import { promptOf, type Sentence } from './weigh-sentences.js';
 import { LIMITS } from './weights.js';
 
 const NUMBER = `\\d|\\b(?:${[...NUMBER_WORDS.keys()].join('|')}|thousand|million|dozen|half|once|twice|few|several|couple|second|third|fourth|fifth)\\b`;
-const PERIOD = '\\b(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week(?:end|day)?|fortnight|month|quarter|year|decade|morning|afternoon|evening)s?\\b';
+const PERIOD =
+  '\\b(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week(?:end|day)?|fortnight|month|quarter|year|decade|morning|afternoon|evening)s?\\b';
 const CALENDAR = `\\b(?:${FRAGMENTS.weekday}|${FRAGMENTS.month}|${FRAGMENTS.season})s?\\b`;
-const TIME = new RegExp(`${NUMBER}|${PERIOD}|${CALENDAR}|\\b(?:today|tonight|tomorrow|yesterday|noon|midday|midnight|when|whenever|after|before|during)\\b`, 'i');
+const TIME = new RegExp(
+  `${NUMBER}|${PERIOD}|${CALENDAR}|\\b(?:today|tonight|tomorrow|yesterday|noon|midday|midnight|when|whenever|after|before|during)\\b`,
+  'i',
+);
 
 /** What an answer must look like, for the questions that say. */
 const SHAPES: Partial<Record<Form, RegExp>> = {
   amount: new RegExp(NUMBER, 'i'),
   duration: new RegExp(`\\d|${PERIOD}|\\b(?:since|until|ages|while|forever)\\b`, 'i'),
-  frequency: new RegExp(`${NUMBER}|${PERIOD}|${CALENDAR}|ly\\b|\\b(?:every|each|often|always|never|sometimes)\\b`, 'i'),
+  frequency: new RegExp(
+    `${NUMBER}|${PERIOD}|${CALENDAR}|ly\\b|\\b(?:every|each|often|always|never|sometimes)\\b`,
+    'i',
+  ),
   time: TIME,
   date: TIME,
 };
 
 /** Reads the most promising memories, and gives the spans that could answer, best first. */
-export async function readCandidates(reader: Reader, question: Question, sentences: Sentence[]): Promise<Candidate[]> {
-  const items = [...new Set(sentences.map(({ item }) => item))].slice(0, question.wantsSeveral ? LIMITS.readList : LIMITS.read);
+export async function readCandidates(
+  reader: Reader,
+  question: Question,
+  sentences: Sentence[],
+): Promise<Candidate[]> {
+  const items = [...new Set(sentences.map(({ item }) => item))].slice(
+    0,
+    question.wantsSeveral ? LIMITS.readList : LIMITS.read,
+  );
   const leads = items.map(leadOf);
-  const spans = await reader.read(question.text, items.map(({ text }, index) => leads[index] + text));
+  const spans = await reader.read(
+    question.text,
+    items.map(({ text }, index) => leads[index] + text),
+  );
 
   const candidates = items.flatMap((item, index) => {
     const own = sentences.filter((sentence) => sentence.item === item);
     const [lead = '', found = []] = [leads[index], spans[index]];
-    const label = found.find(({ start, end }) => end < lead.length && lead.slice(start, end) === item.speaker);
+    const label = found.find(
+      ({ start, end }) => end < lead.length && lead.slice(start, end) === item.speaker,
+    );
     return own.flatMap((sentence) => {
       const offset = lead.length + sentence.start;
       const within = found
@@ -59,7 +78,13 @@ function leadOf(item: Recollection): string {
 function speakerOf(question: Question, sentence: Sentence, label: Span | undefined): Candidate[] {
   const { speaker = 'user' } = sentence.item;
   const isOpen = question.form === 'who' && question.speakers.length === 0 && !question.firstPerson;
-  if (!isOpen || !label || /^(?:user|assistant|tool|system)$/.test(speaker) || !/\b(?:I|my)\b/i.test(sentence.text)) return [];
+  if (
+    !isOpen ||
+    !label ||
+    /^(?:user|assistant|tool|system)$/.test(speaker) ||
+    !/\b(?:I|my)\b/i.test(sentence.text)
+  )
+    return [];
   return [candidateOf(speaker, sentence, { reader: label.score / 10, named: true })];
 }
 
@@ -71,18 +96,25 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Ca
   for (const { start, end, score } of spans) {
     const words = tidySpan(question, tokens, start, end);
     const from = words[0]?.place?.start ?? 0;
-    const text = sentence.text.slice(from, words.at(-1)?.place?.end ?? 0).replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
+    const text = sentence.text
+      .slice(from, words.at(-1)?.place?.end ?? 0)
+      .replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
     if (found.has(text) || !couldAnswer(question, text, words)) continue;
     const terms = termsOf(text);
-    // A span that takes in the question's verb is governed by what comes before that.
-    const verb = words.find((word) => is(word, 'VERB') && termsOf(word.text).some((term) => question.terms.includes(term)));
+    // A span that takes in the question's words is governed by what comes before those.
+    const echoed = words.find((word) => termsOf(word.text).some((term) => question.terms.includes(term)));
     const isThing = ['thing', 'who', 'where'].includes(question.form);
     const length = Math.log(Math.max(1, terms.length));
     const signals = {
       reader: score / 10,
-      echo: question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
-      doubt: isDoubtful(question, sentence.text, verb?.place?.end ?? from),
-      named: question.wantsName && words.some((word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term))),
+      echo:
+        question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
+      doubt: isDoubtful(question, sentence.text, echoed?.place?.end ?? from),
+      named:
+        question.wantsName &&
+        words.some(
+          (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term)),
+        ),
       bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
       length,
       explanation: question.form === 'reason' && length,
@@ -100,9 +132,13 @@ export function hasShape(form: Form, text: string): boolean {
 
 function couldAnswer({ form, text: asked }: Question, text: string, words: Token[]): boolean {
   const terms = termsOf(text);
-  if (form === 'choice') return optionsOf(asked).filter((option) => option.some((term) => terms.includes(term))).length === 1;
+  if (form === 'choice')
+    return optionsOf(asked).filter((option) => option.some((term) => terms.includes(term))).length === 1;
   // A day on the calendar is no count, age or length of time.
-  const undated = form === 'amount' || form === 'duration' ? words.filter((word) => !(is(word, 'DATE') && /\d{4}/.test(word.word))) : words;
+  const undated =
+    form === 'amount' || form === 'duration'
+      ? words.filter((word) => !(is(word, 'DATE') && /\d{4}/.test(word.word)))
+      : words;
   if (form in SHAPES) return hasShape(form, undated.map((word) => word.text).join(' '));
   const known = new Set(termsOf(`${asked} user`));
   return terms.some((term) => !known.has(term));
@@ -112,5 +148,8 @@ function couldAnswer({ form, text: asked }: Question, text: string, words: Token
 function optionsOf(question: string): string[][] {
   const [before = [], after = []] = question.split(/ or (?!.* or )/i).map(termsOf);
   const first = before.slice(-Math.max(1, Math.min(2, after.length)));
-  return [first.filter((term) => !after.includes(term)), after.slice(0, 2).filter((term) => !before.includes(term))];
+  return [
+    first.filter((term) => !after.includes(term)),
+    after.slice(0, 2).filter((term) => !before.includes(term)),
+  ];
 }

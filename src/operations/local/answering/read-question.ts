@@ -5,7 +5,7 @@ import { is, isNominal, type Token } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
 import { asksAboutFuture, asksWhatAssistantSaid } from '../question.js';
 import { PETS, RELATIONS } from '../vocabulary/nouns.js';
-import { type Form, formOf, withoutPreamble } from './form.js';
+import { type Form, formOf, plainly } from './form.js';
 import { type Outlook, outlookOf } from './outlook.js';
 import { termsOf } from './terms.js';
 
@@ -27,6 +27,8 @@ export interface Question {
   speakers: string[];
   firstPerson: boolean;
   aboutAssistant: boolean;
+  /** It asks what was said in an earlier chat, by either side. */
+  aboutChat: boolean;
   /** The focus is a word such as "activity", which almost anything could be. */
   wantsAnything: boolean;
   wantsName: boolean;
@@ -37,7 +39,7 @@ export interface Question {
 const FRAMING = new Set(
   termsOf(`kind type sort mention say tell recently recent lately currently current now still usually like
     specific particular previous previously former initially originally far thing use get go make take
-    according conversation whats wheres whos hows whens im many much long often name called likely anymore
+    according conversation chat discuss remind wondering whats wheres whos hows whens im many much long often name called likely anymore
     brand model exactly ago activity topic event item main reason`),
 );
 
@@ -50,19 +52,23 @@ const OWNED_FOCUS =
   /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
 const NAME =
   /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
-const ASKS_JOB = /^what (?:do(?= i )|does) ((?:my )?[\p{L}-]+) do(?: for (?:a living|work))?\W*$/iu;
 const ASKS_SEVERAL =
   /^(?:list|name)\b|^(?:what|who|which) (?:are|were)\b(?! (?:we|you|they)\b)|\b(?:some|all) (?:of )?(?:the|my|our)\b|\ballergic to\b|^(?:what|where|who)\b[\w ]* (?:has|have) \w+ (?:\w+ed|been|done|made|seen|read|met|bought|written|taken)\b/i;
 
-export function readQuestion(asked: string, context: { speakers: string[]; asker?: string; today?: string }): Question {
-  const text = withoutPreamble(asked).replace(ASKS_JOB, (_, who) => `What is ${/^i$/i.test(who) ? 'my' : `${who}'s`} job?`);
+export function readQuestion(
+  asked: string,
+  context: { speakers: string[]; asker?: string; today?: string },
+): Question {
+  const text = plainly(asked);
   const dates = findDates(text, context.today, asksAboutFuture(text) ? 'future' : 'past');
   const undated = dates.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
   const firstPerson = /\b(?:i|im|me|my|mine|we|our|us)\b/i.test(text);
   const named = speakersIn(text, context.speakers);
   const speakerTerms = new Set(named.flatMap(termsOf));
   const topical = (part: string): string[] => termsOf(part).filter((term) => !speakerTerms.has(term));
-  const meaningful = (part: string): string[] => [...new Set(topical(part).filter((term) => !FRAMING.has(term)))];
+  const meaningful = (part: string): string[] => [
+    ...new Set(topical(part).filter((term) => !FRAMING.has(term))),
+  ];
 
   const form = formOf(text);
   const wanted = FOCUS.exec(text)?.[1]?.trim();
@@ -74,16 +80,26 @@ export function readQuestion(asked: string, context: { speakers: string[]; asker
     outlook: outlookOf(text),
     terms: terms.length > 0 ? terms : [...new Set(topical(undated))],
     names: [...undated.matchAll(NAME)].map(([name]) => topical(name)).filter((name) => name.length > 0),
-    things: nounRuns(tag(tokenize(text))).map(meaningful).filter((thing) => thing.length > 0),
+    things: nounRuns(tag(tokenize(text)))
+      .map(meaningful)
+      .filter((thing) => thing.length > 0),
     focus: topical(focus).length > 0 && !/\b(?:names?|called)\b/i.test(focus) ? focus : '',
     relations: relationsIn(text),
     speakers: firstPerson && context.asker ? [context.asker, ...named] : named,
     firstPerson,
     aboutAssistant: asksWhatAssistantSaid(text),
-    wantsAnything: termsOf(focus).slice(-1).every((term) => FRAMING.has(term)),
-    wantsName: form === 'who' || form === 'where' || /^(?:\w+ )?which\b|\b(?:names?|called|title)\b/i.test(text),
+    aboutChat:
+      /\b(?:our|that|the) (?:\w+ )?(?:chat|conversation|discussion)\b|\bwe (?:discussed|talked|spoke)\b/i.test(
+        text,
+      ),
+    wantsAnything: termsOf(focus)
+      .slice(-1)
+      .every((term) => FRAMING.has(term)),
+    wantsName:
+      form === 'who' || form === 'where' || /^(?:\w+ )?which\b|\b(?:names?|called|title)\b/i.test(text),
     wantsSeveral:
-      ['thing', 'who', 'where'].includes(form) && (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
+      ['thing', 'who', 'where'].includes(form) &&
+      (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
     dates,
   };
 }

@@ -14,12 +14,18 @@ export function replyOf(parts: [Candidate, ...Candidate[]], candidates: Candidat
   const { item, signals } = best.sentence;
   const opponents = (item.disputes ?? [])
     .flatMap((id) => consensus(candidates.filter(({ sentence }) => sentence.item.id === id)) ?? [])
-    .filter(({ text, sentence }) => text !== best.text && !((toMs(sentence.item.date) ?? Number.NaN) < (toMs(item.date) ?? Number.NaN)));
+    .filter(
+      ({ text, sentence }) =>
+        text !== best.text && !((toMs(sentence.item.date) ?? Number.NaN) < (toMs(item.date) ?? Number.NaN)),
+    );
   const isTorn = parts.length === 1 && opponents.length > 0;
   const given = isTorn ? [best, ...opponents] : parts;
   const texts = given.map(({ text }) => text);
 
-  const reading = Math.min(1, Math.max(0, Number(best.signals.reader ?? SURE_READING * signals.context) / SURE_READING));
+  const reading = Math.min(
+    1,
+    Math.max(0, Number(best.signals.reader ?? SURE_READING * signals.context) / SURE_READING),
+  );
   const isUnsure = isAssumed(best) || (item.disputes ?? []).length > 0;
   return {
     rationale: rationaleOf(given),

@@ -52,7 +52,11 @@ function implying(ways: string[], meaning: string): [string, string[]][] {
 /** Terms that a text doesn't hold, but speaks to. */
 export function impliedTerms(text: string, predicate = ''): Set<string> {
   const attribute = Object.hasOwn(ATTRIBUTES, predicate) ? ATTRIBUTES[predicate]?.nouns : '';
-  const wording = wordingOf(`${text} ${predicate.replaceAll('_', ' ')} ${attribute}`);
+  // "My dentist" says nothing of the speaker's own job.
+  const own = text.replace(/(?:\bmy|\bour|['’]s) (\p{L}+)/giu, (phrase, noun) =>
+    OCCUPATIONS.has(noun) ? '' : phrase,
+  );
+  const wording = wordingOf(`${own}  ${predicate.replaceAll('_', ' ')} ${attribute}`);
   const possible = [...new Set(wording.split(' '))].flatMap((word) => BY_OPENING.get(word) ?? []);
   return new Set(possible.flatMap(([way, terms]) => (wording.includes(way) ? terms : [])));
 }

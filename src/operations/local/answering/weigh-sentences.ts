@@ -1,7 +1,7 @@
 import { DAY_MS, toMs } from '../../../memory/time.js';
 import type { Recollection } from '../../operations.js';
 import { findDates } from '../dates/find-dates.js';
-import { proseOf } from '../reading/prose.js';
+import { type Passage, proseOf } from '../reading/prose.js';
 import { isInvented } from './doubts.js';
 import type { Question } from './read-question.js';
 import { sentenceStretches } from './sentences.js';
@@ -38,7 +38,9 @@ const OF_LISTENER = /\b(?:you|your|ya)\b/i;
 /** Every sentence of the memories, most promising first. */
 export function weighSentences(question: Question, memories: Recollection[]): Sentence[] {
   // A summary only retells its sources, and sets old values beside new ones.
-  const stated = memories.filter(({ statement }) => statement?.kind !== 'insight' && statement?.kind !== 'summary');
+  const stated = memories.filter(
+    ({ statement }) => statement?.kind !== 'insight' && statement?.kind !== 'summary',
+  );
   const items = (stated.length > 0 ? stated : memories).slice(0, MOST_ITEMS);
   const coverageOf = coverageAmong(question.terms, items);
 
@@ -47,28 +49,43 @@ export function weighSentences(question: Question, memories: Recollection[]): Se
     const isClaim = item.speaker === undefined;
     const prompt = promptOf(item);
     const prose = isClaim ? undefined : proseOf(whole);
-    const meant = (text: string): Meaning => ({ stated: new Set(termsOf(text)), implied: impliedTerms(text, item.statement?.predicate) });
+    const meant = (text: string): Meaning => ({
+      stated: new Set(termsOf(text)),
+      implied: impliedTerms(text, item.statement?.predicate),
+    });
     const [asked, around] = [meant(prompt), meant(`${prompt}\n${whole}`)];
 
     return sentenceStretches(whole).map(({ start, end }): Sentence => {
       const text = whole.slice(start, end);
       const own = meant(text);
-      const isQuoted = prose?.every((passage) => passage.end <= start || passage.start >= end) ?? false;
+      const isQuoted = prose !== undefined && isOthersWords(whole, prose, start, end);
       const signals = {
         sentence: coverageOf(own),
         context: coverageOf(around),
         prompt: coverageOf(asked),
         recall: item.score ?? 1 - rank / MOST_ITEMS,
-        news: Math.log1p(Math.min(MOST_NEWS, [...own.stated].filter((term) => !question.terms.includes(term)).length)),
+        news: Math.log1p(
+          Math.min(MOST_NEWS, [...own.stated].filter((term) => !question.terms.includes(term)).length),
+        ),
         foreign: isForeign(question, item, text),
-        untrusted: isUntrusted(item) !== question.aboutAssistant || (!isUntrusted(item) && (isQuoted || isInvented(item, start))),
+        untrusted:
+          !isWantedVoice(question, item) || (!isUntrusted(item) && (isQuoted || isInvented(item, start))),
         outward: !isClaim && !question.aboutAssistant && isOutward(text),
         ownClaim: isClaim && (question.firstPerson || question.speakers.length === 0),
         claim: isClaim && !question.firstPerson && question.speakers.length > 0,
         outdated: item.outdated && (wantsHistory(question) ? -1 : 1),
         period: isInPeriod(question, item, text),
       };
-      return { item, start, end, text, own: allOf(own), around: allOf(around), signals, merit: scoreOf(signals) };
+      return {
+        item,
+        start,
+        end,
+        text,
+        own: allOf(own),
+        around: allOf(around),
+        signals,
+        merit: scoreOf(signals),
+      };
     });
   });
   return sentences.sort((a, b) => b.merit - a.merit);
@@ -93,7 +110,11 @@ function coverageAmong(terms: string[], items: Recollection[]): (...texts: Meani
   const whole = rarities.reduce((sum, { rarity }) => sum + rarity, 0) || 1;
   return (...texts) => {
     const strength = (term: string): number =>
-      texts.some(({ stated }) => stated.has(term)) ? 1 : texts.some(({ implied }) => implied.has(term)) ? IMPLIED : 0;
+      texts.some(({ stated }) => stated.has(term))
+        ? 1
+        : texts.some(({ implied }) => implied.has(term))
+          ? IMPLIED
+          : 0;
     return rarities.reduce((sum, { term, rarity }) => sum + rarity * strength(term), 0) / whole;
   };
 }
@@ -115,6 +136,19 @@ export function wantsHistory({ outlook }: Question): boolean {
   return outlook === 'previous' || outlook === 'first';
 }
 
+/** A sentence ends in pasted text, or all of it is inside quotation marks. */
+function isOthersWords(text: string, prose: Passage[], start: number, end: number): boolean {
+  const lastWord = start + text.slice(start, end).trimEnd().lastIndexOf(' ') + 1;
+  if (prose.every((passage) => passage.end <= lastWord || passage.start > lastWord)) return true;
+  const opened = (text.slice(0, start + 1).match(/["“”]/g)?.length ?? 0) % 2 === 1;
+  return opened && !/["”]/.test(text.slice(start + 1, lastWord)) && /["”]/.test(text.slice(lastWord));
+}
+
+function isWantedVoice({ aboutAssistant, aboutChat }: Question, item: Recollection): boolean {
+  if (aboutAssistant) return item.origin === 'model';
+  return !isUntrusted(item) || (aboutChat && item.origin === 'model');
+}
+
 function isUntrusted({ origin = 'human' }: Recollection): boolean {
   return origin !== 'human' && origin !== 'import';
 }
@@ -122,17 +156,22 @@ function isUntrusted({ origin = 'human' }: Recollection): boolean {
 function isForeign({ speakers }: Question, { speaker, statement }: Recollection, text: string): boolean {
   if (speakers.length === 0) return false;
   const names = new Set(speakers.flatMap(termsOf));
-  if (speaker === undefined) return !termsOf(`${statement?.entity ?? ''} ${text}`).some((term) => names.has(term));
+  if (speaker === undefined)
+    return !termsOf(`${statement?.entity ?? ''} ${text}`).some((term) => names.has(term));
   if (speakers.includes(speaker)) return false;
   // A name that only greets someone says nothing about them.
-  const body = text.replace(/(?:^|, |\b(?:hey|hi|hello|thanks|wow|yeah|yep|congrats) )\p{Lu}\p{L}+(?=[,.!?]| [-–])/giu, ' ');
+  const body = text.replace(
+    /(?:^|, |\b(?:hey|hi|hello|thanks|wow|yeah|yep|congrats) )\p{Lu}\p{L}+(?=[,.!?]| [-–])/giu,
+    ' ',
+  );
   return !termsOf(body).some((term) => names.has(term));
 }
 
 function isInPeriod({ dates }: Question, { date }: Recollection, text: string): boolean {
   const said = toMs(date);
   return dates.some(({ first, last }) => {
-    if (said !== undefined && said >= Date.parse(first) && said <= Date.parse(last) + TOLD_WITHIN_MS) return true;
+    if (said !== undefined && said >= Date.parse(first) && said <= Date.parse(last) + TOLD_WITHIN_MS)
+      return true;
     return findDates(text, date).some((told) => told.first <= last && told.last >= first);
   });
 }

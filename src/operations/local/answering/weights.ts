@@ -58,7 +58,10 @@ export const WEIGHTS = {
 export type Signals = Partial<Record<keyof typeof WEIGHTS, number | boolean>>;
 
 export function scoreOf(signals: Signals): number {
-  return Object.entries(signals).reduce((sum, [name, value]) => sum + WEIGHTS[name as keyof Signals] * Number(value ?? 0), 0);
+  return Object.entries(signals).reduce(
+    (sum, [name, value]) => sum + WEIGHTS[name as keyof Signals] * Number(value ?? 0),
+    0,
+  );
 }
 
 export const LIMITS = {
@@ -70,17 +73,19 @@ export const LIMITS = {
   listLength: 4,
   /** Tellings of one thing cover at least this share of what the best covers. */
   rival: 0.7,
-  /** Someone else's words may fall this far short of those of the person asked about, and still be the ones meant. */
-  misattributed: 0,
+  /** Someone else's words match this much better than those of the person asked about. */
+  misattributed: 0.03,
   /** A yes or no needs this much of the question covered. */
   settled: 0.75,
   /** An answer that lacks the question's word for its kind needs this much fit. */
   fit: 0.24,
+  /** One that shares no word with the question needs this much. */
+  fitAlone: 0.45,
   /** A figure, path or title says little to the embedder, so a reader who is this sure is believed. */
   sure: 1,
-  /** A question of this many terms loses some to rewording, so it is enough that this share is covered. */
-  longQuestion: 4,
-  reworded: 0.4,
+  /** Of a question with this many terms, it is enough that this share is covered. */
+  reworded: { terms: 4, covered: 0.4 },
+  rewordedInDialogue: { terms: 3, covered: 0.2 },
   /** How much a span gains from agreeing with less likely ones. */
   temperature: 1.5,
 };

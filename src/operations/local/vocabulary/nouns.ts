@@ -8,7 +8,9 @@ export const MEN =
   words(`husband boyfriend fiance fiancé father dad daddy brother son uncle nephew grandfather grandpa
   grandad granddad grandson stepfather stepson father-in-law brother-in-law`);
 
-export const DOG_BREEDS = words('greyhound labrador retriever terrier spaniel beagle poodle collie husky corgi pug dachshund');
+export const DOG_BREEDS = words(
+  'greyhound labrador retriever terrier spaniel beagle poodle collie husky corgi pug dachshund',
+);
 
 export const PETS: ReadonlySet<string> = new Set([
   ...DOG_BREEDS,
