@@ -4,14 +4,15 @@ import { median, progress, timed } from '../shared/report.js';
 import { scratchPath } from '../shared/scratch.js';
 import { type Fixtures, SUBJECT } from './fixtures.js';
 import { addAll, history, questionsAbout } from './history.js';
-import { coldStarts, residentMegabytes } from './reader-process.js';
+import { residentMegabytes } from './reader-process.js';
 
 const SMALL = 600;
-const QUESTIONS = 200;
-const WARM_UP = 20;
+const QUESTIONS = 300;
+/** The first questions are not timed, and none is asked twice. */
+const WARM_UP = 60;
 
 /** mem0 takes most of a second to search 10,000 messages. */
-const MEM0_QUESTIONS = 30;
+const MEM0_QUESTIONS = 20;
 
 export interface Sizes {
   /** Messages in the store that most rows use. */
@@ -42,7 +43,7 @@ const count = (size: number): string => size.toLocaleString('en');
 async function medianRecalls(databases: string[], questions: string[]): Promise<number[]> {
   const stores = await Promise.all(databases.map((database) => openStore({ database })));
   const times = stores.map((): number[] => []);
-  for (const question of [...questions.slice(0, WARM_UP), ...questions]) {
+  for (const question of questions) {
     for (const [index, store] of stores.entries()) {
       times[index]?.push(await timed(() => store.subject(SUBJECT).recall(question)));
     }
@@ -140,18 +141,5 @@ const subjects: Row = async (fixtures, { size, full }) => {
   ];
 };
 
-const cold: Row = async (fixtures, { size }) => {
-  const times = coldStarts(await fixtures.consolidated(size), questionsAbout(fixtures.chats, size, 9));
-  return [
-    figure(
-      `a new process gives a context, ${count(size)} messages`,
-      'ms',
-      times.cold,
-      'bare Node',
-      times.bare,
-    ),
-  ];
-};
-
 /** In an order that lets later rows use the store that `consolidate` was timed on. */
-export const ROWS: Record<string, Row> = { add, consolidate, recall, large, subjects, cold };
+export const ROWS: Record<string, Row> = { add, consolidate, recall, large, subjects };

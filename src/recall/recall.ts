@@ -71,7 +71,7 @@ export async function search(
   }
 }
 
-export async function surveyFor(
+async function surveyFor(
   workspace: Workspace,
   question: string,
   options: ParsedRecallOptions,

@@ -71,7 +71,7 @@ async function byVector(
     id: (shelf.entries[index] as Entry).id,
     part: parts[index] as number,
   }));
-  const compared = await storage.search.vectors.compare(database, subject, query, shortlist);
+  const compared = await storage.search.vectors.compare({ database, subject, shelf }, query, shortlist);
   return [...compared]
     .map(([id, { cosine }]) => ({ id, similarity: cosine }))
     .sort((a, b) => b.similarity - a.similarity)

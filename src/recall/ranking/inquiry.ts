@@ -2,6 +2,7 @@ import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../operations/local/question.js';
 import type { OutputOf } from '../../operations/operations.js';
+import type { Shelf } from '../../storage/search/shelf.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
 import { asksForName, asksToGather, withoutFraming } from './wording.js';
 
@@ -32,7 +33,7 @@ export interface Inquiry {
 export function inquiryOf(
   question: string,
   parsed: OutputOf<'query'>,
-  knownSpeakers: Iterable<string>,
+  knownSpeakers: Shelf['speakers'],
 ): Inquiry {
   const speakers = speakersNamed(question, knownSpeakers);
   const speakerTerms = topicTerms([...speakers].join(' '));
@@ -64,18 +65,17 @@ export function inquiryOf(
 }
 
 /** A first or a last name is enough. Where the writer uses capitals, "mark the date" doesn't name Mark. */
-function speakersNamed(question: string, known: Iterable<string>): Set<string> {
+function speakersNamed(question: string, known: Shelf['speakers']): Set<string> {
   const capitalised = /.\p{Lu}/u.test(question)
     ? question.replace(/(?<![\p{L}\p{N}])\p{Ll}\p{L}*/gu, '')
     : question;
   const [all, capitals] = [new Set(topicTerms(question)), new Set(topicTerms(capitalised))];
-  return new Set(
-    [...known].filter((speaker) => {
-      const parts = topicTerms(speaker);
-      const written = /^\p{Lu}/u.test(speaker) ? capitals : all;
-      return written.has(parts[0] ?? '') || written.has(parts.at(-1) ?? '');
-    }),
-  );
+  const named = new Set<string>();
+  for (const [speaker, parts] of known) {
+    const written = /^\p{Lu}/u.test(speaker) ? capitals : all;
+    if (written.has(parts[0] ?? '') || written.has(parts.at(-1) ?? '')) named.add(speaker);
+  }
+  return named;
 }
 
 function inFirstPerson(question: string, isSpeaker: (term: string) => boolean): string {

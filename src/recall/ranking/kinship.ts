@@ -1,5 +1,5 @@
 import { NONE } from '../../storage/search/shelf.js';
-import { agreement, cosineEstimator } from '../../storage/search/signs.js';
+import { agreement, asIntegers, CosineEstimator } from '../../storage/search/signs.js';
 import type { Matches } from './survey.js';
 import { turnFrom } from './view.js';
 
@@ -25,8 +25,9 @@ export function kinships(episodes: Matches, ranked: number[]): number[] {
       direction[bit] = (direction[bit] as number) + weight * (((signs[bit >> 3] as number) >> (bit & 7)) & 1);
     }
   });
-  const estimate = cosineEstimator(direction);
-  const likenesses = rows.map((signs) => (signs ? estimate(signs, 0) : Number.NaN));
+  const length = Math.hypot(...direction) || 1;
+  const estimator = new CosineEstimator(direction.map((value) => value / length));
+  const likenesses = rows.map((signs) => (signs ? estimator.estimate(asIntegers(signs), 0) : Number.NaN));
   const present = likenesses.filter((likeness) => !Number.isNaN(likeness));
   const least = Math.min(...present);
   const spread = Math.max(...present) - least;

@@ -1,5 +1,5 @@
 import type { Embedding } from '../../models/encoder-interfaces.js';
-import { bitCount } from '../../storage/search/signs.js';
+import { asIntegers, bitCount } from '../../storage/search/signs.js';
 import { wordsOf } from '../../storage/search/words.js';
 import type { Rarities } from './keywords.js';
 
@@ -19,8 +19,8 @@ export class WordMatcher {
 
   constructor({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
     this.#bytes = signs.length / pieces.length;
-    // Rows are compared 32 bits at a time.
-    if (this.#bytes % 4 !== 0) return;
+    // Rows are compared 128 bits at a time.
+    if (this.#bytes % 16 !== 0) return;
     const rows = asIntegers(signs);
     const width = this.#bytes / 4;
     let token = 0;
@@ -76,26 +76,26 @@ function joinPieces(pieces: string[]): { text: string; pieces: number }[] {
   return words;
 }
 
-function asIntegers(bytes: Uint8Array): Int32Array {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >> 2);
-}
-
-/** Most pairs of tokens are unrelated, which shows in the first third of their bits; the rest is then skipped. */
+/** Most pairs of tokens are unrelated, which shows in their first 128 bits; the rest is then skipped. */
 function fewestDifferences(token: Int32Array, text: Int32Array, atMost: number): number {
   const width = token.length;
-  const sample = Math.ceil(width / 3);
-  const scale = width / sample;
   let fewest = atMost;
   for (let start = 0; start < text.length; start += width) {
-    let differences = 0;
-    let offset = 0;
-    for (; offset < sample; offset++)
-      differences += bitCount((token[offset] as number) ^ (text[start + offset] as number));
-    if (differences * scale > fewest + width) continue;
-    for (; offset < width; offset++)
-      differences += bitCount((token[offset] as number) ^ (text[start + offset] as number));
+    let differences = differencesAt(token, text, start, 0);
+    if (differences * (width >> 2) > fewest + width) continue;
+    for (let offset = 4; offset < width; offset += 4)
+      differences += differencesAt(token, text, start, offset);
     if (differences < fewest) fewest = differences;
   }
   return fewest;
+}
+
+function differencesAt(token: Int32Array, text: Int32Array, start: number, offset: number): number {
+  const at = start + offset;
+  return bitCount(
+    (token[offset] as number) ^ (text[at] as number),
+    (token[offset + 1] as number) ^ (text[at + 1] as number),
+    (token[offset + 2] as number) ^ (text[at + 2] as number),
+    (token[offset + 3] as number) ^ (text[at + 3] as number),
+  );
 }

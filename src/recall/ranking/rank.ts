@@ -6,7 +6,7 @@ import { best } from './best.js';
 import { type Citation, citationsBy } from './citations.js';
 import { kinships, novelty } from './kinship.js';
 import { WordMatcher } from './match-words.js';
-import { type Relevance, relevanceOf } from './relevance.js';
+import { closestCosine, type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, residentSignals, roughScores } from './signals.js';
 import type { FullSurvey } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
@@ -22,6 +22,8 @@ const NEARBY_TURNS = [
 
 /** The words of an unrelated text match about this well, beside those of the best. */
 const CHANCE_MATCH = 0.4;
+
+const SECOND_LOOKS = 3;
 
 export interface RankedEpisode {
   id: string;
@@ -47,6 +49,7 @@ export interface Ranking {
 interface Candidate extends RankedEpisode {
   index: number;
   relevance: Relevance;
+  passage: ComparedPassage | undefined;
 }
 
 /** Shortlists `depth` episodes, and the evidence of the best memories, and scores them by every signal. */
@@ -92,12 +95,28 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
 
   const answerable =
     candidates.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
-    closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear');
+    closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear') ||
+    findBuriedClause(survey, candidates);
   if (!answerable) return { episodes: [], memoryIds: [], grounded, truncated: false };
   const relevant = candidates.filter(isRelevant);
   const truncated =
     (shortlist.length === depth && relevant.length > depth / 2) || memoryIds.length >= depth / 2;
   return { episodes: relevant, memoryIds, grounded, truncated };
+}
+
+/** A closer look at the best few, before giving up. Marks the one that turns out to be relevant. */
+function findBuriedClause(survey: FullSurvey, candidates: Candidate[]): boolean {
+  const { question, episodes } = survey;
+  const found = candidates
+    .slice(0, SECOND_LOOKS)
+    .find(
+      ({ index, passage }) =>
+        question &&
+        passage &&
+        relevanceOf(survey, episodes, index, closestCosine(question.vector, passage)) === 'clear',
+    );
+  if (found) found.relevance = 'clear';
+  return found !== undefined;
 }
 
 function sortByScore(candidates: Candidate[]): void {
@@ -140,7 +159,7 @@ async function comparePassages(
   const passages = [...new Set(turns)]
     .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
     .map((index) => ({ id: entryAt(view, index).id, part: parts[index] as number }));
-  return storage.search.vectors.compare(database, subject, question, passages);
+  return storage.search.vectors.compare({ database, subject, shelf: view.shelf }, question, passages);
 }
 
 /** Sets `words` and `nearbyWords` for the candidates that have token vectors, relative to the best of them. */

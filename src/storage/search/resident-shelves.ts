@@ -7,7 +7,7 @@ import { Shelf, type ShelfKind } from './shelf.js';
 const MOST_BYTES = 256 * 2 ** 20;
 
 /** An idle shelf is dropped too, so what another process erased can't linger here. */
-const LONGEST_IDLE_MS = 5 * 60_000;
+export const LONGEST_IDLE_MS = 5 * 60_000;
 
 interface Resident {
   shelf: Shelf;

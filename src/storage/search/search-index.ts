@@ -86,12 +86,14 @@ export class SearchIndex {
     for (const table of TABLES) await transaction.deleteFrom(table).where('subject', '=', subject).execute();
     this.#residents.forget(subject, 'episode');
     this.#residents.forget(subject, 'memory');
+    this.vectors.forget();
     forgetWords();
   }
 
   /** Frees what is resident. */
   close(): void {
     this.#residents.clear();
+    this.vectors.forget();
   }
 }
 

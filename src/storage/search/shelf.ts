@@ -1,7 +1,8 @@
 import type { Block } from './block.js';
 import { type Entry, Trait } from './entry.js';
 import { forEachPosting, termKey } from './postings.js';
-import { cosineEstimator } from './signs.js';
+import { asIntegers, CosineEstimator, signBytes } from './signs.js';
+import { topicTerms } from './words.js';
 
 export type ShelfKind = 'episode' | 'memory';
 
@@ -32,13 +33,16 @@ interface Held {
  * stays valid while a search awaits; after a removal, a new shelf takes its place.
  */
 export class Shelf {
+  static #made = 0;
+  readonly serial = Shelf.#made++;
   readonly entries: Entry[] = [];
   /** For each entry, the turns before and after it in its sitting. */
   readonly previous: number[] = [];
   readonly next: number[] = [];
   /** For each entry, the number of its sitting: a stretch of one conversation without a long pause. */
   readonly sitting: number[] = [];
-  readonly speakers = new Set<string>();
+  /** Each speaker's name, with its terms. */
+  readonly speakers = new Map<string, string[]>();
   readonly scopes = new Set<string>();
   sittings = 0;
   /** The sum of the entries' lengths. */
@@ -91,15 +95,16 @@ export class Shelf {
     const parts = new Uint16Array(wanted.length);
     if (!query || wanted.length === 0) return { cosines, parts };
     const { model, vector } = query;
-    const estimate = cosineEstimator(vector);
+    const estimator = new CosineEstimator(vector);
     for (const { first, block } of this.#blocks.values()) {
       const { owners, signs } = block;
-      if (block.model !== model || signs.length !== owners.length * Math.ceil(vector.length / 8)) continue;
+      if (block.model !== model || signs.length !== owners.length * signBytes(vector.length)) continue;
+      const rows = asIntegers(signs);
       for (let passage = 0, part = 0; passage < owners.length; passage++) {
         part = passage > 0 && owners[passage] === owners[passage - 1] ? part + 1 : 0;
         const index = first + (owners[passage] as number);
         if (!wanted[index]) continue;
-        const cosine = estimate(signs, passage);
+        const cosine = estimator.estimate(rows, passage);
         if (part === 0 || cosine > (cosines[index] as number)) {
           cosines[index] = cosine;
           parts[index] = part;
@@ -114,7 +119,8 @@ export class Shelf {
     this.#indexes.set(entry.id, index);
     this.words += entry.length;
     this.scopes.add(entry.scope);
-    if (entry.speaker) this.speakers.add(entry.speaker);
+    if (entry.speaker && !this.speakers.has(entry.speaker))
+      this.speakers.set(entry.speaker, topicTerms(entry.speaker));
 
     // An edited message arrives late, and goes back to its place.
     let before = this.#lastTurns.get(entry.conversation) ?? NONE;

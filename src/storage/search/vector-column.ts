@@ -11,5 +11,7 @@ export interface VectorColumn {
 
 export interface Comparison {
   selection: Expression<unknown>;
+  /** What is selected is the same for every query, so it can be kept. */
+  reusable?: boolean;
   cosine(selected: unknown): number;
 }

@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import type { Database } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
 import { asBuffer, type Block, forModel, idsWithoutVectors, withSigns } from './block.js';
-import type { ShelfKind } from './shelf.js';
+import { LONGEST_IDLE_MS } from './resident-shelves.js';
+import type { Shelf, ShelfKind } from './shelf.js';
 import { quantize, signsOf } from './signs.js';
 import { type Place, readBlock, writeBlocks } from './stored-blocks.js';
 import type { VectorColumn } from './vector-column.js';
@@ -34,9 +36,29 @@ export interface Unembedded {
   ids: string[];
 }
 
+interface PassageRow {
+  id: string;
+  passage: string;
+  spanStart: number;
+  spanEnd: number;
+  tokenSigns: Buffer;
+  compared: unknown;
+}
+
+/** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
+const RECENT_BYTES = 32 * 2 ** 20;
+const ROW_BYTES = 1_000;
+
 /** Vectors are a cache keyed by model. Their signs go into the blocks; the rest is read only for a shortlist. */
 export class VectorIndex {
   readonly #column: VectorColumn;
+  /** A row counts only for the shelf that it was read through: any removal, by any process, replaces the shelf. */
+  readonly #recent = new LRUCache<string, PassageRow>({
+    maxSize: RECENT_BYTES,
+    sizeCalculation: ({ tokenSigns }) => ROW_BYTES + tokenSigns.length,
+  });
+  /** Empties it now and then, so that what another process erased can't linger. */
+  #expiry: NodeJS.Timeout | undefined;
 
   constructor(column: VectorColumn) {
     this.#column = column;
@@ -94,31 +116,48 @@ export class VectorIndex {
     );
   }
 
-  /** Compares a query with one passage of each of some texts. The result is keyed by the text's id. */
+  /** Compares a query with one passage of each of some of a shelf's texts. The result is keyed by the text's id. */
   async compare(
-    database: Database,
-    subject: string,
+    { database, subject, shelf }: { database: Database; subject: string; shelf: Shelf },
     query: { model: string; vector: Float32Array },
     passages: PassageRef[],
   ): Promise<Map<string, ComparedPassage>> {
-    const { selection, cosine } = await this.#column.compare(database, query.vector);
-    const rows = await inChunks(passages.map(passageKey), (chunk) =>
+    const { selection, cosine, reusable } = await this.#column.compare(database, query.vector);
+    const prefix = `${shelf.serial} ${query.model} `;
+    const kept: PassageRow[] = [];
+    const missing: string[] = [];
+    for (const key of passages.map(passageKey)) {
+      const row = this.#recent.get(prefix + key);
+      if (row) kept.push(row);
+      else missing.push(key);
+    }
+    const read = await inChunks(missing, (chunk) =>
       database
         .selectFrom('searchVectors')
-        .select(['id', 'spanStart', 'spanEnd', 'tokenSigns', sql`${selection}`.as('compared')])
+        .select(['id', 'passage', 'spanStart', 'spanEnd', 'tokenSigns', sql`${selection}`.as('compared')])
         .where('subject', '=', subject)
         .where('passage', 'in', chunk)
         .where('model', '=', query.model),
     );
+    if (reusable) for (const row of read) this.#recent.set(prefix + row.passage, row);
+    this.#expiry ??= setTimeout(() => this.forget(), LONGEST_IDLE_MS).unref();
     return new Map(
-      rows.map(({ id, spanStart, spanEnd, tokenSigns, compared }) => [
+      [...kept, ...read].map(({ id, spanStart, spanEnd, tokenSigns, compared }) => [
         id,
         { start: spanStart, end: spanEnd, cosine: cosine(compared), tokenSigns },
       ]),
     );
   }
 
+  /** Drops the passages that were kept in this process. */
+  forget(): void {
+    this.#recent.clear();
+    clearTimeout(this.#expiry);
+    this.#expiry = undefined;
+  }
+
   async remove(transaction: Database, subject: string, ids: string[]): Promise<void> {
+    this.forget();
     await inChunks(ids, (chunk) =>
       transaction.deleteFrom('searchVectors').where('subject', '=', subject).where('id', 'in', chunk),
     );

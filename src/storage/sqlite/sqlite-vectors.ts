@@ -7,6 +7,7 @@ export const sqliteVectors: VectorColumn = {
   encode: asBuffer,
   compare: async (_database, query) => ({
     selection: sql.ref('vector'),
+    reusable: true,
     cosine: (selected) => {
       const { buffer, byteOffset, length } = selected as Buffer;
       const vector = new Int8Array(buffer, byteOffset, length);

@@ -20,7 +20,7 @@ export interface DateMention {
 
 /** Every rule needs one of these, and most text has none. */
 const MAY_HOLD_DATE =
-  /\d|day|week|month|quarter|year|yr|decade|night|morning|afternoon|evening|tomorrow|tmrw|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|tues|thur|fri|spring|summer|autumn|fall|winter|christmas|halloween|thanksgiving)/i;
+  /\d|day|week|month|quarter|year|yr|decade|night|morning|afternoon|evening|tomorrow|tmrw|\b(?:jan|feb|mar(?:ch)?\b|apr|may\b|jun|jul|aug|sep|oct|nov(?:ember)?\b|dec(?:ember)?\b|tues|thur|fri\b|spring|summer|autumn|fall|winter|christmas|halloween|thanksgiving)/i;
 
 /** ISO dates have four-digit years. */
 const [EARLIEST, LATEST] = [dayOf(1000, 0, 1), dayOf(9999, 0, 1)];
