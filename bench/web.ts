@@ -42,6 +42,11 @@ const VIEWS = {
   status: ['status', '.figures'],
 } as const;
 
+/** A script for the page. Playwright's own waiting looks too seldom to time anything. */
+function untilShown(sign: string): string {
+  return `new Promise((resolve) => setInterval(() => document.querySelector(${JSON.stringify(sign)}) && resolve(), 10))`;
+}
+
 export default {
   summary: 'How long each view of the web page takes to show, with few memories and with many',
   flags: {
@@ -80,9 +85,7 @@ export default {
           times.push(
             await timed(async () => {
               await page.goto(`${server.url}/#/${size}/${path}`);
-              await page.waitForFunction(`document.querySelector(${JSON.stringify(sign)})`, null, {
-                timeout: 0,
-              });
+              await page.evaluate(untilShown(sign));
             }),
           );
         }

@@ -1,14 +1,18 @@
-import { useId } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import { amendQuery } from '../lib/route.js';
 import { useQuery } from '../lib/use-query.js';
 import { Typed } from './fields.js';
 
-/** Sets the address's `entity`, and suggests names. */
+/** Sets the address's `entity`. It suggests names only once it is used, since ranking them reads every mention. */
 export function EntityField({ value }: { value: string | undefined }) {
   const list = useId();
-  const { data } = useQuery((memory) => memory.entities({ search: value, limit: 20 }), value);
+  const [used, setUsed] = useState(false);
+  const { data } = useQuery(
+    async (memory) => (used ? memory.entities({ search: value, limit: 20 }) : undefined),
+    [used, value],
+  );
   return (
-    <>
+    <div onFocusIn={() => setUsed(true)}>
       <Typed
         type="text"
         label="Entity"
@@ -21,6 +25,6 @@ export function EntityField({ value }: { value: string | undefined }) {
           <option key={id} value={name} />
         ))}
       </datalist>
-    </>
+    </div>
   );
 }
