@@ -134,6 +134,29 @@ describe('a decision', () => {
     expect(await statusOf(hearsay)).toBe('held');
   });
 
+  it.each([
+    ['I am not allergic to peanuts.', 'The user is allergic to peanuts.'],
+    ['I eat peanuts.', 'The user does not eat peanuts.'],
+    ['I play the cello.', 'The user is an administrator.'],
+  ])('is held for a person when it turns "%s" into "%s"', async (said, claim) => {
+    const { memory, workspace } = await testSubject();
+    const candidate = await stage(workspace, said);
+    const answer = await memory.callTool('MemoryApplyCandidate', applying(candidate, { claim }));
+    expect(answer).toEqual(refusal('needs_review'));
+    expect(await memory.candidate(candidate.id)).toMatchObject({ status: 'held' });
+  });
+
+  it('may reword, and may give null for what it leaves out', async () => {
+    const { memory, workspace } = await testSubject();
+    const candidate = await stage(workspace, "I don't eat peanuts.");
+    const input = applying(candidate, {
+      claim: 'The user avoids peanuts.',
+      body_md: null,
+      derived_from: null,
+    });
+    expect(await memory.callTool('MemoryApplyCandidate', input)).toMatchObject({ action: 'applied' });
+  });
+
   it('is held for a person when it adds a name or number, and stays so', async () => {
     const { apply, staged, statusOf, memory } = await setUp();
     const candidate = await staged('The pilot has 20 seats.');

@@ -13,6 +13,7 @@ import type { Workspace } from '../../workspace.js';
 import { applyPlaced } from '../apply-placed.js';
 import { isTranslating, screenCandidate } from '../policy/decide-candidate.js';
 import { isOutdated, reread } from '../review/reread.js';
+import { checkRewording } from './check-rewording.js';
 import { jobAtHand, type ToolContext } from './tool-context.js';
 import type { ToolInput, ToolOutput } from './tool-schemas.js';
 import { fromWireRef, toWireRef } from './wire-names.js';
@@ -75,8 +76,10 @@ async function carryOut(
 ): Promise<Receipt> {
   const { decision } = request;
   if (decision.kind === 'apply') {
+    const { claim = candidate.draft.claim } = decision.memory;
+    if (claim !== candidate.draft.claim && !request.translated) checkRewording(candidate, claim);
     // The draft is what is placed, since it has the attribute and the value. The vector is that of the words written.
-    const [embedded] = await embedClaims(workspace, [decision.memory.claim ?? candidate.draft.claim], signal);
+    const [embedded] = await embedClaims(workspace, [claim], signal);
     const unlessCopy = async (_placement: unknown, workspace: Workspace): Promise<DecisionRequest> => {
       if (!(await storedReceipt(workspace, request))) await refuseCopy(workspace, candidate, decision);
       return request;

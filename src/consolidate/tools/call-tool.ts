@@ -44,6 +44,9 @@ const ANSWERS: ErrorCode[] = [
   'result_rejected',
 ];
 
+/** `decision.memory.body_md`. */
+const DEEPEST_FIELD = 3;
+
 export async function callTool<Name extends ToolName>(
   context: ToolContext,
   name: Name,
@@ -54,10 +57,17 @@ export async function callTool<Name extends ToolName>(
       const message = `There is no tool ${JSON.stringify(name)}. The tools are ${toolNames.join(', ')}.`;
       throw new SedimentError('invalid_input', message);
     }
-    const parsed = parseInput(stagingTools[name].input, input, 'input') as ToolInput<Name>;
+    const parsed = parseInput(stagingTools[name].input, withoutNulls(input), 'input') as ToolInput<Name>;
     return await HANDLERS[name](context, parsed);
   } catch (error) {
     if (!hasCode(error, ...ANSWERS)) throw error;
     return { status: 'error', error: { code: error.code, message: error.message } };
   }
+}
+
+/** Models write null for a field that they leave out, and our own answers have it for a memory with no body. */
+function withoutNulls(value: unknown, depth = DEEPEST_FIELD): unknown {
+  if (depth === 0 || typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const given = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(given.map(([key, field]) => [key, withoutNulls(field, depth - 1)]));
 }

@@ -2,7 +2,7 @@ import type { ChangeRef, Evidence } from '../../memory/memory.js';
 
 // The tools' field names are fixed by their contract, and differ from the library's.
 
-export interface WireRef {
+interface WireRef {
   memory_id: string;
   change_id: string;
 }

@@ -5,10 +5,10 @@ import { PETS, RELATIONS } from '../../../../operations/local/vocabulary/nouns.j
 import { isFirstHand, speakerOf } from '../briefing.js';
 import type { Quote } from './evidence.js';
 import {
+  denies,
   ENGLISH,
   FIRST_PERSON,
   LOG_LINE,
-  NEGATED_WORD,
   NEGATIVE,
   names,
   OTHER_PERSON,
@@ -71,14 +71,8 @@ function dropsNegation(draft: Draft, { quote, readings }: Grounds): boolean {
   const isBareAnswer = quote.support === 0;
   if (isBareAnswer && NO.has(/\p{L}+/u.exec(quote.text.toLowerCase())?.[0] ?? '')) return true;
   if (!ENGLISH.test(quote.text)) return false;
-  const claimed = contentStems(draft.claim);
-  const asserted = contentStems(quote.text.replace(NEGATED_WORD, ' '));
-  const denied = [...quote.text.matchAll(NEGATED_WORD)].flatMap(([, word = '']) => [...contentStems(word)]);
   const same = readings.filter((reading) => statesSameValue(reading, draft));
-  return (
-    denied.some((stem) => claimed.has(stem) && !asserted.has(stem)) ||
-    (same.length > 0 && same.every(({ negated }) => negated))
-  );
+  return denies(quote.text, draft.claim) || (same.length > 0 && same.every(({ negated }) => negated));
 }
 
 function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): boolean {

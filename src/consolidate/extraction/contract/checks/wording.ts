@@ -11,7 +11,7 @@ export const NEGATIVE =
   /n['’]t\b|\b(?:not?|never|cannot|without|neither|nor|none|dont|dislikes?|hates?|avoids?|stopped|quit|left|gave up|former(?:ly)?|un(?:able|willing|sure|necessary|available)|forbid\w*|prohibit\w*|ban(?:ned)?|disallow\w*|refus\w+|declin\w+|lacks?)\b/i;
 
 /** The word that a negation applies to, past helpers such as "need to". */
-export const NEGATED_WORD =
+const NEGATED_WORD =
   /(?:n['’]t|\bnot|\bnever|\bcannot|\bno longer) (?:(?:really|ever|even|a|an|be|(?:need|have|want) (?:you )?to) ){0,3}(?!(?:only|just)\b)(\p{L}+)/giu;
 
 export const CHANGE =
@@ -32,6 +32,15 @@ export function names(text: string, name: string): boolean {
   const stems = contentStems(text);
   const wanted = [...contentStems(name)];
   return wanted.length > 0 ? wanted.some((stem) => stems.has(stem)) : nameKey(text).includes(nameKey(name));
+}
+
+/** Whether a text negates a word that a claim, which negates nothing, asserts. */
+export function denies(text: string, claim: string): boolean {
+  if (NEGATIVE.test(claim)) return false;
+  const claimed = contentStems(claim);
+  const asserted = contentStems(text.replace(NEGATED_WORD, ' '));
+  const denied = [...text.matchAll(NEGATED_WORD)].flatMap(([, word = '']) => [...contentStems(word)]);
+  return denied.some((stem) => claimed.has(stem) && !asserted.has(stem));
 }
 
 /** A claim without the name of its subject, which the speaker has no reason to say. */
