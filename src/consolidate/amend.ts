@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace.js';
 import { decideCandidate } from './policy/decide-candidate.js';
 import { draftDeliberate, storeDeliberate, verbatimCandidate } from './write-deliberately.js';
 
-export interface Amendment {
+interface Amendment {
   intent: Intent;
   /** The new wording, for `revise`. */
   text?: string;

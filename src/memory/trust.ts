@@ -1,3 +1,4 @@
+import type { Candidate } from './candidate.js';
 import { nameKey, type Statement } from './statement.js';
 import { type Basis, type Kind, type Origin, type Producer, type Role, UNNAMED_USER } from './vocabulary.js';
 
@@ -14,8 +15,9 @@ export const ORIGIN_OF_ROLE: Record<Role, Origin> = {
 const DIRECTIVE_KINDS: readonly Kind[] = ['preference', 'constraint', 'rule'];
 const DESCRIPTIVE_KINDS: readonly Kind[] = ['fact', 'relation', 'event'];
 
-/** `origins` are those of the spans that support the statement. */
-export function basisOf(producer: Producer, origins: Origin[]): Basis {
+/** Quotes that are only context don't count. */
+export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>): Basis {
+  const origins = evidence.filter(({ context }) => !context).map(({ origin }) => origin);
   if (producer === 'upkeep') return 'derived';
   if (producer === 'importer') return 'imported';
   if (origins.includes('human')) return 'stated';

@@ -51,10 +51,7 @@ function confirms(
   changeId: string,
 ): boolean {
   if (proposal || record.head.id !== changeId || record.head.state === 'retracted') return false;
-  const basis = basisOf(
-    producer,
-    evidence.filter(({ context }) => !context).map(({ origin }) => origin),
-  );
+  const basis = basisOf({ producer, evidence });
   if (isOverheard(producer, basis) || basis === 'derived') return false;
   return basis !== 'reported' || basisAt(record, record.head) === 'reported';
 }

@@ -54,7 +54,6 @@ export async function planChange(
   const kept = operation === 'create' || operation === 'revise' ? undefined : target?.head;
   const registry = await loadRegistry(binding);
   const statement = reworded(kept?.statement ?? inheriting(candidate.draft, target), decision, registry);
-  const origins = candidate.evidence.filter(({ context }) => !context).map(({ origin }) => origin);
   const named = [
     ...(kept?.derivedFrom ?? candidate.derivedFrom),
     ...(decision.memory.derivedFrom ?? []),
@@ -68,7 +67,7 @@ export async function planChange(
     target,
     statement,
     state,
-    basis: kept?.basis ?? basisOf(candidate.producer, origins),
+    basis: kept?.basis ?? basisOf(candidate),
     changeReason: cleanText(decision.memory.changeReason),
     derivedFrom,
     // What a kept change cited may have moved to another scope since.

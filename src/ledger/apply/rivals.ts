@@ -48,9 +48,8 @@ export function protectStated(
   decider: DecisionRequest['decider'],
   { target, rivals }: { target?: MemoryRecord; rivals: Rivals },
 ): void {
-  const origins = evidence.filter(({ context }) => !context).map(({ origin }) => origin);
   const isHearsay =
-    producer === 'agent' || (decider === 'agent' && isOverheard(producer, basisOf(producer, origins)));
+    producer === 'agent' || (decider === 'agent' && isOverheard(producer, basisOf({ producer, evidence })));
   if (!isHearsay || decider === 'person') return;
   const overruled = [...(target ? [target] : []), ...rivals.supersedes.filter((rival) => isCurrent(rival))];
   const stated = overruled.find((record) => basisAt(record, record.head) === 'stated');

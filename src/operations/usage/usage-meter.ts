@@ -14,7 +14,6 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
       await storage.write(subject, async (database) => {
         await requireRoom(database, key, budget, booked);
         await database
-
           .insertInto('modelUsage')
           .values({ ...key, calls: 1, failures: 0, inputTokens: booked, outputTokens: 0 })
           .onConflict((conflict) =>
@@ -29,7 +28,6 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
         async end({ inputTokens, outputTokens, failed }) {
           await storage.write(subject, (database) =>
             database
-
               .updateTable('modelUsage')
               .set((row) => ({
                 failures: row('failures', '+', failed ? 1 : 0),
@@ -53,7 +51,6 @@ async function requireRoom(
 ): Promise<void> {
   if (callsPerDay === undefined && tokensPerDay === undefined) return;
   const rows = await database
-
     .selectFrom('modelUsage')
     .selectAll()
     .where((row) => row.and({ subject, day }))

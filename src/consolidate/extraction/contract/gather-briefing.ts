@@ -20,7 +20,7 @@ const MOST_CONTEXT_TURNS = 6;
 /** A run of capitalised words, which may be a name. */
 const NAME = /\p{Lu}[\p{L}\p{M}\d-]*(?: \p{Lu}[\p{L}\p{M}\d-]*){0,3}/gu;
 
-export interface BriefingOptions {
+interface BriefingOptions {
   /** The stored memories that a reply may update or confirm. */
   memories: KnownMemory[];
   /** `short` gives e1, f1 and n1. `stored` gives the store's own ids, for a reply that comes back later. */

@@ -6,7 +6,7 @@ import { looseEnum } from '../../../models/language/loose-enum.js';
 /** The only predicates that may point from one entity to another in a reply. */
 export const NARRATIVE_PREDICATES = ['planned_dinner_with', 'wake_coordination', 'social_exchange_with'];
 
-export const factKinds = [
+const factKinds = [
   'fact',
   'event',
   'preference',
