@@ -163,6 +163,17 @@ describe('a temporal fact', () => {
     expect((await current()).map(({ predicate }) => predicate).sort()).toEqual(['event', 'lives_in']);
   });
 
+  it.each([
+    ['2025-03-14', ['Maya has a recital next Friday (14 March 2025).']],
+    ['2025-03-21', ['Maya has a recital next Friday (21 March 2025).']],
+    ['2025-03-28', []],
+  ])('said on Monday 10 March for "next Friday", and dated %s, gives %j', async (valid_at, expected) => {
+    const { turn, memory } = await modelSubject();
+    const reply = { new_facts: [fact('event', 'Maya has a recital next Friday.', { valid_at })] };
+    await turn('I have a recital next Friday.', reply);
+    expect(await claims(memory)).toEqual(expected);
+  });
+
   it('stands beside earlier ones, and is never updated', async () => {
     const { turn, memory } = await modelSubject();
     await turn('I weigh 61 kg.', weight(61, '2025-03-10'));
@@ -293,6 +304,19 @@ describe('under a registered predicate, values decide what is replaced', () => {
     await turn('I live in Porto.', { new_facts: [HOME] });
     await turn(said, { new_facts: [fact('lives_in', content, { value })] });
     expect((await claims(memory)).sort()).toEqual([content, ...(replaced ? [] : [HOME.content])].sort());
+  });
+
+  it('a fact that tells a tie is stored once, and ends the tie before it', async () => {
+    const { turn, memory } = await modelSubject();
+    const ties = (...relations) => ({ relations: { entities: [], relations } });
+    await turn('I work at Halden Freight.', NO_FACTS, ties(OLD));
+    const reply = { new_facts: [fact('employer', 'Tidewell')] };
+    await turn(
+      "These days I'm at Tidewell.",
+      reply,
+      ties(tie('Tidewell', 'Maya is at Tidewell these days.')),
+    );
+    expect(await claims(memory)).toEqual(["Maya's employer: Tidewell."]);
   });
 
   const tie = (tail, content, ended = false) => ({ head: 'Maya', type: 'works_at', tail, content, ended });

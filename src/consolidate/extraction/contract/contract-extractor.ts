@@ -7,9 +7,10 @@ import { isFirstHand, isMachineOutput, type Passage, wholePassage } from './brie
 import { checkReply, joinExtractions } from './check-reply.js';
 import { Checker } from './checks/checker.js';
 import { gatherBriefing } from './gather-briefing.js';
+import { joinRelations } from './join-relations.js';
 import { extractionPrompt } from './prompt/extraction-prompt.js';
 import { renderBriefing } from './prompt/render-briefing.js';
-import { findRelations, withMentions } from './relations.js';
+import { findRelations } from './relations.js';
 import { relevantMemories } from './relevant-memories.js';
 import { replySchema, requestedReplySchema } from './reply.js';
 import { split, windowsOf } from './windows.js';
@@ -74,5 +75,5 @@ async function readWindow(
 
   const relations = await findRelations(workspace, model, checker, signal);
   const episodes = window.passages.map(({ episode }) => episode);
-  return withMentions(joinExtractions(episodes, [facts, relations]), relations.mentions);
+  return joinRelations(episodes, facts, relations);
 }

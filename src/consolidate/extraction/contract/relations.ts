@@ -156,21 +156,3 @@ function withoutImpliedEndings(candidates: NewCandidate[], { registry }: Briefin
     return !(ended.negated && registry(ended.predicate)?.cardinality === 'one' && candidates.some(succeeds));
   });
 }
-
-/** Gives each candidate the entities that its claim names. */
-export function withMentions(extraction: Extraction, mentions: Mention[]): Extraction {
-  const distinct = [...new Map(mentions.map((mention) => [nameKey(mention.name), mention])).values()];
-  const candidates = extraction.candidates.map((candidate) => {
-    const words = ` ${nameKey(candidate.draft.claim).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
-    const named = distinct.filter(({ name }) => {
-      const key = nameKey(name)
-        .replace(/[^\p{L}\p{N}]+/gu, ' ')
-        .trim();
-      return words.includes(/^[a-z]/.test(key) ? ` ${key} ` : key);
-    });
-    return candidate.draft.mentions
-      ? candidate
-      : { ...candidate, draft: { ...candidate.draft, mentions: named.slice(0, 64) } };
-  });
-  return { ...extraction, candidates };
-}

@@ -6,6 +6,9 @@ import { looseEnum } from '../../../models/language/loose-enum.js';
 /** The only predicates that may point from one entity to another in a reply. */
 export const NARRATIVE_PREDICATES = ['planned_dinner_with', 'wake_coordination', 'social_exchange_with'];
 
+/** Attributes that tell a tie with a plain value. They are accepted, but not asked for. */
+export const TIE_TOLD_BY = new Map([['employer', 'works_at']]);
+
 const factKinds = [
   'fact',
   'event',

@@ -7,9 +7,10 @@ import { findJson } from '../../../models/language/find-json.js';
 import type { Workspace } from '../../../workspace.js';
 import { consolidate } from '../../consolidate.js';
 import { wholePassage } from '../contract/briefing.js';
-import { checkReply, joinExtractions } from '../contract/check-reply.js';
+import { checkReply } from '../contract/check-reply.js';
 import { Checker } from '../contract/checks/checker.js';
-import { findRelationsLocally, withMentions } from '../contract/relations.js';
+import { joinRelations } from '../contract/join-relations.js';
+import { findRelationsLocally } from '../contract/relations.js';
 import { type Reply, replySchema } from '../contract/reply.js';
 import type { Batch } from '../extractor.js';
 import { completeBatch, readBatch } from '../read-batch.js';
@@ -43,10 +44,7 @@ export async function applyReply(
       };
       const passages = new Map(read.episodes.map((episode) => [episode.id, wholePassage(episode)]));
       const relations = await findRelationsLocally(workspace, { ...briefing, passages }, longRunning.signal);
-      const extraction = withMentions(
-        joinExtractions(batch.episodes, [facts, relations]),
-        relations.mentions,
-      );
+      const extraction = joinRelations(batch.episodes, facts, relations);
       await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
     },
   });

@@ -1,5 +1,5 @@
 import type { Draft } from '../../../../memory/statement.js';
-import { DAY_MS, formatInstant, parseInstant } from '../../../../memory/time.js';
+import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../../memory/time.js';
 import { describeDate } from '../../../../operations/local/dates/describe-date.js';
 import { type DateMention, findDates } from '../../../../operations/local/dates/find-dates.js';
 import type { Evidence, Quote } from './evidence.js';
@@ -11,6 +11,7 @@ type Period = Pick<DateMention, 'first' | 'last' | 'precision'>;
 /** The languages other than English whose dates can be read. */
 const LOCALES = ['de', 'es', 'fr', 'it', 'ja', 'nl', 'pt', 'ru', 'sv', 'uk', 'zh'] as const;
 
+const NEXT_OR_LAST_WEEKDAY = /^(?:next|last) \w+day$/i;
 const COUNTED_FROM_NOW = /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|this)\b/i;
 
 /**
@@ -45,7 +46,7 @@ export async function groundTime(
 }
 
 /** A claim outlives the day that "next Friday" was counted from, so such words get their date beside them. */
-export function withDatesSpelledOut({ claim, kind }: Draft, said: string | null): string {
+export function withDatesSpelledOut({ claim, kind, validAt }: Draft, said: string | null): string {
   const [behind, ahead] = [findDates(claim, said, 'past'), findDates(claim, said, 'future')];
   if (kind === 'rule' || behind.some(({ relative }) => !relative)) return claim;
   return behind
@@ -56,6 +57,10 @@ export function withDatesSpelledOut({ claim, kind }: Draft, said: string | null)
     .filter(
       ({ start, end }) => COUNTED_FROM_NOW.test(claim.slice(start, end)) && !/['’]/.test(claim[end] ?? ''),
     )
+    .map((date) => ({
+      ...date,
+      ...otherReading(date, claim, said).find(({ first }) => validAt?.startsWith(first)),
+    }))
     .reduceRight(
       (text, date) => `${text.slice(0, date.end)} (${describeDate(date)})${text.slice(date.end)}`,
       claim,
@@ -72,9 +77,22 @@ function daysMeant(given: string, said: string | null): string[] {
   return [whole.slice(0, 10), ...(zoned ? [formatInstant({ ...instant, offsetMinutes }).slice(0, 10)] : [])];
 }
 
-/** "On Friday" may lie behind or ahead. */
+/** "On Friday" may lie behind or ahead, and people differ by a week on which one is "next Friday". */
 function periodsIn(text: string, said: string | null): Period[] {
-  return [...findDates(text, said, 'past'), ...findDates(text, said, 'future')];
+  const dates = [...findDates(text, said, 'past'), ...findDates(text, said, 'future')];
+  return dates.flatMap((date) => [date, ...otherReading(date, text, said)]);
+}
+
+function otherReading(
+  { start, end, first, precision }: DateMention,
+  text: string,
+  said: string | null,
+): Period[] {
+  if (!said || precision !== 'day' || !NEXT_OR_LAST_WEEKDAY.test(text.slice(start, end))) return [];
+  const distance = (Date.parse(first) - Date.parse(said.slice(0, 10))) / DAY_MS;
+  const shift = Math.sign(distance) * (Math.abs(distance) > 7 ? -7 : 7);
+  const day = toIso(Date.parse(first) + shift * DAY_MS).slice(0, 10);
+  return [{ first: day, last: day, precision }];
 }
 
 /** A week starts on Sunday for some. */
