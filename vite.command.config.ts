@@ -11,7 +11,8 @@ const FOLDER = resolve('dist/cli');
 const AT_START = [
   'cli/run.js',
   'cli/commands/hook.js',
-  'store/open-store.js',
+  'store/open-reader.js',
+  'operations/local/query.js',
   'storage/sqlite/sqlite-dialect.js',
 ];
 

@@ -1,5 +1,8 @@
 #!/usr/bin/env node
-import { run } from './run.js';
+import module from 'node:module';
+
+// Node 22 and later can keep compiled code between runs, which spares each hook that work.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 // A reader such as `head` may close the pipe once it has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -7,4 +10,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(0);
 });
 
+const { run } = await import('./run.js');
 process.exitCode = await run(process.argv.slice(2));

@@ -2,19 +2,19 @@ import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option } from 'commander';
-import { Bookmarks, hookFolder, isBehind } from '../../integrations/hooks/bookmarks.js';
+import { type Bookmark, Bookmarks, hookFolder, isBehind } from '../../integrations/hooks/bookmarks.js';
 import { hookContext } from '../../integrations/hooks/hook-context.js';
 import { HOOK_TIMEOUTS, type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
 import { impatiently } from '../../integrations/hooks/impatiently.js';
 import { WorkerLock } from '../../integrations/hooks/worker-lock.js';
 import { repositoryScope } from '../../integrations/repository-scope.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import type { Store } from '../../store/open-store.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
+import { toStoreOptions } from '../settings.js';
 
 /** Context that is given up on is lost, while the worker makes up for a capture. */
-const PATIENCE_MS = { event: 3_000, context: 1_500, capture: 500 };
+const PATIENCE_MS = { event: 3_000, context: 1_500, embedder: 6_000, capture: 500 };
 
 interface Flags {
   vectors?: boolean;
@@ -64,43 +64,50 @@ async function handle(cli: Cli, event: HookEvent, { vectors }: Flags): Promise<v
       speaker,
     });
 
-  /** A hook calls no language model, and downloads nothing. */
-  async function withQuickStore<Result>(
-    patienceMs: number,
-    use: (store: Store) => Promise<Result>,
-  ): Promise<Result> {
-    await import('../../store/open-store.js');
-    const bare = { model: undefined, card: undefined, decider: undefined, reranker: false, download: false };
-    const options = vectors ? bare : { ...bare, embedder: false as const };
-    return impatiently(vectors ? patienceMs * 4 : patienceMs, () => cli.withStore(use, options));
-  }
-
+  // The host may end a closing session's hooks at any moment, so there the worker starts first.
+  if (name === 'SessionEnd') startWorker(folder);
   try {
-    if (name === 'SessionStart' || name === 'UserPromptSubmit') {
-      const additionalContext = await withQuickStore(PATIENCE_MS.context, (store) =>
-        hookContext(store.subject(subject, { scope, speaker }), event),
-      );
-      if (additionalContext !== '')
-        process.stdout.write(
-          `${JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext } })}\n`,
-        );
-    } else if (bookmark && isBehind(bookmark)) {
-      // The host may end a closing session's hooks at any moment.
-      if (name === 'SessionEnd') startWorker(folder);
-      const { capture } = await import('../../integrations/hooks/capture.js');
-      await withQuickStore(PATIENCE_MS.capture, (store) => capture(store, bookmarks, bookmark));
-    }
+    if (name === 'SessionStart' || name === 'UserPromptSubmit')
+      await giveContext(cli, event, { scope, vectors });
+    else if (bookmark && isBehind(bookmark)) await captureNow(cli, bookmarks, bookmark);
   } finally {
-    if (name !== 'UserPromptSubmit') startWorker(folder);
+    if (name !== 'UserPromptSubmit' && name !== 'SessionEnd') startWorker(folder);
   }
 }
 
-let hasStartedWorker = false;
+async function giveContext(
+  cli: Cli,
+  event: HookEvent,
+  { scope, vectors }: { scope?: string; vectors?: boolean },
+): Promise<void> {
+  const { openReader } = await import('../../store/open-reader.js');
+  const options = { ...toStoreOptions(cli.settings), ...(!vectors && { embedder: false as const }) };
+  const additionalContext = await impatiently(
+    vectors ? PATIENCE_MS.embedder : PATIENCE_MS.context,
+    async () => {
+      const reader = await openReader(options, { subject: cli.subject, scope });
+      return hookContext(reader, event).finally(reader.close);
+    },
+  );
+  const hookSpecificOutput = { hookEventName: event.hook_event_name, additionalContext };
+  if (additionalContext !== '') process.stdout.write(`${JSON.stringify({ hookSpecificOutput })}\n`);
+}
+
+/** Storing messages needs no model, so a model's bad settings can't stand in its way. */
+async function captureNow(cli: Cli, bookmarks: Bookmarks, bookmark: Bookmark): Promise<void> {
+  const [{ capture }] = await Promise.all([
+    import('../../integrations/hooks/capture.js'),
+    import('../../store/open-store.js'),
+  ]);
+  const withoutModels = { model: undefined, card: undefined, decider: undefined, embedder: false } as const;
+  await impatiently(PATIENCE_MS.capture, () =>
+    cli.withStore((store) => capture(store, bookmarks, bookmark), withoutModels),
+  );
+}
 
 /** Runs this same command again, with the same settings, detached from the host. */
 function startWorker(folder: string): void {
-  if (hasStartedWorker || new WorkerLock(folder).isHeld) return;
-  hasStartedWorker = true;
+  if (new WorkerLock(folder).isHeld) return;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const args = [...process.argv.slice(1), '--worker'];
   spawn(process.execPath, args, { detached: true, stdio: 'ignore', windowsHide: true })

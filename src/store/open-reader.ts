@@ -1,0 +1,48 @@
+import { nameSchema } from '../memory/episode.js';
+import { parseInput } from '../memory/parse-input.js';
+import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import { openEncoders } from '../models/open-encoders.js';
+import { openEngine } from '../operations/open-engine.js';
+import { openStorage } from '../storage/storage.js';
+import { CallGate } from './call-gate.js';
+import { defaultDatabase } from './default-database.js';
+import { type RecallMethods, recallMethods } from './recall-methods.js';
+import type { StoreOptions } from './store-options.js';
+
+export interface Reader extends RecallMethods {
+  close(): Promise<void>;
+}
+
+/**
+ * One subject's `recall` and `context` and nothing else, for a process that lives for one search: the rest of the
+ * store takes longer to load than that. It calls no language model, reranks nothing and downloads nothing.
+ */
+export async function openReader(
+  options: StoreOptions,
+  { subject, scope = GLOBAL_SCOPE }: { subject: string; scope?: string },
+): Promise<Reader> {
+  const { database = defaultDatabase(), language, clock = () => new Date() } = options;
+  const names = {
+    subject: parseInput(nameSchema, subject, 'subject'),
+    scope: parseInput(nameSchema, scope, 'scope'),
+  };
+  const encoders = openEncoders({ ...options, reranker: false, download: false });
+  const engine = await openEngine({}, encoders);
+  const storage = await openStorage(database);
+  const gate = new CallGate(storage.dialect);
+  const methods = recallMethods({
+    ...names,
+    storage,
+    database: storage.database,
+    clock,
+    encoders,
+    engine,
+    settings: { language, decider: 'policy' },
+    writer: 'agent',
+    sharePersonal: false,
+  });
+  return {
+    ...gate.guard(methods),
+    close: () => gate.close().then(async () => void (await Promise.all([encoders.close(), storage.close()]))),
+  };
+}
