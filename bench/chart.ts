@@ -4,7 +4,7 @@ import { readJson } from './data/chat.js';
 import type { Benchmark } from './shared/benchmark.js';
 
 const SAVED = fileURLToPath(new URL('../.cache/bench/recall.json', import.meta.url));
-const CHART = fileURLToPath(new URL('../docs/recall.svg', import.meta.url));
+const CHART = fileURLToPath(new URL('../docs/images/recall.svg', import.meta.url));
 
 const [WIDTH, BAR_LEFT, FULL_BAR, ROW] = [720, 270, 400, 26];
 
@@ -15,7 +15,7 @@ interface Panel {
 }
 
 export default {
-  summary: 'Draws docs/recall.svg from the figures that the recall benchmark saved',
+  summary: 'Draws docs/images/recall.svg from the figures that the recall benchmark saved',
   flags: { from: { value: 'FILE', help: 'The saved figures (.cache/bench/recall.json)' } },
   async run(settings) {
     const from = settings.text('from') ?? SAVED;
