@@ -53,3 +53,12 @@ export function byRegistry(
     [earlier, later].some(({ cardinality }) => cardinality !== undefined) && SEEDED_ONE.has(predicate.name);
   return verdict === 'consistent' && !wasRead ? 'supersedes' : verdict;
 }
+
+/** A dated event repeats neither an event of another day nor a standing fact, however alike their words. */
+export function isAnotherOccasion(a: Statement, b: Statement): boolean {
+  const [first, second] = [a, b].map(({ kind, validAt }) =>
+    kind === 'event' ? validAt?.slice(0, 10) : undefined,
+  );
+  if (first && second) return first !== second && a.precision === b.precision;
+  return Boolean(first ?? second) && (a.kind !== 'event' || b.kind !== 'event');
+}

@@ -11,7 +11,7 @@ import type { Statement } from '../../memory/statement.js';
 import { toIso, toMs } from '../../memory/time.js';
 import type { Item } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
-import { byRegistry, underMainNames, type Verdict } from './attribute-rules.js';
+import { byRegistry, isAnotherOccasion, underMainNames, type Verdict } from './attribute-rules.js';
 import { shortlist } from './shortlist.js';
 
 /** A task-card model is asked about the likeliest few only, since each pair costs a call. */
@@ -74,6 +74,8 @@ async function compare(
     comparing.registry(predicate)?.temporal === true;
   const observed = isObservation(draft) || isObservation(head.statement);
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
+  const mayRepeat = !isAnotherOccasion(draft, head.statement);
+  if (row.claimKey === claimKeyOf(draft.claim) && !mayRepeat) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim)) return row.stale ? 'consistent' : 'duplicate';
   // That someone moved is no record of where they live: only the attribute can be updated later.
   if (observed && comparing.registry(draft.predicate)?.cardinality === 'one') return 'consistent';
@@ -96,7 +98,7 @@ async function compare(
 
   for (const pair of pairs) {
     const verdict = await judge(workspace, pair, comparing);
-    if (verdict === 'duplicate' || (verdict !== 'consistent' && !observed)) return verdict;
+    if (verdict === 'duplicate' ? mayRepeat : verdict !== 'consistent' && !observed) return verdict;
   }
   return 'consistent';
 }

@@ -34,8 +34,8 @@ export const extract: LocalOperation<'extract'> = async ({ turns }, { encoders, 
   });
   const lasting = await judgeLasting(
     read.map(({ frame }) => frame),
-    encoders,
-    signal,
+    conversation.amongPeople,
+    { encoders, signal },
   );
   const memories = read
     .flatMap((claim, at) => {

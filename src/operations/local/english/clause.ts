@@ -54,7 +54,14 @@ export function tenseOf(clause: Clause): 'past' | 'perfect' | 'present' | 'futur
   )
     return 'future';
   if (says(finite, 'have has') && finite !== main) return says(main, 'got') ? 'present' : 'perfect';
-  if (UNCHANGING_VERBS.has(finite.word) && tokensOf(clause).some((token) => is(token, 'DATE'))) return 'past';
+  // "She put" would be "she puts" in the present.
+  const head = clause.subject.at(-1);
+  const isSingular = is(head, 'NOUN', 'NAME') && !isPlural(head?.word ?? '');
+  if (
+    UNCHANGING_VERBS.has(finite.word) &&
+    (isSingular || tokensOf(clause).some((token) => is(token, 'DATE')))
+  )
+    return 'past';
   return formOf(finite.word) === 'past' ? 'past' : 'present';
 }
 

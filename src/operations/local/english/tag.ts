@@ -47,8 +47,12 @@ function tagBySpelling({ text, word, tag }: Token, index: number, tokens: Token[
   if (shouted) return text.length <= 3 && !canBe(word, 'VERB') && word !== 'ok' ? 'NAME' : undefined;
   if (!opens) return 'NAME';
   const next = tokens[index + 1];
+  const isSomeones =
+    says(next, 'is') &&
+    says(tokens[index + 2], `my our ${OWNER}`) &&
+    tokens.slice(index + 3, index + 6).some((later) => RELATIONS.has(later.word));
   if (
-    HUMAN_VERBS.has(next?.word ?? '') &&
+    (isSomeones || HUMAN_VERBS.has(next?.word ?? '')) &&
     !WORK.has(word) &&
     !SMALL_TALK.has(word) &&
     !/(?:ly|ing)$/.test(word)

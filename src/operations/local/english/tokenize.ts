@@ -1,5 +1,6 @@
 import { findDates } from '../dates/find-dates.js';
 import { ABBREVIATIONS, SPELLINGS } from '../vocabulary/grammar.js';
+import { isKnown } from './lexicon.js';
 import type { Tag, Token } from './token.js';
 
 export interface Source {
@@ -12,10 +13,11 @@ export interface Source {
 
 const PIECE = new RegExp(
   [
-    /(?<code>`[^`\n]{1,300}`|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
+    /(?<code>`[^`\n]{1,300}`|[\w.]{0,60}<\/?[A-Za-z][^<>\n]{0,80}>+|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
     /(?<quote>["“][^"“”]{1,800}["”]|(?<![\p{L}\d])['‘](?=\p{L})(?:[^'‘’\n]|['’](?=\p{L})){1,300}['’](?![\p{L}\d]))/u,
-    /(?<chunk>(?:[$£€¥#@~+]|--?(?=[a-z])|\.{0,2}\/|\*?\.(?=[a-z]))*[\p{L}\d_](?:[\p{L}\p{M}\d_%+#/\\]|[-.:@=&*'’~]{1,2}(?<!\.\.|--)(?=[\p{L}\d_/*.])(?!\.\.|\.(?:\s|$))|,(?=\d{3}\b))*(?:(?<=s)['’](?= \p{L}))?)/u,
+    /(?<chunk>(?:[$£€¥#@~+]|--?(?=[a-z])|\.{0,2}\/|\*?\.(?=[a-z]))*[\p{L}\d_](?:[\p{L}\p{M}\d_%+#/\\]|[-.:@=&*'’~]{1,2}(?<!\.\.|--)(?=[\p{L}\d_/*.])(?!\.\.|\.(?:\s|$))|,(?=\d{3}\b)|`(?=(?:[mstd]|re|ve|ll)\b))*(?:(?<=s)['’](?= \p{L}))?)/u,
     /(?<mark>\.{2,}|[!?]+|[-–—]+>?|[.,;:()…&=%$£€])/,
+    /(?<sign>[<>]=?|[≤≥±×+*/|^])(?= ?[\d$£€.]| \w)/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -31,7 +33,8 @@ const SOME_DAY = '2000-06-15';
 
 /** The words that a chunk stands for: "I'm" is "I" and "am". */
 function spellOut(chunk: string): string[] {
-  const plain = chunk.replaceAll('’', "'");
+  const plain = chunk.replace(/[’`]/g, "'");
+  if (/^[a-z]{2,}in$/.test(plain) && !isKnown(plain) && isKnown(`${plain}g`)) return [`${plain}g`];
   const spelled =
     /^[A-Z]{1,3}$/.test(plain) && plain !== 'IM' ? undefined : SPELLINGS.get(plain.toLowerCase());
   if (spelled) return spelled.split(' ');
@@ -55,7 +58,7 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
       tokens.push({ text: written, word: written.toLowerCase(), tag, glued, place, dates });
     };
     const glued = tokens.at(-1)?.place?.end === offset + start;
-    const { code, quote, chunk } = match.groups ?? {};
+    const { code, quote, chunk, sign } = match.groups ?? {};
     const date = ahead.get(start) ?? phrases.get(start);
 
     // In "tokens last 30 days", "last" is the verb.
@@ -74,7 +77,7 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
         known ? { past: phrases.get(start), future: date } : undefined,
       );
     } else if (chunk === undefined) {
-      add(match[0], code ? 'CODE' : quote ? 'QUOTE' : 'PUNCT', glued);
+      add(match[0], code ? 'CODE' : quote ? 'QUOTE' : sign ? 'PREP' : 'PUNCT', glued);
     } else if (text[pieces.lastIndex] === '.' && isAbbreviation(chunk, tokens.at(-1))) {
       pieces.lastIndex++;
       add(`${chunk}.`, 'NOUN', glued);

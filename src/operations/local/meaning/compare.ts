@@ -269,6 +269,11 @@ export function compareFrames(a: Frame, b: Frame, telling: Telling): Comparison 
       return { verdict: 'consistent', why: 'The negation is about something else.' };
     return { verdict: b.hedged ? 'contradicts' : 'supersedes', why: 'One denies what the other affirms.' };
   }
+  if (a.deniesInside !== b.deniesInside && nested(a.terms, b.terms)) {
+    return same(a.terms, b.terms)
+      ? { verdict: 'supersedes', why: 'One denies what the other affirms.' }
+      : { verdict: 'consistent', why: 'The negation is about something else.' };
+  }
   if (
     same(a.terms, b.terms) &&
     a.terms.length > 0 &&

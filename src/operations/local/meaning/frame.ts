@@ -39,6 +39,9 @@ export interface Frame {
   /** A state holds now; an event is over; a plan or a wish has not come about. */
   time: 'state' | 'event' | 'plan';
   negated: boolean;
+  /** It has a "not" that isn't its main verb's. */
+  deniesInside: boolean;
+
   /** It says that something held and no longer does. */
   ended: boolean;
   /** The thing that it ends, without the circumstances. */
@@ -270,6 +273,9 @@ function analyse(claim: string, speakers: string[]): Frame {
     transition: changed,
     time,
     negated,
+    deniesInside: [...clause.lead, ...subject, ...rest, ...others.flat()].some(
+      (token) => is(token, 'NOT') && !denials.includes(token),
+    ),
     ended,
     object: termsOf(ending?.slice(0, endOfNounPhrase(ending)) ?? []),
     attitude: Boolean(attitude),

@@ -50,7 +50,7 @@ function termsOfToken(token: Token): string[] {
       : word === 'project'
         ? []
         : [text === 'Go' ? 'golang' : conceptOf(word)];
-  if (says(token, 'without before after')) return [word];
+  if (says(token, 'without before after < > <= >= ≤ ≥')) return [word];
   if (is(token, 'ADV', 'AUX', 'PREP')) return SYNONYMS.has(word) ? [conceptOf(word)] : [];
   if (!is(token, 'NOUN', 'VERB', 'ADJ')) return [];
   const parts = SYNONYMS.has(word) ? [word] : word.split('-');

@@ -44,7 +44,10 @@ function apposed({ before, phrase, after }: Owned): Clause | undefined {
       name.length > 0 &&
       !is(name[0], 'QUOTE') &&
       (!next || is(next, 'PUNCT') || isCompanion(head) || says(after[0], '(') || says(phrase[1], 'new')) &&
-      (!says(next, 'and') || !isCompanion(head)) &&
+      !(
+        isCompanion(head) &&
+        after.slice(from + name.length, from + name.length + 2).some((token) => says(token, 'and'))
+      ) &&
       !isSeveral(head)
     )
       return compose(phrase, verb, name);

@@ -54,6 +54,15 @@ function isWellFormed(clause: Clause): boolean {
   if (!finite || hasStrayVerb(clause) || is(rest.at(-1), 'POSS', 'SUB') || says(rest.at(-1), 'a an the'))
     return false;
   if (subject.length === 0) return true;
+  // In "we last talked", and after a misspelled "should", the real verb comes next.
+  const main = verbs.at(-1) as Token;
+  const precedesVerb =
+    is(main, 'VERB') &&
+    is(rest[0], 'VERB') &&
+    formOf(main.word) === 'base' &&
+    formOf(rest[0]?.word ?? '') !== 'ing';
+  if (precedesVerb && !says(main, 'help go get feel stay keep like love prefer hate enjoy eat use buy drink'))
+    return false;
   const isApposed =
     subject.filter((token) => is(token, 'PUNCT')).length % 2 === 0 ||
     subject.some((token) => is(token, 'CONJ'));

@@ -4,6 +4,7 @@ import { canBe } from '../english/lexicon.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, says, supplied, type Token, until, wording } from '../english/token.js';
 import { BELONGINGS, HEALTH, OCCUPATIONS, TRAITS, WORK } from '../vocabulary/nouns.js';
+import { HUMAN_VERBS } from '../vocabulary/verbs.js';
 import { compose } from './compose.js';
 import type { Utterance } from './split-clauses.js';
 
@@ -31,22 +32,38 @@ function withSubject(
     return compose('I am', trait);
   }
   // In "growing up on a farm taught me", the first verb is part of the subject.
-  const opens = until(clause.rest, (token) => is(token, 'SUB', 'WH') || says(token, 'i we that and'));
+  const opens = until(clause.rest, (token) => is(token, 'SUB') || says(token, 'i we and'));
   if (
     form === 'ing' &&
     clause.rest
       .slice(0, opens)
-      .some((token, index) => is(token, 'VERB', 'AUX') && formOf(token.word) === 'third' && index > 0)
+      .some(
+        (token, index, rest) =>
+          index > 0 &&
+          !says(rest[index - 1], 'who that which it he she') &&
+          (says(token, 'would can sounds seems feels') ||
+            (is(token, 'VERB', 'AUX') && formOf(token.word) === 'third')),
+      )
+  )
+    return undefined;
+  // "Just like the manual says", "based on a true story" and ", priced at $25" describe something else.
+  const describes =
+    is(clause.rest[0], 'PREP') && !says(clause.rest[0], 'to in') && /^(?:past|participle)$/.test(form);
+  if (
+    says(finite, 'like')
+      ? !says(clause.verbs[0], 'really still do')
+      : describes &&
+        (says(finite, 'based')
+          ? says(clause.rest[0], 'on')
+          : /^[,(–—-]$/.test(opening[0] ?? '') && !is(clause.rest[1], 'NAME'))
   )
     return undefined;
   const joined = opening.some((word) => word === 'and' || word === 'but' || word === ',');
   const shared =
-    previous &&
-    (joined || (form === 'third' && !is(finite, 'AUX'))) &&
-    !says(previous.subject[0], 'it that this there');
+    previous && (joined || HUMAN_VERBS.has(finite.word)) && !says(previous.subject[0], 'it that this there');
   // "Lives in Leeds" can't be about the speaker, so it is about whoever was last mentioned.
   const other =
-    form === 'third' && !is(finite, 'AUX')
+    form === 'third' && HUMAN_VERBS.has(finite.word)
       ? shared && !says(previous.subject[0], 'i we')
         ? undefined
         : person
@@ -87,7 +104,7 @@ function withVerb(written: Token[]): Clause | undefined {
   const tokens = written.map((token, index) =>
     index === 0 && !is(token, 'NAME', 'CODE') ? { ...token, text: token.word } : token,
   );
-  const colon = until(tokens, (token) => says(token, ': ='));
+  const colon = until(tokens, (token) => says(token, ':'));
   const value = tokens.slice(colon + 1);
   const isValue = value.length <= 6 && value.some((token) => isNameLike(token) || is(token, 'NUM', 'DATE'));
   const label = endOfNounPhrase(tokens);

@@ -65,7 +65,8 @@ export class Conversation {
   readonly skipped = new Set<'foreign' | 'long'>();
   private readonly referents = new Map<string, Referents>();
   private readonly lastKept = new Map<string, Clause>();
-  private readonly amongPeople: boolean;
+  /** Two or more people are talking, and no assistant. */
+  readonly amongPeople: boolean;
   private readonly present: ReadonlySet<string>;
   private inFiction = false;
   private atWork = false;
@@ -163,8 +164,12 @@ export class Conversation {
       const readings = (whole ? shortenings(whole) : []).flatMap(
         (reading) => resolveReferences(reading, referents) ?? [],
       );
+      // "I think that will help" is a reply, and no plan.
+      const predicts =
+        utterance.hedged &&
+        readings.some((reading) => tenseOf(reading) === 'future' && !says(reading.subject[0], 'i we'));
       const kept =
-        readings.find((reading) => isWorthKeeping(reading, setting)) ??
+        readings.find((reading) => !predicts && isWorthKeeping(reading, setting)) ??
         announced(utterance, referents, setting.cues);
       const clause = kept ?? readings[0];
       const asides = asidesOf(said).map((aside) =>

@@ -10,9 +10,9 @@ import { LASTING_MODEL as model } from './lasting-model.js';
 
 /**
  * A claim is dropped under this chance of being worth keeping. A short statement of how things stand gets the
- * benefit of the doubt, since facts are mostly told that way.
+ * benefit of the doubt, since facts are mostly told that way; less of it between people, who say so much else.
  */
-const MIN_CHANCE = { plain: 0.12, other: 0.55 };
+const MIN_CHANCE = { plain: 0.12, plainInChat: 0.35, other: 0.55 };
 const MOST_PLAIN_TERMS = 6;
 
 /** A claim as the judge sees it. Whoever spoke is "the user", so that a name sways nothing. */
@@ -73,8 +73,8 @@ function isEssential({ slots, tokens, ended, transition, clause, decided, change
  */
 export async function judgeLasting(
   frames: Frame[],
-  encoders: Encoders,
-  signal?: AbortSignal,
+  amongPeople: boolean,
+  { encoders, signal }: { encoders: Encoders; signal?: AbortSignal },
 ): Promise<boolean[]> {
   const doubtful = frames.filter((frame) => !isEssential(frame));
   const embedder = doubtful.length > 0 ? (await encoders.embedder({ signal })).model : undefined;
@@ -84,7 +84,10 @@ export async function judgeLasting(
   const dropped = doubtful.filter((frame, index) => {
     const inputs = [...(embeddings[index]?.vector ?? []), ...traitsOf(frame)];
     const odds = inputs.reduce((sum, input, at) => sum + input * (model.weights[at] ?? 0), model.bias);
-    return 1 / (1 + Math.exp(-odds)) < MIN_CHANCE[isPlain(frame) ? 'plain' : 'other'];
+    return (
+      1 / (1 + Math.exp(-odds)) <
+      MIN_CHANCE[isPlain(frame) ? (amongPeople ? 'plainInChat' : 'plain') : 'other']
+    );
   });
   return frames.map((frame) => !dropped.includes(frame));
 }

@@ -1,4 +1,4 @@
-import { type Clause, parseClause, tenseOf, tokensOf, verbOf } from '../english/clause.js';
+import { type Clause, isProgressive, parseClause, tenseOf, tokensOf, verbOf } from '../english/clause.js';
 import { isPlural, participleOf, singular } from '../english/inflect.js';
 import { endOfNounPhrase, headOf, isCompanion, isNameLike, nounPhrases } from '../english/noun-phrase.js';
 import { is, isNominal, says, supplied, type Token, until } from '../english/token.js';
@@ -59,7 +59,8 @@ function isThing(phrase: Token[]): boolean {
 
 function thingsIn({ subject, rest }: Clause): Token[][] {
   const phrases = nounPhrases(rest).filter(isThing);
-  if (isThing(subject) && endOfNounPhrase(subject) > 0) return [subject];
+  if (isThing(subject) && endOfNounPhrase(subject) > 0)
+    return subject.some((token) => is(token, 'PRON')) ? [] : [subject];
   const owned = phrases.filter((phrase) => says(phrase[0], 'my our'));
   // What is asked for is seldom what the asker goes on to describe.
   if (subject.length === 0 || is(subject[0], 'WH'))
@@ -115,6 +116,27 @@ function antecedentOf(pronoun: Token, { people, things }: Referents): Token[] | 
   const thing = things.find((phrase) => isSeveral(phrase) === says(pronoun, 'they them their'));
   if (thing || things.length > 0 || !says(pronoun, 'it its')) return thing;
   return people.at(-1)?.some(({ word }) => PETS.has(word)) ? people.at(-1) : undefined;
+}
+
+/**
+ * "It" is as often the whole situation as the last thing named. So it is resolved only where something
+ * definite is said of it: not in "it's so tranquil", "I'll make it" or "loving it".
+ */
+function mayBeResolved(clause: Clause, pronoun: Token): boolean {
+  const isDefinite = (token: Token): boolean => isNameLike(token) || is(token, 'NUM', 'DATE', 'PREP', 'NOUN');
+  if (clause.subject.includes(pronoun)) {
+    const [first] = clause.rest.filter((token) => !is(token, 'ADV', 'DET'));
+    return (
+      verbOf(clause) !== 'be' ||
+      (clause.rest.some(isDefinite) && !says(first, 'like') && !SMALL_TALK.has(first?.word ?? '')) ||
+      clause.rest.some((token) => isNameLike(token) || is(token, 'NUM'))
+    );
+  }
+  return (
+    !isProgressive(clause) &&
+    !/^(?:make|do|get|go|figure|try|mean|know)$/.test(verbOf(clause)) &&
+    !says(clause.rest[clause.rest.indexOf(pronoun) + 1], 'all')
+  );
 }
 
 function mayStandFor(pronoun: Token, earlier: Token): boolean {
@@ -213,10 +235,14 @@ export function resolveReferences(clause: Clause, referents: Referents): Clause 
       // A verb's object is never its subject, or it would be "itself".
       const isObject = token === clause.rest[0] && is(token, 'PRON');
       const inside = !isObject && mentioned.some((earlier) => mayStandFor(token, earlier));
-      if (points || is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE')) mentioned.push(token);
+      if (points || (is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE') && !SMALL_TALK.has(singular(token.word))))
+        mentioned.push(token);
       if (!points || inside) return [token];
       const antecedent = antecedentOf(token, referents);
-      failed ||= !antecedent || (isObject && antecedent.at(-1)?.word === subject.at(-1)?.word);
+      failed ||=
+        !antecedent ||
+        (says(token, 'it they them') && !mayBeResolved(clause, token)) ||
+        (isObject && antecedent.at(-1)?.word === subject.at(-1)?.word);
       const words = (antecedent ?? []).map((word, index) => (index === 0 ? { ...word, glued: false } : word));
       // The pronoun's own place stays among the claim's sources.
       return is(token, 'POSS') ? [...words, { ...supplied("'s", 'OF'), place: token.place }] : words;

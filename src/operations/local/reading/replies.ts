@@ -136,7 +136,7 @@ function fill({ asks, about, body }: Question, answer: Token[]): Clause | undefi
           : undefined;
       const kind = about.slice(says(about[1], 'of') ? 2 : 0);
       if (says(kind[0], 'time day')) return joined(says(kind[0], 'time') ? 'at' : 'on');
-      const explains = kind.length > 0 && (verb === 'use' || verb === 'be');
+      const explains = kind.length > 0 && (verb === 'use' || (verb === 'be' && !is(bare[0], 'DET')));
       return explains
         ? compose(body, bare, says(clause.subject[0], 'i') ? 'as my' : 'as the', kind)
         : intoObject(bare);

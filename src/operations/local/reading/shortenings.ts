@@ -8,7 +8,9 @@ function withoutOffer({ subject, rest }: Clause): Token[] {
     rest,
     (token, index) => index > 0 && says(token, 'if case') && says(rest[index + 1], 'you that it'),
   );
-  return trimPunctuation(rest.slice(0, says(rest[offer], 'case') ? offer - 1 : offer));
+  return offer === rest.length
+    ? rest
+    : trimPunctuation(rest.slice(0, says(rest[offer], 'case') ? offer - 1 : offer));
 }
 
 /**

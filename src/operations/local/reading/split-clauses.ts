@@ -126,7 +126,11 @@ function continues(next: Utterance, previous: Utterance): boolean {
     const isSubject =
       (endOfNounPhrase(before) > 0 &&
         before.length <= 7 &&
-        !(next.opening[0] === 'and' && next.clause.subject.length > 0 && before.length > 3)) ||
+        !(
+          next.opening[0] === 'and' &&
+          next.clause.subject.length > 0 &&
+          (before.length > 3 || endOfNounPhrase(before) < before.length)
+        )) ||
       says(before[0], 'me');
     const apposed = next.mood === 'fragment' || (next.mood === 'ellipsis' && says(before[0], 'my our the'));
     return (
@@ -184,7 +188,10 @@ export function splitClauses(sentence: Token[]): Utterance[] {
     }
     const asks = says(piece.at(-1), '?') && (next.mood !== 'fragment' || !says(piece[0], 'and'));
     if (asks && previous?.mood !== 'condition') next.mood = 'question';
-    if (previous && !asks && continues(next, previous)) {
+    // In ", and with that in mind, ..." the phrase opens the next clause.
+    const opensNext =
+      skipped.includes(',') && says(piece[0], 'and') && is(piece[1], 'PREP') && next.mood === 'fragment';
+    if (previous && !asks && !opensNext && continues(next, previous)) {
       open = [...open, ...piece];
       const whole = utter(open, true) ?? previous;
       utterances[utterances.length - 1] = {

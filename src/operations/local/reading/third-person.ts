@@ -61,7 +61,7 @@ function fixDates(clause: Clause, tokens: Token[]): Token[] {
     if (!drifts && !isReport && !isWeekday) return [token];
     const governed =
       clause.subject.some(({ place }) => place === token.place) ||
-      (is(previous, 'PREP') && !says(previous, 'over on at in')) ||
+      (is(previous, 'PREP') && !says(previous, 'over on at in down along')) ||
       is(previous, 'DET', 'POSS') ||
       is(next, 'OF');
     if (says(previous, 'over on at in')) Object.assign(previous as Token, { text: '' });
@@ -118,7 +118,8 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
   for (const [index, token] of tokens.entries()) {
     const inPair =
       (says(tokens[index - 1], 'and') && index < subject.length) || (index === 0 && says(tokens[1], 'and'));
-    if (says(token, 'you your') && !isCommand) {
+    if (is(token, 'QUOTE')) token.text = token.text.replace(/[,.](?=.$)/, '');
+    else if (says(token, 'you your') && !isCommand) {
       token.text = is(token, 'POSS') ? "the assistant's" : 'the assistant';
       if (!is(tokens[index - 1], 'VERB', 'PREP') && says(token, 'you')) agree(tokens, index, true);
     } else if (says(token, 'can') && says(tokens[index + 1], 'not')) {

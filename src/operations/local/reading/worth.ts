@@ -13,7 +13,7 @@ import { is, isNominal, says, type Token, wording } from '../english/token.js';
 import { LIGHT_VERBS, LIGHT_WORDS, UNDECIDED } from '../vocabulary/concepts.js';
 import { type Cue, PASSING_STATES, ROUTINE, SMALL_TALK, STANDING } from '../vocabulary/discourse.js';
 import { FIRST_PERSON, SECOND_PERSON } from '../vocabulary/grammar.js';
-import { HEALTH, ON_SCREEN, WORK } from '../vocabulary/nouns.js';
+import { BELONGINGS, HEALTH, ON_SCREEN, WORK } from '../vocabulary/nouns.js';
 import {
   ACTIVITIES,
   CONVERSATIONAL_VERBS,
@@ -177,7 +177,8 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
       verbs.some((token) => says(token, 'rather prefer')) ||
       (/^(?:like|love)$/.test(verb) && isLastingWish(clause, setting))
     );
-  if (modal === 'could' || (modal === 'should' && says(clause.subject[0], 'i'))) return false;
+  const isMusing = modal === 'can' && tokensOf(clause).some((token) => says(token, 'maybe perhaps'));
+  if (isMusing || modal === 'could' || (modal === 'should' && says(clause.subject[0], 'i'))) return false;
   if (modal && /^(?:will|might|may|should)$/.test(modal))
     return (
       specific || STANDING.test(wording(tokensOf(clause))) || (setting.amongPeople && !TASK_VERBS.has(verb))
@@ -193,6 +194,7 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
     verb === 'be' || verb === 'get'
       ? rest.find((token) => !is(token, 'ADV', 'NOT', 'DET') && !says(token, 'bit little'))
       : verbs.at(-1);
+  if (says(state, 'afraid') && is(rest[rest.indexOf(state as Token) + 1], 'PRON')) return false;
   if (PASSING_STATES.has(state?.word ?? ''))
     return specific && rest.length > 3 && !says(state, 'sure curious sorry glad confused');
   if (
@@ -255,10 +257,13 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     !tokens.some((token) => is(token, 'DATE'))
   )
     return false;
-  if (owned) return !ON_SCREEN.has(headOf(subject) ?? '') || isSpecific(rest);
+  if (owned)
+    return !ON_SCREEN.has(headOf(subject) ?? '') || BELONGINGS.has(headOf(subject) ?? '') || isSpecific(rest);
   const isNamed =
     subject.filter((token) => is(token, 'NOUN', 'NAME', 'CODE', 'ADJ')).length > 1 &&
     (obliges || isSpecific(rest));
+  if (modalOf(clause) === 'should' && ON_SCREEN.has(headOf(subject) ?? '') && says(subject[0], 'the'))
+    return false;
   if (ON_SCREEN.has(headOf(subject) ?? '') && !isPlural(subject.at(-1)?.word ?? '') && !isNamed) return false;
   const mentionsSpeaker = tokens.some((token) => FIRST_PERSON.has(token.word));
   if (
@@ -286,7 +291,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
 export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   const tokens = tokensOf(clause);
   const { subject, verbs, rest } = clause;
-  if (!isClear(clause)) return false;
+  if (!isClear(clause) || (subject.length > 0 && verbOf(clause) === 'let')) return false;
   if (setting.amongPeople && tokens.some(({ word }) => SECOND_PERSON.has(word))) return false;
   if (subject.length === 0)
     return (
@@ -317,7 +322,7 @@ export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   if (says(subject[0], 'you')) return isPermission(clause, setting);
   if (
     tokens.some(({ word }) => SECOND_PERSON.has(word)) &&
-    !STANDING.test(wording(tokens)) &&
+    !(STANDING.test(wording(tokens)) && tenseOf(clause) !== 'past') &&
     !/^(?:prefer|like|hate|love)$/.test(verbOf(clause))
   )
     return false;

@@ -36,7 +36,7 @@ export const CUES = {
     /\b(?:typo|correction|i meant|misspoke|mistyped|miscounted|misread|misremembered|scratch that|make that|my bad|my mistake|oops|whoops|wait ,? ?no|no ,? ?wait|hang on|changed my mind|change of plans?|(?:i|that) (?:\w+ ){1,4}wrong|ignore (?:that|what i said)|should (?:be|have said))\b/,
   decision: /\b(?:decided|decision|settled|we (?:have )?agreed|final call|verdict)\b/,
   lesson:
-    /\b(?:lessons?|turn(?:s|ed) out|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit|cause) (?:is|was)|the bug was|(?:was|were) caused by|note to self)\b/,
+    /\b(?:lessons?|(?:^|, |^it )turn(?:s|ed) out (?!really|so|great|well|fine|pretty|to be|good|amazing)|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit|cause) (?:is|was)|the bug was|(?:was|were) caused by|note to self)\b/,
   rules:
     /\b(?:rules?|conventions?|guidelines?|policy|preferences|standing instructions?)\b(?: \w+){0,4} ?[:.]/,
   promotion: /\bpromot(?:ed|ion)\b/,

@@ -121,7 +121,7 @@ export const ON_SCREEN =
   words(`code function method class file line error bug issue problem question snippet output
   result button page form variable loop example approach solution implementation change diff fix text draft sentence
   paragraph answer list table chart header template one repro handler message point thing part step goal idea recipient
-  item objective purpose probability post summary tone subject`);
+  item objective purpose probability post summary tone subject email title timeline`);
 
 /** After a preposition, these name a branch of a repository. */
 export const BRANCHES = words('main master trunk');
