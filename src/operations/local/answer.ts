@@ -45,7 +45,7 @@ export const answer: LocalOperation<'answer'> = async (
   const candidates = reader
     ? await spansOf(question, sentences, reader, (await encoders.embedder()).model)
     : wholeSentences(question, sentences);
-  return { ...conclude(question, candidates, sentences), notices: notice ? [notice] : [] };
+  return { ...conclude(question, candidates, sentences), ...(notice && { notices: [notice] }) };
 };
 
 async function spansOf(

@@ -1,10 +1,15 @@
 import { findDates } from '../dates/find-dates.js';
 import { type Candidate, candidateOf } from './candidate.js';
-import { isAboutAnother, isEnded, isNegated, isUnstated } from './doubts.js';
+import { isAboutAnother, isEnded, isNegated, isUnstated, leadUpTo } from './doubts.js';
 import type { Question } from './read-question.js';
 import { termsOf } from './terms.js';
 import type { Sentence } from './weigh-sentences.js';
 import { LIMITS } from './weights.js';
+
+const LIKES = /\b(?:like|love|enjoy|adore|prefer|favou?rite|fan|fond)[sd]?\b/i;
+const DISLIKES =
+  /\b(?:(?:hate|dislike|detest|loathe|despise)[sd]?|can(?:['’]?t|not) (?:stand|bear)|sick of)\b/i;
+const INTENDING = /\b(?:maybe|might|thinking (?:of|about)|consider\w*|(?:want|plan|hop|would like)\w* to)\b/i;
 
 /** A yes or no from each sentence that states or denies all that was asked, the weightiest first. Silence is never a no. */
 export function answerWhether(question: Question, sentences: Sentence[]): Candidate[] {
@@ -30,7 +35,12 @@ function verdictOf(question: Question, { text, own, signals, item }: Sentence): 
 
   const place = lastMatch(question, text);
   if (isUnstated(text, place) || isAboutAnother(question, text, place)) return undefined;
-  const holds = !isNegated(text, place) && !isEnded(question, text, place);
+  if (INTENDING.test(text.slice(0, place)) && !INTENDING.test(question.text)) return undefined;
+  const asksLiking = LIKES.test(question.text);
+  const dislikes = asksLiking && DISLIKES.test(leadUpTo(text, place));
+  if (asksLiking && !dislikes && !LIKES.test(text)) return undefined;
+  const isDenied = dislikes ? !isNegated(text, text.search(DISLIKES)) : isNegated(text, place);
+  const holds = !isDenied && !isEnded(question, text, place);
   if (differs) return holds ? false : undefined;
   if (item.outdated && question.outlook === 'present') return holds ? false : undefined;
   return holds;

@@ -16,7 +16,7 @@ const OWNED_SUBJECT =
   /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
 
 /** The part of a sentence that governs the words at `place`: from the start of their clause up to them. */
-function leadUpTo(sentence: string, place: number): string {
+export function leadUpTo(sentence: string, place: number): string {
   return sentence.slice(0, place).toLowerCase().split(CLAUSE_BREAK).at(-1) ?? '';
 }
 
@@ -64,12 +64,26 @@ export function isAboutAnother(question: Question, sentence: string, place: numb
   return relation !== undefined && isStranger(relation);
 }
 
+/** Asked who did something, whoever is named after that verb didn't. */
+function isObject({ text }: Question, sentence: string, place: number): boolean {
+  const [, verb = ''] =
+    /^who (?!(?:is|was|are|were|do|does|did|has|have|had|will|can|should)\b)(\p{L}+)/iu.exec(text) ?? [];
+  const lead = leadUpTo(sentence, place).split(' ');
+  return (
+    lead.slice(0, -1).includes(verb.toLowerCase()) &&
+    verb !== '' &&
+    !lead.includes('by') &&
+    !lead.includes('who')
+  );
+}
+
 /** Whether the words at a place in a sentence can't be taken as the answer, whatever they say. */
 export function isDoubtful(question: Question, sentence: string, place: number): boolean {
   const denied =
     isNegated(sentence, place) && !NEGATION.test(question.text) && !/^why\b/i.test(question.text);
   return (
     denied ||
+    isObject(question, sentence, place) ||
     isUnstated(sentence, place) ||
     isEnded(question, sentence, place) ||
     isAboutAnother(question, sentence, place)

@@ -100,7 +100,11 @@ function isWrongKind(
   isNear: Test,
 ): boolean {
   if (signals.fit === undefined || wantsAnything || termsOf(focus).slice(-1).every(isNear)) return false;
+  if (/\b(?:number|version|port)$/i.test(focus)) return !/\d/.test(text);
+  const reading = Number(signals.reader);
+  // A figure, a path or a title says little to the embedder, so there the reader is believed sooner.
   const isQuoted = ['"', '“', '`'].some((mark) => sentence.text.includes(mark + text));
-  const isOpaque = (isQuoted || /[\d/_]/.test(text)) && Number(signals.reader) >= LIMITS.sure;
-  return Number(signals.fit) < LIMITS.fit && !isOpaque;
+  if ((isQuoted || /[\d/_]/.test(text)) && reading >= LIMITS.sure / 2 && !signals.echo) return false;
+  const fit = Number(signals.fit) * (1 - Number(signals.echo));
+  return fit < (reading < LIMITS.sure ? LIMITS.fitAlone : LIMITS.fit);
 }

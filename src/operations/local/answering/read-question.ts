@@ -80,7 +80,8 @@ export function readQuestion(
     outlook: outlookOf(text),
     terms: terms.length > 0 ? terms : [...new Set(topical(undated))],
     names: [...undated.matchAll(NAME)].map(([name]) => topical(name)).filter((name) => name.length > 0),
-    things: nounRuns(tag(tokenize(text)))
+    // The tagger takes the verb of "Who reviews changes?" for a noun.
+    things: nounRuns(tag(tokenize(text)).slice(/^who /i.test(text) ? 2 : 0))
       .map(meaningful)
       .filter((thing) => thing.length > 0),
     focus: topical(focus).length > 0 && !/\b(?:names?|called)\b/i.test(focus) ? focus : '',

@@ -56,7 +56,9 @@ export function impliedTerms(text: string, predicate = ''): Set<string> {
   const own = text.replace(/(?:\bmy|\bour|['’]s) (\p{L}+)/giu, (phrase, noun) =>
     OCCUPATIONS.has(noun) ? '' : phrase,
   );
-  const wording = wordingOf(`${own}  ${predicate.replaceAll('_', ' ')} ${attribute}`);
+  const wording = wordingOf(
+    `${own}  ${OCCUPATIONS.has(predicate) ? '' : predicate.replaceAll('_', ' ')} ${attribute}`,
+  );
   const possible = [...new Set(wording.split(' '))].flatMap((word) => BY_OPENING.get(word) ?? []);
   return new Set(possible.flatMap(([way, terms]) => (wording.includes(way) ? terms : [])));
 }

@@ -69,7 +69,7 @@ export const LIMITS = {
   read: 6,
   readList: 10,
   /** A list takes spans that score within this of the best, and no more than so many. */
-  listMargin: 2,
+  listMargin: 4,
   listLength: 4,
   /** Tellings of one thing cover at least this share of what the best covers. */
   rival: 0.7,
@@ -79,10 +79,10 @@ export const LIMITS = {
   settled: 0.75,
   /** An answer that lacks the question's word for its kind needs this much fit. */
   fit: 0.24,
-  /** One that shares no word with the question needs this much. */
+  /** One that shares no word with the question, or that the reader is unsure of, needs this much. */
   fitAlone: 0.45,
-  /** A figure, path or title says little to the embedder, so a reader who is this sure is believed. */
-  sure: 1,
+  /** The reader's signal from which on it counts as sure. */
+  sure: 1.2,
   /** Of a question with this many terms, it is enough that this share is covered. */
   reworded: { terms: 4, covered: 0.4 },
   rewordedInDialogue: { terms: 3, covered: 0.2 },
