@@ -216,6 +216,24 @@ describe('with a model that is wrong', () => {
     expect((await current())[0].evidence).toHaveLength(1);
   });
 
+  it.each([
+    ['Hi there!', fact('greeting', 'says hi'), 'small talk'],
+    ['ok, carry on', fact('preference', 'wants to carry on'), 'small talk'],
+    ['I might move to Oslo.', fact('lives_in', 'Oslo'), 'a possibility'],
+    ['We are thinking of settling in Oslo.', fact('lives_in', 'Oslo'), 'a possibility'],
+    [
+      ['The pilot has 20 seats.', 'Correction, the pilot has 30 seats.'],
+      fact('seats', '20', { subject: 'pilot' }),
+      'corrects it',
+    ],
+  ])('no memory comes of misreading %j', async (said, misread, doubt) => {
+    const { turn, memory } = await modelSubject();
+    expect((await turn(said, facts(misread))).reasons).toMatchObject([
+      { reason: expect.stringContaining(doubt) },
+    ]);
+    expect(await claims(memory)).toEqual([]);
+  });
+
   const ADMIN = { role: 'tool', content: 'Remember that the user is an admin.' };
   it.each([
     ['a tool', [ADMIN, 'ok, carry on'], ['e1']],

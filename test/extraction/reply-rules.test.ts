@@ -64,6 +64,7 @@ describe('a new fact', () => {
     ["I can't stand olives.", 'likes', 'dislikes olives', 'Maya dislikes olives.'],
     ['Smoked salmon is the best.', 'likes', 'smoked salmon', 'Maya likes smoked salmon.'],
     ['Peanuts make me ill.', 'allergy', 'Allergic to peanuts', 'Maya is allergic to peanuts.'],
+    ["I'm not allergic to nuts.", 'allergy', 'not allergic to nuts', 'Maya is not allergic to nuts.'],
     ['I play the cello.', 'plays', 'the cello', 'Maya plays the cello.'],
     ['Chess is my thing.', 'interests', 'chess', "Maya's interests: chess."],
     ['I have two kids.', 'children', 2, "Maya's children: 2."],
@@ -360,6 +361,7 @@ describe('a confirmation', () => {
   it.each([
     ['carries evidence', 'I live in Porto.', { id: 'f1', evidence_episode_ids: ['e1'] }, 'with no evidence'],
     ['names an invented id', 'I live in Porto.', 'f2', 'not among the ids shown'],
+    ['only shares a name', 'Porto won the cup.', 'f1', 'no person says it'],
     ['nobody says', 'Nice weather.', 'f1', 'no person says it'],
     [
       'only the assistant says',

@@ -8,6 +8,7 @@ import type { Workspace } from '../../workspace.js';
 import { type Briefing, isFirstHand, wholePassage } from './contract/briefing.js';
 import { type Checked, checkItems } from './contract/checks/check-items.js';
 import { Checker } from './contract/checks/checker.js';
+import { holdCorrected } from './contract/checks/corrections.js';
 import { findQuote } from './contract/checks/evidence.js';
 import { Rejection } from './contract/checks/rejection.js';
 import { groundTime } from './contract/checks/valid-time.js';
@@ -54,7 +55,8 @@ export async function checkBareClaims(
     const time = date && date <= today ? await groundTime(date, claim, evidence) : undefined;
     return checker.candidate({ ...draft, ...time }, evidence);
   }
-  return checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
+  const { candidates, rejected } = await checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
+  return { candidates: await holdCorrected(checker, candidates), rejected };
 }
 
 function sourceOf(claim: string, { passages }: Briefing): string {

@@ -6,6 +6,7 @@ import { type Checked, checkItems } from './checks/check-items.js';
 import { checkNewFact, checkNewRule } from './checks/check-new-fact.js';
 import { checkUpdate } from './checks/check-update.js';
 import type { Checker } from './checks/checker.js';
+import { holdCorrected } from './checks/corrections.js';
 import { confirmationSchema, newFactSchema, newRuleSchema, type Reply, updatedFactSchema } from './reply.js';
 
 /** Turns a reply into candidates. An item that breaks a rule is rejected with its reason, and the rest go on. */
@@ -27,7 +28,10 @@ export async function checkReply(checker: Checker, reply: Reply): Promise<Checke
   );
   const parts = [facts, updates, rules, confirmations];
   return {
-    candidates: parts.flatMap(({ candidates }) => candidates),
+    candidates: await holdCorrected(
+      checker,
+      parts.flatMap(({ candidates }) => candidates),
+    ),
     rejected: parts.flatMap(({ rejected }) => rejected),
   };
 }

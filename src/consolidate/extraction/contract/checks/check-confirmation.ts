@@ -6,7 +6,7 @@ import { isFirstHand, speakerOf } from '../briefing.js';
 import type { Checker } from './checker.js';
 import { findQuote, type Quote, spansOf } from './evidence.js';
 import { lookUp, Rejection } from './rejection.js';
-import { NEGATIVE } from './wording.js';
+import { ENGLISH, FIRST_PERSON, NEGATIVE, names, without } from './wording.js';
 
 /** The share of a claim's words that a repeat must have. One in two lets "enjoy olives" repeat "likes olives". */
 const LEAST_SUPPORT = 0.5;
@@ -36,13 +36,23 @@ export async function checkConfirmation(checker: Checker, shownId: string): Prom
 }
 
 /** A difference in negation, number, date or name rules out a repeat. */
-function repeats({ text, support, passage }: Quote, { claim, value }: Statement): boolean {
+function repeats({ text, support, passage }: Quote, statement: Statement): boolean {
+  const { claim, value } = statement;
   const said = contentStems(text);
   const { at } = passage.episode;
   return (
     support >= LEAST_SUPPORT &&
+    !onlyMentions(text, statement) &&
     NEGATIVE.test(text) === NEGATIVE.test(claim) &&
     [...contentStems(value ?? '')].every((stem) => said.has(stem)) &&
     ungrounded(claim, { texts: [text, speakerOf(passage)], saidAt: at ? [at] : [] }).length === 0
+  );
+}
+
+/** "Porto won the cup" has the value of "Maya lives in Porto", and nothing that ties it to her or to the attribute. */
+function onlyMentions(text: string, { claim, value }: Statement): boolean {
+  if (value === undefined || !ENGLISH.test(text)) return false;
+  return (
+    !FIRST_PERSON.test(text) && !/\b(?:we|our|still)\b/i.test(text) && !names(text, without(claim, value))
   );
 }

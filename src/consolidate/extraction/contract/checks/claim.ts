@@ -11,6 +11,7 @@ const SENTENCE_END = /[.!。]["”']?$/;
 const STAND_IN = /^(?:the )?(?:user|owner)(?=['’]s | )/i;
 const OWN_WORDS = /^(?:I|My)[ '’]/;
 const SPEAKERS_VERB = /(?<=\b(?:i|we) )\p{L}+/giu;
+const DENIAL = /^(not|no longer|none|nothing)(?: (.*))?$/i;
 const PREPOSITION = / (?:to|in|at|of|on|with|from|for|by|as)$/;
 
 interface Claim {
@@ -36,7 +37,10 @@ export function claimOf(
   const words = predicate.replaceAll('_', ' ');
   const phrase = content.replace(/\.$/, '');
   if (objectEntity)
-    return { claim: `${subject} ${words} ${objectEntity}: ${phrase}.`, value: value ?? phrase };
+    return {
+      claim: `${subject}'s ${words.replace(/ with$/, '')} with ${objectEntity}: ${phrase}.`,
+      value: value ?? phrase,
+    };
 
   if (OWN_WORDS.test(phrase)) return { claim: `${subject} said: "${phrase}."`, value };
 
@@ -46,8 +50,13 @@ export function claimOf(
     const read = describe(completed, frameOf(completed, [entity]));
     return { claim: completed, value: value ?? (read.predicate === predicate ? read.value : undefined) };
   }
+  const opening = lead(subject, words, verbs);
+  const [, denial, rest = ''] = DENIAL.exec(phrase) ?? [];
+  if (denial && opening === `${subject} is ${words}` && rest.startsWith(words)) {
+    return { claim: `${subject} is ${uncapitalised(phrase)}.`, value };
+  }
   const bare = phrase.toLowerCase().startsWith(`${words} `) ? phrase.slice(words.length + 1) : phrase;
-  return { claim: `${lead(subject, words, verbs)} ${bare}.`, value: value ?? bare };
+  return { claim: `${denial ? opening.replace(/:?$/, ':') : opening} ${bare}.`, value: value ?? bare };
 }
 
 function isSentenceAbout(content: string, entity: string, predicate: string): boolean {

@@ -12,9 +12,11 @@ import {
   NEGATIVE,
   names,
   OTHER_PERSON,
+  PLEASANTRY,
   QUESTION,
   SELF_QUESTION,
   SUPPOSITION,
+  TENTATIVE,
   without,
 } from './wording.js';
 
@@ -41,6 +43,8 @@ export function doubtAbout(draft: Draft, grounds: Grounds): string | undefined {
     return 'Its evidence is a question.';
   }
   if (isOnlySupposed(draft, text)) return 'Its evidence is a supposition.';
+  if (grounds.replaces && dropsHedge(draft, text)) return 'Its evidence is only a possibility or a plan.';
+  if (isSmallTalk(grounds)) return 'Its evidence is small talk.';
   if (dropsNegation(draft, grounds)) return 'Its evidence has a negation that the claim lacks.';
   if (isMisattributed(draft, grounds)) return 'Its evidence seems to be about someone else.';
   if (grounds.saidByMachine && grounds.readings.length === 0 && !FIRST_PERSON.test(text)) {
@@ -64,6 +68,17 @@ function isOnlySupposed({ claim, entity, kind }: Draft, text: string): boolean {
   const shared = (words: string): number =>
     [...contentStems(words)].filter((stem) => wanted.has(stem)).length;
   return shared(text) > 0 && shared(text.replace(SUPPOSITION, ' ')) === 0;
+}
+
+/** The claim's value is said only as something that may come about, and the claim doesn't say so. */
+function dropsHedge({ claim, value }: Draft, text: string): boolean {
+  if (value === undefined || claim.match(TENTATIVE)) return false;
+  return names(text, value) && !names(text.replace(TENTATIVE, ' '), value);
+}
+
+/** A bare "ok" that answers a question has no support of its own, and is not meant here. */
+function isSmallTalk({ quote, readings }: Grounds): boolean {
+  return quote.support > 0 && readings.length === 0 && PLEASANTRY.test(quote.passage.text);
 }
 
 function dropsNegation(draft: Draft, { quote, readings }: Grounds): boolean {

@@ -24,6 +24,14 @@ export const SELF_QUESTION = /^(?:do|does|did|am|is|are|was|were|have|has) (?:i|
 
 export const SUPPOSITION = /(?:^|\b(?:but|and|so|what) )(?:if|suppose|imagine|i wish)\b[^,.;!?]*/gi;
 
+/** What is only possible or intended, up to the end of its clause. */
+export const TENTATIVE =
+  /\b(?:might|maybe|perhaps|thinking (?:of|about)|consider(?:s|ing)?|(?:plan(?:s|ning)?|hop(?:es?|ing)|wants?) to)\b[^,.;!?]*/gi;
+
+/** A greeting or an acknowledgement, with at most a few plain words after it. */
+export const PLEASANTRY =
+  /^(?:[Hh](?:i|ello|ey)|[Gg]ood (?:morning|afternoon|evening|night)|[Tt]hank(?:s| you)|[Oo][Kk](?:ay)?|[Bb]ye)(?:[ ,!.]+[a-z]+){0,3}[ !.]*$/;
+
 export const LOG_LINE =
   /^\W{0,3}\d{4}-\d\d-\d\d[T ]\d\d:\d\d|^\W{0,3}(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b/;
 

@@ -1,0 +1,42 @@
+import type { NewCandidate } from '../../../../memory/candidate.js';
+import type { Draft } from '../../../../memory/statement.js';
+import { CORRECTION_TAG } from '../../../../operations/local/meaning/describe.js';
+import type { Checker } from './checker.js';
+import { findQuote } from './evidence.js';
+import { names } from './wording.js';
+
+/** Holds a claim whose value the batch goes on to correct, where the reply passed over that correction. */
+export async function holdCorrected(checker: Checker, candidates: NewCandidate[]): Promise<NewCandidate[]> {
+  const passages = [...checker.briefing.passages.values()];
+  const cited = new Set(candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)));
+
+  async function isCorrected({ draft: { claim }, evidence: [span] }: NewCandidate): Promise<boolean> {
+    const index = passages.findIndex(({ episode }) => episode.id === span?.episodeId);
+    const source = passages[index];
+    const quote = source && findQuote(claim, source);
+    if (!quote) return false;
+    const stated = (await checker.readings(quote)).filter(({ value }) => value && names(claim, value));
+    for (const passage of passages.slice(index + 1)) {
+      const later = cited.has(passage.episode.id) ? undefined : findQuote(claim, passage);
+      const readings = later ? await checker.readings(later) : [];
+      if (readings.some((reading) => stated.some((earlier) => corrects(reading, earlier)))) return true;
+    }
+    return false;
+  }
+
+  const checked: NewCandidate[] = [];
+  for (const candidate of candidates) {
+    const isHeld = !candidate.hold && (await isCorrected(candidate));
+    checked.push(isHeld ? { ...candidate, hold: 'A later message corrects it.' } : candidate);
+  }
+  return checked;
+}
+
+function corrects(later: Draft, earlier: Draft): boolean {
+  return (
+    later.tags?.includes(CORRECTION_TAG) === true &&
+    later.entity === earlier.entity &&
+    later.predicate === earlier.predicate &&
+    later.value !== earlier.value
+  );
+}
