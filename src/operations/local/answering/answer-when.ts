@@ -6,6 +6,9 @@ import { isDoubtful } from './doubts.js';
 import type { Question } from './read-question.js';
 import type { Sentence } from './weigh-sentences.js';
 
+/** Each sentence is paired with every date of its message, which for a pasted diary is many. */
+const CONSIDERED = 30;
+
 const FUTURE = /\b(?:will|going to|gonna|plan\w*|upcoming|tomorrow|next)\b|['’]ll\b/i;
 const PAST =
   /\b(?:was|were|had|went|did|got|took|came|made|saw|met|won|lost|bought|began|found|left|ran|held|gave|sold|wrote|quit|[a-z]{2,}ed)\b/i;
@@ -16,7 +19,7 @@ const ANNUAL = /^\W*when(?:['’]?s| is)\b.*\b(?:birthday|anniversary)\W*$/i;
 
 /** The dates in or beside each sentence. News that names no time is taken to be of the day on which it was told. */
 export function dateCandidates(question: Question, sentences: Sentence[]): Candidate[] {
-  return sentences.flatMap((sentence) => {
+  return sentences.slice(0, CONSIDERED).flatMap((sentence) => {
     const { item } = sentence;
     const dated = findDates(item.text, item.date, leanOf(question, sentence.text)).map((mention) => {
       const inside = mention.start >= sentence.start && mention.end <= sentence.end;

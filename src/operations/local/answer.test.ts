@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { answer } from './answer.js';
+
+const WORDS =
+  'I my we Ana not live in Porto port 8443 yesterday or sister `a b` "Dune" . ? , ( [ \n $& 猫 \ud83d'.split(
+    ' ',
+  );
+const OPENINGS = [
+  'Where do',
+  'When did',
+  'When is',
+  'Who',
+  'Do',
+  'How many',
+  'Which cities has',
+  'What is my',
+  '',
+];
+const text = fc.array(fc.constantFrom(...WORDS), { maxLength: 14 }).map((words) => words.join(' '));
+
+/** Offers stretches that begin and end anywhere, as a reader that is badly wrong might. */
+const reader = {
+  read: async (_: string, passages: string[]) =>
+    passages.map(({ length }) =>
+      [0, 3, 9].map((start) => ({ start, end: Math.min(length, start * 2 + 7), score: 20 - start })),
+    ),
+};
+const encoders = { reader: async () => ({ model: reader }), embedder: async () => ({}) };
+
+test('whatever the words, an answer has text and cites what it was given, or is an abstention', async () => {
+  const item = fc.record({
+    text,
+    speaker: fc.constantFrom('Ana', 'user', undefined),
+    date: fc.constantFrom('2025-03-01T10:00:00Z', undefined),
+  });
+  let answered = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...OPENINGS),
+      text,
+      fc.array(item, { maxLength: 3 }),
+      async (opening, rest, items) => {
+        const memories = items.map((one, index) => ({ ...one, id: `f${index + 1}` }));
+        const reply = await answer({ question: `${opening} ${rest}`, memories }, { encoders });
+        expect(reply.answer.trim()).not.toBe('');
+        expect(reply.citations.length === 0).toBe(reply.abstain);
+        expect(memories.map(({ id }) => id)).toEqual(expect.arrayContaining(reply.citations));
+        expect(reply.confidence >= 0 && reply.confidence <= 1).toBe(true);
+        answered += Number(!reply.abstain);
+      },
+    ),
+    { seed: 5, numRuns: 300 },
+  );
+  expect(answered).toBeGreaterThan(10);
+});
