@@ -7,6 +7,7 @@ import type { Memory } from '../memory/memory.js';
 import { excerptOf } from './excerpt.js';
 import { citationsBy } from './ranking/citations.js';
 import type { RankedEpisode, Ranking } from './ranking/rank.js';
+import { relevanceOf } from './ranking/relevance.js';
 import { ownMatch } from './ranking/signals.js';
 import type { FullSurvey } from './ranking/survey.js';
 import { contributions } from './ranking/weights.js';
@@ -16,6 +17,9 @@ import { Standings } from './standings.js';
 /** A memory speaks for its episode if it matches this well beside it, or quotes this much of it. */
 const ENOUGH_OF_THE_MATCH = 0.7;
 const ENOUGH_OF_THE_TEXT = 0.7;
+
+/** The share of its message's score that a memory can lose by matching less well than another of its memories. */
+const MOST_SHORTFALL = 0.4;
 
 /** The share of its score that outdated words lose. They stay findable, for questions about the past. */
 const OUTDATED_LOSS = 0.1;
@@ -108,6 +112,8 @@ function offersFor(
     matchOf(survey, memory.id) >= ENOUGH_OF_THE_MATCH * Math.max(ranked.match, bestMatch, Number.EPSILON) ||
     quotedShare(memory, source.episode) >= ENOUGH_OF_THE_TEXT;
 
+  const spokenFor = cited.some((memory) => speaksFor(memory) && standings.upholds(memory, id));
+
   const offers: Offer[] = [];
   let matchIsOutdated = false;
   for (const memory of cited) {
@@ -117,9 +123,11 @@ function offersFor(
     const present = standings.present(memory);
     matchIsOutdated ||= speaks && !upheld;
     const match = matchOf(survey, memory.id);
-    if (!present || !(speaks || (only === 'memories' && match > 0))) continue;
+    // Once a memory stands in for the message, the rest of what it said can only be found through the others.
+    const follows = only === 'memories' ? match > 0 : spokenFor && upheld && isRelevant(survey, memory.id);
+    if (!present || !(speaks || follows)) continue;
     const reference = speaks ? bestMatch : Math.max(ranked.match, bestMatch);
-    const shortfall = reference > 0 && upheld ? score * (match / reference - 1) : 0;
+    const shortfall = reference > 0 && upheld ? -score * Math.min(MOST_SHORTFALL, 1 - match / reference) : 0;
     offers.push({
       ...memoryOffer(survey, present, { ...parts, shortfall }),
       source: upheld ? source : undefined,
@@ -151,6 +159,10 @@ function scoreAlone({ survey, ranking }: Request, id: string): number {
 
 function matchOf({ memories }: FullSurvey, id: string): number {
   return ownMatch(memories, memories.view.shelf.indexOf(id));
+}
+
+function isRelevant(survey: FullSurvey, id: string): boolean {
+  return relevanceOf(survey, survey.memories, survey.memories.view.shelf.indexOf(id)) === 'clear';
 }
 
 function quotedShare({ evidence }: Memory, { id, text }: Episode): number {

@@ -48,6 +48,14 @@ describe.each(databases)('recall by meaning on $name', ({ create }) => {
     }
   });
 
+  it('gives every relevant memory of a message that one of them stands in for', async () => {
+    const { memory } = await withNotes([
+      ...NOTES,
+      'I play the cello. I also started learning oboe last month.',
+    ]);
+    expect((await texts(memory, 'What instruments do I play?')).join()).toMatch(/cello.*oboe|oboe.*cello/);
+  });
+
   it('finds the middle of a long message, and shows only that passage', async () => {
     const filler = (word) =>
       `The committee reviewed the ${word} budget and made no change to it. `.repeat(60);

@@ -57,7 +57,8 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
   const { episodes, memories } = survey;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
   const closeMemories = best(memoryMatches, Math.ceil(depth / 2)).filter(
-    (index) => relevanceOf(survey, memories, index) !== 'none',
+    // A memory's cosine is only an estimate, so a weak one alone could be noise.
+    (index) => (memories.coverage[index] as number) > 0 || relevanceOf(survey, memories, index) === 'clear',
   );
   const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
   const citations = (await citationsBy(binding, 'memoryId', memoryIds)).filter(

@@ -6,7 +6,7 @@ import type { FullSurvey, Matches } from './survey.js';
 const CLEARLY_SIMILAR = 0.25;
 
 /** Below this, sharing a word is a coincidence, unless it is much of the question. */
-const SOMEWHAT_SIMILAR = 0.12;
+const SOMEWHAT_SIMILAR = 0.15;
 const MUCH_OF_THE_QUESTION = 0.3;
 
 /** A short clause, in tokens, and the length of passage in which one can get lost. */
