@@ -22,6 +22,9 @@ const UPLOAD_MS = 60 * 60_000;
 /** Connections that the kernel holds for us. Past it they are dropped, rather than told to try again. */
 const BACKLOG = 4_096;
 
+/** A `where` filter in a query string, in a script that takes nine bytes a letter there, outgrows Node's 16 KiB. */
+const HEADER_BYTES = 128 * 1_024;
+
 export interface RunningServer {
   url: string;
   services: Services;
@@ -46,7 +49,10 @@ export async function startServer(
         error instanceof RequestError ? new SedimentError('invalid_input', error.message) : error,
       ),
   });
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS }, listener);
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS, maxHeaderSize: HEADER_BYTES },
+    listener,
+  );
   const url = await listen(server, settings);
   const background = settings.consolidate ? startBackground(services) : undefined;
   services.onWrite = () => background?.wake();

@@ -29,9 +29,12 @@ const COMPONENTS = new Map<unknown, string>([
 ]);
 
 const STATUSES = [...new Set(Object.values(STATUS_OF_ERROR))];
-const FAILURES = Object.fromEntries(
-  STATUSES.map((status) => [status, { $ref: `#/components/responses/Failure${status}` }]),
-);
+const FAILURES = {
+  ...Object.fromEntries(
+    STATUSES.map((status) => [status, { $ref: `#/components/responses/Failure${status}` }]),
+  ),
+  431: { description: 'The address and the headers are too long. This reply has no body.' },
+};
 
 export function openApiDocument(): object {
   const paths: Record<string, Record<string, object>> = { [SUBJECTS_PATH]: { get: describeSubjects() } };
