@@ -197,6 +197,9 @@ export function tag(sentence: Token[]): Token[] {
 /** Restores the apostrophe of a contraction that spells another word, where the neighbours show it. */
 function respell(token: Token, tokens: Token[], index: number): Token[] {
   const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+  if (says(token, 'left right') && says(next, 'handed')) return [];
+  if (says(previous, 'left right') && says(token, 'handed'))
+    return [{ ...token, text: `${previous?.word}-handed`, word: `${previous?.word}-handed` }];
   const ends = (at: number): boolean =>
     !tokens[at] ||
     is(tokens[at], 'PUNCT') ||

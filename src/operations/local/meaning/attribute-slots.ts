@@ -97,7 +97,7 @@ function byVerb(clause: PlainClause, { words }: Reading): Found[] {
   );
   if (
     /^(?:be|become)$/.test(verb) &&
-    isOccupation(object) &&
+    (isOccupation(object) || /\bby (?:trade|profession)\b/.test(words)) &&
     !isPastime &&
     !says(rest[at + object.length], 'of for to')
   )
@@ -153,7 +153,7 @@ function alongside({ attribute, tokens }: Found): Found[] {
           ? ['in', 'lives_in']
           : [];
   const at = until(tokens, (token) => says(token, link ?? ''));
-  const rest = tokens.slice(at + 1);
+  const rest = says(tokens[at + 1], 'of') ? [] : tokens.slice(at + 1);
   return other && (other === 'occupation' ? rest.length > 0 : phraseAt(rest).some(isNameLike))
     ? [{ attribute: other, tokens: rest }]
     : [];

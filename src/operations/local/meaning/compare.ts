@@ -1,3 +1,4 @@
+import { verbOf } from '../english/clause.js';
 import { is } from '../english/token.js';
 import { CONTRASTS, TIES } from '../vocabulary/concepts.js';
 import { REGIONS } from '../vocabulary/nouns.js';
@@ -187,7 +188,10 @@ function compareSlots(
         [a, b].some(
           ({ clause, names, roles }) => isSpeaker(clause.subject) || names.length + roles.length === 0,
         );
-      const match = isOthers ? undefined : topicMatch(first, second, holders, changed);
+      // "Handicap's down to 19" left out what "my golf handicap is 16" spells out.
+      const match = isOthers
+        ? undefined
+        : topicMatch(first, second, holders, changed || (a.transition !== undefined && !a.owner));
       const isGuess =
         holder === 'mentioned' &&
         !changed &&
@@ -235,6 +239,23 @@ function compareSlots(
   return undefined;
 }
 
+/** "Is a piano tuner" says no more than "works as a piano tuner". */
+function namesOnlyValue(brief: Frame, full: Frame): boolean {
+  const isBrief =
+    brief.time === 'state' &&
+    full.time === 'state' &&
+    verbOf(brief.clause) === 'be' &&
+    isSpeaker(brief.clause.subject) &&
+    !brief.attitude;
+  return (
+    isBrief &&
+    isSpeaker(full.clause.subject) &&
+    full.slots.some(
+      ({ attribute, value }) => /^(?:occupation|works_at)$/.test(attribute ?? '') && same(value, brief.terms),
+    )
+  );
+}
+
 /** "Ana manages Bo" and "Bo manages Ana" have the same terms. */
 function swapsRoles(a: Frame, b: Frame): boolean {
   return (
@@ -255,7 +276,7 @@ export function compareFrames(a: Frame, b: Frame, telling: Telling): Comparison 
     !(a.owner && b.owner && a.owner !== b.owner)
   ) {
     const shared = b.terms.filter((term) => a.terms.includes(term));
-    const picksOption = b.slots.some(({ value }) => within(value, a.terms));
+    const picksOption = within(b.terms, a.terms) || b.slots.some(({ value }) => within(value, a.terms));
     if (picksOption && (shared.length > 1 || telling.changed))
       return { verdict: 'supersedes', why: 'The later one settles the question.' };
   }
@@ -285,6 +306,8 @@ export function compareFrames(a: Frame, b: Frame, telling: Telling): Comparison 
   )
     return { verdict: 'duplicate', why: 'They say the same.' };
   if (a.negated) return { verdict: 'consistent', why: 'Both are denials.' };
+  if (holder === 'same' && (namesOnlyValue(a, b) || namesOnlyValue(b, a)))
+    return { verdict: 'duplicate', why: 'They give one attribute the same value.' };
   if (b.time === 'state' && replaces(b, a))
     return { verdict: 'supersedes', why: 'The later one names the value that it replaces.' };
   if (a.time !== b.time && !(a.time === 'plan' && b.time === 'state'))

@@ -210,6 +210,7 @@ function analyse(claim: string, speakers: string[]): Frame {
   ];
 
   const settles =
+    says(rest.at(-1), 'instead') ||
     matchVerb(clause, SETTLES) !== undefined ||
     (attitude !== undefined && /^(?:go|get|lose|fall)$/.test(verb));
   const tentative = timeOf(clause, words, Boolean(changed ?? ending) || begins || settles);

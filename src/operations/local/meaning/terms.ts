@@ -1,5 +1,6 @@
 import { stem } from '../../../storage/search/stem.js';
 import { baseOf, singular } from '../english/inflect.js';
+import { canBe } from '../english/lexicon.js';
 import { is, OWNER, says, type Token } from '../english/token.js';
 import { LIGHT_VERBS, LIGHT_WORDS, SYNONYMS } from '../vocabulary/concepts.js';
 import { NUMBER_WORDS } from '../vocabulary/grammar.js';
@@ -56,7 +57,11 @@ function termsOfToken(token: Token): string[] {
   const parts = SYNONYMS.has(word) ? [word] : word.split('-');
   return parts
     .filter((part) => !isLight({ ...token, word: part }))
-    .map((part) => conceptOf(is(token, 'VERB') && !SYNONYMS.has(part) ? baseOf(part) : part));
+    .map((part) =>
+      conceptOf(
+        is(token, 'VERB') && !SYNONYMS.has(part) && canBe(baseOf(part), 'VERB') ? baseOf(part) : part,
+      ),
+    );
 }
 
 /** What the tokens say, apart from how they say it. */
@@ -75,6 +80,8 @@ export function termsOf(tokens: Token[]): string[] {
         !(says(tokens[index - 1], 'these') && says(token, 'days')) &&
         !(says(token, 'forward') && says(tokens[index - 1], 'going')) &&
         !says(token, 'moment') &&
+        !(says(token, 'trade profession') && says(tokens[index - 1], 'by')) &&
+        !(says(token, 'service app module') && is(tokens[index - 1], 'NAME') && index < 3) &&
         !(says(tokens[index - 1], 'last next this') && says(token, 'sprint term semester quarter')),
     );
   return [...new Set(said.flatMap(termsOfToken))];

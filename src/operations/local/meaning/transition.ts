@@ -92,7 +92,10 @@ export function transitionOf(clause: Clause): Transition {
     way === 'amount' &&
     !isOver &&
     (measuresOf(target).length === 0 ||
-      (verbOf(clause) === 'go' && !says(rest[0], 'up down') && former.length === 0))
+      (verbOf(clause) === 'go' &&
+        !says(rest[0], 'up down') &&
+        former.length === 0 &&
+        !says(clause.subject.at(-1), 'team')))
   )
     return plain;
   if (way !== 'for') return { rest, former, changed: { object, target } };

@@ -3,7 +3,7 @@ import { baseOf, singular } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, says, supplied, type Token, trimPunctuation, until } from '../english/token.js';
 import { PERSONAL_CATEGORIES } from '../vocabulary/categories.js';
-import { DWELLINGS, HEALTH, OCCUPATIONS, ON_SCREEN } from '../vocabulary/nouns.js';
+import { BELONGINGS, DWELLINGS, HEALTH, OCCUPATIONS, ON_SCREEN } from '../vocabulary/nouns.js';
 import { compose } from './compose.js';
 
 /** A phrase that starts with "my", in its sentence. */
@@ -33,7 +33,9 @@ function namedCompanion({ phrase }: Owned): Clause | undefined {
 /** "my employer, Harrowgate", "my bank, which is Monzo" and "Dr Vos (my dentist)" */
 function apposed({ before, phrase, after }: Owned): Clause | undefined {
   const head = phrase.at(-1);
-  if (!is(head, 'NOUN') || ON_SCREEN.has(head?.word ?? '')) return undefined;
+  const noun = head?.word ?? '';
+  if (!(is(head, 'NOUN') || OCCUPATIONS.has(noun)) || (ON_SCREEN.has(noun) && !BELONGINGS.has(noun)))
+    return undefined;
   const verb = isCompanion(head) ? 'is called' : 'is';
   if (says(after[0], ', ( :')) {
     const from = says(after[1], 'which') && says(after[2], 'is') ? 3 : 1;

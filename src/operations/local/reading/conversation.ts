@@ -89,11 +89,13 @@ export class Conversation {
     const asking = all.some(({ utterances }) =>
       utterances.some(({ mood }) => mood === 'question' || mood === 'command'),
     );
-    // "It" at the start of a message points at something that another said.
+    // Once another has spoken, "it" is likelier to point at something of theirs.
+    const before = this.turns.slice(0, index).findLast(({ origin }) => origin !== 'tool');
+    const isAnswered = before?.speaker !== turn.speaker;
     const referents: Referents = {
       topic: topicOf(questionBefore(this.turns, index) ?? []),
       people: this.referents.get(turn.speaker)?.people ?? [],
-      things: [],
+      things: isAnswered ? [] : (this.referents.get(turn.speaker)?.things ?? []),
       present: this.present,
     };
     this.referents.set(turn.speaker, referents);

@@ -16,7 +16,7 @@ const NOTES: [Cue, RegExp][] = [
   ],
   [
     'rules',
-    /^(?:new )?(?:rule|convention) : \S+ \S|^when i (?:say|type|write) .* i mean |^i would rather you /,
+    /^standing (?:request|rule|instruction) [,:] |^(?:new )?(?:rule|convention) : {2}\S+ \S|^when i (?:say|type|write) .* i mean |^i would rather you /,
   ],
 ];
 

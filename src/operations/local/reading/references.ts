@@ -112,7 +112,12 @@ function isSeveral(phrase: Token[]): boolean {
 }
 
 function antecedentOf(pronoun: Token, { people, things }: Referents): Token[] | undefined {
-  if (says(pronoun, 'he him his she her who')) return personFor(pronoun, people);
+  // An animal that no list names is still "she".
+  if (says(pronoun, 'he him his she her who'))
+    return (
+      personFor(pronoun, people) ??
+      (is(pronoun, 'POSS') && people.length === 0 ? things.find((thing) => !isSeveral(thing)) : undefined)
+    );
   const thing = things.find((phrase) => isSeveral(phrase) === says(pronoun, 'they them their'));
   if (thing || things.length > 0 || !says(pronoun, 'it its')) return thing;
   return people.at(-1)?.some(({ word }) => PETS.has(word)) ? people.at(-1) : undefined;

@@ -135,6 +135,7 @@ function fill({ asks, about, body }: Question, answer: Token[]): Clause | undefi
             )
           : undefined;
       const kind = about.slice(says(about[1], 'of') ? 2 : 0);
+      if (says(kind[0], 'way direction')) return joined('');
       if (says(kind[0], 'time day')) return joined(says(kind[0], 'time') ? 'at' : 'on');
       const explains = kind.length > 0 && (verb === 'use' || (verb === 'be' && !is(bare[0], 'DET')));
       return explains
@@ -198,7 +199,9 @@ export function shortReply(opening: Utterance | undefined): Token[] | undefined 
 /** Joins a short reply to the question that it answers: "Where do you live?" and "Duluth". */
 export function joinReply(asked: Token[], reply: Token[], said: Token[]): Clause | undefined {
   const question = readQuestion(asked);
-  if (!question || OFFERS.test(wording(asked)) || question.body.length === 0) return undefined;
+  // The asker's own "I" can't be told from the answerer's once the question is turned round.
+  const isOwn = asked.some((token) => says(token, 'i my'));
+  if (!question || isOwn || OFFERS.test(wording(asked)) || question.body.length === 0) return undefined;
   // A word alone, given for "which language?", names one even if it is spelled like a verb.
   if (reply.length === 1 && question.about.length > 0 && is(reply[0], 'VERB'))
     return fill(question, [{ ...(reply[0] as Token), tag: 'NAME' }]);

@@ -1,4 +1,4 @@
-import type { Clause } from '../english/clause.js';
+import { type Clause, tenseOf } from '../english/clause.js';
 import { is, says, type Token, trimPunctuation, until } from '../english/token.js';
 
 /** A closing "if you ever need it" conditions the telling, and not the fact. */
@@ -22,7 +22,12 @@ export function shortenings(whole: Clause): Clause[] {
   if (whole.subject.length === 0) return [{ ...whole, rest }];
   const isChat =
     whole.lead.some((token) => says(token, 'you')) && says(whole.lead[0], 'before as like since');
-  const lead = isChat ? [] : whole.lead;
+  // "After the mess on Monday" tells why; "after dinner" tells when.
+  const isBackstory =
+    says(whole.lead[0], 'after following') &&
+    tenseOf(whole) === 'present' &&
+    whole.lead.some((token) => is(token, 'DET', 'OF', 'DATE') && !says(token, 'every each a'));
+  const lead = isChat || isBackstory ? [] : whole.lead;
   const bare = says(lead[0], 'after since with following') ? [] : lead;
   const end = until(
     rest,

@@ -38,6 +38,7 @@ function isBoundary(tokens: Token[], index: number): boolean {
   const afterWord = isNominal(previous) || is(previous, 'DATE', 'ADJ') || says(previous, 'now anymore');
   if (!afterWord) return false;
   if (says(token, 'i we')) return is(previous, 'NAME', 'NUM') || says(previous, 'now anymore');
+  if (says(token, 'maybe perhaps')) return is(next, 'DET', 'VERB');
   if (says(token, 'can could would')) return says(next, 'you i');
   if (says(token, 'any')) return says(next, 'tips ideas advice suggestions recommendations thoughts');
   return says(token, 'what how') ? is(next, 'AUX') : says(token, 'please') && is(next, 'VERB');
@@ -80,6 +81,16 @@ function hasOwnVerb({ clause, opening }: Utterance, previous: Utterance): boolea
   const governed = previous.clause.rest.some(
     (token, index, rest) => says(token, 'to') && is(rest[index + 1], 'VERB'),
   );
+  // ", caused by a full disk" and ", finished in 1:56" say more of what came before.
+  if (
+    follows &&
+    opening[0] === ',' &&
+    form === 'past' &&
+    clause.verbs.length === 1 &&
+    is(clause.rest[0], 'PREP') &&
+    !clause.rest.slice(0, 2).some((token) => says(token, 'to') || is(token, 'NAME'))
+  )
+    return false;
   if (!opening.includes('and'))
     return (
       (follows &&
@@ -160,7 +171,7 @@ function continues(next: Utterance, previous: Utterance): boolean {
     return (
       next.opening.length <= 2 &&
       !next.opening.some((word) => /^(?:so|thanks|thank|but|though|yet)$/.test(word)) &&
-      !says(tokens[0], 'no just like what') &&
+      !says(tokens[0], 'no just like what maybe perhaps') &&
       !(says(tokens.at(-1), 'now') && next.opening[0] === ',' && !is(tokens[0], 'NOT')) &&
       (is(tokens[0], 'PREP') || !tokens.some((token) => is(token, 'VERB') && formOf(token.word) === 'base'))
     );

@@ -268,7 +268,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   const mentionsSpeaker = tokens.some((token) => FIRST_PERSON.has(token.word));
   if (
     mentionsSpeaker &&
-    (setting.amongPeople || !setting.asking || isSpecific(tokens) || says(rest[0], 'my our me'))
+    (setting.amongPeople || !setting.asking || isSpecific(tokens) || says(rest[0], 'my our me us'))
   )
     return true;
   if (setting.amongPeople) return isSpecific(rest) && subject.some((token) => is(token, 'NAME'));
@@ -291,7 +291,8 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
 export function isWorthKeeping(clause: Clause, setting: Setting): boolean {
   const tokens = tokensOf(clause);
   const { subject, verbs, rest } = clause;
-  if (!isClear(clause) || (subject.length > 0 && verbOf(clause) === 'let')) return false;
+  if (!isClear(clause) || (subject.length > 0 && verbs.length === 1 && verbOf(clause) === 'let'))
+    return false;
   if (setting.amongPeople && tokens.some(({ word }) => SECOND_PERSON.has(word))) return false;
   if (subject.length === 0)
     return (

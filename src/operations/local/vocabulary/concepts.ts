@@ -87,7 +87,7 @@ export const LIGHT_VERBS =
 export const LIGHT_WORDS =
   words(`use name called based last type kind sort long old new current present main usual whole full fully real actual big huge total proper fluent
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
-  more good great severe permanently completely enough`);
+  more good great severe permanently completely enough disease wise`);
 
 /** Adverbs and the like which say that things were different before. */
 export const RECENCY =

@@ -51,7 +51,7 @@ export const SUPPOSING =
 
 /** What is said after this, in the same message, is not asserted. */
 export const INVENTING =
-  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|i dreame?[dt]|in (?:my|our|the|this) (?:\S+ ){0,3}(?:campaign|rpg|larp|game|play|musical|sketch|simulation) ,? ?i (?:am|live|have|work|own)|for (?:this|the) (?:exercise|scenario|demo)|(?:correct|check|fix) my (?:english|spanish|french|german)|for \w+ to (?:send|post|sign|say)|on behalf of|, (?:he|she|they) (?:says?|said|wrote|writes)(?: \W+)?$|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
+  /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|(?:^|i )dreame?[dt] (?!of|about)|in (?:my|our|the|this) (?:\S+ ){0,3}(?:campaign|rpg|larp|game|play|musical|sketch|simulation) ,? ?i (?:am|live|have|work|own)|for (?:this|the) (?:exercise|scenario|demo)|(?:correct|check|fix) my (?:english|spanish|french|german)|for \w+ to (?:send|post|sign|say)|on behalf of|, (?:he|she|they) (?:says?|said|wrote|writes)(?: \W+)?$|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
 
 /** What is said after this, in the same conversation, is fiction until the speaker leaves it. */
 export const ROLE_PLAY = {
