@@ -6,6 +6,9 @@ import { turnFrom } from './view.js';
 /** So many of the best messages are taken as examples of what is wanted. */
 const EXAMPLES = 5;
 
+/** More than cancels what the whole list shares, since a text that is like everything tells nothing. */
+const COMMON_WEIGHT = 1.3;
+
 /** What a turn's novelty is taken to be when it has no vector: that of an ordinary reply. */
 const USUAL_NOVELTY = 0.7;
 
@@ -20,7 +23,7 @@ export function kinships(episodes: Matches, ranked: number[]): number[] {
 
   const direction = new Float32Array((known[0] as Uint8Array).length * 8);
   known.forEach((signs, place) => {
-    const weight = (place < EXAMPLES ? 1 / EXAMPLES : 0) - 1 / known.length;
+    const weight = (place < EXAMPLES ? 1 / EXAMPLES : 0) - COMMON_WEIGHT / known.length;
     for (let bit = 0; bit < direction.length; bit++) {
       direction[bit] = (direction[bit] as number) + weight * (((signs[bit >> 3] as number) >> (bit & 7)) & 1);
     }
