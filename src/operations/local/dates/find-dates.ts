@@ -1,6 +1,6 @@
 import { DAY_MS, parseInstant } from '../../../memory/time.js';
 import { dayOf, isoDate, type Period } from './period.js';
-import { type Lean, RULES } from './rules.js';
+import { countedFrom, type Lean, RULES } from './rules.js';
 import { isVague } from './words.js';
 
 /** A time phrase, and the days that it means on the speaker's calendar. */
@@ -50,8 +50,11 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
 
   const mentions: DateMention[] = [];
   let covered = 0;
-  for (const { period, ...place } of found.sort((x, y) => x.start - y.start || y.end - x.end)) {
+  for (const { period: named, ...place } of found.sort((x, y) => x.start - y.start || y.end - x.end)) {
     if (place.start < covered) continue;
+    const counted = named && countedFrom(text.slice(Math.max(covered, place.start - 40), place.start), named);
+    const period = counted?.period ?? named;
+    place.start -= counted?.length ?? 0;
     // An impossible date still covers its words, so that no part of it is read as another date.
     covered = place.end;
     if (!period || period.first < EARLIEST || period.last > LATEST) continue;

@@ -60,6 +60,27 @@ function yearly(
   return choose((step) => inYear(partsOf(today).year + step), which, today, lean);
 }
 
+function dayOfMonth(date: number, today: Day, lean: Lean): Period | undefined {
+  const inMonth = (step: number): Period | undefined => {
+    const { year, month } = partsOf(shift(today, step, 'month'));
+    return calendarDay(year, month, date);
+  };
+  return choose(inMonth, '', today, lean);
+}
+
+const COUNTED_FROM = new RegExp(`\\b(${FRAGMENTS.count}) (${FRAGMENTS.unit})s? (from|after|before) $`, 'i');
+
+/** Applies the "two weeks from" that ends `before` to the day that follows it, and says how long those words are. */
+export function countedFrom(before: string, day: Period): { period: Period; length: number } | undefined {
+  const [phrase, count = '', unit = '', way] = COUNTED_FROM.exec(before.toLowerCase()) ?? [];
+  if (!phrase || day.precision !== 'day') return undefined;
+  const length = lengthOf(count, unit);
+  return {
+    period: oneDay(shift(day.first, (way === 'before' ? -1 : 1) * length.count, length.unit)),
+    length: phrase.length,
+  };
+}
+
 function daysOfWeek(week: Day, name: string): Period {
   const monday = periodAround(week, 'week').first;
   if (name === 'weekend') return { first: monday + 5, last: monday + 6, precision: 'week' };
@@ -99,7 +120,7 @@ export const RULES: Rule[] = [
     ([first, second, year]) =>
       calendarDay(+year, +first - 1, +second) ?? calendarDay(+year, +second - 1, +first),
   ),
-  absolute(`${DAY_MONTH}\\.?(?:,? |-| of )({year})`, ([date, month, year]) =>
+  absolute(`${DAY_MONTH}\\.?(?:,? |-| of | in )({year})`, ([date, month, year]) =>
     calendarDay(+year, monthOf(month), dateOf(date)),
   ),
   absolute('the week(end)? of (\\d\\d?) ({month}) ({year})', ([end, date, month, year]) => {
@@ -110,6 +131,9 @@ export const RULES: Rule[] = [
     calendarDay(+year, monthOf(month), dateOf(date)),
   ),
   absolute('({month})\\.?(?:,? |[-/]| of )({year})', ([month, year]) => monthsFrom(+year, monthOf(month), 1)),
+  absolute('({year})[-/ ]({month})[-/ ](\\d\\d?)', ([year, month, date]) =>
+    calendarDay(+year, monthOf(month), +date),
+  ),
   absolute('({year})-(0[1-9]|1[0-2])', ([year, month]) => monthsFrom(+year, +month - 1, 1)),
   absolute('(?:the )?({season}),? (?:of )?({year})', ([name, year]) => season(name, +year)),
   absolute('({holiday}),? (?:of )?({year})', ([name, year]) => holiday(name, +year)),
@@ -125,17 +149,15 @@ export const RULES: Rule[] = [
   ),
   relative(
     '(?<=\\b(?:on|by|until|since) )the (\\d\\d?)(?:st|nd|rd|th)(?! (?!at|and|so|for|with|but|to)[a-z])',
-    ([date], today, lean) =>
-      choose(
-        (step) => {
-          const { year, month } = partsOf(shift(today, step, 'month'));
-          return calendarDay(year, month, +date);
-        },
-        '',
-        today,
-        lean,
-      ),
+    ([date], today, lean) => dayOfMonth(+date, today, lean),
   ),
+  relative('(?:{weekday}|{shortday}),? (?:the )?(\\d\\d?)(?:st|nd|rd|th)', ([date], today, lean) =>
+    dayOfMonth(+date, today, lean),
+  ),
+  relative('(?:the )?({date})(?: day)? (?:of )?({which}) month', ([date, which], today) => {
+    const { year, month } = partsOf(shift(today, directionOf(which), 'month'));
+    return calendarDay(year, month, dateOf(date));
+  }),
   relative(
     `(?:({which}) |${AFTER_PREPOSITION})({month})(?! (?:be|have|not)\\b)`,
     ([which, month], today, lean) =>

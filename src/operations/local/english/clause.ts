@@ -264,6 +264,8 @@ export function parseClause(all: Token[], guess = true): Clause {
     );
   // Whatever comes before a bare "I" or "we" only leads up to it.
   const stray =
-    says(subject.at(-1), 'i we') && !is(subject.at(-2), 'CONJ') ? subject.splice(0, subject.length - 1) : [];
+    says(subject.at(-1), 'i we') && !is(subject.at(-2), 'CONJ', 'SUB', 'WH')
+      ? subject.splice(0, subject.length - 1)
+      : [];
   return { lead: [...lead, ...stray], subject, verbs: tokens.slice(start, end), rest: tokens.slice(end) };
 }

@@ -164,6 +164,17 @@ function retag(tokens: Token[], index: number): Tag | undefined {
     return 'VERB';
   if (!is(token, 'VERB')) return undefined;
   if (form === 'third' && says(previous, 'do')) return 'NOUN';
+  // "to floor 7", "the Friday deploy freeze"
+  const isLabel =
+    says(previous, 'to') &&
+    /^\d+$/.test(next?.word ?? '') &&
+    !is(tokens[index + 2], 'NOUN', 'ADJ', 'NAME', 'PREP');
+  if (
+    form === 'base' &&
+    canBe(token.word, 'NOUN') &&
+    (isLabel || (is(previous, 'DATE') && says(tokens[index - 2], 'the')))
+  )
+    return 'NOUN';
   const isParticiple = UNCHANGING_VERBS.has(token.word) || says(token, 'run come become');
   if (form === 'base' && says(previous, 'is are was') && !isParticiple && canBe(token.word, 'NOUN'))
     return 'NOUN';

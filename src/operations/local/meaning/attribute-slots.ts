@@ -198,7 +198,10 @@ export function attributeSlots(clause: PlainClause, reading: Reading): Slot[] {
         return [];
       const { attribute, doubtful, passing } = one;
       const occasions = [...rest, ...lead].filter(
-        (token) => !value.includes(token) && OCCASIONS.has(singular(token.word)),
+        (token, index, all) =>
+          !value.includes(token) &&
+          OCCASIONS.has(singular(token.word)) &&
+          !says(all[index - 1], 'of since from'),
       );
       const isName =
         value.some(isNameLike) ||

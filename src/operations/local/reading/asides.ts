@@ -57,7 +57,11 @@ function apposed({ before, phrase, after }: Owned): Clause | undefined {
   const address = after.find((token) => is(token, 'CODE') && token.word.includes('@'));
   if (address && says(head, 'email address')) return compose(phrase, 'is', [address]);
   const name = nameAt(before.slice(0, -1).reverse()).reverse();
-  const closes = after.length === 0 || says(after[0], ', )') || says(before.at(-1), 'as');
+  const closes =
+    after.length === 0 ||
+    says(after[0], ', )') ||
+    says(before.at(-1), 'as') ||
+    (says(after[0], 'and') && is(after[1], 'PRON') && !says(after[1], 'i me'));
   return says(before.at(-1), ', ( as') && name.length > 0 && closes ? compose(phrase, verb, name) : undefined;
 }
 

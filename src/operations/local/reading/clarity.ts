@@ -20,7 +20,12 @@ function pointsAtScreen(tokens: Token[]): boolean {
     const head = headOf(phrase);
     if (head === undefined) return !phrase.some(isNominal);
     if (says(token, 'that') && /^(?:day|time)$/.test(head)) return true;
-    return !LASTING_THIS.has(head) && (index === 0 || !says(token, 'this') || ON_SCREEN.has(head));
+    // "I've got this $500 job" introduces something, and "I made this painting" shows it.
+    const introduces =
+      index > 0 &&
+      says(token, 'this') &&
+      (says(previous, 'got have has') || phrase.some((word) => is(word, 'NAME', 'NUM')));
+    return !LASTING_THIS.has(head) && (!introduces || ON_SCREEN.has(head));
   });
 }
 
@@ -51,7 +56,12 @@ function hasStrayVerb({ verbs, rest }: Clause): boolean {
 function isWellFormed(clause: Clause): boolean {
   const { subject, verbs, rest } = clause;
   const finite = finiteOf(clause);
-  if (!finite || hasStrayVerb(clause) || is(rest.at(-1), 'POSS', 'SUB') || says(rest.at(-1), 'a an the'))
+  if (
+    !finite ||
+    hasStrayVerb(clause) ||
+    is(rest.at(-1), 'POSS', 'SUB') ||
+    says(rest.at(-1), 'a an the since until')
+  )
     return false;
   if (subject.length === 0) return true;
   // In "we last talked", and after a misspelled "should", the real verb comes next.

@@ -1,7 +1,7 @@
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { Turn } from '../../operations.js';
-import { type Clause, tenseOf, tokensOf } from '../english/clause.js';
-import { singular } from '../english/inflect.js';
+import { type Clause, finiteOf, isProgressive, tenseOf, tokensOf } from '../english/clause.js';
+import { formOf, singular } from '../english/inflect.js';
 import { isKnown } from '../english/lexicon.js';
 import { categorized } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
@@ -13,6 +13,7 @@ import { UNDECIDED } from '../vocabulary/concepts.js';
 import {
   CUES,
   type Cue,
+  DISOWNING,
   GENERALIZING,
   INVENTING,
   JOKING,
@@ -108,7 +109,7 @@ export class Conversation {
       else if (!this.amongPeople && ROLE_PLAY.start.test(words)) this.inFiction = true;
       if (this.inFiction) continue;
       if (INVENTING.test(words)) break;
-      if (isSarcastic(sentence, turn.text) || /, (?:right|correct) \?$/.test(words)) continue;
+      if (isSarcastic(sentence, turn.text) || DISOWNING.test(words)) continue;
       if (JOKING.test(words)) {
         assertions.pop();
         if (sentence.utterances.length < 2 || !JOKING.test(wording(sentence.tokens.slice(0, 3)))) continue;
@@ -160,9 +161,11 @@ export class Conversation {
       const said = tokensOf(utterance.clause);
       const { mood, opening } = utterance;
       const continues = position > 0 || (mood === 'ellipsis' && opening[0] !== 'and');
-      const whole = isStated(utterance, utterances[position + 1])
-        ? complete(utterance, continues ? previous : undefined, referents.people.at(-1))
-        : undefined;
+      const whole =
+        isStated(utterance, utterances[position + 1]) &&
+        !(this.amongPeople && isExclaimed(utterance, previous))
+          ? complete(utterance, continues ? previous : undefined, referents.people.at(-1))
+          : undefined;
       const readings = (whole ? shortenings(whole) : []).flatMap(
         (reading) => resolveReferences(reading, referents) ?? [],
       );
@@ -193,7 +196,7 @@ export class Conversation {
 
       referents.topic =
         topicOf(said) ?? (mood === 'command' || mood === 'question' ? undefined : referents.topic);
-      if (clause || mood !== 'fragment' || said.length > 1)
+      if (kept || mood === 'statement' || mood === 'command' || said.length > (mood === 'fragment' ? 1 : 2))
         noteReferents(referents, clause ?? utterance.clause);
       previous = clause?.subject.length ? clause : undefined;
       // What follows "she said" is hers.
@@ -247,7 +250,11 @@ export class Conversation {
 /** Capitalizes the names of those present, and drops one that only addresses its bearer: "..., Nate!" */
 function withNames(tokens: Token[], present: ReadonlySet<string>): Token[] {
   return tokens.flatMap((token, index) => {
-    if (!present.has(token.word)) return [token];
+    const isShortForm =
+      /^\p{Lu}\p{Ll}{2,}$/u.test(token.text) &&
+      !isKnown(token.word) &&
+      [...present].some((name) => name.startsWith(token.word.slice(0, 4).replace(/(.)\1$/, '$1')));
+    if (!present.has(token.word) && !isShortForm) return [token];
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     if ((!previous || says(previous, ', hey hi thanks wow')) && (is(next, 'PUNCT') || (previous && !next)))
       return [];
@@ -265,6 +272,16 @@ function isStated({ mood }: Utterance, next: Utterance | undefined): boolean {
   const isChecked =
     next?.mood === 'question' && /^(?:is|are|does|do) not (?:it|they)$/.test(wording(tokensOf(next.clause)));
   return mood !== 'condition' && !isChecked;
+}
+
+/** Between people, "having you around!" and "have fun" are not short for "I am having" and "I have". */
+function isExclaimed({ mood, clause, opening }: Utterance, previous: Clause | undefined): boolean {
+  const verb = finiteOf(clause);
+  if (mood !== 'ellipsis' || !verb) return false;
+  const isJoined = previous !== undefined && opening[0] === 'and' && isProgressive(previous);
+  return formOf(verb.word) === 'ing'
+    ? !isJoined && clause.verbs.length === 1
+    : says(verb, 'have') && !is(clause.rest[0], 'DET', 'NUM') && clause.verbs.length === 1;
 }
 
 function isSarcastic({ tokens }: Sentence, text: string): boolean {

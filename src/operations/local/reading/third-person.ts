@@ -118,6 +118,9 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
   for (const [index, token] of tokens.entries()) {
     const inPair =
       (says(tokens[index - 1], 'and') && index < subject.length) || (index === 0 && says(tokens[1], 'and'));
+    // A word that opened a reply no longer opens the claim.
+    if (index > 0 && is(token, 'NOUN', 'VERB', 'ADJ', 'NUM') && /^[A-Z][a-z]+$/.test(token.text))
+      token.text = token.word;
     if (is(token, 'QUOTE')) token.text = token.text.replace(/[,.](?=.$)/, '');
     else if (says(token, 'you your') && !isCommand) {
       token.text = is(token, 'POSS') ? "the assistant's" : 'the assistant';

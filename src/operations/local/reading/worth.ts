@@ -194,6 +194,13 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
     verb === 'be' || verb === 'get'
       ? rest.find((token) => !is(token, 'ADV', 'NOT', 'DET') && !says(token, 'bit little'))
       : verbs.at(-1);
+  if (verb === 'be' && /^off to /.test(wording(rest)) && !specific) return false;
+  if (
+    says(clause.subject[0], 'we') &&
+    [...clause.subject, ...verbs].some((token) => says(token, 'all')) &&
+    setting.amongPeople
+  )
+    return false;
   if (says(state, 'afraid') && is(rest[rest.indexOf(state as Token) + 1], 'PRON')) return false;
   if (PASSING_STATES.has(state?.word ?? ''))
     return specific && rest.length > 3 && !says(state, 'sure curious sorry glad confused');

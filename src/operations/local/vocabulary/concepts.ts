@@ -119,7 +119,7 @@ export const NAMING = words('favourite default branch level mode status theme na
 /** They say what sort of value a thing has, so "the rent" and "the rent amount" are one attribute. */
 export const FACETS =
   words(`dose dosage amount size number count level length limit threshold target price rate time
-  date period value setting version port url address host name title slot figure total speed score`);
+  date period value setting version port url address host name title slot figure total speed score home location`);
 
 /** One ends a thing by ending one of these: "my Audible subscription", "the job at Acme". */
 export const TIES = words(

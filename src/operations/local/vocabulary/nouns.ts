@@ -74,7 +74,8 @@ export const WORK =
 /** "This X" points at something on the screen, which a memory can't show. */
 export const LASTING_THIS =
   words(`repo repository project codebase team company app monorepo service product machine
-  laptop house year month week quarter semester term summer winter spring autumn fall day days time`);
+  laptop house year month week quarter semester term summer winter spring autumn fall day days time production job role
+  position office flat apartment city town country account server database package library`);
 
 /** Names of large places. Living in one doesn't rule out living in a town. */
 export const REGIONS: ReadonlySet<string> = new Set(
