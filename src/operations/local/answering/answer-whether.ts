@@ -1,6 +1,6 @@
 import { findDates } from '../dates/find-dates.js';
 import { type Candidate, candidateOf } from './candidate.js';
-import { isAboutAnother, isEnded, isNegated, isUnstated, leadUpTo } from './doubts.js';
+import { isAboutAnother, isEnded, isNegated, isQuotedSpeech, isUnstated, leadUpTo } from './doubts.js';
 import type { Question } from './read-question.js';
 import { termsOf } from './terms.js';
 import type { Sentence } from './weigh-sentences.js';
@@ -34,7 +34,12 @@ function verdictOf(question: Question, { text, own, signals, item }: Sentence): 
   if (isMissed && !differs) return undefined;
 
   const place = lastMatch(question, text);
-  if (isUnstated(text, place) || isAboutAnother(question, text, place)) return undefined;
+  if (
+    isUnstated(text, place) ||
+    isQuotedSpeech(question, text, place) ||
+    isAboutAnother(question, text, place)
+  )
+    return undefined;
   if (INTENDING.test(text.slice(0, place)) && !INTENDING.test(question.text)) return undefined;
   const asksLiking = LIKES.test(question.text);
   const dislikes = asksLiking && DISLIKES.test(leadUpTo(text, place));

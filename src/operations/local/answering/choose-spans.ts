@@ -17,12 +17,13 @@ export function consensus(candidates: Candidate[]): Candidate | undefined {
     .sort((a, b) => b.backing - a.backing)[0]?.candidate;
 }
 
-/** One span from each memory that answers nearly as well as the best, without repeats. */
+/** One span from each memory that answers nearly as well as the best, or is of the same attribute, without repeats. */
 export function several(candidates: Candidate[]): Candidate[] {
   const floor = (candidates[0]?.score ?? 0) - LIMITS.listMargin;
-  const items = new Set(
-    candidates.filter(({ score }) => score >= floor).map(({ sentence }) => sentence.item),
-  );
+  const near = candidates.filter(({ score }) => score >= floor);
+  const attributes = new Set(near.flatMap((one) => attributeOf(one) ?? []));
+  const siblings = candidates.filter((one) => attributes.has(attributeOf(one) ?? ''));
+  const items = new Set([...near, ...siblings].map(({ sentence }) => sentence.item));
   const chosen: Candidate[] = [];
   for (const item of items) {
     const span = consensus(candidates.filter(({ sentence }) => sentence.item === item));
@@ -34,6 +35,11 @@ export function several(candidates: Candidate[]): Candidate[] {
     else if (chosen.every((other) => overlap(span, other) < 0.5)) chosen.push(span);
   }
   return chosen.slice(0, LIMITS.listLength);
+}
+
+function attributeOf({ sentence: { item } }: Candidate): string | undefined {
+  const { entity = '', predicate } = item.statement ?? {};
+  return predicate && !item.outdated ? `${entity}\n${predicate}` : undefined;
 }
 
 function overlap(a: Candidate, b: Candidate): number {

@@ -12,6 +12,9 @@ const ENQUIRING =
 const ENDED =
   /\b(?:used to|quit|left|stopped|sold|gave up|given up|cancell?ed|got rid of|ditched|dropped|moved (?:out of|away from|off)|(?:moved|switched|changed|migrated)\b.* from)\b(?!.* (?:to|for)\b)/;
 
+const ASKS_WORDING =
+  /\b(?:says?|said|tell|told|wr[io]te|quote|motto|slogan|phrase|line|message|sign|title)\b/i;
+
 const OWNED_SUBJECT =
   /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
 
@@ -31,6 +34,15 @@ export function isUnstated(sentence: string, place: number): boolean {
     .toLowerCase()
     .replace(/\blet['’]?s\b/, 'let us');
   return ENQUIRING.test(leadUpTo(sentence, place)) || SUPPOSING.test(before) || INVENTING.test(before);
+}
+
+/** In quoted speech, where "I" is someone else. A title is no speech, and a question may ask for the words themselves. */
+export function isQuotedSpeech(question: Question, sentence: string, place: number): boolean {
+  if (ASKS_WORDING.test(question.text)) return false;
+  return [...sentence.matchAll(/["“][^"“”]+["”]?/g)].some(({ 0: quote, index }) => {
+    const isSpeech = /\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b(?:['’]\w+)? \p{Ll}/u.test(quote);
+    return isSpeech && place >= index && place <= index + quote.length;
+  });
 }
 
 /** Said to be over, where the question is about the present. */
@@ -83,6 +95,7 @@ export function isDoubtful(question: Question, sentence: string, place: number):
     isNegated(sentence, place) && !NEGATION.test(question.text) && !/^why\b/i.test(question.text);
   return (
     denied ||
+    isQuotedSpeech(question, sentence, place) ||
     isObject(question, sentence, place) ||
     isUnstated(sentence, place) ||
     isEnded(question, sentence, place) ||
