@@ -29,13 +29,19 @@ interface QuestionSet {
 
 const SETS: Record<string, QuestionSet> = {
   locomo: { label: 'LoCoMo', load: loadLocomo, score: scoreLocomo },
+  updates: {
+    label: 'LongMemEval knowledge updates, evidence only',
+    load: (data) =>
+      loadLongMemEvalApart(data).filter(({ questions }) => questions[0]?.category === 'knowledge-update'),
+    score: scoreLongMemEval,
+  },
   longmemeval: { label: 'LongMemEval, evidence only', load: loadLongMemEvalApart, score: scoreLongMemEval },
 };
 
 export default {
   summary: 'How often `ask` is right, and abstains when it should',
   flags: {
-    sets: { value: 'LIST', help: 'Of locomo, longmemeval (both)' },
+    sets: { value: 'LIST', help: 'Of locomo, updates, longmemeval (locomo,updates)' },
     chats: { value: 'N', help: 'Only the first N chats of each set' },
     database: { value: 'PATH|URL', help: 'The store, which a later run can use again (a new file)' },
     model: { value: 'PROVIDER:NAME', help: 'Answer with a language model. Memories are still made locally' },
@@ -43,7 +49,7 @@ export default {
     'no-reader': { help: 'Answer with whole sentences' },
   },
   async run(settings) {
-    const sets = choose(SETS, settings.text('sets') ?? 'locomo,longmemeval');
+    const sets = choose(SETS, settings.text('sets') ?? 'locomo,updates');
     const data = settings.data();
     const shared = {
       database: settings.text('database') ?? scratchPath('answers.db'),
