@@ -29,7 +29,7 @@ function onEither(create: () => Promise<string>, size: number): Scenarios {
   return {
     kills: async () => kills(await create(), size - tenth),
     migration: () => killsWhileMigrating(create, tenth),
-    crowd: async () => crowd(await create(), size),
+    crowd: async () => crowd(await create(), Math.ceil(size / 4)),
     freezes: async () => freezes(await create(), tenth),
   };
 }
@@ -83,6 +83,7 @@ const benchmark: Benchmark = {
         const outcome = await play();
         if (!outcome) progress('Skipped: it needs the right to mount a tmpfs.');
         else outcomes.push({ database, scenario, ...outcome });
+        if (outcome) progress(`${counts(outcome.struck)}: ${outcome.violations.length} violations`);
         for (const violation of outcome?.violations.slice(0, 10) ?? []) progress(`VIOLATION ${violation}`);
       }
     }

@@ -41,6 +41,7 @@ const benchmark: Benchmark = {
         if (!figures.failure && messages !== expected)
           throw new Error(`${task} gave ${messages} messages, not ${expected}.`);
         rows.push({ task, megabytes, messages, ...figures });
+        progress(JSON.stringify(rows.at(-1)));
       }
       for (const path of [file, database]) rmSync(path);
     }

@@ -82,6 +82,7 @@ const benchmark: Benchmark = {
       progress(`Reading ${name}`);
       const figures = await measure([lone, full], subjects, questionsAbout(chats, messages, 200), real);
       rows.push({ database: name, GB: (await sizeInBytes(full)) / 1e9, ...figures });
+      progress(JSON.stringify(rows.at(-1)));
       server?.remove();
     }
     printTable(

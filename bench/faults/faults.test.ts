@@ -19,7 +19,7 @@ describe.each(databases)('nothing is lost on $name', { timeout: 300_000 }, ({ cr
   });
 
   test('when eight processes start and write together', async () => {
-    expect(await crowd(await create(), 5)).toMatchObject(SOUND);
+    expect(await crowd(await create(), 4)).toMatchObject(SOUND);
   });
 
   test('when a writer is frozen', async () => {

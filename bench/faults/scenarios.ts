@@ -77,8 +77,7 @@ export function crowd(database: string, calls: number): Promise<Outcome> {
   const run = new Run(database);
   return run.play([], async () => {
     const writers = Array.from({ length: 8 }, () => run.start());
-    await advance(writers, calls);
-    await finish(writers);
+    await Promise.all(writers.map((writer) => advance([writer], calls).then(() => writer.finish())));
   });
 }
 
