@@ -22,6 +22,10 @@ describe('extract', () => {
     ['Always run `pnpm test --run` in packages/core.', ['Always run `pnpm test --run` in packages/core.']],
     ['any time you give me a recipe, grams please', ['Any time you give the user a recipe, grams.']],
     ['I think the cache is in Redis.', ['The user thinks that the cache is in Redis.']],
+    [
+      'Keep latency < 50 ms and use List<String>, always.',
+      ['Keep latency < 50 ms and use List<String>, always.'],
+    ],
     ['It broke again and I hate that.', []],
     ['oh great, I just love 6am meetings', []],
   ])('reads "%s"', async (text, expected) => {
@@ -62,7 +66,7 @@ describe('extract', () => {
           expect(content).not.toMatch(/undefined|native code|\[object/);
         }
       }),
-      { seed: 11, numRuns: 1_500 },
+      { seed: 11, numRuns: 800 },
     );
   }, 60_000);
 

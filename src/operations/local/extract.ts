@@ -6,7 +6,7 @@ import { tenseOf, tokensOf } from './english/clause.js';
 import { is, type Place, says, type Token } from './english/token.js';
 import type { LocalOperation } from './local-operation.js';
 import { describe } from './meaning/describe.js';
-import { type Frame, frameOf } from './meaning/frame.js';
+import { type Frame, frameOf, isStarting } from './meaning/frame.js';
 import { type Assertion, Conversation, MAX_SENTENCES } from './reading/conversation.js';
 import { judgeLasting } from './reading/lasting.js';
 import { dateIn, toThirdPerson } from './reading/third-person.js';
@@ -82,7 +82,7 @@ function validTime(
   said: string | undefined,
 ): Pick<Draft, 'validAt' | 'precision'> {
   const tokens = tokensOf(clause);
-  const happened = /^(?:past|perfect)$/.test(tenseOf(clause));
+  const happened = /^(?:past|perfect)$/.test(tenseOf(clause)) || isStarting(frame.clause);
   const at = tokens.findIndex((token, index) => {
     const before = tokens[index - 1];
     if (!is(token, 'DATE') || says(before, 'to until till for by before')) return false;

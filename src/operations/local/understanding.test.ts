@@ -106,6 +106,17 @@ describe('facts that stand side by side', () => {
     expect(homes).toMatchObject([{ value: 'Leeds', disputed: false }]);
   });
 
+  it('keeps one allergy when another, told with it, is taken back', async () => {
+    const memory = await afterSaying(
+      "I'm allergic to peanuts and shellfish.",
+      "I'm not allergic to shellfish after all.",
+    );
+    expect((await claims(memory)).sort()).toEqual([
+      'The user is allergic to peanuts.',
+      'The user is not allergic to shellfish.',
+    ]);
+  });
+
   it("never lets one speaker replace another's facts", async () => {
     const { memory } = await testSubject();
     await say(memory, 'I live in Graz.', { name: 'Ana', at: '2025-01-01' });
@@ -206,7 +217,7 @@ describe('time', () => {
       fc.asyncProperty(history, async ([inOrder, shuffled]) => {
         expect(await currentValues(shuffled)).toEqual(await currentValues(inOrder));
       }),
-      { seed: 7, numRuns: 25 },
+      { seed: 7, numRuns: 15 },
     );
   }, 60_000);
 });

@@ -1,6 +1,6 @@
 import { SMALL_TALK } from '../vocabulary/discourse.js';
 import { CLOSED_CLASSES, MODALS, NUMBER_WORDS, TITLES, UNCHANGING_VERBS } from '../vocabulary/grammar.js';
-import { BRANCHES, RELATIONS, WORK } from '../vocabulary/nouns.js';
+import { BRANCHES, PETS, RELATIONS, WORK } from '../vocabulary/nouns.js';
 import { HUMAN_VERBS } from '../vocabulary/verbs.js';
 import { baseOf, formOf } from './inflect.js';
 import { canBe, isKnown, partsOfSpeech } from './lexicon.js';
@@ -51,8 +51,15 @@ function tagBySpelling({ text, word, tag }: Token, index: number, tokens: Token[
     says(next, 'is') &&
     says(tokens[index + 2], `my our ${OWNER}`) &&
     tokens.slice(index + 3, index + 6).some((later) => RELATIONS.has(later.word));
+  const isPartner = says(next, 'and') && says(tokens[index + 2], `i ${OWNER}`);
+  const hasOwn =
+    says(next, "'s") &&
+    /^(?:birthday|wife|husband|mum|mom|dad|sister|brother|son|daughter|job)$/.test(
+      tokens[index + 2]?.word ?? '',
+    ) &&
+    !PETS.has(word);
   if (
-    (isSomeones || HUMAN_VERBS.has(next?.word ?? '')) &&
+    (isSomeones || isPartner || hasOwn || HUMAN_VERBS.has(next?.word ?? '')) &&
     !WORK.has(word) &&
     !SMALL_TALK.has(word) &&
     !/(?:ly|ing)$/.test(word)

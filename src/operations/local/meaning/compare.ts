@@ -1,5 +1,5 @@
 import { verbOf } from '../english/clause.js';
-import { is } from '../english/token.js';
+import { is, isNominal } from '../english/token.js';
 import { CONTRASTS, TIES } from '../vocabulary/concepts.js';
 import { REGIONS } from '../vocabulary/nouns.js';
 import type { Frame } from './frame.js';
@@ -91,7 +91,8 @@ function denies(denial: Frame, claim: Frame): boolean {
 function replaces(later: Frame, earlier: Frame): boolean {
   if (
     later.former.length === 0 ||
-    earlier.time !== 'state' ||
+    earlier.time === 'event' ||
+    (later.time === 'plan' && earlier.time !== 'plan') ||
     (earlier.attitude && !later.attitude && earlier.slots.every(({ takes }) => takes !== 'one'))
   )
     return false;
@@ -115,7 +116,13 @@ function replaces(later: Frame, earlier: Frame): boolean {
   const [a, b] = [earlier, later].map(({ terms, slots }) =>
     without(terms, [...later.former, ...slots.flatMap(({ value }) => value), ...dates]),
   ) as [string[], string[]];
-  return a.length === 0 || b.length === 0 || nested(a, b) || (earlier.attitude && later.attitude);
+  return (
+    a.length === 0 ||
+    b.length === 0 ||
+    nested(a, b) ||
+    later.time === 'plan' ||
+    (earlier.attitude && later.attitude)
+  );
 }
 
 /** How surely two slots are the same attribute. */
@@ -288,7 +295,20 @@ export function compareFrames(a: Frame, b: Frame, telling: Telling): Comparison 
     const isOthers = holder === 'mentioned' && isSpeaker(denial.clause.subject) && !denial.ended;
     if (isOthers || !denies(denial, claim))
       return { verdict: 'consistent', why: 'The negation is about something else.' };
-    return { verdict: b.hedged ? 'contradicts' : 'supersedes', why: 'One denies what the other affirms.' };
+    // Giving up tennis takes back only half of "plays tennis and golf".
+    const isPartial =
+      claim === a &&
+      !within(a.terms, b.terms) &&
+      a.clause.rest.some(
+        (token, index, rest) =>
+          token.word === 'and' &&
+          isNominal(rest[index + 1]) &&
+          !within(termsOf(rest.slice(index - 1, index + 2)), b.terms),
+      );
+    return {
+      verdict: b.hedged || isPartial ? 'contradicts' : 'supersedes',
+      why: 'One denies what the other affirms.',
+    };
   }
   if (a.deniesInside !== b.deniesInside && nested(a.terms, b.terms)) {
     return same(a.terms, b.terms)
@@ -308,7 +328,7 @@ export function compareFrames(a: Frame, b: Frame, telling: Telling): Comparison 
   if (a.negated) return { verdict: 'consistent', why: 'Both are denials.' };
   if (holder === 'same' && (namesOnlyValue(a, b) || namesOnlyValue(b, a)))
     return { verdict: 'duplicate', why: 'They give one attribute the same value.' };
-  if (b.time === 'state' && replaces(b, a))
+  if (b.time !== 'event' && replaces(b, a))
     return { verdict: 'supersedes', why: 'The later one names the value that it replaces.' };
   if (a.time !== b.time && !(a.time === 'plan' && b.time === 'state'))
     return { verdict: 'consistent', why: 'They speak of different times.' };

@@ -64,7 +64,11 @@ function kindOf(frame: Frame, words: string, cues: ReadonlySet<Cue>): Kind {
     return 'constraint';
   if ((frame.hedged && frame.atWork) || cues.has('assumption')) return 'working_assumption';
   const isDated = tokens.some((token) => is(token, 'DATE'));
-  if (frame.time === 'event' || (frame.time === 'plan' && isDated)) return 'event';
+  if (
+    frame.time === 'event' ||
+    (isDated && (frame.time === 'plan' || /\b(?:died|passed away)\b/.test(words)))
+  )
+    return 'event';
   if (
     verbOf(clause) === 'be' &&
     isCompanion(clause.subject.at(-1)) &&
@@ -117,7 +121,12 @@ function entityOf({ clause: { subject }, owner, tokens }: Frame): string | undef
 }
 
 function attributeOf(frame: Frame, words: string): Pick<Draft, 'predicate' | 'value' | 'cardinality'> {
-  const slot = frame.slots.find(({ takes }) => takes === 'one') ?? frame.slots[0];
+  // In "is training for a race in April", the time is no value.
+  const slots = frame.slots.filter(
+    ({ type, takes }) => takes === 'one' || type === 'name' || type === 'kind',
+  );
+  const slot =
+    slots.find(({ personal }) => personal) ?? slots.find(({ takes }) => takes === 'one') ?? slots[0];
   const listed =
     Object.keys(LIST_ATTRIBUTES).find((name) => LIST_ATTRIBUTES[name]?.test(words)) ??
     (frame.attitude ? 'likes' : undefined);

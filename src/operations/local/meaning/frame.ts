@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { nameKey } from '../../../memory/statement.js';
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
-import { isProgressive, modalOf, tenseOf, tokensOf, verbOf } from '../english/clause.js';
+import { type Clause, isProgressive, modalOf, tenseOf, tokensOf, verbOf } from '../english/clause.js';
 import { singular } from '../english/inflect.js';
 import { endOfNounPhrase, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { sentences } from '../english/sentences.js';
@@ -113,6 +113,12 @@ function coreOf(tokens: Token[]): Token[] {
   return trimPunctuation(tokens.slice(0, end));
 }
 
+/** "Starts at Acme on 1 June" */
+export function isStarting(clause: Clause): boolean {
+  const isDated = clause.rest.some((token) => is(token, 'DATE') && /\d/.test(token.word));
+  return verbOf(clause) === 'start' && clause.verbs.length === 1 && says(clause.rest[0], 'at') && isDated;
+}
+
 function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['time'] {
   const tense = tenseOf(clause);
   const verb = verbOf(clause);
@@ -121,6 +127,8 @@ function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['ti
     clause.subject.some(isCompanion) ||
     says(clause.subject.at(-1), 'team');
   if (BYGONE.test(words)) return 'event';
+  // A starting date is the time from which a state holds.
+  if (isStarting(clause)) return 'state';
   if (becomes && /^(?:should|might|may|could)$/.test(modalOf(clause) ?? '')) return 'plan';
   if (clause.decided) return becomes && personal ? 'plan' : 'state';
   if (clause.begun || clause.ended) return 'state';
@@ -130,7 +138,9 @@ function timeOf(clause: PlainClause, words: string, becomes: boolean): Frame['ti
     (says(clause.rest[0], 'to of about on') || /^(?:want|consider)$/.test(verb))
   )
     return 'plan';
-  if (modalOf(clause) === 'would' && !/ (?:rather|prefer) /.test(words)) return 'plan';
+  if (modalOf(clause) === 'would' && !/ (?:rather|prefer) |from now on|going forward/.test(words))
+    return 'plan';
+  if (verb === 'plan' && isProgressive(clause)) return 'plan';
   if (tense === 'future') return personal || becomes || verb === 'go' ? 'plan' : 'state';
   if (tense === 'present')
     return becomes &&

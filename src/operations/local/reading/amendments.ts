@@ -16,7 +16,9 @@ function shapeOf(token: Token | undefined): string | undefined {
 export function amend(previous: Clause, said: Token[]): Clause | undefined {
   const start = until(said, (token) => !says(token, CORRECTING) && !is(token, 'PUNCT', 'PREP'));
   const denial = until(said, (token) => is(token, 'NOT'), start);
-  const value = trimPunctuation(said.slice(start, denial));
+  // In "make that 15k for the wedding", the rest only says which.
+  const end = is(said[start], 'NUM') ? until(said, (token) => says(token, 'for'), start) : said.length;
+  const value = trimPunctuation(said.slice(start, Math.min(denial, end)));
   const wrong = said[denial + 1];
   if (
     value.length === 0 ||

@@ -1,3 +1,4 @@
+import { DAY_MS, toMs } from '../../../memory/time.js';
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { Turn } from '../../operations.js';
 import { type Clause, finiteOf, isProgressive, tenseOf, tokensOf } from '../english/clause.js';
@@ -28,6 +29,7 @@ import { asidesOf } from './asides.js';
 import { complete } from './complete.js';
 import { instructionIn } from './instructions.js';
 import { isForeign } from './language.js';
+import { itemsOf } from './lists.js';
 import { proseOf } from './prose.js';
 import { noteReferents, type Referents, resolveReferences } from './references.js';
 import { joinReply, questionBefore, shortReply } from './replies.js';
@@ -92,11 +94,12 @@ export class Conversation {
     );
     // Once another has spoken, "it" is likelier to point at something of theirs.
     const before = this.turns.slice(0, index).findLast(({ origin }) => origin !== 'tool');
+    const hasLapsed = (toMs(turn.at) ?? 0) - (toMs(before?.at) ?? Infinity) > DAY_MS;
     const isAnswered = before?.speaker !== turn.speaker;
     const referents: Referents = {
       topic: topicOf(questionBefore(this.turns, index) ?? []),
-      people: this.referents.get(turn.speaker)?.people ?? [],
-      things: isAnswered ? [] : (this.referents.get(turn.speaker)?.things ?? []),
+      people: hasLapsed ? [] : (this.referents.get(turn.speaker)?.people ?? []),
+      things: isAnswered || hasLapsed ? [] : (this.referents.get(turn.speaker)?.things ?? []),
       present: this.present,
     };
     this.referents.set(turn.speaker, referents);
@@ -189,7 +192,10 @@ export class Conversation {
         // What happened fades, and who "my dentist" is must outlast it.
         const happened = tenseOf(kept) === 'past';
         found.push(
-          { ...this.assertion(kept, said, utterance, setting), asides: happened ? [] : asides },
+          ...itemsOf(kept).map((item) => ({
+            ...this.assertion(item, said, utterance, setting),
+            asides: happened ? [] : asides,
+          })),
           ...(happened ? asides : []),
         );
       } else found.push(...asides);

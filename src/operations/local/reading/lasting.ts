@@ -10,9 +10,9 @@ import { LASTING_MODEL as model } from './lasting-model.js';
 
 /**
  * A claim is dropped under this chance of being worth keeping. A short statement of how things stand gets the
- * benefit of the doubt, since facts are mostly told that way; less of it between people, who say so much else.
+ * benefit of the doubt, since facts are mostly told that way. What is told to an assistant is often just the task in hand.
  */
-const MIN_CHANCE = { plain: 0.12, plainInChat: 0.35, other: 0.55 };
+const MIN_CHANCE = { plain: 0.12, amongPeople: 0.38, other: 0.55 };
 const MOST_PLAIN_TERMS = 6;
 
 /** A claim as the judge sees it. Whoever spoke is "the user", so that a name sways nothing. */
@@ -85,8 +85,7 @@ export async function judgeLasting(
     const inputs = [...(embeddings[index]?.vector ?? []), ...traitsOf(frame)];
     const odds = inputs.reduce((sum, input, at) => sum + input * (model.weights[at] ?? 0), model.bias);
     return (
-      1 / (1 + Math.exp(-odds)) <
-      MIN_CHANCE[isPlain(frame) ? (amongPeople ? 'plainInChat' : 'plain') : 'other']
+      1 / (1 + Math.exp(-odds)) < MIN_CHANCE[isPlain(frame) ? 'plain' : amongPeople ? 'amongPeople' : 'other']
     );
   });
   return frames.map((frame) => !dropped.includes(frame));

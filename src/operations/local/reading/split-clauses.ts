@@ -167,6 +167,7 @@ function continues(next: Utterance, previous: Utterance): boolean {
   // A reason stays with what it explains, unless it is news of the speaker's own.
   if (REASONS.split(' ').includes(next.opening[0] ?? ''))
     return previous.mood !== 'question' && !says(tokens[0], 'i my we our');
+  if (next.mood === 'fragment' && says(tokens[0], 'no') && verbOf(previous.clause) === 'prefer') return true;
   if (next.mood === 'fragment')
     return (
       next.opening.length <= 2 &&

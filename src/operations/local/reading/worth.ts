@@ -146,6 +146,7 @@ function isLastingWish(clause: Clause, { amongPeople, asking }: Setting): boolea
   }
   return (
     !TASK_VERBS.has(action.word) ||
+    (says(action, 'be') && says(rest[2], 'a an')) ||
     (!asking && isSpecific(rest)) ||
     rest.filter((token) => is(token, 'NAME', 'DATE')).length > 1
   );
@@ -250,7 +251,7 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     isProgressive(clause) ||
     tokens.some(
       (token, index) =>
-        !(isPassive(clause) && subject.includes(token)) &&
+        !(isPassive(clause) && (subject.includes(token) || isSpecific(rest))) &&
         MALFUNCTIONS.has(is(token, 'VERB') ? baseOf(token.word) : token.word) &&
         !(is(token, 'NOUN', 'ADJ') && is(tokens[index + 1], 'NOUN')) &&
         !says(tokens[index + 1], 'to'),
@@ -289,6 +290,9 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
     );
   return (
     isSpecific(rest) ||
+    (says(subject[0], 'the') &&
+      rest.some(isNominal) &&
+      /\b(?:these days|nowadays|instead|rather than)\b/.test(words)) ||
     (isSpecific(subject) && (rest.some(isNominal) || says(rest.at(-1), 'off over'))) ||
     /allowed|permitted|banned|forbidden|required|must/.test(words)
   );
