@@ -35,7 +35,7 @@ export async function run(args: string[]): Promise<number> {
   }
 }
 
-function withGlobalOptions(program: Command): Command {
+export function withGlobalOptions(program: Command): Command {
   return program
     .option('--db <path|url>', 'a SQLite file or a postgres:// URL (default: in your data folder)')
     .option('--subject <id>', 'whose memory (default: "default")')

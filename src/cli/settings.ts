@@ -13,7 +13,7 @@ const toggle = z.union([z.boolean(), z.stringbool()], { error: 'must be true or 
 const modelOrToggle = z.union([toggle, text]);
 
 /** Each is a key of the config file, and in capitals after `SEDIMENT_` a variable. */
-const settingsSchema = z
+export const settingsSchema = z
   .strictObject({
     db: text,
     subject: text,

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Command } from 'commander';
+import { expect, it } from 'vitest';
+import { withGlobalOptions } from '../../src/cli/run.js';
+import { settingsSchema } from '../../src/cli/settings.js';
+import { openApiDocument } from '../../src/http/api/openapi.js';
+import { errorCodes } from '../../src/memory/errors.js';
+import { subjectOptionsSchema } from '../../src/store/core-schemas.js';
+import { storeOptionsSchema } from '../../src/store/store-options.js';
+import { MAIN, testCli } from '../support/cli.js';
+import { testSubject } from '../support/stores.js';
+
+const under = (heading, names) => names.map((name) => `${heading} ${name}`);
+
+function exported() {
+  const entries = Object.entries(JSON.parse(readFileSync('package.json', 'utf8')).exports);
+  return entries.flatMap(([entry, { types }]) => {
+    const lists = types ? [...readFileSync(types, 'utf8').matchAll(/export (?:type )?\{([^}]*)\}/g)] : [];
+    return under(`export ${entry}`, lists.flatMap(([, names]) => names.match(/\w+(?=\s*(?:,|$))/g)));
+  });
+}
+
+async function library() {
+  const { store, memory } = await testSubject();
+  return [
+    ...under('store method', Object.keys(store)),
+    ...under('store option', Object.keys(storeOptionsSchema.shape)),
+    ...under('subject method', Object.keys(memory)),
+    ...under('subject option', Object.keys(subjectOptionsSchema.shape)),
+    ...under('error', errorCodes),
+  ];
+}
+
+async function commands() {
+  const program = withGlobalOptions(new Command('sediment'));
+  for (const file of readdirSync('src/cli/commands').filter((name) => !name.includes('.test.'))) {
+    const name = file.replace('.ts', '');
+    (await import(`../../src/cli/commands/${name}.ts`)).define(program.command(name), {});
+  }
+  const linesOf = (command, path) => [
+    [path, ...command.registeredArguments.map((argument) => `<${argument.name()}>`)].join(' '),
+    ...under(path, command.options.map(({ long }) => long)),
+    ...command.commands.flatMap((child) => linesOf(child, `${path} ${child.name()}`)),
+  ];
+  return [...linesOf(program, 'sediment'), ...under('setting', Object.keys(settingsSchema.shape))];
+}
+
+/** A schema's fields, however they are wrapped. Named schemas are listed on their own. */
+function fieldsOf(schema) {
+  const wrapped = [schema?.items, schema?.anyOf, schema?.oneOf, schema?.allOf].flat().filter(Boolean);
+  return [...Object.keys(schema?.properties ?? {}), ...wrapped.flatMap(fieldsOf)];
+}
+
+function routes() {
+  const { paths, components } = openApiDocument();
+  const bodyFields = (message) => fieldsOf(message?.content?.['application/json']?.schema);
+  return [
+    ...Object.entries(paths).flatMap(([path, operations]) =>
+      Object.entries(operations).flatMap(([verb, { parameters = [], requestBody, responses }]) => {
+        const route = `${verb.toUpperCase()} ${path}`;
+        const taken = [...parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name), ...bodyFields(requestBody)];
+        return [route, ...under(`${route} takes`, taken), ...under(`${route} gives`, bodyFields(responses[200]))];
+      }),
+    ),
+    ...Object.entries(components.schemas ?? {}).flatMap(([name, schema]) => under(`schema ${name}`, fieldsOf(schema))),
+  ];
+}
+
+async function tools() {
+  const client = new Client({ name: 'surface', version: '1' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', '--staging'], env: testCli().env }));
+  const { tools } = await client.listTools().finally(() => client.close());
+  return tools.flatMap(({ name, inputSchema, outputSchema }) => [
+    `tool ${name}`,
+    ...under(`tool ${name} takes`, fieldsOf(inputSchema)),
+    ...under(`tool ${name} gives`, fieldsOf(outputSchema)),
+  ]);
+}
+
+it('keeps every public name', async () => {
+  const lines = [...exported(), ...(await library()), ...(await commands()), ...routes(), ...(await tools())];
+  await expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});

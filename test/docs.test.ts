@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, it, onTestFinished } from 'vitest';
+
+const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(page, 'utf8');
+const snippetsOf = (page) => [...read(page).matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+const run = (program, args, options) => promisify(execFile)(program, args, options);
+
+/** What a snippet may take for granted. */
+const GIVEN = `
+  declare const openStore: typeof import('sediment-memory').openStore;
+  declare const store: import('sediment-memory').Store;
+  declare const memory: import('sediment-memory').SubjectMemory;
+`;
+
+/** Inside the checkout, where the package's own name resolves. */
+function folderInCheckout() {
+  mkdirSync('.cache', { recursive: true });
+  const folder = resolve(mkdtempSync('.cache/docs-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+it('links only to pages and headings that exist', () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+it('has TypeScript that type-checks', async () => {
+  const folder = folderInCheckout();
+  for (const page of pages) {
+    for (const [index, code] of snippetsOf(page).entries()) writeFileSync(join(folder, `${page.replace(/\W/g, '-')}-${index}.ts`), code);
+  }
+  writeFileSync(join(folder, 'given.d.ts'), `export {}; declare global { ${GIVEN.replaceAll('declare ', '')} }`);
+  const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: 'NodeNext', moduleDetection: 'force', types: ['node'] };
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  expect((await run('node_modules/.bin/tsc', ['-p', folder]).catch((failure) => failure)).stdout).toBe('');
+});
+
+it("runs the README's example", async () => {
+  const folder = folderInCheckout();
+  writeFileSync(join(folder, 'readme.ts'), snippetsOf('README.md')[0]);
+  const { stdout } = await run(process.execPath, ['--import', 'tsx', 'readme.ts'], { cwd: folder });
+  expect(stdout).toMatch(/^Austin I moved to Austin last week\.?\nDenver\n/);
+});
