@@ -70,7 +70,7 @@ function routes() {
 
 async function tools() {
   const client = new Client({ name: 'surface', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', '--staging'], env: testCli().env }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', '--staging-tools'], env: testCli().env }));
   const { tools } = await client.listTools().finally(() => client.close());
   return tools.flatMap(({ name, inputSchema, outputSchema }) => [
     `tool ${name}`,
