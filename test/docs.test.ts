@@ -1,19 +1,40 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 
-const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(page, 'utf8');
 const snippetsOf = (page) => [...read(page).matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
 const run = (program, args, options) => promisify(execFile)(program, args, options);
 
 /** What a snippet may take for granted. */
 const GIVEN = `
+  declare module '@vercel/functions' { export function waitUntil(work: Promise<unknown>): void }
   declare const openStore: typeof import('sediment-memory').openStore;
   declare const store: import('sediment-memory').Store;
   declare const memory: import('sediment-memory').SubjectMemory;
+  declare const withMemory: typeof import('sediment-memory/ai-sdk').withMemory;
+  declare const model: import('@ai-sdk/provider').LanguageModelV3;
+  declare const messages: { role: 'user'; content: string }[];
+  declare const userId: string, chatId: string, signal: AbortSignal;
+  declare function onProgress(progress: import('sediment-memory').Progress): void;
+  declare function yourModel(...prompt: unknown[]): Promise<string>;
 `;
 
 /** Inside the checkout, where the package's own name resolves. */
@@ -26,7 +47,12 @@ function folderInCheckout() {
 
 it('links only to pages and headings that exist', () => {
   const anchorsOf = (page) =>
-    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const broken = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
@@ -39,10 +65,18 @@ it('links only to pages and headings that exist', () => {
 it('has TypeScript that type-checks', async () => {
   const folder = folderInCheckout();
   for (const page of pages) {
-    for (const [index, code] of snippetsOf(page).entries()) writeFileSync(join(folder, `${page.replace(/\W/g, '-')}-${index}.ts`), code);
+    for (const [index, code] of snippetsOf(page).entries())
+      writeFileSync(join(folder, `${page.replace(/\W/g, '-')}-${index}.ts`), code);
   }
-  writeFileSync(join(folder, 'given.d.ts'), `export {}; declare global { ${GIVEN.replaceAll('declare ', '')} }`);
-  const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: 'NodeNext', moduleDetection: 'force', types: ['node'] };
+  writeFileSync(join(folder, 'given.d.ts'), GIVEN);
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: 'NodeNext',
+    moduleDetection: 'force',
+    types: ['node'],
+  };
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   expect((await run('node_modules/.bin/tsc', ['-p', folder]).catch((failure) => failure)).stdout).toBe('');
 });

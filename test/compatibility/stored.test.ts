@@ -18,7 +18,9 @@ describe.each(['format-1'])('what was stored in %s', (format) => {
     expect((await memory.history(expected.corrected.id)).items).toMatchObject(expected.corrected.history);
     expect((await memory.candidates()).items).toMatchObject(expected.candidates);
     expect((await memory.entities()).items).toMatchObject(expected.entities);
-    expect((await memory.predicates()).items).toEqual(expect.arrayContaining([expect.objectContaining(expected.predicate)]));
+    expect((await memory.predicates()).items).toEqual(
+      expect.arrayContaining([expect.objectContaining(expected.predicate)]),
+    );
     expect(await memory.status()).toMatchObject(expected.status);
     expect((await memory.recall('greyhound')).hits[0].text).toContain('Biscuit');
     expect((await store.doctor({ models: false })).ok).toBe(true);

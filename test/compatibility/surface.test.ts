@@ -18,7 +18,10 @@ function exported() {
   const entries = Object.entries(JSON.parse(readFileSync('package.json', 'utf8')).exports);
   return entries.flatMap(([entry, { types }]) => {
     const lists = types ? [...readFileSync(types, 'utf8').matchAll(/export (?:type )?\{([^}]*)\}/g)] : [];
-    return under(`export ${entry}`, lists.flatMap(([, names]) => names.match(/\w+(?=\s*(?:,|$))/g)));
+    return under(
+      `export ${entry}`,
+      lists.flatMap(([, names]) => names.match(/\w+(?=\s*(?:,|$))/g)),
+    );
   });
 }
 
@@ -41,7 +44,10 @@ async function commands() {
   }
   const linesOf = (command, path) => [
     [path, ...command.registeredArguments.map((argument) => `<${argument.name()}>`)].join(' '),
-    ...under(path, command.options.map(({ long }) => long)),
+    ...under(
+      path,
+      command.options.map(({ long }) => long),
+    ),
     ...command.commands.flatMap((child) => linesOf(child, `${path} ${child.name()}`)),
   ];
   return [...linesOf(program, 'sediment'), ...under('setting', Object.keys(settingsSchema.shape))];
@@ -60,17 +66,32 @@ function routes() {
     ...Object.entries(paths).flatMap(([path, operations]) =>
       Object.entries(operations).flatMap(([verb, { parameters = [], requestBody, responses }]) => {
         const route = `${verb.toUpperCase()} ${path}`;
-        const taken = [...parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name), ...bodyFields(requestBody)];
-        return [route, ...under(`${route} takes`, taken), ...under(`${route} gives`, bodyFields(responses[200]))];
+        const taken = [
+          ...parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name),
+          ...bodyFields(requestBody),
+        ];
+        return [
+          route,
+          ...under(`${route} takes`, taken),
+          ...under(`${route} gives`, bodyFields(responses[200])),
+        ];
       }),
     ),
-    ...Object.entries(components.schemas ?? {}).flatMap(([name, schema]) => under(`schema ${name}`, fieldsOf(schema))),
+    ...Object.entries(components.schemas ?? {}).flatMap(([name, schema]) =>
+      under(`schema ${name}`, fieldsOf(schema)),
+    ),
   ];
 }
 
 async function tools() {
   const client = new Client({ name: 'surface', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', '--staging-tools'], env: testCli().env }));
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [MAIN, 'mcp', '--staging-tools'],
+      env: testCli().env,
+    }),
+  );
   const { tools } = await client.listTools().finally(() => client.close());
   return tools.flatMap(({ name, inputSchema, outputSchema }) => [
     `tool ${name}`,
