@@ -9,7 +9,7 @@ const BY_VERB =
 
 /** The common attribute that a plain question wants, and whose it is. No `name` means the asker's. */
 export function attributeAsked(question: string): { predicate: string; name?: string } | undefined {
-  const text = plainly(question);
+  const text = plainly(question).replace(/^how old am i\b/i, 'what is my age');
   const attributes = Object.entries(ATTRIBUTES);
   const [, owner, noun] = BY_NOUN.exec(text) ?? [];
   const [, subject, verb] = BY_VERB.exec(text) ?? [];

@@ -16,15 +16,17 @@ const ASKS_WORDING =
   /\b(?:says?|said|tell|told|wr[io]te|quote|motto|slogan|phrase|line|message|sign|title)\b/i;
 
 const OWNED_SUBJECT =
-  /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? (\p{L}*)(.*)/u;
+  /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? ?(\p{L}*)(.*)/u;
 
 /** The part of a sentence that governs the words at `place`: from the start of their clause up to them. */
 export function leadUpTo(sentence: string, place: number): string {
   return sentence.slice(0, place).toLowerCase().split(CLAUSE_BREAK).at(-1) ?? '';
 }
 
+/** A "no" that opens a clause answers something, and denies nothing after it. */
 export function isNegated(sentence: string, place: number): boolean {
-  return NEGATION.test(leadUpTo(sentence, place));
+  const lead = leadUpTo(sentence, place);
+  return NEGATION.test(lead) || /\S no /.test(lead);
 }
 
 /** Asked or supposed, and so not stated. */
@@ -67,11 +69,13 @@ export function isAboutAnother(question: Question, sentence: string, place: numb
   const lead = leadUpTo(sentence, place);
   const isNamed = termsOf(lead).some((term) => question.names.flat().includes(term));
   if (question.relations.length > 0 || isNamed) return false;
+  if (question.firstPerson && /^\W*s?he (?!.*\b(?:i|we|me|us|my|our)\b)/.test(lead)) return true;
   const [, owner = '', first = '', second = '', rest = ''] = OWNED_SUBJECT.exec(lead) ?? [];
   if (/\b(?:i|we|me|us|and|user)\b/.test(`${second} ${rest}`)) return false;
   const asked = new Set(termsOf(`${question.text} ${question.speakers.join(' ')} user`));
   const isStranger = (word: string): boolean => termsOf(word).every((term) => !asked.has(term));
-  if (question.firstPerson && owner !== '' && !/^(?:my|our)$/.test(owner) && isStranger(owner)) return true;
+  const isOwn = question.firstPerson ? /^(?:my|our|)$/ : /^(?:my|our|his|her|their|)$/;
+  if (!isOwn.test(owner) && isStranger(owner)) return true;
   const relation = [first, second].find(isRelation);
   return relation !== undefined && isStranger(relation);
 }

@@ -3,7 +3,7 @@ import type { Recollection } from '../../operations.js';
 import { tag } from '../english/tag.js';
 import { tokenize } from '../english/tokenize.js';
 import type { Candidate } from './candidate.js';
-import { nounRuns, type Question } from './read-question.js';
+import { isRelation, nounRuns, type Question } from './read-question.js';
 import { termsOf } from './terms.js';
 import { type Sentence, wantsHistory } from './weigh-sentences.js';
 import { LIMITS } from './weights.js';
@@ -26,7 +26,11 @@ export function objectionTo(question: Question, candidate: Candidate, all: Sente
   const isTold = isLenient ? isRecalled : isNear;
 
   const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
-  if (sentence.signals.foreign || isMisattributed(all) || (!isNamed && !question.relations.every(isTold))) {
+  if (
+    sentence.signals.foreign ||
+    isMisattributed(sentence, all) ||
+    (!isNamed && !question.relations.every(isTold))
+  ) {
     return 'What was recalled is about someone else.';
   }
   const isElsewhere =
@@ -61,7 +65,8 @@ function settingOf({ item, around }: Sentence, all: Sentence[]): Set<string> {
 }
 
 /** The question's words are someone else's, and it has put them to the wrong person. */
-function isMisattributed(all: Sentence[]): boolean {
+function isMisattributed(chosen: Sentence, all: Sentence[]): boolean {
+  if (chosen.signals.sentence >= LIMITS.whole) return false;
   const matchOf = ({ signals }: Sentence): number =>
     signals.context + signals.prompt / 2 + 2 * signals.recall;
   const best = (foreign: boolean): number =>
@@ -94,17 +99,25 @@ function namesAnother({ things, terms }: Question, candidate: Candidate, isNear:
 }
 
 /** Nothing names the kind of thing that is wanted, and the span doesn't look like one. */
-function isWrongKind(
-  { focus, wantsAnything }: Question,
-  { text, signals, sentence }: Candidate,
-  isNear: Test,
-): boolean {
+function isWrongKind(question: Question, candidate: Candidate, isNear: Test): boolean {
+  const { focus, wantsAnything } = question;
+  const { text, signals, sentence } = candidate;
   if (signals.fit === undefined || wantsAnything || termsOf(focus).slice(-1).every(isNear)) return false;
   if (/\b(?:number|version|port)$/i.test(focus)) return !/\d/.test(text);
   const reading = Number(signals.reader);
+  if (reading >= LIMITS.sure && saysNothingElse(question, candidate)) return false;
   // A figure, a path or a title says little to the embedder, so there the reader is believed sooner.
   const isQuoted = ['"', '“', '`'].some((mark) => sentence.text.includes(mark + text));
   if ((isQuoted || /[\d/_]/.test(text)) && reading >= LIMITS.sure / 2 && !signals.echo) return false;
   const fit = Number(signals.fit) * (1 - Number(signals.echo));
-  return fit < (reading < LIMITS.sure ? LIMITS.fitAlone : LIMITS.fit);
+  return fit < (reading < LIMITS.sure ? LIMITS.fitUnsure : LIMITS.fit);
+}
+
+/** The sentence is the question with its gap filled: "Our keys are ULIDs", asked "What format are our keys?". */
+function saysNothingElse({ text, terms }: Question, { sentence, terms: given }: Candidate): boolean {
+  const known = new Set([...termsOf(`${text} user`), ...given]);
+  const stated = termsOf(sentence.text);
+  return (
+    stated.some((term) => terms.includes(term)) && stated.every((term) => known.has(term) || isRelation(term))
+  );
 }

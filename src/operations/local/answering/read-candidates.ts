@@ -101,15 +101,23 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Ca
       .replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
     if (found.has(text) || !couldAnswer(question, text, words)) continue;
     const terms = termsOf(text);
-    // A span that takes in the question's words is governed by what comes before those.
+    // A span that takes in the question's words, or a whole clause, is governed by what comes before its verb.
     const echoed = words.find((word) => termsOf(word.text).some((term) => question.terms.includes(term)));
+    const verb =
+      is(words[0], 'PRON', 'VERB') || /^(?:the )?user\b/i.test(text)
+        ? words.find((word) => is(word, 'VERB'))
+        : undefined;
     const isThing = ['thing', 'who', 'where'].includes(question.form);
     const length = Math.log(Math.max(1, terms.length));
     const signals = {
       reader: score / 10,
       echo:
         question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
-      doubt: isDoubtful(question, sentence.text, echoed?.place?.end ?? from),
+      doubt: isDoubtful(
+        question,
+        sentence.text,
+        Math.max(from, echoed?.place?.end ?? 0, verb?.place?.end ?? 0),
+      ),
       named:
         question.wantsName &&
         words.some(

@@ -39,7 +39,7 @@ export interface Question {
 const FRAMING = new Set(
   termsOf(`kind type sort mention say tell recently recent lately currently current now still usually like
     specific particular previous previously former initially originally far thing use get go make take
-    according conversation chat discuss remind wondering whats wheres whos hows whens im many much long often name called likely anymore
+    may according conversation chat discuss remind wondering whats wheres whos hows whens im many much long often name called likely anymore
     brand model exactly ago activity topic event item main reason`),
 );
 
@@ -49,7 +49,7 @@ const FOCUS = new RegExp(
   'iu',
 );
 const OWNED_FOCUS =
-  /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
+  /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b|(?:with|by|from|about)\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
 const NAME =
   /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
 const ASKS_SEVERAL =

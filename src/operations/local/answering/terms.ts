@@ -32,6 +32,7 @@ const IMPLICATIONS: [wording: string, terms: string[]][] = [
   }),
   ...[...CATEGORIES].flatMap(([member, category]) => implying([member], category)),
   ...implying([...OCCUPATIONS], 'job work occupation profession living'),
+  ...implying(['age'], 'old'),
   ...implying([...PETS], 'pet animal'),
   ...implying([...DOG_BREEDS], 'dog breed'),
   ...implying([...HEALTH], 'health medical condition'),

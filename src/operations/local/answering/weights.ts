@@ -75,12 +75,15 @@ export const LIMITS = {
   rival: 0.7,
   /** Someone else's words match this much better than those of the person asked about. */
   misattributed: 0.03,
+  /** A sentence that covers this much has every word of the question. */
+  whole: 0.99,
   /** A yes or no needs this much of the question covered. */
   settled: 0.75,
   /** An answer that lacks the question's word for its kind needs this much fit. */
   fit: 0.24,
-  /** One that shares no word with the question, or that the reader is unsure of, needs this much. */
-  fitAlone: 0.45,
+  /** One that shares no word with the question needs this much, and one that the reader is unsure of, this. */
+  fitAlone: 0.38,
+  fitUnsure: 0.45,
   /** The reader's signal from which on it counts as sure. */
   sure: 1.2,
   /** Of a question with this many terms, it is enough that this share is covered. */
