@@ -42,7 +42,8 @@ export const extract: LocalOperation<'extract'> = async ({ turns }, { encoders, 
       const { assertion, turn, index } = claim;
 
       const isMarked = assertion.clause.subject.length === 0 || MARKS.some((cue) => assertion.cues.has(cue));
-      if (lasting[at] || isMarked) return [claim];
+      // A claim that no longer parses as a sentence was misread.
+      if ((lasting[at] && claim.frame.clause.verbs.length > 0) || isMarked) return [claim];
       return assertion.asides.flatMap((aside) => toClaim(aside, turn, index) ?? []);
     })
     .map(toMemory);

@@ -59,7 +59,8 @@ export function tenseOf(clause: Clause): 'past' | 'perfect' | 'present' | 'futur
   const isSingular = is(head, 'NOUN', 'NAME') && !isPlural(head?.word ?? '');
   if (
     UNCHANGING_VERBS.has(finite.word) &&
-    (isSingular || tokensOf(clause).some((token) => is(token, 'DATE')))
+    (isSingular ||
+      tokensOf(clause).some((token) => is(token, 'DATE') || says(token, 'just recently finally')))
   )
     return 'past';
   return formOf(finite.word) === 'past' ? 'past' : 'present';
@@ -264,7 +265,9 @@ export function parseClause(all: Token[], guess = true): Clause {
     );
   // Whatever comes before a bare "I" or "we" only leads up to it.
   const stray =
-    says(subject.at(-1), 'i we') && !is(subject.at(-2), 'CONJ', 'SUB', 'WH')
+    says(subject.at(-1), 'i we') &&
+    !is(subject.at(-2), 'CONJ', 'SUB', 'WH') &&
+    !says(subject[0], 'like the a')
       ? subject.splice(0, subject.length - 1)
       : [];
   return { lead: [...lead, ...stray], subject, verbs: tokens.slice(start, end), rest: tokens.slice(end) };

@@ -55,7 +55,19 @@ function withSubject(
       : describes &&
         (says(finite, 'based')
           ? says(clause.rest[0], 'on')
-          : /^[,(–—-]$/.test(opening[0] ?? '') && !is(clause.rest[1], 'NAME'))
+          : /^[,(–—-]$/.test(opening[0] ?? '') && !clause.rest.slice(1, 3).some(isNameLike))
+  )
+    return undefined;
+  // "..., personalized delivery, ..." is an item of a list.
+  if (
+    !previous &&
+    form === 'past' &&
+    /^(?:,|and)$/.test(opening[0] ?? '') &&
+    clause.verbs.length === 1 &&
+    is(clause.rest[0], 'NOUN', 'ADJ') &&
+    !isNameLike(clause.rest[0] as Token) &&
+    !says(finite, 'quit stopped started got went had') &&
+    endOfNounPhrase(clause.rest) === clause.rest.length
   )
     return undefined;
   const joined = opening.some((word) => word === 'and' || word === 'but' || word === ',');
@@ -63,7 +75,7 @@ function withSubject(
     previous && (joined || HUMAN_VERBS.has(finite.word)) && !says(previous.subject[0], 'it that this there');
   // "Lives in Leeds" can't be about the speaker, so it is about whoever was last mentioned.
   const other =
-    form === 'third' && HUMAN_VERBS.has(finite.word)
+    form === 'third' && HUMAN_VERBS.has(finite.word) && categorized(person ?? []).length === 0
       ? shared && !says(previous.subject[0], 'i we')
         ? undefined
         : person

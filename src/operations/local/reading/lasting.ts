@@ -1,5 +1,5 @@
 import type { Encoders } from '../../../models/encoder-interfaces.js';
-import { isProgressive, modalOf, tenseOf } from '../english/clause.js';
+import { isProgressive, modalOf, tenseOf, verbOf } from '../english/clause.js';
 import { categorized, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, OWNER, render, type Token, wording } from '../english/token.js';
 import type { Frame } from '../meaning/frame.js';
@@ -52,7 +52,10 @@ function isPlain({ time, clause, terms, tokens, slots, owner, atWork, changed }:
   const holds =
     changed || (tenseOf(clause) === 'present' && !modalOf(clause) && (!isProgressive(clause) || isNamed));
   const isAnchored =
-    owner !== undefined || atWork || changed || slots.some(({ type }) => type !== 'name' && type !== 'kind');
+    owner !== undefined ||
+    (atWork && (slots.length > 0 || verbOf(clause) !== 'be')) ||
+    changed ||
+    slots.some(({ type }) => type !== 'name' && type !== 'kind');
   return time === 'state' && holds && isAnchored && terms.length <= MOST_PLAIN_TERMS;
 }
 

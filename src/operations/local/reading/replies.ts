@@ -18,7 +18,7 @@ const TURNED: Record<string, string> = { you: 'I', your: 'my', yours: 'mine', yo
 
 /** Questions that offer help or ask for the present task's details, whose answers don't last. */
 const OFFERS =
-  /\b(?:would|should|shall|can|could|want|need|mean|help|ready|sure|think|know|see|today|feeling|mind)\b/;
+  /\b(?:would|should|shall|can|could|want|need|mean|help|ready|sure|think|know|see|today|feeling|mind|find)\b/;
 
 /** The preposition that joins an answer to "where" to its verb. */
 const WHERE: Record<string, string> = {

@@ -28,7 +28,7 @@ export function shortenings(whole: Clause): Clause[] {
     tenseOf(whole) === 'present' &&
     whole.lead.some((token) => is(token, 'DET', 'OF', 'DATE') && !says(token, 'every each a'));
   const lead = isChat || isBackstory ? [] : whole.lead;
-  const bare = says(lead[0], 'after since with following') ? [] : lead;
+  const bare = says(lead[0], 'after since with following as') ? [] : lead;
   const end = until(
     rest,
     (token, index) =>

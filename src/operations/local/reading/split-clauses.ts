@@ -88,7 +88,7 @@ function hasOwnVerb({ clause, opening }: Utterance, previous: Utterance): boolea
     form === 'past' &&
     clause.verbs.length === 1 &&
     is(clause.rest[0], 'PREP') &&
-    !clause.rest.slice(0, 2).some((token) => says(token, 'to') || is(token, 'NAME'))
+    !clause.rest.slice(0, 3).some((token) => says(token, 'to') || is(token, 'NAME'))
   )
     return false;
   if (!opening.includes('and'))
@@ -202,7 +202,10 @@ export function splitClauses(sentence: Token[]): Utterance[] {
     if (asks && previous?.mood !== 'condition') next.mood = 'question';
     // In ", and with that in mind, ..." the phrase opens the next clause.
     const opensNext =
-      skipped.includes(',') && says(piece[0], 'and') && is(piece[1], 'PREP') && next.mood === 'fragment';
+      skipped.includes(',') &&
+      says(piece[0], 'and') &&
+      is(piece[1], 'PREP', 'ADV') &&
+      next.mood === 'fragment';
     if (previous && !asks && !opensNext && continues(next, previous)) {
       open = [...open, ...piece];
       const whole = utter(open, true) ?? previous;

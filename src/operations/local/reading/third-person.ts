@@ -1,6 +1,6 @@
 import { describeDate, describeWhen } from '../dates/describe-date.js';
 import type { DateMention } from '../dates/find-dates.js';
-import { type Clause, isProgressive, tenseOf, verbOf } from '../english/clause.js';
+import { type Clause, isProgressive, tenseOf, tokensOf, verbOf } from '../english/clause.js';
 import { formOf, isPlural, thirdPerson } from '../english/inflect.js';
 import { isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, render, says, supplied, type Token, until } from '../english/token.js';
@@ -113,7 +113,9 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
   const isOwnThing =
     says(subject[0], 'my') &&
     !subject.some((token) => isCompanion(token) || is(token, 'NAME') || isPlural(token.word));
-  const isPast = tenseOf(clause) === 'past';
+  const isPast =
+    tenseOf(clause) === 'past' &&
+    !tokensOf(clause).some((token) => says(token, 'sometimes usually often always'));
 
   for (const [index, token] of tokens.entries()) {
     const inPair =
@@ -121,6 +123,13 @@ export function toThirdPerson(clause: Clause, { name, atWork, hedged }: Voice): 
     // A word that opened a reply no longer opens the claim.
     if (index > 0 && is(token, 'NOUN', 'VERB', 'ADJ', 'NUM') && /^[A-Z][a-z]+$/.test(token.text))
       token.text = token.word;
+    if (
+      is(token, 'OF') &&
+      isPlural(tokens[index - 1]?.word ?? '') &&
+      tokens[index - 1]?.word.endsWith('s') &&
+      is(tokens[index - 1], 'NOUN')
+    )
+      token.text = "'";
     if (is(token, 'QUOTE')) token.text = token.text.replace(/[,.](?=.$)/, '');
     else if (says(token, 'you your') && !isCommand) {
       token.text = is(token, 'POSS') ? "the assistant's" : 'the assistant';

@@ -11,7 +11,14 @@ import { baseOf, formOf, isPlural, singular } from '../english/inflect.js';
 import { categorized, endOfNounPhrase, headOf, isCompanion, isNameLike } from '../english/noun-phrase.js';
 import { is, isNominal, says, type Token, wording } from '../english/token.js';
 import { LIGHT_VERBS, LIGHT_WORDS, UNDECIDED } from '../vocabulary/concepts.js';
-import { type Cue, PASSING_STATES, ROUTINE, SMALL_TALK, STANDING } from '../vocabulary/discourse.js';
+import {
+  type Cue,
+  IN_THE_MOMENT,
+  PASSING_STATES,
+  ROUTINE,
+  SMALL_TALK,
+  STANDING,
+} from '../vocabulary/discourse.js';
 import { FIRST_PERSON, SECOND_PERSON } from '../vocabulary/grammar.js';
 import { BELONGINGS, HEALTH, ON_SCREEN, WORK } from '../vocabulary/nouns.js';
 import {
@@ -157,6 +164,7 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
   const verb = verbOf(clause);
   const modal = modalOf(clause);
   const specific = isSpecific(rest);
+  if (IN_THE_MOMENT.test(wording([...verbs, ...rest]))) return false;
   if (UNDECIDED.test(wording(tokensOf(clause))))
     return (
       !/\b(?:tell|know|wonder\w*|see|check|ask\w*)\b/.test(wording(verbs)) &&
@@ -167,7 +175,10 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
       isProgressive(clause) &&
       rest.some((token) => isCompanion(token) || says(token, 'twins'))) ||
     (verb === 'look' && says(rest[0], 'for after')) ||
-    (verb === 'think' && isProgressive(clause) && says(rest[0], 'of about'));
+    (verb === 'think' &&
+      isProgressive(clause) &&
+      says(rest[0], 'of about') &&
+      formOf(rest[1]?.word ?? '') === 'ing');
   if (CONVERSATIONAL_VERBS.has(verb) && !isAfter) {
     const takesThing =
       /^(?:see|know|check)$/.test(verb) && !rest.some((token) => is(token, 'WH', 'AUX', 'SUB', 'PRON'));
@@ -176,7 +187,9 @@ function isAboutSpeaker(clause: Clause, setting: Setting): boolean {
   if (modal === 'would')
     return (
       verbs.some((token) => says(token, 'rather prefer')) ||
-      (/^(?:like|love)$/.test(verb) && isLastingWish(clause, setting))
+      (/^(?:like|love)$/.test(verb) &&
+        (setting.amongPeople || !setting.asking || STANDING.test(wording(rest))) &&
+        isLastingWish(clause, setting))
     );
   const isMusing = modal === 'can' && tokensOf(clause).some((token) => says(token, 'maybe perhaps'));
   if (isMusing || modal === 'could' || (modal === 'should' && says(clause.subject[0], 'i'))) return false;

@@ -110,3 +110,7 @@ export const PASSING_STATES =
 /** Says that something is done regularly. */
 export const ROUTINE =
   /\b(?:(?:every|each|most) (?:day|morning|evening|night|week)s?|daily|weekly|nights|mornings|evenings|weekends)\b/;
+
+/** What people say of themselves when they take their leave, are puzzled, or accept advice. */
+export const IN_THE_MOMENT =
+  /\b(?:have|got|need) to (?:run|go|dash|leave|head (?:out|off)|step away|sign off|get going)(?: (?:for )?now)?$|\bnot (?:\w+ )?sure (?:how|what|where|if)\b|\bha(?:d|ve) no idea\b|^will (?:\w+ )?(?:make|be) sure\b/;
