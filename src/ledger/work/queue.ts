@@ -21,17 +21,15 @@ export async function markDue(binding: Binding): Promise<void> {
 export async function queueEpisodes(binding: Binding, episodes: EpisodeRow[]): Promise<void> {
   const { database, subject } = binding;
   await inChunks(episodes, (chunk) =>
-    database
-      .insertInto('pendingEpisodes')
-      .values(
-        chunk.map(({ id, scope, text }) => ({
-          subject,
-          episodeId: id,
-          scope,
-          tokens: estimateTokens(text),
-          batchId: '',
-        })),
-      ),
+    database.insertInto('pendingEpisodes').values(
+      chunk.map(({ id, scope, text }) => ({
+        subject,
+        episodeId: id,
+        scope,
+        tokens: estimateTokens(text),
+        batchId: '',
+      })),
+    ),
   );
   await markDue(binding);
 }
