@@ -48,6 +48,16 @@ describe.each(databases)('upkeep on $name', ({ create }) => {
     ]);
   });
 
+  it('shows no insight as of a time before the last of its sources', async () => {
+    const { memory } = await open();
+    await say(memory, 'I live in Graz.', { at: '2024-01-01' });
+    await say(memory, 'I live in Cork.', { at: '2025-01-01' });
+    await memory.upkeep();
+    expect(await claims(memory, { asOf: '2024-06-01' })).toEqual(['The user lives in Graz.']);
+    expect(JSON.stringify(await memory.recall('lives', { asOf: '2024-06-01' }))).not.toContain('Cork');
+    expect(await derived(memory, { asOf: '2025-06-01' })).toHaveLength(1);
+  });
+
   it('does not bring back an insight that a person retracted', async () => {
     const { memory } = await open();
     for (const food of ['soy', 'mustard']) await say(memory, `I'm allergic to ${food}.`);

@@ -1,7 +1,7 @@
 import { SedimentError } from '../../memory/errors.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { ChangeRef } from '../../memory/memory.js';
-import { type Moment, type Standing, standingOf } from '../../memory/series.js';
+import { bySaying, type Moment, type Standing, standingOf } from '../../memory/series.js';
 import type { Statement } from '../../memory/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { ChangeRow, LinkRow, MemoryRow } from '../../storage/tables.js';
@@ -86,7 +86,9 @@ export async function readRecords(binding: Binding, ids: string[], view: View = 
     const rivals = links
       .filter(({ type }) => type === 'supersedes')
       .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
-    const standing = standingOf({ id, moments }, rivals, time);
+    // A repeat holds from its first saying, but what was drawn from several sources holds only once it has them all.
+    const dating = changes[0]?.basis === 'derived' ? moments.toSorted(bySaying).slice(-1) : moments;
+    const standing = standingOf({ id, moments: dating }, rivals, time);
     return {
       row,
       changes,
