@@ -11,6 +11,7 @@ import { type Range, sentenceRanges } from '../memory/sentences.js';
 import { type Workspace, withoutModel } from '../workspace.js';
 import { chainedExtractor } from './extraction/chained-extractor.js';
 import { chooseExtractor } from './extraction/choose-extractor.js';
+import { withSentenceEnds } from './extraction/sentence-ends.js';
 import { isTranslating } from './policy/decide-candidate.js';
 
 /** Stores words that a person or an agent wants remembered. They are not queued: the caller stages their candidates. */
@@ -98,7 +99,8 @@ async function understand(owner: Workspace, episode: Episode, signal?: AbortSign
       if (!isModelFailure(error)) throw error;
     }
   }
-  return (await chainedExtractor(withoutModel(workspace), batch, signal)).candidates;
+  const { candidates } = await chainedExtractor(withoutModel(workspace), batch, signal);
+  return withSentenceEnds(candidates, episode.text);
 }
 
 /** A model's wording will pass for the writer's own, and nobody reviews it, so it must leave no doubt. */

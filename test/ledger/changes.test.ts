@@ -15,6 +15,19 @@ describe.each(databases)('changing memories on $name', ({ create }) => {
     ]);
   });
 
+  it('keeps the end of a remembered sentence, and still replaces its value later', async () => {
+    const { memory } = await open();
+    await memory.remember('The API is on port 8080, but only inside the VPN.');
+    expect((await memory.list()).items).toMatchObject([
+      {
+        claim: 'The API is on port 8080, but only inside the VPN.',
+        evidence: [{ quote: expect.stringContaining('VPN') }],
+      },
+    ]);
+    await memory.remember('The API is on port 9090, thanks.');
+    expect(await claims(memory)).toEqual(['The API is on port 9090.']);
+  });
+
   it('keeps the old words in the history of a correction', async () => {
     const { memory } = await open();
     const id = idOf(await memory.remember('Invoices go out on the 3rd.'));
