@@ -9,7 +9,7 @@ export function parseInput<Schema extends z.ZodType>(
   value: unknown,
   label: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: describe });
   if (result.success) return result.data;
 
   const issues = result.error.issues.flatMap(pinpoint);
@@ -19,6 +19,15 @@ export function parseInput<Schema extends z.ZodType>(
   if (issues.length > PROBLEMS_SHOWN) problems.push(`and ${issues.length - PROBLEMS_SHOWN} more`);
   const tooLarge = issues.every((issue) => issue.code === 'too_big' && issue.origin !== 'number');
   throw new SedimentError(tooLarge ? 'limit_exceeded' : 'invalid_input', problems.join('; '));
+}
+
+/** Words for the commonest slips. A schema's own message wins over these, and zod words the rest. */
+function describe(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing';
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  const given = issue.keys.slice(0, PROBLEMS_SHOWN).map((key) => JSON.stringify(key.slice(0, 40)));
+  const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+  return `has no field ${given.join(' or ')}${known.length > 0 ? ` (it takes ${known.join(', ')})` : ''}`;
 }
 
 /** A value that has the outline of just one of a union's forms is told what is wrong inside that form. */

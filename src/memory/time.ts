@@ -47,11 +47,12 @@ export function endOfPeriod(startMs: number, precision: Precision): number {
   return end.getTime() - 1;
 }
 
+export const AN_ISO_TIME = 'an ISO 8601 time such as 2026-03-14 or 2026-03-14T09:30+01:00';
+
 export const isoTimeSchema = z
-  .string()
+  .string({ error: `must be ${AN_ISO_TIME}` })
   .refine((text) => parseInstant(text) !== undefined, {
-    error: ({ input }) =>
-      `${JSON.stringify(String(input).slice(0, 40))} is not an ISO 8601 time such as 2026-03-14 or 2026-03-14T09:30+01:00`,
+    error: ({ input }) => `${JSON.stringify(String(input).slice(0, 40))} is not ${AN_ISO_TIME}`,
   })
   .describe('An ISO 8601 date or time; UTC unless it has an offset.');
 
