@@ -23,6 +23,7 @@ function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool:
 }
 
 const id = z.string().describe("A memory's id, as recall gave it.");
+const asOf = z.string().optional().describe('An ISO date, to learn what was true then.');
 
 const briefSchema = z.object({
   id: z.string().optional().describe('Memories have one. Messages do not.'),
@@ -53,7 +54,7 @@ export const agentTools = {
     input: z.strictObject({
       query: z.string().describe('What to look for, in plain words.'),
       limit: z.number().optional().describe('The most hits; 10 by default.'),
-      asOf: z.string().optional().describe('An ISO date, to learn what was true then.'),
+      asOf,
     }),
     output: z.object({ hits: z.array(briefSchema), notices: z.array(z.string()) }),
     async run(memory, { query, limit, asOf }) {
@@ -65,15 +66,15 @@ export const agentTools = {
     description:
       'Get a short answer from long-term memory, with the words that it rests on. It abstains when memory does not say.',
     readOnly: true,
-    input: z.strictObject({ question: z.string() }),
+    input: z.strictObject({ question: z.string(), asOf }),
     output: z.object({
       answer: z.string(),
       abstain: z.boolean(),
       quotes: z.array(z.string()),
       notices: z.array(z.string()),
     }),
-    async run(memory, { question }) {
-      const { answer, abstain, citations, notices } = await memory.ask(question);
+    async run(memory, { question, asOf }) {
+      const { answer, abstain, citations, notices } = await memory.ask(question, { asOf: asOf || undefined });
       return { answer, abstain, quotes: citations.map(({ quote }) => quote), notices };
     },
   }),

@@ -65,6 +65,9 @@ describe.each([
       answer: expect.stringContaining('Porto'),
       quotes: [expect.stringContaining('I live in Porto')],
     });
+    expect(await call('ask', { question: 'Where does the user live?', asOf: '2001-01-01' })).toMatchObject({
+      abstain: true,
+    });
     const { resources } = await client.listResources();
     const { contents } = await client.readResource({ uri: resources[0].uri });
     expect(contents[0].text).toContain('Porto');
