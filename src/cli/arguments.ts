@@ -3,10 +3,16 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Metadata } from '../memory/episode.js';
 import { SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
+import { AN_ISO_TIME, parseInstant } from '../memory/time.js';
 
 export function integer(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
+}
+
+export function time(text: string): string {
+  if (!parseInstant(text)) throw new InvalidArgumentError(`It must be ${AN_ISO_TIME}.`);
+  return text;
 }
 
 /** Collects `key=value` flags. Numbers, `true`, `false`, `null` and quoted strings are read as JSON. */
@@ -25,8 +31,8 @@ export function list(text: string, earlier: string[] = []): string[] {
 /** The flags that say when, and over which messages, a command reads. */
 export function withViewOptions(command: Command): Command {
   return command
-    .option('--as-of <time>', 'what was true then')
-    .option('--known-at <time>', 'what the store held then')
+    .option('--as-of <time>', 'what was true then', time)
+    .option('--known-at <time>', 'what the store held then', time)
     .option('--where <key=value>', 'only from messages with this metadata (repeatable)', keyValue);
 }
 

@@ -76,6 +76,22 @@ export class Cli {
     );
   }
 
+  /** For reads. An empty result from the wrong subject would pass for a memory that holds nothing. */
+  withExistingMemory<Result>(use: (memory: SubjectMemory) => Promise<Result>): Promise<Result> {
+    return this.withMemory(async (memory, store) => {
+      const result = await use(memory);
+      const [nearest] = (await store.subjects({ prefix: this.subject, limit: 1 })).items;
+      if (nearest?.id === this.subject) return result;
+      const [other] = (await store.subjects({ limit: 1 })).items;
+      if (other) {
+        this.notify(
+          `Nothing is stored for the subject "${this.subject}". Give --subject; "sediment subjects" lists them.`,
+        );
+      }
+      return result;
+    });
+  }
+
   /** Prints a result as JSON, or for people. `render` must pass users' text through `safe`. */
   print<Result>(result: Result, render: (result: Result) => string | string[]): void {
     this.#progress.clear();

@@ -54,9 +54,26 @@ describe('the command', () => {
     expect((await json(['subjects'])).items.map(({ id }) => id)).toEqual(['file', 'flag', 'variable']);
   });
 
+  it('says what a subject holds, and where to look when it is in another subject or scope', async () => {
+    const { run } = testCli();
+    expect((await run(['list'])).stderr).toBe('');
+    const ines = ['--subject', 'ines'];
+    await run([...ines, '--scope', 'billing', 'remember', 'Invoices go out on the 3rd.']);
+    await run([...ines, 'add', '--no-consolidate', 'Hello.']);
+
+    expect(await run([...ines, 'status'])).toMatchObject({
+      stdout: expect.stringMatching(/2 messages · 1 current memory\n.*billing, global\nUnread +1 message/),
+      stderr: '',
+    });
+    expect((await run(['--subject', 'in', 'list'])).stderr).toContain(
+      'Nothing is stored for the subject "in"',
+    );
+    expect((await run([...ines, 'surface'])).stderr).toContain('--scope for that of billing');
+  });
+
   it.each([
     [['show', 'm_none'], 3, /no memory "m_none"/],
-    [['add', '--at', 'soon', 'Hello.'], 2, /at: "soon" is not an ISO 8601 time/],
+    [['add', '--at', 'soon', 'Hello.'], 2, /--at.*'soon'.*ISO 8601 time/],
     [['list', '--limit', 'many'], 2, /--limit.*whole number/],
     [['erase'], 2, /Say what to erase/],
     [['lsit'], 2, /Did you mean list/],

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { Metadata } from '../../memory/episode.js';
 import { type Role, roles } from '../../memory/vocabulary.js';
-import { keyValue, textFrom } from '../arguments.js';
+import { keyValue, textFrom, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderConsolidation } from '../output/consolidation.js';
@@ -24,7 +24,7 @@ export const define: DefineCommand = (command, cli) => {
     .addOption(new Option('--role <role>', 'who wrote it').choices(roles).default('user'))
     .option('--conversation <name>', 'the conversation that it belongs to')
     .option('--id <id>', 'its id there; new text under a known id is an edit')
-    .option('--at <time>', 'when it was said (default: now)')
+    .option('--at <time>', 'when it was said (default: now)', time)
     .option('--metadata <key=value>', 'a label to filter by (repeatable)', keyValue)
     .option('--no-consolidate', 'only store it')
     .addHelpText(

@@ -1,5 +1,5 @@
 import type { AskOptions } from '../../recall/ask/ask-schemas.js';
-import { integer, textFrom, withViewOptions } from '../arguments.js';
+import { integer, textFrom, time, withViewOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderAnswer } from '../output/answer.js';
@@ -9,7 +9,7 @@ export const define: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.read)
     .description('answer a question from memory, and quote the source')
     .argument('[question...]', 'in plain words (default: stdin)')
-    .option('--now <time>', 'when it is asked, for words like "last week"')
+    .option('--now <time>', 'when it is asked, for words like "last week"', time)
     .option('--limit <n>', 'the most hits to answer from (default: 20)', integer)
     .addHelpText(
       'after',
@@ -20,7 +20,7 @@ export const define: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: AskOptions) => {
       const question = await textFrom(words);
-      const result = await cli.withMemory((memory) =>
+      const result = await cli.withExistingMemory((memory) =>
         memory.ask(question, { ...options, ...cli.longRunning }),
       );
       cli.notify(...result.notices);

@@ -18,7 +18,7 @@ export const define: DefineCommand = (command, cli) => {
     .addHelpText('after', examples('sediment context "plan the offsite" --tokens 800', 'sediment context'))
     .action(async (words: string[], options: ContextOptions) => {
       const query = words.length > 0 ? await textFrom(words) : '';
-      const result = await cli.withMemory((memory) => memory.context(query, options));
+      const result = await cli.withExistingMemory((memory) => memory.context(query, options));
       cli.notify(...result.notices);
       cli.print(result, ({ text }) => safe(text));
     });

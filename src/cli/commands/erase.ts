@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import type { EraseReport, EraseSelector } from '../../memory/erasure.js';
 import { SedimentError } from '../../memory/errors.js';
-import { confirmed, keyValue } from '../arguments.js';
+import { confirmed, keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
@@ -18,7 +18,7 @@ export const define: DefineCommand = (command, cli) => {
     .option('--external-id <id>', 'with --conversation: one message of it')
     .option('--said-by <speaker>', 'all that one speaker said')
     .option('--where <key=value>', 'messages with this metadata (repeatable)', keyValue)
-    .option('--before <time>', 'messages said before this time')
+    .option('--before <time>', 'messages said before this time', time)
     .addOption(
       new Option('--keep <what>', 'with --before: keep the memories and their quotes').choices(['memories']),
     )

@@ -21,7 +21,7 @@ export const define: DefineCommand = (command, cli) => {
       examples('sediment list --kinds rule,constraint', 'sediment list --as-of 2025-06-01'),
     )
     .action(async (options: ListOptions) => {
-      const page = await cli.withMemory((memory) => memory.list(options));
+      const page = await cli.withExistingMemory((memory) => memory.list(options));
       cli.print(page, ({ items }) => (items.length > 0 ? renderMemories(page) : 'No memories.'));
     });
 };

@@ -22,7 +22,7 @@ export const define: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: RecallOptions) => {
       const query = await textFrom(words);
-      const result = await cli.withMemory((memory) => memory.recall(query, options));
+      const result = await cli.withExistingMemory((memory) => memory.recall(query, options));
       cli.notify(...result.notices);
       cli.print(result, ({ hits }) => (hits.length > 0 ? renderHits(hits) : 'Nothing relevant.'));
     });

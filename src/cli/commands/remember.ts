@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { kinds, permanences } from '../../memory/vocabulary.js';
 import type { RememberOptions } from '../../store/core-schemas.js';
-import { keyValue, textFrom } from '../arguments.js';
+import { keyValue, textFrom, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderConsolidation } from '../output/consolidation.js';
@@ -19,7 +19,7 @@ export const define: DefineCommand = (command, cli) => {
       ),
     )
     .addOption(new Option('--permanence <class>', 'how slowly it fades').choices(permanences))
-    .option('--at <time>', 'when it was said (default: now)')
+    .option('--at <time>', 'when it was said (default: now)', time)
     .option('--metadata <key=value>', 'a label to filter by (repeatable)', keyValue)
     .option('--no-consolidate', 'leave other pending work for later')
     .addHelpText(

@@ -1,7 +1,8 @@
 import type { Surface } from '../../memory/surface.js';
+import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
-import { safe } from '../output/terminal.js';
+import { oneLine, safe } from '../output/terminal.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -9,9 +10,15 @@ export const define: DefineCommand = (command, cli) => {
     .description('print the standing brief: what an agent is told unprompted')
     .addHelpText('after', examples('sediment surface', 'sediment --scope billing --json surface'))
     .action(async () => {
-      const surface = await cli.withMemory((memory) => memory.surface());
+      const { surface, scopes } = await cli.withExistingMemory(async (memory) => ({
+        surface: await memory.surface(),
+        scopes: cli.settings.scope === undefined ? (await memory.status()).scopes : [],
+      }));
       cli.print(surface, ({ text }) => safe(text) || 'There is nothing to tell yet.');
       if (surface.text !== '') cli.notify(...noticesOn(surface));
+      const others = scopes.filter((scope) => scope !== GLOBAL_SCOPE);
+      if (others.length > 0)
+        cli.notify(`This is the global brief. Give --scope for that of ${oneLine(others.join(', '), 200)}.`);
     });
 };
 

@@ -1,6 +1,6 @@
 import type { TimelineEntry } from '../../memory/timeline.js';
 import type { TimelineOptions } from '../../store/upkeep-schemas.js';
-import { withPageOptions } from '../arguments.js';
+import { time, withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { morePages, oneLine, style } from '../output/terminal.js';
@@ -10,8 +10,8 @@ export const define: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.read)
     .description('list events and dated changes, the latest first')
     .option('--entity <name>', 'only those that mention this person, place or thing')
-    .option('--after <time>', 'from this time on')
-    .option('--before <time>', 'up to this time')
+    .option('--after <time>', 'from this time on', time)
+    .option('--before <time>', 'up to this time', time)
     .addHelpText(
       'after',
       `\nA "~" marks the day on which an undated event was told.\n${examples('sediment timeline --after 2026-01-01')}`,

@@ -5,6 +5,9 @@ import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, t
 
 const QUOTE_LENGTH = 200;
 
+/** Who a nameless speaker is, in the words that `recall` and `context` use. */
+const SAID_BY: Partial<Record<Evidence['origin'], string>> = { human: 'user', model: 'assistant' };
+
 /** The calendar date of an ISO time, in the offset that it is written in. */
 export function day(time: string): string {
   return time.slice(0, 10);
@@ -34,9 +37,7 @@ export function renderMemory(memory: Memory): string[] {
 }
 
 export function renderQuote({ quote, speaker, origin, at }: Evidence): string {
-  const source = [oneLine(speaker ?? (origin === 'human' ? 'user' : origin)), at && day(at)]
-    .filter(Boolean)
-    .join(', ');
+  const source = [oneLine(speaker ?? SAID_BY[origin] ?? origin), at && day(at)].filter(Boolean).join(', ');
   return `${style.cyan(`“${oneLine(quote, QUOTE_LENGTH)}”`)} ${style.dim(`— ${source}`)}`;
 }
 
