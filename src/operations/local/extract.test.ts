@@ -26,6 +26,7 @@ describe('extract', () => {
       'Keep latency < 50 ms and use List<String>, always.',
       ['Keep latency < 50 ms and use List<String>, always.'],
     ],
+    ['I use **Neovim** daily.', ['The user uses Neovim daily.']],
     ['It broke again and I hate that.', []],
     ['oh great, I just love 6am meetings', []],
   ])('reads "%s"', async (text, expected) => {

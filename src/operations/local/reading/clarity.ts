@@ -12,6 +12,10 @@ function pointsAtScreen(tokens: Token[]): boolean {
     if (says(token, 'here there'))
       return is(previous, 'VERB') && !tokens.slice(index).some((later) => is(later, 'NOUN', 'NAME'));
     if (says(token, 'following above below former latter')) return says(previous, 'the');
+    if (says(token, 'fan few'))
+      return (
+        says(previous, 'a big huge') && !says(next, 'of') && !isNominal(next) && !is(next, 'ADJ', 'DATE')
+      );
     if (says(token, 'one ones')) return isBareOne(tokens, index);
     if (!says(token, 'this these those that')) return false;
     const startsClause = isNominal(previous) || is(next, 'PRON', 'DET', 'POSS', 'NAME');

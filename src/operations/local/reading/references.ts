@@ -234,12 +234,14 @@ export function resolveReferences(clause: Clause, referents: Referents): Clause 
   if (isWhole) return clause;
   const mentioned: Token[] = [];
   const resolve = (part: Token[]): Token[] =>
-    part.flatMap((token) => {
+    part.flatMap((token, index) => {
       const points =
         says(token, 'he him his she her it its they them their') || (says(token, 'who') && is(token, 'PRON'));
       // A verb's object is never its subject, or it would be "itself".
       const isObject = token === clause.rest[0] && is(token, 'PRON');
-      const inside = !isObject && mentioned.some((earlier) => mayStandFor(token, earlier));
+      // In "the change it brings", "it" is not the change.
+      const opensRelative = is(token, 'PRON') && is(part[index - 1], 'NOUN') && mentioned.length === 1;
+      const inside = !isObject && !opensRelative && mentioned.some((earlier) => mayStandFor(token, earlier));
       if (points || (is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE') && !SMALL_TALK.has(singular(token.word))))
         mentioned.push(token);
       if (!points || inside) return [token];

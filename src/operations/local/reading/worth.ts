@@ -283,7 +283,14 @@ function isAboutOthers(clause: Clause, setting: Setting): boolean {
   const isNamed =
     subject.filter((token) => is(token, 'NOUN', 'NAME', 'CODE', 'ADJ')).length > 1 &&
     (obliges || isSpecific(rest));
-  if (modalOf(clause) === 'should' && ON_SCREEN.has(headOf(subject) ?? '') && says(subject[0], 'the'))
+  const isDraft = says(subject[0], 'the') && ON_SCREEN.has(headOf(subject) ?? '');
+  if (
+    isDraft &&
+    (modalOf(clause) !== undefined ||
+      tenseOf(clause) === 'past' ||
+      subject.some((token) => is(token, 'OF'))) &&
+    modalOf(clause) !== 'must'
+  )
     return false;
   if (ON_SCREEN.has(headOf(subject) ?? '') && !isPlural(subject.at(-1)?.word ?? '') && !isNamed) return false;
   const mentionsSpeaker = tokens.some((token) => FIRST_PERSON.has(token.word));
