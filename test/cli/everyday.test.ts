@@ -75,6 +75,7 @@ describe('the command', () => {
     [['show', 'm_none'], 3, /no memory "m_none"/],
     [['add', '--at', 'soon', 'Hello.'], 2, /--at.*'soon'.*ISO 8601 time/],
     [['list', '--limit', 'many'], 2, /--limit.*whole number/],
+    [['add', 'notes.txt'], 2, /is a file.*sediment import/],
     [['erase'], 2, /Say what to erase/],
     [['lsit'], 2, /Did you mean list/],
     [['--db', 'notes.txt', 'list'], 5, /notes\.txt/],

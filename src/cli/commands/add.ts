@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { Option } from 'commander';
 import type { Metadata } from '../../memory/episode.js';
+import { SedimentError } from '../../memory/errors.js';
 import { type Role, roles } from '../../memory/vocabulary.js';
 import { keyValue, textFrom, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
@@ -35,6 +37,12 @@ export const define: DefineCommand = (command, cli) => {
       ),
     )
     .action(async (words: string[], { role, id, at, conversation, metadata, consolidate }: Flags) => {
+      if (words.length === 1 && /\.\w+$/.test(words[0] ?? '') && existsSync(words[0] ?? '')) {
+        throw new SedimentError(
+          'invalid_input',
+          `${words[0]} is a file. Use "sediment import" for a conversation, or pipe one message in.`,
+        );
+      }
       const content = await textFrom(words);
       await cli.withMemory(async (memory) => {
         const result = await memory.add([{ role, id, at, content }], { conversation, metadata });

@@ -29,6 +29,11 @@ const HISTORIES = {
     ['2025-07-05', 'The API docs are at https://docs.orchard.example/api/v2.'],
     ['2025-07-07', 'The security audit is tomorrow.'],
   ],
+  named: [
+    ['2025-01-05', "I'm Imke, and I teach at the Willibrord School in Utrecht.", 'Imke'],
+    ['2025-02-01', 'I switched my editor from Vim to Helix.', 'Imke'],
+    ['2025-06-19', 'We moved to Zwolle last weekend.', 'Imke'],
+  ],
   friends: [
     ['2025-04-14', 'I went to Lisbon with my mum.', 'Noor'],
     ['2025-04-14', 'I bought a used Volvo for 6,000 euros.', 'Felix'],
@@ -49,6 +54,8 @@ describe('with the real reader and embedder', () => {
 
   test.each([
     ['home', 'Where do I live?', /^Rotterdam$/],
+    ['named', 'Where does Imke live?', /^Zwolle$/],
+    ['named', 'Which editor does Imke use?', /^Helix$/],
     ['home', 'What do I do for a living?', /midwife/],
     ['home', 'Where did I live before?', /^Porto$/],
     ['home', 'Where does my sister live?', /^Lyon$/],

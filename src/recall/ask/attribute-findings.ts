@@ -1,6 +1,5 @@
 import { attributeKeyOf } from '../../ledger/keys.js';
 import { listMemories } from '../../ledger/list-memories.js';
-import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { attributeAsked } from '../../operations/local/answering/attribute-asked.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../gather-hits.js';
@@ -16,10 +15,9 @@ export async function withAttribute(
   findings: Finding[],
   options: ParsedRecallOptions,
 ): Promise<Finding[]> {
-  const asked = attributeAsked(question);
+  const asked = attributeAsked(question, workspace.speaker);
   if (!asked || options.only === 'episodes') return findings;
-  const entity = asked.name ?? workspace.speaker ?? UNNAMED_USER;
-  const attributeKey = attributeKeyOf({ entity, predicate: asked.predicate }) as string;
+  const attributeKey = attributeKeyOf(asked) as string;
   const { items } = await listMemories(workspace, {
     ...timesOf(options),
     where: options.where,

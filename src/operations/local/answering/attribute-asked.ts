@@ -1,3 +1,4 @@
+import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import { ATTRIBUTES } from '../vocabulary/attributes.js';
 import { phrases } from '../vocabulary/lists.js';
 import { plainly } from './form.js';
@@ -7,8 +8,13 @@ const BY_NOUN =
 const BY_VERB =
   /^(?:where|who|what|which)(?: [a-z]+)? (?:do|does|did) (?:i|(.+?)) (?:currently )?([a-z]+(?: (?:in|at|for|as|to|with))?)(?: now)?\W*$/i;
 
-/** The common attribute that a plain question wants, and whose it is. No `name` means the asker's. */
-export function attributeAsked(question: string): { predicate: string; name?: string } | undefined {
+export interface Attribute {
+  entity: string;
+  predicate: string;
+}
+
+/** The common attribute that a plain question wants, and whose it is. */
+export function attributeAsked(question: string, asker: string = UNNAMED_USER): Attribute | undefined {
   const text = plainly(question).replace(/^how old am i\b/i, 'what is my age');
   const attributes = Object.entries(ATTRIBUTES);
   const [, owner, noun] = BY_NOUN.exec(text) ?? [];
@@ -20,5 +26,10 @@ export function attributeAsked(question: string): { predicate: string; name?: st
         ([, { verbs = '' }]) =>
           verb && phrases(verbs).some((way) => `${way} `.startsWith(`${verb.toLowerCase()} `)),
       );
-  return found && { predicate: found[0], name: noun ? owner : subject };
+  return (
+    found && {
+      predicate: found[0],
+      entity: (noun ? owner : subject)?.replace(/^the user$/i, UNNAMED_USER) ?? asker,
+    }
+  );
 }

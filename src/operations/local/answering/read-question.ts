@@ -5,6 +5,7 @@ import { is, isNominal, type Token } from '../english/token.js';
 import { tokenize } from '../english/tokenize.js';
 import { asksAboutFuture, asksWhatAssistantSaid } from '../question.js';
 import { PETS, RELATIONS } from '../vocabulary/nouns.js';
+import { type Attribute, attributeAsked } from './attribute-asked.js';
 import { type Form, formOf, plainly } from './form.js';
 import { type Outlook, outlookOf } from './outlook.js';
 import { termsOf } from './terms.js';
@@ -34,6 +35,8 @@ export interface Question {
   wantsName: boolean;
   wantsSeveral: boolean;
   dates: DateMention[];
+  /** The common attribute that it plainly asks for. */
+  attribute?: Attribute;
 }
 
 const FRAMING = new Set(
@@ -102,6 +105,7 @@ export function readQuestion(
       ['thing', 'who', 'where'].includes(form) &&
       (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
     dates,
+    attribute: attributeAsked(asked, context.asker),
   };
 }
 

@@ -1,4 +1,6 @@
+import { baseOf } from '../english/inflect.js';
 import { is, isNominal, says, type Token, until } from '../english/token.js';
+import { CHANGING } from '../vocabulary/verbs.js';
 import type { Question } from './read-question.js';
 import { termsOf } from './terms.js';
 
@@ -19,7 +21,7 @@ export function tidySpan(question: Question, tokens: Token[], from: number, to: 
   )
     last++;
 
-  const span = tokens.slice(first, last);
+  const span = sideOfChange(question, tokens, first, last);
   const dated = TIMELY.includes(question.form)
     ? -1
     : span.findIndex((token, index) => index > 0 && is(token, 'DATE'));
@@ -34,6 +36,18 @@ export function tidySpan(question: Question, tokens: Token[], from: number, to: 
     until(rest, (token) => !isLoose(token)),
     end + 1,
   );
+}
+
+/** Of "switched from coffee to tea", the present wants only "tea", and the past before it only "coffee". */
+function sideOfChange({ outlook }: Question, tokens: Token[], first: number, last: number): Token[] {
+  const from = tokens.findIndex((token) => says(token, 'from'));
+  const to = until(tokens, (token) => says(token, 'to'), from + 1);
+  const changes = tokens
+    .slice(0, Math.max(0, from))
+    .some((token) => is(token, 'VERB') && CHANGING.has(baseOf(token.word)));
+  const spansBoth = changes && first < to && to < last - 1;
+  if (!spansBoth || outlook === 'past') return tokens.slice(first, last);
+  return outlook === 'present' ? tokens.slice(to + 1, last) : tokens.slice(Math.max(first, from + 1), to);
 }
 
 /** How many tokens say the question again before its answer begins: "The docs are" in "The docs are at /help". */

@@ -1,3 +1,4 @@
+import { nameKey } from '../../../memory/statement.js';
 import { DAY_MS, toMs } from '../../../memory/time.js';
 import type { Recollection } from '../../operations.js';
 import { findDates } from '../dates/find-dates.js';
@@ -73,6 +74,7 @@ export function weighSentences(question: Question, memories: Recollection[]): Se
         outward: !isClaim && !question.aboutAssistant && isOutward(text),
         ownClaim: isClaim && (question.firstPerson || question.speakers.length === 0),
         claim: isClaim && !question.firstPerson && question.speakers.length > 0,
+        attribute: givesAttribute(question, item),
         outdated: item.outdated && (wantsHistory(question) ? -1 : 1),
         period: isInPeriod(question, item, text),
       };
@@ -130,6 +132,13 @@ export function promptOf({ repliesTo = '' }: Recollection): string {
 
 function isOutward(text: string): boolean {
   return text.endsWith('?') || (OF_LISTENER.test(text) && !OF_SELF.test(text));
+}
+
+/** Only for the present: which earlier value is wanted is for the other signals to say. */
+function givesAttribute({ attribute, outlook }: Question, { statement, outdated }: Recollection): boolean {
+  if (!attribute || outlook !== 'present' || outdated || statement?.predicate !== attribute.predicate)
+    return false;
+  return nameKey(statement.entity ?? '') === nameKey(attribute.entity);
 }
 
 export function wantsHistory({ outlook }: Question): boolean {

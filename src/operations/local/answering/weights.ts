@@ -23,6 +23,8 @@ export const WEIGHTS = {
   ownClaim: 1.5,
   /** It is a claim about a named speaker, whose message says more. */
   claim: -2,
+  /** It is a claim that gives the very attribute that is asked for, of the very person. */
+  attribute: 8,
   /** It no longer holds. The sign turns where the question wants an earlier value. */
   outdated: -2,
   /** It was said in, or speaks of, the period that the question names. */
