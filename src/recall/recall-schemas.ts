@@ -50,7 +50,6 @@ export const memoryHitSchema = z.object({
   text: z.string().describe('The claim.'),
   memory: memorySchema,
 });
-export type MemoryHit = z.infer<typeof memoryHitSchema>;
 
 export const hitSchema = z.discriminatedUnion('type', [episodeHitSchema, memoryHitSchema]);
 export type Hit = z.infer<typeof hitSchema>;

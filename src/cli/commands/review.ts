@@ -7,7 +7,7 @@ import { withPageOptions } from '../arguments.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderCandidate, renderReviewOutcome } from '../output/candidates.js';
-import { paragraphs, style } from '../output/terminal.js';
+import { morePages, paragraphs } from '../output/terminal.js';
 import { reviewInteractively } from '../review-interactively.js';
 
 interface Flags {
@@ -86,7 +86,7 @@ async function reviewAll(
   cli.print(page, ({ items, nextCursor }) =>
     paragraphs([
       ...items.map(renderCandidate),
-      nextCursor ? [style.dim(`More: --cursor ${nextCursor}`)] : [],
+      morePages(nextCursor),
       disputed.items.length > 0
         ? ['Some memories are in dispute: see `sediment list --disputed` and `sediment settle`.']
         : [],

@@ -1,14 +1,11 @@
-import { loadMemories } from '../../ledger/read-memories.js';
 import { readRecords } from '../../ledger/records/read-records.js';
-import { unseenBy } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/memory.js';
 import { nameKey } from '../../memory/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import { chunks } from '../../storage/in-chunks.js';
 import { derive } from './derive.js';
-import { isSource, itemOf, paced, type Round } from './round.js';
+import { isSource, itemOf, paced, type Round, unseenEvents } from './round.js';
 
 /** An event is old once it is out of the last two months' talk, and minor unless it changed a life or a project. */
 const OLD_AFTER_DAYS = 60;
@@ -22,19 +19,11 @@ const CHARACTERS = 1_200;
 export async function foldEvents(round: Round): Promise<number> {
   const { workspace } = round;
   const cutoff = workspace.clock().getTime() - OLD_AFTER_DAYS * DAY_MS;
-  const events: Memory[] = [];
-  for (const rows of chunks(await unseenBy(workspace, 'summaries', ['event']))) {
-    const loaded = await loadMemories(
-      workspace,
-      rows.map(({ id }) => id),
-    );
-    events.push(
-      ...loaded.filter(
-        (event) =>
-          isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
-      ),
-    );
-  }
+  const events = await unseenEvents(
+    workspace,
+    'summaries',
+    (event) => isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
+  );
   const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, nameKey(entity ?? '')]));
   let folded = 0;
   for await (const sources of paced(round, 'summaries', [...groups.values()].flatMap(runsOf))) {

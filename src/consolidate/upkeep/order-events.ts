@@ -1,28 +1,18 @@
 import { orderEvent } from '../../ledger/links.js';
-import { loadMemories } from '../../ledger/read-memories.js';
 import { readTimeline } from '../../ledger/read-timeline.js';
 import { readRecords } from '../../ledger/records/read-records.js';
-import { markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/group-by.js';
 import { limits } from '../../memory/limits.js';
 import type { Memory } from '../../memory/memory.js';
 import { dayOf } from '../../memory/timeline.js';
-import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
-import { itemOf, paced, type Round, refOf } from './round.js';
+import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
 
 /** Links each new or changed event to its entity's events just before and after it. Gives how many found a place. */
 export async function orderEvents(round: Round): Promise<number> {
   const { workspace, lease } = round;
-  const events: Memory[] = [];
-  for (const rows of chunks(await unseenBy(workspace, 'order', ['event']))) {
-    events.push(
-      ...(await loadMemories(
-        workspace,
-        rows.map(({ id }) => id),
-      )),
-    );
-  }
+  const events = await unseenEvents(workspace, 'order');
   let ordered = 0;
   const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, entity]));
   for await (const group of paced(round, 'events', [...groups.values()])) {

@@ -1,10 +1,13 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { loadMemories } from '../../ledger/read-memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
+import { type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import type { ChangeRef, Memory } from '../../memory/memory.js';
 import type { LongRunning } from '../../memory/progress.js';
 import { dayOf } from '../../memory/timeline.js';
 import type { Item } from '../../operations/operations.js';
+import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
 
@@ -27,6 +30,20 @@ export async function* paced<Piece>(
     yield piece;
     onProgress?.({ step: 'upkeep', label, done: index + 1, total: pieces.length });
   }
+}
+
+/** The events that a step has yet to look at. They are sifted as they load, since there can be very many. */
+export async function unseenEvents(
+  workspace: Workspace,
+  step: UpkeepStep,
+  isWanted: (event: Memory) => boolean = () => true,
+): Promise<Memory[]> {
+  const events: Memory[] = [];
+  for (const rows of chunks(await unseenBy(workspace, step, ['event']))) {
+    const ids = rows.map(({ id }) => id);
+    events.push(...(await loadMemories(workspace, ids)).filter(isWanted));
+  }
+  return events;
 }
 
 /** What an agent merely reported must not come back as an insight, which no longer shows whose word it was. */

@@ -1,5 +1,5 @@
-import type { Item } from '../operations.js';
-import { findDates } from './dates/find-dates.js';
+import { daysOf } from './dates/days-of.js';
+import { withoutStop } from './english/sentences.js';
 import type { LocalOperation } from './local-operation.js';
 import { frameOf } from './meaning/frame.js';
 import { mentionsOf } from './meaning/mentions.js';
@@ -7,7 +7,7 @@ import { mentionsOf } from './meaning/mentions.js';
 /** Tells the events in their order, under their count and dates. Nothing that happened is left out. */
 export const compact: LocalOperation<'compact'> = async ({ memories }) => {
   const events = memories
-    .map((item) => ({ text: item.text.trim().replace(/[.!]+$/, ''), days: daysOf(item) }))
+    .map((item) => ({ text: withoutStop(item.text), days: daysOf(item) }))
     .sort((a, b) => (a.days[0] ?? '9999').localeCompare(b.days[0] ?? '9999'));
   const days = events.flatMap((event) => event.days).sort();
   const [start = null, end = null] = [days[0], days.at(-1)];
@@ -20,10 +20,6 @@ export const compact: LocalOperation<'compact'> = async ({ memories }) => {
     date_range: { start, end },
   };
 };
-
-function daysOf({ text, date }: Item): string[] {
-  return date ? [date.slice(0, 10)] : findDates(text).flatMap(({ first, last }) => [first, last]);
-}
 
 /** A subject that goes on from one event to the next is named once. */
 function joined(texts: string[]): string {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../memory/group-by.js';
 import { nameKey } from '../../memory/statement.js';
 import type { Item, OutputOf } from '../operations.js';
+import { withoutStop } from './english/sentences.js';
 import type { LocalOperation } from './local-operation.js';
 import { describe } from './meaning/describe.js';
 import { frameOf } from './meaning/frame.js';
@@ -67,8 +68,4 @@ function listsOf(items: Valued[]): Insight[] {
       : inWords;
     return [{ content: `${frame}${joined.format(values)}.`, evidence: group.map(({ id }) => id) }];
   });
-}
-
-function withoutStop(text: string): string {
-  return text.trim().replace(/[.!]+$/, '');
 }

@@ -2,8 +2,8 @@ import { SedimentError } from '../../memory/errors.js';
 import { nameKey } from '../../memory/statement.js';
 import { toMs } from '../../memory/time.js';
 import { headOf } from '../../models/language/fit-text.js';
-import { findDates } from '../local/dates/find-dates.js';
-import type { Item, OutputOf } from '../operations.js';
+import { daysOf } from '../local/dates/days-of.js';
+import type { OutputOf } from '../operations.js';
 import { fittingGroups, withHandles } from './handles.js';
 import type { PromptedOperation } from './prompter.js';
 import { isoDateOf } from './reading.js';
@@ -62,7 +62,3 @@ export const reconcile: PromptedOperation<'reconcile'> = async ({ a, b }, { prom
   }
   return { ...reply, weaker_id: weaker.id };
 };
-
-function daysOf({ text, date }: Item): string[] {
-  return date ? [date.slice(0, 10)] : findDates(text).flatMap(({ first, last }) => [first, last]);
-}

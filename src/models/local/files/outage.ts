@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, SedimentError } from '../../../memory/errors.js';
 import { endpoint, HubSilence } from './hub.js';
@@ -25,8 +25,4 @@ export async function unlessHubIsDown<Result>(request: () => Promise<Result>): P
     }
     throw error;
   }
-}
-
-export function forgetOutage(): void {
-  rmSync(marker(), { force: true });
 }

@@ -11,3 +11,8 @@ export function sentences(tokens: Token[]): Token[][] {
   }
   return all.filter((sentence) => sentence.some((token) => !is(token, 'PUNCT')));
 }
+
+/** A statement that can be carried on, or joined to another. */
+export function withoutStop(text: string): string {
+  return text.trim().replace(/[.!]+$/, '');
+}

@@ -26,9 +26,6 @@ export const SUBJECT_PRONOUNS = words('i we you he she it they');
 export const FIRST_PERSON = words('i me my mine myself we us our ours ourselves');
 export const SECOND_PERSON = words('you your yours yourself');
 
-/** Pronouns that mean nothing once their conversation is gone. */
-export const POINTING = words('he him his she her it its they them their this that these those');
-
 /** Spellings of chat, and contractions that suffix rules don't cover, with the words that they stand for. */
 export const SPELLINGS: ReadonlyMap<string, string> = new Map(
   phrases(`im=i am, ive=i have, iv=i have, youre=you are, youve=you have, weve=we have, theyre=they are,
