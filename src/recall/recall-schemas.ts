@@ -68,10 +68,7 @@ export const contextOptionsSchema = recallOptionsSchema.extend({
     .min(1)
     .optional()
     .describe('A second budget, for hosts that count characters.'),
-  standing: z
-    .boolean()
-    .optional()
-    .describe('False leaves out the standing brief, for a reader who has it already.'),
+  surface: z.boolean().optional().describe('False leaves out the surface, for a reader who has it already.'),
 });
 export type ContextOptions = z.input<typeof contextOptionsSchema>;
 export type ParsedContextOptions = z.output<typeof contextOptionsSchema>;

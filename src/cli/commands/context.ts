@@ -9,11 +9,11 @@ export const define: DefineCommand = (command, cli) => {
   withRecallOptions(command)
     .helpGroup(GROUPS.read)
     .description('print what a prompt should know, within a token budget')
-    .argument('[query...]', 'plain words, or "-" for stdin (default: the standing brief alone)')
+    .argument('[query...]', 'plain words, or "-" for stdin (default: the surface alone)')
     .option('--tokens <n>', 'the budget (default: 2000)', integer)
     .option('--characters <n>', 'a second budget, in characters', integer)
     .option('--limit <n>', 'the most hits to include (default: as many as fit)', integer)
-    .option('--no-standing', 'leave out the standing brief')
+    .option('--no-surface', 'leave out the surface')
     .option('--explain', 'with --json, say what each hit owes its score to')
     .addHelpText('after', examples('sediment context "plan the offsite" --tokens 800', 'sediment context'))
     .action(async (words: string[], options: ContextOptions) => {

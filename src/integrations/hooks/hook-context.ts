@@ -17,5 +17,5 @@ export async function hookContext(
   if (hook_event_name === 'SessionStart') return (await memory.context('', { characters: CHARACTERS })).text;
   // A question usually follows what is pasted.
   const query = stripRecalled(prompt ?? '').slice(-limits.query);
-  return (await memory.context(query, { ...PER_PROMPT, characters: CHARACTERS, standing: false })).text;
+  return (await memory.context(query, { ...PER_PROMPT, characters: CHARACTERS, surface: false })).text;
 }

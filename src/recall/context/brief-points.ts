@@ -17,7 +17,7 @@ export interface Point {
 
 /** What a reader should know whatever the question is, the most important first. */
 export async function briefPoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
-  if (options.standing === false || options.only === 'episodes') return [];
+  if (options.surface === false || options.only === 'episodes') return [];
   const { now, asOf, knownAt } = timesOf(options);
   const { where = {} } = options;
 

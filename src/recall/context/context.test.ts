@@ -54,7 +54,7 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect(text.match(/walnuts/g)).toHaveLength(1);
     expect(text).toMatch(/walnuts.*2026-05-02/);
     expect(text).toContain('Tartu');
-    expect((await memory.context('walnuts', { standing: false })).text).not.toContain('Tartu');
+    expect((await memory.context('walnuts', { surface: false })).text).not.toContain('Tartu');
   });
 
   it('keeps what a filter hides out of the brief too', async () => {
