@@ -9,6 +9,8 @@
 # Each server gets one thread. Several wait for each other in a spin, which on a busy machine is many times slower.
 # Programs and the model are kept under SEDIMENT_CI_HOME, so only the first run downloads them.
 
+source "$(dirname "${BASH_SOURCE[0]}")/free-port.sh"
+
 MODEL_SERVERS_HOME="${SEDIMENT_CI_HOME:-/opt/sediment-ci}"
 MODEL_SERVERS_PIDS=()
 
@@ -19,7 +21,7 @@ start_model_servers() {
   mkdir -p "$data/smollm2" || return
 
   local ollama llama weights
-  ollama="127.0.0.1:$(_free_port)"
+  ollama="127.0.0.1:$(free_port)"
   HOME="$data" OLLAMA_HOST="$ollama" OLLAMA_MODELS="$data/ollama" OLLAMA_NO_CLOUD=1 \
     "$bin/ollama" serve >"$data/ollama.log" 2>&1 &
   MODEL_SERVERS_PIDS+=($!)
@@ -33,7 +35,7 @@ start_model_servers() {
 
   # llama.cpp serves the GGUF file that Ollama converted.
   weights=$(HOME="$data" OLLAMA_HOST="$ollama" "$bin/ollama" show smollm2 --modelfile | sed -n 's/^FROM //p')
-  llama=$(_free_port)
+  llama=$(free_port)
   OMP_NUM_THREADS=1 "$MODEL_SERVERS_HOME/llama.cpp/bin/llama-server" --model "$weights" --chat-template chatml \
     --ctx-size 4096 --threads 1 --parallel 1 --host 127.0.0.1 --port "$llama" >"$data/llama.log" 2>&1 &
   MODEL_SERVERS_PIDS+=($!)
@@ -72,10 +74,6 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 PARAMETER stop <|im_end|>
 PARAMETER num_thread 1
 MODELFILE
-}
-
-_free_port() {
-  node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })"
 }
 
 _await_server() {

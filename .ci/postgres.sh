@@ -6,6 +6,8 @@
 #   npm test
 #   stop_postgres
 
+source "$(dirname "${BASH_SOURCE[0]}")/free-port.sh"
+
 POSTGRES_HOME="${SEDIMENT_CI_HOME:-/opt/sediment-ci}/pg"
 POSTGRES_DATA=
 
@@ -13,7 +15,7 @@ start_postgres() {
   [[ -x $POSTGRES_HOME/bin/postgres ]] ||
     micromamba create -y -q -p "$POSTGRES_HOME" -c conda-forge postgresql pgvector || return
   local port
-  port=$(node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })")
+  port=$(free_port)
   POSTGRES_DATA=$(mktemp -d)
   ((EUID)) || chown nobody "$POSTGRES_DATA"
   _postgres initdb -D "$POSTGRES_DATA" -U postgres -A trust -E UTF8 --locale=C.UTF-8 >/dev/null || return
