@@ -62,6 +62,26 @@ it('links only to pages and headings that exist', () => {
   expect(broken).toEqual([]);
 });
 
+it('shows only commands and flags that exist', () => {
+  const surface = read('test/compatibility/surface.txt')
+    .replace(/ <\w+>/g, '')
+    .split('\n');
+  const known = new Set(surface.filter((line) => line.startsWith('sediment')));
+  const unknown = pages.flatMap((page) =>
+    [...read(page).matchAll(/(?:^|`|\| )sediment( [^`#|>\n]+)/gm)].flatMap(([, rest]) => {
+      const words = rest.replace(/"[^"]*"|'[^']*'/g, '').split(/[\s[\]]+/);
+      const paths = ['sediment'];
+      for (const word of words)
+        if (known.has(`${paths[0]} ${word}`) && /^\w/.test(word)) paths.unshift(`${paths[0]} ${word}`);
+      const isKnown = (flag) => flag === '--help' || paths.some((path) => known.has(`${path} ${flag}`));
+      const lacksCommand = paths.length === 1 && /^ [a-z]/.test(rest);
+      const flagsExist = words.filter((word) => word.startsWith('--')).every(isKnown);
+      return flagsExist && !lacksCommand ? [] : `${page}: sediment${rest}`;
+    }),
+  );
+  expect(unknown).toEqual([]);
+});
+
 it('has TypeScript that type-checks', async () => {
   const folder = folderInCheckout();
   for (const page of pages) {
