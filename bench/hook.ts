@@ -18,13 +18,13 @@ export default {
   flags: {
     size: { value: 'N', help: 'Current memories in the store (10000)' },
     runs: { value: 'N', help: 'Prompts, each in a new process (30)' },
-    db: { value: 'FILE', help: 'Keep the store here, and use it again next time' },
+    database: { value: 'FILE', help: 'Keep the store here, and use it again next time' },
     'no-vectors': { help: 'Build the store without vectors, which is much faster' },
   },
   async run(settings) {
     if (!existsSync(MAIN)) throw new Error('Run "npm run build" first.');
     const chats = loadLocomo(settings.data());
-    const database = settings.text('db') ?? scratchPath('hook.db');
+    const database = settings.text('database') ?? scratchPath('hook.db');
     const store = await openStore({
       database,
       embedder: settings.isOn('no-vectors') ? false : await cachingEmbedder(),

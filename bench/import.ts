@@ -24,7 +24,7 @@ async function measure(task: string, file: string, database: string): Promise<Me
   return JSON.parse(stdout);
 }
 
-const benchmark: Benchmark = {
+export default {
   summary: 'Time and memory of importing a generated ChatGPT export, and one a tenth of its size',
   flags: { megabytes: { value: 'N', help: 'The size of the larger export (1000)' } },
   async run(settings) {
@@ -60,6 +60,4 @@ const benchmark: Benchmark = {
     if (!met) process.exitCode = 1;
     return { rows, outcome };
   },
-};
-
-export default benchmark;
+} satisfies Benchmark;

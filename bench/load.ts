@@ -9,7 +9,7 @@ import { ownPostgres, POSTGRES_FLAG } from './shared/postgres.js';
 import { median, percentile, printTable, progress } from './shared/report.js';
 import { seededRandom } from './shared/seeded-random.js';
 
-const MEMORY_SAMPLES = 5;
+const MEMORY_SAMPLES = 10;
 
 async function inspect(database: string, written: Map<string, number>) {
   const store = await openStore({ database });
@@ -25,7 +25,7 @@ async function inspect(database: string, written: Map<string, number>) {
   return { ...figures, doctor: ok ? 'ok' : 'failed' };
 }
 
-const benchmark: Benchmark = {
+export default {
   summary: 'Two servers and two workers on PostgreSQL, under clients that mix reads and writes',
   flags: {
     clients: { value: 'N', help: 'Each waits for its reply, and then sends the next request (50)' },
@@ -86,6 +86,4 @@ const benchmark: Benchmark = {
     if (faults > 0 || tags.own === 0 || stored.doctor !== 'ok' || !refusesCleanly) process.exitCode = 1;
     return { calls, resident, errors, tags, stored, burst, exitCodes };
   },
-};
-
-export default benchmark;
+} satisfies Benchmark;

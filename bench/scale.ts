@@ -49,7 +49,7 @@ async function measure(databases: string[], subjects: string[], questions: strin
   };
 }
 
-const benchmark: Benchmark = {
+export default {
   summary: 'Recall in one subject among a thousand, beside the same subject alone',
   flags: {
     subjects: { value: 'N', help: 'How many (1000)' },
@@ -92,6 +92,4 @@ const benchmark: Benchmark = {
     if (rows.some(({ ratio }) => ratio >= TARGET_RATIO)) process.exitCode = 1;
     return rows;
   },
-};
-
-export default benchmark;
+} satisfies Benchmark;

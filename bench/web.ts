@@ -1,6 +1,7 @@
 import { chromium } from 'playwright-core';
 import { startServer } from '../src/http/start-server.js';
 import { type Message, openStore } from '../src/index.js';
+import { CHROMIUM } from '../test/support/chromium.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { median, printTable, progress, timed } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
@@ -51,13 +52,12 @@ export default {
   summary: 'How long each view of the web page takes to show, with few memories and with many',
   flags: {
     size: { value: 'N', help: 'Statements in the large subject (10000)' },
-    db: { value: 'FILE', help: 'Keep the store here, and reuse it' },
-    chromium: { value: 'PATH', help: 'The browser (/usr/bin/chromium)' },
+    database: { value: 'FILE', help: 'Keep the store here, and reuse it' },
   },
   async run(settings) {
     const sizes = [100, settings.number('size', 10_000)];
     const store = await openStore({
-      database: settings.text('db') ?? scratchPath('web.db'),
+      database: settings.text('database') ?? scratchPath('web.db'),
       embedder: false,
     });
     const columns = new Map<number, string>();
@@ -72,7 +72,7 @@ export default {
 
     const server = await startServer(store, { port: 0, consolidate: false });
     const browser = await chromium.launch({
-      executablePath: settings.text('chromium') ?? '/usr/bin/chromium',
+      executablePath: CHROMIUM,
     });
     const page = await browser.newPage();
     const rows = [];

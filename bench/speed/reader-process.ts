@@ -15,5 +15,5 @@ export function residentMegabytes(database: string, questions: string[]): number
     console.log(process.memoryUsage.rss());
     await store.close();`;
   const args = ['--input-type=module', '--eval', program, database, SUBJECT, ...questions];
-  return Number(execFileSync(process.execPath, args, { encoding: 'utf8' })) / 2 ** 20;
+  return Number(execFileSync(process.execPath, args, { encoding: 'utf8' })) / 1e6;
 }
