@@ -1,7 +1,7 @@
 import { SedimentError } from '../memory/errors.js';
 import type { Job, JobInput, JobResult, JobStatus } from '../memory/job.js';
 import { toIso } from '../memory/time.js';
-import type { JobRow } from '../storage/migrations/format-1/jobs.js';
+import type { JobRow } from '../storage/tables.js';
 import { type Binding, canSee, nowMs, transact } from './binding.js';
 import { digest } from './keys.js';
 import { newId } from './new-id.js';

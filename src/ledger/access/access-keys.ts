@@ -3,7 +3,7 @@ import { nameSchema } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { toIso } from '../../memory/time.js';
-import type { AccessKeyRow } from '../../storage/migrations/format-1/access.js';
+import type { AccessKeyRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { newId } from '../new-id.js';
 import { type Grant, grantSchema } from './grant.js';

@@ -1,8 +1,6 @@
 import { inChunks } from '../../storage/in-chunks.js';
-import type { Tables } from '../../storage/tables.js';
+import type { EntityRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-
-type EntityRow = Tables['entities'];
 
 /** Which entities stand for which. A merge only redirects, so merges form trees, and each can be undone alone. */
 export interface Merges {

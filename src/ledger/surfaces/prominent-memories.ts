@@ -3,7 +3,7 @@ import { prominenceAt, rankOf } from '../../memory/prominence.js';
 import { isStanding } from '../../memory/surface.js';
 import { permanences } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import type { ProminenceRow } from '../../storage/migrations/format-1/jobs.js';
+import type { ProminenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { loadMemories, presenter } from '../read-memories.js';
 import type { MemoryRecord } from '../records/read-records.js';

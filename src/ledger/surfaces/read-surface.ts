@@ -1,6 +1,6 @@
 import type { Memory } from '../../memory/memory.js';
 import { isStanding, type Point, type SurfaceState } from '../../memory/surface.js';
-import type { SurfaceRow } from '../../storage/migrations/format-1/jobs.js';
+import type { SurfaceRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { loadMemories } from '../read-memories.js';
 

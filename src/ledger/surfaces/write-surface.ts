@@ -1,6 +1,6 @@
 import { cleanText } from '../../memory/clean-text.js';
 import type { Point } from '../../memory/surface.js';
-import type { SurfaceRow } from '../../storage/migrations/format-1/jobs.js';
+import type { SurfaceRow } from '../../storage/tables.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { readScopeRevision, readStoredSurface } from './read-surface.js';
 

@@ -1,9 +1,8 @@
 import { type ColumnDataType, type CreateTableBuilder, type Kysely, sql } from 'kysely';
-import type { Dialect } from '../dialect.js';
 
 /** A migration sees the tables of its own time, not today's. */
 // biome-ignore lint/suspicious/noExplicitAny: Kysely's own convention for migrations
-export type Migrating = { database: Kysely<any>; dialect: Dialect['name'] };
+export type Migrating = { database: Kysely<any>; dialect: 'sqlite' | 'postgres' };
 
 type ColumnType = 'text' | 'integer' | 'real' | 'bytes';
 
@@ -17,7 +16,7 @@ interface TableDefinition {
   wide?: boolean;
 }
 
-const SQL_TYPES: Record<Dialect['name'], Record<ColumnType, ColumnDataType>> = {
+const SQL_TYPES: Record<Migrating['dialect'], Record<ColumnType, ColumnDataType>> = {
   sqlite: { text: 'text', integer: 'integer', real: 'real', bytes: 'blob' },
   postgres: { text: 'text', integer: 'bigint', real: 'double precision', bytes: 'bytea' },
 };

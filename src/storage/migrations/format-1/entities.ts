@@ -1,16 +1,4 @@
-import type { EntityType } from '../../../memory/vocabulary.js';
 import { createTable, type Migrating } from '../create-table.js';
-
-export interface EntityTables {
-  entities: { subject: string; id: string; name: string; type: EntityType; mergedInto: string | null };
-  /** Every name of an entity, its own too, under the form in which names are compared. */
-  entityNames: { subject: string; key: string; entityId: string; name: string };
-  mentions: { subject: string; entityId: string; memoryId: string };
-  /** The predicates that a subject adds to the seeded ones. `definition` is JSON. */
-  predicates: { subject: string; name: string; definition: string };
-  /** The change of a memory that a step of upkeep last looked at. Losing these costs only the work. */
-  upkeepMarks: { subject: string; memoryId: string; step: string; changeId: string };
-}
 
 export async function createEntityTables(migrating: Migrating): Promise<void> {
   await createTable(migrating, 'entities', {
