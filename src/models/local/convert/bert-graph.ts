@@ -5,7 +5,7 @@ import { quantizeMatrix, quantizeTable } from './quantize.js';
 
 /** Writes an encoder and its head with the runtime's fused, quantized operators. It takes one unpadded text a run. */
 export function bertGraph(checkpoint: Checkpoint, architecture: Architecture): OnnxGraph {
-  const { epsilon, heads } = architecture;
+  const { epsilon, heads, firstPosition } = architecture;
   const graph = new OnnxGraph();
 
   function floats(name: string): string {
@@ -27,18 +27,25 @@ export function bertGraph(checkpoint: Checkpoint, architecture: Architecture): O
       graph.apply('Gather', [graph.constant(scales, [scales.length, 1]), ids]),
     ]);
     const length = graph.apply('Shape', [ids], { start: 1 });
-    const positions = graph.apply('Slice', [
-      floats('embeddings.position_embeddings.weight'),
-      index(0n),
-      length,
-    ]);
+    const positions = graph.apply('Slice', [positionTable(), index(0n), length]);
 
     let sum = graph.apply('Add', [words, positions]);
     const types = 'embeddings.token_type_embeddings.weight';
     if (checkpoint.has(types)) {
-      sum = graph.apply('Add', [sum, graph.apply('Gather', [floats(types), graph.input('token_type_ids')])]);
+      // With one type of token, both texts of a pair get it, whatever the tokenizer says.
+      const typed =
+        checkpoint.read(types).shape[0] === 1
+          ? floats(types)
+          : graph.apply('Gather', [floats(types), graph.input('token_type_ids')]);
+      sum = graph.apply('Add', [sum, typed]);
     }
     return graph.apply('LayerNormalization', [sum, ...normWeights('embeddings.LayerNorm')], { epsilon });
+  }
+
+  function positionTable(): string {
+    const { values, shape } = checkpoint.read('embeddings.position_embeddings.weight');
+    const [rows = 0, width = 0] = shape;
+    return graph.constant(values.subarray(firstPosition * width), [rows - firstPosition, width]);
   }
 
   function normWeights(name: string): string[] {

@@ -76,7 +76,7 @@ export class Checkpoint {
 /** Checkpoints with a head prefix their encoder's tensors, and old ones have other names for layer norms. */
 function plainName(name: string): string {
   return name
-    .replace(/^(distil)?bert\./, '')
+    .replace(/^(bert|distilbert|roberta)\./, '')
     .replace(/\.gamma$/, '.weight')
     .replace(/\.beta$/, '.bias');
 }

@@ -1,5 +1,6 @@
 import type { Span } from '../../encoder-interfaces.js';
 import type { LoadedModel } from './load-model.js';
+import type { Tokenizer } from './tokenizer.js';
 
 /** A token, with the place of the word that it belongs to. */
 interface Piece {
@@ -16,16 +17,14 @@ const BOUNDARIES = 10;
 const WINDOW_STEP = 0.75;
 /** Callers pick the part of a long text that is worth reading. This only bounds the time. */
 const MAX_PASSAGE_CHARACTERS = 8_000;
-const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+|\S/gu;
+/** A contraction's ending is one word, as it is to byte-level tokenizers. */
+const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+|'(?:s|t|re|ve|m|ll|d)\b|\S/gu;
 
 /** Runs of whole words that might answer a question. A long passage is read in overlapping windows. */
 export async function readSpans(model: LoadedModel, question: string, passage: string): Promise<Span[]> {
   const { tokenizer, maxTokens } = model;
   const asked = tokenizer.split(question, Math.min(MAX_QUESTION_TOKENS, maxTokens >> 2));
-  // The tokenizer gives no offsets, so it is handed one word at a time.
-  const pieces = [...passage.slice(0, MAX_PASSAGE_CHARACTERS).matchAll(WORD)].flatMap(({ 0: word, index }) =>
-    tokenizer.split(word, MAX_WORD_TOKENS).map((text) => ({ text, start: index, end: index + word.length })),
-  );
+  const pieces = piecesOf(tokenizer, passage.slice(0, MAX_PASSAGE_CHARACTERS));
 
   const room = maxTokens - tokenizer.overhead - asked.length;
   const spans = new Map<string, Span>();
@@ -48,6 +47,16 @@ export async function readSpans(model: LoadedModel, question: string, passage: s
     if (from + room >= pieces.length) break;
   }
   return [...spans.values()].sort((a, b) => b.score - a.score);
+}
+
+/** The tokenizer gives no offsets, so it is handed one word at a time. Some read the space before it too. */
+function piecesOf(tokenizer: Tokenizer, passage: string): Piece[] {
+  return [...passage.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+    const spaced = /\s/.test(passage[index - 1] ?? ' ') ? ` ${word}` : word;
+    return tokenizer
+      .split(spaced, MAX_WORD_TOKENS)
+      .map((text) => ({ text, start: index, end: index + word.length }));
+  });
 }
 
 function* likelySpans(pieces: Piece[], starts: Float32Array, ends: Float32Array): Generator<Span> {
