@@ -9,18 +9,19 @@ import { embedChecked } from './embed-checked.js';
 import { passagesOf } from './passages.js';
 
 /**
- * Gives a vector to each of the subject's texts, in any scope, that lacks one from the present embedder.
+ * Gives a vector to each of the subject's texts, in any scope, that lacks one from the present embedder,
+ * or to those among the ids in `only`.
  * Each block of texts is committed by itself, so an interrupted run resumes where it stopped.
  */
 export async function embedPending(
   workspace: Workspace,
-  { signal, onProgress }: LongRunning,
+  { signal, onProgress, only }: LongRunning & { only?: string[] },
 ): Promise<{ embedded: number; notices: string[] }> {
   const { model: embedder, notice } = await workspace.encoders.embedder({ signal, onProgress });
   if (!embedder) return { embedded: 0, notices: notice ? [notice] : [] };
 
   const { subject, storage } = workspace;
-  const pending = await storage.search.vectors.unembedded(workspace.database, subject, embedder.id);
+  const pending = await storage.search.vectors.unembedded(workspace.database, subject, embedder.id, only);
   const total = pending.reduce((sum, { ids }) => sum + ids.length, 0);
   let done = 0;
   for (const texts of pending) {

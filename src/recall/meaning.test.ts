@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { databases } from '../../test/support/databases.js';
 import { testSubject } from '../../test/support/stores.js';
+import { embedPending } from './embed-pending.js';
 
 const NOTES = [
   'We adopted a beagle from the shelter.',
@@ -137,6 +138,17 @@ describe.each(databases)('recall by meaning on $name', ({ create }) => {
       expect(embedded).toBe(300);
     },
   );
+
+  it('embeds chosen texts, and leaves a backlog for later', async () => {
+    const embedded = [];
+    const embedder = countingEmbedder('letters', 16, (texts) => embedded.push(...texts));
+    const { memory, workspace } = await testSubject({ database: await create(), embedder });
+    const { episodeIds } = await memory.add(NOTES.map((content) => ({ role: 'tool', content })));
+    for (const _ of [1, 2]) await embedPending(workspace, { only: episodeIds.slice(2, 3) });
+    expect(embedded).toEqual([NOTES[2]]);
+    await memory.consolidate();
+    expect(embedded.sort()).toEqual(NOTES.toSorted());
+  });
 
   it('falls back on keywords, and says so, when the embedder fails', async () => {
     const embedder = { id: 'broken', embed: () => Promise.reject(new Error('no route')) };

@@ -1,4 +1,4 @@
-import type { SearchBlockRow } from '../migrations/format-1/search.js';
+import type { SearchBlockRow } from '../tables.js';
 import type { Analysed, Entry } from './entry.js';
 import { type Postings, withSlots, withTexts } from './postings.js';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '../dialect.js';
-import { chunks } from '../in-chunks.js';
+import { chunks, inChunks } from '../in-chunks.js';
 import { type Block, decodeBlock, emptyBlock, encodeBlock } from './block.js';
 import type { ShelfKind } from './shelf.js';
 
@@ -29,6 +29,43 @@ export async function readBlock(place: Place, number: number): Promise<Block | u
 export async function readLastBlock(place: Place): Promise<Block> {
   const row = await blocksOf(place).orderBy('number', 'desc').limit(1).executeTakeFirst();
   return row ? decodeBlock(row) : emptyBlock(0);
+}
+
+interface BlockAddress {
+  kind: ShelfKind;
+  number: number;
+}
+
+/** The blocks that hold some texts, each once. */
+export async function blocksHolding(
+  database: Database,
+  subject: string,
+  ids: string[],
+): Promise<BlockAddress[]> {
+  const items = await inChunks(ids, (chunk) =>
+    database
+      .selectFrom('searchItems')
+      .select(['kind', 'block as number'])
+      .where('subject', '=', subject)
+      .where('id', 'in', chunk),
+  );
+  return [...new Map(items.map((item) => [`${item.kind} ${item.number}`, item])).values()];
+}
+
+/** The blocks in which some text has no vector from `model`. */
+export function incompleteBlocks(
+  database: Database,
+  subject: string,
+  model: string,
+): Promise<BlockAddress[]> {
+  // Two ranges of the index, where "not equal" would visit every block.
+  const where = (order: '<' | '>') =>
+    database
+      .selectFrom('searchBlocks')
+      .select(['kind', 'number'])
+      .where('subject', '=', subject)
+      .where('completeFor', order, model);
+  return where('<').unionAll(where('>')).execute();
 }
 
 /**

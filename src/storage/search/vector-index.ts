@@ -6,7 +6,7 @@ import { asBuffer, type Block, forModel, idsWithoutVectors, withSigns } from './
 import { LONGEST_IDLE_MS } from './resident-shelves.js';
 import type { Shelf, ShelfKind } from './shelf.js';
 import { quantize, signsOf } from './signs.js';
-import { type Place, readBlock, writeBlocks } from './stored-blocks.js';
+import { blocksHolding, incompleteBlocks, type Place, readBlock, writeBlocks } from './stored-blocks.js';
 import type { VectorColumn } from './vector-column.js';
 
 /** One of the stretches into which a text is split for embedding. */
@@ -64,18 +64,22 @@ export class VectorIndex {
     this.#column = column;
   }
 
-  async unembedded(database: Database, subject: string, model: string): Promise<Unembedded[]> {
-    // Two ranges of the index, where "not equal" would visit every block.
-    const blocksWhere = (order: '<' | '>') =>
-      database
-        .selectFrom('searchBlocks')
-        .select(['kind', 'number'])
-        .where('subject', '=', subject)
-        .where('completeFor', order, model);
+  /** The texts that have no vector from `model`: all of a subject's, or those among `only`. */
+  async unembedded(
+    database: Database,
+    subject: string,
+    model: string,
+    only?: string[],
+  ): Promise<Unembedded[]> {
+    const blocks = await (only
+      ? blocksHolding(database, subject, only)
+      : incompleteBlocks(database, subject, model));
     const found: Unembedded[] = [];
-    for (const { kind, number } of await blocksWhere('<').unionAll(blocksWhere('>')).execute()) {
+    for (const { kind, number } of blocks) {
       const block = await readBlock({ database, subject, kind }, number);
-      if (block) found.push({ kind, block: number, ids: idsWithoutVectors(forModel(block, model)) });
+      const lacking = block ? idsWithoutVectors(forModel(block, model)) : [];
+      const ids = lacking.filter((id) => only?.includes(id) ?? true);
+      if (ids.length > 0) found.push({ kind, block: number, ids });
     }
     return found;
   }
