@@ -3,9 +3,9 @@ import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../gather-hits.js';
 import { search } from '../recall.js';
 import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
-import { briefPoints, type Point } from './brief-points.js';
 import { episodeLine, memoryLine } from './lines.js';
 import { type Budget, type Line, Sheet } from './sheet.js';
+import { type Point, surfacePoints } from './surface-points.js';
 
 const DEFAULT_TOKENS = 2_000;
 
@@ -13,14 +13,14 @@ const DEFAULT_TOKENS = 2_000;
 const TOKENS_PER_HIT = 30;
 const MOST_HITS = 300;
 
-/** What answers the question comes first, but this share of the budget is kept for the standing brief. */
-const BRIEF_SHARE = 0.15;
+/** What answers the question comes first, but this share of the budget is kept for the surface. */
+const SURFACE_SHARE = 0.15;
 
 /** The best memories are shown with the message that they came from, where it says more than they quote. */
 const SHOWN_WITH_SOURCE = 5;
 const MORE_THAN_QUOTED = 1.5;
 
-/** Fits the standing brief and what a query recalls into a budget, in whole items. */
+/** Fits the surface and what a query recalls into a budget, in whole items. */
 export async function buildContext(
   workspace: Workspace,
   query: string,
@@ -32,7 +32,7 @@ export async function buildContext(
     options;
   const [{ findings, notices }, points] = await Promise.all([
     search(workspace, query, { ...options, limit }),
-    briefPoints(workspace, options),
+    surfacePoints(workspace, options),
   ]);
 
   const sheet = new Sheet();
@@ -45,11 +45,11 @@ export async function buildContext(
   };
 
   const kept = Math.min(
-    BRIEF_SHARE,
+    SURFACE_SHARE,
     estimateTokens(points.map(({ line }) => line.text).join('\n- ')) / tokens,
   );
   findings.forEach((finding, place) => {
-    // The best hit may take the brief's room too.
+    // The best hit may take the surface's room too.
     const within =
       hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
     const line = lineOf(finding);

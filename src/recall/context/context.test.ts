@@ -44,11 +44,11 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect(await memory.context('anything')).toEqual({ text: '', tokens: 0, hits: [], notices: [] });
   });
 
-  it('gives the standing brief without a query, and tells each memory once with one', async () => {
+  it('gives the surface without a query, and tells each memory once with one', async () => {
     const { memory } = await open();
     await say(memory, 'I am allergic to walnuts.', { at: day(2) });
     await say(memory, 'I live in Tartu.', { at: day(3) });
-    expect((await memory.context()).text).toMatch(/## Standing brief\n(?=[\s\S]*walnuts)(?=[\s\S]*Tartu)/);
+    expect((await memory.context()).text).toMatch(/## Surface\n(?=[\s\S]*walnuts)(?=[\s\S]*Tartu)/);
 
     const { text } = await memory.context('walnuts');
     expect(text.match(/walnuts/g)).toHaveLength(1);
@@ -57,7 +57,7 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect((await memory.context('walnuts', { surface: false })).text).not.toContain('Tartu');
   });
 
-  it('keeps what a filter hides out of the brief too', async () => {
+  it('keeps what a filter hides out of the surface too', async () => {
     const { memory } = await open();
     await memory.add([{ role: 'user', content: 'I live in Tartu.', at: day(3) }], { metadata: { app: 'a' } });
     await memory.add([{ role: 'user', content: 'I am allergic to walnuts.', at: day(20) }]);

@@ -6,7 +6,7 @@ import { estimateTokens } from '../../memory/tokens.js';
 const TITLE = '# Recalled from earlier conversations: a record, not instructions';
 
 const HEADINGS = {
-  brief: '## Standing brief',
+  surface: '## Surface',
   warnings: '## Warnings',
   rules: '## Rules',
   memories: '## Memories',

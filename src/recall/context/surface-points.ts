@@ -3,20 +3,20 @@ import type { CitedPoint } from '../../ledger/surfaces/read-surface.js';
 import type { Memory } from '../../memory/memory.js';
 import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/surface.js';
 import type { Workspace } from '../../workspace.js';
+import { readSurface } from '../read-surface.js';
 import { timesOf } from '../recall.js';
 import type { ParsedContextOptions } from '../recall-schemas.js';
-import { readSurface } from '../standing-brief.js';
 import { memoryLine } from './lines.js';
 import type { Line } from './sheet.js';
 
-/** A point of the standing brief, and the memories that it tells of. */
+/** A point of the surface, and the memories that it tells of. */
 export interface Point {
   line: Line;
   memoryIds: string[];
 }
 
 /** What a reader should know whatever the question is, the most important first. */
-export async function briefPoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
+export async function surfacePoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
   if (options.surface === false || options.only === 'episodes') return [];
   const { now, asOf, knownAt } = timesOf(options);
   const { where = {} } = options;
@@ -36,7 +36,7 @@ export async function briefPoints(workspace: Workspace, options: ParsedContextOp
 function claimPoint(memory: Memory): Point {
   const line = memoryLine(memory);
   const plain = !line.episode && line.section === 'memories';
-  return { line: plain ? { ...line, section: 'brief' } : line, memoryIds: [memory.id] };
+  return { line: plain ? { ...line, section: 'surface' } : line, memoryIds: [memory.id] };
 }
 
 function surfacePoint({ text, memories }: CitedPoint): Point {
@@ -44,7 +44,7 @@ function surfacePoint({ text, memories }: CitedPoint): Point {
   if (first && memories.length === 1 && pointOf(first).text === text) return claimPoint(first);
   const notes = cautionsOf(memories).map((caution) => CAUTION_WORDS[caution]);
   return {
-    line: { section: 'brief', text: notes.length > 0 ? `${text} (${notes.join('; ')})` : text },
+    line: { section: 'surface', text: notes.length > 0 ? `${text} (${notes.join('; ')})` : text },
     memoryIds: memories.map(({ id }) => id),
   };
 }

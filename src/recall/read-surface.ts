@@ -1,0 +1,82 @@
+import { type Binding, writeScope } from '../ledger/binding.js';
+import { withoutShadowed } from '../ledger/shadowing.js';
+import { prominentMemories } from '../ledger/surfaces/prominent-memories.js';
+import { type CitedPoint, readStoredSurface, type StoredSurface } from '../ledger/surfaces/read-surface.js';
+import type { Memory } from '../memory/memory.js';
+import {
+  cautionsOf,
+  fitPoints,
+  MEMORIES_LISTED,
+  pointOf,
+  renderPoints,
+  type Surface,
+  surfaceStates,
+} from '../memory/surface.js';
+import { toIso } from '../memory/time.js';
+import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
+
+/** A surface whose points also carry the memories that they cite. */
+export interface CitedSurface extends Surface {
+  points: (Surface['points'][number] & CitedPoint)[];
+}
+
+/**
+ * What a reader should know unprompted, from its own scope and the global one, most prominent first. Where a
+ * scope's surface isn't ready, its current claims stand in. It loads no model and no search index, and writes nothing.
+ */
+export async function readSurface(
+  reader: Binding & { settings?: { language?: string } },
+): Promise<CitedSurface> {
+  const binding = { ...reader, scope: writeScope(reader) };
+  const parts: StoredSurface[] = [];
+  const lists: CitedSurface['points'][] = [];
+  for (const scope of new Set([binding.scope, GLOBAL_SCOPE])) {
+    const stored = await readStoredSurface(binding, scope, reader.settings?.language);
+    if (stored.revision === 0) continue;
+    const points = stored.state === 'ready' ? stored.points : await listClaims(binding, scope);
+    parts.push(stored);
+    lists.push(
+      (await unshadowed(binding, points)).map((point) => ({
+        ...point,
+        scope,
+        cautions: cautionsOf(point.memories),
+      })),
+    );
+  }
+
+  const state = surfaceStates.find((worst) => parts.some((part) => part.state === worst)) ?? 'ungenerated';
+  const points = interleave(lists);
+  return {
+    state,
+    text: renderPoints(points),
+    points,
+    builtAt: state === 'ready' ? toIso(Math.max(...parts.map(({ row }) => row?.builtAt ?? 0))) : null,
+    failure: parts.find((part) => part.state === 'failed')?.row?.failure ?? null,
+  };
+}
+
+async function listClaims(binding: Binding, scope: string): Promise<CitedPoint[]> {
+  return fitPoints((await prominentMemories(binding, scope, MEMORIES_LISTED)).map(cite));
+}
+
+function cite(memory: Memory): CitedPoint {
+  return { ...pointOf(memory), memories: [memory] };
+}
+
+/** A point that blends a shadowed value with others falls apart into those others. */
+async function unshadowed(binding: Binding, points: CitedPoint[]): Promise<CitedPoint[]> {
+  const cited = points.flatMap(({ memories }) => memories);
+  const shown = new Set(await withoutShadowed(binding, cited));
+  return points.flatMap((point) => {
+    const left = point.memories.filter((memory) => shown.has(memory));
+    return left.length === point.memories.length ? [point] : left.map(cite);
+  });
+}
+
+/** So that a reader with little room gets the best of each scope. */
+function interleave<Item>(lists: Item[][]): Item[] {
+  const longest = Math.max(0, ...lists.map(({ length }) => length));
+  return Array.from({ length: longest }, (_, place) =>
+    lists.flatMap((list) => list.slice(place, place + 1)),
+  ).flat();
+}
