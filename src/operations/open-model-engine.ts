@@ -4,8 +4,8 @@ import type { AiSdkModel } from '../models/language/model-options.js';
 import { openLanguageModel } from '../models/language/open-language-model.js';
 import { cardOperations } from './card/card-operations.js';
 import { loadTaskCard } from './card/task-card.js';
+import type { Engine, EngineOptions } from './engine.js';
 import { modelOperations } from './model/model-operations.js';
-import type { Engine, EngineOptions } from './open-engine.js';
 import type { Operations } from './operations.js';
 import { usageMeter } from './usage/usage-meter.js';
 

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { limits } from '../memory/limits.js';
 import { parseInput } from '../memory/parse-input.js';
 import { type EncoderOptions, openEncoders } from '../models/open-encoders.js';
+import { type EngineOptions, engineOptionsSchema } from './engine.js';
 import { inputSchemas } from './input-schemas.js';
-import { type EngineOptions, engineOptionsSchema, openEngine } from './open-engine.js';
+import { openEngine } from './open-engine.js';
 import { type InputOf, type OperationName, type Operations, operationNames } from './operations.js';
 import { parseTextInput } from './text-format/parse-text-input.js';
 

@@ -1,8 +1,14 @@
 import type { InputOf, OperationName, Operations, OutputOf } from '../operations.js';
-import { answer, query } from './asking.js';
-import { compact, consolidate, reconcile } from './comparing.js';
+import { answer } from './answer.js';
+import { classify } from './classify.js';
+import { compact } from './compact.js';
+import { consolidate } from './consolidate.js';
+import { entities } from './entities.js';
+import { extract } from './extract.js';
 import type { PromptedOperation, Prompter } from './prompter.js';
-import { classify, entities, extract, temporal } from './reading.js';
+import { query } from './query.js';
+import { reconcile } from './reconcile.js';
+import { temporal } from './temporal.js';
 
 /** The nine operations on a language model, whichever prompts it is given. */
 export function promptedOperations(prompter: Prompter, local: Operations): Operations {

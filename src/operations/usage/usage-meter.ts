@@ -1,62 +1,39 @@
-import { type Binding, nowMs } from '../../ledger/binding.js';
+import { type Binding, nowMs, transact } from '../../ledger/binding.js';
+import { bookCall, settleCall, usageDay } from '../../ledger/work/model-usage.js';
 import { SedimentError } from '../../memory/errors.js';
-import { toIso } from '../../memory/time.js';
 import type { Meter } from '../../models/language/language-model.js';
 import type { Budget } from '../../models/language/model-options.js';
-import type { Database } from '../../storage/dialect.js';
+import { readUsage } from './read-usage.js';
 
 /** Books each call before it is made, under the subject's lock, so that processes share one budget. */
 export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
-  const { storage, subject } = binding;
   return {
     async begin({ model, purpose, inputTokens: booked }) {
-      const key = { subject, day: toIso(nowMs(binding)).slice(0, 10), model, purpose };
-      await storage.write(subject, async (database) => {
-        await requireRoom(database, key, budget, booked);
-        await database
-          .insertInto('modelUsage')
-          .values({ ...key, calls: 1, failures: 0, inputTokens: booked, outputTokens: 0 })
-          .onConflict((conflict) =>
-            conflict.columns(['subject', 'day', 'model', 'purpose']).doUpdateSet((row) => ({
-              calls: row('modelUsage.calls', '+', 1),
-              inputTokens: row('modelUsage.inputTokens', '+', booked),
-            })),
-          )
-          .execute();
+      const key = { day: usageDay(nowMs(binding)), model, purpose };
+      await transact(binding, async (locked) => {
+        await requireRoom(locked, budget, booked);
+        await bookCall(locked, key, booked);
       });
       return {
-        async end({ inputTokens, outputTokens, failed }) {
-          await storage.write(subject, (database) =>
-            database
-              .updateTable('modelUsage')
-              .set((row) => ({
-                failures: row('failures', '+', failed ? 1 : 0),
-                inputTokens: row('inputTokens', '+', Math.round(inputTokens) - booked),
-                outputTokens: row('outputTokens', '+', Math.round(outputTokens)),
-              }))
-              .where((row) => row.and(key))
-              .execute(),
-          );
-        },
+        end: ({ inputTokens, outputTokens, failed }) =>
+          settleCall(binding, key, {
+            failures: Number(failed),
+            inputTokens: Math.round(inputTokens) - booked,
+            outputTokens: Math.round(outputTokens),
+          }),
       };
     },
   };
 }
 
 async function requireRoom(
-  database: Database,
-  { subject, day }: { subject: string; day: string },
+  binding: Binding,
   { callsPerDay, tokensPerDay }: Budget,
   wanted: number,
 ): Promise<void> {
   if (callsPerDay === undefined && tokensPerDay === undefined) return;
-  const rows = await database
-    .selectFrom('modelUsage')
-    .selectAll()
-    .where((row) => row.and({ subject, day }))
-    .execute();
-  const calls = rows.reduce((sum, row) => sum + row.calls, 0);
-  const tokens = rows.reduce((sum, row) => sum + row.inputTokens + row.outputTokens, 0);
+  const { calls, inputTokens, outputTokens } = (await readUsage(binding, 1)).total;
+  const tokens = inputTokens + outputTokens;
 
   let spent: string | undefined;
   if (callsPerDay !== undefined && calls >= callsPerDay) spent = `${calls} of ${callsPerDay} calls`;

@@ -141,7 +141,7 @@ function caveatsOf(sides: Memory[]): string[] {
   const caveats =
     sides.length > 1 ? [`This is disputed: ${sides.map(({ claim }) => `"${claim}"`).join(' against ')}`] : [];
   const [memory] = sides;
-  if (memory?.basis === 'reported') caveats.push('An agent reported this; no person has stated it.');
+  if (memory?.basis === 'reported') caveats.push('An agent reported this.');
   if (memory?.maturity === 'anti_pattern') caveats.push('Following this rule has gone badly.');
   return caveats;
 }

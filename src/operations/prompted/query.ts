@@ -1,12 +1,10 @@
 import { nameKey } from '../../memory/statement.js';
-import { estimateTokens } from '../../memory/tokens.js';
 import { kinds } from '../../memory/vocabulary.js';
 import { headOf } from '../../models/language/fit-text.js';
-import { abstention } from '../abstention.js';
-import { fittingGroups, withHandles } from './handles.js';
+import { isoDateOf } from './iso-date-of.js';
 import type { PromptedOperation } from './prompter.js';
-import { isoDateOf } from './reading.js';
 
+/** More rewordings than this only blur a search. */
 const MOST_QUERIES = 6;
 
 export const query: PromptedOperation<'query'> = async (input, { prompter, local, signal }) => {
@@ -29,19 +27,4 @@ export const query: PromptedOperation<'query'> = async (input, { prompter, local
     entities: reply.entities.filter((name) => name && nameKey(question).includes(nameKey(name))),
     intent: range.after || range.before ? 'temporal_lookup' : reply.intent,
   };
-};
-
-export const answer: PromptedOperation<'answer'> = async (input, { prompter, signal }) => {
-  const question = headOf(input.question, prompter.inputTokens / 2);
-  const [best] = fittingGroups(input.memories, prompter.inputTokens - estimateTokens(question));
-  if (!best) return abstention('There are no memories to answer from.', 1);
-
-  const { shown, find } = withHandles(best);
-  const reply = await prompter.ask('answer', { question, memories: shown }, signal);
-  if (reply.abstain) return abstention(reply.rationale, reply.confidence);
-  const citations = [...new Set(reply.citations.flatMap((handle) => find(handle)?.id ?? []))];
-  if (citations.length === 0 || !reply.answer) {
-    return abstention('The model gave no answer that cites a memory it was shown.', 0);
-  }
-  return { ...reply, citations };
 };
