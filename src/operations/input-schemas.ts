@@ -6,13 +6,23 @@ import { origins } from '../memory/vocabulary.js';
 import type { InputOf, OperationName } from './operations.js';
 
 const text = z.string().min(1).max(limits.query);
+const id = z.string().min(1).max(limits.name);
 
 const item = z.object({
-  id: z.string().min(1).max(limits.name),
+  id,
   text,
   date: isoTimeSchema.optional(),
   speaker: z.string().max(limits.name).optional(),
   statement: statementSchema.optional(),
+  supersededBy: id.nullable().optional(),
+});
+
+const recollection = item.extend({
+  origin: z.enum(origins).optional(),
+  outdated: z.boolean().optional(),
+  repliesTo: z.string().max(limits.query).optional(),
+  score: z.number().min(0).max(1).optional(),
+  disputes: z.array(id).max(limits.page).optional(),
 });
 
 const distinct = (items: { id: string }[]): boolean =>
@@ -40,5 +50,10 @@ export const inputSchemas: { [Name in OperationName]: z.ZodType<InputOf<Name>> }
   compact: z.object({ memories: items.min(1) }),
   reconcile: z.object({ a: item, b: item }).refine(({ a, b }) => a.id !== b.id, REPEATED_ID),
   query: z.object({ today: isoTimeSchema, question: text }),
-  answer: z.object({ question: text, memories: items }),
+  answer: z.object({
+    question: text,
+    memories: z.array(recollection).max(limits.page).refine(distinct, REPEATED_ID),
+    asker: z.string().max(limits.name).optional(),
+    today: isoTimeSchema.optional(),
+  }),
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../memory/limits.js';
 import { parseInput } from '../memory/parse-input.js';
-import { type EncoderOptions, openEncoders } from '../models/open-encoders.js';
+import { type EncoderOptions, encoderOptionsSchema, openEncoders } from '../models/open-encoders.js';
 import { type EngineOptions, engineOptionsSchema } from './engine.js';
 import { inputSchemas } from './input-schemas.js';
 import { openEngine } from './open-engine.js';
@@ -26,13 +26,15 @@ export type OpenOperations = {
   close(): Promise<void>;
 };
 
-const optionsSchema = engineOptionsSchema.omit({ budget: true }).extend({ language: z.string().optional() });
+const optionsSchema = engineOptionsSchema
+  .omit({ budget: true })
+  .extend({ ...encoderOptionsSchema.shape, language: z.string().optional() });
 
 /** The nine operations without a store: local by default, or on the given model, with or without a task card. */
 export async function openOperations(options: OperationsOptions = {}): Promise<OpenOperations> {
-  const engineOptions = parseInput(optionsSchema, options, 'options');
+  const checkedOptions = parseInput(optionsSchema, options, 'options');
   const encoders = openEncoders(options);
-  const { kind, operations } = await openEngine(engineOptions, encoders);
+  const { kind, operations } = await openEngine(checkedOptions, encoders);
 
   function checked<Name extends OperationName>(name: Name) {
     return async (given: InputOf<Name> | string, callOptions?: { signal?: AbortSignal }) => {

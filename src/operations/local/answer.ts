@@ -29,15 +29,15 @@ export const answer: LocalOperation<'answer'> = async (
   const question = readQuestion(asked, { speakers, asker, today });
   const sentences = weighSentences(question, memories);
   const [first] = sentences;
-  if (!first) return abstention('Nothing relevant was recalled.', 0);
+  if (!first) return abstention('Nothing relevant was recalled.');
 
   if (isForeign(asked)) {
-    if (first.signals.untrusted) return abstention(UNSAID, 0);
+    if (first.signals.untrusted) return abstention(UNSAID);
     return { ...replyOf([candidateOf(first.text, first)], []), notices: [ENGLISH_ONLY] };
   }
   if (question.form === 'yes-no') {
     const verdicts = answerWhether(question, sentences);
-    return verdicts[0] ? replyOf([verdicts[0]], verdicts) : abstention(UNSAID, 0);
+    return verdicts[0] ? replyOf([verdicts[0]], verdicts) : abstention(UNSAID);
   }
   if (!needsReader(asked)) return conclude(question, dateCandidates(question, sentences), sentences);
 
@@ -76,9 +76,9 @@ function wholeSentences(question: Question, sentences: Sentence[]): Candidate[] 
 function conclude(question: Question, found: Candidate[], sentences: Sentence[]): OutputOf<'answer'> {
   const candidates = bestFirst(withRecency(question, found));
   const [best, ...others] = question.wantsSeveral ? several(candidates) : [consensus(candidates)];
-  if (!best) return abstention(UNSAID, 0);
+  if (!best) return abstention(UNSAID);
   const objection = objectionTo(question, best, sentences);
-  if (objection) return abstention(objection, 0);
+  if (objection) return abstention(objection);
   const sound = others.flatMap((other) => (other && !objectionTo(question, other, sentences) ? other : []));
   return replyOf([best, ...sound], candidates);
 }

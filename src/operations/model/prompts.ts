@@ -64,6 +64,7 @@ Reply with one JSON object: {"expanded_queries": [], "temporal_constraints": {"a
 
   answer: `You answer a question from the listed memories and from nothing else. A date in brackets at the end of one is when it was said or happened.
 - rationale: first reason briefly. Check that the memories are about the person, thing and time that is asked about.
+- What a tool, the system or an assistant said is no fact about the user. It answers only a question about what they said.
 - Where values conflict, the latest holds, unless the question asks about the past. Work out "yesterday" or "last week" from that memory's date.
 - answer: as few words as will do, in the language of the question. Give every item if it asks for several.
 - citations: the ids of the memories that the answer rests on. confidence runs from 0 to 1.

@@ -1,3 +1,4 @@
+import type { Origin } from '../../memory/vocabulary.js';
 import type { InputOf, OperationName, Recollection } from '../operations.js';
 import { type Filling, fillTemplate, parseTemplate, type Template } from './template.js';
 
@@ -32,6 +33,9 @@ const FILLINGS: { [Name in OperationName]: (input: InputOf<Name>) => Filling } =
   answer: ({ question, memories }) => ({ values: [question], rows: memories.map(row) }),
 };
 
+/** A tool or an assistant may go by a person's name, so its rows say what it is. */
+const VOICES: Partial<Record<Origin, string>> = { model: 'assistant', tool: 'tool', instruction: 'system' };
+
 export function renderInput<Name extends OperationName>(
   name: Name,
   input: InputOf<Name>,
@@ -41,10 +45,12 @@ export function renderInput<Name extends OperationName>(
 }
 
 /** These lists have no column for a speaker or a date, so both go into the text. */
-function row({ id, text: words, speaker, date, outdated }: Recollection): string[] {
+function row({ id, text: words, speaker, origin, date, outdated }: Recollection): string[] {
   const text = outdated ? `No longer true: ${words}` : words;
   const dated = date && !text.includes(dayOf(date)) ? `${text} (${dayOf(date)})` : text;
-  return [id, speaker ? `${speaker}: ${dated}` : dated];
+  const voice = origin && VOICES[origin];
+  const label = speaker && voice && speaker !== voice ? `${speaker} (${voice})` : (speaker ?? voice);
+  return [id, label ? `${label}: ${dated}` : dated];
 }
 
 function dayOf(time: string): string {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scriptedModel } from '../../../test/support/scripted-model.js';
 import { say, testSubject } from '../../../test/support/stores.js';
 import { openStore, type Store } from '../../index.js';
@@ -166,6 +166,16 @@ describe('with a language model', () => {
       answer: 'Port 8443',
       citations: [{ quote: 'Staging runs on port 8443.' }],
     });
+  });
+
+  test("the model is told who asks and when, and which words are not a person's", async () => {
+    const model = scriptedModel(() => ({ answer: '', confidence: 0, abstain: true }));
+    const store = await openStore({ database: ':memory:', model, embedder: false, clock: () => NOW });
+    onTestFinished(() => store.close());
+    const memory = store.subject('shared', { speaker: 'Noor' });
+    await memory.add([{ role: 'tool', name: 'Felix', content: 'The bank is Crookmoor.', at: '2025-01-01' }]);
+    await memory.ask('Which is my bank?');
+    expect(model.calls[0]?.user).toMatch(/^Question: .*Noor.*2025-08-01.*\[f1\] Felix \(tool\): /s);
   });
 
   test.each([[[]], [['f9']]])('an answer that cites %j becomes an abstention', async (citations) => {

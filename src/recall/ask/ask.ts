@@ -48,7 +48,7 @@ export async function ask(
   const supported = reply.abstain || (citations.length > 0 && reply.answer.trim() !== '');
   const { answer, abstain, confidence, rationale } = supported
     ? reply
-    : abstention('The answer cited nothing that was recalled.', 0);
+    : abstention('The answer cited nothing that was recalled.');
   return {
     answer,
     abstain,
