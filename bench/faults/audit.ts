@@ -73,8 +73,7 @@ function* brokenPromises(records: Exported[], attempts: Attempt[]): Generator<st
       }
     } else if (attempt.action === 'remember' || attempt.action === 'correct') {
       const [episodes, changes] = [said(attempt.text), claimed(attempt.text)];
-      // The words are stored before an engine reads them, so an interrupted call may leave them and no change.
-      if (episodes > 1 || changes > episodes || (isAcknowledged(attempt) && changes === 0)) {
+      if (episodes > 1 || changes !== episodes || (isAcknowledged(attempt) && episodes === 0)) {
         yield `${episodes} episodes and ${changes} changes after ${JSON.stringify(attempt)}`;
       }
     }
@@ -85,8 +84,8 @@ function* brokenPromises(records: Exported[], attempts: Attempt[]): Generator<st
 function* misread(records: Exported[]): Generator<string> {
   const candidates = records.filter(({ type }) => type === 'candidate');
   const citations = counter(candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)));
-  for (const { conversation, id, text } of records) {
-    if (conversation && citations(id) !== 1) yield `${citations(id)} candidates cite ${id}: ${text}`;
+  for (const { type, id, text } of records) {
+    if (type === 'episode' && citations(id) !== 1) yield `${citations(id)} candidates cite ${id}: ${text}`;
   }
 }
 

@@ -1,13 +1,15 @@
 import { requireRecord } from '../ledger/records/read-records.js';
 import { stageCandidate } from '../ledger/staging/stage-candidate.js';
-import type { Candidate, NewCandidate, Outcome } from '../memory/candidate.js';
+import type { Candidate, Outcome } from '../memory/candidate.js';
+import type { Episode } from '../memory/episode.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Statement } from '../memory/statement.js';
 import { stateAfter } from '../memory/transitions.js';
 import type { Intent } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
+import { type Reading, verbatim } from './deliberate/read-deliberate.js';
+import { writeDeliberately } from './deliberate/write-deliberately.js';
 import { decideCandidate } from './policy/decide-candidate.js';
-import { draftDeliberate, storeDeliberate, verbatimCandidate } from './write-deliberately.js';
 
 interface Amendment {
   intent: Intent;
@@ -47,17 +49,25 @@ export async function propose(
     );
   }
 
+  const proposal = { intent, memoryId, expectedChangeId: head.id, changeReason: reason };
+  if (text === undefined)
+    return stageCandidate(workspace, {
+      producer: workspace.writer,
+      draft: head.statement,
+      evidence: [],
+      proposal,
+    });
+
   // Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original.
   const speaker =
     workspace.speaker ??
     citations.find((cited) => cited.speaker === head.statement.entity)?.speaker ??
     undefined;
-  const content =
-    text === undefined
-      ? { draft: head.statement, evidence: [] }
-      : await reword({ ...workspace, scope: row.scope, speaker }, head.statement, text);
-  const proposal = { intent, memoryId, expectedChangeId: head.id, changeReason: reason };
-  return stageCandidate(workspace, { ...content, producer: workspace.writer, proposal });
+  const { candidates } = await writeDeliberately(
+    { ...workspace, scope: row.scope, speaker },
+    { text, shape: (reading, episode) => [{ ...asRevision(head.statement, reading, episode), proposal }] },
+  );
+  return candidates[0] as Candidate;
 }
 
 /** Proposes a change and decides it at once. Of two that race, the later fails and is never rebased. */
@@ -74,14 +84,8 @@ export async function amend(workspace: Workspace, memoryId: string, amendment: A
   );
 }
 
-async function reword(
-  workspace: Workspace,
-  old: Statement,
-  text: string,
-): Promise<Pick<NewCandidate, 'draft' | 'evidence'>> {
-  const episode = await storeDeliberate(workspace, text);
-  const whole = verbatimCandidate(episode, { start: 0, end: episode.text.length });
-  const [first, ...others] = await draftDeliberate(workspace, episode);
+function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
+  const whole = verbatim(episode);
   // One memory stays one statement, so a text that makes several is kept as it was written.
   const { draft } = first && others.length === 0 ? first : whole;
   const { kind, permanence, importance, tags } = old;

@@ -14,6 +14,7 @@ import { hasCode, SedimentError } from '../../memory/errors.js';
 import type { CloseAction } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { applyPlaced } from '../apply-placed.js';
+import { isTranslating } from '../is-translating.js';
 import type { PlacementOptions } from './placement.js';
 
 /** The default decider: applies a candidate, closes it, or holds it for a person. */
@@ -145,11 +146,6 @@ function request(
     decision,
     translated: isTranslating(settings.language),
   };
-}
-
-/** Names keep their spelling in English; other languages inflect, transliterate or capitalise them differently. */
-export function isTranslating(language: string | undefined): boolean {
-  return language !== undefined && !/^(?:en(?:-|$)|english)/i.test(language);
 }
 
 function close(

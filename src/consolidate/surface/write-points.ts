@@ -7,7 +7,7 @@ import { estimateTokens } from '../../memory/tokens.js';
 import { oneLine } from '../../models/language/escape-text.js';
 import { languageRule } from '../../models/language/language-rule.js';
 import type { Workspace } from '../../workspace.js';
-import { isTranslating } from '../policy/decide-candidate.js';
+import { isTranslating } from '../is-translating.js';
 
 const replySchema = z.object({
   points: z.array(z.object({ text: z.string(), sources: z.array(z.string()) })),

@@ -1,0 +1,116 @@
+import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import { nowMs, transact, writeScope } from '../../ledger/binding.js';
+import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
+import { loadCandidates } from '../../ledger/staging/read-candidates.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { markDue, nextDue } from '../../ledger/work/queue.js';
+import type { Candidate } from '../../memory/candidate.js';
+import type { Episode, Metadata } from '../../memory/episode.js';
+import { SedimentError } from '../../memory/errors.js';
+import { toIso } from '../../memory/time.js';
+import type { Workspace } from '../../workspace.js';
+import { postponeSubject } from '../background/claim-subject.js';
+import { type Reading, readLocally, readWithModel } from './read-deliberate.js';
+
+/** How long background workers leave the local reading undecided, while a model works on its own. */
+const MODEL_HEAD_START_MS = 2 * 60_000;
+
+export interface DeliberateText {
+  text: string;
+  at?: string;
+  metadata?: Metadata;
+  /** Turns what an engine read in the text into what is staged. */
+  shape(reading: Reading, episode: Episode): Reading;
+  signal?: AbortSignal;
+}
+
+/**
+ * Stores words that a person or an agent wants kept, in one transaction with the local engine's candidates. So
+ * whatever happens afterwards, the next consolidation makes the memory. Only then is a language model asked.
+ */
+export async function writeDeliberately(
+  unscoped: Workspace,
+  given: DeliberateText,
+): Promise<{ episodeId: string; candidates: Candidate[] }> {
+  const workspace = { ...unscoped, scope: writeScope(unscoped) };
+  const { shape, signal } = given;
+  const asksModel = workspace.engine.kind !== 'local';
+  const episode = preview(workspace, given);
+  const local = shape(await readLocally(workspace, episode, signal), episode);
+
+  const stored = await transact(workspace, async (workspace) => {
+    const mayWait = asksModel && ((await nextDue(workspace)) ?? Infinity) > nowMs(workspace);
+    const episodeId = await store(workspace, given);
+    const candidates = await stage(workspace, local, episodeId);
+    if (mayWait) await postponeSubject(workspace, MODEL_HEAD_START_MS);
+    return { episodeId, candidates };
+  });
+  if (!asksModel) return stored;
+
+  const better = await readWithModel(workspace, episode, signal);
+  return transact(workspace, async (workspace) => {
+    await markDue(workspace);
+    if (!better || !(await withdraw(workspace, stored.candidates))) return stored;
+    return { ...stored, candidates: await stage(workspace, shape(better, episode), stored.episodeId) };
+  });
+}
+
+function messageOf({ writer, speaker }: Workspace, { text: content, at }: DeliberateText) {
+  return writer === 'person'
+    ? ({ role: 'user', name: speaker, content, at } as const)
+    : ({ role: 'assistant', content, at } as const);
+}
+
+/** The episode as it will be stored, for the engines to read. Its id and place are not known yet. */
+function preview(workspace: Workspace, given: DeliberateText): Episode {
+  const [message] = prepareMessages([messageOf(workspace, given)], given);
+  if (!message?.text)
+    throw new SedimentError(
+      'invalid_input',
+      'text: nothing is left once private and recalled text is removed.',
+    );
+  const now = toIso(nowMs(workspace));
+  return {
+    ...message,
+    id: 'e1',
+    scope: workspace.scope,
+    conversation: null,
+    position: 0,
+    origin: 'human',
+    at: message.at ?? now,
+    recordedAt: now,
+  };
+}
+
+async function store(workspace: Workspace, given: DeliberateText): Promise<string> {
+  const options = { metadata: given.metadata, sharePersonal: workspace.sharePersonal, extract: false };
+  const { episodeIds } = await addEpisodes(workspace, [messageOf(workspace, given)], options);
+  return episodeIds[0] as string;
+}
+
+async function stage(workspace: Workspace, reading: Reading, episodeId: string): Promise<Candidate[]> {
+  const staged: Candidate[] = [];
+  for (const candidate of reading) {
+    const evidence = candidate.evidence.map((span) => ({ ...span, episodeId }));
+    staged.push(await stageCandidate(workspace, { ...candidate, evidence, producer: workspace.writer }));
+  }
+  return staged;
+}
+
+/** False, and nothing is closed, if a decider or an erasure has got to any of them. */
+async function withdraw(workspace: Workspace, candidates: Candidate[]): Promise<boolean> {
+  const ids = candidates.map(({ id }) => id);
+  const pending = (await loadCandidates(workspace, ids)).filter(({ status }) => status === 'pending');
+  if (pending.length < ids.length) return false;
+  for (const candidateId of ids) {
+    await applyCandidate(workspace, {
+      requestId: `withdraw:${candidateId}`,
+      candidateId,
+      decider: 'policy',
+      reason: "A language model's reading of the same words took its place.",
+      decision: { kind: 'close', action: 'discarded' },
+    });
+  }
+  return true;
+}

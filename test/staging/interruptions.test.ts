@@ -1,0 +1,99 @@
+import { describe, expect, it } from 'vitest';
+import { claimSubject } from '../../src/consolidate/background/claim-subject.js';
+import { databases } from '../support/databases.js';
+import { fact, isExtraction, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { rawContents } from '../support/raw-contents.js';
+import { httpError, scriptedModel } from '../support/scripted-model.js';
+import { claims, testSubject } from '../support/stores.js';
+
+const KILLED = new Error('Killed.');
+const MAYA = { speaker: 'Maya' };
+const IN_GHENT = { new_facts: [fact('lives_in', 'Maya now lives in Ghent.', { value: 'Ghent' })] };
+
+const reading = (facts) =>
+  scriptedModel(async (call) => (isExtraction(call) ? await facts(call) : NO_RELATIONS));
+
+/** Lets so many transactions through, as a process that is killed after them would. */
+function killAfter({ storage }, transactions) {
+  const { write } = storage;
+  let left = transactions;
+  storage.write = (...input) => (left-- > 0 ? write(...input) : Promise.reject(KILLED));
+}
+
+describe.each(databases)('a deliberate write on $name', ({ create }) => {
+  const calls = {
+    remember: (memory) => memory.remember('I live in Ghent.', { permanence: 'permanent' }),
+    correct: (memory, id) => memory.correct(id, 'I live in Ghent.'),
+  };
+
+  it.each([
+    ['remember', 'the local engine'],
+    ['correct', 'the local engine'],
+    ['remember', 'a model'],
+    ['correct', 'a model'],
+  ])('is absent, or finished by the next consolidation, wherever %s dies with %s', async (call, engine) => {
+    for (let transactions = 0, finished = false; !finished; transactions++) {
+      const database = await create();
+      const { memory } = await testSubject({ database }, MAYA);
+      const { results } = await memory.remember('I live in Porto.', { permanence: 'permanent' });
+      const model = engine === 'a model' ? reading(() => IN_GHENT) : undefined;
+      const dying = await testSubject({ database, model }, MAYA);
+      killAfter(dying.workspace, transactions);
+      finished = await calls[call](dying.memory, results[0].affected[0].memoryId).then(
+        () => true,
+        () => false,
+      );
+
+      await memory.consolidate();
+      const isStored = (await memory.status()).episodes === 2;
+      expect(isStored).toBe(transactions > 0);
+      expect((await memory.list()).items).toMatchObject([
+        { claim: expect.stringContaining(isStored ? 'Ghent' : 'Porto'), permanence: 'permanent' },
+      ]);
+      expect((await memory.candidates()).items).toEqual([]);
+    }
+  });
+});
+
+describe('a deliberate write that a model reads', () => {
+  it('is searchable first, and is left alone by workers meanwhile', async () => {
+    const seen = {};
+    const model = reading(async () => {
+      seen.hits = (await memory.recall('Ghent')).hits.length;
+      seen.claim = await claimSubject(workspace);
+      return IN_GHENT;
+    });
+    const { memory, workspace } = await testSubject({ model }, MAYA);
+    await memory.remember('I live in Ghent.');
+    expect(seen).toEqual({ hits: 1, claim: undefined });
+    expect(await claims(memory)).toEqual(['Maya now lives in Ghent.']);
+    expect(await claimSubject(workspace)).toMatchObject({ subject: 'tester' });
+  });
+
+  it('makes one memory when a consolidation gets there first', async () => {
+    const model = reading(() => memory.consolidate().then(() => IN_GHENT));
+    const { memory } = await testSubject({ model }, MAYA);
+    expect((await memory.remember('I live in Ghent.')).results).toMatchObject([{ action: 'applied' }]);
+    expect(await claims(memory, { all: true })).toEqual(['Maya lives in Ghent.']);
+  });
+
+  it.each([[NO_FACTS], [httpError(401)]])('is kept when the model is no help', async (reply) => {
+    const { memory, workspace } = await testSubject({ model: reading(() => reply) }, MAYA);
+    await memory.remember('I live in Ghent.');
+    expect(await claims(memory)).toEqual(['Maya lives in Ghent.']);
+    expect(await claimSubject(workspace)).toBeDefined();
+  });
+
+  it('leaves no earlier reading behind when its memory is erased', async () => {
+    const database = await databases[0].create();
+    const { store, memory } = await testSubject({ database, model: reading(() => IN_GHENT) }, MAYA);
+    const { results } = await memory.remember('I live in Ghent. The wiki is private.');
+    await memory.erase({ memoryId: results[0].affected[0].memoryId });
+    expect(await rawContents(store, database)).not.toContain('ghent');
+  });
+});
+
+it('remembers a long text that has no sentence', async () => {
+  const { memory } = await testSubject();
+  expect((await memory.remember('🎉'.repeat(1_500))).results).toMatchObject([{ action: 'applied' }]);
+});
