@@ -1,13 +1,16 @@
 import { asOwner, nowMs, transact } from '../ledger/binding.js';
 import { describeFailure } from '../ledger/read-status.js';
+import { readRevision } from '../ledger/revision.js';
+import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/backlog.js';
 import { listFailedBatches, retryBatches } from '../ledger/work/batches.js';
-import { acquireLease, type Lease } from '../ledger/work/lease.js';
-import { countPendingEpisodes } from '../ledger/work/queue.js';
+import type { Lease } from '../ledger/work/lease.js';
+import { countPendingEpisodes, markDue } from '../ledger/work/queue.js';
 import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
 import type { ConsolidationReport } from '../memory/status.js';
 import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
+import { awaitTurn } from './await-turn.js';
 import { decidePending } from './decide-pending.js';
 import { extractNextBatch } from './extraction/extract-next-batch.js';
 import { refreshSurfaces } from './surface/build-surface.js';
@@ -26,37 +29,49 @@ export interface ConsolidateOptions extends LongRunning {
   lease?: Lease;
   /** Stops after this many batches, so that a worker can serve other subjects. */
   maxBatches?: number;
-  /** Runs under the lease, before any other work. */
-  first?(lease: Lease, tally: Tally): Promise<void>;
+  /** What the caller has already done under that lease. */
+  tally?: Tally;
 }
 
-/** Does a subject's pending work, in every scope: reads new episodes, decides candidates and makes vectors. */
+/** What the steps of one consolidation share. */
+interface Run extends ConsolidateOptions {
+  workspace: Workspace;
+  tally: Tally;
+  /** What arrives after this one is left to the next call, so that this one ends however busy the subject is. */
+  lastEpisodeId: string;
+}
+
+/** Does the work that a subject has pending now, in every scope: reads episodes, decides candidates and makes vectors. */
 export async function consolidate(
   scoped: Workspace,
   options: ConsolidateOptions = {},
 ): Promise<ConsolidationReport> {
   const workspace = asOwner(scoped);
-  const tally = new Tally();
-  const lease = options.lease ?? (await acquireLease(workspace, options.signal));
+  const tally = options.tally ?? new Tally();
+  let { lease } = options;
   let paused: ConsolidationReport['paused'] = null;
-  let unfinished = true;
+  let finishedAt: number | undefined;
   try {
-    await options.first?.(lease, tally);
     if (options.retry) await transact(workspace, retryBatches);
+    const lastEpisodeId = await lastQueuedEpisode(workspace);
+    lease ??= await awaitTurn(workspace, lastEpisodeId, options.signal);
+    const run: Run = { ...options, workspace, tally, lease, lastEpisodeId };
     // Embedding runs in worker threads, so it goes on beside the reading.
-    const [read, embedded] = await Promise.allSettled([
-      readPending(workspace, lease, tally, options),
-      embed(workspace, tally, options),
-    ]);
+    const [read, embedded] = await Promise.allSettled([readPending(run), embed(run)]);
     if (read.status === 'rejected') paused = asPause(read.reason);
     if (embedded.status === 'rejected') throw embedded.reason;
-    await embed(workspace, tally, options);
-    if (read.status === 'fulfilled' && read.value === 'finished')
+
+    const revision = await readRevision(workspace);
+    await embed(run);
+    if (!paused && !(await hasEpisodesDue(workspace, lastEpisodeId)))
       tally.note(await refreshSurfaces(workspace, options));
-    unfinished = false;
+    finishedAt = revision;
   } finally {
-    await lease.release({ unfinished, notBefore: paused ? nowMs(workspace) + PAUSE_MS : 0 });
+    const notBefore = paused ? nowMs(workspace) + PAUSE_MS : 0;
+    await lease?.release({ unfinished: finishedAt === undefined, notBefore });
   }
+  // A change that came behind the last step leaves nothing in the queues, but still needs its vectors and a surface.
+  if (!paused && (await readRevision(workspace)) !== finishedAt) await transact(workspace, markDue);
   return {
     ...tally.summary(),
     pending: await countPendingEpisodes(workspace),
@@ -68,22 +83,20 @@ export async function consolidate(
 }
 
 /** Each batch is decided before the next is read, so that the next can build on it. */
-async function readPending(
-  workspace: Workspace,
-  lease: Lease,
-  tally: Tally,
-  options: ConsolidateOptions,
-): Promise<'finished' | 'more'> {
-  const { signal, onProgress, maxBatches = Infinity } = options;
+async function readPending(run: Run): Promise<void> {
+  const { workspace, lease, tally, lastEpisodeId, signal, onProgress, maxBatches = Infinity } = run;
+  const { decider } = workspace.settings;
+  // Others did the reading. The policy can decide what they may have left, but an agent's job needs the lease.
+  if (!lease) return decider === 'agent' ? undefined : decidePending(workspace, tally, run);
+
   const total = onProgress ? await countPendingEpisodes(workspace) : 0;
   let failures = 0;
-  if (workspace.settings.decider === 'agent')
-    await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
-  await decidePending(workspace, tally, options);
-  for (let batches = 0; batches < maxBatches; batches++) {
+  if (decider === 'agent') await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
+  await decidePending(workspace, tally, run);
+  for (let batches = 0; batches < maxBatches && (await hasEpisodesDue(workspace, lastEpisodeId)); batches++) {
     throwIfAborted(signal);
     const result = await extractNextBatch(workspace, { lease, tally, signal });
-    if (result === 'none') return 'finished';
+    if (result === 'none') return;
     failures = result === 'failed' ? failures + 1 : 0;
     if (failures === FAILURES_BEFORE_PAUSE) {
       throw new SedimentError(
@@ -91,14 +104,13 @@ async function readPending(
         `${failures} batches in a row failed, so the rest were left for later.`,
       );
     }
-    await decidePending(workspace, tally, options);
+    await decidePending(workspace, tally, run);
     const done = tally.counts.episodes;
     onProgress?.({ step: 'extract', done, total: Math.max(done, total) });
   }
-  return (await countPendingEpisodes(workspace)) === 0 ? 'finished' : 'more';
 }
 
-async function embed(workspace: Workspace, tally: Tally, { signal, onProgress }: LongRunning): Promise<void> {
+async function embed({ workspace, tally, signal, onProgress }: Run): Promise<void> {
   const { embedded, notices } = await embedPending(workspace, { signal, onProgress });
   tally.counts.embedded += embedded;
   tally.note(notices);

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { readOpenJob } from '../ledger/jobs.js';
-import { loadCandidates, waitingCandidateIds } from '../ledger/staging/read-candidates.js';
+import { loadCandidates } from '../ledger/staging/read-candidates.js';
+import { lastWaitingCandidate, pendingUpTo } from '../ledger/work/backlog.js';
 import { hasCode, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
 import { embedClaims } from '../recall/similar-memories.js';
@@ -10,7 +11,7 @@ import type { Tally } from './tally.js';
 
 const CANDIDATES_AT_ONCE = 100;
 
-/** Hands the pending candidates to the store's decider. */
+/** Hands the candidates that are pending now to the store's decider. */
 export async function decidePending(workspace: Workspace, tally: Tally, options: LongRunning): Promise<void> {
   const { settings, engine } = workspace;
   if (settings.decider === 'external') return;
@@ -21,12 +22,9 @@ export async function decidePending(workspace: Workspace, tally: Tally, options:
 
 /** Oldest first, passing over those that an outside agent's job has taken. */
 async function decideByPolicy(workspace: Workspace, tally: Tally, { signal }: LongRunning): Promise<void> {
+  const last = await lastWaitingCandidate(workspace);
   for (let after: string | undefined; ; ) {
-    const ids = await waitingCandidateIds(workspace, {
-      statuses: ['pending'],
-      limit: CANDIDATES_AT_ONCE,
-      after,
-    });
+    const ids = await pendingUpTo(workspace, last, { limit: CANDIDATES_AT_ONCE, after });
     if (ids.length === 0) return;
     after = ids.at(-1);
     const open = await readOpenJob(workspace);

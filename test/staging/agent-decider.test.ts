@@ -94,6 +94,14 @@ describe('the agent decider', () => {
     expect(await memory.consolidate()).toMatchObject({ held: 2, paused: null });
   });
 
+  it('leaves the candidates that arrive meanwhile to the next consolidation', async () => {
+    const { memory, workspace } = await setUp(async (call) => {
+      if (call.index < 30) await stage(workspace, `Locker ${call.index} is blue.`);
+      return diligent(call);
+    });
+    expect(await memory.consolidate()).toMatchObject({ applied: 2, paused: null });
+  });
+
   it('stays within a small window over many candidates', async () => {
     const { memory, workspace } = await setUp(diligent, { modelContextTokens: 6_000 });
     for (let room = 0; room < 25; room++) await stage(workspace, `Room ${room} is free.`);

@@ -2,6 +2,7 @@ import { endJob, jobsWithInput } from '../../ledger/jobs.js';
 import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
+import { lastWaitingCandidate } from '../../ledger/work/backlog.js';
 import { hasCode } from '../../memory/errors.js';
 import { type Job, LARGEST_BATCH } from '../../memory/job.js';
 import type { LongRunning } from '../../memory/progress.js';
@@ -18,15 +19,16 @@ const BATCH_SIZE = 20;
 /** After so many jobs on one batch that decide nothing, a person is asked, so that later work can go on. */
 const MOST_ATTEMPTS = 5;
 
-/** Runs jobs with the store's own model until no candidate is pending. The caller holds the subject's lease. */
+/** Runs jobs with the store's own model on the candidates that are pending now. The caller holds the subject's lease. */
 export async function decideByAgent(
   workspace: Workspace,
   model: LanguageModel,
   tally: Tally,
   { signal, onProgress }: LongRunning,
 ): Promise<void> {
+  const last = await lastWaitingCandidate(workspace);
   for (let done = 0; ; ) {
-    const job = await nextJob(workspace, tally);
+    const job = await nextJob(workspace, last, tally);
     if (!job) return;
     onProgress?.({ step: 'decide', done, total: null });
     try {
@@ -55,11 +57,12 @@ export async function rereadStale(workspace: Workspace): Promise<void> {
   }
 }
 
-async function nextJob(workspace: Workspace, tally: Tally): Promise<Job | null> {
+async function nextJob(workspace: Workspace, last: string, tally: Tally): Promise<Job | null> {
   try {
     return await startJob(workspace, {
       runner: 'host',
       limit: BATCH_SIZE,
+      last,
       onScreened: (outcome) => tally.count(outcome),
     });
   } catch (error) {

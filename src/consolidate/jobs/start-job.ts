@@ -1,6 +1,7 @@
 import { canSee, transact } from '../../ledger/binding.js';
 import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/jobs.js';
-import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
+import { loadCandidates } from '../../ledger/staging/read-candidates.js';
+import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/backlog.js';
 import type { Outcome } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job } from '../../memory/job.js';
@@ -10,6 +11,8 @@ import { screenCandidate } from '../policy/decide-candidate.js';
 interface JobRequest {
   runner: Runner;
   limit: number;
+  /** The newest candidate to take. Defaults to the newest there is now. */
+  last?: string;
   /** Hears of each candidate that the host's settings held or discarded before any agent saw it. */
   onScreened?: (outcome: Omit<Outcome, 'claim'>) => void;
 }
@@ -19,11 +22,9 @@ export async function startJob(workspace: Workspace, request: JobRequest): Promi
   const { runner, limit, onScreened } = request;
   const resumed = await resume(workspace, runner);
   if (resumed) return resumed;
+  const last = request.last ?? (await lastWaitingCandidate(workspace));
   for (;;) {
-    const waiting = await loadCandidates(
-      workspace,
-      await waitingCandidateIds(workspace, { statuses: ['pending'], limit }),
-    );
+    const waiting = await loadCandidates(workspace, await pendingUpTo(workspace, last, { limit }));
     const scope = waiting[0]?.scope;
     if (scope === undefined) return null;
 

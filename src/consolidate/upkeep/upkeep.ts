@@ -27,7 +27,8 @@ export async function upkeep(scoped: Workspace, options: LongRunning = {}): Prom
     const { held, rejected, reasons, notices } = round.tally.summary();
     return { insights, summaries, ordered, stale, held, rejected, reasons, notices };
   } finally {
-    await lease.release();
+    // Vectors and surfaces are a consolidation's work, and no queue says whether any are owed.
+    await lease.release({ unfinished: true });
   }
 }
 

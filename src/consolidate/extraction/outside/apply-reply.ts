@@ -1,4 +1,5 @@
 import { loadEpisodeRows } from '../../../ledger/read-episodes.js';
+import { acquireLease } from '../../../ledger/work/lease.js';
 import { SedimentError } from '../../../memory/errors.js';
 import { parseInput } from '../../../memory/parse-input.js';
 import type { LongRunning } from '../../../memory/progress.js';
@@ -6,13 +7,14 @@ import type { ConsolidationReport } from '../../../memory/status.js';
 import { findJson } from '../../../models/language/find-json.js';
 import type { Workspace } from '../../../workspace.js';
 import { consolidate } from '../../consolidate.js';
+import { Tally } from '../../tally.js';
 import { wholePassage } from '../contract/briefing.js';
 import { checkReply } from '../contract/check-reply.js';
 import { Checker } from '../contract/checks/checker.js';
 import { joinRelations } from '../contract/join-relations.js';
 import { findRelationsLocally } from '../contract/relations.js';
 import { type Reply, replySchema } from '../contract/reply.js';
-import type { Batch } from '../extractor.js';
+import type { Batch, Extraction } from '../extractor.js';
 import { completeBatch, readBatch } from '../read-batch.js';
 import { briefingFor, idsIn } from './briefing-for.js';
 
@@ -25,29 +27,41 @@ export async function applyReply(
   const reply = readReply(given);
   const { scope, ids } = await findEpisodes(unscoped, reply, episodeIds);
   const workspace = { ...unscoped, scope };
-  return consolidate(workspace, {
-    ...longRunning,
-    maxBatches: 0,
-    async first(lease, tally) {
-      const batch = await readBatch(workspace, ids);
-      const briefing = await briefingFor(workspace, batch, reply);
-      const facts = await checkReply(new Checker(workspace, briefing, longRunning.signal), reply);
+  const tally = new Tally();
+  const lease = await acquireLease(workspace, longRunning.signal);
+  try {
+    const batch = await readBatch(workspace, ids);
+    const options = { isAllRead: episodeIds !== undefined, signal: longRunning.signal };
+    const { read, extraction } = await extractFrom(workspace, batch, reply, options);
+    await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
+  } catch (error) {
+    await lease.release({ unfinished: true });
+    throw error;
+  }
+  return consolidate(workspace, { ...longRunning, lease, tally, maxBatches: 0 });
+}
 
-      // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
-      const used = new Set(
-        facts.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
-      );
-      const isRead = ({ id }: { id: string }): boolean => episodeIds !== undefined || used.has(id);
-      const read: Batch = {
-        episodes: batch.episodes.filter(isRead),
-        context: [...batch.context, ...batch.episodes.filter((episode) => !isRead(episode))],
-      };
-      const passages = new Map(read.episodes.map((episode) => [episode.id, wholePassage(episode)]));
-      const relations = await findRelationsLocally(workspace, { ...briefing, passages }, longRunning.signal);
-      const extraction = joinRelations(batch.episodes, facts, relations);
-      await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
-    },
-  });
+async function extractFrom(
+  workspace: Workspace,
+  batch: Batch,
+  reply: Reply,
+  { isAllRead, signal }: { isAllRead: boolean; signal?: AbortSignal },
+): Promise<{ read: Batch; extraction: Extraction }> {
+  const briefing = await briefingFor(workspace, batch, reply);
+  const facts = await checkReply(new Checker(workspace, briefing, signal), reply);
+
+  // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
+  const used = new Set(
+    facts.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+  );
+  const isRead = ({ id }: { id: string }): boolean => isAllRead || used.has(id);
+  const read: Batch = {
+    episodes: batch.episodes.filter(isRead),
+    context: [...batch.context, ...batch.episodes.filter((episode) => !isRead(episode))],
+  };
+  const passages = new Map(read.episodes.map((episode) => [episode.id, wholePassage(episode)]));
+  const relations = await findRelationsLocally(workspace, { ...briefing, passages }, signal);
+  return { read, extraction: joinRelations(batch.episodes, facts, relations) };
 }
 
 function readReply(given: string | object): Reply {
