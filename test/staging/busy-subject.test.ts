@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { claimSubject } from '../../src/consolidate/background/claim-subject.js';
 import { consolidate } from '../../src/consolidate/consolidate.js';
+import { claimSubject } from '../../src/ledger/work/claim-subject.js';
 import { acquireLease } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
 import { stage } from '../support/staging.js';

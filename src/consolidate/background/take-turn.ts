@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { postponeSubject } from '../../ledger/work/claim-subject.js';
 import { holdLease } from '../../ledger/work/lease.js';
 import type { ConsolidationReport } from '../../memory/status.js';
 import type { Workspace } from '../../workspace.js';
-import { postponeSubject } from './claim-subject.js';
 
 /** After so many batches a subject goes to the back of the line. */
 const BATCHES_PER_TURN = 2;

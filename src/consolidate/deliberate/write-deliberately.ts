@@ -4,13 +4,13 @@ import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
 import { loadCandidates } from '../../ledger/staging/read-candidates.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { postponeSubject } from '../../ledger/work/claim-subject.js';
 import { markDue, nextDue } from '../../ledger/work/queue.js';
 import type { Candidate } from '../../memory/candidate.js';
 import type { Episode, Metadata } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { toIso } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';
-import { postponeSubject } from '../background/claim-subject.js';
 import { type Reading, readLocally, readWithModel } from './read-deliberate.js';
 
 /** How long background workers leave the local reading undecided, while a model works on its own. */
