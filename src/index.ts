@@ -15,6 +15,7 @@ export type { ConsolidationReport, Status, UpkeepReport } from './memory/status.
 export type { Surface } from './memory/surface.js';
 export type { TimelineEntry } from './memory/timeline.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
+export type { Usage } from './operations/usage/usage.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
 export type {
   ContextOptions,
@@ -23,8 +24,9 @@ export type {
   RecallOptions,
   RecallResult,
 } from './recall/recall-schemas.js';
-export type { ListOptions, SubjectOptions } from './store/core-schemas.js';
-export type { ExtractionPrompt, Usage } from './store/extraction-schemas.js';
 export { openStore, type Store } from './store/open-store.js';
+export type { ListOptions } from './store/schemas/browsing-schemas.js';
+export type { ExtractionPrompt } from './store/schemas/extraction-schemas.js';
+export type { SubjectOptions } from './store/schemas/subject-schemas.js';
 export type { StoreOptions } from './store/store-options.js';
 export type { SubjectMemory } from './store/subject-memory.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { LongRunning } from '../memory/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
-import type { SubjectOptions } from '../store/core-schemas.js';
 import type { Store } from '../store/open-store.js';
+import type { SubjectOptions } from '../store/schemas/subject-schemas.js';
 import type { StoreOptions } from '../store/store-options.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import { ProgressLine } from './output/progress-line.js';

@@ -4,7 +4,7 @@ import type { Memory } from '../memory/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/surface.js';
 import { dayOf } from '../memory/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
-import { rememberOptionsSchema } from '../store/core-schemas.js';
+import { rememberOptionsSchema } from '../store/schemas/writing-schemas.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
 /** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */

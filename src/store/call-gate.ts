@@ -1,12 +1,12 @@
 import { messageOf, SedimentError } from '../memory/errors.js';
-import type { Dialect } from '../storage/dialect.js';
 
 /** Every public call passes through here, so that it fails only with a SedimentError, and closing waits for it. */
 export class CallGate {
   readonly #running = new Set<Promise<unknown>>();
   #closed = false;
 
-  constructor(private readonly dialect: Dialect) {}
+  /** `explain` words the errors that it knows, such as a database's. */
+  constructor(private readonly explain?: (error: unknown) => SedimentError | undefined) {}
 
   /** The same object, with each of its methods behind the gate. */
   guard<Methods extends object>(methods: Methods): Methods {
@@ -25,7 +25,7 @@ export class CallGate {
       return await running;
     } catch (error) {
       if (error instanceof SedimentError) throw error;
-      throw this.dialect.explain(error) ?? new SedimentError('internal', messageOf(error), { cause: error });
+      throw this.explain?.(error) ?? new SedimentError('internal', messageOf(error), { cause: error });
     } finally {
       this.#running.delete(running);
     }

@@ -29,7 +29,7 @@ export async function openReader(
   const encoders = openEncoders({ ...options, reranker: false, download: false });
   const engine = await openEngine({}, encoders);
   const storage = await openStorage(database);
-  const gate = new CallGate(storage.dialect);
+  const gate = new CallGate(storage.dialect.explain);
   const methods = recallMethods({
     ...names,
     storage,

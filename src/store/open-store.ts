@@ -11,15 +11,15 @@ import { openEngine } from '../operations/open-engine.js';
 import { openStorage, type Storage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
+import { defaultDatabase } from './default-database.js';
+import type { DoctorOptions, RebuildOptions } from './schemas/doctor-schemas.js';
 import {
   type SubjectOptions,
   type SubjectSummary,
   type SubjectsOptions,
   subjectOptionsSchema,
   subjectsOptionsSchema,
-} from './core-schemas.js';
-import { defaultDatabase } from './default-database.js';
-import type { DoctorOptions, RebuildOptions } from './doctor/doctor-schemas.js';
+} from './schemas/subject-schemas.js';
 import { type StoreOptions, storeOptionsSchema } from './store-options.js';
 import { type SubjectMemory, subjectMemory } from './subject-memory.js';
 
@@ -72,7 +72,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     );
   }
   const storage = await openStorage(database);
-  const gate = new CallGate(storage.dialect);
+  const gate = new CallGate(storage.dialect.explain);
 
   function workspace(id: string, subjectOptions: SubjectOptions = {}): Workspace {
     const {

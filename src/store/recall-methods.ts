@@ -15,7 +15,7 @@ import type { Workspace } from '../workspace.js';
 export interface RecallMethods {
   /** The memories and messages that bear on a query, best first. None, when nothing does. */
   recall(query: string, options?: RecallOptions): Promise<RecallResult>;
-  /** Text for a prompt, within a budget: the standing brief, and what the query recalls if there is one. */
+  /** Text for a prompt, within a budget: the surface, and what the query recalls if there is one. */
   context(query?: string, options?: ContextOptions): Promise<ContextResult>;
 }
 

@@ -4,7 +4,7 @@ import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
 import { type EngineOptions, engineOptionsSchema } from '../operations/open-engine.js';
 import type { Settings } from '../workspace.js';
-import { functionSchema } from './core-schemas.js';
+import { functionSchema } from './schemas/shared-schemas.js';
 
 export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Settings> {
   /** A file's path, `:memory:` or a `postgres://` URL. Defaults to one file in the user's data folder. */

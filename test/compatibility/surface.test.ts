@@ -7,7 +7,7 @@ import { withGlobalOptions } from '../../src/cli/run.js';
 import { settingsSchema } from '../../src/cli/settings.js';
 import { openApiDocument } from '../../src/http/api/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
-import { subjectOptionsSchema } from '../../src/store/core-schemas.js';
+import { subjectOptionsSchema } from '../../src/store/schemas/subject-schemas.js';
 import { storeOptionsSchema } from '../../src/store/store-options.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { testSubject } from '../support/stores.js';

@@ -1,4 +1,4 @@
-import type { ChangeOptions } from '../../store/core-schemas.js';
+import type { ChangeOptions } from '../../store/schemas/writing-schemas.js';
 import { textFrom } from '../arguments.js';
 import { withChangeOptions } from '../change-state.js';
 import type { DefineCommand } from '../cli.js';

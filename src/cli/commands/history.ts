@@ -1,4 +1,4 @@
-import type { PageOptions } from '../../store/core-schemas.js';
+import type { PageOptions } from '../../store/schemas/browsing-schemas.js';
 import { withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { vitalities } from '../../memory/memory.js';
-import type { ListOptions } from '../../store/core-schemas.js';
+import type { ListOptions } from '../../store/schemas/browsing-schemas.js';
 import { list, withPageOptions, withViewOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { kinds, permanences } from '../../memory/vocabulary.js';
-import type { RememberOptions } from '../../store/core-schemas.js';
+import type { RememberOptions } from '../../store/schemas/writing-schemas.js';
 import { keyValue, textFrom, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

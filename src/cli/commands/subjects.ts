@@ -1,4 +1,4 @@
-import type { SubjectsOptions } from '../../store/core-schemas.js';
+import type { SubjectsOptions } from '../../store/schemas/subject-schemas.js';
 import { withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

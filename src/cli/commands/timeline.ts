@@ -1,5 +1,5 @@
 import type { TimelineEntry } from '../../memory/timeline.js';
-import type { TimelineOptions } from '../../store/upkeep-schemas.js';
+import type { TimelineOptions } from '../../store/schemas/upkeep-schemas.js';
 import { time, withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

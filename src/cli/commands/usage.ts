@@ -1,4 +1,5 @@
-import type { Usage, UsageOptions } from '../../store/extraction-schemas.js';
+import type { Usage } from '../../operations/usage/usage.js';
+import type { UsageOptions } from '../../store/schemas/extraction-schemas.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

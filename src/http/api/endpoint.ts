@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Access } from '../../ledger/access/grant.js';
-import { subjectOptionsSchema } from '../../store/core-schemas.js';
+import { subjectOptionsSchema } from '../../store/schemas/subject-schemas.js';
 
 export const SUBJECTS_PATH = '/v1/subjects';
 

@@ -8,7 +8,7 @@ import {
   subjectOptionsSchema,
   subjectSummarySchema,
   subjectsOptionsSchema,
-} from '../../store/core-schemas.js';
+} from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
 import { type Endpoint, layoutOf, queryName, SUBJECTS_PATH } from './endpoint.js';
 import { endpointList } from './endpoints.js';

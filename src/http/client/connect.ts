@@ -2,12 +2,13 @@ import { nameSchema } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/progress.js';
+import { CallGate } from '../../store/call-gate.js';
+import type { Store } from '../../store/open-store.js';
 import {
   type SubjectOptions,
   subjectOptionsSchema,
   subjectsOptionsSchema,
-} from '../../store/core-schemas.js';
-import type { Store } from '../../store/open-store.js';
+} from '../../store/schemas/subject-schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import { type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
 import { endpointList } from '../api/endpoints.js';
@@ -23,18 +24,21 @@ export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 /** Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used. */
 export function connect(options: ConnectOptions): RemoteStore {
   const transport = new Transport(options);
+  const gate = new CallGate();
   return {
     subject(id, subjectOptions = {}) {
-      const subject = { id: parseInput(nameSchema, id, 'subject'), options: subjectOptions };
-      parseInput(subjectOptionsSchema, subjectOptions, 'options');
+      const subject = {
+        id: parseInput(nameSchema, id, 'subject'),
+        options: parseInput(subjectOptionsSchema, subjectOptions, 'options'),
+      };
       const methods = endpointList.map(([name, endpoint]) => [
         name,
-        (...args: unknown[]) => transport.track(() => callEndpoint(transport, endpoint, subject, args)),
+        (...args: unknown[]) => callEndpoint(transport, endpoint, subject, args),
       ]);
-      return Object.fromEntries(methods) as SubjectMemory;
+      return gate.guard<SubjectMemory>(Object.fromEntries(methods));
     },
     subjects: (filter = {}) =>
-      transport.track(async () => {
+      gate.run(() => {
         parseInput(subjectsOptionsSchema, filter, 'options');
         const query = new URLSearchParams();
         writeQuery(query, filter);
@@ -42,7 +46,7 @@ export function connect(options: ConnectOptions): RemoteStore {
           Store['subjects']
         >;
       }),
-    close: () => transport.close(),
+    close: () => gate.close(),
   };
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/progress.js';
-import { functionSchema } from '../../store/core-schemas.js';
+import { functionSchema } from '../../store/schemas/shared-schemas.js';
 import { failureSchema, LINES_TYPE } from '../api/wire.js';
 
 export interface ConnectOptions {
@@ -47,24 +47,9 @@ export interface Call extends LongRunning {
 /** Sends calls, and turns every way that one can fail into a SedimentError. */
 export class Transport {
   readonly #options: z.output<typeof connectOptionsSchema>;
-  readonly #running = new Set<Promise<unknown>>();
-  #closed = false;
 
   constructor(options: ConnectOptions) {
     this.#options = parseInput(connectOptionsSchema, options, 'options');
-  }
-
-  /** Makes `close` wait for the work. */
-  async track<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#closed) throw new SedimentError('unavailable', 'The store is closed.');
-    const running = work();
-    this.#running.add(running);
-    return running.finally(() => this.#running.delete(running));
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.allSettled(this.#running);
   }
 
   async send<Result>(call: Call, read: (response: Response, call: Call) => Promise<Result>): Promise<Result> {

@@ -1,6 +1,6 @@
 import type { Access } from '../../ledger/access/grant.js';
 import { parseInput } from '../../memory/parse-input.js';
-import { type SubjectOptions, subjectOptionsSchema } from '../../store/core-schemas.js';
+import { type SubjectOptions, subjectOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { queryReader } from '../api/query-string.js';
 import { authorize } from '../guards/authenticate.js';
 import type { HttpContext } from '../http-context.js';

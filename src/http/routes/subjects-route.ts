@@ -1,8 +1,8 @@
 import type { Handler } from 'hono';
 import { listSubjects } from '../../ledger/list-subjects.js';
 import { parseInput } from '../../memory/parse-input.js';
-import { subjectsOptionsSchema } from '../../store/core-schemas.js';
 import { internalsOf } from '../../store/open-store.js';
+import { subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import type { HttpEnv } from '../http-context.js';
 import type { Services } from '../services.js';

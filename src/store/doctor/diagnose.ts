@@ -5,10 +5,10 @@ import type { LongRunning } from '../../memory/progress.js';
 import { FORMAT } from '../../storage/migrations/migrate.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import type { Storage } from '../../storage/storage.js';
-import { longRunningShape } from '../core-schemas.js';
+import { type DoctorOptions, doctorOptionsSchema } from '../schemas/doctor-schemas.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
 import { check } from './check.js';
 import { checkModels, type ModelHost } from './check-models.js';
-import { type DoctorOptions, doctorOptionsSchema } from './doctor-schemas.js';
 import { eachSubject, type Host } from './each-subject.js';
 
 const FINDINGS_KEPT = 100;

@@ -1,6 +1,6 @@
 import type { LongRunning } from '../../memory/progress.js';
-import type { Store } from '../open-store.js';
 import type { StoreOptions } from '../store-options.js';
+import type { SubjectMemory } from '../subject-memory.js';
 
 const MESSAGE = {
   role: 'user',
@@ -8,7 +8,10 @@ const MESSAGE = {
   content: 'I live in Valparaíso, and I am allergic to walnuts.',
 } as const;
 
-export type OpenStore = (options: StoreOptions) => Promise<Store>;
+/** As much of `openStore` as a probe needs. It is handed in, because it is what calls the doctor. */
+export type OpenStore = (
+  options: StoreOptions,
+) => Promise<{ subject(id: string): SubjectMemory; close(): Promise<void> }>;
 
 export interface Probe {
   ok: boolean;

@@ -1,8 +1,8 @@
 import { rebuildSubject } from '../../ledger/verify/rebuild-subject.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/progress.js';
-import { longRunningShape } from '../core-schemas.js';
-import { type RebuildOptions, rebuildOptionsSchema } from './doctor-schemas.js';
+import { type RebuildOptions, rebuildOptionsSchema } from '../schemas/doctor-schemas.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
 import { eachSubject, type Host } from './each-subject.js';
 
 export async function rebuild(

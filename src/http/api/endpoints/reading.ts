@@ -10,15 +10,15 @@ import {
   recallOptionsSchema,
   recallResultSchema,
 } from '../../../recall/recall-schemas.js';
-import type { AnswerMethods } from '../../../store/answer-methods.js';
-import type { BrowsingMethods } from '../../../store/browsing-methods.js';
+import type { AnswerMethods } from '../../../store/methods/answer-methods.js';
+import type { BrowsingMethods } from '../../../store/methods/browsing-methods.js';
+import type { RecallMethods } from '../../../store/recall-methods.js';
 import {
   episodesOptionsSchema,
   listOptionsSchema,
   pageOptionsSchema,
   showOptionsSchema,
-} from '../../../store/core-schemas.js';
-import type { RecallMethods } from '../../../store/recall-methods.js';
+} from '../../../store/schemas/browsing-schemas.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 const id = nameSchema;

@@ -6,14 +6,14 @@ import { jobSchema } from '../../../memory/job.js';
 import { pageSchema } from '../../../memory/memory.js';
 import { reviewDecisionSchema, reviewItemSchema, reviewOutcomeSchema } from '../../../memory/review.js';
 import { surfaceSchema } from '../../../memory/surface.js';
-import type { StagingMethods } from '../../../store/staging-methods.js';
+import type { StagingMethods } from '../../../store/methods/staging-methods.js';
 import {
   candidatesOptionsSchema,
   proposeInputSchema,
   settleOptionsSchema,
   settleResultSchema,
   startJobOptionsSchema,
-} from '../../../store/staging-schemas.js';
+} from '../../../store/schemas/staging-schemas.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 const id = nameSchema;

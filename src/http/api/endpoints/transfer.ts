@@ -6,15 +6,15 @@ import {
 } from '../../../formats/schemas.js';
 import { nameSchema } from '../../../memory/episode.js';
 import { consolidationReportSchema } from '../../../memory/status.js';
-import type { ExtractionMethods } from '../../../store/extraction-methods.js';
+import { usageSchema } from '../../../operations/usage/usage.js';
+import type { ExtractionMethods } from '../../../store/methods/extraction-methods.js';
+import type { TransferMethods } from '../../../store/methods/transfer-methods.js';
 import {
   applyExtractionOptionsSchema,
   extractionPromptSchema,
   extractionReplySchema,
   usageOptionsSchema,
-  usageSchema,
-} from '../../../store/extraction-schemas.js';
-import type { TransferMethods } from '../../../store/transfer-methods.js';
+} from '../../../store/schemas/extraction-schemas.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 export const transferEndpoints: EndpointsFor<TransferMethods & ExtractionMethods> = {

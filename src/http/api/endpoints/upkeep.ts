@@ -5,12 +5,12 @@ import { memorySchema, pageSchema } from '../../../memory/memory.js';
 import { predicateSchema } from '../../../memory/predicate.js';
 import { upkeepReportSchema } from '../../../memory/status.js';
 import { timelineEntrySchema } from '../../../memory/timeline.js';
-import type { UpkeepMethods } from '../../../store/upkeep-methods.js';
+import type { UpkeepMethods } from '../../../store/methods/upkeep-methods.js';
 import {
   entitiesOptionsSchema,
   targetScopeSchema,
   timelineOptionsSchema,
-} from '../../../store/upkeep-schemas.js';
+} from '../../../store/schemas/upkeep-schemas.js';
 import type { EndpointsFor } from '../endpoint.js';
 
 const id = nameSchema;

@@ -5,6 +5,7 @@ import { eraseReportSchema, eraseSelectorSchema } from '../../../memory/erasure.
 import { limits } from '../../../memory/limits.js';
 import { memorySchema } from '../../../memory/memory.js';
 import { consolidationReportSchema } from '../../../memory/status.js';
+import type { WritingMethods } from '../../../store/methods/writing-methods.js';
 import {
   addOptionsSchema,
   addResultSchema,
@@ -15,8 +16,7 @@ import {
   rememberResultSchema,
   separateOptionsSchema,
   statedTextSchema,
-} from '../../../store/core-schemas.js';
-import type { WritingMethods } from '../../../store/writing-methods.js';
+} from '../../../store/schemas/writing-schemas.js';
 import type { Endpoint, EndpointsFor } from '../endpoint.js';
 
 const id = nameSchema;

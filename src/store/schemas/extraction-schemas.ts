@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { nameSchema } from '../memory/episode.js';
-import { limits } from '../memory/limits.js';
-
-export { type Usage, usageSchema } from '../operations/usage/usage.js';
+import { nameSchema } from '../../memory/episode.js';
+import { limits } from '../../memory/limits.js';
 
 export const extractionPromptSchema = z.object({
   episodeIds: z.array(z.string()).describe('The messages that it shows. Hand them back with the reply.'),

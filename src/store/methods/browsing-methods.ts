@@ -1,15 +1,15 @@
-import { listMemories } from '../ledger/list-memories.js';
-import { loadEpisodes, loadTurnsAround } from '../ledger/read-episodes.js';
-import { readHistory } from '../ledger/read-history.js';
-import { requireMemory } from '../ledger/read-memories.js';
-import { readStatus } from '../ledger/read-status.js';
-import { type Episode, nameSchema } from '../memory/episode.js';
-import { SedimentError } from '../memory/errors.js';
-import type { Memory, Page } from '../memory/memory.js';
-import { parseInput } from '../memory/parse-input.js';
-import type { Status } from '../memory/status.js';
-import { toMs } from '../memory/time.js';
-import type { Workspace } from '../workspace.js';
+import { listMemories } from '../../ledger/list-memories.js';
+import { loadEpisodes, loadTurnsAround } from '../../ledger/read-episodes.js';
+import { readHistory } from '../../ledger/read-history.js';
+import { requireMemory } from '../../ledger/read-memories.js';
+import { readStatus } from '../../ledger/read-status.js';
+import { type Episode, nameSchema } from '../../memory/episode.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Memory, Page } from '../../memory/memory.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { Status } from '../../memory/status.js';
+import { toMs } from '../../memory/time.js';
+import type { Workspace } from '../../workspace.js';
 import {
   type EpisodesOptions,
   episodesOptionsSchema,
@@ -19,7 +19,7 @@ import {
   pageOptionsSchema,
   type ShowOptions,
   showOptionsSchema,
-} from './core-schemas.js';
+} from '../schemas/browsing-schemas.js';
 
 export interface BrowsingMethods {
   /** Current memories, the most recently stated first. */

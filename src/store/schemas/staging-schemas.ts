@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../memory/candidate.js';
-import { LARGEST_BATCH } from '../memory/job.js';
-import { waitingStatuses } from '../memory/review.js';
-import { intents } from '../memory/vocabulary.js';
-import { changeOptionsSchema, pageShape, statedTextSchema } from './core-schemas.js';
+import { outcomeSchema } from '../../memory/candidate.js';
+import { LARGEST_BATCH } from '../../memory/job.js';
+import { waitingStatuses } from '../../memory/review.js';
+import { intents } from '../../memory/vocabulary.js';
+import { pageShape } from './shared-schemas.js';
+import { changeOptionsSchema, statedTextSchema } from './writing-schemas.js';
 
 export const candidatesOptionsSchema = z.strictObject({
   ...pageShape,

@@ -1,16 +1,17 @@
-import { addSignal, separate } from '../ledger/annotate.js';
-import { addEpisodes } from '../ledger/episodes/add-episodes.js';
-import { requireMemory } from '../ledger/read-memories.js';
-import type { Outcome } from '../memory/candidate.js';
-import { type Message, nameSchema } from '../memory/episode.js';
-import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../memory/erasure.js';
-import { SedimentError } from '../memory/errors.js';
-import type { Memory } from '../memory/memory.js';
-import { parseInput } from '../memory/parse-input.js';
-import type { LongRunning } from '../memory/progress.js';
-import type { ConsolidationReport } from '../memory/status.js';
-import type { Intent, SignalType } from '../memory/vocabulary.js';
-import type { Workspace } from '../workspace.js';
+import { addSignal, separate } from '../../ledger/annotate.js';
+import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { requireMemory } from '../../ledger/read-memories.js';
+import type { Outcome } from '../../memory/candidate.js';
+import { type Message, nameSchema } from '../../memory/episode.js';
+import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../../memory/erasure.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Memory } from '../../memory/memory.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { ConsolidationReport } from '../../memory/status.js';
+import type { Intent, SignalType } from '../../memory/vocabulary.js';
+import type { Workspace } from '../../workspace.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
 import {
   type AddOptions,
   type AddResult,
@@ -19,14 +20,13 @@ import {
   changeOptionsSchema,
   consolidateOptionsSchema,
   feedbackSchema,
-  longRunningShape,
   type RememberOptions,
   type RememberResult,
   rememberOptionsSchema,
   type SeparateOptions,
   separateOptionsSchema,
   statedTextSchema,
-} from './core-schemas.js';
+} from '../schemas/writing-schemas.js';
 import { requirePerson } from './require-person.js';
 
 export interface WritingMethods {
@@ -62,7 +62,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     text?: string,
   ): Promise<Outcome> {
     const amendment = { intent, text, ...parseInput(changeOptionsSchema, options, 'options') };
-    const { amend } = await import('../consolidate/amend.js');
+    const { amend } = await import('../../consolidate/amend.js');
     return amend(workspace, parseInput(nameSchema, id, 'id'), amendment);
   }
 
@@ -73,7 +73,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
 
   async function consolidate(options = {}): Promise<ConsolidationReport> {
     const parsed = parseInput(consolidateOptionsSchema.extend(longRunningShape), options, 'options');
-    return (await import('../consolidate/consolidate.js')).consolidate(workspace, parsed);
+    return (await import('../../consolidate/consolidate.js')).consolidate(workspace, parsed);
   }
 
   return {
@@ -91,7 +91,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     },
     consolidate,
     async remember(text, options = {}) {
-      const { remember } = await import('../consolidate/remember.js');
+      const { remember } = await import('../../consolidate/remember.js');
       return remember(
         workspace,
         parseInput(statedTextSchema, text, 'text'),
@@ -127,7 +127,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
           );
         }
       }
-      return (await import('../ledger/erase/erase.js')).erase(workspace, parsed);
+      return (await import('../../ledger/erase/erase.js')).erase(workspace, parsed);
     },
   };
 }

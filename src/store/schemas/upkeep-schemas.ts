@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { nameSchema } from '../memory/episode.js';
-import { timeSchema } from '../memory/time.js';
-import { ALL_SCOPES, entityTypes } from '../memory/vocabulary.js';
-import { pageShape } from './core-schemas.js';
+import { nameSchema } from '../../memory/episode.js';
+import { timeSchema } from '../../memory/time.js';
+import { ALL_SCOPES, entityTypes } from '../../memory/vocabulary.js';
+import { pageShape } from './shared-schemas.js';
 
 export const targetScopeSchema = nameSchema.refine((scope) => scope !== ALL_SCOPES, 'must be one scope');
 

@@ -1,4 +1,4 @@
-import type { ExportDestination } from '../formats/export/export-subject.js';
+import type { ExportDestination } from '../../formats/export/export-subject.js';
 import {
   type ExportOptions,
   type ExportReport,
@@ -6,13 +6,13 @@ import {
   type ImportOptions,
   type ImportReport,
   importOptionsSchema,
-} from '../formats/schemas.js';
-import type { ImportInput } from '../formats/sources/inputs.js';
-import { SedimentError } from '../memory/errors.js';
-import { parseInput } from '../memory/parse-input.js';
-import type { LongRunning } from '../memory/progress.js';
-import type { Workspace } from '../workspace.js';
-import { longRunningShape } from './core-schemas.js';
+} from '../../formats/schemas.js';
+import type { ImportInput } from '../../formats/sources/inputs.js';
+import { SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { Workspace } from '../../workspace.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
 
 export interface TransferMethods {
   /**
@@ -30,7 +30,7 @@ export function transferMethods(workspace: Workspace): TransferMethods {
       const settings = parseInput(importOptionsSchema.extend(longRunningShape), options, 'options');
       const inputs = Array.isArray(input) ? input : [input];
       if (inputs.length === 0) throw new SedimentError('invalid_input', 'input: give at least one file.');
-      const { importFiles } = await import('../formats/import/import-files.js');
+      const { importFiles } = await import('../../formats/import/import-files.js');
       return importFiles(workspace, inputs, settings);
     },
     async export(destination, options = {}) {
@@ -40,7 +40,7 @@ export function transferMethods(workspace: Workspace): TransferMethods {
       if (!isStream && (typeof destination !== 'string' || destination === '')) {
         throw new SedimentError('invalid_input', "destination: must be a file's path or a writable stream.");
       }
-      const { exportSubject } = await import('../formats/export/export-subject.js');
+      const { exportSubject } = await import('../../formats/export/export-subject.js');
       return exportSubject(workspace, destination, settings);
     },
   };

@@ -1,29 +1,29 @@
 import { z } from 'zod';
-import { asOwner } from '../ledger/binding.js';
-import { mergeEntity, unmergeEntity } from '../ledger/entities/edit-entities.js';
-import { listEntities, readEntityDetails, requireEntity } from '../ledger/entities/read-entities.js';
-import { definePredicate, listPredicates } from '../ledger/predicates.js';
-import { requireMemory } from '../ledger/read-memories.js';
-import { readTimeline } from '../ledger/read-timeline.js';
-import type { Entity, EntityDetails } from '../memory/entity.js';
-import { nameSchema } from '../memory/episode.js';
-import type { Memory, Page } from '../memory/memory.js';
-import { parseInput } from '../memory/parse-input.js';
-import { type Predicate, type PredicateDefinition, predicateSchema } from '../memory/predicate.js';
-import type { LongRunning } from '../memory/progress.js';
-import type { UpkeepReport } from '../memory/status.js';
-import { toMs } from '../memory/time.js';
-import type { TimelineEntry } from '../memory/timeline.js';
-import type { Workspace } from '../workspace.js';
-import { longRunningShape } from './core-schemas.js';
-import { requirePerson } from './require-person.js';
+import { asOwner } from '../../ledger/binding.js';
+import { mergeEntity, unmergeEntity } from '../../ledger/entities/edit-entities.js';
+import { listEntities, readEntityDetails, requireEntity } from '../../ledger/entities/read-entities.js';
+import { definePredicate, listPredicates } from '../../ledger/predicates.js';
+import { requireMemory } from '../../ledger/read-memories.js';
+import { readTimeline } from '../../ledger/read-timeline.js';
+import type { Entity, EntityDetails } from '../../memory/entity.js';
+import { nameSchema } from '../../memory/episode.js';
+import type { Memory, Page } from '../../memory/memory.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { type Predicate, type PredicateDefinition, predicateSchema } from '../../memory/predicate.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { UpkeepReport } from '../../memory/status.js';
+import { toMs } from '../../memory/time.js';
+import type { TimelineEntry } from '../../memory/timeline.js';
+import type { Workspace } from '../../workspace.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
 import {
   type EntitiesOptions,
   entitiesOptionsSchema,
   type TimelineOptions,
   targetScopeSchema,
   timelineOptionsSchema,
-} from './upkeep-schemas.js';
+} from '../schemas/upkeep-schemas.js';
+import { requirePerson } from './require-person.js';
 
 export interface UpkeepMethods {
   /** Orders events, draws insights and folds old events into summaries. It looks only at what changed. */
@@ -50,11 +50,11 @@ export function upkeepMethods(workspace: Workspace): UpkeepMethods {
   return {
     async upkeep(options = {}) {
       const parsed = parseInput(z.strictObject(longRunningShape), options, 'options');
-      return (await import('../consolidate/upkeep/upkeep.js')).upkeep(workspace, parsed);
+      return (await import('../../consolidate/upkeep/upkeep.js')).upkeep(workspace, parsed);
     },
     async move(id, scope) {
       requirePerson(workspace, 'move a memory');
-      const { move } = await import('../consolidate/move.js');
+      const { move } = await import('../../consolidate/move.js');
       await move(workspace, parseInput(nameSchema, id, 'id'), parseInput(targetScopeSchema, scope, 'scope'));
       return requireMemory(asOwner(workspace), id);
     },

@@ -1,20 +1,19 @@
-import type { ToolName, ToolResult } from '../consolidate/tools/tool-schemas.js';
-import { cancelJob, requireJob } from '../ledger/jobs.js';
-import type { Candidate } from '../memory/candidate.js';
-import { nameSchema } from '../memory/episode.js';
-import { SedimentError } from '../memory/errors.js';
-import type { Job } from '../memory/job.js';
-import type { Page } from '../memory/memory.js';
-import { parseInput } from '../memory/parse-input.js';
+import type { ToolName, ToolResult } from '../../consolidate/tools/tool-schemas.js';
+import { cancelJob, requireJob } from '../../ledger/jobs.js';
+import type { Candidate } from '../../memory/candidate.js';
+import { nameSchema } from '../../memory/episode.js';
+import type { Job } from '../../memory/job.js';
+import type { Page } from '../../memory/memory.js';
+import { parseInput } from '../../memory/parse-input.js';
 import {
   type ReviewDecision,
   type ReviewItem,
   type ReviewOutcome,
   reviewDecisionSchema,
-} from '../memory/review.js';
-import type { Surface } from '../memory/surface.js';
-import { readSurface } from '../recall/standing-brief.js';
-import type { Workspace } from '../workspace.js';
+} from '../../memory/review.js';
+import type { Surface } from '../../memory/surface.js';
+import { readSurface } from '../../recall/standing-brief.js';
+import type { Workspace } from '../../workspace.js';
 import {
   type CandidatesOptions,
   candidatesOptionsSchema,
@@ -25,7 +24,8 @@ import {
   type StartJobOptions,
   settleOptionsSchema,
   startJobOptionsSchema,
-} from './staging-schemas.js';
+} from '../schemas/staging-schemas.js';
+import { requirePerson } from './require-person.js';
 
 export interface StagingMethods {
   /** Candidates that wait for a decision, oldest first, each with what it would replace. */
@@ -38,7 +38,7 @@ export interface StagingMethods {
   settle(id: string, options?: SettleOptions): Promise<SettleResult>;
   /** Stages a change to a memory, and leaves it to the decider. */
   propose(id: string, proposal: ProposeInput): Promise<Candidate>;
-  /** The standing brief. `consolidate` rebuilds it; until then, current claims stand in. */
+  /** What an agent is told unprompted. `consolidate` rebuilds it; until then, current claims stand in. */
   surface(): Promise<Surface>;
   /** Fixes a batch of pending candidates for your own agent. It gives the open job again, or null if none wait. */
   startJob(options?: StartJobOptions): Promise<Job | null>;
@@ -51,7 +51,7 @@ export interface StagingMethods {
 
 export function stagingMethods(workspace: Workspace): StagingMethods {
   const idOf = (id: string): string => parseInput(nameSchema, id, 'id');
-  const reviewItems = () => import('../consolidate/review/review-items.js');
+  const reviewItems = () => import('../../consolidate/review/review-items.js');
 
   return {
     candidates: async (options = {}) =>
@@ -61,18 +61,17 @@ export function stagingMethods(workspace: Workspace): StagingMethods {
       ),
     candidate: async (id) => (await reviewItems()).readReviewItem(workspace, idOf(id)),
     async decide(id, decision) {
-      if (workspace.writer === 'agent')
-        throw new SedimentError('forbidden', 'Only a person or a trusted agent may review candidates.');
-      const { decideInReview } = await import('../consolidate/review/decide-in-review.js');
+      requirePerson(workspace, 'review candidates');
+      const { decideInReview } = await import('../../consolidate/review/decide-in-review.js');
       return decideInReview(workspace, idOf(id), parseInput(reviewDecisionSchema, decision, 'decision'));
     },
     async settle(id, options = {}) {
-      const { settleDispute } = await import('../consolidate/review/settle-dispute.js');
+      const { settleDispute } = await import('../../consolidate/review/settle-dispute.js');
       const { reason } = parseInput(settleOptionsSchema, options, 'options');
       return { results: await settleDispute(workspace, idOf(id), reason) };
     },
     async propose(id, proposal) {
-      const { propose } = await import('../consolidate/amend.js');
+      const { propose } = await import('../../consolidate/amend.js');
       return propose(workspace, idOf(id), parseInput(proposeInputSchema, proposal, 'proposal'));
     },
     async surface() {
@@ -80,14 +79,14 @@ export function stagingMethods(workspace: Workspace): StagingMethods {
       return { ...surface, points: points.map(({ memories: _memories, ...point }) => point) };
     },
     async startJob(options = {}) {
-      const { startJob } = await import('../consolidate/jobs/start-job.js');
+      const { startJob } = await import('../../consolidate/jobs/start-job.js');
       const { limit } = parseInput(startJobOptionsSchema, options, 'options');
       return startJob(workspace, { runner: 'caller', limit });
     },
     job: async (id) => requireJob(workspace, idOf(id)),
     cancelJob: async (id) => cancelJob(workspace, idOf(id)),
     async callTool(name, input = {}) {
-      const { callTool } = await import('../consolidate/tools/call-tool.js');
+      const { callTool } = await import('../../consolidate/tools/call-tool.js');
       return callTool({ workspace }, name, input);
     },
   };

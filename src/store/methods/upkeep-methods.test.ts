@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { databases } from '../../test/support/databases.js';
-import { rawContents } from '../../test/support/raw-contents.js';
-import { claims, say, testSubject } from '../../test/support/stores.js';
+import { databases } from '../../../test/support/databases.js';
+import { rawContents } from '../../../test/support/raw-contents.js';
+import { claims, say, testSubject } from '../../../test/support/stores.js';
 
 const DAY_MS = 86_400_000;
 const idOf = ({ results }) => results[0].affected[0].memoryId;

@@ -1,19 +1,19 @@
-import { SedimentError } from '../memory/errors.js';
-import { parseInput } from '../memory/parse-input.js';
-import type { LongRunning } from '../memory/progress.js';
-import type { ConsolidationReport } from '../memory/status.js';
-import { readUsage } from '../operations/usage/read-usage.js';
-import type { Workspace } from '../workspace.js';
-import { longRunningShape } from './core-schemas.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/progress.js';
+import type { ConsolidationReport } from '../../memory/status.js';
+import { readUsage } from '../../operations/usage/read-usage.js';
+import type { Usage } from '../../operations/usage/usage.js';
+import type { Workspace } from '../../workspace.js';
 import {
   type ApplyExtractionOptions,
   applyExtractionOptionsSchema,
   type ExtractionPrompt,
   extractionReplySchema,
-  type Usage,
   type UsageOptions,
   usageOptionsSchema,
-} from './extraction-schemas.js';
+} from '../schemas/extraction-schemas.js';
+import { longRunningShape } from '../schemas/shared-schemas.js';
+import { requirePerson } from './require-person.js';
 
 export interface ExtractionMethods {
   /** The prompt for the next batch of unread messages, to run on a model of your own. Null when none waits. */
@@ -30,15 +30,13 @@ export interface ExtractionMethods {
 export function extractionMethods(workspace: Workspace): ExtractionMethods {
   return {
     async extractionPrompt() {
-      const { promptForOutside } = await import('../consolidate/extraction/outside/prompt-for-outside.js');
+      const { promptForOutside } = await import('../../consolidate/extraction/outside/prompt-for-outside.js');
       return promptForOutside(workspace);
     },
     async applyExtraction(reply, options = {}) {
       // What it stages counts as the speaker's own word, which an agent's write never does.
-      if (workspace.writer === 'agent') {
-        throw new SedimentError('forbidden', 'Only a person or a trusted agent may hand in an extraction.');
-      }
-      const { applyReply } = await import('../consolidate/extraction/outside/apply-reply.js');
+      requirePerson(workspace, 'hand in an extraction');
+      const { applyReply } = await import('../../consolidate/extraction/outside/apply-reply.js');
       return applyReply(
         workspace,
         parseInput(extractionReplySchema, reply, 'reply'),

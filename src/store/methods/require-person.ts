@@ -1,5 +1,5 @@
-import { SedimentError } from '../memory/errors.js';
-import type { Workspace } from '../workspace.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Workspace } from '../../workspace.js';
 
 /** Guards what can't be held for review, and so is beyond an agent that the host doesn't trust. */
 export function requirePerson({ writer }: Workspace, action: string): void {

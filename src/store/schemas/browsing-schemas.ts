@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { metadataSchema, nameSchema } from '../../memory/episode.js';
+import { vitalities } from '../../memory/memory.js';
+import { timeSchema } from '../../memory/time.js';
+import { kinds, states } from '../../memory/vocabulary.js';
+import { pageShape } from './shared-schemas.js';
+
+export const listOptionsSchema = z.strictObject({
+  ...pageShape,
+  all: z.boolean().optional().describe('Superseded, resolved, retracted and stale memories too.'),
+  kinds: z.array(z.enum(kinds)).optional(),
+  states: z.array(z.enum(states)).optional(),
+  entity: nameSchema.optional(),
+  scope: nameSchema.optional(),
+  where: metadataSchema.optional(),
+  vitality: z.enum(vitalities).optional(),
+  disputed: z.boolean().optional(),
+  asOf: timeSchema.optional().describe('What was true then.'),
+  knownAt: timeSchema.optional().describe('What the store held then.'),
+  now: timeSchema.optional(),
+});
+export type ListOptions = z.input<typeof listOptionsSchema>;
+
+export const pageOptionsSchema = z.strictObject(pageShape);
+export type PageOptions = z.input<typeof pageOptionsSchema>;
+
+export const showOptionsSchema = z.strictObject({ changeId: nameSchema.optional() });
+export type ShowOptions = z.input<typeof showOptionsSchema>;
+
+export const episodesOptionsSchema = z.strictObject({
+  around: z
+    .int()
+    .min(0)
+    .max(100)
+    .default(0)
+    .describe('How many turns of its conversation to add on each side.'),
+});
+export type EpisodesOptions = z.input<typeof episodesOptionsSchema>;

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { outcomeSchema } from '../../memory/candidate.js';
+import { metadataSchema, nameSchema } from '../../memory/episode.js';
+import { limits } from '../../memory/limits.js';
+import { timeSchema } from '../../memory/time.js';
+import { kinds, permanences } from '../../memory/vocabulary.js';
+
+export const statedTextSchema = z.string().trim().min(1, 'must not be empty').max(limits.remembered);
+
+export const addOptionsSchema = z.strictObject({
+  conversation: nameSchema.optional(),
+  metadata: metadataSchema.optional(),
+});
+export type AddOptions = z.input<typeof addOptionsSchema>;
+export const addResultSchema = z.object({
+  added: z.number().int(),
+  skipped: z.number().int().describe('Known already, erased before, or empty.'),
+  episodeIds: z.array(z.string()),
+});
+export type AddResult = z.infer<typeof addResultSchema>;
+
+export const consolidateOptionsSchema = z.strictObject({
+  retry: z.boolean().optional().describe('Try failed and parked batches again now.'),
+});
+
+export const rememberOptionsSchema = z.strictObject({
+  kind: z.enum(kinds).exclude(['insight', 'summary']).optional(),
+  permanence: z.enum(permanences).optional(),
+  at: timeSchema.optional(),
+  metadata: metadataSchema.optional(),
+});
+export type RememberOptions = z.input<typeof rememberOptionsSchema>;
+export const rememberResultSchema = z.object({ episodeId: z.string(), results: z.array(outcomeSchema) });
+export type RememberResult = z.infer<typeof rememberResultSchema>;
+
+export const changeOptionsSchema = z.strictObject({
+  reason: z.string().trim().min(1).max(limits.claim).optional(),
+  expectedChangeId: nameSchema
+    .optional()
+    .describe('Fail with change_conflict unless this is still the latest change.'),
+});
+export type ChangeOptions = z.input<typeof changeOptionsSchema>;
+
+export const feedbackSchema = z.enum(['helpful', 'harmful']);
+
+export const separateOptionsSchema = z.strictObject({
+  from: nameSchema.optional().describe('Part it from this memory only.'),
+});
+export type SeparateOptions = z.input<typeof separateOptionsSchema>;
