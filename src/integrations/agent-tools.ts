@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Outcome } from '../memory/candidate.js';
-import type { Memory } from '../memory/memory.js';
+import type { Evidence, Memory } from '../memory/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/surface.js';
 import { dayOf } from '../memory/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
-import { rememberOptionsSchema } from '../store/schemas/writing-schemas.js';
+import { feedbackSchema, rememberOptionsSchema } from '../store/schemas/writing-schemas.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
 /** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */
@@ -25,25 +25,32 @@ function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool:
 const id = z.string().describe("A memory's id, as recall gave it.");
 const asOf = z.string().optional().describe('An ISO date, to learn what was true then.');
 
-const briefSchema = z.object({
-  id: z.string().optional().describe('Memories have one. Messages do not.'),
-  text: z.string(),
-  kind: z.string().describe('A kind of memory, or "message".'),
-  date: z.string().optional(),
-  speaker: z.string().optional(),
-  cautions: z.array(z.string()).optional(),
-});
-type Brief = z.infer<typeof briefSchema>;
+// A model pays for every token, so these are the library's results cut down. A field that stays keeps its name.
 
-const writtenSchema = z.object({
-  results: z.array(
-    z.object({
-      action: z.string(),
-      id: z.string().optional(),
-      claim: z.string(),
-      note: z.string().optional(),
-    }),
-  ),
+const notesShape = { date: z.string().optional(), cautions: z.array(z.string()).optional() };
+
+const shortMemorySchema = z.object({ id: z.string(), kind: z.string(), claim: z.string(), ...notesShape });
+
+const shortHitSchema = z.object({
+  type: z.enum(['memory', 'episode']).describe('An episode is a past message.'),
+  id: z.string().optional().describe('Only a memory has one.'),
+  kind: z.string().optional(),
+  text: z.string(),
+  speaker: z.string().optional(),
+  ...notesShape,
+});
+
+const shortCitationSchema = z.object({
+  quote: z.string(),
+  speaker: z.string().optional(),
+  at: z.string().optional(),
+});
+
+const shortOutcomeSchema = z.object({
+  action: z.string(),
+  id: z.string().optional(),
+  claim: z.string(),
+  reason: z.string().optional().describe('Why it is not in effect.'),
 });
 
 export const agentTools = {
@@ -56,10 +63,10 @@ export const agentTools = {
       limit: z.number().optional().describe('The most hits; 10 by default.'),
       asOf,
     }),
-    output: z.object({ hits: z.array(briefSchema), notices: z.array(z.string()) }),
+    output: z.object({ hits: z.array(shortHitSchema), notices: z.array(z.string()) }),
     async run(memory, { query, limit, asOf }) {
       const { hits, notices } = await memory.recall(query, { limit, asOf: asOf || undefined });
-      return { hits: hits.map(briefHit), notices };
+      return { hits: hits.map(shortHit), notices };
     },
   }),
   ask: defineTool({
@@ -70,22 +77,22 @@ export const agentTools = {
     output: z.object({
       answer: z.string(),
       abstain: z.boolean(),
-      quotes: z.array(z.string()),
+      citations: z.array(shortCitationSchema),
       notices: z.array(z.string()),
     }),
     async run(memory, { question, asOf }) {
       const { answer, abstain, citations, notices } = await memory.ask(question, { asOf: asOf || undefined });
-      return { answer, abstain, quotes: citations.map(({ quote }) => quote), notices };
+      return { answer, abstain, citations: citations.map(shortCitation), notices };
     },
   }),
   history: defineTool({
     description: 'See how a memory changed, and the values before and after it, newest first.',
     readOnly: true,
     input: z.strictObject({ id }),
-    output: z.object({ items: z.array(briefSchema.extend({ reason: z.string() })) }),
+    output: z.object({ items: z.array(shortMemorySchema.extend({ changeReason: z.string() })) }),
     async run(memory, input) {
       const { items } = await memory.history(input.id, { limit: 20 });
-      return { items: items.map((item) => ({ ...briefMemory(item), reason: item.changeReason })) };
+      return { items: items.map((item) => ({ ...shortMemory(item), changeReason: item.changeReason })) };
     },
   }),
   remember: defineTool({
@@ -93,8 +100,10 @@ export const agentTools = {
       'Keep something that will matter in later conversations, as a statement that can be understood on its own, such as "The user prefers tabs." If it would replace what a person said, it waits for their review.',
     readOnly: false,
     input: z.strictObject({ text: z.string(), kind: rememberOptionsSchema.shape.kind }),
-    output: writtenSchema,
-    run: async (memory, { text, kind }) => written((await memory.remember(text, { kind })).results),
+    output: z.object({ results: z.array(shortOutcomeSchema) }),
+    async run(memory, { text, kind }) {
+      return { results: (await memory.remember(text, { kind })).results.map(shortOutcome) };
+    },
   }),
   correct: defineTool({
     description:
@@ -102,59 +111,58 @@ export const agentTools = {
     readOnly: false,
     destructive: true,
     input: z.strictObject({ id, text: z.string().describe('The whole statement, corrected.') }),
-    output: writtenSchema,
-    run: async (memory, input) => written([await memory.correct(input.id, input.text)]),
+    output: shortOutcomeSchema,
+    run: async (memory, input) => shortOutcome(await memory.correct(input.id, input.text)),
   }),
   retract: defineTool({
     description: 'Mark a memory as no longer true. Its history is kept.',
     readOnly: false,
     destructive: true,
     input: z.strictObject({ id, reason: z.string().optional().describe('Why, for its history.') }),
-    output: writtenSchema,
+    output: shortOutcomeSchema,
     run: async (memory, input) =>
-      written([await memory.retract(input.id, { reason: input.reason || undefined })]),
+      shortOutcome(await memory.retract(input.id, { reason: input.reason || undefined })),
   }),
   feedback: defineTool({
     description: 'Say whether following a memory helped or did harm. Rules gain or lose standing by it.',
     readOnly: false,
-    input: z.strictObject({ id, verdict: z.enum(['helpful', 'harmful']) }),
-    output: briefSchema,
-    run: async (memory, input) => briefMemory(await memory.feedback(input.id, input.verdict)),
+    input: z.strictObject({ id, verdict: feedbackSchema }),
+    output: shortMemorySchema,
+    run: async (memory, input) => shortMemory(await memory.feedback(input.id, input.verdict)),
   }),
 };
 
-function written(outcomes: Outcome[]): z.input<typeof writtenSchema> {
-  return {
-    results: outcomes.map(({ action, affected, claim, reason }) => ({
-      action,
-      id: affected[0]?.memoryId,
-      claim,
-      note:
-        action === 'held'
-          ? `Not in effect until a person reviews it. ${reason}`
-          : affected.length === 0
-            ? reason
-            : undefined,
-    })),
-  };
+function shortOutcome({ action, affected, claim, reason }: Outcome): z.input<typeof shortOutcomeSchema> {
+  const id = affected[0]?.memoryId;
+  if (action === 'held')
+    return { action, claim, reason: `Not in effect until a person reviews it. ${reason}` };
+  return id === undefined ? { action, claim, reason } : { action, id, claim };
 }
 
-function briefHit(hit: Hit): Brief {
-  if (hit.type === 'memory') return briefMemory(hit.memory);
+function shortCitation({ quote, speaker, at }: Evidence): z.input<typeof shortCitationSchema> {
+  return { quote, speaker: speaker ?? undefined, at: at ?? undefined };
+}
+
+function shortHit(hit: Hit): z.input<typeof shortHitSchema> {
+  const { type, text } = hit;
+  if (hit.type === 'memory') {
+    const { claim: _claim, ...memory } = shortMemory(hit.memory);
+    return { type, text, ...memory };
+  }
   const { at, speaker, role } = hit.episode;
   const cautions = hit.outdated ? ['outdated'] : undefined;
-  return { text: hit.text, kind: 'message', date: at?.slice(0, 10), speaker: speaker ?? role, cautions };
+  return { type, text, speaker: speaker ?? role, date: at?.slice(0, 10), cautions };
 }
 
-function briefMemory(memory: Memory): Brief {
+function shortMemory(memory: Memory): z.input<typeof shortMemorySchema> {
+  const { id, kind, claim, current, state } = memory;
   const cautions = cautionsOf([memory]).map((caution) => CAUTION_WORDS[caution]);
-  if (!memory.current) cautions.unshift(memory.state === 'active' ? 'no longer current' : memory.state);
-  const date = dayOf(memory) ?? undefined;
+  if (!current) cautions.unshift(state === 'active' ? 'no longer current' : state);
   return {
-    id: memory.id,
-    text: memory.claim,
-    kind: memory.kind,
-    date,
+    id,
+    kind,
+    claim,
+    date: dayOf(memory) ?? undefined,
     cautions: cautions.length > 0 ? cautions : undefined,
   };
 }

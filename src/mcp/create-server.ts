@@ -70,7 +70,7 @@ export function createMcpServer({ memory, readOnly, stagingTools, language, arou
   }
 
   const surface = {
-    title: 'Standing brief',
+    title: 'Surface',
     description: 'What matters most, in about 1,000 tokens a scope.',
     mimeType: 'text/markdown',
   };

@@ -25,7 +25,7 @@ const startedSchema = z.object({ job: jobInputSchema.nullable(), instructions: z
 export function deciderTools(instructions: string): Record<string, AgentTool> {
   return {
     ...Object.fromEntries(SEVEN),
-    start_job: {
+    startJob: {
       description:
         'Begin deciding which drafted memories to keep. It fixes a batch of waiting candidates, or returns the job that is open, with instructions.',
       readOnly: false,

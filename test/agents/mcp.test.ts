@@ -44,26 +44,24 @@ describe.each([
     const [{ id }] = (await call('remember', { text: 'Run the linter before each commit.', kind: 'rule' }))
       .results;
     expect((await call('recall', { query: 'linter' })).hits).toMatchObject([
-      { id, cautions: ['reported by an agent'], kind: 'rule' },
+      { type: 'memory', id, cautions: ['reported by an agent'], kind: 'rule' },
     ]);
     await call('feedback', { id, verdict: 'helpful' });
     expect((await person.show(id)).helpful).toBe(1);
-    expect((await call('correct', { id, text: 'Run the linter before each push.' })).results[0].action).toBe(
-      'applied',
-    );
-    expect((await call('history', { id })).items.map(({ text }) => text).join()).toMatch(/push.*commit/);
-    expect((await call('retract', { id })).results[0].action).toBe('applied');
+    expect((await call('correct', { id, text: 'Run the linter before each push.' })).action).toBe('applied');
+    expect((await call('history', { id })).items.map(({ claim }) => claim).join()).toMatch(/push.*commit/);
+    expect((await call('retract', { id })).action).toBe('applied');
     expect(await call('retract', { id })).toEqual(refusal('invalid_state_transition'));
     expect(await raw('recall', { question: 'linter' })).toMatchObject({ isError: true });
     expect(await call('recall', { query: 'linter', subject: 'maya' })).toEqual(refusal('invalid_input'));
 
     const [{ affected }] = (await person.remember('I live in Porto.')).results;
-    const held = { action: 'held', note: expect.stringContaining('person reviews') };
+    const held = { action: 'held', reason: expect.stringContaining('person reviews') };
     expect((await call('remember', { text: 'The user lives in Graz.' })).results).toMatchObject([held]);
-    expect((await call('retract', { id: affected[0].memoryId })).results).toMatchObject([held]);
+    expect(await call('retract', { id: affected[0].memoryId })).toMatchObject(held);
     expect(await call('ask', { question: 'Where does the user live?' })).toMatchObject({
       answer: expect.stringContaining('Porto'),
-      quotes: [expect.stringContaining('I live in Porto')],
+      citations: [{ quote: expect.stringContaining('I live in Porto') }],
     });
     expect(await call('ask', { question: 'Where does the user live?', asOf: '2001-01-01' })).toMatchObject({
       abstain: true,
@@ -132,7 +130,7 @@ describe('MCP over stdio', () => {
     expect(JSON.stringify(tools)).not.toMatch(/maxLength|maxItems|\$ref/);
 
     await eventually(async () => expect((await call('MemoryStagingList')).items).toHaveLength(1));
-    const { job, instructions } = await call('start_job');
+    const { job, instructions } = await call('startJob');
     expect(instructions).toContain('SubmitBackendJobResult');
     expect(await raw('SubmitBackendJobResult', { result: job })).toMatchObject({
       isError: true,
@@ -173,7 +171,7 @@ describe('MCP over HTTP', () => {
       SubjektivMemoryListChanges: { memory_id: id },
       MemoryApplyCandidate: applying(candidate),
       SubmitBackendJobResult: { result: job.input },
-      start_job: {},
+      startJob: {},
     };
     const snapshot = async () => [
       await maya.status(),

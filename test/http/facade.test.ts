@@ -66,6 +66,22 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     expect((await memory.timeline({ after: '2026-03-01' })).items[0].date).toBe('2026-04-10');
   });
 
+  it("keeps the time that an SDK's message carries under another name", async () => {
+    const now = '2026-06-01T00:00:00.000Z';
+    const said = '2024-03-05T10:00:00.000Z';
+    const { memory } = await open({ clock: () => new Date(now) });
+    for (const [fields, at] of [
+      [{ createdAt: new Date(said) }, said],
+      [{ created_at: Date.parse(said) / 1_000 }, said],
+      [{ timestamp: Date.parse(said), at: null }, said],
+      [{ timestamp: now, at: said }, said],
+      [{ timestamp: 12.5, createdAt: 'just now' }, now],
+    ]) {
+      const { episodeIds } = await memory.add([{ role: 'user', content: 'Hello.', ...fields }]);
+      expect((await memory.episodes(episodeIds[0])).items[0].at, JSON.stringify(fields)).toBe(at);
+    }
+  });
+
   it('changes and erases a memory', async () => {
     const { memory } = await open();
     const id = idOf(await memory.remember('Deploys happen on Tuesdays.', { kind: 'rule' }));
@@ -95,7 +111,7 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
 
     await store.subject('maya', { scope: 'café', speaker: 'Zoë' }).remember('I prefer tabs.');
     const owner = checked(store.subject('maya', { scope: '*' }));
-    expect(await claims(owner, { scope: 'café' })).toEqual([expect.stringContaining('Zoë')]);
+    expect(await claims(owner, { onlyScope: 'café' })).toEqual([expect.stringContaining('Zoë')]);
     await owner.move(id, 'café');
     expect(await claims(memory)).toEqual([]);
   });

@@ -37,7 +37,7 @@ async function furnish(memory) {
     propose: { intent: 'retract' },
     callTool: { input: { memory_id: id } },
     merge: { into: ids.entities },
-    move: { scope: 'elsewhere' },
+    move: { to: 'elsewhere' },
     definePredicate: { name: 'sails_with' },
     applyExtraction: { reply: NOTHING, episodeIds: [episodeId] },
     import: [{ role: 'user', content: 'Hello again.' }],

@@ -63,6 +63,8 @@ describe('the server', () => {
       [post(`${base}/recall`, 'null'), 400, 'expected object'],
       [post(`${base}/messages`, '{"messages":[{"role":"boss","content":""}]}'), 400, 'body.messages[0].role'],
       [post(`${base}/erase?dryRun=true`, '{"everything":true}'), 400, 'dryRun'],
+      [post(`${base}/erase?speaker=Ines`, '{"everything":true}'), 400, 'speaker'],
+      [fetch(`${base}/memories?writer=agent`), 400, 'writer'],
       [fetch(`${base}/memories?limit=ten`), 400, 'query.limit'],
       [post(`${base}/extraction`, `{"reply":${'['.repeat(99)}${']'.repeat(99)}}`), 413, 'nested'],
       [fetch(`${base}/recall`), 405, 'POST'],
@@ -172,6 +174,15 @@ describe('the server', () => {
     await store.close();
     expect((await fetch(`${url}/healthz`)).status).toBe(503);
   });
+});
+
+it("has a client that passes on a later server's error codes", async () => {
+  const error = { code: 'from_a_later_version', message: 'Not today.' };
+  const client = connect({
+    url: 'http://127.0.0.1',
+    fetch: async () => Response.json({ error }, { status: 409 }),
+  });
+  await expect(client.subjects()).rejects.toMatchObject(error);
 });
 
 describe('guards', () => {

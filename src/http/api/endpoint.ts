@@ -16,6 +16,8 @@ export interface Endpoint<Result = unknown> {
   /** The method's last argument, whose fields travel beside the others. */
   options?: z.ZodObject;
   result: z.ZodType<Result>;
+  /** It carries someone's own words, so it matters whom "I" means, and for stored ones where they belong. */
+  words?: 'stored' | 'asked';
   /** It can take minutes: it waits in a line of its own, reports progress, and stops if the caller leaves. */
   long?: boolean;
   /** Its first argument is a file, which is the body of the request or of the reply. */
@@ -36,9 +38,12 @@ export interface Layout {
   inPath: string[];
   fields: z.ZodObject;
   fieldsIn: 'query' | 'body';
+  /** The subject's options that bear on it. They travel in the query. */
+  subjectOptions: z.ZodObject;
 }
 
-export function layoutOf({ route, arguments: positional = {}, options, file }: Endpoint): Layout {
+export function layoutOf(endpoint: Endpoint): Layout {
+  const { route, arguments: positional = {}, options, file } = endpoint;
   const [verb = '', path = ''] = route.split(' ');
   const inPath = Object.keys(positional).filter((name) => path.includes(`{${name}}`));
   const others = Object.entries(positional).filter(([name]) => !inPath.includes(name));
@@ -51,10 +56,15 @@ export function layoutOf({ route, arguments: positional = {}, options, file }: E
         ? options
         : z.strictObject({ ...Object.fromEntries(others), ...options?.shape }),
     fieldsIn: verb === 'GET' || file ? 'query' : 'body',
+    subjectOptions: subjectOptionsOf(endpoint),
   };
 }
 
-/** A field's name in a query string, where `scope` and the subject's other options have taken theirs. */
-export function queryName(field: string): string {
-  return field in subjectOptionsSchema.shape ? `only${field[0]?.toUpperCase()}${field.slice(1)}` : field;
+function subjectOptionsOf({ access, words }: Endpoint): z.ZodObject {
+  return subjectOptionsSchema.pick({
+    scope: true,
+    ...(access === 'write' && { writer: true }),
+    ...(words && { speaker: true }),
+    ...(words === 'stored' && { sharePersonal: true }),
+  });
 }

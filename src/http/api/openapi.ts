@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { candidateSchema, outcomeSchema } from '../../memory/candidate.js';
+import { entitySchema } from '../../memory/entity.js';
 import { episodeSchema, messageSchema, nameSchema } from '../../memory/episode.js';
 import { errorCodes } from '../../memory/errors.js';
+import { jobSchema } from '../../memory/job.js';
 import { evidenceSchema, memorySchema, pageSchema } from '../../memory/memory.js';
+import { reviewItemSchema } from '../../memory/review.js';
+import { consolidationReportSchema } from '../../memory/status.js';
 import { hitSchema } from '../../recall/recall-schemas.js';
-import {
-  subjectOptionsSchema,
-  subjectSummarySchema,
-  subjectsOptionsSchema,
-} from '../../store/schemas/subject-schemas.js';
+import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
-import { type Endpoint, layoutOf, queryName, SUBJECTS_PATH } from './endpoint.js';
+import { type Endpoint, layoutOf, SUBJECTS_PATH } from './endpoint.js';
 import { endpointList } from './endpoints.js';
 import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
@@ -25,6 +25,10 @@ const COMPONENTS = new Map<unknown, string>([
   [candidateSchema, 'Candidate'],
   [outcomeSchema, 'Outcome'],
   [messageSchema, 'Message'],
+  [reviewItemSchema, 'ReviewItem'],
+  [entitySchema, 'Entity'],
+  [jobSchema, 'Job'],
+  [consolidationReportSchema, 'ConsolidationReport'],
   [failureSchema, 'Failure'],
 ]);
 
@@ -81,7 +85,7 @@ function describeSubjects(): object {
 }
 
 function describeEndpoint(name: string, endpoint: Endpoint): object {
-  const { inPath, fields, fieldsIn } = layoutOf(endpoint);
+  const { inPath, fields, fieldsIn, subjectOptions } = layoutOf(endpoint);
   return {
     operationId: name,
     tags: [endpoint.tag],
@@ -94,7 +98,7 @@ function describeEndpoint(name: string, endpoint: Endpoint): object {
         required: true,
         schema: toJsonSchema(endpoint.arguments?.[parameter] ?? nameSchema),
       })),
-      ...queryParameters(subjectOptionsSchema, String),
+      ...queryParameters(subjectOptions),
       ...(fieldsIn === 'query' ? queryParameters(fields) : []),
     ],
     requestBody: describeBody(endpoint),
@@ -134,12 +138,12 @@ function describeFailure(status: number): object {
   return { description: codes.map((code) => `\`${code}\``).join(', '), content: json(failureSchema) };
 }
 
-function queryParameters(schema: z.ZodObject, rename = queryName): object[] {
+function queryParameters(schema: z.ZodObject): object[] {
   const { properties = {}, required = [] } = toJsonSchema(schema);
-  return Object.entries(properties as Record<string, JsonSchema>).map(([field, property]) => ({
-    name: rename(field),
+  return Object.entries(properties as Record<string, JsonSchema>).map(([name, property]) => ({
+    name,
     in: 'query',
-    required: required.includes(field),
+    required: required.includes(name),
     description: property.description,
     ...(property.type === 'object'
       ? { content: { 'application/json': { schema: property } } }

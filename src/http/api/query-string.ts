@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
-import { queryName } from './endpoint.js';
 
 type Fields = Record<string, unknown>;
 
 /** Writes fields into a query string. An array repeats its name, and an object is JSON. */
-export function writeQuery(query: URLSearchParams, fields: Fields, rename = queryName): void {
+export function writeQuery(query: URLSearchParams, fields: Fields): void {
   for (const [field, value] of Object.entries(fields)) {
     if (value === undefined || value === null) continue;
     // An empty list is a filter too, so it leaves its name behind.
     const items = !Array.isArray(value) ? [value] : value.length > 0 ? value : [''];
-    for (const item of items) query.append(rename(field), asText(item));
+    for (const item of items) query.append(field, asText(item));
   }
 }
 
@@ -20,14 +19,13 @@ function asText(value: unknown): string {
 }
 
 /** Makes a reader that takes a schema's fields out of a query string, each as the type that the schema wants. */
-export function queryReader(schema: z.ZodObject, rename = queryName): (query: URLSearchParams) => Fields {
+export function queryReader(schema: z.ZodObject): (query: URLSearchParams) => Fields {
   const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return (query) => {
     const fields: Fields = {};
-    for (const [field, property] of Object.entries(properties)) {
-      const name = rename(field);
+    for (const [name, property] of Object.entries(properties)) {
       const texts = query.getAll(name);
-      if (texts.length > 0) fields[field] = fromTexts(name, texts, Object(property).type);
+      if (texts.length > 0) fields[name] = fromTexts(name, texts, Object(property).type);
       query.delete(name);
     }
     return fields;

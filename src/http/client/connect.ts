@@ -57,21 +57,20 @@ async function callEndpoint(
   subject: { id: string; options: SubjectOptions },
   args: unknown[],
 ): Promise<unknown> {
-  const { verb, path, inPath, fieldsIn } = layoutOf(endpoint);
+  const { verb, path, inPath, fieldsIn, subjectOptions } = layoutOf(endpoint);
   const positional = Object.entries(endpoint.arguments ?? {});
   const given = (endpoint.options && args[endpoint.file ? 1 : positional.length]) ?? {};
-  const { signal, onProgress, ...options } = given as LongRunning & Record<string, unknown>;
+  const { signal, onProgress, ...fields } = given as LongRunning & Record<string, unknown>;
 
   const segments: Record<string, unknown> = { subject: subject.id };
-  const fields = options;
-  if (endpoint.options) parseInput(endpoint.options, isPlain(given) ? options : given, 'options');
+  if (endpoint.options) parseInput(endpoint.options, isPlain(given) ? fields : given, 'options');
   for (const [index, [name, schema]] of positional.entries()) {
     parseInput(schema, args[index], name);
     (inPath.includes(name) ? segments : fields)[name] = args[index];
   }
 
   const query = new URLSearchParams();
-  writeQuery(query, subject.options, String);
+  writeQuery(query, subjectOptions.strip().parse(subject.options));
   if (fieldsIn === 'query') writeQuery(query, fields);
   const call: Call = {
     verb,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { type ErrorCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/progress.js';
 import { functionSchema } from '../../store/schemas/shared-schemas.js';
-import { failureSchema, LINES_TYPE } from '../api/wire.js';
+import { LINES_TYPE } from '../api/wire.js';
 
 export interface ConnectOptions {
   /** Where the server is, such as `http://127.0.0.1:7733`. */
@@ -32,6 +32,9 @@ const connectOptionsSchema = z.strictObject({
   retries: z.int().min(0).default(2),
   fetch: functionSchema<typeof fetch>().optional(),
 });
+
+/** A later server may have codes that this client doesn't know. */
+const anyFailureSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
 /** A server that asks for a longer wait than this gets no retry. */
 const LONGEST_WAIT_SECONDS = 5;
@@ -96,8 +99,8 @@ export class Transport {
 }
 
 async function toError(response: Response): Promise<SedimentError> {
-  const failure = failureSchema.safeParse(await response.json().catch(() => undefined));
-  if (failure.success) return new SedimentError(failure.data.error.code, failure.data.error.message);
+  const { error } = anyFailureSchema.safeParse(await response.json().catch(() => undefined)).data ?? {};
+  if (error) return new SedimentError(error.code as ErrorCode, error.message);
   return new SedimentError(
     'unavailable',
     `Something other than Sediment answered, with status ${response.status}.`,

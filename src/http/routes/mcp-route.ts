@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { McpOptions } from '../../mcp/create-server.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { internalsOf } from '../../store/open-store.js';
-import { subjectOptionsSchema } from '../../store/schemas/subject-schemas.js';
+import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { codeOf, describeForLog } from '../failure.js';
 import { authorize } from '../guards/authenticate.js';
@@ -13,12 +13,11 @@ import { readJson } from './read-body.js';
 
 export const MCP_PATHS = ['/mcp', '/v1/subjects/:subject/mcp'];
 
-const querySchema = subjectOptionsSchema.extend({
-  writer: z.enum(['agent', 'trusted_agent']).default('agent'),
+const querySchema = agentOptionsSchema.extend({
   sharePersonal: z.boolean().default(true),
   stagingTools: z.boolean().optional(),
 });
-const readQuery = queryReader(querySchema, String);
+const readQuery = queryReader(querySchema);
 
 /** MCP over streamable HTTP. It keeps no session, so any server can answer any request. */
 export function mcpRoute(services: Services): Handler<HttpEnv> {

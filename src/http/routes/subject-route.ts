@@ -6,12 +6,12 @@ import { type Endpoint, layoutOf } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { LINES_TYPE } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
+import { authorize } from '../guards/authenticate.js';
 import type { HttpContext, HttpEnv } from '../http-context.js';
 import type { Services } from '../services.js';
 import { exportReply } from './export-reply.js';
 import { progressReply } from './progress-reply.js';
 import { readBytes, readJson } from './read-body.js';
-import { requestedSubject } from './requested-subject.js';
 
 type Fields = Record<string, unknown>;
 
@@ -22,7 +22,8 @@ export function subjectRoute(
   endpoint: Endpoint,
 ): Handler<HttpEnv> {
   const { settings, lanes, log } = services;
-  const { inPath, fields: fieldsSchema, fieldsIn } = layoutOf(endpoint);
+  const { inPath, fields: fieldsSchema, fieldsIn, subjectOptions } = layoutOf(endpoint);
+  const readSubjectOptions = queryReader(subjectOptions);
   const readQuery = fieldsIn === 'query' ? queryReader(fieldsSchema) : () => ({});
 
   async function call(
@@ -56,9 +57,13 @@ export function subjectRoute(
   }
 
   return async (context) => {
+    const subject = context.req.param('subject') ?? '';
+    authorize(context.var.grant, subject, endpoint.access);
     const query = new URL(context.req.url).searchParams;
-    const { subject, options } = requestedSubject(context, query, endpoint.access);
-    const memory = services.store.subject(subject, options);
+    const memory = services.store.subject(
+      subject,
+      parseInput(subjectOptions, readSubjectOptions(query), 'query'),
+    );
     const queried = readQuery(query);
     refuseLeftovers(query);
 

@@ -151,22 +151,21 @@ describe('memoryTools', () => {
     const id = (await memory.remember('Deploys happen on Tuesdays.')).results[0].affected[0].memoryId;
     const tools = memoryTools(store, { subject: 'tester' });
     const { output } = await use(tools, 'correct', { id, text: 'Deploys happen on Mondays.' });
-    expect(output.results).toMatchObject([{ action: 'held', note: expect.stringContaining('reviews') }]);
+    expect(output).toMatchObject({ action: 'held', reason: expect.stringContaining('reviews') });
     expect((await memory.show(id)).claim).toContain('Tuesdays');
 
     const [{ id: noted }] = (await use(tools, 'remember', { text: 'The cache is in Redis.' })).output.results;
     expect((await memory.show(noted)).basis).toBe('reported');
-    const trusted = memoryTools(store, { subject: 'tester', trusted: true });
-    expect((await use(trusted, 'retract', { id, reason: 'Ended.' })).output.results[0].action).toBe(
-      'applied',
-    );
+    expect(() => memoryTools(store, { subject: 'tester', writer: 'person' })).toThrow('options.writer');
+    const trusted = memoryTools(store, { subject: 'tester', writer: 'trusted_agent' });
+    expect((await use(trusted, 'retract', { id, reason: 'Ended.' })).output.action).toBe('applied');
   });
 
   it("reaches nothing of another subject's", async () => {
     const { store, memory } = await testSubject();
     const id = (await memory.remember('Deploys happen on Tuesdays.')).results[0].affected[0].memoryId;
     const before = await memory.show(id);
-    const tools = memoryTools(store, { subject: 'other', trusted: true });
+    const tools = memoryTools(store, { subject: 'other', writer: 'trusted_agent' });
     const values = {
       id,
       query: 'deploys',

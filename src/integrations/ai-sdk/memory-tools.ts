@@ -1,16 +1,16 @@
 import { type Tool, tool } from 'ai';
 import type { z } from 'zod';
+import { nameSchema } from '../../memory/episode.js';
+import { parseInput } from '../../memory/parse-input.js';
 import type { Store } from '../../store/open-store.js';
+import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { type AgentTool, agentTools } from '../agent-tools.js';
 
-export interface MemoryToolsOptions {
+const optionsSchema = agentOptionsSchema.extend({
   /** Whose memory. No input from the model can name another. */
-  subject: string;
-  scope?: string;
-  speaker?: string;
-  /** Lets the model replace what a person stated. Otherwise that waits for review. */
-  trusted?: boolean;
-}
+  subject: nameSchema,
+});
+export type MemoryToolsOptions = z.input<typeof optionsSchema>;
 
 type Tools = typeof agentTools;
 type MemoryTools = {
@@ -18,11 +18,9 @@ type MemoryTools = {
 };
 
 /** Tools with which a model searches and changes memory itself. It takes the store, so as to write as an agent. */
-export function memoryTools(
-  store: Pick<Store, 'subject'>,
-  { subject, scope, speaker, trusted }: MemoryToolsOptions,
-): MemoryTools {
-  const memory = store.subject(subject, { scope, speaker, writer: trusted ? 'trusted_agent' : 'agent' });
+export function memoryTools(store: Pick<Store, 'subject'>, options: MemoryToolsOptions): MemoryTools {
+  const { subject, ...binding } = parseInput(optionsSchema, options, 'options');
+  const memory = store.subject(subject, binding);
   const tools = Object.entries<AgentTool>(agentTools).map(([name, { description, input, run }]) => [
     name,
     tool({ description, inputSchema: input, execute: (given) => run(memory, given) }),

@@ -37,8 +37,14 @@ export interface BrowsingMethods {
 export function browsingMethods(workspace: Workspace): BrowsingMethods {
   return {
     async list(options = {}) {
-      const { asOf, knownAt, now, ...filter } = parseInput(listOptionsSchema, options, 'options');
-      return listMemories(workspace, { ...filter, asOf: toMs(asOf), knownAt: toMs(knownAt), now: toMs(now) });
+      const { asOf, knownAt, now, onlyScope, ...filter } = parseInput(listOptionsSchema, options, 'options');
+      return listMemories(workspace, {
+        ...filter,
+        scope: onlyScope,
+        asOf: toMs(asOf),
+        knownAt: toMs(knownAt),
+        now: toMs(now),
+      });
     },
     show: async (id, options = {}) =>
       requireMemory(

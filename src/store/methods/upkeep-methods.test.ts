@@ -73,7 +73,10 @@ describe.each(databases)('on $name', ({ create }) => {
       await say(project, 'I live in Graz.', { at: '2024-01-01' });
       await say(project, 'I live in Cork.', { at: '2025-01-01' });
       await project.upkeep();
-      await project.move((await project.list({ kinds: ['fact'], scope: 'project' })).items[0].id, 'global');
+      await project.move(
+        (await project.list({ kinds: ['fact'], onlyScope: 'project' })).items[0].id,
+        'global',
+      );
 
       expect(await claims(project)).toEqual([expect.stringContaining('Cork')]);
       const [stale] = (await project.list({ all: true, kinds: ['insight'] })).items;

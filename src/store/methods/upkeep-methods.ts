@@ -29,7 +29,7 @@ export interface UpkeepMethods {
   /** Orders events, draws insights and folds old events into summaries. It looks only at what changed. */
   upkeep(options?: LongRunning): Promise<UpkeepReport>;
   /** Moves a memory, with its earlier and later values, to another scope. Its id stays. */
-  move(id: string, scope: string): Promise<Memory>;
+  move(id: string, to: string): Promise<Memory>;
   /** Events and dated changes, the latest first. */
   timeline(options?: TimelineOptions): Promise<Page<TimelineEntry>>;
   /** The people, places and things that memories mention, the most mentioned first. */
@@ -52,10 +52,10 @@ export function upkeepMethods(workspace: Workspace): UpkeepMethods {
       const parsed = parseInput(z.strictObject(longRunningShape), options, 'options');
       return (await import('../../consolidate/upkeep/upkeep.js')).upkeep(workspace, parsed);
     },
-    async move(id, scope) {
+    async move(id, to) {
       requirePerson(workspace, 'move a memory');
       const { move } = await import('../../consolidate/move.js');
-      await move(workspace, parseInput(nameSchema, id, 'id'), parseInput(targetScopeSchema, scope, 'scope'));
+      await move(workspace, parseInput(nameSchema, id, 'id'), parseInput(targetScopeSchema, to, 'to'));
       return requireMemory(asOwner(workspace), id);
     },
     async timeline(options = {}) {

@@ -28,6 +28,7 @@ import {
   statedTextSchema,
 } from '../schemas/writing-schemas.js';
 import { requirePerson } from './require-person.js';
+import { withSaidTime } from './with-said-time.js';
 
 export interface WritingMethods {
   /** Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories. */
@@ -80,7 +81,9 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     async add(messages, options = {}) {
       const { speaker, sharePersonal } = workspace;
       const list =
-        typeof messages === 'string' ? [{ role: 'user', content: messages } as const] : [messages].flat();
+        typeof messages === 'string'
+          ? [{ role: 'user', content: messages } as const]
+          : [messages].flat().map(withSaidTime);
       const parsed = parseInput(addOptionsSchema, options, 'options');
       const { added, skipped, episodeIds } = await addEpisodes(workspace, list, {
         ...parsed,

@@ -11,7 +11,7 @@ export const listOptionsSchema = z.strictObject({
   kinds: z.array(z.enum(kinds)).optional(),
   states: z.array(z.enum(states)).optional(),
   entity: nameSchema.optional(),
-  scope: nameSchema.optional(),
+  onlyScope: nameSchema.optional().describe('One of the scopes in view.'),
   where: metadataSchema.optional(),
   vitality: z.enum(vitalities).optional(),
   disputed: z.boolean().optional(),

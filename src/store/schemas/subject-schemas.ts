@@ -18,6 +18,11 @@ export const subjectOptionsSchema = z.strictObject({
 });
 export type SubjectOptions = z.input<typeof subjectOptionsSchema>;
 
+/** For a door at which a model writes. It can never pass for a person. */
+export const agentOptionsSchema = subjectOptionsSchema.extend({
+  writer: z.enum(['agent', 'trusted_agent']).default('agent'),
+});
+
 export const subjectsOptionsSchema = z.strictObject({
   ...pageShape,
   prefix: z.union([z.literal(''), nameSchema]).optional(),

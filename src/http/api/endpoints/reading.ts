@@ -51,6 +51,7 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { question: questionSchema },
     options: askOptionsSchema,
     result: askResultSchema,
+    words: 'asked',
     long: true,
   },
   list: {

@@ -23,7 +23,7 @@ export const stagingEndpoints: EndpointsFor<StagingMethods> = {
     route: 'GET /surface',
     access: 'read',
     tag: 'Recall',
-    summary: 'Read the standing brief',
+    summary: 'Read what an agent is told unprompted',
     result: surfaceSchema,
   },
   candidates: {
@@ -67,6 +67,7 @@ export const stagingEndpoints: EndpointsFor<StagingMethods> = {
     arguments: { id },
     options: proposeInputSchema,
     result: candidateSchema,
+    words: 'stored',
   },
   startJob: {
     route: 'POST /jobs',

@@ -25,6 +25,7 @@ export const transferEndpoints: EndpointsFor<TransferMethods & ExtractionMethods
     summary: 'Add the history in a file or a ZIP',
     options: importOptionsSchema.extend({ name: nameSchema.optional().describe("The file's name.") }),
     result: importReportSchema,
+    words: 'stored',
     long: true,
     file: 'upload',
   },

@@ -61,7 +61,7 @@ export const upkeepEndpoints: EndpointsFor<UpkeepMethods> = {
     access: 'write',
     tag: 'Change',
     summary: 'Move a memory to another scope',
-    arguments: { id, scope: targetScopeSchema },
+    arguments: { id, to: targetScopeSchema },
     result: memorySchema,
   },
   upkeep: {

@@ -47,6 +47,7 @@ export const writingEndpoints: EndpointsFor<WritingMethods> = {
     },
     options: addOptionsSchema,
     result: addResultSchema,
+    words: 'stored',
   },
   remember: {
     route: 'POST /memories',
@@ -56,6 +57,7 @@ export const writingEndpoints: EndpointsFor<WritingMethods> = {
     arguments: { text: statedTextSchema },
     options: rememberOptionsSchema,
     result: rememberResultSchema,
+    words: 'stored',
   },
   consolidate: {
     route: 'POST /consolidate',
@@ -69,6 +71,7 @@ export const writingEndpoints: EndpointsFor<WritingMethods> = {
   correct: {
     ...changeState('correct', 'Give a memory new words'),
     arguments: { id, text: statedTextSchema },
+    words: 'stored',
   },
   retract: changeState('retract', 'Mark a memory as no longer true'),
   resolve: changeState('resolve', 'Mark a memory as settled'),
