@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { SedimentError } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
+import { isFile } from '../storage/is-file.js';
 import type { Store } from '../store/open-store.js';
-import type { SubjectOptions } from '../store/schemas/subject-schemas.js';
 import type { StoreOptions } from '../store/store-options.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import { ProgressLine } from './output/progress-line.js';
@@ -13,6 +16,11 @@ const DEFAULT_SUBJECT = 'default';
 
 /** Each file in `commands/` exports one of these as `define`, and is given the command that bears its name. */
 export type DefineCommand = (command: Command, cli: Cli) => void;
+
+interface Opening extends StoreOptions {
+  /** The command may be the first to write, so the store and the subject need not exist. */
+  create?: boolean;
+}
 
 /** What every command shares: the settings, the store, and the two output streams. */
 export class Cli {
@@ -47,10 +55,9 @@ export class Cli {
     return { signal: this.#interruption.signal, onProgress: (progress) => this.#progress.show(progress) };
   }
 
-  async withStore<Result>(
-    use: (store: Store) => Promise<Result>,
-    overrides: StoreOptions = {},
-  ): Promise<Result> {
+  async withStore<Result>(use: (store: Store) => Promise<Result>, opening: Opening = {}): Promise<Result> {
+    const { create, ...overrides } = opening;
+    if (!create) requireDatabase(this.settings.db);
     const { openStore } = await import('../store/open-store.js');
     const store = await openStore({
       ...toStoreOptions(this.settings),
@@ -66,30 +73,24 @@ export class Cli {
 
   /** The person at the terminal is the owner, so without `--scope` they read every scope. */
   withMemory<Result>(
-    use: (memory: SubjectMemory, store: Store) => Promise<Result>,
-    overrides: { store?: StoreOptions; subject?: SubjectOptions } = {},
+    use: (memory: SubjectMemory) => Promise<Result>,
+    opening: Opening = {},
   ): Promise<Result> {
     const { scope = ALL_SCOPES, speaker } = this.settings;
-    return this.withStore(
-      (store) => use(store.subject(this.subject, { scope, speaker, ...overrides.subject }), store),
-      overrides.store,
-    );
+    return this.withStore(async (store) => {
+      const memory = store.subject(this.subject, { scope, speaker });
+      if (!opening.create) await this.#warnOfUnknownSubject(store);
+      return use(memory);
+    }, opening);
   }
 
-  /** For reads. An empty result from the wrong subject would pass for a memory that holds nothing. */
-  withExistingMemory<Result>(use: (memory: SubjectMemory) => Promise<Result>): Promise<Result> {
-    return this.withMemory(async (memory, store) => {
-      const result = await use(memory);
-      const [nearest] = (await store.subjects({ prefix: this.subject, limit: 1 })).items;
-      if (nearest?.id === this.subject) return result;
-      const [other] = (await store.subjects({ limit: 1 })).items;
-      if (other) {
-        this.notify(
-          `Nothing is stored for the subject "${this.subject}". Give --subject; "sediment subjects" lists them.`,
-        );
-      }
-      return result;
-    });
+  /** An empty result from the wrong subject would pass for a memory that holds nothing. */
+  async #warnOfUnknownSubject(store: Store): Promise<void> {
+    const [nearest] = (await store.subjects({ prefix: this.subject, limit: 1 })).items;
+    if (nearest?.id === this.subject || (await store.subjects({ limit: 1 })).items.length === 0) return;
+    this.notify(
+      `Nothing is stored for the subject "${this.subject}". Give --subject; "sediment subjects" lists them.`,
+    );
   }
 
   /** Prints a result as JSON, or for people. `render` must pass users' text through `safe`. */
@@ -109,6 +110,15 @@ export class Cli {
     this.#progress.clear();
     for (const notice of notices) process.stderr.write(`${errorStyle.yellow(safe(notice))}\n`);
   }
+}
+
+/** A mistyped path would otherwise become a new store, and pass for an empty one. The default can't be mistyped. */
+function requireDatabase(named: string | undefined): void {
+  if (named === undefined || !isFile(named) || existsSync(named)) return;
+  throw new SedimentError(
+    'not_found',
+    `There is no store at ${resolve(named)}. Check the path; add, import and remember make a new one.`,
+  );
 }
 
 /** JSON escapes most control characters, but not the ones above 0x7E, which terminals obey too. */

@@ -1,15 +1,16 @@
-import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { VERSION } from '../version.js';
-import { Cli, type DefineCommand } from './cli.js';
+import { Cli } from './cli.js';
 import { EXIT, EXIT_OF_ERROR } from './exit-codes.js';
-import { examples, GROUPS } from './help.js';
+import { addGlobalOptions, splitAtCommand } from './global-options.js';
+import { examples } from './help.js';
+import { loadCommands } from './load-commands.js';
 import { errorStyle, safe } from './output/terminal.js';
 
 /** Runs the command line, and gives the exit code. */
 export async function run(args: string[]): Promise<number> {
-  const program = withGlobalOptions(new Command('sediment'))
+  const program = new Command('sediment')
     .description('Long-term memory for AI agents: cited, current and erasable.')
     .version(VERSION)
     .configureHelp({ showGlobalOptions: true })
@@ -22,46 +23,27 @@ export async function run(args: string[]): Promise<number> {
         'sediment ask "When do we deploy?"',
       ),
     )
-    .helpCommand(false)
     .exitOverride();
   const cli = new Cli(program);
   try {
-    await addCommands(program, cli, args);
-    await program.parseAsync(args, { from: 'user' });
+    const { leading, rest } = splitAtCommand(args);
+    for (const [name, value] of Object.entries(leading)) program.setOptionValue(name, value);
+    const commands = await loadCommands(program, cli, rest[0]);
+    addGlobalOptions(program, commands.length === 1 ? commands[0] : undefined);
+    for (const command of commands) program.addCommand(command);
+    await program.commandsGroup('Help:').helpCommand(true).parseAsync(rest, { from: 'user' });
     return cli.exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
-    return reportFailure(cli, error);
+    return error instanceof CommanderError ? reportUsage(cli, error) : reportFailure(cli, error);
   }
 }
 
-export function withGlobalOptions(program: Command): Command {
-  return program
-    .option('--db <path|url>', 'a SQLite file or a postgres:// URL (default: in your data folder)')
-    .option('--subject <id>', 'whose memory (default: "default")')
-    .option('--scope <name>', 'a project or agent: reads see it and "global", and writes go to it')
-    .option('--speaker <name>', 'whom "I" means')
-    .option('--model <provider:name>', 'a language model, such as ollama:qwen3')
-    .option('--config <file>', 'settings as JSON (default: ~/.config/sediment/config.json)')
-    .option('--json', 'print the result as JSON');
-}
-
-/** Loads only the command that was named, so that it starts fast. Help loads them all. */
-async function addCommands(program: Command, cli: Cli, args: string[]): Promise<void> {
-  const files = readdirSync(new URL('./commands', import.meta.url));
-  const names = files.flatMap((file) => /^([a-z-]+)\.js$/.exec(file)?.[1] ?? []);
-  const [named = ''] = withGlobalOptions(new Command()).exitOverride().parseOptions(args).operands;
-
-  const commands: Command[] = [];
-  for (const name of names.includes(named) ? [named] : names) {
-    const { define }: { define: DefineCommand } = await import(`./commands/${name}.js`);
-    const command = new Command(name).copyInheritedSettings(program);
-    define(command, cli);
-    commands.push(command);
-  }
-  const groups: string[] = Object.values(GROUPS);
-  commands.sort((a, b) => groups.indexOf(a.helpGroup()) - groups.indexOf(b.helpGroup()));
-  for (const command of commands) program.addCommand(command);
+/** Commander has printed the help or the mistake itself. */
+function reportUsage(cli: Cli, { exitCode, code, message }: CommanderError): number {
+  if (exitCode === 0) return 0;
+  const cause = code === 'commander.help' ? 'Name a command.' : message.replace(/^error: /, '');
+  cli.print({ error: { code: 'invalid_input', message: cause } }, () => '');
+  return EXIT.badInput;
 }
 
 function reportFailure(cli: Cli, error: unknown): number {

@@ -25,14 +25,17 @@ export function serveUntilStopped(
   { log, onListening }: { log: Log; onListening(server: RunningServer): Promise<void> },
 ): Promise<void> {
   const { signal } = cli.longRunning;
-  return cli.withStore(async (store) => {
-    const { startServer } = await import('../http/start-server.js');
-    const server = await startServer(store, { ...options, subject: cli.subject }, log);
-    try {
-      await onListening(server);
-      if (!signal.aborted) await once(signal, 'abort');
-    } finally {
-      await server.stop();
-    }
-  });
+  return cli.withStore(
+    async (store) => {
+      const { startServer } = await import('../http/start-server.js');
+      const server = await startServer(store, { ...options, subject: cli.subject }, log);
+      try {
+        await onListening(server);
+        if (!signal.aborted) await once(signal, 'abort');
+      } finally {
+        await server.stop();
+      }
+    },
+    { create: true },
+  );
 }

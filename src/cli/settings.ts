@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import { deciders } from '../memory/vocabulary.js';
+import { isFile } from '../storage/is-file.js';
 import type { StoreOptions } from '../store/store-options.js';
 
+const WHOLE = 'must be a whole number';
 const text = z.string().min(1, 'must not be empty');
-const count = z.coerce.number().int().min(0);
+const count = z.union([z.int().min(0), z.string().trim().regex(/^\d+$/, WHOLE).transform(Number)], WHOLE);
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
 const modelOrToggle = z.union([toggle, text]);
 
@@ -23,10 +25,11 @@ export const settingsSchema = z
     modelUrl: text,
     modelKey: text,
     modelTimeoutMs: count,
+    modelRetries: count,
     modelContextTokens: count,
     card: text,
-    budgetCalls: count,
-    budgetTokens: count,
+    budgetCallsPerDay: count,
+    budgetTokensPerDay: count,
     embedder: modelOrToggle,
     embedderUrl: text,
     embedderKey: text,
@@ -41,6 +44,10 @@ export const settingsSchema = z
 
 export type CliSettings = z.output<typeof settingsSchema>;
 
+export function variableOf(key: string): string {
+  return `SEDIMENT_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}
+
 /** Flags win over variables, and variables over the config file. */
 export function readSettings(
   flags: Record<string, unknown>,
@@ -48,7 +55,7 @@ export function readSettings(
 ): CliSettings {
   const settings: Record<string, unknown> = readConfig(flags.config as string | undefined, environment);
   for (const [key, schema] of Object.entries(settingsSchema.shape)) {
-    const variable = `SEDIMENT_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+    const variable = variableOf(key);
     if (flags[key] !== undefined) settings[key] = parseInput(schema, flags[key], `--${key}`);
     else if (environment[variable]) settings[key] = parseInput(schema, environment[variable], variable);
   }
@@ -61,8 +68,8 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     subject: _subject,
     scope: _scope,
     speaker: _speaker,
-    budgetCalls,
-    budgetTokens,
+    budgetCallsPerDay,
+    budgetTokensPerDay,
     embedder,
     reader,
     ...same
@@ -72,7 +79,7 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     database: db,
     embedder: embedder === true ? undefined : embedder,
     reader: reader === true ? undefined : reader,
-    budget: { callsPerDay: budgetCalls, tokensPerDay: budgetTokens },
+    budget: { callsPerDay: budgetCallsPerDay, tokensPerDay: budgetTokensPerDay },
   };
 }
 
@@ -90,5 +97,14 @@ function readConfig(flag: string | undefined, environment: NodeJS.ProcessEnv): C
       cause,
     });
   }
-  return parseInput(settingsSchema, content, path);
+  const settings = parseInput(settingsSchema, content, path);
+  // The file is read from every working directory, by hooks too, and must mean the same store in each.
+  if (settings.db && isFile(settings.db)) settings.db = anchored(settings.db, path);
+  if (settings.card) settings.card = anchored(settings.card, path);
+  return settings;
+}
+
+/** No shell has been over a path in the config file, so `~` is still there. */
+function anchored(path: string, configFile: string): string {
+  return /^~[/\\]/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(configFile), path);
 }

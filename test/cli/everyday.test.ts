@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { testCli } from '../support/cli.js';
@@ -56,7 +56,6 @@ describe('the command', () => {
 
   it('says what a subject holds, and where to look when it is in another subject or scope', async () => {
     const { run } = testCli();
-    expect((await run(['list'])).stderr).toBe('');
     const ines = ['--subject', 'ines'];
     await run([...ines, '--scope', 'billing', 'remember', 'Invoices go out on the 3rd.']);
     await run([...ines, 'add', '--no-consolidate', 'Hello.']);
@@ -71,6 +70,40 @@ describe('the command', () => {
     expect((await run([...ines, 'surface'])).stderr).toContain('--scope for that of billing');
   });
 
+  it('finds the same store from any folder, when the config file names it', async () => {
+    const { run, folder } = testCli({ SEDIMENT_DB: '' });
+    mkdirSync(join(folder, 'sediment'));
+    for (const [db, path] of [
+      ['kept.db', 'sediment/kept.db'],
+      ['~/kept.db', 'home/kept.db'],
+    ]) {
+      writeFileSync(join(folder, 'sediment', 'config.json'), JSON.stringify({ db }));
+      await run(['add', '--no-consolidate', 'Hello.'], { env: { HOME: join(folder, 'home') } });
+      expect(existsSync(join(folder, path)), db).toBe(true);
+    }
+  });
+
+  it('makes no store at a mistyped path, unless it is to write there', async () => {
+    const { run, folder } = testCli({ SEDIMENT_DB: '' });
+    for (const command of [['list'], ['doctor'], ['erase', '--everything']]) {
+      expect(await run(['--db', 'memroy.db', ...command])).toMatchObject({
+        code: 3,
+        stderr: expect.stringMatching(/no store at .*memroy\.db/),
+      });
+    }
+    expect(existsSync(join(folder, 'memroy.db'))).toBe(false);
+    expect(await run(['list'])).toEqual({ code: 0, stdout: 'No memories.\n', stderr: '' });
+  });
+
+  it("erases a speaker's words only for a flag that follows the command", async () => {
+    const { run, json } = testCli({ SEDIMENT_SPEAKER: 'Ines' });
+    await run(['add', '--no-consolidate', 'Hello.']);
+    await run(['add', '--no-consolidate', 'Good day.', '--speaker', 'Rui']);
+    for (const args of [['erase'], ['--speaker', 'Ines', 'erase']]) expect((await run(args)).code).toBe(2);
+    expect(await json(['--speaker', 'Ines', 'erase', '--speaker', 'Rui'])).toMatchObject({ episodes: 1 });
+    expect((await json(['recall', 'hello day'])).hits).toMatchObject([{ episode: { speaker: 'Ines' } }]);
+  });
+
   it.each([
     [['show', 'm_none'], 3, /no memory "m_none"/],
     [['add', '--at', 'soon', 'Hello.'], 2, /--at.*'soon'.*ISO 8601 time/],
@@ -78,15 +111,22 @@ describe('the command', () => {
     [['add', 'notes.txt'], 2, /is a file.*sediment import/],
     [['erase'], 2, /Say what to erase/],
     [['lsit'], 2, /Did you mean list/],
+    [['search', 'tea'], 2, /Did you mean recall/],
+    [['forget', 'tea'], 2, /Did you mean erase or retract/],
+    [['decide', 'c_none', 'discarded'], 2, /reason: is missing/],
     [['--db', 'notes.txt', 'list'], 5, /notes\.txt/],
   ])('fails on %j with its own exit code and the cause', async (args, code, cause) => {
     const { run, folder } = testCli();
+    writeFileSync(join(folder, 'memory.db'), '');
     writeFileSync(join(folder, 'notes.txt'), 'Not a database, but long enough to look at.\n'.repeat(50));
     expect(await run(args)).toMatchObject({ code, stdout: '', stderr: expect.stringMatching(cause) });
   });
 
-  it('gives programs an error as JSON', async () => {
-    const { stdout } = await testCli().run(['--json', 'show', 'm_none']);
-    expect(JSON.parse(stdout)).toMatchObject({ error: { code: 'not_found' } });
+  it.each([
+    [['show', 'm_none'], 'not_found'],
+    [['list', '--limit', 'many'], 'invalid_input'],
+  ])('gives programs the error of %j as JSON', async (args, code) => {
+    const { stdout } = await testCli().run([...args, '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ error: { code } });
   });
 });

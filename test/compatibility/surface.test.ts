@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Command } from 'commander';
 import { expect, it } from 'vitest';
-import { withGlobalOptions } from '../../src/cli/run.js';
+import { addGlobalOptions } from '../../src/cli/global-options.js';
 import { settingsSchema } from '../../src/cli/settings.js';
 import { openApiDocument } from '../../src/http/api/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
@@ -37,7 +37,7 @@ async function library() {
 }
 
 async function commands() {
-  const program = withGlobalOptions(new Command('sediment'));
+  const program = addGlobalOptions(new Command('sediment'));
   for (const file of readdirSync('src/cli/commands').filter((name) => !name.includes('.test.'))) {
     const name = file.replace('.ts', '');
     (await import(`../../src/cli/commands/${name}.ts`)).define(program.command(name), {});
@@ -53,10 +53,22 @@ async function commands() {
   return [...linesOf(program, 'sediment'), ...under('setting', Object.keys(settingsSchema.shape))];
 }
 
-/** A schema's fields, however they are wrapped. Named schemas are listed on their own. */
-function fieldsOf(schema) {
+/** The paths of a schema's fields, and the values that they can have. Named schemas are listed on their own. */
+function fieldsOf(schema, path = '') {
   const wrapped = [schema?.items, schema?.anyOf, schema?.oneOf, schema?.allOf].flat().filter(Boolean);
-  return [...Object.keys(schema?.properties ?? {}), ...wrapped.flatMap(fieldsOf)];
+  const values = schema?.enum ?? [schema?.const ?? []].flat();
+  return [
+    ...(schema?.$ref ? [`${path} as ${schema.$ref.split('/').at(-1)}`.trim()] : []),
+    // Error codes have a list of their own.
+    ...values
+      .filter((value) => !/\bcode$/.test(path) || !errorCodes.includes(value))
+      .map((value) => `${path}=${value}`),
+    ...wrapped.flatMap((inner) => fieldsOf(inner, path)),
+    ...Object.entries(schema?.properties ?? {}).flatMap(([name, field]) => {
+      const inner = path ? `${path}.${name}` : name;
+      return [inner, ...fieldsOf(field, inner)];
+    }),
+  ];
 }
 
 function routes() {
@@ -65,9 +77,11 @@ function routes() {
   return [
     ...Object.entries(paths).flatMap(([path, operations]) =>
       Object.entries(operations).flatMap(([verb, { parameters = [], requestBody, responses }]) => {
-        const route = `${verb.toUpperCase()} ${path}`;
+        const route = `${verb.toUpperCase()} ${path.replace('/subjects/{subject}', '/…')}`;
         const taken = [
-          ...parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name),
+          ...parameters
+            .filter((parameter) => parameter.in === 'query')
+            .flatMap(({ name, schema }) => [`?${name}`, ...fieldsOf(schema, `?${name}`)]),
           ...bodyFields(requestBody),
         ];
         return [
@@ -81,6 +95,16 @@ function routes() {
       under(`schema ${name}`, fieldsOf(schema)),
     ),
   ];
+}
+
+/** The variables that are no setting's. */
+function variables() {
+  const sources = readdirSync('src', { recursive: true }).filter((path) => /(?<!\.test)\.ts$/.test(path));
+  const read = /(?<=\benv(?:ironment)?(?:\.|\(\s*'))SEDIMENT_\w+/g;
+  return under(
+    'variable',
+    sources.flatMap((path) => readFileSync(`src/${path}`, 'utf8').match(read) ?? []),
+  );
 }
 
 async function tools() {
@@ -101,6 +125,13 @@ async function tools() {
 }
 
 it('keeps every public name', async () => {
-  const lines = [...exported(), ...(await library()), ...(await commands()), ...routes(), ...(await tools())];
+  const lines = [
+    ...exported(),
+    ...(await library()),
+    ...(await commands()),
+    ...variables(),
+    ...routes(),
+    ...(await tools()),
+  ];
   await expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot('surface.txt');
 });

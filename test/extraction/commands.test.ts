@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { testCli } from '../support/cli.js';
+import { MAIN, testCli } from '../support/cli.js';
 import { fact, NO_RELATIONS } from '../support/extracting.js';
 import { chatCompletion, failure, openAiRules, serve } from '../support/provider-servers.js';
 
@@ -18,15 +21,28 @@ it('op reads the text form on stdin and prints JSON', async () => {
   });
 });
 
-it('extraction prints a prompt and takes the reply', async () => {
+it('one command prints the extraction prompt, and another takes the reply', async () => {
   const { run, json } = testCli({ SEDIMENT_SPEAKER: 'Maya' });
   await run(['add', '--no-consolidate', 'I live in Porto.']);
-  const { user, episodeIds } = await json(['extraction', 'prompt']);
+  const { user, episodeIds } = await json(['extraction-prompt']);
   expect(user).toContain('I live in Porto.');
   const input = `\ufeff${JSON.stringify({ new_facts: [fact('lives_in', 'Porto', { evidence_episode_ids: episodeIds })] })}`;
-  expect((await run(['extraction', 'apply', '--episodes', episodeIds.join()], { input })).stdout).toContain(
+  expect((await run(['apply-extraction', '--episode-ids', episodeIds.join()], { input })).stdout).toContain(
     '1 new memory',
   );
+});
+
+it('an add that is interrupted while the model reads says that its text is stored', async () => {
+  const { url } = await serve(() => new Promise(() => child.kill('SIGINT')));
+  const { env } = testCli({ SEDIMENT_MODEL: 'openai-compatible:test', SEDIMENT_MODEL_URL: `${url}/v1` });
+  const child = spawn(process.execPath, [MAIN, '--json', 'add', 'I live in Porto.'], { env });
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  expect([code, JSON.parse(stdout).added]).toEqual([130, 1]);
+  expect(stderr).toContain('"sediment consolidate" carries on');
 });
 
 it('a refused key is reported with the way to retry, and usage counts every call', async () => {

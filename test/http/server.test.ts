@@ -225,7 +225,16 @@ describe('the commands', () => {
 
   it('make a key, serve with it until it is revoked, and stop on SIGTERM', async () => {
     const cli = testCli();
-    const { id, secret } = await cli.json(['keys', 'create', '--prefix', 'acme:', '--name', 'backend']);
+    const { id, secret } = await cli.json([
+      'keys',
+      'create',
+      '--prefix',
+      'acme:',
+      '--subject',
+      'noor',
+      '--name',
+      'backend',
+    ]);
     const server = spawn(process.execPath, [MAIN, 'serve', '--port', '0', '--require-key'], { env: cli.env });
     onTestFinished(() => server.kill('SIGKILL'));
     const [url] = /http:\S+/.exec(await once(server.stdout, 'data'));
@@ -236,7 +245,7 @@ describe('the commands', () => {
 
     server.kill('SIGTERM');
     expect(await once(server, 'exit')).toEqual([0, null]);
-    expect((await cli.run(['keys', 'list'])).stdout).toMatch(/backend · writes acme:\* · revoked/);
+    expect((await cli.run(['keys', 'list'])).stdout).toMatch(/backend · writes noor, acme:\* · revoked/);
     expect(readFileSync(cli.env.SEDIMENT_DB, 'latin1')).not.toContain(secret);
   });
 });

@@ -3,11 +3,11 @@ import { Option } from 'commander';
 import type { Metadata } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { type Role, roles } from '../../memory/vocabulary.js';
-import { keyValue, textFrom, time } from '../arguments.js';
+import { keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
+import { consolidateAfterWrite } from '../consolidating.js';
 import { examples, GROUPS } from '../help.js';
-import { renderConsolidation } from '../output/consolidation.js';
-import { settle } from '../settle.js';
+import { textFrom } from '../read-input.js';
 
 interface Flags {
   role: Role;
@@ -44,15 +44,17 @@ export const define: DefineCommand = (command, cli) => {
         );
       }
       const content = await textFrom(words);
-      await cli.withMemory(async (memory) => {
-        const result = await memory.add([{ role, id, at, content }], { conversation, metadata });
-        const report = consolidate ? await settle(cli, memory) : undefined;
-        cli.print(result, ({ episodeIds: [episodeId] }) => [
-          episodeId
-            ? `Added ${episodeId}.`
-            : 'Nothing added: the message is known already, was erased before, or is empty.',
-          ...(report && (episodeId || report.pending > 0) ? renderConsolidation(report) : []),
-        ]);
-      });
+      await cli.withMemory(
+        async (memory) => {
+          const result = await memory.add([{ role, id, at, content }], { conversation, metadata });
+          cli.print(result, ({ episodeIds: [episodeId] }) =>
+            episodeId
+              ? `Added ${episodeId}.`
+              : 'Nothing added: the message is known already, was erased before, or is empty.',
+          );
+          if (consolidate) await consolidateAfterWrite(cli, memory);
+        },
+        { create: true },
+      );
     });
 };

@@ -1,16 +1,18 @@
 import type { AskOptions } from '../../recall/ask/ask-schemas.js';
-import { integer, textFrom, time, withViewOptions } from '../arguments.js';
+import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderAnswer } from '../output/answer.js';
+import { textFrom } from '../read-input.js';
+import { withRecallOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
-  withViewOptions(command)
+  withRecallOptions(command)
     .helpGroup(GROUPS.read)
     .description('answer a question from memory, and quote the source')
     .argument('[question...]', 'in plain words (default: stdin)')
-    .option('--now <time>', 'when it is asked, for words like "last week"', time)
     .option('--limit <n>', 'the most hits to answer from (default: 20)', integer)
+    .option('--explain', 'show what was recalled, and what each hit owes its score to')
     .addHelpText(
       'after',
       examples(
@@ -20,7 +22,7 @@ export const define: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: AskOptions) => {
       const question = await textFrom(words);
-      const result = await cli.withExistingMemory((memory) =>
+      const result = await cli.withMemory((memory) =>
         memory.ask(question, { ...options, ...cli.longRunning }),
       );
       cli.notify(...result.notices);

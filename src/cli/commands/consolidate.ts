@@ -1,7 +1,7 @@
 import type { DefineCommand } from '../cli.js';
+import { heed } from '../consolidating.js';
 import { examples, GROUPS } from '../help.js';
 import { renderConsolidation } from '../output/consolidation.js';
-import { settle } from '../settle.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -13,6 +13,8 @@ export const define: DefineCommand = (command, cli) => {
       examples('sediment consolidate', 'sediment --model ollama:qwen3 consolidate --retry'),
     )
     .action(async (options: { retry?: boolean }) => {
-      cli.print(await cli.withMemory((memory) => settle(cli, memory, options)), renderConsolidation);
+      const report = await cli.withMemory((memory) => memory.consolidate({ ...options, ...cli.longRunning }));
+      heed(cli, report);
+      cli.print(report, renderConsolidation);
     });
 };

@@ -1,9 +1,10 @@
 import type { ContextOptions } from '../../recall/recall-schemas.js';
-import { integer, textFrom } from '../arguments.js';
+import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { safe } from '../output/terminal.js';
-import { withRecallOptions } from '../recall-options.js';
+import { textFrom } from '../read-input.js';
+import { withRecallOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
   withRecallOptions(command)
@@ -18,7 +19,7 @@ export const define: DefineCommand = (command, cli) => {
     .addHelpText('after', examples('sediment context "plan the offsite" --tokens 800', 'sediment context'))
     .action(async (words: string[], options: ContextOptions) => {
       const query = words.length > 0 ? await textFrom(words) : '';
-      const result = await cli.withExistingMemory((memory) => memory.context(query, options));
+      const result = await cli.withMemory((memory) => memory.context(query, options));
       cli.notify(...result.notices);
       cli.print(result, ({ text }) => safe(text));
     });

@@ -1,9 +1,9 @@
 import type { ChangeOptions } from '../../store/schemas/writing-schemas.js';
-import { textFrom } from '../arguments.js';
 import { withChangeOptions } from '../change-state.js';
 import type { DefineCommand } from '../cli.js';
 import { examples } from '../help.js';
 import { renderOutcome } from '../output/outcomes.js';
+import { textFrom } from '../read-input.js';
 
 export const define: DefineCommand = (command, cli) => {
   withChangeOptions(command)

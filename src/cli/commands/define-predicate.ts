@@ -8,7 +8,7 @@ import { renderPredicates } from '../output/entities.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.maintain)
+    .helpGroup(GROUPS.entities)
     .description('register an attribute, such as one that has a single value at a time')
     .argument('<name>', 'as `sediment show` gives it under "About"')
     .option('--aliases <names>', 'its other names', list)
@@ -25,8 +25,9 @@ export const define: DefineCommand = (command, cli) => {
     .addOption(new Option('--permanence <class>', 'how slowly its values fade').choices(permanences))
     .addHelpText('after', examples('sediment define-predicate drives --cardinality one --permanence stable'))
     .action(async (name: string, options: Omit<PredicateDefinition, 'name'>) => {
-      cli.print(await cli.withMemory((memory) => memory.definePredicate({ name, ...options })), (predicate) =>
-        renderPredicates([predicate]),
-      );
+      const predicate = await cli.withMemory((memory) => memory.definePredicate({ name, ...options }), {
+        create: true,
+      });
+      cli.print(predicate, () => renderPredicates([predicate]));
     });
 };

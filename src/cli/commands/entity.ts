@@ -4,7 +4,7 @@ import { renderEntityDetails } from '../output/entities.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.read)
+    .helpGroup(GROUPS.entities)
     .description("show an entity's relations and neighbours")
     .argument('<name>', 'any of its names, or its id')
     .addHelpText('after', examples('sediment entity "Acme Freight"', 'sediment list --entity "Acme Freight"'))

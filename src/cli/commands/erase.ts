@@ -1,13 +1,14 @@
 import { Option } from 'commander';
 import type { EraseReport, EraseSelector } from '../../memory/erasure.js';
 import { SedimentError } from '../../memory/errors.js';
-import { confirmed, keyValue, time } from '../arguments.js';
+import { keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
 import { indent, oneLine, plural, style } from '../output/terminal.js';
+import { confirmed } from '../read-input.js';
 
-type Flags = Omit<EraseSelector, 'memoryId' | 'episodeId' | 'speaker'> & { saidBy?: string; yes?: boolean };
+type Flags = Omit<EraseSelector, 'memoryId' | 'episodeId'> & { yes?: boolean };
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -16,7 +17,7 @@ export const define: DefineCommand = (command, cli) => {
     .argument('[id]', "a memory's or an episode's id")
     .option('--conversation <name>', 'a whole conversation')
     .option('--external-id <id>', 'with --conversation: one message of it')
-    .option('--said-by <speaker>', 'all that one speaker said')
+    .option('--speaker <name>', 'all that one speaker said')
     .option('--where <key=value>', 'messages with this metadata (repeatable)', keyValue)
     .option('--before <time>', 'messages said before this time', time)
     .addOption(
@@ -33,16 +34,15 @@ export const define: DefineCommand = (command, cli) => {
         'sediment erase --before 2025-01-01 --keep memories',
       ),
     )
-    .action(async (id: string | undefined, { saidBy, yes, ...flags }: Flags) => {
+    .action(async (id: string | undefined, { yes, ...flags }: Flags) => {
       const selector: EraseSelector = {
         ...flags,
-        speaker: saidBy,
         [id?.startsWith('e_') ? 'episodeId' : 'memoryId']: id,
       };
       if (Object.entries(selector).every(([key, value]) => key === 'dryRun' || value === undefined)) {
         throw new SedimentError(
           'invalid_input',
-          'Say what to erase: an id, --conversation, --said-by, --where, --before or --everything.',
+          'Say what to erase: an id, --conversation, --speaker, --where, --before or --everything.',
         );
       }
       await cli.withMemory(async (memory) => {

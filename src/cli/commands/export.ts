@@ -29,8 +29,6 @@ export const define: DefineCommand = (command, cli) => {
         const report = await (file === '-'
           ? memory.export(process.stdout, { ...options, signal })
           : memory.export(file, { ...options, signal, onProgress }));
-        if (report.records === 0)
-          cli.notify(`The subject "${cli.subject}" holds nothing. "sediment subjects" lists the others.`);
         if (file === '-') return;
         cli.print(
           report,

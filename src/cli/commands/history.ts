@@ -1,8 +1,8 @@
 import type { PageOptions } from '../../store/schemas/browsing-schemas.js';
-import { withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderChange, renderMemories } from '../output/memories.js';
+import { withPageOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
   withPageOptions(command)

@@ -101,7 +101,7 @@ async function captureNow(cli: Cli, bookmarks: Bookmarks, bookmark: Bookmark): P
   ]);
   const withoutModels = { model: undefined, card: undefined, decider: undefined, embedder: false } as const;
   await impatiently(PATIENCE_MS.capture, () =>
-    cli.withStore((store) => capture(store, bookmarks, bookmark), withoutModels),
+    cli.withStore((store) => capture(store, bookmarks, bookmark), { ...withoutModels, create: true }),
   );
 }
 
@@ -117,5 +117,9 @@ function startWorker(folder: string): void {
 
 async function work(cli: Cli): Promise<void> {
   const { runHookWorker } = await import('../../integrations/hooks/hook-worker.js');
-  await runHookWorker(hookFolder(cli.settings.db), (use) => cli.withStore(use), cli.longRunning.signal);
+  await runHookWorker(
+    hookFolder(cli.settings.db),
+    (use) => cli.withStore(use, { create: true }),
+    cli.longRunning.signal,
+  );
 }

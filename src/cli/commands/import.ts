@@ -4,11 +4,10 @@ import type { ImportInput } from '../../formats/sources/inputs.js';
 import { SedimentError } from '../../memory/errors.js';
 import { keyValue } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
+import { consolidateAfterWrite } from '../consolidating.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
-import { renderConsolidation } from '../output/consolidation.js';
 import { importNotices, renderImport } from '../output/import-report.js';
-import { settle } from '../settle.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -35,17 +34,16 @@ export const define: DefineCommand = (command, cli) => {
     .action(
       async (paths: string[], { consolidate, ...options }: ImportOptions & { consolidate: boolean }) => {
         const inputs = (paths.length > 0 ? paths : ['-']).map(toInput);
-        await cli.withMemory(async (memory) => {
-          const report = await memory.import(inputs, { ...options, ...cli.longRunning });
-          // Printed first, because consolidation can take far longer, and may be interrupted.
-          if (!cli.json) cli.print(report, renderImport);
-          cli.notify(...importNotices(report));
-          if (report.failed.length > 0) cli.exitCode = EXIT.incomplete;
-
-          const settled = consolidate && !report.dryRun ? await settle(cli, memory) : undefined;
-          const worked = settled && report.added + settled.episodes + settled.pending > 0;
-          cli.print(report, () => (worked ? renderConsolidation(settled) : []));
-        });
+        await cli.withMemory(
+          async (memory) => {
+            const report = await memory.import(inputs, { ...options, ...cli.longRunning });
+            cli.print(report, renderImport);
+            cli.notify(...importNotices(report));
+            if (report.failed.length > 0) cli.exitCode = EXIT.incomplete;
+            if (consolidate && !report.dryRun) await consolidateAfterWrite(cli, memory);
+          },
+          { create: true },
+        );
       },
     );
 };

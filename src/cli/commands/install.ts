@@ -3,11 +3,13 @@ import { fileURLToPath } from 'node:url';
 import { CLIENTS, type Launch, snippetFor } from '../../integrations/install/clients.js';
 import { type FileEdit, planEdit, writeEdit } from '../../integrations/install/edit-settings.js';
 import { SedimentError } from '../../memory/errors.js';
-import { confirmed } from '../arguments.js';
+import { isFile } from '../../storage/is-file.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
 import { indent, safe, style } from '../output/terminal.js';
+import { confirmed } from '../read-input.js';
+import { variableOf } from '../settings.js';
 
 interface Flags {
   undo?: boolean;
@@ -100,9 +102,9 @@ function renderEdit({ path, changes }: FileEdit): string[] {
 
 function launchWith(flags: Record<string, string | undefined>): Launch {
   const settings = CARRIED.flatMap((name) => {
-    const value = flags[name] ?? process.env[`SEDIMENT_${name.toUpperCase()}`];
+    const value = flags[name] ?? process.env[variableOf(name)];
     if (!value) return [];
-    const isPath = name === 'config' || (name === 'db' && !/:\/\/|^:memory:$/.test(value));
+    const isPath = name === 'config' || (name === 'db' && isFile(value));
     return [`--${name}`, isPath ? resolve(value) : value];
   });
   return { command: process.execPath, args: [MAIN, ...settings] };
@@ -111,7 +113,7 @@ function launchWith(flags: Record<string, string | undefined>): Launch {
 function warningsOn(cli: Cli, { args }: Launch): string[] {
   const left = Object.keys(cli.settings)
     .filter((name) => !CARRIED.includes(name))
-    .map((name) => `SEDIMENT_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`)
+    .map(variableOf)
     .filter((variable) => process.env[variable]);
   const hasPassword = args.some((word) => withoutPassword(word) !== word);
   return [
@@ -123,5 +125,5 @@ function warningsOn(cli: Cli, { args }: Launch): string[] {
 }
 
 function withoutPassword(text: string): string {
-  return text.replace(/(:\/\/[^:/@\s]*):[^/@\s]+@/g, '$1:…@');
+  return text.replace(/(:\/\/[^:/@\s]*):[^/@\s]+@/g, '$1:…@').replace(/([?&]password=)[^&\s"']+/g, '$1…');
 }

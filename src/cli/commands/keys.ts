@@ -7,7 +7,7 @@ import { details, oneLine, style } from '../output/terminal.js';
 
 interface CreateFlags {
   name?: string;
-  for?: string[];
+  subject?: string[];
   prefix?: string[];
   all?: boolean;
   readOnly?: boolean;
@@ -16,11 +16,17 @@ interface CreateFlags {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const define: DefineCommand = (command, cli) => {
-  const withHost = <Result>(use: (host: StoreInternals) => Promise<Result>): Promise<Result> =>
-    cli.withStore(async (store) => {
-      const host = (await import('../../store/open-store.js')).internalsOf(store);
-      return host.gate.run(() => use(host));
-    });
+  const withHost = <Result>(
+    use: (host: StoreInternals) => Promise<Result>,
+    { create = false } = {},
+  ): Promise<Result> =>
+    cli.withStore(
+      async (store) => {
+        const host = (await import('../../store/open-store.js')).internalsOf(store);
+        return host.gate.run(() => use(host));
+      },
+      { create },
+    );
 
   command
     .helpGroup(GROUPS.connect)
@@ -38,24 +44,25 @@ export const define: DefineCommand = (command, cli) => {
     .command('create')
     .description('make a key, and show its secret this once')
     .option('--name <name>', 'what it is for')
-    .option('--for <subject>', 'a subject that it covers (repeatable)', collect)
+    .option('--subject <id>', 'a subject that it covers (repeatable)', collect)
     .option('--prefix <text>', 'it covers the subjects whose ids begin so (repeatable)', collect)
     .option('--all', 'it covers every subject')
     .option('--read-only', 'it may not write')
-    .action(async ({ name, for: named = [], prefix = [], all, readOnly }: CreateFlags, create) => {
+    .action(async ({ name, subject: subjects = [], prefix = [], all, readOnly }: CreateFlags) => {
       // An unset shell variable must not make a key for everything.
       if (prefix.includes(''))
         throw new SedimentError('invalid_input', '--prefix is empty. For every subject, use --all.');
-      const subjects = [...named, ...[create.optsWithGlobals().subject ?? []].flat()];
       const prefixes = all ? [''] : prefix;
       if (subjects.length + prefixes.length === 0) {
         throw new SedimentError(
           'invalid_input',
-          'Say which subjects the key covers: --for, --prefix or --all.',
+          'Say which subjects the key covers: --subject, --prefix or --all.',
         );
       }
       const access = readOnly ? 'read' : 'write';
-      const key = await withHost((host) => createKey(host, { name, access, subjects, prefixes }));
+      const key = await withHost((host) => createKey(host, { name, access, subjects, prefixes }), {
+        create: true,
+      });
       cli.print(key, ({ secret }) => secret);
       if (!cli.json) cli.notify(`Created ${key.id}. Keep the secret now: only its hash is stored.`);
     });

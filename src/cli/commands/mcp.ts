@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { consolidateInBackground } from '../../consolidate/background/background.js';
 import { repositoryScope } from '../../integrations/repository-scope.js';
 import type { McpOptions } from '../../mcp/create-server.js';
@@ -10,7 +11,7 @@ import { logToStderr } from '../serving.js';
 interface Flags {
   directory?: string;
   readOnly?: boolean;
-  trustAgent?: boolean;
+  writer: 'agent' | 'trusted_agent';
   stagingTools?: boolean;
   verbose?: boolean;
 }
@@ -24,16 +25,20 @@ export const define: DefineCommand = (command, cli) => {
       "take the scope from this folder's git repository (default: the current one)",
     )
     .option('--read-only', 'offer no tool that writes')
-    .option('--trust-agent', 'let the agent change what a person stated, without review')
+    .addOption(
+      new Option('--writer <who>', 'a trusted agent may change what a person stated, without review')
+        .choices(['agent', 'trusted_agent'])
+        .default('agent'),
+    )
     .option('--staging-tools', "let the client's model decide which candidates become memories")
     .option('--verbose', 'log each call on stderr')
     .addHelpText('after', examples('sediment mcp', 'sediment --subject maya --scope billing mcp --read-only'))
     .action((flags: Flags) => {
       const leavesDeciding = flags.stagingTools && cli.settings.decider !== 'person';
-      return cli.withStore(
-        (store) => serve(cli, store, flags),
-        leavesDeciding ? { decider: 'external' } : {},
-      );
+      return cli.withStore((store) => serve(cli, store, flags), {
+        create: true,
+        ...(leavesDeciding && { decider: 'external' }),
+      });
     });
 };
 
@@ -43,9 +48,8 @@ async function serve(cli: Cli, store: Store, flags: Flags): Promise<void> {
     import('../../mcp/serve-stdio.js'),
     import('../../store/open-store.js'),
   ]);
-  const { directory = process.cwd(), readOnly, stagingTools, trustAgent, verbose } = flags;
+  const { directory = process.cwd(), readOnly, stagingTools, writer, verbose } = flags;
   const { scope = repositoryScope(directory), speaker, language } = cli.settings;
-  const writer = trustAgent ? 'trusted_agent' : 'agent';
   const memory = store.subject(cli.subject, { scope, speaker, writer, sharePersonal: true });
   const log = verbose ? logToStderr : () => {};
   const onError = (error: unknown): void => cli.notify(messageOf(error));

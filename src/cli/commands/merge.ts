@@ -4,7 +4,7 @@ import { renderEntity } from '../output/entities.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.change)
+    .helpGroup(GROUPS.entities)
     .description('merge an entity into another, or give one an alias')
     .argument('<name>', 'an entity, or a new name')
     .argument('<into>', 'the entity that it stands for')

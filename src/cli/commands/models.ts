@@ -9,7 +9,7 @@ import { toStoreOptions } from '../settings.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.maintain)
+    .helpGroup(GROUPS.models)
     .description('list the local models, or fetch them ahead of time')
     .addHelpText(
       'after',

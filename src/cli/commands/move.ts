@@ -7,9 +7,9 @@ export const define: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.change)
     .description('move a memory, with its history, to another scope')
     .argument('<id>', "the memory's id")
-    .argument('<scope>', 'where to: "global", a project or an agent')
+    .argument('<to>', 'the scope: "global", a project or an agent')
     .addHelpText('after', examples('sediment move m_0my2orddvdye7rby global'))
-    .action(async (id: string, scope: string) => {
-      cli.print(await cli.withMemory((memory) => memory.move(id, scope)), renderMemory);
+    .action(async (id: string, to: string) => {
+      cli.print(await cli.withMemory((memory) => memory.move(id, to)), renderMemory);
     });
 };

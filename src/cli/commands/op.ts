@@ -1,15 +1,15 @@
 import { Argument } from 'commander';
 import { type OperationName, operationNames } from '../../operations/operations.js';
-import { textFrom } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
+import { textFrom } from '../read-input.js';
 import { toStoreOptions } from '../settings.js';
 
 export const define: DefineCommand = (command, cli) => {
   const name = new Argument('<name>', 'in capitals or not').choices(operationNames);
   const checked = name.parseArg as (value: string, previous: unknown) => string;
   command
-    .helpGroup(GROUPS.maintain)
+    .helpGroup(GROUPS.models)
     .description('run one of the nine operations on a text, and print its JSON; no store is touched')
     .addArgument(name.argParser((value) => checked(value.toLowerCase(), undefined)))
     .argument('[text...]', 'the input in its text form (default: stdin)')

@@ -4,7 +4,7 @@ import { renderPredicates } from '../output/entities.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.maintain)
+    .helpGroup(GROUPS.entities)
     .description('list the attributes whose behaviour is registered')
     .addHelpText('after', examples('sediment predicates'))
     .action(async () => {

@@ -1,14 +1,15 @@
 import { Argument } from 'commander';
 import { type Intent, intents } from '../../memory/vocabulary.js';
 import type { ChangeOptions } from '../../store/schemas/writing-schemas.js';
-import { textFrom } from '../arguments.js';
 import { withChangeOptions } from '../change-state.js';
 import type { DefineCommand } from '../cli.js';
-import { examples } from '../help.js';
+import { examples, GROUPS } from '../help.js';
 import { oneLine, style } from '../output/terminal.js';
+import { textFrom } from '../read-input.js';
 
 export const define: DefineCommand = (command, cli) => {
   withChangeOptions(command)
+    .helpGroup(GROUPS.review)
     .description('stage a change to a memory, and leave it to the decider')
     .addArgument(new Argument('<intent>', 'what should happen to it').choices(intents))
     .argument('[text...]', 'for revise: what it should say (default: stdin)')

@@ -1,9 +1,10 @@
 import type { RecallOptions } from '../../recall/recall-schemas.js';
-import { integer, textFrom } from '../arguments.js';
+import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderHits } from '../output/hits.js';
-import { withRecallOptions } from '../recall-options.js';
+import { textFrom } from '../read-input.js';
+import { withRecallOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
   withRecallOptions(command)
@@ -22,7 +23,7 @@ export const define: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: RecallOptions) => {
       const query = await textFrom(words);
-      const result = await cli.withExistingMemory((memory) => memory.recall(query, options));
+      const result = await cli.withMemory((memory) => memory.recall(query, options));
       cli.notify(...result.notices);
       cli.print(result, ({ hits }) => (hits.length > 0 ? renderHits(hits) : 'Nothing relevant.'));
     });

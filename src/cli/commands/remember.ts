@@ -1,12 +1,12 @@
 import { Option } from 'commander';
-import { kinds, permanences } from '../../memory/vocabulary.js';
-import type { RememberOptions } from '../../store/schemas/writing-schemas.js';
-import { keyValue, textFrom, time } from '../arguments.js';
+import { permanences } from '../../memory/vocabulary.js';
+import { type RememberOptions, rememberOptionsSchema } from '../../store/schemas/writing-schemas.js';
+import { keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
+import { consolidateAfterWrite } from '../consolidating.js';
 import { examples, GROUPS } from '../help.js';
-import { renderConsolidation } from '../output/consolidation.js';
 import { renderOutcome } from '../output/outcomes.js';
-import { settle } from '../settle.js';
+import { textFrom } from '../read-input.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -15,7 +15,7 @@ export const define: DefineCommand = (command, cli) => {
     .argument('[text...]', 'what to remember (default: stdin)')
     .addOption(
       new Option('--kind <kind>', 'what sort of memory it is').choices(
-        kinds.filter((kind) => kind !== 'insight' && kind !== 'summary'),
+        rememberOptionsSchema.shape.kind.unwrap().options,
       ),
     )
     .addOption(new Option('--permanence <class>', 'how slowly it fades').choices(permanences))
@@ -32,15 +32,13 @@ export const define: DefineCommand = (command, cli) => {
     .action(
       async (words: string[], { consolidate, ...options }: RememberOptions & { consolidate: boolean }) => {
         const text = await textFrom(words);
-        await cli.withMemory(async (memory) => {
-          const result = await memory.remember(text, options);
-          const report = consolidate ? await settle(cli, memory) : undefined;
-          const didMore = report && report.episodes + report.pending > 0;
-          cli.print(result, ({ results }) => [
-            ...results.map(renderOutcome),
-            ...(didMore ? renderConsolidation(report) : []),
-          ]);
-        });
+        await cli.withMemory(
+          async (memory) => {
+            cli.print(await memory.remember(text, options), ({ results }) => results.map(renderOutcome));
+            if (consolidate) await consolidateAfterWrite(cli, memory);
+          },
+          { create: true },
+        );
       },
     );
 };

@@ -5,7 +5,7 @@ import { renderMemory } from '../output/memories.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.change)
+    .helpGroup(GROUPS.review)
     .description('undo a wrong replacement or dispute, so that both memories stand')
     .argument('<id>', "the memory's id")
     .option('--from <id>', 'part it from this memory only')

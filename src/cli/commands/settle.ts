@@ -5,7 +5,7 @@ import { renderOutcome } from '../output/outcomes.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.change)
+    .helpGroup(GROUPS.review)
     .description("end a dispute in one memory's favour, by retracting the others")
     .argument('<id>', 'the memory that holds')
     .option('--reason <text>', 'why, for their history')

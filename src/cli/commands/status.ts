@@ -10,7 +10,7 @@ export const define: DefineCommand = (command, cli) => {
     .description('count what the subject holds, name its scopes, and say what work waits')
     .addHelpText('after', examples('sediment status', 'sediment --subject maya --json status'))
     .action(async () => {
-      const status = await cli.withExistingMemory((memory) => memory.status());
+      const status = await cli.withMemory((memory) => memory.status());
       cli.print(status, () => renderStatus(cli.subject, status));
     });
 };

@@ -1,8 +1,8 @@
 import type { SubjectsOptions } from '../../store/schemas/subject-schemas.js';
-import { withPageOptions } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { morePages, oneLine } from '../output/terminal.js';
+import { withPageOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
   withPageOptions(command)

@@ -7,10 +7,10 @@ import { oneLine, safe } from '../output/terminal.js';
 export const define: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.read)
-    .description('print the standing brief: what an agent is told unprompted')
+    .description('print what an agent is told unprompted')
     .addHelpText('after', examples('sediment surface', 'sediment --scope billing --json surface'))
     .action(async () => {
-      const { surface, scopes } = await cli.withExistingMemory(async (memory) => ({
+      const { surface, scopes } = await cli.withMemory(async (memory) => ({
         surface: await memory.surface(),
         scopes: cli.settings.scope === undefined ? (await memory.status()).scopes : [],
       }));
@@ -18,7 +18,9 @@ export const define: DefineCommand = (command, cli) => {
       if (surface.text !== '') cli.notify(...noticesOn(surface));
       const others = scopes.filter((scope) => scope !== GLOBAL_SCOPE);
       if (others.length > 0)
-        cli.notify(`This is the global brief. Give --scope for that of ${oneLine(others.join(', '), 200)}.`);
+        cli.notify(
+          `This is the global surface. Give --scope for that of ${oneLine(others.join(', '), 200)}.`,
+        );
     });
 };
 

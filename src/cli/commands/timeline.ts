@@ -1,9 +1,10 @@
 import type { TimelineEntry } from '../../memory/timeline.js';
 import type { TimelineOptions } from '../../store/schemas/upkeep-schemas.js';
-import { time, withPageOptions } from '../arguments.js';
+import { time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { morePages, oneLine, style } from '../output/terminal.js';
+import { withPageOptions } from '../shared-options.js';
 
 export const define: DefineCommand = (command, cli) => {
   withPageOptions(command)

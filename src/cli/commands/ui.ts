@@ -5,7 +5,7 @@ import { logToStderr, serveUntilStopped, withPortOption } from '../serving.js';
 
 export const define: DefineCommand = (command, cli) => {
   withPortOption(command, 'any free one')
-    .helpGroup(GROUPS.change)
+    .helpGroup(GROUPS.read)
     .description('see, question and correct the memories in a browser')
     .option('--no-open', 'only print the address')
     .addHelpText('after', examples('sediment ui', 'sediment --subject maya ui --port 8080'))

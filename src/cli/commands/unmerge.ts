@@ -4,7 +4,7 @@ import { renderEntity } from '../output/entities.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.change)
+    .helpGroup(GROUPS.entities)
     .description('undo a merge, or drop an alias')
     .argument('<name>', 'the name that was merged')
     .addHelpText('after', examples('sediment unmerge Bob'))

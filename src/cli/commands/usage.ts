@@ -7,7 +7,7 @@ import { details, oneLine, plural, table } from '../output/terminal.js';
 
 export const define: DefineCommand = (command, cli) => {
   command
-    .helpGroup(GROUPS.maintain)
+    .helpGroup(GROUPS.models)
     .description("count the subject's language-model calls and tokens")
     .option('--days <n>', 'how many days, today included (default: 30)', integer)
     .addHelpText('after', examples('sediment usage --days 1'))

@@ -3,6 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { ConsolidationReport } from '../../memory/status.js';
 import { integer } from '../arguments.js';
 import type { Cli, DefineCommand } from '../cli.js';
+import { isIncomplete } from '../consolidating.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
 import { renderConsolidation } from '../output/consolidation.js';
@@ -30,29 +31,32 @@ export const define: DefineCommand = (command, cli) => {
       const { internalsOf } = await import('../../store/open-store.js');
       const { signal } = cli.longRunning;
       const stopped = once(signal, 'abort');
-      await cli.withStore(async (store) => {
-        const host = internalsOf(store);
-        const warn = sparingly(cli);
-        const incomplete = (): void => {
-          if (untilIdle) cli.exitCode = EXIT.incomplete;
-        };
-        cli.notify(`Working on ${host.storage.dialect.location}.`);
-        const background = consolidateInBackground(host, {
-          concurrency,
-          untilIdleForMs: untilIdle ? 0 : undefined,
-          onTurn(subject, report) {
-            report.notices.forEach(warn);
-            if (report.paused || report.failedBatches.length > 0) incomplete();
-            logTurn(cli, subject, report);
-          },
-          onError({ message }, subject) {
-            incomplete();
-            warn(subject === undefined ? message : `${subject}: ${message}`);
-          },
-        });
-        await Promise.race([background.finished, stopped]);
-        await background.stop(GRACE_MS);
-      });
+      await cli.withStore(
+        async (store) => {
+          const host = internalsOf(store);
+          const warn = sparingly(cli);
+          const incomplete = (): void => {
+            if (untilIdle) cli.exitCode = EXIT.incomplete;
+          };
+          cli.notify(`Working on ${host.storage.dialect.location}.`);
+          const background = consolidateInBackground(host, {
+            concurrency,
+            untilIdleForMs: untilIdle ? 0 : undefined,
+            onTurn(subject, report) {
+              report.notices.forEach(warn);
+              if (isIncomplete(report)) incomplete();
+              logTurn(cli, subject, report);
+            },
+            onError({ message }, subject) {
+              incomplete();
+              warn(subject === undefined ? message : `${subject}: ${message}`);
+            },
+          });
+          await Promise.race([background.finished, stopped]);
+          await background.stop(GRACE_MS);
+        },
+        { create: true },
+      );
     });
 };
 

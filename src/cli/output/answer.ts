@@ -1,9 +1,14 @@
 import type { AskResult } from '../../recall/ask/ask-schemas.js';
+import { renderHits } from './hits.js';
 import { renderQuote } from './memories.js';
-import { indent, oneLine, safe, style } from './terminal.js';
+import { indent, oneLine, paragraphs, safe, style } from './terminal.js';
+
+export function renderAnswer(result: AskResult): string[] {
+  return paragraphs([renderVerdict(result), renderHits(result.hits ?? [])]);
+}
 
 /** The answer and the words behind it, or why there is none. */
-export function renderAnswer({ answer, abstain, citations, rationale }: AskResult): string[] {
+function renderVerdict({ answer, abstain, citations, rationale }: AskResult): string[] {
   if (abstain)
     return [style.yellow(safe(answer)), ...indent(rationale ? [style.dim(oneLine(rationale))] : [])];
   return [style.bold(safe(answer)), ...indent(citations.map(renderQuote))];

@@ -1,9 +1,9 @@
-import type { Memory } from '../../memory/memory.js';
+import type { Memory, Page } from '../../memory/memory.js';
 import type { ReviewItem, ReviewOutcome } from '../../memory/review.js';
 import { GLOBAL_SCOPE, type Producer } from '../../memory/vocabulary.js';
 import { renderQuote } from './memories.js';
 import { renderOutcome } from './outcomes.js';
-import { details, indent, oneLine, style } from './terminal.js';
+import { details, indent, morePages, oneLine, paragraphs, style } from './terminal.js';
 
 const AUTHORS: Record<Producer, string> = {
   extractor: 'from a conversation',
@@ -13,6 +13,11 @@ const AUTHORS: Record<Producer, string> = {
   importer: 'from an import',
   upkeep: 'from upkeep',
 };
+
+export function renderCandidates({ items, nextCursor }: Page<ReviewItem>): string[] {
+  if (items.length === 0) return ['No candidate waits.'];
+  return paragraphs([...items.map(renderCandidate), morePages(nextCursor)]);
+}
 
 /** The draft, why it waits, its quotes, and what applying it would touch. */
 export function renderCandidate(item: ReviewItem): string[] {

@@ -26,9 +26,9 @@ export function renderConsolidation(report: ConsolidationReport): string[] {
   lines.push(...failedBatches.map(renderFailedBatch));
   if (paused) lines.push(`${style.yellow('Paused:')} ${oneLine(paused.message)}`);
   if (pending > 0) {
-    lines.push(
-      `${plural(pending, 'message')} not read yet, but stored and searchable. Run "sediment consolidate --retry" to try again.`,
-    );
+    const remedy =
+      paused || failedBatches.length > 0 ? ' Run "sediment consolidate --retry" to try again.' : '';
+    lines.push(`${plural(pending, 'message')} not read yet, but stored and searchable.${remedy}`);
   }
   return lines;
 }

@@ -122,8 +122,8 @@ export function writingMethods(workspace: Workspace): WritingMethods {
       const parsed = parseInput(eraseSelectorSchema, selector, 'selector');
       // Memories can only be kept once they have been drawn from the text.
       if (parsed.keep && !parsed.dryRun) {
-        const { pending } = await consolidate();
-        if (pending > 0) {
+        const { pending, paused, failedBatches } = await consolidate();
+        if (pending > 0 && (paused || failedBatches.length > 0)) {
           throw new SedimentError(
             'model_unavailable',
             `${pending} messages could not be read for memories yet, so nothing was erased.`,
