@@ -4,6 +4,7 @@ import type { Log, ServerOptions } from '../http/server-options.js';
 import type { RunningServer } from '../http/start-server.js';
 import { integer } from './arguments.js';
 import type { Cli } from './cli.js';
+import { limitHeapGrowth } from './limit-heap-growth.js';
 
 export function withPortOption(command: Command, byDefault: string): Command {
   return command.addOption(
@@ -24,6 +25,7 @@ export function serveUntilStopped(
   options: ServerOptions,
   { log, onListening }: { log: Log; onListening(server: RunningServer): Promise<void> },
 ): Promise<void> {
+  limitHeapGrowth();
   const { signal } = cli.longRunning;
   return cli.withStore(
     async (store) => {

@@ -6,6 +6,7 @@ import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Store } from '../../store/open-store.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
+import { limitHeapGrowth } from '../limit-heap-growth.js';
 import { logToStderr } from '../serving.js';
 
 interface Flags {
@@ -34,6 +35,7 @@ export const define: DefineCommand = (command, cli) => {
     .option('--verbose', 'log each call on stderr')
     .addHelpText('after', examples('sediment mcp', 'sediment --subject maya --scope billing mcp --read-only'))
     .action((flags: Flags) => {
+      limitHeapGrowth();
       const leavesDeciding = flags.stagingTools && cli.settings.decider !== 'person';
       return cli.withStore((store) => serve(cli, store, flags), {
         create: true,

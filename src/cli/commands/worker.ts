@@ -6,6 +6,7 @@ import type { Cli, DefineCommand } from '../cli.js';
 import { isIncomplete } from '../consolidating.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';
+import { limitHeapGrowth } from '../limit-heap-growth.js';
 import { renderConsolidation } from '../output/consolidation.js';
 import { oneLine } from '../output/terminal.js';
 
@@ -29,6 +30,7 @@ export const define: DefineCommand = (command, cli) => {
       if (concurrency === 0) throw new SedimentError('invalid_input', '--concurrency: must be 1 or more.');
       const { consolidateInBackground } = await import('../../consolidate/background/background.js');
       const { internalsOf } = await import('../../store/open-store.js');
+      limitHeapGrowth();
       const { signal } = cli.longRunning;
       const stopped = once(signal, 'abort');
       await cli.withStore(
