@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
@@ -257,4 +257,19 @@ test("Markdown shows memories with their quotes, and users' text stays text", as
   expect(markdown).toContain(
     '### chat\n\n**user**, 2026-03-01 10:00\n\n> \\# Title\n> \\<img src=x> !\\[a\\](b)\n',
   );
+});
+
+test("Markdown dates a memory by its speaker's calendar", async () => {
+  const { memory } = await testSubject();
+  await say(memory, 'I signed the lease yesterday.', { at: '2022-03-10T00:30+09:00' });
+  expect(await exported(memory, { format: 'markdown' })).toContain('*(from 2022-03-09)*');
+});
+
+test('an export to a link replaces the file that it leads to', async () => {
+  const { memory } = await testSubject();
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'real.jsonl'), '');
+  symlinkSync(join(folder, 'real.jsonl'), join(folder, 'link.jsonl'));
+  await memory.export(join(folder, 'link.jsonl'));
+  expect(readFileSync(join(folder, 'real.jsonl'), 'utf8')).toContain('sediment-export');
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -35,7 +35,7 @@ export async function exportSubject(
       await pipeline(toBytes(rendering, report, options), stream);
     });
 
-  if (typeof destination === 'string') await writeFile(resolve(destination), binding, writeTo);
+  if (typeof destination === 'string') await writeFile(destination, binding, writeTo);
   else await writeTo(destination instanceof WritableStream ? Writable.fromWeb(destination) : destination);
   return report;
 }
@@ -64,12 +64,13 @@ async function* toBytes(
   yield take();
 }
 
-/** An earlier export at the same path is replaced only by a finished one. */
+/** An earlier export at the same path is replaced only by a finished one. A link to it stays a link. */
 async function writeFile(
-  path: string,
+  destination: string,
   { storage }: Binding,
   write: (stream: Writable) => Promise<void>,
 ): Promise<void> {
+  const path = await realpath(destination).catch(() => resolve(destination));
   const partial = `${path}.${randomUUID()}.partial`;
   try {
     const existing = await stat(path).catch(() => undefined);

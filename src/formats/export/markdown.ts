@@ -1,6 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/list-memories.js';
 import type { Evidence, Memory } from '../../memory/memory.js';
+import { dayOf } from '../../memory/timeline.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Rendering } from './rendering.js';
@@ -66,9 +67,10 @@ async function* section(
 }
 
 function describe(memory: Memory): string {
-  const { claim, body, state, scope, basis, validFrom, validTo, disputed, stale, evidence } = memory;
+  const { claim, body, state, scope, basis, validTo, disputed, stale, evidence } = memory;
+  const from = dayOf(memory);
   const notes = [
-    validFrom && `from ${day(validFrom)}`,
+    from && `from ${from}`,
     validTo && `until ${day(validTo)}`,
     state !== 'active' && state,
     disputed && 'disputed',
