@@ -88,3 +88,16 @@ test('deep nesting is refused', async () => {
   expect((await read(deep)).problems).toEqual([expect.stringContaining('nested deeper')]);
   expect((await read(`{"a":1}\n${deep}\n{"a":2}`)).values).toHaveLength(2);
 });
+
+test('records that were written onto one line are each read', async () => {
+  expect(await read('{"a":1}\n{"a":2}{"a":3} {"a":\n{"a":5}')).toEqual({
+    values: [{ a: 1 }, { a: 2 }, { a: 3 }, { a: 5 }],
+    problems: ['line 2: it is not valid JSON'],
+  });
+});
+
+test('the NaN and Infinity that Python writes are missing values', async () => {
+  expect((await read('{"a":NaN,"b":[-Infinity],"c":"a \\" NaN"}')).values).toEqual([
+    { a: null, b: [null], c: 'a " NaN' },
+  ]);
+});

@@ -1,6 +1,6 @@
 import { type ParseError, parse as parseWithComments } from 'jsonc-parser';
 import { importLimits } from '../limits.js';
-import { type Extent, endOfComment, extentOfValue, NOT_JSON, TOO_DEEP } from './json-extent.js';
+import { type Extent, endOfComment, extentOfValue, NOT_JSON } from './json-extent.js';
 import { readLines, TOO_LONG } from './lines.js';
 import type { TextFile } from './text-file.js';
 import { TextWindow } from './text-window.js';
@@ -17,8 +17,9 @@ type Text = Pick<TextFile, 'head' | 'chunks'>;
 
 const CUT_OFF = 'the file ends in the middle of it';
 
-/** Files up to this size may have been written by hand, with comments or trailing commas. */
-const HANDWRITTEN = 1_000_000;
+/** A record up to this size gets a second, slower reading that allows comments, trailing commas and NaN. */
+const READ_LENIENTLY = 1_000_000;
+const STRING_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
 
 const SCALAR = String.raw`(?:"(?:[^"\\]|\\.){0,400}"|[\w.+-]{1,40})`;
 const KEY = String.raw`"[\w-]{1,40}"`;
@@ -40,20 +41,16 @@ export function readJsonRecords(file: Text): AsyncIterable<JsonRecord> {
   return isJsonLines(file.head) ? readJsonLines(file) : readDocument(file);
 }
 
-export function parseRecord(text: string): Omit<JsonRecord, 'where'> {
+function parseRecord(text: string): Omit<JsonRecord, 'where'> {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    if (text.length > HANDWRITTEN || isTooDeep(text)) return { problem: NOT_JSON };
+    if (text.length > READ_LENIENTLY) return { problem: NOT_JSON };
     const errors: ParseError[] = [];
-    const value = parseWithComments(text, errors, { allowTrailingComma: true });
+    const finite = text.replace(STRING_OR_NON_NUMBER, (_, string) => string ?? 'null');
+    const value = parseWithComments(finite, errors, { allowTrailingComma: true });
     return errors.length === 0 ? { value } : { problem: NOT_JSON };
   }
-}
-
-function isTooDeep(text: string): boolean {
-  const extent = extentOfValue(text, 0);
-  return extent !== undefined && 'problem' in extent && extent.problem === TOO_DEEP;
 }
 
 function isWhole(line: string): boolean {
@@ -76,9 +73,17 @@ async function* readJsonLines(file: Text): AsyncGenerator<JsonRecord> {
     const where = `line ${number}`;
     const line = text?.trim();
     if (line === undefined) yield { where, problem: TOO_LONG };
-    else if (/^(?:$|\/\/|#|```)/.test(line)) continue;
-    else if (isTooDeep(line)) yield { where, problem: TOO_DEEP };
-    else yield { where, ...parseRecord(line) };
+    else yield* recordsOfLine(line, where);
+  }
+}
+
+/** Writers that race, and files that are joined without a final newline, leave several records on one line. */
+function* recordsOfLine(line: string, where: string): Generator<JsonRecord> {
+  for (let rest = line; !/^(?:$|\/\/|#|```)/.test(rest); ) {
+    const extent = /^[{[]/.test(rest) ? extentOfValue(rest, 0) : undefined;
+    if (!extent || 'problem' in extent) return yield { where, problem: extent?.problem ?? NOT_JSON };
+    yield { where, ...parseRecord(rest.slice(0, extent.end)) };
+    rest = rest.slice(extent.end).replace(/^[\s,]+/, '');
   }
 }
 
