@@ -2,6 +2,8 @@ import { open } from 'node:fs/promises';
 import type { Metadata } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
 import { parseInstant } from '../memory/time.js';
+import { fitMetadata } from './fit-metadata.js';
+import { fitName } from './fit-name.js';
 import { importLimits } from './limits.js';
 import { readClaudeCodeLine } from './readers/claude-code-line.js';
 import type { Entry } from './readers/format.js';
@@ -85,5 +87,6 @@ function readLine(text: string | undefined): TranscriptMessage | 'damaged' | und
   if (item.text.length > limits.message) return 'damaged';
   const { conversation, id, role, text: content } = item;
   const at = typeof item.at === 'string' && parseInstant(item.at) ? item.at : undefined;
-  return { conversation, id, role, content, at, metadata: { source: 'claude-code', ...item.metadata } };
+  const metadata = fitMetadata({ source: 'claude-code' }, item.metadata);
+  return { conversation, id: id && fitName(id), role, content, at, metadata };
 }

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fitName } from '../formats/import/identify.js';
+import { fitName } from '../formats/fit-name.js';
 
 /**
  * The scope of the git repository that holds a folder: its `sediment.scope` setting, else its remote, else its root.

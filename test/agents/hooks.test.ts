@@ -156,13 +156,13 @@ describe('a transcript that is replayed turn by turn', () => {
     ]);
   });
 
-  it('waits for an unfinished line, passes over one that is refused, and brings nothing erased back', async () => {
+  it('waits for an unfinished line, keeps one with overlong labels, and brings nothing erased back', async () => {
     const { owner, session, mark, stop } = await replay();
     session.write({ type: 'user', message: { content: 'Too deep.' }, cwd: '/deep'.repeat(300) });
     session.say('user', 'I live in Porto.');
     const whole = readFileSync(session.transcript, 'utf8');
     writeFileSync(session.transcript, whole.slice(0, -10));
-    await stop();
+    expect(await stop()).toBe(1);
     appendFileSync(session.transcript, whole.slice(-10));
     expect(await stop()).toBe(1);
     await owner.erase({ conversation: 'session-1' });

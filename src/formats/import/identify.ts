@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { nameSchema } from '../../memory/episode.js';
-import { limits } from '../../memory/limits.js';
 import { digest, numbering } from '../digest.js';
+import { fitName } from '../fit-name.js';
 import type { Entry } from '../readers/format.js';
 import type { SaidTime } from './times.js';
 
@@ -86,11 +85,4 @@ export class Identifier {
 /** The same entry under an id of its own, for when its id belongs to other words. */
 export function apart(entry: Identified): Identified {
   return { ...entry, id: fitName(`${entry.id}~${entry.fingerprint}`) };
-}
-
-/** A name that the store accepts. Different names stay different. */
-export function fitName(name: string): string {
-  if (nameSchema.safeParse(name).success) return name;
-  const start = name.slice(0, limits.name - 20).toWellFormed();
-  return `${start.replaceAll('\0', '')}~${digest(name)}`;
 }

@@ -1,12 +1,13 @@
 import { cleanText } from '../../memory/clean-text.js';
-import type { Metadata } from '../../memory/episode.js';
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/statement.js';
 import { digest } from '../digest.js';
+import { fitMetadata } from '../fit-metadata.js';
+import { fitName } from '../fit-name.js';
 import type { Entry, Format } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
-import { fitName, type Identified, Identifier, type Timed } from './identify.js';
+import { type Identified, Identifier, type Timed } from './identify.js';
 import type { FileTally } from './tally.js';
 import { timeReader } from './times.js';
 
@@ -74,19 +75,8 @@ export async function* readEntries(
   if (options.me !== undefined && !foundMe && speakers.size > 0) {
     tally.warn(`Nobody in it is called ${options.me}. Its speakers include ${names}.`);
   } else if (options.me === undefined && format.name === 'whatsapp' && speakers.size > 0) {
-    tally.warn(`Each speaker is remembered by name (${names}). --me NAME says which of them is you.`);
+    tally.warn(
+      `Each speaker is remembered by name (${names}). On a chat's first import, --me NAME says which of them is you.`,
+    );
   }
-}
-
-/** The importer's entries, and as many of the file's as the limits allow. */
-function fitMetadata(ours: Metadata, theirs: Metadata = {}): Metadata {
-  const entries = [
-    ...Object.entries(ours),
-    ...Object.entries(theirs).filter(([key]) => !Object.hasOwn(ours, key)),
-  ];
-  const shorten = (value: Metadata[string]): Metadata[string] =>
-    typeof value === 'string' ? cleanText(value).slice(0, limits.metadataValue).toWellFormed() : value;
-  return Object.fromEntries(
-    entries.slice(0, limits.metadataKeys).map(([key, value]) => [fitName(key), shorten(value)]),
-  );
 }

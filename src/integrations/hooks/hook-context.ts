@@ -1,6 +1,6 @@
 import { limits } from '../../memory/limits.js';
 import { stripRecalled } from '../../memory/recalled-marker.js';
-import type { RecallMethods } from '../../store/recall-methods.js';
+import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { HookEvent } from './hook-event.js';
 
 /** From 10,000 characters on, Claude Code shows its model only a preview. The rest is room for the JSON around the text. */
@@ -9,9 +9,9 @@ const CHARACTERS = 9_000;
 /** A prompt's context stays in the conversation for good, so each gets little. */
 const PER_PROMPT = { tokens: 800, limit: 8 };
 
-/** The standing brief when a session starts, and what bears on a prompt with each one. */
+/** The surface when a session starts, and what bears on a prompt with each one. */
 export async function hookContext(
-  memory: RecallMethods,
+  memory: Pick<SubjectMemory, 'context'>,
   { hook_event_name, prompt }: HookEvent,
 ): Promise<string> {
   if (hook_event_name === 'SessionStart') return (await memory.context('', { characters: CHARACTERS })).text;

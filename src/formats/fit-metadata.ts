@@ -1,0 +1,17 @@
+import { cleanText } from '../memory/clean-text.js';
+import type { Metadata } from '../memory/episode.js';
+import { limits } from '../memory/limits.js';
+import { fitName } from './fit-name.js';
+
+/** The importer's entries, and as many of the file's as the limits allow. */
+export function fitMetadata(ours: Metadata, theirs: Metadata = {}): Metadata {
+  const entries = [
+    ...Object.entries(ours),
+    ...Object.entries(theirs).filter(([key]) => !Object.hasOwn(ours, key)),
+  ];
+  const shorten = (value: Metadata[string]): Metadata[string] =>
+    typeof value === 'string' ? cleanText(value).slice(0, limits.metadataValue).toWellFormed() : value;
+  return Object.fromEntries(
+    entries.slice(0, limits.metadataKeys).map(([key, value]) => [fitName(key), shorten(value)]),
+  );
+}
