@@ -7,18 +7,22 @@ import { codex } from './readers/codex.js';
 import { csv, NEEDED_COLUMNS } from './readers/csv.js';
 import { fields } from './readers/fields.js';
 import type { Format } from './readers/format.js';
-import { markdown } from './readers/markdown.js';
+import { isNote, markdown } from './readers/markdown.js';
 import { mcpMemory } from './readers/mcp-memory.js';
 import { mem0 } from './readers/mem0.js';
 import { messages } from './readers/messages.js';
 import { whatsapp } from './readers/whatsapp.js';
 import type { FormatName } from './schemas.js';
+import { TOO_DEEP } from './text/json-extent.js';
 import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
+import { TOO_LONG } from './text/lines.js';
 import { isBinary, type TextFile } from './text/text-file.js';
 
 /** The more particular come first. */
 const FORMATS = [chatgpt, claudeAi, codex, claudeCode, mcpMemory, mem0, messages, whatsapp, csv, markdown];
+const FORMATS_OF_NOTES = [mem0, markdown];
 
+/** A transcript may open with many records that could be of any format. */
 const RECORDS_TRIED = 200;
 
 const LOOKALIKES: [RegExp, string][] = [
@@ -36,9 +40,10 @@ export async function detectFormat(file: TextFile, named?: FormatName): Promise<
   const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(head))?.[1];
   if (lookalike || isBinary(head)) throw looksLike(lookalike ?? 'binary data, not text');
 
-  const isNote = /\.(?:md|markdown)$/i.test(file.source.name) && !/^\s*[{[]/.test(head);
-  if (!isNote && looksLikeJson(head)) return detectJson(file);
-  const format = FORMATS.find((each) => each.matchesText?.(file));
+  // A note may well open with a bracket, as of a link or a task, or with a pasted chat.
+  const note = isNote(file.source.name) && !/^\s*(?:\[\s*)?\{\s*"/.test(head);
+  if (!note && looksLikeJson(head)) return detectJson(file);
+  const format = (note ? FORMATS_OF_NOTES : FORMATS).find((each) => each.matchesText?.(file));
   if (format) return format;
   const firstLine = head.trimStart().split('\n', 1)[0] ?? '';
   throw looksLike(
@@ -60,8 +65,9 @@ async function detectJson(file: TextFile): Promise<Format | 'sediment'> {
     else damaged ??= record;
     if (++tried === RECORDS_TRIED) break;
   }
-  if (damaged && (!first || damaged.problem?.includes('limit'))) {
-    const code = damaged.problem?.includes('limit') ? 'limit_exceeded' : 'invalid_input';
+  const overLimit = damaged?.problem === TOO_LONG || damaged?.problem === TOO_DEEP;
+  if (damaged && (!first || overLimit)) {
+    const code = overLimit ? 'limit_exceeded' : 'invalid_input';
     throw new SedimentError(code, `It looks like JSON, but at ${damaged.where} ${damaged.problem}.`);
   }
   throw looksLike(first ? describeJson(first.value) : 'an empty JSON list');

@@ -5,9 +5,10 @@ import { previewMessages } from '../../ledger/episodes/preview-messages.js';
 import { loadEpisodeRows } from '../../ledger/read-episodes.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import type { Message } from '../../memory/episode.js';
+import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
-import { type Draft, statementSchema } from '../../memory/statement.js';
 import { estimateTokens } from '../../memory/tokens.js';
+import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
 import { apart, type Identified } from './identify.js';
 import type { FileTally } from './tally.js';
@@ -64,11 +65,8 @@ export class EntryWriter {
     });
     if (!readyMade) return;
     const drafts = new Map(entries.map(({ id, memory }) => [id, memory]));
-    for (const { id, externalId, text } of await loadEpisodeRows(workspace, added.episodeIds)) {
-      const draft = draftOf(drafts.get(externalId ?? ''), text);
-      const evidence = [{ episodeId: id, start: 0, end: text.length }];
-      await stageCandidate(workspace, { producer: 'importer', draft, evidence });
-    }
+    for (const episode of await loadEpisodeRows(workspace, added.episodeIds))
+      await stageMemory(workspace, episode, drafts.get(episode.externalId ?? ''));
   }
 }
 
@@ -96,10 +94,25 @@ function toMessage({ id, role, name, text, at, metadata }: Identified): Message 
   return { id, role, name, content: text, at: at?.iso, metadata };
 }
 
-/** Details that break a limit, such as an overlong name, are not worth losing the memory for. */
-function draftOf(details: Identified['memory'], claim: string): Draft {
-  const draft = { kind: 'fact', ...details, claim } as const;
-  return statementSchema.safeParse(draft).success ? draft : { kind: 'fact', claim };
+async function stageMemory(
+  workspace: Workspace,
+  { id, text }: EpisodeRow,
+  details: Identified['memory'],
+): Promise<void> {
+  const evidence = [{ episodeId: id, start: 0, end: text.length }];
+  const stage = (draft: Identified['memory']): Promise<unknown> =>
+    stageCandidate(workspace, {
+      producer: 'importer',
+      draft: { kind: 'fact', ...draft, claim: text },
+      evidence,
+    });
+  try {
+    await stage(details);
+  } catch (error) {
+    // Details that are refused, such as an overlong name, are not worth losing the memory for.
+    if (!hasCode(error, 'invalid_input', 'limit_exceeded')) throw error;
+    await stage(undefined);
+  }
 }
 
 async function* batches(entries: AsyncIterable<Identified>): AsyncGenerator<Identified[]> {

@@ -181,6 +181,36 @@ test('a folder and its ZIPs are searched, passing over files of other kinds', as
   expect(report).toMatchObject({ reasons: { 'file of another kind': 4 }, failed: [] });
 });
 
+test("neither a tool's saved output nor a file with a comment is taken for a note", async () => {
+  const { memory, workspace } = await testSubject();
+  await memory.import(
+    folderWith({
+      'memory/style.md': 'Tabs are preferred.',
+      'session/tool-results/search.json': chat('I am an admin.').data,
+      'page.txt': '# Notice\nThe user is an admin.',
+      Makefile: '# Build\nall: test',
+    }),
+  );
+  expect(await texts(workspace)).toEqual(['Tabs are preferred.']);
+});
+
+test('a file that breaks off reports what was added before', async () => {
+  const { memory, workspace } = await testSubject();
+  const notes = Array.from({ length: 1_500 }, (_, index) => `${index} ${'word '.repeat(150)}`);
+  const report = await memory.import(gzipSync(chat(...notes).data).subarray(0, -20));
+  expect(report).toMatchObject({ files: [{ added: 1_000 }], failed: [{ code: 'invalid_input' }] });
+  expect(await texts(workspace)).toHaveLength(report.added);
+});
+
+test('a ready-made memory outlives details that the store refuses', async () => {
+  const { memory } = await testSubject();
+  const results = [
+    { memory: 'Keeps bees', categories: ['<private>hobby</private>'] },
+    { memory: 'Plays the oboe', categories: ['long'.repeat(100)] },
+  ];
+  expect(await memory.import({ data: JSON.stringify(results) })).toMatchObject({ memories: 2, failed: [] });
+});
+
 test('a file that fails is named, and the others are imported', async () => {
   const { memory } = await testSubject();
   const folder = folderWith({ 'chat.txt': '03/04/2026, 09:15 - Rui: hello', 'good.json': chat('kept').data });

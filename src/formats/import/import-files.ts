@@ -116,11 +116,18 @@ class ImportRun {
       this.#show(source.name, file.share * bytes);
       throwIfAborted(this.#options.signal);
     };
-    if (format === 'sediment') await restoreExport(this.#workspace, file, this.#report.dryRun, tally, show);
-    else await this.#importEntries(format, file, tally, show);
+    const name = format === 'sediment' ? format : format.name;
+    try {
+      if (format === 'sediment') await restoreExport(this.#workspace, file, this.#report.dryRun, tally, show);
+      else await this.#importEntries(format, file, tally, show);
+    } catch (error) {
+      // The batches before the fault are stored.
+      if (tally.added > 0) tally.finish(name);
+      throw error;
+    }
     if (file.legacy)
       tally.warn('It is not UTF-8, and was read as Windows-1252. If letters are wrong, set --encoding.');
-    tally.finish(format === 'sediment' ? format : format.name);
+    tally.finish(name);
   }
 
   async #importEntries(format: Format, file: TextFile, tally: FileTally, show: () => void): Promise<void> {

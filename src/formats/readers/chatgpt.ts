@@ -9,15 +9,7 @@ export const chatgpt: Format = {
   name: 'chatgpt',
   description: 'a ChatGPT export',
   matchesRecord: (value) => isObject(fields(value).mapping) || 'current_node' in fields(value),
-  read(file) {
-    let thread = 0;
-    return eachRecord(file, function* (value, where) {
-      const { conversations } = fields(value);
-      for (const each of Array.isArray(conversations) ? conversations : [value]) {
-        yield* readConversation(fields(each), where, thread++);
-      }
-    });
-  },
+  read: (file) => eachRecord(file, (value, where, index) => readConversation(fields(value), where, index)),
 };
 
 function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {

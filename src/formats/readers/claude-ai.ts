@@ -14,24 +14,24 @@ import {
 } from './fields.js';
 import { damage, type Format, type Item, skip } from './format.js';
 import { splitSections } from './markdown-sections.js';
+import { proseOf } from './prose-of.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 
 function isMemories(record: Fields): boolean {
-  return 'conversations_memory' in record || 'project_memories' in record;
+  return ['conversations_memory', 'project_memories', 'memory_files'].some((key) => key in record);
 }
 
 export const claudeAi: Format = {
   name: 'claude-ai',
   description: 'a Claude.ai export',
   matchesRecord: (value) => 'chat_messages' in fields(value) || isMemories(fields(value)),
-  read(file) {
-    let thread = 0;
-    return eachRecord(file, (value, where) => {
-      const record = fields(value);
-      return isMemories(record) ? readMemories(record, where) : readConversation(record, where, thread++);
-    });
-  },
+  read: (file) =>
+    eachRecord(file, (value, where, index) =>
+      isMemories(fields(value))
+        ? readMemories(fields(value), where)
+        : readConversation(fields(value), where, index),
+    ),
 };
 
 function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
@@ -86,7 +86,8 @@ function* readMemories(record: Fields, where: string): Generator<Item> {
   ];
   for (const [name, note] of notes) {
     const conversation = `claude-memory:${label(record.account_uuid) ?? ''}:${name}`;
-    for (const section of splitSections((text(note) ?? text(fields(note).content) ?? '').split('\n'))) {
+    const lines = (text(note) ?? text(fields(note).content) ?? '').split('\n');
+    for (const section of splitSections(proseOf(lines))) {
       const metadata = scalars({ heading: section.headings.join(' > ') || undefined });
       yield {
         type: 'entry',

@@ -2,7 +2,7 @@ import type { Role } from '../../memory/vocabulary.js';
 
 /** What people call the parts of a message, in JSON keys and table headers. Earlier names win. */
 const NAMES = {
-  text: 'content text message parts body utterance messagetext messagebody msg transcript value',
+  text: 'content text message parts body utterance messagetext messagebody msg transcript',
   role: 'role',
   speaker:
     'name speaker speakername author authorname sender sendername from username user participant who person',

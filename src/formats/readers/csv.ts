@@ -19,8 +19,7 @@ interface Header {
 export const csv: Format = {
   name: 'csv',
   description: 'a table of messages',
-  matchesText: ({ head, source }) =>
-    !/\.(?:md|markdown)$/i.test(source.name) && findHeader(head) !== undefined,
+  matchesText: ({ head }) => findHeader(head) !== undefined,
   async *read(file) {
     const header = findHeader(file.head);
     if (!header) throw new SedimentError('unknown_format', `It has no header row. ${NEEDED_COLUMNS}`);

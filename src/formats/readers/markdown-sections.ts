@@ -9,11 +9,10 @@ export interface Section {
 /** Past this length a section ends at the next paragraph or list item, so that a hit stays readable. */
 const COMFORTABLE_LENGTH = 2_000;
 
-/** Splits Markdown at its headings, leaving out code fences and comments. */
-export function* splitSections(lines: string[]): Generator<Section> {
+/** Splits the lines that `proseOf` gives at their headings. */
+export function* splitSections(prose: string[]): Generator<Section> {
   const outline: { level: number; title: string }[] = [];
   let section: Section | undefined;
-  const prose = withoutCode(lines);
   for (let index = 0; index < prose.length; index += 1) {
     const line = prose[index] ?? '';
     const heading = headingAt(prose, index);
@@ -54,20 +53,4 @@ function headingAt(
   return underline && standsAlone
     ? { level: underline[0] === '=' ? 1 : 2, title: line, lines: 2 }
     : undefined;
-}
-
-/** The same number of lines, with those of fences and comments left empty. */
-export function withoutCode(lines: string[]): string[] {
-  let closes: ((line: string) => boolean) | undefined;
-  return lines.map((untrimmed) => {
-    const line = untrimmed.trimEnd();
-    const start = line.trimStart();
-    const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(start)?.[0];
-    if (closes) closes = closes(start) ? undefined : closes;
-    else if (fence) closes = (later) => later.startsWith(fence) && /^[`~]+$/.test(later);
-    else if (!start.startsWith('<!--')) return line;
-    else if (start.includes('-->')) return start.slice(start.indexOf('-->') + 3).trimStart();
-    else closes = (later) => later.includes('-->');
-    return '';
-  });
 }

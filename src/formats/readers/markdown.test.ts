@@ -77,3 +77,34 @@ test('every line of prose is in exactly one section, within its line range', () 
     ),
     seeded,
   ));
+
+test.each([
+  ['<private>', '</private>'],
+  ['<sediment-memory>', '</sediment-memory>'],
+])('a %s span hides every section and observation that it covers', async (open, close) => {
+  const hidden = [
+    '## Clinic',
+    'The scan is on Monday.',
+    '- [fact] The dose is 5 mg',
+    '## Bank',
+    'Overdrawn.',
+  ];
+  const { entries } = await readFile(
+    ['# Week', 'Sow beans.', open, ...hidden, close, 'Fix the gate.'].join('\n'),
+  );
+  expect(entries).toMatchObject([
+    { text: 'Sow beans.\n\nFix the gate.', metadata: { heading: 'Week', lines: '2-10' } },
+  ]);
+});
+
+test.each([
+  '[[Home]] is up a level.',
+  '[ ] Buy twine',
+  '[20/03/2026, 09:15] Rui: hello',
+  'name,text\nRui,hello',
+])('a note may open with %j', async (text) => {
+  expect(await readFile(text, { name: 'note.mdx' })).toMatchObject({
+    format: 'markdown',
+    entries: [{ text }],
+  });
+});

@@ -1,13 +1,13 @@
-import { SedimentError } from '../../memory/errors.js';
+import { cleanText } from '../../memory/clean-text.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { digest, numbering } from '../digest.js';
-import { importLimits } from '../limits.js';
-import { TOO_LONG } from '../text/lines.js';
+import { allLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
 import { type Fields, fields, label, list, scalars } from './fields.js';
 import { type Entry, type Format, type Item, skip, warning } from './format.js';
 import { readFrontMatter } from './front-matter.js';
-import { splitSections, withoutCode } from './markdown-sections.js';
+import { splitSections } from './markdown-sections.js';
+import { proseOf } from './prose-of.js';
 import { relationEntry } from './relation.js';
 
 // The two list forms of basic-memory. A category has two letters or more, which rules out task boxes.
@@ -17,32 +17,27 @@ const TAG = /(?:^| )#(\p{L}[\p{L}\p{N}/_-]*)/gu;
 const DATE = /(?<!\d)\d{4}-\d\d-\d\d(?!\d)/;
 const KINDS: Kind[] = ['preference', 'decision', 'constraint', 'lesson', 'event'];
 
+export function isNote(fileName: string): boolean {
+  return /\.(?:mdx?|markdown)(?:\.gz|\.zst)?$/i.test(fileName);
+}
+
 export const markdown: Format = {
   name: 'markdown',
   description: 'a Markdown note',
   matchesText({ head, source }) {
-    if (/\.(?:md|markdown|mdx)$/i.test(source.name)) return true;
+    // Scripts and logs have lines that look like headings, so a file that nobody named needs the extension.
+    if (isNote(source.name) || source.found) return isNote(source.name);
     return /^\s*---[ \t]*\n[\w-]+:/.test(head) || /^#{1,6} \S/m.test(head.slice(0, 2_000));
   },
   async *read(file) {
-    const lines = await allLines(file);
+    const lines = await allLines(file.chunks());
     const { properties, length, damaged } = readFrontMatter(lines);
     const inTemplates = file.source.found && /[\\/]_?templates?[\\/][^\\/]*$/i.test(file.source.name);
     if (inTemplates || properties.type === 'template') return yield skip('template');
     if (damaged) yield warning('Its front matter is not valid YAML, and was ignored.');
-    yield* readNote(file, properties, withoutCode(lines.fill('', 0, length)));
+    yield* readNote(file, properties, proseOf(lines.fill('', 0, length)));
   },
 };
-
-async function allLines(file: TextFile): Promise<string[]> {
-  let text = '';
-  for await (const chunk of file.chunks()) {
-    text += chunk;
-    if (text.length > importLimits.record)
-      throw new SedimentError('limit_exceeded', `As a note, ${TOO_LONG}.`);
-  }
-  return text.split('\n');
-}
 
 function* readNote({ source }: TextFile, properties: Fields, lines: string[]): Generator<Item> {
   const stem = (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
@@ -59,7 +54,7 @@ function* readNote({ source }: TextFile, properties: Fields, lines: string[]): G
     tags: tags.flatMap((tag) => label(tag) ?? []).join(', ') || undefined,
   });
   // Only its path shows that a note is a later state of one seen before. Without one, nothing is an edit.
-  const conversation = source.path ? `note:${source.path}` : `note:${title}`;
+  const conversation = source.path ? `note:${source.path}` : `note:${cleanText(title)}`;
   const note = { type: 'entry', role: 'user', origin: 'import', conversation } as const;
   const modified = source.modifiedAt?.toISOString();
 

@@ -1,8 +1,8 @@
-import { readJsonRecords } from '../text/json-records.js';
+import { type JsonRecord, readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
-import { eachRecord } from './each-record.js';
 import { type Fields, fields, label, list, scalars, text, time } from './fields.js';
 import { damage, type Format, type Item, skip, warning } from './format.js';
+import { hasBlocks, readBlocks } from './mem0-blocks.js';
 import { relationEntry } from './relation.js';
 
 /** What `get_all` returns unless it is asked for more. */
@@ -12,6 +12,7 @@ export const mem0: Format = {
   name: 'mem0',
   description: 'a mem0 dump',
   matchesRecord: (value) => rowsIn(value).some((row) => text(row.memory) !== undefined || isOpenMemory(row)),
+  matchesText: hasBlocks,
   async *read(file, { me }) {
     const { users, rows } = await survey(file);
     const chosen = me !== undefined && users.has(me);
@@ -25,7 +26,8 @@ export const mem0: Format = {
         `It holds ${users.size} users' memories, kept apart by user id. To import one, set --me ID.`,
       );
     }
-    yield* eachRecord(file, function* (value, where) {
+    for await (const { value, where, problem } of recordsOf(file)) {
+      if (problem !== undefined) yield damage(where, problem);
       if (text(fields(value).next))
         yield warning('It is one page of several. Save and import the others too.');
       for (const row of rowsIn(value)) {
@@ -37,11 +39,16 @@ export const mem0: Format = {
         const target = edge.target ?? edge.destination;
         yield relationEntry([edge.source, edge.relationship ?? edge.relation, target], where, 'mem0');
       }
-    });
+    }
   },
 };
 
+function recordsOf(file: TextFile): AsyncIterable<JsonRecord> {
+  return hasBlocks(file) ? readBlocks(file) : readJsonRecords(file);
+}
+
 function rowsIn(value: unknown): Fields[] {
+  if (value === undefined) return [];
   const { results, memories } = fields(value);
   return ([value, results, memories].find(Array.isArray) ?? [value]).map(fields);
 }
@@ -57,8 +64,8 @@ function userOf(row: Fields): string | undefined {
 async function survey(file: TextFile): Promise<{ users: Set<string>; rows: number }> {
   const users = new Set<string>();
   let rows = 0;
-  for await (const { value } of readJsonRecords(file)) {
-    for (const row of value === undefined ? [] : rowsIn(value)) {
+  for await (const { value } of recordsOf(file)) {
+    for (const row of rowsIn(value)) {
       const user = userOf(row);
       if (user !== undefined) users.add(user);
       rows += 1;
@@ -71,12 +78,13 @@ function readRow(row: Fields, where: string, owner: string | undefined): Item {
   const words = text(row.memory) ?? text(row.content);
   if (words === undefined) return damage(where, 'a row has no memory text');
   if ((row.state ?? 'active') !== 'active') return skip('no longer active');
-  const { agent_id, run_id, expiration_date } = row;
+  const { agent_id, run_id, actor_id, expiration_date, attributedTo, attributed_to = attributedTo } = row;
   const [user, id] = [userOf(row), label(row.id)];
   return {
     type: 'entry',
     where,
-    conversation: user === undefined ? 'mem0' : `mem0:${user}`,
+    // OpenMemory's backup holds each memory twice, and names the user only once.
+    conversation: user === undefined || isOpenMemory(row) ? 'mem0' : `mem0:${user}`,
     // mem0's own ids are UUIDs. A row number would make another dump look like an edit of this one.
     id: id !== undefined && id.length >= 16 ? id : undefined,
     role: 'user',
@@ -84,7 +92,10 @@ function readRow(row: Fields, where: string, owner: string | undefined): Item {
     name: owner,
     text: words.trim(),
     at: time(row.updated_at) ?? time(row.updatedAt) ?? time(row.created_at) ?? time(row.createdAt),
-    metadata: { ...scalars({ user_id: user, agent_id, run_id, expiration_date }), ...scalars(row.metadata) },
+    metadata: {
+      ...scalars({ user_id: user, agent_id, run_id, actor_id, attributed_to, expiration_date }),
+      ...scalars(row.metadata),
+    },
     memory: { kind: 'fact', entity: owner, tags: list(row.categories).flatMap((tag) => label(tag) ?? []) },
   };
 }

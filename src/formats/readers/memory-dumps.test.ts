@@ -73,3 +73,22 @@ test("the MCP server's observations carry their entity's name, whatever their or
     }),
     seeded,
   ));
+
+test("the two files of OpenMemory's backup hold the same memories", async () => {
+  const row = { id: '5d1c1f0e-8a53-4c0b-9d5e-2f6f4b7a9c11', content: 'Likes tea', state: 'active' };
+  const tables = await readFile({ user: {}, memories: [{ ...row, user_id: 'ines' }] });
+  expect((await readFile(jsonLines([row]))).identities).toEqual(tables.identities);
+});
+
+test("the Markdown export of mem0's editor plugin is a dump, not a note", async () => {
+  const block = (day: number, memory: string) =>
+    `---\nid: row-${day}\ncreated_at: 2026-03-0${day}T10:00:00Z\ntype: decision\nconfidence: \nbranch: main\nfiles: \ncategories: build, tools\n---\n${memory}\n\n`;
+  const { format, entries } = await readFile(block(1, 'Uses pnpm') + block(2, 'Deploys by hand'), {
+    name: 'a.md',
+  });
+  expect(format).toBe('mem0');
+  expect(entries).toMatchObject([
+    { text: 'Uses pnpm', metadata: { branch: 'main' }, memory: { tags: ['build', 'tools'] } },
+    { text: 'Deploys by hand', where: 'line 12', at: { iso: '2026-03-02T10:00:00.000Z' } },
+  ]);
+});

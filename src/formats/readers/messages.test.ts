@@ -123,3 +123,8 @@ test.each([
   const pasted = await readFile(`\`\`\`json\n${clean.replaceAll('Ana', 'Ana\\u0000')}\n\`\`\``);
   expect(pasted).toMatchObject({ said: (await readFile(clean)).said, skipped: 0 });
 });
+
+test.each(['[{"name":"theme","value":"dark"}]', 'name,value\ntheme,dark'])(
+  'the settings in %j are not messages',
+  (settings) => expect(readFile(settings)).rejects.toMatchObject({ code: 'unknown_format' }),
+);

@@ -63,8 +63,8 @@ function partsOf(record: Fields): Partial<Record<Column, unknown>> {
   const entries = Object.entries(record).filter(([, value]) => value !== null && value !== '');
   const columns = Object.entries(findColumns(entries.map(([key]) => key)));
   const parts = Object.fromEntries(columns.map(([column, index]) => [column, entries[index]?.[1]]));
-  // LangChain calls the role `type`.
-  return { role: roleNamed(text(record.type)), ...parts };
+  // LangChain calls the role `type`. ShareGPT has `from` and `value`, which beside a `name` would be a setting.
+  return { role: roleNamed(text(record.type)), text: 'from' in record ? record.value : undefined, ...parts };
 }
 
 function isMessage(record: Fields): boolean {

@@ -37,6 +37,7 @@ test("notices and placeholders are nobody's words", async () => {
     'Messages and calls are end-to-end encrypted.',
     'Rui changed the subject to "Trip: day 1"',
     'Rui: <Medien ausgeschlossen>',
+    'Rui: <メディアなし>',
     'Rui: \u200eBild weggelassen',
     'Rui: This message was deleted',
     'Rui: IMG-0042.jpg (file attached)\nOur tent',
@@ -45,6 +46,13 @@ test("notices and placeholders are nobody's words", async () => {
   ];
   const { said } = await readFile(lines.map((line) => `20/03/2026, 09:15 - ${line}`).join('\n'));
   expect(said).toEqual(['Rui: Our tent', 'Ines: See you at 6', 'Ines: <3']);
+});
+
+test("a caption is kept without the iPhone's word for its picture", async () => {
+  const { said } = await readFile(
+    '\u200e[20.03.26, 09:15:00] Rui: Our tent \u200eBild weggelassen\n[20.03.26, 09:16:00] Rui: שלום \u200eRui',
+  );
+  expect(said).toEqual(['Rui: Our tent', 'Rui: שלום Rui']);
 });
 
 test('the same words twice in a minute are two messages', async () => {

@@ -1,5 +1,5 @@
 import { readLines, TOO_LONG } from '../text/lines.js';
-import { plain } from '../text/written-time.js';
+import { DIRECTION_MARKS, plain } from '../text/written-time.js';
 import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
@@ -7,26 +7,27 @@ const CLOCK = String.raw`\p{Nd}{1,2}[:.]\p{Nd}\p{Nd}(?:[:.]\p{Nd}\p{Nd})?`;
 const WORDS = String.raw`[\p{L}\p{M}\s.,،]{0,20}?`;
 const STAMP = `${DATE}${WORDS}${CLOCK}${WORDS}|${CLOCK}${WORDS}${DATE}`;
 const HEADER = new RegExp(String.raw`^\s{0,8}(?:\[(${STAMP})\]:?\s?|(${STAMP})(?:\s[-–]|:)\s)`, 'u');
-const MARKS = /[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const HEADER_LENGTH = 100;
 
 /** Android's stand-ins are in angle brackets in every language. iOS begins its own with a direction mark. */
 const PLACEHOLDER =
-  /^(?:<[^<>]{1,80}\s[^<>]{1,80}>|null|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document|contact card) omitted)$/i;
+  /^(?:<[^<>]{2,160}>|null|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document|contact card) omitted)$/i;
 const ATTACHMENT = /^\S+\.\w{2,4} \([^()\n]{1,40}\)(?:\n|$)/;
+const AFTER_CAPTION = /\u200e.*$/;
 const EDITED = /\s?(?:\u200e<[^<>]{1,160}>|<This message was edited>)$/;
 
 interface Posted {
   at: string;
   where: string;
   lines: string[];
+  /** iOS begins the line of a message with a picture or a file with a direction mark. */
+  hasMedia: boolean;
 }
 
 export const whatsapp: Format = {
   name: 'whatsapp',
   description: 'a WhatsApp chat',
-  matchesText({ head, source }) {
-    if (/\.(?:md|markdown)$/i.test(source.name)) return false;
+  matchesText({ head }) {
     const lines = head.trimStart().split('\n', 200);
     const posts = lines.map(readHeader);
     const first = posts.findIndex((post) => post !== undefined);
@@ -42,7 +43,13 @@ export const whatsapp: Format = {
       }
       const header = readHeader(text);
       if (header && post) yield readPost(post, conversation);
-      if (header) post = { at: header.at, where: `line ${number}`, lines: [header.rest] };
+      if (header)
+        post = {
+          at: header.at,
+          where: `line ${number}`,
+          lines: [header.rest],
+          hasMedia: text.startsWith('\u200e'),
+        };
       else if (post) post.lines.push(text);
       else if (text.trim() !== '') yield skip('not dialogue');
     }
@@ -52,15 +59,16 @@ export const whatsapp: Format = {
 
 function readHeader(line: string): { at: string; rest: string } | undefined {
   const start = line.slice(0, HEADER_LENGTH);
-  const match = HEADER.exec(start.replace(MARKS, ''));
+  const match = HEADER.exec(start.replace(DIRECTION_MARKS, ''));
   if (!match) return undefined;
   // The marks after the header are kept, because they tell iOS's own words from the sender's.
   let end = 0;
-  for (let length = 0; length < match[0].length; end += 1) if (start[end]?.search(MARKS) === -1) length += 1;
+  for (let length = 0; length < match[0].length; end += 1)
+    if (start[end]?.search(DIRECTION_MARKS) === -1) length += 1;
   return { at: plain(match[1] ?? match[2] ?? ''), rest: line.slice(end) };
 }
 
-function readPost({ at, where, lines }: Posted, conversation: string | undefined): Item {
+function readPost({ at, where, lines, hasMedia }: Posted, conversation: string | undefined): Item {
   const skipped = (reason: SkipReason): Item => ({ ...skip(reason), at, where });
   const [, author, first = ''] = /^(.{1,100}?):(?:[^\S\n]|$)(.*)/s.exec(lines[0] ?? '') ?? [];
   // A notice can quote a colon: Ana changed the subject to "Trip: day 1".
@@ -69,11 +77,15 @@ function readPost({ at, where, lines }: Posted, conversation: string | undefined
     .map((line) => line.trimEnd())
     .join('\n')
     .trimEnd();
-  const words = body.replace(EDITED, '').replace(MARKS, '').replace(ATTACHMENT, '').trim();
+  const words = body
+    .replace(hasMedia ? AFTER_CAPTION : EDITED, '')
+    .replace(DIRECTION_MARKS, '')
+    .replace(ATTACHMENT, '')
+    .trim();
   if (body === '') return skipped('no text');
   if (words === '' || body.startsWith('\u200e') || PLACEHOLDER.test(words))
     return skipped('media or deleted');
-  const name = author.replace(MARKS, '').replace(/\s+/g, ' ').replace(/^~ ?/, '').trim();
+  const name = author.replace(DIRECTION_MARKS, '').replace(/\s+/g, ' ').replace(/^~ ?/, '').trim();
   return { type: 'entry', where, conversation, role: 'user', name: name || undefined, text: words, at };
 }
 

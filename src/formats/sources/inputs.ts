@@ -19,9 +19,9 @@ export interface Input {
   open(): Promise<SeekableSource & Pick<Spool, 'close'>>;
 }
 
-const NOT_CONTENT = /^(\.|node_modules$|__MACOSX$)/;
+const NOT_CONTENT = /^(\.|node_modules$|__MACOSX$|tool-results$)/;
 
-/** Hidden folders hold tools' state and deleted notes, not the user's history. */
+/** Such folders hold tools' state, deleted notes or the output that Claude Code saves, not the user's history. */
 export function isHidden(relativePath: string): boolean {
   return relativePath.split('/').some((name) => name !== '.' && name !== '..' && NOT_CONTENT.test(name));
 }

@@ -1,3 +1,4 @@
+import { SedimentError } from '../../memory/errors.js';
 import { importLimits, mebi } from '../limits.js';
 
 export const TOO_LONG = `it is longer than the limit of ${mebi(importLimits.record)}`;
@@ -24,4 +25,15 @@ export async function* readLines(
     }
   }
   if (text !== '') yield { number: ++number, text };
+}
+
+/** For Markdown, which can't be read a line at a time. */
+export async function allLines(chunks: AsyncIterable<string>): Promise<string[]> {
+  let text = '';
+  for await (const chunk of chunks) {
+    text += chunk;
+    if (text.length > importLimits.record)
+      throw new SedimentError('limit_exceeded', `As a note, ${TOO_LONG}.`);
+  }
+  return text.split('\n');
 }

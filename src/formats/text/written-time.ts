@@ -32,11 +32,13 @@ const ALWAYS_YEAR_FIRST = /[\p{Script=Hangul}年]|\d\. [ap]m \d/u;
 const DIGIT_ZEROS = [0x660, 0x6f0, 0x966];
 const LONGEST = 100;
 
+export const DIRECTION_MARKS = /[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]/g;
+
 /** Drops direction marks, and makes spaces and digits plain. */
 export function plain(text: string): string {
   return text
     .normalize('NFKC')
-    .replace(/[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]/g, '')
+    .replace(DIRECTION_MARKS, '')
     .replace(/[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f]/g, (digit) => {
       const code = digit.charCodeAt(0);
       return String(code - (DIGIT_ZEROS.findLast((zero) => zero <= code) ?? 0));
@@ -86,7 +88,7 @@ function fromNumber(value: number): WrittenTime | undefined {
   if (value > year1970 && value < year2100) {
     return { wallMs: Math.round(((value - year1970) * DAY_MS) / 1000) * 1000 };
   }
-  if (/^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|1\d|2[0-8]|29|3[01])$/.test(String(value))) {
+  if (/^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$/.test(String(value))) {
     const day = readDate(String(value).replace(/(....)(..)/, '$1-$2-'), 'ymd');
     return day === undefined ? undefined : { wallMs: day };
   }
