@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { digest, numbering } from '../digest.js';
 import { fitName } from '../fit-name.js';
 import type { Entry } from '../readers/format.js';
-import type { SaidTime } from './times.js';
+import type { SaidTime } from './time-reader.js';
 
 /** An entry whose time has been read. `fingerprint` stands for who said what, when. */
 export interface Timed extends Omit<Entry, 'at'> {

@@ -9,7 +9,7 @@ import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
 import { type Identified, Identifier, type Timed } from './identify.js';
 import type { FileTally } from './tally.js';
-import { timeReader } from './times.js';
+import { timeReader } from './time-reader.js';
 
 const SPEAKERS_SHOWN = 8;
 const TOO_LONG = `a message is over the limit of ${limits.message.toLocaleString('en')} characters`;

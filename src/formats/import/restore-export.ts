@@ -6,7 +6,7 @@ import { parseInput } from '../../memory/parse-input.js';
 import type { Workspace } from '../../workspace.js';
 import { EXPORT_VERSION, isExportHeader } from '../export/export-format.js';
 import { requireOwner } from '../export/require-owner.js';
-import { fields } from '../readers/fields.js';
+import { fields } from '../readers/shared/fields.js';
 import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 import type { FileTally } from './tally.js';

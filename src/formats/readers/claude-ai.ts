@@ -1,5 +1,6 @@
-import { activeBranch } from './branches.js';
-import { eachRecord } from './each-record.js';
+import { damage, type Format, type Item, skip } from './format.js';
+import { activeBranch } from './shared/branches.js';
+import { eachRecord } from './shared/each-record.js';
 import {
   type Fields,
   fields,
@@ -11,10 +12,9 @@ import {
   text,
   textParts,
   time,
-} from './fields.js';
-import { damage, type Format, type Item, skip } from './format.js';
-import { splitSections } from './markdown-sections.js';
-import { proseOf } from './prose-of.js';
+} from './shared/fields.js';
+import { proseOf } from './shared/prose-of.js';
+import { splitSections } from './shared/split-sections.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 

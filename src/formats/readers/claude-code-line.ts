@@ -1,7 +1,16 @@
 import { digest } from '../digest.js';
-import { type Fields, fields, hasToolPart, joined, label, scalars, text, textParts } from './fields.js';
 import { type Item, type SkipReason, skip } from './format.js';
-import { withoutElements } from './host-markup.js';
+import {
+  type Fields,
+  fields,
+  hasToolPart,
+  joined,
+  label,
+  scalars,
+  text,
+  textParts,
+} from './shared/fields.js';
+import { withoutElements } from './shared/host-markup.js';
 
 const HOST_TAGS =
   /<(system-reminder|(?:local-)?command-[a-z]+|bash-[a-z]+|ide_[a-z_]+|task-notification|teammate-message|[a-z-]+-hook)(?: [^<>]*)?>/g;

@@ -1,7 +1,7 @@
 import { readClaudeCodeLine } from './claude-code-line.js';
-import { eachRecord } from './each-record.js';
-import { fields } from './fields.js';
 import type { Format } from './format.js';
+import { eachRecord } from './shared/each-record.js';
+import { fields } from './shared/fields.js';
 
 export const claudeCode: Format = {
   name: 'claude-code',

@@ -1,7 +1,7 @@
-import { eachRecord } from './each-record.js';
-import { type Fields, fields, isObject, joined, label, scalars, text, textParts } from './fields.js';
 import { type Entry, type Format, type Item, skip } from './format.js';
-import { withoutElements } from './host-markup.js';
+import { eachRecord } from './shared/each-record.js';
+import { type Fields, fields, isObject, joined, label, scalars, text, textParts } from './shared/fields.js';
+import { withoutElements } from './shared/host-markup.js';
 
 const ENVELOPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 const TURN_ENDS = ['task_complete', 'turn_aborted'];

@@ -2,9 +2,9 @@ import { SedimentError } from '../../memory/errors.js';
 import { cellsOf, readRows } from '../text/csv-rows.js';
 import { type Line, readLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './columns.js';
-import { label } from './fields.js';
 import { damage, type Format, type Item, skip } from './format.js';
+import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './shared/columns.js';
+import { label } from './shared/fields.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;

@@ -3,12 +3,12 @@ import type { Kind } from '../../memory/vocabulary.js';
 import { digest, numbering } from '../digest.js';
 import { allLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Fields, fields, label, list, scalars } from './fields.js';
 import { type Entry, type Format, type Item, skip, warning } from './format.js';
-import { readFrontMatter } from './front-matter.js';
-import { splitSections } from './markdown-sections.js';
-import { proseOf } from './prose-of.js';
-import { relationEntry } from './relation.js';
+import { type Fields, fields, label, list, scalars } from './shared/fields.js';
+import { readFrontMatter } from './shared/front-matter.js';
+import { proseOf } from './shared/prose-of.js';
+import { relationEntry } from './shared/relation.js';
+import { splitSections } from './shared/split-sections.js';
 
 // The two list forms of basic-memory. A category has two letters or more, which rules out task boxes.
 const OBSERVATION = /^\s*[-*] \[(\p{L}[\p{L} _-]{1,30})\] (\S.*)$/u;

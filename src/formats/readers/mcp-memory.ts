@@ -1,8 +1,8 @@
 import type { EntityType } from '../../memory/vocabulary.js';
-import { eachRecord } from './each-record.js';
-import { type Fields, fields, label, list, scalars, text, time } from './fields.js';
 import { damage, type Format, type Item } from './format.js';
-import { relationEntry } from './relation.js';
+import { eachRecord } from './shared/each-record.js';
+import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
+import { relationEntry } from './shared/relation.js';
 
 const CONVERSATION = 'mcp-memory';
 

@@ -1,8 +1,8 @@
 import type { JsonRecord } from '../text/json-records.js';
 import { allLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { label } from './fields.js';
-import { readFrontMatter } from './front-matter.js';
+import { label } from './shared/fields.js';
+import { readFrontMatter } from './shared/front-matter.js';
 
 /** Whether it is the export of mem0's editor plugin: Markdown, with front matter above each memory. */
 export function hasBlocks({ head }: TextFile): boolean {

@@ -1,9 +1,9 @@
 import { type JsonRecord, readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Fields, fields, label, list, scalars, text, time } from './fields.js';
 import { damage, type Format, type Item, skip, warning } from './format.js';
 import { hasBlocks, readBlocks } from './mem0-blocks.js';
-import { relationEntry } from './relation.js';
+import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
+import { relationEntry } from './shared/relation.js';
 
 /** What `get_all` returns unless it is asked for more. */
 const DEFAULT_ROWS = 20;

@@ -1,7 +1,17 @@
-import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './columns.js';
-import { eachRecord } from './each-record.js';
-import { type Fields, fields, hasToolPart, joined, label, scalars, text, textParts, time } from './fields.js';
 import { damage, type Entry, type Format, type Item, skip } from './format.js';
+import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './shared/columns.js';
+import { eachRecord } from './shared/each-record.js';
+import {
+  type Fields,
+  fields,
+  hasToolPart,
+  joined,
+  label,
+  scalars,
+  text,
+  textParts,
+  time,
+} from './shared/fields.js';
 
 const LISTS = [
   'messages',

@@ -1,5 +1,5 @@
 import { readLines, TOO_LONG } from '../text/lines.js';
-import { DIRECTION_MARKS, plain } from '../text/written-time.js';
+import { DIRECTION_MARKS, plain } from '../times/written-time.js';
 import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;

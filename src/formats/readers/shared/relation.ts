@@ -1,5 +1,5 @@
+import { damage, type Item } from '../format.js';
 import { label } from './fields.js';
-import { damage, type Item } from './format.js';
 
 /** An edge of another program's graph, as a sentence. */
 export function relationEntry(edge: [unknown, unknown, unknown], where: string, conversation?: string): Item {

@@ -1,6 +1,6 @@
-import { readJsonRecords } from '../text/json-records.js';
-import type { TextFile } from '../text/text-file.js';
-import { damage, type Item } from './format.js';
+import { readJsonRecords } from '../../text/json-records.js';
+import type { TextFile } from '../../text/text-file.js';
+import { damage, type Item } from '../format.js';
 
 /** Reads each sound record of a JSON file with `read`, and reports the others. */
 export async function* eachRecord(

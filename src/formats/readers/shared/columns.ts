@@ -1,4 +1,4 @@
-import type { Role } from '../../memory/vocabulary.js';
+import type { Role } from '../../../memory/vocabulary.js';
 
 /** What people call the parts of a message, in JSON keys and table headers. Earlier names win. */
 const NAMES = {

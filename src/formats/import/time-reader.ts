@@ -1,10 +1,10 @@
 import { formatInstant } from '../../memory/time.js';
 import type { Format } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
-import { type Dated, inferDateOrder, needsOrder } from '../text/date-order.js';
 import type { TextFile } from '../text/text-file.js';
-import { inTimeZone } from '../text/time-zone.js';
-import { readTime } from '../text/written-time.js';
+import { type Dated, inferDateOrder, needsOrder } from '../times/date-order.js';
+import { inTimeZone } from '../times/time-zone.js';
+import { readTime } from '../times/written-time.js';
 
 export interface SaidTime {
   iso: string;
