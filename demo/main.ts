@@ -94,7 +94,7 @@ try {
   await showAnswers(memory, memories);
   console.log(
     style.dim(
-      '\nThat store was a scratch one. To keep a memory: npx sediment import FILE, then npx sediment ui',
+      '\nThat store was a scratch one. Once installed, `sediment import FILE` keeps a memory, and `sediment ui` shows it.',
     ),
   );
 } catch (error) {

@@ -150,6 +150,9 @@ describe.skipIf(!hasBrowser)('the web page', () => {
     await page.getByRole('link', { name: /^Maya/ }).click();
     await page.getByRole('link', { name: /^Maya .* Tidewell: / }).press('Enter');
     await page.getByRole('heading', { name: /works at Tidewell/ }).waitFor();
+    await visit(page, 'Entities');
+    await page.getByRole('link', { name: /^Larkfield.*nothing current/ }).click();
+    await listed(page).toEqual(mentioning('Larkfield'));
   });
 
   it('asks for a key, keeps to its subjects, and says what it may not do', async () => {

@@ -57,8 +57,8 @@ export function capitalised(name: string): string {
   return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 }
 
-export function speakerOf({ speaker, role }: Episode): string {
-  return speaker ?? capitalised(role);
+export function speakerOf({ speaker, role, origin }: Episode): string {
+  return speaker ?? (origin === 'import' ? 'Imported text' : capitalised(role));
 }
 
 export function shortened(text: string, length: number): string {

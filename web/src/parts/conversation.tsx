@@ -23,13 +23,15 @@ export function Conversation({ episodeId, span, around, whole }: Props) {
   return (
     <Loaded from={turns}>
       {({ items }) => {
-        const { conversation, at } = items.find(({ id }) => id === episodeId) ?? {};
+        const { conversation, at, metadata } = items.find(({ id }) => id === episodeId) ?? {};
         const query = { start: span?.start.toString(), end: span?.end.toString() };
         return (
           <article class="conversation">
             <header>
               <span>
-                <bdi>{conversation ?? 'Said on its own'}</bdi>
+                <bdi title={conversation ?? undefined}>
+                  {metadata?.title || (conversation ?? 'Said on its own')}
+                </bdi>
                 {at && ` · ${day(at)}`}
               </span>
               {!whole && <a href={link('messages', episodeId, query)}>Read around it</a>}

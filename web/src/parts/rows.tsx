@@ -9,7 +9,6 @@ export function Badges({ memory }: { memory: Memory }) {
   const warnings = [disputed && 'disputed', maturity === 'anti_pattern' && 'has done harm', stale && 'stale'];
   const remarks = [
     state !== 'active' ? state : supersededBy && 'superseded',
-
     basis === 'reported' && 'reported by an agent',
     scope !== 'global' && `in ${scope}`,
   ];

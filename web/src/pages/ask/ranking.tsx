@@ -1,31 +1,26 @@
 import type { Hit } from '../../lib/types.js';
 
-/** Recall's signals, gathered into reasons that a person can weigh. A signal that isn't listed counts as the last. */
-const REASONS = [
-  'same words',
-  'close in meaning',
-  'fits in context',
-  'right person',
-  'right time',
-  'right kind of statement',
-];
-const REASON_OF: Record<string, number> = {
-  keywords: 0,
-  phrases: 0,
-  names: 0,
-  meaning: 1,
-  words: 1,
-  memory: 1,
-  reranker: 1,
-  nearbyKeywords: 2,
-  nearbyWords: 2,
-  sittingKeywords: 2,
-  sittingMeaning: 2,
-  answers: 2,
-  reply: 2,
-  speaker: 3,
-  date: 4,
+/** Recall's signals, gathered into reasons that a person can weigh. */
+const SIGNALS = {
+  'same words': ['keywords', 'phrases', 'names'],
+  'close in meaning': ['meaning', 'words', 'memory', 'reranker'],
+  'fits in context': [
+    'nearbyKeywords',
+    'nearbyWords',
+    'sittingKeywords',
+    'sittingMeaning',
+    'answers',
+    'reply',
+  ],
+  'right person': ['speaker'],
+  'right time': ['date'],
 };
+const OTHER_SIGNALS = 'right kind of statement';
+const REASONS = [...Object.keys(SIGNALS), OTHER_SIGNALS];
+
+function reasonFor(signal: string): string {
+  return Object.entries(SIGNALS).find(([, signals]) => signals.includes(signal))?.[0] ?? OTHER_SIGNALS;
+}
 
 /** A bar whose length is the hit's score beside the best, in parts by reason. */
 export function Ranking({ hit: { score, explanation = {} }, best }: { hit: Hit; best: number }) {
@@ -33,10 +28,7 @@ export function Ranking({ hit: { score, explanation = {} }, best }: { hit: Hit; 
   const parts = REASONS.map((reason, index) => ({
     reason,
     index,
-    sum: signals.reduce(
-      (sum, [name, value]) => ((REASON_OF[name] ?? REASONS.length - 1) === index ? sum + value : sum),
-      0,
-    ),
+    sum: signals.reduce((sum, [name, value]) => (reasonFor(name) === reason ? sum + value : sum), 0),
   })).filter(({ sum }) => sum >= 0.005);
   const leading = parts.toSorted((one, other) => other.sum - one.sum).slice(0, 3);
   return (

@@ -1,10 +1,9 @@
 import { amendQuery, link, type Query } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { count } from '../../lib/words.js';
 import { Choice, Typed } from '../../parts/fields.js';
 import { Heading } from '../../parts/heading.js';
 import { Empty, Loaded, More } from '../../parts/states.js';
-import { ENTITY_TYPES, type EntityType } from './entity-types.js';
+import { describeEntity, ENTITY_TYPES, type EntityType } from './entity-types.js';
 
 const TYPE_OPTIONS = Object.entries(ENTITY_TYPES).map(([type, { label }]): [string, string] => [type, label]);
 
@@ -41,7 +40,7 @@ export function EntitiesPage({ query: { q: search, type } }: { query: Query }) {
                       {name}
                     </span>
                     <span class="kind" data-series={ENTITY_TYPES[type].series}>
-                      {ENTITY_TYPES[type].label} · {count(memories, 'memory', 'memories')}
+                      {describeEntity(type, memories)}
                     </span>
                   </a>
                 </li>

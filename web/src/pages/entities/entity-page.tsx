@@ -1,11 +1,10 @@
 import { link } from '../../lib/route.js';
 import type { ResultOf } from '../../lib/types.js';
 import { usePages, useQuery } from '../../lib/use-query.js';
-import { count } from '../../lib/words.js';
 import { Heading } from '../../parts/heading.js';
 import { MemoryRow } from '../../parts/rows.js';
 import { Loaded, More } from '../../parts/states.js';
-import { ENTITY_TYPES } from './entity-types.js';
+import { describeEntity } from './entity-types.js';
 import { Graph } from './graph.js';
 
 export function EntityPage({ id }: { id: string }) {
@@ -15,11 +14,15 @@ export function EntityPage({ id }: { id: string }) {
 
 function Details({ entity }: { entity: ResultOf<'entity'> }) {
   const { name, type, memories, aliases, relations, neighbours } = entity;
-  const mentions = usePages((memory, cursor) => memory.list({ entity: name, cursor }), name);
+  const past = memories === 0;
+  const mentions = usePages(
+    (memory, cursor) => memory.list({ entity: name, all: past, cursor }),
+    [name, past],
+  );
   return (
     <>
       <Heading title={name}>
-        {ENTITY_TYPES[type].label} · {count(memories, 'memory', 'memories')}
+        {describeEntity(type, memories)}
         {aliases.length > 0 && ` · also ${aliases.join(', ')}`} ·{' '}
         <a href={link('timeline', undefined, { entity: name })}>Timeline</a>
       </Heading>
@@ -28,7 +31,7 @@ function Details({ entity }: { entity: ResultOf<'entity'> }) {
           <>
             {relations.length + neighbours.length > 0 && <Graph entity={entity} mentions={items} />}
             <section>
-              <h2>Memories</h2>
+              <h2>{past ? 'Past memories' : 'Memories'}</h2>
               <ul class="rows">
                 {items.map((item) => (
                   <MemoryRow key={item.id} memory={item} />

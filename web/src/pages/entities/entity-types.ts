@@ -1,4 +1,5 @@
 import type { ResultOf } from '../../lib/types.js';
+import { count } from '../../lib/words.js';
 
 export type EntityType = ResultOf<'entity'>['type'];
 
@@ -10,3 +11,8 @@ export const ENTITY_TYPES: Record<EntityType, { label: string; series: number }>
   project: { label: 'Project', series: 3 },
   other: { label: 'Other', series: -1 },
 };
+
+/** `memories` counts only the current ones. */
+export function describeEntity(type: EntityType, memories: number): string {
+  return `${ENTITY_TYPES[type].label} · ${memories > 0 ? count(memories, 'memory', 'memories') : 'nothing current'}`;
+}

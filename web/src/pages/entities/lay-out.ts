@@ -1,8 +1,10 @@
-import { forceCollide, forceRadial, forceSimulation } from 'd3-force';
 import type { Memory, ResultOf } from '../../lib/types.js';
 
 type Entity = ResultOf<'entity'>;
 type Other = Pick<Entity, 'id' | 'name' | 'type'>;
+
+/** With this many spokes, names on one ring would touch. */
+const CROWD = 9;
 
 /** Another entity, its tie to the one in the middle, and its place. */
 export interface Spoke extends Other {
@@ -40,26 +42,11 @@ export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke 
   return spoke;
 }
 
-/** Spreads the spokes over an ellipse with these half-axes. Those without a relation to label may sit nearer. */
+/** Spreads the spokes over an ellipse with these half-axes. In a crowd, every other unlabelled one sits nearer. */
 export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
-  const RADIUS = 100;
-  const placed = spokes.map((spoke, index) => {
+  return spokes.map((spoke, index) => {
     const angle = (2 * Math.PI * (index + 0.25)) / spokes.length;
-    return { ...spoke, x: RADIUS * Math.cos(angle), y: RADIUS * Math.sin(angle) };
+    const reach = spokes.length >= CROWD && !spoke.relation && index % 2 === 1 ? 0.75 : 1;
+    return { ...spoke, x: reach * halfWidth * Math.cos(angle), y: reach * halfHeight * Math.sin(angle) };
   });
-  forceSimulation(placed)
-    .force(
-      'ring',
-      forceRadial<Spoke>(({ relation }, index) =>
-        relation || index % 2 === 0 || spokes.length < 9 ? RADIUS : RADIUS * 0.75,
-      ).strength(0.5),
-    )
-    .force('apart', forceCollide(RADIUS / 5))
-    .stop()
-    .tick(100);
-  return placed.map((spoke) => ({
-    ...spoke,
-    x: (spoke.x / RADIUS) * halfWidth,
-    y: (spoke.y / RADIUS) * halfHeight,
-  }));
 }

@@ -7,9 +7,9 @@ import { Dialog } from '../../parts/dialog.js';
 import { Heading } from '../../parts/heading.js';
 import { HitRow } from '../../parts/rows.js';
 import { Empty, Loaded, More } from '../../parts/states.js';
-import { Brief } from './brief.js';
 import { Filters } from './filters.js';
 import { findMemories } from './find-memories.js';
+import { Surface } from './surface.js';
 
 export function MemoriesPage({ query }: { query: Query }) {
   const { status } = useSession();
@@ -25,7 +25,7 @@ export function MemoriesPage({ query }: { query: Query }) {
         </Heading>
         <Remember />
       </div>
-      <Brief />
+      <Surface />
       <Filters query={query} />
       <Loaded from={found}>
         {(hits) => (

@@ -12,7 +12,7 @@ export function MessagePage({ id, query: { start, end } }: { id: string; query: 
   const span = start && end ? { start: Number(start), end: Number(end) } : undefined;
   return (
     <>
-      <Heading title="A message">As it was said, among the turns around it</Heading>
+      <Heading title="A message">As it was said, among the turns around it.</Heading>
       <div class="stack">
         <Conversation episodeId={id} span={span} around={around} whole />
         <div class="buttons">

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { link } from '../../lib/route.js';
+import type { Evidence } from '../../lib/types.js';
 import { day, shortened } from '../../lib/words.js';
 import type { Case, Side, Verdict } from './cases.js';
 
@@ -82,11 +83,16 @@ function SideView({ title, claim, evidence, memoryId }: Side) {
               end: String(evidence.end),
             })}
           >
-            {evidence.origin === 'model' ? 'An agent' : (evidence.speaker ?? 'The source')}
+            {sourceOf(evidence)}
             {evidence.at && `, ${day(evidence.at)}`}
           </a>
         </p>
       )}
     </div>
   );
+}
+
+function sourceOf({ origin, speaker }: Evidence): string {
+  if (origin === 'model') return 'An agent';
+  return speaker ?? (origin === 'human' ? 'The user' : 'The source');
 }

@@ -11,6 +11,7 @@ const CELL = 14;
 const TALLEST = 14;
 const MARGIN = 24;
 const AXIS = 30;
+const LABEL = 90;
 /** Between the column of much earlier events and the axis. */
 const GAP = 48;
 const COLOURS = 4;
@@ -27,7 +28,10 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
     [start - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
     [hasEarlier ? MARGIN + GAP : MARGIN, width - MARGIN],
   );
-  const ticks = x.ticks(Math.max(3, Math.floor(width / 110))).filter((tick) => +tick % DAY_MS === 0);
+  // The scale takes the count as a hint, and may give twice as many.
+  const room = Math.max(3, Math.floor(width / LABEL));
+  const offered = x.ticks(room).filter((tick) => +tick % DAY_MS === 0);
+  const ticks = offered.filter((_, index) => index % Math.ceil(offered.length / room) === 0);
 
   const columns = new Map<number, Dated[]>();
   for (const entry of entries.toReversed()) {

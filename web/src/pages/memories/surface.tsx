@@ -7,19 +7,19 @@ const SHOWN_AT_FIRST = 6;
 
 const CAUTIONS = { disputed: 'disputed', reported: 'reported by an agent', anti_pattern: 'has done harm' };
 
-export function Brief() {
+export function Surface() {
   const { data, error, retry } = useQuery((memory) => memory.surface());
   const [whole, setWhole] = useState(false);
   if (!data?.points.length) return <Problem error={error} retry={retry} />;
   const { points, failure } = data;
   return (
-    <section class="brief" aria-labelledby="brief">
+    <section class="surface" aria-labelledby="surface">
       <header>
-        <h2 id="brief">Standing brief</h2>
+        <h2 id="surface">Surface</h2>
         <p>
           {failure
             ? `It could not be rewritten, so current memories stand in. ${failure}`
-            : 'What an agent is told before it asks'}
+            : 'The summary that an agent is given before it asks'}
         </p>
         {points.length > SHOWN_AT_FIRST && (
           <button type="button" class="plain" aria-expanded={whole} onClick={() => setWhole(!whole)}>
