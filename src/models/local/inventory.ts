@@ -5,6 +5,7 @@ import type { EncoderOptions } from '../open-encoders.js';
 import { isRemoteEmbedder } from '../remote/remote-embedder.js';
 import { defaultModels, type Role } from './catalog.js';
 import { findModel, isReady } from './files/model-source.js';
+import { forgetOutage } from './files/outage.js';
 import { openLocalModel } from './local-models.js';
 
 const roles = Object.keys(defaultModels) as Role[];
@@ -35,6 +36,8 @@ export function listModels(options: EncoderOptions): ModelEntry[] {
 /** Fetches a model and starts it once, so that one that can't fill its role fails now and not in use. */
 export async function prepareModel({ role, name }: ModelEntry, options: LongRunning): Promise<void> {
   try {
+    // Whoever asks for a download is willing to wait for the hub.
+    forgetOutage();
     (await openLocalModel(role, name, options)).close();
   } catch (cause) {
     if (hasCode(cause, 'aborted', 'invalid_input')) throw cause;

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { type FakeHub, startFakeHub } from '../../../../test/support/fake-hub.js';
+import { prepareModel } from '../inventory.js';
 import { fetchModel } from './fetch-model.js';
 import { findModel } from './model-source.js';
 
@@ -103,6 +104,17 @@ test('a silent hub is given up on, and not waited for again by the next process'
   vi.stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '60');
   hub.intercept = undefined;
   await expect(fetchModel('acme/tiny')).rejects.toThrow('no reply for 0.05 s');
+});
+
+test('fetching on request tries a hub that was silent a moment ago', async () => {
+  await failOnce();
+  vi.stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '0.05');
+  hub.intercept = () => true;
+  await expect(fetchModel('acme/tiny')).rejects.toThrow('no reply');
+
+  vi.stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '60');
+  hub.intercept = (_path, _body, response) => response.writeHead(502).end();
+  await expect(prepareModel({ role: 'embedder', name: 'acme/tiny' }, {})).rejects.toThrow('status 502');
 });
 
 test('cancelling stops the download and frees the lock', async () => {

@@ -1,13 +1,18 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, SedimentError } from '../../../memory/errors.js';
 import { endpoint, HubSilence } from './hub.js';
 import { modelCache } from './layout.js';
 
+/** Long enough to cover a burst of commands, and short enough that a network's return is soon noticed. */
 const REMEMBERED_MS = 5 * 60_000;
 
 function marker(): string {
   return join(modelCache(), `.outage-${encodeURIComponent(endpoint())}`);
+}
+
+export function forgetOutage(): void {
+  rmSync(marker(), { force: true });
 }
 
 /** Behind a firewall that drops packets, every command would wait out the timeout. So one waits, and tells the rest. */
