@@ -1,7 +1,7 @@
 import type { LongRunning } from '../memory/progress.js';
 
 export interface Embedding {
-  /** Unit length. */
+  /** Your own embedder's may have any length. Those that `Encoders` gives have unit length. */
   vector: Float32Array;
   /** Only local embedders give these. Special tokens are left out. */
   tokens?: {

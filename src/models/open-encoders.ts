@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LongRunning } from '../memory/progress.js';
+import { checkedEmbedder } from './checked-embedder.js';
 import type { Embedder, Encoders, Loaded, Reader } from './encoder-interfaces.js';
 import { defaultModels, type Role } from './local/catalog.js';
 import type { LocalModel } from './local/local-models.js';
@@ -93,7 +94,9 @@ export function openEncoders(options: EncoderOptions): Encoders {
 
   function chooseEmbedder(): Loader<Embedder> {
     const choice = isRemoteEmbedder(embedder) ? remoteEmbedder(embedder, options) : embedder;
-    return typeof choice === 'object' ? async () => ({ model: choice }) : local('embedder', choice);
+    if (typeof choice !== 'object') return local('embedder', choice);
+    const model = checkedEmbedder(choice);
+    return async () => ({ model });
   }
 
   return {

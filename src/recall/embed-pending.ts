@@ -5,7 +5,6 @@ import type { Embedder, Embedding } from '../models/encoder-interfaces.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EmbeddedPassage, Unembedded } from '../storage/search/vector-index.js';
 import type { Workspace } from '../workspace.js';
-import { embedChecked } from './embed-checked.js';
 import { passagesOf } from './passages.js';
 
 /**
@@ -72,8 +71,7 @@ async function embedTexts(
   const passages = texts.flatMap(({ id, text }) =>
     passagesOf(text).map(({ start, end }, part) => ({ id, part, start, end, text: text.slice(start, end) })),
   );
-  const embeddings = await embedChecked(
-    embedder,
+  const embeddings = await embedder.embed(
     passages.map(({ text }) => text),
     'document',
     { signal },

@@ -1,12 +1,9 @@
-import type { Embedder, Embedding } from '../models/encoder-interfaces.js';
-import type { Entry } from '../storage/search/entry.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
-import { embedChecked } from './embed-checked.js';
 import { best } from './ranking/best.js';
 import { occurrencesOf, rarity, scoreTexts } from './ranking/keywords.js';
-import { type View, viewOf } from './ranking/view.js';
+import { entryAt, type View, viewOf } from './ranking/view.js';
 
 /** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
 const SPARE_CANDIDATES = 8;
@@ -43,32 +40,26 @@ export async function embedClaims(
 ): Promise<NonNullable<IndexedMemory['embedded']>[]> {
   const { model } = await encoders.embedder({ signal });
   if (!model) return [];
-  return (await embedChecked(model, claims, 'document', { signal })).map((embedding) =>
-    stored(model, embedding),
-  );
-}
-
-function stored({ id }: Embedder, { vector }: Embedding): NonNullable<IndexedMemory['embedded']> {
-  return { model: id, vector };
+  const embeddings = await model.embed(claims, 'document', { signal });
+  return embeddings.map(({ vector }) => ({ model: model.id, vector }));
 }
 
 function byKeyword(view: View, text: string, limit: number): string[] {
   const terms = [...new Set(topicTerms(text))].map((term) => occurrencesOf(view, term));
   const rarities = new Map(terms.map(({ term, indexes }) => [term, rarity(indexes.length, view.count)]));
-  return best(scoreTexts(view, terms, rarities).bm25, limit).map(
-    (index) => (view.shelf.entries[index] as Entry).id,
-  );
+  return best(scoreTexts(view, terms, rarities).bm25, limit).map((index) => entryAt(view, index).id);
 }
 
 async function byVector(
   { storage, database, subject }: Workspace,
-  { shelf, visible }: View,
+  view: View,
   query: { model: string; vector: Float32Array },
   limit: number,
 ): Promise<SimilarMemories['byVector']> {
+  const { shelf, visible } = view;
   const { cosines, parts } = shelf.closeness(query, visible);
   const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
-    id: (shelf.entries[index] as Entry).id,
+    id: entryAt(view, index).id,
     part: parts[index] as number,
   }));
   const compared = await storage.search.vectors.compare({ database, subject, shelf }, query, shortlist);

@@ -1,6 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { failure, serve } from '../../../test/support/provider-servers.js';
-import { isRemoteEmbedder, remoteEmbedder } from './remote-embedder.js';
+import { openEncoders } from '../open-encoders.js';
+import { isRemoteEmbedder } from './remote-embedder.js';
+
+const embed = async (options, texts, purpose = 'document') =>
+  (await openEncoders(options).embedder()).model.embed(texts, purpose);
 
 describe('a remote embedder', () => {
   it("stays within OpenAI's limits, and returns unit vectors in the texts' order", async () => {
@@ -13,12 +17,9 @@ describe('a remote embedder', () => {
       return { body: { data: data.reverse() } };
     });
     const texts = ['', ...Array(60).fill('f3'.repeat(20_000)), ...Array(2100).fill('short')];
-    const embedder = remoteEmbedder('openai:text-embedding-3-small', {
-      embedderUrl: url,
-      embedderKey: 'test-key',
-    });
+    const options = { embedder: 'openai:text-embedding-3-small', embedderUrl: url, embedderKey: 'test-key' };
 
-    const vectors = (await embedder.embed(texts, 'document')).map(({ vector }) => [...vector]);
+    const vectors = (await embed(options, texts)).map(({ vector }) => [...vector]);
 
     expect(vectors).toEqual(texts.map((text) => (text.length > 100 ? [0, 1] : [0.6, 0.8].map(Math.fround))));
     expect(requests[0]?.headers.authorization).toBe('Bearer test-key');
@@ -26,7 +27,7 @@ describe('a remote embedder', () => {
 
   it("uses Ollama's native route", async () => {
     const { url, requests } = await serve(() => ({ body: { embeddings: [[0, 5]] } }));
-    const [embedding] = await remoteEmbedder('ollama:nomic', { embedderUrl: url }).embed(['tea'], 'query');
+    const [embedding] = await embed({ embedder: 'ollama:nomic', embedderUrl: url }, ['tea'], 'query');
     expect(embedding?.vector).toEqual(Float32Array.of(0, 1));
     expect(requests).toMatchObject([{ path: '/api/embed', body: { model: 'nomic', input: ['tea'] } }]);
   });
@@ -48,7 +49,7 @@ describe('a remote embedder', () => {
       false,
       false,
     ]);
-    expect(await remoteEmbedder(model).embed(['a', 'b', 'c'], 'document')).toHaveLength(3);
+    expect(await embed({ embedder: model }, ['a', 'b', 'c'], 'document')).toHaveLength(3);
     expect(sizes).toEqual([2, 1]);
   });
 
@@ -56,7 +57,7 @@ describe('a remote embedder', () => {
     'refuses %j as the vectors of two texts',
     async (embeddings) => {
       const { url } = await serve(() => ({ body: { embeddings } }));
-      const embedding = remoteEmbedder('ollama:nomic', { embedderUrl: url }).embed(['a', 'b'], 'document');
+      const embedding = embed({ embedder: 'ollama:nomic', embedderUrl: url }, ['a', 'b'], 'document');
       await expect(embedding).rejects.toMatchObject({ code: 'model_output' });
     },
   );

@@ -2,8 +2,9 @@ import type { EmbeddingModelV3 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
 import { estimateTokens } from '../../memory/tokens.js';
+import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
-import { headOf } from '../language/fit-text.js';
+import { headOf, packByTokens } from '../language/fit-text.js';
 import { callRemote } from './call-remote.js';
 import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
 
@@ -61,14 +62,13 @@ export function remoteEmbedder(
       const policy = { name: service.id, key: service.key, ...PATIENCE[purpose] };
       const size = Math.min((await service.textsPerRequest) ?? TEXTS_PER_REQUEST, TEXTS_PER_REQUEST);
       const embeddings: Embedding[] = [];
-      for (const group of groupsOf(texts, size)) {
+      for (const group of requestsOf(texts, size)) {
         const reply = await callRemote(policy, (limited) => service.request(group, limited), signal);
         const vectors = vectorsSchema.safeParse(reply).data;
-        const length = embeddings[0]?.vector.length ?? vectors?.[0]?.length;
-        if (vectors?.length !== group.length || vectors.some((vector) => vector.length !== length)) {
+        if (vectors?.length !== group.length) {
           throw new SedimentError('model_output', `${service.id} did not give one vector for each text.`);
         }
-        embeddings.push(...vectors.map((vector) => ({ vector: unitLength(vector) })));
+        embeddings.push(...vectors.map((vector) => ({ vector: Float32Array.from(vector) })));
       }
       return embeddings;
     },
@@ -114,23 +114,8 @@ function namedService(endpoint: Endpoint): Service {
   };
 }
 
-function* groupsOf(texts: string[], size: number): Generator<string[]> {
-  let group: string[] = [];
-  let tokens = 0;
-  for (const whole of texts) {
-    // An empty string is refused.
-    const text = headOf(whole, TOKENS_PER_TEXT).trim() || '.';
-    if (group.length >= size || tokens + estimateTokens(text) > TOKENS_PER_REQUEST) {
-      yield group;
-      [group, tokens] = [[], 0];
-    }
-    group.push(text);
-    tokens += estimateTokens(text);
-  }
-  if (group.length > 0) yield group;
-}
-
-function unitLength(values: number[]): Float32Array {
-  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0)) || 1;
-  return Float32Array.from(values, (value) => value / length);
+function requestsOf(texts: string[], size: number): string[][] {
+  // An empty string is refused.
+  const heads = texts.map((text) => headOf(text, TOKENS_PER_TEXT).trim() || '.');
+  return packByTokens(heads, TOKENS_PER_REQUEST, estimateTokens).flatMap((group) => [...chunks(group, size)]);
 }

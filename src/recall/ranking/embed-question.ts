@@ -1,6 +1,5 @@
-import { hasCode } from '../../memory/errors.js';
+import { isModelFailure } from '../../memory/errors.js';
 import type { Embedding, Encoders } from '../../models/encoder-interfaces.js';
-import { embedChecked } from '../embed-checked.js';
 
 export interface EmbeddedQuestion extends Embedding {
   model: string;
@@ -16,10 +15,10 @@ export async function embedQuestion(
   const { model, notice } = await encoders.embedder();
   if (!model) return { notice };
   try {
-    const [embedding] = (await embedChecked(model, [question.toWellFormed()], 'query')) as [Embedding];
+    const [embedding] = (await model.embed([question.toWellFormed()], 'query')) as [Embedding];
     return { embedded: { ...embedding, model: model.id, baseline: model.baseline ?? 0 } };
   } catch (error) {
-    if (!hasCode(error, 'model_unavailable', 'model_denied', 'model_output', 'rate_limited')) throw error;
+    if (!isModelFailure(error)) throw error;
     return { notice: `Searching by keyword only. ${error.message}` };
   }
 }

@@ -16,7 +16,7 @@ export interface IndexedMemory {
   scope: string;
   claim: string;
   /** The claim's vector, when the caller has it already. */
-  embedded?: { model: string; vector: Float32Array; tokenSigns?: Uint8Array };
+  embedded?: { model: string; vector: Float32Array };
 }
 
 const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors'] as const;
