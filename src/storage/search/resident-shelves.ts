@@ -30,10 +30,6 @@ export class ResidentShelves {
     });
   }
 
-  get bytes(): number {
-    return this.#residents.calculatedSize;
-  }
-
   async read(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
     const key = `${kind}:${subject}`;
     // A transaction may yet roll back, so what it sees is never kept.
@@ -55,7 +51,7 @@ export class ResidentShelves {
     }
     resident.version = head.shelfVersion;
     if (!database.isTransaction) {
-      // A subject larger than the whole budget stays resident alone, rather than being loaded for every read.
+      // A subject larger than the budget must not be loaded for every read, so each of its two shelves counts as half.
       this.#residents.delete(key);
       this.#residents.set(key, resident, { size: Math.min(resident.shelf.bytes, this.#mostBytes / 2) });
     }

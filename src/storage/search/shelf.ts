@@ -12,8 +12,8 @@ export const NONE = -1;
 /** A longer silence ends a sitting, so a chat that runs for months is not one topic. */
 const LONGEST_PAUSE_MS = 6 * 3_600_000;
 
-/** What an entry's object, strings and links take on the heap, as measured. */
-const ENTRY_BYTES = 260;
+/** What these take on the heap beside their text and arrays, as measured. */
+const BYTES = { shelf: 3_000, block: 1_000, entry: 260, label: 100, character: 2 };
 
 export interface Closeness {
   /** For each entry, the estimated cosine of its closest passage. NaN where it has no vector. */
@@ -47,6 +47,8 @@ export class Shelf {
   sittings = 0;
   /** The sum of the entries' lengths. */
   words = 0;
+  /** About how much memory it holds. */
+  bytes: number = BYTES.shelf;
 
   readonly #blocks = new Map<number, Held>();
   readonly #blockOf: Held[] = [];
@@ -55,19 +57,16 @@ export class Shelf {
 
   /** Takes in a new block, or a later state of a known one. Blocks must come in order. */
   absorb(block: Block): void {
-    const held = this.#blocks.get(block.number) ?? { first: this.entries.length, block };
+    const known = this.#blocks.get(block.number);
+    const held = known ?? { first: this.entries.length, block };
+    const fresh = block.entries.slice(this.entries.length - held.first);
+    this.bytes += blockBytes(block) - (known ? blockBytes(known.block) : 0) + entryBytes(fresh);
     held.block = { ...block, entries: [] };
     this.#blocks.set(block.number, held);
-    for (const entry of block.entries.slice(this.entries.length - held.first)) {
+    for (const entry of fresh) {
       this.#append(entry);
       this.#blockOf.push(held);
     }
-  }
-
-  get bytes(): number {
-    let bytes = ENTRY_BYTES * (this.entries.length + 1);
-    for (const { block } of this.#blocks.values()) bytes += block.postings.byteLength + block.signs.length;
-    return bytes;
   }
 
   indexOf(id: string): number {
@@ -140,6 +139,19 @@ export class Shelf {
     const neighbour = before === NONE ? after : before;
     this.sitting.push(neighbour === NONE ? this.sittings++ : (this.sitting[neighbour] as number));
   }
+}
+
+function blockBytes({ postings, signs, owners }: Block): number {
+  return BYTES.block + postings.byteLength + signs.length + owners.length;
+}
+
+/** Entries that were decoded together share their labels. */
+function entryBytes(entries: Entry[]): number {
+  const labels = new Set<string>();
+  for (const { scope, conversation, speaker } of entries) labels.add(scope).add(conversation).add(speaker);
+  let bytes = BYTES.entry * entries.length;
+  for (const label of labels) bytes += BYTES.label + BYTES.character * label.length;
+  return bytes;
 }
 
 /** Outside a conversation, only a change of voice shows that one message answers another. */

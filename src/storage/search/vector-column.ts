@@ -11,7 +11,7 @@ export interface VectorColumn {
 
 export interface Comparison {
   selection: Expression<unknown>;
-  /** What is selected is the same for every query, so it can be kept. */
+  /** What is selected is a buffer, the same for every query, so it can be kept. */
   reusable?: boolean;
   cosine(selected: unknown): number;
 }

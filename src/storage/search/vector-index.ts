@@ -47,7 +47,9 @@ interface PassageRow {
 
 /** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
 const RECENT_BYTES = 32 * 2 ** 20;
-const ROW_BYTES = 1_000;
+
+/** What a row's objects and keys take beside its buffers. */
+const ROW_BYTES = 700;
 
 /** Vectors are a cache keyed by model. Their signs go into the blocks; the rest is read only for a shortlist. */
 export class VectorIndex {
@@ -55,7 +57,8 @@ export class VectorIndex {
   /** A row counts only for the shelf that it was read through: any removal, by any process, replaces the shelf. */
   readonly #recent = new LRUCache<string, PassageRow>({
     maxSize: RECENT_BYTES,
-    sizeCalculation: ({ tokenSigns }) => ROW_BYTES + tokenSigns.length,
+    sizeCalculation: ({ tokenSigns, compared }) =>
+      ROW_BYTES + tokenSigns.length + (compared as Buffer).length,
   });
   /** Empties it now and then, so that what another process erased can't linger. */
   #expiry: NodeJS.Timeout | undefined;

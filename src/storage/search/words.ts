@@ -38,6 +38,8 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** Stemming is most of the cost of indexing, and a few thousand words are most of any text. */
 const CACHED_TOKENS = 50_000;
+/** A longer token seldom comes again, and would make the count say little about the cache's size. */
+const LONGEST_CACHED = 32;
 const cache = new Map<string, Word[]>();
 
 let segmenter: Intl.Segmenter | undefined;
@@ -71,10 +73,12 @@ export function forgetWords(): void {
 }
 
 function remember(token: string): Word[] {
+  if (token.length > LONGEST_CACHED) return spacedWords(token);
   if (cache.size >= CACHED_TOKENS) cache.clear();
-  const words = spacedWords(token);
   // A copy, because a slice would keep its whole message alive.
-  cache.set(structuredClone(token), words);
+  const copy = structuredClone(token);
+  const words = spacedWords(copy);
+  cache.set(copy, words);
   return words;
 }
 

@@ -1,0 +1,56 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { testStore, testSubject } from '../../../test/support/stores.js';
+import { internalsOf } from '../../store/open-store.js';
+import { decodeBlock } from './block.js';
+import { ResidentShelves } from './resident-shelves.js';
+import { Shelf } from './shelf.js';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+function liveBytes() {
+  collectGarbage();
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+test.each([
+  ['one message', 1, () => 'chat'],
+  ['a long chat', 200, () => 'chat'],
+  ['many chats with long names', 200, (number) => `${number}`.padEnd(200, '談')],
+])('a shelf of %s counts about what it holds', async (_, messages, conversationOf) => {
+  const { memory, workspace } = await testSubject();
+  for (let number = 0; number < messages; number++) {
+    await memory.add(`Crate ${number} is in the shed.`, { conversation: conversationOf(number) });
+  }
+  const rows = await workspace.database.selectFrom('searchBlocks').selectAll().orderBy('number').execute();
+
+  const before = liveBytes();
+  const shelves = Array.from({ length: Math.min(5_000, 50_000 / messages) }, () => {
+    const shelf = new Shelf();
+    for (const row of rows) shelf.absorb(decodeBlock(row));
+    return shelf;
+  });
+  const ratio = (shelves[0].bytes * shelves.length) / (liveBytes() - before);
+  expect(ratio).toBeGreaterThan(0.9);
+  expect(ratio).toBeLessThan(2);
+});
+
+test('past the budget, the least recently read subject is dropped and read again', async () => {
+  const store = await testStore();
+  const subjects = ['a', 'b', 'c', 'd', 'e', 'f'];
+  for (const subject of subjects) await store.subject(subject).add('The crate is in the shed.');
+  const { database } = internalsOf(store).workspace('a', {});
+  const { bytes } = await new ResidentShelves().read(database, 'a', 'episode');
+
+  const residents = new ResidentShelves(3 * bytes);
+  const read = (subject) => residents.read(database, subject, 'episode');
+  const shelves = [];
+  for (const subject of subjects) shelves.push(await read(subject));
+  expect(await read('f')).toBe(shelves[5]);
+  expect(await read('a')).not.toBe(shelves[0]);
+  expect((await read('a')).entries).toEqual(shelves[0].entries);
+});
