@@ -66,6 +66,19 @@ describe.each(databases)('what recall may see on $name', ({ create }) => {
     expect(hits.slice(1)).toMatchObject([{ type: 'episode', outdated: true, text: 'I work at Larkfield.' }]);
   });
 
+  it('brings up no newer value that the metadata filter hides', async () => {
+    const { memory } = await testSubject({ database: await create() });
+    for (const [content, at, app] of [
+      ['I live in Tartu.', '2025-01-10T10:00Z', 'old'],
+      ['I moved to Riga.', '2025-04-10T10:00Z', 'new'],
+    ]) {
+      await memory.add([{ role: 'user', content, at }], { metadata: { app } });
+      await memory.consolidate();
+    }
+    const { hits } = await memory.recall('Where do I live?', { where: { app: 'old' } });
+    expect(hits).toMatchObject([{ text: 'I live in Tartu.', outdated: true }]);
+  });
+
   it('marks the words of a corrected or retracted memory as outdated', async () => {
     const { memory } = await testSubject({ database: await create() });
     await memory.remember('Deploys happen on Tuesdays.');

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { databases } from '../../test/support/databases.js';
 import { testSubject } from '../../test/support/stores.js';
+import { SedimentError } from '../memory/errors.js';
 import { embedPending } from './embed-pending.js';
+import { recall } from './recall.js';
 
 const NOTES = [
   'We adopted a beagle from the shelter.',
@@ -148,6 +150,17 @@ describe.each(databases)('recall by meaning on $name', ({ create }) => {
     expect(embedded).toEqual([NOTES[2]]);
     await memory.consolidate();
     expect(embedded.sort()).toEqual(NOTES.toSorted());
+  });
+
+  it('keeps the first order, and says so, when the reranker fails', async () => {
+    const { memory, workspace } = await testSubject({ database: await create() });
+    await memory.add('The cello needs new strings.');
+    const score = () => Promise.reject(new SedimentError('model_unavailable', 'Its thread stopped.'));
+    const encoders = { ...workspace.encoders, reranker: async () => ({ model: { score } }) };
+    expect(await recall({ ...workspace, encoders }, 'cello')).toMatchObject({
+      hits: [{ type: 'episode' }],
+      notices: [expect.stringMatching(/not reranked.*thread stopped/)],
+    });
   });
 
   it('falls back on keywords, and says so, when the embedder fails', async () => {

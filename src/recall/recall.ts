@@ -4,11 +4,11 @@ import type { View } from '../ledger/read-memories.js';
 import { toIso, toMs } from '../memory/time.js';
 import { questionIn } from '../operations/local/question.js';
 import type { Workspace } from '../workspace.js';
-import { type Finding, gatherHits } from './gather-hits.js';
+import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
 import { inquiryOf } from './ranking/inquiry.js';
 import { openViews } from './ranking/open-views.js';
-import { rank } from './ranking/rank.js';
+import { MEMORIES_PER_EPISODE, rank } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { type FullSurvey, surveyKeywords, surveyVectors } from './ranking/survey.js';
 import type { ParsedRecallOptions, RecallResult } from './recall-schemas.js';
@@ -17,6 +17,12 @@ const DEFAULT_LIMIT = 10;
 
 /** How many episodes are scored by every signal. More than this found almost nothing further. */
 const SHORTLIST = 60;
+
+/** For a longer page, the shortlist is this much longer than what is loaded, so that scoring has a choice. */
+const SHORTLIST_MARGIN = 1.5;
+
+/** Loaded beyond the page, because a memory and its evidence merge into one hit. */
+const SPARE_HITS = 2;
 
 /** When hits fall away, because they are history or not of the wanted type, the search looks this much deeper. */
 const WIDENING = 4;
@@ -46,25 +52,28 @@ export async function search(
   const { survey, notices } = await surveyFor(workspace, question, options);
   if (!survey) return { findings: [], notices };
 
-  for (let reach = limit + 2; ; reach *= WIDENING) {
-    const depth = Math.max(SHORTLIST, Math.ceil(reach * 1.5));
+  for (let reach = limit + SPARE_HITS; ; reach *= WIDENING) {
+    const depth = Math.max(SHORTLIST, Math.ceil(reach * SHORTLIST_MARGIN));
     const ranked = await rank(workspace, survey, depth);
     const { notice } = await rerank(workspace, { question, rarities: survey.rarities }, ranked.episodes);
     // Loading is the dear part, so only what can still make the page is loaded.
     const ranking = {
       ...ranked,
       episodes: ranked.episodes.slice(0, reach),
-      memoryIds: ranked.memoryIds.slice(0, Math.ceil(reach / 2)),
+      memoryIds: ranked.memoryIds.slice(0, Math.ceil(reach * MEMORIES_PER_EPISODE)),
     };
     const findings = await gatherHits(workspace, {
       survey,
       ranking,
-      view: timesOf(options),
+      times: timesOf(options),
       limit,
       only,
       explain,
     });
-    const more = ranked.truncated || ranked.episodes.length > reach || ranked.memoryIds.length > reach / 2;
+    const more =
+      ranked.truncated ||
+      ranked.episodes.length > reach ||
+      ranked.memoryIds.length > reach * MEMORIES_PER_EPISODE;
     if (findings.length >= limit || !more || depth >= LONGEST_SHORTLIST) {
       return { findings, notices: notice ? [...notices, notice] : notices };
     }

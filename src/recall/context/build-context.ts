@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../memory/tokens.js';
 import type { Workspace } from '../../workspace.js';
-import type { Finding } from '../gather-hits.js';
+import type { Finding } from '../hits/gather-hits.js';
 import { search } from '../recall.js';
 import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
 import { episodeLine, memoryLine } from './lines.js';
@@ -49,6 +49,7 @@ export async function buildContext(
     estimateTokens(points.map(({ line }) => line.text).join('\n- ')) / tokens,
   );
   findings.forEach((finding, place) => {
+    if (misleads(finding)) return;
     // The best hit may take the surface's room too.
     const within =
       hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
@@ -65,6 +66,11 @@ export async function buildContext(
 
   const text = sheet.render();
   return { text, tokens: estimateTokens(text), hits, notices };
+}
+
+/** Words that no longer hold are worth a reader's attention only when the query is about them. */
+function misleads({ hit, incidental = false }: Finding): boolean {
+  return hit.type === 'episode' && hit.outdated && incidental;
 }
 
 function lineOf({ hit, opponents }: Finding): Line {

@@ -9,6 +9,12 @@ const EXAMPLES = 5;
 /** More than cancels what the whole list shares, since a text that is like everything tells nothing. */
 const COMMON_WEIGHT = 1.3;
 
+/** The kinship of a text that can't be compared, which neither helps nor harms it. */
+const UNKNOWN_KINSHIP = 0.5;
+
+/** Among fewer texts, the examples would be most of what the list shares. */
+const FEWEST_TEXTS = 3 * EXAMPLES;
+
 /** What a turn's novelty is taken to be when it has no vector: that of an ordinary reply. */
 const USUAL_NOVELTY = 0.7;
 
@@ -19,7 +25,7 @@ const USUAL_NOVELTY = 0.7;
 export function kinships(episodes: Matches, ranked: number[]): number[] {
   const rows = ranked.map((index) => signsOf(episodes, index));
   const known = rows.filter((signs) => signs !== undefined);
-  if (known.length < 3 * EXAMPLES) return rows.map(() => 0.5);
+  if (known.length < FEWEST_TEXTS) return rows.map(() => UNKNOWN_KINSHIP);
 
   const direction = new Float32Array((known[0] as Uint8Array).length * 8);
   known.forEach((signs, place) => {
@@ -32,10 +38,10 @@ export function kinships(episodes: Matches, ranked: number[]): number[] {
   const estimator = new CosineEstimator(direction.map((value) => value / length));
   const likenesses = rows.map((signs) => (signs ? estimator.estimate(asIntegers(signs), 0) : Number.NaN));
   const present = likenesses.filter((likeness) => !Number.isNaN(likeness));
-  const least = Math.min(...present);
-  const spread = Math.max(...present) - least;
+  const least = present.reduce((lowest, likeness) => Math.min(lowest, likeness));
+  const spread = present.reduce((most, likeness) => Math.max(most, likeness)) - least;
   return likenesses.map((likeness) =>
-    Number.isNaN(likeness) || spread === 0 ? 0.5 : (likeness - least) / spread,
+    Number.isNaN(likeness) || spread === 0 ? UNKNOWN_KINSHIP : (likeness - least) / spread,
   );
 }
 

@@ -1,101 +1,52 @@
-import type { Embedding } from '../../models/encoder-interfaces.js';
-import { asIntegers, bitCount } from '../../storage/search/signs.js';
-import { wordsOf } from '../../storage/search/words.js';
-import type { Rarities } from './keywords.js';
+import { NONE } from '../../storage/search/shelf.js';
+import type { ComparedPassage } from '../../storage/search/vector-index.js';
+import type { FullSurvey } from './survey.js';
+import { entryAt, turnFrom } from './view.js';
+import type { Signals } from './weights.js';
+import { WordMatcher } from './word-matcher.js';
 
-/** A function word's vector takes on much of its sentence, so it is worth matching too. */
-const FUNCTION_WORD_RARITY = 1;
+/** What a word counts for when it is matched some turns away. An answer leans on what came before it. */
+export const NEARBY_TURNS = [
+  { steps: 0, share: 1 },
+  { steps: -1, share: 1 },
+  { steps: -2, share: 0.9 },
+  { steps: 1, share: 0.7 },
+];
 
-/** Of a long question, only the weightiest tokens are matched. */
-const MOST_TOKENS = 16;
+/** The words of an unrelated text match about this well, beside those of the best. */
+const CHANCE_MATCH = 0.4;
 
-/**
- * Compares a question with a text token by token, using the signs of the vectors that the embedder gave each
- * token. It finds "hike" in "went trekking" at the cost of a few bit counts, with no further model run.
- */
-export class WordMatcher {
-  readonly #tokens: { signs: Int32Array; weight: number }[] = [];
-  readonly #bytes: number;
-
-  constructor({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
-    this.#bytes = signs.length / pieces.length;
-    // Rows are compared 128 bits at a time.
-    if (this.#bytes % 16 !== 0) return;
-    const rows = asIntegers(signs);
-    const width = this.#bytes / 4;
-    let token = 0;
-    for (const word of joinPieces(pieces)) {
-      const rarity = Math.max(0, ...wordsOf(word.text).map(({ term }) => rarities.get(term) ?? 0));
-      for (const end = token + word.pieces; token < end; token++) {
-        const weight = Math.sqrt((rarity + FUNCTION_WORD_RARITY) / word.pieces);
-        this.#tokens.push({ signs: rows.subarray(token * width, (token + 1) * width), weight });
-      }
-    }
-    this.#tokens.sort((a, b) => b.weight - a.weight).splice(MOST_TOKENS);
-  }
-
-  get usable(): boolean {
-    return this.#tokens.length > 0;
-  }
-
-  /** For each token of the question, how like it the text's most alike token is, from 0 to 1. */
-  likenesses(tokenSigns: Uint8Array): number[] {
-    const text = asIntegers(tokenSigns);
-    const unrelated = this.#bytes * 4;
-    return this.#tokens.map(({ signs }) => 1 - fewestDifferences(signs, text, unrelated) / unrelated);
-  }
-
-  /** The weighted mean over the question's tokens of each one's best likeness in any of some texts. */
-  score(texts: { likenesses: number[]; share: number }[]): number {
-    let [sum, whole] = [0, 0];
-    this.#tokens.forEach(({ weight }, token) => {
-      let most = 0;
-      for (const { likenesses, share } of texts) most = Math.max(most, share * (likenesses[token] as number));
-      sum += weight * most;
-      whole += weight;
-    });
-    return sum / whole;
-  }
-}
-
-/** WordPiece marks the pieces that continue a word, and SentencePiece those that begin one. */
-function joinPieces(pieces: string[]): { text: string; pieces: number }[] {
-  const marksStarts = pieces.some((piece) => /^[▁Ġ]/.test(piece));
-  const words: { text: string; pieces: number }[] = [];
-  for (const piece of pieces) {
-    const text = piece.replace(/^(?:##(?=.)|[▁Ġ])/, '');
-    const continues = /^[\p{L}\p{N}]/u.test(text) && (marksStarts ? text === piece : text !== piece);
-    const last = words.at(-1);
-    if (last && continues) {
-      last.text += text;
-      last.pieces += 1;
-    } else {
-      words.push({ text, pieces: 1 });
-    }
-  }
-  return words;
-}
-
-/** Most pairs of tokens are unrelated, which shows in their first 128 bits; the rest is then skipped. */
-function fewestDifferences(token: Int32Array, text: Int32Array, atMost: number): number {
-  const width = token.length;
-  let fewest = atMost;
-  for (let start = 0; start < text.length; start += width) {
-    let differences = differencesAt(token, text, start, 0);
-    if (differences * (width >> 2) > fewest + width) continue;
-    for (let offset = 4; offset < width; offset += 4)
-      differences += differencesAt(token, text, start, offset);
-    if (differences < fewest) fewest = differences;
-  }
-  return fewest;
-}
-
-function differencesAt(token: Int32Array, text: Int32Array, start: number, offset: number): number {
-  const at = start + offset;
-  return bitCount(
-    (token[offset] as number) ^ (text[at] as number),
-    (token[offset + 1] as number) ^ (text[at + 1] as number),
-    (token[offset + 2] as number) ^ (text[at + 2] as number),
-    (token[offset + 3] as number) ^ (text[at + 3] as number),
+/** Sets `words` and `nearbyWords` for the candidates that have token vectors, relative to the best of them. */
+export function matchWords(
+  survey: FullSurvey,
+  candidates: { id: string; index: number; signals: Signals }[],
+  passages: Map<string, ComparedPassage>,
+): void {
+  const matcher = survey.question?.tokens && new WordMatcher(survey.question.tokens, survey.rarities);
+  if (!matcher?.usable) return;
+  const { view } = survey.episodes;
+  const likenessesOf = new Map(
+    [...passages].map(([id, { tokenSigns }]) => [id, matcher.likenesses(tokenSigns)]),
   );
+
+  const matched = candidates
+    .filter(({ id }) => passages.has(id))
+    .map(({ index, signals }) => {
+      const turns = NEARBY_TURNS.flatMap(({ steps, share }) => {
+        const turn = turnFrom(view, index, steps);
+        const likenesses = turn === NONE ? undefined : likenessesOf.get(entryAt(view, turn).id);
+        return likenesses ? [{ likenesses, share }] : [];
+      });
+      return { signals, own: matcher.score(turns.slice(0, 1)), nearby: matcher.score(turns) };
+    });
+  const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
+  const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
+  for (const { signals, own, nearby } of matched) {
+    signals.words = aboveChance(own / bestOwn);
+    signals.nearbyWords = aboveChance(nearby / bestNearby);
+  }
+}
+
+function aboveChance(match: number): number {
+  return Math.max(0, (match - CHANCE_MATCH) / (1 - CHANCE_MATCH));
 }

@@ -5,25 +5,22 @@ import type { Stretch } from '../passages.js';
 import { best } from './best.js';
 import { type Citation, citationsBy } from './citations.js';
 import { kinships, novelty } from './kinship.js';
-import { WordMatcher } from './match-words.js';
+import { matchWords, NEARBY_TURNS } from './match-words.js';
 import { closestCosine, type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, residentSignals, roughScores } from './signals.js';
 import type { FullSurvey } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
 import { type Signals, scoreOf } from './weights.js';
 
-/** What a word counts for when it is matched some turns away. An answer leans on what came before it. */
-const NEARBY_TURNS = [
-  { steps: 0, share: 1 },
-  { steps: -1, share: 1 },
-  { steps: -2, share: 0.9 },
-  { steps: 1, share: 0.7 },
-];
+/** Memories are shortlisted too, this many for each episode. */
+export const MEMORIES_PER_EPISODE = 0.5;
 
-/** The words of an unrelated text match about this well, beside those of the best. */
-const CHANCE_MATCH = 0.4;
-
+/** How many of the best messages are searched clause by clause when none seems relevant. */
 const SECOND_LOOKS = 3;
+
+/** The signals above which a turn is relevant although its own words are not. */
+const ANSWERS_THE_QUESTION = 0.3;
+const NEAR_THE_DATE = 0.5;
 
 export interface RankedEpisode {
   id: string;
@@ -56,7 +53,7 @@ interface Candidate extends RankedEpisode {
 export async function rank(binding: Binding, survey: FullSurvey, depth: number): Promise<Ranking> {
   const { episodes, memories } = survey;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
-  const closeMemories = best(memoryMatches, Math.ceil(depth / 2)).filter(
+  const closeMemories = best(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
     // A memory's cosine is only an estimate, so a weak one alone could be noise.
     (index) => (memories.coverage[index] as number) > 0 || relevanceOf(survey, memories, index) === 'clear',
   );
@@ -101,7 +98,8 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
   if (!answerable) return { episodes: [], memoryIds: [], grounded, truncated: false };
   const relevant = candidates.filter(isRelevant);
   const truncated =
-    (shortlist.length === depth && relevant.length > depth / 2) || memoryIds.length >= depth / 2;
+    (shortlist.length === depth && relevant.length > depth / 2) ||
+    memoryIds.length >= depth * MEMORIES_PER_EPISODE;
   return { episodes: relevant, memoryIds, grounded, truncated };
 }
 
@@ -128,7 +126,13 @@ function sortByScore(candidates: Candidate[]): void {
 /** A turn that doesn't match by itself may still be the answer to one that does, or be from the right day. */
 function isRelevant({ relevance, signals }: Candidate): boolean {
   const { answers = 0, memory = 0, date = 0, speaker = 0, nearbyKeywords = 0 } = signals;
-  return relevance !== 'none' || answers > 0.3 || memory > 0 || date > 0.5 || speaker * nearbyKeywords > 0;
+  return (
+    relevance !== 'none' ||
+    answers > ANSWERS_THE_QUESTION ||
+    memory > 0 ||
+    date > NEAR_THE_DATE ||
+    speaker * nearbyKeywords > 0
+  );
 }
 
 /** For each cited episode, the index of the best-matching memory that cites it. */
@@ -161,39 +165,4 @@ async function comparePassages(
     .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
     .map((index) => ({ id: entryAt(view, index).id, part: parts[index] as number }));
   return storage.search.vectors.compare({ database, subject, shelf: view.shelf }, question, passages);
-}
-
-/** Sets `words` and `nearbyWords` for the candidates that have token vectors, relative to the best of them. */
-function matchWords(
-  survey: FullSurvey,
-  candidates: Candidate[],
-  passages: Map<string, ComparedPassage>,
-): void {
-  const matcher = survey.question?.tokens && new WordMatcher(survey.question.tokens, survey.rarities);
-  if (!matcher?.usable) return;
-  const { view } = survey.episodes;
-  const likenessesOf = new Map(
-    [...passages].map(([id, { tokenSigns }]) => [id, matcher.likenesses(tokenSigns)]),
-  );
-
-  const matched = candidates
-    .filter(({ id }) => passages.has(id))
-    .map(({ index, signals }) => {
-      const turns = NEARBY_TURNS.flatMap(({ steps, share }) => {
-        const turn = turnFrom(view, index, steps);
-        const likenesses = turn === NONE ? undefined : likenessesOf.get(entryAt(view, turn).id);
-        return likenesses ? [{ likenesses, share }] : [];
-      });
-      return { signals, own: matcher.score(turns.slice(0, 1)), nearby: matcher.score(turns) };
-    });
-  const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
-  const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
-  for (const { signals, own, nearby } of matched) {
-    signals.words = aboveChance(own / bestOwn);
-    signals.nearbyWords = aboveChance(nearby / bestNearby);
-  }
-}
-
-function aboveChance(match: number): number {
-  return Math.max(0, (match - CHANCE_MATCH) / (1 - CHANCE_MATCH));
 }

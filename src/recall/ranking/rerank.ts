@@ -1,6 +1,7 @@
 import { loadEpisodes } from '../../ledger/read-episodes.js';
+import { isModelFailure } from '../../memory/errors.js';
 import type { Workspace } from '../../workspace.js';
-import { excerptOf } from '../excerpt.js';
+import { excerptOf } from '../hits/excerpt.js';
 import type { Rarities } from './keywords.js';
 import type { RankedEpisode } from './rank.js';
 import { scoreOf } from './weights.js';
@@ -24,7 +25,13 @@ export async function rerank(
     const excerpt = excerptOf(text, rarities, top.get(id)?.passage);
     return speaker ? `${speaker}: ${excerpt}` : excerpt;
   });
-  const verdicts = await model.score(question, passages);
+  let verdicts: number[];
+  try {
+    verdicts = await model.score(question, passages);
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    return { notice: `Results are not reranked. ${error.message}` };
+  }
   const [lowest, highest] = [Math.min(...verdicts), Math.max(...verdicts)];
   episodes.forEach(({ id }, index) => {
     const episode = top.get(id) as RankedEpisode;

@@ -13,6 +13,18 @@ const TOLD_BEFORE_MS = 2 * DAY_MS;
 /** A longer turn that ends in a question is an explanation with an offer of more, not a question. */
 const LONGEST_QUESTION = 60;
 
+/** A list is gathered from passing remarks, so what a sitting is about says less. */
+const SITTING_SHARE_IN_A_LIST = 0.3;
+
+/** A question is mostly about the first speaker whom it names. */
+const LATER_NAMED_SPEAKER = 0.6;
+
+/** Numbers and names are in many messages, so they say less than a time does. */
+const ANSWER_TYPES = { time: 1, number: 0.4, name: 0.5 };
+
+/** Asked what the assistant said, a person's turn still tells what it was about. */
+const PERSON_BESIDE_ASSISTANT = 0.7;
+
 /** How well a text matches by itself, from 0 to 1. Episodes and memories can be compared by it. */
 export function ownMatch({ keywords, meaning }: Matches, index: number): number {
   return index === NONE ? 0 : ((keywords[index] ?? 0) + (meaning[index] ?? 0)) / 2;
@@ -96,14 +108,13 @@ function isQuestion({ traits, length }: Entry): boolean {
   return (traits & Trait.endsAsking) !== 0 && length <= LONGEST_QUESTION;
 }
 
-/** A list is gathered from passing remarks, so what a sitting is about says less. */
 function sittingShare({ gathers }: Inquiry): number {
-  return gathers ? 0.3 : 1;
+  return gathers ? SITTING_SHARE_IN_A_LIST : 1;
 }
 
 function speakerSignal({ speakers, chiefSpeakers }: Inquiry, { speaker }: Entry): number {
   if (speakers.size === 0 || !speakers.has(speaker)) return 0;
-  return chiefSpeakers.has(speaker) ? 1 : 0.6;
+  return chiefSpeakers.has(speaker) ? 1 : LATER_NAMED_SPEAKER;
 }
 
 function dateSignal({ period }: Inquiry, { saidAt }: Entry): number {
@@ -113,13 +124,13 @@ function dateSignal({ period }: Inquiry, { saidAt }: Entry): number {
 }
 
 function answerTypeSignal({ wantsTime, wantsNumber, wantsName }: Inquiry, traits: number): number {
-  if (wantsTime) return traits & Trait.namesTime ? 1 : 0;
-  if (wantsNumber) return traits & Trait.namesNumber ? 0.4 : 0;
-  return wantsName && traits & Trait.namesSomething ? 0.5 : 0;
+  if (wantsTime) return traits & Trait.namesTime ? ANSWER_TYPES.time : 0;
+  if (wantsNumber) return traits & Trait.namesNumber ? ANSWER_TYPES.number : 0;
+  return wantsName && traits & Trait.namesSomething ? ANSWER_TYPES.name : 0;
 }
 
 function authorSignal({ wantsAssistant }: Inquiry, traits: number): number {
-  if (traits & Trait.byPerson) return wantsAssistant ? 0.7 : 1;
+  if (traits & Trait.byPerson) return wantsAssistant ? PERSON_BESIDE_ASSISTANT : 1;
   return wantsAssistant && traits & Trait.byAssistant ? 1 : 0;
 }
 

@@ -13,6 +13,9 @@ import {
 import type { Views } from './open-views.js';
 import type { View } from './view.js';
 
+/** The narrowest range of similarity that `meaning` spans. Among a handful of texts, their mean says little. */
+const LEAST_SPREAD = 0.25;
+
 /** How each text of a shelf matches by keyword. Episodes and memories are on one scale. */
 export interface KeywordMatches {
   view: View;
@@ -109,7 +112,6 @@ export function surveyVectors(
   }) as [Matches, Matches];
 
   const { mean, most, count } = spreadOf([episodes.cosines, memories.cosines]);
-  // Among a handful of texts, the mean says little and the closest may still be far.
   const floor = Math.min(mean, most - LEAST_SPREAD * (1 - (question?.baseline ?? 0)));
   const meaningOf = (cosine: number): number => Math.max(0, (cosine - floor) / (most - floor));
   for (const { cosines, meaning } of [episodes, memories]) {
@@ -128,8 +130,6 @@ export function surveyVectors(
   const unembedded = episodes.view.count + memories.view.count - count;
   return { ...survey, episodes, memories, question, meaningOf, sittingMeaning, unembedded };
 }
-
-const LEAST_SPREAD = 0.25;
 
 function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: number } {
   let [sum, count, most] = [0, 0, -1];

@@ -1,0 +1,91 @@
+import type { Binding } from '../../ledger/binding.js';
+import { loadEpisodes } from '../../ledger/read-episodes.js';
+import type { View } from '../../ledger/read-memories.js';
+import { groupBy } from '../../memory/group-by.js';
+import type { Memory } from '../../memory/memory.js';
+import { citationsBy } from '../ranking/citations.js';
+import type { RankedEpisode } from '../ranking/rank.js';
+import type { Hit } from '../recall-schemas.js';
+import { excerptOf } from './excerpt.js';
+import { episodeOffers, type Found, loneMemoryOffers, type Offer, type Source, total } from './offers.js';
+import { Standings } from './standings.js';
+import { withoutRepeats } from './without-repeats.js';
+
+/** A message is incidental when its keywords, meaning, question and date all match less well than this. */
+const ASKED_ABOUT = 0.3;
+
+/** A hit, and what a caller that renders it may want beside it. */
+export interface Finding {
+  hit: Hit;
+  /** For a memory, the episode through which it was found. */
+  source?: Source;
+  /** For a disputed memory, the other side. */
+  opponents?: Memory[];
+  /** For an episode, whether it matches only through its neighbours, its speaker or a faint likeness. */
+  incidental?: boolean;
+}
+
+interface Request extends Found {
+  times: View;
+  limit: number;
+  explain: boolean;
+}
+
+/** Turns ranked episodes into hits. Where a memory says what matched, it is the hit, and its evidence is not. */
+export async function gatherHits(binding: Binding, request: Request): Promise<Finding[]> {
+  const { survey, ranking, times, only } = request;
+  const episodeIds = ranking.episodes.map(({ id }) => id);
+  const [episodes, citations] = await Promise.all([
+    loadEpisodes(binding, episodeIds),
+    citationsBy(binding, 'episodeId', episodeIds),
+  ]);
+  const standings = await Standings.load(
+    binding,
+    [...citations.map(({ memoryId }) => memoryId), ...ranking.memoryIds],
+    times,
+  );
+  const citationsOf = groupBy(citations, ({ episodeId }) => episodeId);
+  const rankedById = new Map(ranking.episodes.map((ranked) => [ranked.id, ranked]));
+
+  const offers = episodes.flatMap((episode) => {
+    const ranked = rankedById.get(episode.id) as RankedEpisode;
+    const ids = new Set(citationsOf.get(episode.id)?.map(({ memoryId }) => memoryId));
+    const cited = [...ids].flatMap((id) => standings.get(id) ?? []);
+    const excerpt = (): string => excerptOf(episode.text, survey.rarities, ranked.passage);
+    const outdated = cited.some((memory) => !standings.upholds(memory, episode.id));
+    return episodeOffers(
+      request,
+      standings,
+      ranked,
+      { episode, excerpt, outdated, incidental: isIncidental(ranked) },
+      cited,
+    );
+  });
+  const offered = new Set(citations.map(({ memoryId }) => memoryId));
+  const alone = ranking.memoryIds.filter((id) => !offered.has(id));
+  offers.push(...alone.flatMap((id) => loneMemoryOffers(request, standings, id)));
+
+  const wanted = offers.filter(
+    ({ memory }) => only === undefined || only === (memory ? 'memories' : 'episodes'),
+  );
+  return withoutRepeats(wanted.sort((a, b) => total(b) - total(a)))
+    .slice(0, request.limit)
+    .map((offer) => toFinding(offer, standings, request.explain));
+}
+
+function isIncidental({ signals }: RankedEpisode): boolean {
+  const { keywords = 0, meaning = 0, answers = 0, date = 0 } = signals;
+  return Math.max(keywords, meaning, answers, date) < ASKED_ABOUT;
+}
+
+function toFinding(offer: Offer, standings: Standings, explain: boolean): Finding {
+  const { memory, source } = offer;
+  const parts = Object.entries(offer.parts).filter(([, part]) => part !== 0);
+  const scored = { score: total(offer), ...(explain && { explanation: Object.fromEntries(parts) }) };
+  if (memory) {
+    const opponents = memory.disputedWith.flatMap((id) => standings.get(id) ?? []);
+    return { hit: { type: 'memory', ...scored, text: memory.claim, memory }, source, opponents };
+  }
+  const { episode, excerpt, outdated, incidental } = source as Source;
+  return { hit: { type: 'episode', ...scored, text: excerpt(), outdated, episode }, incidental };
+}
