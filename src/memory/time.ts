@@ -37,14 +37,15 @@ export function formatInstant({ ms, offsetMinutes }: Instant): string {
   return `${wall.slice(0, -1)}${offsetMinutes < 0 ? '-' : '+'}${offset}`;
 }
 
-/** The last millisecond of the year, month, week or day that begins at `startMs`. */
-export function endOfPeriod(startMs: number, precision: Precision): number {
-  if (precision === 'time') return startMs;
-  const end = new Date(startMs);
+/** The last millisecond of the year, month, week or day that begins at an instant, on that instant's calendar. */
+export function endOfPeriod({ ms, offsetMinutes }: Instant, precision: Precision): number {
+  if (precision === 'time') return ms;
+  const offsetMs = offsetMinutes * 60_000;
+  const end = new Date(ms + offsetMs);
   if (precision === 'year') end.setUTCFullYear(end.getUTCFullYear() + 1);
   else if (precision === 'month') end.setUTCMonth(end.getUTCMonth() + 1);
   else end.setUTCDate(end.getUTCDate() + (precision === 'week' ? 7 : 1));
-  return end.getTime() - 1;
+  return end.getTime() - offsetMs - 1;
 }
 
 export const AN_ISO_TIME = 'an ISO 8601 time such as 2026-03-14 or 2026-03-14T09:30+01:00';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Memory, memorySchema } from './memory.js';
-import { DAY_MS, toIso, toMs } from './time.js';
+import { DAY_MS, formatInstant, parseInstant, toIso, toMs } from './time.js';
 
 export const timelineEntrySchema = z.object({
   date: z.string().nullable().describe('The day on which it happened or began, or else was told.'),
@@ -16,8 +16,12 @@ export type TimelineEntry = z.infer<typeof timelineEntrySchema>;
 export function dayOf({ validFrom, precision, evidence }: Memory): string | null {
   if (validFrom === null) return null;
   if (precision !== null && precision !== 'time') {
-    // A period begins at the speaker's midnight, so its first noon falls on the right date in UTC too.
-    return toIso(toMs(validFrom) + DAY_MS / 2).slice(0, 10);
+    // A period begins at the speaker's midnight. Where no message shows their offset, its first noon is near enough.
+    const ms = toMs(validFrom);
+    const midnight = evidence
+      .map(({ at }) => formatInstant({ ms, offsetMinutes: parseInstant(at ?? '')?.offsetMinutes ?? 0 }))
+      .find((local) => local.includes('T00:00:00'));
+    return (midnight ?? toIso(ms + DAY_MS / 2)).slice(0, 10);
   }
   const said = evidence.find(({ at }) => at !== null && toMs(at) === toMs(validFrom))?.at;
   return (said ?? validFrom).slice(0, 10);

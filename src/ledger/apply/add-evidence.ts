@@ -42,6 +42,6 @@ function validPeriod({ draft: { validAt, precision } }: Candidate): Pick<Moment,
   const isDateOnly = validAt.length <= 'YYYY-MM-DD'.length;
   return {
     validStart: start.ms,
-    validEnd: endOfPeriod(start.ms, precision ?? (isDateOnly ? 'day' : 'time')),
+    validEnd: endOfPeriod(start, precision ?? (isDateOnly ? 'day' : 'time')),
   };
 }
