@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
-import { messageOf, SedimentError } from '../../memory/errors.js';
+import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection } from '../dialect.js';
 import { ImmediateSqliteDriver, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
 
@@ -29,7 +29,8 @@ export async function openSqlite(path: string): Promise<Dialect> {
     // Every transaction begins by locking the whole file.
     lock: async () => {},
     skipLocked: (query) => query,
-    scrub,
+    // Holding the connection keeps this store's own statements out meanwhile.
+    scrub: (database) => database.connection().execute(() => scrub(file, location)),
     inspect,
     explain: (error) => explain(error, location),
   };
@@ -67,12 +68,18 @@ function createPrivately(path: string): void {
 }
 
 /** Rewrites the file, since B-tree pages keep copies of moved rows in their free space, then empties the WAL. */
-async function scrub(database: Database): Promise<string[]> {
-  await sql`vacuum`.execute(database);
-  const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(database);
-  return rows[0]?.busy
-    ? ['Another process is reading the store, so erased text stays in its files until the next erase.']
-    : [];
+async function scrub(file: Sqlite.Database, location: string): Promise<string[]> {
+  const remains = "Erased text stays in the store's files until the next erase.";
+  try {
+    await whenFree(file, () => file.exec('vacuum'));
+  } catch (error) {
+    // The rows are gone already, so the caller must still get its report.
+    const problem = explain(error, location);
+    if (!hasCode(problem, 'storage_busy', 'storage_full')) throw error;
+    return [`${problem.message} ${remains}`];
+  }
+  const [{ busy }] = file.pragma('wal_checkpoint(truncate)') as [{ busy: number }];
+  return busy ? [`Another process is reading the store. ${remains}`] : [];
 }
 
 async function inspect(database: Database): Promise<Inspection> {

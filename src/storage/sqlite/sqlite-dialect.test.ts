@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/databases.js';
+import { testStore, testSubject } from '../../../test/support/stores.js';
+
+test('scrubbing waits its turn behind another store of this process', async () => {
+  const database = join(scratchFolder(), 'memory.db');
+  const [{ workspace }, other] = [await testSubject({ database }), await testSubject({ database })];
+  let scrubbed: Promise<string[]> | undefined;
+  await other.workspace.storage.write('other', async () => {
+    scrubbed = workspace.storage.dialect.scrub(workspace.database);
+    await nextTurn();
+  });
+  expect(await scrubbed).toEqual([]);
+});
+
+test('a newer format is refused', async () => {
+  const database = join(scratchFolder(), 'memory.db');
+  await (await testStore({ database })).close();
+  new Sqlite(database)
+    .exec('insert into sediment_formats select max(format) + 1 from sediment_formats')
+    .close();
+  await expect(testStore({ database })).rejects.toMatchObject({ code: 'schema_too_new' });
+});
