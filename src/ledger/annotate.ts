@@ -1,12 +1,10 @@
 import { SedimentError } from '../memory/errors.js';
 import type { SignalType } from '../memory/vocabulary.js';
-import { inChunks } from '../storage/in-chunks.js';
 import { refreshIndex } from './apply/refresh-index.js';
 import { type Binding, nowMs, transact } from './binding.js';
-import { addLinks } from './links.js';
+import { addLinks, removeLinks } from './links.js';
 import { newId } from './new-id.js';
 import { linkedIds, requireRecord } from './records/read-records.js';
-import { bumpRevision } from './revision.js';
 
 export function addSignal(binding: Binding, memoryId: string, type: SignalType): Promise<void> {
   return transact(binding, async (binding) => {
@@ -18,7 +16,7 @@ export function addSignal(binding: Binding, memoryId: string, type: SignalType):
       .insertInto('signals')
       .values({ subject: binding.subject, memoryId, id: newId('s'), type, recordedAt: nowMs(binding) })
       .execute();
-    await bumpRevision(binding, [row.scope]);
+    await refreshIndex(binding, [memoryId]);
   });
 }
 
@@ -34,19 +32,7 @@ export function separate(binding: Binding, memoryId: string, fromId?: string): P
       );
     }
     const others = fromId === undefined ? linked : [fromId];
-    for (const [own, other] of [
-      ['fromId', 'toId'],
-      ['toId', 'fromId'],
-    ] as const) {
-      await inChunks(others, (ids) =>
-        binding.database
-          .deleteFrom('links')
-          .where('subject', '=', binding.subject)
-          .where(own, '=', memoryId)
-          .where('type', 'in', ['supersedes', 'contradicts'])
-          .where(other, 'in', ids),
-      );
-    }
+    await removeLinks(binding, [memoryId], ['supersedes', 'contradicts'], others);
     await addLinks(binding, memoryId, 'distinct', others);
     await refreshIndex(binding, [memoryId, ...others]);
   });

@@ -22,6 +22,24 @@ export function transact<Bound extends Binding, Result>(
   return binding.storage.write(binding.subject, (database) => work({ ...binding, database }));
 }
 
+/** Like `transact`, but undoes the work afterwards. It can't join a transaction. */
+export async function rehearse<Bound extends Binding, Result>(
+  binding: Bound,
+  work: (binding: Bound) => Promise<Result>,
+): Promise<Result> {
+  const undo = new Error('A rehearsal is rolled back.');
+  let result: Result | undefined;
+  try {
+    await binding.storage.write(binding.subject, async (database) => {
+      result = await work({ ...binding, database });
+      throw undo;
+    });
+  } catch (error) {
+    if (error !== undo) throw error;
+  }
+  return result as Result;
+}
+
 export function nowMs({ clock }: Pick<Binding, 'clock'>): number {
   return clock().getTime();
 }

@@ -1,8 +1,13 @@
 import type { LinkType } from '../memory/vocabulary.js';
-import { inChunks } from '../storage/in-chunks.js';
+import { chunks, inChunks } from '../storage/in-chunks.js';
 import { type Binding, nowMs } from './binding.js';
 
 const MUTUAL: readonly LinkType[] = ['supersedes', 'contradicts', 'distinct'];
+
+const ENDS = [
+  ['fromId', 'toId'],
+  ['toId', 'fromId'],
+] as const;
 
 export async function addLinks(
   binding: Binding,
@@ -23,20 +28,32 @@ export async function addLinks(
   );
 }
 
+/** Removes links of these types, in both directions, between some memories and `others`, or else any memory. */
+export async function removeLinks(
+  { database, subject }: Binding,
+  ids: string[],
+  types: readonly LinkType[],
+  others?: string[],
+): Promise<void> {
+  for (const [own, other] of ENDS) {
+    for (const chunk of chunks(ids)) {
+      const links = database
+        .deleteFrom('links')
+        .where('subject', '=', subject)
+        .where(own, 'in', chunk)
+        .where('type', 'in', types);
+      await (others ? inChunks(others, (ends) => links.where(other, 'in', ends)) : links.execute());
+    }
+  }
+}
+
 /** Replaces what is known of an event's place among others. Each order is stored from both sides. */
 export async function orderEvent(
   binding: Binding,
   id: string,
   { earlier, later }: { earlier: string[]; later: string[] },
 ): Promise<void> {
-  for (const end of ['fromId', 'toId'] as const) {
-    await binding.database
-      .deleteFrom('links')
-      .where('subject', '=', binding.subject)
-      .where(end, '=', id)
-      .where('type', 'in', ['happens_before', 'happens_after'])
-      .execute();
-  }
+  await removeLinks(binding, [id], ['happens_before', 'happens_after']);
   const pairs = [
     ...earlier.map((other) => [other, id] as const),
     ...later.map((other) => [id, other] as const),

@@ -3,8 +3,9 @@ import { inChunks } from '../storage/in-chunks.js';
 import type { Placement } from './apply/decision.js';
 import { derivedFromAny, refreshIndex } from './apply/refresh-index.js';
 import { asOwner, type Binding, transact } from './binding.js';
-import { addLinks } from './links.js';
-import { linkedIds, type MemoryRecord, readRecords, requireRecord } from './records/read-records.js';
+import { addLinks, removeLinks } from './links.js';
+import { linkedIds, type MemoryRecord, requireRecord } from './records/read-records.js';
+import { readSeries } from './records/read-series.js';
 import { bumpRevision } from './revision.js';
 import { markDue } from './work/queue.js';
 
@@ -30,24 +31,12 @@ export function moveMemory(
 
     const binding = asOwner(caller);
     const { database, subject, storage } = binding;
-    const series = await seriesOf(binding, record);
+    const series = await readSeries(binding, record);
     const ids = series.map(({ row }) => row.id);
     const leftBehind = series
       .flatMap((member) => linkedIds(member, 'contradicts'))
       .filter((id) => !ids.includes(id));
-    for (const [own, other] of [
-      ['fromId', 'toId'],
-      ['toId', 'fromId'],
-    ] as const) {
-      await inChunks(leftBehind, (chunk) =>
-        database
-          .deleteFrom('links')
-          .where('subject', '=', subject)
-          .where('type', '=', 'contradicts')
-          .where(own, 'in', ids)
-          .where(other, 'in', chunk),
-      );
-    }
+    await removeLinks(binding, ids, ['contradicts'], leftBehind);
 
     // Placed before any has moved, so that the values don't meet each other.
     for (const member of series) {
@@ -69,13 +58,4 @@ export function moveMemory(
     // Their vectors are made again.
     await markDue(binding);
   });
-}
-
-async function seriesOf(binding: Binding, first: MemoryRecord): Promise<MemoryRecord[]> {
-  const series = new Map([[first.row.id, first]]);
-  for (const record of series.values()) {
-    const unseen = linkedIds(record, 'supersedes').filter((id) => !series.has(id));
-    for (const next of await readRecords(binding, unseen)) series.set(next.row.id, next);
-  }
-  return [...series.values()];
 }

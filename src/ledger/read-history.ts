@@ -3,7 +3,8 @@ import type { Memory, Page } from '../memory/memory.js';
 import type { Binding } from './binding.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
 import { presenter } from './read-memories.js';
-import { linkedIds, type MemoryRecord, readRecords, requireRecord } from './records/read-records.js';
+import { type MemoryRecord, requireRecord } from './records/read-records.js';
+import { readSeries } from './records/read-series.js';
 
 /** A memory's changes, and those of the values before and after it, newest first. */
 export async function readHistory(
@@ -12,7 +13,8 @@ export async function readHistory(
   { limit, cursor }: { limit: number; cursor?: string },
 ): Promise<Page<Memory>> {
   const offset = cursor === undefined ? 0 : decodeCursor(cursor, z.int().min(0));
-  const entries = inSuccession(await readSeries(binding, id)).flatMap((record) =>
+  const series = await readSeries(binding, await requireRecord(binding, id));
+  const entries = inSuccession(series).flatMap((record) =>
     record.changes.toReversed().map((change) => ({ record, change })),
   );
   const page = entries.slice(offset, offset + limit);
@@ -23,22 +25,11 @@ export async function readHistory(
   };
 }
 
-async function readSeries(binding: Binding, id: string): Promise<Map<string, MemoryRecord>> {
-  const series = new Map<string, MemoryRecord>();
-  for (let reached = [await requireRecord(binding, id)]; reached.length > 0; ) {
-    for (const record of reached) series.set(record.row.id, record);
-    const next = reached
-      .flatMap((record) => linkedIds(record, 'supersedes'))
-      .filter((rival) => !series.has(rival));
-    reached = await readRecords(binding, [...new Set(next)]);
-  }
-  return series;
-}
-
 /** Each value comes after the one that superseded it. */
-function inSuccession(series: Map<string, MemoryRecord>): MemoryRecord[] {
+function inSuccession(records: MemoryRecord[]): MemoryRecord[] {
+  const series = new Map(records.map((record) => [record.row.id, record]));
   const depths = new Map<MemoryRecord, number>();
-  for (const record of series.values()) {
+  for (const record of records) {
     const successors = new Set<MemoryRecord>();
     let next = series.get(record.standing.supersededBy ?? '');
     for (; next && !successors.has(next); next = series.get(next.standing.supersededBy ?? ''))

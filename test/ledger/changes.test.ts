@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { databases } from '../support/databases.js';
+import { stage } from '../support/staging.js';
 import { claims, say, testStore, testSubject } from '../support/stores.js';
 
 const idOf = ({ results }) => results[0].affected[0].memoryId;
@@ -96,6 +97,64 @@ describe.each(databases)('changing memories on $name', ({ create }) => {
     await say(memory, 'I live in Bergen.', { at: '2023-01-01' });
     expect(await claims(memory)).toEqual([expect.stringContaining('Bergen')]);
     expect(await claims(memory, { asOf: '2022-06-01' })).toEqual([expect.stringContaining('Lyon')]);
+  });
+
+  it.each([
+    ['erased', (memory, externalId) => memory.erase({ conversation: 'chat', externalId })],
+    ['edited away', (memory, id) => say(memory, 'Never mind.', { id, conversation: 'chat' })],
+  ])('keeps a first value in the past when those between it and the last are %s', async (_, remove) => {
+    const { memory } = await open();
+    const cities =
+      'Bergen Lyon Graz Cork Quito Perth Turin Ghent Porto Brno Oslo Lima Riga Bern Kyoto Accra'.split(' ');
+    for (const [index, city] of cities.entries())
+      await say(memory, `I live in ${city}.`, {
+        id: city,
+        conversation: 'chat',
+        at: `${2001 + index}-01-01`,
+      });
+    for (const city of cities.slice(1, -1)) await remove(memory, city);
+    expect(await claims(memory)).toEqual([expect.stringContaining('Accra')]);
+  });
+
+  it('ranks a confirmed memory as a fresh one', async () => {
+    let now = new Date('2026-01-01');
+    const { memory } = await open({ clock: () => now });
+    const id = idOf(await memory.remember('Locker 1 is blue.'));
+    now = new Date('2026-02-01');
+    await memory.remember('Locker 2 is green.');
+    now = new Date('2026-03-01');
+    await memory.confirm(id);
+    expect((await memory.surface()).points[0].text).toContain('blue');
+  });
+
+  it("takes no tool's word about a person who spoke in another conversation", async () => {
+    const { memory, workspace } = await open();
+    await say(memory, 'Good morning.', { name: 'Tove', conversation: 'chat' });
+    await stage(workspace, 'Tove is an admin.', { role: 'tool', draft: { entity: 'Tove' } });
+    await stage(workspace, 'The build is green.', { role: 'tool', draft: { entity: 'build' } });
+    await memory.consolidate();
+    expect(await claims(memory)).toEqual(['The build is green.']);
+  });
+
+  it.each(['-11:00', '+00:00', '+13:00'])(
+    "dates an event by its speaker's calendar at %s",
+    async (offset) => {
+      const { memory } = await open();
+      await say(memory, 'I signed the lease yesterday.', { at: `2024-01-10T09:00${offset}` });
+      expect((await memory.timeline()).items).toMatchObject([{ date: '2024-01-09' }]);
+    },
+  );
+
+  it("ends a stated month on its speaker's calendar", async () => {
+    const { memory, workspace } = await open();
+    const lives = (value, validAt, precision) =>
+      stage(workspace, `The user lives in ${value}.`, {
+        draft: { entity: 'user', predicate: 'lives_in', value, validAt, precision },
+      });
+    await lives('Kyoto', '2024-02-01T00:00+09:00', 'month');
+    await lives('Nara', '2024-03-01T00:00+09:00', 'day');
+    await memory.consolidate();
+    expect(await claims(memory)).toEqual([expect.stringContaining('Nara')]);
   });
 
   it('tells what was true then from what was known then', async () => {

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { databases } from '../support/databases.js';
+import { databases, scratchFolder } from '../support/databases.js';
 import { rawContents } from '../support/raw-contents.js';
+import { stage } from '../support/staging.js';
 import { claims, say, testStore, testSubject } from '../support/stores.js';
 
 describe.each(databases)('erasure on $name', ({ create }) => {
@@ -58,6 +60,31 @@ describe.each(databases)('erasure on $name', ({ create }) => {
     await memory.erase({ episodeId: episodeIds[0] });
     expect(await claims(memory)).toEqual([expect.stringContaining('loves sailing')]);
     expect(await contents()).not.toContain('adore');
+  });
+
+  it('keeps no reason that was written from the erased words', async () => {
+    const database = await create();
+    const { store, memory, workspace } = await testSubject({ database });
+    const first = await stage(workspace, 'The user loves sailing.', { said: 'I adore sailing.' });
+    await memory.decide(first.id, { action: 'apply', reason: 'They wrote "adore".' });
+    await stage(workspace, 'The user loves sailing.', { said: 'I love sailing.' });
+    await memory.consolidate();
+
+    await memory.erase({ episodeId: first.evidence[0].episodeId });
+    expect(await claims(memory)).toEqual(['The user loves sailing.']);
+    expect(await rawContents(store, database)).not.toContain('adore');
+  });
+
+  it('erases only the named message, after an export was merged in', async () => {
+    const [{ memory }, other] = [await open(), await open()];
+    const { episodeId } = await memory.remember('The ferry leaves at nine.');
+    await other.memory.remember('The bakery is shut on Mondays.');
+    const path = join(scratchFolder(), 'export.jsonl');
+    await other.memory.export(path);
+    await memory.import(path);
+
+    expect(await memory.erase({ episodeId })).toMatchObject({ episodes: 1 });
+    expect(await claims(memory)).toEqual([expect.stringContaining('bakery')]);
   });
 
   it('stops a replay from bringing a message back, but not the person from saying it again', async () => {
@@ -126,6 +153,21 @@ describe.each(databases)('erasure on $name', ({ create }) => {
     );
     expect(await claims(memory)).toEqual([expect.stringContaining('Tuesdays')]);
     expect(await contents()).not.toMatch(/a1b2a1b2|marzipan/);
+  });
+
+  it('takes a corrected summary with its source too', async () => {
+    const { store, memory, contents } = await open();
+    await say(memory, 'I visited the Rijksmuseum yesterday.', { at: '2024-03-02' });
+    await say(memory, 'I went to a pottery class yesterday.', { at: '2024-03-20' });
+    await memory.upkeep();
+    const { items } = await memory.list({ all: true });
+    await memory.correct(items.find(({ kind }) => kind === 'summary').id, 'March was a busy month.');
+
+    await memory.erase({
+      memoryId: items.find(({ kind, claim }) => kind === 'event' && claim.includes('Rijks')).id,
+    });
+    expect((await contents()).includes('rijksmus')).toBe(false);
+    expect((await store.doctor({ models: false })).ok).toBe(true);
   });
 
   it('takes a summary with its source, for good', async () => {

@@ -2,7 +2,9 @@ import { inChunks } from '../../storage/in-chunks.js';
 import { applyCandidate } from '../apply/apply-candidate.js';
 import { proposedDecision } from '../apply/decision.js';
 import { refreshIndex } from '../apply/refresh-index.js';
+import { closeGaps, readSuccession } from '../apply/succession.js';
 import { asOwner, type Binding, nowMs } from '../binding.js';
+import { memoriesCiting } from '../records/citation.js';
 import { readRecords } from '../records/read-records.js';
 import { stageCandidate } from '../staging/stage-candidate.js';
 import { dequeueEpisodes } from '../work/queue.js';
@@ -14,6 +16,8 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   if (episodeIds.length === 0) return;
   const binding = asOwner(scoped);
   const { database, subject } = binding;
+  const memoryIds = await memoriesCiting(binding, episodeIds);
+  const succession = await readSuccession(binding, memoryIds);
   await inChunks(episodeIds, (ids) =>
     database
       .updateTable('episodes')
@@ -23,15 +27,8 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   );
   await binding.storage.search.remove(database, subject, episodeIds);
   await dequeueEpisodes(binding, episodeIds);
+  await closeGaps(binding, succession);
 
-  const cited = await inChunks(episodeIds, (ids) =>
-    database
-      .selectFrom('evidence')
-      .select('memoryId')
-      .where('subject', '=', subject)
-      .where('episodeId', 'in', ids),
-  );
-  const memoryIds = [...new Set(cited.map(({ memoryId }) => memoryId))];
   for (const { row, head, supported } of await readRecords(binding, memoryIds)) {
     if (supported || head.state === 'retracted') continue;
     const candidate = await stageCandidate(binding, {

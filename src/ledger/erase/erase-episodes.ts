@@ -2,16 +2,18 @@ import { groupBy } from '../../memory/group-by.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';
+import { memoriesCiting } from '../records/citation.js';
 import { dequeueEpisodes } from '../work/queue.js';
 import { eraseCandidates } from './erase-candidates.js';
 import { eraseMemories } from './erase-memories.js';
 import { settleMemory } from './settle-memory.js';
-import type { Sweep } from './sweep.js';
+import { noteSuccession, type Sweep } from './sweep.js';
 
 /** Deletes episodes, the candidates and evidence that cite them, and whatever that leaves unsupported. */
 export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise<void> {
   const { binding } = sweep;
   const { database, subject } = binding;
+  await noteSuccession(sweep, await memoriesCiting(binding, episodeIds));
   const lost: EvidenceRow[] = [];
   for (const ids of chunks(episodeIds)) {
     const spans = await database

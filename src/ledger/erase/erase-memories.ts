@@ -1,8 +1,11 @@
+import { linkTypes } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow } from '../../storage/tables.js';
 import { derivedFromAny } from '../apply/refresh-index.js';
+import type { Binding } from '../binding.js';
 import { unlinkEntities } from '../entities/mentions.js';
-import { linkedIds, readRecords } from '../records/read-records.js';
+import { removeLinks } from '../links.js';
+import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
 import { candidatesAbout, eraseCandidates } from './erase-candidates.js';
 import type { Sweep } from './sweep.js';
@@ -20,7 +23,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
   const ids = records.map(({ row }) => row.id);
   if (ids.length === 0) return [];
 
-  const dependents = await readRecords(binding, await derivedFromAny(binding, ids));
+  const dependents = await dependentsOf(binding, ids);
   const candidateIds = [
     ...records.flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
     ...(await candidatesAbout(binding, new Set(ids))),
@@ -41,11 +44,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
       database.deleteFrom(table).where('subject', '=', subject).where('memoryId', 'in', chunk),
     );
   }
-  for (const end of ['fromId', 'toId'] as const) {
-    await inChunks(ids, (chunk) =>
-      database.deleteFrom('links').where('subject', '=', subject).where(end, 'in', chunk),
-    );
-  }
+  await removeLinks(binding, ids, linkTypes);
   await inChunks(ids, (chunk) =>
     database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),
   );
@@ -57,11 +56,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
     for (const { toId } of links) sweep.touched.add(toId);
   }
 
-  // An insight or a summary goes with its source. A memory that merely restates it has evidence of its own.
-  await eraseMemories(
-    sweep,
-    dependents.filter(({ head }) => head.basis === 'derived').map(({ row }) => row.id),
-  );
+  await eraseDerived(sweep, dependents);
   for (const change of dependents.flatMap(({ changes }) => changes)) {
     const derivedFrom = JSON.stringify(
       change.derivedFrom.filter(({ memoryId }) => !sweep.memories.has(memoryId)),
@@ -74,11 +69,28 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
       .execute();
   }
 
-  const stated = new Set(records.filter(({ head }) => head.basis !== 'derived').map(({ row }) => row.id));
-  return [
-    ...evidence.filter(({ memoryId, role }) => stated.has(memoryId) && role !== 'context'),
-    ...repeated,
-  ];
+  const byId = new Map(records.map((record) => [record.row.id, record]));
+  const stated = evidence.filter(({ memoryId, changeNumber, role }) => {
+    const change = byId.get(memoryId)?.changes.find(({ number }) => number === changeNumber);
+    return role !== 'context' && change?.basis !== 'derived';
+  });
+  return [...stated, ...repeated];
+}
+
+export async function dependentsOf(binding: Binding, sourceIds: string[]): Promise<MemoryRecord[]> {
+  return readRecords(binding, await derivedFromAny(binding, sourceIds));
+}
+
+/**
+ * An insight or a summary goes with its source, even once corrected, since its history holds the source's words.
+ * A memory that merely restates the source has evidence of its own.
+ */
+export async function eraseDerived(sweep: Sweep, dependents: MemoryRecord[]): Promise<void> {
+  const derived = dependents.filter(({ changes }) => changes.some(({ basis }) => basis === 'derived'));
+  await eraseMemories(
+    sweep,
+    derived.map(({ row }) => row.id),
+  );
 }
 
 /** An insight only borrows its sources' quotes, so those are not its to erase. */

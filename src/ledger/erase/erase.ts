@@ -1,41 +1,34 @@
 import type { EraseReport } from '../../memory/erasure.js';
 import { refreshIndex } from '../apply/refresh-index.js';
-import { asOwner, type Binding, nowMs, transact } from '../binding.js';
+import { closeGaps } from '../apply/succession.js';
+import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
 import { loadEpisodeRows } from '../read-episodes.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { unrankMemories } from '../surfaces/prominent-memories.js';
+import { listScopes } from '../surfaces/read-surface.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
 import { markDue } from '../work/queue.js';
 import { eraseEpisodes } from './erase-episodes.js';
 import { eraseMemories } from './erase-memories.js';
 import { eraseSubject } from './erase-subject.js';
 import { reachesAllScopes, type Selector, selectEpisodes } from './select-episodes.js';
-import { beginSweep, type Sweep } from './sweep.js';
+import { beginSweep, noteSuccession, type Sweep } from './sweep.js';
 import { blankSpans, keepOnlyQuotes } from './trim-episodes.js';
-
-/** Rolls a dry run back, and carries its report out of the transaction. */
-class DryRun {
-  constructor(readonly report: EraseReport) {}
-}
 
 /** Removes text from every table and index in one transaction, then from the database's files. */
 export async function erase(binding: Binding, selector: Selector): Promise<EraseReport> {
-  let report: EraseReport;
-  try {
-    report = await transact(binding, async (binding) => {
-      const sweep = beginSweep(asOwner(binding));
-      const wholeSubject = selector.everything === true && reachesAllScopes(binding);
-      await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
-      const report = await conclude(sweep);
-      if (selector.dryRun) throw new DryRun(report);
-      await (wholeSubject ? binding.storage.search.clear(binding.database, binding.subject) : reindex(sweep));
-      return report;
-    });
-  } catch (error) {
-    if (error instanceof DryRun) return error.report;
-    throw error;
-  }
+  const { dryRun, everything } = selector;
+  const wholeSubject = everything === true && reachesAllScopes(binding);
+  const report = await (dryRun ? rehearse : transact)(binding, async (binding) => {
+    const { storage, database, subject } = binding;
+    const sweep = beginSweep(asOwner(binding));
+    await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
+    const report = await conclude(sweep);
+    if (!dryRun) await (wholeSubject ? storage.search.clear(database, subject) : reindex(sweep));
+    return report;
+  });
+  if (dryRun) return report;
   // Also when nothing matched, so that repeating an interrupted erasure finishes it.
   return { ...report, notices: await binding.storage.dialect.scrub(binding.database) };
 }
@@ -44,6 +37,7 @@ async function eraseSelected(sweep: Sweep, caller: Binding, selector: Selector):
   const { database, subject } = sweep.binding;
   if (selector.memoryId !== undefined) {
     await requireRecord(caller, selector.memoryId);
+    await noteSuccession(sweep, [selector.memoryId]);
     await blankSpans(sweep, await eraseMemories(sweep, [selector.memoryId]));
     return;
   }
@@ -66,7 +60,7 @@ async function eraseSelected(sweep: Sweep, caller: Binding, selector: Selector):
 /** Brings the remaining memories up to date, and reports. */
 async function conclude(sweep: Sweep): Promise<EraseReport> {
   const { binding, memories } = sweep;
-  const { database, subject } = binding;
+  await closeGaps(binding, sweep.succession);
   const touched = await readRecords(binding, [...sweep.touched]);
   const rivalIds = touched.flatMap(({ links }) => links.map(({ toId }) => toId));
   const affected = await readRecords(binding, [...new Set([...sweep.touched, ...rivalIds])]);
@@ -77,8 +71,7 @@ async function conclude(sweep: Sweep): Promise<EraseReport> {
       (record.row.currentUntil <= nowMs(binding) || record.row.changeId !== record.head.id),
   );
   await refreshIndex(binding, [...sweep.touched]);
-  const scopes = await database.selectFrom('scopes').select('scope').where('subject', '=', subject).execute();
-  await bumpRevision(binding, memories.size > 0 ? scopes.map(({ scope }) => scope) : []);
+  if (memories.size > 0) await bumpRevision(binding, await listScopes(binding));
 
   return {
     episodes: sweep.episodes.size,

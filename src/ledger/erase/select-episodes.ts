@@ -24,8 +24,11 @@ export async function selectEpisodes(binding: Binding, selector: Selector): Prom
   if (episodeId !== undefined) {
     const [episode] = await loadEpisodeRows(binding, [episodeId]);
     if (!episode) throw new SedimentError('not_found', `There is no episode ${JSON.stringify(episodeId)}.`);
-    if (episode.withdrawnAt !== null) return [episodeId];
-    query = query.where('conversation', '=', episode.conversation).where('position', '=', episode.position);
+    // Only a message with an id can have been edited.
+    if (episode.withdrawnAt !== null || episode.externalId === null) return [episodeId];
+    query = query
+      .where('conversation', '=', episode.conversation)
+      .where('externalId', '=', episode.externalId);
   }
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
   if (externalId !== undefined) query = query.where('externalId', '=', externalId);

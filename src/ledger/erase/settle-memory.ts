@@ -2,15 +2,15 @@ import { groupBy } from '../../memory/group-by.js';
 import { contentStems } from '../../memory/locate-span.js';
 import type { Statement } from '../../memory/statement.js';
 import type { EvidenceRow } from '../../storage/tables.js';
-import { derivedFromAny } from '../apply/refresh-index.js';
 import { linkEntities, unlinkEntities } from '../entities/mentions.js';
-import type { Citation } from '../records/citation.js';
-import { readCitations } from '../records/citation.js';
+import { type Citation, readCitations } from '../records/citation.js';
 import { type Change, readRecords } from '../records/read-records.js';
 import { loadCandidates } from '../staging/read-candidates.js';
 import { eraseCandidates, redraftCopies } from './erase-candidates.js';
-import { eraseMemories } from './erase-memories.js';
+import { dependentsOf, eraseDerived } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
+
+const SOURCE_ERASED = 'A message that it rested on was erased.';
 
 /**
  * Mends a memory that has lost evidence, so that none of the lost words stay in it. This is the one place
@@ -41,11 +41,7 @@ export async function settleMemory(sweep: Sweep, memoryId: string, lost: Evidenc
     await redraftCopies(binding, memoryId, head.statement);
     await unlinkEntities(binding, [record]);
     for (const { statement } of kept) await linkEntities(binding, memoryId, statement);
-    const dependents = await readRecords(binding, await derivedFromAny(binding, [memoryId]));
-    await eraseMemories(
-      sweep,
-      dependents.filter(({ head }) => head.basis === 'derived').map(({ row }) => row.id),
-    );
+    await eraseDerived(sweep, await dependentsOf(binding, [memoryId]));
     sweep.reworded.add(memoryId);
   }
   return true;
@@ -67,17 +63,13 @@ async function mendRun(
     [...new Set(support.map(({ candidateId }) => candidateId))].sort(),
   );
   const repeat = repeats.find(({ confirms }) => confirms === null);
-  if (repeat) {
-    return run.map((change) => ({
-      ...change,
-      statement: repeat.draft,
-      candidateId: sweep.candidates.has(change.candidateId ?? '') ? repeat.id : change.candidateId,
-    }));
-  }
-  if (run.some(({ statement }) => needsLostWords(statement, citations, lost))) return [];
-  return run.map((change) =>
-    sweep.candidates.has(change.candidateId ?? '') ? { ...change, candidateId: null } : change,
-  );
+  if (!repeat && run.some(({ statement }) => needsLostWords(statement, citations, lost))) return [];
+  return run.map((change) => {
+    const reworded = repeat ? { ...change, statement: repeat.draft } : change;
+    if (!sweep.candidates.has(change.candidateId ?? '')) return reworded;
+    // Whoever gave the reason had read the erased words, and may have quoted them.
+    return { ...reworded, candidateId: repeat?.id ?? null, changeReason: SOURCE_ERASED };
+  });
 }
 
 function needsLostWords(
@@ -99,7 +91,11 @@ async function saveChanges(sweep: Sweep, before: Change[], after: Change[]): Pro
     if (mended) {
       await database
         .updateTable('changes')
-        .set({ statement: JSON.stringify(mended.statement), candidateId: mended.candidateId })
+        .set({
+          statement: JSON.stringify(mended.statement),
+          candidateId: mended.candidateId,
+          changeReason: mended.changeReason,
+        })
         .where('subject', '=', subject)
         .where('id', '=', change.id)
         .execute();

@@ -1,3 +1,4 @@
+import { readSuccession, type Succession } from '../apply/succession.js';
 import type { Binding } from '../binding.js';
 
 /** What an erasure has reached so far. */
@@ -12,6 +13,8 @@ export interface Sweep {
   readonly touched: Set<string>;
   /** Memories that remain under other words. */
   readonly reworded: Set<string>;
+  /** As it was before anything went. */
+  readonly succession: Succession;
 }
 
 export function beginSweep(binding: Binding): Sweep {
@@ -23,5 +26,13 @@ export function beginSweep(binding: Binding): Sweep {
     candidates: new Set(),
     touched: new Set(),
     reworded: new Set(),
+    succession: new Map(),
   };
+}
+
+/** Call it before these memories lose any evidence. */
+export async function noteSuccession({ binding, succession }: Sweep, memoryIds: string[]): Promise<void> {
+  for (const [id, successor] of await readSuccession(binding, memoryIds)) {
+    if (!succession.has(id)) succession.set(id, successor);
+  }
 }

@@ -50,6 +50,21 @@ export function readCitations({ database, subject }: Binding, memoryIds: string[
   );
 }
 
+/** The ids of the memories that cite any of these episodes. */
+export async function memoriesCiting(
+  { database, subject }: Binding,
+  episodeIds: string[],
+): Promise<string[]> {
+  const cited = await inChunks(episodeIds, (ids) =>
+    database
+      .selectFrom('evidence')
+      .select('memoryId')
+      .where('subject', '=', subject)
+      .where('episodeId', 'in', ids),
+  );
+  return [...new Set(cited.map(({ memoryId }) => memoryId))];
+}
+
 export function toEvidence(citation: Quoted & Source): Evidence {
   return {
     episodeId: citation.episodeId,

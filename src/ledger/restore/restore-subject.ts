@@ -1,7 +1,7 @@
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { LinkRow } from '../../storage/tables.js';
 import { refreshIndex } from '../apply/refresh-index.js';
-import { asOwner, type Binding, ensureSubject, transact } from '../binding.js';
+import { asOwner, type Binding, ensureSubject, rehearse, transact } from '../binding.js';
 import { addLinks } from '../links.js';
 import { markDue } from '../work/queue.js';
 import type { LedgerRecord, RecordOf, SubjectRecord } from './records.js';
@@ -17,7 +17,6 @@ export interface RestoreOptions {
 }
 
 const EPISODES_PER_STEP = 200;
-const UNDO = new Error('A dry run is rolled back.');
 
 /**
  * Restores an exported subject, all or nothing. An empty subject becomes an exact copy. Any other gains what it
@@ -29,7 +28,7 @@ export async function restoreSubject(
   records: AsyncIterable<LedgerRecord>,
   { dryRun, onRecord }: RestoreOptions,
 ): Promise<void> {
-  const restore = async (binding: Binding): Promise<void> => {
+  await (dryRun ? rehearse : transact)(asOwner(scoped), async (binding) => {
     const restoration = await begin(binding, exported);
     const sameKey = restoration.markerKey === exported.markerKey;
     const episodes: RecordOf<'episode'>[] = [];
@@ -54,10 +53,6 @@ export async function restoreSubject(
     }
     await flush();
     await finish(restoration, links);
-    if (dryRun) throw UNDO;
-  };
-  await transact(asOwner(scoped), restore).catch((error) => {
-    if (error !== UNDO) throw error;
   });
 }
 
