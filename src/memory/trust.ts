@@ -35,8 +35,13 @@ export function needsUsersWord({ kind, entity, claim }: Statement, people: strin
   if (DIRECTIVE_KINDS.includes(kind)) return true;
   if (!DESCRIPTIVE_KINDS.includes(kind)) return false;
   if (entity === undefined) return true;
-  const words = ` ${nameKey(`${entity} ${claim}`).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
-  return [UNNAMED_USER, 'owner', 'you', 'your', ...people].some((name) =>
-    words.includes(` ${nameKey(name)} `),
-  );
+  const words = spaced(`${entity} ${claim}`);
+  return [UNNAMED_USER, 'owner', 'you', 'your', ...people].some((name) => words.includes(spaced(name)));
+}
+
+/** Each word between spaces, so that a name is found only as whole words, whatever its punctuation. */
+function spaced(text: string): string {
+  return ` ${nameKey(text)
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()} `;
 }

@@ -129,8 +129,8 @@ describe.each(databases)('changing memories on $name', ({ create }) => {
 
   it("takes no tool's word about a person who spoke in another conversation", async () => {
     const { memory, workspace } = await open();
-    await say(memory, 'Good morning.', { name: 'Tove', conversation: 'chat' });
-    await stage(workspace, 'Tove is an admin.', { role: 'tool', draft: { entity: 'Tove' } });
+    await say(memory, 'Good morning.', { name: 'Ann-Marie', conversation: 'chat' });
+    await stage(workspace, 'Ann-Marie is an admin.', { role: 'tool', draft: { entity: 'Ann-Marie' } });
     await stage(workspace, 'The build is green.', { role: 'tool', draft: { entity: 'build' } });
     await memory.consolidate();
     expect(await claims(memory)).toEqual(['The build is green.']);

@@ -1,6 +1,7 @@
+import { type Expression, sql } from 'kysely';
 import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
-import { ungrounded } from '../../memory/grounding.js';
+import { type Grounds, ungrounded } from '../../memory/grounding.js';
 import { isOverheard, needsUsersWord } from '../../memory/trust.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
@@ -16,10 +17,7 @@ const SURROUNDINGS = 1_000;
 export async function vetChange(binding: Binding, plan: ChangePlan, request: DecisionRequest): Promise<void> {
   const { candidate, statement, basis } = plan;
   const episodes = await standingSources(binding, candidate);
-  if (
-    isOverheard(candidate.producer, basis) &&
-    needsUsersWord(statement, await peopleIn(binding, episodes))
-  ) {
+  if (isOverheard(candidate.producer, basis) && needsUsersWord(statement, await peopleOf(binding))) {
     throw new SedimentError(
       'untrusted_source',
       `Only a person's own words can make this ${statement.kind}; its evidence is from an assistant, a tool or a prompt.`,
@@ -30,7 +28,20 @@ export async function vetChange(binding: Binding, plan: ChangePlan, request: Dec
 
   const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
   if (isDrafted) checkRegistry(plan);
-  if (isDrafted || statement.claim !== candidate.draft.claim) checkGrounds(plan, episodes, request);
+  // A body is checked once a decider has written it.
+  const { draft } = candidate;
+  const written = [
+    ...(isDrafted || statement.claim !== draft.claim ? [statement.claim] : []),
+    ...(statement.body !== undefined && statement.body !== draft.body ? [asProse(statement.body)] : []),
+  ];
+  const grounds = groundsOf(plan, episodes);
+  const missing = written.flatMap((text) => ungrounded(text, grounds, { names: !request.translated }));
+  if (missing.length > 0) {
+    throw new SedimentError(
+      'needs_review',
+      `The evidence doesn't mention ${[...new Set(missing)].map((item) => `"${item}"`).join(', ')}.`,
+    );
+  }
 }
 
 /** The cited episodes, which must still say what was quoted. */
@@ -65,8 +76,7 @@ function checkRegistry({
   }
 }
 
-function checkGrounds(plan: ChangePlan, episodes: EpisodeRow[], { translated }: DecisionRequest): void {
-  const { candidate, statement, target, sources, rivals } = plan;
+function groundsOf({ candidate, target, sources, rivals }: ChangePlan, episodes: EpisodeRow[]): Grounds {
   const followed = rivals.supersedes.filter(({ row }) => candidate.follows.includes(row.id));
   const related = [...(target ? [target] : []), ...sources, ...followed];
   const texts = [
@@ -75,7 +85,7 @@ function checkGrounds(plan: ChangePlan, episodes: EpisodeRow[], { translated }: 
         episodes[index]?.text.slice(Math.max(0, start - SURROUNDINGS), end + SURROUNDINGS) ?? '',
     ),
     ...episodes.map(({ speaker }) => speaker ?? ''),
-    ...related.map(({ head }) => head.statement.claim),
+    ...related.flatMap(({ head: { statement } }) => [statement.claim, statement.body ?? '']),
     // An insight or a summary may count its sources.
     ...sources.map((_, index) => String(index + 1)),
   ];
@@ -83,24 +93,21 @@ function checkGrounds(plan: ChangePlan, episodes: EpisodeRow[], { translated }: 
     ...episodes.map(({ at }) => at),
     ...sources.map(({ head }) => head.statement.validAt),
   ].flatMap((at) => at ?? []);
-  const missing = ungrounded(statement.claim, { texts, saidAt }, { names: !translated });
-  if (missing.length > 0) {
-    throw new SedimentError(
-      'needs_review',
-      `The evidence doesn't mention ${missing.map((item) => `"${item}"`).join(', ')}.`,
-    );
-  }
+  return { texts, saidAt };
 }
 
-async function peopleIn({ database, subject }: Binding, episodes: EpisodeRow[]): Promise<string[]> {
-  if (episodes.length === 0) return [];
-  const rows = await database
-    .selectFrom('episodes')
-    .select('speaker')
-    .distinct()
-    .where('subject', '=', subject)
-    .where('conversation', 'in', [...new Set(episodes.map(({ conversation }) => conversation))])
-    .where('origin', '=', 'human')
-    .execute();
-  return rows.flatMap(({ speaker }) => speaker ?? []);
+/** Each line of Markdown as a sentence, so that neither a list's number nor an item's capital counts. */
+function asProse(markdown: string): string {
+  return markdown.replace(/^[ \t#>*+-]*(?:\d+[.)] )?/gm, '. ').replaceAll('*', '');
+}
+
+/** The subject's human speakers. It hops from name to name in the index, and so reads no message. */
+async function peopleOf({ database, subject }: Binding): Promise<string[]> {
+  const nextAfter = (name: Expression<string>) =>
+    sql`(select min(speaker) from episodes where subject = ${subject} and origin = 'human' and speaker > ${name})`;
+  const people = sql<{ name: string }>`
+    with recursive people (name) as (
+      select ${nextAfter(sql.lit(''))} union all select ${nextAfter(sql.ref('name'))} from people where name is not null
+    ) select name from people where name is not null`;
+  return (await people.execute(database)).rows.map(({ name }) => name);
 }
