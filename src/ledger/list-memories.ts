@@ -96,7 +96,10 @@ async function nextRows(
       .where('episodeId', 'in', episodesMatching(binding, filter.where));
     query = query.where('id', 'in', cited);
   }
-  // The index describes the present only.
+  if (filter.knownAt !== undefined) query = query.where('knownFrom', '<=', filter.knownAt);
+  else if (filter.asOf !== undefined && !includesPast(filter))
+    query = query.where('heldFrom', '<=', filter.asOf);
+  // The other columns describe the present only.
   if (filter.asOf === undefined && filter.knownAt === undefined) {
     if (!includesPast(filter)) query = query.where('currentUntil', '>', filter.now ?? nowMs(binding));
     if (filter.kinds?.length) query = query.where('kind', 'in', filter.kinds);

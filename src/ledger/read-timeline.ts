@@ -1,10 +1,10 @@
-import { sql } from 'kysely';
 import { z } from 'zod';
 import { nameSchema } from '../memory/episode.js';
 import { groupBy } from '../memory/group-by.js';
 import type { Page } from '../memory/memory.js';
 import { dayOf, type TimelineEntry } from '../memory/timeline.js';
 import { inChunks } from '../storage/in-chunks.js';
+import type { MemoryRow } from '../storage/tables.js';
 import { type Binding, visibleScopes } from './binding.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
 import { memoriesMentioning } from './entities/names.js';
@@ -19,7 +19,7 @@ export interface TimelineFilter {
   before?: number;
 }
 
-/** Events, and whatever else was said to begin on a date, the latest first. Superseded values did happen, so they stay. */
+/** Events, and whatever else was said to begin on a date, the latest first. */
 export async function readTimeline(binding: Binding, filter: TimelineFilter): Promise<Page<TimelineEntry>> {
   const rows = await nextRows(binding, filter);
   const page = rows.slice(0, filter.limit);
@@ -41,53 +41,30 @@ export async function readTimeline(binding: Binding, filter: TimelineFilter): Pr
       happensAfter: (earlier.get(memory.id) ?? []).map(({ toId }) => toId),
       memory,
     })),
-    nextCursor: last && rows.length > page.length ? encodeCursor([Number(last.time), last.id]) : null,
+    nextCursor: last && rows.length > page.length ? encodeCursor([last.timelineAt, last.id]) : null,
   };
 }
 
-async function nextRows(binding: Binding, filter: TimelineFilter): Promise<{ id: string; time: number }[]> {
-  const { database, subject } = binding;
+async function nextRows(
+  binding: Binding,
+  filter: TimelineFilter,
+): Promise<Pick<MemoryRow, 'id' | 'timelineAt'>[]> {
   const scopes = visibleScopes(binding);
-  let dated = database
+  let query = binding.database
     .selectFrom('memories')
-    .innerJoin('changes', (join) =>
-      join
-        .onRef('changes.subject', '=', 'memories.subject')
-        .onRef('changes.memoryId', '=', 'memories.id')
-        .onRef('changes.id', '=', 'memories.changeId'),
-    )
-    .innerJoin('evidence', (join) =>
-      join
-        .onRef('evidence.subject', '=', 'memories.subject')
-        .onRef('evidence.memoryId', '=', 'memories.id')
-        .onRef('evidence.changeNumber', '>=', 'changes.groundedFrom'),
-    )
-    .innerJoin('episodes', (join) =>
-      join.onRef('episodes.subject', '=', 'evidence.subject').onRef('episodes.id', '=', 'evidence.episodeId'),
-    )
-    .select([
-      'memories.id',
-      sql<number>`coalesce(min(evidence.valid_start), min(episodes.said_at))`.as('time'),
-    ])
-    .where('memories.subject', '=', subject)
-    .where('memories.state', '!=', 'retracted')
-    .where('changes.basis', '!=', 'derived')
-    .where('evidence.role', '!=', 'context')
-    .where((row) => row.or([row('kind', '=', 'event'), row('validStart', 'is not', null)]))
-    .groupBy('memories.id');
-  if (scopes) dated = dated.where('memories.scope', 'in', scopes);
+    .select(['id', 'timelineAt'])
+    .where('subject', '=', binding.subject)
+    .where('timelineAt', '>=', filter.after ?? Number.MIN_SAFE_INTEGER);
+  if (scopes) query = query.where('scope', 'in', scopes);
   if (filter.entity !== undefined)
-    dated = dated.where('memories.id', 'in', await memoriesMentioning(binding, filter.entity));
-
-  let query = database.selectFrom(dated.as('dated')).selectAll().where('time', 'is not', null);
-  if (filter.after !== undefined) query = query.where('time', '>=', filter.after);
-  if (filter.before !== undefined) query = query.where('time', '<', filter.before);
+    query = query.where('id', 'in', await memoriesMentioning(binding, filter.entity));
+  if (filter.before !== undefined) query = query.where('timelineAt', '<', filter.before);
   if (filter.cursor !== undefined) {
     const [time, id] = decodeCursor(filter.cursor, z.tuple([z.int(), nameSchema]));
-    query = query.where((row) => row(row.refTuple('time', 'id'), '<', row.tuple(time, id)));
+    query = query.where((row) => row(row.refTuple('timelineAt', 'id'), '<', row.tuple(time, id)));
   }
   return query
-    .orderBy('time', 'desc')
+    .orderBy('timelineAt', 'desc')
     .orderBy('id', 'desc')
     .limit(filter.limit + 1)
     .execute();

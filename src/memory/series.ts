@@ -85,6 +85,14 @@ export function bySaying(a: Moment, b: Moment): number {
   return (a.saidAt ?? a.recordedAt) - (b.saidAt ?? b.recordedAt) || byPosition(a, b);
 }
 
+/** A time before which none of these moments had begun. One without a time may have begun at any. */
+export function earliestStart(moments: Moment[]): number {
+  return moments.reduce(
+    (earliest, moment) => Math.min(earliest, startOf(moment) ?? Number.MIN_SAFE_INTEGER),
+    Number.MAX_SAFE_INTEGER,
+  );
+}
+
 /** Every moment that had begun by `asOf`, oldest first. */
 function place(values: Value[], asOf: number | undefined): Placed[] {
   const moments = values

@@ -31,6 +31,7 @@ export interface Tables {
 
   candidates: staging.CandidateRow;
   candidateEvidence: staging.CandidateEvidenceRow;
+  candidateTargets: staging.CandidateTargetRow;
   pendingCandidates: staging.PendingCandidateRow;
   resolutions: staging.ResolutionRow;
 

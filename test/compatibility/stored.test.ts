@@ -2,7 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
+import { internalsOf } from '../../src/store/open-store.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { say, testStore } from '../support/stores.js';
 
@@ -30,10 +32,23 @@ describe.each(['format-1'])('what was stored in %s', (format) => {
     expect((await memory.show(expected.home)).current).toBe(false);
   }
 
-  it('opens whole', async () => {
+  function openStored() {
     const database = join(scratchFolder(), 'memory.db');
     writeFileSync(database, gunzipSync(readFileSync(fixture('memory.db.gz'))));
-    await expectWhole(await testStore({ database, clock }));
+    return testStore({ database, clock });
+  }
+
+  it('opens whole', async () => expectWhole(await openStored()));
+
+  // This fails when a released migration, or a helper that it calls, has been edited.
+  it('has the tables and indexes of a new store', async () => {
+    const schemaOf = async (store) =>
+      (
+        await sql`select name, sql from sqlite_schema order by name`.execute(
+          internalsOf(store).storage.database,
+        )
+      ).rows;
+    expect(await schemaOf(await openStored())).toEqual(await schemaOf(await testStore()));
   });
 
   it.each(databases)('is restored whole from its export on $name', async ({ create }) => {

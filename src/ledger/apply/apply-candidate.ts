@@ -4,6 +4,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { digest } from '../keys.js';
 import { requireCandidate } from '../staging/read-candidates.js';
+import { saveTargets, targetsOf } from '../staging/targets.js';
 import { closeCandidate } from './close-candidate.js';
 import type { DecisionRequest, Placement } from './decision.js';
 import { planChange } from './plan-change.js';
@@ -35,6 +36,7 @@ export function applyCandidate(
     let effect: Pick<Receipt, 'action' | 'affected' | 'surfaceDirty'>;
     if (decision.kind === 'close') {
       effect = await closeCandidate(binding, candidate, { decision, decider }, placement);
+      await saveTargets(binding, candidateId, targetsOf(candidate, effect.affected));
     } else {
       const plan = await planChange(binding, candidate, decision, placement);
       await vetChange(binding, plan, request);

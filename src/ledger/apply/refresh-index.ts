@@ -1,14 +1,10 @@
 import { inChunks } from '../../storage/in-chunks.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
-import { attributeKeyOf, claimKeyOf } from '../keys.js';
-import { conflictingIds, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { rankMemories, unrankMemories } from '../surfaces/prominent-memories.js';
-
-const FOR_EVER = Number.MAX_SAFE_INTEGER;
-
-export type IndexColumns = Omit<MemoryRow, 'subject' | 'id' | 'scope'>;
+import { type IndexColumns, indexOf } from './index-of.js';
 
 /** Makes the row of a new memory. `refreshIndex` then fills it from the changes and the evidence. */
 export async function insertMemory(
@@ -25,7 +21,9 @@ export async function insertMemory(
     latestAt: 0,
     disputed: 0,
     stale: 0,
-    updatedAt: 0,
+    knownFrom: 0,
+    heldFrom: 0,
+    timelineAt: null,
   };
   await database
     .insertInto('memories')
@@ -55,26 +53,6 @@ export async function refreshIndex(scoped: Binding, memoryIds: string[]): Promis
     binding,
     changed.map(({ row }) => row.scope),
   );
-}
-
-/** What a memory's index row should hold. */
-export async function indexOf(binding: Binding, record: MemoryRecord): Promise<IndexColumns> {
-  const { head, standing, moments } = record;
-  const stale = await isStale(binding, record);
-  const isOpen = head.state === 'active' && standing.held && standing.supersededBy === null && !stale;
-  const times = moments.map(({ saidAt, recordedAt }) => saidAt ?? recordedAt);
-  return {
-    changeId: head.id,
-    kind: head.statement.kind,
-    state: head.state,
-    claimKey: claimKeyOf(head.statement.claim),
-    attributeKey: attributeKeyOf(head.statement),
-    currentUntil: isOpen ? (standing.expiresAt ?? FOR_EVER) : 0,
-    latestAt: times.reduce((latest, time) => Math.max(latest, time), times[0] ?? head.recordedAt),
-    disputed: conflictingIds(record).length > 0 ? 1 : 0,
-    stale: stale ? 1 : 0,
-    updatedAt: head.recordedAt,
-  };
 }
 
 /** The memories that were derived from any of these. */
@@ -113,18 +91,4 @@ async function saveIndexes(binding: Binding, records: MemoryRecord[]): Promise<s
   await rankMemories(binding, open);
   await unrankMemories(binding, closed);
   return moved;
-}
-
-/** A source has changed or left the scope, or has been superseded by a value that the insight or summary knew nothing of. */
-async function isStale(binding: Binding, { row: own, head }: MemoryRecord): Promise<boolean> {
-  if (head.basis !== 'derived') return false;
-  const cited = new Map(head.derivedFrom.map(({ memoryId, changeId }) => [memoryId, changeId]));
-  const sources = await readRecords(binding, [...cited.keys()]);
-  return sources.some(
-    ({ row, head, standing: { supersededBy } }) =>
-      row.stale === 1 ||
-      row.scope !== own.scope ||
-      head.id !== cited.get(row.id) ||
-      (supersededBy !== null && !cited.has(supersededBy)),
-  );
 }

@@ -18,8 +18,9 @@ export async function readMerges({ database, subject }: Binding): Promise<Merges
     .selectAll()
     .where('subject', '=', subject)
     .where('mergedInto', '>', '')
-    .orderBy('id')
     .execute();
+  // Asked for this order, the database would read every entity by its key.
+  merged.sort((a, b) => (a.id < b.id ? -1 : 1));
   const targets = new Map(merged.map(({ id, mergedInto }) => [id, mergedInto]));
   const rootOf = (id: string): string => {
     let root = id;

@@ -6,8 +6,9 @@ import type { Binding } from '../binding.js';
 import { unlinkEntities } from '../entities/mentions.js';
 import { removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { candidatesTargeting } from '../staging/targets.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
-import { candidatesAbout, eraseCandidates } from './erase-candidates.js';
+import { eraseCandidates } from './erase-candidates.js';
 import type { Sweep } from './sweep.js';
 
 export type QuotedSpan = Pick<CandidateEvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd'>;
@@ -26,7 +27,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
   const dependents = await dependentsOf(binding, ids);
   const candidateIds = [
     ...records.flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
-    ...(await candidatesAbout(binding, new Set(ids))),
+    ...(await candidatesTargeting(binding, ids)),
   ];
   const evidence = await inChunks(ids, (chunk) =>
     database

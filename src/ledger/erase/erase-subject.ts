@@ -6,6 +6,7 @@ import type { Sweep } from './sweep.js';
 const TABLES = [
   'episodeMetadata',
   'candidateEvidence',
+  'candidateTargets',
   'pendingCandidates',
   'resolutions',
   'changes',

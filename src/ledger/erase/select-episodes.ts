@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { eraseSelectorSchema } from '../../memory/erasure.js';
 import { SedimentError } from '../../memory/errors.js';
 import { toMs } from '../../memory/time.js';
-import { ALL_SCOPES, GLOBAL_SCOPE } from '../../memory/vocabulary.js';
+import { ALL_SCOPES, GLOBAL_SCOPE, origins } from '../../memory/vocabulary.js';
 import { type Binding, visibleScopes } from '../binding.js';
 import { episodesMatching } from '../metadata-filter.js';
 import { loadEpisodeRows } from '../read-episodes.js';
@@ -32,9 +32,12 @@ export async function selectEpisodes(binding: Binding, selector: Selector): Prom
   }
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
   if (externalId !== undefined) query = query.where('externalId', '=', externalId);
-  if (speaker !== undefined) query = query.where('speaker', '=', speaker);
+  // The index of speakers leads with the origin.
+  if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
   if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, where));
-  if (before !== undefined)
-    query = query.where((row) => row.fn.coalesce('saidAt', 'recordedAt'), '<', toMs(before));
+  if (before !== undefined) {
+    const undated = query.where('saidAt', 'is', null).where('recordedAt', '<', toMs(before));
+    query = query.where('saidAt', '<', toMs(before)).unionAll(undated);
+  }
   return (await query.execute()).map(({ id }) => id);
 }

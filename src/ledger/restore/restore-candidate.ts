@@ -1,5 +1,6 @@
 import type { Candidate, Receipt } from '../../memory/candidate.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import type { RecordOf } from './records.js';
 import { allExist, existingIds, isSupported, type Restoration, type Restored } from './restoration.js';
 
@@ -26,6 +27,7 @@ export async function restoreCandidate(
       .values(rows.map((row) => ({ ...owner, ...row })))
       .onConflict((conflict) => conflict.doNothing()),
   );
+  await saveTargets(binding, candidate.id, storedTargetsOf(candidate, resolution));
   if (resolution) {
     const taken = await database
       .selectFrom('resolutions')

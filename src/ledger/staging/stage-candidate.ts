@@ -15,6 +15,7 @@ import { loadEpisodeRows } from '../read-episodes.js';
 import { toEvidence } from '../records/citation.js';
 import { requireRecord } from '../records/read-records.js';
 import { markDue } from '../work/queue.js';
+import { saveTargets, targetsOf } from './targets.js';
 
 /** Stores a draft with its evidence, to await a decision. The quotes are read from the episodes here. */
 export function stageCandidate(binding: Binding, staged: NewCandidate): Promise<Candidate> {
@@ -64,6 +65,7 @@ export function stageCandidate(binding: Binding, staged: NewCandidate): Promise<
       context: context ? (1 as const) : (0 as const),
     }));
     await inChunks(rows, (chunk) => database.insertInto('candidateEvidence').values(chunk));
+    await saveTargets(binding, id, targetsOf({ producer, ...content }));
     await database
       .insertInto('pendingCandidates')
       .values({ subject, candidateId: id, status, reason: hold })

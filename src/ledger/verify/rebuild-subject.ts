@@ -3,8 +3,9 @@ import { throwIfAborted } from '../../memory/errors.js';
 import { refreshIndex } from '../apply/refresh-index.js';
 import { asOwner, type Binding, transact } from '../binding.js';
 import { indexEpisodes } from '../episodes/add-episodes.js';
-import { pages } from '../pages.js';
+import { pages, rowsOf } from '../pages.js';
 import { readRecords } from '../records/read-records.js';
+import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
 import { markDue } from '../work/queue.js';
 
@@ -17,7 +18,7 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
   return transact(asOwner(scoped), async (binding) => {
     const { database, subject, storage } = binding;
     await storage.search.clear(database, subject);
-    for (const table of ['episodeMetadata', 'prominence'] as const) {
+    for (const table of ['episodeMetadata', 'candidateTargets', 'prominence'] as const) {
       await database.deleteFrom(table).where('subject', '=', subject).execute();
     }
     for await (const page of pages(binding, 'episodes', 'id')) {
@@ -30,6 +31,11 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
       for (const { row, head } of await readRecords(binding, ids)) {
         await storage.search.putMemory(database, subject, { ...row, claim: head.statement.claim });
       }
+      await pause();
+    }
+    for await (const page of pages(binding, 'candidates', 'id')) {
+      const resolutions = await rowsOf(binding, page, 'resolutions', 'candidateId');
+      for (const row of page) await saveTargets(binding, row.id, storedTargetsOf(row, resolutions(row)[0]));
       await pause();
     }
     await mendQueue(binding);

@@ -1,12 +1,13 @@
 import { analyseEpisode, analyseMemory } from '../../storage/search/entry.js';
 import { misindexedIds } from '../../storage/search/verify-blocks.js';
 import type { EpisodeMetadataRow } from '../../storage/tables.js';
-import { type IndexColumns, indexOf } from '../apply/refresh-index.js';
+import { type IndexColumns, indexOf } from '../apply/index-of.js';
 import { type Binding, nowMs } from '../binding.js';
 import { metadataRowsOf } from '../episodes/add-episodes.js';
 import { pages, rowsOf } from '../pages.js';
 import { loadEpisodeRows } from '../read-episodes.js';
 import { readRecords } from '../records/read-records.js';
+import { storedTargetsOf } from '../staging/targets.js';
 import type { Faults } from './fault.js';
 import { brokenReferences, type Reference } from './references.js';
 
@@ -15,6 +16,7 @@ const REFERENCES: Reference[] = [
   ['searchVectors.id', 'searchItems.id', 'vector of a missing text'],
   ['searchBlocks.kind', 'searchShelves.kind', 'search index with no version'],
   ['episodeMetadata.episodeId', 'episodes.id', 'metadata of a missing episode'],
+  ['candidateTargets.candidateId', 'candidates.id', 'target of a missing candidate'],
   ['prominence.memoryId', 'memories.id', 'rank of a missing memory'],
 ];
 
@@ -23,6 +25,7 @@ export async function* verifyIndexes(binding: Binding): Faults {
   yield* brokenReferences(binding, REFERENCES);
   yield* verifyEpisodes(binding);
   yield* verifyMemories(binding);
+  yield* verifyTargets(binding);
   yield* verifySearch(binding);
 }
 
@@ -69,6 +72,18 @@ async function* verifyMemories(binding: Binding): Faults {
       ) {
         yield { problem: 'memory whose standing is out of date', id: row.id };
       }
+    }
+  }
+}
+
+async function* verifyTargets(binding: Binding): Faults {
+  for await (const page of pages(binding, 'candidates', 'id')) {
+    const resolutions = await rowsOf(binding, page, 'resolutions', 'candidateId');
+    const targets = await rowsOf(binding, page, 'candidateTargets', 'candidateId', 'memoryId');
+    for (const row of page) {
+      const indexed = targets(row).map(({ memoryId }) => memoryId);
+      if (indexed.join() !== storedTargetsOf(row, resolutions(row)[0]).sort().join())
+        yield { problem: 'candidate with wrongly indexed targets', id: row.id };
     }
   }
 }

@@ -39,7 +39,12 @@ export interface MemoryRow {
   /** It has a rival that it can't be ordered against. Whether that rival is current is checked on reading. */
   disputed: Flag;
   stale: Flag;
-  updatedAt: number;
+  /** When it was first recorded. */
+  knownFrom: number;
+  /** It held at no earlier time. */
+  heldFrom: number;
+  /** Its place on the timeline, if it has one. */
+  timelineAt: number | null;
 }
 
 export interface EvidenceRow {

@@ -22,6 +22,13 @@ export interface CandidateEvidenceRow {
   quote: string;
 }
 
+/** An index, for erasure, of the candidates that may hold a memory's words without being its evidence. */
+export interface CandidateTargetRow {
+  subject: string;
+  candidateId: string;
+  memoryId: string;
+}
+
 /** Candidates that have no resolution yet. */
 export interface PendingCandidateRow {
   subject: string;

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Migrating } from '../migrations/create-table.js';
 
 /** Columns with few values, which hardly narrow a search. */
-const BROAD = new Set(['subject', 'scope', 'kind', 'type', 'permanence']);
+const BROAD = new Set(['subject', 'scope', 'kind', 'type', 'origin', 'permanence']);
 
 const TABLE_ROWS = 1_000_000;
 const ROWS_PER_VALUE = 10;

@@ -44,6 +44,8 @@ async function createSourceTables(migrating: Migrating): Promise<void> {
     indexes: [
       ['subject', 'conversation', 'position'],
       ['subject', 'conversation', 'externalId'],
+      ['subject', 'origin', 'speaker'],
+      ['subject', 'saidAt'],
     ],
     wide: true,
   });
@@ -84,6 +86,11 @@ async function createStagingTables(migrating: Migrating): Promise<void> {
     },
     key: ['subject', 'candidateId', 'ordinal'],
     indexes: [['subject', 'episodeId']],
+  });
+  await createTable(migrating, 'candidateTargets', {
+    columns: { subject: 'text', candidateId: 'text', memoryId: 'text' },
+    key: ['subject', 'candidateId', 'memoryId'],
+    indexes: [['subject', 'memoryId']],
   });
   await createTable(migrating, 'pendingCandidates', {
     columns: { subject: 'text', candidateId: 'text', status: 'text', reason: 'text?' },
@@ -139,13 +146,16 @@ async function createMemoryTables(migrating: Migrating): Promise<void> {
       latestAt: 'integer',
       disputed: 'integer',
       stale: 'integer',
-      updatedAt: 'integer',
+      knownFrom: 'integer',
+      heldFrom: 'integer',
+      timelineAt: 'integer?',
     },
     key: ['subject', 'id'],
     indexes: [
       ['subject', 'claimKey'],
       ['subject', 'attributeKey', 'latestAt'],
       ['subject', 'latestAt', 'id'],
+      ['subject', 'timelineAt', 'id'],
     ],
   });
   await createTable(migrating, 'evidence', {

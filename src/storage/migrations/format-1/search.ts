@@ -2,8 +2,6 @@ import { sql } from 'kysely';
 import { pgvectorSchema } from '../../postgres/postgres-vectors.js';
 import { createTable, type Migrating } from '../create-table.js';
 
-export type { SearchBlockRow } from '../../rows/search.js';
-
 export async function createSearchTables(migrating: Migrating): Promise<void> {
   await createTable(migrating, 'searchShelves', {
     columns: { subject: 'text', kind: 'text', generation: 'text', version: 'integer' },

@@ -1,0 +1,56 @@
+import { earliestStart } from '../../memory/series.js';
+import type { MemoryRow } from '../../storage/tables.js';
+import type { Binding } from '../binding.js';
+import { attributeKeyOf, claimKeyOf } from '../keys.js';
+import { conflictingIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+
+const FOR_EVER = Number.MAX_SAFE_INTEGER;
+
+export type IndexColumns = Omit<MemoryRow, 'subject' | 'id' | 'scope'>;
+
+/** What a memory's index row should hold. */
+export async function indexOf(binding: Binding, record: MemoryRecord): Promise<IndexColumns> {
+  const { head, changes, standing, moments } = record;
+  const stale = await isStale(binding, record);
+  const isOpen = head.state === 'active' && standing.held && standing.supersededBy === null && !stale;
+  const times = moments.map(({ saidAt, recordedAt }) => saidAt ?? recordedAt);
+  return {
+    changeId: head.id,
+    kind: head.statement.kind,
+    state: head.state,
+    claimKey: claimKeyOf(head.statement.claim),
+    attributeKey: attributeKeyOf(head.statement),
+    currentUntil: isOpen ? (standing.expiresAt ?? FOR_EVER) : 0,
+    latestAt: times.reduce((latest, time) => Math.max(latest, time), times[0] ?? head.recordedAt),
+    disputed: conflictingIds(record).length > 0 ? 1 : 0,
+    stale: stale ? 1 : 0,
+    knownFrom: changes.reduce((first, { recordedAt }) => Math.min(first, recordedAt), head.recordedAt),
+    heldFrom: earliestStart(moments),
+    timelineAt: timelineAt(record),
+  };
+}
+
+/** The date that the words gave, or else, for an event, when it was first told. Superseded values did happen, so they stay. */
+function timelineAt({ head, citations }: MemoryRecord): number | null {
+  if (head.state === 'retracted' || head.basis === 'derived') return null;
+  const support = citations.filter(
+    ({ role, changeNumber }) => role !== 'context' && changeNumber >= head.groundedFrom,
+  );
+  const earliest = (column: 'validStart' | 'saidAt'): number | null =>
+    support.flatMap((citation) => citation[column] ?? []).sort((a, b) => a - b)[0] ?? null;
+  return earliest('validStart') ?? (head.statement.kind === 'event' ? earliest('saidAt') : null);
+}
+
+/** A source has changed or left the scope, or has been superseded by a value that the insight or summary knew nothing of. */
+async function isStale(binding: Binding, { row: own, head }: MemoryRecord): Promise<boolean> {
+  if (head.basis !== 'derived') return false;
+  const cited = new Map(head.derivedFrom.map(({ memoryId, changeId }) => [memoryId, changeId]));
+  const sources = await readRecords(binding, [...cited.keys()]);
+  return sources.some(
+    ({ row, head, standing: { supersededBy } }) =>
+      row.stale === 1 ||
+      row.scope !== own.scope ||
+      head.id !== cited.get(row.id) ||
+      (supersededBy !== null && !cited.has(supersededBy)),
+  );
+}
