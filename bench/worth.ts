@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { frameOf } from '../src/operations/local/meaning/frame.js';
-import { anonymous, traitsOf } from '../src/operations/local/reading/lasting.js';
+import { anonymous, traitsOf } from '../src/operations/local/reading/judging/judge-lasting.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { mean, printTable } from './shared/report.js';
 import { chanceOf, fitLogistic } from './worth/logistic.js';
 
 const EXAMPLES = new URL('worth/examples.txt', import.meta.url);
-const MODEL = new URL('../src/operations/local/reading/lasting-model.ts', import.meta.url);
+const MODEL = new URL('../src/operations/local/reading/judging/lasting-model.ts', import.meta.url);
 
 const FOLDS = 5;
 

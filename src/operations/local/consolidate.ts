@@ -2,7 +2,7 @@ import { groupBy } from '../../memory/group-by.js';
 import { nameKey } from '../../memory/statement.js';
 import type { Item, OutputOf } from '../operations.js';
 import { withoutStop } from './english/sentences.js';
-import type { LocalOperation } from './local-operation.js';
+import type { LocalOperation, LocalTools } from './local-operation.js';
 import { describe } from './meaning/describe.js';
 import { frameOf } from './meaning/frame.js';
 import { reconcile } from './reconcile.js';
@@ -10,7 +10,8 @@ import { reconcile } from './reconcile.js';
 type Insight = OutputOf<'consolidate'>['insights'][number];
 type Valued = Item & { value: string | undefined };
 
-const inWords = new Intl.ListFormat('en-GB');
+const WITH_AND = new Intl.ListFormat('en-GB');
+const WITH_OR = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 /** Finds the two things that grammar alone shows across memories: how a value changed, and all the values of an attribute. */
 export const consolidate: LocalOperation<'consolidate'> = async ({ memories }, tools) => {
@@ -23,7 +24,7 @@ export const consolidate: LocalOperation<'consolidate'> = async ({ memories }, t
 };
 
 /** Where the host doesn't say what replaced what, RECONCILE does. */
-async function withSuccessors(items: Item[], tools: Parameters<typeof reconcile>[1]): Promise<Item[]> {
+async function withSuccessors(items: Item[], tools: LocalTools): Promise<Item[]> {
   const ordered = items.every(({ date }) => date)
     ? items.toSorted((a, b) => (a.date ?? '').localeCompare(b.date ?? ''))
     : items;
@@ -63,9 +64,7 @@ function listsOf(items: Valued[]): Insight[] {
     const values = [...new Set(group.map(({ value }) => value))];
     // "X's dentist is" has one value; two that both stand are a conflict, not a list.
     if (values.length < 2 || /\b(?:is|are|was|were)(?: not)?(?: (?:on|at|in))? $/.test(frame)) return [];
-    const joined = /\b(?:not|never)\b|n['’]t\b/.test(frame)
-      ? new Intl.ListFormat('en-GB', { type: 'disjunction' })
-      : inWords;
+    const joined = /\b(?:not|never)\b|n['’]t\b/.test(frame) ? WITH_OR : WITH_AND;
     return [{ content: `${frame}${joined.format(values)}.`, evidence: group.map(({ id }) => id) }];
   });
 }

@@ -1,10 +1,10 @@
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import { isCompanion } from './english/noun-phrase.js';
 import { is, render } from './english/token.js';
+import { isCompanion } from './english/word-classes.js';
 import type { LocalOperation } from './local-operation.js';
 import { frameOf } from './meaning/frame.js';
 import { mentionsOf } from './meaning/mentions.js';
-import { isSpeaker } from './meaning/slot.js';
+import { isSpeaker } from './meaning/speaker.js';
 
 /** The names in a claim, and the well-known ties that it states between its subject and one of them. */
 export const entities: LocalOperation<'entities'> = async ({ text }) => {

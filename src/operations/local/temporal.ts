@@ -1,12 +1,11 @@
 import type { Item } from '../operations.js';
 import { type DateMention, findDates } from './dates/find-dates.js';
-import { tenseOf } from './english/clause.js';
+import { isReport } from './english/clause.js';
 import type { LocalOperation } from './local-operation.js';
 import { frameOf } from './meaning/frame.js';
 
 function dateOf({ text }: Item, today: string): DateMention | undefined {
-  const looksBack = /^(?:past|perfect)$/.test(tenseOf(frameOf(text).clause));
-  return findDates(text, today, looksBack ? 'past' : 'future')[0];
+  return findDates(text, today, isReport(frameOf(text).clause) ? 'past' : 'future')[0];
 }
 
 /** Dates an event, and orders it among the known ones. Events whose days overlap are left unordered. */

@@ -1,5 +1,6 @@
-import { IRREGULAR_VERBS } from '../vocabulary/grammar.js';
+import { IRREGULAR_VERBS, UNCHANGING_VERBS } from '../vocabulary/grammar.js';
 import { canBe, isKnown } from './lexicon.js';
+import { isIn, oneOf, says, type Token } from './token.js';
 
 export type VerbForm = 'base' | 'third' | 'past' | 'participle' | 'ing';
 
@@ -29,6 +30,17 @@ export function formOf(word: string): VerbForm {
   return /[^su]s$/.test(word) ? 'third' : 'base';
 }
 
+export function hasForm(token: Token | undefined, ...forms: VerbForm[]): boolean {
+  return token !== undefined && forms.includes(formOf(token.word));
+}
+
+/** Whether a word could follow "has" or a passive's "was". */
+export function mayBeParticiple(token: Token): boolean {
+  return (
+    hasForm(token, 'past', 'participle') || isIn(token, UNCHANGING_VERBS) || says(token, 'run come become')
+  );
+}
+
 export function baseOf(word: string): string {
   const irregular = IRREGULAR.get(word);
   if (irregular) return irregular.base;
@@ -50,8 +62,8 @@ export function singular(word: string): string {
   return guesses.find((guess) => guess !== word && isKnown(guess)) ?? word.slice(0, -1);
 }
 
-export function isPlural(word: string): boolean {
-  return /^(?:people|children|men|women)$/.test(word) || (/[^sui]s$/.test(word) && isKnown(singular(word)));
+export function isPlural(word = ''): boolean {
+  return oneOf(word, 'people children men women') || (/[^sui]s$/.test(word) && isKnown(singular(word)));
 }
 
 /** The present tense that goes with "she". */

@@ -22,6 +22,7 @@ export function isKnown(word: string): boolean {
   return entryOf(word) !== undefined;
 }
 
+/** Whether the word list knows the word as this part of speech, in any sentence. */
 export function canBe(word: string, part: 'NOUN' | 'VERB' | 'ADJ' | 'ADV'): boolean {
   const entry = entryOf(word);
   if (entry === undefined) return false;

@@ -1,4 +1,5 @@
-import { findDates } from '../dates/find-dates.js';
+import { type DateMention, findDates } from '../dates/find-dates.js';
+import type { Lean } from '../dates/rules.js';
 import { ABBREVIATIONS, SPELLINGS } from '../vocabulary/grammar.js';
 import { isKnown } from './lexicon.js';
 import type { Tag, Token } from './token.js';
@@ -11,6 +12,7 @@ export interface Source {
   said?: string;
 }
 
+/** In order of precedence: a literal, a quotation, a word or number, a punctuation mark, and an arithmetic sign. */
 const PIECE = new RegExp(
   [
     /(?<code>`[^`\n]{1,300}`|[\w.]{0,60}<\/?[A-Za-z][^<>\n]{0,80}>+|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
@@ -34,9 +36,10 @@ const SOME_DAY = '2000-06-15';
 /** The words that a chunk stands for: "I'm" is "I" and "am". */
 function spellOut(chunk: string): string[] {
   const plain = chunk.replace(/[’`]/g, "'");
-  if (/^[a-z]{2,}in$/.test(plain) && !isKnown(plain) && isKnown(`${plain}g`)) return [`${plain}g`];
-  const spelled =
-    /^[A-Z]{1,3}$/.test(plain) && plain !== 'IM' ? undefined : SPELLINGS.get(plain.toLowerCase());
+  const dropsG = /^[a-z]{2,}in$/.test(plain) && !isKnown(plain) && isKnown(`${plain}g`);
+  if (dropsG) return [`${plain}g`];
+  const isAcronym = /^[A-Z]{1,3}$/.test(plain) && plain !== 'IM';
+  const spelled = isAcronym ? undefined : SPELLINGS.get(plain.toLowerCase());
   if (spelled) return spelled.split(' ');
   const [, negated] = /^(\p{L}+)n't$/iu.exec(plain) ?? [];
   if (negated) return [negated, 'not'];
@@ -46,8 +49,9 @@ function spellOut(chunk: string): string[] {
 
 /** Splits text into tokens. Literals and time phrases are one token each; words are left to `tag`. */
 export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = {}): Token[] {
-  const phrases = new Map(findDates(text, said ?? SOME_DAY).map((date) => [date.start, date]));
-  const ahead = new Map(findDates(text, said ?? SOME_DAY, 'future').map((date) => [date.start, date]));
+  const datesByStart = (lean: Lean): Map<number, DateMention> =>
+    new Map(findDates(text, said ?? SOME_DAY, lean).map((date) => [date.start, date]));
+  const [behind, ahead] = [datesByStart('past'), datesByStart('future')];
   const pieces = new RegExp(PIECE);
   const tokens: Token[] = [];
 
@@ -58,26 +62,20 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
       tokens.push({ text: written, word: written.toLowerCase(), tag, glued, place, dates });
     };
     const glued = tokens.at(-1)?.place?.end === offset + start;
-    const { code, quote, chunk, sign } = match.groups ?? {};
-    const date = ahead.get(start) ?? phrases.get(start);
+    const chunk = match.groups?.chunk;
+    const date = ahead.get(start) ?? behind.get(start);
 
-    // In "tokens last 30 days", "last" is the verb.
-    const lasts =
-      match[0] === 'last' &&
-      /^last \w+ \w+s$/.test(text.slice(start, date?.end)) &&
-      !OPENS_PERIOD.test(tokens.at(-1)?.word ?? 'in');
-
-    if (date && date.end >= pieces.lastIndex && !lasts) {
+    if (
+      date &&
+      date.end >= pieces.lastIndex &&
+      !opensWithVerbLast(text.slice(start, date.end), tokens.at(-1))
+    ) {
       pieces.lastIndex = date.end;
-      const known = said !== undefined || !date.relative;
-      add(
-        text.slice(start, date.end),
-        'DATE',
-        glued,
-        known ? { past: phrases.get(start), future: date } : undefined,
-      );
+      const isKnownDate = said !== undefined || !date.relative;
+      const dates = isKnownDate ? { past: behind.get(start), future: date } : undefined;
+      add(text.slice(start, date.end), 'DATE', glued, dates);
     } else if (chunk === undefined) {
-      add(match[0], code ? 'CODE' : quote ? 'QUOTE' : sign ? 'PREP' : 'PUNCT', glued);
+      add(match[0], tagOfPiece(match.groups ?? {}), glued);
     } else if (text[pieces.lastIndex] === '.' && isAbbreviation(chunk, tokens.at(-1))) {
       pieces.lastIndex++;
       add(`${chunk}.`, 'NOUN', glued);
@@ -87,6 +85,17 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
     }
   }
   return tokens;
+}
+
+function tagOfPiece({ code, quote, sign }: Record<string, string | undefined>): Tag {
+  if (code) return 'CODE';
+  if (quote) return 'QUOTE';
+  return sign ? 'PREP' : 'PUNCT';
+}
+
+/** In "tokens last 30 days", "last" is the verb. */
+function opensWithVerbLast(phrase: string, previous: Token | undefined): boolean {
+  return /^last \w+ \w+s$/.test(phrase) && previous !== undefined && !OPENS_PERIOD.test(previous.word);
 }
 
 function isAbbreviation(chunk: string, previous: Token | undefined): boolean {

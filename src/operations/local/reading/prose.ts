@@ -23,6 +23,7 @@ const NOT_PROSE = [
   /(?:[{}]|\);|[\w\]'"];)\s*$/,
 ];
 
+/** Judged by its start, which may have a few symbols and no more. */
 function isProse(line: string): boolean {
   const head = line.slice(0, 300).replace(/`[^`]*`/g, 'code');
   const symbols = head.replace(/[^{}[\]<>=|\\^;]/g, '').length;
@@ -37,63 +38,64 @@ const REWORKS =
 const ANOTHERS = /(?<!\b(?:it|that|here|what|there))['’]s \w+$|\bfrom (?:my|a|an|our) \w+(?: \w+)?$/i;
 const OWN_WORDS = /\b(?:remember|about (?:me|myself|us)|context|background)\b/i;
 
+/** How much of a line before a colon, or at its end, is searched for a hand-over. */
+const REACH = { colon: 160, ending: 120 };
+
 /** Where in a line the speaker hands over to a draft or to someone else's words, if they do. */
 function handOver(line: string): number | undefined {
-  for (const match of line.matchAll(/:(?=\s|$)/g)) {
-    const before = line.slice(Math.max(0, match.index - 160), match.index);
-    if (OWN_WORDS.test(before) || CUES.rules.test(`${before.toLowerCase()}:`)) continue;
-    const sentence = before.split(/[.!?] /).at(-1) ?? '';
-    const endsLine = match.index >= line.trimEnd().length - 1;
-    const isOthers =
-      ANOTHERS.test(sentence) && /^\s*(?:I|my)\b/i.test(line.slice(match.index + 1, match.index + 8));
-    if (
-      REWORKS.test(before) ||
-      isOthers ||
-      (PASTING.test(sentence) && (endsLine || POINTS_AHEAD.test(sentence)))
-    )
-      return match.index;
-  }
-  const ending = line.slice(-120);
+  for (const { index } of line.matchAll(/:(?=\s|$)/g))
+    if (introducesPaste(line.slice(Math.max(0, index - REACH.colon), index), line.slice(index + 1)))
+      return index;
+  const ending = line.slice(-REACH.ending);
   return REWORKS.test(ending) && POINTS_AHEAD.test(ending) && !ending.includes('"') ? line.length : undefined;
+}
+
+/** Judges a colon by the text on each side of it. */
+function introducesPaste(before: string, after: string): boolean {
+  if (OWN_WORDS.test(before) || CUES.rules.test(`${before.toLowerCase()}:`)) return false;
+  const sentence = before.split(/[.!?] /).at(-1) ?? '';
+  const isAnothers = ANOTHERS.test(sentence) && /^\s{0,6}(?:I|my)\b/i.test(after);
+  const isShown = PASTING.test(sentence) && (!/\S/.test(after) || POINTS_AHEAD.test(sentence));
+  return REWORKS.test(before) || isAnothers || isShown;
 }
 
 /** The stretches of a message that its speaker says in their own voice. */
 export function proseOf(text: string): Passage[] {
   const passages: Passage[] = [];
-  let fenced = false;
-  /** `awaited` until the pasted words begin. If they come marked off, the speaker's own resume after them. */
-  let paste: 'none' | 'awaited' | 'running' = 'none';
+  let isFenced = false;
+  /** Set from a hand-over until the pasted words begin. If they come marked off, the speaker's own resume after them. */
+  let awaitsPaste = false;
 
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (!line.trim()) continue;
     const isFence = FENCE.test(line);
-    if (isFence && !/```.+```/.test(line) && (!line.includes('---') || paste === 'awaited' || fenced))
-      fenced = !fenced;
-    if (isFence || fenced || !isProse(line)) {
-      if (paste === 'awaited') paste = /^\w+: /.test(line) && !/Error/.test(line) ? 'running' : 'none';
-      continue;
-    }
-    if (paste === 'awaited' && /^\s*["“].*["”]\s*$/.test(line)) paste = 'none';
-    else if (paste !== 'none') paste = 'running';
-    if (paste === 'running') continue;
+    // A rule of dashes fences only what was announced.
+    if (isFence && !/```.+```/.test(line) && (!line.includes('---') || awaitsPaste || isFenced))
+      isFenced = !isFenced;
+    const isMarkedOff = isFence || isFenced || !isProse(line);
+    if (awaitsPaste && (isMarkedOff ? isMailHeader(line) : !/^\s*["“].*["”]\s*$/.test(line))) break;
+    awaitsPaste = false;
+    if (isMarkedOff) continue;
 
     const cut = handOver(line);
-    const pasted = cut === undefined ? '' : line.slice(cut + 1).trim();
-    const isQuoted = /^["“'‘`]/.test(pasted);
-    if (cut !== undefined && !isQuoted) paste = pasted ? 'running' : 'awaited';
-
+    const pasted = cut === undefined ? undefined : line.slice(cut + 1).trim();
+    const isUnquoted = pasted !== undefined && !/^["“'‘`]/.test(pasted);
     const start = index + (BULLET.exec(line)?.[0].length ?? 0);
     const end =
       index +
-      Math.min(
-        cut === undefined || isQuoted ? line.length : cut,
-        ATTACHMENT.exec(line)?.index ?? line.length,
-      );
+      Math.min((isUnquoted ? cut : undefined) ?? line.length, ATTACHMENT.exec(line)?.index ?? line.length);
     const previous = passages.at(-1);
     if (previous && isWrapped(text, previous, start)) previous.end = end;
     else passages.push({ start, end });
+
+    if (isUnquoted && pasted) break;
+    awaitsPaste = isUnquoted;
   }
   return passages;
+}
+
+function isMailHeader(line: string): boolean {
+  return /^\w+: /.test(line) && !line.includes('Error');
 }
 
 /** Whether a line break only wraps a sentence, as an editor or a mail program does. */

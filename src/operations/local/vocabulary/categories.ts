@@ -1,4 +1,4 @@
-import { byPhrase } from './lists.js';
+import { byPhrase, phraseSet } from './lists.js';
 
 /**
  * Well-known alternatives, under the noun that people use for them. They let "we use pnpm" meet
@@ -106,3 +106,6 @@ export const PERSONAL_CATEGORIES: ReadonlySet<string> = new Set([
   'theme',
   'music service',
 ]);
+
+/** These describe a person, whatever else the clause says. */
+export const TRAIT_CATEGORIES = phraseSet('diet, marital status, commute');

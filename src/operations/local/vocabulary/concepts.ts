@@ -1,4 +1,4 @@
-import { byPhrase, words } from './lists.js';
+import { byPhrase, phraseSet, words } from './lists.js';
 
 /** Words that are compared as one. */
 export const SYNONYMS = byPhrase({
@@ -89,6 +89,11 @@ export const LIGHT_WORDS =
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
   more good great severe permanently completely enough disease wise`);
 
+/** Their last word says nothing of the subject. */
+export const SET_PHRASES =
+  phraseSet(`these days, going forward, by trade, by profession, last sprint, this sprint,
+  next sprint, last term, this term, next term, last semester, this semester, next semester`);
+
 /** Adverbs and the like which say that things were different before. */
 export const RECENCY =
   /\b(?:now|nowadays|these days|currently|lately|finally|actually|new|from now on|from here on|going forward|as of|again|any ?more|no longer|for good|permanently|from .* on$|replacement|replacing|became|become|went|gone|turned|joined|decided|settled on|instead)\b/;
@@ -136,3 +141,14 @@ export const LAPSED = byPhrase({
 /** They put a change in another part of life, or say that it never came about. */
 export const BYGONE =
   /\b(?:(?:nearly|almost) (?:\w+ed|went|took|got|left|quit|sold|bought)|when (?:they|i|he|she) (?:was|were)|as a (?:child|kid|teenager|teen)|growing up)\b/;
+
+/** They state a limit that must be kept to. */
+export const LIMITING =
+  /\b(?:ha(?:s|ve) to|needs? (?:to|at least)|allerg\w+|intoleran\w+|deadline|budget|limit|due)\b/;
+
+/** They tell of a turn in someone's life, of what holds for all of it, and of what holds just now. */
+export const MILESTONE =
+  /\b(?:born|died|passed away|married|engaged|divorced|graduated|retired|promoted|adopted|diagnosed|launched|bought (?:a|their) (?:house|home|flat))\b/;
+export const FOR_LIFE = /\b(?:allerg\w+|birthday|born|blood type|grew up|anniversary|died|passed away)\b/;
+export const FOR_NOW =
+  /\b(?:right now|at the moment|for now|in the week of|trying to|looking for|working on)\b/;

@@ -1,8 +1,8 @@
-import { phrases, words } from './lists.js';
+import { phraseSet, words } from './lists.js';
 
 /** Words that open or close a clause and add nothing to it. Contractions are spelled out. */
 export const FILLERS =
-  phrases(`ok, okay, oh, ah, aw, aww, um, hmm, hm, ugh, wow, whoa, yay, well, so, and, but,
+  phraseSet(`ok, okay, oh, ah, aw, aww, um, hmm, hm, ugh, wow, whoa, yay, well, so, and, but,
   plus, anyway, anyways, btw, fyi, ps, tbh, imo, ngl, lol, lmao, haha, hahaha, hey, hi, hello, yeah, yea, yep, yup,
   yes, nah, nope, sorry, oops, whoops, wait, honestly, frankly, basically, obviously, literally, seriously,
   luckily, unfortunately, sadly, thankfully, hopefully, personally, apparently, incidentally, however, though,
@@ -20,7 +20,7 @@ export const ASIDE =
 
 /** Words that introduce a statement which stands by itself. "That" may follow each. */
 export const INTRODUCTIONS =
-  phrases(`remember, note, keep in mind, bear in mind, do not forget, be aware, reminder,
+  phraseSet(`remember, note, keep in mind, bear in mind, do not forget, be aware, reminder,
   just a reminder, you should know, i should mention, i should say, i forgot to mention, i forgot to say,
   forgot to mention, forgot to say, did i mention, did i tell you, have i mentioned, can you remember,
   i want you to know, i want you to remember, just wanted to say, i wanted to let you know, just letting you know,
@@ -114,3 +114,22 @@ export const ROUTINE =
 /** What people say of themselves when they take their leave, are puzzled, or accept advice. */
 export const IN_THE_MOMENT =
   /\b(?:have|got|need) to (?:run|go|dash|leave|head (?:out|off)|step away|sign off|get going)(?: (?:for )?now)?$|\bnot (?:\w+ )?sure (?:how|what|where|if)\b|\bha(?:d|ve) no idea\b|^will (?:\w+ )?(?:make|be) sure\b/;
+
+/** Corrects without saying so: "actually 30", "Thursday, not Friday". */
+export const BARE_CORRECTION = /^(?:actually|sorry)\b.*\d|, not /;
+
+/** The words with which a correction opens, before its new value. */
+export const CORRECTING =
+  words(`typo correction sorry i meant mean make that it is should be have said actually no
+  wait oops rather my bad hang on miscounted its`);
+
+/** Adverbs that only stress, and are left out of a claim. */
+export const STRESSING = words('literally honestly basically actually kinda sorta totally definitely');
+
+/** Marks a question that offers help or asks for the present task's details, whose answer doesn't last. */
+export const OFFERING =
+  /\b(?:would|should|shall|can|could|want|need|mean|help|ready|sure|think|know|see|today|feeling|mind|find)\b/;
+
+/** Tells an assistant what it may, must or needn't do. */
+export const PERMITTING =
+  /^you (?:\w+ ){0,3}(?:allowed|permitted|permission|free to|must|may)\b|^you (?:do not|never) (?:need|have) to/;

@@ -81,3 +81,6 @@ export const FOREIGN_WORDS =
   das ist nicht mit mein meine ein eine wir auf für zu bei il di che sono ho non mio mia della è eu sou não uma meu
   minha com em moro ik ben het een niet mijn jag är och inte att jeg og ikke jestem nie się mam saya dan yang
   tidak bir ve benim de la se`);
+
+/** What a claim calls a speaker who has no name. */
+export const THE_USER = 'the user';

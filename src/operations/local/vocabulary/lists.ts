@@ -13,3 +13,8 @@ export function byPhrase<Name extends string>(groups: Record<Name, string>): Rea
   const entries = Object.entries(groups) as [Name, string][];
   return new Map(entries.flatMap(([name, list]) => phrases(list).map((phrase) => [phrase, name] as const)));
 }
+
+/** A set of phrases, written with commas between them. */
+export function phraseSet(list: string): ReadonlySet<string> {
+  return new Set(phrases(list));
+}

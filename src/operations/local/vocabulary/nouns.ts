@@ -139,3 +139,22 @@ export const DWELLINGS = words('home flat apartment house condo');
 export const TRAITS = words(
   'left-handed right-handed vegan vegetarian pescatarian teetotal diabetic coeliac celiac colourblind colorblind dyslexic retired self-employed',
 );
+
+/** What follows "my hobby is" names an activity, and is no verb of the clause. */
+export const PURSUITS = words('hobby passion job sport thing');
+
+export const TROUBLES = words('error exception trouble issue problem question warning');
+
+/** Things that take months to write or do. */
+export const LONG_WORKS = words('novel book thesis dissertation phd masters degree');
+
+/** Before an occupation, these make it a pastime or a description: "a keen photographer". */
+export const AMATEURISH = words(
+  'part-time keen amateur avid hobby hobbyist volunteer aspiring good bad terrible decent nervous new',
+);
+
+/** In a name, these show what it names. */
+export const SCHOOLS = words(
+  'school primary secondary elementary high academy college university uni nursery kindergarten',
+);
+export const CLUBS = words('club gym fitness choir band society league church party union harriers runners');

@@ -1,4 +1,4 @@
-import { byPhrase, phrases, words } from './lists.js';
+import { byPhrase, phraseSet, phrases, words } from './lists.js';
 
 /** Verbs about the conversation or a passing thought, which say nothing lasting. */
 export const CONVERSATIONAL_VERBS = words(`wonder ask mean say tell mention see hear understand agree disagree
@@ -34,12 +34,12 @@ export const LIKING =
   be obsessed with, be passionate about, be crazy about, be interested in, get into, rather have, rather,
   be drawn to, be partial to, be captivated by, be fascinated by, be mad about, gravitate towards, be hooked on`);
 
-export const DISLIKING = phrases(`hate, dislike, detest, loathe, despise, go off, be sick of, be tired of,
+export const DISLIKING = phraseSet(`hate, dislike, detest, loathe, despise, go off, be sick of, be tired of,
   be fed up with, be over, be bored of, be bored with, fall out of love with, be put off by, lose interest in`);
 
 /** What follows these no longer holds. */
 export const ENDING =
-  phrases(`stop, quit, give up on, give up, graduate from, sell, ditch, abandon, retire from,
+  phraseSet(`stop, quit, give up on, give up, graduate from, sell, ditch, abandon, retire from,
   resign from, get rid of, break up with, split up with, split from, divorce, move out of, move away from, move off,
   migrate off, be done with, be off, come off, remove, discontinue, deprecate, decommission, shut down, scrap, cut out,
   drop out of, step down as, step down from, lay off from, fire from, rehome, give away, outgrow, grow out of,
@@ -50,11 +50,11 @@ export const ENDING =
   let go of, part with, part ways with, do away with, trade in, hand in, terminate, kick, be finished with`);
 
 /** These end a thing or merely happen to it, as its wording shows. */
-export const MAYBE_ENDING = phrases('leave, drop, cancel, finish, close, end, lose, lift');
+export const MAYBE_ENDING = phraseSet('leave, drop, cancel, finish, close, end, lose, lift');
 
 /** Their subject is no more. */
 export const PERISHING =
-  phrases(`die, pass away, break up, split up, divorce, be over, be gone, be off, cancel,
+  phraseSet(`die, pass away, break up, split up, divorce, be over, be gone, be off, cancel,
   call off, end, close, shut down, retire, deprecate, decommission, remove, drop, scrap, leave, quit, lift, abolish, axe, shelve, expire,
   fall through, be no more, be history, be dead`);
 
@@ -72,7 +72,7 @@ export const ONSET_VERBS =
   words(`start begin join become turn adopt buy get marry choose pick decide settle accept
   land sign enrol enroll take go rewrite hire name`);
 
-export const DECIDING = phrases(
+export const DECIDING = phraseSet(
   'decide, choose, go with, settle on, opt, pick, agree, stick with, standardize on, standardise on',
 );
 
@@ -131,3 +131,34 @@ export const PLAINER = byPhrase({
 export const HUMAN_VERBS =
   words(`works lives speaks likes loves hates prefers enjoys owns leads manages plays drives studies
   teaches reviews reports wants thinks says said spent married joined met bought visited`);
+
+/** Participles that describe the speaker: "based in Leeds" is "I am based", but "moved" is "I moved". */
+export const DESCRIBING = words(
+  'based located employed married engaged obsessed interested hooked pumped excited stoked thrilled',
+);
+
+/** Participles of what happens to one: "born in Leeds" is "I was born". */
+export const BEFALLING = words('born raised diagnosed promoted hired laid fired');
+
+/** The preposition that joins a place to each verb, where it isn't "in". */
+export const PLACE_PREPOSITIONS = byPhrase({ at: 'work, study, shop', with: 'bank', to: 'go, move, deploy' });
+
+/** People named for what they do, under the verb: "a jazz fan" likes jazz. */
+export const DOERS = byPhrase({
+  likes: 'fan, lover, enthusiast',
+  plays: 'player',
+  speaks: 'speaker',
+  has: 'owner',
+  drinks: 'drinker',
+});
+
+/** After "cannot", these tell of a dislike. */
+export const BEARING = words('stand bear abide stomach handle face');
+
+/** Words that may stand inside a verb phrase without changing it: "start (a new) job at". */
+export const PADDING = words(
+  'a an their new big huge full part time full-time part-time right completely himself herself themselves',
+);
+
+/** Their subject is the new holder of a role. */
+export const SUCCEEDING = phraseSet('become, take over as, step in as');

@@ -1,0 +1,30 @@
+import { isPlural, singular } from '../../english/inflect.js';
+import { nounPhraseAt } from '../../english/noun-phrase.js';
+import { is, isIn, says, type Token } from '../../english/token.js';
+import { isCompanion, isNameLike } from '../../english/word-classes.js';
+import { MEN, PETS, WOMEN } from '../../vocabulary/nouns.js';
+import type { Referents } from './referents.js';
+
+/** The words that a pronoun stands for, among what was said before its clause. */
+export function antecedentOf(pronoun: Token, { people, things }: Referents): Token[] | undefined {
+  if (says(pronoun, 'he him his she her who')) {
+    // An animal that no list names is still "she".
+    if (people.length === 0 && is(pronoun, 'POSS')) return things.find((thing) => !isSeveral(thing));
+    return people.findLast((person) => !person.some((token) => rulesOut(pronoun, token)));
+  }
+  if (things.length > 0) return things.find((thing) => isSeveral(thing) === says(pronoun, 'they them their'));
+  const last = people.at(-1);
+  return says(pronoun, 'it its') && last?.some((token) => isIn(token, PETS)) ? last : undefined;
+}
+
+export function isSeveral(phrase: Token[]): boolean {
+  const head = nounPhraseAt(phrase).at(-1);
+  return isPlural(head?.word) && !isNameLike(head);
+}
+
+/** "He" is not "my sister", nor "my sons". */
+function rulesOut(pronoun: Token, noun: Token): boolean {
+  if (isCompanion(noun) && isPlural(noun.word)) return true;
+  if (says(pronoun, 'who')) return false;
+  return (says(pronoun, 'he him his') ? WOMEN : MEN).has(singular(noun.word));
+}
