@@ -8,7 +8,10 @@ describe('the command', () => {
     const { run, json } = testCli();
     await run(['add', '--at', '2024-01-05', 'I live in Graz.']);
     await run(['add', '--at', '2025-02-06'], { input: 'I live in Cork.\n' });
-    const [{ id }] = (await json(['list'])).items;
+    const [{ id, evidence }] = (await json(['list'])).items;
+    expect((await run(['episodes', evidence[0].episodeId])).stdout).toMatch(
+      /^user · 2025-02-06.*\nI live in Cork/,
+    );
 
     const { stdout } = await run(['history', id]);
     expect(stdout).toMatch(/● The user lives in Cork\.\n.*since 2025-02-06.*\n.*“I live in Cork/);
@@ -113,7 +116,8 @@ describe('the command', () => {
     [['lsit'], 2, /Did you mean list/],
     [['search', 'tea'], 2, /Did you mean recall/],
     [['forget', 'tea'], 2, /Did you mean erase or retract/],
-    [['decide', 'c_none', 'discarded'], 2, /reason: is missing/],
+    [['decide', 'c_none', 'discarded'], 2, /--reason: is missing/],
+    [['list', '--kinds', 'rules'], 2, /^error: --kinds: .*"rule"/],
     [['--db', 'notes.txt', 'list'], 5, /notes\.txt/],
   ])('fails on %j with its own exit code and the cause', async (args, code, cause) => {
     const { run, folder } = testCli();

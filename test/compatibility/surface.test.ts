@@ -4,7 +4,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { addGlobalOptions } from '../../src/cli/global-options.js';
-import { settingsSchema } from '../../src/cli/settings.js';
+import { settingsSchema, variableOf } from '../../src/cli/settings.js';
+import { endpointList } from '../../src/http/api/endpoints.js';
 import { openApiDocument } from '../../src/http/api/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
 import { subjectOptionsSchema } from '../../src/store/schemas/subject-schemas.js';
@@ -36,12 +37,17 @@ async function library() {
   ];
 }
 
-async function commands() {
+async function wholeProgram() {
   const program = addGlobalOptions(new Command('sediment'));
   for (const file of readdirSync('src/cli/commands').filter((name) => !name.includes('.test.'))) {
     const name = file.replace('.ts', '');
     (await import(`../../src/cli/commands/${name}.ts`)).define(program.command(name), {});
   }
+  return program;
+}
+
+async function commands() {
+  const program = await wholeProgram();
   const linesOf = (command, path) => [
     [path, ...command.registeredArguments.map((argument) => `<${argument.name()}>`)].join(' '),
     ...under(
@@ -61,6 +67,7 @@ function fieldsOf(schema, path = '') {
     ...(schema?.$ref ? [`${path} as ${schema.$ref.split('/').at(-1)}`.trim()] : []),
     // Error codes have a list of their own.
     ...values
+      .filter((value) => value !== '')
       .filter((value) => !/\bcode$/.test(path) || !errorCodes.includes(value))
       .map((value) => `${path}=${value}`),
     ...wrapped.flatMap((inner) => fieldsOf(inner, path)),
@@ -97,14 +104,10 @@ function routes() {
   ];
 }
 
-/** The variables that are no setting's. */
 function variables() {
   const sources = readdirSync('src', { recursive: true }).filter((path) => /(?<!\.test)\.ts$/.test(path));
-  const read = /(?<=\benv(?:ironment)?(?:\.|\(\s*'))SEDIMENT_\w+/g;
-  return under(
-    'variable',
-    sources.flatMap((path) => readFileSync(`src/${path}`, 'utf8').match(read) ?? []),
-  );
+  const named = sources.flatMap((path) => readFileSync(`src/${path}`, 'utf8').match(/\bSEDIMENT_\w+/g) ?? []);
+  return under('variable', [...named, ...Object.keys(settingsSchema.shape).map(variableOf)]);
 }
 
 async function tools() {
@@ -134,4 +137,31 @@ it('keeps every public name', async () => {
     ...(await tools()),
   ];
   await expect(`${[...new Set(lines)].sort().join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
+
+it("gives a command each of its method's options, under the same name", async () => {
+  const { commands } = await wholeProgram();
+  const missing = endpointList.flatMap(([method, { options }]) => {
+    const command = commands.find((each) => each.name() === method.replace(/[A-Z]/g, '-$&').toLowerCase());
+    if (!command) return method;
+    const taken = [
+      ...command.options.map((option) => option.attributeName()),
+      ...command.registeredArguments.map((argument) => argument.name()),
+    ];
+    const fields = Object.keys(options?.shape ?? {});
+    return under(
+      method,
+      fields.filter((field) => !taken.includes(field)),
+    );
+  });
+  expect(missing.sort()).toEqual([
+    // An agent runs jobs through MCP or HTTP. An id's prefix says what it names, and a file has its own name.
+    'callTool',
+    'cancelJob',
+    'erase episodeId',
+    'erase memoryId',
+    'import name',
+    'job',
+    'startJob',
+  ]);
 });

@@ -14,7 +14,7 @@ export const define: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.change)
     .description('remove text everywhere, beyond recovery')
-    .argument('[id]', "a memory's or an episode's id")
+    .argument('[id]', "a memory's or a message's id, as recall gives it")
     .option('--conversation <name>', 'a whole conversation')
     .option('--external-id <id>', 'with --conversation: one message of it')
     .option('--speaker <name>', 'all that one speaker said')

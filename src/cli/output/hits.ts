@@ -1,3 +1,4 @@
+import type { Episode } from '../../memory/episode.js';
 import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
 import { day, renderMemory } from './memories.js';
 import { details, indent, oneLine, paragraphs, style } from './terminal.js';
@@ -14,12 +15,15 @@ export function renderHits(hits: Hit[]): string[] {
   );
 }
 
+/** Who said it, when and where, and its id. */
+export function episodeSource({ speaker, role, at, conversation, id }: Episode): string {
+  return details(oneLine(speaker ?? role), at && day(at), conversation && oneLine(conversation), id);
+}
+
 function renderEpisodeHit({ text, outdated, episode }: EpisodeHit): string[] {
-  const { speaker, role, at, conversation, id } = episode;
-  const source = details(oneLine(speaker ?? role), at && day(at), conversation && oneLine(conversation), id);
   return [
     `${style.dim('›')} ${style.cyan(`“${oneLine(text)}”`)}`,
-    ...indent([details(outdated && style.yellow('outdated'), style.dim(source))]),
+    ...indent([details(outdated && style.yellow('outdated'), style.dim(episodeSource(episode)))]),
   ];
 }
 

@@ -12,7 +12,7 @@ import {
   reviewDecisionSchema,
 } from '../../memory/review.js';
 import type { Surface } from '../../memory/surface.js';
-import { readSurface } from '../../recall/standing-brief.js';
+import { readSurface } from '../../recall/read-surface.js';
 import type { Workspace } from '../../workspace.js';
 import {
   type CandidatesOptions,
