@@ -95,7 +95,14 @@ test('a changed note replaces its own section, and never that of a namesake', as
   const folder = folderWith({ 'a/notes.md': '# Plan\nSow beans.', 'b/notes.md': '# Plan\nFix the gate.' });
   await memory.import(folder);
   await memory.import(folderWith({ 'a/notes.md': '# Plan\nSow peas.' }, folder));
-  expect(await texts(workspace)).toEqual(['Fix the gate.', 'Sow peas.']);
+  expect(await texts(workspace)).toEqual(['# Plan\n\nFix the gate.', '# Plan\n\nSow peas.']);
+});
+
+test('a section is found by its heading, and by the name of its note', async () => {
+  const { memory } = await testSubject();
+  await memory.import(folderWith({ 'Cottage.md': '## Boiler\nServiced every October.' }));
+  for (const query of ['boiler', 'cottage'])
+    expect((await memory.recall(query)).hits).toMatchObject([{ text: expect.stringContaining('October') }]);
 });
 
 test('a missing time stays unknown, and private words reach neither the text nor its id', async () => {
@@ -191,7 +198,7 @@ test("neither a tool's saved output nor a file with a comment is taken for a not
       Makefile: '# Build\nall: test',
     }),
   );
-  expect(await texts(workspace)).toEqual(['Tabs are preferred.']);
+  expect(await texts(workspace)).toEqual(['# style\n\nTabs are preferred.']);
 });
 
 test('a file that breaks off reports what was added before', async () => {

@@ -62,7 +62,7 @@ test("Claude's notes are imported text, not the user's words", async () => {
     },
   ]);
   expect(entries).toMatchObject([
-    { origin: 'import', text: 'She edits maps.', metadata: { heading: 'Work' } },
+    { origin: 'import', text: '# Work\n\nShe edits maps.', metadata: { heading: 'Work' } },
     { origin: 'import', text: 'The atlas is due in May.' },
   ]);
 });

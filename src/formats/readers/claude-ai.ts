@@ -14,7 +14,7 @@ import {
   time,
 } from './shared/fields.js';
 import { proseOf } from './shared/prose-of.js';
-import { splitSections } from './shared/split-sections.js';
+import { splitSections, underHeadings } from './shared/split-sections.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 
@@ -95,7 +95,7 @@ function* readMemories(record: Fields, where: string): Generator<Item> {
         conversation,
         role: 'user',
         origin: 'import',
-        text: section.text,
+        text: underHeadings(section.headings, section.text),
         metadata,
       };
     }

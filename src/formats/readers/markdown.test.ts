@@ -32,13 +32,13 @@ test('sections keep their headings, lines and stated dates, and leave code out',
   expect(format).toBe('markdown');
   expect(entries.filter(({ memory }) => !memory)).toMatchObject([
     {
-      text: 'The plot faces south.',
+      text: '# Allotment\n\nThe plot faces south.',
       origin: 'import',
       at: { iso: '2026-04-02T00:00:00.000Z' },
       metadata: { heading: 'Allotment', lines: '10-10', tags: 'garden, 2026' },
     },
-    { text: '- [x] Dig bed two', metadata: { heading: 'Allotment > Beds' } },
-    { text: 'Sowed carrots.', at: { iso: '2026-05-10T00:00:00.000Z' } },
+    { text: '# Allotment > Beds\n\n- [x] Dig bed two', metadata: { heading: 'Allotment > Beds' } },
+    { text: '# Allotment > 2026-05-10\n\nSowed carrots.', at: { iso: '2026-05-10T00:00:00.000Z' } },
   ]);
 });
 
@@ -54,7 +54,7 @@ test('a daily note is dated by its name, and broken front matter costs only itse
     name: 'memory/2026-01-09.md',
   });
   expect([said, times, warnings.length]).toEqual([
-    ['user: Called the vet.'],
+    ['user: # 2026-01-09\n\nCalled the vet.'],
     ['2026-01-09T00:00:00.000Z'],
     1,
   ]);
@@ -93,7 +93,7 @@ test.each([
     ['# Week', 'Sow beans.', open, ...hidden, close, 'Fix the gate.'].join('\n'),
   );
   expect(entries).toMatchObject([
-    { text: 'Sow beans.\n\nFix the gate.', metadata: { heading: 'Week', lines: '2-10' } },
+    { text: '# Week\n\nSow beans.\n\nFix the gate.', metadata: { heading: 'Week', lines: '2-10' } },
   ]);
 });
 
@@ -105,6 +105,6 @@ test.each([
 ])('a note may open with %j', async (text) => {
   expect(await readFile(text, { name: 'note.mdx' })).toMatchObject({
     format: 'markdown',
-    entries: [{ text }],
+    entries: [{ text: `# note\n\n${text}` }],
   });
 });

@@ -8,7 +8,7 @@ import { type Fields, fields, label, list, scalars } from './shared/fields.js';
 import { readFrontMatter } from './shared/front-matter.js';
 import { proseOf } from './shared/prose-of.js';
 import { relationEntry } from './shared/relation.js';
-import { splitSections } from './shared/split-sections.js';
+import { splitSections, underHeadings } from './shared/split-sections.js';
 
 // The two list forms of basic-memory. A category has two letters or more, which rules out task boxes.
 const OBSERVATION = /^\s*[-*] \[(\p{L}[\p{L} _-]{1,30})\] (\S.*)$/u;
@@ -43,6 +43,8 @@ function* readNote({ source }: TextFile, properties: Fields, lines: string[]): G
   const stem = (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
   const firstHeading = lines.find((line) => line.startsWith('# '))?.slice(2);
   const title = label(properties.title) ?? label(properties.name) ?? label(firstHeading) ?? stem;
+  // The name of a stream or of a plain text file says nothing of its subject.
+  const isTitled = title !== stem || isNote(source.name);
   const stated = ['date', 'modified', 'updated', 'created']
     .map((key) => label(properties[key]))
     .find(Boolean);
@@ -72,7 +74,7 @@ function* readNote({ source }: TextFile, properties: Fields, lines: string[]): G
       ...note,
       where: `line ${firstLine}`,
       id: numbered(source.path ? digest(heading) : digest(heading, text)),
-      text,
+      text: underHeadings(isTitled ? [title, ...headings] : headings, text),
       at: headings.map((each) => DATE.exec(each)?.[0]).findLast(Boolean) ?? at ?? modified,
       metadata: {
         ...about,

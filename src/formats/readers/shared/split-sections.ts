@@ -54,3 +54,8 @@ function headingAt(
     ? { level: underline[0] === '=' ? 1 : 2, title: line, lines: 2 }
     : undefined;
 }
+
+/** A section often names its subject only in its headings, so search and extraction must see them too. */
+export function underHeadings(headings: string[], text: string): string {
+  return headings.length > 0 ? `# ${[...new Set(headings)].join(' > ')}\n\n${text}` : text;
+}
