@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../formats/digest.js';
+import { isFile } from '../../storage/is-file.js';
 import { defaultDatabase } from '../../store/default-database.js';
 
 /** Claude Code deletes a transcript after as long. */
@@ -20,8 +21,7 @@ export type Bookmark = z.infer<typeof bookmarkSchema>;
 
 /** Where one database's hooks keep their state: beside a SQLite file, or else in the user's data folder. */
 export function hookFolder(database: string = defaultDatabase()): string {
-  const isFile = !/^[a-z][a-z\d+]+:\/\/|^:memory:$/i.test(database);
-  return isFile
+  return isFile(database)
     ? `${resolve(database)}-hooks`
     : join(dirname(defaultDatabase()), `hooks-${digest(database)}`);
 }

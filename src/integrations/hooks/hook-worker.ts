@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { consolidateInBackground } from '../../consolidate/background/background.js';
-import { measureBacklog } from '../../consolidate/background/claim-subject.js';
+import { measureBacklog } from '../../ledger/work/claim-subject.js';
 import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
 import { Bookmarks } from './bookmarks.js';

@@ -46,7 +46,7 @@ function toListOptions({ kind, entity, scope, state, fading, disputed, asOf }: Q
   return {
     kinds: kind ? [kind as Memory['kind']] : undefined,
     entity,
-    scope,
+    onlyScope: scope,
     all: state === 'all' || undefined,
     states: state && state !== 'all' ? [state as Memory['state']] : undefined,
     vitality: fading as Memory['vitality'] | undefined,
@@ -56,10 +56,10 @@ function toListOptions({ kind, entity, scope, state, fading, disputed, asOf }: Q
   };
 }
 
-function matches(found: Memory, { kinds, scope, vitality, disputed }: ListOptions): boolean {
+function matches(found: Memory, { kinds, onlyScope, vitality, disputed }: ListOptions): boolean {
   return (
     (kinds?.includes(found.kind) ?? true) &&
-    (scope ?? found.scope) === found.scope &&
+    (onlyScope ?? found.scope) === found.scope &&
     (vitality ?? found.vitality) === found.vitality &&
     (!disputed || found.disputed)
   );
