@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { databases } from '../../../test/support/databases.js';
+import { scriptedModel } from '../../../test/support/scripted-model.js';
 import { claims, say, testSubject } from '../../../test/support/stores.js';
 import { estimateTokens } from '../../memory/tokens.js';
 
@@ -55,6 +56,19 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect(text).toMatch(/walnuts.*2026-05-02/);
     expect(text).toContain('Tartu');
     expect((await memory.context('walnuts', { surface: false })).text).not.toContain('Tartu');
+  });
+
+  it('dates a point that a model wrote by its latest source', async () => {
+    const database = await create();
+    const { memory } = await testSubject({ database, clock });
+    await say(memory, 'I am allergic to walnuts.', { at: day(2) });
+    await say(memory, 'I live in Tartu.', { at: day(3) });
+    const model = scriptedModel([
+      { points: [{ text: 'Wohnt in Tartu, meidet walnuts.', sources: ['f1', 'f2'] }] },
+    ]);
+    const { memory: german } = await testSubject({ database, clock, model, language: 'German' });
+    await german.consolidate();
+    expect((await german.context()).text).toContain('meidet walnuts. (2026-05-03)');
   });
 
   it('keeps what a filter hides out of the surface too', async () => {

@@ -9,7 +9,7 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
     const record = `marked harmful ${harmful} times and helpful ${helpful}`;
     return { section: 'warnings', text: `Following this rule has gone badly (${record}): ${claim}` };
   }
-  const notes = [dayOf(memory)];
+  const notes = [dayOf([memory])];
   if (basis === 'reported') notes.push('reported by an agent');
   if (basis === 'derived') notes.push('inferred');
   if (maturity === 'established' || maturity === 'proven') notes.push(maturity);
@@ -23,8 +23,9 @@ export function episodeLine(episode: Episode, excerpt: string, outdated: boolean
   return { episode, text: `${outdated ? '[outdated] ' : ''}${who}: ${excerpt}` };
 }
 
-/** The day on which it was last said, on the speaker's calendar. */
-function dayOf({ evidence, recordedAt }: Memory): string {
-  const said = evidence[0]?.at;
-  return said ? said.slice(0, 10) : `recorded ${recordedAt.slice(0, 10)}`;
+/** The day on which any of some memories was last said, on the speaker's calendar. */
+export function dayOf(memories: Memory[]): string {
+  const lastDay = (times: string[]): string | undefined => times.sort().at(-1)?.slice(0, 10);
+  const said = lastDay(memories.flatMap(({ evidence }) => evidence[0]?.at ?? []));
+  return said ?? `recorded ${lastDay(memories.map(({ recordedAt }) => recordedAt))}`;
 }

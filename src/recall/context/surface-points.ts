@@ -6,7 +6,7 @@ import type { Workspace } from '../../workspace.js';
 import { readSurface } from '../read-surface.js';
 import { timesOf } from '../recall.js';
 import type { ParsedContextOptions } from '../recall-schemas.js';
-import { memoryLine } from './lines.js';
+import { dayOf, memoryLine } from './lines.js';
 import type { Line } from './sheet.js';
 
 /** A point of the surface, and the memories that it tells of. */
@@ -42,9 +42,9 @@ function claimPoint(memory: Memory): Point {
 function surfacePoint({ text, memories }: CitedPoint): Point {
   const [first] = memories;
   if (first && memories.length === 1 && pointOf(first).text === text) return claimPoint(first);
-  const notes = cautionsOf(memories).map((caution) => CAUTION_WORDS[caution]);
+  const notes = [dayOf(memories), ...cautionsOf(memories).map((caution) => CAUTION_WORDS[caution])];
   return {
-    line: { section: 'surface', text: notes.length > 0 ? `${text} (${notes.join('; ')})` : text },
+    line: { section: 'surface', text: `${text} (${notes.join('; ')})` },
     memoryIds: memories.map(({ id }) => id),
   };
 }
