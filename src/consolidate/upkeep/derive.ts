@@ -12,7 +12,7 @@ import type { Workspace } from '../../workspace.js';
 import { decideCandidate } from '../policy/decide-candidate.js';
 import { type Round, refOf } from './round.js';
 
-/** Below its sources, so that a brief with little room shows what was said rather than what was drawn from it. */
+/** Below its sources, so that a surface with little room shows what was said rather than what was drawn from it. */
 const IMPORTANCE_SHARE = 0.8;
 
 export interface Derivation {

@@ -104,6 +104,23 @@ describe.each(databases)('upkeep on $name', ({ create }) => {
     expect((await memory.timeline({ entity: 'rijksmuseum' })).items).toEqual(second.items);
   });
 
+  it('places a late event between the nearest ones of other days', async () => {
+    const { memory } = await open();
+    const tell = (deed, day) => say(memory, `I ${deed} on ${day} April 2026.`, { at: '2026-05-10' });
+    await tell('went to a concert', 2);
+    await tell('visited a museum', 5);
+    await tell('ran a marathon', 9);
+    await tell('bought a kayak', 20);
+    await memory.upkeep();
+    await tell('painted the fence', 9);
+    expect((await memory.upkeep()).ordered).toBe(1);
+
+    const { items } = await memory.timeline();
+    const entry = (word) => items.find(({ memory }) => memory.claim.includes(word));
+    expect(entry('fence').happensAfter).toEqual([entry('museum').memory.id]);
+    expect(entry('kayak').happensAfter).toContain(entry('fence').memory.id);
+  });
+
   it('carries on after an interruption', async () => {
     const { memory } = await open();
     for (const text of [
