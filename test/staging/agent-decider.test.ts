@@ -102,6 +102,18 @@ describe('the agent decider', () => {
     expect(await memory.consolidate()).toMatchObject({ applied: 2, paused: null });
   });
 
+  it('goes on to the next job when one decided everything but sealed no result', async () => {
+    const { memory, workspace } = await setUp((call) =>
+      call.toolResults.at(-1)?.items?.length === 0 ? 'All done.' : diligent(call),
+    );
+    await stage(workspace, 'The lab has a fridge.', { scope: 'work' });
+    expect(await memory.consolidate()).toMatchObject({
+      applied: 3,
+      paused: null,
+      notices: [expect.stringContaining('ended no job')],
+    });
+  });
+
   it('stays within a small window over many candidates', async () => {
     const { memory, workspace } = await setUp(diligent, { modelContextTokens: 6_000 });
     for (let room = 0; room < 25; room++) await stage(workspace, `Room ${room} is free.`);

@@ -3,7 +3,7 @@ import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-c
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
 import { lastWaitingCandidate } from '../../ledger/work/backlog.js';
-import { hasCode } from '../../memory/errors.js';
+import { hasCode, messageOf } from '../../memory/errors.js';
 import { type Job, LARGEST_BATCH } from '../../memory/job.js';
 import type { LongRunning } from '../../memory/progress.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
@@ -36,7 +36,8 @@ export async function decideByAgent(
     } catch (error) {
       const isModelsFault = hasCode(error, 'model_output', 'model_truncated');
       await endJob(workspace, job.id, isModelsFault ? 'failed' : 'cancelled');
-      if (!isModelsFault || !(await holdIfHopeless(workspace, job))) throw error;
+      if (!isModelsFault || !(await mayMoveOn(workspace, job))) throw error;
+      tally.note([messageOf(error)]);
     } finally {
       await countOutcomes(workspace, job, tally);
     }
@@ -72,15 +73,17 @@ async function nextJob(workspace: Workspace, last: string, tally: Tally): Promis
   }
 }
 
-async function holdIfHopeless(workspace: Workspace, { input }: Job): Promise<boolean> {
+/** After a failed job: whether it left nothing undecided, or what it left is now held for a person. */
+async function mayMoveOn(workspace: Workspace, { input }: Job): Promise<boolean> {
+  const left = (await loadCandidates(workspace, input.candidate_ids)).filter(
+    ({ status }) => status === 'pending',
+  );
   const failures = (await jobsWithInput(workspace, input, 'host')).filter(
     ({ status }) => status === 'failed',
   );
-  if (failures.length < MOST_ATTEMPTS) return false;
-  for (const { id, status } of await loadCandidates(workspace, input.candidate_ids)) {
-    if (status === 'pending')
-      await setAside(workspace, id, 'held', `The agent failed to decide it in ${MOST_ATTEMPTS} jobs.`);
-  }
+  if (left.length > 0 && failures.length < MOST_ATTEMPTS) return false;
+  for (const { id } of left)
+    await setAside(workspace, id, 'held', `The agent failed to decide it in ${MOST_ATTEMPTS} jobs.`);
   return true;
 }
 

@@ -58,7 +58,7 @@ export async function runToolLoop(model: LanguageModel, context: ToolContext, jo
   }
   throw new SedimentError(
     'model_output',
-    `${model.name} ended no job with a result. Its decisions stand, and the other candidates wait. It may not be able to use tools.`,
+    `${model.name} ended no job with a result. Its decisions stand, and any other candidates wait. It may not be able to use tools.`,
   );
 }
 
