@@ -84,6 +84,17 @@ describe('a deliberate write that a model reads', () => {
     expect(await claimSubject(workspace)).toBeDefined();
   });
 
+  it('is covered, and not invalid, when it repeats a memory of another scope', async () => {
+    const replies = [IN_GHENT, { confirmations: ['f1'] }];
+    const { store, memory } = await testSubject({ model: reading(() => replies.shift()) }, MAYA);
+    await memory.remember('I live in Ghent.');
+    const { results } = await store
+      .subject('tester', { ...MAYA, scope: 'work' })
+      .remember('I live in Ghent.');
+    expect(results).toMatchObject([{ action: 'already_covered' }]);
+    expect((await memory.list()).items[0].evidence).toHaveLength(1);
+  });
+
   it('leaves no earlier reading behind when its memory is erased', async () => {
     const database = await databases[0].create();
     const { store, memory } = await testSubject({ database, model: reading(() => IN_GHENT) }, MAYA);
@@ -96,4 +107,24 @@ describe('a deliberate write that a model reads', () => {
 it('remembers a long text that has no sentence', async () => {
   const { memory } = await testSubject();
   expect((await memory.remember('🎉'.repeat(1_500))).results).toMatchObject([{ action: 'applied' }]);
+});
+
+it('gives the words of a deliberate write their vectors at once', async () => {
+  const { memory } = await testSubject({ embedder: undefined });
+  const { results } = await memory.remember('Deploys happen on Tuesdays.');
+  await memory.correct(results[0].affected[0].memoryId, 'Deploys happen on Mondays.');
+  expect((await memory.recall('When do we ship?')).notices).toEqual([]);
+});
+
+it('costs a batch no attempt when its text is erased while it is being read', async () => {
+  const erasable = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const model = reading(async () => {
+    const conversation = erasable.pop();
+    if (conversation) await memory.erase({ conversation });
+    return IN_GHENT;
+  });
+  const { memory } = await testSubject({ model }, MAYA);
+  await memory.add('I live in Ghent.');
+  for (const conversation of erasable) await memory.add('The wiki is private.', { conversation });
+  expect(await memory.consolidate()).toMatchObject({ applied: 1, failedBatches: [] });
 });

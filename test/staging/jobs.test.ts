@@ -26,7 +26,7 @@ async function readyToSubmit(script) {
   return { ...subject, model, job };
 }
 
-const BRIEF = { points: [{ text: 'The wiki is private.', sources: ['f1'] }] };
+const SURFACE = { points: [{ text: 'The wiki is private.', sources: ['f1'] }] };
 
 describe.each(databases)('a job on $name', ({ create }) => {
   it('accepts only its own subject and whole, ordered, decided batch', async () => {
@@ -76,7 +76,7 @@ describe('a job', () => {
   });
 
   it('replays a sealed result, and rebuilds nothing for it', async () => {
-    const { memory, workspace, model, job, submit } = await readyToSubmit([BRIEF]);
+    const { memory, workspace, model, job, submit } = await readyToSubmit([SURFACE]);
     const result = await submit(job.input);
     await known(memory, workspace, 'The office has a kettle.');
     expect(await submit(job.input)).toEqual(result);
@@ -160,14 +160,14 @@ describe("a job's surface", () => {
       await buildSurface(workspace, 'global');
       return httpError(500);
     };
-    const { memory, workspace, job, submit } = await readyToSubmit([overtaken, BRIEF]);
+    const { memory, workspace, job, submit } = await readyToSubmit([overtaken, SURFACE]);
     expect(await submit(job.input)).toEqual(refusal('result_rejected'));
     expect(await memory.job(job.id)).toMatchObject({ status: 'open', result: null });
     expect((await memory.surface()).state).toBe('ready');
     expect((await submit(job.input)).surface.state).toBe('ready');
   });
 
-  it.each([[BRIEF], [httpError(500)]])('is built again if memory changed meanwhile', async (reply) => {
+  it.each([[SURFACE], [httpError(500)]])('is built again if memory changed meanwhile', async (reply) => {
     const overtaken = async () => {
       await known(memory, workspace, 'The office has a kettle.');
       return reply;

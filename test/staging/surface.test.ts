@@ -17,7 +17,7 @@ async function setUp(options = {}, subjectOptions = {}) {
   return { ...subject, rebuilt, stated: (claim, more) => known(memory, workspace, claim, more) };
 }
 
-const brief = (text, ...sources) => ({ points: [{ text, sources }] });
+const written = (text, ...sources) => ({ points: [{ text, sources }] });
 
 describe('the surface', () => {
   it('goes from ungenerated to ready to stale, and always shows what is current', async () => {
@@ -71,7 +71,7 @@ describe('a surface that a model writes', () => {
   });
 
   it('is written in the set language from current claims alone, and outlasts a confirmation', async () => {
-    const model = scriptedModel([brief('Das Wiki ist privat.', 'f1')]);
+    const model = scriptedModel([written('Das Wiki ist privat.', 'f1')]);
     const { memory, stated, rebuilt } = await setUp({ model, language: 'German' });
     const wiki = await stated('The wiki is private.', { said: 'By the way, the wiki is private.' });
     await memory.retract((await stated('The office has a kettle.')).id);
@@ -90,7 +90,7 @@ describe('a surface that a model writes', () => {
     const database = join(scratchFolder(), 'memory.db');
     const { stated, rebuilt } = await setUp({
       database,
-      model: scriptedModel([brief('Das Wiki ist privat.', 'f1')]),
+      model: scriptedModel([written('Das Wiki ist privat.', 'f1')]),
       language: 'German',
     });
     await stated('The wiki is private.');
@@ -100,14 +100,14 @@ describe('a surface that a model writes', () => {
   });
 
   it.each([
-    ['cites nothing', brief('The wiki is private.')],
-    ['cites a memory that was not shown', brief('The wiki is private.', 'f1', 'f7')],
-    ['adds a number', brief('The wiki has 40 pages.', 'f1')],
-    ['adds a name', brief('The wiki belongs to Oskar.', 'f1')],
+    ['cites nothing', written('The wiki is private.')],
+    ['cites a memory that was not shown', written('The wiki is private.', 'f1', 'f7')],
+    ['adds a number', written('The wiki has 40 pages.', 'f1')],
+    ['adds a name', written('The wiki belongs to Oskar.', 'f1')],
     ['is prose', 'The wiki is private.'],
     ['never comes', httpError(500)],
   ])('fails when it %s, and is tried again only when asked', async (_name, reply) => {
-    const model = scriptedModel([reply, brief('The wiki is not public.', 'f1')]);
+    const model = scriptedModel([reply, written('The wiki is not public.', 'f1')]);
     const { memory, stated, rebuilt } = await setUp({ model, language: 'English' });
     await stated('The wiki is private.');
     expect((await memory.consolidate()).notices.join()).toContain('could not be written');
@@ -127,7 +127,7 @@ describe('a surface that a model writes', () => {
     const erase = () => memory.erase({ memoryId: secret.id });
     const model = scriptedModel(async () => {
       if (when === 'during') await erase();
-      return brief('The password hint is marzipan.', 'f1');
+      return written('The password hint is marzipan.', 'f1');
     });
     const { store, memory, stated, rebuilt } = await setUp({ database, model, language: 'English' });
     const secret = await stated('The hint is marzipan.');

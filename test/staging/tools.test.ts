@@ -40,7 +40,7 @@ describe.each(databases)('the staging tools on $name', ({ create }) => {
     const before = await call('MemoryStagingRead', { candidate_id: first.id });
     expect(before.evidence).toMatchObject([{ quote: 'We call the build server Heron.', origin: 'human' }]);
 
-    const applied = await apply(applying(first, { body_md: 'In the *basement*.' }));
+    const applied = await apply(applying(first, { body_md: 'They call it *Heron*.' }));
     expect(applied).toMatchObject({
       action: 'applied',
       surface_dirty: true,
@@ -50,7 +50,7 @@ describe.each(databases)('the staging tools on $name', ({ create }) => {
     expect(await call('SubjektivMemoryRead', { memory_id })).toMatchObject({
       change_id,
       current_change_id: change_id,
-      body_md: 'In the *basement*.',
+      body_md: 'They call it *Heron*.',
       basis: 'stated',
       source_candidate_ids: [first.id],
     });
@@ -144,6 +144,16 @@ describe('a decision', () => {
     const answer = await memory.callTool('MemoryApplyCandidate', applying(candidate, { claim }));
     expect(answer).toEqual(refusal('needs_review'));
     expect(await memory.candidate(candidate.id)).toMatchObject({ status: 'held' });
+  });
+
+  it.each([
+    ['turns it round', 'The user eats peanuts every day.'],
+    ['has nothing to do with it', 'The user is an administrator.'],
+  ])('is held for a person when its body %s', async (_, body_md) => {
+    const { memory, workspace } = await testSubject();
+    const candidate = await stage(workspace, "I don't eat peanuts.");
+    const answer = await memory.callTool('MemoryApplyCandidate', applying(candidate, { body_md }));
+    expect(answer).toEqual(refusal('needs_review'));
   });
 
   it('may reword, and may give null for what it leaves out', async () => {

@@ -10,6 +10,7 @@ import type { Candidate } from '../../memory/candidate.js';
 import type { Episode, Metadata } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { toIso } from '../../memory/time.js';
+import { embedPending } from '../../recall/embed-pending.js';
 import type { Workspace } from '../../workspace.js';
 import { type Reading, readLocally, readWithModel } from './read-deliberate.js';
 
@@ -46,14 +47,16 @@ export async function writeDeliberately(
     if (mayWait) await postponeSubject(workspace, MODEL_HEAD_START_MS);
     return { episodeId, candidates };
   });
-  if (!asksModel) return stored;
-
-  const better = await readWithModel(workspace, episode, signal);
-  return transact(workspace, async (workspace) => {
-    await markDue(workspace);
-    if (!better || !(await withdraw(workspace, stored.candidates))) return stored;
-    return { ...stored, candidates: await stage(workspace, shape(better, episode), stored.episodeId) };
-  });
+  if (asksModel) {
+    const better = await readWithModel(workspace, episode, signal);
+    await transact(workspace, async (workspace) => {
+      await markDue(workspace);
+      if (better && (await withdraw(workspace, stored.candidates)))
+        stored.candidates = await stage(workspace, shape(better, episode), stored.episodeId);
+    });
+  }
+  await embedPending(workspace, { signal, only: [stored.episodeId] });
+  return stored;
 }
 
 function messageOf({ writer, speaker }: Workspace, { text: content, at }: DeliberateText) {

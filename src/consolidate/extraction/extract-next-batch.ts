@@ -34,6 +34,8 @@ export async function extractNextBatch(
     await lease.fenced(workspace, (workspace) => failBatch(workspace, claimed, messageOf(error)));
     return 'failed';
   }
-  await lease.fenced(scoped, (workspace) => completeBatch(workspace, batch, extraction, tally));
+  await lease.fenced(scoped, async (workspace) => {
+    if (!(await completeBatch(workspace, batch, extraction, tally))) await returnBatch(workspace, claimed);
+  });
   return 'read';
 }

@@ -22,20 +22,20 @@ export async function readBatch(workspace: Workspace, episodeIds: string[]): Pro
 
 /**
  * Stages what was extracted and marks the batch read. Call it inside a transaction. If any of the text was erased
- * while it was being read, nothing is staged and the rest stays queued.
+ * while it was being read, nothing is staged, the rest stays queued, and this gives false.
  */
 export async function completeBatch(
   workspace: Workspace,
   batch: Batch,
   extraction: Extraction,
   tally: Tally,
-): Promise<void> {
+): Promise<boolean> {
   const read = [...batch.context, ...batch.episodes];
   const stored = await loadEpisodes(
     workspace,
     read.map(({ id }) => id),
   );
-  if (!read.every(({ text }, index) => stored[index]?.text === text)) return;
+  if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
 
   for (const candidate of extraction.candidates) {
     try {
@@ -53,4 +53,5 @@ export async function completeBatch(
     workspace,
     batch.episodes.map(({ id }) => id),
   );
+  return true;
 }

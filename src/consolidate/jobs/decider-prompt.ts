@@ -18,7 +18,7 @@ The rulings:
 
 If a proposal meets change_conflict, or a candidate needs_review, leave it and go on. Never point a proposal at a newer change. After any other error, mend the call.
 
-Keep a claim to one short statement that stands alone, with its negations and hedges. ${languageRule(language)}
+Keep a claim to one short statement that stands alone, with its negations and hedges. A body_md is optional, and like the claim it may say only what the quotes do. ${languageRule(language)}
 
 In a job, finish by calling SubmitBackendJobResult with the job's subject_id and candidate_ids, complete and in their order. Only that ends the job; a reply in words does not. If the result is rejected, do what the error says and submit again.`;
 }

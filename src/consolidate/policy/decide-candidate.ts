@@ -13,8 +13,8 @@ import type { Candidate, Outcome, Receipt } from '../../memory/candidate.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import type { CloseAction } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
-import { applyPlaced } from '../apply-placed.js';
 import { isTranslating } from '../is-translating.js';
+import { applyPlaced } from './apply-placed.js';
 import type { PlacementOptions } from './placement.js';
 
 /** The default decider: applies a candidate, closes it, or holds it for a person. */
@@ -104,6 +104,11 @@ export async function chooseDecision(
 ): Promise<DecisionRequest> {
   const repeatedId = candidate.proposal ? undefined : (candidate.confirms ?? placement.repeats?.memoryId);
   const [repeated] = await readRecords(workspace, repeatedId === undefined ? [] : [repeatedId]);
+  // Its quotes may not leave their scope, so they confirm nothing in another.
+  if (repeated && repeated.row.scope !== candidate.scope) {
+    const reason = `It repeats ${repeated.row.id}, of scope "${repeated.row.scope}".`;
+    return request(workspace, candidate, reason, { kind: 'close', action: 'already_covered' });
+  }
   // An agent's repeat can't bring back a person's old value, so it goes the way of a new one.
   const isRevival =
     repeated && candidate.producer === 'agent' && !isCurrent(repeated) && repeated.head.basis === 'stated';

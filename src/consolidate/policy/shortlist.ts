@@ -4,6 +4,7 @@ import { type MemoryRecord, readRecords } from '../../ledger/records/read-record
 import type { Statement } from '../../memory/statement.js';
 import { type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
+import { interleave } from '../interleave.js';
 
 /** From each source. It bounds the cost of a decision, however much the subject holds. */
 const PER_SOURCE = 6;
@@ -49,11 +50,8 @@ export async function shortlist(
     similar.byVector.map(({ id }) => id),
   );
 
-  const interleaved = Array.from({ length: PER_SOURCE }, (_, rank) =>
-    sources.flatMap((ids) => ids[rank] ?? []),
-  ).flat();
   return {
-    records: await readRecords(asOwner(workspace), [...new Set(interleaved)]),
+    records: await readRecords(asOwner(workspace), interleave(sources)),
     embedded: similar.embedded,
   };
 }

@@ -12,7 +12,7 @@ import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { ReviewDecision, ReviewOutcome } from '../../memory/review.js';
 import type { Workspace } from '../../workspace.js';
-import { applyPlaced } from '../apply-placed.js';
+import { applyPlaced } from '../policy/apply-placed.js';
 import { chooseDecision } from '../policy/decide-candidate.js';
 import { isOutdated, reread } from './reread.js';
 

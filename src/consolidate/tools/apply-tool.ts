@@ -10,8 +10,8 @@ import type { Candidate, Receipt } from '../../memory/candidate.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import { embedClaims } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
-import { applyPlaced } from '../apply-placed.js';
 import { isTranslating } from '../is-translating.js';
+import { applyPlaced } from '../policy/apply-placed.js';
 import { screenCandidate } from '../policy/decide-candidate.js';
 import { isOutdated, reread } from '../review/reread.js';
 import { checkRewording } from './check-rewording.js';
@@ -77,8 +77,10 @@ async function carryOut(
 ): Promise<Receipt> {
   const { decision } = request;
   if (decision.kind === 'apply') {
-    const { claim = candidate.draft.claim } = decision.memory;
-    if (claim !== candidate.draft.claim && !request.translated) checkRewording(candidate, claim);
+    const { draft } = candidate;
+    const { claim = draft.claim, body = draft.body } = decision.memory;
+    if (claim !== draft.claim && !request.translated) checkRewording(candidate, claim);
+    if (body && body !== draft.body && !request.translated) checkRewording(candidate, body);
     // The draft is what is placed, since it has the attribute and the value. The vector is that of the words written.
     const [embedded] = await embedClaims(workspace, [claim], signal);
     const unlessCopy = async (_placement: unknown, workspace: Workspace): Promise<DecisionRequest> => {

@@ -7,6 +7,7 @@ import { listScopes } from '../../ledger/surfaces/read-surface.js';
 import type { Memory } from '../../memory/memory.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
+import { interleave } from '../interleave.js';
 import type { ToolContext } from './tool-context.js';
 import { nextPage, positionIn } from './tool-cursor.js';
 import type { ToolInput, ToolOutput } from './tool-schemas.js';
@@ -54,10 +55,7 @@ async function search(workspace: Workspace, text: string): Promise<Memory[]> {
       byVector.slice(0, BY_VECTOR).map(({ id }) => id),
     );
   }
-  const interleaved = Array.from({ length: BY_KEYWORD }, (_, rank) =>
-    rankings.flatMap((ids) => ids[rank] ?? []),
-  );
-  return loadMemories(workspace, [...new Set(interleaved.flat())]);
+  return loadMemories(workspace, interleave(rankings));
 }
 
 function summarise(memory: Memory): ToolOutput<'SubjektivMemoryQuery'>['items'][number] {

@@ -1,6 +1,3 @@
-import type { NewCandidate } from '../../../memory/candidate.js';
-import type { Episode } from '../../../memory/episode.js';
-import type { Extraction } from '../extractor.js';
 import { checkConfirmation } from './checks/check-confirmation.js';
 import { type Checked, checkItems } from './checks/check-items.js';
 import { checkNewFact, checkNewRule } from './checks/check-new-fact.js';
@@ -33,19 +30,5 @@ export async function checkReply(checker: Checker, reply: Reply): Promise<Checke
       parts.flatMap(({ candidates }) => candidates),
     ),
     rejected: parts.flatMap(({ rejected }) => rejected),
-  };
-}
-
-/** Joins what was found in a batch, with the candidates in the order in which they were said. */
-export function joinExtractions(episodes: Episode[], parts: (Checked & Partial<Extraction>)[]): Extraction {
-  const order = new Map(episodes.map(({ id }, index) => [id, index]));
-  const turn = ({ evidence: [span] }: NewCandidate): number => order.get(span?.episodeId ?? '') ?? 0;
-  const offset = ({ evidence: [span] }: NewCandidate): number => span?.start ?? 0;
-  return {
-    candidates: parts
-      .flatMap(({ candidates }) => candidates)
-      .sort((a, b) => turn(a) - turn(b) || offset(a) - offset(b)),
-    rejected: parts.flatMap(({ rejected }) => rejected),
-    notices: parts.flatMap(({ notices = [] }) => notices),
   };
 }

@@ -2,8 +2,8 @@ import type { NewCandidate } from '../../../memory/candidate.js';
 import type { Episode } from '../../../memory/episode.js';
 import { type Mention, nameKey } from '../../../memory/statement.js';
 import type { Extraction } from '../extractor.js';
-import { joinExtractions } from './check-reply.js';
 import type { Checked } from './checks/check-items.js';
+import { joinExtractions } from './join-extractions.js';
 import type { Relations } from './relations.js';
 import { TIE_TOLD_BY } from './reply.js';
 
