@@ -153,12 +153,12 @@ describe('the review commands', () => {
     expect((await run(['review'])).stdout).toMatch(
       /Revise: The wiki is public.*Now says: The wiki is private/s,
     );
-    expect(await run(['review', candidate.id, '--close', 'discarded'])).toMatchObject({
+    expect(await run(['decide', candidate.id, 'discarded'])).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('--reason'),
+      stderr: expect.stringContaining('reason'),
     });
-    expect((await json(['review', candidate.id, '--apply'])).action).toBe('applied');
-    expect((await run(['review', candidate.id, '--apply'])).code).toBe(4);
+    expect((await json(['decide', candidate.id, 'apply'])).action).toBe('applied');
+    expect((await run(['decide', candidate.id, 'apply'])).code).toBe(4);
     expect((await run(['surface'])).stdout).toBe('- The wiki is public.\n');
   });
 });

@@ -148,6 +148,7 @@ describe('a decision', () => {
 
   it.each([
     ['turns it round', 'The user eats peanuts every day.'],
+    ['adds a name', 'Doctor Okafor said to avoid peanuts.'],
     ['has nothing to do with it', 'The user is an administrator.'],
   ])('is held for a person when its body %s', async (_, body_md) => {
     const { memory, workspace } = await testSubject();
