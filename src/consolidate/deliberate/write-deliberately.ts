@@ -1,4 +1,3 @@
-import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
 import { nowMs, transact, writeScope } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
@@ -12,6 +11,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { toIso } from '../../memory/time.js';
 import { embedPending } from '../../recall/embed-pending.js';
 import type { Workspace } from '../../workspace.js';
+import { close } from '../policy/rulings.js';
 import { type Reading, readLocally, readWithModel } from './read-deliberate.js';
 
 /** How long background workers leave the local reading undecided, while a model works on its own. */
@@ -103,17 +103,17 @@ async function stage(workspace: Workspace, reading: Reading, episodeId: string):
 
 /** False, and nothing is closed, if a decider or an erasure has got to any of them. */
 async function withdraw(workspace: Workspace, candidates: Candidate[]): Promise<boolean> {
-  const ids = candidates.map(({ id }) => id);
-  const pending = (await loadCandidates(workspace, ids)).filter(({ status }) => status === 'pending');
-  if (pending.length < ids.length) return false;
-  for (const candidateId of ids) {
-    await applyCandidate(workspace, {
-      requestId: `withdraw:${candidateId}`,
-      candidateId,
-      decider: 'policy',
-      reason: "A language model's reading of the same words took its place.",
-      decision: { kind: 'close', action: 'discarded' },
-    });
-  }
+  const stored = await loadCandidates(
+    workspace,
+    candidates.map(({ id }) => id),
+  );
+  if (stored.filter(({ status }) => status === 'pending').length < candidates.length) return false;
+  for (const candidate of candidates)
+    await close(
+      workspace,
+      candidate,
+      'discarded',
+      "A language model's reading of the same words took its place.",
+    );
   return true;
 }

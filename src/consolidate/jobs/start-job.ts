@@ -2,11 +2,11 @@ import { canSee, transact } from '../../ledger/binding.js';
 import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/jobs.js';
 import { loadCandidates } from '../../ledger/staging/read-candidates.js';
 import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/backlog.js';
-import type { Outcome } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job } from '../../memory/job.js';
 import type { Workspace } from '../../workspace.js';
-import { screenCandidate } from '../policy/decide-candidate.js';
+import type { Ruling } from '../policy/rulings.js';
+import { screenCandidate } from '../policy/screen-candidate.js';
 
 interface JobRequest {
   runner: Runner;
@@ -14,7 +14,7 @@ interface JobRequest {
   /** The newest candidate to take. Defaults to the newest there is now. */
   last?: string;
   /** Hears of each candidate that the host's settings held or discarded before any agent saw it. */
-  onScreened?: (outcome: Omit<Outcome, 'claim'>) => void;
+  onScreened?: (ruling: Ruling) => void;
 }
 
 /** Opens a job on the oldest pending candidates of one scope. Null when there are none. */

@@ -13,7 +13,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { ReviewDecision, ReviewOutcome } from '../../memory/review.js';
 import type { Workspace } from '../../workspace.js';
 import { applyPlaced } from '../policy/apply-placed.js';
-import { chooseDecision } from '../policy/decide-candidate.js';
+import { chooseDecision } from '../policy/choose-decision.js';
 import { isOutdated, reread } from './reread.js';
 
 type Asking = Pick<DecisionRequest, 'requestId' | 'candidateId' | 'decider'>;

@@ -12,7 +12,7 @@ import { embedClaims } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import { isTranslating } from '../is-translating.js';
 import { applyPlaced } from '../policy/apply-placed.js';
-import { screenCandidate } from '../policy/decide-candidate.js';
+import { screenCandidate } from '../policy/screen-candidate.js';
 import { isOutdated, reread } from '../review/reread.js';
 import { checkRewording } from './check-rewording.js';
 import { jobAtHand, type ToolContext } from './tool-context.js';

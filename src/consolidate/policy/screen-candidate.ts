@@ -1,0 +1,26 @@
+import type { Candidate } from '../../memory/candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Workspace } from '../../workspace.js';
+import { close, held, hold, type Ruling } from './rulings.js';
+
+/** Asks the host's settings first. Undefined lets the candidate through to the decider. */
+export async function screenCandidate(
+  workspace: Workspace,
+  candidate: Candidate,
+): Promise<Ruling | undefined> {
+  const { accept, decider } = workspace.settings;
+  if (candidate.status === 'held') return held(candidate, candidate.holdReason ?? '');
+  if (candidate.producer === 'person' && candidate.proposal) return undefined;
+
+  const verdict = accept ? await accept(structuredClone(candidate)) : 'apply';
+  if (verdict === 'discard')
+    return close(workspace, candidate, 'discarded', 'The accept function discarded it.');
+  if (verdict === 'hold') return hold(workspace, candidate, 'The accept function held it.');
+  if (verdict !== 'apply') {
+    throw new SedimentError(
+      'invalid_input',
+      `accept: returned ${JSON.stringify(verdict)}, not "apply", "hold" or "discard".`,
+    );
+  }
+  return decider === 'person' ? hold(workspace, candidate, 'Every candidate is held for review.') : undefined;
+}
