@@ -151,7 +151,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
     await page.getByRole('link', { name: /^Maya .* Tidewell: / }).press('Enter');
     await page.getByRole('heading', { name: /works at Tidewell/ }).waitFor();
     await visit(page, 'Entities');
-    await page.getByRole('link', { name: /^Larkfield.*nothing current/ }).click();
+    await page.getByRole('link', { name: /^Larkfield.*past only/ }).click();
     await listed(page).toEqual(mentioning('Larkfield'));
   });
 

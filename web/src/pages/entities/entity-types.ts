@@ -14,5 +14,5 @@ export const ENTITY_TYPES: Record<EntityType, { label: string; series: number }>
 
 /** `memories` counts only the current ones. */
 export function describeEntity(type: EntityType, memories: number): string {
-  return `${ENTITY_TYPES[type].label} · ${memories > 0 ? count(memories, 'memory', 'memories') : 'nothing current'}`;
+  return `${ENTITY_TYPES[type].label} · ${memories > 0 ? count(memories, 'memory', 'memories') : 'past only'}`;
 }
