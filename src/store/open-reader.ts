@@ -6,7 +6,7 @@ import { openEngine } from '../operations/open-engine.js';
 import { openStorage } from '../storage/storage.js';
 import { CallGate } from './call-gate.js';
 import { defaultDatabase } from './default-database.js';
-import { type RecallMethods, recallMethods } from './recall-methods.js';
+import { type RecallMethods, recallMethods } from './methods/recall-methods.js';
 import type { StoreOptions } from './store-options.js';
 
 export interface Reader extends RecallMethods {

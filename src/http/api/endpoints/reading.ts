@@ -12,7 +12,7 @@ import {
 } from '../../../recall/recall-schemas.js';
 import type { AnswerMethods } from '../../../store/methods/answer-methods.js';
 import type { BrowsingMethods } from '../../../store/methods/browsing-methods.js';
-import type { RecallMethods } from '../../../store/recall-methods.js';
+import type { RecallMethods } from '../../../store/methods/recall-methods.js';
 import {
   episodesOptionsSchema,
   listOptionsSchema,

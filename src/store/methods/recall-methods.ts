@@ -1,6 +1,6 @@
-import { parseInput } from '../memory/parse-input.js';
-import { buildContext } from '../recall/context/build-context.js';
-import { recall } from '../recall/recall.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { buildContext } from '../../recall/context/build-context.js';
+import { recall } from '../../recall/recall.js';
 import {
   type ContextOptions,
   type ContextResult,
@@ -9,8 +9,8 @@ import {
   type RecallOptions,
   type RecallResult,
   recallOptionsSchema,
-} from '../recall/recall-schemas.js';
-import type { Workspace } from '../workspace.js';
+} from '../../recall/recall-schemas.js';
+import type { Workspace } from '../../workspace.js';
 
 export interface RecallMethods {
   /** The memories and messages that bear on a query, best first. None, when nothing does. */
