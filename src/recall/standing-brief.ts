@@ -1,1 +1,0 @@
-export { readSurface } from './read-surface.js';
