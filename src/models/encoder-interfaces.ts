@@ -20,7 +20,10 @@ export interface Embedder {
   embed(texts: string[], purpose: 'query' | 'document', options?: LongRunning): Promise<Embedding[]>;
 }
 
-/** A stretch of a passage. Scores are log-odds, and comparable between the passages of one question. */
+/**
+ * A stretch of a passage, scored by the sum of its start and end logits. Answers' thresholds assume a model
+ * trained on SQuAD 2.0, whose scores fall below about 4 where a passage has no answer.
+ */
 export interface Span {
   start: number;
   end: number;

@@ -18,7 +18,7 @@ export interface Release {
 
 export const defaultModels = {
   embedder: 'Xenova/all-MiniLM-L6-v2',
-  reader: 'distilbert/distilbert-base-cased-distilled-squad',
+  reader: 'deepset/tinyroberta-squad2',
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
 } as const satisfies Record<Role, string>;
 
@@ -44,11 +44,11 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
       { maxTokens: 256, baseline: 0.04 },
     ),
     [defaultModels.reader]: release(
-      '564e9b582944a57a3e586bbb98fd6f0a4118db7f',
+      '12b287c9df677e28b07f0a023850dba68c997dbf',
       {
-        'config.json': '0b5cb15ec08645604ef7085acfaf9c4131158ac22207a76634574cf2771b1515',
-        'tokenizer.json': 'a17c4dbf7a87e1789a01d3e17ad6cb6dd716c883d0e82fcd11eb525ece122e3e',
-        'model.safetensors': 'f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db',
+        'config.json': '7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67',
+        'tokenizer.json': '33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd',
+        'model.safetensors': '39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80',
       },
       { maxTokens: 384 },
     ),
