@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { limits } from '../memory/limits.js';
 import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
-import { type EngineOptions, engineOptionsSchema } from '../operations/open-engine.js';
+import { type EngineOptions, engineOptionsSchema } from '../operations/engine.js';
 import type { Settings } from '../workspace.js';
 import { functionSchema } from './schemas/shared-schemas.js';
 
