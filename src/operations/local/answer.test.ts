@@ -26,7 +26,7 @@ const reader = {
       [0, 3, 9].map((start) => ({ start, end: Math.min(length, start * 2 + 7), score: 20 - start })),
     ),
 };
-const encoders = { reader: async () => ({ model: reader }), embedder: async () => ({}) };
+const encoders = { reader: async () => ({ model: reader }) };
 
 test('whatever the words, an answer has text and cites what it was given, or is an abstention', async () => {
   const item = fc.record({
@@ -53,4 +53,25 @@ test('whatever the words, an answer has text and cites what it was given, or is 
     { seed: 5, numRuns: 300 },
   );
   expect(answered).toBeGreaterThan(10);
+});
+
+test('a name that only greets someone is no answer', async () => {
+  const text = 'Thanks, Ana! My aunt lent me the van.';
+  const spanOf = (passage: string, words: string, score: number) => {
+    const start = passage.lastIndexOf(words);
+    return start < 0 ? [] : [{ start, end: start + words.length, score }];
+  };
+  const read = async (_: string, passages: string[]) =>
+    passages.map((passage) =>
+      passage.includes(text) ? [...spanOf(passage, 'Ana', 14), ...spanOf(passage, 'My aunt', 6)] : [],
+    );
+  const memories = [
+    { id: 'f1', text, speaker: 'Bo' },
+    { id: 'f2', text: 'Nice van!', speaker: 'Ana' },
+  ];
+  const reply = await answer(
+    { question: 'Who lent Bo the van?', memories },
+    { encoders: { reader: async () => ({ model: { read } }) } },
+  );
+  expect(reply.answer).toBe('My aunt');
 });

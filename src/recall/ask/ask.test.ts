@@ -29,6 +29,7 @@ const HISTORIES = {
     ['2025-07-05', 'The API docs are at https://docs.orchard.example/api/v2.'],
     ['2025-07-07', 'The security audit is tomorrow.'],
   ],
+  others: [['2025-07-01', 'Priya swims on Thursdays']],
   named: [
     ['2025-01-05', "I'm Imke, and I teach at the Willibrord School in Utrecht.", 'Imke'],
     ['2025-02-01', 'I switched my editor from Vim to Helix.', 'Imke'],
@@ -73,6 +74,7 @@ describe('with the real reader and embedder', () => {
     ['work', 'When is the security audit?', /^8 July 2025$/],
     ['work', 'How do I run the tests?', /pnpm test --run/],
     ['work', 'Where are the API docs?', /^https:\/\/docs\.orchard\.example\/api\/v2$/],
+    ['others', 'When does Priya swim?', /Thursdays/],
     ['friends', 'Who went to Lisbon?', /^Noor$/],
     ['friends', 'How much did Felix pay for the Volvo?', /^6,000 euros$/],
   ])('%s: %s', async (subject, question, expected) => {
@@ -93,6 +95,7 @@ describe('with the real reader and embedder', () => {
     ['work', 'Which port does Redis use?'],
     ['work', 'Who owns the orders service?'],
     ['work', 'Which database does the billing service use?'],
+    ['others', 'How often do I swim?'],
     ['friends', 'What car did Noor buy?'],
   ])('%s: abstains on "%s"', async (subject, question) => {
     expect(await store.subject(subject).ask(question)).toMatchObject({ abstain: true, citations: [] });

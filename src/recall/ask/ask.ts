@@ -3,7 +3,7 @@ import { throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/progress.js';
 import { toIso } from '../../memory/time.js';
 import { abstention } from '../../operations/abstention.js';
-import { needsHistory, needsReader } from '../../operations/local/answering/needs.js';
+import { needsHistory, needsReader } from '../../operations/local/answering/question/needs.js';
 import { questionIn } from '../../operations/local/question.js';
 import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';

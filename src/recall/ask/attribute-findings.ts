@@ -1,6 +1,6 @@
 import { attributeKeyOf } from '../../ledger/keys.js';
 import { listMemories } from '../../ledger/list-memories.js';
-import { attributeAsked } from '../../operations/local/answering/attribute-asked.js';
+import { attributeAsked } from '../../operations/local/answering/question/attribute-asked.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../gather-hits.js';
 import { timesOf } from '../recall.js';

@@ -1,5 +1,5 @@
 import type { Evidence } from '../../memory/memory.js';
-import { sentenceStretches } from '../../operations/local/answering/sentences.js';
+import { sentenceStretches } from '../../operations/local/answering/evidence/sentence-stretches.js';
 import { topicTerms } from '../../storage/search/words.js';
 import type { Exhibit } from './exhibits.js';
 

@@ -4,15 +4,15 @@
  */
 export const WEIGHTS = {
   /** The share of the question that the sentence covers. */
-  sentence: 2,
+  sentence: 1.5,
   /** The same, with its whole message and the question that this answers. */
-  context: 2,
+  context: 3.5,
   /** The share that the question which it answers covers. */
-  prompt: 4,
+  prompt: 3.5,
   /** Recall's score. */
-  recall: 13,
+  recall: 14,
   /** The logarithm of how many terms it adds to the question's. Small talk adds few. */
-  news: 0.8,
+  news: 0.5,
   /** It is someone else's account of themselves. */
   foreign: -3,
   /** An assistant or a tool said it, or it is quoted, pasted or made up. */
@@ -22,7 +22,7 @@ export const WEIGHTS = {
   /** It is a claim, and the question is the asker's own. */
   ownClaim: 1.5,
   /** It is a claim about a named speaker, whose message says more. */
-  claim: -2,
+  claim: -1.5,
   /** It is a claim that gives the very attribute that is asked for, of the very person. */
   attribute: 8,
   /** It no longer holds. The sign turns where the question wants an earlier value. */
@@ -32,22 +32,22 @@ export const WEIGHTS = {
   /** It is the latest of several tellings, or the earliest where that is wanted. */
   latest: 3.5,
 
-  /** The reader's logit, in tens. */
-  reader: 6.5,
+  /** The reader's logit for the best span of the text, from about -10 to 15. */
+  reading: 0.6,
+  /** How far this span's logit is below that. */
+  shortfall: -0.95,
   /** The share of the span that only repeats the question. */
-  echo: -2,
+  echo: -2.5,
   /** The span is denied, supposed, over, or about a relative. */
   doubt: -6,
   /** It has a name, and the question wants one. */
-  named: 2,
-  /** It is the kind of thing that the question wants. */
-  fit: 3,
+  named: 2.5,
   /** It has no noun, and the question wants a thing. */
-  bare: -1,
-  /** The logarithm of its number of terms. */
-  length: 0.7,
+  bare: -2,
+  /** The logarithm of its number of terms. The sign turns for an item of a list. */
+  length: 1.1,
   /** The same, where the question asks why or how. */
-  explanation: 0.7,
+  explanation: 2.5,
   /** It stands in brackets. */
   aside: -0.5,
 
@@ -67,9 +67,9 @@ export function scoreOf(signals: Signals): number {
 }
 
 export const LIMITS = {
-  /** How many texts the reader reads, for one answer and for a list. Each costs about 30 ms. */
-  read: 6,
-  readList: 10,
+  /** How many texts the reader reads, for one answer and for a list. Each is a run of the model, and later ones seldom win. */
+  read: 4,
+  readList: 7,
   /** A list takes spans that score within this of the best, and no more than so many. */
   listMargin: 4,
   listLength: 4,
@@ -79,18 +79,13 @@ export const LIMITS = {
   misattributed: 0.03,
   /** A sentence that covers this much has every word of the question. */
   whole: 0.99,
-  /** A yes or no needs this much of the question covered. */
+  /** A yes or no, or a span that the reader doubts, needs this much of the question covered. */
   settled: 0.75,
-  /** An answer that lacks the question's word for its kind needs this much fit. */
-  fit: 0.24,
-  /** One that shares no word with the question needs this much, and one that the reader is unsure of, this. */
-  fitAlone: 0.38,
-  fitUnsure: 0.45,
-  /** The reader's signal from which on it counts as sure. */
-  sure: 1.2,
+  /** Logits of the reader: it is sure of an answer, doubts that there is one, or is sure that there is none. */
+  sure: 10,
+  unsure: 4,
+  denied: -4,
   /** Of a question with this many terms, it is enough that this share is covered. */
   reworded: { terms: 4, covered: 0.4 },
   rewordedInDialogue: { terms: 3, covered: 0.2 },
-  /** How much a span gains from agreeing with less likely ones. */
-  temperature: 1.5,
 };

@@ -14,3 +14,7 @@ export function outlookOf(question: string): Outlook {
   if (!PAST.test(question)) return 'present';
   return PREVIOUS.test(question) ? 'previous' : 'past';
 }
+
+export function wantsHistory({ outlook }: { outlook: Outlook }): boolean {
+  return outlook === 'previous' || outlook === 'first';
+}

@@ -1,6 +1,6 @@
-import { UNNAMED_USER } from '../../../memory/vocabulary.js';
-import { ATTRIBUTES } from '../vocabulary/attributes.js';
-import { phrases } from '../vocabulary/lists.js';
+import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
+import { ATTRIBUTES } from '../../vocabulary/attributes.js';
+import { phrases } from '../../vocabulary/lists.js';
 import { plainly } from './form.js';
 
 const BY_NOUN =

@@ -1,13 +1,14 @@
-import { toMs } from '../../../memory/time.js';
-import type { Recollection } from '../../operations.js';
-import { tag } from '../english/tag.js';
-import { tokenize } from '../english/tokenize.js';
-import type { Candidate } from './candidate.js';
-import { isRelation, nounRuns, type Question } from './read-question.js';
-import { termsOf } from './terms.js';
-import { type Sentence, wantsHistory } from './weigh-sentences.js';
-import { LIMITS } from './weights.js';
+import { toMs } from '../../../../memory/time.js';
+import { tag } from '../../english/tag.js';
+import { tokenize } from '../../english/tokenize.js';
+import type { Candidate } from '../candidates/candidate.js';
+import type { Sentence } from '../evidence/weigh-sentences.js';
+import { wantsHistory } from '../question/outlook.js';
+import { nounRuns, type Question } from '../question/read-question.js';
+import { termsOf } from '../terms.js';
+import { LIMITS } from '../weights.js';
 
+/** Messages this close in time are of one sitting. */
 const SITTING_MS = 3 * 3_600_000;
 /** A turn with fewer terms is an acknowledgement, and carries no topic on. */
 const TERMS_OF_A_TURN = 4;
@@ -19,10 +20,14 @@ export function objectionTo(question: Question, candidate: Candidate, all: Sente
   const { sentence, signals } = candidate;
   if (sentence.signals.untrusted || signals.doubt) return 'What was recalled does not state it as fact.';
 
-  const setting = settingOf(sentence, all);
+  const dialogue = dialogueAround(sentence, all);
+  const setting = new Set([
+    ...termsOf(sentence.item.repliesTo ?? ''),
+    ...[sentence, ...dialogue].flatMap(({ around }) => [...around]),
+  ]);
   const isNear: Test = (term) => setting.has(term);
   const isRecalled: Test = (term) => all.some(({ around }) => around.has(term));
-  const isLenient = mayBeReworded(question, sentence);
+  const isLenient = mayBeReworded(question, sentence, dialogue.length > 0);
   const isTold = isLenient ? isRecalled : isNear;
 
   const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
@@ -38,30 +43,23 @@ export function objectionTo(question: Question, candidate: Candidate, all: Sente
     (!isLenient && lacksTopic(question, candidate, isNear)) ||
     namesAnother(question, candidate, isNear);
   if (isElsewhere) return 'What was recalled is about something else.';
-  return !isLenient && isWrongKind(question, candidate, isNear)
-    ? 'What was recalled does not say.'
-    : undefined;
+  return !isLenient && isUnanswered(candidate) ? 'What was recalled does not say.' : undefined;
 }
 
 /** A long question loses words to rewording, a dialogue leaves them unsaid, and "before X" names what its answer doesn't. */
-function mayBeReworded(question: Question, { item, signals }: Sentence): boolean {
+function mayBeReworded(question: Question, { signals }: Sentence, inDialogue: boolean): boolean {
   if (wantsHistory(question) && signals.context > 0) return true;
-  const { terms, covered } = isInDialogue(item) ? LIMITS.rewordedInDialogue : LIMITS.reworded;
+  const { terms, covered } = inDialogue ? LIMITS.rewordedInDialogue : LIMITS.reworded;
   return question.terms.length >= terms && signals.context >= covered;
 }
 
-function isInDialogue({ repliesTo = '' }: Recollection): boolean {
-  return termsOf(repliesTo).length >= TERMS_OF_A_TURN;
-}
-
-/** The terms that a sentence can take for granted. In a dialogue, these include all of its sitting. */
-function settingOf({ item, around }: Sentence, all: Sentence[]): Set<string> {
-  const before = termsOf(item.repliesTo ?? '');
-  const inDialogue = isInDialogue(item);
+/** The sentences of its sitting, if that was a dialogue. It can take their words for granted. */
+function dialogueAround({ item }: Sentence, all: Sentence[]): Sentence[] {
   const sitting = all.filter(
-    (other) => inDialogue && Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SITTING_MS,
+    (other) => Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SITTING_MS,
   );
-  return new Set([...around, ...before, ...sitting.flatMap((other) => [...other.around])]);
+  const isDialogue = sitting.some((other) => termsOf(other.item.repliesTo ?? '').length >= TERMS_OF_A_TURN);
+  return isDialogue ? sitting : [];
 }
 
 /** The question's words are someone else's, and it has put them to the wrong person. */
@@ -79,7 +77,7 @@ function lacksTopic({ terms, things, focus }: Question, { signals }: Candidate, 
   const wanted = termsOf(focus);
   const topics = things.flat().filter((term) => !wanted.includes(term));
   if (topics.length > 0) return !topics.some(isNear);
-  return terms.length > 0 && !terms.some(isNear) && Number(signals.fit ?? 0) < LIMITS.fitAlone;
+  return terms.length > 0 && !terms.some(isNear) && (signals.reading ?? 0) < LIMITS.sure;
 }
 
 /** It has a sibling in the place of the question's thing: "billing service" for "orders service". */
@@ -98,26 +96,8 @@ function namesAnother({ things, terms }: Question, candidate: Candidate, isNear:
   });
 }
 
-/** Nothing names the kind of thing that is wanted, and the span doesn't look like one. */
-function isWrongKind(question: Question, candidate: Candidate, isNear: Test): boolean {
-  const { focus, wantsAnything } = question;
-  const { text, signals, sentence } = candidate;
-  if (signals.fit === undefined || wantsAnything || termsOf(focus).slice(-1).every(isNear)) return false;
-  if (/\b(?:number|version|port)$/i.test(focus)) return !/\d/.test(text);
-  const reading = Number(signals.reader);
-  if (reading >= LIMITS.sure && saysNothingElse(question, candidate)) return false;
-  // A figure, a path or a title says little to the embedder, so there the reader is believed sooner.
-  const isQuoted = ['"', '“', '`'].some((mark) => sentence.text.includes(mark + text));
-  if ((isQuoted || /[\d/_]/.test(text)) && reading >= LIMITS.sure / 2 && !signals.echo) return false;
-  const fit = Number(signals.fit) * (1 - Number(signals.echo));
-  return fit < (reading < LIMITS.sure ? LIMITS.fitUnsure : LIMITS.fit);
-}
-
-/** The sentence is the question with its gap filled: "Our keys are ULIDs", asked "What format are our keys?". */
-function saysNothingElse({ text, terms }: Question, { sentence, terms: given }: Candidate): boolean {
-  const known = new Set([...termsOf(`${text} user`), ...given]);
-  const stated = termsOf(sentence.text);
-  return (
-    stated.some((term) => terms.includes(term)) && stated.every((term) => known.has(term) || isRelation(term))
-  );
+/** The reader sees no answer in the text. It takes "I moved to Linz" for none to "Where do I live?", so words can outvote it. */
+function isUnanswered({ signals: { reading }, sentence }: Candidate): boolean {
+  if (reading === undefined) return false;
+  return reading < (sentence.signals.context >= LIMITS.settled ? LIMITS.denied : LIMITS.unsure);
 }

@@ -1,4 +1,4 @@
-import { ABBREVIATIONS } from '../vocabulary/grammar.js';
+import { ABBREVIATIONS } from '../../vocabulary/grammar.js';
 
 /** Chat often goes on in lower case, so any full stop before a space counts. So does a gap where words were blanked. */
 const BREAK = /(?<=[.!?…]["'”)]?)\s+|(?<=[。！？])|\s*\n\s*|\s{4,}/g;

@@ -1,13 +1,15 @@
-import { nameKey } from '../../../memory/statement.js';
-import { DAY_MS, toMs } from '../../../memory/time.js';
-import type { Recollection } from '../../operations.js';
-import { findDates } from '../dates/find-dates.js';
-import { type Passage, proseOf } from '../reading/prose.js';
+import { nameKey } from '../../../../memory/statement.js';
+import { DAY_MS, toMs } from '../../../../memory/time.js';
+import type { Recollection } from '../../../operations.js';
+import { findDates } from '../../dates/find-dates.js';
+import { type Passage, proseOf } from '../../reading/prose.js';
+import { wantsHistory } from '../question/outlook.js';
+import type { Question } from '../question/read-question.js';
+import { impliedTerms, termsOf } from '../terms.js';
+import { type Signals, scoreOf } from '../weights.js';
 import { isInvented } from './doubts.js';
-import type { Question } from './read-question.js';
-import { sentenceStretches } from './sentences.js';
-import { impliedTerms, termsOf } from './terms.js';
-import { type Signals, scoreOf } from './weights.js';
+import { sentenceStretches } from './sentence-stretches.js';
+import { withoutGreetings } from './without-greetings.js';
 
 export interface Sentence {
   item: Recollection;
@@ -23,6 +25,7 @@ export interface Sentence {
   merit: number;
 }
 
+/** These two only bound the time. */
 const MOST_ITEMS = 60;
 const MOST_CHARACTERS = 4_000;
 /** Things are often told some days after they happen. */
@@ -68,7 +71,7 @@ export function weighSentences(question: Question, memories: Recollection[]): Se
         news: Math.log1p(
           Math.min(MOST_NEWS, [...own.stated].filter((term) => !question.terms.includes(term)).length),
         ),
-        foreign: isForeign(question, item, text),
+        foreign: isAnothersAccount(question, item, text),
         untrusted:
           !isWantedVoice(question, item) || (!isUntrusted(item) && (isQuoted || isInvented(item, start))),
         outward: !isClaim && !question.aboutAssistant && isOutward(text),
@@ -102,21 +105,16 @@ function allOf({ stated, implied }: Meaning): Set<string> {
   return new Set([...stated, ...implied]);
 }
 
-/** Measures the share of a question that some texts cover. A term that every memory has counts least. */
-function coverageAmong(terms: string[], items: Recollection[]): (...texts: Meaning[]) => number {
+/** Measures the share of a question that a text covers. A term that every memory has counts least. */
+function coverageAmong(terms: string[], items: Recollection[]): (text: Meaning) => number {
   const held = items.map(({ text }) => new Set(termsOf(text.slice(0, MOST_CHARACTERS))));
   const rarities = terms.map((term) => {
     const count = held.filter((set) => set.has(term)).length;
     return { term, rarity: Math.log(2 + items.length / Math.max(1, count)) };
   });
   const whole = rarities.reduce((sum, { rarity }) => sum + rarity, 0) || 1;
-  return (...texts) => {
-    const strength = (term: string): number =>
-      texts.some(({ stated }) => stated.has(term))
-        ? 1
-        : texts.some(({ implied }) => implied.has(term))
-          ? IMPLIED
-          : 0;
+  return ({ stated, implied }) => {
+    const strength = (term: string): number => (stated.has(term) ? 1 : implied.has(term) ? IMPLIED : 0);
     return rarities.reduce((sum, { term, rarity }) => sum + rarity * strength(term), 0) / whole;
   };
 }
@@ -141,10 +139,6 @@ function givesAttribute({ attribute, outlook }: Question, { statement, outdated 
   return nameKey(statement.entity ?? '') === nameKey(attribute.entity);
 }
 
-export function wantsHistory({ outlook }: Question): boolean {
-  return outlook === 'previous' || outlook === 'first';
-}
-
 /** A sentence ends in pasted text, or all of it is inside quotation marks. */
 function isOthersWords(text: string, prose: Passage[], start: number, end: number): boolean {
   const lastWord = start + text.slice(start, end).trimEnd().lastIndexOf(' ') + 1;
@@ -162,18 +156,17 @@ function isUntrusted({ origin = 'human' }: Recollection): boolean {
   return origin !== 'human' && origin !== 'import';
 }
 
-function isForeign({ speakers }: Question, { speaker, statement }: Recollection, text: string): boolean {
+function isAnothersAccount(
+  { speakers }: Question,
+  { speaker, statement }: Recollection,
+  text: string,
+): boolean {
   if (speakers.length === 0) return false;
   const names = new Set(speakers.flatMap(termsOf));
   if (speaker === undefined)
     return !termsOf(`${statement?.entity ?? ''} ${text}`).some((term) => names.has(term));
   if (speakers.includes(speaker)) return false;
-  // A name that only greets someone says nothing about them.
-  const body = text.replace(
-    /(?:^|, |\b(?:hey|hi|hello|thanks|wow|yeah|yep|congrats) )\p{Lu}\p{L}+(?=[,.!?]| [-–])/giu,
-    ' ',
-  );
-  return !termsOf(body).some((term) => names.has(term));
+  return !termsOf(withoutGreetings(text, speakers)).some((term) => names.has(term));
 }
 
 function isInPeriod({ dates }: Question, { date }: Recollection, text: string): boolean {

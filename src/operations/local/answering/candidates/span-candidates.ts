@@ -1,42 +1,21 @@
-import type { Reader, Span } from '../../../models/encoder-interfaces.js';
-import type { Recollection } from '../../operations.js';
-import { FRAGMENTS } from '../dates/words.js';
-import { tag } from '../english/tag.js';
-import { is, isNominal, type Token } from '../english/token.js';
-import { tokenize } from '../english/tokenize.js';
-import { NUMBER_WORDS } from '../vocabulary/grammar.js';
-import { bestFirst, type Candidate, candidateOf } from './candidate.js';
-import { isDoubtful } from './doubts.js';
-import type { Form } from './form.js';
-import type { Question } from './read-question.js';
-import { termsOf } from './terms.js';
+import type { Reader, Span } from '../../../../models/encoder-interfaces.js';
+import type { Recollection } from '../../../operations.js';
+import { tag } from '../../english/tag.js';
+import { is, isNominal, type Token } from '../../english/token.js';
+import { tokenize } from '../../english/tokenize.js';
+import { isDoubtful } from '../evidence/doubts.js';
+import { promptOf, type Sentence } from '../evidence/weigh-sentences.js';
+import { withoutGreetings } from '../evidence/without-greetings.js';
+import type { Question } from '../question/read-question.js';
+import { termsOf } from '../terms.js';
+import { LIMITS } from '../weights.js';
+import { type Candidate, candidateOf } from './candidate.js';
+import { withDatesResolved } from './date-candidates.js';
+import { hasShape, SHAPES } from './has-shape.js';
 import { tidySpan } from './tidy-span.js';
-import { promptOf, type Sentence } from './weigh-sentences.js';
-import { LIMITS } from './weights.js';
 
-const NUMBER = `\\d|\\b(?:${[...NUMBER_WORDS.keys()].join('|')}|thousand|million|dozen|half|once|twice|few|several|couple|second|third|fourth|fifth)\\b`;
-const PERIOD =
-  '\\b(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week(?:end|day)?|fortnight|month|quarter|year|decade|morning|afternoon|evening)s?\\b';
-const CALENDAR = `\\b(?:${FRAGMENTS.weekday}|${FRAGMENTS.month}|${FRAGMENTS.season})s?\\b`;
-const TIME = new RegExp(
-  `${NUMBER}|${PERIOD}|${CALENDAR}|\\b(?:today|tonight|tomorrow|yesterday|noon|midday|midnight|when|whenever|after|before|during)\\b`,
-  'i',
-);
-
-/** What an answer must look like, for the questions that say. */
-const SHAPES: Partial<Record<Form, RegExp>> = {
-  amount: new RegExp(NUMBER, 'i'),
-  duration: new RegExp(`\\d|${PERIOD}|\\b(?:since|until|ages|while|forever)\\b`, 'i'),
-  frequency: new RegExp(
-    `${NUMBER}|${PERIOD}|${CALENDAR}|ly\\b|\\b(?:every|each|often|always|never|sometimes)\\b`,
-    'i',
-  ),
-  time: TIME,
-  date: TIME,
-};
-
-/** Reads the most promising memories, and gives the spans that could answer, best first. */
-export async function readCandidates(
+/** Reads the most promising memories, and gives the spans that could answer. */
+export async function spanCandidates(
   reader: Reader,
   question: Question,
   sentences: Sentence[],
@@ -45,27 +24,34 @@ export async function readCandidates(
     0,
     question.wantsSeveral ? LIMITS.readList : LIMITS.read,
   );
+  const people = [...new Set(sentences.flatMap(({ item }) => item.speaker ?? []))];
   const leads = items.map(leadOf);
   const spans = await reader.read(
-    question.text,
+    question.undated,
     items.map(({ text }, index) => leads[index] + text),
   );
 
   const candidates = items.flatMap((item, index) => {
     const own = sentences.filter((sentence) => sentence.item === item);
     const [lead = '', found = []] = [leads[index], spans[index]];
+    const reading = found[0]?.score ?? 0;
     const label = found.find(
       ({ start, end }) => end < lead.length && lead.slice(start, end) === item.speaker,
     );
     return own.flatMap((sentence) => {
       const offset = lead.length + sentence.start;
+      const said = item.speaker ? withoutGreetings(sentence.text, people) : sentence.text;
       const within = found
         .map(({ start, end, score }) => ({ start: start - offset, end: end - offset, score }))
-        .filter(({ start, end }) => start >= 0 && end <= sentence.text.length);
-      return [...candidatesIn(question, sentence, within), ...speakerOf(question, sentence, label)];
+        .filter(({ start, end }) => start >= 0 && end <= said.length && said[start] !== ' ');
+      return [
+        ...candidatesIn(question, sentence, within, reading),
+        ...speakerOf(question, sentence, label, reading),
+      ];
     });
   });
-  return bestFirst(candidates);
+  const isTimely = question.form === 'date' || question.form === 'time';
+  return isTimely ? candidates.map((one) => withDatesResolved(question, one)) : candidates;
 }
 
 /** The reader takes "Ana: I ..." to be about Ana, and does better on that than on a rewritten sentence. */
@@ -75,7 +61,12 @@ function leadOf(item: Recollection): string {
 }
 
 /** "Who went?" is answered by whoever said "I went". */
-function speakerOf(question: Question, sentence: Sentence, label: Span | undefined): Candidate[] {
+function speakerOf(
+  question: Question,
+  sentence: Sentence,
+  label: Span | undefined,
+  reading: number,
+): Candidate[] {
   const { speaker = 'user' } = sentence.item;
   const isOpen = question.form === 'who' && question.speakers.length === 0 && !question.firstPerson;
   if (
@@ -85,10 +76,10 @@ function speakerOf(question: Question, sentence: Sentence, label: Span | undefin
     !/\b(?:I|my)\b/i.test(sentence.text)
   )
     return [];
-  return [candidateOf(speaker, sentence, { reader: label.score / 10, named: true })];
+  return [candidateOf(speaker, sentence, { reading, shortfall: reading - label.score, named: true })];
 }
 
-function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Candidate[] {
+function candidatesIn(question: Question, sentence: Sentence, spans: Span[], reading: number): Candidate[] {
   if (spans.length === 0) return [];
   const tokens = tag(tokenize(sentence.text));
   const asked = new Set(termsOf(question.text));
@@ -110,7 +101,8 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Ca
     const isThing = ['thing', 'who', 'where'].includes(question.form);
     const length = Math.log(Math.max(1, terms.length));
     const signals = {
-      reader: score / 10,
+      reading,
+      shortfall: reading - score,
       echo:
         question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
       doubt: isDoubtful(
@@ -124,18 +116,13 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[]): Ca
           (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term)),
         ),
       bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
-      length,
+      length: question.wantsSeveral ? -length : length,
       explanation: question.form === 'reason' && length,
       aside: /\[[^\]]*$/.test(sentence.text.slice(0, from + 1)),
     };
     found.set(text, candidateOf(text, sentence, signals));
   }
   return [...found.values()];
-}
-
-/** Whether some words have the shape that the question calls for, such as a number for "how many". */
-export function hasShape(form: Form, text: string): boolean {
-  return SHAPES[form]?.test(text) ?? true;
 }
 
 function couldAnswer({ form, text: asked }: Question, text: string, words: Token[]): boolean {

@@ -1,8 +1,8 @@
-import { baseOf } from '../english/inflect.js';
-import { is, isNominal, says, type Token, until } from '../english/token.js';
-import { CHANGING } from '../vocabulary/verbs.js';
-import type { Question } from './read-question.js';
-import { termsOf } from './terms.js';
+import { baseOf } from '../../english/inflect.js';
+import { is, isNominal, says, type Token, until } from '../../english/token.js';
+import { CHANGING } from '../../vocabulary/verbs.js';
+import type { Question } from '../question/read-question.js';
+import { termsOf } from '../terms.js';
 
 const TIMELY = ['date', 'time', 'duration', 'frequency'];
 

@@ -1,10 +1,17 @@
-import { findDates } from '../dates/find-dates.js';
+import { findDates } from '../../dates/find-dates.js';
+import {
+  isAboutAnother,
+  isEnded,
+  isNegated,
+  isQuotedSpeech,
+  isUnstated,
+  leadUpTo,
+} from '../evidence/doubts.js';
+import type { Sentence } from '../evidence/weigh-sentences.js';
+import type { Question } from '../question/read-question.js';
+import { termsOf } from '../terms.js';
+import { LIMITS } from '../weights.js';
 import { type Candidate, candidateOf } from './candidate.js';
-import { isAboutAnother, isEnded, isNegated, isQuotedSpeech, isUnstated, leadUpTo } from './doubts.js';
-import type { Question } from './read-question.js';
-import { termsOf } from './terms.js';
-import type { Sentence } from './weigh-sentences.js';
-import { LIMITS } from './weights.js';
 
 const LIKES = /\b(?:like|love|enjoy|adore|prefer|favou?rite|fan|fond)[sd]?\b/i;
 const DISLIKES =
@@ -12,7 +19,7 @@ const DISLIKES =
 const INTENDING = /\b(?:maybe|might|thinking (?:of|about)|consider\w*|(?:want|plan|hop|would like)\w* to)\b/i;
 
 /** A yes or no from each sentence that states or denies all that was asked, the weightiest first. Silence is never a no. */
-export function answerWhether(question: Question, sentences: Sentence[]): Candidate[] {
+export function verdictCandidates(question: Question, sentences: Sentence[]): Candidate[] {
   const settling = sentences.flatMap((sentence) => {
     const verdict = verdictOf(question, sentence);
     return verdict === undefined ? [] : candidateOf(verdict ? 'Yes' : 'No', sentence);

@@ -1,17 +1,19 @@
-import { type DateMention, findDates } from '../dates/find-dates.js';
-import { isPlural } from '../english/inflect.js';
-import { tag } from '../english/tag.js';
-import { is, isNominal, type Token } from '../english/token.js';
-import { tokenize } from '../english/tokenize.js';
-import { asksAboutFuture, asksWhatAssistantSaid } from '../question.js';
-import { PETS, RELATIONS } from '../vocabulary/nouns.js';
+import { type DateMention, findDates } from '../../dates/find-dates.js';
+import { isPlural } from '../../english/inflect.js';
+import { tag } from '../../english/tag.js';
+import { is, isNominal, type Token } from '../../english/token.js';
+import { tokenize } from '../../english/tokenize.js';
+import { asksAboutFuture, asksWhatAssistantSaid } from '../../question.js';
+import { PETS, RELATIONS } from '../../vocabulary/nouns.js';
+import { termsOf } from '../terms.js';
 import { type Attribute, attributeAsked } from './attribute-asked.js';
 import { type Form, formOf, plainly } from './form.js';
 import { type Outlook, outlookOf } from './outlook.js';
-import { termsOf } from './terms.js';
 
 export interface Question {
   text: string;
+  /** Without its dates, which a message seldom spells out, so that the reader would miss them. */
+  undated: string;
   form: Form;
   outlook: Outlook;
   /** What it is about, apart from speakers, dates and words that only frame a question. */
@@ -30,8 +32,6 @@ export interface Question {
   aboutAssistant: boolean;
   /** It asks what was said in an earlier chat, by either side. */
   aboutChat: boolean;
-  /** The focus is a word such as "activity", which almost anything could be. */
-  wantsAnything: boolean;
   wantsName: boolean;
   wantsSeveral: boolean;
   dates: DateMention[];
@@ -55,6 +55,7 @@ const OWNED_FOCUS =
   /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b|(?:with|by|from|about)\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
 const NAME =
   /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
+const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the)? $/i;
 const ASKS_SEVERAL =
   /^(?:list|name)\b|^(?:what|who|which) (?:are|were)\b(?! (?:we|you|they)\b)|\b(?:some|all) (?:of )?(?:the|my|our)\b|\ballergic to\b|^(?:what|where|who)\b[\w ]* (?:has|have) \w+ (?:\w+ed|been|done|made|seen|read|met|bought|written|taken)\b/i;
 
@@ -64,7 +65,10 @@ export function readQuestion(
 ): Question {
   const text = plainly(asked);
   const dates = findDates(text, context.today, asksAboutFuture(text) ? 'future' : 'past');
-  const undated = dates.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
+  const undated = dates.reduceRight(
+    (rest, { start, end }) => rest.slice(0, start).replace(LEADS_TO_DATE, '') + rest.slice(end),
+    text,
+  );
   const firstPerson = /\b(?:i|im|me|my|mine|we|our|us)\b/i.test(text);
   const named = speakersIn(text, context.speakers);
   const speakerTerms = new Set(named.flatMap(termsOf));
@@ -79,6 +83,7 @@ export function readQuestion(
   const terms = meaningful(undated);
   return {
     text,
+    undated,
     form,
     outlook: outlookOf(text),
     terms: terms.length > 0 ? terms : [...new Set(topical(undated))],
@@ -96,9 +101,6 @@ export function readQuestion(
       /\b(?:our|that|the) (?:\w+ )?(?:chat|conversation|discussion)\b|\bwe (?:discussed|talked|spoke)\b/i.test(
         text,
       ),
-    wantsAnything: termsOf(focus)
-      .slice(-1)
-      .every((term) => FRAMING.has(term)),
     wantsName:
       form === 'who' || form === 'where' || /^(?:\w+ )?which\b|\b(?:names?|called|title)\b/i.test(text),
     wantsSeveral:

@@ -1,19 +1,16 @@
-import { toMs } from '../../../memory/time.js';
-import type { OutputOf } from '../../operations.js';
-import { describeDate } from '../dates/describe-date.js';
-import { isAssumed } from './answer-when.js';
-import type { Candidate } from './candidate.js';
-import { consensus } from './choose-spans.js';
-
-/** The reader's signal on a plain question about a plain sentence. */
-const SURE_READING = 2;
+import { toMs } from '../../../../memory/time.js';
+import type { OutputOf } from '../../../operations.js';
+import { describeDate } from '../../dates/describe-date.js';
+import type { Candidate } from '../candidates/candidate.js';
+import { isAssumed } from '../candidates/date-candidates.js';
+import { LIMITS } from '../weights.js';
 
 /** The answer that these parts make. A value is given alone unless one that disputes it is at least as recent. */
 export function replyOf(parts: [Candidate, ...Candidate[]], candidates: Candidate[]): OutputOf<'answer'> {
   const [best] = parts;
   const { item, signals } = best.sentence;
   const opponents = (item.disputes ?? [])
-    .flatMap((id) => consensus(candidates.filter(({ sentence }) => sentence.item.id === id)) ?? [])
+    .flatMap((id) => candidates.find(({ sentence }) => sentence.item.id === id) ?? [])
     .filter(
       ({ text, sentence }) =>
         text !== best.text && !((toMs(sentence.item.date) ?? Number.NaN) < (toMs(item.date) ?? Number.NaN)),
@@ -22,16 +19,14 @@ export function replyOf(parts: [Candidate, ...Candidate[]], candidates: Candidat
   const given = isTorn ? [best, ...opponents] : parts;
   const texts = given.map(({ text }) => text);
 
-  const reading = Math.min(
-    1,
-    Math.max(0, Number(best.signals.reader ?? SURE_READING * signals.context) / SURE_READING),
-  );
+  const { reading = LIMITS.sure * signals.context } = best.signals;
+  const sureness = Math.min(1, Math.max(0, reading / LIMITS.sure));
   const isUnsure = isAssumed(best) || (item.disputes ?? []).length > 0;
   return {
     rationale: rationaleOf(given),
     answer: isTorn ? `${texts.join(' or ')} (disputed)` : texts.join(', '),
     citations: [...new Set(given.map(({ sentence }) => sentence.item.id))],
-    confidence: Math.round((isUnsure ? 25 : 50) * (signals.context + reading)) / 100,
+    confidence: Math.round((isUnsure ? 25 : 50) * (signals.context + sureness)) / 100,
     abstain: false,
   };
 }

@@ -1,7 +1,7 @@
-import type { Recollection } from '../../operations.js';
-import { INVENTING, ROLE_PLAY, SUPPOSING } from '../vocabulary/discourse.js';
-import { isRelation, type Question } from './read-question.js';
-import { termsOf } from './terms.js';
+import type { Recollection } from '../../../operations.js';
+import { INVENTING, ROLE_PLAY, SUPPOSING } from '../../vocabulary/discourse.js';
+import { isRelation, type Question } from '../question/read-question.js';
+import { termsOf } from '../terms.js';
 
 const CLAUSE_BREAK =
   /[,;:(—]|\s[-–]\s|\b(?:but|so|because|though|although|now)\b|\band (?=(?:i|we|my|our|he|she|it|they)\b)/;

@@ -1,10 +1,10 @@
-import { describeDate } from '../dates/describe-date.js';
-import { type DateMention, findDates } from '../dates/find-dates.js';
-import type { Lean } from '../dates/rules.js';
+import { describeDate } from '../../dates/describe-date.js';
+import { type DateMention, findDates } from '../../dates/find-dates.js';
+import type { Lean } from '../../dates/rules.js';
+import { isDoubtful } from '../evidence/doubts.js';
+import type { Sentence } from '../evidence/weigh-sentences.js';
+import type { Question } from '../question/read-question.js';
 import { type Candidate, candidateOf } from './candidate.js';
-import { isDoubtful } from './doubts.js';
-import type { Question } from './read-question.js';
-import type { Sentence } from './weigh-sentences.js';
 
 /** Each sentence is paired with every date of its message, which for a pasted diary is many. */
 const CONSIDERED = 30;
