@@ -2,7 +2,7 @@ import { attributeKeyOf } from '../../ledger/keys.js';
 import { listMemories } from '../../ledger/list-memories.js';
 import { attributeAsked } from '../../operations/local/answering/question/attribute-asked.js';
 import type { Workspace } from '../../workspace.js';
-import type { Finding } from '../gather-hits.js';
+import type { Finding } from '../hits/gather-hits.js';
 import { timesOf } from '../recall.js';
 import type { ParsedRecallOptions } from '../recall-schemas.js';
 

@@ -4,7 +4,7 @@ import type { View } from '../../ledger/read-memories.js';
 import type { Episode } from '../../memory/episode.js';
 import type { Memory } from '../../memory/memory.js';
 import type { Recollection } from '../../operations/operations.js';
-import type { Finding } from '../gather-hits.js';
+import type { Finding } from '../hits/gather-hits.js';
 import type { Stretch } from '../passages.js';
 import { type Lapse, readLapses } from './lapses.js';
 

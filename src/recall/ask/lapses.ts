@@ -3,8 +3,8 @@ import type { View } from '../../ledger/read-memories.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import { Standings } from '../hits/standings.js';
 import type { Stretch } from '../passages.js';
-import { Standings } from '../standings.js';
 
 /** Words of an episode that no longer hold. */
 export interface Lapse extends Stretch {
