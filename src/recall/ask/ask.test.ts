@@ -186,6 +186,16 @@ describe('with a language model', () => {
   });
 });
 
+test("blanking the first words of a message leaves the rest its speaker's own", async () => {
+  const { memory } = await testSubject();
+  await say(memory, 'I live in Porto. I keep bees.', { at: '2025-01-01' });
+  await say(memory, 'I moved to Rotterdam.', { at: '2025-06-01' });
+  expect(await memory.ask('Do I keep bees?', { only: 'episodes' })).toMatchObject({
+    answer: 'Yes',
+    citations: [{ quote: 'I keep bees.' }],
+  });
+});
+
 test('an empty question is refused, and an empty store abstains', async () => {
   const { memory } = await testSubject();
   await expect(memory.ask('  ')).rejects.toMatchObject({ code: 'invalid_input' });

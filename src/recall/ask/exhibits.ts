@@ -13,7 +13,8 @@ export type Exhibit = { item: Recollection; caveats: string[] } & (
   | { memory: Memory; episode?: undefined }
   | {
       memory?: undefined;
-      episode: Episode /** Where the item's text begins in the episode's. */;
+      episode: Episode;
+      /** Where the item's text begins in the episode's. */
       offset: number;
     }
 );
@@ -120,8 +121,9 @@ async function messageItem(
   lapses: Lapse[],
 ): Promise<Recollection> {
   const { id, speaker, role, origin, at } = episode;
+  // A blank keeps the offsets. It ends in a line break, or the words after it would read as indented code.
   const text = lapses.reduce(
-    (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
+    (rest, { start, end }) => rest.slice(0, start) + '\n'.padStart(end - start) + rest.slice(end),
     episode.text,
   );
   const [previous] =
