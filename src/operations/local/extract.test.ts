@@ -29,6 +29,13 @@ describe('extract', () => {
     ['I use **Neovim** daily.', ['The user uses Neovim daily.']],
     ['It broke again and I hate that.', []],
     ['oh great, I just love 6am meetings', []],
+    ["I live in Leeds. I'm 90 today, just kidding.", ['The user lives in Leeds.']],
+    ['I own a castle and I breed dragons. Just kidding.', []],
+    ["I'm 90. Haha, just kidding, I'm 34.", ['The user is 34.']],
+    ['Any recipes that suit my egg allergy?', ['The user has an egg allergy.']],
+    ['I signed the lease twenty five days ago.', ['The user signed the lease on 17 May 2025.']],
+    ['I moved to Oslo half a year ago.', ['The user moved to Oslo in December 2024.']],
+    ['Serviced every October by Hendry.', []],
   ])('reads "%s"', async (text, expected) => {
     expect((await extracted(text)).map(({ content }) => content)).toEqual(expected);
   });
@@ -42,8 +49,39 @@ describe('extract', () => {
     ['All timestamps must be in UTC.', 'constraint'],
     ['I prefer window seats.', 'preference'],
     ['I visited Lisbon in March.', 'event'],
+    ["I've visited Fortaleza.", 'event'],
   ])('takes "%s" for a %s', async (text, kind) => {
     expect((await extracted(text)).map(({ statement }) => statement.kind)).toEqual([kind]);
+  });
+
+  it.each(['Starting in September I work at Tidewell.', 'Starting in September, I work at Tidewell.'])(
+    'dates the start of "%s"',
+    async (text) => {
+      expect((await extracted(text)).map(({ statement }) => statement)).toMatchObject([
+        { predicate: 'works_at', value: 'Tidewell', validAt: '2025-09-01' },
+      ]);
+    },
+  );
+
+  it("doesn't take a note about someone else for its writer's news", async () => {
+    const sections = [
+      '# Rui Costa\n\n- Moved to Oslo in 2020\n- Rui works at Acme',
+      '# Rui Costa > Birthday\n\nIt is on 4 March.',
+      '# About me\n\n- Moved to Leeds in 2021',
+    ];
+    const turns = sections.map((text) => ({ speaker: 'user', origin: 'import', text }));
+    expect((await operations.extract({ turns })).memories.map(({ content }) => content)).toEqual([
+      'Rui works at Acme.',
+      'The user moved to Leeds in 2021.',
+    ]);
+  });
+
+  it('takes no word for a property that every object has', async () => {
+    const turns = [
+      { speaker: 'assistant', origin: 'model', text: 'Where do you constructor?' },
+      { speaker: 'user', text: 'Oslo' },
+    ];
+    expect((await operations.extract({ turns })).memories).toEqual([]);
   });
 
   it('weighs an allergy above a lunch', async () => {
@@ -125,6 +163,22 @@ describe('the other operations on one claim', () => {
         { type: 'happens_before', target: 'f3' },
       ],
     });
+  });
+
+  it.each([
+    ['The API calls the worker.', 'The worker calls the API.'],
+    ['The user owes Bob 50 dollars.', 'Bob owes the user 50 dollars.'],
+    ['The flight is from Oslo to Rome.', 'The flight is from Rome to Oslo.'],
+    ['The threshold is -5.', 'The threshold is 5.'],
+    ['Builds must take under 5 minutes.', 'Builds must take over 5 minutes.'],
+    ['Kai always drinks coffee.', 'Kai rarely drinks coffee.'],
+    ['Kai is for nuclear power.', 'Kai is against nuclear power.'],
+  ])('takes "%s" for no repeat of "%s"', async (first, second) => {
+    const { verdict } = await operations.reconcile({
+      a: { id: 'f1', text: first },
+      b: { id: 'f2', text: second },
+    });
+    expect(verdict).not.toBe('duplicate');
   });
 
   it('lets dates, and not position, say which of two values is outdated', async () => {

@@ -8,9 +8,15 @@ import { compareSlots } from './compare-slots.js';
 import { type Comparison, FINDINGS, type Telling } from './comparison.js';
 import { givesUp } from './gives-up.js';
 import { haveOtherOwners, holderOf, holderTermsOf } from './holder.js';
+import { swapsRoles } from './swaps-roles.js';
 
 /** Decides from structure alone how a later claim bears on an earlier one. Gives nothing when structure doesn't show. */
 export function compareFrames(earlier: Frame, later: Frame, telling: Telling): Comparison | undefined {
+  const found = compareTerms(earlier, later, telling);
+  return found?.verdict === 'duplicate' && swapsRoles(earlier, later) ? FINDINGS.otherRoles : found;
+}
+
+function compareTerms(earlier: Frame, later: Frame, telling: Telling): Comparison | undefined {
   if (settlesQuestion(later, earlier, telling)) return FINDINGS.settles;
   const holder = holderOf(earlier, later);
   if (!holder) return FINDINGS.otherHolder;
@@ -41,9 +47,8 @@ function settlesQuestion(answer: Frame, question: Frame, { changed }: Telling): 
 
 function repeats(later: Frame, earlier: Frame): boolean {
   const isToldAlike = earlier.time === later.time && earlier.hedged === later.hedged && !later.additional;
-  // "Ana manages Bo" and "Bo manages Ana" have the same terms.
-  const swapsRoles = !nested(holderTermsOf(earlier), holderTermsOf(later));
-  return later.terms.length > 0 && same(earlier.terms, later.terms) && isToldAlike && !swapsRoles;
+  const isOfSame = nested(holderTermsOf(earlier), holderTermsOf(later));
+  return later.terms.length > 0 && same(earlier.terms, later.terms) && isToldAlike && isOfSame;
 }
 
 /** "Is a piano tuner" says no more than "works as a piano tuner". */

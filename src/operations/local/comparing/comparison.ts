@@ -23,6 +23,7 @@ export const FINDINGS = {
   mayBeNewValue: { verdict: 'contradicts', why: 'They may give one attribute different values.' },
   otherHolder: { verdict: 'consistent', why: 'They are about different people or things.' },
   otherAttribute: { verdict: 'consistent', why: 'They are about different attributes.' },
+  otherRoles: { verdict: 'consistent', why: 'They give the same things different roles.' },
   otherTime: { verdict: 'consistent', why: 'They speak of different times.' },
   otherDenial: { verdict: 'consistent', why: 'The negation is about something else.' },
   bothDeny: { verdict: 'consistent', why: 'Both are denials.' },

@@ -1,10 +1,12 @@
+import { NUMBER_WORDS } from '../vocabulary/grammar.js';
 import { type Day, dayOf, partsOf, type Unit } from './period.js';
 
 export const MONTHS =
   'January February March April May June July August September October November December'.split(' ');
 const WEEKDAYS = 'mon tue wed thu fri sat sun'.split(' ');
-const NUMBERS = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-  sixteen seventeen eighteen nineteen twenty`.split(/\s+/);
+const COUNTS = [...NUMBER_WORDS.keys()];
+/** One to nineteen, and twenty to ninety, as alternatives of a pattern. */
+const [ONES, TENS] = [COUNTS.slice(1, 20).join('|'), COUNTS.slice(20, -1).join('|')];
 const ORDINALS = `zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
   thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`.split(/\s+/);
 
@@ -33,7 +35,7 @@ export const FRAGMENTS: Record<string, string> = {
   date: `[0-3]?\\d(?:st|nd|rd|th)?|thirtieth|(?:(?:twenty|thirty)[ -])?(?:${ORDINALS.slice(1).join('|')})`,
   year: '(?:19|20)\\d\\d',
   unit: 'day|week|fortnight|month|quarter|year|yr|decade',
-  count: `\\d{1,3}|(?:a )?(?:couple(?: of)?|few)|several|an?|${NUMBERS.slice(1).join('|')}`,
+  count: `\\d{1,3}|(?:a )?(?:couple(?: of)?|few)|several|(?:half )?an?|(?:${TENS})(?:[ -](?:${ONES}))?|${ONES}`,
   which: 'this (?:past|(?:up)?coming)|last|this|next|(?:the )?(?:previous|past|following|coming)',
   season: Object.keys(SEASONS).join('|'),
   holiday:
@@ -59,9 +61,29 @@ export function isVague(count: string): boolean {
   return /couple|few|several/.test(count);
 }
 
+interface Length {
+  count: number;
+  unit: Unit;
+}
+
+/** Half of each unit, in a smaller one. */
+const HALVES: Record<Unit, Length> = {
+  day: { count: 0, unit: 'day' },
+  week: { count: 3, unit: 'day' },
+  month: { count: 2, unit: 'week' },
+  quarter: { count: 6, unit: 'week' },
+  year: { count: 6, unit: 'month' },
+};
+
+function halfOf({ count, unit }: Length): Length {
+  return count === 1 ? HALVES[unit] : { count: count / 2, unit };
+}
+
 /** A length of time such as "a couple of weeks". */
-export function lengthOf(count: string, unit: string): { count: number; unit: Unit } {
-  let number = Number(count) || Math.max(NUMBERS.indexOf(count), 1);
+export function lengthOf(count: string, unit: string): Length {
+  if (count.startsWith('half')) return halfOf(lengthOf('a', unit));
+  let number =
+    Number(count) || count.split(/[ -]/).reduce((sum, word) => sum + (NUMBER_WORDS.get(word) ?? 0), 0) || 1;
   if (isVague(count)) number = count.includes('couple') ? 2 : 3;
   if (unit === 'fortnight') return { count: number * 2, unit: 'week' };
   if (unit === 'decade') return { count: number * 10, unit: 'year' };

@@ -3,7 +3,14 @@ import { baseOf, singular } from '../english/inflect.js';
 import { canBe } from '../english/lexicon.js';
 import { is, isOwner, says, type Token } from '../english/token.js';
 import { isTitle } from '../english/word-classes.js';
-import { LIGHT_VERBS, LIGHT_WORDS, SET_PHRASES, SYNONYMS } from '../vocabulary/concepts.js';
+import {
+  BOUNDING,
+  LIGHT_VERBS,
+  LIGHT_WORDS,
+  SET_PHRASES,
+  SYNONYMS,
+  TURNING,
+} from '../vocabulary/concepts.js';
 import { NUMBER_WORDS } from '../vocabulary/grammar.js';
 import { ACTIVITIES } from '../vocabulary/verbs.js';
 
@@ -30,7 +37,7 @@ export function numberParts(word: string): string[] {
   return (
     plain
       .replace(/([\d.]+)k$/, (_, number) => `${Number(number) * 1000}`)
-      .match(/\d[\d.:/-]*\d|\d|[a-z]+|[$£€¥%]/g) ?? []
+      .match(/(?:^-)?\d(?:[\d.:/-]*\d)?|[a-z]+|[$£€¥%]/g) ?? []
   );
 }
 
@@ -38,6 +45,9 @@ export function numberParts(word: string): string[] {
 export function termsOf(tokens: Token[]): string[] {
   const terms = tokens.flatMap((token, index) => {
     if (isSetPhrase(tokens, index)) return [];
+    const turn =
+      TURNING.get(token.word) ?? (is(tokens[index + 1], 'NUM') ? BOUNDING.get(token.word) : undefined);
+    if (turn) return [turn];
     return isBareActivity(token, tokens[index + 1]) ? [conceptOf(baseOf(token.word))] : termsOfToken(token);
   });
   return [...new Set(terms)];
@@ -79,7 +89,7 @@ function termsOfToken(token: Token): string[] {
   if (is(token, 'CODE', 'QUOTE')) return [conceptOf(word.replace(/^[`"“'‘]|[`"”'’]$/g, ''))];
   if (is(token, 'NAME'))
     return isTitle(token) || word === 'project' ? [] : [text === 'Go' ? 'golang' : conceptOf(word)];
-  if (says(token, 'without before after < > <= >= ≤ ≥')) return [word];
+
   if (is(token, 'ADV', 'AUX', 'PREP')) return SYNONYMS.has(word) ? [conceptOf(word)] : [];
   if (!is(token, 'NOUN', 'VERB', 'ADJ')) return [];
 

@@ -3,6 +3,7 @@ import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { Turn } from '../../operations.js';
 import { isTechnicalLiteral } from '../english/word-classes.js';
 import type { Assertion } from './assertion.js';
+import { isHeadedOtherwise } from './is-headed-otherwise.js';
 import { parseTurn, type Skipped } from './parse-turn.js';
 import { readTurn } from './read-turn.js';
 import type { Referents } from './references/referents.js';
@@ -40,13 +41,14 @@ export function* readConversation(turns: Turn[]): Generator<TurnReading> {
     if (!isHuman(turn)) continue;
     const { parsed, skipped } = parseTurn(turn, index, present);
     const question = questionBefore(turns, index);
-    const earlier = threads.get(turn.speaker);
+    // Each section of an imported note stands alone.
+    const earlier = turn.origin === 'import' ? undefined : threads.get(turn.speaker);
     const referents = {
       ...stillInMind(earlier?.referents, turns, index),
       topic: topicOf(question ?? []),
       present,
     };
-    const thread = { ...earlier, referents };
+    const thread = { ...earlier, referents, impliesSpeaker: !isHeadedOtherwise(turn) };
     threads.set(turn.speaker, thread);
     atWork ||= !amongPeople && parsed.some(({ tokens }) => tokens.some(isTechnicalLiteral));
 

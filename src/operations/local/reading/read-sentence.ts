@@ -11,7 +11,7 @@ import { instructionIn } from './completing/instructions.js';
 import { itemsOf } from './completing/items.js';
 import { shortenings } from './completing/shortenings.js';
 import type { Sentence } from './parse-turn.js';
-import { noteReferents, type Referents } from './references/referents.js';
+import { noteReferents } from './references/referents.js';
 import { resolveReferences } from './references/resolve-references.js';
 import { noteTopic } from './references/topic.js';
 import { isWorthKeeping } from './sifting/is-worth-keeping.js';
@@ -38,7 +38,7 @@ export function readSentence(
     const isMeant =
       isStated(utterance, utterances[position + 1]) &&
       !(setting.amongPeople && isExclaimed(utterance, previous));
-    const readings = isMeant ? readingsOf(utterance, previous, referents) : [];
+    const readings = isMeant ? readingsOf(utterance, previous, thread) : [];
     const kept = chooseReading(utterance, readings, setting) ?? announced(utterance, referents, setting.cues);
 
     if (!instructs) found.push(...assertionsOf(utterance, kept, setting.cues));
@@ -54,9 +54,16 @@ export function readSentence(
 }
 
 /** The utterance as a clause that stands alone, in full and then shortened. */
-function readingsOf(utterance: Utterance, previous: Clause | undefined, referents: Referents): Clause[] {
+function readingsOf(
+  utterance: Utterance,
+  previous: Clause | undefined,
+  { referents, impliesSpeaker }: Thread,
+): Clause[] {
   const whole = complete(utterance, previous, referents.people.at(-1));
-  return whole ? shortenings(whole).flatMap((reading) => resolveReferences(reading, referents) ?? []) : [];
+  const [first] = whole?.subject ?? [];
+  const assumesSpeaker = says(first, 'i my') && !first?.place;
+  if (!whole || (assumesSpeaker && !impliesSpeaker)) return [];
+  return shortenings(whole).flatMap((reading) => resolveReferences(reading, referents) ?? []);
 }
 
 function chooseReading({ hedged }: Utterance, readings: Clause[], setting: Setting): Clause | undefined {

@@ -5,4 +5,6 @@ import type { Referents } from './references/referents.js';
 export interface Thread {
   referents: Referents;
   lastKept?: Clause;
+  /** A subject that is left out is the speaker. */
+  impliesSpeaker: boolean;
 }

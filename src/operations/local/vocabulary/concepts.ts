@@ -89,6 +89,22 @@ export const LIGHT_WORDS =
   thing stuff lot bit time member team repo repository codebase project user assistant one own regular right longer
   more good great severe permanently completely enough disease wise`);
 
+/** Small words that turn what a claim says, under the one that is compared. Other prepositions and adverbs don't count. */
+export const TURNING = byPhrase({
+  without: 'without',
+  against: 'against',
+  before: 'before',
+  after: 'after',
+  hardly: 'hardly, barely, scarcely, rarely, seldom',
+  '<': '<',
+  '>': '>',
+  '≤': '≤, <=',
+  '≥': '≥, >=',
+});
+
+/** These do so before a number. */
+export const BOUNDING = byPhrase({ '<': 'under, below', '>': 'over, above' });
+
 /** Their last word says nothing of the subject. */
 export const SET_PHRASES =
   phraseSet(`these days, going forward, by trade, by profession, last sprint, this sprint,

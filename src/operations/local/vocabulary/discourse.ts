@@ -12,7 +12,8 @@ export const FILLERS =
   funny thing, big news, good news, quick update, quick note, side note, like i said, like i said before,
   as i said, as i mentioned, as you know, in case it matters, if it matters, if that helps, if it helps, hang on,
   hold on, never mind, my bad, scratch that, no wait, wait no, as it happens, believe it or not, at last, brb, ttyl, yum, ooh,
-  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once, around then, you know what, kindly, at long last`);
+  that said, speaking of which, either way, after all this, as a heads up, small thing, one more thing, for once, around then, you know what, kindly, at long last,
+  just kidding, only kidding, just joking, only joking, jk`);
 
 /** Whole pieces of a sentence that only steer the conversation. */
 export const ASIDE =

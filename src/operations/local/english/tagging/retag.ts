@@ -21,6 +21,7 @@ export function retag(tokens: Token[], index: number): Tag | undefined {
   const fixed = retagGrammarWord(spot);
   if (fixed || isIn(token, CLOSED_CLASSES)) return fixed;
   if (opensAsVerb(spot)) return 'VERB';
+  if (opensAsPreposition(spot)) return 'PREP';
   const jargon = retagJargon(spot);
   if (jargon) return jargon;
   if (is(token, 'NOUN', 'VERB', 'ADJ', 'PREP') && standsAsVerb(spot)) return 'VERB';
@@ -42,6 +43,13 @@ function retagGrammarWord({ token, previous, next }: Spot): Tag | undefined {
 function opensAsVerb({ token, next, tokens, index }: Spot): boolean {
   const isHuman = index === 0 && isIn(token, HUMAN_VERBS) && !WORK.has(baseOf(token.word));
   return isHuman && is(next, 'PREP', 'DET') && !anyIs(tokens, 'AUX');
+}
+
+/** "Starting in May I work at Acme." */
+function opensAsPreposition({ token, tokens, index }: Spot): boolean {
+  if (index > 0 || !says(token, 'starting beginning')) return false;
+  const date = is(tokens[1], 'PREP') ? 2 : 1;
+  return is(tokens[date], 'DATE') && anyIs(tokens.slice(date), 'PRON', 'POSS', 'DET');
 }
 
 /** Words that the tagger doesn't know, or knows in another sense: "frontend", "to main", "staging". */

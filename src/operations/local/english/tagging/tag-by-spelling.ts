@@ -7,7 +7,7 @@ import { canBe, isKnown } from '../lexicon.js';
 import { is, isIn, isOwner, says, type Tag, type Token } from '../token.js';
 import { isTitle } from '../word-classes.js';
 
-const NUMERAL = /^[$£€¥#~+]?\d[\d,.:/-]*(?:-?[a-z%]{1,7}|\+)?$/;
+const NUMERAL = /^[$£€¥#~+-]?\d[\d,.:/-]*(?:-?[a-z%]{1,7}|\+)?$/;
 const NOT_A_WORD = /[^\p{L}\p{M}'’-]|^-/u;
 
 /** Inside a sentence, these are not the grammar words that they spell. */

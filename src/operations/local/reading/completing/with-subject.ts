@@ -2,7 +2,17 @@ import { namesAlternative } from '../../english/categorized.js';
 import { type Clause, finiteOf } from '../../english/clause.js';
 import { hasForm } from '../../english/inflect.js';
 import { isNounPhrase } from '../../english/noun-phrase.js';
-import { is, isIn, oneOf, says, supplied, type Token, takeUntil } from '../../english/token.js';
+import {
+  anySays,
+  is,
+  isIn,
+  oneOf,
+  says,
+  supplied,
+  type Token,
+  takeUntil,
+  until,
+} from '../../english/token.js';
 import { isNameLike } from '../../english/word-classes.js';
 import { BEFALLING, DESCRIBING, HUMAN_VERBS } from '../../vocabulary/verbs.js';
 import type { Utterance } from '../splitting/utterance.js';
@@ -66,9 +76,18 @@ function describesSomethingElse({ clause, opening: [joiner] }: Utterance): boole
   if (says(finite, 'like')) return !says(verbs[0], 'really still do');
   const isQualified = verbs.length > 1 && !says(verbs[0], 'just finally recently still also');
   if (joiner === ',' && isQualified && !is(finite, 'AUX') && !hasForm(finite, 'base')) return true;
-  if (!hasForm(finite, 'past', 'participle') || !is(rest[0], 'PREP') || says(rest[0], 'to in')) return false;
+  if (!hasForm(finite, 'past', 'participle')) return false;
+  if (namesAgent(rest) && !isIn(finite, DESCRIBING) && !isIn(finite, BEFALLING)) return true;
+  if (!is(rest[0], 'PREP') || says(rest[0], 'to in')) return false;
   if (says(finite, 'based')) return says(rest[0], 'on');
   return oneOf(joiner, ', ( – — -') && !rest.slice(1, 3).some(isNameLike);
+}
+
+/** "Serviced every May by Hendry" has a doer and no object, so it is passive. */
+function namesAgent(rest: Token[]): boolean {
+  const by = until(rest, (token) => says(token, 'by'));
+  const hasNoObject = is(rest[0], 'PREP', 'ADV', 'DATE') || says(rest[0], 'every');
+  return hasNoObject && is(rest[by + 1], 'NAME') && !anySays(rest.slice(0, by), 'to');
 }
 
 /** "..., personalized delivery, ..." */

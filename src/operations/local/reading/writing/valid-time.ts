@@ -1,7 +1,7 @@
 import type { Draft } from '../../../../memory/statement.js';
 import { formatInstant, parseInstant } from '../../../../memory/time.js';
 import { type Clause, isReport, tokensOf } from '../../english/clause.js';
-import { is, says, until } from '../../english/token.js';
+import { anySays, is, says, until } from '../../english/token.js';
 import type { Frame } from '../../meaning/frame.js';
 import { isStarting } from '../../meaning/framing/time.js';
 import { dateIn } from './fix-dates.js';
@@ -19,7 +19,9 @@ export function validTimeOf(
   const at = until(tokens, (token, index) => {
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     if (!is(token, 'DATE') || says(previous, 'to until till for by before')) return false;
-    const isStart = says(previous, 'from of starting') && !says(next, 'to');
+    const follows =
+      says(previous, 'from of') || anySays(tokens.slice(0, index).slice(-2), 'starting beginning');
+    const isStart = follows && !says(next, 'to');
     return happened || says(previous, 'since') || (isStart && isPersonalState);
   });
   const date = tokens[at] && dateIn(clause, tokens[at], tokens[at - 1]);
