@@ -36,6 +36,12 @@ describe('extract', () => {
     ['I signed the lease twenty five days ago.', ['The user signed the lease on 17 May 2025.']],
     ['I moved to Oslo half a year ago.', ['The user moved to Oslo in December 2024.']],
     ['Serviced every October by Hendry.', []],
+    ["We'd be green and have fins.", []],
+    ['Check that my form is validated and integrated with Stripe.', []],
+    ['I want to revert the budget to $900.', []],
+    ["I'm trying to design a REST API with Flask, can you help?", []],
+    ['I went to Oslo on May 3-5.', ['The user went to Oslo between 3 May 2025 and 5 May 2025.']],
+    ["For storage, let's go with Postgres.", ["For storage, the user's team decided to go with Postgres."]],
   ])('reads "%s"', async (text, expected) => {
     expect((await extracted(text)).map(({ content }) => content)).toEqual(expected);
   });
@@ -73,6 +79,20 @@ describe('extract', () => {
     expect((await operations.extract({ turns })).memories.map(({ content }) => content)).toEqual([
       'Rui works at Acme.',
       'The user moved to Leeds in 2021.',
+    ]);
+  });
+
+  it('keeps what is said for a draft only if it holds without the draft', async () => {
+    const turns = [
+      { speaker: 'user', text: 'Help me write a proposal.' },
+      { speaker: 'assistant', origin: 'model', text: 'What should it say?' },
+      { speaker: 'user', text: 'The budget is $5,000. I live in Leeds.' },
+      { speaker: 'assistant', origin: 'model', text: 'Here it is.' },
+      { speaker: 'user', text: 'The audit is on 4 March.' },
+    ];
+    expect((await operations.extract({ turns })).memories.map(({ content }) => content)).toEqual([
+      'The user lives in Leeds.',
+      'The audit is on 4 March.',
     ]);
   });
 

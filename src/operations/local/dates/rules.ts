@@ -102,10 +102,17 @@ function season(name: string, year: number): Period {
   return monthsFrom(year, SEASONS[name] ?? 0, 3);
 }
 
+/** "14-16 June" */
+function daysOfMonth(year: number, month: string, from: string, to: string): Period | undefined {
+  const [first, last] = [from, to].map((date) => calendarDay(year, monthOf(month), dateOf(date)));
+  return first && last && first.first < last.first ? { ...first, last: last.last } : undefined;
+}
+
 const NAMED_DAYS: Record<string, number> = { yesterday: -1, tomorrow: 1, tmrw: 1 };
 const WEEKDAY_FIRST = '(?:(?:{weekday}|{shortday}),? )?';
 const DAY_MONTH = `${WEEKDAY_FIRST}(?:the )?({date})(?: of |[ -]?)({month})`;
 const MONTH_DAY = `${WEEKDAY_FIRST}({month})\\.?[ -](?:the )?({date})`;
+const DAYS = '(\\d\\d?)(?:st|nd|rd|th)?[-–](\\d\\d?)(?:st|nd|rd|th)?';
 /** Words after which a bare month or year is a time, and not a name or an amount. */
 const AFTER_PREPOSITION =
   '(?<=\\b(?:in|since|during|until|till|from|by|before|after|between|around|of|early|late|mid|year)[ -])';
@@ -123,6 +130,8 @@ export const RULES: Rule[] = [
   absolute(`${DAY_MONTH}\\.?(?:,? |-| of | in )({year})`, ([date, month, year]) =>
     calendarDay(+year, monthOf(month), dateOf(date)),
   ),
+  absolute(`({month}) ${DAYS},? ({year})`, ([month, from, to, year]) => daysOfMonth(+year, month, from, to)),
+  absolute(`${DAYS} ({month}),? ({year})`, ([from, to, month, year]) => daysOfMonth(+year, month, from, to)),
   absolute('the week(end)? of (\\d\\d?) ({month}) ({year})', ([end, date, month, year]) => {
     const day = calendarDay(+year, monthOf(month), +date);
     return day && { first: day.first, last: day.first + (end ? 1 : 6), precision: 'week' };
@@ -143,6 +152,12 @@ export const RULES: Rule[] = [
 
   relative(DAY_MONTH, ([date, month], today, lean) =>
     yearly((year) => calendarDay(year, monthOf(month), dateOf(date)), '', today, lean),
+  ),
+  relative(`({month}) ${DAYS}`, ([month, from, to], today, lean) =>
+    yearly((year) => daysOfMonth(year, month, from, to), '', today, lean),
+  ),
+  relative(`${DAYS} ({month})`, ([from, to, month], today, lean) =>
+    yearly((year) => daysOfMonth(year, month, from, to), '', today, lean),
   ),
   relative(MONTH_DAY, ([month, date], today, lean) =>
     yearly((year) => calendarDay(year, monthOf(month), dateOf(date)), '', today, lean),

@@ -1,15 +1,19 @@
 import { DAY_MS, toMs } from '../../../memory/time.js';
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { Turn } from '../../operations.js';
+import { nounPhrases } from '../english/noun-phrase.js';
+import { is, isIn } from '../english/token.js';
 import { isTechnicalLiteral } from '../english/word-classes.js';
+import { WRITINGS } from '../vocabulary/nouns.js';
 import type { Assertion } from './assertion.js';
 import { isHeadedOtherwise } from './is-headed-otherwise.js';
-import { parseTurn, type Skipped } from './parse-turn.js';
+import { parseTurn, type Sentence, type Skipped } from './parse-turn.js';
 import { readTurn } from './read-turn.js';
 import type { Referents } from './references/referents.js';
 import { topicOf } from './references/topic.js';
 import { questionBefore } from './replies/question-before.js';
 import { Sincerity } from './sincerity.js';
+import { asksForSomething } from './splitting/utterance.js';
 import type { Thread } from './thread.js';
 
 /** What one turn asserts. */
@@ -36,6 +40,7 @@ export function* readConversation(turns: Turn[]): Generator<TurnReading> {
   const threads = new Map<string, Thread>();
   const sincerity = new Sincerity(amongPeople);
   let atWork = false;
+  let drafting = false;
 
   for (const [index, turn] of turns.entries()) {
     if (!isHuman(turn)) continue;
@@ -52,13 +57,31 @@ export function* readConversation(turns: Turn[]): Generator<TurnReading> {
     threads.set(turn.speaker, thread);
     atWork ||= !amongPeople && parsed.some(({ tokens }) => tokens.some(isTechnicalLiteral));
 
-    const assertions = readTurn(parsed, { text: turn.text, question, thread, sincerity, amongPeople });
+    // A draft is in hand for as long as the assistant keeps asking about it.
+    drafting &&= question !== undefined;
+    const dictating = drafting && is(question?.[0], 'WH');
+    drafting ||= !amongPeople && asksForDraft(parsed);
+
+    const assertions = readTurn(parsed, {
+      text: turn.text,
+      question,
+      thread,
+      sincerity,
+      amongPeople,
+      dictating,
+    });
     yield { turn, index, assertions, atWork, skipped };
   }
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {
   return origin === 'human' || origin === 'import';
+}
+
+function asksForDraft(parsed: Sentence[]): boolean {
+  const namesWriting = ({ tokens }: Sentence): boolean =>
+    nounPhrases(tokens).some((phrase) => is(phrase[0], 'DET') && isIn(phrase.at(-1), WRITINGS));
+  return parsed.some(({ utterances }) => utterances.some(asksForSomething)) && parsed.some(namesWriting);
 }
 
 function stillInMind(earlier: Referents | undefined, turns: Turn[], index: number): Referents {

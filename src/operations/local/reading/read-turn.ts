@@ -19,6 +19,7 @@ interface TurnContext {
   thread: Thread;
   sincerity: Sincerity;
   amongPeople: boolean;
+  dictating: boolean;
 }
 
 /** These colour the rest of their message. Any other cue colours one statement. */
@@ -26,7 +27,7 @@ const LASTING_CUES: Cue[] = ['rules', 'promotion'];
 
 /** What the sentences of one message assert, in order. */
 export function readTurn(parsed: Sentence[], context: TurnContext): Assertion[] {
-  const { text, question, thread, sincerity, amongPeople } = context;
+  const { text, question, thread, sincerity, amongPeople, dictating } = context;
   const asking = parsed.some(({ utterances }) => utterances.some(asksForSomething));
   const bySentence: Assertion[][] = [];
   let cues: Cue[] = GENERALIZING.test(wording(parsed.flatMap(({ tokens }) => tokens))) ? ['rules'] : [];
@@ -38,7 +39,7 @@ export function readTurn(parsed: Sentence[], context: TurnContext): Assertion[] 
     if (stance === 'recanting') bySentence.pop();
 
     cues.push(...cuesIn(sentence.tokens));
-    const setting = { cues: new Set(cues), amongPeople, asking };
+    const setting = { cues: new Set(cues), amongPeople, asking, dictating };
     const found = readSentence(sentence, thread, setting);
     const response =
       (found.length === 0 ? readCorrection(sentence, thread, setting) : undefined) ??

@@ -124,6 +124,11 @@ export const ON_SCREEN =
   paragraph answer list table chart header template one repro handler message point thing part step goal idea recipient
   item objective purpose probability post summary tone subject email title timeline`);
 
+/** Texts that people have an assistant draft. */
+export const WRITINGS = words(
+  'email e-mail letter proposal post essay agenda notes speech invitation announcement',
+);
+
 /** After a preposition, these name a branch of a repository. */
 export const BRANCHES = words('main master trunk');
 

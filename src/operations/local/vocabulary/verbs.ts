@@ -20,6 +20,11 @@ export const TASK_VERBS =
   decide choose pick come plan prepare talk discuss share hear say tell think help be have keep look review
   confirm verify include avoid sort clarify read reply respond print parse call`);
 
+/** What one does to a text or a list. */
+export const EDITING_VERBS = words(
+  'add remove delete update edit revise amend modify adjust revert undo rephrase reword',
+);
+
 /** With no subject, these are about the speaker ("love sushi"), and are not commands. */
 export const SELF_VERBS = words('love hate like prefer enjoy adore dislike live own speak miss need want');
 

@@ -32,7 +32,8 @@ function isPerfect(verb: Token | undefined, after: Token | undefined): boolean {
 
 function cannotBeOwned(word: Token, after: Token | undefined): boolean {
   const isBareValue = is(word, 'CODE', 'NUM') && !isNominal(after) && !is(after, 'ADJ', 'AUX', 'VERB');
-  return isBareValue || is(word, 'DET', 'PREP', 'NOT', 'POSS', 'DATE') || says(word, 'called named');
+  const isBareDate = is(word, 'DATE') && !is(after, 'NOUN');
+  return isBareValue || isBareDate || is(word, 'DET', 'PREP', 'NOT', 'POSS') || says(word, 'called named');
 }
 
 function isTensed(token: Token): boolean {

@@ -30,7 +30,7 @@ export function lastsOfOthers(clause: Clause, setting: Setting): boolean {
 
   if (subject.some((token) => isIn(token, FIRST_PERSON) || isCompanion(token)))
     return !isOnScreen(subject) || BELONGINGS.has(headOf(subject)) || isSpecific(rest);
-  if (isAboutThingInHand(clause)) return false;
+  if (isAboutThingInHand(clause) || isDictated(clause, setting)) return false;
   if (involvesSpeaker(clause, setting)) return true;
   if (setting.amongPeople) return anyIs(subject, 'NAME') && isSpecific(rest);
   // "A train leaves at three" sets a scene.
@@ -91,6 +91,11 @@ function isAboutThingInHand(clause: Clause): boolean {
   if (says(subject[0], 'the') && isBeingShaped && !hasModal(clause, 'must')) return true;
   const isQualified = subject.filter((token) => is(token, 'NOUN', 'NAME', 'CODE', 'ADJ')).length > 1;
   return !endsInPlural(subject) && !(isQualified && (obliges(clause) || isSpecific(rest)));
+}
+
+/** Said for a draft, "the budget is $5,000" means nothing without it. A name, or "the rent", still does. */
+function isDictated({ subject }: Clause, { dictating }: Setting): boolean {
+  return dictating && !anyIs(subject, 'NAME') && !BELONGINGS.has(headOf(subject));
 }
 
 function involvesSpeaker(clause: Clause, { amongPeople, asking }: Setting): boolean {

@@ -12,11 +12,11 @@ import {
 import { hasForm, singular } from '../../english/inflect.js';
 import { endsInPlural, nounPhraseAt } from '../../english/noun-phrase.js';
 import { anyIs, anySays, is, isIn, oneOf, says, until, wording } from '../../english/token.js';
-import { isCompanion, isHealthWord } from '../../english/word-classes.js';
+import { isCompanion, isHealthWord, isWorkWord } from '../../english/word-classes.js';
 import { UNDECIDED } from '../../vocabulary/concepts.js';
 import { IN_THE_MOMENT, PASSING_STATES, STANDING } from '../../vocabulary/discourse.js';
 import { LONG_WORKS, TROUBLES } from '../../vocabulary/nouns.js';
-import { CONVERSATIONAL_VERBS, TASK_VERBS, WANTING_VERBS } from '../../vocabulary/verbs.js';
+import { CONVERSATIONAL_VERBS, EDITING_VERBS, TASK_VERBS, WANTING_VERBS } from '../../vocabulary/verbs.js';
 import { isSpecific } from './informs.js';
 import type { Setting } from './setting.js';
 import { isStanding } from './standing.js';
@@ -94,15 +94,25 @@ function wouldLikeForGood(clause: Clause, setting: Setting): boolean {
 }
 
 function onWanting(clause: Clause, setting: Setting): boolean | undefined {
-  if (!WANTING_VERBS.has(verbOf(clause)) || tenseOf(clause) === 'past') return undefined;
+  if (!WANTING_VERBS.has(verbOf(clause))) return undefined;
+  if (tenseOf(clause) === 'past') return isTaskInHand(clause, setting) ? false : undefined;
   const isRequirement = says(clause.subject[0], 'we') && hasVerb(clause, 'need') && isSpecific(clause.rest);
   return (isRequirement && !setting.asking) || isLastingWish(clause, setting);
 }
 
+/** "I want to remove the second item" tells an assistant what to do, and "I'm trying to design a schema" what to help with. */
+function isTaskInHand(clause: Clause, { amongPeople, asking }: Setting): boolean {
+  const [to, action, ...object] = clause.rest;
+  if (amongPeople || !says(to, 'to')) return false;
+  return isIn(action, EDITING_VERBS) || (asking && hasVerb(clause, 'try') && object.some(isWorkWord));
+}
+
 /** Wanting is lasting when it is a wish for one's life or a standing preference, not the present request. */
-function isLastingWish(clause: Clause, { amongPeople, asking }: Setting): boolean {
+function isLastingWish(clause: Clause, setting: Setting): boolean {
+  const { amongPeople, asking } = setting;
   const { rest } = clause;
   if (isStanding(clause)) return true;
+  if (isTaskInHand(clause, setting)) return false;
   const action = says(rest[0], 'to') ? rest[1] : undefined;
   if (amongPeople) return !isIn(action, CONVERSATIONAL_VERBS);
   if (!action) {

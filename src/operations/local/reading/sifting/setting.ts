@@ -7,6 +7,8 @@ export interface Setting {
   amongPeople: boolean;
   /** The message asks for something. */
   asking: boolean;
+  /** The message answers a question about a document that its speaker wants written. */
+  dictating: boolean;
 }
 
 /** The speaker has called it a rule, a decision or a lesson. */

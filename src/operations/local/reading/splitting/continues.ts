@@ -1,8 +1,10 @@
 import { type Clause, finiteOf, hasVerb, tokensOf } from '../../english/clause.js';
-import { hasForm } from '../../english/inflect.js';
+import { baseOf, hasForm } from '../../english/inflect.js';
+import { canBe } from '../../english/lexicon.js';
 import { endOfNounPhrase, isNounPhrase } from '../../english/noun-phrase.js';
-import { is, oneOf, says, type Token, wording } from '../../english/token.js';
+import { anyIs, is, isIn, oneOf, says, type Token, wording } from '../../english/token.js';
 import { STANDING } from '../../vocabulary/discourse.js';
+import { WORK } from '../../vocabulary/nouns.js';
 import { hasOwnVerb } from './has-own-verb.js';
 import { startsCondition } from './mood.js';
 import type { Utterance } from './utterance.js';
@@ -21,7 +23,7 @@ export function continues(next: Utterance, previous: Utterance): boolean {
   // "From now on, ..."
   if (next.mood === 'command' && before.length <= 3 && STANDING.test(wording(before))) return true;
   if (says(tokens[0], 'which where')) return isDefining(tokens);
-  if (joiner === 'and' && wasCutInSubject(next.clause)) return true;
+  if (joiner === 'and' && (wasCutInSubject(next.clause) || isOneMoreActivity(next.clause))) return true;
   // A reason stays with what it explains, unless it is news of the speaker's own.
   if (oneOf(joiner, 'because since as'))
     return previous.mood !== 'question' && !says(tokens[0], 'i my we our');
@@ -56,6 +58,13 @@ function isDefining([, verb, value]: Token[]): boolean {
 function wasCutInSubject(clause: Clause): boolean {
   const { subject } = clause;
   return subject.length === 1 && is(subject[0], 'NAME') && says(finiteOf(clause), 'are were have');
+}
+
+/** In "... and finalizing permits", what looks like a subject and its verb is an activity and its object. */
+function isOneMoreActivity(clause: Clause): boolean {
+  const [first] = clause.subject;
+  const isActivity = hasForm(first, 'ing') && !isIn(first, WORK) && canBe(baseOf(first?.word ?? ''), 'VERB');
+  return isActivity && !anyIs(tokensOf(clause), 'AUX', 'PRON');
 }
 
 /** Whether words without a verb add to the clause before them, and don't start a new remark. */

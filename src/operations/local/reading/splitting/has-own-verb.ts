@@ -1,7 +1,17 @@
-import { type Clause, finiteOf, isNegated, modalOf, tenseOf, verbOf } from '../../english/clause.js';
+import {
+  type Clause,
+  finiteOf,
+  hasModal,
+  hasVerb,
+  isNegated,
+  modalOf,
+  tenseOf,
+  tokensOf,
+  verbOf,
+} from '../../english/clause.js';
 import { hasForm } from '../../english/inflect.js';
 import { canBe } from '../../english/lexicon.js';
-import { anyIs, anySays, is, isIn, says, type Token, wording } from '../../english/token.js';
+import { anyIs, anySays, is, isIn, says, type Token, wordBefore, wording } from '../../english/token.js';
 import { STANDING } from '../../vocabulary/discourse.js';
 import { HABIT_VERBS, SELF_VERBS, TASK_VERBS } from '../../vocabulary/verbs.js';
 import type { Utterance } from './utterance.js';
@@ -45,10 +55,22 @@ function standsAfterComma(clause: Clause, statement: Clause | undefined): boolea
   return isSurelyVerb || (isRequest && statement !== undefined && !hasInfinitive(statement));
 }
 
+/** It shares the auxiliary before it: "we'd be green and have fins", "it is validated and sent to the server". */
+function isCoordinated(clause: Clause, statement: Clause): boolean {
+  const verb = finiteOf(clause);
+  const isImagined = hasModal(statement, 'would could might') && !hasVerb(statement, 'like love prefer');
+  if (hasForm(verb, 'base')) return isImagined && !says(verb, 'am are can will');
+  const tokens = tokensOf(statement);
+  const endsInPassive =
+    hasForm(tokens.at(-1), 'past') && says(wordBefore(tokens, tokens.length - 1), 'is are be');
+  return endsInPassive && clause.verbs.length === 1 && is(verb, 'VERB') && hasForm(verb, 'past');
+}
+
 function standsAfterAnd(clause: Clause, statement: Clause): boolean {
   const { rest } = clause;
   const verb = finiteOf(clause);
   if (says(rest[0], 'me us') || says(verb, 'let')) return true;
+  if (isCoordinated(clause, statement)) return false;
   const saysEnough = anyIs(rest, 'NOUN', 'NAME', 'CODE', 'ADJ') && !anySays(rest, 'it them');
   if (!saysEnough) return false;
   if (!hasForm(verb, 'base') || is(verb, 'AUX')) return true;

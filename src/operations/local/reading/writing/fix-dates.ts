@@ -7,6 +7,9 @@ import { anySays, is, says, type Token } from '../../english/token.js';
 const DRIFTING =
   /\b(?:last|next|this|ago|back|past|coming|other)\b|^in |today|tonight|yesterday|tomorrow|tmrw/;
 
+/** Prepositions that say no more than "when". */
+const REPLACEABLE = 'over on at in';
+
 /** What a time phrase means in this clause: a report looks back, and anything else looks ahead. */
 export function dateIn(clause: Clause, token: Token, previous?: Token): DateMention | undefined {
   const isRescheduled = says(previous, 'to until till for by');
@@ -21,10 +24,12 @@ export function fixDates(clause: Clause, tokens: Token[]): Token[] {
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     const date = dateIn(clause, token, previous);
     if (!date?.relative || !meansOneDate(clause, token, previous, next)) fixed.push(token);
+    else if (says(previous, 'between') && date.precision === 'day' && date.first !== date.last)
+      fixed.splice(-1, 1, { ...token, text: describeWhen(date) });
     else if (standsAsNoun(clause, token, previous, next)) fixed.push({ ...token, text: describeDate(date) });
     else {
       // The date brings the preposition that suits it.
-      if (says(previous, 'over on at in')) fixed[index - 1] = { ...(previous as Token), text: '' };
+      if (says(previous, REPLACEABLE)) fixed[index - 1] = { ...(previous as Token), text: '' };
       fixed.push({ ...token, text: describeWhen(date) });
     }
   }
@@ -44,6 +49,7 @@ function meansOneDate(clause: Clause, { word }: Token, previous?: Token, next?: 
 /** "Tomorrow is", "until tomorrow", "tomorrow's flight" */
 function standsAsNoun({ subject }: Clause, token: Token, previous?: Token, next?: Token): boolean {
   const isGoverned =
-    is(previous, 'DET', 'POSS') || (is(previous, 'PREP') && !says(previous, 'over on at in down along'));
+    is(previous, 'DET', 'POSS') ||
+    (is(previous, 'PREP') && !says(previous, REPLACEABLE) && !says(previous, 'down along'));
   return isGoverned || is(next, 'OF') || subject.some(({ place }) => place === token.place);
 }

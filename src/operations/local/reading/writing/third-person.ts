@@ -11,8 +11,9 @@ import { nameForWe, namePeople, type Voice } from './name-people.js';
 /** Writes a clause as a claim that is clear to any reader at any later time. */
 export function toThirdPerson(clause: Clause, voice: Voice): string {
   const tokens = namePeople(clause, fixDates(clause, subjectFirst(clause)).map(tidy), voice).filter(isNeeded);
-  if (says(tokens[0], 'let') && says(tokens[1], 'us'))
-    tokens.splice(0, 2, supplied(`${nameForWe(voice)} decided to`, 'VERB'));
+  const proposal = clause.subject.length === 0 ? clause.lead.length : 0;
+  if (says(tokens[proposal], 'let') && says(tokens[proposal + 1], 'us'))
+    tokens.splice(proposal, 2, supplied(`${nameForWe(voice)} decided to`, 'VERB'));
   const isUnclosed = says(
     tokens.findLast((token) => says(token, '( )')),
     '(',
