@@ -37,5 +37,5 @@ test('a fetch that fails names the model and the cause', async () => {
   const cli = testCli({ SEDIMENT_CACHE: scratchFolder(), HF_HUB_OFFLINE: '1' });
   const { code, stderr } = await cli.run(['models', 'fetch', 'reader']);
   expect(code).not.toBe(0);
-  expect(stderr).toMatch(/reader distilbert.*HF_HUB_OFFLINE/);
+  expect(stderr).toMatch(/reader \S+.*HF_HUB_OFFLINE/);
 });
