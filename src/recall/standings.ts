@@ -1,1 +1,0 @@
-export { Standings } from './hits/standings.js';
