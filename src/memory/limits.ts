@@ -8,6 +8,8 @@ export const limits = {
   claim: 2_000,
   body: 10_000,
   name: 256,
+  tags: 32,
+  mentions: 64,
   metadataKeys: 32,
   metadataValue: 1_024,
   page: 1_000,

@@ -31,9 +31,9 @@ export const statementSchema = z.object({
   permanence: z.enum(permanences).default('standard'),
   importance: z.number().min(0).max(1).default(0.5),
   valence: z.number().min(-1).max(1).default(0),
-  tags: z.array(label).max(32).default([]),
-  concepts: z.array(label).max(32).default([]),
-  mentions: z.array(mentionSchema).max(64).default([]),
+  tags: z.array(label).max(limits.tags).default([]),
+  concepts: z.array(label).max(limits.tags).default([]),
+  mentions: z.array(mentionSchema).max(limits.mentions).default([]),
 });
 export type Statement = z.output<typeof statementSchema>;
 export type Draft = z.input<typeof statementSchema>;
