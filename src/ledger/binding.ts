@@ -62,15 +62,21 @@ export function asOwner<Bound extends Binding>(binding: Bound): Bound {
   return { ...binding, scope: ALL_SCOPES };
 }
 
-/** Creates the subject's row if this is its first write, and gives its marker key. */
-export async function ensureSubject(binding: Binding): Promise<string> {
-  const { database, subject } = binding;
-  const known = await database
+/** Undefined until the subject's first write. */
+export async function readMarkerKey({ database, subject }: Binding): Promise<string | undefined> {
+  const row = await database
     .selectFrom('subjects')
     .select('markerKey')
     .where('subject', '=', subject)
     .executeTakeFirst();
-  if (known) return known.markerKey;
+  return row?.markerKey;
+}
+
+/** Creates the subject's row if this is its first write, and gives its marker key. */
+export async function ensureSubject(binding: Binding): Promise<string> {
+  const { database, subject } = binding;
+  const known = await readMarkerKey(binding);
+  if (known) return known;
   const markerKey = randomBytes(32).toString('hex');
   await database
     .insertInto('subjects')

@@ -25,6 +25,9 @@ export interface ListFilter extends View {
   disputed?: boolean;
 }
 
+/** When the first rows didn't fill a page, the filter is a narrow one, and larger steps cost less. */
+const ROWS_PER_REFILL = 200;
+
 const positionSchema = z.tuple([z.int(), nameSchema]);
 type Position = z.infer<typeof positionSchema>;
 
@@ -33,7 +36,7 @@ export async function listMemories(binding: Binding, filter: ListFilter): Promis
   const found: { memory: Memory; position: Position }[] = [];
   let after = filter.cursor === undefined ? undefined : decodeCursor(filter.cursor, positionSchema);
   // The index narrows the search, and the loaded memories settle it. One more than a page tells whether more follow.
-  for (let size = filter.limit + 1; found.length <= filter.limit; size = Math.max(size, 200)) {
+  for (let size = filter.limit + 1; found.length <= filter.limit; size = Math.max(size, ROWS_PER_REFILL)) {
     const rows = await nextRows(binding, filter, after, size);
     const loaded = await loadMemories(
       binding,

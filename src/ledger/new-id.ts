@@ -16,3 +16,7 @@ export function newId(prefix: string): string {
   }
   return `${prefix}_${lastTime.toString(36).padStart(9, '0')}${lastTail.toString(36).padStart(7, '0')}`;
 }
+
+export function isId(prefix: string, text: string): boolean {
+  return new RegExp(`^${prefix}_[\\da-z]{16}$`).test(text);
+}

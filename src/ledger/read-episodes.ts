@@ -3,6 +3,7 @@ import { toIso } from '../memory/time.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EpisodeRow } from '../storage/tables.js';
 import { type Binding, canSee } from './binding.js';
+import { standingEpisodes } from './episodes/conversations.js';
 
 /** The episodes that the binding may see, in the order of `ids`. */
 export async function loadEpisodes(binding: Binding, ids: string[]): Promise<Episode[]> {
@@ -27,14 +28,9 @@ export async function loadTurnsAround(
   { conversation, position }: Pick<Episode, 'conversation' | 'position'>,
   { before, after }: { before: number; after: number },
 ): Promise<Episode[]> {
-  const rows = await binding.database
-    .selectFrom('episodes')
-    .selectAll()
-    .where('subject', '=', binding.subject)
-    .where('conversation', '=', conversation ?? '')
+  const rows = await standingEpisodes(binding, conversation ?? '')
     .where('position', '>=', position - before)
     .where('position', '<=', position + after)
-    .where('withdrawnAt', 'is', null)
     .orderBy('position')
     .execute();
   return rows.filter(({ scope }) => canSee(binding, scope)).map(toEpisode);

@@ -1,6 +1,7 @@
 import { CamelCasePlugin, Kysely } from 'kysely';
 import { SedimentError } from '../memory/errors.js';
 import type { Database, Dialect } from './dialect.js';
+import { isFile } from './is-file.js';
 import { keyedQueue } from './keyed-queue.js';
 import { migrate } from './migrations/migrate.js';
 import { openSearchIndex, type SearchIndex } from './search/search-index.js';
@@ -51,12 +52,12 @@ export async function openStorage(location: string): Promise<Storage> {
 }
 
 async function openDialect(location: string): Promise<Dialect> {
-  // Loosely, so that a mistyped URL never becomes a file with a password in its name.
-  if (/^\W*(?:jdbc:)?postgres(?:ql)?:/i.test(location)) {
+  if (location === ':memory:' || isFile(location))
+    return (await import('./sqlite/sqlite-dialect.js')).openSqlite(location);
+  const scheme = /^([a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
+  // What is no file and has no scheme is a mistyped PostgreSQL URL, which that dialect explains.
+  if (scheme === undefined || scheme === 'postgres' || scheme === 'postgresql')
     return (await import('./postgres/postgres-dialect.js')).openPostgres(location);
-  }
-  const scheme = /^([a-z][a-z\d+]+):\/\//i.exec(location)?.[1]?.toLowerCase();
-  if (scheme === undefined) return (await import('./sqlite/sqlite-dialect.js')).openSqlite(location);
   throw new SedimentError(
     'invalid_input',
     `database: ${scheme}:// is not supported. Give a file's path, ":memory:" or a postgres:// URL.`,

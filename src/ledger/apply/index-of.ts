@@ -2,7 +2,7 @@ import { earliestStart } from '../../memory/series.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { attributeKeyOf, claimKeyOf } from '../keys.js';
-import { conflictingIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { conflictingIds, datingMoments, type MemoryRecord, readRecords } from '../records/read-records.js';
 
 const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
@@ -25,7 +25,7 @@ export async function indexOf(binding: Binding, record: MemoryRecord): Promise<I
     disputed: conflictingIds(record).length > 0 ? 1 : 0,
     stale: stale ? 1 : 0,
     knownFrom: changes.reduce((first, { recordedAt }) => Math.min(first, recordedAt), head.recordedAt),
-    heldFrom: earliestStart(moments),
+    heldFrom: earliestStart(datingMoments(record)),
     timelineAt: timelineAt(record),
   };
 }

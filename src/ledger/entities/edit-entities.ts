@@ -1,5 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import { type Binding, transact } from '../binding.js';
+import { isId } from '../new-id.js';
 import { redirect } from './merges.js';
 import { addNames, dropAliases, entityIdOf, findEntities } from './names.js';
 import { requireEntity } from './read-entities.js';
@@ -8,7 +9,7 @@ import { requireEntity } from './read-entities.js';
 export function mergeEntity(binding: Binding, name: string, into: string): Promise<void> {
   return transact(binding, async (binding) => {
     const target = await requireEntity(binding, into);
-    const isKnown = (await findEntities(binding, [name])).size > 0 || /^n_[\da-z]{16}$/.test(name);
+    const isKnown = (await findEntities(binding, [name])).size > 0 || isId('n', name);
     if (!isKnown) return addNames(binding, target.id, [name]);
     const source = await requireEntity(binding, name);
     if (source.id !== target.id) await redirect(binding, [source.id], target.id);

@@ -11,8 +11,9 @@ import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../bin
 import { metadataValueKey } from '../keys.js';
 import { newId } from '../new-id.js';
 import { queueEpisodes } from '../work/queue.js';
-import { keyedHash } from './markers.js';
-import { type Conversation, matchMessages } from './match-messages.js';
+import { lengthenConversation, readConversation } from './conversations.js';
+import { conversationKeyOf } from './markers.js';
+import { matchMessages } from './match-messages.js';
 import { type PreparedMessage, prepareMessages } from './prepare-message.js';
 import { withdrawEpisodes } from './withdraw-episodes.js';
 
@@ -55,7 +56,8 @@ export async function addEpisodes(
   const prepared = prepareMessages(parseInput(messagesSchema, messages, 'messages'), options);
 
   return transact(binding, async (binding) => {
-    const conversation = await openConversation(binding, options.conversation ?? '');
+    const markerKey = await ensureSubject(binding);
+    const conversation = await readConversation(binding, markerKey, options.conversation ?? '');
     const rows: EpisodeRow[] = [];
     const edited: string[] = [];
     let { length } = conversation;
@@ -77,7 +79,7 @@ export async function addEpisodes(
     if (rows.length > 0) {
       await withdrawEpisodes(binding, edited);
       await insertEpisodes(binding, rows);
-      await saveLength(binding, { ...conversation, length });
+      await lengthenConversation(binding, conversationKeyOf(markerKey, conversation.name), length);
       await queueEpisodes(binding, options.extract === false ? [] : rows);
     }
     return {
@@ -145,26 +147,4 @@ function toRow(
     recordedAt: now,
     withdrawnAt: null,
   };
-}
-
-async function openConversation(binding: Binding, name: string): Promise<Conversation> {
-  const markerKey = await ensureSubject(binding);
-  const row = await binding.database
-    .selectFrom('conversations')
-    .select('length')
-    .where('subject', '=', binding.subject)
-    .where('key', '=', keyedHash(markerKey, 'conversation', name))
-    .executeTakeFirst();
-  return { name, markerKey, length: row?.length ?? 0 };
-}
-
-async function saveLength(
-  { database, subject }: Binding,
-  { name, markerKey, length }: Conversation,
-): Promise<void> {
-  await database
-    .insertInto('conversations')
-    .values({ subject, key: keyedHash(markerKey, 'conversation', name), length })
-    .onConflict((conflict) => conflict.columns(['subject', 'key']).doUpdateSet({ length }))
-    .execute();
 }

@@ -3,17 +3,23 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject } from '../binding.js';
 
-type Identity = Pick<EpisodeRow, 'conversation' | 'externalId' | 'position' | 'role'>;
+type Place = Pick<EpisodeRow, 'conversation' | 'position' | 'role'>;
 
-export function keyedHash(key: string, ...parts: (string | number)[]): string {
+function keyedHash(key: string, ...parts: (string | number)[]): string {
   return createHmac('sha256', key).update(JSON.stringify(parts)).digest('base64url').slice(0, 27);
 }
 
-/** Names a message by its id, or else by its place. Never by its text, so saying the same again still works. */
-export function markerOf(key: string, { conversation, externalId, position, role }: Identity): string {
-  return externalId === null
-    ? keyedHash(key, 'place', conversation, position, role)
-    : keyedHash(key, 'id', conversation, externalId);
+/** So that no name outlives its erased conversation. */
+export function conversationKeyOf(key: string, conversation: string): string {
+  return keyedHash(key, 'conversation', conversation);
+}
+
+export function idMarkerOf(key: string, conversation: string, externalId: string): string {
+  return keyedHash(key, 'id', conversation, externalId);
+}
+
+export function placeMarkerOf(key: string, { conversation, position, role }: Place): string {
+  return keyedHash(key, 'place', conversation, position, role);
 }
 
 /** Names one stored episode, for when an export that still holds it is restored. */
@@ -21,16 +27,21 @@ export function episodeMarkerOf(key: string, episodeId: string): string {
   return keyedHash(key, 'episode', episodeId);
 }
 
+/** Marks a message by its id, or else by its place. Never by its text, so saying the same again still works. */
 export async function markErased(
   binding: Binding,
-  episodes: (Identity & Pick<EpisodeRow, 'id' | 'withdrawnAt'>)[],
+  episodes: (Place & Pick<EpisodeRow, 'id' | 'externalId' | 'withdrawnAt'>)[],
 ): Promise<void> {
   const key = await ensureSubject(binding);
-  const markers = episodes.flatMap((episode) => [
-    episodeMarkerOf(key, episode.id),
+  const markers = episodes.flatMap((episode) => {
+    const { id, conversation, externalId, withdrawnAt } = episode;
     // The identity of a version that was edited away lives on in its successor.
-    ...(episode.withdrawnAt === null ? [markerOf(key, episode)] : []),
-  ]);
+    if (withdrawnAt !== null) return episodeMarkerOf(key, id);
+    return [
+      episodeMarkerOf(key, id),
+      externalId === null ? placeMarkerOf(key, episode) : idMarkerOf(key, conversation, externalId),
+    ];
+  });
   await inChunks(markers, (chunk) =>
     binding.database
       .insertInto('erasureMarkers')
@@ -39,15 +50,23 @@ export async function markErased(
   );
 }
 
-/** Those of the messages that were erased, in whole or in part. */
-export async function findErased<Item extends Identity>(
+/** Those of the items that were erased, in whole or in part. */
+export async function findMarked<Item>(
   { database, subject }: Binding,
-  key: string,
-  messages: Item[],
-): Promise<Set<Item>> {
+  items: Item[],
+  markerOf: (item: Item) => string,
+): Promise<Item[]> {
   const markers = database.selectFrom('erasureMarkers').select('marker').where('subject', '=', subject);
-  if (messages.length === 0 || !(await markers.limit(1).executeTakeFirst())) return new Set();
-  const byMarker = new Map(messages.map((message) => [markerOf(key, message), message]));
-  const found = await inChunks([...byMarker.keys()], (chunk) => markers.where('marker', 'in', chunk));
-  return new Set(found.flatMap(({ marker }) => byMarker.get(marker) ?? []));
+  // Most subjects have erased nothing, and are spared the hashing.
+  if (items.length === 0 || !(await markers.limit(1).executeTakeFirst())) return [];
+  const marked = items.map((item) => ({ item, marker: markerOf(item) }));
+  const rows = await inChunks(marked, (chunk) =>
+    markers.where(
+      'marker',
+      'in',
+      chunk.map(({ marker }) => marker),
+    ),
+  );
+  const found = new Set(rows.map(({ marker }) => marker));
+  return marked.filter(({ marker }) => found.has(marker)).map(({ item }) => item);
 }

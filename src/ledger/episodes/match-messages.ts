@@ -1,16 +1,10 @@
 import { countHeld, type Slot } from '../../memory/align.js';
 import { roles } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import { findErased } from './markers.js';
+import { type Conversation, lookUpIds, standingEpisodes } from './conversations.js';
+import { findMarked, placeMarkerOf } from './markers.js';
 import type { PreparedMessage } from './prepare-message.js';
-
-export interface Conversation {
-  name: string;
-  length: number;
-  markerKey: string;
-}
 
 export type Match =
   | { message: PreparedMessage; skip: 'known' | 'erased' | 'empty' }
@@ -30,38 +24,17 @@ export async function matchMessages(
   const lastOfId = new Map(
     spoken.flatMap((message) => (message.externalId === null ? [] : [[message.externalId, message]])),
   );
-  const identities = [...lastOfId].map(([externalId, { role }]) => ({
-    conversation: conversation.name,
-    externalId,
-    position: 0,
-    role,
-  }));
-  const erased = new Set(
-    [...(await findErased(binding, conversation.markerKey, identities))].map(({ externalId }) => externalId),
-  );
-  const rows = await inChunks(conversation.length > 0 ? [...lastOfId.keys()] : [], (ids) =>
-    standingEpisodes(binding, conversation).where('externalId', 'in', ids),
-  );
-  const stored = new Map(rows.map((row) => [row.externalId, row]));
+  const held = await lookUpIds(binding, conversation, [...lastOfId.keys()]);
 
   return messages.map((message): Match => {
     const { externalId, text } = message;
     if (text === '') return { message, skip: 'empty' };
     if (externalId === null) return repeated.has(message) ? { message, skip: 'known' } : { message };
-    if (erased.has(externalId)) return { message, skip: 'erased' };
-    const replaces = stored.get(externalId);
+    const replaces = held.get(externalId);
+    if (replaces === 'erased') return { message, skip: 'erased' };
     const known = lastOfId.get(externalId) !== message || replaces?.text === text;
     return known ? { message, skip: 'known' } : { message, replaces };
   });
-}
-
-function standingEpisodes({ database, subject }: Binding, { name }: Conversation) {
-  return database
-    .selectFrom('episodes')
-    .selectAll()
-    .where('subject', '=', subject)
-    .where('conversation', '=', name)
-    .where('withdrawnAt', 'is', null);
 }
 
 async function countRepeated(
@@ -85,7 +58,7 @@ async function readSlots(
   from: number,
   to: number,
 ): Promise<Slot[]> {
-  const rows = await standingEpisodes(binding, conversation)
+  const rows = await standingEpisodes(binding, conversation.name)
     .where('position', '>=', from)
     .where('position', '<', to)
     .execute();
@@ -97,15 +70,9 @@ async function readSlots(
   );
   const places = Array.from({ length: to - from }, (_, offset) => from + offset).flatMap((position) => {
     const role = slots.get(position)?.role;
-    return (role ? [role] : roles).map((role) => ({
-      conversation: conversation.name,
-      externalId: null,
-      position,
-      role,
-    }));
+    return (role ? [role] : roles).map((role) => ({ conversation: conversation.name, position, role }));
   });
-  for (const { position, role } of await findErased(binding, conversation.markerKey, places)) {
-    slots.set(position, { erased: true, role });
-  }
+  const erased = await findMarked(binding, places, (place) => placeMarkerOf(conversation.markerKey, place));
+  for (const { position, role } of erased) slots.set(position, { erased: true, role });
   return [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
 }

@@ -1,49 +1,27 @@
 import { cleanText } from '../../memory/clean-text.js';
-import type { Role } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
-import type { Binding } from '../binding.js';
-import { findErased } from './markers.js';
+import { type Binding, readMarkerKey } from '../binding.js';
+import { lookUpIds, readConversation } from './conversations.js';
 
 export type Preview = 'new' | 'edit' | 'known' | 'erased';
 
 /** What adding each message would do. It writes nothing. */
 export async function previewMessages(
   binding: Binding,
-  conversation: string,
-  messages: { id: string; role: Role; text: string }[],
+  name: string,
+  messages: { id: string; text: string }[],
 ): Promise<Preview[]> {
-  const { database, subject } = binding;
-  const owner = await database
-    .selectFrom('subjects')
-    .select('markerKey')
-    .where('subject', '=', subject)
-    .executeTakeFirst();
-  if (!owner) return messages.map(() => 'new');
-
-  const identities = messages.map(({ id, role, text }) => ({
+  const markerKey = await readMarkerKey(binding);
+  if (!markerKey) return messages.map(() => 'new');
+  const conversation = await readConversation(binding, markerKey, name);
+  const held = await lookUpIds(
+    binding,
     conversation,
-    externalId: id,
-    position: 0,
-    role,
-    text,
-  }));
-  const erased = await findErased(binding, owner.markerKey, identities);
-  const rows = await inChunks(
     messages.map(({ id }) => id),
-    (ids) =>
-      database
-        .selectFrom('episodes')
-        .select(['externalId', 'text'])
-        .where('subject', '=', subject)
-        .where('conversation', '=', conversation)
-        .where('externalId', 'in', ids)
-        .where('withdrawnAt', 'is', null),
   );
-  const stored = new Map(rows.map(({ externalId, text }) => [externalId, text]));
-  return identities.map((identity) => {
-    if (erased.has(identity)) return 'erased';
-    const text = stored.get(identity.externalId);
-    if (text === undefined) return 'new';
-    return text === identity.text || text === cleanText(identity.text) ? 'known' : 'edit';
+  return messages.map(({ id, text }) => {
+    const episode = held.get(id);
+    if (episode === undefined) return 'new';
+    if (episode === 'erased') return 'erased';
+    return episode.text === text || episode.text === cleanText(text) ? 'known' : 'edit';
   });
 }

@@ -25,10 +25,6 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
   if (ids.length === 0) return [];
 
   const dependents = await dependentsOf(binding, ids);
-  const candidateIds = [
-    ...records.flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
-    ...(await candidatesTargeting(binding, ids)),
-  ];
   const evidence = await inChunks(ids, (chunk) =>
     database
       .deleteFrom('evidence')
@@ -36,7 +32,12 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
       .where('memoryId', 'in', chunk)
       .returningAll(),
   );
-  candidateIds.push(...evidence.map(({ candidateId }) => candidateId));
+  const candidateIds = [
+    ...[...records.flatMap(({ changes }) => changes), ...evidence].flatMap(
+      ({ candidateId }) => candidateId ?? [],
+    ),
+    ...(await candidatesTargeting(binding, ids)),
+  ];
   const repeated = await statedSpans(sweep, candidateIds);
   await eraseCandidates(sweep, candidateIds);
 

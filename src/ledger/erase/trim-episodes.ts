@@ -1,5 +1,6 @@
 import { cutsSparing, cutText, outside, overlap } from '../../memory/cut-text.js';
 import { groupBy } from '../../memory/group-by.js';
+import { waitingStatuses } from '../../memory/review.js';
 import type { Range } from '../../memory/sentences.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow, EpisodeRow, EvidenceRow } from '../../storage/tables.js';
@@ -12,6 +13,11 @@ import { eraseEpisodes } from './erase-episodes.js';
 import type { QuotedSpan } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
 
+const ERASED = '[erased]';
+
+/** Their whole texts are held at once. */
+const EPISODES_PER_STEP = 200;
+
 interface Quoted {
   episode: EpisodeRow;
   evidence: EvidenceRow[];
@@ -21,7 +27,7 @@ interface Quoted {
 /** Blanks an erased memory's spans, sparing the words that other memories rest on. */
 export async function blankSpans(sweep: Sweep, spans: QuotedSpan[]): Promise<void> {
   const doomed = groupBy(spans, ({ episodeId }) => episodeId);
-  await trimEach(sweep, [...doomed.keys()], '[erased]', async ({ episode, evidence }) => {
+  await trimEach(sweep, [...doomed.keys()], ERASED, async ({ episode, evidence }) => {
     const records = await readRecords(
       sweep.binding,
       evidence.map(({ memoryId }) => memoryId),
@@ -36,9 +42,11 @@ export async function blankSpans(sweep: Sweep, spans: QuotedSpan[]): Promise<voi
 
 /** Drops the text of episodes, but for the quotes that memories and undecided candidates cite. */
 export async function keepOnlyQuotes(sweep: Sweep, episodeIds: string[]): Promise<void> {
-  const statuses = ['pending', 'held', 'stale'] as const;
   const waiting = new Set(
-    await waitingCandidateIds(sweep.binding, { statuses: [...statuses], limit: Number.MAX_SAFE_INTEGER }),
+    await waitingCandidateIds(sweep.binding, {
+      statuses: [...waitingStatuses],
+      limit: Number.MAX_SAFE_INTEGER,
+    }),
   );
   await trimEach(sweep, episodeIds, ' … ', async ({ episode, evidence, drafts }) => {
     const cited = [...evidence, ...drafts.filter(({ candidateId }) => waiting.has(candidateId))];
@@ -57,7 +65,7 @@ async function trimEach(
 ): Promise<void> {
   const { database, subject } = sweep.binding;
   const emptied: string[] = [];
-  for (const ids of chunks(episodeIds, 200)) {
+  for (const ids of chunks(episodeIds, EPISODES_PER_STEP)) {
     const evidence = await database
       .selectFrom('evidence')
       .selectAll()
@@ -134,5 +142,5 @@ function rangeOf({ spanStart, spanEnd }: QuotedSpan): Range {
 }
 
 function hasWords(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text.replaceAll('[erased]', ''));
+  return /[\p{L}\p{N}]/u.test(text.replaceAll(ERASED, ''));
 }

@@ -86,9 +86,7 @@ export async function readRecords(binding: Binding, ids: string[], view: View = 
     const rivals = links
       .filter(({ type }) => type === 'supersedes')
       .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
-    // A repeat holds from its first saying, but what was drawn from several sources holds only once it has them all.
-    const dating = changes[0]?.basis === 'derived' ? moments.toSorted(bySaying).slice(-1) : moments;
-    const standing = standingOf({ id, moments: dating }, rivals, time);
+    const standing = standingOf({ id, moments: datingMoments({ changes, moments }) }, rivals, time);
     return {
       row,
       changes,
@@ -106,6 +104,11 @@ export async function requireRecord(binding: Binding, id: string): Promise<Memor
   const [record] = await readRecords(binding, [id]);
   if (record) return record;
   throw new SedimentError('not_found', `There is no memory ${JSON.stringify(id)}.`);
+}
+
+/** A repeat holds from its first saying, but what was drawn from several sources holds only once it has them all. */
+export function datingMoments({ changes, moments }: Pick<MemoryRecord, 'changes' | 'moments'>): Moment[] {
+  return changes[0]?.basis === 'derived' ? moments.toSorted(bySaying).slice(-1) : moments;
 }
 
 export function linkedIds({ links }: MemoryRecord, type: LinkRow['type']): string[] {

@@ -1,10 +1,9 @@
 import { groupBy } from '../../memory/group-by.js';
 import { toMs } from '../../memory/time.js';
-import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import type { Binding } from '../binding.js';
 import { insertEpisodes } from '../episodes/add-episodes.js';
-import { episodeMarkerOf, keyedHash } from '../episodes/markers.js';
+import { lengthenConversation } from '../episodes/conversations.js';
+import { conversationKeyOf, episodeMarkerOf, findMarked } from '../episodes/markers.js';
 import { previewMessages } from '../episodes/preview-messages.js';
 import { queueEpisodes } from '../work/queue.js';
 import type { RecordOf } from './records.js';
@@ -38,23 +37,9 @@ export async function restoreEpisodes(restoration: Restoration, episodes: Episod
   await queueEpisodes(binding, waiting);
   for (const [name, held] of groupBy(rows, ({ conversation }) => conversation)) {
     const length = Math.max(...held.map(({ position }) => position)) + 1;
-    await lengthenConversation(binding, keyedHash(markerKey, 'conversation', name), length);
+    await lengthenConversation(binding, conversationKeyOf(markerKey, name), length);
   }
   return outcomes;
-}
-
-export async function lengthenConversation(
-  { database, subject }: Binding,
-  key: string,
-  length: number,
-): Promise<void> {
-  await database
-    .insertInto('conversations')
-    .values({ subject, key, length })
-    .onConflict((conflict) =>
-      conflict.columns(['subject', 'key']).doUpdateSet({ length }).where('conversations.length', '<', length),
-    )
-    .execute();
 }
 
 /** The episodes that the subject has erased, or holds under another id. */
@@ -62,25 +47,16 @@ async function refusals(
   { binding, markerKey }: Restoration,
   episodes: Episode[],
 ): Promise<Map<Episode, Restored>> {
-  const { database, subject } = binding;
   const refused = new Map<Episode, Restored>();
   const named = episodes.filter(({ externalId }) => externalId !== null);
   for (const [conversation, group] of groupBy(named, (episode) => episode.conversation)) {
-    const messages = group.map(({ externalId, role, text }) => ({ id: externalId ?? '', role, text }));
+    const messages = group.map(({ externalId, text }) => ({ id: externalId ?? '', text }));
     const previews = await previewMessages(binding, conversation, messages);
     for (const [index, episode] of group.entries()) {
       if (previews[index] !== 'new') refused.set(episode, previews[index] === 'erased' ? 'erased' : 'known');
     }
   }
-  const byMarker = new Map(episodes.map((episode) => [episodeMarkerOf(markerKey, episode.id), episode]));
-  const markers = await inChunks([...byMarker.keys()], (chunk) =>
-    database
-      .selectFrom('erasureMarkers')
-      .select('marker')
-      .where('subject', '=', subject)
-      .where('marker', 'in', chunk),
-  );
-  for (const episode of markers.flatMap(({ marker }) => byMarker.get(marker) ?? []))
-    refused.set(episode, 'erased');
+  const erased = await findMarked(binding, episodes, ({ id }) => episodeMarkerOf(markerKey, id));
+  for (const episode of erased) refused.set(episode, 'erased');
   return refused;
 }

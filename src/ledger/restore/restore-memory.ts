@@ -55,16 +55,8 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
 async function refusalOf(restoration: Restoration, memory: Memory): Promise<Restored | undefined> {
   const { binding, merging } = restoration;
   if (await allExist(binding, 'memories', [memory.id])) return 'known';
-  if (
-    (
-      await existingIds(
-        binding,
-        'changes',
-        memory.changes.map(({ id }) => id),
-      )
-    ).size > 0
-  )
-    return 'known';
+  const changeIds = memory.changes.map(({ id }) => id);
+  if ((await existingIds(binding, 'changes', changeIds)).size > 0) return 'known';
   if (!(await isSupported(restoration, memory.evidence))) return 'unsupported';
   if (!merging) return undefined;
   const sources = memory.changes.flatMap(({ derivedFrom }): ChangeRef[] => JSON.parse(derivedFrom));

@@ -2,12 +2,13 @@ import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { LinkRow } from '../../storage/tables.js';
 import { refreshIndex } from '../apply/refresh-index.js';
 import { asOwner, type Binding, ensureSubject, rehearse, transact } from '../binding.js';
+import { lengthenConversation } from '../episodes/conversations.js';
 import { addLinks } from '../links.js';
 import { markDue } from '../work/queue.js';
 import type { LedgerRecord, RecordOf, SubjectRecord } from './records.js';
 import { existingIds, type Restoration, type Restored } from './restoration.js';
 import { restoreCandidate } from './restore-candidate.js';
-import { lengthenConversation, restoreEpisodes } from './restore-episodes.js';
+import { restoreEpisodes } from './restore-episodes.js';
 import { restoreMemory } from './restore-memory.js';
 
 export interface RestoreOptions {
@@ -16,6 +17,7 @@ export interface RestoreOptions {
   onRecord(record: LedgerRecord, outcome: Restored | 'foreign'): void;
 }
 
+/** Their whole texts are held at once. */
 const EPISODES_PER_STEP = 200;
 
 /**
