@@ -11,18 +11,24 @@ export interface Said {
 /** A place in a stored conversation. An erased one remembers only whose turn it was. */
 export type Slot = (Said & { erased?: undefined }) | { erased: true; role: Role };
 
-/** A run of erased turns alone proves a replay only from this length on; a new pair of turns would match too. */
+/** Erased turns alone prove a replay only from this many on; a new pair of turns would match too. */
 const BLIND_MATCH = 3;
+
+/** Regenerated turns make a conversation longer than its transcript, but hardly by more than this factor. */
+export const LONGEST_REGENERATED = 2;
 
 /**
  * Counts the leading messages that a conversation already holds. They must repeat its beginning (a transcript sent
  * again, perhaps without turns that were regenerated) or its end (a sliding window, or a retry).
  */
-export function countHeld(messages: Said[], held: { head: Slot[]; tail: Slot[] }): number {
-  return Math.max(repeatedBeginning(messages, held.head), repeatedEnd(messages, held.tail));
+export function countHeld(messages: Said[], { head, tail }: { head: Slot[]; tail: Slot[] }): number {
+  const beginning = repeatedBeginning(messages, head);
+  const end = repeatedEnd(messages, tail);
+  if (beginning.some(isLegible)) return Math.max(beginning.length, end);
+  return end > 0 || !isWholeReplay(messages, beginning, head) ? end : beginning.length;
 }
 
-function repeatedBeginning(messages: Said[], head: Slot[]): number {
+function repeatedBeginning(messages: Said[], head: Slot[]): Slot[] {
   const matched: Slot[] = [];
   for (const slot of head) {
     const message = messages[matched.length];
@@ -31,8 +37,7 @@ function repeatedBeginning(messages: Said[], head: Slot[]): number {
   }
   const [first] = messages;
   // One undated line may simply have been said again, unless it is the system prompt.
-  const enough = matched.length > 1 || first?.statedAt !== null || first.role === 'system';
-  return enough && isProof(matched) ? matched.length : 0;
+  return matched.length > 1 || first?.statedAt !== null || first.role === 'system' ? matched : [];
 }
 
 function repeatedEnd(messages: Said[], tail: Slot[]): number {
@@ -41,13 +46,24 @@ function repeatedEnd(messages: Said[], tail: Slot[]): number {
     const repeats = messages.every(
       (message, index) => index >= length || fills(message, tail[offset + index]),
     );
-    if (repeats && isProof(tail.slice(offset))) return length;
+    if (repeats && tail.slice(offset).some(isLegible)) return length;
   }
   return 0;
 }
 
-function isProof(slots: Slot[]): boolean {
-  return slots.length >= BLIND_MATCH || slots.some((slot) => !slot.erased);
+/** Any new turns would fill some erased ones, so these must fill all that the conversation begins with. */
+function isWholeReplay(messages: Said[], matched: Slot[], head: Slot[]): boolean {
+  const last = matched.at(-1);
+  if (!last || matched.length < BLIND_MATCH || head.length > LONGEST_REGENERATED * messages.length)
+    return false;
+  const unmatched = head
+    .slice(head.indexOf(last) + 1)
+    .find((slot) => isLegible(slot) || slot.role !== last.role);
+  return !unmatched?.erased;
+}
+
+function isLegible(slot: Slot): boolean {
+  return !slot.erased;
 }
 
 function fills(message: Said, slot: Slot | undefined): boolean {

@@ -36,6 +36,40 @@ describe.each(databases)('the identity of a message on $name', ({ create }) => {
     });
   });
 
+  it('tells a new transcript from the erased one whose name it takes', async () => {
+    const memory = await open();
+    const send = async (indexes) => (await memory.add(indexes.map(turn), { conversation: 'chat' })).added;
+    await send([0, 1, 2, 3, 4, 5]);
+    await memory.erase({ conversation: 'chat' });
+
+    expect(await send([0, 1, 2, 3, 4, 5])).toBe(0);
+    const growing = [];
+    for (const length of [2, 4, 6, 8])
+      growing.push(await send([10, 11, 12, 13, 14, 15, 16, 17].slice(0, length)));
+    expect(growing).toEqual([2, 2, 2, 2]);
+  });
+
+  it.each([
+    ['all', '2030-01-01'],
+    ['the beginning', '2020-01-07'],
+  ])('loses no new turns once %s of a conversation is erased', async (_, before) => {
+    const memory = await open();
+    const old = [0, 1, 2, 3, 4, 5, 6, 7].map((index) => ({ ...turn(index), at: `2020-01-0${index + 1}` }));
+    await memory.add(old, { conversation: 'chat' });
+    await memory.erase({ before });
+
+    expect((await memory.add(old, { conversation: 'chat' })).added).toBe(0);
+    for (const first of [10, 14])
+      expect(
+        (
+          await memory.add(
+            [0, 1, 2, 3].map((index) => turn(first + index)),
+            { conversation: 'chat' },
+          )
+        ).added,
+      ).toBe(4);
+  });
+
   it('appends everything that has neither an id nor a conversation', async () => {
     const memory = await open();
     await memory.add('Hello there.');

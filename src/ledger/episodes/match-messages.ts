@@ -1,10 +1,13 @@
-import { countHeld, type Slot } from '../../memory/align.js';
+import { countHeld, LONGEST_REGENERATED, type Slot } from '../../memory/align.js';
 import { roles } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { type Conversation, lookUpIds, standingEpisodes } from './conversations.js';
 import { findMarked, placeMarkerOf } from './markers.js';
 import type { PreparedMessage } from './prepare-message.js';
+
+/** For a short transcript, whose few turns may each have been regenerated many times. */
+const SPARE_SLOTS = 20;
 
 export type Match =
   | { message: PreparedMessage; skip: 'known' | 'erased' | 'empty' }
@@ -45,7 +48,7 @@ async function countRepeated(
   const { name, length } = conversation;
   if (name === '' || length === 0 || messages.length === 0) return 0;
   // Wide enough for regenerated turns, yet independent of the conversation's length.
-  const window = 2 * messages.length + 20;
+  const window = LONGEST_REGENERATED * messages.length + SPARE_SLOTS;
   const head = await readSlots(binding, conversation, 0, Math.min(window, length));
   const tail =
     length <= window ? head : await readSlots(binding, conversation, length - messages.length, length);
