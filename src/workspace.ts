@@ -2,7 +2,7 @@ import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/candidate.js';
 import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
-import type { Engine } from './operations/open-engine.js';
+import type { Engine } from './operations/engine.js';
 
 export type Verdict = 'apply' | 'hold' | 'discard';
 

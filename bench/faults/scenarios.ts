@@ -72,12 +72,13 @@ export async function killsWhileMigrating(create: () => Promise<string>, count: 
   return total;
 }
 
-/** Eight processes start on an empty database together. None may see any error. */
+/** Eight processes start on an empty database together, and none rests until all have got through. None may see any error. */
 export function crowd(database: string, calls: number): Promise<Outcome> {
   const run = new Run(database);
   return run.play([], async () => {
     const writers = Array.from({ length: 8 }, () => run.start());
-    await Promise.all(writers.map((writer) => advance([writer], calls).then(() => writer.finish())));
+    await advance(writers, calls);
+    await finish(writers);
   });
 }
 
