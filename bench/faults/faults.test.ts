@@ -37,7 +37,7 @@ describe.each(databases)('nothing is lost on $name', { timeout: 300_000 }, ({ cr
       return { new_facts: [], updated_facts: [], new_rules: [], confirmations: [] };
     });
     const sleeper = await testSubject({ database, model });
-    await expect(say(sleeper.memory, 'I live in Porto.')).rejects.toMatchObject({ code: 'lease_lost' });
+    expect((await say(sleeper.memory, 'I live in Porto.')).report).toMatchObject({ episodes: 0, pending: 0 });
     expect(await claims(other.memory)).toEqual([expect.stringContaining('Porto')]);
     expect(await other.memory.status()).toMatchObject({ pendingEpisodes: 0, failedBatches: [] });
   });

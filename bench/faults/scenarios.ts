@@ -47,7 +47,7 @@ export function kills(database: string, count: number): Promise<Outcome> {
       await run.expireLeases();
     }
   }
-  return run.play(['lease_lost'], () => Promise.all([lane(), lane()]));
+  return run.play([], () => Promise.all([lane(), lane()]));
 }
 
 /** Each on a new database, which the next process must then be able to open and use. */
@@ -85,7 +85,7 @@ export function crowd(database: string, calls: number): Promise<Outcome> {
 /** A writer is frozen while it consolidates, loses its lease to another, and wakes. */
 export function freezes(database: string, count: number): Promise<Outcome> {
   const run = new Run(database);
-  return run.play(['lease_lost'], async () => {
+  return run.play([], async () => {
     const [sleeper, other] = [run.start(), run.start()];
     for (let round = 0; round < count; round++) {
       await during(sleeper, 'consolidate');
@@ -105,7 +105,7 @@ export function freezes(database: string, count: number): Promise<Outcome> {
 export function fullDisk(database: string, folder: string, count: number): Promise<Outcome> {
   const run = new Run(database);
   const ballast = join(folder, 'ballast');
-  return run.play(['storage_full', 'lease_lost'], async () => {
+  return run.play(['storage_full'], async () => {
     const writers = [run.start(), run.start()];
     await advance(writers, 10);
     for (let round = 0; round < count; round++) {
@@ -141,7 +141,7 @@ function fill(path: string, { bavail, bsize }: { bavail: number; bsize: number }
 /** The server crashes under three writers, which must all carry on once it is back. */
 export async function restarts(server: PostgresServer, count: number): Promise<Outcome> {
   const run = new Run(await server.createDatabase());
-  return run.play(['storage_unavailable', 'lease_lost'], async () => {
+  return run.play(['storage_unavailable'], async () => {
     const writers = [run.start(), run.start(), run.start()];
     await advance(writers, 10);
     for (let round = 0; round < count; round++) {

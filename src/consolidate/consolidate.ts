@@ -1,125 +1,35 @@
-import { asOwner, nowMs, transact } from '../ledger/binding.js';
-import { describeFailure } from '../ledger/read-status.js';
-import { readRevision } from '../ledger/revision.js';
-import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/backlog.js';
-import { listFailedBatches, retryBatches } from '../ledger/work/batches.js';
-import type { Lease } from '../ledger/work/lease.js';
-import { countPendingEpisodes, markDue } from '../ledger/work/queue.js';
-import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
+import { asOwner, transact } from '../ledger/binding.js';
+import { lastQueuedEpisode } from '../ledger/work/backlog.js';
+import { retryBatches } from '../ledger/work/batches.js';
+import { hasCode } from '../memory/errors.js';
 import type { LongRunning } from '../memory/progress.js';
 import type { ConsolidationReport } from '../memory/status.js';
-import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
 import { awaitTurn } from './await-turn.js';
-import { decidePending } from './decide-pending.js';
-import { extractNextBatch } from './extraction/extract-next-batch.js';
-import { refreshSurfaces } from './surface/build-surface.js';
 import { Tally } from './tally.js';
-
-/** So many failures in a row point to the model rather than to the batches, whose attempts are then spared. */
-const FAILURES_BEFORE_PAUSE = 3;
-
-/** How long background workers leave a subject alone after a pause. */
-const PAUSE_MS = 5 * 60_000;
+import { workTurn } from './work-turn.js';
 
 export interface ConsolidateOptions extends LongRunning {
-  /** Tries failed and parked batches again now. */
+  /** Tries failed and parked batches, and failed surfaces, again now. */
   retry?: boolean;
-  /** A lease that the caller has taken. It is released here. */
-  lease?: Lease;
-  /** Stops after this many batches, so that a worker can serve other subjects. */
-  maxBatches?: number;
-  /** What the caller has already done under that lease. */
-  tally?: Tally;
 }
 
-/** What the steps of one consolidation share. */
-interface Run extends ConsolidateOptions {
-  workspace: Workspace;
-  tally: Tally;
-  /** What arrives after this one is left to the next call, so that this one ends however busy the subject is. */
-  lastEpisodeId: string;
-}
-
-/** Does the work that a subject has pending now, in every scope: reads episodes, decides candidates and makes vectors. */
+/** Does the work that a subject has pending now. What arrives later is left, so it ends however busy the subject is. */
 export async function consolidate(
   scoped: Workspace,
   options: ConsolidateOptions = {},
 ): Promise<ConsolidationReport> {
   const workspace = asOwner(scoped);
-  const tally = options.tally ?? new Tally();
-  let { lease } = options;
-  let paused: ConsolidationReport['paused'] = null;
-  let finishedAt: number | undefined;
-  try {
-    if (options.retry) await transact(workspace, retryBatches);
-    const lastEpisodeId = await lastQueuedEpisode(workspace);
-    lease ??= await awaitTurn(workspace, lastEpisodeId, options.signal);
-    const run: Run = { ...options, workspace, tally, lease, lastEpisodeId };
-    // Embedding runs in worker threads, so it goes on beside the reading.
-    const [read, embedded] = await Promise.allSettled([readPending(run), embed(run)]);
-    if (read.status === 'rejected') paused = asPause(read.reason);
-    if (embedded.status === 'rejected') throw embedded.reason;
-
-    const revision = await readRevision(workspace);
-    await embed(run);
-    if (!paused && !(await hasEpisodesDue(workspace, lastEpisodeId)))
-      tally.note(await refreshSurfaces(workspace, options));
-    finishedAt = revision;
-  } finally {
-    const notBefore = paused ? nowMs(workspace) + PAUSE_MS : 0;
-    await lease?.release({ unfinished: finishedAt === undefined, notBefore });
-  }
-  // A change that came behind the last step leaves nothing in the queues, but still needs its vectors and a surface.
-  if (!paused && (await readRevision(workspace)) !== finishedAt) await transact(workspace, markDue);
-  return {
-    ...tally.summary(),
-    pending: await countPendingEpisodes(workspace),
-    failedBatches: (await listFailedBatches(workspace)).map((batch) =>
-      describeFailure(batch, batch.episodes),
-    ),
-    paused,
-  };
-}
-
-/** Each batch is decided before the next is read, so that the next can build on it. */
-async function readPending(run: Run): Promise<void> {
-  const { workspace, lease, tally, lastEpisodeId, signal, onProgress, maxBatches = Infinity } = run;
-  const { decider } = workspace.settings;
-  // Others did the reading. The policy can decide what they may have left, but an agent's job needs the lease.
-  if (!lease) return decider === 'agent' ? undefined : decidePending(workspace, tally, run);
-
-  const total = onProgress ? await countPendingEpisodes(workspace) : 0;
-  let failures = 0;
-  if (decider === 'agent') await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
-  await decidePending(workspace, tally, run);
-  for (let batches = 0; batches < maxBatches && (await hasEpisodesDue(workspace, lastEpisodeId)); batches++) {
-    throwIfAborted(signal);
-    const result = await extractNextBatch(workspace, { lease, tally, signal });
-    if (result === 'none') return;
-    failures = result === 'failed' ? failures + 1 : 0;
-    if (failures === FAILURES_BEFORE_PAUSE) {
-      throw new SedimentError(
-        'model_unavailable',
-        `${failures} batches in a row failed, so the rest were left for later.`,
-      );
+  if (options.retry) await transact(workspace, retryBatches);
+  const lastEpisodeId = await lastQueuedEpisode(workspace);
+  const tally = new Tally();
+  for (;;) {
+    const lease = await awaitTurn(workspace, lastEpisodeId, options.signal);
+    try {
+      return await workTurn(workspace, { ...options, lease, lastEpisodeId, tally });
+    } catch (error) {
+      // It stalled, and another worker took over. The work is still to be seen through.
+      if (!hasCode(error, 'lease_lost')) throw error;
     }
-    await decidePending(workspace, tally, run);
-    const done = tally.counts.episodes;
-    onProgress?.({ step: 'extract', done, total: Math.max(done, total) });
   }
-}
-
-async function embed({ workspace, tally, signal, onProgress }: Run): Promise<void> {
-  const { embedded, notices } = await embedPending(workspace, { signal, onProgress });
-  tally.counts.embedded += embedded;
-  tally.note(notices);
-}
-
-/** A model's trouble is reported, and the work waits. Anything else is the caller's to see. */
-function asPause(error: unknown): ConsolidationReport['paused'] {
-  if (isModelFailure(error)) {
-    return { code: error.code, message: error.message };
-  }
-  throw error;
 }

@@ -138,14 +138,16 @@ describe.each(databases)('on $name', ({ create }) => {
     expect((await quick.recall('harp')).hits).toEqual([]);
   });
 
-  it('a worker that lost its lease writes nothing', async () => {
+  it('a worker that lost its lease writes nothing of what it read, and takes another turn', async () => {
     const { turn, memory, workspace } = await modelSubject({ database: await create() });
-    const overtaken = turn(SAID, async () => {
-      await workspace.database.updateTable('work').set({ leaseToken: 'another' }).execute();
+    let readings = 0;
+    const report = await turn(SAID, async () => {
+      if (++readings > 1) return { new_facts: [] };
+      await workspace.database.updateTable('work').set({ leaseToken: 'another', leaseUntil: 0 }).execute();
       return GOOD;
     });
-    await expect(overtaken).rejects.toMatchObject({ code: 'lease_lost' });
-    expect(await memory.status()).toMatchObject({ memories: 0, pendingCandidates: 0, pendingEpisodes: 1 });
+    expect([readings, report.episodes]).toEqual([2, 1]);
+    expect(await memory.status()).toMatchObject({ memories: 0, pendingCandidates: 0, pendingEpisodes: 0 });
   });
 });
 

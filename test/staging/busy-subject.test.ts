@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { consolidate } from '../../src/consolidate/consolidate.js';
+import { workTurn } from '../../src/consolidate/work-turn.js';
 import { claimSubject } from '../../src/ledger/work/claim-subject.js';
 import { acquireLease } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
@@ -69,7 +69,7 @@ describe.each(databases)('consolidation of a busy subject on $name', ({ create }
     let turns = 0;
     workspace.storage.write = async (...input) => {
       if (++turns === ENDLESS) throw new Error('It waits for ever.');
-      await consolidate(worker.workspace, { lease });
+      await workTurn(worker.workspace, { lease });
       await worker.memory.add('Hello again.');
       lease = await acquireLease(worker.workspace);
       return write(...input);
@@ -83,7 +83,7 @@ describe.each(databases)('consolidation of a busy subject on $name', ({ create }
     const { memory, workspace } = await testSubject({ database: await create() });
     const held = await acquireLease(workspace);
     const release = (options) => memory.remember('I live in Porto.').then(() => held.release(options));
-    await consolidate(workspace, { lease: { ...held, release } });
+    await workTurn(workspace, { lease: { ...held, release } });
     expect(await claimSubject(workspace)).toBeDefined();
   });
 

@@ -29,11 +29,11 @@ export function turnTaker(): TakeTurn {
   }
 
   return async (workspace, token, signal) => {
-    const { consolidate } = await import('../consolidate.js');
+    const { workTurn } = await import('../work-turn.js');
     let fruitful = false;
     try {
       const lease = holdLease(workspace, token);
-      const report = await consolidate(workspace, { lease, signal, maxBatches: BATCHES_PER_TURN });
+      const report = await workTurn(workspace, { lease, signal, maxBatches: BATCHES_PER_TURN });
       const { episodes, applied, duplicates, held, rejected, embedded } = report;
       fruitful = episodes + applied + duplicates + held + rejected + embedded > 0;
       return report;

@@ -6,8 +6,8 @@ import type { LongRunning } from '../../../memory/progress.js';
 import type { ConsolidationReport } from '../../../memory/status.js';
 import { findJson } from '../../../models/language/find-json.js';
 import type { Workspace } from '../../../workspace.js';
-import { consolidate } from '../../consolidate.js';
 import { Tally } from '../../tally.js';
+import { workTurn } from '../../work-turn.js';
 import { wholePassage } from '../contract/briefing.js';
 import { checkReply } from '../contract/check-reply.js';
 import { Checker } from '../contract/checks/checker.js';
@@ -38,7 +38,7 @@ export async function applyReply(
     await lease.release({ unfinished: true });
     throw error;
   }
-  return consolidate(workspace, { ...longRunning, lease, tally, maxBatches: 0 });
+  return workTurn(workspace, { ...longRunning, lease, tally, maxBatches: 0 });
 }
 
 async function extractFrom(
