@@ -36,6 +36,11 @@ describe('extract', () => {
     ['I signed the lease twenty five days ago.', ['The user signed the lease on 17 May 2025.']],
     ['I moved to Oslo half a year ago.', ['The user moved to Oslo in December 2024.']],
     ['Serviced every October by Hendry.', []],
+    [
+      "Tom knows my partner Jessica, who's a designer.",
+      ["The user's partner is called Jessica.", "The user's partner Jessica is a designer."],
+    ],
+    ['I wonder if those ideas, like context, are also important in physics.', []],
     ["We'd be green and have fins.", []],
     ['Check that my form is validated and integrated with Stripe.', []],
     ['I want to revert the budget to $900.', []],

@@ -39,7 +39,8 @@ export function withSubject(utterance: Utterance, previous?: Clause, person?: To
     !isAnothers && hasForm(finite, 'third') && isIn(finite, HUMAN_VERBS) && !namesAlternative(person ?? []);
   const subject = (isOfPerson ? person : undefined) ?? shared ?? [supplied('I', 'PRON')];
   const isSelf = says(subject[0], 'i we');
-  if (isSelf && hasForm(finite, 'third')) return undefined;
+  const disagrees = hasForm(finite, 'third') || (says(finite, 'are were') && says(subject[0], 'i'));
+  if (isSelf && disagrees) return undefined;
 
   const helper = missingHelper(finite, clause.rest[0], isSelf);
   const verbs = clause.verbs.map((token) => ({ ...token, text: token.word }));

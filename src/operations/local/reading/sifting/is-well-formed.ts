@@ -6,12 +6,22 @@ import { anyIs, anySays, is, says, type Token, takeUntil } from '../../english/t
 export function isWellFormed(clause: Clause): boolean {
   const { subject, verbs, rest } = clause;
   const finite = finiteOf(clause);
-  const breaksOff = is(rest.at(-1), 'POSS', 'SUB') || says(rest.at(-1), 'a an the since until');
-  if (!finite || breaksOff || hasStrayVerb(clause)) return false;
+
+  if (!finite || breaksOff(rest) || hasStrayVerb(clause)) return false;
   if (subject.length === 0) return true;
   const lacksHelper = says(verbs[0], 'not') || (verbs.length === 1 && hasForm(finite, 'ing'));
   const disagrees = isOneName(subject) && says(finite, 'are were am');
   return mayBeSubject(subject) && !lacksHelper && !disagrees && !precedesRealVerb(clause);
+}
+
+/** "I love the", "I love how lively" */
+function breaksOff(rest: Token[]): boolean {
+  const last = rest.at(-1);
+  return (
+    is(last, 'POSS', 'SUB') ||
+    says(last, 'a an the since until') ||
+    (says(rest.at(-2), 'how') && is(last, 'ADJ'))
+  );
 }
 
 /** A second "is" with nothing to introduce it means that the first verb was misread. */

@@ -61,8 +61,11 @@ function isCoordinated(clause: Clause, statement: Clause): boolean {
   const isImagined = hasModal(statement, 'would could might') && !hasVerb(statement, 'like love prefer');
   if (hasForm(verb, 'base')) return isImagined && !says(verb, 'am are can will');
   const tokens = tokensOf(statement);
+  // After "was" or "am", a verb with an object is as likely news of its own: "I was tired and quit my job".
+  const helpers =
+    is(clause.rest[0], 'WH') || says(clause.rest[0], 'by') ? 'is are be am was were' : 'is are be';
   const endsInPassive =
-    hasForm(tokens.at(-1), 'past') && says(wordBefore(tokens, tokens.length - 1), 'is are be');
+    hasForm(tokens.at(-1), 'past') && says(wordBefore(tokens, tokens.length - 1), helpers);
   return endsInPassive && clause.verbs.length === 1 && is(verb, 'VERB') && hasForm(verb, 'past');
 }
 
