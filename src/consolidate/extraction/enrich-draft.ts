@@ -1,3 +1,4 @@
+import { limits } from '../../memory/limits.js';
 import { seedPredicates } from '../../memory/seed-predicates.js';
 import type { Draft } from '../../memory/statement.js';
 import type { Operations } from '../../operations/operations.js';
@@ -20,9 +21,9 @@ export async function enrichDraft(
     ...draft,
     importance: draft.importance ?? classified.importance,
     valence: classified.emotional_valence,
-    tags: (draft.tags ?? classified.tags).slice(0, 32),
-    concepts: classified.concepts.slice(0, 32),
-    mentions: draft.mentions ?? entities.slice(0, 64),
+    tags: (draft.tags ?? classified.tags).slice(0, limits.tags),
+    concepts: classified.concepts.slice(0, limits.tags),
+    mentions: draft.mentions ?? entities.slice(0, limits.mentions),
     ...(tie && { kind: 'relation', objectEntity: tie.tail }),
   };
 }

@@ -96,7 +96,7 @@ async function toCandidate(
         kind === 'summary'
           ? 'stable'
           : permanences.findLast((level) => sources.some(({ permanence }) => permanence === level)),
-      mentions: [...mentions.values()].filter(({ name }) => claim.includes(name)).slice(0, 64),
+      mentions: [...mentions.values()].filter(({ name }) => claim.includes(name)).slice(0, limits.mentions),
     },
     evidence: sources.flatMap(({ evidence }) =>
       evidence.slice(0, 1).map(({ episodeId, start, end }) => ({ episodeId, start, end })),

@@ -1,5 +1,6 @@
 import type { NewCandidate } from '../../../memory/candidate.js';
 import type { Episode } from '../../../memory/episode.js';
+import { limits } from '../../../memory/limits.js';
 import { type Mention, nameKey } from '../../../memory/statement.js';
 import type { Extraction } from '../extractor.js';
 import type { Checked } from './checks/check-items.js';
@@ -45,7 +46,7 @@ function withMentions(extraction: Extraction, mentions: Mention[]): Extraction {
     });
     return candidate.draft.mentions
       ? candidate
-      : { ...candidate, draft: { ...candidate.draft, mentions: named.slice(0, 64) } };
+      : { ...candidate, draft: { ...candidate.draft, mentions: named.slice(0, limits.mentions) } };
   });
   return { ...extraction, candidates };
 }

@@ -32,7 +32,7 @@ const bareValue = z.preprocess(
   (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
   content,
 );
-const tags = optional(z.array(z.string().trim().max(limits.name)).max(32));
+const tags = optional(z.array(z.string().trim().max(limits.name)).max(limits.tags));
 const permanence = optional(looseEnum(permanences));
 export const evidenceIdsSchema = z
   .array(label, 'must list the episodes that support it')
