@@ -56,6 +56,36 @@ describe.each(databases)('recall by keyword on $name', ({ create }) => {
     }
   });
 
+  it('finds an entity under its other names, for as long as they are merged', async () => {
+    const { memory } = await open();
+    for (const content of [
+      'I work at Globex.',
+      'The Initech canteen is dreadful.',
+      'Which canteen was that again?',
+    ]) {
+      await memory.add(content);
+    }
+    await memory.consolidate();
+    const search = (query) => texts(memory, query, { only: 'episodes' });
+    expect(await search('Globex')).toEqual(['I work at Globex.']);
+
+    await memory.merge('Initech', 'Globex');
+    expect((await search('How is the Globex canteen?'))[0]).toContain('dreadful');
+    expect(await search('initech')).toContain('I work at Globex.');
+
+    await memory.unmerge('Initech');
+    expect(await search('initech')).not.toContain('I work at Globex.');
+  });
+
+  it("takes a speaker's alias for the speaker", async () => {
+    const { memory } = await open();
+    await memory.add([{ role: 'user', name: 'Margaret', content: 'I live in Leeds, by the river.' }]);
+    await memory.add([{ role: 'user', name: 'Tom', content: 'I live in Hull.' }]);
+    await memory.consolidate();
+    await memory.merge('Peggy', 'Margaret');
+    expect((await texts(memory, 'Where does Peggy live?'))[0]).toContain('Leeds');
+  });
+
   it('finds text that came with a NUL or half an emoji', async () => {
     const { memory } = await open();
     await memory.add(said('harbour\0crane', 'lighthouse \ud83d keeper'));

@@ -11,6 +11,7 @@ import { openViews } from './ranking/open-views.js';
 import { MEMORIES_PER_EPISODE, rank } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { type FullSurvey, surveyKeywords, surveyVectors } from './ranking/survey.js';
+import { withAliases } from './ranking/with-aliases.js';
 import type { ParsedRecallOptions, RecallResult } from './recall-schemas.js';
 
 const DEFAULT_LIMIT = 10;
@@ -92,11 +93,14 @@ async function surveyFor(
   const { engine, encoders } = workspace;
   const today = (options.now ?? toIso(nowMs(workspace))).slice(0, 10);
   const parsed = await (options.expand ? engine.operations : engine.local).query({ today, question });
-  const inquiry = inquiryOf(question, parsed, views.episodes.shelf.speakers);
+  const { speakers } = views.episodes.shelf;
+  const inquiry = inquiryOf(question, parsed, speakers);
   // The model runs in another thread, so keywords are scored once it has been started.
   const [{ embedded, notice }, byKeyword] = await Promise.all([
     embedQuestion(encoders, inquiry.firstPerson),
-    setImmediate().then(() => surveyKeywords(views, inquiry)),
+    setImmediate()
+      .then(() => withAliases(workspace, inquiry, { question, names: parsed.entities, speakers }))
+      .then((widened) => surveyKeywords(views, widened)),
   ]);
   const survey = surveyVectors(byKeyword, embedded);
 

@@ -7,7 +7,7 @@ import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
 import { asksForName, asksToGather, withoutFraming } from './wording.js';
 
 /** Each term costs a pass over its occurrences. */
-const MOST_TERMS = 64;
+export const MOST_TERMS = 64;
 
 /** What a question asks for, in the forms that ranking uses. */
 export interface Inquiry {
@@ -20,6 +20,8 @@ export interface Inquiry {
   /** Those of them who are named first, whom the question is usually about. */
   chiefSpeakers: ReadonlySet<string>;
   speakerTerms: string[];
+  /** The terms of each other name that something which it names goes by. */
+  aliases: string[][];
   period: { start: number; end: number } | undefined;
   kinds: Kind[];
   wantsTime: boolean;
@@ -54,6 +56,7 @@ export function inquiryOf(
     speakers,
     chiefSpeakers: new Set([...speakers].filter((speaker) => topicTerms(speaker).includes(firstNamed))),
     speakerTerms,
+    aliases: [],
     period: periodOf(parsed.temporal_constraints),
     kinds: parsed.type_filters,
     wantsTime: asksWhen(question),
@@ -64,12 +67,14 @@ export function inquiryOf(
   };
 }
 
-/** A first or a last name is enough. Where the writer uses capitals, "mark the date" doesn't name Mark. */
-function speakersNamed(question: string, known: Shelf['speakers']): Set<string> {
-  const capitalised = /.\p{Lu}/u.test(question)
-    ? question.replace(/(?<![\p{L}\p{N}])\p{Ll}\p{L}*/gu, '')
-    : question;
-  const [all, capitals] = [new Set(topicTerms(question)), new Set(topicTerms(capitalised))];
+/** What of a question may be names. Where the writer uses capitals, "mark the date" doesn't name Mark. */
+export function withoutCommonWords(question: string): string {
+  return /.\p{Lu}/u.test(question) ? question.replace(/(?<![\p{L}\p{N}])\p{Ll}\p{L}*/gu, '') : question;
+}
+
+/** A first or a last name is enough. */
+export function speakersNamed(question: string, known: Shelf['speakers']): Set<string> {
+  const [all, capitals] = [new Set(topicTerms(question)), new Set(topicTerms(withoutCommonWords(question)))];
   const named = new Set<string>();
   for (const [speaker, parts] of known) {
     const written = /^\p{Lu}/u.test(speaker) ? capitals : all;

@@ -96,6 +96,7 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
     reply: ownMatch(episodes, after),
     instruction: ofPerson(entry.traits, Trait.instructs),
     speaker: speakerSignal(inquiry, entry),
+    alias: episodes.alias(index),
     date: dateSignal(inquiry, entry),
     answerType: answerTypeSignal(inquiry, entry.traits),
     author: authorSignal(inquiry, entry.traits),

@@ -25,6 +25,8 @@ export interface KeywordMatches {
   coverage: Float32Array;
   phrases: (index: number) => number;
   speakers: (index: number) => number;
+  /** 1 if it has one of the question's aliases, whole. */
+  alias: (index: number) => number;
 }
 
 export interface Matches extends KeywordMatches {
@@ -64,12 +66,14 @@ export function surveyKeywords(views: Views, inquiry: Inquiry): Survey<KeywordMa
   );
   const matchesIn = (view: View, occurrences: Occurrences[]): KeywordMatches => {
     const { bm25, coverage } = scoreTexts(view, occurrences, rarities);
+    const aliases = inquiry.aliases.map((terms) => shareOf(view, terms));
     return {
       view,
       keywords: bm25,
       coverage,
       phrases: shareOf(view, inquiry.pairs),
       speakers: shareOf(view, inquiry.speakerTerms),
+      alias: (index) => Number(aliases.some((share) => share(index) === 1)),
     };
   };
   const episodes = matchesIn(views.episodes, inEpisodes);

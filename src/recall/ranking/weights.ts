@@ -31,6 +31,8 @@ export const WEIGHTS = {
   memory: 1,
   /** Its speaker, or the person whom a memory of it is about, is named in the question. */
   speaker: 2.9,
+  /** It calls something in the question by another name. This makes up for the word that it can't match. */
+  alias: 2,
   /** It was said in or soon after the period that the question names. */
   date: 3.3,
   /** It has a time, a number or a name, and the question asks for one. */
