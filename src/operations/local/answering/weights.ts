@@ -75,8 +75,8 @@ export const LIMITS = {
   listLength: 4,
   /** Tellings of one thing cover at least this share of what the best covers. */
   rival: 0.7,
-  /** Someone else's words match this much better than those of the person asked about. */
-  misattributed: 0.03,
+  /** The words of the person asked about must match this much better than anyone else's. */
+  ownLead: 0.03,
   /** A sentence that covers this much has every word of the question. */
   whole: 0.99,
   /** A yes or no, or a span that the reader doubts, needs this much of the question covered. */

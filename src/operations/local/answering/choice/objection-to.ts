@@ -69,7 +69,7 @@ function isMisattributed(chosen: Sentence, all: Sentence[]): boolean {
     signals.context + signals.prompt / 2 + 2 * signals.recall;
   const best = (foreign: boolean): number =>
     Math.max(...all.filter(({ signals }) => signals.foreign === foreign && !signals.outward).map(matchOf));
-  return best(true) > best(false) + LIMITS.misattributed;
+  return best(true) > best(false) - LIMITS.ownLead;
 }
 
 /** None of the things that the question is about is there. */
