@@ -3,8 +3,6 @@ import type { Encoders } from '../models/encoder-interfaces.js';
 import type { Engine, EngineOptions } from './engine.js';
 import { localOperations } from './local/local-operations.js';
 
-export { type Engine, type EngineOptions, engineOptionsSchema } from './engine.js';
-
 export async function openEngine(
   options: EngineOptions & { language?: string },
   encoders: Encoders,
