@@ -11,6 +11,7 @@ import { chainedExtractor } from '../extraction/chained-extractor.js';
 import { chooseExtractor } from '../extraction/choose-extractor.js';
 import type { Batch } from '../extraction/extractor.js';
 import { isTranslating } from '../is-translating.js';
+import { nameTheUser } from './name-the-user.js';
 import { withSentenceEnds } from './sentence-ends.js';
 
 /** A sentence that is too long for a claim goes into the body, and the claim is its opening. */
@@ -24,7 +25,8 @@ export async function readLocally(
   signal?: AbortSignal,
 ): Promise<Reading> {
   const { candidates } = await chainedExtractor(withoutModel(workspace), batchOf(workspace, episode), signal);
-  return completed(withSentenceEnds(candidates, episode.text).filter(fits), episode);
+  const named = candidates.map((candidate) => nameTheUser(candidate, workspace.speaker));
+  return completed(withSentenceEnds(named, episode.text).filter(fits), episode);
 }
 
 /** Nothing if the model fails, or leaves a doubt: its wording will pass for the writer's own, and nobody reviews it. */
