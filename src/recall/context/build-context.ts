@@ -73,16 +73,16 @@ function misleads({ hit, incidental = false }: Finding): boolean {
   return hit.type === 'episode' && hit.outdated && incidental;
 }
 
-function lineOf({ hit, opponents }: Finding): Line {
+function lineOf({ hit, opponents, outdatedQuotes = [] }: Finding): Line {
   return hit.type === 'memory'
     ? memoryLine(hit.memory, opponents)
-    : episodeLine(hit.episode, hit.text, hit.outdated);
+    : episodeLine(hit.episode, hit.text, outdatedQuotes);
 }
 
 function sourceLine({ hit, source }: Finding): Line | undefined {
   if (hit.type !== 'memory' || !source) return undefined;
   const excerpt = source.excerpt();
   return excerpt.length > hit.text.length * MORE_THAN_QUOTED
-    ? episodeLine(source.episode, excerpt, source.outdated)
+    ? episodeLine(source.episode, excerpt, source.outdatedQuotes)
     : undefined;
 }

@@ -92,6 +92,35 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect(lines.join()).toContain('Riga');
   });
 
+  it('marks only the words of a message that no longer hold', async () => {
+    const { memory } = await testSubject();
+    await say(memory, 'I live in Tartu. My dentist is Dr Saar.');
+    await say(memory, 'I moved to Narva yesterday.');
+    expect((await memory.context('Tartu', { only: 'episodes' })).text).toMatch(
+      /- user: \[outdated: I live in Tartu\.?\]\.? My dentist is Dr Saar\./,
+    );
+  });
+
+  it("leaves out an agent's write until a person accepts it", async () => {
+    const { store, memory } = await testSubject({}, { speaker: 'Liis' });
+    await say(memory, 'I live in Tartu.');
+    const agent = store.subject('tester', { speaker: 'Liis', writer: 'agent' });
+    const shown = async () => (await memory.context('lives in Narva or Valga, with a kayak')).text;
+    const held = async (text) =>
+      (await agent.remember(text)).results.find(({ action }) => action === 'held').candidateId;
+
+    const [refused, accepted] = [
+      await held('The user lives in Narva. The user owns a kayak.'),
+      await held('Liis lives in Valga.'),
+    ];
+    expect(await shown()).toContain('Liis owns a kayak.');
+    expect(await shown()).not.toMatch(/Narva|Valga/);
+    await memory.decide(refused, { action: 'discarded', reason: 'Untrue.' });
+    await memory.decide(accepted, { action: 'apply' });
+    expect(await shown()).toContain('Valga');
+    expect(await shown()).not.toContain('Narva');
+  });
+
   it('shows outdated words only when they are asked about', async () => {
     const { memory } = await testSubject({ database: await create(), clock, embedder: undefined });
     const said = ['I live in Tartu.', 'I work at Larkfield.', 'I moved to Riga.', 'I now work at Tidewell.'];

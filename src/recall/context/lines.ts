@@ -1,4 +1,5 @@
 import type { Episode } from '../../memory/episode.js';
+import { contentStems } from '../../memory/locate-span.js';
 import type { Memory } from '../../memory/memory.js';
 import type { Line } from './sheet.js';
 
@@ -17,10 +18,16 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
   return { section: kind === 'rule' ? 'rules' : 'memories', text: `${claim} (${notes.join('; ')})` };
 }
 
-export function episodeLine(episode: Episode, excerpt: string, outdated: boolean): Line {
+export function episodeLine(episode: Episode, excerpt: string, outdatedQuotes: string[]): Line {
   const { speaker, role } = episode;
   const who = speaker === null || role === 'user' ? (speaker ?? role) : `${speaker} (${role})`;
-  return { episode, text: `${outdated ? '[outdated] ' : ''}${who}: ${excerpt}` };
+  // A quote that the excerpt leaves out or cuts may still bear on it, so then the whole line is marked.
+  const quotes = [...new Set(outdatedQuotes)];
+  const rest = quotes.reduce((text, quote) => text.replace(quote, ''), excerpt);
+  if (quotes.length > 0 && !(quotes.every((quote) => excerpt.includes(quote)) && contentStems(rest).size > 0))
+    return { episode, text: `[outdated] ${who}: ${excerpt}` };
+  const marked = quotes.reduce((text, quote) => text.replace(quote, () => `[outdated: ${quote}]`), excerpt);
+  return { episode, text: `${who}: ${marked}` };
 }
 
 /** The day on which any of some memories was last said, on the speaker's calendar. */

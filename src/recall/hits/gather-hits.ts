@@ -1,6 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
 import { loadEpisodes } from '../../ledger/read-episodes.js';
 import type { View } from '../../ledger/read-memories.js';
+import { unacceptedWrites } from '../../ledger/staging/unaccepted-writes.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/memory.js';
 import { citationsBy } from '../ranking/citations.js';
@@ -23,6 +24,8 @@ export interface Finding {
   opponents?: Memory[];
   /** For an episode, whether it matches only through its neighbours, its speaker or a faint likeness. */
   incidental?: boolean;
+  /** For an episode, the words of it that no longer hold. */
+  outdatedQuotes?: string[];
 }
 
 interface Request extends Found {
@@ -39,6 +42,7 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
     loadEpisodes(binding, episodeIds),
     citationsBy(binding, 'episodeId', episodeIds),
   ]);
+  const unaccepted = await unacceptedWrites(binding, episodes);
   const standings = await Standings.load(
     binding,
     [...citations.map(({ memoryId }) => memoryId), ...ranking.memoryIds],
@@ -52,14 +56,22 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
     const ids = new Set(citationsOf.get(episode.id)?.map(({ memoryId }) => memoryId));
     const cited = [...ids].flatMap((id) => standings.get(id) ?? []);
     const excerpt = (): string => excerptOf(episode.text, survey.rarities, ranked.passage);
-    const outdated = cited.some((memory) => !standings.upholds(memory, episode.id));
-    return episodeOffers(
-      request,
-      standings,
-      ranked,
-      { episode, excerpt, outdated, incidental: isIncidental(ranked) },
-      cited,
+    const lapsed = new Set(
+      cited.flatMap((memory) => (standings.upholds(memory, episode.id) ? [] : memory.id)),
     );
+    const outdatedQuotes = (citationsOf.get(episode.id) ?? [])
+      .filter(({ memoryId }) => lapsed.has(memoryId))
+      .map(({ spanStart, spanEnd }) => episode.text.slice(spanStart, spanEnd));
+    const source = {
+      episode,
+      excerpt,
+      outdated: lapsed.size > 0,
+      outdatedQuotes,
+      incidental: isIncidental(ranked),
+    };
+    const offers = episodeOffers(request, standings, ranked, source, cited);
+    // Or else what review held back would reach a prompt all the same.
+    return unaccepted.has(episode.id) ? onlyMemories(offers) : offers;
   });
   const offered = new Set(citations.map(({ memoryId }) => memoryId));
   const alone = ranking.memoryIds.filter((id) => !offered.has(id));
@@ -71,6 +83,10 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
   return withoutRepeats(wanted.sort((a, b) => total(b) - total(a)))
     .slice(0, request.limit)
     .map((offer) => toFinding(offer, standings, request.explain));
+}
+
+function onlyMemories(offers: Offer[]): Offer[] {
+  return offers.flatMap(({ memory, parts }) => (memory ? { memory, parts } : []));
 }
 
 function isIncidental({ signals }: RankedEpisode): boolean {
@@ -86,6 +102,10 @@ function toFinding(offer: Offer, standings: Standings, explain: boolean): Findin
     const opponents = memory.disputedWith.flatMap((id) => standings.get(id) ?? []);
     return { hit: { type: 'memory', ...scored, text: memory.claim, memory }, source, opponents };
   }
-  const { episode, excerpt, outdated, incidental } = source as Source;
-  return { hit: { type: 'episode', ...scored, text: excerpt(), outdated, episode }, incidental };
+  const { episode, excerpt, outdated, outdatedQuotes, incidental } = source as Source;
+  return {
+    hit: { type: 'episode', ...scored, text: excerpt(), outdated, episode },
+    incidental,
+    outdatedQuotes,
+  };
 }
