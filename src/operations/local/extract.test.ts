@@ -53,6 +53,8 @@ describe('extract', () => {
 
   it.each([
     ['Never push to main.', 'rule'],
+    ['Indent with tabs.', 'rule'],
+    ['Commit messages must follow Conventional Commits.', 'constraint'],
     ['We decided to use SQLite because it needs no server.', 'decision'],
     ['Turns out the flakiness was caused by a shared temp dir.', 'lesson'],
     ["We still haven't decided whether to shard by tenant.", 'open_question'],
@@ -109,6 +111,11 @@ describe('extract', () => {
     expect((await operations.extract({ turns })).memories).toEqual([]);
   });
 
+  it('marks as personal only what is surely about the person', async () => {
+    const memories = await extracted("I prefer named exports. I'm allergic to sesame.");
+    expect(memories.map(({ statement }) => statement.personal)).toEqual([false, true]);
+  });
+
   it('weighs an allergy above a lunch', async () => {
     const [allergy, lunch] = await extracted("I'm allergic to sesame. I had ramen with Bo on Monday.");
     expect([allergy.statement.permanence, lunch.statement.permanence]).toEqual(['permanent', 'volatile']);
@@ -136,14 +143,16 @@ describe('extract', () => {
 
   it('drops passing remarks when it has the embedder, and keeps what lasts', async () => {
     const judging = await openOperations();
-    const text = "I'm just finishing breakfast. I restarted my terminal. I'm learning Finnish. I keep bees.";
+    const text =
+      "I'm just finishing breakfast. I restarted my terminal. I'm learning Finnish. I keep bees. Commit messages must follow Conventional Commits.";
     const [judged, unjudged] = [await extracted(text, judging), await extracted(text)];
     await judging.close();
     expect(judged.map(({ content }) => content)).toEqual([
       'The user is learning Finnish.',
       'The user keeps bees.',
+      'Commit messages must follow Conventional Commits.',
     ]);
-    expect(unjudged).toHaveLength(4);
+    expect(unjudged).toHaveLength(5);
   }, 120_000);
 });
 

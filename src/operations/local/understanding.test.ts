@@ -35,6 +35,7 @@ describe('a change of mind', () => {
     ['My dentist is Dr Okafor.', "I've switched dentists, it's Dr Lind now.", /Dr Lind/],
     ['rent is 950 a month', 'my landlord put the rent up to 1100', /1100/],
     ['The dev server listens on 3000.', "The dev server's on port 4180 now.", /4180/],
+    ['I go running every Tuesday.', 'I now go running on Thursdays instead of Tuesdays.', /Thursdays/],
     ['I pay for Audible.', 'Cancelled my Audible subscription.', /cancelled/],
   ])('makes "%s" history after "%s"', async (first, second, current) => {
     const memory = await afterSaying(first, second);
@@ -104,6 +105,19 @@ describe('facts that stand side by side', () => {
     const { items } = await (await afterSaying('I live in Leeds.', text)).list();
     const homes = items.filter(({ entity, predicate }) => entity === 'user' && predicate === 'lives_in');
     expect(homes).toMatchObject([{ value: 'Leeds', disputed: false }]);
+  });
+
+  it.each(['Tom and I broke up last month.', 'I broke up with Tom.', 'Tom quit.'])(
+    'leaves a person their allergy after "%s"',
+    async (ending) => {
+      const memory = await afterSaying('My partner Tom is allergic to peanuts.', ending);
+      expect(await claims(memory)).toContainEqual(expect.stringMatching(/Tom is allergic to peanuts/));
+    },
+  );
+
+  it('ends the tie, and nothing else, at a break-up', async () => {
+    const memory = await afterSaying('My partner is Tom.', 'Tom is vegetarian.', 'I broke up with Tom.');
+    expect((await claims(memory)).sort()).toEqual(['The user broke up with Tom.', 'Tom is vegetarian.']);
   });
 
   it('keeps one allergy when another, told with it, is taken back', async () => {

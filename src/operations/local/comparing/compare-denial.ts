@@ -1,4 +1,6 @@
-import { isNominal, says, type Token } from '../english/token.js';
+import { hasVerb } from '../english/clause.js';
+import { isNominal, isOwner, oneOf, says, type Token } from '../english/token.js';
+import { isCompanion, isHealthWord } from '../english/word-classes.js';
 import type { Frame } from '../meaning/frame.js';
 import { isSpeaker } from '../meaning/speaker.js';
 import { nested, same, within, without } from '../meaning/term-sets.js';
@@ -14,8 +16,24 @@ export function compareDenial(earlier: Frame, later: Frame, holder: Holder): Com
   const [denial, claim] = earlier.negated ? [earlier, later] : [later, earlier];
   // "X doesn't like Ana" takes back nothing that is said of Ana.
   const isOfSpeakerOnly = holder === 'mentioned' && isSpeaker(denial.clause.subject) && !denial.ended;
-  if (isOfSpeakerOnly || !takesBack(denial, claim)) return FINDINGS.otherDenial;
+  if (isOfSpeakerOnly || endsOnlyTie(denial, claim) || !takesBack(denial, claim)) return FINDINGS.otherDenial;
   return later.hedged || (denial === later && leavesPart(denial, claim)) ? FINDINGS.mayDeny : FINDINGS.denies;
+}
+
+/** Breaking up with Tom ends "X's partner is Tom", and leaves Tom his allergy. So does his leaving or retiring. */
+function endsOnlyTie(denial: Frame, claim: Frame): boolean {
+  const { subject, rest } = claim.clause;
+  const isTie = isSpeaker(subject) || rest.some(isOwner);
+  const saysOnlyWho = within(denial.terms, termsOf(subject)) && !isCompanion(subject.at(-1));
+  if (!denial.ended || !saysOnlyWho || isTie) return false;
+  if (claim.names.length > 0 && isSpeaker(denial.clause.subject)) return true;
+  const isOfLife =
+    claim.roles.length > 0 ||
+    claim.attitude ||
+    rest.some(isHealthWord) ||
+    claim.slots.some(({ personal }) => personal);
+  const isOfJob = claim.slots.some(({ attribute }) => oneOf(attribute, 'works_at occupation'));
+  return isOfLife && !isOfJob && !hasVerb(denial.clause, 'die pass');
 }
 
 function takesBack(denial: Frame, claim: Frame): boolean {

@@ -56,12 +56,10 @@ function namedSubjectOf({ clause: { subject } }: Frame): string | undefined {
   return name.length > 0 && !isSpeaker(subject) ? render(name) : undefined;
 }
 
-/** It is about the speaker as a person, and not about their team or their tools. */
-function isAboutOwnLife({ owner, clause, tokens, slots, attitude, atWork }: Frame): boolean {
+/** It is surely about the speaker as a person. A bare preference may be about one project's code, so it doesn't count. */
+function isAboutOwnLife({ owner, clause, tokens, slots }: Frame): boolean {
   if (owner === undefined || says(clause.subject.at(-1), 'team')) return false;
-  const isTaste = attitude && !atWork && !slots.some(({ category }) => category);
   return (
-    isTaste ||
     slots.some(
       ({ attribute = '', category = '' }) => attribute in ATTRIBUTES || PERSONAL_CATEGORIES.has(category),
     ) ||

@@ -1,5 +1,5 @@
 import { stem } from '../../../storage/search/stem.js';
-import { baseOf, singular } from '../english/inflect.js';
+import { baseOf, hasForm, singular } from '../english/inflect.js';
 import { canBe } from '../english/lexicon.js';
 import { is, isOwner, says, type Token } from '../english/token.js';
 import { isTitle } from '../english/word-classes.js';
@@ -48,7 +48,7 @@ export function termsOf(tokens: Token[]): string[] {
     const turn =
       TURNING.get(token.word) ?? (is(tokens[index + 1], 'NUM') ? BOUNDING.get(token.word) : undefined);
     if (turn) return [turn];
-    return isBareActivity(token, tokens[index + 1]) ? [conceptOf(baseOf(token.word))] : termsOfToken(token);
+    return isBareActivity(tokens, index) ? [conceptOf(baseOf(token.word))] : termsOfToken(token);
   });
   return [...new Set(terms)];
 }
@@ -75,10 +75,11 @@ function isSetPhrase(tokens: Token[], index: number): boolean {
 }
 
 /** Alone, a light verb is all that is said: "runs every morning", "loves running". */
-function isBareActivity(token: Token, next: Token | undefined): boolean {
-  return (
-    is(token, 'VERB') && (!next || says(next, 'every most anymore')) && ACTIVITIES.has(baseOf(token.word))
-  );
+function isBareActivity(tokens: Token[], index: number): boolean {
+  const [previous, token, next] = [tokens[index - 1], tokens[index] as Token, tokens[index + 1]];
+  if (!is(token, 'VERB') || !ACTIVITIES.has(baseOf(token.word))) return false;
+  const isOuting = says(previous, 'go goes went') && hasForm(token, 'ing');
+  return !next || isOuting || says(next, 'every most anymore');
 }
 
 function termsOfToken(token: Token): string[] {

@@ -1,5 +1,5 @@
 import { namesAlternative } from '../../english/categorized.js';
-import { isProgressive, modalOf, tenseOf, verbOf } from '../../english/clause.js';
+import { hasModal, isProgressive, modalOf, tenseOf, verbOf } from '../../english/clause.js';
 import { capitalized } from '../../english/sentences.js';
 import { anyIs, isOwner, render, type Token, wording } from '../../english/token.js';
 import { isCompanion, isHealthWord, isNameLike } from '../../english/word-classes.js';
@@ -26,7 +26,9 @@ export async function judgeLasting(
   amongPeople: boolean,
   { encoders, signal }: LocalTools,
 ): Promise<boolean[]> {
-  const doubtful = frames.filter((frame) => !isEssential(frame));
+  // To an assistant, "must" states a requirement. Between people it mostly guesses: "that must be fun".
+  const isRequirement = ({ clause }: Frame): boolean => !amongPeople && hasModal(clause, 'must');
+  const doubtful = frames.filter((frame) => !isEssential(frame) && !isRequirement(frame));
   const embedder = doubtful.length > 0 ? (await encoders.embedder({ signal })).model : undefined;
   if (embedder?.id !== LASTING_MODEL.embedder) return frames.map(() => true);
 

@@ -81,9 +81,9 @@ function namesTheWay(clause: Clause): boolean {
   );
 }
 
-/** "Use tabs", "avoid mocking", "don't add comments" */
+/** "Use tabs", "indent with tabs", "avoid mocking", "don't add comments" */
 function coversAClass(clause: Clause): boolean {
-  const object = nounPhraseAt(clause.rest);
+  const object = nounPhraseAt(clause.rest, isPolicy(clause) && says(clause.rest[0], 'with to') ? 1 : 0);
   const isClass = endsInPlural(object) || namesAlternative(object) || hasForm(clause.rest[0], 'ing');
   const isLimited =
     is(object[0], 'DET', 'POSS', 'NUM') || /\b(?:here|for now|this)\b/.test(wordingOf(clause));
