@@ -30,6 +30,11 @@ const HISTORIES = {
     ['2025-07-07', 'The security audit is tomorrow.'],
   ],
   others: [['2025-07-01', 'Priya swims on Thursdays']],
+  moving: [
+    ['2025-01-12', 'I live in Leeds.'],
+    ['2025-07-10', 'From 1 February 2026 I live in Glasgow.'],
+  ],
+  pantry: [['2025-01-12', 'I have food allergies: sesame.']],
   named: [
     ['2025-01-05', "I'm Imke, and I teach at the Willibrord School in Utrecht.", 'Imke'],
     ['2025-02-01', 'I switched my editor from Vim to Helix.', 'Imke'],
@@ -74,6 +79,11 @@ describe('with the real reader and embedder', () => {
     ['work', 'When is the security audit?', /^8 July 2025$/],
     ['work', 'How do I run the tests?', /pnpm test --run/],
     ['work', 'Where are the API docs?', /^https:\/\/docs\.orchard\.example\/api\/v2$/],
+    ['home', 'Where did I live in March 2025?', /^Porto$/],
+    ['home', 'Where did I live last month?', /^Rotterdam$/],
+    ['moving', 'Where do I live now?', /^Leeds$/],
+    ['moving', 'Where do I live in March 2026?', /^Glasgow$/],
+    ['pantry', 'What am I allergic to?', /sesame/],
     ['others', 'When does Priya swim?', /Thursdays/],
     ['friends', 'Who went to Lisbon?', /^Noor$/],
     ['friends', 'How much did Felix pay for the Volvo?', /^6,000 euros$/],

@@ -9,7 +9,7 @@ import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';
 import type { ParsedRecallOptions } from '../recall-schemas.js';
 import type { AskResult } from './ask-schemas.js';
-import { withAttribute } from './attribute-findings.js';
+import { lookUpAttribute, withValues } from './attribute-findings.js';
 import { citationsOf } from './cite.js';
 import { gatherExhibits } from './exhibits.js';
 
@@ -20,13 +20,15 @@ const DEFAULT_LIMIT = 20;
 export async function ask(
   workspace: Workspace,
   asked: string,
-  { signal, onProgress, ...options }: ParsedRecallOptions & LongRunning = {},
+  { signal, onProgress, ...given }: ParsedRecallOptions & LongRunning = {},
 ): Promise<AskResult> {
   const { engine, encoders, speaker } = workspace;
   const question = questionIn(asked);
   throwIfAborted(signal);
+  const { values, asOf } = await lookUpAttribute(workspace, question, given);
+  const options = { ...given, asOf };
   const found = await search(workspace, asked, { ...options, limit: options.limit ?? DEFAULT_LIMIT });
-  const findings = await withAttribute(workspace, question, found.findings, options);
+  const findings = options.only === 'episodes' ? found.findings : withValues(found.findings, values);
   const exhibits = await gatherExhibits(workspace, findings, {
     view: timesOf(options),
     withMessages: options.only !== 'memories',
@@ -37,7 +39,7 @@ export async function ask(
   // An operation reports no progress, so a download that it needs is begun here.
   if (onProgress && engine.kind === 'local' && exhibits.length > 0 && needsReader(question))
     await encoders.reader({ signal, onProgress });
-  const today = options.asOf ?? options.now ?? toIso(nowMs(workspace));
+  const today = given.asOf ?? given.now ?? toIso(nowMs(workspace));
   const memories = exhibits.map(({ item }) => item);
   const reply = await engine.operations.answer({ question, memories, asker: speaker, today }, { signal });
 

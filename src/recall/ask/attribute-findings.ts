@@ -1,6 +1,11 @@
+import { nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
 import { listMemories } from '../../ledger/list-memories.js';
+import type { Memory } from '../../memory/memory.js';
+import { toIso, toMs } from '../../memory/time.js';
 import { attributeAsked } from '../../operations/local/answering/question/attribute-asked.js';
+import { withoutDates } from '../../operations/local/answering/question/without-dates.js';
+import { findDates } from '../../operations/local/dates/find-dates.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';
 import { timesOf } from '../recall.js';
@@ -8,28 +13,41 @@ import type { ParsedRecallOptions } from '../recall-schemas.js';
 
 const MOST_VALUES = 4;
 
-/** Adds the values of the attribute that is asked for. "I'm a midwife" has no word of "What is my job?" to be found by. */
-export async function withAttribute(
+/**
+ * The values of the attribute that is asked for, and the time to answer as of, where the current values would mislead:
+ * the end of the period that the question names, or now if a value has yet to begin.
+ */
+export async function lookUpAttribute(
   workspace: Workspace,
   question: string,
-  findings: Finding[],
   options: ParsedRecallOptions,
-): Promise<Finding[]> {
-  const asked = attributeAsked(question, workspace.speaker);
-  if (!asked || options.only === 'episodes') return findings;
-  const attributeKey = attributeKeyOf(asked) as string;
-  const { items } = await listMemories(workspace, {
-    ...timesOf(options),
-    where: options.where,
-    attributeKey,
-    limit: MOST_VALUES,
-  });
+): Promise<{ values: Memory[]; asOf?: string }> {
+  const now = options.now ?? toIso(nowMs(workspace));
+  const dates = findDates(question, options.asOf ?? now);
+  const asked = attributeAsked(withoutDates(question, dates), workspace.speaker);
+  if (!asked) return { values: [], asOf: options.asOf };
 
+  const valuesAsOf = async (asOf: string | undefined): Promise<Memory[]> => {
+    const filters = { ...timesOf({ ...options, asOf }), where: options.where, limit: MOST_VALUES };
+    return (await listMemories(workspace, { ...filters, attributeKey: attributeKeyOf(asked) as string }))
+      .items;
+  };
+  const asOf = options.asOf ?? (dates[0] && `${dates[0].last}T23:59:59Z`);
+  const values = await valuesAsOf(asOf);
+  // With no value for that time, a message that was sent later may still tell of it.
+  if (values.length === 0) return { values, asOf: options.asOf };
+  const isEarly =
+    asOf === undefined && values.some(({ validFrom }) => validFrom && toMs(validFrom) > toMs(now));
+  return isEarly ? { values: await valuesAsOf(now), asOf: now } : { values, asOf };
+}
+
+/** Puts the values that recall missed first. "I'm a midwife" has no word of "What is my job?" to be found by. */
+export function withValues(findings: Finding[], values: Memory[]): Finding[] {
   const score = findings[0]?.hit.score ?? 1;
-  const added = items
+  const added = values
     .filter(({ id }) => !findings.some(({ hit }) => hit.type === 'memory' && hit.memory.id === id))
     .map((memory): Finding => {
-      const opponents = items.filter(({ id }) => memory.disputedWith.includes(id));
+      const opponents = values.filter(({ id }) => memory.disputedWith.includes(id));
       return { hit: { type: 'memory', score, text: memory.claim, memory }, opponents };
     });
   return [...added, ...findings];

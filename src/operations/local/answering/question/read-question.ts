@@ -9,6 +9,7 @@ import { termsOf } from '../terms.js';
 import { type Attribute, attributeAsked } from './attribute-asked.js';
 import { type Form, formOf, plainly } from './form.js';
 import { type Outlook, outlookOf } from './outlook.js';
+import { withoutDates } from './without-dates.js';
 
 export interface Question {
   text: string;
@@ -55,7 +56,6 @@ const OWNED_FOCUS =
   /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b|(?:with|by|from|about)\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
 const NAME =
   /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
-const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the)? $/i;
 const ASKS_SEVERAL =
   /^(?:list|name)\b|^(?:what|who|which) (?:are|were)\b(?! (?:we|you|they)\b)|\b(?:some|all) (?:of )?(?:the|my|our)\b|\ballergic to\b|^(?:what|where|who)\b[\w ]* (?:has|have) \w+ (?:\w+ed|been|done|made|seen|read|met|bought|written|taken)\b/i;
 
@@ -65,10 +65,7 @@ export function readQuestion(
 ): Question {
   const text = plainly(asked);
   const dates = findDates(text, context.today, asksAboutFuture(text) ? 'future' : 'past');
-  const undated = dates.reduceRight(
-    (rest, { start, end }) => rest.slice(0, start).replace(LEADS_TO_DATE, '') + rest.slice(end),
-    text,
-  );
+  const undated = withoutDates(text, dates);
   const firstPerson = /\b(?:i|im|me|my|mine|we|our|us)\b/i.test(text);
   const named = speakersIn(text, context.speakers);
   const speakerTerms = new Set(named.flatMap(termsOf));
@@ -107,7 +104,7 @@ export function readQuestion(
       ['thing', 'who', 'where'].includes(form) &&
       (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
     dates,
-    attribute: attributeAsked(asked, context.asker),
+    attribute: attributeAsked(undated, context.asker),
   };
 }
 
