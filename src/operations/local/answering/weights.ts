@@ -44,6 +44,8 @@ export const WEIGHTS = {
   named: 2.5,
   /** It has no noun, and the question wants a thing. */
   bare: -2,
+  /** It stops inside a compound noun, and the question asks for no kind of that noun. */
+  partial: -6,
   /** The logarithm of its number of terms. The sign turns for an item of a list. */
   length: 1.1,
   /** The same, where the question asks why or how. */

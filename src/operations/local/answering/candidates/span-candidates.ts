@@ -98,6 +98,7 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[], rea
       is(words[0], 'PRON', 'VERB') || /^(?:the )?user\b/i.test(text)
         ? words.find((word) => is(word, 'VERB'))
         : undefined;
+    const following = tokens[tokens.indexOf(words.at(-1) as Token) + 1];
     const isThing = ['thing', 'who', 'where'].includes(question.form);
     const length = Math.log(Math.max(1, terms.length));
     const signals = {
@@ -116,6 +117,7 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[], rea
           (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term)),
         ),
       bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
+      partial: question.focus === '' && is(words.at(-1), 'NOUN') && is(following, 'NOUN'),
       length: question.wantsSeveral ? -length : length,
       explanation: question.form === 'reason' && length,
       aside: /\[[^\]]*$/.test(sentence.text.slice(0, from + 1)),

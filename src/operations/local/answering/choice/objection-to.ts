@@ -1,4 +1,5 @@
 import { toMs } from '../../../../memory/time.js';
+import type { Recollection } from '../../../operations.js';
 import { tag } from '../../english/tag.js';
 import { tokenize } from '../../english/tokenize.js';
 import type { Candidate } from '../candidates/candidate.js';
@@ -67,9 +68,17 @@ function isMisattributed(chosen: Sentence, all: Sentence[]): boolean {
   if (chosen.signals.sentence >= LIMITS.whole) return false;
   const matchOf = ({ signals }: Sentence): number =>
     signals.context + signals.prompt / 2 + 2 * signals.recall;
+  // A claim that names nobody, such as a rule, may be that person's own.
+  const told = all.filter(
+    ({ item, signals }) => !signals.outward && !(signals.foreign && isImpersonal(item)),
+  );
   const best = (foreign: boolean): number =>
-    Math.max(...all.filter(({ signals }) => signals.foreign === foreign && !signals.outward).map(matchOf));
+    Math.max(...told.filter(({ signals }) => signals.foreign === foreign).map(matchOf));
   return best(true) > best(false) - LIMITS.ownLead;
+}
+
+function isImpersonal({ speaker, statement, text }: Recollection): boolean {
+  return speaker === undefined && !(statement?.entity && text.includes(statement.entity));
 }
 
 /** None of the things that the question is about is there. */
