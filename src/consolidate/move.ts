@@ -20,10 +20,7 @@ function asCandidate({ row, head, citations }: MemoryRecord, scope: string): Can
     scope,
     producer: 'person',
     draft: head.statement,
-    evidence: citations.map((citation) => ({
-      ...toEvidence(citation),
-      context: citation.role === 'context',
-    })),
+    evidence: citations.map((citation) => toEvidence(citation, citation.role === 'context')),
     proposal: null,
     follows: [],
     confirms: null,

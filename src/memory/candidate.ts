@@ -25,7 +25,7 @@ export const candidateSchema = z.object({
   scope: z.string(),
   producer: z.enum(producers),
   draft: statementSchema,
-  evidence: z.array(evidenceSchema.extend({ context: z.boolean() })),
+  evidence: z.array(evidenceSchema),
   proposal: proposalSchema.nullable(),
   follows: z.array(z.string()).describe('Memories of whose attribute this is another value.'),
   confirms: z.string().nullable().describe('A memory that the evidence repeats.'),

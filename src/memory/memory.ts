@@ -14,6 +14,7 @@ export const evidenceSchema = z.object({
   speaker: z.string().nullable(),
   at: z.string().nullable(),
   origin: z.enum(origins),
+  context: z.boolean().describe('The words only help to read another quote, as a question does its answer.'),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -36,7 +37,7 @@ export const memorySchema = z.object({
   previousChangeId: z.string().nullable(),
   sourceCandidateIds: z.array(z.string()),
   derivedFrom: z.array(changeRefSchema),
-  evidence: z.array(evidenceSchema).describe('Newest first.'),
+  evidence: z.array(evidenceSchema).describe('Newest first, and context last.'),
   basis: z.enum(bases),
   entity: z.string().nullable(),
   predicate: z.string().nullable(),

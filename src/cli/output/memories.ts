@@ -15,7 +15,8 @@ export function day(time: string): string {
 
 /** The claim, when it held, and the latest words behind it. */
 export function renderMemory(memory: Memory): string[] {
-  const { claim, current, kind, scope, evidence, id } = memory;
+  const { claim, current, kind, scope, id } = memory;
+  const evidence = memory.evidence.filter(({ context }) => !context);
   const facts = details(
     kind.replace('_', ' '),
     heldWhen(memory),

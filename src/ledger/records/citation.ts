@@ -65,7 +65,7 @@ export async function memoriesCiting(
   return [...new Set(cited.map(({ memoryId }) => memoryId))];
 }
 
-export function toEvidence(citation: Quoted & Source): Evidence {
+export function toEvidence(citation: Quoted & Source, context: boolean): Evidence {
   return {
     episodeId: citation.episodeId,
     externalId: citation.externalId,
@@ -76,6 +76,7 @@ export function toEvidence(citation: Quoted & Source): Evidence {
     speaker: citation.speaker,
     at: citation.at,
     origin: citation.origin,
+    context,
   };
 }
 

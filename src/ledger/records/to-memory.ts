@@ -50,7 +50,7 @@ export function toMemory(
     previousChangeId: changes[changes.indexOf(change) - 1]?.id ?? null,
     sourceCandidateIds: change.candidateId === null ? [] : [change.candidateId],
     derivedFrom: change.derivedFrom,
-    evidence: citations.map(toEvidence),
+    evidence: citations.map((citation) => toEvidence(citation, citation.role === 'context')),
     basis,
     entity: statement.entity ?? null,
     predicate: statement.predicate ?? null,

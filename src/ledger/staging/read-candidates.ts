@@ -45,10 +45,7 @@ export async function loadCandidates(binding: Binding, ids: string[]): Promise<C
     if (!row) return [];
     const content: Pick<Candidate, 'draft' | 'proposal' | 'follows' | 'confirms' | 'derivedFrom'> =
       JSON.parse(row.content);
-    const evidence = (spansOf.get(id) ?? []).map((span) => ({
-      ...toEvidence(span),
-      context: span.context === 1,
-    }));
+    const evidence = (spansOf.get(id) ?? []).map((span) => toEvidence(span, span.context === 1));
     const { scope, producer, status, reason, createdAt } = row;
     return [
       {

@@ -111,7 +111,7 @@ function quote(
   if (start < 0 || text.length !== end - start || text.trim() === '' || !text.isWellFormed()) {
     throw new SedimentError('invalid_evidence', `Episode ${episodeId} has no words from ${start} to ${end}.`);
   }
-  return { ...toEvidence({ ...episode, episodeId, spanStart: start, spanEnd: end, quote: text }), context };
+  return toEvidence({ ...episode, episodeId, spanStart: start, spanEnd: end, quote: text }, context);
 }
 
 function scopeOf(draft: Statement, episode: EpisodeRow | undefined): string | undefined {

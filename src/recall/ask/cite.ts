@@ -32,7 +32,6 @@ function quoteOf(
   if (!best) return [];
   const [start, end] = [offset + best.start, offset + best.end];
   const { id: episodeId, externalId, conversation, speaker, at, origin, text } = episode;
-  return [
-    { episodeId, externalId, conversation, quote: text.slice(start, end), start, end, speaker, at, origin },
-  ];
+  const quote = text.slice(start, end);
+  return [{ episodeId, externalId, conversation, quote, start, end, speaker, at, origin, context: false }];
 }

@@ -36,7 +36,8 @@ export function Badges({ memory }: { memory: Memory }) {
 
 export function MemoryRow({ memory, children }: { memory: Memory; children?: ComponentChildren }) {
   const { id, kind, claim, evidence, current, vitality } = memory;
-  const quote = evidence[0]?.quote;
+  const [first, ...others] = evidence.filter(({ context }) => !context);
+  const quote = first?.quote;
   return (
     <li class="row">
       <span class="kind" data-kind={kind}>
@@ -50,7 +51,7 @@ export function MemoryRow({ memory, children }: { memory: Memory; children?: Com
         {quote && !claim.includes(quote) && (
           <p class="source">
             <q dir="auto">{shortened(quote, 140)}</q>
-            {evidence.length > 1 && ` and ${evidence.length - 1} more`}
+            {others.length > 0 && ` and ${others.length} more`}
           </p>
         )}
         {children}
