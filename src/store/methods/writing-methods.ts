@@ -1,4 +1,5 @@
-import { addSignal, separate } from '../../ledger/annotate.js';
+import { addSignal } from '../../ledger/curate/add-signal.js';
+import { separate } from '../../ledger/curate/separate.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { requireMemory } from '../../ledger/read-memories.js';
 import type { Outcome } from '../../memory/candidate.js';
