@@ -1,5 +1,5 @@
 import { openStore } from '../src/index.js';
-import { estimateTokens } from '../src/memory/tokens.js';
+import { estimateTokens } from '../src/memory/text/tokens.js';
 import { openOperations } from '../src/operations/index.js';
 import { standInModel } from './cost/stand-in-model.js';
 import { messagesOf } from './data/chat.js';

@@ -1,5 +1,5 @@
 import type { Binding } from './ledger/binding.js';
-import type { Candidate } from './memory/candidate.js';
+import type { Candidate } from './memory/records/candidate.js';
 import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
 import type { Engine } from './operations/engine.js';

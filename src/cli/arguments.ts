@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { Metadata } from '../memory/episode.js';
+import type { Metadata } from '../memory/records/episode.js';
 import { AN_ISO_TIME, parseInstant } from '../memory/time.js';
 
 export function integer(text: string): number {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { SedimentError } from '../memory/errors.js';
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { Store } from '../store/open-store.js';

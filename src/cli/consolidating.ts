@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { SedimentError } from '../memory/errors.js';
-import type { ConsolidationReport } from '../memory/status.js';
+import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import type { Cli } from './cli.js';
 import { EXIT } from './exit-codes.js';

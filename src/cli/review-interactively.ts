@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { SedimentError } from '../memory/errors.js';
-import type { Memory, Page } from '../memory/memory.js';
-import type { ReviewDecision, ReviewItem } from '../memory/review.js';
+import type { Memory, Page } from '../memory/records/memory.js';
+import type { ReviewDecision, ReviewItem } from '../memory/records/review.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import type { Cli } from './cli.js';
 import { renderCandidate, renderReviewOutcome } from './output/candidates.js';

@@ -1,9 +1,9 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { readOpenJob } from '../ledger/jobs.js';
 import { loadCandidates } from '../ledger/staging/read-candidates.js';
 import { lastWaitingCandidate, pendingUpTo } from '../ledger/work/backlog.js';
+import { readOpenJob } from '../ledger/work/jobs.js';
 import { hasCode, throwIfAborted } from '../memory/errors.js';
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import { embedClaims } from '../recall/similar-memories.js';
 import type { Workspace } from '../workspace.js';
 import { decideCandidate } from './policy/decide-candidate.js';

@@ -1,7 +1,7 @@
-import { moveMemory } from '../ledger/move-memory.js';
+import { moveMemory } from '../ledger/curate/move-memory.js';
 import { toEvidence } from '../ledger/records/citation.js';
 import type { MemoryRecord } from '../ledger/records/read-records.js';
-import type { Candidate } from '../memory/candidate.js';
+import type { Candidate } from '../memory/records/candidate.js';
 import { toIso } from '../memory/time.js';
 import { type Workspace, withoutModel } from '../workspace.js';
 import { placeCandidate } from './policy/placement.js';

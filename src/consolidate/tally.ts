@@ -1,5 +1,5 @@
-import type { Outcome } from '../memory/candidate.js';
-import type { ConsolidationReport } from '../memory/status.js';
+import type { Outcome } from '../memory/records/candidate.js';
+import type { ConsolidationReport } from '../memory/reports/status.js';
 
 const REASONS_REPORTED = 50;
 

@@ -1,13 +1,13 @@
 import { asOwner, nowMs, transact } from '../ledger/binding.js';
-import { describeFailure } from '../ledger/read-status.js';
+import { describeFailure } from '../ledger/browse/read-status.js';
 import { readRevision } from '../ledger/revision.js';
 import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/backlog.js';
 import { listFailedBatches } from '../ledger/work/batches.js';
 import type { Lease } from '../ledger/work/lease.js';
 import { countPendingEpisodes, markDue } from '../ledger/work/queue.js';
 import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
-import type { LongRunning } from '../memory/progress.js';
-import type { ConsolidationReport } from '../memory/status.js';
+import type { LongRunning } from '../memory/reports/progress.js';
+import type { ConsolidationReport } from '../memory/reports/status.js';
 import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
 import { decidePending } from './decide-pending.js';

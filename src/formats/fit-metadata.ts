@@ -1,6 +1,6 @@
-import { cleanText } from '../memory/clean-text.js';
-import type { Metadata } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
+import type { Metadata } from '../memory/records/episode.js';
+import { cleanText } from '../memory/text/clean-text.js';
 import { fitName } from './fit-name.js';
 
 /** The importer's entries, and as many of the file's as the limits allow. */

@@ -1,5 +1,5 @@
-import { nameSchema } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
+import { nameSchema } from '../memory/records/episode.js';
 import { digest } from './digest.js';
 
 /** A name that the store accepts. Different names stay different. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { metadataSchema, nameSchema } from '../memory/episode.js';
 import { errorCodes } from '../memory/errors.js';
+import { metadataSchema, nameSchema } from '../memory/records/episode.js';
 
 export const formatNames = [
   'sediment',

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
-import type { Metadata } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
+import type { Metadata } from '../memory/records/episode.js';
 import { parseInstant } from '../memory/time.js';
 import { fitMetadata } from './fit-metadata.js';
 import { fitName } from './fit-name.js';

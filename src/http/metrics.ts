@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { ConsolidationReport } from '../memory/status.js';
+import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { Lane } from './guards/lane.js';
 
 const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Outcome } from '../memory/candidate.js';
-import type { Evidence, Memory } from '../memory/memory.js';
-import { CAUTION_WORDS, cautionsOf } from '../memory/surface.js';
-import { dayOf } from '../memory/timeline.js';
+import type { Outcome } from '../memory/records/candidate.js';
+import type { Evidence, Memory } from '../memory/records/memory.js';
+import { CAUTION_WORDS, cautionsOf } from '../memory/records/surface.js';
+import { dayOf } from '../memory/records/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
 import { feedbackSchema, rememberOptionsSchema } from '../store/schemas/writing-schemas.js';
 import type { SubjectMemory } from '../store/subject-memory.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { nameKey } from '../memory/statement.js';
+import { nameKey } from '../memory/records/statement.js';
 
 export function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);

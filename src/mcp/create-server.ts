@@ -4,7 +4,7 @@ import { deciderPrompt } from '../consolidate/jobs/decider-prompt.js';
 import { type AgentTool, agentTools } from '../integrations/agent-tools.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
-import { wrapRecalled } from '../memory/recalled-marker.js';
+import { wrapRecalled } from '../memory/text/recalled-marker.js';
 import { portableSchema } from '../models/language/portable-schema.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import { VERSION } from '../version.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { stagingTools, toolErrorSchema, toolNames } from '../consolidate/tools/tool-schemas.js';
 import type { AgentTool } from '../integrations/agent-tools.js';
-import { jobInputSchema } from '../memory/job.js';
+import { jobInputSchema } from '../memory/records/job.js';
 import { startJobOptionsSchema } from '../store/schemas/staging-schemas.js';
 
 const SEVEN = toolNames.map((name): [string, AgentTool] => {

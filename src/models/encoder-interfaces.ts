@@ -1,4 +1,4 @@
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 
 export interface Embedding {
   /** Your own embedder's may have any length. Those that `Encoders` gives have unit length. */

@@ -1,5 +1,5 @@
 import { hasCode, messageOf, SedimentError, throwIfAborted } from '../memory/errors.js';
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import type { Loaded } from './encoder-interfaces.js';
 
 /** How long a model that could not be had is left alone, so that offline calls stay quick. */

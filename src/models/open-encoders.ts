@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import { checkedEmbedder } from './checked-embedder.js';
 import type { Embedder, Encoders, Loaded, Reader } from './encoder-interfaces.js';
 import { defaultModels, type Role } from './local/catalog.js';

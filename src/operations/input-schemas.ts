@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../memory/limits.js';
-import { statementSchema } from '../memory/statement.js';
+import { statementSchema } from '../memory/records/statement.js';
 import { isoTimeSchema } from '../memory/time.js';
 import { origins } from '../memory/vocabulary.js';
 import type { InputOf, OperationName } from './operations.js';

@@ -1,4 +1,4 @@
-import type { Draft, Mention } from '../memory/statement.js';
+import type { Draft, Mention } from '../memory/records/statement.js';
 import type { Kind, Origin, Precision } from '../memory/vocabulary.js';
 
 /** A text under a short handle such as `f1`. Outputs refer to it by that handle. */

@@ -1,6 +1,6 @@
 import { transact } from '../ledger/binding.js';
 import { throwIfAborted } from '../memory/errors.js';
-import type { LongRunning } from '../memory/progress.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import type { Embedder, Embedding } from '../models/encoder-interfaces.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EmbeddedPassage, Unembedded } from '../storage/search/vector-index.js';

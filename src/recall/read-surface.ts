@@ -1,8 +1,8 @@
 import { type Binding, writeScope } from '../ledger/binding.js';
-import { withoutShadowed } from '../ledger/shadowing.js';
+import { withoutShadowed } from '../ledger/records/shadowing.js';
 import { prominentMemories } from '../ledger/surfaces/prominent-memories.js';
 import { type CitedPoint, readStoredSurface, type StoredSurface } from '../ledger/surfaces/read-surface.js';
-import type { Memory } from '../memory/memory.js';
+import type { Memory } from '../memory/records/memory.js';
 import {
   cautionsOf,
   fitPoints,
@@ -11,7 +11,7 @@ import {
   renderPoints,
   type Surface,
   surfaceStates,
-} from '../memory/surface.js';
+} from '../memory/records/surface.js';
 import { toIso } from '../memory/time.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { episodeSchema, metadataSchema } from '../memory/episode.js';
 import { limits } from '../memory/limits.js';
-import { memorySchema } from '../memory/memory.js';
+import { episodeSchema, metadataSchema } from '../memory/records/episode.js';
+import { memorySchema } from '../memory/records/memory.js';
 import { timeSchema } from '../memory/time.js';
 
 export const querySchema = z.string().max(limits.query).describe('Plain words. Nothing in it is syntax.');

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { nowMs } from '../ledger/binding.js';
-import type { View } from '../ledger/read-memories.js';
+import type { View } from '../ledger/records/read-memories.js';
 import { toIso, toMs } from '../memory/time.js';
 import { questionIn } from '../operations/local/question.js';
 import type { Workspace } from '../workspace.js';

@@ -1,5 +1,5 @@
-import { nameSchema } from '../memory/episode.js';
 import { parseInput } from '../memory/parse-input.js';
+import { nameSchema } from '../memory/records/episode.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
 import { openEngine } from '../operations/open-engine.js';

@@ -1,10 +1,10 @@
-import { listSubjects } from '../ledger/list-subjects.js';
-import type { Diagnosis } from '../memory/diagnosis.js';
-import { nameSchema } from '../memory/episode.js';
+import { listSubjects } from '../ledger/browse/list-subjects.js';
 import { SedimentError } from '../memory/errors.js';
-import type { Page } from '../memory/memory.js';
 import { parseInput } from '../memory/parse-input.js';
-import type { LongRunning } from '../memory/progress.js';
+import { nameSchema } from '../memory/records/episode.js';
+import type { Page } from '../memory/records/memory.js';
+import type { Diagnosis } from '../memory/reports/diagnosis.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
 import { openEngine } from '../operations/open-engine.js';

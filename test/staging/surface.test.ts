@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { estimateTokens } from '../../src/memory/tokens.js';
+import { estimateTokens } from '../../src/memory/text/tokens.js';
 import { scratchFolder } from '../support/databases.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { known } from '../support/staging.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Option } from 'commander';
-import type { Metadata } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { Metadata } from '../../memory/records/episode.js';
 import { type Role, roles } from '../../memory/vocabulary.js';
 import { keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

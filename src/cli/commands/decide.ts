@@ -1,5 +1,5 @@
 import { Argument, Option } from 'commander';
-import type { ReviewDecision } from '../../memory/review.js';
+import type { ReviewDecision } from '../../memory/records/review.js';
 import { closeActions, kinds } from '../../memory/vocabulary.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { PredicateDefinition } from '../../memory/predicate.js';
+import type { PredicateDefinition } from '../../memory/records/predicate.js';
 import { permanences } from '../../memory/vocabulary.js';
 import { list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

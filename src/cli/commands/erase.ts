@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import type { EraseReport, EraseSelector } from '../../memory/erasure.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { EraseReport, EraseSelector } from '../../memory/reports/erasure.js';
 import { keyValue, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { vitalities } from '../../memory/memory.js';
+import { vitalities } from '../../memory/records/memory.js';
 import type { ListOptions } from '../../store/schemas/browsing-schemas.js';
 import { list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

@@ -1,4 +1,4 @@
-import type { Status } from '../../memory/status.js';
+import type { Status } from '../../memory/reports/status.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderFailedBatch } from '../output/consolidation.js';

@@ -1,4 +1,4 @@
-import type { Surface } from '../../memory/surface.js';
+import type { Surface } from '../../memory/records/surface.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

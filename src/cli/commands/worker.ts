@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { SedimentError } from '../../memory/errors.js';
-import type { ConsolidationReport } from '../../memory/status.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
 import { integer } from '../arguments.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { isIncomplete } from '../consolidating.js';

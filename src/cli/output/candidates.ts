@@ -1,5 +1,5 @@
-import type { Memory, Page } from '../../memory/memory.js';
-import type { ReviewItem, ReviewOutcome } from '../../memory/review.js';
+import type { Memory, Page } from '../../memory/records/memory.js';
+import type { ReviewItem, ReviewOutcome } from '../../memory/records/review.js';
 import { GLOBAL_SCOPE, type Producer } from '../../memory/vocabulary.js';
 import { renderQuote } from './memories.js';
 import { renderOutcome } from './outcomes.js';

@@ -1,4 +1,4 @@
-import type { ConsolidationReport, FailedBatch } from '../../memory/status.js';
+import type { ConsolidationReport, FailedBatch } from '../../memory/reports/status.js';
 import { details, indent, oneLine, plural, style } from './terminal.js';
 
 const REASONS_SHOWN = 5;

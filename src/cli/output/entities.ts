@@ -1,5 +1,5 @@
-import type { Entity, EntityDetails } from '../../memory/entity.js';
-import type { Predicate } from '../../memory/predicate.js';
+import type { Entity, EntityDetails } from '../../memory/records/entity.js';
+import type { Predicate } from '../../memory/records/predicate.js';
 import { details, indent, oneLine, paragraphs, plural, style, table } from './terminal.js';
 
 export function renderEntity({ name, type, aliases, memories }: Entity): string {

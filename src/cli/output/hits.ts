@@ -1,4 +1,4 @@
-import type { Episode } from '../../memory/episode.js';
+import type { Episode } from '../../memory/records/episode.js';
 import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
 import { day, renderMemory } from './memories.js';
 import { details, indent, oneLine, paragraphs, style } from './terminal.js';

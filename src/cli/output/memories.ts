@@ -1,5 +1,5 @@
-import type { Evidence, Memory, Page } from '../../memory/memory.js';
-import { dayOf } from '../../memory/timeline.js';
+import type { Evidence, Memory, Page } from '../../memory/records/memory.js';
+import { dayOf } from '../../memory/records/timeline.js';
 import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
 import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../memory/candidate.js';
+import type { Outcome } from '../../memory/records/candidate.js';
 import { oneLine, style } from './terminal.js';
 
 const VERBS: Record<Outcome['affected'][number]['operation'], string> = {

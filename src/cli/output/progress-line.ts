@@ -1,4 +1,4 @@
-import type { Progress } from '../../memory/progress.js';
+import type { Progress } from '../../memory/reports/progress.js';
 import { details, oneLine } from './terminal.js';
 
 const VERBS: Record<Progress['step'], string> = {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { postponeSubject } from '../../ledger/work/claim-subject.js';
 import { holdLease } from '../../ledger/work/lease.js';
-import type { ConsolidationReport } from '../../memory/status.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
 import type { Workspace } from '../../workspace.js';
 
 /** After so many batches a subject goes to the back of the line. */

@@ -1,4 +1,4 @@
-import type { NewCandidate } from '../../memory/candidate.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 
 /** An agent writes of "the user". Where the host has said who that is, the memory must meet that person's others. */

@@ -1,11 +1,11 @@
-import type { NewCandidate } from '../../memory/candidate.js';
-import { overlap } from '../../memory/cut-text.js';
-import type { Episode } from '../../memory/episode.js';
 import { isModelFailure } from '../../memory/errors.js';
-import { ungrounded } from '../../memory/grounding.js';
 import { limits } from '../../memory/limits.js';
-import { type Range, sentenceRanges } from '../../memory/sentences.js';
-import { statementSchema } from '../../memory/statement.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
+import type { Episode } from '../../memory/records/episode.js';
+import { statementSchema } from '../../memory/records/statement.js';
+import { ungrounded } from '../../memory/rules/grounding.js';
+import { overlap } from '../../memory/text/cut-text.js';
+import { type Range, sentenceRanges } from '../../memory/text/sentences.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
 import { chainedExtractor } from '../extraction/chained-extractor.js';
 import { chooseExtractor } from '../extraction/choose-extractor.js';

@@ -1,8 +1,8 @@
-import type { NewCandidate } from '../../memory/candidate.js';
-import { overlap } from '../../memory/cut-text.js';
 import { limits } from '../../memory/limits.js';
-import { contentStems } from '../../memory/locate-span.js';
-import { sentenceRanges } from '../../memory/sentences.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
+import { overlap } from '../../memory/text/cut-text.js';
+import { contentStems } from '../../memory/text/locate-span.js';
+import { sentenceRanges } from '../../memory/text/sentences.js';
 
 /** One word alone is a "please" or a "thanks". */
 const FEWEST_WORDS = 2;

@@ -1,6 +1,6 @@
-import type { Span } from '../../memory/candidate.js';
-import type { Episode } from '../../memory/episode.js';
 import { groupBy } from '../../memory/group-by.js';
+import type { Span } from '../../memory/records/candidate.js';
+import type { Episode } from '../../memory/records/episode.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { ExtractedMemory, Turn } from '../../operations/operations.js';
 import { enrichDraft } from './enrich-draft.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { loadRegistry } from '../../ledger/predicates.js';
-import type { NewCandidate } from '../../memory/candidate.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
 import { describe } from '../../operations/local/meaning/describe.js';
 import { frameOf } from '../../operations/local/meaning/frame.js';
 import type { ExtractedMemory } from '../../operations/operations.js';

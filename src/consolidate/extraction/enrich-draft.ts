@@ -1,6 +1,6 @@
 import { limits } from '../../memory/limits.js';
-import { seedPredicates } from '../../memory/seed-predicates.js';
-import type { Draft } from '../../memory/statement.js';
+import { seedPredicates } from '../../memory/records/seed-predicates.js';
+import type { Draft } from '../../memory/records/statement.js';
 import type { Operations } from '../../operations/operations.js';
 
 const STRUCTURAL = new Set(

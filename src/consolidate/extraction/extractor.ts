@@ -1,5 +1,5 @@
-import type { NewCandidate } from '../../memory/candidate.js';
-import type { Episode } from '../../memory/episode.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
+import type { Episode } from '../../memory/records/episode.js';
 import type { Workspace } from '../../workspace.js';
 
 /** Episodes of one scope that are read together. */

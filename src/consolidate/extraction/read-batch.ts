@@ -1,4 +1,4 @@
-import { loadEpisodes, loadTurnsAround } from '../../ledger/read-episodes.js';
+import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
 import { hasCode } from '../../memory/errors.js';

@@ -1,11 +1,11 @@
-import { endJob, jobsWithInput } from '../../ledger/jobs.js';
 import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
 import { lastWaitingCandidate } from '../../ledger/work/backlog.js';
+import { endJob, jobsWithInput } from '../../ledger/work/jobs.js';
 import { hasCode, messageOf } from '../../memory/errors.js';
-import { type Job, LARGEST_BATCH } from '../../memory/job.js';
-import type { LongRunning } from '../../memory/progress.js';
+import { type Job, LARGEST_BATCH } from '../../memory/records/job.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
 import type { Workspace } from '../../workspace.js';
 import { reread } from '../review/reread.js';

@@ -1,9 +1,9 @@
 import { canSee, transact } from '../../ledger/binding.js';
-import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/jobs.js';
 import { loadCandidates } from '../../ledger/staging/read-candidates.js';
 import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/backlog.js';
+import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/work/jobs.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { Job } from '../../memory/job.js';
+import type { Job } from '../../memory/records/job.js';
 import type { Workspace } from '../../workspace.js';
 import type { Ruling } from '../policy/rulings.js';
 import { screenCandidate } from '../policy/screen-candidate.js';

@@ -1,6 +1,6 @@
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { Job, JobResult } from '../../memory/job.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import type { Job, JobResult } from '../../memory/records/job.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import type { ChatMessage, LanguageModel, ToolsReply } from '../../models/language/language-model.js';
 import { callTool } from '../tools/call-tool.js';
 import type { ToolContext } from '../tools/tool-context.js';

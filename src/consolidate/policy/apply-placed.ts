@@ -2,7 +2,7 @@ import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
 import type { DecisionRequest, Placement } from '../../ledger/apply/decision.js';
 import { transact } from '../../ledger/binding.js';
 import { readRevision } from '../../ledger/revision.js';
-import type { Candidate, Receipt } from '../../memory/candidate.js';
+import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
 import { type PlacementOptions, placeCandidate } from './placement.js';
 

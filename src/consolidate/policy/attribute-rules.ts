@@ -1,6 +1,6 @@
-import type { Registry } from '../../memory/predicate.js';
-import { seedPredicates } from '../../memory/seed-predicates.js';
-import { nameKey, type Statement } from '../../memory/statement.js';
+import type { Registry } from '../../memory/records/predicate.js';
+import { seedPredicates } from '../../memory/records/seed-predicates.js';
+import { nameKey, type Statement } from '../../memory/records/statement.js';
 import type { OutputOf } from '../../operations/operations.js';
 
 const SEEDED_ONE = new Set(

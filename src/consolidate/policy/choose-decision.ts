@@ -1,7 +1,7 @@
 import { type DecisionRequest, type Placement, proposedDecision } from '../../ledger/apply/decision.js';
 import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
-import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { Candidate } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
 import { request } from './rulings.js';
 

@@ -1,8 +1,8 @@
 import { asOwner } from '../../ledger/binding.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
-import type { Candidate, Outcome } from '../../memory/candidate.js';
 import { type ErrorCode, hasCode } from '../../memory/errors.js';
+import type { Candidate, Outcome } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
 import { applyPlaced } from './apply-placed.js';
 import { chooseDecision } from './choose-decision.js';

@@ -1,7 +1,7 @@
 import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
 import type { Decision, DecisionRequest } from '../../ledger/apply/decision.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
-import type { Candidate, Outcome, Receipt } from '../../memory/candidate.js';
+import type { Candidate, Outcome, Receipt } from '../../memory/records/candidate.js';
 import type { CloseAction } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { isTranslating } from '../is-translating.js';

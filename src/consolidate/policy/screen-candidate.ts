@@ -1,5 +1,5 @@
-import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { Candidate } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
 import { close, held, hold, type Ruling } from './rulings.js';
 

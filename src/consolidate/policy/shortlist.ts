@@ -1,7 +1,7 @@
 import { asOwner, nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
 import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
-import type { Statement } from '../../memory/statement.js';
+import type { Statement } from '../../memory/records/statement.js';
 import { type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import { interleave } from '../interleave.js';

@@ -4,9 +4,9 @@ import { standingSources } from '../../ledger/apply/vet-change.js';
 import { type Binding, transact } from '../../ledger/binding.js';
 import { requireRecord } from '../../ledger/records/read-records.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
-import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/candidate.js';
 import { hasCode } from '../../memory/errors.js';
-import { stateAfter } from '../../memory/transitions.js';
+import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/records/candidate.js';
+import { stateAfter } from '../../memory/rules/transitions.js';
 import type { Workspace } from '../../workspace.js';
 
 /** Whether a proposal's memory has changed since it was made. */

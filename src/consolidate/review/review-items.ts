@@ -1,15 +1,15 @@
-import { decodeCursor, encodeCursor } from '../../ledger/cursor.js';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { decodeCursor, encodeCursor } from '../../ledger/browse/cursor.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import {
   loadCandidates,
   requireCandidate,
   waitingCandidateIds,
 } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
-import type { Candidate } from '../../memory/candidate.js';
-import { nameSchema } from '../../memory/episode.js';
-import type { Memory, Page } from '../../memory/memory.js';
-import { type ReviewItem, waitingStatuses } from '../../memory/review.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import type { Memory, Page } from '../../memory/records/memory.js';
+import { type ReviewItem, waitingStatuses } from '../../memory/records/review.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
 import { placeCandidate } from '../policy/placement.js';
 

@@ -1,8 +1,8 @@
-import { requireMemory } from '../../ledger/read-memories.js';
-import type { Outcome } from '../../memory/candidate.js';
+import { requireMemory } from '../../ledger/records/read-memories.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { Outcome } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
-import { amend } from '../amend.js';
+import { amend } from '../deliberate/amend.js';
 
 /** Retracts the memories that dispute this one. */
 export async function settleDispute(

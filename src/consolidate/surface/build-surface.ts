@@ -4,7 +4,7 @@ import { prominentMemories } from '../../ledger/surfaces/prominent-memories.js';
 import { listScopes, readStoredSurface } from '../../ledger/surfaces/read-surface.js';
 import { saveSurface, saveSurfaceFailure } from '../../ledger/surfaces/write-surface.js';
 import { isModelFailure } from '../../memory/errors.js';
-import { MEMORIES_LISTED } from '../../memory/surface.js';
+import { MEMORIES_LISTED } from '../../memory/records/surface.js';
 import type { Workspace } from '../../workspace.js';
 import { writePoints } from './write-points.js';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
-import { ungrounded } from '../../memory/grounding.js';
-import type { Memory } from '../../memory/memory.js';
-import { fitPoints, type Point, pointOf, SURFACE_TOKENS } from '../../memory/surface.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { fitPoints, type Point, pointOf, SURFACE_TOKENS } from '../../memory/records/surface.js';
+import { ungrounded } from '../../memory/rules/grounding.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { oneLine } from '../../models/language/escape-text.js';
 import { languageRule } from '../../models/language/language-rule.js';
 import type { Workspace } from '../../workspace.js';

@@ -1,5 +1,5 @@
 import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
-import type { Candidate } from '../../memory/candidate.js';
+import type { Candidate } from '../../memory/records/candidate.js';
 import { readReviewItem } from '../review/review-items.js';
 import { jobAtHand, type ToolContext } from './tool-context.js';
 import type { ToolInput, ToolOutput } from './tool-schemas.js';

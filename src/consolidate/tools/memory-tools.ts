@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { presenter, requireMemory } from '../../ledger/read-memories.js';
+import { presenter, requireMemory } from '../../ledger/records/read-memories.js';
 import { requireRecord } from '../../ledger/records/read-records.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import type { ToolContext } from './tool-context.js';
 import { nextPage, positionIn } from './tool-cursor.js';
 import type { ToolInput, ToolOutput } from './tool-schemas.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { visibleScopes } from '../../ledger/binding.js';
-import { listMemories, passes } from '../../ledger/list-memories.js';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { listMemories, passes } from '../../ledger/browse/list-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import { readRevision } from '../../ledger/revision.js';
 import { listScopes } from '../../ledger/surfaces/read-surface.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import { interleave } from '../interleave.js';

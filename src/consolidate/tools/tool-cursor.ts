@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { decodeCursor, encodeCursor } from '../../ledger/cursor.js';
+import { decodeCursor, encodeCursor } from '../../ledger/browse/cursor.js';
 import { digest } from '../../ledger/keys.js';
 import { SedimentError } from '../../memory/errors.js';
 

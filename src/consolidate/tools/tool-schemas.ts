@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { affectedMemorySchema } from '../../memory/candidate.js';
-import { nameSchema } from '../../memory/episode.js';
 import { errorCodes } from '../../memory/errors.js';
-import { jobResultSchema, LARGEST_BATCH } from '../../memory/job.js';
 import { limits } from '../../memory/limits.js';
+import { affectedMemorySchema } from '../../memory/records/candidate.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import { jobResultSchema, LARGEST_BATCH } from '../../memory/records/job.js';
 import { bases, closeActions, intents, kinds, origins, producers, states } from '../../memory/vocabulary.js';
 
 const kind = z.enum(kinds);

@@ -1,4 +1,4 @@
-import type { ChangeRef, Evidence } from '../../memory/memory.js';
+import type { ChangeRef, Evidence } from '../../memory/records/memory.js';
 
 // The tools' field names are fixed by their contract, and differ from the library's.
 

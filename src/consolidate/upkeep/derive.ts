@@ -1,12 +1,12 @@
 import { derivedFromAny } from '../../ledger/apply/refresh-index.js';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import { readRecords } from '../../ledger/records/read-records.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { markSeen, type UpkeepStep } from '../../ledger/work/upkeep-marks.js';
-import type { NewCandidate } from '../../memory/candidate.js';
 import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
-import type { Memory } from '../../memory/memory.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { permanences } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { decideCandidate } from '../policy/decide-candidate.js';

@@ -1,7 +1,7 @@
-import { loadMemories } from '../../ledger/read-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import { linkedIds, readRecords } from '../../ledger/records/read-records.js';
 import { unseenBy } from '../../ledger/work/upkeep-marks.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { kinds } from '../../memory/vocabulary.js';
 import type { Item } from '../../operations/operations.js';
 import { similarMemories } from '../../recall/similar-memories.js';

@@ -1,7 +1,7 @@
 import { readRecords } from '../../ledger/records/read-records.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { Memory } from '../../memory/memory.js';
-import { nameKey } from '../../memory/statement.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { nameKey } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { derive } from './derive.js';

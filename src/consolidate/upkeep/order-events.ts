@@ -1,10 +1,10 @@
 import { memoriesMentioning } from '../../ledger/entities/names.js';
 import { orderEvent } from '../../ledger/links.js';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import { readRecords } from '../../ledger/records/read-records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import type { Item } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
 import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';

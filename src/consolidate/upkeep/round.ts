@@ -1,11 +1,11 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import { throwIfAborted } from '../../memory/errors.js';
-import type { ChangeRef, Memory } from '../../memory/memory.js';
-import type { LongRunning } from '../../memory/progress.js';
-import { dayOf } from '../../memory/timeline.js';
+import type { ChangeRef, Memory } from '../../memory/records/memory.js';
+import { dayOf } from '../../memory/records/timeline.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Item } from '../../operations/operations.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';

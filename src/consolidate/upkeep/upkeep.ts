@@ -1,9 +1,9 @@
 import { asOwner } from '../../ledger/binding.js';
-import { loadMemories } from '../../ledger/read-memories.js';
+import { loadMemories } from '../../ledger/records/read-memories.js';
 import { acquireLease } from '../../ledger/work/lease.js';
 import { forgetUpkeep, markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
-import type { LongRunning } from '../../memory/progress.js';
-import type { UpkeepReport } from '../../memory/status.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { UpkeepReport } from '../../memory/reports/status.js';
 import type { Workspace } from '../../workspace.js';
 import { Tally } from '../tally.js';
 import { drawInsights } from './draw-insights.js';

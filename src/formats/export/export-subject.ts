@@ -5,7 +5,7 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { asOwner, type Binding } from '../../ledger/binding.js';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import type { ExportOptions, ExportReport } from '../schemas.js';
 import { renderJsonl } from './jsonl.js';

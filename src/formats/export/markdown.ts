@@ -1,7 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
-import { listMemories } from '../../ledger/list-memories.js';
-import type { Evidence, Memory } from '../../memory/memory.js';
-import { dayOf } from '../../memory/timeline.js';
+import { listMemories } from '../../ledger/browse/list-memories.js';
+import type { Evidence, Memory } from '../../memory/records/memory.js';
+import { dayOf } from '../../memory/records/timeline.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Rendering } from './rendering.js';

@@ -8,7 +8,7 @@ import { ZipFile } from 'yazl';
 import { databases, scratchFolder } from '../../../test/support/databases.js';
 import { jsonLines } from '../../../test/support/read-file.js';
 import { testSubject } from '../../../test/support/stores.js';
-import type { Progress } from '../../memory/progress.js';
+import type { Progress } from '../../memory/reports/progress.js';
 import type { Workspace } from '../../workspace.js';
 
 const chat = (...texts: string[]) => ({

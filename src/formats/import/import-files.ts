@@ -1,5 +1,5 @@
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
 import type { Format } from '../readers/format.js';

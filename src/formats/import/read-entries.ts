@@ -1,6 +1,6 @@
-import { cleanText } from '../../memory/clean-text.js';
 import { limits } from '../../memory/limits.js';
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import { digest } from '../digest.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { fitName } from '../fit-name.js';

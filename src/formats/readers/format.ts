@@ -1,5 +1,5 @@
-import type { Metadata } from '../../memory/episode.js';
-import type { Draft } from '../../memory/statement.js';
+import type { Metadata } from '../../memory/records/episode.js';
+import type { Draft } from '../../memory/records/statement.js';
 import type { Origin, Role } from '../../memory/vocabulary.js';
 import type { FormatName, ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';

@@ -1,4 +1,4 @@
-import { cleanText } from '../../memory/clean-text.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { digest, numbering } from '../digest.js';
 import { allLines } from '../text/lines.js';

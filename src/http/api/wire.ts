@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type ErrorCode, errorCodes } from '../../memory/errors.js';
-import type { Progress } from '../../memory/progress.js';
+import type { Progress } from '../../memory/reports/progress.js';
 
 /** A long call that accepts this type gets lines of progress, and then its result or error as the last line. */
 export const LINES_TYPE = 'application/x-ndjson';

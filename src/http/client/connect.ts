@@ -1,7 +1,7 @@
-import { nameSchema } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { CallGate } from '../../store/call-gate.js';
 import type { Store } from '../../store/open-store.js';
 import {

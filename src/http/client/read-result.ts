@@ -1,5 +1,5 @@
 import { SedimentError } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { LINES_TYPE, type Line } from '../api/wire.js';
 
 /** Reads a reply that is either the result, or lines of progress that end with it. */

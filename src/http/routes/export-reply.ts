@@ -1,7 +1,7 @@
 import { PassThrough, Readable } from 'node:stream';
 import type { ExportOptions } from '../../formats/schemas.js';
 import { spool } from '../../formats/sources/spool.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import { REPORT_HEADER } from '../api/wire.js';
 

@@ -1,4 +1,4 @@
-import type { Progress } from '../../memory/progress.js';
+import type { Progress } from '../../memory/reports/progress.js';
 import { LINES_TYPE, type Line } from '../api/wire.js';
 import { toFailure } from '../failure.js';
 

@@ -1,6 +1,6 @@
 import type { Handler } from 'hono';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import { type Endpoint, layoutOf } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';

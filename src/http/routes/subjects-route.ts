@@ -1,5 +1,5 @@
 import type { Handler } from 'hono';
-import { listSubjects } from '../../ledger/list-subjects.js';
+import { listSubjects } from '../../ledger/browse/list-subjects.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { internalsOf } from '../../store/open-store.js';
 import { subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';

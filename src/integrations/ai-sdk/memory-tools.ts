@@ -1,7 +1,7 @@
 import { type Tool, tool } from 'ai';
 import type { z } from 'zod';
-import { nameSchema } from '../../memory/episode.js';
 import { parseInput } from '../../memory/parse-input.js';
+import { nameSchema } from '../../memory/records/episode.js';
 import type { Store } from '../../store/open-store.js';
 import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { type AgentTool, agentTools } from '../agent-tools.js';

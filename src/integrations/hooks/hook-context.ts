@@ -1,5 +1,5 @@
 import { limits } from '../../memory/limits.js';
-import { stripRecalled } from '../../memory/recalled-marker.js';
+import { stripRecalled } from '../../memory/text/recalled-marker.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { HookEvent } from './hook-event.js';
 

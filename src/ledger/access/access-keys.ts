@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { nameSchema } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
+import { nameSchema } from '../../memory/records/episode.js';
 import { toIso } from '../../memory/time.js';
 import type { AccessKeyRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';

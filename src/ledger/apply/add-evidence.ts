@@ -1,5 +1,5 @@
-import type { Candidate } from '../../memory/candidate.js';
-import type { Moment } from '../../memory/series.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import type { Moment } from '../../memory/rules/series.js';
 import { endOfPeriod, parseInstant } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EvidenceRow } from '../../storage/tables.js';

@@ -1,6 +1,6 @@
-import type { Receipt } from '../../memory/candidate.js';
-import { cleanText } from '../../memory/clean-text.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { Receipt } from '../../memory/records/candidate.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { digest } from '../keys.js';
 import { requireCandidate } from '../staging/read-candidates.js';

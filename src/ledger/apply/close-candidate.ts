@@ -1,6 +1,6 @@
-import type { AffectedMemory, Candidate, Receipt } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
-import { basisOf, isOverheard } from '../../memory/trust.js';
+import type { AffectedMemory, Candidate, Receipt } from '../../memory/records/candidate.js';
+import { basisOf, isOverheard } from '../../memory/rules/trust.js';
 import type { Binding } from '../binding.js';
 import type { MemoryRecord } from '../records/read-records.js';
 import { basisAt } from '../records/to-memory.js';

@@ -1,5 +1,5 @@
-import type { Candidate } from '../../memory/candidate.js';
-import type { ChangeRef } from '../../memory/memory.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
 import type { CloseAction, Kind, State } from '../../memory/vocabulary.js';
 import type { IndexedMemory } from '../../storage/search/search-index.js';
 import type { ResolutionRow } from '../../storage/tables.js';

@@ -1,4 +1,4 @@
-import { earliestStart } from '../../memory/series.js';
+import { earliestStart } from '../../memory/rules/series.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { attributeKeyOf, claimKeyOf } from '../keys.js';

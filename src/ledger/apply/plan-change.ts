@@ -1,11 +1,11 @@
-import type { AffectedMemory, Candidate } from '../../memory/candidate.js';
-import { cleanText } from '../../memory/clean-text.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { ChangeRef } from '../../memory/memory.js';
-import type { Registry } from '../../memory/predicate.js';
-import type { Statement } from '../../memory/statement.js';
-import { stateAfter } from '../../memory/transitions.js';
-import { basisOf } from '../../memory/trust.js';
+import type { AffectedMemory, Candidate } from '../../memory/records/candidate.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
+import type { Registry } from '../../memory/records/predicate.js';
+import type { Statement } from '../../memory/records/statement.js';
+import { stateAfter } from '../../memory/rules/transitions.js';
+import { basisOf } from '../../memory/rules/trust.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import type { Basis, Intent, State } from '../../memory/vocabulary.js';
 import { asOwner, type Binding } from '../binding.js';
 import { loadRegistry } from '../predicates.js';

@@ -1,6 +1,6 @@
-import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
-import { basisOf, isOverheard } from '../../memory/trust.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import { basisOf, isOverheard } from '../../memory/rules/trust.js';
 import { asOwner, type Binding } from '../binding.js';
 import { addLinks } from '../links.js';
 import { isCurrent, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';

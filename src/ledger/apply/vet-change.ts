@@ -1,11 +1,11 @@
 import { type Expression, sql } from 'kysely';
-import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
-import { type Grounds, ungrounded } from '../../memory/grounding.js';
-import { isOverheard, needsUsersWord } from '../../memory/trust.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import { type Grounds, ungrounded } from '../../memory/rules/grounding.js';
+import { isOverheard, needsUsersWord } from '../../memory/rules/trust.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import type { DecisionRequest } from './decision.js';
 import type { ChangePlan } from './plan-change.js';
 import { protectStated } from './rivals.js';

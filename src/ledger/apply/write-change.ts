@@ -1,4 +1,4 @@
-import type { AffectedMemory } from '../../memory/candidate.js';
+import type { AffectedMemory } from '../../memory/records/candidate.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { linkEntities } from '../entities/mentions.js';

@@ -1,4 +1,4 @@
-import { type Mention, nameKey, type Statement } from '../../memory/statement.js';
+import { type Mention, nameKey, type Statement } from '../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';

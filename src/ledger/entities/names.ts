@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
-import type { EntityRef } from '../../memory/entity.js';
-import { nameKey } from '../../memory/statement.js';
+import type { EntityRef } from '../../memory/records/entity.js';
+import { nameKey } from '../../memory/records/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Tables } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';

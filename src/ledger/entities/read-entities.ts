@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import type { Entity, EntityDetails, EntityRef } from '../../memory/entity.js';
 import { SedimentError } from '../../memory/errors.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { Page } from '../../memory/memory.js';
-import { nameKey } from '../../memory/statement.js';
+import type { Entity, EntityDetails, EntityRef } from '../../memory/records/entity.js';
+import type { Page } from '../../memory/records/memory.js';
+import { nameKey } from '../../memory/records/statement.js';
 import type { EntityType } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { type Binding, nowMs, visibleScopes } from '../binding.js';
-import { decodeCursor, encodeCursor } from '../cursor.js';
+import { decodeCursor, encodeCursor } from '../browse/cursor.js';
 import { readRecords } from '../records/read-records.js';
 import { type Merges, readMerges } from './merges.js';
 import { entityIdOf, findEntities, loadEntityRefs } from './names.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { type Message, type Metadata, messageSchema } from '../../memory/episode.js';
 import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
+import { type Message, type Metadata, messageSchema } from '../../memory/records/episode.js';
+import { ORIGIN_OF_ROLE } from '../../memory/rules/trust.js';
 import { toIso } from '../../memory/time.js';
-import { ORIGIN_OF_ROLE } from '../../memory/trust.js';
 import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';

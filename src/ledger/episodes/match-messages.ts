@@ -1,4 +1,4 @@
-import { countHeld, LONGEST_REGENERATED, type Slot } from '../../memory/align.js';
+import { countHeld, LONGEST_REGENERATED, type Slot } from '../../memory/rules/align.js';
 import { roles } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import type { Said } from '../../memory/align.js';
-import { cleanText } from '../../memory/clean-text.js';
-import type { Metadata, messageSchema } from '../../memory/episode.js';
 import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
+import type { Metadata, messageSchema } from '../../memory/records/episode.js';
+import type { Said } from '../../memory/rules/align.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant } from '../../memory/time.js';
 
 export interface PreparedMessage extends Said {

@@ -1,4 +1,4 @@
-import { cleanText } from '../../memory/clean-text.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, readMarkerKey } from '../binding.js';
 import { lookUpIds, readConversation } from './conversations.js';
 

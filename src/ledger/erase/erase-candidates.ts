@@ -1,4 +1,4 @@
-import type { Statement } from '../../memory/statement.js';
+import type { Statement } from '../../memory/records/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
 import { loadCandidates } from '../staging/read-candidates.js';

@@ -1,8 +1,8 @@
-import type { EraseReport } from '../../memory/erasure.js';
+import type { EraseReport } from '../../memory/reports/erasure.js';
 import { refreshIndex } from '../apply/refresh-index.js';
 import { closeGaps } from '../apply/succession.js';
 import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { unrankMemories } from '../surfaces/prominent-memories.js';

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import type { eraseSelectorSchema } from '../../memory/erasure.js';
 import { SedimentError } from '../../memory/errors.js';
+import type { eraseSelectorSchema } from '../../memory/reports/erasure.js';
 import { toMs } from '../../memory/time.js';
 import { ALL_SCOPES, GLOBAL_SCOPE, origins } from '../../memory/vocabulary.js';
 import { type Binding, visibleScopes } from '../binding.js';
-import { episodesMatching } from '../metadata-filter.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { episodesMatching } from '../episodes/metadata-filter.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
 

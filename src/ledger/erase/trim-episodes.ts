@@ -1,11 +1,11 @@
-import { cutsSparing, cutText, outside, overlap } from '../../memory/cut-text.js';
 import { groupBy } from '../../memory/group-by.js';
-import { waitingStatuses } from '../../memory/review.js';
-import type { Range } from '../../memory/sentences.js';
+import { waitingStatuses } from '../../memory/records/review.js';
+import { cutsSparing, cutText, outside, overlap } from '../../memory/text/cut-text.js';
+import type { Range } from '../../memory/text/sentences.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow, EpisodeRow, EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { readRecords } from '../records/read-records.js';
 import { waitingCandidateIds } from '../staging/read-candidates.js';
 import { eraseCandidates } from './erase-candidates.js';

@@ -1,5 +1,5 @@
-import type { Evidence } from '../../memory/memory.js';
-import type { Moment } from '../../memory/series.js';
+import type { Evidence } from '../../memory/records/memory.js';
+import type { Moment } from '../../memory/rules/series.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow, EvidenceRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';

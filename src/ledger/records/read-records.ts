@@ -1,8 +1,8 @@
 import { SedimentError } from '../../memory/errors.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { ChangeRef } from '../../memory/memory.js';
-import { bySaying, type Moment, type Standing, standingOf } from '../../memory/series.js';
-import type { Statement } from '../../memory/statement.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
+import type { Statement } from '../../memory/records/statement.js';
+import { bySaying, type Moment, type Standing, standingOf } from '../../memory/rules/series.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { ChangeRow, LinkRow, MemoryRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs } from '../binding.js';

@@ -1,7 +1,7 @@
-import { strengthOf, vitalityOf } from '../../memory/decay.js';
-import { maturityOf } from '../../memory/maturity.js';
-import type { Memory } from '../../memory/memory.js';
-import { bySaying } from '../../memory/series.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { strengthOf, vitalityOf } from '../../memory/rules/decay.js';
+import { maturityOf } from '../../memory/rules/maturity.js';
+import { bySaying } from '../../memory/rules/series.js';
 import { DAY_MS, toIso } from '../../memory/time.js';
 import type { Basis } from '../../memory/vocabulary.js';
 import type { SignalRow } from '../../storage/tables.js';

@@ -1,10 +1,10 @@
 // A subject as self-contained records. Each schema is a codec: its input is the exported JSON, and its output
 // has the columns of the tables. Version 1 of the export is defined here, so a field may be added but never changed.
 import { z } from 'zod';
-import { proposalSchema, receiptSchema } from '../../memory/candidate.js';
-import { changeRefSchema } from '../../memory/memory.js';
-import { predicateSchema } from '../../memory/predicate.js';
-import { statementSchema } from '../../memory/statement.js';
+import { proposalSchema, receiptSchema } from '../../memory/records/candidate.js';
+import { changeRefSchema } from '../../memory/records/memory.js';
+import { predicateSchema } from '../../memory/records/predicate.js';
+import { statementSchema } from '../../memory/records/statement.js';
 import { isoTimeSchema } from '../../memory/time.js';
 import {
   bases,

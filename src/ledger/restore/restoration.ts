@@ -1,6 +1,6 @@
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Restored = 'restored' | 'known' | 'erased' | 'unsupported';
 

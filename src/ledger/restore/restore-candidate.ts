@@ -1,4 +1,4 @@
-import type { Candidate, Receipt } from '../../memory/candidate.js';
+import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import type { RecordOf } from './records.js';

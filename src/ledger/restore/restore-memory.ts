@@ -1,9 +1,9 @@
-import type { ChangeRef } from '../../memory/memory.js';
-import type { Statement } from '../../memory/statement.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
+import type { Statement } from '../../memory/records/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { insertMemory } from '../apply/refresh-index.js';
 import { linkEntities } from '../entities/mentions.js';
-import { loadEpisodeRows } from '../read-episodes.js';
+import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { queueEpisodes } from '../work/queue.js';
 import type { RecordOf } from './records.js';
 import { allExist, existingIds, isSupported, type Restoration, type Restored } from './restoration.js';

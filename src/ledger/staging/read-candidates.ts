@@ -1,6 +1,6 @@
-import type { Candidate } from '../../memory/candidate.js';
 import { SedimentError } from '../../memory/errors.js';
 import { groupBy } from '../../memory/group-by.js';
+import type { Candidate } from '../../memory/records/candidate.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { PendingCandidateRow } from '../../storage/tables.js';

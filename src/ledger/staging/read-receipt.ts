@@ -1,4 +1,4 @@
-import type { Receipt } from '../../memory/candidate.js';
+import type { Receipt } from '../../memory/records/candidate.js';
 import type { Binding } from '../binding.js';
 
 export async function readReceipt(

@@ -1,4 +1,4 @@
-import type { Candidate, Receipt } from '../../memory/candidate.js';
+import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { CandidateRow, ResolutionRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';

@@ -1,5 +1,5 @@
-import type { Receipt } from '../../memory/candidate.js';
-import type { Episode } from '../../memory/episode.js';
+import type { Receipt } from '../../memory/records/candidate.js';
+import type { Episode } from '../../memory/records/episode.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
 

@@ -1,11 +1,11 @@
-import type { Memory } from '../../memory/memory.js';
-import { prominenceAt, rankOf } from '../../memory/prominence.js';
-import { isStanding } from '../../memory/surface.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { isStanding } from '../../memory/records/surface.js';
+import { prominenceAt, rankOf } from '../../memory/rules/prominence.js';
 import { permanences } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { ProminenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
-import { loadMemories, presenter } from '../read-memories.js';
+import { loadMemories, presenter } from '../records/read-memories.js';
 import type { MemoryRecord } from '../records/read-records.js';
 
 /** The current, non-dormant memories of one scope that matter most, best first. The store's size adds no cost. */

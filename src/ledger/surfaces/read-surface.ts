@@ -1,8 +1,8 @@
-import type { Memory } from '../../memory/memory.js';
-import { isStanding, type Point, type SurfaceState } from '../../memory/surface.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { isStanding, type Point, type SurfaceState } from '../../memory/records/surface.js';
 import type { SurfaceRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import { loadMemories } from '../read-memories.js';
+import { loadMemories } from '../records/read-memories.js';
 
 export interface CitedPoint extends Point {
   /** Its sources, as they stand now. */

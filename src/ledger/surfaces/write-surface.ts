@@ -1,5 +1,5 @@
-import { cleanText } from '../../memory/clean-text.js';
-import type { Point } from '../../memory/surface.js';
+import type { Point } from '../../memory/records/surface.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import type { SurfaceRow } from '../../storage/tables.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { readScopeRevision, readStoredSurface } from './read-surface.js';

@@ -1,5 +1,5 @@
-import type { Receipt } from '../../memory/candidate.js';
-import { statementSchema } from '../../memory/statement.js';
+import type { Receipt } from '../../memory/records/candidate.js';
+import { statementSchema } from '../../memory/records/statement.js';
 import type { Binding } from '../binding.js';
 import { pages, rowsOf } from '../pages.js';
 import type { Faults } from './fault.js';

@@ -1,4 +1,4 @@
-import { storable } from '../../memory/clean-text.js';
+import { storable } from '../../memory/text/clean-text.js';
 import type { BatchRow } from '../../storage/tables.js';
 import { type Binding, nowMs, visibleScopes } from '../binding.js';
 import { markDue } from './queue.js';

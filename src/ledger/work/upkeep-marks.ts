@@ -1,4 +1,4 @@
-import type { ChangeRef } from '../../memory/memory.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { MemoryRow } from '../../storage/tables.js';

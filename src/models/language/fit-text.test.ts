@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { piecesOf } from './fit-text.js';
 
 it('cuts any text into well-formed pieces that fit, and loses none of it', () => {

@@ -1,4 +1,4 @@
-import { quartersOf } from '../../memory/tokens.js';
+import { quartersOf } from '../../memory/text/tokens.js';
 
 /** The start of a text, up to about this many tokens. It ends with a sentence or a word where one is near. */
 export function headOf(text: string, tokens: number): string {

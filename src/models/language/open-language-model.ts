@@ -1,5 +1,5 @@
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { type CallPolicy, callRemote } from '../remote/call-remote.js';
 import { type Provider, resolveEndpoint } from '../remote/endpoint.js';
 import type { LanguageModel, Meter } from './language-model.js';

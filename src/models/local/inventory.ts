@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { EncoderOptions } from '../open-encoders.js';
 import { isRemoteEmbedder } from '../remote/remote-embedder.js';
 import { defaultModels, type Role } from './catalog.js';

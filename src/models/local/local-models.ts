@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { throwIfAborted } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Embedder, Embedding, Reader, Reranker } from '../encoder-interfaces.js';
 import type { Role } from './catalog.js';
 import { type FetchOptions, fetchModel } from './files/fetch-model.js';

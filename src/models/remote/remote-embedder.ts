@@ -1,7 +1,7 @@
 import type { EmbeddingModelV3 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
 import { headOf, packByTokens } from '../language/fit-text.js';

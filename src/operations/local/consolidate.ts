@@ -1,5 +1,5 @@
 import { groupBy } from '../../memory/group-by.js';
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
 import type { Item, OutputOf } from '../operations.js';
 import { withoutStop } from './english/sentences.js';
 import type { LocalOperation, LocalTools } from './local-operation.js';

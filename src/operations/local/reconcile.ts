@@ -1,4 +1,4 @@
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
 import { toMs } from '../../memory/time.js';
 import type { Item } from '../operations.js';
 import { compareFrames } from './comparing/compare-frames.js';

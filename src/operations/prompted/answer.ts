@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { headOf } from '../../models/language/fit-text.js';
 import { abstention } from '../abstention.js';
 import { fittingGroups, withHandles } from './handles.js';

@@ -1,4 +1,4 @@
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
 import { daysOf } from '../local/dates/days-of.js';
 import { fittingGroups, withHandles } from './handles.js';
 import { isoDateOf } from './iso-date-of.js';

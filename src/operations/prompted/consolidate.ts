@@ -1,4 +1,4 @@
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
 import type { OutputOf } from '../operations.js';
 import { fittingGroups, withHandles } from './handles.js';
 import type { PromptedOperation } from './prompter.js';

@@ -1,4 +1,4 @@
-import { type Mention, nameKey } from '../../memory/statement.js';
+import { type Mention, nameKey } from '../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { piecesOf } from '../../models/language/fit-text.js';
 import type { OutputOf } from '../operations.js';

@@ -1,5 +1,5 @@
 import { limits } from '../../memory/limits.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { packByTokens, piecesOf } from '../../models/language/fit-text.js';
 import type { OutputOf } from '../operations.js';
 import type { PromptedOperation } from './prompter.js';

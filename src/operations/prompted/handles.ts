@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { headOf, packByTokens } from '../../models/language/fit-text.js';
 import type { Item } from '../operations.js';
 

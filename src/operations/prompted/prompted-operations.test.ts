@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { scriptedModel } from '../../../test/support/scripted-model.js';
 import { smallCard } from '../../../test/support/small-card.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import { openOperations } from '../index.js';
 
 const memories = [

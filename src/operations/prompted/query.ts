@@ -1,4 +1,4 @@
-import { nameKey } from '../../memory/statement.js';
+import { nameKey } from '../../memory/records/statement.js';
 import { kinds } from '../../memory/vocabulary.js';
 import { headOf } from '../../models/language/fit-text.js';
 import { isoDateOf } from './iso-date-of.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { evidenceSchema } from '../../memory/memory.js';
+import { evidenceSchema } from '../../memory/records/memory.js';
 import { hitSchema, querySchema, recallOptionsSchema } from '../recall-schemas.js';
 
 export const questionSchema = querySchema

@@ -1,6 +1,6 @@
 import { nowMs } from '../../ledger/binding.js';
 import { throwIfAborted } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { toIso } from '../../memory/time.js';
 import { abstention } from '../../operations/abstention.js';
 import { needsHistory, needsReader } from '../../operations/local/answering/question/needs.js';

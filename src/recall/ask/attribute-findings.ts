@@ -1,7 +1,7 @@
 import { nowMs } from '../../ledger/binding.js';
+import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
-import { listMemories } from '../../ledger/list-memories.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { toIso, toMs } from '../../memory/time.js';
 import { attributeAsked } from '../../operations/local/answering/question/attribute-asked.js';
 import { withoutDates } from '../../operations/local/answering/question/without-dates.js';

@@ -1,4 +1,4 @@
-import type { Evidence } from '../../memory/memory.js';
+import type { Evidence } from '../../memory/records/memory.js';
 import { sentenceStretches } from '../../operations/local/answering/evidence/sentence-stretches.js';
 import { topicTerms } from '../../storage/search/words.js';
 import type { Exhibit } from './exhibits.js';

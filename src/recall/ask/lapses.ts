@@ -1,7 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
-import type { View } from '../../ledger/read-memories.js';
+import type { View } from '../../ledger/records/read-memories.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { Standings } from '../hits/standings.js';
 import type { Stretch } from '../passages.js';

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';
 import { search } from '../recall.js';

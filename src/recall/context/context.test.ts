@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { databases } from '../../../test/support/databases.js';
 import { scriptedModel } from '../../../test/support/scripted-model.js';
 import { claims, say, testSubject } from '../../../test/support/stores.js';
-import { estimateTokens } from '../../memory/tokens.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 
 const clock = () => new Date('2026-06-01T12:00:00Z');
 const day = (number) => `2026-05-${String(number).padStart(2, '0')}T09:00:00Z`;

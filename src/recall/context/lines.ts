@@ -1,6 +1,6 @@
-import type { Episode } from '../../memory/episode.js';
-import { contentStems } from '../../memory/locate-span.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Episode } from '../../memory/records/episode.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { contentStems } from '../../memory/text/locate-span.js';
 import type { Line } from './sheet.js';
 
 /** A claim with its date, and whatever a reader must know before relying on it. */

@@ -1,7 +1,7 @@
-import { listMemories } from '../../ledger/list-memories.js';
+import { listMemories } from '../../ledger/browse/list-memories.js';
 import type { CitedPoint } from '../../ledger/surfaces/read-surface.js';
-import type { Memory } from '../../memory/memory.js';
-import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/surface.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/records/surface.js';
 import type { Workspace } from '../../workspace.js';
 import { readSurface } from '../read-surface.js';
 import { timesOf } from '../recall.js';

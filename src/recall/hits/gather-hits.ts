@@ -1,9 +1,9 @@
 import type { Binding } from '../../ledger/binding.js';
-import { loadEpisodes } from '../../ledger/read-episodes.js';
-import type { View } from '../../ledger/read-memories.js';
+import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
+import type { View } from '../../ledger/records/read-memories.js';
 import { unacceptedWrites } from '../../ledger/staging/unaccepted-writes.js';
 import { groupBy } from '../../memory/group-by.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Memory } from '../../memory/records/memory.js';
 import { citationsBy } from '../ranking/citations.js';
 import type { RankedEpisode } from '../ranking/rank.js';
 import type { Hit } from '../recall-schemas.js';

@@ -1,5 +1,5 @@
-import type { Episode } from '../../memory/episode.js';
-import type { Memory } from '../../memory/memory.js';
+import type { Episode } from '../../memory/records/episode.js';
+import type { Memory } from '../../memory/records/memory.js';
 import type { RankedEpisode, Ranking } from '../ranking/rank.js';
 import { relevanceOf } from '../ranking/relevance.js';
 import { ownMatch } from '../ranking/signals.js';

@@ -1,7 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
-import { loadMemories, type View } from '../../ledger/read-memories.js';
-import { withoutShadowed } from '../../ledger/shadowing.js';
-import type { Memory } from '../../memory/memory.js';
+import { loadMemories, type View } from '../../ledger/records/read-memories.js';
+import { withoutShadowed } from '../../ledger/records/shadowing.js';
+import type { Memory } from '../../memory/records/memory.js';
 
 /** A value seldom has more successors than this, and a longer chain is reached by its own match. */
 const LONGEST_CHAIN = 8;

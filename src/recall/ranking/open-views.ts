@@ -1,6 +1,6 @@
 import { type Binding, visibleScopes } from '../../ledger/binding.js';
-import { episodesMatching } from '../../ledger/metadata-filter.js';
-import type { Metadata } from '../../memory/episode.js';
+import { episodesMatching } from '../../ledger/episodes/metadata-filter.js';
+import type { Metadata } from '../../memory/records/episode.js';
 import type { Entry } from '../../storage/search/entry.js';
 import { type View, viewOf } from './view.js';
 

@@ -1,4 +1,4 @@
-import { loadEpisodes } from '../../ledger/read-episodes.js';
+import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import { isModelFailure } from '../../memory/errors.js';
 import type { Workspace } from '../../workspace.js';
 import { excerptOf } from '../hits/excerpt.js';

@@ -1,4 +1,4 @@
-import type { JobStatus } from '../../memory/job.js';
+import type { JobStatus } from '../../memory/records/job.js';
 import type { Flag } from './flag.js';
 
 /** Whether a subject has work waiting, and who is doing it. */

@@ -6,7 +6,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Storage } from '../storage.js';
 
 export interface Backup {

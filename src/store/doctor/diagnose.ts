@@ -1,7 +1,7 @@
 import { verifySubject } from '../../ledger/verify/verify-subject.js';
-import { type Area, areas, type Check, type Diagnosis } from '../../memory/diagnosis.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/diagnosis.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { FORMAT } from '../../storage/migrations/migrate.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import type { Storage } from '../../storage/storage.js';

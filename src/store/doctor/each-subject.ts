@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Binding } from '../../ledger/binding.js';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 
 export type Host = Pick<Binding, 'storage' | 'clock'>;

@@ -1,4 +1,4 @@
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { StoreOptions } from '../store-options.js';
 import type { SubjectMemory } from '../subject-memory.js';
 

@@ -1,5 +1,5 @@
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import {
   type AskOptions,
   type AskResult,

@@ -1,13 +1,13 @@
-import { listMemories } from '../../ledger/list-memories.js';
-import { loadEpisodes, loadTurnsAround } from '../../ledger/read-episodes.js';
-import { readHistory } from '../../ledger/read-history.js';
-import { requireMemory } from '../../ledger/read-memories.js';
-import { readStatus } from '../../ledger/read-status.js';
-import { type Episode, nameSchema } from '../../memory/episode.js';
+import { listMemories } from '../../ledger/browse/list-memories.js';
+import { readHistory } from '../../ledger/browse/read-history.js';
+import { readStatus } from '../../ledger/browse/read-status.js';
+import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
+import { requireMemory } from '../../ledger/records/read-memories.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { Memory, Page } from '../../memory/memory.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { Status } from '../../memory/status.js';
+import { type Episode, nameSchema } from '../../memory/records/episode.js';
+import type { Memory, Page } from '../../memory/records/memory.js';
+import type { Status } from '../../memory/reports/status.js';
 import { toMs } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';
 import {

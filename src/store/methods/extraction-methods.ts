@@ -1,6 +1,6 @@
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
-import type { ConsolidationReport } from '../../memory/status.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
 import { readUsage } from '../../operations/usage/read-usage.js';
 import type { Usage } from '../../operations/usage/usage.js';
 import type { Workspace } from '../../workspace.js';

@@ -1,17 +1,17 @@
 import type { ToolName, ToolResult } from '../../consolidate/tools/tool-schemas.js';
-import { cancelJob, requireJob } from '../../ledger/jobs.js';
-import type { Candidate } from '../../memory/candidate.js';
-import { nameSchema } from '../../memory/episode.js';
-import type { Job } from '../../memory/job.js';
-import type { Page } from '../../memory/memory.js';
+import { cancelJob, requireJob } from '../../ledger/work/jobs.js';
 import { parseInput } from '../../memory/parse-input.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import type { Job } from '../../memory/records/job.js';
+import type { Page } from '../../memory/records/memory.js';
 import {
   type ReviewDecision,
   type ReviewItem,
   type ReviewOutcome,
   reviewDecisionSchema,
-} from '../../memory/review.js';
-import type { Surface } from '../../memory/surface.js';
+} from '../../memory/records/review.js';
+import type { Surface } from '../../memory/records/surface.js';
 import { readSurface } from '../../recall/read-surface.js';
 import type { Workspace } from '../../workspace.js';
 import {
@@ -71,7 +71,7 @@ export function stagingMethods(workspace: Workspace): StagingMethods {
       return { results: await settleDispute(workspace, idOf(id), reason) };
     },
     async propose(id, proposal) {
-      const { propose } = await import('../../consolidate/amend.js');
+      const { propose } = await import('../../consolidate/deliberate/amend.js');
       return propose(workspace, idOf(id), parseInput(proposeInputSchema, proposal, 'proposal'));
     },
     async surface() {

@@ -10,7 +10,7 @@ import {
 import type { ImportInput } from '../../formats/sources/inputs.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
 

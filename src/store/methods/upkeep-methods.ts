@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { asOwner } from '../../ledger/binding.js';
+import { readTimeline } from '../../ledger/browse/read-timeline.js';
 import { mergeEntity, unmergeEntity } from '../../ledger/entities/edit-entities.js';
 import { listEntities, readEntityDetails, requireEntity } from '../../ledger/entities/read-entities.js';
 import { definePredicate, listPredicates } from '../../ledger/predicates.js';
-import { requireMemory } from '../../ledger/read-memories.js';
-import { readTimeline } from '../../ledger/read-timeline.js';
-import type { Entity, EntityDetails } from '../../memory/entity.js';
-import { nameSchema } from '../../memory/episode.js';
-import type { Memory, Page } from '../../memory/memory.js';
+import { requireMemory } from '../../ledger/records/read-memories.js';
 import { parseInput } from '../../memory/parse-input.js';
-import { type Predicate, type PredicateDefinition, predicateSchema } from '../../memory/predicate.js';
-import type { LongRunning } from '../../memory/progress.js';
-import type { UpkeepReport } from '../../memory/status.js';
+import type { Entity, EntityDetails } from '../../memory/records/entity.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import type { Memory, Page } from '../../memory/records/memory.js';
+import { type Predicate, type PredicateDefinition, predicateSchema } from '../../memory/records/predicate.js';
+import type { TimelineEntry } from '../../memory/records/timeline.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { UpkeepReport } from '../../memory/reports/status.js';
 import { toMs } from '../../memory/time.js';
-import type { TimelineEntry } from '../../memory/timeline.js';
 import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
 import {

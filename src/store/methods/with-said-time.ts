@@ -1,4 +1,4 @@
-import type { Message } from '../../memory/episode.js';
+import type { Message } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
 
 /** What chat SDKs and their stores call a message's time. */

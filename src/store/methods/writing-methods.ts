@@ -1,15 +1,15 @@
 import { addSignal } from '../../ledger/curate/add-signal.js';
 import { separate } from '../../ledger/curate/separate.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
-import { requireMemory } from '../../ledger/read-memories.js';
-import type { Outcome } from '../../memory/candidate.js';
-import { type Message, nameSchema } from '../../memory/episode.js';
-import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../../memory/erasure.js';
+import { requireMemory } from '../../ledger/records/read-memories.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { Memory } from '../../memory/memory.js';
 import { parseInput } from '../../memory/parse-input.js';
-import type { LongRunning } from '../../memory/progress.js';
-import type { ConsolidationReport } from '../../memory/status.js';
+import type { Outcome } from '../../memory/records/candidate.js';
+import { type Message, nameSchema } from '../../memory/records/episode.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../../memory/reports/erasure.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
 import type { Intent, SignalType } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
@@ -64,7 +64,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     text?: string,
   ): Promise<Outcome> {
     const amendment = { intent, text, ...parseInput(changeOptionsSchema, options, 'options') };
-    const { amend } = await import('../../consolidate/amend.js');
+    const { amend } = await import('../../consolidate/deliberate/amend.js');
     return amend(workspace, parseInput(nameSchema, id, 'id'), amendment);
   }
 
@@ -95,7 +95,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
     },
     consolidate,
     async remember(text, options = {}) {
-      const { remember } = await import('../../consolidate/remember.js');
+      const { remember } = await import('../../consolidate/deliberate/remember.js');
       return remember(
         workspace,
         parseInput(statedTextSchema, text, 'text'),

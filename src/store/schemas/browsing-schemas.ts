@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { metadataSchema, nameSchema } from '../../memory/episode.js';
-import { vitalities } from '../../memory/memory.js';
+import { metadataSchema, nameSchema } from '../../memory/records/episode.js';
+import { vitalities } from '../../memory/records/memory.js';
 import { timeSchema } from '../../memory/time.js';
 import { kinds, states } from '../../memory/vocabulary.js';
 import { pageShape } from './shared-schemas.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '../../memory/episode.js';
+import { nameSchema } from '../../memory/records/episode.js';
 
 export const rebuildOptionsSchema = z.strictObject({
   subject: nameSchema.optional().describe('Only this one. By default, every subject.'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { nameSchema } from '../../memory/episode.js';
 import { limits } from '../../memory/limits.js';
+import { nameSchema } from '../../memory/records/episode.js';
 
 export const extractionPromptSchema = z.object({
   episodeIds: z.array(z.string()).describe('The messages that it shows. Hand them back with the reply.'),

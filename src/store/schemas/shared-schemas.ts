@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../memory/limits.js';
-import type { Progress } from '../../memory/progress.js';
+import type { Progress } from '../../memory/reports/progress.js';
 
 export function functionSchema<Fn>(): z.ZodType<Fn, Fn> {
   return z.custom<Fn>((value) => typeof value === 'function', 'must be a function');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../../memory/candidate.js';
-import { LARGEST_BATCH } from '../../memory/job.js';
-import { waitingStatuses } from '../../memory/review.js';
+import { outcomeSchema } from '../../memory/records/candidate.js';
+import { LARGEST_BATCH } from '../../memory/records/job.js';
+import { waitingStatuses } from '../../memory/records/review.js';
 import { intents } from '../../memory/vocabulary.js';
 import { pageShape } from './shared-schemas.js';
 import { changeOptionsSchema, statedTextSchema } from './writing-schemas.js';

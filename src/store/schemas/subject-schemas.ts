@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '../../memory/episode.js';
+import { nameSchema } from '../../memory/records/episode.js';
 import { pageShape } from './shared-schemas.js';
 
 export const subjectOptionsSchema = z.strictObject({

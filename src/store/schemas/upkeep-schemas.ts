@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '../../memory/episode.js';
+import { nameSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
 import { ALL_SCOPES, entityTypes } from '../../memory/vocabulary.js';
 import { pageShape } from './shared-schemas.js';

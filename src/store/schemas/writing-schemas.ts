@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../../memory/candidate.js';
-import { metadataSchema, nameSchema } from '../../memory/episode.js';
 import { limits } from '../../memory/limits.js';
+import { outcomeSchema } from '../../memory/records/candidate.js';
+import { metadataSchema, nameSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
 import { kinds, permanences } from '../../memory/vocabulary.js';
 

@@ -1,6 +1,6 @@
-import type { Episode } from '../../../memory/episode.js';
-import type { Registry } from '../../../memory/predicate.js';
-import type { Statement } from '../../../memory/statement.js';
+import type { Episode } from '../../../memory/records/episode.js';
+import type { Registry } from '../../../memory/records/predicate.js';
+import type { Statement } from '../../../memory/records/statement.js';
 import { type EntityType, UNNAMED_USER } from '../../../memory/vocabulary.js';
 
 /** The part of an episode that a model is shown: all of it, unless it is long. */

@@ -1,5 +1,5 @@
 import { hasCode } from '../../../memory/errors.js';
-import { estimateTokens } from '../../../memory/tokens.js';
+import { estimateTokens } from '../../../memory/text/tokens.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
 import type { Workspace } from '../../../workspace.js';
 import type { Extraction, Extractor } from '../extractor.js';

@@ -1,8 +1,8 @@
 import { findEntities } from '../../../ledger/entities/names.js';
 import { loadRegistry } from '../../../ledger/predicates.js';
 import { limits } from '../../../memory/limits.js';
-import { sentenceRanges } from '../../../memory/sentences.js';
-import { nameKey } from '../../../memory/statement.js';
+import { nameKey } from '../../../memory/records/statement.js';
+import { sentenceRanges } from '../../../memory/text/sentences.js';
 import type { Workspace } from '../../../workspace.js';
 import {
   type Briefing,

@@ -1,7 +1,7 @@
-import type { NewCandidate } from '../../../memory/candidate.js';
-import type { Episode } from '../../../memory/episode.js';
 import { limits } from '../../../memory/limits.js';
-import { type Mention, nameKey } from '../../../memory/statement.js';
+import type { NewCandidate } from '../../../memory/records/candidate.js';
+import type { Episode } from '../../../memory/records/episode.js';
+import { type Mention, nameKey } from '../../../memory/records/statement.js';
 import type { Extraction } from '../extractor.js';
 import type { Checked } from './checks/check-items.js';
 import { joinExtractions } from './join-extractions.js';

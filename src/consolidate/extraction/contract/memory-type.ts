@@ -1,5 +1,5 @@
-import type { Registry } from '../../../memory/predicate.js';
-import type { Statement } from '../../../memory/statement.js';
+import type { Registry } from '../../../memory/records/predicate.js';
+import type { Statement } from '../../../memory/records/statement.js';
 
 /** How a reply may treat a stored memory. Only a property can be updated. */
 export function typeOfMemory(

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { NewCandidate } from '../../../memory/candidate.js';
 import { isModelFailure } from '../../../memory/errors.js';
 import { limits } from '../../../memory/limits.js';
-import { predicateKey } from '../../../memory/predicate.js';
-import { type Draft, type Mention, nameKey } from '../../../memory/statement.js';
+import type { NewCandidate } from '../../../memory/records/candidate.js';
+import { predicateKey } from '../../../memory/records/predicate.js';
+import { type Draft, type Mention, nameKey } from '../../../memory/records/statement.js';
 import { entityTypes } from '../../../memory/vocabulary.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
 import { replySchemas } from '../../../operations/prompted/reply-schemas.js';

@@ -1,8 +1,8 @@
 import { nowMs, visibleScopes, writeScope } from '../../../ledger/binding.js';
 import { attributeKeyOf } from '../../../ledger/keys.js';
 import { isCurrent, readRecords } from '../../../ledger/records/read-records.js';
-import { seedPredicates } from '../../../memory/seed-predicates.js';
-import { estimateTokens } from '../../../memory/tokens.js';
+import { seedPredicates } from '../../../memory/records/seed-predicates.js';
+import { estimateTokens } from '../../../memory/text/tokens.js';
 import { embedClaims, similarMemories } from '../../../recall/similar-memories.js';
 import type { Workspace } from '../../../workspace.js';
 import { isFirstHand, type KnownMemory, type Passage, speakersOf } from './briefing.js';

@@ -1,5 +1,5 @@
-import type { Episode } from '../../../memory/episode.js';
-import { estimateTokens } from '../../../memory/tokens.js';
+import type { Episode } from '../../../memory/records/episode.js';
+import { estimateTokens } from '../../../memory/text/tokens.js';
 import { headOf, packByTokens, piecesOf } from '../../../models/language/fit-text.js';
 import { isFirstHand, type Passage } from './briefing.js';
 

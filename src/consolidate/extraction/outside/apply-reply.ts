@@ -1,9 +1,9 @@
-import { loadEpisodeRows } from '../../../ledger/read-episodes.js';
+import { loadEpisodeRows } from '../../../ledger/episodes/read-episodes.js';
 import { acquireLease } from '../../../ledger/work/lease.js';
 import { SedimentError } from '../../../memory/errors.js';
 import { parseInput } from '../../../memory/parse-input.js';
-import type { LongRunning } from '../../../memory/progress.js';
-import type { ConsolidationReport } from '../../../memory/status.js';
+import type { LongRunning } from '../../../memory/reports/progress.js';
+import type { ConsolidationReport } from '../../../memory/reports/status.js';
 import { findJson } from '../../../models/language/find-json.js';
 import type { Workspace } from '../../../workspace.js';
 import { Tally } from '../../tally.js';

@@ -1,5 +1,5 @@
 // Other programs' files drift, so readers take each field if it has the expected type, and never insist.
-import type { Metadata } from '../../../memory/episode.js';
+import type { Metadata } from '../../../memory/records/episode.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,4 +1,4 @@
-import { cleanText } from '../../../memory/clean-text.js';
+import { cleanText } from '../../../memory/text/clean-text.js';
 
 /** Markdown's lines, each in its place, but empty where they are code, a comment, or text that is never stored. */
 export function proseOf(lines: string[]): string[] {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { episodeSchema, nameSchema } from '../../../memory/episode.js';
-import { memorySchema, pageSchema } from '../../../memory/memory.js';
-import { statusSchema } from '../../../memory/status.js';
+import { episodeSchema, nameSchema } from '../../../memory/records/episode.js';
+import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
+import { statusSchema } from '../../../memory/reports/status.js';
 import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
 import {
   contextOptionsSchema,

@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import { stagingTools, toolErrorSchema, toolNames } from '../../../consolidate/tools/tool-schemas.js';
-import { candidateSchema } from '../../../memory/candidate.js';
-import { nameSchema } from '../../../memory/episode.js';
-import { jobSchema } from '../../../memory/job.js';
-import { pageSchema } from '../../../memory/memory.js';
-import { reviewDecisionSchema, reviewItemSchema, reviewOutcomeSchema } from '../../../memory/review.js';
-import { surfaceSchema } from '../../../memory/surface.js';
+import { candidateSchema } from '../../../memory/records/candidate.js';
+import { nameSchema } from '../../../memory/records/episode.js';
+import { jobSchema } from '../../../memory/records/job.js';
+import { pageSchema } from '../../../memory/records/memory.js';
+import {
+  reviewDecisionSchema,
+  reviewItemSchema,
+  reviewOutcomeSchema,
+} from '../../../memory/records/review.js';
+import { surfaceSchema } from '../../../memory/records/surface.js';
 import type { StagingMethods } from '../../../store/methods/staging-methods.js';
 import {
   candidatesOptionsSchema,

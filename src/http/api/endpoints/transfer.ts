@@ -4,8 +4,8 @@ import {
   importOptionsSchema,
   importReportSchema,
 } from '../../../formats/schemas.js';
-import { nameSchema } from '../../../memory/episode.js';
-import { consolidationReportSchema } from '../../../memory/status.js';
+import { nameSchema } from '../../../memory/records/episode.js';
+import { consolidationReportSchema } from '../../../memory/reports/status.js';
 import { usageSchema } from '../../../operations/usage/usage.js';
 import type { ExtractionMethods } from '../../../store/methods/extraction-methods.js';
 import type { TransferMethods } from '../../../store/methods/transfer-methods.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { entityDetailsSchema, entitySchema } from '../../../memory/entity.js';
-import { nameSchema } from '../../../memory/episode.js';
-import { memorySchema, pageSchema } from '../../../memory/memory.js';
-import { predicateSchema } from '../../../memory/predicate.js';
-import { upkeepReportSchema } from '../../../memory/status.js';
-import { timelineEntrySchema } from '../../../memory/timeline.js';
+import { entityDetailsSchema, entitySchema } from '../../../memory/records/entity.js';
+import { nameSchema } from '../../../memory/records/episode.js';
+import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
+import { predicateSchema } from '../../../memory/records/predicate.js';
+import { timelineEntrySchema } from '../../../memory/records/timeline.js';
+import { upkeepReportSchema } from '../../../memory/reports/status.js';
 import type { UpkeepMethods } from '../../../store/methods/upkeep-methods.js';
 import {
   entitiesOptionsSchema,

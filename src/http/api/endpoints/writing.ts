@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../../../memory/candidate.js';
-import { messageSchema, nameSchema } from '../../../memory/episode.js';
-import { eraseReportSchema, eraseSelectorSchema } from '../../../memory/erasure.js';
 import { limits } from '../../../memory/limits.js';
-import { memorySchema } from '../../../memory/memory.js';
-import { consolidationReportSchema } from '../../../memory/status.js';
+import { outcomeSchema } from '../../../memory/records/candidate.js';
+import { messageSchema, nameSchema } from '../../../memory/records/episode.js';
+import { memorySchema } from '../../../memory/records/memory.js';
+import { eraseReportSchema, eraseSelectorSchema } from '../../../memory/reports/erasure.js';
+import { consolidationReportSchema } from '../../../memory/reports/status.js';
 import type { WritingMethods } from '../../../store/methods/writing-methods.js';
 import {
   addOptionsSchema,

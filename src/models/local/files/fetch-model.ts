@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SedimentError } from '../../../memory/errors.js';
-import type { LongRunning } from '../../../memory/progress.js';
+import type { LongRunning } from '../../../memory/reports/progress.js';
 import { architectureOf, type ModelConfig } from '../convert/architectures.js';
 import { readModelJson } from '../inference/model-settings.js';
 import { WorkerPool } from '../worker-pool.js';

@@ -1,4 +1,4 @@
-import type { Draft } from '../../../memory/statement.js';
+import type { Draft } from '../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import { singular } from '../english/inflect.js';
 import { is, isOwner, render, says, type Token, takeUntil, until, wording } from '../english/token.js';

@@ -1,4 +1,4 @@
-import type { Mention } from '../../../memory/statement.js';
+import type { Mention } from '../../../memory/records/statement.js';
 import type { EntityType } from '../../../memory/vocabulary.js';
 import { namesAlternative } from '../english/categorized.js';
 import { is, isIn, isOwner, render, says, type Token, until } from '../english/token.js';

@@ -1,7 +1,7 @@
-import type { NewCandidate } from '../../../../memory/candidate.js';
-import { ungrounded } from '../../../../memory/grounding.js';
-import { contentStems } from '../../../../memory/locate-span.js';
-import type { Statement } from '../../../../memory/statement.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
+import type { Statement } from '../../../../memory/records/statement.js';
+import { ungrounded } from '../../../../memory/rules/grounding.js';
+import { contentStems } from '../../../../memory/text/locate-span.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
 import type { Checker } from './checker.js';
 import { findQuote, type Quote, spansOf } from './evidence.js';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { NewCandidate } from '../../../../memory/candidate.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import { describeIssues } from '../../../../models/language/find-json.js';
 import type { Extraction } from '../../extractor.js';
 import { Rejection } from './rejection.js';

@@ -1,6 +1,6 @@
-import type { NewCandidate } from '../../../../memory/candidate.js';
-import { predicateKey } from '../../../../memory/predicate.js';
-import { type Draft, nameKey } from '../../../../memory/statement.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
+import { predicateKey } from '../../../../memory/records/predicate.js';
+import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
 import { NARRATIVE_PREDICATES, type NewFact, type NewRule } from '../reply.js';
 import type { Checker } from './checker.js';

@@ -1,8 +1,8 @@
 import { claimKeyOf } from '../../../../ledger/keys.js';
-import type { NewCandidate } from '../../../../memory/candidate.js';
-import { contentStems } from '../../../../memory/locate-span.js';
-import type { Registry } from '../../../../memory/predicate.js';
-import type { Draft, Statement } from '../../../../memory/statement.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
+import type { Registry } from '../../../../memory/records/predicate.js';
+import type { Draft, Statement } from '../../../../memory/records/statement.js';
+import { contentStems } from '../../../../memory/text/locate-span.js';
 import { describe } from '../../../../operations/local/meaning/describe.js';
 import { frameOf } from '../../../../operations/local/meaning/frame.js';
 import { typeOfMemory } from '../memory-type.js';

@@ -1,5 +1,5 @@
-import type { NewCandidate } from '../../../../memory/candidate.js';
-import { type Draft, nameKey } from '../../../../memory/statement.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
+import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
 import type { ExtractedMemory } from '../../../../operations/operations.js';
 import type { Workspace } from '../../../../workspace.js';

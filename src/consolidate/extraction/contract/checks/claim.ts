@@ -1,4 +1,4 @@
-import type { Draft } from '../../../../memory/statement.js';
+import type { Draft } from '../../../../memory/records/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
 import { formOf } from '../../../../operations/local/english/inflect.js';
 import { canBe } from '../../../../operations/local/english/lexicon.js';

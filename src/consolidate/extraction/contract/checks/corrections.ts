@@ -1,5 +1,5 @@
-import type { NewCandidate } from '../../../../memory/candidate.js';
-import type { Draft } from '../../../../memory/statement.js';
+import type { NewCandidate } from '../../../../memory/records/candidate.js';
+import type { Draft } from '../../../../memory/records/statement.js';
 import { CORRECTION_TAG } from '../../../../operations/local/meaning/describe.js';
 import type { Checker } from './checker.js';
 import { findQuote } from './evidence.js';

@@ -1,5 +1,5 @@
-import { contentStems } from '../../../../memory/locate-span.js';
-import { type Draft, nameKey } from '../../../../memory/statement.js';
+import { type Draft, nameKey } from '../../../../memory/records/statement.js';
+import { contentStems } from '../../../../memory/text/locate-span.js';
 import { NO } from '../../../../operations/local/vocabulary/discourse.js';
 import { PETS, RELATIONS } from '../../../../operations/local/vocabulary/nouns.js';
 import { isFirstHand, speakerOf } from '../briefing.js';

@@ -1,6 +1,6 @@
-import type { Span } from '../../../../memory/candidate.js';
-import { ungrounded } from '../../../../memory/grounding.js';
-import { contentStems, locateSpan } from '../../../../memory/locate-span.js';
+import type { Span } from '../../../../memory/records/candidate.js';
+import { ungrounded } from '../../../../memory/rules/grounding.js';
+import { contentStems, locateSpan } from '../../../../memory/text/locate-span.js';
 import { headOf } from '../../../../models/language/fit-text.js';
 import {
   allPassages,

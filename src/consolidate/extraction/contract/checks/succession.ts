@@ -1,4 +1,4 @@
-import { type Draft, nameKey } from '../../../../memory/statement.js';
+import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import type { Briefing, KnownMemory } from '../briefing.js';
 import { NEGATIVE, names } from './wording.js';
 

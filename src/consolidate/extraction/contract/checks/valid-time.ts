@@ -1,4 +1,4 @@
-import type { Draft } from '../../../../memory/statement.js';
+import type { Draft } from '../../../../memory/records/statement.js';
 import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../../memory/time.js';
 import { describeDate } from '../../../../operations/local/dates/describe-date.js';
 import { type DateMention, findDates } from '../../../../operations/local/dates/find-dates.js';

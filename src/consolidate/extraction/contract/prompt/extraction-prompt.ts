@@ -1,4 +1,4 @@
-import { seedPredicates } from '../../../../memory/seed-predicates.js';
+import { seedPredicates } from '../../../../memory/records/seed-predicates.js';
 import { languageRule } from '../../../../models/language/language-rule.js';
 import type { Settings } from '../../../../workspace.js';
 import { NARRATIVE_PREDICATES, TIE_TOLD_BY } from '../reply.js';

@@ -1,4 +1,4 @@
-import { nameKey } from '../../../../memory/statement.js';
+import { nameKey } from '../../../../memory/records/statement.js';
 import type { Origin } from '../../../../memory/vocabulary.js';
 import { escapeXml, oneLine } from '../../../../models/language/escape-text.js';
 import { type Briefing, isFirstHand, type Passage, speakerOf } from '../briefing.js';

@@ -1,4 +1,4 @@
-import { nameKey } from '../../../../memory/statement.js';
+import { nameKey } from '../../../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../../../memory/time.js';
 import type { Recollection } from '../../../operations.js';
 import { findDates } from '../../dates/find-dates.js';

@@ -1,6 +1,6 @@
-import { predicateKey, predicateSchema, registryOf } from '../../../../memory/predicate.js';
-import { seedPredicates } from '../../../../memory/seed-predicates.js';
-import type { Draft } from '../../../../memory/statement.js';
+import { predicateKey, predicateSchema, registryOf } from '../../../../memory/records/predicate.js';
+import { seedPredicates } from '../../../../memory/records/seed-predicates.js';
+import type { Draft } from '../../../../memory/records/statement.js';
 import { is, wording } from '../../english/token.js';
 import { LIST_ATTRIBUTES } from '../../vocabulary/attributes.js';
 import type { Frame } from '../frame.js';

@@ -1,4 +1,4 @@
-import { nameKey } from '../../../../memory/statement.js';
+import { nameKey } from '../../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
 import { MAX_SENTENCE_TOKENS, sentences } from '../../english/sentences.js';
 import { tag } from '../../english/tag.js';

@@ -1,4 +1,4 @@
-import type { Draft } from '../../../../memory/statement.js';
+import type { Draft } from '../../../../memory/records/statement.js';
 import { formatInstant, parseInstant } from '../../../../memory/time.js';
 import { type Clause, isReport, tokensOf } from '../../english/clause.js';
 import { anySays, is, says, until } from '../../english/token.js';

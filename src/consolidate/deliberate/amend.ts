@@ -1,0 +1,102 @@
+import { requireRecord } from '../../ledger/records/read-records.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { SedimentError } from '../../memory/errors.js';
+import type { Candidate, Outcome } from '../../memory/records/candidate.js';
+import type { Episode } from '../../memory/records/episode.js';
+import type { Statement } from '../../memory/records/statement.js';
+import { stateAfter } from '../../memory/rules/transitions.js';
+import type { Intent } from '../../memory/vocabulary.js';
+import type { Workspace } from '../../workspace.js';
+import { decideCandidate } from '../policy/decide-candidate.js';
+import { type Reading, verbatim } from './read-deliberate.js';
+import { writeDeliberately } from './write-deliberately.js';
+
+interface Amendment {
+  intent: Intent;
+  /** The new wording, for `revise`. */
+  text?: string;
+  reason?: string;
+  /** Fails with `change_conflict` unless this is still the head. */
+  expectedChangeId?: string;
+}
+
+const DEFAULT_REASONS: Record<Intent, string> = {
+  revise: 'Corrected.',
+  resolve: 'Resolved.',
+  retract: 'No longer true.',
+  reopen: 'Reopened.',
+};
+
+/** Stages a proposal to change one memory, and leaves it pending. */
+export async function propose(
+  workspace: Workspace,
+  memoryId: string,
+  amendment: Amendment,
+): Promise<Candidate> {
+  const { intent, text, reason = DEFAULT_REASONS[intent], expectedChangeId } = amendment;
+  const { row, head, citations } = await requireRecord(workspace, memoryId);
+  if ((expectedChangeId ?? head.id) !== head.id) {
+    throw new SedimentError(
+      'change_conflict',
+      `Memory ${memoryId} is at ${head.id}, not ${expectedChangeId}.`,
+    );
+  }
+  stateAfter(intent, head.state);
+  if ((intent === 'revise') !== (text !== undefined)) {
+    throw new SedimentError(
+      'invalid_input',
+      'text: a revision needs the new wording, and no other change takes one.',
+    );
+  }
+
+  const proposal = { intent, memoryId, expectedChangeId: head.id, changeReason: reason };
+  if (text === undefined)
+    return stageCandidate(workspace, {
+      producer: workspace.writer,
+      draft: head.statement,
+      evidence: [],
+      proposal,
+    });
+
+  // Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original.
+  const speaker =
+    workspace.speaker ??
+    citations.find((cited) => cited.speaker === head.statement.entity)?.speaker ??
+    undefined;
+  const { candidates } = await writeDeliberately(
+    { ...workspace, scope: row.scope, speaker },
+    { text, shape: (reading, episode) => [{ ...asRevision(head.statement, reading, episode), proposal }] },
+  );
+  return candidates[0] as Candidate;
+}
+
+/** Proposes a change and decides it at once. Of two that race, the later fails and is never rebased. */
+export async function amend(workspace: Workspace, memoryId: string, amendment: Amendment): Promise<Outcome> {
+  const candidate = await propose(workspace, memoryId, amendment);
+  const outcome = await decideCandidate(workspace, candidate);
+  if (outcome.action === 'applied') return outcome;
+
+  const { head } = await requireRecord(workspace, memoryId);
+  if (head.id === candidate.proposal?.expectedChangeId) return outcome;
+  throw new SedimentError(
+    'change_conflict',
+    `Memory ${memoryId} changed meanwhile. Your change waits for review as ${candidate.id}.`,
+  );
+}
+
+function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
+  const whole = verbatim(episode);
+  // One memory stays one statement, so a text that makes several is kept as it was written.
+  const { draft } = first && others.length === 0 ? first : whole;
+  const { kind, permanence, importance, tags } = old;
+  return {
+    draft: {
+      ...draft,
+      kind: draft.predicate === undefined ? kind : draft.kind,
+      permanence,
+      importance,
+      tags,
+    },
+    evidence: whole.evidence,
+  };
+}

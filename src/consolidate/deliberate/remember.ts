@@ -1,0 +1,35 @@
+import type { Outcome } from '../../memory/records/candidate.js';
+import type { Metadata } from '../../memory/records/episode.js';
+import type { Kind, Permanence } from '../../memory/vocabulary.js';
+import type { Workspace } from '../../workspace.js';
+import { decideCandidate } from '../policy/decide-candidate.js';
+import { writeDeliberately } from './write-deliberately.js';
+
+export interface RememberOptions {
+  kind?: Kind;
+  permanence?: Permanence;
+  at?: string;
+  metadata?: Metadata;
+  signal?: AbortSignal;
+}
+
+/** Stores a text, stages all of it, and decides at once. */
+export async function remember(
+  workspace: Workspace,
+  text: string,
+  { kind, permanence, ...options }: RememberOptions = {},
+): Promise<{ episodeId: string; results: Outcome[] }> {
+  const { signal } = options;
+  const { episodeId, candidates } = await writeDeliberately(workspace, {
+    ...options,
+    text,
+    shape: (reading) =>
+      reading.map(({ draft, ...candidate }) => ({
+        ...candidate,
+        draft: { ...draft, kind: kind ?? draft.kind, permanence: permanence ?? draft.permanence },
+      })),
+  });
+  const results: Outcome[] = [];
+  for (const candidate of candidates) results.push(await decideCandidate(workspace, candidate, { signal }));
+  return { episodeId, results };
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { limits } from '../limits.js';
+import { timeSchema } from '../time.js';
+import { origins, roles } from '../vocabulary.js';
+
+/** An identifier chosen by the caller. PostgreSQL can't store NUL or half a surrogate pair. */
+export const nameSchema = z
+  .string()
+  .min(1, 'must not be empty')
+  .max(limits.name)
+  .refine((name) => name.isWellFormed() && !name.includes('\0'), 'must be valid text without NUL');
+
+export const metadataSchema = z
+  .record(
+    nameSchema,
+    z.union([z.string().max(limits.metadataValue), z.number(), z.boolean(), z.null()], {
+      error: 'must be a string, number, boolean or null',
+    }),
+  )
+  .refine(
+    (metadata) => Object.keys(metadata).length <= limits.metadataKeys,
+    `may have at most ${limits.metadataKeys} keys`,
+  );
+export type Metadata = z.infer<typeof metadataSchema>;
+
+const partSchema = z.looseObject({ type: z.string(), text: z.string().max(limits.message).optional() });
+
+export const messageSchema = z.object({
+  id: z
+    .union([nameSchema, z.number()])
+    .nullish()
+    .describe('Unique in its conversation. A replay adds nothing; new text under a known id is an edit.'),
+  role: z.enum(roles),
+  name: nameSchema.nullish().describe('The speaker, whom "I" refers to.'),
+  content: z.union([z.string().max(limits.message), z.array(partSchema), z.null()], {
+    error: 'must be a string or an array of parts',
+  }),
+  at: timeSchema.nullish().describe('When it was said.'),
+  metadata: metadataSchema.optional(),
+});
+export type Message = z.input<typeof messageSchema>;
+
+export const episodeSchema = z.object({
+  id: z.string(),
+  externalId: z.string().nullable(),
+  scope: z.string(),
+  conversation: z.string().nullable(),
+  position: z.number().int(),
+  role: z.enum(roles),
+  speaker: z.string().nullable(),
+  origin: z.enum(origins),
+  text: z.string(),
+  at: z.string().nullable(),
+  recordedAt: z.string(),
+  metadata: metadataSchema,
+});
+export type Episode = z.infer<typeof episodeSchema>;

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { bases, kinds, origins, permanences, precisions, states } from '../vocabulary.js';
+
+export const changeRefSchema = z.object({ memoryId: z.string(), changeId: z.string() });
+export type ChangeRef = z.infer<typeof changeRefSchema>;
+
+export const evidenceSchema = z.object({
+  episodeId: z.string(),
+  externalId: z.string().nullable(),
+  conversation: z.string().nullable(),
+  quote: z.string(),
+  start: z.number().int().describe("Where the quote begins in the episode's text, in UTF-16 code units."),
+  end: z.number().int(),
+  speaker: z.string().nullable(),
+  at: z.string().nullable(),
+  origin: z.enum(origins),
+  context: z.boolean().describe('The words only help to read another quote, as a question does its answer.'),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const vitalities = ['fresh', 'fading', 'dormant'] as const;
+export type Vitality = (typeof vitalities)[number];
+
+export const maturities = ['candidate', 'established', 'proven', 'anti_pattern'] as const;
+export type Maturity = (typeof maturities)[number];
+
+export const memorySchema = z.object({
+  id: z.string(),
+  changeId: z.string(),
+  scope: z.string(),
+  kind: z.enum(kinds),
+  state: z.enum(states),
+  claim: z.string(),
+  body: z.string().nullable(),
+  whyUseful: z.string().nullable(),
+  changeReason: z.string(),
+  previousChangeId: z.string().nullable(),
+  sourceCandidateIds: z.array(z.string()),
+  derivedFrom: z.array(changeRefSchema),
+  evidence: z.array(evidenceSchema).describe('Newest first, and context last.'),
+  basis: z.enum(bases),
+  entity: z.string().nullable(),
+  predicate: z.string().nullable(),
+  value: z.string().nullable(),
+  objectEntity: z.string().nullable(),
+  current: z.boolean().describe('Active, and not superseded.'),
+  validFrom: z.string().nullable(),
+  validTo: z.string().nullable(),
+  precision: z.enum(precisions).nullable().describe('Set when the words gave `validFrom`.'),
+  supersededBy: z.string().nullable(),
+  disputed: z.boolean(),
+  disputedWith: z.array(z.string()),
+  stale: z.boolean().describe('A source of this insight or summary has changed.'),
+  permanence: z.enum(permanences),
+  importance: z.number(),
+  valence: z.number(),
+  tags: z.array(z.string()),
+  concepts: z.array(z.string()),
+  strength: z.number().describe('Confidence after decay, from 0 to 1.'),
+  vitality: z.enum(vitalities),
+  lastConfirmedAt: z.string(),
+  helpful: z.number().int(),
+  harmful: z.number().int(),
+  maturity: z.enum(maturities).nullable().describe('For rules only.'),
+  recordedAt: z.string(),
+});
+export type Memory = z.infer<typeof memorySchema>;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export function pageSchema<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { estimateTokens } from '../text/tokens.js';
+import { changeRefSchema, type Memory } from './memory.js';
+
+/** The size of one scope's surface. */
+export const SURFACE_TOKENS = 1_000;
+
+/** More than fit when they are listed, so that one long claim leaves no gap. */
+export const MEMORIES_LISTED = 80;
+
+/** A list mark, a line break and perhaps a caution. */
+const TOKENS_PER_POINT = 3;
+
+/** Worst first. */
+export const surfaceStates = ['failed', 'stale', 'ungenerated', 'ready'] as const;
+export type SurfaceState = (typeof surfaceStates)[number];
+
+export const cautions = ['disputed', 'reported', 'anti_pattern'] as const;
+export type Caution = (typeof cautions)[number];
+
+const pointSchema = z.object({
+  text: z.string(),
+  sources: z.array(changeRefSchema).describe('The exact changes that it rests on.'),
+});
+export type Point = z.infer<typeof pointSchema>;
+
+export const surfaceSchema = z.object({
+  state: z.enum(surfaceStates).describe('Unless it is ready, the points are current claims as they stand.'),
+  text: z.string().describe('The points as a Markdown list.'),
+  points: z.array(pointSchema.extend({ scope: z.string(), cautions: z.array(z.enum(cautions)) })),
+  builtAt: z.string().nullable().describe('Set when it is ready.'),
+  failure: z.string().nullable().describe('Set when it has failed.'),
+});
+export type Surface = z.infer<typeof surfaceSchema>;
+
+/** Whether a memory may be shown without being asked for. */
+export function isStanding({ current, vitality }: Memory): boolean {
+  return current && vitality !== 'dormant';
+}
+
+export function pointOf({ id, changeId, claim }: Memory): Point {
+  return { text: claim.replace(/\s+/g, ' '), sources: [{ memoryId: id, changeId }] };
+}
+
+/** Whole points, in order, up to the surface's size. */
+export function fitPoints<Item extends Point>(points: Item[]): Item[] {
+  let room = SURFACE_TOKENS;
+  return points.filter(({ text }) => {
+    const size = estimateTokens(text) + TOKENS_PER_POINT;
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+}
+
+/** What a reader should know before relying on these memories. The host works it out, never a model. */
+export function cautionsOf(memories: Memory[]): Caution[] {
+  const applies: Record<Caution, (memory: Memory) => boolean> = {
+    disputed: ({ disputed }) => disputed,
+    reported: ({ basis }) => basis === 'reported',
+    anti_pattern: ({ maturity }) => maturity === 'anti_pattern',
+  };
+  return cautions.filter((caution) => memories.some(applies[caution]));
+}
+
+export const CAUTION_WORDS: Record<Caution, string> = {
+  disputed: 'disputed',
+  reported: 'reported by an agent',
+  anti_pattern: 'warning: following this has done harm',
+};
+
+export function renderPoints(points: Surface['points']): string {
+  return points
+    .map(({ text, cautions }) => {
+      const notes = cautions.map((caution) => CAUTION_WORDS[caution]).join('; ');
+      return notes ? `- ${text} (${notes})` : `- ${text}`;
+    })
+    .join('\n');
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { metadataSchema, nameSchema } from '../records/episode.js';
+import { timeSchema } from '../time.js';
+
+const TARGETS = [
+  'memoryId',
+  'episodeId',
+  'conversation',
+  'speaker',
+  'where',
+  'before',
+  'everything',
+] as const;
+
+export const eraseSelectorSchema = z
+  .strictObject({
+    memoryId: nameSchema.optional(),
+    episodeId: nameSchema.optional(),
+    conversation: nameSchema.optional(),
+    externalId: nameSchema.optional().describe('One message of `conversation`.'),
+    speaker: nameSchema.optional(),
+    where: metadataSchema.refine((where) => Object.keys(where).length > 0, 'must have an entry').optional(),
+    before: timeSchema.optional().describe('Messages said before this time.'),
+    keep: z
+      .literal('memories')
+      .optional()
+      .describe('With `before`: keep the memories and the quotes that they cite.'),
+    everything: z.literal(true).optional(),
+    dryRun: z.boolean().optional().describe('Report what would go, and erase nothing.'),
+  })
+  .refine(
+    (selector) => TARGETS.filter((key) => selector[key] !== undefined).length === 1,
+    `give exactly one of ${TARGETS.join(', ')}`,
+  )
+  .refine(
+    ({ externalId, conversation }) => externalId === undefined || conversation !== undefined,
+    'externalId needs conversation',
+  )
+  .refine(({ keep, before }) => keep === undefined || before !== undefined, 'keep needs before');
+export type EraseSelector = z.input<typeof eraseSelectorSchema>;
+
+export const eraseReportSchema = z.object({
+  episodes: z.number().int().describe('Messages erased whole.'),
+  trimmedEpisodes: z.number().int().describe('Messages that lost some of their words.'),
+  memories: z.number().int(),
+  memoryIds: z.array(z.string()),
+  candidates: z.number().int(),
+  restored: z
+    .array(z.object({ id: z.string(), claim: z.string() }))
+    .describe('Older values that became current again.'),
+  notices: z.array(z.string()),
+});
+export type EraseReport = z.infer<typeof eraseReportSchema>;

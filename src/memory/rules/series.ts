@@ -1,0 +1,146 @@
+import { DAY_MS } from '../time.js';
+
+/** One occasion on which a value was said to hold. */
+export interface Moment {
+  /** The period that the words name, if they name one. */
+  validStart: number | null;
+  validEnd: number | null;
+  saidAt: number | null;
+  /** False when `saidAt` is merely the clock's, so that arrival breaks a tie. */
+  timeStated: boolean;
+  recordedAt: number;
+  conversation: string;
+  position: number;
+  episodeId: string;
+  spanStart: number;
+}
+
+export interface Value {
+  id: string;
+  moments: Moment[];
+}
+
+/** Where a value stands among the other values of its attribute. */
+export interface Standing {
+  /** False when nothing says that it held by the time asked about. */
+  held: boolean;
+  validFrom: number | null;
+  validTo: number | null;
+  supersededBy: string | null;
+  /** When a successor that was announced ahead of time takes over. */
+  expiresAt: number | null;
+  /** Rivals that are neither earlier nor later. */
+  unordered: string[];
+}
+
+/**
+ * "I moved last week" is news: it overrules an earlier "I live in …" even if that was said two days ago.
+ * "I moved in 2019" is history, and doesn't.
+ */
+const NEWS_MS = 45 * DAY_MS;
+
+interface Placed extends Moment {
+  id: string;
+  /** The time that orders it: valid, else said. */
+  time: number | null;
+}
+
+/** Computes a value's standing from the evidence alone, so that the order of arrival can't matter. */
+export function standingOf(value: Value, rivals: Value[], view: { now: number; asOf?: number }): Standing {
+  const placed = place([value, ...rivals], view.asOf);
+  const own = placed.filter(({ id }) => id === value.id);
+  const others = placed.filter(({ id }) => id !== value.id);
+  const latest = own.at(-1);
+  if (!latest) {
+    return {
+      held: false,
+      validFrom: null,
+      validTo: null,
+      supersededBy: null,
+      expiresAt: null,
+      unordered: [],
+    };
+  }
+
+  const later = others.filter((other) => own.every((moment) => follows(other, moment)));
+  const successor = later.find((other) => !isAhead(other, view.asOf ?? view.now));
+  const predecessor = others.findLast((other) => follows(latest, other));
+  const validFrom = startOf(own.find((moment) => !predecessor || follows(moment, predecessor)) ?? latest);
+  const end = later[0] ? startOf(later[0]) : null;
+  const unordered = others.filter(
+    (other) => !later.includes(other) && !own.some((moment) => follows(moment, other)),
+  );
+  return {
+    held: true,
+    validFrom,
+    validTo: end === null ? null : Math.max(end, validFrom ?? end),
+    supersededBy: successor?.id ?? null,
+    expiresAt: successor ? null : end,
+    unordered: [...new Set(unordered.map(({ id }) => id))],
+  };
+}
+
+/** Orders moments by when they were said; an unknown time counts as the time of recording. */
+export function bySaying(a: Moment, b: Moment): number {
+  return (a.saidAt ?? a.recordedAt) - (b.saidAt ?? b.recordedAt) || byPosition(a, b);
+}
+
+/** A time before which none of these moments had begun. One without a time may have begun at any. */
+export function earliestStart(moments: Moment[]): number {
+  return moments.reduce(
+    (earliest, moment) => Math.min(earliest, startOf(moment) ?? Number.MIN_SAFE_INTEGER),
+    Number.MAX_SAFE_INTEGER,
+  );
+}
+
+/** Every moment that had begun by `asOf`, oldest first. */
+function place(values: Value[], asOf: number | undefined): Placed[] {
+  const moments = values
+    .flatMap(({ id, moments }) => moments.map((moment) => ({ ...moment, id })))
+    .filter((moment) => asOf === undefined || (startOf(moment) ?? asOf) <= asOf);
+  const news = moments.filter(
+    ({ validEnd, saidAt }) => validEnd !== null && saidAt !== null && saidAt - validEnd <= NEWS_MS,
+  );
+  return moments
+    .map((moment): Placed => {
+      const { validStart, validEnd, saidAt } = moment;
+      if (validStart !== null)
+        return {
+          ...moment,
+          time: Math.max(validStart, Math.min(validEnd ?? validStart, saidAt ?? Infinity)),
+        };
+      const overruling = news.filter((item) => item.id !== moment.id && bySaying(item, moment) > 0);
+      return {
+        ...moment,
+        time: saidAt && Math.min(saidAt, ...overruling.map((item) => (item.validStart ?? Infinity) - 1)),
+      };
+    })
+    .sort((a, b) => (a.time ?? a.recordedAt) - (b.time ?? b.recordedAt) || bySaying(a, b));
+}
+
+/** Whether `a` is known to come after `b`. Both ways false means that they can't be ordered. */
+function follows(a: Placed, b: Placed): boolean {
+  if (a.time !== null && b.time !== null) {
+    const gap = a.time - b.time || (a.saidAt ?? 0) - (b.saidAt ?? 0);
+    if (gap !== 0) return gap > 0;
+    return (a.conversation === b.conversation || !a.timeStated || !b.timeStated) && byPosition(a, b) > 0;
+  }
+  if (a.conversation === b.conversation) return byPosition(a, b) > 0;
+  // Undated words were said before they were recorded.
+  return a.time !== null && (a.saidAt ?? a.time) >= b.recordedAt;
+}
+
+function byPosition(a: Moment, b: Moment): number {
+  if (a.episodeId === b.episodeId) return a.spanStart - b.spanStart;
+  if (a.conversation === b.conversation) return a.position - b.position;
+  return a.episodeId < b.episodeId ? -1 : 1;
+}
+
+function startOf({ validStart, saidAt }: Moment): number | null {
+  return validStart ?? saidAt;
+}
+
+/** Announced for a date that hasn't come yet. */
+function isAhead({ validStart, saidAt }: Moment, now: number): boolean {
+  return validStart !== null && validStart > now && validStart > (saidAt ?? now);
+}

@@ -1,0 +1,47 @@
+import type { Candidate } from '../records/candidate.js';
+import { nameKey, type Statement } from '../records/statement.js';
+import { type Basis, type Kind, type Origin, type Producer, type Role, UNNAMED_USER } from '../vocabulary.js';
+
+export const ORIGIN_OF_ROLE: Record<Role, Origin> = {
+  user: 'human',
+  assistant: 'model',
+  system: 'instruction',
+  developer: 'instruction',
+  tool: 'tool',
+  function: 'tool',
+};
+
+/** Kinds that tell an agent how to behave, whoever they are about. */
+const DIRECTIVE_KINDS: readonly Kind[] = ['preference', 'constraint', 'rule'];
+const DESCRIPTIVE_KINDS: readonly Kind[] = ['fact', 'relation', 'event'];
+
+/** Quotes that are only context don't count. */
+export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>): Basis {
+  const origins = evidence.filter(({ context }) => !context).map(({ origin }) => origin);
+  if (producer === 'upkeep') return 'derived';
+  if (producer === 'importer') return 'imported';
+  if (origins.includes('human')) return 'stated';
+  if (origins.includes('import')) return 'imported';
+  return origins.includes('tool') ? 'observed' : 'reported';
+}
+
+/** The text was captured from an assistant, a tool or a system prompt; nobody wrote it to be remembered. */
+export function isOverheard(producer: Producer, basis: Basis): boolean {
+  return producer === 'extractor' && (basis === 'reported' || basis === 'observed');
+}
+
+/** Whether only the user's own words, or a deliberate write, may establish this. `people` are the human speakers. */
+export function needsUsersWord({ kind, entity, claim }: Statement, people: string[]): boolean {
+  if (DIRECTIVE_KINDS.includes(kind)) return true;
+  if (!DESCRIPTIVE_KINDS.includes(kind)) return false;
+  if (entity === undefined) return true;
+  const words = spaced(`${entity} ${claim}`);
+  return [UNNAMED_USER, 'owner', 'you', 'your', ...people].some((name) => words.includes(spaced(name)));
+}
+
+/** Each word between spaces, so that a name is found only as whole words, whatever its punctuation. */
+function spaced(text: string): string {
+  return ` ${nameKey(text)
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()} `;
+}
