@@ -113,7 +113,11 @@ test('an embedder is run, not merely named', async () => {
     embedder: { id: 'broken', embed: () => Promise.reject(new Error('Out of order')) },
   });
   expect((await store.doctor()).checks).toContainEqual(
-    expect.objectContaining({ name: 'embedder', status: 'failed', detail: 'Out of order' }),
+    expect.objectContaining({
+      name: 'embedder',
+      status: 'failed',
+      detail: 'The embedder broken failed: Out of order',
+    }),
   );
 });
 
