@@ -2,6 +2,7 @@ import { type Binding, writeScope } from '../ledger/binding.js';
 import { withoutShadowed } from '../ledger/records/shadowing.js';
 import { prominentMemories } from '../ledger/surfaces/prominent-memories.js';
 import { type CitedPoint, readStoredSurface, type StoredSurface } from '../ledger/surfaces/read-surface.js';
+import { interleave } from '../memory/interleave.js';
 import type { Memory } from '../memory/records/memory.js';
 import {
   cautionsOf,
@@ -45,6 +46,7 @@ export async function readSurface(
   }
 
   const state = surfaceStates.find((worst) => parts.some((part) => part.state === worst)) ?? 'ungenerated';
+  // So that a reader with little room gets the best of each scope.
   const points = interleave(lists);
   return {
     state,
@@ -71,12 +73,4 @@ async function unshadowed(binding: Binding, points: CitedPoint[]): Promise<Cited
     const left = point.memories.filter((memory) => shown.has(memory));
     return left.length === point.memories.length ? [point] : left.map(cite);
   });
-}
-
-/** So that a reader with little room gets the best of each scope. */
-function interleave<Item>(lists: Item[][]): Item[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, place) =>
-    lists.flatMap((list) => list.slice(place, place + 1)),
-  ).flat();
 }

@@ -1,10 +1,10 @@
 import { asOwner, nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
 import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
+import { interleave } from '../../memory/interleave.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
-import { interleave } from '../interleave.js';
 
 /** From each source. It bounds the cost of a decision, however much the subject holds. */
 const PER_SOURCE = 6;

@@ -20,18 +20,29 @@ export interface Lease {
   release(options?: { notBefore?: number; unfinished?: boolean }): Promise<void>;
 }
 
-/** Takes the subject's lease, waiting for as long as another worker holds it. */
-export async function acquireLease(binding: Binding, signal?: AbortSignal): Promise<Lease> {
+/** Takes the subject's lease, waiting for as long as another worker holds it, or until `isNeedless` says so. */
+export function acquireLease(binding: Binding, signal?: AbortSignal): Promise<Lease>;
+export function acquireLease(
+  binding: Binding,
+  signal: AbortSignal | undefined,
+  isNeedless: () => Promise<boolean>,
+): Promise<Lease | undefined>;
+export async function acquireLease(
+  binding: Binding,
+  signal?: AbortSignal,
+  isNeedless?: () => Promise<boolean>,
+): Promise<Lease | undefined> {
   for (;;) {
     throwIfAborted(signal);
     const token = await takeLease(binding);
     if (token) return holdLease(binding, token);
+    if (await isNeedless?.()) return undefined;
     await sleep(POLL_MS);
   }
 }
 
 /** One attempt. Gives the token for `holdLease`, or nothing when the lease is taken. */
-export function takeLease(binding: Binding): Promise<string | undefined> {
+function takeLease(binding: Binding): Promise<string | undefined> {
   return transact(binding, async ({ database, subject }) => {
     const lease = { leaseToken: randomUUID(), leaseUntil: Date.now() + LEASE_MS };
     const taken = await database

@@ -53,22 +53,17 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
 
   const offers = episodes.flatMap((episode) => {
     const ranked = rankedById.get(episode.id) as RankedEpisode;
-    const ids = new Set(citationsOf.get(episode.id)?.map(({ memoryId }) => memoryId));
+    const spans = citationsOf.get(episode.id) ?? [];
+    const ids = new Set(spans.map(({ memoryId }) => memoryId));
     const cited = [...ids].flatMap((id) => standings.get(id) ?? []);
     const excerpt = (): string => excerptOf(episode.text, survey.rarities, ranked.passage);
     const lapsed = new Set(
       cited.flatMap((memory) => (standings.upholds(memory, episode.id) ? [] : memory.id)),
     );
-    const outdatedQuotes = (citationsOf.get(episode.id) ?? [])
+    const outdatedQuotes = spans
       .filter(({ memoryId }) => lapsed.has(memoryId))
       .map(({ spanStart, spanEnd }) => episode.text.slice(spanStart, spanEnd));
-    const source = {
-      episode,
-      excerpt,
-      outdated: lapsed.size > 0,
-      outdatedQuotes,
-      incidental: isIncidental(ranked),
-    };
+    const source = { episode, excerpt, outdatedQuotes, incidental: isIncidental(ranked) };
     const offers = episodeOffers(request, standings, ranked, source, cited);
     // Or else what review held back would reach a prompt all the same.
     return unaccepted.has(episode.id) ? onlyMemories(offers) : offers;
@@ -102,9 +97,9 @@ function toFinding(offer: Offer, standings: Standings, explain: boolean): Findin
     const opponents = memory.disputedWith.flatMap((id) => standings.get(id) ?? []);
     return { hit: { type: 'memory', ...scored, text: memory.claim, memory }, source, opponents };
   }
-  const { episode, excerpt, outdated, outdatedQuotes, incidental } = source as Source;
+  const { episode, excerpt, outdatedQuotes, incidental } = source as Source;
   return {
-    hit: { type: 'episode', ...scored, text: excerpt(), outdated, episode },
+    hit: { type: 'episode', ...scored, text: excerpt(), outdated: outdatedQuotes.length > 0, episode },
     incidental,
     outdatedQuotes,
   };

@@ -33,7 +33,6 @@ const MATCH_TO_SCORE = 0.5;
 export interface Source {
   episode: Episode;
   excerpt: () => string;
-  outdated: boolean;
   /** The words of it that no longer hold. */
   outdatedQuotes: string[];
   /** It matches only through its neighbours, its speaker or a faint likeness. */

@@ -1,0 +1,8 @@
+/** Merges rankings by taking each one's best, then each one's second, and so on. An item keeps its first place. */
+export function interleave<Item>(rankings: Item[][]): Item[] {
+  const length = Math.max(0, ...rankings.map((items) => items.length));
+  const rounds = Array.from({ length }, (_, rank) =>
+    rankings.flatMap((items) => items.slice(rank, rank + 1)),
+  );
+  return [...new Set(rounds.flat())];
+}
