@@ -1,0 +1,1 @@
+"""Trains the selector and the comparer that Sediment's local engine runs."""

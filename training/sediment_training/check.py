@@ -1,0 +1,25 @@
+"""Reports the lines of example files that break a rule of form, and counts the rest."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from .examples import read_pairs, read_turns
+
+
+def main(paths: list[Path]) -> int:
+    faults: list[str] = []
+    for path in paths:
+        if path.resolve().parent.name == "turns":
+            turns = read_turns(path, faults)
+            kinds = Counter(memory.kind for turn in turns for memory in turn.memories)
+            empty = sum(not turn.memories for turn in turns)
+            print(f"{path.name}: {len(turns)} turns, {empty} with no memory, {dict(kinds)}")
+        else:
+            print(f"{path.name}: {dict(Counter(pair.label for pair in read_pairs(path, faults)))}")
+    print("\n".join(faults) or "No faults.")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main([Path(argument) for argument in sys.argv[1:]]))
