@@ -12,7 +12,7 @@ const AT_START = [
   'cli/run.js',
   'cli/commands/hook.js',
   'store/open-reader.js',
-  'operations/local/query.js',
+  'engine/local/query.js',
   'storage/sqlite/sqlite-dialect.js',
 ];
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { frameOf } from '../src/operations/local/meaning/frame.js';
-import { anonymous, traitsOf } from '../src/operations/local/reading/judging/judge-lasting.js';
+import { frameOf } from '../src/engine/local/meaning/frame.js';
+import { anonymous, traitsOf } from '../src/engine/local/reading/judging/judge-lasting.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { mean, printTable } from './shared/report.js';

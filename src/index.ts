@@ -1,3 +1,4 @@
+export type { Usage } from './engine/usage/usage.js';
 export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from './formats/schemas.js';
 export type { ImportInput } from './formats/sources/inputs.js';
 export { type ErrorCode, SedimentError } from './memory/errors.js';
@@ -15,7 +16,6 @@ export type { EraseReport, EraseSelector } from './memory/reports/erasure.js';
 export type { Progress } from './memory/reports/progress.js';
 export type { ConsolidationReport, Status, UpkeepReport } from './memory/reports/status.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
-export type { Usage } from './operations/usage/usage.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
 export type {
   ContextOptions,

@@ -1,8 +1,8 @@
+import type { Engine } from './engine/engine.js';
 import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/records/candidate.js';
 import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
-import type { Engine } from './operations/engine.js';
 
 export type Verdict = 'apply' | 'hold' | 'discard';
 

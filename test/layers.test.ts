@@ -6,9 +6,11 @@ import { expect, it } from 'vitest';
 const LAYERS = [
   'version',
   'memory',
+  'english',
   'storage',
   'ledger',
   'models',
+  'engine',
   'operations',
   'workspace',
   'recall',

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { InputOf, OperationName } from '../engine/operations.js';
 import { limits } from '../memory/limits.js';
 import { statementSchema } from '../memory/records/statement.js';
 import { isoTimeSchema } from '../memory/time.js';
 import { origins } from '../memory/vocabulary.js';
-import type { InputOf, OperationName } from './operations.js';
 
 const text = z.string().min(1).max(limits.query);
 const id = z.string().min(1).max(limits.name);

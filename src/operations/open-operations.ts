@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { type EngineOptions, engineOptionsSchema } from '../engine/engine.js';
+import { openEngine } from '../engine/open-engine.js';
+import { type InputOf, type OperationName, type Operations, operationNames } from '../engine/operations.js';
+import { parseTextInput } from '../engine/text-format/parse-text-input.js';
 import { limits } from '../memory/limits.js';
 import { parseInput } from '../memory/parse-input.js';
 import { type EncoderOptions, encoderOptionsSchema, openEncoders } from '../models/open-encoders.js';
-import { type EngineOptions, engineOptionsSchema } from './engine.js';
 import { inputSchemas } from './input-schemas.js';
-import { openEngine } from './open-engine.js';
-import { type InputOf, type OperationName, type Operations, operationNames } from './operations.js';
-import { parseTextInput } from './text-format/parse-text-input.js';
 
 /** There is no store here to keep a budget in. */
 export interface OperationsOptions extends Omit<EngineOptions, 'budget'>, EncoderOptions {

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import { questionIn } from '../english/questions/question.js';
 import { nowMs } from '../ledger/binding.js';
 import type { View } from '../ledger/records/read-memories.js';
 import { toIso, toMs } from '../memory/time.js';
-import { questionIn } from '../operations/local/question.js';
 import type { Workspace } from '../workspace.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';

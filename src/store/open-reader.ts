@@ -1,8 +1,8 @@
+import { openEngine } from '../engine/open-engine.js';
 import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
-import { openEngine } from '../operations/open-engine.js';
 import { openStorage } from '../storage/storage.js';
 import { CallGate } from './call-gate.js';
 import { defaultDatabase } from './default-database.js';

@@ -1,3 +1,4 @@
+import { openEngine } from '../engine/open-engine.js';
 import { listSubjects } from '../ledger/browse/list-subjects.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
@@ -7,7 +8,6 @@ import type { Diagnosis } from '../memory/reports/diagnosis.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
-import { openEngine } from '../operations/open-engine.js';
 import { openStorage, type Storage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';

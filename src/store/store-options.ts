@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { type EngineOptions, engineOptionsSchema } from '../engine/engine.js';
 import { limits } from '../memory/limits.js';
 import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
-import { type EngineOptions, engineOptionsSchema } from '../operations/engine.js';
 import type { Settings } from '../workspace.js';
 import { functionSchema } from './schemas/shared-schemas.js';
 

@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { requestedRelationsSchema } from '../../src/consolidate/extraction/contract/relations.js';
 import { requestedReplySchema } from '../../src/consolidate/extraction/contract/reply.js';
+import { replySchemas } from '../../src/engine/prompted/reply-schemas.js';
 import type { ChatMessage, LanguageModel } from '../../src/models/language/language-model.js';
 import { openLanguageModel } from '../../src/models/language/open-language-model.js';
-import { replySchemas } from '../../src/operations/prompted/reply-schemas.js';
 import {
   anthropicMessage,
   anthropicRules,

@@ -1,8 +1,8 @@
+import type { ExtractedMemory, Turn } from '../../engine/operations.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Span } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import type { ExtractedMemory, Turn } from '../../operations/operations.js';
 import { enrichDraft } from './enrich-draft.js';
 import type { Extraction, Extractor } from './extractor.js';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { describe } from '../../engine/local/meaning/describe.js';
+import { frameOf } from '../../engine/local/meaning/frame.js';
+import type { ExtractedMemory } from '../../engine/operations.js';
 import { loadRegistry } from '../../ledger/predicates.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
-import { describe } from '../../operations/local/meaning/describe.js';
-import { frameOf } from '../../operations/local/meaning/frame.js';
-import type { ExtractedMemory } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
 import { type Briefing, isFirstHand, wholePassage } from './contract/briefing.js';
 import { type Checked, checkItems } from './contract/checks/check-items.js';

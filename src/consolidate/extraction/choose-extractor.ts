@@ -1,4 +1,4 @@
-import type { Engine } from '../../operations/engine.js';
+import type { Engine } from '../../engine/engine.js';
 import type { Extractor } from './extractor.js';
 
 const LOCAL_BATCH_TOKENS = 6_000;

@@ -1,7 +1,7 @@
+import type { Operations } from '../../engine/operations.js';
 import { limits } from '../../memory/limits.js';
 import { seedPredicates } from '../../memory/records/seed-predicates.js';
 import type { Draft } from '../../memory/records/statement.js';
-import type { Operations } from '../../operations/operations.js';
 
 const STRUCTURAL = new Set(
   seedPredicates.filter(({ edge }) => edge === 'structural').map(({ name }) => name),

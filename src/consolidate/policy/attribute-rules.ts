@@ -1,7 +1,7 @@
+import type { OutputOf } from '../../engine/operations.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { seedPredicates } from '../../memory/records/seed-predicates.js';
 import { nameKey, type Statement } from '../../memory/records/statement.js';
-import type { OutputOf } from '../../operations/operations.js';
 
 const SEEDED_ONE = new Set(
   seedPredicates.filter(({ cardinality }) => cardinality === 'one').map(({ name }) => name),

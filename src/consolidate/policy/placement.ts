@@ -1,3 +1,4 @@
+import type { Item } from '../../engine/operations.js';
 import type { Placement } from '../../ledger/apply/decision.js';
 import { mainNames } from '../../ledger/entities/names.js';
 import { claimKeyOf } from '../../ledger/keys.js';
@@ -9,7 +10,6 @@ import type { Registry } from '../../memory/records/predicate.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { differInDetail } from '../../memory/rules/grounding.js';
 import { toIso, toMs } from '../../memory/time.js';
-import type { Item } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
 import { byRegistry, isAnotherOccasion, underMainNames, type Verdict } from './attribute-rules.js';
 import { shortlist } from './shortlist.js';

@@ -1,9 +1,9 @@
+import type { Item } from '../../engine/operations.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { linkedIds, readRecords } from '../../ledger/records/read-records.js';
 import { unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { kinds } from '../../memory/vocabulary.js';
-import type { Item } from '../../operations/operations.js';
 import { similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import { derive } from './derive.js';

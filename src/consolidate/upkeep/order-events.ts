@@ -1,3 +1,4 @@
+import type { Item } from '../../engine/operations.js';
 import { memoriesMentioning } from '../../ledger/entities/names.js';
 import { orderEvent } from '../../ledger/links.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
@@ -5,7 +6,6 @@ import { readRecords } from '../../ledger/records/read-records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/records/memory.js';
-import type { Item } from '../../operations/operations.js';
 import type { Workspace } from '../../workspace.js';
 import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
 

@@ -1,4 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Item } from '../../engine/operations.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
@@ -6,7 +7,6 @@ import { throwIfAborted } from '../../memory/errors.js';
 import type { ChangeRef, Memory } from '../../memory/records/memory.js';
 import { dayOf } from '../../memory/records/timeline.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import type { Item } from '../../operations/operations.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';

@@ -1,10 +1,10 @@
+import { abstention } from '../../engine/abstention.js';
+import { needsHistory, needsReader } from '../../english/questions/needs.js';
+import { questionIn } from '../../english/questions/question.js';
 import { nowMs } from '../../ledger/binding.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { toIso } from '../../memory/time.js';
-import { abstention } from '../../operations/abstention.js';
-import { needsHistory, needsReader } from '../../operations/local/answering/question/needs.js';
-import { questionIn } from '../../operations/local/question.js';
 import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';
 import type { ParsedRecallOptions } from '../recall-schemas.js';

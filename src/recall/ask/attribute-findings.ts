@@ -1,11 +1,11 @@
+import { findDates } from '../../english/dates/find-dates.js';
+import { withoutDates } from '../../english/dates/without-dates.js';
+import { attributeAsked } from '../../english/questions/attribute-asked.js';
 import { nowMs } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { toIso, toMs } from '../../memory/time.js';
-import { attributeAsked } from '../../operations/local/answering/question/attribute-asked.js';
-import { withoutDates } from '../../operations/local/answering/question/without-dates.js';
-import { findDates } from '../../operations/local/dates/find-dates.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';
 import { timesOf } from '../recall.js';

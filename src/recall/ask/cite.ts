@@ -1,5 +1,5 @@
+import { sentenceStretches } from '../../english/sentence-stretches.js';
 import type { Evidence } from '../../memory/records/memory.js';
-import { sentenceStretches } from '../../operations/local/answering/evidence/sentence-stretches.js';
 import { topicTerms } from '../../storage/search/words.js';
 import type { Exhibit } from './exhibits.js';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { replySchemas } from '../../../engine/prompted/reply-schemas.js';
 import { isModelFailure } from '../../../memory/errors.js';
 import { limits } from '../../../memory/limits.js';
 import type { NewCandidate } from '../../../memory/records/candidate.js';
@@ -6,7 +7,6 @@ import { predicateKey } from '../../../memory/records/predicate.js';
 import { type Draft, type Mention, nameKey } from '../../../memory/records/statement.js';
 import { entityTypes } from '../../../memory/vocabulary.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
-import { replySchemas } from '../../../operations/prompted/reply-schemas.js';
 import { type Workspace, withoutModel } from '../../../workspace.js';
 import { chainedExtractor } from '../chained-extractor.js';
 import type { Extraction } from '../extractor.js';

@@ -1,3 +1,4 @@
+import { usageSchema } from '../../../engine/usage/usage.js';
 import {
   exportOptionsSchema,
   exportReportSchema,
@@ -6,7 +7,6 @@ import {
 } from '../../../formats/schemas.js';
 import { nameSchema } from '../../../memory/records/episode.js';
 import { consolidationReportSchema } from '../../../memory/reports/status.js';
-import { usageSchema } from '../../../operations/usage/usage.js';
 import type { ExtractionMethods } from '../../../store/methods/extraction-methods.js';
 import type { TransferMethods } from '../../../store/methods/transfer-methods.js';
 import {

@@ -1,10 +1,10 @@
+import { describe } from '../../../../engine/local/meaning/describe.js';
+import { frameOf } from '../../../../engine/local/meaning/frame.js';
 import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import type { Registry } from '../../../../memory/records/predicate.js';
 import type { Draft, Statement } from '../../../../memory/records/statement.js';
 import { contentStems } from '../../../../memory/text/locate-span.js';
-import { describe } from '../../../../operations/local/meaning/describe.js';
-import { frameOf } from '../../../../operations/local/meaning/frame.js';
 import { typeOfMemory } from '../memory-type.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker } from './checker.js';

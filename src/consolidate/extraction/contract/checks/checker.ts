@@ -1,7 +1,7 @@
+import type { ExtractedMemory } from '../../../../engine/operations.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
-import type { ExtractedMemory } from '../../../../operations/operations.js';
 import type { Workspace } from '../../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
 import { doubtAbout, statesSameValue } from './doubts.js';

@@ -1,10 +1,10 @@
+import { describe } from '../../../../engine/local/meaning/describe.js';
+import { frameOf } from '../../../../engine/local/meaning/frame.js';
+import { formOf } from '../../../../english/inflect.js';
+import { canBe } from '../../../../english/lexicon.js';
+import { is } from '../../../../english/token.js';
 import type { Draft } from '../../../../memory/records/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
-import { formOf } from '../../../../operations/local/english/inflect.js';
-import { canBe } from '../../../../operations/local/english/lexicon.js';
-import { is } from '../../../../operations/local/english/token.js';
-import { describe } from '../../../../operations/local/meaning/describe.js';
-import { frameOf } from '../../../../operations/local/meaning/frame.js';
 import { names } from './wording.js';
 
 const SENTENCE_END = /[.!。]["”']?$/;

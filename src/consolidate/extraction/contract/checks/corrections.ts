@@ -1,6 +1,6 @@
+import { CORRECTION_TAG } from '../../../../engine/local/meaning/describe.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import type { Draft } from '../../../../memory/records/statement.js';
-import { CORRECTION_TAG } from '../../../../operations/local/meaning/describe.js';
 import type { Checker } from './checker.js';
 import { findQuote } from './evidence.js';
 import { names } from './wording.js';

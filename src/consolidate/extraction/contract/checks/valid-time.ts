@@ -1,7 +1,7 @@
+import { describeDate } from '../../../../english/dates/describe-date.js';
+import { type DateMention, findDates } from '../../../../english/dates/find-dates.js';
 import type { Draft } from '../../../../memory/records/statement.js';
 import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../../memory/time.js';
-import { describeDate } from '../../../../operations/local/dates/describe-date.js';
-import { type DateMention, findDates } from '../../../../operations/local/dates/find-dates.js';
 import type { Evidence, Quote } from './evidence.js';
 import { ENGLISH } from './wording.js';
 

@@ -1,0 +1,139 @@
+import { type DateMention, findDates } from '../../../english/dates/find-dates.js';
+import { withoutDates } from '../../../english/dates/without-dates.js';
+import { isPlural } from '../../../english/inflect.js';
+import { type Attribute, attributeAsked } from '../../../english/questions/attribute-asked.js';
+import { type Form, formOf, plainly } from '../../../english/questions/form.js';
+import { type Outlook, outlookOf } from '../../../english/questions/outlook.js';
+import { asksAboutFuture, asksWhatAssistantSaid } from '../../../english/questions/question.js';
+import { tag } from '../../../english/tag.js';
+import { is, isNominal, type Token } from '../../../english/token.js';
+import { tokenize } from '../../../english/tokenize.js';
+import { PETS, RELATIONS } from '../../../english/vocabulary/nouns.js';
+import { termsOf } from './terms.js';
+
+export interface Question {
+  text: string;
+  /** Without its dates, which a message seldom spells out, so that the reader would miss them. */
+  undated: string;
+  form: Form;
+  outlook: Outlook;
+  /** What it is about, apart from speakers, dates and words that only frame a question. */
+  terms: string[];
+  /** The terms of each name or identifier in it, other than a speaker's. */
+  names: string[][];
+  /** The terms of each run of nouns in it, with their adjectives. Verbs get reworded; these seldom do. */
+  things: string[][];
+  /** The kind of thing that it wants: "breed" in "What breed is my dog?". */
+  focus: string;
+  /** The relatives, friends and pets that it names by what they are. */
+  relations: string[];
+  /** The speakers whom it asks about, in order. Empty when it names none, or "I" could be any of them. */
+  speakers: string[];
+  firstPerson: boolean;
+  aboutAssistant: boolean;
+  /** It asks what was said in an earlier chat, by either side. */
+  aboutChat: boolean;
+  wantsName: boolean;
+  wantsSeveral: boolean;
+  dates: DateMention[];
+  /** The common attribute that it plainly asks for. */
+  attribute?: Attribute;
+}
+
+const FRAMING = new Set(
+  termsOf(`kind type sort mention say tell recently recent lately currently current now still usually like
+    specific particular previous previously former initially originally far thing use get go make take
+    may according conversation chat discuss remind wondering whats wheres whos hows whens im many much long often name called likely anymore
+    brand model exactly ago activity topic event item main reason`),
+);
+
+const AUXILIARY = 'is|are|was|were|am|do|does|did|has|have|had|can|could|will|would|should|might';
+const FOCUS = new RegExp(
+  `\\b(?:what|which|how many|how much) (?:(?:kinds?|types?|sorts?) of )?((?:(?!(?:${AUXILIARY}|of)\\b)[\\p{L}-]+ ){1,3})(?:${AUXILIARY}|of)\\b`,
+  'iu',
+);
+const OWNED_FOCUS =
+  /\b(?:what|who)(?:['’]?s| is| are| was| were) (?:.*(?:\bmy|\bour|\bthe|['’]s) )((?:(?!\p{L}+ing\b|(?:with|by|from|about)\b)[\p{L}-]+ ?){1,3}?)(?: (?:of|for|in|at|on|to) .*)?\W*$/iu;
+const NAME =
+  /(?<!^)\b\p{Lu}[\p{L}\p{N}]*(?:[ -]\p{Lu}[\p{L}\p{N}]*)*|\b[\p{L}][\p{L}\p{N}]*(?:[-_./][\p{L}\p{N}]+)*[-_./]?\d[\p{L}\p{N}]*/gu;
+const ASKS_SEVERAL =
+  /^(?:list|name)\b|^(?:what|who|which) (?:are|were)\b(?! (?:we|you|they)\b)|\b(?:some|all) (?:of )?(?:the|my|our)\b|\ballergic to\b|^(?:what|where|who)\b[\w ]* (?:has|have) \w+ (?:\w+ed|been|done|made|seen|read|met|bought|written|taken)\b/i;
+
+export function readQuestion(
+  asked: string,
+  context: { speakers: string[]; asker?: string; today?: string },
+): Question {
+  const text = plainly(asked);
+  const dates = findDates(text, context.today, asksAboutFuture(text) ? 'future' : 'past');
+  const undated = withoutDates(text, dates);
+  const firstPerson = /\b(?:i|im|me|my|mine|we|our|us)\b/i.test(text);
+  const named = speakersIn(text, context.speakers);
+  const speakerTerms = new Set(named.flatMap(termsOf));
+  const topical = (part: string): string[] => termsOf(part).filter((term) => !speakerTerms.has(term));
+  const meaningful = (part: string): string[] => [
+    ...new Set(topical(part).filter((term) => !FRAMING.has(term))),
+  ];
+
+  const form = formOf(text);
+  const wanted = FOCUS.exec(text)?.[1]?.trim();
+  const focus = wanted ?? OWNED_FOCUS.exec(text)?.[1]?.trim() ?? '';
+  const terms = meaningful(undated);
+  return {
+    text,
+    undated,
+    form,
+    outlook: outlookOf(text),
+    terms: terms.length > 0 ? terms : [...new Set(topical(undated))],
+    names: [...undated.matchAll(NAME)].map(([name]) => topical(name)).filter((name) => name.length > 0),
+    // The tagger takes the verb of "Who reviews changes?" for a noun.
+    things: nounRuns(tag(tokenize(text)).slice(/^who /i.test(text) ? 2 : 0))
+      .map(meaningful)
+      .filter((thing) => thing.length > 0),
+    focus: topical(focus).length > 0 && !/\b(?:names?|called)\b/i.test(focus) ? focus : '',
+    relations: relationsIn(text),
+    speakers: firstPerson && context.asker ? [context.asker, ...named] : named,
+    firstPerson,
+    aboutAssistant: asksWhatAssistantSaid(text),
+    aboutChat:
+      /\b(?:our|that|the) (?:\w+ )?(?:chat|conversation|discussion)\b|\bwe (?:discussed|talked|spoke)\b/i.test(
+        text,
+      ),
+    wantsName:
+      form === 'who' || form === 'where' || /^(?:\w+ )?which\b|\b(?:names?|called|title)\b/i.test(text),
+    wantsSeveral:
+      ['thing', 'who', 'where'].includes(form) &&
+      (isPlural(wanted?.toLowerCase().split(' ').at(-1) ?? '') || ASKS_SEVERAL.test(text)),
+    dates,
+    attribute: attributeAsked(undated, context.asker),
+  };
+}
+
+/** "The old billing service's port" has two: "old billing service" and "port". */
+export function nounRuns(tokens: Token[]): string[] {
+  const runs: Token[][] = [[]];
+  for (const token of tokens) {
+    if (isNominal(token) || is(token, 'ADJ')) runs.at(-1)?.push(token);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.some(isNominal)).map((run) => run.map(({ text }) => text).join(' '));
+}
+
+/** A first or a last name is enough. */
+function speakersIn(text: string, speakers: string[]): string[] {
+  const parts = text.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+  const placeOf = (speaker: string): number => {
+    const name = speaker.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+    return parts.findIndex((part) => part !== '' && (part === name[0] || part === name.at(-1)));
+  };
+  return speakers.filter((speaker) => placeOf(speaker) >= 0).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** Finds "my sister" and "Ana's older dog", but not "a sister". */
+function relationsIn(text: string): string[] {
+  const owned = text.toLowerCase().matchAll(/(?<=(?:\b(?:my|our|his|her|their)|['’]s) (?:[a-z]+ )?)[a-z-]+/g);
+  return [...owned].flatMap(([word]) => (isRelation(word) ? termsOf(word) : []));
+}
+
+export function isRelation(word: string): boolean {
+  return [word, word.replace(/s$/, '')].some((form) => RELATIONS.has(form) || PETS.has(form));
+}

@@ -1,0 +1,107 @@
+import { CUES, PASTING } from './vocabulary/discourse.js';
+
+export interface Passage {
+  start: number;
+  end: number;
+}
+
+const FENCE = /^\s*(?:```|~~~|"""|-{3,}\s*$)/;
+const BULLET = /^\s*(?:[-*•+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
+
+/** A note that a program adds to the end of a line: "[image: a dog]". */
+const ATTACHMENT = /\[[\w ]{1,30}:[^[\]]*\]\s*$/;
+
+/** Lines that a person didn't say: quotations, tables, markup, logs, stack traces, shell sessions and code. */
+const NOT_PROSE = [
+  /^\s*(?:[>|{}[\]<$#@]|\/\/|\/\*|\*\/|-- |\+\+\+|"[\w-]+":)(?!\d)/,
+  /^(?: {4}|\t)(?!\s*[-*•]\s)/,
+  /^\W*(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d)/,
+  /^\W*(?:\S+ ){0,2}(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|ERR!|FATAL|PASS|FAIL|FAILED)(?:\W|$)/,
+  /^\s*(?:[\w.]*(?:Error|Exception|Warning)\b[:[]|(?:error|warning|fatal|panic|hint|remote)(?:\[\w+\]| TS\d+)?:|Traceback|at \S+ \(|\S+:\d+:\d*)/,
+  /^\s*(?:From|To|Cc|Subject|Sent|Date): /,
+  /^\s*(?:import .* from|from \S+ import|(?:const|let|var) \w+ =|(?:def|function|fn|func) \w+\(|SELECT |INSERT |UPDATE )/,
+  /(?:[{}]|\);|[\w\]'"];)\s*$/,
+];
+
+/** Judged by its start, which may have a few symbols and no more. */
+function isProse(line: string): boolean {
+  const head = line.slice(0, 300).replace(/`[^`]*`/g, 'code');
+  const symbols = head.replace(/[^{}[\]<>=|\\^;]/g, '').length;
+  return symbols <= 2 + head.length / 25 && !NOT_PROSE.some((pattern) => pattern.test(head));
+}
+
+const POINTS_AHEAD =
+  /\b(?:this|these|following|below|here)\b|\b(?:wrote|writes|says?|said|reads|texted|posted|sent(?: me)?|goes)(?: (?:in|on) \w+(?: \w+){0,2})?$/i;
+const REWORKS =
+  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|polish|critique|grammar|typos|(?:reply|respond) to|(?:in|into|to) (?:French|Spanish|German|Italian|Portuguese|Dutch|Japanese|Chinese|English)|how (?:do|would) (?:i|you) say|fictional|(?:example|sample) (?:input|text|sentence))\b/i;
+/** "My cousin's bio:", "From a client:" */
+const ANOTHERS = /(?<!\b(?:it|that|here|what|there))['’]s \w+$|\bfrom (?:my|a|an|our) \w+(?: \w+)?$/i;
+const OWN_WORDS = /\b(?:remember|about (?:me|myself|us)|context|background)\b/i;
+
+/** How much of a line before a colon, or at its end, is searched for a hand-over. */
+const REACH = { colon: 160, ending: 120 };
+
+/** Where in a line the speaker hands over to a draft or to someone else's words, if they do. */
+function handOver(line: string): number | undefined {
+  for (const { index } of line.matchAll(/:(?=\s|$)/g))
+    if (introducesPaste(line.slice(Math.max(0, index - REACH.colon), index), line.slice(index + 1)))
+      return index;
+  const ending = line.slice(-REACH.ending);
+  return REWORKS.test(ending) && POINTS_AHEAD.test(ending) && !ending.includes('"') ? line.length : undefined;
+}
+
+/** Judges a colon by the text on each side of it. */
+function introducesPaste(before: string, after: string): boolean {
+  if (OWN_WORDS.test(before) || CUES.rules.test(`${before.toLowerCase()}:`)) return false;
+  const sentence = before.split(/[.!?] /).at(-1) ?? '';
+  const isAnothers = ANOTHERS.test(sentence) && /^\s{0,6}(?:I|my)\b/i.test(after);
+  const isShown = PASTING.test(sentence) && (!/\S/.test(after) || POINTS_AHEAD.test(sentence));
+  return REWORKS.test(before) || isAnothers || isShown;
+}
+
+/** The stretches of a message that its speaker says in their own voice. */
+export function proseOf(text: string): Passage[] {
+  const passages: Passage[] = [];
+  let isFenced = false;
+  /** Set from a hand-over until the pasted words begin. If they come marked off, the speaker's own resume after them. */
+  let awaitsPaste = false;
+
+  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
+    if (!line.trim()) continue;
+    const isFence = FENCE.test(line);
+    // A rule of dashes fences only what was announced.
+    if (isFence && !/```.+```/.test(line) && (!line.includes('---') || awaitsPaste || isFenced))
+      isFenced = !isFenced;
+    const isMarkedOff = isFence || isFenced || !isProse(line);
+    if (awaitsPaste && (isMarkedOff ? isMailHeader(line) : !/^\s*["“].*["”]\s*$/.test(line))) break;
+    awaitsPaste = false;
+    if (isMarkedOff) continue;
+
+    const cut = handOver(line);
+    const pasted = cut === undefined ? undefined : line.slice(cut + 1).trim();
+    const isUnquoted = pasted !== undefined && !/^["“'‘`]/.test(pasted);
+    const start = index + (BULLET.exec(line)?.[0].length ?? 0);
+    const end =
+      index +
+      Math.min((isUnquoted ? cut : undefined) ?? line.length, ATTACHMENT.exec(line)?.index ?? line.length);
+    const previous = passages.at(-1);
+    if (previous && isWrapped(text, previous, start)) previous.end = end;
+    else passages.push({ start, end });
+
+    if (isUnquoted && pasted) break;
+    awaitsPaste = isUnquoted;
+  }
+  return passages;
+}
+
+function isMailHeader(line: string): boolean {
+  return /^\w+: /.test(line) && !line.includes('Error');
+}
+
+/** Whether a line break only wraps a sentence, as an editor or a mail program does. */
+function isWrapped(text: string, previous: Passage, next: number): boolean {
+  const continues = /(?:,|\b(?:the|a|an|of|to|in|on|at|for|with|and|my|our|is|are))$/.test(
+    text.slice(Math.max(previous.start, previous.end - 6), previous.end),
+  );
+  return continues && next - previous.end <= 2 && previous.end - previous.start >= 40;
+}
