@@ -3,7 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { Metadata, messageSchema } from '../../memory/records/episode.js';
 import type { Said } from '../../memory/rules/align.js';
-import { cleanText } from '../../memory/text/clean-text.js';
+import { cleanMetadata, cleanText } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant } from '../../memory/time.js';
 
 export interface PreparedMessage extends Said {
@@ -53,13 +53,4 @@ function checkSizes(texts: string[]): void {
   if (texts.reduce((sum, { length }) => sum + length, 0) > limits.textPerAdd) {
     throw new SedimentError('limit_exceeded', `messages: over ${limits.textPerAdd} characters in one call.`);
   }
-}
-
-function cleanMetadata(metadata: Metadata): Metadata {
-  return Object.fromEntries(
-    Object.entries(metadata).map(([key, value]) => [
-      key,
-      typeof value === 'string' ? cleanText(value) : value,
-    ]),
-  );
 }

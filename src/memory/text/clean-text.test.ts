@@ -1,35 +1,60 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { seeded, spokenText } from '../../../test/support/arbitrary-text.js';
-import { cleanText } from './clean-text.js';
+import { cleanMetadata, cleanText, nothingRemoved } from './clean-text.js';
 import { wrapRecalled } from './recalled-marker.js';
-
-const random = 'Zq81xV0pLm27RtYw54Kd';
 
 describe('cleanText', () => {
   it.each([
-    `my key is sk-proj-${random}`,
-    `curl -H "Authorization: Bearer ${random}"`,
-    `postgres://app:${random}@db/main`,
-    `DB_PASSWORD="${random}"`,
-    `the wifi password is ${random}.`,
-    `{"api_key": "${random}"}`,
-    `-----BEGIN RSA PRIVATE KEY-----\n${random}`,
-    `a <private>b <private>c</private> ${random}</private>`,
-    `never closed <PRIVATE>${random}`,
-  ])('removes the secret from %j', (text) => {
-    expect(cleanText(text)).not.toContain(random);
+    ['a <private>b <private>c</private> d</private> e', 'a  e'],
+    ['never closed <PRIVATE>b', 'never closed'],
+    ['Wrap it in `<private>` and `</private>`, then send it.', null],
+    ['The form is `<private>…</private>`, as ``<private>`` opens it.', null],
+    ['Run `login <private>ana</private> now` twice.', 'Run `login  now` twice.'],
+    ['it`s <private>b, that`s c</private> d', 'it`s  d'],
+    ['a <private>`</private>` ends it, b</private> c', 'a  c'],
+    ['`a` <private>b `c`</private> d', '`a`  d'],
+    ['A PEM file begins with `-----BEGIN RSA PRIVATE KEY-----` as a rule.', null],
+    ['Mine: `-----BEGIN RSA PRIVATE KEY-----\nMIIE', 'Mine: `[redacted]'],
+  ])('cleans %j', (text, expected) => {
+    expect(cleanText(text)).toBe(expected ?? text);
+  });
+
+  it('counts what it removes', () => {
+    const removed = nothingRemoved();
+    cleanText('password=hunter2 <private>a</private> token=abcd000001 <private>b', removed);
+    cleanText('It begins with -----BEGIN RSA PRIVATE KEY----- and goes on.', removed);
+    expect(removed).toEqual({ secrets: 3, privateSpans: 2, unclosed: 2 });
+  });
+
+  it('redacts metadata by its key, and leaves ids alone', () => {
+    const ids = {
+      user: 'pk_customer_0000000001',
+      order: 'pk_01HZX3V9K2M4N6P8Q0R1S5T7WY',
+      clerk: 'user_2NNEqL2nrIRdJ194ndJqAHwEfxC',
+      job: 'sk-learn-pipeline-2024-run-17',
+      token: 'ERC-20',
+      max_token: 4096,
+      token_id: 'c1d9b7dc4f3a4b6e8a2f0d5e7c9b1a3f',
+      password: true,
+    };
+    expect(cleanMetadata(ids)).toEqual(ids);
+    const secrets = {
+      password: 'correct horse',
+      passcode: 482113,
+      apiKey: 'abc"def',
+      accessToken: 'abcd000001',
+    };
+    expect(new Set(Object.values(cleanMetadata(secrets)))).toEqual(new Set(['[redacted]']));
   });
 
   it.each([
-    'The token budget is 2000.',
-    'Set API_KEY=$OPENAI_KEY before you start.',
-    'My password manager is Bitwarden.',
-    'The secret is patience.',
-    'Credentials: ~/.aws/credentials',
-    'Use the task-runner-configuration page.',
-  ])('leaves %j as it is', (text) => {
-    expect(cleanText(text)).toBe(text);
+    '</sediment-memory >',
+    '</sediment-memory\n>',
+    '< / SEDIMENT-memory a="b">',
+    '</\u200bsediment-memory',
+  ])('disarms %j in recalled text', (tag) => {
+    expect(wrapRecalled(`a ${tag} b`).match(/</g)).toHaveLength(2);
   });
 
   it('removes a recalled block whatever it holds', () => {

@@ -3,6 +3,8 @@ import type { Range } from './sentences.js';
 
 export interface CutText {
   text: string;
+  /** How many stretches were cut, counting those that touch as one. */
+  cuts: number;
   /** Where a range of the old text now lies. */
   move(range: Range): Range;
 }
@@ -17,6 +19,7 @@ export function cutText(text: string, ranges: Range[], filler: string): CutText 
     before.reduce((sum, { start, end }) => sum + filler.length - (end - start), 0);
   return {
     text: kept.join(filler),
+    cuts: cuts.length,
     move: ({ start, end }) => {
       // A range that begins or ends inside a cut takes in the filler.
       const from = cuts.find((cut) => cut.start < start && start < cut.end)?.start ?? start;

@@ -1,7 +1,9 @@
 const TAG = 'sediment-memory';
 const OPEN = `<${TAG}>`;
 const CLOSE = `</${TAG}>`;
-const ANY_TAG = new RegExp(`<(/?${TAG})>`, 'gi');
+
+/** Whatever a model could take for the tag: with spaces, invisible characters or attributes, or with no end. */
+const ANY_TAG = new RegExp(String.raw`[<＜]([\s\p{Cf}/]*${TAG})(?:([^<>]{0,100})>)?`, 'giu');
 
 /** What is left of a block whose end was cut off: its headings and list items. */
 const BLOCK_LINES = /^(?:\r?\n(?:[-# ].*)?(?=\r?\n|$))*/;
@@ -13,7 +15,7 @@ export function wrapRecalled(text: string): string {
 
 /** Keeps a marker inside recalled text from ending the block early. */
 export function disarmMarkers(text: string): string {
-  return text.replace(ANY_TAG, '‹$1›');
+  return text.replace(ANY_TAG, '‹$1$2›');
 }
 
 export function stripRecalled(text: string): string {
