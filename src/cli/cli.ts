@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { SedimentError } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
+import { inertJson } from '../memory/text/inert-text.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { Store } from '../store/open-store.js';
@@ -96,13 +97,13 @@ export class Cli {
   /** Prints a result as JSON, or for people. `render` must pass users' text through `safe`. */
   print<Result>(result: Result, render: (result: Result) => string | string[]): void {
     this.#progress.clear();
-    const text = this.json ? toJson(result) : [render(result)].flat().join('\n');
+    const text = this.json ? inertJson(result, 2) : [render(result)].flat().join('\n');
     if (text !== '') process.stdout.write(`${text}\n`);
   }
 
   /** For a result that has no other form. */
   printJson(result: unknown): void {
-    this.print(result, toJson);
+    this.print(result, (value) => inertJson(value, 2));
   }
 
   /** Tells the person something on stderr, where it stays out of pipes. */
@@ -118,13 +119,5 @@ function requireDatabase(named: string | undefined): void {
   throw new SedimentError(
     'not_found',
     `There is no store at ${resolve(named)}. Check the path; add, import and remember make a new one.`,
-  );
-}
-
-/** JSON escapes most control characters, but not the ones above 0x7E, which terminals obey too. */
-function toJson(value: unknown): string {
-  return JSON.stringify(value ?? null, null, 2).replace(
-    /[\u007f-\u009f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );
 }

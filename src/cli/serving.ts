@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import type { Log, ServerOptions } from '../http/server-options.js';
 import type { RunningServer } from '../http/start-server.js';
+import { inertJson } from '../memory/text/inert-text.js';
 import { integer } from './arguments.js';
 import type { Cli } from './cli.js';
 import { limitHeapGrowth } from './limit-heap-growth.js';
@@ -16,7 +17,7 @@ export function withPortOption(command: Command, byDefault: string): Command {
 
 /** One line of JSON for each event, on stderr. */
 export const logToStderr: Log = (event) => {
-  process.stderr.write(`${JSON.stringify({ time: new Date(), ...event })}\n`);
+  process.stderr.write(`${inertJson({ time: new Date(), ...event })}\n`);
 };
 
 /** Serves until Ctrl-C or SIGTERM, and then stops gracefully. */

@@ -9,6 +9,7 @@ import { impatiently } from '../../integrations/hooks/impatiently.js';
 import { WorkerLock } from '../../integrations/hooks/worker-lock.js';
 import { repositoryScope } from '../../integrations/repository-scope.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
+import { inertJson } from '../../memory/text/inert-text.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { toStoreOptions } from '../settings.js';
@@ -90,7 +91,7 @@ async function giveContext(
     },
   );
   const hookSpecificOutput = { hookEventName: event.hook_event_name, additionalContext };
-  if (additionalContext !== '') process.stdout.write(`${JSON.stringify({ hookSpecificOutput })}\n`);
+  if (additionalContext !== '') process.stdout.write(`${inertJson({ hookSpecificOutput })}\n`);
 }
 
 /** Storing messages needs no model, so a model's bad settings can't stand in its way. */

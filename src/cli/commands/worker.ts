@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { SedimentError } from '../../memory/errors.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
+import { inertJson } from '../../memory/text/inert-text.js';
 import { integer } from '../arguments.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { isIncomplete } from '../consolidating.js';
@@ -67,9 +68,7 @@ function logTurn(cli: Cli, subject: string, report: ConsolidationReport): void {
   const at = new Date().toISOString();
   // What is still pending is for a later turn, and needs nobody's attention.
   const summary = renderConsolidation({ ...report, pending: 0, reasons: [] }).join(' ');
-  console.log(
-    cli.json ? JSON.stringify({ at, subject, ...report }) : `${at} ${oneLine(subject)}: ${summary}`,
-  );
+  console.log(cli.json ? inertJson({ at, subject, ...report }) : `${at} ${oneLine(subject)}: ${summary}`);
 }
 
 function sparingly(cli: Cli): (message: string) => void {

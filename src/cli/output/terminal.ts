@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { inertText } from '../../memory/text/inert-text.js';
 
 function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -9,13 +10,7 @@ function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.cre
 export const style = colorsFor(process.stdout);
 export const errorStyle = colorsFor(process.stderr);
 
-/** Control characters, and the marks that reorder text. */
-const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Users' text, unable to move the cursor, recolour or retitle the terminal. */
-export function safe(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(UNSAFE, '\uFFFD');
-}
+export const safe = inertText;
 
 /** Safe text on one line, shortened if need be. */
 export function oneLine(text: string, length: number = Number.POSITIVE_INFINITY): string {

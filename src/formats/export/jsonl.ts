@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Binding, nowMs } from '../../ledger/binding.js';
 import { countRecords, readSubject } from '../../ledger/restore/read-subject.js';
 import { recordSchema, subjectRecordSchema } from '../../ledger/restore/records.js';
+import { inertJson } from '../../memory/text/inert-text.js';
 import { EXPORT_NAME, EXPORT_VERSION } from './export-format.js';
 import type { Rendering } from './rendering.js';
 
@@ -22,12 +23,12 @@ export async function renderJsonl(binding: Binding): Promise<Rendering> {
   };
   async function* pieces(): Rendering['pieces'] {
     let records = 0;
-    yield { text: `${JSON.stringify(header)}\n` };
+    yield { text: `${inertJson(header)}\n` };
     for await (const record of readSubject(binding)) {
       records += 1;
-      yield { text: `${JSON.stringify(recordSchema.encode(record))}\n`, counts: record.type };
+      yield { text: `${inertJson(recordSchema.encode(record))}\n`, counts: record.type };
     }
-    yield { text: `${JSON.stringify({ type: 'end', records })}\n` };
+    yield { text: `${inertJson({ type: 'end', records })}\n` };
   }
   return { total: await countRecords(binding), pieces: pieces() };
 }

@@ -2,6 +2,7 @@ import type { Binding } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import type { Evidence, Memory } from '../../memory/records/memory.js';
 import { dayOf } from '../../memory/records/timeline.js';
+import { inertText } from '../../memory/text/inert-text.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Rendering } from './rendering.js';
@@ -135,8 +136,7 @@ function day(time: string): string {
 
 /** Users' text stays text: it can't open a heading, a link, an image or HTML, or steer a terminal. */
 function inline(text: string): string {
-  return text
-    .replace(/[\p{Cc}\s]+/gu, ' ')
+  return inertText(text.replace(/[\p{Cc}\s]+/gu, ' '))
     .trim()
     .replace(/[\\`*[\]<]|(?<![\p{L}\p{N}])_|^[#>=~-]/gu, '\\$&');
 }
