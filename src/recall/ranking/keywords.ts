@@ -1,5 +1,6 @@
 import type { Entry } from '../../storage/search/entry.js';
 import { NONE } from '../../storage/search/shelf.js';
+import { otherSpellings } from '../../storage/search/spellings.js';
 import type { View } from './view.js';
 
 /** BM25's constants. Messages are short, so a repeated word and a longer text both count for less than usual. */
@@ -9,6 +10,9 @@ const LENGTH_EFFECT = 0.4;
 /** What a word in the turn one and two places away counts for. */
 const NEARBY = [0.7, 0.4];
 
+/** What another spelling of a word counts for. Now and then it is another word. */
+const OTHER_SPELLING = 0.5;
+
 /** Where a term occurs. `strengths` are its counts, adjusted for the length of each text. */
 export interface Occurrences {
   term: string;
@@ -17,13 +21,22 @@ export interface Occurrences {
 }
 
 export function occurrencesOf({ shelf, visible, meanLength }: View, term: string): Occurrences {
+  const respelled = new Map<number, number>();
+  for (const spelling of otherSpellings(term))
+    shelf.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
+
   const found: Occurrences = { term, indexes: [], strengths: [] };
-  shelf.forEachMatch(term, (index, count) => {
+  const add = (index: number, count: number): void => {
     if (!visible[index]) return;
     const { length } = shelf.entries[index] as Entry;
     found.indexes.push(index);
     found.strengths.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
+  };
+  shelf.forEachMatch(term, (index, count) => {
+    respelled.delete(index);
+    add(index, count);
   });
+  for (const [index, count] of respelled) add(index, count);
   return found;
 }
 
