@@ -12,6 +12,7 @@ import { REPORT_HEADER } from './api/wire.js';
 import { failureResponse } from './failure.js';
 import { authenticate } from './guards/authenticate.js';
 import { localOnly } from './guards/local-only.js';
+import { knownOrigins } from './guards/origins.js';
 import type { HttpEnv } from './http-context.js';
 import { observe } from './observe.js';
 import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
@@ -51,7 +52,10 @@ export function createApp(services: Services): Hono<HttpEnv> {
       },
     }),
   );
-  if (!settings.requireKey) app.use(localOnly(settings.allowOrigin));
+  const origins = knownOrigins(settings.allowOrigin);
+  // MCP asks that the origin be checked on every connection, with a key or without.
+  if (settings.requireKey) for (const path of MCP_PATHS) app.use(path, origins);
+  else app.use(localOnly(), origins);
   if (settings.allowOrigin.length > 0) {
     app.use(
       cors({ origin: settings.allowOrigin, exposeHeaders: [REPORT_HEADER, 'Retry-After'], maxAge: 600 }),

@@ -44,6 +44,18 @@ describe('a server without keys', () => {
 });
 
 describe('the server', () => {
+  it.each([
+    [{}, 401],
+    [{ origin: 'https://app.example' }, 401],
+    [{ origin: 'https://other.example' }, 403],
+    [{ origin: 'http://rebound.example', host: 'rebound.example' }, 403],
+  ])('checks the origin of MCP requests before their key: %o gets %i', async (headers, status) => {
+    const { services } = await testServer({ allowOrigin: ['https://app.example'] });
+    const app = createApp({ ...services, settings: { ...services.settings, requireKey: true } });
+    for (const path of ['/mcp', '/v1/subjects/maya/mcp'])
+      expect((await app.request(path, { method: 'POST', headers })).status).toBe(status);
+  });
+
   it('consolidates in the background', async () => {
     const { client, url } = await testServer({ consolidate: true });
     await client.subject('maya').add('I live in Porto.');
