@@ -1,7 +1,7 @@
 import { messageOf, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { Embedder, Embedding } from './encoder-interfaces.js';
 
-/** The most that pgvector stores. */
+/** Far above any embedder's, and a bound on what a faulty one can make us store. */
 const MOST_DIMENSIONS = 16_000;
 
 /** A vector this near to unit length is left as it is. */

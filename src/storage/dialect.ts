@@ -13,7 +13,7 @@ export interface Inspection {
   risks: string[];
 }
 
-/** All that differs between SQLite and PostgreSQL, apart from the search index. */
+/** All that differs between SQLite and PostgreSQL. */
 export interface Dialect {
   readonly name: 'sqlite' | 'postgres';
   /** Where the data is, without any password. */

@@ -4,7 +4,7 @@ import type { Database, Dialect } from './dialect.js';
 import { isFile } from './is-file.js';
 import { keyedQueue } from './keyed-queue.js';
 import { migrate } from './migrations/migrate.js';
-import { openSearchIndex, type SearchIndex } from './search/search-index.js';
+import { SearchIndex } from './search/search-index.js';
 import type { Tables } from './tables.js';
 
 export interface Storage {
@@ -26,7 +26,7 @@ export async function openStorage(location: string): Promise<Storage> {
     await database.destroy();
     throw dialect.explain(error) ?? error;
   }
-  const search = openSearchIndex(dialect);
+  const search = new SearchIndex();
   // A busy subject's writers wait here, where they hold no connection that other subjects need.
   const inTurn = keyedQueue();
   return {

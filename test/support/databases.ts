@@ -21,13 +21,10 @@ export function scratchFolder() {
 
 async function scratchSchema(serverUrl) {
   const schema = `test_${randomUUID().replaceAll('-', '')}`;
-  await execute(
-    serverUrl,
-    `select pg_advisory_xact_lock(1); create extension if not exists vector schema public; create schema ${schema}`,
-  );
+  await execute(serverUrl, `create schema ${schema}`);
   onTestFinished(() => execute(serverUrl, `drop schema ${schema} cascade`));
   const url = new URL(serverUrl);
-  url.searchParams.set('options', `-c search_path=${schema},public`);
+  url.searchParams.set('options', `-c search_path=${schema}`);
   return url.href;
 }
 

@@ -39,9 +39,8 @@ export async function openPostgres(url: string): Promise<Dialect> {
 
 async function inspect(database: Database): Promise<Inspection> {
   const facts = sql<Pick<Inspection, 'version' | 'bytes'>>`
-    select concat('PostgreSQL ', current_setting('server_version'), ' with pgvector ', extversion) as version,
-      pg_database_size(current_database()) as bytes
-    from pg_extension where extname = 'vector'`;
+    select concat('PostgreSQL ', current_setting('server_version')) as version,
+      pg_database_size(current_database()) as bytes`;
   const switchedOff = sql<{ name: string }>`
     select name from pg_settings where name in ('fsync', 'full_page_writes', 'synchronous_commit') and setting = 'off'`;
   const [found] = (await facts.execute(database)).rows;
@@ -49,7 +48,7 @@ async function inspect(database: Database): Promise<Inspection> {
   return {
     version: found?.version ?? 'PostgreSQL',
     bytes: found?.bytes ?? 0,
-    damage: found ? [] : ['The pgvector extension has been dropped.'],
+    damage: [],
     risks: rows.map(({ name }) => `${name} is off, so a crash can lose acknowledged writes.`),
   };
 }

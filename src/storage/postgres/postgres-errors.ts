@@ -1,8 +1,12 @@
 import pg from 'pg';
 import { type ErrorCode, messageOf, SedimentError } from '../../memory/errors.js';
 
-const OWN_SCHEMA =
-  'Give Sediment a database of its own, or a schema: add ?options=-c%20search_path%3DNAME to the URL.';
+/** A role's own setting works behind a pooler too, which `options` in the URL does not. */
+const SET_SCHEMA = 'run "alter role ROLE set search_path = SCHEMA"';
+const OWN_SCHEMA = `Give Sediment a database of its own, or a schema: ${SET_SCHEMA}.`;
+
+/** Node's codes for a certificate that it can't trust, or that is another host's. */
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 /** By SQLSTATE, or by its first two characters. Any other is a fault of Sediment's. */
 const ADVICE: Record<string, [ErrorCode, string]> = {
@@ -29,11 +33,29 @@ export function explainPostgres(cause: unknown, location: string): unknown {
     new SedimentError(code, message, { cause });
   if (cause instanceof pg.DatabaseError) {
     const { code: state = '', message } = cause;
+    if (message.startsWith('unsupported startup parameter')) {
+      return problem(
+        'storage_unavailable',
+        `${location}: ${message}. A pooler such as PgBouncer refuses "options" in the URL. To choose a schema, ${SET_SCHEMA}.`,
+      );
+    }
     const [code, advice] = ADVICE[state] ?? ADVICE[state.slice(0, 2)] ?? [];
     return code ? problem(code, `${location}: ${message}. ${advice}`) : cause;
   }
   // A host with several addresses fails with one error for each, and no message of its own.
   const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+  if (UNTRUSTED.test((cause as NodeJS.ErrnoException | null)?.code ?? '')) {
+    return problem(
+      'storage_unavailable',
+      `The certificate of ${location} can't be verified (${reason}). Name its authority with sslrootcert=FILE in the URL, or encrypt without verifying with sslmode=no-verify.`,
+    );
+  }
+  if (reason.includes('does not support SSL')) {
+    return problem(
+      'storage_unavailable',
+      `${location} offers no TLS. Switch it on there, or put sslmode=disable in the URL.`,
+    );
+  }
   if (reason.startsWith('timeout exceeded')) {
     return problem(
       'storage_busy',

@@ -6,6 +6,9 @@ import { parseInput } from '../../memory/parse-input.js';
 /** A password's unescaped `/`, `?` or `#` would pass the rest of it off as a host or a database, and so into messages. */
 const WELL_FORMED = /^postgres(?:ql)?:\/\/[^/?#]*(?:\/[^?#@]*)?(?:\?(?![^=]*@)[^#]*)?$/i;
 
+/** The driver verifies the server under each of these, and warns at length that it may stop. Naming it keeps it so. */
+const VERIFYING_MODES = /(?<=[?&]sslmode=)(?:prefer|require|verify-ca)(?=&|$)/;
+
 const parametersSchema = z.object({
   pool_size: z.coerce.number().int().min(1).max(1_000).default(10),
   pool_timeout: z.coerce.number().positive().default(60),
@@ -22,7 +25,8 @@ export interface PostgresTarget {
   connectMs: number;
 }
 
-export function readPostgresUrl(url: string): PostgresTarget {
+export function readPostgresUrl(written: string): PostgresTarget {
+  const url = written.includes('uselibpqcompat=') ? written : written.replace(VERIFYING_MODES, 'verify-full');
   const { host, port, database = '' } = resolve(url);
   const query = Object.fromEntries(new URLSearchParams(/\?(.*)/s.exec(url)?.[1]));
   const parameters = parseInput(parametersSchema, query, 'database');

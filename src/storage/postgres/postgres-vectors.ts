@@ -1,46 +1,19 @@
 import { type Kysely, sql } from 'kysely';
-import { messageOf, SedimentError } from '../../memory/errors.js';
-import type { VectorColumn } from '../search/vector-column.js';
 
-/** A vector is pgvector's `halfvec`, holding the same whole numbers as on SQLite, and compared in the server. */
-export function postgresVectors(): VectorColumn {
-  let schema: string | undefined;
-  return {
-    encode: (vector) => `[${vector.join()}]`,
-    compare: async (database, query) => {
-      schema ??= await pgvectorSchema(database);
-      const literal = `[${Array.from(query, (value) => value.toFixed(4)).join()}]`;
-      return {
-        selection: sql`${sql.id(schema)}.cosine_distance(vector, ${literal}::${sql.id(schema)}.halfvec)`,
-        // The distance to a vector of zeros is NaN.
-        cosine: (distance) => 1 - (distance as number) || 0,
-      };
-    },
-  };
-}
-
-/** The schema that holds pgvector, which need not be on the search path. Installs the extension if it can. */
+/**
+ * Names a schema that has a type `halfvec`. Format 1 gave vectors that type of pgvector's, and a new store passes
+ * through format 1, so where the extension is missing this makes a stand-in. Format 2 drops it.
+ */
 export async function pgvectorSchema<Tables>(database: Kysely<Tables>): Promise<string> {
-  const installed = sql<{ name: string; version: string }>`
-    select nspname as name, extversion as version
-    from pg_extension join pg_namespace on pg_namespace.oid = extnamespace where extname = 'vector'`;
-  let [found] = (await installed.execute(database)).rows;
-  if (!found) {
-    await sql`create extension if not exists vector with schema public`.execute(database).catch((error) => {
-      const cause = error.cause ?? error;
-      throw lacksPgvector(messageOf(cause), 'create extension vector', cause);
-    });
-    [found] = (await installed.execute(database)).rows;
-  }
-  if (found && !/^0\.[0-6]\./.test(found.version)) return found.name;
-  throw lacksPgvector(`this database has ${found?.version}`, 'alter extension vector update');
-}
-
-function lacksPgvector(reason: string, statement: string, cause?: unknown): SedimentError {
-  return new SedimentError(
-    'storage_unavailable',
-    `Sediment needs the pgvector extension, 0.7 or later (${reason}). ` +
-      `Install it on the server, then run "${statement}" in this database as a superuser.`,
-    { cause },
-  );
+  const installed = sql<{ name: string }>`
+    select nspname as name from pg_type join pg_namespace on pg_namespace.oid = typnamespace
+    where typname = 'halfvec' and nspname = current_schema()`;
+  // The query builder would rewrite a name with capitals.
+  const own = sql<{ name: string }>`
+    select case when current_schema() ~ '[A-Z]' then 'pg_temp' else current_schema() end as name`;
+  const [found] = (await installed.execute(database)).rows;
+  if (found) return found.name;
+  const [{ name }] = (await own.execute(database)).rows as [{ name: string }];
+  await sql`create domain ${sql.id(name)}.halfvec as real[]`.execute(database);
+  return name;
 }

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { inspect } from 'node:util';
-import { sql } from 'kysely';
+import { Kysely, PostgresDialect, sql } from 'kysely';
+import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import {
   type PostgresServer,
@@ -12,6 +13,13 @@ import {
 import { testStore, testSubject } from '../../../test/support/stores.js';
 import { transact } from '../../ledger/binding.js';
 import { limits } from '../../memory/limits.js';
+import { storeVectorsAsBytes } from '../migrations/format-2/vector-bytes.js';
+import { explainPostgres } from './postgres-errors.js';
+
+const embedder = {
+  id: 'fixed',
+  embed: async (texts) => texts.map(() => ({ vector: Float32Array.of(0.6, -0.8) })),
+};
 
 async function refusal(database: string) {
   const error = await testStore({ database }).then(
@@ -41,6 +49,17 @@ test('a server that never answers is given up', async () => {
   expect(await refusal(url)).toMatch(/^storage_unavailable: Can't reach .*timeout expired/);
 });
 
+test("a pooler's refusal and an unknown certificate each come with advice", () => {
+  const refused = Object.assign(new pg.DatabaseError('unsupported startup parameter: options', 0, 'error'), {
+    code: '08P01',
+  });
+  const untrusted = Object.assign(new Error('self-signed certificate'), {
+    code: 'DEPTH_ZERO_SELF_SIGNED_CERT',
+  });
+  expect(explainPostgres(refused, 'there').message).toContain('set search_path');
+  expect(explainPostgres(untrusted, 'there').message).toContain('sslrootcert=FILE');
+});
+
 describe.skipIf(!postgresPrograms)('with a server of its own', () => {
   let server: PostgresServer;
   beforeAll(async () => {
@@ -57,18 +76,50 @@ describe.skipIf(!postgresPrograms)('with a server of its own', () => {
     expect(await refusal(server.urlOf('anas', 'ana'))).toContain('needs a password');
     expect(await refusal(server.urlOf('typo', 'ana:hunter2'))).toContain('Create the database first');
     expect(await refusal(server.urlOf('postgres', 'ana:hunter2'))).toContain('must be able to create tables');
-    expect(await refusal(server.urlOf('anas', 'ana:hunter2'))).toContain('run "create extension vector"');
+    expect(await refusal(`${server.urlOf('anas', 'ana:hunter2')}?sslmode=require`)).toContain(
+      'offers no TLS',
+    );
     expect(await refusal(await server.createDatabase("template template0 encoding 'LATIN1'"))).toContain(
       'UTF8',
     );
 
-    await server.execute('create extension vector; create table jobs ()', 'anas');
+    await server.execute('create table jobs ()', 'anas');
     expect(await refusal(server.urlOf('anas', 'ana:hunter2'))).toContain('a database of its own');
     await server.execute('create schema memory authorization ana', 'anas');
     const { memory } = await testSubject({
       database: `${server.urlOf('anas', 'ana:hunter2')}?options=-c%20search_path%3Dmemory`,
     });
     expect(await memory.add('Hello')).toMatchObject({ added: 1 });
+  });
+
+  test.each(['public', '"Memory"'])(
+    'a role that may create no extension keeps vectors, in the schema %s',
+    async (schema) => {
+      const name = new URL(await server.createDatabase('owner ana')).pathname.slice(1);
+      await server.execute(
+        `create schema if not exists ${schema} authorization ana; alter role ana in database ${name} set search_path = ${schema}`,
+        name,
+      );
+      const { memory } = await testSubject({ database: server.urlOf(name, 'ana:hunter2'), embedder });
+      await memory.add('Hello');
+      await memory.consolidate();
+      expect(await memory.recall('Greetings')).toMatchObject({ hits: [{ text: 'Hello' }], notices: [] });
+      expect((await server.execute("select from pg_type where typname = 'halfvec'", name)).rowCount).toBe(0);
+    },
+  );
+
+  test("pgvector's vectors become bytes, after which the extension can go", async () => {
+    const url = await server.createDatabase();
+    const database = new Kysely({
+      dialect: new PostgresDialect({ pool: new pg.Pool({ connectionString: url }) }),
+    });
+    onTestFinished(() => database.destroy());
+    await sql`create extension vector; create table search_vectors (vector halfvec not null);
+      insert into search_vectors values ('[0,1,-1,127,-127]')`.execute(database);
+    await storeVectorsAsBytes({ database, dialect: 'postgres' });
+    await sql`drop extension vector`.execute(database);
+    const [{ vector }] = await database.selectFrom('search_vectors').selectAll().execute();
+    expect([...Int8Array.from(vector)]).toEqual([0, 1, -1, 127, -127]);
   });
 
   test('stores that start together migrate once and lose no write, whatever the default isolation', async () => {

@@ -43,5 +43,6 @@ export interface SearchVectorRow {
   spanEnd: number;
   /** The signs of each token's vector. Empty when the embedder gives none. */
   tokenSigns: Buffer;
-  vector: Buffer | string;
+  /** One signed byte a dimension. */
+  vector: Buffer;
 }

@@ -1,7 +1,5 @@
-import type { Database, Dialect } from '../dialect.js';
+import type { Database } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
-import { postgresVectors } from '../postgres/postgres-vectors.js';
-import { sqliteVectors } from '../sqlite/sqlite-vectors.js';
 import type { EpisodeRow } from '../tables.js';
 import { appendTexts, type Block, withoutTexts } from './block.js';
 import { type Analysed, analyseEpisode, analyseMemory } from './entry.js';
@@ -26,12 +24,8 @@ const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors']
  * It lives in ordinary rows, keyed by subject, which is why both databases rank alike.
  */
 export class SearchIndex {
-  readonly vectors: VectorIndex;
+  readonly vectors = new VectorIndex();
   readonly #residents = new ResidentShelves();
-
-  constructor(dialect: Dialect) {
-    this.vectors = new VectorIndex(dialect.name === 'sqlite' ? sqliteVectors : postgresVectors());
-  }
 
   /** The subject's episodes or memories as of now, whichever process wrote them. */
   shelf(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
@@ -95,10 +89,6 @@ export class SearchIndex {
     this.#residents.clear();
     this.vectors.forget();
   }
-}
-
-export function openSearchIndex(dialect: Dialect): SearchIndex {
-  return new SearchIndex(dialect);
 }
 
 /** Gives texts their places at the end of a shelf, and returns the blocks to be written. */

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
@@ -7,7 +6,6 @@ import { LONGEST_IDLE_MS } from './resident-shelves.js';
 import type { Shelf, ShelfKind } from './shelf.js';
 import { quantize, signsOf } from './signs.js';
 import { blocksHolding, incompleteBlocks, type Place, readBlock, writeBlocks } from './stored-blocks.js';
-import type { VectorColumn } from './vector-column.js';
 
 /** One of the stretches into which a text is split for embedding. */
 export interface PassageRef {
@@ -42,7 +40,7 @@ interface PassageRow {
   spanStart: number;
   spanEnd: number;
   tokenSigns: Buffer;
-  compared: unknown;
+  vector: Buffer;
 }
 
 /** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
@@ -53,19 +51,13 @@ const ROW_BYTES = 700;
 
 /** Vectors are a cache keyed by model. Their signs go into the blocks; the rest is read only for a shortlist. */
 export class VectorIndex {
-  readonly #column: VectorColumn;
   /** A row counts only for the shelf that it was read through: any removal, by any process, replaces the shelf. */
   readonly #recent = new LRUCache<string, PassageRow>({
     maxSize: RECENT_BYTES,
-    sizeCalculation: ({ tokenSigns, compared }) =>
-      ROW_BYTES + tokenSigns.length + (compared as Buffer).length,
+    sizeCalculation: ({ tokenSigns, vector }) => ROW_BYTES + tokenSigns.length + vector.length,
   });
   /** Empties it now and then, so that what another process erased can't linger. */
   #expiry: NodeJS.Timeout | undefined;
-
-  constructor(column: VectorColumn) {
-    this.#column = column;
-  }
 
   /** The texts that have no vector from `model`: all of a subject's, or those among `only`. */
   async unembedded(
@@ -114,7 +106,7 @@ export class VectorIndex {
       spanStart: passage.start,
       spanEnd: passage.end,
       tokenSigns: asBuffer(passage.tokenSigns ?? new Uint8Array()),
-      vector: this.#column.encode(quantize(passage.vector)),
+      vector: asBuffer(quantize(passage.vector)),
     }));
     await inChunks(rows, (chunk) => database.insertInto('searchVectors').values(chunk));
     return withSigns(
@@ -129,7 +121,6 @@ export class VectorIndex {
     query: { model: string; vector: Float32Array },
     passages: PassageRef[],
   ): Promise<Map<string, ComparedPassage>> {
-    const { selection, cosine, reusable } = await this.#column.compare(database, query.vector);
     const prefix = `${shelf.serial} ${query.model} `;
     const kept: PassageRow[] = [];
     const missing: string[] = [];
@@ -141,17 +132,17 @@ export class VectorIndex {
     const read = await inChunks(missing, (chunk) =>
       database
         .selectFrom('searchVectors')
-        .select(['id', 'passage', 'spanStart', 'spanEnd', 'tokenSigns', sql`${selection}`.as('compared')])
+        .select(['id', 'passage', 'spanStart', 'spanEnd', 'tokenSigns', 'vector'])
         .where('subject', '=', subject)
         .where('passage', 'in', chunk)
         .where('model', '=', query.model),
     );
-    if (reusable) for (const row of read) this.#recent.set(prefix + row.passage, row);
+    for (const row of read) this.#recent.set(prefix + row.passage, row);
     this.#expiry ??= setTimeout(() => this.forget(), LONGEST_IDLE_MS).unref();
     return new Map(
-      [...kept, ...read].map(({ id, spanStart, spanEnd, tokenSigns, compared }) => [
+      [...kept, ...read].map(({ id, spanStart, spanEnd, tokenSigns, vector }) => [
         id,
-        { start: spanStart, end: spanEnd, cosine: cosine(compared), tokenSigns },
+        { start: spanStart, end: spanEnd, cosine: cosine(vector, query.vector), tokenSigns },
       ]),
     );
   }
@@ -173,4 +164,17 @@ export class VectorIndex {
 
 function passageKey({ id, part }: PassageRef): string {
   return `${id}/${part}`;
+}
+
+/** `stored` has one signed byte a dimension, and `query` has length 1. */
+function cosine({ buffer, byteOffset, length }: Buffer, query: Float32Array): number {
+  const stored = new Int8Array(buffer, byteOffset, length);
+  let product = 0;
+  let squares = 0;
+  for (let dimension = 0; dimension < length; dimension++) {
+    const value = stored[dimension] as number;
+    product += value * (query[dimension] as number);
+    squares += value * value;
+  }
+  return squares === 0 ? 0 : product / Math.sqrt(squares);
 }
