@@ -18,8 +18,9 @@ fi
 cp test/package/* "$project"
 cd "$project"
 npm install --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error "$tarball"
-# The one install script that matters compiles SQLite, for minutes where it can't be downloaded. The checkout has done so.
-cp -r "$checkout/node_modules/better-sqlite3/build" node_modules/better-sqlite3/
+# On Node 20, the one install script that matters compiles SQLite, for minutes. The checkout has done so.
+compiled=$checkout/node_modules/better-sqlite3/build
+[[ ! -d $compiled ]] || cp -r "$compiled" node_modules/better-sqlite3/
 [[ ! -e node_modules/onnxruntime-node ]]
 "$checkout/node_modules/.bin/tsc" -p . --typeRoots "$checkout/node_modules/@types"
 node use.js

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import type { Reader, Span } from '../../src/models/encoder-interfaces.js';
 import { defaultModels } from '../../src/models/local/catalog.js';
 import { findModel } from '../../src/models/local/files/model-source.js';
 import { openEncoders } from '../../src/models/open-encoders.js';
+import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { cacheFolder } from '../shared/cache-folder.js';
 
 /** The reader that ships, with its outputs kept on disk. Never time it. */
@@ -12,7 +12,7 @@ export async function cachingReader(): Promise<Reader> {
   const { model, notice } = await openEncoders({}).reader();
   if (!model) throw new Error(notice);
   const name = findModel(defaultModels.reader)?.id.replace(/\W/g, '-');
-  const file = new Sqlite(join(cacheFolder(), `${name}.db`), { timeout: 60_000 });
+  const file = new (loadSqlite())(join(cacheFolder(), `${name}.db`), { timeout: 60_000 });
   file.pragma('journal_mode = wal');
   file.pragma('synchronous = off');
   file.exec('create table if not exists readings (key text primary key, spans text)');

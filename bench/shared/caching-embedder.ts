@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import type { Embedder, Embedding } from '../../src/models/encoder-interfaces.js';
 import { openEncoders } from '../../src/models/open-encoders.js';
+import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { cacheFolder } from './cache-folder.js';
 
 interface Row {
@@ -21,7 +21,7 @@ export async function realEmbedder(name?: string): Promise<Embedder> {
 /** The real embedder, with its outputs kept on disk and shared by all benchmarks. Never time it. */
 export async function cachingEmbedder(name?: string): Promise<Embedder> {
   const real = await realEmbedder(name);
-  const file = new Sqlite(join(cacheFolder(), 'embeddings.db'), { timeout: 60_000 });
+  const file = new (loadSqlite())(join(cacheFolder(), 'embeddings.db'), { timeout: 60_000 });
   file.pragma('journal_mode = wal');
   file.pragma('synchronous = off');
   file.exec(

@@ -1,10 +1,10 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { Bookmarks } from '../../src/integrations/hooks/bookmarks.js';
 import { capture } from '../../src/integrations/hooks/capture.js';
 import { hookContext } from '../../src/integrations/hooks/hook-context.js';
+import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { claudeSession, fakeRepository, withoutWorker, workerDone } from '../support/agents.js';
 import { testCli } from '../support/cli.js';
@@ -59,10 +59,10 @@ describe('the hook command', () => {
   it('gives up on a locked database without a word to the host, and catches up at the next start', async () => {
     const { cli, store } = await setUp();
     await store.close();
-    withoutWorker(cli);
+    const endWorker = withoutWorker(cli);
     const session = claudeSession(cli);
     session.say('user', 'I live in Porto.');
-    const locker = new Sqlite(cli.env.SEDIMENT_DB);
+    const locker = new (loadSqlite())(cli.env.SEDIMENT_DB);
     locker.pragma('locking_mode = exclusive');
     locker.exec('begin exclusive');
     const gaveUp = { code: 0, stdout: '', stderr: expect.stringContaining('Gave up') };
@@ -72,7 +72,7 @@ describe('the hook command', () => {
     locker.close();
 
     const restarted = testCli({ SEDIMENT_DB: cli.env.SEDIMENT_DB });
-    rmSync(`${cli.env.SEDIMENT_DB}-hooks/worker.pid`);
+    endWorker();
     await claudeSession(restarted, { id: 'session-2' }).send('SessionStart');
     await workerDone(cli);
     expect(

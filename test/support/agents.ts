@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished, vi } from 'vitest';
+import { hasWorker, lockWorker } from '../../src/integrations/hooks/worker-lock.js';
 import { MAIN } from './cli.js';
 
 /** A folder that passes for a clone of the remote. */
@@ -74,15 +75,14 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interv
 
 /** Waits for a background worker to start and to exit. */
 export async function workerDone({ env }) {
-  const isRunning = () => existsSync(join(`${env.SEDIMENT_DB}-hooks`, 'worker.pid'));
+  const isRunning = () => hasWorker(`${env.SEDIMENT_DB}-hooks`);
   for (const wanted of [true, false]) await vi.waitUntil(() => isRunning() === wanted, { timeout: 90_000 });
 }
 
-/** Stands in for a running worker, so that hooks start none. */
+/** Stands in for a running worker, so that hooks start none. Gives a function that ends it. */
 export function withoutWorker({ env }) {
   mkdirSync(`${env.SEDIMENT_DB}-hooks`, { recursive: true });
-  const claim = () => writeFileSync(join(`${env.SEDIMENT_DB}-hooks`, 'worker.pid'), String(process.pid));
-  claim();
-  const renewal = setInterval(claim, 10_000);
-  onTestFinished(() => clearInterval(renewal));
+  const unlock = lockWorker(`${env.SEDIMENT_DB}-hooks`);
+  onTestFinished(() => void unlock());
+  return unlock;
 }

@@ -6,7 +6,7 @@ import { type Bookmark, Bookmarks, hookFolder, isBehind } from '../../integratio
 import { hookContext } from '../../integrations/hooks/hook-context.js';
 import { HOOK_TIMEOUTS, type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
 import { impatiently } from '../../integrations/hooks/impatiently.js';
-import { WorkerLock } from '../../integrations/hooks/worker-lock.js';
+import { hasWorker } from '../../integrations/hooks/worker-lock.js';
 import { repositoryScope } from '../../integrations/repository-scope.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { inertJson } from '../../memory/text/inert-text.js';
@@ -108,7 +108,7 @@ async function captureNow(cli: Cli, bookmarks: Bookmarks, bookmark: Bookmark): P
 
 /** Runs this same command again, with the same settings, detached from the host. */
 function startWorker(folder: string): void {
-  if (new WorkerLock(folder).isHeld) return;
+  if (hasWorker(folder)) return;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const args = [...process.argv.slice(1), '--worker'];
   spawn(process.execPath, args, { detached: true, stdio: 'ignore', windowsHide: true })

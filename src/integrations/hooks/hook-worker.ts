@@ -6,7 +6,7 @@ import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
 import { Bookmarks } from './bookmarks.js';
 import { capture } from './capture.js';
-import { WorkerLock } from './worker-lock.js';
+import { lockWorker } from './worker-lock.js';
 
 /** Long enough for a transcript to catch up with the event that announced it. */
 const IDLE_MS = 3_000;
@@ -21,8 +21,8 @@ export async function runHookWorker(
   withStore: WithStore,
   signal: AbortSignal,
 ): Promise<void> {
-  const lock = new WorkerLock(folder);
-  if (!lock.take()) return;
+  let unlock = lockWorker(folder);
+  if (!unlock) return;
   const bookmarks = new Bookmarks(folder);
   let hasFailed = false;
   const onError = (error: unknown): void => {
@@ -53,21 +53,20 @@ export async function runHookWorker(
     await background.finished.finally(() => signal.removeEventListener('abort', stop));
   }
 
-  let holdsLock = true;
   await withStore(async (store) => {
     await catchUp(store);
-    while (holdsLock && !signal.aborted) {
+    while (unlock && !signal.aborted) {
       hasFailed = false;
       await consolidateUntilIdle(store);
       // Released before the last look: a hook that comes after it starts a new worker, so no work is stranded.
-      lock.release();
-      holdsLock = false;
+      unlock();
+      unlock = undefined;
       const hasMore =
         (await catchUp(store)) > 0 || (!hasFailed && (await measureBacklog(internalsOf(store))).subjects > 0);
-      holdsLock = hasMore && lock.take();
+      if (hasMore) unlock = lockWorker(folder);
     }
   }).catch(onError);
-  if (holdsLock) lock.release();
+  unlock?.();
 }
 
 /** The worker has no terminal, so this is where a person finds out what went wrong. */

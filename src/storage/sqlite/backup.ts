@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Storage } from '../storage.js';
+import { loadSqlite } from './load-sqlite.js';
 
 export interface Backup {
   path: string;
@@ -49,7 +49,7 @@ export async function backUp(
 }
 
 async function copyPages(from: string, to: string, { signal, onProgress }: LongRunning): Promise<void> {
-  const source = new Sqlite(from, { fileMustExist: true });
+  const source = new (loadSqlite())(from, { fileMustExist: true });
   try {
     // Without an open read, every write by another connection would start the copy again.
     source.exec('begin; select count(*) from sqlite_schema');

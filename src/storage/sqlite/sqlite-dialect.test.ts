@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/databases.js';
 import { testStore, testSubject } from '../../../test/support/stores.js';
+import { loadSqlite } from './load-sqlite.js';
 
 test('scrubbing waits its turn behind another store of this process', async () => {
   const database = join(scratchFolder(), 'memory.db');
@@ -19,7 +19,7 @@ test('scrubbing waits its turn behind another store of this process', async () =
 test('a newer format is refused', async () => {
   const database = join(scratchFolder(), 'memory.db');
   await (await testStore({ database })).close();
-  new Sqlite(database)
+  new (loadSqlite())(database)
     .exec('insert into sediment_formats select max(format) + 1 from sediment_formats')
     .close();
   await expect(testStore({ database })).rejects.toMatchObject({ code: 'schema_too_new' });

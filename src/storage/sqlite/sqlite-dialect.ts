@@ -1,9 +1,10 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection } from '../dialect.js';
+import { loadSqlite } from './load-sqlite.js';
 import { ImmediateSqliteDriver, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
@@ -37,14 +38,17 @@ export async function openSqlite(path: string): Promise<Dialect> {
 }
 
 async function openFile(location: string): Promise<Sqlite.Database> {
+  const Driver = loadSqlite();
   let file: Sqlite.Database | undefined;
   try {
     if (location !== IN_MEMORY) createPrivately(location);
-    const opened = new Sqlite(location, { timeout: READ_WAIT_MS });
+    const opened = new Driver(location, { timeout: READ_WAIT_MS });
     file = opened;
     await whenFree(opened, () => opened.pragma('journal_mode = wal'));
     // An acknowledged write survives a power cut, and deleted text is overwritten with zeros.
     opened.pragma('synchronous = full');
+    // On macOS a plain sync stops at the drive's cache.
+    opened.pragma('fullfsync = on');
     opened.pragma('secure_delete = on');
     return opened;
   } catch (cause) {
