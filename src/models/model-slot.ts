@@ -12,7 +12,7 @@ export class ModelSlot<Model> {
 
   constructor(
     private readonly load: (options: LongRunning) => Promise<Model>,
-    private readonly describeFailure: (reason: string) => string,
+    private readonly describeFailure: (reason: string, error: unknown) => string,
   ) {}
 
   async get(options: LongRunning = {}): Promise<Loaded<Model>> {
@@ -35,7 +35,7 @@ export class ModelSlot<Model> {
     } catch (error) {
       this.#retryAt = hasCode(error, 'aborted') ? 0 : Date.now() + RETRY_AFTER_MS;
       if (hasCode(error, 'aborted', 'invalid_input')) throw error;
-      return { notice: this.describeFailure(messageOf(error).replace(/\.$/, '')) };
+      return { notice: this.describeFailure(messageOf(error).replace(/\.$/, ''), error) };
     }
   }
 }

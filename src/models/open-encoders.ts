@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasCode } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { checkedEmbedder } from './checked-embedder.js';
 import type { Embedder, Encoders, Loaded, Reader } from './encoder-interfaces.js';
@@ -69,6 +70,8 @@ const WITHOUT: Record<Role, string> = {
   reranker: 'Results are not reranked',
 };
 
+const FETCH_ADVICE = ' Run "sediment models fetch" with a connection, or give a folder that holds the model.';
+
 /** Opening costs nothing: each model is fetched and started by its first use. */
 export function openEncoders(options: EncoderOptions): Encoders {
   const { embedder = true, reader = true, reranker = false, download } = options;
@@ -86,8 +89,8 @@ export function openEncoders(options: EncoderOptions): Encoders {
         else opened.push(model);
         return model;
       },
-      (reason) =>
-        `${WITHOUT[role]}: the ${role} ${name} is unavailable (${reason}). Run "sediment models fetch" with a connection, or give a folder that holds the model.`,
+      (reason, error) =>
+        `${WITHOUT[role]}: the ${role} ${name} is unavailable (${reason}).${hasCode(error, 'unavailable') ? '' : FETCH_ADVICE}`,
     );
     return (callOptions) => slot.get(callOptions);
   }

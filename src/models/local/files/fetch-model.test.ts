@@ -1,13 +1,18 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { type FakeHub, startFakeHub } from '../../../../test/support/fake-hub.js';
 import { prepareModel } from '../inventory.js';
 import { fetchModel } from './fetch-model.js';
 import { findModel } from './model-source.js';
 
+const AT_ONCE = { 'retry-after': '0' };
 const weights = randomBytes(600_000);
 let hub: FakeHub;
 let cache: string;
@@ -33,7 +38,7 @@ const holdsWeights = (files: { graph: string }) => readFileSync(files.graph).equ
 
 /** Leaves the model pinned, with no weights. */
 async function failOnce() {
-  hub.intercept = (path, _, response) => path.endsWith('.onnx') && response.writeHead(503).end();
+  hub.intercept = (path, _, response) => path.endsWith('.onnx') && response.writeHead(503, AT_ONCE).end();
   await expect(fetchModel('acme/tiny')).rejects.toThrow('status 503');
   hub.intercept = undefined;
   hub.downloads.length = 0;
@@ -73,14 +78,55 @@ test('a dropped connection is resumed where it stopped', async () => {
   expect(weightOffsets()).toEqual([0, 1000]);
 });
 
-test('the lock and the partial file of a killed process are taken over', async () => {
+test('the partial file of a killed process is taken over', async () => {
   const graph = await failOnce();
   writeFileSync(`${graph}.partial`, weights.subarray(0, 5000));
-  mkdirSync(join(dirname(graph), '.lock'));
-  utimesSync(join(dirname(graph), '.lock'), 0, 0);
 
   expect(holdsWeights(await fetchModel('acme/tiny'))).toBe(true);
   expect(weightOffsets()).toEqual([5000]);
+});
+
+test('a busy hub is asked again, unless it wants a long wait', async () => {
+  const replies = [{ ratelimit: '"resolvers";r=0;t=290' }, AT_ONCE, { ratelimit: '"resolvers";r=0;t=0' }];
+  hub.intercept = (path, _, response) =>
+    path.endsWith('.onnx') && replies.length > 0 && response.writeHead(429, replies.shift()).end();
+  await expect(fetchModel('acme/tiny')).rejects.toThrow(/status 429.*HF_TOKEN/);
+  expect(holdsWeights(await fetchModel('acme/tiny'))).toBe(true);
+  expect(weightOffsets()).toHaveLength(4);
+});
+
+test('the token goes to the hub, and not to where it redirects', async () => {
+  vi.stubEnv('HF_TOKEN', 'ours\n');
+  const files = await startFakeHub({ 'onnx/model.onnx': weights });
+  onTestFinished(files.close);
+  const seen = [];
+  hub.intercept = (path, _, response) => {
+    if (!path.endsWith('.onnx')) return false;
+    seen.push(response.req.headers.authorization);
+    return response.writeHead(302, { location: files.url + response.req.url, 'content-length': 0 }).end();
+  };
+  files.intercept = (_path, _body, response) => void seen.push(response.req.headers.authorization);
+  expect(holdsWeights(await fetchModel('acme/tiny'))).toBe(true);
+  expect(seen).toEqual(['Bearer ours', undefined]);
+});
+
+test('downloads go through the proxy that the environment names', async () => {
+  const proxy = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void proxy.close());
+  await once(proxy, 'listening');
+  const logins = new Set();
+  proxy.on('connect', ({ headers }, socket) => {
+    logins.add(headers['proxy-authorization']);
+    if (!headers['proxy-authorization']) return socket.end('HTTP/1.1 407 Who\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(new URL(hub.url).port, '127.0.0.1'), socket, () => {});
+  });
+  vi.stubEnv('no_proxy', '');
+  vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`);
+  await expect(fetchModel('acme/tiny')).rejects.toThrow(/Proxy.*407/);
+  vi.stubEnv('http_proxy', `http://ana:tea@127.0.0.1:${proxy.address().port}`);
+  expect(holdsWeights(await fetchModel('acme/tiny'))).toBe(true);
+  expect(logins).toEqual(new Set([undefined, `Basic ${btoa('ana:tea')}`]));
 });
 
 test('a damaged partial file is fetched again from the start', async () => {
@@ -113,7 +159,7 @@ test('fetching on request tries a hub that was silent a moment ago', async () =>
   await expect(fetchModel('acme/tiny')).rejects.toThrow('no reply');
 
   vi.stubEnv('HF_HUB_DOWNLOAD_TIMEOUT', '60');
-  hub.intercept = (_path, _body, response) => response.writeHead(502).end();
+  hub.intercept = (_path, _body, response) => response.writeHead(502, AT_ONCE).end();
   await expect(prepareModel({ role: 'embedder', name: 'acme/tiny' }, {})).rejects.toThrow('status 502');
 });
 

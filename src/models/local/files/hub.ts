@@ -1,8 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dispatcher, Response } from 'undici';
 import { messageOf, SedimentError, throwIfAborted } from '../../../memory/errors.js';
 import type { HubFile, Release } from '../catalog.js';
 import { REQUIRED_FILES, USAGE_FILES, WEIGHT_FILES } from './layout.js';
 
 const DEFAULT_PATIENCE_SECONDS = 10;
+
+const BUSY = [429, 500, 502, 503, 504];
+const RETRIES = 3;
+const FIRST_WAIT_MS = 500;
+
+/** Past this, a caller is better served by working without the model. */
+const LONGEST_WAIT_MS = 60_000;
+
+const ADVICE: Record<number, string> = {
+  401: '; check HF_TOKEN',
+  403: '; check HF_TOKEN',
+  429: '; it is limiting requests, and allows more with HF_TOKEN',
+};
 
 /** The cause of a request that was given up for want of a reply. */
 export class HubSilence extends Error {}
@@ -15,14 +30,53 @@ export function fileUrl(name: string, revision: string, path: string): string {
   return `${endpoint()}/${name}/resolve/${revision}/${path}`;
 }
 
-/** Runs one request, and gives up when the hub is silent for too long. `use` calls `heard` as data arrives. */
+interface HubRequest {
+  method?: 'HEAD';
+  redirect?: 'manual';
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** Reads a reply, and calls `heard` as data arrives. */
+type UseResponse<Result> = (response: Response, heard: () => void) => Promise<Result>;
+
+/** Runs a request, and again while the hub says that it is busy. */
 export async function hubRequest<Result>(
   url: string,
-  { signal, ...init }: Omit<RequestInit, 'signal'> & { signal?: AbortSignal },
-  use: (response: Response, heard: () => void) => Promise<Result>,
+  request: HubRequest,
+  use: UseResponse<Result>,
 ): Promise<Result> {
+  const { signal } = request;
+  for (let attempt = 0; ; attempt++) {
+    const outcome = await requestOnce(url, request, async (response, heard) => {
+      const waitMs = attempt < RETRIES ? waitBeforeRetry(response, attempt) : undefined;
+      return waitMs === undefined ? { result: await use(response, heard) } : waitMs;
+    });
+    if (typeof outcome !== 'number') return outcome.result;
+    await sleep(outcome, undefined, { signal }).catch(() => throwIfAborted(signal));
+  }
+}
+
+/** The hub gives the seconds until its limit resets as `t` in `RateLimit`, and mirrors in `Retry-After`. */
+function waitBeforeRetry({ status, headers }: Response, attempt: number): number | undefined {
+  if (!BUSY.includes(status)) return undefined;
+  const asked = headers.get('retry-after') ?? headers.get('ratelimit')?.match(/\bt=(\d+)/)?.[1];
+  const waitMs = /^\d+$/.test(asked ?? '') ? Number(asked) * 1000 : FIRST_WAIT_MS * 2 ** attempt;
+  return waitMs <= LONGEST_WAIT_MS ? waitMs : undefined;
+}
+
+/** Gives up when the hub is silent for too long. */
+async function requestOnce<Result>(
+  url: string,
+  { signal, headers, ...init }: HubRequest,
+  use: UseResponse<Result>,
+): Promise<Result> {
+  // Node's own fetch ignores HTTPS_PROXY.
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
   throwIfAborted(signal);
-  const seconds = Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_PATIENCE_SECONDS;
+  const { HF_HUB_DOWNLOAD_TIMEOUT, HF_TOKEN } = process.env;
+  const seconds = Number(HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_PATIENCE_SECONDS;
+  const token = HF_TOKEN?.match(/\S+/)?.[0];
   const request = new AbortController();
   const cancel = (): void => request.abort();
   const silence = setTimeout(
@@ -30,8 +84,16 @@ export async function hubRequest<Result>(
     seconds * 1000,
   );
   signal?.addEventListener('abort', cancel);
+  let dispatcher: Dispatcher | undefined;
   try {
-    const response = await fetch(url, { ...init, signal: request.signal });
+    dispatcher = new EnvHttpProxyAgent();
+    const response = await fetch(url, {
+      ...init,
+      // A redirect to another origin, where the files are, drops the token.
+      headers: { ...headers, ...(token && { authorization: `Bearer ${token}` }) },
+      dispatcher,
+      signal: request.signal,
+    });
     return await use(response, () => silence.refresh());
   } catch (error) {
     throwIfAborted(signal);
@@ -41,11 +103,13 @@ export async function hubRequest<Result>(
     clearTimeout(silence);
     signal?.removeEventListener('abort', cancel);
     cancel();
+    await dispatcher?.destroy();
   }
 }
 
 function unreachable(error: unknown): SedimentError {
-  const inner = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  let inner = error as NodeJS.ErrnoException;
+  while (inner.cause instanceof Error) inner = inner.cause;
   const reason = inner.message || inner.code || messageOf(error);
   const cause = /TIMEOUT|ETIMEDOUT/.test(inner.code ?? '') ? new HubSilence(reason, { cause: error }) : error;
   return new SedimentError('model_unavailable', `the download from ${endpoint()} failed: ${reason}`, {
@@ -54,7 +118,10 @@ function unreachable(error: unknown): SedimentError {
 }
 
 export function refusal({ status }: Response): SedimentError {
-  return new SedimentError('model_unavailable', `${endpoint()} answered with status ${status}`);
+  return new SedimentError(
+    'model_unavailable',
+    `${endpoint()} answered with status ${status}${ADVICE[status] ?? ''}`,
+  );
 }
 
 /** Asks the hub for the newest revision of a model that we have not pinned. */
@@ -64,7 +131,7 @@ export async function findRelease(name: string, signal?: AbortSignal): Promise<R
     if ([401, 403, 404].includes(response.status)) {
       throw new SedimentError(
         'invalid_input',
-        `${endpoint()} has no public model named "${name}" (status ${response.status}), and no folder has that path. Check the spelling.`,
+        `${endpoint()} has no public model named "${name}" (status ${response.status}), and no folder has that path. Check the spelling, or for a private model HF_TOKEN.`,
       );
     }
     if (!response.ok) throw refusal(response);
