@@ -16,6 +16,7 @@ const LAYERS = [
   'recall',
   'consolidate',
   'formats',
+  'sessions',
   'store',
   'index',
   'integrations',

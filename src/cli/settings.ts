@@ -39,6 +39,7 @@ export const settingsSchema = z
     language: text,
     instructions: text,
     decider: z.enum(deciders),
+    capture: z.union([toggle, z.literal('all')], { error: 'must be true, false or all' }),
   })
   .partial();
 
@@ -68,6 +69,7 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     subject: _subject,
     scope: _scope,
     speaker: _speaker,
+    capture: _capture,
     budgetCallsPerDay,
     budgetTokensPerDay,
     embedder,

@@ -6,6 +6,10 @@ export const ALL_SCOPES = '*';
 /** The entity that "I" stands for when a message names no speaker. */
 export const UNNAMED_USER = 'user';
 
+/** The `source`, in an episode's metadata, of a coding agent's session. */
+export const codingClients = ['claude-code', 'codex', 'gemini-cli', 'opencode'] as const;
+export type CodingClient = (typeof codingClients)[number];
+
 export const kinds = [
   'fact',
   'event',

@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
 import { inquiryOf } from './ranking/inquiry.js';
-import { openViews } from './ranking/open-views.js';
+import { type Filters, openViews } from './ranking/open-views.js';
 import { MEMORIES_PER_EPISODE, rank } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { type FullSurvey, surveyKeywords, surveyVectors } from './ranking/survey.js';
@@ -42,11 +42,13 @@ export function timesOf({ now, asOf, knownAt }: ParsedRecallOptions): View {
   return { now: toMs(now), asOf: toMs(asOf), knownAt: toMs(knownAt) };
 }
 
+type SearchOptions = ParsedRecallOptions & Pick<Filters, 'outside'>;
+
 /** Recall, with each hit's source and opponents. */
 export async function search(
   workspace: Workspace,
   query: string,
-  options: ParsedRecallOptions,
+  options: SearchOptions,
 ): Promise<{ findings: Finding[]; notices: string[] }> {
   const { limit = DEFAULT_LIMIT, only, explain = false } = options;
   const question = questionIn(query);
@@ -84,10 +86,14 @@ export async function search(
 async function surveyFor(
   workspace: Workspace,
   question: string,
-  options: ParsedRecallOptions,
+  options: SearchOptions,
 ): Promise<{ survey?: FullSurvey; notices: string[] }> {
   if (question === '') return { notices: [] };
-  const views = await openViews(workspace, { ...timesOf(options), where: options.where });
+  const views = await openViews(workspace, {
+    ...timesOf(options),
+    where: options.where,
+    outside: options.outside,
+  });
   if (views.episodes.count + views.memories.count === 0) return { notices: [] };
 
   const { engine, encoders } = workspace;

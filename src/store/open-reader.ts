@@ -3,13 +3,17 @@ import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
+import { type Cue, type Session, type SessionContext, sessionContext } from '../sessions/session-context.js';
 import { openStorage } from '../storage/storage.js';
+import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
 import { defaultDatabase } from './default-database.js';
 import { type RecallMethods, recallMethods } from './methods/recall-methods.js';
 import type { StoreOptions } from './store-options.js';
 
 export interface Reader extends RecallMethods {
+  /** What a coding agent is told unasked. */
+  sessionContext(session: Session, cue: Cue): Promise<SessionContext>;
   close(): Promise<void>;
 }
 
@@ -30,7 +34,7 @@ export async function openReader(
   const engine = await openEngine({}, encoders);
   const storage = await openStorage(database);
   const gate = new CallGate(storage.dialect.explain);
-  const methods = recallMethods({
+  const workspace: Workspace = {
     ...names,
     storage,
     database: storage.database,
@@ -40,9 +44,12 @@ export async function openReader(
     settings: { language, decider: 'policy' },
     writer: 'agent',
     sharePersonal: false,
-  });
+  };
   return {
-    ...gate.guard(methods),
+    ...gate.guard({
+      ...recallMethods(workspace),
+      sessionContext: (session: Session, cue: Cue) => sessionContext(workspace, session, cue),
+    }),
     close: () => gate.close().then(async () => void (await Promise.all([encoders.close(), storage.close()]))),
   };
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Bookmarks } from '../../src/integrations/hooks/bookmarks.js';
 import { capture } from '../../src/integrations/hooks/capture.js';
-import { hookContext } from '../../src/integrations/hooks/hook-context.js';
 import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { claudeSession, fakeRepository, withoutWorker, workerDone } from '../support/agents.js';
@@ -49,7 +48,9 @@ describe('the hook command', () => {
     const [here, there, prompted] = await Promise.all([
       again.contextFor('SessionStart', { source: 'startup' }),
       elsewhere.contextFor('SessionStart', { source: 'startup' }),
-      again.contextFor('UserPromptSubmit', { prompt: 'When do we deploy?' }),
+      claudeSession(cli, { id: 'session-4', cwd: billing }).contextFor('UserPromptSubmit', {
+        prompt: 'When do we deploy?',
+      }),
     ]);
     expect(here).toMatch(/(?=.*peanuts)(?=.*Tuesdays)/s);
     expect([there.includes('peanuts'), there.includes('Tuesdays')]).toEqual([true, false]);
@@ -67,7 +68,7 @@ describe('the hook command', () => {
     locker.exec('begin exclusive');
     const gaveUp = { code: 0, stdout: '', stderr: expect.stringContaining('Gave up') };
     expect(
-      await Promise.all([session.send('UserPromptSubmit', { prompt: 'Hello?' }), session.send('Stop')]),
+      await Promise.all([session.send('UserPromptSubmit', { prompt: 'Porto?' }), session.send('Stop')]),
     ).toEqual([gaveUp, gaveUp]);
     locker.close();
 
@@ -117,7 +118,12 @@ describe('a transcript that is replayed turn by turn', () => {
     const session = claudeSession(cli);
     const bookmarks = new Bookmarks(join(cli.folder, 'bookmarks'));
     const mark = () => bookmarks.mark({ transcript: session.transcript, subject: 'default' });
-    return { owner, session, mark, stop: (bookmark = mark()) => capture(store, bookmarks, bookmark) };
+    return {
+      owner,
+      session,
+      mark,
+      stop: (bookmark = mark()) => capture(store, bookmarks, bookmark, expect.fail),
+    };
   }
 
   it('is handled once, and again costs no model call', async () => {
@@ -140,7 +146,7 @@ describe('a transcript that is replayed turn by turn', () => {
     const { owner, session, stop } = await replay();
     await owner.remember('I live in Porto.');
     for (let turn = 1; turn <= 20; turn++) {
-      const recalled = await hookContext(owner, { hook_event_name: 'UserPromptSubmit', prompt: 'Porto?' });
+      const recalled = (await owner.context('Porto?')).text;
       expect(recalled).toContain('Porto');
       session.write({
         type: 'attachment',

@@ -1,15 +1,17 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Option } from 'commander';
 import { type Bookmark, Bookmarks, hookFolder, isBehind } from '../../integrations/hooks/bookmarks.js';
-import { hookContext } from '../../integrations/hooks/hook-context.js';
-import { HOOK_TIMEOUTS, type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
+import { hookClient } from '../../integrations/hooks/hook-clients.js';
+import { type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
+import { hookOutput, type Occasion } from '../../integrations/hooks/hook-output.js';
 import { impatiently } from '../../integrations/hooks/impatiently.js';
+import { locateSession } from '../../integrations/hooks/locate-session.js';
+import { log } from '../../integrations/hooks/log.js';
+import { Told } from '../../integrations/hooks/told.js';
 import { hasWorker } from '../../integrations/hooks/worker-lock.js';
-import { repositoryScope } from '../../integrations/repository-scope.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import { inertJson } from '../../memory/text/inert-text.js';
+import type { Reader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { toStoreOptions } from '../settings.js';
@@ -18,6 +20,7 @@ import { toStoreOptions } from '../settings.js';
 const PATIENCE_MS = { event: 3_000, context: 1_500, embedder: 6_000, capture: 500 };
 
 interface Flags {
+  client?: string;
   vectors?: boolean;
   worker?: boolean;
 }
@@ -25,7 +28,8 @@ interface Flags {
 export const define: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.connect)
-    .description('handle a Claude Code hook event from stdin; `install` sets this up')
+    .description("handle a coding agent's hook event from stdin; `install` sets this up")
+    .option('--client <name>', 'whose event it is (default: claude-code)')
     .option('--vectors', 'search by meaning too, which makes each prompt wait for the embedder to load')
     .addOption(new Option('--worker').hideHelp())
     .addOption(new Option('--managed-by <name>').hideHelp())
@@ -47,62 +51,78 @@ export const define: DefineCommand = (command, cli) => {
     });
 };
 
-async function handle(cli: Cli, event: HookEvent, { vectors }: Flags): Promise<void> {
-  const { hook_event_name: name, transcript_path: transcript, session_id: session } = event;
-  if (!Object.hasOwn(HOOK_TIMEOUTS, name)) return;
-  const cwd = event.cwd ?? process.cwd();
-  const { db, speaker, scope = repositoryScope(cwd) } = cli.settings;
-  const { subject } = cli;
-  const folder = hookFolder(db);
+async function handle(cli: Cli, event: HookEvent, flags: Flags): Promise<void> {
+  const client = hookClient(flags.client);
+  const moment = client.events[event.hook_event_name]?.moment;
+  if (!moment) return;
+  const folder = hookFolder(cli.settings.db);
   const bookmarks = new Bookmarks(folder);
-  const bookmark =
-    transcript &&
-    bookmarks.mark({
-      transcript: resolve(cwd, transcript),
-      session: session ?? undefined,
-      subject,
-      scope,
-      speaker,
-    });
+  const session = locateSession(event, bookmarks, {
+    ...cli.settings,
+    subject: cli.subject,
+    client: flags.client,
+  });
+  const { bookmark } = session;
 
   // The host may end a closing session's hooks at any moment, so there the worker starts first.
-  if (name === 'SessionEnd') startWorker(folder);
+  if (moment === 'end') startWorker(folder);
   try {
-    if (name === 'SessionStart' || name === 'UserPromptSubmit')
-      await giveContext(cli, event, { scope, vectors });
-    else if (bookmark && isBehind(bookmark)) await captureNow(cli, bookmarks, bookmark);
+    if (moment === 'pause' || moment === 'end') await captureNow(cli, bookmarks, bookmark ? [bookmark] : []);
+    else if (moment !== 'start') await giveContext(cli, { event, moment, session }, flags);
+    else {
+      // The last session may have been killed in mid-turn, and that turn is the one to hand off.
+      const unread = bookmarks
+        .behind()
+        .filter(({ subject, scope }) => subject === cli.subject && scope === session.scope);
+      await captureNow(cli, bookmarks, unread).finally(() =>
+        giveContext(cli, { event, moment, session }, flags),
+      );
+    }
   } finally {
-    if (name !== 'UserPromptSubmit' && name !== 'SessionEnd') startWorker(folder);
+    if (moment === 'start' || moment === 'pause') startWorker(folder);
   }
 }
 
-async function giveContext(
-  cli: Cli,
-  event: HookEvent,
-  { scope, vectors }: { scope?: string; vectors?: boolean },
-): Promise<void> {
-  const { openReader } = await import('../../store/open-reader.js');
-  const options = { ...toStoreOptions(cli.settings), ...(!vectors && { embedder: false as const }) };
-  const additionalContext = await impatiently(
-    vectors ? PATIENCE_MS.embedder : PATIENCE_MS.context,
-    async () => {
-      const reader = await openReader(options, { subject: cli.subject, scope });
-      return hookContext(reader, event).finally(reader.close);
-    },
+async function giveContext(cli: Cli, occasion: Occasion, { client, vectors }: Flags): Promise<void> {
+  const { subject, settings } = cli;
+  const byMeaning = vectors && occasion.moment === 'prompt';
+  const options = { ...toStoreOptions(settings), ...(!byMeaning && { embedder: false as const }) };
+  const open = async (): Promise<Reader> =>
+    (await import('../../store/open-reader.js')).openReader(options, {
+      subject,
+      scope: occasion.session.scope,
+    });
+  const output = await impatiently(byMeaning ? PATIENCE_MS.embedder : PATIENCE_MS.context, () =>
+    hookOutput(
+      hookClient(client),
+      occasion,
+      new Told(hookFolder(settings.db), subject, occasion.session.conversation),
+      open,
+    ),
   );
-  const hookSpecificOutput = { hookEventName: event.hook_event_name, additionalContext };
-  if (additionalContext !== '') process.stdout.write(`${inertJson({ hookSpecificOutput })}\n`);
+  if (output !== undefined) process.stdout.write(`${output}\n`);
 }
 
 /** Storing messages needs no model, so a model's bad settings can't stand in its way. */
-async function captureNow(cli: Cli, bookmarks: Bookmarks, bookmark: Bookmark): Promise<void> {
+async function captureNow(cli: Cli, bookmarks: Bookmarks, marked: Bookmark[]): Promise<void> {
+  const unread = marked.filter(isBehind);
+  if (unread.length === 0) return;
   const [{ capture }] = await Promise.all([
     import('../../integrations/hooks/capture.js'),
     import('../../store/open-store.js'),
   ]);
+  const report = (problem: string): void => {
+    cli.notify(`sediment hook: ${problem}`);
+    log(hookFolder(cli.settings.db), problem);
+  };
   const withoutModels = { model: undefined, card: undefined, decider: undefined, embedder: false } as const;
   await impatiently(PATIENCE_MS.capture, () =>
-    cli.withStore((store) => capture(store, bookmarks, bookmark), { ...withoutModels, create: true }),
+    cli.withStore(
+      async (store) => {
+        for (const bookmark of unread) await capture(store, bookmarks, bookmark, report);
+      },
+      { ...withoutModels, create: true },
+    ),
   );
 }
 

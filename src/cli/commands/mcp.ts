@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { consolidateInBackground } from '../../consolidate/background/background.js';
-import { repositoryScope } from '../../integrations/repository-scope.js';
+import { repositoryScope } from '../../formats/repository.js';
 import type { McpOptions } from '../../mcp/create-server.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Store } from '../../store/open-store.js';

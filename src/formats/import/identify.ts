@@ -10,6 +10,16 @@ export interface Timed extends Omit<Entry, 'at'> {
   fingerprint: string;
 }
 
+/** Stands for who said what, when. `time` is the key of its time. */
+export function fingerprintOf({ role, name, text, memory }: Entry, time: number | undefined): string {
+  return digest(
+    role,
+    name?.normalize(),
+    memory ? undefined : time,
+    text.normalize().replace(/\s+/g, ' ').trim(),
+  );
+}
+
 export interface Identified extends Timed {
   conversation: string;
   id: string;

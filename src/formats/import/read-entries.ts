@@ -1,13 +1,12 @@
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/records/statement.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import { digest } from '../digest.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { fitName } from '../fit-name.js';
 import type { Entry, Format } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Identified, Identifier, type Timed } from './identify.js';
+import { fingerprintOf, type Identified, Identifier, type Timed } from './identify.js';
 import type { FileTally } from './tally.js';
 import { timeReader } from './time-reader.js';
 
@@ -38,13 +37,12 @@ export async function* readEntries(
     foundMe ||= mine;
     if (name !== undefined && role === 'user' && !memory && speakers.size < SPEAKERS_SHOWN)
       speakers.add(name);
-    const words = entry.text.normalize().replace(/\s+/g, ' ').trim();
     return {
       ...entry,
       at,
       name: name === undefined || mine ? undefined : fitName(name),
       metadata: fitMetadata({ source: format.name, ...options.metadata }, entry.metadata),
-      fingerprint: digest(role, name?.normalize(), memory ? undefined : at?.key, words),
+      fingerprint: fingerprintOf(entry, at?.key),
     };
   }
 

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { dialogue, inPieces, seeded } from '../../../test/support/arbitrary-text.js';
 import { jsonLines, readFile } from '../../../test/support/read-file.js';
-import { readClaudeCodeTranscript } from '../transcript.js';
+import { readTranscript } from '../../sessions/transcripts/read-transcript.js';
 
 let count = 0;
 function line(type: string, content: unknown, more = {}) {
@@ -69,20 +69,18 @@ test('reading a growing transcript by cursor gives what importing the whole does
   await fc.assert(
     fc.asyncProperty(dialogue, fc.integer({ min: 60, max: 400 }), async (turns, size) => {
       const whole = jsonLines(turns.map(({ role, text }) => line(role, text)));
-      const read = [];
+      const read = new Map();
       let cursor = 0;
       await writeFile(path, '');
       for await (const piece of inPieces(Buffer.from(whole), [size])) {
         await appendFile(path, piece);
-        const page = await readClaudeCodeTranscript(path, cursor);
-        expect(page.damaged).toBe(0);
-        read.push(...page.messages);
+        const page = await readTranscript(path, cursor);
+        expect(page.damaged).toEqual([]);
+        for (const { id, text } of page.events) read.set(`${page.conversation}/${id}`, text);
         cursor = page.cursor;
       }
-      expect(read.map(({ content }) => content)).toEqual(turns.map(({ text }) => text));
-      expect(read.map(({ conversation, id }) => `${conversation}/${id}`)).toEqual(
-        (await readFile(whole)).identities,
-      );
+      expect([...read.values()]).toEqual(turns.map(({ text }) => text));
+      expect([...read.keys()]).toEqual((await readFile(whole)).identities);
     }),
     { ...seeded, numRuns: 20 },
   );

@@ -35,7 +35,7 @@ function isEarlyHeader(line: Fields): boolean {
   return 'id' in line && 'timestamp' in line && 'instructions' in line;
 }
 
-class Rollout {
+export class Rollout {
   #session: Fields | undefined;
   #delegated = false;
   #turn: (Entry & Logged)[] = [];

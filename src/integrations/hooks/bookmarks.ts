@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../formats/digest.js';
@@ -8,16 +17,37 @@ import { defaultDatabase } from '../../store/default-database.js';
 /** Claude Code deletes a transcript after as long. */
 const KEPT_MS = 30 * 86_400_000;
 
-const bookmarkSchema = z.object({
+const sessionSchema = z.object({
   transcript: z.string(),
+  client: z.string().optional(),
   session: z.string().optional(),
   subject: z.string(),
   scope: z.string().optional(),
   speaker: z.string().optional(),
-  cursor: z.int().min(0),
+  /** The folder in which the session started, the top of its repository, and its branch now. */
+  folder: z.string().optional(),
+  root: z.string().optional(),
+  branch: z.string().optional(),
+  /** `all` captures headless runs too. */
+  capture: z.union([z.boolean(), z.literal('all')]).optional(),
 });
+type MarkedSession = z.infer<typeof sessionSchema>;
+
+const progressSchema = z.object({
+  cursor: z.int().min(0),
+  /** The transcript's size when it was last read. */
+  size: z.int().optional(),
+  /** The byte at which the last damaged line that was reported starts. */
+  lastDamaged: z.int().optional(),
+  /** What was said before this time stays out, because capture was off. */
+  since: z.number().optional(),
+});
+
+const bookmarkSchema = sessionSchema.extend(progressSchema.shape);
 /** How far a transcript has been captured, and for whom. It holds none of its text. */
 export type Bookmark = z.infer<typeof bookmarkSchema>;
+
+type Key = Pick<Bookmark, 'subject' | 'transcript'>;
 
 /** Where one database's hooks keep their state: beside a SQLite file, or else in the user's data folder. */
 export function hookFolder(database: string = defaultDatabase()): string {
@@ -33,24 +63,36 @@ export function hookFolder(database: string = defaultDatabase()): string {
 export class Bookmarks {
   constructor(private readonly folder: string) {}
 
-  /** Notes that a transcript is in use, and keeps its cursor. */
-  mark(bookmark: Omit<Bookmark, 'cursor'>): Bookmark {
-    const marked = { ...bookmark, cursor: read(this.#pathOf(bookmark))?.cursor ?? 0 };
-    this.save(marked);
+  find(key: Key): Bookmark | undefined {
+    return read(this.#pathOf(key));
+  }
+
+  /** Notes that a transcript is in use, and keeps its progress. */
+  mark(session: MarkedSession): Bookmark {
+    const earlier = this.find(session);
+    const resumes = earlier?.capture === false && session.capture !== false;
+    const marked = { cursor: 0, ...earlier, ...session, ...(resumes && { since: Date.now() }) };
+    this.#save(marked);
     return marked;
   }
 
-  save(bookmark: Bookmark): void {
+  /** Notes how far a transcript has been read, and keeps what a hook has marked meanwhile. */
+  advance(bookmark: Bookmark, progress: z.infer<typeof progressSchema>): void {
+    this.#save({ ...bookmark, ...this.find(bookmark), ...progress });
+  }
+
+  #save(bookmark: Bookmark): void {
     const path = this.#pathOf(bookmark);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeFileSync(`${path}.${process.pid}`, JSON.stringify(bookmark));
     renameSync(`${path}.${process.pid}`, path);
   }
 
-  /** Those whose transcripts have more to read. Old ones are dropped on the way. */
+  /** Those whose transcripts have more to read. Old ones are dropped on the way, and so are old sessions' lists of what they were told. */
   behind(): Bookmark[] {
+    if (!existsSync(this.folder)) return [];
     const paths = readdirSync(this.folder).flatMap((name) =>
-      name.endsWith('.json') ? join(this.folder, name) : [],
+      /\.(?:json|told)$/.test(name) ? join(this.folder, name) : [],
     );
     return paths.flatMap((path) => {
       const bookmark = read(path);
@@ -61,16 +103,17 @@ export class Bookmarks {
     });
   }
 
-  #pathOf({ subject, transcript }: Omit<Bookmark, 'cursor'>): string {
+  #pathOf({ subject, transcript }: Key): string {
     return join(this.folder, `${digest(subject, transcript)}.json`);
   }
 }
 
 /** A transcript may not exist yet, or any more. */
-export function isBehind({ transcript, cursor }: Bookmark): boolean {
+export function isBehind({ transcript, cursor, size = cursor, capture }: Bookmark): boolean {
+  if (capture === false) return false;
   try {
     const file = statSync(transcript);
-    return file.isFile() && file.size !== cursor;
+    return file.isFile() && file.size !== size;
   } catch {
     return false;
   }

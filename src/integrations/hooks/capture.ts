@@ -1,25 +1,40 @@
-import { fitName } from '../../formats/fit-name.js';
-import { readClaudeCodeTranscript } from '../../formats/transcript.js';
-import { groupBy } from '../../memory/group-by.js';
-import { limits } from '../../memory/limits.js';
-import type { Store } from '../../store/open-store.js';
+import { statSync } from 'node:fs';
+import { recordSession } from '../../sessions/record-session.js';
+import { internalsOf, type Store } from '../../store/open-store.js';
 import type { Bookmark, Bookmarks } from './bookmarks.js';
+import { hookClient } from './hook-clients.js';
 
-/** As many as the store takes in one call, however long they are. */
-const MESSAGES_AT_ONCE = Math.floor(limits.textPerAdd / limits.message);
+/**
+ * Stores what a transcript has gained since its bookmark, and then moves the bookmark. Gives how many episodes were
+ * new, and reports each damaged line once.
+ */
+export async function capture(
+  store: Store,
+  bookmarks: Bookmarks,
+  bookmark: Bookmark,
+  report: (problem: string) => void,
+): Promise<number> {
+  const { transcript, session = transcript, subject, scope, speaker, since, lastDamaged = -1 } = bookmark;
+  const { size } = statSync(transcript);
+  const page = await hookClient(bookmark.client).readTranscript(transcript, bookmark.cursor);
+  const isWanted = !page.isHeadless || bookmark.capture === 'all';
+  const events = page.events.filter(
+    ({ at }) => isWanted && (since === undefined || Date.parse(at ?? '') >= since),
+  );
+  const workspace = internalsOf(store).workspace(subject, { scope, speaker, sharePersonal: true });
+  const added = await recordSession(workspace, { ...page, events }, { ...bookmark, conversation: session });
 
-/** Stores what a transcript has gained since its bookmark, and then moves the bookmark. Gives how many were new. */
-export async function capture(store: Store, bookmarks: Bookmarks, bookmark: Bookmark): Promise<number> {
-  const { transcript, session, subject, scope, speaker } = bookmark;
-  const memory = store.subject(subject, { scope, speaker, sharePersonal: true });
-  const { messages, cursor } = await readClaudeCodeTranscript(transcript, bookmark.cursor);
-  let added = 0;
-  for (const [name, said] of groupBy(messages, ({ conversation }) => conversation ?? session ?? transcript)) {
-    for (let start = 0; start < said.length; start += MESSAGES_AT_ONCE) {
-      const some = said.slice(start, start + MESSAGES_AT_ONCE);
-      added += (await memory.add(some, { conversation: fitName(name) })).added;
-    }
+  const damaged = page.damaged.filter((offset) => offset > lastDamaged).sort((a, b) => a - b);
+  if (damaged.length > 0) {
+    const count = damaged.length === 1 ? '1 damaged line' : `${damaged.length} damaged lines`;
+    report(`Skipped ${count} of ${transcript}, starting at byte ${damaged[0]}.`);
   }
-  if (cursor !== bookmark.cursor) bookmarks.save({ ...bookmark, cursor });
+  bookmarks.advance(bookmark, {
+    cursor: page.cursor,
+    size,
+    lastDamaged: damaged.at(-1) ?? lastDamaged,
+    // If a person resumes the run, its last prompt is read again.
+    ...(!isWanted && { since: Date.now() }),
+  });
   return added;
 }

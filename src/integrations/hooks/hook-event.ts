@@ -5,15 +5,6 @@ import { parseInput } from '../../memory/parse-input.js';
 /** Far above any prompt that fits a model's window. */
 const LONGEST_EVENT = 32 * 2 ** 20;
 
-/** The events that Sediment is installed for, with each one's time limit in seconds. */
-export const HOOK_TIMEOUTS = {
-  SessionStart: 15,
-  UserPromptSubmit: 15,
-  Stop: 15,
-  PreCompact: 15,
-  SessionEnd: 5,
-};
-
 /** The host adds fields often, so only these are looked at. */
 const eventSchema = z.object({
   hook_event_name: z.string(),
@@ -21,6 +12,9 @@ const eventSchema = z.object({
   transcript_path: z.string().nullish(),
   cwd: z.string().nullish(),
   prompt: z.string().nullish(),
+  /** Why a session starts: `startup`, `resume`, `clear` or `compact`. */
+  source: z.string().nullish().catch(undefined),
+  tool_input: z.unknown().optional(),
 });
 export type HookEvent = z.infer<typeof eventSchema>;
 

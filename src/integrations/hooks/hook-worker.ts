@@ -1,17 +1,14 @@
-import { appendFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { consolidateInBackground } from '../../consolidate/background/background.js';
 import { measureBacklog } from '../../ledger/work/claim-subject.js';
 import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
 import { Bookmarks } from './bookmarks.js';
 import { capture } from './capture.js';
+import { log } from './log.js';
 import { lockWorker } from './worker-lock.js';
 
 /** Long enough for a transcript to catch up with the event that announced it. */
 const IDLE_MS = 3_000;
-
-const LONGEST_LOG = 2 ** 20;
 
 type WithStore = (use: (store: Store) => Promise<void>) => Promise<void>;
 
@@ -33,7 +30,7 @@ export async function runHookWorker(
   async function catchUp(store: Store): Promise<number> {
     let added = 0;
     for (const bookmark of bookmarks.behind()) {
-      await capture(store, bookmarks, bookmark).then((count) => {
+      await capture(store, bookmarks, bookmark, (problem) => log(folder, problem)).then((count) => {
         added += count;
       }, onError);
     }
@@ -67,11 +64,4 @@ export async function runHookWorker(
     }
   }).catch(onError);
   unlock?.();
-}
-
-/** The worker has no terminal, so this is where a person finds out what went wrong. */
-function log(folder: string, message: string): void {
-  const path = join(folder, 'worker.log');
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG) rmSync(path);
-  appendFileSync(path, `${new Date().toISOString()} ${message}\n`);
 }

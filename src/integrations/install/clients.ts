@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { HOOK_TIMEOUTS } from '../hooks/hook-event.js';
+import { HOOK_CLIENTS } from '../hooks/hook-clients.js';
 
 /** How to start Sediment: whole paths, since a desktop app doesn't have the shell's PATH. */
 export interface Launch {
@@ -10,7 +10,8 @@ export interface Launch {
 
 /** One thing that Sediment keeps in a client's settings: a server under its name, or a hook in an event's list. */
 export type Entry =
-  { kind: 'server'; server: Launch } | { kind: 'hook'; event: string; hook: Record<string, unknown> };
+  | { kind: 'server'; server: Launch }
+  | { kind: 'hook'; event: string; matcher?: string; hook: Record<string, unknown> };
 
 export interface SettingsFile {
   path: string;
@@ -31,10 +32,11 @@ export const CLIENTS: Record<string, { title: string; files(launch: Launch): Set
     title: 'Claude Code',
     files(launch) {
       const folder = process.env.CLAUDE_CONFIG_DIR;
-      const hooks = Object.entries(HOOK_TIMEOUTS).map(
-        ([event, timeout]): Entry => ({
+      const hooks = Object.entries(HOOK_CLIENTS['claude-code'].events).map(
+        ([event, { timeout, matcher }]): Entry => ({
           kind: 'hook',
           event,
+          matcher,
           hook: { type: 'command', ...hookCommand(launch), timeout },
         }),
       );

@@ -96,7 +96,7 @@ function editServer(
 
 function editHook(
   document: JsonDocument,
-  { event, hook }: Extract<Entry, { kind: 'hook' }>,
+  { event, matcher, hook }: Extract<Entry, { kind: 'hook' }>,
   undo: boolean,
 ): SettingChange | undefined {
   const path = ['hooks', event];
@@ -122,6 +122,6 @@ function editHook(
   }
   if (isDeepStrictEqual(installed?.found, hook)) return undefined;
   if (installed) document.set(installed.ownPath, hook);
-  else document.set([...path, -1], { hooks: [hook] });
+  else document.set([...path, -1], { ...(matcher && { matcher }), hooks: [hook] });
   return { action: installed ? 'update' : 'add', key, value: hook };
 }

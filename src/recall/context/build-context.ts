@@ -39,9 +39,9 @@ export async function buildContext(
   const hits: Hit[] = [];
   const told = new Set<string>();
   const sources = new Set<string>();
-  const tellPoint = (point: Point, within: Budget): void => {
-    if (point.memoryIds.length > 0 && point.memoryIds.every((id) => told.has(id))) return;
-    if (sheet.add(point.line, within)) for (const id of point.memoryIds) told.add(id);
+  const tellPoint = ({ line, memories }: Point, within: Budget): void => {
+    if (memories.length > 0 && memories.every(({ id }) => told.has(id))) return;
+    if (sheet.add(line, within)) for (const { id } of memories) told.add(id);
   };
 
   const kept = Math.min(

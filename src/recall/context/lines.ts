@@ -15,7 +15,8 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
   if (basis === 'derived') notes.push('inferred');
   if (maturity === 'established' || maturity === 'proven') notes.push(maturity);
   if (disputed) notes.push(['DISPUTED', ...opponents.map((other) => `"${other.claim}"`)].join(' by '));
-  return { section: kind === 'rule' ? 'rules' : 'memories', text: `${claim} (${notes.join('; ')})` };
+  const rules = basis === 'stated' || basis === 'imported' ? 'rules' : 'reportedRules';
+  return { section: kind === 'rule' ? rules : 'memories', text: `${claim} (${notes.join('; ')})` };
 }
 
 export function episodeLine(episode: Episode, excerpt: string, outdatedQuotes: string[]): Line {

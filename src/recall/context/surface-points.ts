@@ -12,7 +12,7 @@ import type { Line } from './sheet.js';
 /** A point of the surface, and the memories that it tells of. */
 export interface Point {
   line: Line;
-  memoryIds: string[];
+  memories: Memory[];
 }
 
 /** What a reader should know whatever the question is, the most important first. */
@@ -36,7 +36,7 @@ export async function surfacePoints(workspace: Workspace, options: ParsedContext
 function claimPoint(memory: Memory): Point {
   const line = memoryLine(memory);
   const plain = !line.episode && line.section === 'memories';
-  return { line: plain ? { ...line, section: 'surface' } : line, memoryIds: [memory.id] };
+  return { line: plain ? { ...line, section: 'surface' } : line, memories: [memory] };
 }
 
 function surfacePoint({ text, memories }: CitedPoint): Point {
@@ -45,6 +45,6 @@ function surfacePoint({ text, memories }: CitedPoint): Point {
   const notes = [dayOf(memories), ...cautionsOf(memories).map((caution) => CAUTION_WORDS[caution])];
   return {
     line: { section: 'surface', text: `${text} (${notes.join('; ')})` },
-    memoryIds: memories.map(({ id }) => id),
+    memories,
   };
 }

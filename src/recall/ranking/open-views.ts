@@ -8,6 +8,8 @@ export interface Filters {
   asOf?: number;
   knownAt?: number;
   where?: Metadata;
+  /** Leaves out the messages of this conversation. */
+  outside?: string;
 }
 
 export interface Views {
@@ -24,12 +26,16 @@ export async function openViews(binding: Binding, filters: Filters): Promise<Vie
     idsMatching(binding, filters.where ?? {}),
   ]);
   const scopes = visibleScopes(binding);
-  const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY } = filters;
+  const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY, outside } = filters;
   const matches = matching && (({ id }: Entry): boolean => matching.has(id));
-  const matchesThen = (entry: Entry): boolean =>
-    (matches?.(entry) ?? true) && entry.recordedAt <= knownAt && (entry.saidAt ?? asOf) <= asOf;
+  const isNarrowed = Number.isFinite(Math.min(asOf, knownAt)) || outside !== undefined;
+  const passes = (entry: Entry): boolean =>
+    (matches?.(entry) ?? true) &&
+    entry.conversation !== outside &&
+    entry.recordedAt <= knownAt &&
+    (entry.saidAt ?? asOf) <= asOf;
   return {
-    episodes: viewOf(episodes, scopes, Number.isFinite(Math.min(asOf, knownAt)) ? matchesThen : matches),
+    episodes: viewOf(episodes, scopes, isNarrowed ? passes : matches),
     // Whether a memory held at some time takes its whole series to tell, so that is checked when it is loaded.
     memories: viewOf(memories, scopes, matches),
   };

@@ -1,12 +1,20 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fitName } from '../formats/fit-name.js';
+import { fitName } from './fit-name.js';
 
-/**
- * The scope of the git repository that holds a folder: its `sediment.scope` setting, else its remote, else its root.
- * Undefined outside one. It reads git's files, since starting git would cost a hook more than its search does.
- */
-export function repositoryScope(folder: string): string | undefined {
+export interface Repository {
+  /** The top folder of the working tree. */
+  root: string;
+  /** Its `sediment.scope` setting, else its remote, else its root. */
+  scope: string;
+  /** Undefined while the head is detached. */
+  branch: string | undefined;
+  /** Its `sediment.capture` setting, as written. */
+  capture: string | undefined;
+}
+
+/** The git repository that holds a folder. It reads git's files, since starting git would cost a hook more than its search does. */
+export function findRepository(folder: string): Repository | undefined {
   for (let root = resolve(folder); ; root = dirname(root)) {
     const gitFolder = gitFolderIn(root);
     if (gitFolder) {
@@ -16,12 +24,22 @@ export function repositoryScope(folder: string): string | undefined {
       const remotes = [...config].filter(([key]) => /^remote .*\.url$/.test(key));
       const remote = config.get('remote "origin".url') ?? remotes[0]?.[1];
       const mainRoot = common === gitFolder ? root : basename(common) === '.git' ? dirname(common) : common;
-      return fitName(
-        config.get('sediment.scope') || (remote ? remoteName(remote, mainRoot) : realpathSync(mainRoot)),
-      );
+      return {
+        root,
+        scope: fitName(
+          config.get('sediment.scope') || (remote ? remoteName(remote, mainRoot) : realpathSync(mainRoot)),
+        ),
+        branch: /^ref: refs\/heads\/(.+)/.exec(readText(join(gitFolder, 'HEAD')))?.[1],
+        capture: config.get('sediment.capture'),
+      };
     }
     if (root === dirname(root)) return undefined;
   }
+}
+
+/** Undefined outside a repository. */
+export function repositoryScope(folder: string): string | undefined {
+  return findRepository(folder)?.scope;
 }
 
 /** `.git` is a folder, or in a worktree or submodule a file that points to one. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { fakeRepository } from '../../test/support/agents.js';
 import { scratchFolder } from '../../test/support/databases.js';
-import { repositoryScope } from './repository-scope.js';
+import { repositoryScope } from './repository.js';
 
 it.each([
   'git@example.com:Acme/billing.git',

@@ -1,0 +1,63 @@
+import { type Fields, text } from '../../formats/readers/shared/fields.js';
+import { SedimentError } from '../../memory/errors.js';
+import { inertJson } from '../../memory/text/inert-text.js';
+import type { CodingClient } from '../../memory/vocabulary.js';
+import type { TranscriptReader } from '../../sessions/transcript.js';
+import { patchedFiles } from '../../sessions/transcripts/patched-files.js';
+import type { HookEvent } from './hook-event.js';
+
+/**
+ * What an event means. Context is given when a session starts, for a prompt, and when a tool touches files. The
+ * transcript is captured at a pause, such as the end of a turn, and at the session's end.
+ */
+export type Moment = 'start' | 'prompt' | 'files' | 'pause' | 'end';
+
+/** All that differs between the hooks of one client and another. */
+export interface HookClient {
+  /** The events that Sediment is installed for, by name. `timeout` is in seconds, and `matcher` chooses tools. */
+  events: Record<string, { moment: Moment; timeout: number; matcher?: string }>;
+  /** The variable that holds the project's folder, wherever the agent has gone since. */
+  projectVariable?: string;
+  /** The files that a tool's input names. */
+  filesIn(input: Fields): string[];
+  /** What to print, so that the client gives this context to its model. */
+  output(context: string, event: HookEvent): string;
+  readTranscript: TranscriptReader;
+}
+
+const claudeCode: HookClient = {
+  events: {
+    SessionStart: { moment: 'start', timeout: 15 },
+    UserPromptSubmit: { moment: 'prompt', timeout: 15 },
+    PostToolUse: { moment: 'files', timeout: 15, matcher: 'Read|Edit|MultiEdit|Write|NotebookEdit' },
+    Stop: { moment: 'pause', timeout: 15 },
+    PreCompact: { moment: 'pause', timeout: 15 },
+    SessionEnd: { moment: 'end', timeout: 5 },
+  },
+  projectVariable: 'CLAUDE_PROJECT_DIR',
+  filesIn: (input) => [input.file_path, input.notebook_path].flatMap((path) => text(path) ?? []),
+  output: (additionalContext, { hook_event_name: hookEventName }) =>
+    inertJson({ hookSpecificOutput: { hookEventName, additionalContext } }),
+  readTranscript: async (path, cursor) =>
+    (await import('../../sessions/transcripts/read-transcript.js')).readTranscript(path, cursor),
+};
+
+/** Codex has Claude Code's events, and touches files only through patches. */
+const codex: HookClient = {
+  ...claudeCode,
+  events: { ...claudeCode.events, PostToolUse: { moment: 'files', timeout: 15, matcher: 'apply_patch' } },
+  projectVariable: undefined,
+  filesIn: (input) => patchedFiles(text(input.command) ?? text(input.input) ?? ''),
+};
+
+export const HOOK_CLIENTS = { 'claude-code': claudeCode, codex } satisfies Partial<
+  Record<CodingClient, HookClient>
+>;
+
+export function hookClient(name = 'claude-code'): HookClient {
+  if (Object.hasOwn(HOOK_CLIENTS, name)) return HOOK_CLIENTS[name as keyof typeof HOOK_CLIENTS];
+  throw new SedimentError(
+    'invalid_input',
+    `--client: must be one of ${Object.keys(HOOK_CLIENTS).join(', ')}.`,
+  );
+}

@@ -1,0 +1,48 @@
+import { resolve } from 'node:path';
+import { digest } from '../../formats/digest.js';
+import { fields } from '../../formats/readers/shared/fields.js';
+import { projectPath } from '../../sessions/project-path.js';
+import type { Cue } from '../../sessions/session-context.js';
+import type { Reader } from '../../store/open-reader.js';
+import type { HookClient } from './hook-clients.js';
+import type { HookEvent } from './hook-event.js';
+import type { LocatedSession } from './locate-session.js';
+import type { Told } from './told.js';
+
+/** An event for which a session may get context. */
+export interface Occasion {
+  event: HookEvent;
+  moment: Cue['type'];
+  session: LocatedSession;
+}
+
+/** What a hook prints for an event, if anything. It notes what the session has been told. */
+export async function hookOutput(
+  client: HookClient,
+  { event, moment, session }: Occasion,
+  told: Told,
+  openReader: () => Promise<Reader>,
+): Promise<string | undefined> {
+  const { source, prompt, cwd, tool_input: input } = event;
+  // Only a resumed session still has what it was told.
+  if (moment === 'start' && source !== 'resume') told.clear();
+  const known = told.read();
+  // Each file is looked up once, since an agent touches it again and again.
+  const paths = client
+    .filesIn(fields(input))
+    .map((path) => projectPath(resolve(cwd ?? session.root, path), session.root))
+    .filter((path) => !known.has(digest(path)));
+  if (moment === 'files' && paths.length === 0) return undefined;
+
+  const cues: Record<Cue['type'], Cue> = {
+    start: { type: 'start', isFresh: source !== 'resume' && source !== 'compact' },
+    prompt: { type: 'prompt', prompt: prompt ?? '' },
+    files: { type: 'files', paths },
+  };
+  const reader = await openReader();
+  const context = await reader
+    .sessionContext({ ...session, told: known }, cues[moment])
+    .finally(reader.close);
+  told.add([...context.told, ...paths.map((path) => digest(path))]);
+  return context.text === '' ? undefined : client.output(context.text, event);
+}

@@ -1,0 +1,140 @@
+import type { Run } from './transcript.js';
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+/** Their exit code is an answer, such as "no match", and says nothing about the project. */
+const LOOKING = words(`
+  ls ll dir tree cat head tail less wc grep egrep rg ag find fd which where whereis type command test [ [[ stat file
+  diff cmp echo printf pwd cd env printenv ps pgrep lsof du df date whoami sleep true awk sed sort uniq cut jq nl man`);
+const GIT_LOOKING = words('status diff log show blame grep branch remote ls-files rev-parse config');
+
+/** They change the working tree, so what passes after them may owe it to that. */
+const CHANGING = words('git mv cp patch tee touch apply_patch');
+const CHANGES_IN_PLACE = /\b(?:sed|perl) -\w*i|(?<![\d&>])>>? *(?!\/dev\/|\/tmp\/|&)[\w./]|--(?:fix|write)\b/;
+
+/** They say how a job is started, not which job it is. */
+const LAUNCHERS = words(`
+  npm pnpm yarn bun npx bunx pnpx node deno corepack run exec python python3 py uv uvx poetry pipenv pdm hatch conda pip
+  pip3 bundle bin make just task rake mix go cargo dotnet mvn mvnw gradle gradlew docker compose docker-compose sudo
+  env time bash sh cd source`);
+
+/** They only change what is printed. */
+const VERBOSITY = /^(?:-[qvs]+|--(?:quiet|silent|verbose|no-colou?r|tb=.*|reporter=.*)|--)$/;
+
+/** With one of these a command passes by doing less, or by overriding a check. */
+const EVASION =
+  /^(?:-[hktx]|-run|-g|--(?:help|version|list|dry-run|no-verify|force|grep|filter|only|lf|collect-only|no-run|passWithNoTests|testNamePattern|deselect|ignore|exclude|skip.*|update.*)|-u|-DskipTests|\|\|)(?:=|$)/;
+
+/** The command was not understood, so it never got to the project's code. */
+const MISINVOKED =
+  /command not found|: not found|not recognized as|missing script|no rule to make target|no such (?:command|task|option)|(?:unknown|unrecognized|invalid) (?:command|option|argument|flag|task)|does not contain recipe/i;
+
+const REPORTS_FAILURE = /\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:FAIL|ERROR|error|npm (?:ERR|error))\b/m;
+const OUTPUT_FILTER = /\s*\|\s*(?:head|tail|tee|grep|cat|less)\b.*$/;
+const TOKEN = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
+
+/** Only so much of a command is compared, and of the end of its output read. */
+const MOST_READ = 4_000;
+
+/** A command that ran, without the plumbing that an agent adds to read its output. */
+export class Command {
+  readonly line: string;
+  readonly failed: boolean;
+  readonly #tokens: string[];
+  readonly #output: string;
+
+  constructor({ command, failed, output }: Pick<Run, 'command' | 'failed' | 'output'>) {
+    const whole = command.trim().slice(0, MOST_READ);
+    this.#output = output.slice(-MOST_READ);
+    this.line = whole.replace(OUTPUT_FILTER, '').replace(/ 2>(?:&1|\/dev\/null)/g, '');
+    // A pipe's exit code is that of its last program.
+    this.failed = OUTPUT_FILTER.test(whole)
+      ? REPORTS_FAILURE.test(this.#output) || MISINVOKED.test(this.#output)
+      : failed;
+    this.#tokens = (this.line.match(TOKEN) ?? []).filter((token) => !VERBOSITY.test(token));
+  }
+
+  get onlyLooks(): boolean {
+    return (
+      !CHANGES_IN_PLACE.test(this.line) &&
+      this.#parts().every(
+        ([program = '', verb = '', ...rest]) =>
+          LOOKING.has(program) ||
+          (program === 'git' && GIT_LOOKING.has(verb)) ||
+          [verb, ...rest].some((token) => token === '--help' || token === '--version'),
+      )
+    );
+  }
+
+  get changesFiles(): boolean {
+    const changes = ([program = '', verb = '']: string[]): boolean =>
+      CHANGING.has(program) && verb !== 'submodule' && verb !== 'lfs';
+    return !this.onlyLooks && (CHANGES_IN_PLACE.test(this.line) || this.#parts().some(changes));
+  }
+
+  /** Whether it runs all that the other did: it is the same, or names fewer tests or files. */
+  covers(other: Command): boolean {
+    const [own, others] = [this.#withoutFolder(), other.#withoutFolder()];
+    return (
+      own.length >= Math.min(2, others.length - 1) && own.every((token, index) => token === others[index])
+    );
+  }
+
+  equals(other: Command): boolean {
+    return this.#tokens.join(' ') === other.#tokens.join(' ');
+  }
+
+  /** Whether it does the job of a failed command in another way: by another launcher, flag, variable or folder. */
+  isVariantOf(failed: Command): boolean {
+    const added = this.#tokens.filter((token) => !failed.#tokens.includes(token));
+    if (added.length === 0 || added.some((token) => EVASION.test(token))) return false;
+    const [wanted, done] = [failed.#job(), this.#job()];
+    const shared = wanted.filter((word) => done.some((other) => isAlike(word, other))).length;
+    const sameProgram = this.#parts().at(-1)?.[0] === failed.#parts().at(-1)?.[0];
+    if (MISINVOKED.test(failed.#output)) return shared > 0 || sameProgram;
+    const changesTheWay = !sameProgram || added.some((token) => /^-|^\w+=|^&&$/.test(token));
+    return changesTheWay && shared * 2 >= wanted.length && (shared > 0 || sameProgram);
+  }
+
+  /** The tests, files and error codes that its errors name. Output's sentences are never kept, since anyone may have written them. */
+  get namesInErrors(): string[] {
+    const errors = this.#output
+      .split('\n')
+      .filter((line) => /error|fail|panic|exception|ERR!|[✗✕×]/i.test(line));
+    const names = errors
+      .flatMap((line) => line.split(/[\s'"`()[\]{}<>,;]+/))
+      .map((token) => token.replace(/[.:]+$/, ''))
+      .filter((token) => /^\w[\w./:-]{3,79}$/.test(token) && !token.includes('://'))
+      .filter((token) => /\w(?:::|_|\.[a-z])|[a-z][A-Z]|^E(?!RROR)[A-Z]{4,}$|^[A-Z]+\d{3,}$/.test(token));
+    return [...new Set(names)];
+  }
+
+  /** Each simple command's program and arguments. */
+  #parts(): string[][] {
+    const parts: string[][] = [[]];
+    for (const token of this.#tokens) {
+      const part = parts.at(-1) as string[];
+      if (part.length > 0 || !/^\w+=/.test(token)) part.push(token.replace(/^(?:&&|\|\|?)$|;$/, ''));
+      if (/^(?:&&|\|\|?)$|;$/.test(token)) parts.push([]);
+    }
+    return parts.filter((part) => part.length > 0);
+  }
+
+  #withoutFolder(): string[] {
+    return this.#tokens[0] === 'cd' && this.#tokens[2] === '&&' ? this.#tokens.slice(3) : this.#tokens;
+  }
+
+  /** The words that say what it does, however it is started. */
+  #job(): string[] {
+    return (this.#parts().at(-1) ?? [])
+      .filter((token) => !token.startsWith('-'))
+      .flatMap((token) => token.toLowerCase().match(/[a-z][\w-]+/g) ?? [])
+      .filter((word) => !LAUNCHERS.has(word));
+  }
+}
+
+/** `pytest` and `test` are, and so are `lint` and `eslint`. */
+function isAlike(one: string, other: string): boolean {
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  return short === long || (short.length >= 4 && long.includes(short));
+}

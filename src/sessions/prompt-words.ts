@@ -1,0 +1,61 @@
+import { topicTerms } from '../storage/search/words.js';
+
+/**
+ * The everyday words of steering a coding agent. Any session has them, so sharing one with a prompt is no sign that a
+ * memory bears on it. A project's own texts are too few to show that by their statistics.
+ */
+const EVERYDAY = new Set(
+  topicTerms(`
+    hi hello hey morning bye thanks thank thx cheers please sorry ok okay yes yeah yep yup nope sure fine good great nice
+    cool perfect awesome excellent lgtm right wrong well hmm oh ah wait actually maybe really quite pretty bit little lot
+    now today tomorrow yesterday later soon still already always never first second last next previous back ahead away
+    one two three four five thing things stuff something anything everything nothing way time part rest else another every many much
+    less instead like new old big small long short shorter longer simple simpler quick quickly better best different whole
+    let go going gone went get got make made do done try use take put give keep see look show tell say said ask think know
+    want need mean seem sound feel find help start stop continue proceed carry finish leave left move turn set come work
+    add remove delete change update fix check run rerun write rewrite read open close create edit rename undo redo revert
+    retry repeat explain describe summarise summarize summary print list clean tidy sense happen understand
+    code file line function method variable name word comment typo example answer question output result
+    project repo issue problem error bug step task diff commit push`),
+);
+
+/** A prompt that only asks to take up earlier work, perhaps among everyday words. */
+const RESUMING =
+  /\b(?:continue|resume|carry on|keep going|pick (?:\w+ )?up|(?:left|leave) off|where (?:were|was|are) (?:we|i)|what (?:were|was) (?:we|i)|what'?s (?:next|left)|catch me up|last (?:session|time))\b/i;
+const OF_RESUMING = new Set(topicTerms('resume pick catch session'));
+
+/** Of a longer prompt, only the end is read: a question usually follows what is pasted. */
+const MOST_READ = 20_000;
+
+/** A word of a prompt that says what it is about. */
+export interface SpecificWord {
+  term: string;
+  /** It is written like a name in code, as `user_id` and `parseDate` are, so it is seldom shared by chance. */
+  isIdentifier: boolean;
+}
+
+export function specificWords(prompt: string): SpecificWord[] {
+  const words = new Map<string, SpecificWord>();
+  for (const token of prompt.slice(-MOST_READ).split(/[^\p{L}\p{N}\p{M}'’./_@+#-]+/u)) {
+    const isCompound = /\w[_./]\w\w|\p{Ll}{2}\p{Lu}/u.test(token);
+    // A compound comes first whole, then by its parts.
+    for (const [index, term] of topicTerms(token).entries()) {
+      const isVague = EVERYDAY.has(term) || /^(?:[a-z]|\d{1,2}|\p{Extended_Pictographic})$/u.test(term);
+      if (!isVague) words.set(term, { term, isIdentifier: isCompound && index === 0 });
+    }
+  }
+  return [...words.values()];
+}
+
+export function asksToResume(prompt: string): boolean {
+  return (
+    RESUMING.test(prompt.replaceAll('’', "'")) &&
+    specificWords(prompt).filter(({ term }) => !OF_RESUMING.has(term)).length <= 2
+  );
+}
+
+/** The words of a prompt that a text has too. */
+export function sharedWords(words: SpecificWord[], text: string): SpecificWord[] {
+  const terms = new Set(topicTerms(text));
+  return words.filter(({ term }) => terms.has(term));
+}

@@ -1,0 +1,79 @@
+import { readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
+import {
+  type Fields,
+  fields,
+  joined,
+  label,
+  list,
+  text,
+  textParts,
+} from '../../formats/readers/shared/fields.js';
+import type { Step } from '../transcript.js';
+import { isOpen, type Logged, type SessionLog, todosIn } from './session-log.js';
+
+const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+
+/** The host reports these as errors, though the command never ran to its end. */
+const NOT_RUN =
+  /^(?:The user doesn't want|Permission |<tool_use_error>|Command running in background)|\[Request interrupted by user/;
+
+interface Call {
+  id: string;
+  name: string;
+  input: Fields;
+  offset: number;
+  at: string | undefined;
+  result?: { isError: boolean; output: string; wasRefused: boolean };
+}
+
+export class ClaudeCodeLog implements SessionLog {
+  readonly client = 'claude-code';
+  isHeadless = false;
+  readonly #messages: Logged[] = [];
+  readonly #calls = new Map<string, Call>();
+
+  read(line: Fields, offset: number): void {
+    // The latest line decides, since a person can resume what a program began.
+    if (typeof line.entrypoint === 'string') this.isHeadless = line.entrypoint.startsWith('sdk-');
+    const item = readClaudeCodeLine(line, '');
+    if (item.type === 'entry') this.#messages.push({ offset, event: item });
+    if (line.isSidechain === true) return;
+
+    for (const [index, part] of list(fields(line.message).content).map(fields).entries()) {
+      if (part.type === 'tool_use') {
+        const id = label(part.id) ?? `${offset}.${index}`;
+        const [name, input, at] = [text(part.name) ?? '', fields(part.input), text(line.timestamp)];
+        if (!this.#calls.has(id)) this.#calls.set(id, { id, name, input, offset, at });
+      }
+      const call = part.type === 'tool_result' && this.#calls.get(label(part.tool_use_id) ?? '');
+      if (!call) continue;
+      const output = joined(textParts(part.content));
+      const wasRefused = line.toolDenialKind !== undefined || NOT_RUN.test(output);
+      call.result = { isError: part.is_error === true, output, wasRefused };
+    }
+  }
+
+  finish(): Logged[] {
+    const steps = [...this.#calls.values()].flatMap((call) => {
+      const event = stepOf(call);
+      return event ? { offset: call.offset, event } : [];
+    });
+    return [...this.#messages, ...steps];
+  }
+}
+
+function stepOf({ id, name, input, at, result }: Call): Step | undefined {
+  if (result?.wasRefused) return undefined;
+  const command = text(input.command);
+  if ((name === 'Bash' || name === 'PowerShell') && command && result)
+    return { type: 'run', id, command, failed: result.isError, output: result.output, at };
+  if (result?.isError) return undefined;
+
+  const path = text(input.file_path) ?? text(input.notebook_path);
+  if (EDITING_TOOLS.includes(name) && path) return { type: 'edit', path, at };
+  if (name === 'TodoWrite') return { type: 'todos', todos: todosIn(input.todos, 'content'), at };
+  const task = name === 'TaskCreate' ? /#(\d+)/.exec(result?.output ?? '')?.[1] : label(input.taskId);
+  if ((name === 'TaskCreate' || name === 'TaskUpdate') && task)
+    return { type: 'todo', id: task, text: text(input.subject), isOpen: isOpen(input.status), at };
+  return undefined;
+}
