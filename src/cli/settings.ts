@@ -33,6 +33,8 @@ export const settingsSchema = z
     embedder: modelOrToggle,
     embedderUrl: text,
     embedderKey: text,
+    selector: modelOrToggle,
+    comparer: modelOrToggle,
     reader: modelOrToggle,
     reranker: modelOrToggle,
     download: toggle,
@@ -73,6 +75,8 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     budgetCallsPerDay,
     budgetTokensPerDay,
     embedder,
+    selector,
+    comparer,
     reader,
     ...same
   } = settings;
@@ -80,6 +84,8 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     ...same,
     database: db,
     embedder: embedder === true ? undefined : embedder,
+    selector: selector === true ? undefined : selector,
+    comparer: comparer === true ? undefined : comparer,
     reader: reader === true ? undefined : reader,
     budget: { callsPerDay: budgetCallsPerDay, tokensPerDay: budgetTokensPerDay },
   };

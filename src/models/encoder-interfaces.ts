@@ -42,10 +42,28 @@ export interface Reranker {
 /** A model, or why there is none. `notice` is absent when the caller switched the model off. */
 export type Loaded<Model> = { model: Model; notice?: undefined } | { model?: undefined; notice?: string };
 
-/** The models that recall uses, each loaded on first use. */
+/** The models that recall and the local engine use, each loaded on first use. */
 export interface Encoders {
   embedder(options?: LongRunning): Promise<Loaded<Embedder>>;
+  selector(options?: LongRunning): Promise<Loaded<Tagger>>;
+  comparer(options?: LongRunning): Promise<Loaded<Tagger>>;
   reader(options?: LongRunning): Promise<Loaded<Reader>>;
   reranker(options?: LongRunning): Promise<Loaded<Reranker>>;
   close(): Promise<void>;
+}
+
+/** Two texts as words, each with the space before it. */
+export interface WordPair {
+  first: string[];
+  second: string[];
+  /** For each word of both, a flag that the model was trained to read. */
+  marks?: boolean[];
+}
+
+/** The outputs of each of a model's heads: a row for every word of the first text, and then of the second. */
+export type WordScores = Record<string, Float32Array[]>;
+
+/** A model that this project trained. */
+export interface Tagger {
+  tag(inputs: WordPair[], options?: LongRunning): Promise<WordScores[]>;
 }

@@ -16,6 +16,10 @@ import {
 export interface EncoderOptions extends RemoteEmbedderOptions {
   /** A local model's name or folder, `provider:name`, an AI SDK model, your own embedder, or false for keywords only. */
   embedder?: string | Embedder | AiSdkEmbeddingModel | false;
+  /** The folder of the trained selector's base, or false to keep only plain first-person statements. */
+  selector?: string | false;
+  /** The folder of the trained comparer's base, or false to compare only words and registered attributes. */
+  comparer?: string | false;
   /** A model's name or folder, your own reader, or false to answer with whole sentences. */
   reader?: string | Reader | false;
   /** True for the default reranker, or a model's name or folder. Off by default. */
@@ -39,6 +43,10 @@ function isReader(value: unknown): boolean {
   return typeof (value as Partial<Reader> | null)?.read === 'function';
 }
 
+const trainedBase = z
+  .union([modelName, z.literal(false)], { error: "must be a model's folder, or false" })
+  .optional();
+
 export const encoderOptionsSchema = z.object({
   embedder: z
     .union([modelName, z.literal(false), z.custom<Embedder | AiSdkEmbeddingModel>(isEmbedder)], {
@@ -48,6 +56,8 @@ export const encoderOptionsSchema = z.object({
     .optional(),
   embedderUrl: z.string().optional(),
   embedderKey: z.string().optional(),
+  selector: trainedBase,
+  comparer: trainedBase,
   reader: z
     .union([modelName, z.literal(false), z.custom<Reader>(isReader)], {
       error: "must be a model's name or folder, an object with read, or false",
@@ -66,6 +76,8 @@ type Loader<Model> = (options?: LongRunning) => Promise<Loaded<Model>>;
 
 const WITHOUT: Record<Role, string> = {
   embedder: 'Searching by keyword only',
+  selector: 'Keeping only plain first-person statements',
+  comparer: 'Noticing only changes of registered attributes',
   reader: 'Answering with whole sentences',
   reranker: 'Results are not reranked',
 };
@@ -74,7 +86,14 @@ const FETCH_ADVICE = ' Run "sediment models fetch" with a connection, or give a 
 
 /** Opening costs nothing: each model is fetched and started by its first use. */
 export function openEncoders(options: EncoderOptions): Encoders {
-  const { embedder = true, reader = true, reranker = false, download } = options;
+  const {
+    embedder = true,
+    selector = true,
+    comparer = true,
+    reader = true,
+    reranker = false,
+    download,
+  } = options;
   const opened: LocalModel[] = [];
   let closed = false;
 
@@ -104,6 +123,8 @@ export function openEncoders(options: EncoderOptions): Encoders {
 
   return {
     embedder: chooseEmbedder(),
+    selector: local('selector', selector),
+    comparer: local('comparer', comparer),
     reader: typeof reader === 'object' ? async () => ({ model: reader }) : local('reader', reader),
     reranker: local('reranker', reranker),
     async close() {

@@ -13,7 +13,7 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 
 export const checkSchema = z.object({
-  name: z.enum(['database', 'embedder', 'reader', 'reranker', 'model', ...areas]),
+  name: z.enum(['database', 'embedder', 'selector', 'comparer', 'reader', 'reranker', 'model', ...areas]),
   status: z.enum(['ok', 'warning', 'failed']),
   detail: z.string(),
   remedy: z.string().nullable(),

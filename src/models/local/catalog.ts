@@ -1,4 +1,7 @@
-export type Role = 'embedder' | 'reader' | 'reranker';
+export type Role = 'embedder' | 'reader' | 'reranker' | TrainedRole;
+
+/** The roles that are filled by an adapter of ours on a base from the hub. */
+export type TrainedRole = 'selector' | 'comparer';
 
 export interface HubFile {
   path: string;
@@ -16,11 +19,20 @@ export interface Release {
   baseline?: number;
 }
 
+/** The adapters were trained on the default reader, so that one download serves all three. */
+export const SHARED_BASE = 'deepset/tinyroberta-squad2';
+
 export const defaultModels = {
   embedder: 'Xenova/all-MiniLM-L6-v2',
-  reader: 'deepset/tinyroberta-squad2',
+  selector: SHARED_BASE,
+  comparer: SHARED_BASE,
+  reader: SHARED_BASE,
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
 } as const satisfies Record<Role, string>;
+
+export function isTrained(role: Role | undefined): role is TrainedRole {
+  return role === 'selector' || role === 'comparer';
+}
 
 function release(
   revision: string,
@@ -43,7 +55,7 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
       },
       { maxTokens: 256, baseline: 0.04 },
     ),
-    [defaultModels.reader]: release(
+    [SHARED_BASE]: release(
       '12b287c9df677e28b07f0a023850dba68c997dbf',
       {
         'config.json': '7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67',

@@ -4,7 +4,7 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import type { EncoderOptions } from '../open-encoders.js';
 import { isRemoteEmbedder } from '../remote/remote-embedder.js';
 import { defaultModels, type Role } from './catalog.js';
-import { findModel, isReady } from './files/model-source.js';
+import { findModel, inRole, isReady } from './files/model-source.js';
 import { forgetOutage } from './files/outage.js';
 import { openLocalModel } from './local-models.js';
 
@@ -27,7 +27,8 @@ export function listModels(options: EncoderOptions): ModelEntry[] {
     const name = typeof choice === 'string' ? choice : defaultModels[role];
     const entry = { role, name, used: choice !== false };
     if (role === 'embedder' && isRemoteEmbedder(name)) return { ...entry, state: 'remote' };
-    const files = findModel(name);
+    const found = findModel(name);
+    const files = found && inRole(found, role);
     if (!files || !isReady(files)) return { ...entry, state: 'missing' };
     return { ...entry, state: 'ready', bytes: statSync(files.graph).size };
   });

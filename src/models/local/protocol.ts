@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../memory/errors.js';
-import type { Embedding, Span } from '../encoder-interfaces.js';
+import type { Embedding, Span, WordPair, WordScores } from '../encoder-interfaces.js';
 import type { Role } from './catalog.js';
 import type { ModelFiles } from './files/model-source.js';
 
@@ -9,6 +9,7 @@ export type Request = { files: ModelFiles } & (
   | { task: 'load'; role: Role }
   | { task: 'measure' }
   | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
+  | { task: 'tag'; inputs: WordPair[] }
   | { task: 'read'; question: string; passages: string[] }
   | { task: 'rerank'; query: string; passages: string[] }
 );
@@ -18,6 +19,7 @@ export interface Results {
   load: { runtime: 'native' | 'wasm' };
   measure: number;
   embed: Embedding[];
+  tag: WordScores[];
   read: Span[][];
   rerank: number[];
 }

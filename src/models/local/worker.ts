@@ -7,6 +7,7 @@ import { type LoadedModel, loadModel, requireRole } from './inference/load-model
 import { measureBaseline } from './inference/measure-baseline.js';
 import { readSpans } from './inference/read-spans.js';
 import { scorePair } from './inference/score-pair.js';
+import { tagWords } from './inference/tag-words.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
 
 const port = parentPort;
@@ -53,6 +54,8 @@ async function perform(request: Request, priority: Priority): Promise<Results[Re
       return measureBaseline(model);
     case 'embed':
       return oneByOne(request.texts, priority, (text) => embedText(model, text, request.purpose));
+    case 'tag':
+      return oneByOne(request.inputs, priority, (input) => tagWords(model, input));
     case 'read':
       return oneByOne(request.passages, priority, (passage) => readSpans(model, request.question, passage));
     case 'rerank':
@@ -64,10 +67,10 @@ async function perform(request: Request, priority: Priority): Promise<Results[Re
  * Texts are never batched: quantized models scale their activations per run, so a text's result would depend on
  * its neighbours, and on a CPU padding costs more than batching saves.
  */
-async function oneByOne<Result>(
-  texts: string[],
+async function oneByOne<Text, Result>(
+  texts: Text[],
   priority: Priority,
-  run: (text: string) => Promise<Result>,
+  run: (text: Text) => Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
   for (const text of texts) {

@@ -9,10 +9,13 @@ import { check } from './check.js';
 import { type OpenStore, probeExtraction } from './probe-extraction.js';
 
 const [QUESTION, PASSAGE] = ['When does the ferry leave?', 'The ferry leaves at noon.'];
+const WORDS = { first: [' The', ' ferry'], second: [' leaves'] };
 
 const TRIALS: Record<Role, (encoders: Encoders, options: LongRunning) => Promise<unknown>> = {
   embedder: async (encoders, options) =>
     loaded(await encoders.embedder(options)).embed([PASSAGE], 'document', options),
+  selector: async (encoders, options) => loaded(await encoders.selector(options)).tag([WORDS], options),
+  comparer: async (encoders, options) => loaded(await encoders.comparer(options)).tag([WORDS], options),
   reader: async (encoders, options) => loaded(await encoders.reader(options)).read(QUESTION, [PASSAGE]),
   reranker: async (encoders, options) => loaded(await encoders.reranker(options)).score(QUESTION, [PASSAGE]),
 };

@@ -41,6 +41,7 @@ export async function probeExtraction(
     database: ':memory:',
     embedder: false,
     reader: false,
+    download: false,
     modelRetries: 0,
   });
   try {

@@ -1,10 +1,10 @@
 import type { Architecture } from './architectures.js';
-import type { Checkpoint, Weights } from './checkpoint.js';
+import type { Tensors, Weights } from './checkpoint.js';
 import { DataType, OnnxGraph } from './onnx-graph.js';
 import { quantizeMatrix, quantizeTable } from './quantize.js';
 
 /** Writes an encoder and its head with the runtime's fused, quantized operators. It takes one unpadded text a run. */
-export function bertGraph(checkpoint: Checkpoint, architecture: Architecture): OnnxGraph {
+export function bertGraph(checkpoint: Tensors, architecture: Architecture): OnnxGraph {
   const { epsilon, heads, firstPosition } = architecture;
   const graph = new OnnxGraph();
 
@@ -93,7 +93,10 @@ export function bertGraph(checkpoint: Checkpoint, architecture: Architecture): O
     states = transformerLayer(`${architecture.layer}.${layer}`, states);
   }
 
-  if (checkpoint.has('qa_outputs.weight')) {
+  const adapterHeads = checkpoint.names.flatMap((name) => /^heads\.(\w+)\.weight$/.exec(name)?.[1] ?? []);
+  if (adapterHeads.length > 0) {
+    for (const head of adapterHeads) graph.output(head, preciseDense(`heads.${head}`, states));
+  } else if (checkpoint.has('qa_outputs.weight')) {
     const logits = preciseDense('qa_outputs', states);
     graph.output('start_logits', graph.apply('Gather', [logits, index(0n, [])], { axis: 2 }));
     graph.output('end_logits', graph.apply('Gather', [logits, index(1n, [])], { axis: 2 }));

@@ -20,8 +20,14 @@ const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
   BF16: (bytes) => new Float32Array(Uint32Array.from(new Uint16Array(bytes), (bits) => bits << 16).buffer),
 };
 
+export interface Tensors {
+  readonly names: string[];
+  has(name: string): boolean;
+  read(name: string): Weights;
+}
+
 /** A safetensors file, read one tensor at a time. */
-export class Checkpoint {
+export class Checkpoint implements Tensors {
   readonly #file: number;
   readonly #entries = new Map<string, Entry>();
   #dataStart = 0;
@@ -34,6 +40,10 @@ export class Checkpoint {
       this.close();
       throw new SedimentError('invalid_input', `${path} is not a safetensors file.`, { cause });
     }
+  }
+
+  get names(): string[] {
+    return [...this.#entries.keys()];
   }
 
   has(name: string): boolean {

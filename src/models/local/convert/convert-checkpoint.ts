@@ -5,17 +5,21 @@ import { readModelJson } from '../inference/model-settings.js';
 import { architectureOf, type ModelConfig } from './architectures.js';
 import { bertGraph } from './bert-graph.js';
 import { Checkpoint } from './checkpoint.js';
+import { withAdapter } from './with-adapter.js';
 
 /** Turns a safetensors checkpoint into an ONNX file, which appears whole or not at all. */
-export function convertCheckpoint({ name, folder, graph }: ModelFiles, path: string): void {
+export function convertCheckpoint({ name, folder, graph, adapter }: ModelFiles, path: string): void {
   const architecture = architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json'));
   const checkpoint = new Checkpoint(path);
+  const trained = adapter === undefined ? undefined : new Checkpoint(adapter);
   const partial = `${graph}.${randomUUID()}.partial`;
   try {
-    writeFileSync(partial, Buffer.concat(bertGraph(checkpoint, architecture).encode()), { flush: true });
+    const tensors = trained ? withAdapter(checkpoint, trained) : checkpoint;
+    writeFileSync(partial, Buffer.concat(bertGraph(tensors, architecture).encode()), { flush: true });
     renameSync(partial, graph);
   } finally {
     checkpoint.close();
+    trained?.close();
     rmSync(partial, { force: true });
   }
 }

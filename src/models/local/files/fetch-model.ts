@@ -3,6 +3,7 @@ import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SedimentError } from '../../../memory/errors.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
+import { type Role, SHARED_BASE } from '../catalog.js';
 import { architectureOf, type ModelConfig } from '../convert/architectures.js';
 import { readModelJson } from '../inference/model-settings.js';
 import { WorkerPool } from '../worker-pool.js';
@@ -12,6 +13,7 @@ import { CHECKPOINT, WEIGHT_FILES } from './layout.js';
 import {
   filesOfRelease,
   findModel,
+  inRole,
   isReady,
   type ModelFiles,
   missingFiles,
@@ -25,8 +27,8 @@ export interface FetchOptions extends LongRunning {
 }
 
 /** Makes a model ready to run: downloads what is missing, and converts a checkpoint. */
-export async function fetchModel(name: string, options: FetchOptions = {}): Promise<ModelFiles> {
-  const files = findModel(name) ?? (await pinNewest(name, options));
+export async function fetchModel(name: string, options: FetchOptions = {}, role?: Role): Promise<ModelFiles> {
+  const files = inRole(findModel(name) ?? (await pinNewest(name, options)), role);
   if (isReady(files)) return files;
   if (missingFiles(files).length > 0) requireDownloads(options);
 
@@ -84,5 +86,6 @@ async function convert(files: ModelFiles, checkpoint: string): Promise<void> {
   } finally {
     pool.release();
   }
-  if (files.release) await rm(checkpoint, { force: true });
+  // The shared base is needed again for its other roles, and for a later version's adapters.
+  if (files.release && files.name !== SHARED_BASE) await rm(checkpoint, { force: true });
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { SedimentError } from '../../../memory/errors.js';
-import { pinnedReleases, type Release } from '../catalog.js';
+import { isTrained, pinnedReleases, type Release, type Role } from '../catalog.js';
 import { chooseWeights } from './hub.js';
 import { CHECKPOINT, CONVERSION, modelCache, WEIGHT_FILES } from './layout.js';
 
@@ -17,6 +18,8 @@ export interface ModelFiles {
   graph: string;
   /** The checkpoint that `graph` is converted from, when the model has no ONNX file of its own. */
   checkpoint?: string;
+  /** The weights that the conversion adds to the checkpoint. */
+  adapter?: string;
   /** Absent for a folder of the user's, which we never write to. */
   release?: Release;
 }
@@ -40,6 +43,20 @@ export function findModel(name: string): ModelFiles | undefined {
   }
   const record = releaseRecord(name);
   return existsSync(record) ? filesOfRelease(name, JSON.parse(readFileSync(record, 'utf8'))) : undefined;
+}
+
+/** A model's files as a role needs them: a trained role has a graph of its own, with its adapter merged in. */
+export function inRole(files: ModelFiles, role: Role | undefined): ModelFiles {
+  if (!isTrained(role)) return files;
+  if (!files.checkpoint)
+    throw new SedimentError(
+      'invalid_input',
+      `The ${role} needs a base with a ${CHECKPOINT}, and "${files.name}" has none.`,
+    );
+  const adapter = fileURLToPath(new URL(`../../../../adapters/${role}.safetensors`, import.meta.url));
+  const version = `${role}-${fingerprint(adapter)}`;
+  const graph = join(dirname(files.graph), `${version}.${CONVERSION}.onnx`);
+  return { ...files, id: `${files.id}+${version}`, graph, adapter };
 }
 
 /** The file that pins a model at the revision that was first downloaded. */

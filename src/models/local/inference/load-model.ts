@@ -11,16 +11,16 @@ const OUTPUTS = {
   embedder: ['last_hidden_state'],
   reader: ['start_logits', 'end_logits'],
   reranker: ['logits'],
+  selector: ['inside'],
+  comparer: ['relation'],
 } as const satisfies Record<Role, string[]>;
-
-type Output = (typeof OUTPUTS)[Role][number];
 
 export interface LoadedModel extends ModelSettings {
   name: string;
   runtime: Runtime['kind'];
   tokenizer: Tokenizer;
   outputs: readonly string[];
-  run(sequence: Sequence): Promise<(output: Output) => Float32Array>;
+  run(sequence: Sequence): Promise<(output: string) => Float32Array>;
   release(): Promise<void>;
 }
 
