@@ -17,7 +17,8 @@ if [ ! -x "$tools/bin/schemathesis" ]; then
 fi
 
 cd "$work"
-export SEDIMENT_DB=$work/memory.db SEDIMENT_EMBEDDER=false SEDIMENT_READER=false XDG_CONFIG_HOME=$work
+export SEDIMENT_DB=$work/memory.db XDG_CONFIG_HOME=$work
+export SEDIMENT_EMBEDDER=false SEDIMENT_SELECTOR=false SEDIMENT_COMPARER=false SEDIMENT_READER=false
 sediment=(node "$root/dist/cli/main.js" --subject fuzzed)
 field() { node -p "JSON.parse(fs.readFileSync(0, 'utf8')).$1"; }
 

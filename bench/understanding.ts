@@ -4,23 +4,23 @@ import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { choose } from './shared/choose.js';
 import { printTable } from './shared/report.js';
+import { scoreChanges } from './understanding/changes.js';
 import { scoreDnli } from './understanding/dnli.js';
 import { scoreFacts } from './understanding/fact-consolidation.js';
 import type { Measure } from './understanding/measure.js';
-import { scoreMsc } from './understanding/msc.js';
 import { scoreRecognizers } from './understanding/recognizers.js';
 import { scoreScenarios } from './understanding/scenarios.js';
 
 export default {
   summary: 'What the local engine keeps, and whether it notices a change',
   flags: {
-    sets: { value: 'LIST', help: 'Of scenarios, msc, facts, dnli, recognizers (all)' },
+    sets: { value: 'LIST', help: 'Of scenarios, changes, facts, dnli, recognizers (all)' },
     scenarios: {
       value: 'FILE',
       help: 'Score this file of scenarios, and nothing else unless --sets says so',
     },
-    limit: { value: 'N', help: 'Only N sessions of MSC, N pairs of DNLI and the shorter list of facts' },
-    misses: { help: 'Print each scenario that fails' },
+    limit: { value: 'N', help: 'Only N pairs of DNLI and the shorter list of facts' },
+    misses: { help: 'Print each scenario or pair that fails' },
   },
   async run(settings) {
     const models = { embedder: await cachingEmbedder() };
@@ -35,7 +35,7 @@ export default {
           models,
           settings.isOn('misses'),
         ),
-      msc: () => scoreMsc(settings.data(), operations, limit),
+      changes: () => scoreChanges(settings.data(), models, settings.isOn('misses')),
       facts: () => scoreFacts(settings.data(), models, limit),
       dnli: () => scoreDnli(settings.data(), operations, limit),
       recognizers: () => scoreRecognizers(settings.data(), operations),

@@ -1,4 +1,3 @@
-export type { Usage } from './engine/usage/usage.js';
 export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from './formats/schemas.js';
 export type { ImportInput } from './formats/sources/inputs.js';
 export { type ErrorCode, SedimentError } from './memory/errors.js';
@@ -14,8 +13,10 @@ export type { TimelineEntry } from './memory/records/timeline.js';
 export type { Diagnosis } from './memory/reports/diagnosis.js';
 export type { EraseReport, EraseSelector } from './memory/reports/erasure.js';
 export type { Progress } from './memory/reports/progress.js';
+export type { RereadReport } from './memory/reports/reread.js';
 export type { ConsolidationReport, Status, UpkeepReport } from './memory/reports/status.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
+export type { Usage } from './models/usage/usage.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
 export type {
   ContextOptions,

@@ -1,8 +1,8 @@
-import type { Engine } from './engine/engine.js';
 import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/records/candidate.js';
 import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
+import type { Engine } from './roles.js';
 
 export type Verdict = 'apply' | 'hold' | 'discard';
 
@@ -31,8 +31,5 @@ export interface Workspace extends Binding {
 /** For a step that must not cost a language-model call, or whose call has failed. */
 export function withoutModel(workspace: Workspace): Workspace {
   const { local } = workspace.engine;
-  return {
-    ...workspace,
-    engine: { ...workspace.engine, kind: 'local', operations: local, model: undefined },
-  };
+  return { ...workspace, engine: { ...local, local } };
 }

@@ -25,7 +25,8 @@ const LAYERS = [
   'cli',
 ];
 
-const layerOf = (path) => LAYERS.indexOf(path.split(/[/.]/)[0]);
+// A workspace holds an engine, whose roles take a workspace.
+const layerOf = (path) => LAYERS.indexOf(path.split(/[/.]/)[0].replace('roles', 'workspace'));
 const files = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'));
@@ -34,12 +35,35 @@ it('places every source file in a layer', () => {
   expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
 });
 
+const imports = files.flatMap((file) =>
+  [...readFileSync(`src/${file}`, 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)].map(
+    ([, specifier]) => ({
+      file,
+      target: posix.join(posix.dirname(file), specifier),
+    }),
+  ),
+);
+
 it('has imports point one way', () => {
-  const upward = files.flatMap((file) =>
-    [...readFileSync(`src/${file}`, 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)]
-      .map(([, specifier]) => posix.join(posix.dirname(file), specifier))
-      .filter((target) => layerOf(target) > layerOf(file))
-      .map((target) => `${file} imports ${target}`),
+  expect(imports.filter(({ file, target }) => layerOf(target) > layerOf(file))).toEqual([]);
+});
+
+it("keeps an engine's insides to itself", () => {
+  const reachingIn = imports.filter(
+    ({ file, target }) => target.startsWith('engine/') && !/^(engine|operations)\//.test(file),
   );
-  expect(upward).toEqual([]);
+  expect([...new Set(reachingIn.map(({ file, target }) => `${file} ${target}`))].sort()).toEqual([
+    'roles.ts engine/abstention.js',
+    'roles.ts engine/operations.js',
+    'store/compose-engine.ts engine/open-backend.js',
+    'store/model-engines.ts engine/open-backend.js',
+    'store/store-options.ts engine/open-backend.js',
+  ]);
+});
+
+it('asks which kind of engine there is only where one is composed', () => {
+  const asking = files.filter((file) =>
+    /\b(?:engine|backend)\.(?:kind|name)\s*[!=]==\s*'/.test(readFileSync(`src/${file}`, 'utf8')),
+  );
+  expect(asking).toEqual(['store/compose-engine.ts']);
 });

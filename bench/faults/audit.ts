@@ -15,7 +15,13 @@ interface Exported {
 
 /** Finishes the waiting work, then holds the store against what its writers were told. Gives what is wrong. */
 export async function audit(database: string, attempts: Attempt[]): Promise<string[]> {
-  const store = await openStore({ database, embedder: false, reader: false });
+  const store = await openStore({
+    database,
+    embedder: false,
+    selector: false,
+    comparer: false,
+    reader: false,
+  });
   const complaints = async (): Promise<string[]> =>
     (await store.doctor({ models: false })).checks
       .filter(({ status }) => status === 'failed')

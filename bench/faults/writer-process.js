@@ -75,7 +75,7 @@ async function erase(store) {
   );
 }
 
-const options = { embedder: false, reader: false };
+const options = { embedder: false, selector: false, comparer: false, reader: false };
 // So that the time spent opening the real one goes to its migration, and not to loading code.
 await (await openStore({ ...options, database: ':memory:' })).close();
 await import('pg');

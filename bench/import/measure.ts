@@ -14,7 +14,13 @@ export interface Measured {
 const [task, file = '', database] = process.argv.slice(2);
 
 async function importFile(): Promise<{ messages: number }> {
-  const store = await openStore({ database, embedder: false, reader: false });
+  const store = await openStore({
+    database,
+    embedder: false,
+    selector: false,
+    comparer: false,
+    reader: false,
+  });
   const { added } = await store.subject('bench').import(file);
   await store.close();
   return { messages: added };

@@ -15,9 +15,9 @@ const CANDIDATES_AT_ONCE = 100;
 export async function decidePending(workspace: Workspace, tally: Tally, options: LongRunning): Promise<void> {
   const { settings, engine } = workspace;
   if (settings.decider === 'external') return;
-  if (settings.decider !== 'agent' || !engine.model) return decideByPolicy(workspace, tally, options);
+  if (settings.decider !== 'agent' || !engine.agent) return decideByPolicy(workspace, tally, options);
   const { decideByAgent } = await import('./jobs/decide-by-agent.js');
-  return decideByAgent(workspace, engine.model, tally, options);
+  return decideByAgent(workspace, engine.agent, tally, options);
 }
 
 /** Oldest first, passing over those that an outside agent's job has taken. */

@@ -84,7 +84,7 @@ async function readPending(run: Run): Promise<void> {
   await decidePending(workspace, tally, run);
   for (let batches = 0; batches < maxBatches && (await hasEpisodesDue(workspace, lastEpisodeId)); batches++) {
     throwIfAborted(signal);
-    const result = await extractNextBatch(workspace, { lease, tally, signal });
+    const result = await extractNextBatch(workspace, { lease, tally, signal, onProgress });
     if (result === 'none') return;
     failures = result === 'failed' ? failures + 1 : 0;
     if (failures === FAILURES_BEFORE_PAUSE) {

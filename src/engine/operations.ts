@@ -15,6 +15,12 @@ export interface Item {
   supersededBy?: string | null;
 }
 
+/** Two claims in the order in which they were said. */
+export interface Pair {
+  earlier: Item;
+  later: Item;
+}
+
 /** Something to answer from: a claim, or a message when it has a `speaker`. */
 export interface Recollection extends Item {
   /** Defaults to `human`. */

@@ -73,8 +73,3 @@ export function thirdPerson(base: string): string {
   if (/(?:[sxzo]|[cs]h)$/.test(base)) return `${base}es`;
   return /[^aeiou]y$/.test(base) ? `${base.slice(0, -1)}ies` : `${base}s`;
 }
-
-/** The form that follows "was" in a passive, given the past tense. */
-export function participleOf(past: string): string {
-  return IRREGULAR_VERBS.find((forms) => forms[1] === past)?.[2] ?? past;
-}

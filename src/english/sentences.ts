@@ -16,10 +16,3 @@ export function sentences(tokens: Token[]): Token[][] {
 export function withoutStop(text: string): string {
   return text.trim().replace(/[.!]+$/, '');
 }
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** Longer runs without a full stop are data, not sentences. */
-export const MAX_SENTENCE_TOKENS = 160;

@@ -34,7 +34,7 @@ export function tag(sentence: Token[]): Token[] {
   // In order and in place, since each reading rests on those before it.
   for (const [index, token] of tokens.entries()) {
     const verb = token.tag === 'OF' && verbOfEnding(tokens, index);
-    if (verb) Object.assign(token, { text: verb, word: verb, tag: 'AUX', glued: false });
+    if (verb) Object.assign(token, { text: verb, word: verb, tag: 'AUX' });
     else token.tag = retag(tokens, index) ?? token.tag;
   }
   return tokens;

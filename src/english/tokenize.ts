@@ -4,14 +4,6 @@ import { isKnown } from './lexicon.js';
 import type { Tag, Token } from './token.js';
 import { ABBREVIATIONS, SPELLINGS } from './vocabulary/grammar.js';
 
-export interface Source {
-  /** The turn that the text is from, and where in that turn it starts. */
-  turn?: number;
-  offset?: number;
-  /** When it was said. */
-  said?: string;
-}
-
 /** In order of precedence: a literal, a quotation, a word or number, a punctuation mark, and an arithmetic sign. */
 const PIECE = new RegExp(
   [
@@ -48,7 +40,7 @@ function spellOut(chunk: string): string[] {
 }
 
 /** Splits text into tokens. Literals and time phrases are one token each; words are left to `tag`. */
-export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = {}): Token[] {
+export function tokenize(text: string, { said }: { said?: string } = {}): Token[] {
   const datesByStart = (lean: Lean): Map<number, DateMention> =>
     new Map(findDates(text, said ?? SOME_DAY, lean).map((date) => [date.start, date]));
   const [behind, ahead] = [datesByStart('past'), datesByStart('future')];
@@ -57,11 +49,9 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
 
   for (let match = pieces.exec(text); match; match = pieces.exec(text)) {
     const start = match.index;
-    const add = (written: string, tag: Tag, glued: boolean, dates?: Token['dates']): void => {
-      const place = { turn, start: offset + start, end: offset + pieces.lastIndex };
-      tokens.push({ text: written, word: written.toLowerCase(), tag, glued, place, dates });
+    const add = (written: string, tag: Tag, dates?: Token['dates']): void => {
+      tokens.push({ text: written, word: written.toLowerCase(), tag, dates, start, end: pieces.lastIndex });
     };
-    const glued = tokens.at(-1)?.place?.end === offset + start;
     const chunk = match.groups?.chunk;
     const date = ahead.get(start) ?? behind.get(start);
 
@@ -73,15 +63,14 @@ export function tokenize(text: string, { turn = 0, offset = 0, said }: Source = 
       pieces.lastIndex = date.end;
       const isKnownDate = said !== undefined || !date.relative;
       const dates = isKnownDate ? { past: behind.get(start), future: date } : undefined;
-      add(text.slice(start, date.end), 'DATE', glued, dates);
+      add(text.slice(start, date.end), 'DATE', dates);
     } else if (chunk === undefined) {
-      add(match[0], tagOfPiece(match.groups ?? {}), glued);
+      add(match[0], tagOfPiece(match.groups ?? {}));
     } else if (text[pieces.lastIndex] === '.' && isAbbreviation(chunk, tokens.at(-1))) {
       pieces.lastIndex++;
-      add(`${chunk}.`, 'NOUN', glued);
+      add(`${chunk}.`, 'NOUN');
     } else {
-      for (const [index, word] of spellOut(chunk).entries())
-        add(word, 'NOUN', index === 0 ? glued : word === "'s");
+      for (const word of spellOut(chunk)) add(word, 'NOUN');
     }
   }
   return tokens;

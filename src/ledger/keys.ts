@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { nameKey } from '../memory/records/statement.js';
+import { nameKey, withoutValue } from '../memory/records/statement.js';
 
 export function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);
@@ -10,12 +10,17 @@ export function claimKeyOf(claim: string): string {
   return digest(nameKey(claim).replace(/[.!。]$/, ''));
 }
 
+/** Equal for values of one attribute. Without a predicate, that is a clause which is the same but for its value. */
 export function attributeKeyOf(attribute: {
   entity?: string | null;
   predicate?: string | null;
+  claim?: string;
+  value?: string | null;
 }): string | null {
-  const { entity, predicate } = attribute;
-  return predicate ? digest(JSON.stringify([nameKey(entity ?? ''), predicate])) : null;
+  const { entity, predicate, claim = '', value } = attribute;
+  if (predicate) return digest(JSON.stringify([nameKey(entity ?? ''), predicate]));
+  const blanked = value ? withoutValue(claim, value) : undefined;
+  return blanked === undefined ? null : digest(blanked);
 }
 
 /** A hash, because PostgreSQL can't index a value of the greatest length that metadata may have. */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { type EngineOptions, engineOptionsSchema } from '../engine/engine.js';
-import { openEngine } from '../engine/open-engine.js';
+import { type EngineOptions, engineOptionsSchema, openBackend } from '../engine/open-backend.js';
 import { type InputOf, type OperationName, type Operations, operationNames } from '../engine/operations.js';
 import { parseTextInput } from '../engine/text-format/parse-text-input.js';
 import { limits } from '../memory/limits.js';
 import { parseInput } from '../memory/parse-input.js';
 import { type EncoderOptions, encoderOptionsSchema, openEncoders } from '../models/open-encoders.js';
 import { inputSchemas } from './input-schemas.js';
+
+export { type OperationName, operationNames };
 
 /** There is no store here to keep a budget in. */
 export interface OperationsOptions extends Omit<EngineOptions, 'budget'>, EncoderOptions {
@@ -34,7 +35,7 @@ const optionsSchema = engineOptionsSchema
 export async function openOperations(options: OperationsOptions = {}): Promise<OpenOperations> {
   const checkedOptions = parseInput(optionsSchema, options, 'options');
   const encoders = openEncoders(options);
-  const { kind, operations } = await openEngine(checkedOptions, encoders);
+  const { kind, operations } = await openBackend(checkedOptions, encoders);
 
   function checked<Name extends OperationName>(name: Name) {
     return async (given: InputOf<Name> | string, callOptions?: { signal?: AbortSignal }) => {

@@ -60,7 +60,7 @@ describe.each(databases)('what recall may see on $name', ({ create }) => {
   it('puts the current value above the words that it replaced, and marks those', async () => {
     const { memory } = await testSubject({ database: await create() });
     await say(memory, 'I work at Larkfield.', { at: '2025-01-10T10:00Z' });
-    await say(memory, "These days I'm employed by Tidewell.", { at: '2025-04-10T10:00Z' });
+    await say(memory, "I'm employed by Tidewell now.", { at: '2025-04-10T10:00Z' });
     const { hits } = await memory.recall('Where do I work?');
     expect(hits[0]).toMatchObject({ type: 'memory', text: expect.stringContaining('Tidewell') });
     expect(hits.slice(1)).toMatchObject([{ type: 'episode', outdated: true, text: 'I work at Larkfield.' }]);

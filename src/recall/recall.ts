@@ -98,7 +98,7 @@ async function surveyFor(
 
   const { engine, encoders } = workspace;
   const today = (options.now ?? toIso(nowMs(workspace))).slice(0, 10);
-  const parsed = await (options.expand ? engine.operations : engine.local).query({ today, question });
+  const parsed = await (options.expand ? engine : engine.local).parseQuery({ today, question });
   const { speakers } = views.episodes.shelf;
   const inquiry = inquiryOf(question, parsed, speakers);
   // The model runs in another thread, so keywords are scored once it has been started.

@@ -53,6 +53,7 @@ export interface Tables {
   batches: work.BatchRow;
   jobs: work.JobRow;
   upkeepMarks: work.UpkeepMarkRow;
+  rereads: work.RereadRow;
   modelUsage: work.ModelUsageRow;
 
   searchShelves: search.SearchShelfRow;

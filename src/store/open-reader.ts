@@ -1,4 +1,3 @@
-import { openEngine } from '../engine/open-engine.js';
 import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
@@ -7,6 +6,7 @@ import { type Cue, type Session, type SessionContext, sessionContext } from '../
 import { openStorage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
+import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
 import { type RecallMethods, recallMethods } from './methods/recall-methods.js';
 import type { StoreOptions } from './store-options.js';
@@ -31,16 +31,14 @@ export async function openReader(
     scope: parseInput(nameSchema, scope, 'scope'),
   };
   const encoders = openEncoders({ ...options, reranker: false, download: false });
-  const engine = await openEngine({}, encoders);
+  const engineFor = await composeEngine({}, encoders);
   const storage = await openStorage(database);
   const gate = new CallGate(storage.dialect.explain);
+  const binding = { ...names, storage, database: storage.database, clock };
   const workspace: Workspace = {
-    ...names,
-    storage,
-    database: storage.database,
-    clock,
+    ...binding,
     encoders,
-    engine,
+    engine: engineFor(binding),
     settings: { language, decider: 'policy' },
     writer: 'agent',
     sharePersonal: false,

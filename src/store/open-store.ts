@@ -1,4 +1,3 @@
-import { openEngine } from '../engine/open-engine.js';
 import { listSubjects } from '../ledger/browse/list-subjects.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
@@ -11,6 +10,7 @@ import { openEncoders } from '../models/open-encoders.js';
 import { openStorage, type Storage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
+import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
 import type { DoctorOptions, RebuildOptions } from './schemas/doctor-schemas.js';
 import {
@@ -64,8 +64,8 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     clock = () => new Date(),
   } = options;
   const encoders = openEncoders(options);
-  const engine = await openEngine(options, encoders);
-  if (decider === 'agent' && !engine.model) {
+  const engineFor = await composeEngine(options, encoders);
+  if (decider === 'agent' && (options.model === undefined || options.card !== undefined)) {
     throw new SedimentError(
       'invalid_input',
       'options.decider: "agent" needs a general language model. Set model too.',
@@ -92,7 +92,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     return {
       ...binding,
       encoders,
-      engine: engine.forSubject(binding),
+      engine: engineFor(binding),
       settings,
       speaker,
       writer,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type EngineOptions, engineOptionsSchema } from '../engine/engine.js';
+import { type EngineOptions, engineOptionsSchema } from '../engine/open-backend.js';
 import { limits } from '../memory/limits.js';
 import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';

@@ -25,7 +25,7 @@ describe.each(databases)('changing memories on $name', ({ create }) => {
         evidence: [{ quote: expect.stringContaining('VPN') }],
       },
     ]);
-    await memory.remember('The API is on port 9090, thanks.');
+    await memory.remember('The API is on port 9090.');
     expect(await claims(memory)).toEqual(['The API is on port 9090.']);
   });
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { databases, scratchFolder } from '../support/databases.js';
 import { rawContents } from '../support/raw-contents.js';
 import { stage } from '../support/staging.js';
-import { claims, say, testStore, testSubject } from '../support/stores.js';
+import { claims, say, TRAINED, testStore, testSubject } from '../support/stores.js';
 
 describe.each(databases)('erasure on $name', ({ create }) => {
   async function open(options) {
@@ -49,7 +49,7 @@ describe.each(databases)('erasure on $name', ({ create }) => {
   });
 
   it('rewords a memory after a surviving repeat, in its proposals too', async () => {
-    const { memory, contents } = await open();
+    const { memory, contents } = await open(TRAINED);
     const { episodeIds } = await say(memory, 'I adore sailing.', { conversation: 'a' });
     await say(memory, 'I love sailing.', { conversation: 'b' });
     const [{ id, evidence }] = (await memory.list()).items;

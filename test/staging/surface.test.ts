@@ -46,7 +46,7 @@ describe('the surface', () => {
   it('drops a memory that time alone has made dormant', async () => {
     let now = Date.now();
     const { memory, stated, rebuilt } = await setUp({ clock: () => new Date(now) });
-    await stated('The lift is out of order.', { draft: { permanence: 'ephemeral' } });
+    await stated('The lift is out of order.', { draft: { permanence: 'ephemeral', importance: 0.8 } });
     await rebuilt();
     now += 60 * 86_400_000;
     expect(await memory.surface()).toMatchObject({ state: 'stale', text: '' });

@@ -5,7 +5,7 @@ import { scratchFolder } from './databases.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-/** The built command, on a store of its own, with no embedder or reader unless `environment` says otherwise. */
+/** The built command, on a store of its own, with no local model unless `environment` says otherwise. */
 export function testCli(environment = {}) {
   const folder = scratchFolder();
   const inherited = Object.entries(process.env).filter(
@@ -17,6 +17,8 @@ export function testCli(environment = {}) {
     XDG_DATA_HOME: folder,
     SEDIMENT_DB: join(folder, 'memory.db'),
     SEDIMENT_EMBEDDER: 'false',
+    SEDIMENT_SELECTOR: 'false',
+    SEDIMENT_COMPARER: 'false',
     SEDIMENT_READER: 'false',
     ...environment,
   };

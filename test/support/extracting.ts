@@ -1,5 +1,5 @@
 import { type Reply, type Script, type ScriptedCall, scriptedModel } from './scripted-model.js';
-import { testSubject } from './stores.js';
+import { TRAINED, testSubject } from './stores.js';
 
 export const NO_FACTS = { new_facts: [], updated_facts: [], new_rules: [], confirmations: [] };
 export const NO_RELATIONS = { entities: [], relations: [] };
@@ -32,7 +32,10 @@ export async function modelSubject(options = {}, subjectOptions = {}) {
     const reply = isExtraction(call) ? next.facts : next.relations;
     return typeof reply === 'function' ? reply(call) : reply;
   });
-  const subject = await testSubject({ model, ...options }, { speaker: 'Maya', ...subjectOptions });
+  const subject = await testSubject(
+    { model, ...TRAINED, ...options },
+    { speaker: 'Maya', ...subjectOptions },
+  );
   let turns = 0;
 
   /** Adds messages as a new conversation, a day after the last unless `at` is given, and consolidates. */

@@ -2,9 +2,14 @@ import { onTestFinished } from 'vitest';
 import { openStore } from '../../src/index.js';
 import { internalsOf } from '../../src/store/open-store.js';
 
-/** A store that closes with the test. It is in memory, and has no embedder or reader, unless the options say otherwise. */
+export const NO_MODELS = { embedder: false, selector: false, comparer: false, reader: false };
+
+/** For tests of what messages mean. */
+export const TRAINED = { selector: undefined, comparer: undefined };
+
+/** A store that closes with the test. It is in memory, and runs no local model, unless the options say otherwise. */
 export async function testStore(options = {}) {
-  const store = await openStore({ database: ':memory:', embedder: false, reader: false, ...options });
+  const store = await openStore({ database: ':memory:', ...NO_MODELS, ...options });
   onTestFinished(() => store.close());
   return store;
 }

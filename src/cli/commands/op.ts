@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { type OperationName, operationNames } from '../../engine/operations.js';
+import { type OperationName, operationNames } from '../../operations/open-operations.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { textFrom } from '../read-input.js';

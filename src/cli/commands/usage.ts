@@ -1,4 +1,4 @@
-import type { Usage } from '../../engine/usage/usage.js';
+import type { Usage } from '../../models/usage/usage.js';
 import type { UsageOptions } from '../../store/schemas/extraction-schemas.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

@@ -1,21 +1,27 @@
+import { loadRegistry } from '../../ledger/predicates.js';
 import { isModelFailure } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';
-import { statementSchema } from '../../memory/records/statement.js';
-import { ungrounded } from '../../memory/rules/grounding.js';
+import { nameKey, statementSchema } from '../../memory/records/statement.js';
+import { isDenial, ungrounded } from '../../memory/rules/grounding.js';
 import { overlap } from '../../memory/text/cut-text.js';
+import { contentStems } from '../../memory/text/locate-span.js';
 import { type Range, sentenceRanges } from '../../memory/text/sentences.js';
-import { type Workspace, withoutModel } from '../../workspace.js';
-import { chainedExtractor } from '../extraction/chained-extractor.js';
-import { chooseExtractor } from '../extraction/choose-extractor.js';
-import type { Batch } from '../extraction/extractor.js';
+import { UNNAMED_USER } from '../../memory/vocabulary.js';
+import type { Batch } from '../../roles.js';
+import type { Workspace } from '../../workspace.js';
 import { isTranslating } from '../is-translating.js';
 import { nameTheUser } from './name-the-user.js';
-import { withSentenceEnds } from './sentence-ends.js';
 
 /** A sentence that is too long for a claim goes into the body, and the claim is its opening. */
 const OPENING_LENGTH = 200;
+
+/** One word that the selector passed over is a "please" or a "remember". More may be a condition. */
+const MOST_WORDS_LOST = 1;
+
+/** What someone asks to have kept matters at least this much. */
+const DELIBERATE = { permanence: 'stable', importance: 0.7 } as const;
 
 export type Reading = Omit<NewCandidate, 'producer'>[];
 
@@ -24,9 +30,44 @@ export async function readLocally(
   episode: Episode,
   signal?: AbortSignal,
 ): Promise<Reading> {
-  const { candidates } = await chainedExtractor(withoutModel(workspace), batchOf(workspace, episode), signal);
-  const named = candidates.map((candidate) => nameTheUser(candidate, workspace.speaker));
-  return completed(withSentenceEnds(named, episode.text).filter(fits), episode);
+  const { engine, speaker } = workspace;
+  const { candidates } = await engine.local.extract(workspace, batchOf(workspace, episode), { signal });
+  const understood = candidates
+    .filter(fits)
+    .filter((candidate) => losesNothing(candidate, candidates, episode.text));
+  const reading = completed(understood, episode);
+
+  // The rest is kept as it stands, but for naming its speaker and spelling out its dates.
+  const rest = reading.filter((item) => !understood.includes(item as NewCandidate) && !item.draft.body);
+  const statements = rest.map(({ draft }) => ({
+    speaker: speaker ?? UNNAMED_USER,
+    text: draft.claim,
+    at: episode.at ?? undefined,
+  }));
+  const drafts = await engine.local.describe(statements, await loadRegistry(workspace), { signal });
+  for (const [index, item] of rest.entries()) {
+    const draft = drafts[index];
+    if (!draft || !fits({ draft })) continue;
+    const { claim } = item.draft;
+    const isReworded = nameKey(draft.claim).replace(/\.$/, '') !== nameKey(claim).replace(/\.$/, '');
+    item.draft = { ...draft, ...DELIBERATE, claim: isReworded ? draft.claim : claim };
+  }
+  return reading.map((item) => nameTheUser(item, speaker));
+}
+
+/** Whether the claims of this one's sentence say all of it between them. */
+function losesNothing({ evidence: [span] }: NewCandidate, all: NewCandidate[], text: string): boolean {
+  const sentence = span && sentenceRanges(text).find((range) => overlap(range, span));
+  if (!sentence) return false;
+  const kept = all.flatMap(({ evidence: [own] }) =>
+    own && overlap(own, sentence) ? text.slice(own.start, own.end) : [],
+  );
+  const said = contentStems(kept.join(' '));
+  const lost = [...contentStems(text.slice(sentence.start, sentence.end))].filter((stem) => !said.has(stem));
+  return (
+    lost.length <= MOST_WORDS_LOST &&
+    isDenial(text.slice(sentence.start, sentence.end).replace(/^no,/i, '')) === isDenial(kept.join(' '))
+  );
 }
 
 /** Nothing if the model fails, or leaves a doubt: its wording will pass for the writer's own, and nobody reviews it. */
@@ -40,8 +81,8 @@ export async function readWithModel(
   const isFaithful = ({ draft, hold }: NewCandidate): boolean =>
     !hold && ungrounded(draft.claim, grounds, { names: !isTranslating(settings.language) }).length === 0;
   try {
-    const { extract } = await chooseExtractor(engine);
-    const { candidates } = await extract(workspace, batchOf(workspace, episode), signal);
+    const { candidates = [] } =
+      (await engine.refine?.(workspace, batchOf(workspace, episode), { signal })) ?? {};
     const isSound = candidates.length > 0 && candidates.every(fits) && candidates.every(isFaithful);
     return isSound ? completed(candidates, episode) : undefined;
   } catch (error) {
@@ -60,7 +101,7 @@ export function verbatim(
       ? { claim: quoted }
       : { claim: `${quoted.slice(0, OPENING_LENGTH)}…`, body: quoted };
   return {
-    draft: { kind: 'fact', permanence: 'stable', importance: 0.7, ...words },
+    draft: { kind: 'fact', ...DELIBERATE, ...words },
     evidence: [{ episodeId: id, start, end }],
   };
 }
@@ -70,7 +111,7 @@ function batchOf({ speaker }: Workspace, episode: Episode): Batch {
   return { episodes: [{ ...episode, role: 'user', origin: 'human', speaker: speaker ?? null }], context: [] };
 }
 
-function fits({ draft }: NewCandidate): boolean {
+function fits({ draft }: Pick<NewCandidate, 'draft'>): boolean {
   return statementSchema.safeParse(draft).success;
 }
 

@@ -36,7 +36,7 @@ export async function writeDeliberately(
 ): Promise<{ episodeId: string; candidates: Candidate[] }> {
   const workspace = { ...unscoped, scope: writeScope(unscoped) };
   const { shape, signal } = given;
-  const asksModel = workspace.engine.kind !== 'local';
+  const asksModel = workspace.engine.refine !== undefined;
   const episode = preview(workspace, given);
   const local = shape(await readLocally(workspace, episode, signal), episode);
 

@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { describe } from '../../engine/local/meaning/describe.js';
-import { frameOf } from '../../engine/local/meaning/frame.js';
-import type { ExtractedMemory } from '../../engine/operations.js';
 import { loadRegistry } from '../../ledger/predicates.js';
+import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
+import type { Draft } from '../../memory/records/statement.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { Batch, ExtractedMemory, Extraction, Operations } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { type Briefing, isFirstHand, wholePassage } from './contract/briefing.js';
+import { type Briefing, isFirstHand, speakerOf, wholePassage } from './contract/briefing.js';
 import { type Checked, checkItems } from './contract/checks/check-items.js';
 import { Checker } from './contract/checks/checker.js';
 import { holdCorrected } from './contract/checks/corrections.js';
 import { findQuote } from './contract/checks/evidence.js';
 import { Rejection } from './contract/checks/rejection.js';
 import { groundTime } from './contract/checks/valid-time.js';
-import { enrichDraft } from './enrich-draft.js';
-import type { Batch } from './extractor.js';
+import { conversationsOf } from './extract-turns.js';
 
 /** A claim must share this much of its wording with a sentence to be taken as drawn from it. */
 const LEAST_SUPPORT = 0.3;
@@ -21,11 +21,34 @@ const LEAST_SUPPORT = 0.3;
 /** A person's own words are preferred to an assistant's retelling of them, which is often the closer match. */
 const FIRST_HAND_BONUS = 0.5;
 
+/** Extracts with a tuned model's EXTRACT, then completes each claim with its CLASSIFY, ENTITIES and TEMPORAL. */
+export async function extractBareClaims(
+  workspace: Workspace,
+  batch: Batch,
+  operations: Operations,
+  { signal }: LongRunning = {},
+): Promise<Extraction> {
+  const extraction: Extraction = { candidates: [], rejected: [], notices: [] };
+  for (const conversation of conversationsOf(batch)) {
+    const { memories, notices = [] } = await operations.extract({ turns: conversation.turns }, { signal });
+    const { candidates, rejected } = await checkBareClaims(
+      workspace,
+      conversation,
+      { memories, operations },
+      signal,
+    );
+    extraction.candidates.push(...candidates);
+    extraction.rejected.push(...rejected);
+    extraction.notices.push(...notices);
+  }
+  return extraction;
+}
+
 /** A tuned model's EXTRACT cites nothing. Each claim's source is found here, and it meets the checks of a general model's. */
-export async function checkBareClaims(
+async function checkBareClaims(
   workspace: Workspace,
   { episodes, context }: Batch,
-  memories: ExtractedMemory[],
+  { memories, operations }: { memories: ExtractedMemory[]; operations: Operations },
   signal?: AbortSignal,
 ): Promise<Checked> {
   const briefing: Briefing = {
@@ -36,15 +59,15 @@ export async function checkBareClaims(
     registry: await loadRegistry(workspace),
   };
   const checker = new Checker(workspace, briefing, signal);
-  const { operations } = workspace.engine;
 
   async function check({ content: claim, type }: ExtractedMemory): Promise<NewCandidate> {
     const evidence = checker.evidence(claim, [sourceOf(claim, briefing)]);
-    // The model gives only the claim, so its kind and attribute are read from its grammar.
-    const read = describe(claim, frameOf(claim, checker.speakers));
-    const draft = await enrichDraft(
+    // The model gives only the claim, so the selector reads its kind and attribute.
+    const statement = { speaker: speakerOf(evidence.stated[0].passage), text: claim };
+    const [read] = await workspace.engine.local.describe([statement], briefing.registry, { signal });
+    const draft = await enriched(
+      { kind: 'fact', ...read, claim, validAt: undefined, precision: undefined },
       operations,
-      { ...read, importance: undefined, tags: undefined, mentions: undefined },
       signal,
     );
     const today = evidence.stated[0].passage.episode.at?.slice(0, 10);
@@ -57,6 +80,20 @@ export async function checkBareClaims(
   }
   const { candidates, rejected } = await checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
   return { candidates: await holdCorrected(checker, candidates), rejected };
+}
+
+async function enriched(draft: Draft, operations: Operations, signal?: AbortSignal): Promise<Draft> {
+  const text = draft.claim;
+  const classified = await operations.classify({ text }, { signal });
+  const { entities } = await operations.entities({ text }, { signal });
+  return {
+    ...draft,
+    importance: classified.importance,
+    valence: classified.emotional_valence,
+    tags: classified.tags.slice(0, limits.tags),
+    concepts: classified.concepts.slice(0, limits.tags),
+    mentions: entities.slice(0, limits.mentions),
+  };
 }
 
 function sourceOf(claim: string, { passages }: Briefing): string {

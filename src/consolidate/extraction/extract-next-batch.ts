@@ -1,18 +1,18 @@
 import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { hasCode, messageOf, throwIfAborted } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
-import { chooseExtractor } from './choose-extractor.js';
-import type { Extraction } from './extractor.js';
 import { completeBatch, readBatch } from './read-batch.js';
 
 /** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
 export async function extractNextBatch(
   workspace: Workspace,
-  { lease, tally, signal }: { lease: Lease; tally: Tally; signal?: AbortSignal },
+  { lease, tally, signal, onProgress }: { lease: Lease; tally: Tally } & LongRunning,
 ): Promise<'read' | 'failed' | 'none'> {
-  const { extract, batchTokens } = await chooseExtractor(workspace.engine);
+  const { extract, batchTokens } = workspace.engine;
   const claimed = await lease.fenced(workspace, (workspace) => claimBatch(workspace, batchTokens));
   if (!claimed) return 'none';
   const scoped = { ...workspace, scope: claimed.scope };
@@ -20,7 +20,7 @@ export async function extractNextBatch(
 
   let extraction: Extraction;
   try {
-    extraction = await extract(scoped, batch, signal);
+    extraction = await extract(scoped, batch, { signal, onProgress });
   } catch (error) {
     if (signal?.aborted || hasCode(error, 'model_denied', 'budget_exceeded')) {
       await lease.fenced(workspace, (workspace) => returnBatch(workspace, claimed));

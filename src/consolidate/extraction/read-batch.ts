@@ -3,9 +3,9 @@ import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
 import { hasCode } from '../../memory/errors.js';
 import { groupBy } from '../../memory/group-by.js';
+import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
-import type { Batch, Extraction } from './extractor.js';
 
 /** Enough for a reply to find its question, and a pronoun its owner. */
 const CONTEXT_TURNS = 3;

@@ -1,33 +1,47 @@
-import type { Item } from '../../engine/operations.js';
 import type { Placement } from '../../ledger/apply/decision.js';
 import { mainNames } from '../../ledger/entities/names.js';
-import { claimKeyOf } from '../../ledger/keys.js';
+import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
 import { loadRegistry } from '../../ledger/predicates.js';
-import type { MemoryRecord } from '../../ledger/records/read-records.js';
+import { isCurrent, type MemoryRecord } from '../../ledger/records/read-records.js';
 import { readRevision } from '../../ledger/revision.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Registry } from '../../memory/records/predicate.js';
-import type { Statement } from '../../memory/records/statement.js';
-import { differInDetail } from '../../memory/rules/grounding.js';
+import { type Statement, wholeNames } from '../../memory/records/statement.js';
+import {
+  areBothEvents,
+  areTwoPeoples,
+  byRegistry,
+  type Comparison,
+  isAnotherOccasion,
+} from '../../memory/rules/comparison.js';
+import { ungrounded } from '../../memory/rules/grounding.js';
 import { toIso, toMs } from '../../memory/time.js';
+import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { byRegistry, isAnotherOccasion, underMainNames, type Verdict } from './attribute-rules.js';
 import { shortlist } from './shortlist.js';
 
-/** A task-card model is asked about the likeliest few only, since each pair costs a call. */
-const PAIRS_FOR_A_MODEL = 3;
+/**
+ * How many neighbours the comparer sees, since each costs a run of a model. Past values are among them so that a
+ * return to one, or an older value that arrives late, finds its series.
+ */
+const NOMINATED = { current: 3, afterChange: 5, past: 2 };
+
+/** A value of the same attribute that is not nominated is still placed by the registry. */
+const UNREAD: Comparison = { verdict: 'consistent', confidence: 0 };
 
 export interface PlacementOptions {
   embedded?: Placement['embedded'];
   signal?: AbortSignal;
 }
 
-interface Comparing {
-  registry: Registry;
-  /** The name that each alias stands for. */
-  names: Map<string, string>;
-  asksModel: boolean;
-  signal?: AbortSignal;
+type Verdict = Comparison['verdict'];
+type Told = Item & { statement: Statement };
+
+/** A memory and the candidate, in the order in which they were said. */
+interface Meeting {
+  record: MemoryRecord;
+  earlier: Told;
+  later: Told;
 }
 
 /** Works out what a candidate repeats, replaces or contradicts. */
@@ -40,79 +54,139 @@ export async function placeCandidate(
   const placement: Placement = { revision: await readRevision(workspace), supersedes: [], contradicts: [] };
   if (proposal && proposal.intent !== 'revise') return placement;
 
-  const { records, embedded } = await shortlist(workspace, draft, { scope, embedded: given });
+  const shortlisted = await shortlist(workspace, draft, { scope, embedded: given });
+  const records = shortlisted.records.filter(({ row }) => row.id !== proposal?.memoryId);
   const registry = await loadRegistry(workspace);
   const mentions = [draft, ...records.map(({ head }) => head.statement)].flatMap(({ mentions }) => mentions);
   const names = await mainNames(
     workspace,
     mentions.map(({ name }) => name),
   );
-  for (const [rank, record] of records.entries()) {
-    const { row, head } = record;
-    if (row.id === proposal?.memoryId) continue;
-    const asksModel = workspace.engine.kind === 'card' && rank < PAIRS_FOR_A_MODEL;
-    const verdict = await compare(workspace, candidate, record, { registry, names, asksModel, signal });
+
+  const verdicts = new Map(records.map((record) => [record, withoutReading(candidate, record, registry)]));
+  const meetings = records
+    .filter((record) => verdicts.get(record) === undefined)
+    .flatMap((record) => meetingsOf(workspace, candidate, record, names))
+    .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
+  const nominated = nominate(meetings, draft);
+  const comparisons = await workspace.engine.compare(nominated, { signal });
+  for (const meeting of meetings) {
+    const comparison = comparisons[nominated.indexOf(meeting)];
+    if (!comparison && !sharesAttribute(meeting.record, draft)) continue;
+    const verdict = settle(comparison ?? UNREAD, meeting, draft, registry);
+    if (verdict !== 'consistent') verdicts.set(meeting.record, verdicts.get(meeting.record) ?? verdict);
+  }
+
+  for (const [{ row, head }, verdict] of verdicts) {
     const ref = { memoryId: row.id, changeId: head.id };
     if (verdict === 'supersedes' || verdict === 'contradicts') placement[verdict].push(row.id);
     else if (verdict === 'duplicate' && head.state === 'retracted') placement.restates ??= ref;
     else if (verdict === 'duplicate' && !candidate.follows.includes(row.id)) placement.repeats ??= ref;
   }
-  return { ...placement, embedded };
+  return { ...placement, embedded: shortlisted.embedded };
 }
 
-/**
- * RECONCILE sees a pair in the order in which it was said, never in the order of arrival. A memory that was
- * said both before and after the candidate is tried both ways.
- */
-async function compare(
-  workspace: Workspace,
-  { draft, evidence, producer }: Candidate,
-  { row, head, moments, citations }: MemoryRecord,
-  comparing: Comparing,
-): Promise<Verdict> {
-  const isObservation = ({ predicate }: Statement): boolean =>
-    comparing.registry(predicate)?.temporal === true;
-  const observed = isObservation(draft) || isObservation(head.statement);
+function isObserved(registry: Registry, ...statements: Statement[]): boolean {
+  return statements.some(({ predicate }) => registry(predicate)?.temporal);
+}
+
+/** The verdicts that need no model. */
+function withoutReading(
+  { draft, producer, evidence }: Candidate,
+  { row, head, moments }: MemoryRecord,
+  registry: Registry,
+): Verdict | undefined {
+  const observed = isObserved(registry, draft, head.statement);
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
-  const mayRepeat = !isAnotherOccasion(draft, head.statement);
-  if (row.claimKey === claimKeyOf(draft.claim) && !mayRepeat) return 'consistent';
-  if (row.claimKey === claimKeyOf(draft.claim)) return row.stale ? 'consistent' : 'duplicate';
+  if (row.claimKey === claimKeyOf(draft.claim))
+    return row.stale || isAnotherOccasion(draft, head.statement) ? 'consistent' : 'duplicate';
   // That someone moved is no record of where they live: only the attribute can be updated later.
-  if (observed && comparing.registry(draft.predicate)?.cardinality === 'one') return 'consistent';
+  if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
-
-  const itemOf = (id: string, written: Statement, saidAt: number, speaker?: string | null): Told => {
-    const statement = underMainNames(written, comparing.names);
-    return { id, text: statement.claim, date: toIso(saidAt), statement, speaker: speaker ?? undefined };
-  };
-  const saidAt = toMs(evidence[0]?.at ?? undefined) ?? workspace.clock().getTime();
-  const fresh = itemOf('f1', draft, saidAt, evidence[0]?.speaker);
-  const speaker = citations.find(({ role }) => role !== 'context')?.speaker;
-  const times = moments.map((moment) => moment.saidAt ?? moment.recordedAt);
-  const earlier = times.findLast((time) => time <= saidAt);
-  const later = times.find((time) => time > saidAt);
-  const pairs = [
-    ...(earlier === undefined ? [] : [{ a: itemOf('f2', head.statement, earlier, speaker), b: fresh }]),
-    ...(later === undefined ? [] : [{ a: fresh, b: itemOf('f2', head.statement, later, speaker) }]),
-  ];
-
-  for (const pair of pairs) {
-    const verdict = await judge(workspace, pair, comparing);
-    if (verdict === 'duplicate' ? mayRepeat : verdict !== 'consistent' && !observed) return verdict;
-  }
-  return 'consistent';
+  // What is said in one breath is meant to hold together.
+  const isOneBreath =
+    moments.length > 0 && moments.every(({ episodeId }) => episodeId === evidence[0]?.episodeId);
+  return isOneBreath && !draft.marksChange ? 'consistent' : undefined;
 }
 
-type Told = Item & { statement: Statement };
+/** Order of saying counts, never order of arrival. A memory that was said both before and after is tried both ways. */
+function meetingsOf(
+  { clock }: Workspace,
+  { draft, evidence }: Candidate,
+  record: MemoryRecord,
+  names: Map<string, string>,
+): Meeting[] {
+  const told = (id: string, written: Statement, saidAt: number, speaker?: string | null): Told => {
+    const statement = underMainNames(written, names);
+    return {
+      id,
+      text: statement.claim,
+      date: toIso(saidAt),
+      statement,
+      speaker: speaker ? (names.get(speaker) ?? speaker) : undefined,
+    };
+  };
+  const saidAt = toMs(evidence[0]?.at ?? undefined) ?? clock().getTime();
+  const fresh = told('f1', draft, saidAt, evidence[0]?.speaker);
+  const speaker = record.citations.find(({ role }) => role !== 'context')?.speaker;
+  const times = record.moments.map((moment) => moment.saidAt ?? moment.recordedAt);
+  const [before, after] = [times.findLast((time) => time <= saidAt), times.find((time) => time > saidAt)];
+  return [
+    ...(before === undefined
+      ? []
+      : [{ record, earlier: told('f2', record.head.statement, before, speaker), later: fresh }]),
+    ...(after === undefined
+      ? []
+      : [{ record, earlier: fresh, later: told('f2', record.head.statement, after, speaker) }]),
+  ];
+}
 
-async function judge(
-  { engine }: Workspace,
-  pair: { a: Told; b: Told },
-  { registry, asksModel, signal }: Comparing,
-): Promise<Verdict> {
-  let { verdict } = await (asksModel ? engine.operations : engine.local).reconcile(pair, { signal });
-  // A model may call "20 seats" and "30 seats" the same, and the second would be lost.
-  if (asksModel && verdict === 'duplicate' && differInDetail(pair.a.text, pair.b.text))
-    ({ verdict } = await engine.local.reconcile(pair, { signal }));
-  return byRegistry(verdict, pair.a.statement, pair.b.statement, registry);
+/** The likeliest few. Words that announce a change are worth a longer search for what changed. */
+function nominate(meetings: Meeting[], { marksChange }: Statement): Meeting[] {
+  const records = [...new Set(meetings.map(({ record }) => record))];
+  const chosen = new Set([
+    ...records
+      .filter((record) => isCurrent(record))
+      .slice(0, marksChange ? NOMINATED.afterChange : NOMINATED.current),
+    ...records.filter((record) => !isCurrent(record)).slice(0, NOMINATED.past),
+  ]);
+  return meetings.filter(({ record }) => chosen.has(record));
+}
+
+function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
+  return row.attributeKey !== null && row.attributeKey === attributeKeyOf(draft);
+}
+
+/** A model's verdict, within what the structure of the two claims allows. */
+function settle(
+  comparison: Comparison,
+  { record, earlier, later }: Meeting,
+  draft: Statement,
+  registry: Registry,
+): Verdict {
+  const { verdict } = byRegistry(comparison, earlier.statement, later.statement, registry);
+  if (verdict !== 'duplicate') {
+    const coexist =
+      isObserved(registry, draft, record.head.statement) || areBothEvents(earlier.statement, later.statement);
+    return coexist ? 'consistent' : verdict;
+  }
+  // A repeat leaves only its quote, so it may bring no name or number of its own.
+  const [fresh, known] = earlier.id === 'f1' ? [earlier, later] : [later, earlier];
+  const addsDetail = ungrounded(fresh.text, { texts: [known.text], saidAt: [] }).length > 0;
+  return addsDetail || isAnotherOccasion(draft, record.head.statement) ? 'consistent' : verdict;
+}
+
+/** A statement with every alias replaced by the name that its entity goes by. */
+function underMainNames(statement: Statement, names: Map<string, string>): Statement {
+  const aliases = statement.mentions.map(({ name }) => name).filter((name) => names.has(name));
+  if (aliases.length === 0) return statement;
+  const rename = (text: string): string =>
+    text.replace(wholeNames(aliases), (alias) => names.get(alias) ?? alias);
+  const { claim, entity, value } = statement;
+  return {
+    ...statement,
+    claim: rename(claim),
+    entity: entity && rename(entity),
+    value: value && rename(value),
+  };
 }

@@ -6,7 +6,6 @@ import { saveSurface, saveSurfaceFailure } from '../../ledger/surfaces/write-sur
 import { isModelFailure } from '../../memory/errors.js';
 import { MEMORIES_LISTED } from '../../memory/records/surface.js';
 import type { Workspace } from '../../workspace.js';
-import { writePoints } from './write-points.js';
 
 /** What a builder says of its attempt. Another writer may have overtaken it. */
 export interface SurfaceOutcome {
@@ -32,9 +31,8 @@ export async function buildSurface(
   const cited = memories.map(({ changeId }) => changeId).sort();
   const sourcesKey = digest(JSON.stringify([workspace.engine.name, language, cited]));
   try {
-    // A confirmation changes no words, so it is worth no call to a model.
-    const kept = workspace.engine.model && row?.sourcesKey === sourcesKey ? row.points : null;
-    const points = kept ? JSON.parse(kept) : await writePoints(workspace, memories, signal);
+    const earlier = row?.sourcesKey === sourcesKey && row.points ? JSON.parse(row.points) : undefined;
+    const points = await workspace.engine.writeSurface(memories, earlier, { signal });
     await saveSurface(workspace, attempt, { points, sourcesKey });
     return { ...outcome, state: 'ready' };
   } catch (error) {

@@ -5,8 +5,8 @@ import { fitPoints, type Point, pointOf, SURFACE_TOKENS } from '../../memory/rec
 import { ungrounded } from '../../memory/rules/grounding.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { oneLine } from '../../models/language/escape-text.js';
+import type { LanguageModel } from '../../models/language/language-model.js';
 import { languageRule } from '../../models/language/language-rule.js';
-import type { Workspace } from '../../workspace.js';
 import { isTranslating } from '../is-translating.js';
 
 const replySchema = z.object({
@@ -16,15 +16,16 @@ const replySchema = z.object({
 /** The share of a model's window that the memories may take. The rest is for the instructions and the estimate's error. */
 const WINDOW_SHARE = 0.6;
 
-/** A surface's points. The claims serve as they are, unless they need condensing or translating and a model is there. */
+/** A surface's points. The claims serve as they are, unless they need condensing or translating. */
 export async function writePoints(
-  { engine: { model }, settings: { language } }: Workspace,
+  model: LanguageModel,
   memories: Memory[],
+  language: string | undefined,
   signal?: AbortSignal,
 ): Promise<Point[]> {
   const listed = fitPoints(memories.map(pointOf));
   const suffices = listed.length === memories.length && language === undefined;
-  if (!model || suffices || memories.length === 0) return listed;
+  if (suffices || memories.length === 0) return listed;
 
   let room = model.inputTokens * WINDOW_SHARE;
   const shown = new Map<string, Memory>();

@@ -1,10 +1,10 @@
-import type { Item } from '../../engine/operations.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { linkedIds, readRecords } from '../../ledger/records/read-records.js';
 import { unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { kinds } from '../../memory/vocabulary.js';
 import { similarMemories } from '../../recall/similar-memories.js';
+import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { derive } from './derive.js';
 import { isSource, itemOf, paced, type Round } from './round.js';
@@ -13,9 +13,6 @@ const SOURCE_KINDS = kinds.filter((kind) => kind !== 'insight' && kind !== 'summ
 
 /** More values than this make a list that nobody reads. The newest are taken. */
 const VALUES_PER_ATTRIBUTE = 12;
-
-/** A language model also sees this many memories on the same topic, since it can find what they have in common. */
-const RELATED_FOR_A_MODEL = 12;
 
 /** Runs CONSOLIDATE on the cluster around each new or changed memory. */
 export async function drawInsights(round: Round): Promise<number> {
@@ -31,11 +28,8 @@ export async function drawInsights(round: Round): Promise<number> {
     const cluster = seen.filter(
       (memory) => isSource(memory) && SOURCE_KINDS.some((kind) => kind === memory.kind) && !memory.disputed,
     );
-    const memories = cluster.map((memory) => toItem(workspace, memory));
-    const { insights } =
-      cluster.length < 2
-        ? { insights: [] }
-        : await workspace.engine.operations.consolidate({ memories }, { signal });
+    const insights =
+      cluster.length < 2 ? [] : await workspace.engine.generalise(cluster.map(toItem), { signal });
     const derivations = insights
       .map(({ content, evidence }) => ({
         kind: 'insight' as const,
@@ -72,12 +66,13 @@ async function clusterAround(workspace: Workspace, id: string): Promise<Memory[]
     ...linkedIds(seed, 'supersedes').slice(-VALUES_PER_ATTRIBUTE),
     ...siblings.map((row) => row.id),
   ];
-  if (workspace.engine.kind !== 'local') {
+  const { relatedMemories: limit } = workspace.engine;
+  if (limit > 0) {
     const text = seed.head.statement.claim;
     const { byVector, byKeyword } = await similarMemories(workspace, {
       text,
       scope,
-      limit: RELATED_FOR_A_MODEL,
+      limit,
     });
     ids.push(...(byVector.length > 0 ? byVector.map((match) => match.id) : byKeyword));
   }
@@ -87,9 +82,7 @@ async function clusterAround(workspace: Workspace, id: string): Promise<Memory[]
   );
 }
 
-function toItem({ engine }: Workspace, memory: Memory): Item {
+function toItem(memory: Memory): Item {
   const { kind, claim, value, supersededBy } = memory;
-  // A model is shown only the text.
-  const text = engine.kind !== 'local' && supersededBy ? `${claim} (no longer true)` : claim;
-  return { ...itemOf(memory), text, supersededBy, statement: { kind, claim, value: value ?? undefined } };
+  return { ...itemOf(memory), supersededBy, statement: { kind, claim, value: value ?? undefined } };
 }

@@ -50,21 +50,15 @@ function runsOf(events: Memory[]): Memory[][] {
   return runs.filter(({ length }) => length > 1);
 }
 
-/** The engine's summary if it names every entity of the events and spans their dates, else the local one. */
 async function summarise({ workspace, tally, signal }: Round, events: Memory[]): Promise<string> {
-  const { engine } = workspace;
-  const memories = events.map(itemOf);
-  const { summary, date_range } = await engine.operations.compact({ memories }, { signal });
-  if (engine.kind === 'local') return summary;
-
   const records = await readRecords(
     workspace,
     events.map(({ id }) => id),
   );
-  const names = records.flatMap(({ head }) => head.statement.mentions.map(({ name }) => nameKey(name)));
-  const keepsEntities = names.every((name) => name === UNNAMED_USER || nameKey(summary).includes(name));
-  const keepsDates = date_range.start === memories[0]?.date && date_range.end === memories.at(-1)?.date;
-  if (summary.trim() !== '' && keepsEntities && keepsDates) return summary;
-  tally.note(["A model's summary lost a name or a date, so the local engine wrote that one."]);
-  return (await engine.local.compact({ memories }, { signal })).summary;
+  const names = records
+    .flatMap(({ head }) => head.statement.mentions.map(({ name }) => name))
+    .filter((name) => nameKey(name) !== UNNAMED_USER);
+  const { summary, notices } = await workspace.engine.summarise(events.map(itemOf), names, { signal });
+  tally.note(notices);
+  return summary;
 }

@@ -1,4 +1,3 @@
-import type { Item } from '../../engine/operations.js';
 import { memoriesMentioning } from '../../ledger/entities/names.js';
 import { orderEvent } from '../../ledger/links.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
@@ -6,6 +5,7 @@ import { readRecords } from '../../ledger/records/read-records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/records/memory.js';
+import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
 
@@ -87,7 +87,7 @@ function neighbourFinder(workspace: Workspace, ids: string[]): (event: Item) => 
 async function placeAmong({ workspace, signal }: Round, event: Item, known: Item[]): Promise<Place> {
   if (event.date === undefined || known.length === 0) return { earlier: [], later: [] };
   // The dates are known by now, so this is not worth a language model's call.
-  const { links } = await workspace.engine.local.temporal({ today: event.date, event, known }, { signal });
+  const { links } = await workspace.engine.local.order({ today: event.date, event, known }, { signal });
   const targets = (type: string): string[] =>
     links.flatMap((link) => (link.type === type ? link.target : []));
   return { earlier: targets('happens_after'), later: targets('happens_before') };

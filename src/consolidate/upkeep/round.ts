@@ -1,5 +1,4 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import type { Item } from '../../engine/operations.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
@@ -7,6 +6,7 @@ import { throwIfAborted } from '../../memory/errors.js';
 import type { ChangeRef, Memory } from '../../memory/records/memory.js';
 import { dayOf } from '../../memory/records/timeline.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import type { Item } from '../../roles.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';

@@ -22,7 +22,7 @@ const ENGLISH_ONLY =
 /** Weighs each recalled sentence, finds the words in them that could answer, and checks the best of those. */
 export const answer: LocalOperation<'answer'> = async (
   { question: asked, memories, asker, today },
-  { encoders, signal },
+  { encoders, ...options },
 ) => {
   const speakers = [...new Set(memories.flatMap(({ speaker }) => speaker ?? []))];
   const question = readQuestion(asked, { speakers, asker, today });
@@ -40,7 +40,7 @@ export const answer: LocalOperation<'answer'> = async (
   }
   if (!needsReader(asked)) return conclude(question, dateCandidates(question, sentences), sentences);
 
-  const { model: reader, notice } = await encoders.reader({ signal });
+  const { model: reader, notice } = await encoders.reader(options);
   const candidates = reader
     ? await spanCandidates(reader, question, sentences)
     : sentenceCandidates(question, sentences);

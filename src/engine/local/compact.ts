@@ -1,8 +1,7 @@
+import { mentionsIn } from '../../english/mentions.js';
 import { withoutStop } from '../../english/sentences.js';
 import { daysOf } from './days-of.js';
 import type { LocalOperation } from './local-operation.js';
-import { frameOf } from './meaning/frame.js';
-import { mentionsOf } from './meaning/mentions.js';
 
 /** Tells the events in their order, under their count and dates. Nothing that happened is left out. */
 export const compact: LocalOperation<'compact'> = async ({ memories }) => {
@@ -13,7 +12,7 @@ export const compact: LocalOperation<'compact'> = async ({ memories }) => {
   const [start = null, end = null] = [days[0], days.at(-1)];
   const when = start === null ? '' : start === end ? ` on ${start}` : ` from ${start} to ${end}`;
   const told = [...new Set(events.map(({ text }) => text))];
-  const names = memories.flatMap(({ text }) => mentionsOf(frameOf(text)).map(({ name }) => name));
+  const names = memories.flatMap(({ text }) => mentionsIn(text).map(({ name }) => name));
   return {
     summary: `${told.length > 1 ? `${told.length} events${when}: ` : ''}${joined(told)}.`,
     preserved_entities: [...new Set(names)],

@@ -3,9 +3,7 @@ import { groupBy } from '../../memory/group-by.js';
 import { nameKey } from '../../memory/records/statement.js';
 import type { Item, OutputOf } from '../operations.js';
 import type { LocalOperation, LocalTools } from './local-operation.js';
-import { describe } from './meaning/describe.js';
-import { frameOf } from './meaning/frame.js';
-import { reconcile } from './reconcile.js';
+import { draftsOf, reconcile } from './single-claim.js';
 
 type Insight = OutputOf<'consolidate'>['insights'][number];
 type Valued = Item & { value: string | undefined };
@@ -13,12 +11,13 @@ type Valued = Item & { value: string | undefined };
 const WITH_AND = new Intl.ListFormat('en-GB');
 const WITH_OR = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
-/** Finds the two things that grammar alone shows across memories: how a value changed, and all the values of an attribute. */
+/** Finds the two things that can be read off across memories: how a value changed, and all the values of an attribute. */
 export const consolidate: LocalOperation<'consolidate'> = async ({ memories }, tools) => {
-  const items = (await withSuccessors(memories, tools)).map((item) => ({
-    ...item,
-    value: (item.statement ?? describe(item.text, frameOf(item.text))).value,
-  }));
+  const items: Valued[] = [];
+  for (const item of await withSuccessors(memories, tools)) {
+    const statement = item.statement ?? (await draftsOf([item.text], tools))[0];
+    items.push({ ...item, value: statement?.value });
+  }
   const current = items.filter(({ supersededBy }) => !supersededBy);
   return { insights: [...current.flatMap((item) => changeOf(item, items)), ...listsOf(current)] };
 };

@@ -1,28 +1,36 @@
-import { categorized } from '../../english/categorized.js';
-import { tokensOf } from '../../english/clause.js';
-import { anySays, oneOf, type Token } from '../../english/token.js';
-import { PERSONAL_CATEGORIES } from '../../english/vocabulary/categories.js';
-import type { Cue } from '../../english/vocabulary/discourse.js';
+import { SEEDED } from '../../english/attribute-in.js';
+import { hasForm } from '../../english/inflect.js';
+import { tag } from '../../english/tag.js';
+import { is, pastAdverbs, says } from '../../english/token.js';
+import { tokenize } from '../../english/tokenize.js';
+import { ROLE_PLAY } from '../../english/vocabulary/discourse.js';
 import { THE_USER } from '../../english/vocabulary/grammar.js';
-import { isWorkWord } from '../../english/word-classes.js';
-import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import type { ExtractedMemory } from '../operations.js';
-import type { LocalOperation } from './local-operation.js';
-import { describe } from './meaning/describe.js';
-import { type Frame, frameOf } from './meaning/frame.js';
-import type { Assertion } from './reading/assertion.js';
-import { judgeLasting } from './reading/judging/judge-lasting.js';
-import { MAX_SENTENCES, type Skipped } from './reading/parse-turn.js';
-import { isAmongPeople, readConversation, type TurnReading } from './reading/read-conversation.js';
-import { sourcesOf } from './reading/writing/sources.js';
-import { toThirdPerson } from './reading/writing/third-person.js';
-import { validTimeOf } from './reading/writing/valid-time.js';
+import type { Registry } from '../../memory/records/predicate.js';
+import type { Draft } from '../../memory/records/statement.js';
+import { DAY_MS, toMs } from '../../memory/time.js';
+import type { ExtractedMemory, Turn } from '../operations.js';
+import { draftOf, nameOf, type Occasion } from './draft-of.js';
+import { isHeadedOtherwise } from './is-headed-otherwise.js';
+import { asStatement, questionOf } from './join-reply.js';
+import type { LocalOperation, LocalTools } from './local-operation.js';
+import { plainSelector } from './selector/plain-selector.js';
+import type { Labels, Passage, Selection, Selector } from './selector/selection.js';
+import { trainedSelector } from './selector/trained-selector.js';
+import { MAX_SENTENCES, type Setting, type Skipped, windowsOf } from './selector/windows.js';
+import thresholds from './thresholds.json' with { type: 'json' };
+import { toClaim, type Voice } from './wording.js';
 
-/** Longer claims are run-on speech that the parser failed to divide. */
+/** A turn as the pipeline hands it over. */
+export interface ReadTurn extends Turn {
+  /** It is a coding agent's report, whose findings may become lessons. */
+  reportsWork?: boolean;
+}
+
+/** Longer claims are run-on speech. */
 const MAX_CLAIM = 600;
 
-/** An instruction matters whatever it says, and so does what its speaker marks as one of these. */
-const MARKS: Cue[] = ['lesson', 'correction', 'rules'];
+/** A selector that is this sure is believed over the tagger. */
+const SURE = 0.8;
 
 const NOTICES: Record<Skipped, string> = {
   foreign:
@@ -30,67 +38,210 @@ const NOTICES: Record<Skipped, string> = {
   long: `The local engine read only the first ${MAX_SENTENCES} sentences of a long message. All of it stays searchable.`,
 };
 
-/** An assertion in the words in which it is kept, and the turn that made it. */
-interface Claim {
-  text: string;
-  frame: Frame;
-  assertion: Assertion;
-  from: TurnReading;
+/** A passage, and where it stands in its conversation. */
+interface Reading extends Passage {
+  turn: Turn;
+  index: number;
+  /** The index of the turn before. */
+  previous: number;
+  listener?: string;
 }
 
 /** Finds what each person says that lasts, and writes it as claims that are clear by themselves. */
-export const extract: LocalOperation<'extract'> = async ({ turns }, tools) => {
-  const amongPeople = isAmongPeople(turns);
-  const claims: Claim[] = [];
+export async function read(
+  { turns, registry = SEEDED }: { turns: ReadTurn[]; registry?: Registry },
+  tools: LocalTools,
+): Promise<{ memories: ExtractedMemory[]; notices: string[]; unread: Set<number> }> {
   const notices = new Set<string>();
-  for (const reading of readConversation(turns)) {
-    tools.signal?.throwIfAborted();
-    if (reading.turn.contextOnly) continue;
-    claims.push(...claimsOf(reading.assertions, reading, amongPeople));
-    for (const reason of reading.skipped) notices.add(NOTICES[reason]);
+  const unread = new Set<number>();
+  const readings = [
+    ...readingsOf(turns, (index, reason) => {
+      notices.add(NOTICES[reason]);
+      unread.add(index);
+    }),
+  ];
+  const memories: ExtractedMemory[] = [];
+  if (readings.length > 0) {
+    const { selector, isTrained, notice } = await openSelector(tools);
+    if (notice) notices.add(notice);
+    if (!isTrained) for (const index of turns.keys()) unread.add(index);
+    for (const [index, selections] of (await selector.select(readings)).entries()) {
+      const reading = readings[index] as Reading;
+      const occasion = { speaker: reading.turn.speaker, at: reading.turn.at, registry, isTrained };
+      for (const selection of selections.flatMap((one) => asSentence(one) ?? []))
+        if (isKept(selection, reading)) memories.push(...memoriesOf(selection, reading, occasion));
+    }
   }
-
-  const lasting = await judgeLasting(
-    claims.map(({ frame }) => frame),
-    amongPeople,
-    tools,
-  );
-  const memories = claims
-    .flatMap((claim, index) => {
-      // A claim that no longer parses as a sentence was misread.
-      const isKept = isMarked(claim.assertion) || (lasting[index] && claim.frame.clause.verbs.length > 0);
-      return isKept ? [claim] : claimsOf(claim.assertion.asides ?? [], claim.from, amongPeople);
-    })
-    .map(toMemory);
-  return notices.size > 0 ? { memories, notices: [...notices] } : { memories };
-};
-
-function isMarked({ clause, cues }: Assertion): boolean {
-  return clause.subject.length === 0 || MARKS.some((cue) => cues.has(cue));
+  return { memories, notices: [...notices], unread };
 }
 
-function claimsOf(assertions: Assertion[], from: TurnReading, amongPeople: boolean): Claim[] {
-  const { speaker } = from.turn;
-  const name = speaker.toLowerCase() === UNNAMED_USER ? THE_USER : speaker;
-  return assertions.flatMap((assertion) => {
-    const { clause, hedged = false } = assertion;
-    const atWork = !amongPeople && (from.atWork || isTechnical(tokensOf(clause)));
-    const text = toThirdPerson(clause, { name, atWork, hedged });
-    if (text.length > MAX_CLAIM || text === `${name}'s name is ${name}.`) return [];
-    return [{ text, frame: frameOf(text, [speaker]), assertion, from }];
+export const extract: LocalOperation<'extract'> = async (input, tools) => {
+  const { memories, notices } = await read(input, tools);
+  return notices.length > 0 ? { memories, notices } : { memories };
+};
+
+/** The structure of statements that are kept whatever they say: a model's claims, or a person's deliberate words. */
+export async function describe(
+  { statements, registry = SEEDED }: { statements: Turn[]; registry?: Registry },
+  tools: LocalTools,
+): Promise<(Draft | undefined)[]> {
+  const passages = statements.flatMap((turn) => {
+    const utterance = { setting: 'assistant' as const, before: '', text: turn.text };
+    return windowsOf(utterance)
+      .windows.slice(0, 1)
+      .map((window) => ({ turn, utterance, window }));
+  });
+  if (passages.length === 0) return statements.map(() => undefined);
+  const { selector, isTrained } = await openSelector(tools);
+  const labelled = await selector.label(passages);
+  return statements.map((turn) => {
+    const labels = labelled[passages.findIndex((passage) => passage.turn === turn)];
+    return (
+      labels && draftOf(toClaim(turn.text, voiceOf(turn, labels)), labels, { ...turn, registry, isTrained })
+    );
   });
 }
 
-function isTechnical(tokens: Token[]): boolean {
-  const namesTool = categorized(tokens).some(({ category }) => !PERSONAL_CATEGORIES.has(category));
-  return namesTool || tokens.some(isWorkWord) || anySays(tokens, 'use');
+async function openSelector({
+  encoders,
+  ...options
+}: LocalTools): Promise<{ selector: Selector; isTrained: boolean; notice?: string }> {
+  const { model, notice } = await encoders.selector(options);
+  return {
+    selector: model ? trainedSelector(model, options) : plainSelector,
+    isTrained: model !== undefined,
+    notice,
+  };
 }
 
-function toMemory({ text, frame, assertion, from }: Claim): ExtractedMemory {
-  const { clause, cues, opening = [] } = assertion;
-  const described = describe(text, frame, cues);
-  const marksChange = described.marksChange || opening.some((word) => oneOf(word, 'now actually update no'));
-  const statement = { ...described, marksChange, ...validTimeOf(clause, frame, from.turn.at) };
-  const type = statement.kind === 'event' || statement.validAt ? 'episodic' : 'semantic';
-  return { content: text, summary: text, type, sources: sourcesOf(assertion, from.index), statement };
+function* readingsOf(
+  turns: ReadTurn[],
+  onSkipped: (index: number, reason: Skipped) => void,
+): Generator<Reading> {
+  const people = [...new Set(turns.filter(isHuman).map(({ speaker }) => speaker))];
+  const amongPeople = people.length > 1 && turns.every(isHuman);
+  let isPretending = false;
+  let previous = -1;
+  for (const [index, turn] of turns.entries()) {
+    const { text, speaker } = turn;
+    const opening = text.slice(0, 500).toLowerCase();
+    // The selector sees two turns, and a game lasts longer.
+    if (isHuman(turn) && ROLE_PLAY.end.test(opening)) isPretending = false;
+    if (!turn.contextOnly && !isPretending && (isHuman(turn) || turn.reportsWork)) {
+      const setting: Setting = !isHuman(turn) ? 'agent' : amongPeople ? 'friend' : 'assistant';
+      const utterance = { setting, text, before: leadsUpTo(turns[previous], turn) ?? '' };
+      const others = people.filter((name) => name !== speaker);
+      const listener = {
+        agent: undefined,
+        assistant: 'the assistant',
+        friend: others.length === 1 ? others[0] : undefined,
+      }[setting];
+      const { windows, skipped } = windowsOf(utterance);
+      for (const reason of isHuman(turn) ? skipped : []) onSkipped(index, reason);
+      for (const window of windows)
+        yield { utterance, window, turn, index, previous, listener: listener && nameOf(listener) };
+    }
+    if (isHuman(turn) && !amongPeople && ROLE_PLAY.start.test(opening.replace(/\blet['’]?s\b/, 'let us')))
+      isPretending = true;
+    if (turn.origin !== 'tool' && turn.origin !== 'instruction') previous = index;
+  }
+}
+
+function isHuman({ origin = 'human' }: Turn): boolean {
+  return origin === 'human' || origin === 'import';
+}
+
+/** The text of the turn before, unless it is long past. Each section of a note stands alone. */
+function leadsUpTo(before: Turn | undefined, turn: Turn): string | undefined {
+  const isAnotherSection =
+    turn.origin === 'import' && before?.origin === 'import' && before.speaker === turn.speaker;
+  const hasLapsed = (toMs(turn.at) ?? 0) - (toMs(before?.at) ?? Infinity) > DAY_MS;
+  return isAnotherSection || hasLapsed ? undefined : before?.text;
+}
+
+/** A statement needs a subject and a verb. One that lacks only its "I" gets it, and any other fragment is dropped. */
+function asSentence(selection: Selection): Selection | undefined {
+  const { kind, flags, words } = selection;
+  if (!['fact', 'event', 'preference'].includes(kind) || flags.includes('reply')) return selection;
+  const tokens = tag(tokenize(words));
+  const opener = tokens[pastAdverbs(tokens)];
+  const verbs = tokens.filter(
+    (token, index) => is(token, 'VERB', 'AUX') && !hasForm(token, 'ing') && !says(tokens[index - 1], 'to'),
+  );
+  if (is(opener, 'VERB') && verbs.every((verb) => verb === opener) && !hasForm(opener, 'third')) {
+    const subject = hasForm(opener, 'ing') ? 'I am' : hasForm(opener, 'participle') ? 'I have' : 'I';
+    return { ...selection, words: `${subject} ${words.charAt(0).toLowerCase()}${words.slice(1)}` };
+  }
+  // The tagger misses the verbs of terse notes, which have a value to show for it.
+  const isNote =
+    /[:=\d`]|['’]s /.test(words) || (selection.confidence > SURE && !is(tokens[0], 'DET', 'POSS'));
+  return verbs.length > 0 || isNote ? selection : undefined;
+}
+
+function isKept({ confidence, kind, words, start }: Selection, { turn, utterance }: Reading): boolean {
+  if (confidence < thresholds.keep) return false;
+  if (utterance.setting === 'agent') return kind === 'lesson' && !/\b(?:I|my|you|your|user)\b/i.test(words);
+  const subjectWasSupplied =
+    /^(?:I|my|we)\b/.test(words) && !/^(?:I|my|we)/i.test(turn.text.slice(start, start + 2));
+  return !(subjectWasSupplied && isHeadedOtherwise(turn));
+}
+
+function voiceOf({ speaker, at }: Turn, { flags }: Labels, listener?: string): Voice {
+  return { name: nameOf(speaker), listener, atWork: flags.includes('work'), at };
+}
+
+function memoriesOf(selection: Selection, reading: Reading, occasion: Occasion): ExtractedMemory[] {
+  const { turn, index, previous, utterance } = reading;
+  const { before } = utterance;
+  const voice =
+    utterance.setting === 'agent'
+      ? { name: THE_USER, atWork: true, at: turn.at }
+      : voiceOf(turn, selection, reading.listener);
+  const sources = [
+    { turn: index, start: selection.start, end: selection.end },
+    ...selection.borrowed.map(({ start, end }) =>
+      start < 0
+        ? { turn: previous, start: before.length + 1 + start, end: before.length + 1 + end }
+        : { turn: index, start, end },
+    ),
+  ];
+
+  let wordings = eachValue(selection, occasion.registry).map((one) => ({
+    labels: one,
+    ...toClaim(one.words, voice),
+  }));
+  if (selection.flags.includes('reply') && !/^(?:I|my|we|our)\b.* /i.test(selection.words)) {
+    const place = questionOf(before);
+    if (!place) return [];
+    sources.push({ turn: previous, ...place });
+    const question = before.slice(place.start, place.end);
+    const statement = asStatement(question, selection.words);
+    const quoted = { claim: `Asked “${question}”, ${voice.name} said: “${selection.words}”.` };
+    wordings = [{ labels: selection, ...(statement ? toClaim(statement, voice) : quoted) }];
+  }
+  return wordings
+    .filter(({ claim }) => claim.length <= MAX_CLAIM && !saysOnlyTheName(claim, voice.name))
+    .map(({ labels, ...wording }) => {
+      const statement = draftOf(wording, labels, occasion);
+      const type = statement.kind === 'event' || statement.validAt ? 'episodic' : 'semantic';
+      return { content: wording.claim, summary: wording.claim, type, sources, statement };
+    });
+}
+
+/** "Allergic to nuts and kiwi" is two memories, so that one can be taken back alone. */
+function eachValue(selection: Selection, registry: Registry): Selection[] {
+  const { attribute, words } = selection;
+  if (!attribute || registry(attribute.predicate)?.cardinality !== 'many') return [selection];
+  const [, opening, list] =
+    /^(.* (?:to|speak|in)) ((?:[\p{L}-]+(?: [\p{L}-]+)?(?:, |,? and )){1,6}[\p{L}-]+(?: [\p{L}-]+)?)$/u.exec(
+      words,
+    ) ?? [];
+  if (!list?.includes(attribute.value) || /\b(?:I|not|some|a|too|also)\b/.test(list)) return [selection];
+  return list
+    .split(/,? and |, /)
+    .map((value) => ({ ...selection, words: `${opening} ${value}`, attribute: { ...attribute, value } }));
+}
+
+function saysOnlyTheName(claim: string, name: string): boolean {
+  return [`${name}'s name is ${name}.`, `${name} is ${name}.`].includes(claim);
 }

@@ -1,9 +1,9 @@
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Encoders } from '../../models/encoder-interfaces.js';
 import type { InputOf, OperationName, OutputOf } from '../operations.js';
 
-export interface LocalTools {
+export interface LocalTools extends LongRunning {
   encoders: Encoders;
-  signal?: AbortSignal;
 }
 
 export type LocalOperation<Name extends OperationName> = (

@@ -1,28 +1,32 @@
+import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Encoders } from '../../models/encoder-interfaces.js';
-import type { InputOf, OperationName, Operations, OutputOf } from '../operations.js';
-import type { LocalOperation } from './local-operation.js';
+import type { LocalTools } from './local-operation.js';
 
-/** The engine that needs no key. Each operation loads on first use, so recall never pays for the parser. */
-export function localOperations(encoders: Encoders): Operations {
-  function lazily<Name extends OperationName>(
-    name: Name,
-    load: () => Promise<Record<Name, LocalOperation<Name>>>,
-  ) {
+/** The nine operations with no key, and what only the trained models do. */
+export type LocalOperations = ReturnType<typeof localOperations>;
+
+/** Each operation loads on first use, so recall never pays for the tagger. */
+export function localOperations(encoders: Encoders) {
+  function lazily<Input, Output>(load: () => Promise<(input: Input, tools: LocalTools) => Promise<Output>>) {
     let loading: ReturnType<typeof load> | undefined;
-    return async (input: InputOf<Name>, options?: { signal?: AbortSignal }): Promise<OutputOf<Name>> => {
+    return async (input: Input, options: LongRunning = {}): Promise<Output> => {
       loading ??= load();
-      return (await loading)[name](input, { encoders, signal: options?.signal });
+      return (await loading)(input, { encoders, signal: options.signal, onProgress: options.onProgress });
     };
   }
   return {
-    classify: lazily('classify', () => import('./classify.js')),
-    extract: lazily('extract', () => import('./extract.js')),
-    entities: lazily('entities', () => import('./entities.js')),
-    temporal: lazily('temporal', () => import('./temporal.js')),
-    consolidate: lazily('consolidate', () => import('./consolidate.js')),
-    compact: lazily('compact', () => import('./compact.js')),
-    reconcile: lazily('reconcile', () => import('./reconcile.js')),
-    query: lazily('query', () => import('./query.js')),
-    answer: lazily('answer', () => import('./answer.js')),
+    classify: lazily(async () => (await import('./single-claim.js')).classify),
+    extract: lazily(async () => (await import('./extract.js')).extract),
+    entities: lazily(async () => (await import('./single-claim.js')).entities),
+    temporal: lazily(async () => (await import('./temporal.js')).temporal),
+    consolidate: lazily(async () => (await import('./consolidate.js')).consolidate),
+    compact: lazily(async () => (await import('./compact.js')).compact),
+    reconcile: lazily(async () => (await import('./single-claim.js')).reconcile),
+    query: lazily(async () => (await import('./query.js')).query),
+    answer: lazily(async () => (await import('./answer.js')).answer),
+    read: lazily(async () => (await import('./extract.js')).read),
+    describe: lazily(async () => (await import('./extract.js')).describe),
+    compare: lazily(async () => (await import('./comparer/compare.js')).compare),
+    support: lazily(async () => (await import('./comparer/compare.js')).support),
   };
 }

@@ -1,11 +1,10 @@
-import { isReport } from '../../english/clause.js';
 import { type DateMention, findDates } from '../../english/dates/find-dates.js';
 import type { Item } from '../operations.js';
 import type { LocalOperation } from './local-operation.js';
-import { frameOf } from './meaning/frame.js';
+import { toClaim } from './wording.js';
 
 function dateOf({ text }: Item, today: string): DateMention | undefined {
-  return findDates(text, today, isReport(frameOf(text).clause) ? 'past' : 'future')[0];
+  return toClaim(text, { name: '', at: today }).began ?? findDates(text, today, 'future')[0];
 }
 
 /** Dates an event, and orders it among the known ones. Events whose days overlap are left unordered. */

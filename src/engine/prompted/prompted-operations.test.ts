@@ -15,7 +15,17 @@ describe.each([
 ])('the operations on %s', (_engine, card) => {
   async function replying(reply: object) {
     const model = scriptedModel(() => reply);
-    return { model, ...(await openOperations({ model, card, embedder: false, reader: false })) };
+    return {
+      model,
+      ...(await openOperations({
+        model,
+        card,
+        embedder: false,
+        selector: false,
+        comparer: false,
+        reader: false,
+      })),
+    };
   }
 
   it('CLASSIFY reads enums in any case, and refuses a score out of range', async () => {

@@ -10,7 +10,7 @@ export function respell(tokens: Token[]): Token[] {
     const joined = joinedWithNext(tokens, index - 1);
     if (joined) return [reworded(token, joined)];
     const spelledOut = contractionAt(tokens, index)?.split(' ');
-    return spelledOut?.map((word) => ({ ...reworded(token, word), glued: false })) ?? [token];
+    return spelledOut?.map((word) => reworded(token, word)) ?? [token];
   });
 }
 

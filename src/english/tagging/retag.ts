@@ -1,6 +1,6 @@
 import { baseOf, hasForm, mayBeParticiple } from '../inflect.js';
 import { canBe } from '../lexicon.js';
-import { anyIs, is, isIn, isOwner, says, type Tag, type Token, wordBefore } from '../token.js';
+import { anyIs, is, isIn, says, type Tag, type Token, wordBefore } from '../token.js';
 import { CLOSED_CLASSES, MODALS } from '../vocabulary/grammar.js';
 import { BRANCHES, WORK } from '../vocabulary/nouns.js';
 import { HUMAN_VERBS } from '../vocabulary/verbs.js';
@@ -65,7 +65,6 @@ function retagJargon({ token, previous, next }: Spot): Tag | undefined {
 function standsAsVerb({ token, previous, tokens, index }: Spot): boolean {
   const before = wordBefore(tokens, index);
   const mayBeVerb = (): boolean => canBe(baseOf(token.word), 'VERB');
-  if (isOwner(before)) return is(token, 'NOUN') && hasForm(token, 'third') && mayBeVerb();
   const isVerbsPlace =
     says(before, 'i we they he she') ||
     isIn(before, MODALS) ||

@@ -1,6 +1,6 @@
 import { baseOf } from '../inflect.js';
 import { canBe, isKnown } from '../lexicon.js';
-import { is, isIn, isOwner, says, type Tag, type Token } from '../token.js';
+import { is, isIn, says, type Tag, type Token } from '../token.js';
 import { SMALL_TALK } from '../vocabulary/discourse.js';
 import { CLOSED_CLASSES, NUMBER_WORDS } from '../vocabulary/grammar.js';
 import { MEN, PETS, RELATIONS, WOMEN, WORK } from '../vocabulary/nouns.js';
@@ -46,9 +46,8 @@ function isName(token: Token, opens: boolean, following: Token[]): boolean {
 
 /** "Rose is my aunt", "Rose and I", "Rose's birthday", "Rose lives". */
 function actsAsPerson(token: Token, [next, after, ...others]: Token[]): boolean {
-  if (says(next, 'is'))
-    return (says(after, 'my our') || isOwner(after)) && others.some((word) => isIn(word, RELATIONS));
-  if (says(next, 'and')) return says(after, 'i') || isOwner(after);
+  if (says(next, 'is')) return says(after, 'my our') && others.some((word) => isIn(word, RELATIONS));
+  if (says(next, 'and')) return says(after, 'i');
   if (says(next, "'s"))
     return !isIn(token, PETS) && (isIn(after, WOMEN) || isIn(after, MEN) || says(after, 'birthday job'));
   return isIn(next, HUMAN_VERBS);

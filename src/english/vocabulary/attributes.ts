@@ -1,5 +1,4 @@
 import type { EntityType } from '../../memory/vocabulary.js';
-import { byPhrase } from './lists.js';
 
 export interface AttributeWording {
   /** Verb phrases in base form, without articles or adverbs. The value follows. */
@@ -73,18 +72,3 @@ export const ATTRIBUTES: Record<string, AttributeWording> = {
   },
   gym: { verbs: 'train at, work out at, lift at', nouns: 'gym', names: 'organization' },
 };
-
-/** Attributes that take any number of values, by their name in the registry. */
-export const LIST_ATTRIBUTES: Record<string, RegExp> = {
-  allergic_to: /\ballerg/,
-  speaks: /\bspeaks?\b|\bfluent in\b/,
-};
-
-function byWording(part: 'verbs' | 'nouns'): ReadonlyMap<string, string> {
-  return byPhrase(
-    Object.fromEntries(Object.entries(ATTRIBUTES).map(([name, ways]) => [name, ways[part] ?? ''])),
-  );
-}
-
-export const ATTRIBUTE_OF_VERB = byWording('verbs');
-export const ATTRIBUTE_OF_NOUN = byWording('nouns');

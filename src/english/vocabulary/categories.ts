@@ -1,4 +1,4 @@
-import { byPhrase, phraseSet } from './lists.js';
+import { byPhrase } from './lists.js';
 
 /**
  * Well-known alternatives, under the noun that people use for them. They let "we use pnpm" meet
@@ -61,51 +61,3 @@ export const CATEGORIES = byPhrase({
   payments: 'stripe, paypal, adyen, braintree',
   licence: 'mit, gpl, agpl, apache-2.0, bsd',
 });
-
-/** Choosing one of these gives up the others, even if nobody says so. */
-export const EXCLUSIVE_CATEGORIES: ReadonlySet<string> = new Set([
-  'diet',
-  'marital status',
-  'units',
-  'temperature scale',
-  'spelling',
-  'theme',
-  'indentation',
-  'quote style',
-  'package manager',
-  'bundler',
-  'ci',
-  'issue tracker',
-  'orm',
-]);
-
-/** Their members are ordinary words, which count only beside one of these. */
-export const CATEGORY_CONTEXTS: Record<string, RegExp> = {
-  commute: /\b(?:to (?:work|school|the office|campus)|commut)/,
-  verbosity: /\b(?:answer|repl|respons|explanation|summar)/,
-  colour: /\b(?:is|are|dyed|painted) \w+$/,
-  'marital status': /\b(?:is|are|got|been)(?: \w+)? (?:single|married|engaged|divorced|widowed|separated)\b/,
-  diet: /\b(?:is|are|been|went|gone|became|turned|eats?|follows?|diet|being|to)\b(?! .*\b(?:restaurant|recipe|food|meal|dish|place))/,
-};
-
-/** These are about a person's life. The others are about their work. */
-export const PERSONAL_CATEGORIES: ReadonlySet<string> = new Set([
-  'diet',
-  'marital status',
-  'phone',
-  'laptop',
-  'car',
-  'commute',
-  'drink',
-  'milk',
-  'colour',
-  'units',
-  'temperature scale',
-  'spelling',
-  'verbosity',
-  'theme',
-  'music service',
-]);
-
-/** These describe a person, whatever else the clause says. */
-export const TRAIT_CATEGORIES = phraseSet('diet, marital status, commute');

@@ -22,10 +22,7 @@ export const CLOSED_CLASSES = byPhrase({
 });
 
 export const MODALS = words('will would can could shall should may might must');
-export const SUBJECT_PRONOUNS = words('i we you he she it they');
 export const FIRST_PERSON = words('i me my mine myself we us our ours ourselves');
-export const SECOND_PERSON = words('you your yours yourself');
-
 /** Spellings of chat, and contractions that suffix rules don't cover, with the words that they stand for. */
 export const SPELLINGS: ReadonlyMap<string, string> = new Map(
   phrases(`im=i am, ive=i have, iv=i have, youre=you are, youve=you have, weve=we have, theyre=they are,

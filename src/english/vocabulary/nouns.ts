@@ -1,4 +1,4 @@
-import { byPhrase, phrases, words } from './lists.js';
+import { byPhrase, words } from './lists.js';
 
 export const WOMEN =
   words(`wife girlfriend fiancee fiancée mother mum mom mam mommy mummy sister daughter aunt auntie
@@ -27,15 +27,6 @@ export const RELATIONS: ReadonlySet<string> = new Set([
     manager supervisor mentor advisor adviser landlord landlady client cofounder co-founder intern doctor doc gp dentist
 
     therapist vet trainer coach tutor teacher accountant lawyer hairdresser barber physio nanny eldest youngest`),
-]);
-
-/** "My X is ..." names one among several. */
-export const SEVERAL_OF: ReadonlySet<string> = new Set([
-  ...PETS,
-  ...words(`hobby interest passion goal dream plan project allergy friend buddy mate neighbour neighbor colleague
-    coworker teammate classmate client customer cousin sister brother sibling son daughter child kid aunt uncle niece
-    nephew grandson granddaughter roommate flatmate housemate problem issue concern idea rule convention skill task
-    weakness strength fear requirement constraint lesson fix question decision`),
 ]);
 
 export const OCCUPATIONS =
@@ -71,43 +62,12 @@ export const WORK =
   cron on-call oncall outage incident invoice billing pilot audit launch deadline budget contract office meeting
   project platform site website url http sql json utc typescript component repo's gateway flag tenant`);
 
-/** "This X" points at something on the screen, which a memory can't show. */
-export const LASTING_THIS =
-  words(`repo repository project codebase team company app monorepo service product machine
-  laptop house year month week quarter semester term summer winter spring autumn fall day days time production job role
-  position office flat apartment city town country account server database package library`);
-
-/** Names of large places. Living in one doesn't rule out living in a town. */
-export const REGIONS: ReadonlySet<string> = new Set(
-  phrases(`africa, america, asia, europe, argentina, australia, austria, bangladesh, belgium, brazil, britain, canada,
-    chile, china, colombia, croatia, czechia, denmark, egypt, england, estonia, ethiopia, finland, france, germany,
-    ghana, greece, hungary, iceland, india, indonesia, iran, ireland, israel, italy, japan, kenya, korea, malaysia,
-    mexico, morocco, netherlands, new zealand, nigeria, norway, pakistan, peru, philippines, poland, portugal, romania,
-    russia, scotland, south africa, south korea, spain, sweden, switzerland, taiwan, thailand, turkey, uk, ukraine, us,
-    usa, united kingdom, united states, vietnam, wales, alabama, alaska, arizona, arkansas, california, colorado,
-    connecticut, delaware, florida, georgia, hawaii, idaho, illinois, indiana, iowa, kansas, kentucky, louisiana, maine,
-    maryland, massachusetts, michigan, minnesota, mississippi, missouri, montana, nebraska, nevada, new hampshire,
-    new jersey, new mexico, north carolina, north dakota, ohio, oklahoma, oregon, pennsylvania, south carolina,
-    south dakota, tennessee, texas, utah, vermont, virginia, wisconsin, wyoming, alberta, british columbia, ontario,
-    quebec, queensland, bavaria, yorkshire`),
-);
-
 /** The last word of a name often tells what it names. */
 export const NAME_ENDINGS = byPhrase({
   organization: `inc, ltd, llc, gmbh, corp, co, company, group, labs, bank, university, college, school, academy,
     institute, hospital, clinic, press, studio, studios, systems, technologies, foundation, club, library, agency`,
   location: `street, road, lane, avenue, park, city, county, island, islands, lake, river, beach, valley, mountain,
     mountains, bay, canyon, square, coast`,
-});
-
-/** Units, by what they measure. */
-export const UNITS = byPhrase({
-  duration: 'ms, millisecond, s, sec, second, min, minute, h, hr, hour, day, week, fortnight, month, year',
-  money: '$, £, €, ¥, dollar, buck, pound, quid, euro, usd, gbp, eur',
-  share: '%, percent',
-  mass: 'mcg, mg, g, gram, kg, kilo, lb, lbs, stone, iu',
-  length: 'mm, cm, m, km, metre, meter, kilometre, kilometer, mile, ft, foot, feet, inch',
-  size: 'kb, mb, gb, tb, gig',
 });
 
 export const VALENCE = byPhrase({
@@ -117,49 +77,5 @@ export const VALENCE = byPhrase({
     fire, injure, hurt, sick, ill, pain, divorce, outage, broken, struggle, terrible, awful, accident, lonely`,
 });
 
-/** Things that are being worked on right now, and mean nothing a week later. */
-export const ON_SCREEN =
-  words(`code function method class file line error bug issue problem question snippet output
-  result button page form variable loop example approach solution implementation change diff fix text draft sentence
-  paragraph answer list table chart header template one repro handler message point thing part step goal idea recipient
-  item objective purpose probability post summary tone subject email title timeline`);
-
-/** Texts that people have an assistant draft. */
-export const WRITINGS = words(
-  'email e-mail letter proposal post essay agenda notes speech invitation announcement',
-);
-
 /** After a preposition, these name a branch of a repository. */
 export const BRANCHES = words('main master trunk');
-
-/** Said without an article ("rent's gone up"), these are the speaker's own. */
-export const BELONGINGS =
-  words(`name flat apartment house home phone laptop car bike rent mortgage salary job title
-  birthday address email number gym bank doc employer commute timezone shift wedding passport lease dose`);
-
-/** Where someone lives. */
-export const DWELLINGS = words('home flat apartment house condo');
-
-/** Said alone, these describe the speaker. */
-export const TRAITS = words(
-  'left-handed right-handed vegan vegetarian pescatarian teetotal diabetic coeliac celiac colourblind colorblind dyslexic retired self-employed',
-);
-
-/** What follows "my hobby is" names an activity, and is no verb of the clause. */
-export const PURSUITS = words('hobby passion job sport thing');
-
-export const TROUBLES = words('error exception trouble issue problem question warning');
-
-/** Things that take months to write or do. */
-export const LONG_WORKS = words('novel book thesis dissertation phd masters degree');
-
-/** Before an occupation, these make it a pastime or a description: "a keen photographer". */
-export const AMATEURISH = words(
-  'part-time keen amateur avid hobby hobbyist volunteer aspiring good bad terrible decent nervous new',
-);
-
-/** In a name, these show what it names. */
-export const SCHOOLS = words(
-  'school primary secondary elementary high academy college university uni nursery kindergarten',
-);
-export const CLUBS = words('club gym fitness choir band society league church party union harriers runners');

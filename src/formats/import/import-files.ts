@@ -60,7 +60,7 @@ class ImportRun {
     this.#progress.total = wanted.reduce((sum, { size }) => sum + size, 0);
     for (const { name, files } of listed) await this.#importInput(name, files);
 
-    if (this.#workspace.engine.kind !== 'local') this.#report.expectedTokens = this.#writer.tokens;
+    if (this.#workspace.engine.isMetered) this.#report.expectedTokens = this.#writer.tokens;
 
     const { files, failed } = this.#report;
     const [failure] = failed;

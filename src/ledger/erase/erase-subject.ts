@@ -25,6 +25,7 @@ const TABLES = [
   'surfaces',
   'prominence',
   'upkeepMarks',
+  'rereads',
 ] as const satisfies (keyof Tables)[];
 
 export async function eraseSubject(sweep: Sweep): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Memory } from '../../memory/records/memory.js';
-import { isStanding } from '../../memory/records/surface.js';
+import { forSurface } from '../../memory/records/surface.js';
 import { prominenceAt, rankOf } from '../../memory/rules/prominence.js';
 import { permanences } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
@@ -8,7 +8,10 @@ import { type Binding, nowMs } from '../binding.js';
 import { loadMemories, presenter } from '../records/read-memories.js';
 import type { MemoryRecord } from '../records/read-records.js';
 
-/** The current, non-dormant memories of one scope that matter most, best first. The store's size adds no cost. */
+/** This many times more are looked at than are wanted, since some are passed over. */
+const SPARE = 2;
+
+/** The memories of one scope that belong on its surface, best first. The store's size adds no cost. */
 export async function prominentMemories(binding: Binding, scope: string, limit: number): Promise<Memory[]> {
   const rows: ProminenceRow[] = [];
   for (const permanence of permanences) {
@@ -27,9 +30,9 @@ export async function prominentMemories(binding: Binding, scope: string, limit: 
   const now = nowMs(binding);
   const ids = rows
     .sort((a, b) => prominenceAt(now, b) - prominenceAt(now, a))
-    .slice(0, limit)
+    .slice(0, SPARE * limit)
     .map(({ memoryId }) => memoryId);
-  return (await loadMemories({ ...binding, scope }, ids)).filter(isStanding);
+  return forSurface(await loadMemories({ ...binding, scope }, ids)).slice(0, limit);
 }
 
 export async function rankMemories(binding: Binding, records: MemoryRecord[]): Promise<void> {

@@ -42,3 +42,22 @@ export type Draft = z.input<typeof statementSchema>;
 export function nameKey(name: string): string {
   return name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 }
+
+/** A claim's first clause with its value blanked, which two values of one thing have in common. */
+export function withoutValue(claim: string, value: string): string | undefined {
+  const at = claim.lastIndexOf(value);
+  return at < 0
+    ? undefined
+    : nameKey(`${claim.slice(0, at)}#${claim.slice(at + value.length).replace(/[,;].*|\.$/s, '')}`);
+}
+
+/** Finds any of some names as whole words, the longest first. */
+export function wholeNames(names: string[], flags = ''): RegExp {
+  const escaped = names
+    .toSorted((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  return new RegExp(`(?<![\\p{L}\\p{N}])(?:${escaped.join('|')})(?![\\p{L}\\p{N}])`, `gu${flags}`);
+}
+
+/** Marks a claim that its speaker gave as a correction of what they had just said. */
+export const CORRECTION_TAG = 'correction';

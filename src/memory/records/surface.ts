@@ -38,6 +38,41 @@ export function isStanding({ current, vitality }: Memory): boolean {
   return current && vitality !== 'dormant';
 }
 
+const IDENTITY = ['name', 'lives_in', 'occupation', 'works_at', 'married_to'];
+const HEDGED = /\b(?:maybe|perhaps|probably|possibly|might|thinks?|guess(?:es)?|not sure)\b/;
+
+/** An event or a passing state is better recalled when it comes up, unless it is as important as this. */
+const NOTABLE = { event: 0.75, passing: 0.55, leading: 0.6 };
+
+/** Of memories in order of prominence, those worth a place in every prompt, with what matters most in front. */
+export function forSurface(memories: Memory[]): Memory[] {
+  return memories
+    .filter((memory) => isStanding(memory) && !isDoubtful(memory) && !isPassing(memory))
+    .sort((a, b) => tierOf(a) - tierOf(b));
+}
+
+function isDoubtful({ kind, claim }: Memory): boolean {
+  return (kind === 'fact' || kind === 'event') && HEDGED.test(claim);
+}
+
+function isPassing({ kind, permanence, importance }: Memory): boolean {
+  if (kind === 'event') return importance < NOTABLE.event;
+  return (
+    kind === 'fact' &&
+    (permanence === 'volatile' || permanence === 'ephemeral') &&
+    importance < NOTABLE.passing
+  );
+}
+
+/** Who the person is; their health and standing rules; their work; the rest; and last what is in dispute. */
+function tierOf({ kind, predicate, tags, importance, disputed }: Memory): number {
+  if (disputed) return 4;
+  if (IDENTITY.includes(predicate ?? '')) return 0;
+  if (kind === 'rule' || kind === 'constraint' || (tags.includes('health') && importance >= NOTABLE.leading))
+    return 1;
+  return kind === 'decision' || kind === 'lesson' || tags.includes('work') ? 2 : 3;
+}
+
 export function pointOf({ id, changeId, claim }: Memory): Point {
   return { text: claim.replace(/\s+/g, ' '), sources: [{ memoryId: id, changeId }] };
 }

@@ -117,10 +117,13 @@ function dateFollows(date: string, source: string, numbers: Set<number>, { saidA
 
 const NEGATION = /\b(?:not|no|never|cannot|neither|nor)\b|n['’]t\b/gi;
 
+export function isDenial(claim: string): boolean {
+  return (claim.match(NEGATION) ?? []).length % 2 === 1;
+}
+
 /** Whether two claims differ in negation, or each has a number, date or name that the other lacks. */
 export function differInDetail(a: string, b: string): boolean {
-  const isNegated = (claim: string): boolean => (claim.match(NEGATION) ?? []).length % 2 === 1;
   const adds = (claim: string, other: string): boolean =>
     ungrounded(claim, { texts: [other], saidAt: [] }).length > 0;
-  return isNegated(a) !== isNegated(b) || (adds(a, b) && adds(b, a));
+  return isDenial(a) !== isDenial(b) || (adds(a, b) && adds(b, a));
 }

@@ -1,10 +1,10 @@
-import { abstention } from '../../engine/abstention.js';
-import { needsHistory, needsReader } from '../../english/questions/needs.js';
+import { needsHistory } from '../../english/questions/needs.js';
 import { questionIn } from '../../english/questions/question.js';
 import { nowMs } from '../../ledger/binding.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { toIso } from '../../memory/time.js';
+import { abstention } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { search, timesOf } from '../recall.js';
 import type { ParsedRecallOptions } from '../recall-schemas.js';
@@ -22,7 +22,7 @@ export async function ask(
   asked: string,
   { signal, onProgress, ...given }: ParsedRecallOptions & LongRunning = {},
 ): Promise<AskResult> {
-  const { engine, encoders, speaker } = workspace;
+  const { engine, speaker } = workspace;
   const question = questionIn(asked);
   throwIfAborted(signal);
   const { values, asOf } = await lookUpAttribute(workspace, question, given);
@@ -36,12 +36,9 @@ export async function ask(
     withHistory: options.asOf === undefined && needsHistory(question),
   });
 
-  // An operation reports no progress, so a download that it needs is begun here.
-  if (onProgress && engine.kind === 'local' && exhibits.length > 0 && needsReader(question))
-    await encoders.reader({ signal, onProgress });
   const today = given.asOf ?? given.now ?? toIso(nowMs(workspace));
   const memories = exhibits.map(({ item }) => item);
-  const reply = await engine.operations.answer({ question, memories, asker: speaker, today }, { signal });
+  const reply = await engine.answer({ question, memories, asker: speaker, today }, { signal, onProgress });
 
   const cited = reply.abstain
     ? []

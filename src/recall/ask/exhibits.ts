@@ -1,9 +1,9 @@
-import type { Recollection } from '../../engine/operations.js';
 import type { Binding } from '../../ledger/binding.js';
 import { loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
+import type { Recollection } from '../../roles.js';
 import type { Finding } from '../hits/gather-hits.js';
 import type { Stretch } from '../passages.js';
 import { type Lapse, readLapses } from './lapses.js';

@@ -1,7 +1,7 @@
-import type { OutputOf } from '../../engine/operations.js';
 import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../english/questions/question.js';
 import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
+import type { OutputOf } from '../../roles.js';
 import type { Shelf } from '../../storage/search/shelf.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
 import { asksForName, asksToGather, withoutFraming } from './wording.js';

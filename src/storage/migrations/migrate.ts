@@ -9,6 +9,7 @@ import { createJobTables } from './format-1/jobs.js';
 import { createLedgerTables } from './format-1/ledger.js';
 import { createSearchTables } from './format-1/search.js';
 import { createUsageTables } from './format-1/usage.js';
+import { createRereadTable } from './format-2/rereads.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
 
 type Step = (migrating: Migrating) => Promise<void>;
@@ -23,7 +24,7 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [storeVectorsAsBytes],
+  [storeVectorsAsBytes, createRereadTable],
 ];
 
 export const FORMAT = MIGRATIONS.length;

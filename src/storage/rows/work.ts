@@ -66,3 +66,10 @@ export interface ModelUsageRow {
   inputTokens: number;
   outputTokens: number;
 }
+
+/** Where an unfinished reread stopped, and which engine it was. */
+export interface RereadRow {
+  subject: string;
+  engine: string;
+  lastEpisodeId: string;
+}

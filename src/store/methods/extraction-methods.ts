@@ -1,8 +1,8 @@
-import { readUsage } from '../../engine/usage/read-usage.js';
-import type { Usage } from '../../engine/usage/usage.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
+import { readUsage } from '../../models/usage/read-usage.js';
+import type { Usage } from '../../models/usage/usage.js';
 import type { Workspace } from '../../workspace.js';
 import {
   type ApplyExtractionOptions,

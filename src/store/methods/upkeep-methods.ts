@@ -12,6 +12,7 @@ import type { Memory, Page } from '../../memory/records/memory.js';
 import { type Predicate, type PredicateDefinition, predicateSchema } from '../../memory/records/predicate.js';
 import type { TimelineEntry } from '../../memory/records/timeline.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import type { RereadReport } from '../../memory/reports/reread.js';
 import type { UpkeepReport } from '../../memory/reports/status.js';
 import { toMs } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';
@@ -19,6 +20,8 @@ import { longRunningShape } from '../schemas/shared-schemas.js';
 import {
   type EntitiesOptions,
   entitiesOptionsSchema,
+  type RereadOptions,
+  rereadOptionsSchema,
   type TimelineOptions,
   targetScopeSchema,
   timelineOptionsSchema,
@@ -28,6 +31,14 @@ import { requirePerson } from './require-person.js';
 export interface UpkeepMethods {
   /** Orders events, draws insights and folds old events into summaries. It looks only at what changed. */
   upkeep(options?: LongRunning): Promise<UpkeepReport>;
+  /**
+   * Reads the stored messages again with the present engine. It retires what an earlier engine extracted and this one
+   * wouldn't, and leaves alone what a person stated, corrected, confirmed or erased. An interrupted run resumes.
+   *
+   * @example
+   * const { changes } = await memory.reread({ dryRun: true });
+   */
+  reread(options?: RereadOptions & LongRunning): Promise<RereadReport>;
   /** Moves a memory, with its earlier and later values, to another scope. Its id stays. */
   move(id: string, to: string): Promise<Memory>;
   /** Events and dated changes, the latest first. */
@@ -51,6 +62,11 @@ export function upkeepMethods(workspace: Workspace): UpkeepMethods {
     async upkeep(options = {}) {
       const parsed = parseInput(z.strictObject(longRunningShape), options, 'options');
       return (await import('../../consolidate/upkeep/upkeep.js')).upkeep(workspace, parsed);
+    },
+    async reread(options = {}) {
+      requirePerson(workspace, 'reread messages');
+      const parsed = parseInput(rereadOptionsSchema.extend(longRunningShape), options, 'options');
+      return (await import('../../consolidate/reread-messages.js')).rereadMessages(workspace, parsed);
     },
     async move(id, to) {
       requirePerson(workspace, 'move a memory');

@@ -20,3 +20,8 @@ export const timelineOptionsSchema = z.strictObject({
   before: timeSchema.optional(),
 });
 export type TimelineOptions = z.input<typeof timelineOptionsSchema>;
+
+export const rereadOptionsSchema = z.strictObject({
+  dryRun: z.boolean().optional().describe('Reports what would change, and changes nothing.'),
+});
+export type RereadOptions = z.input<typeof rereadOptionsSchema>;

@@ -1,8 +1,8 @@
 import { hasCode } from '../../../memory/errors.js';
 import { estimateTokens } from '../../../memory/text/tokens.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
+import type { Extraction, Extractor } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
-import type { Extraction, Extractor } from '../extractor.js';
 import { isFirstHand, isMachineOutput, type Passage, wholePassage } from './briefing.js';
 import { checkReply } from './check-reply.js';
 import { Checker } from './checks/checker.js';
@@ -28,13 +28,15 @@ export function contractExtractor(model: LanguageModel): { extract: Extractor; b
   // A dense batch's reply is about as long as the batch.
   const batchTokens = Math.min(BATCH_TOKENS, Math.floor(model.outputTokens / 2));
 
-  const extract: Extractor = async (workspace, batch, signal) => {
+  const extract: Extractor = async (workspace, batch, { signal } = {}) => {
     const windows = windowsOf(batch.episodes, batchTokens);
     const parts: Extraction[] = [];
     let context = batch.context.map(wholePassage);
     for (let passages = windows.shift(); passages; passages = windows.shift()) {
       try {
-        parts.push(await readWindow(workspace, model, { passages, context }, signal));
+        parts.push(
+          await readWindow(workspace, model, { passages, context, isReread: batch.isReread }, signal),
+        );
         context = passages.slice(-1);
       } catch (error) {
         // The caller splits a batch, but can't split one message.
@@ -54,13 +56,15 @@ export function contractExtractor(model: LanguageModel): { extract: Extractor; b
 async function readWindow(
   workspace: Workspace,
   model: LanguageModel,
-  window: { passages: Passage[]; context: Passage[] },
+  window: { passages: Passage[]; context: Passage[]; isReread?: boolean },
   signal: AbortSignal | undefined,
 ): Promise<Extraction> {
   if (window.passages.every(isMachineOutput)) return { candidates: [], rejected: [], notices: [] };
 
   const tokens = Math.min(MEMORY_TOKENS, model.inputTokens / 8);
-  const memories = await relevantMemories(workspace, window.passages, { tokens, signal });
+  const memories = window.isReread
+    ? []
+    : await relevantMemories(workspace, window.passages, { tokens, signal });
   const briefing = await gatherBriefing(workspace, window, { memories, ids: 'short' });
   const reply = await model.json({
     purpose: 'extraction',

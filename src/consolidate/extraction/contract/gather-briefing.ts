@@ -1,3 +1,4 @@
+import { mentionsIn } from '../../../english/mentions.js';
 import { findEntities } from '../../../ledger/entities/names.js';
 import { loadRegistry } from '../../../ledger/predicates.js';
 import { limits } from '../../../memory/limits.js';
@@ -73,19 +74,17 @@ async function entitiesOf(
     if (entities.size < MOST_ENTITIES && !entities.has(entity.id)) entities.set(entity.id, entity);
   }
   // Someone who is named for the first time needs an id too, or no edge could point to them.
-  for (const { name, type } of await namedIn(workspace, passages)) {
+  for (const { name, type } of namedIn(passages)) {
     const isNew = !known.has(nameKey(name)) && !entities.has(name);
     if (isNew && entities.size < MOST_ENTITIES) entities.set(name, { id: name, name, type });
   }
   return [...entities.values()];
 }
 
-async function namedIn({ engine }: Workspace, passages: Passage[]): Promise<NamedEntity[]> {
+function namedIn(passages: Passage[]): NamedEntity[] {
   const sentences = passages
     .filter(isFirstHand)
     .flatMap(({ text }) => sentenceRanges(text).map(({ start, end }) => text.slice(start, end)))
     .filter((sentence) => sentence.length <= limits.claim && /\p{Lu}\p{Ll}/u.test(sentence));
-  const named: NamedEntity[] = [];
-  for (const text of sentences) named.push(...(await engine.local.entities({ text })).entities);
-  return named.filter(({ type }) => type === 'person');
+  return sentences.flatMap((text) => mentionsIn(text)).filter(({ type }) => type === 'person');
 }

@@ -1,6 +1,6 @@
 import type { NewCandidate } from '../../../memory/records/candidate.js';
 import type { Episode } from '../../../memory/records/episode.js';
-import type { Extraction } from '../extractor.js';
+import type { Extraction } from '../../../roles.js';
 import type { Checked } from './checks/check-items.js';
 
 /** Joins what was found in a batch, with the candidates in the order in which they were said. */

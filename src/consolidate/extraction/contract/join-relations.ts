@@ -2,7 +2,7 @@ import { limits } from '../../../memory/limits.js';
 import type { NewCandidate } from '../../../memory/records/candidate.js';
 import type { Episode } from '../../../memory/records/episode.js';
 import { type Mention, nameKey } from '../../../memory/records/statement.js';
-import type { Extraction } from '../extractor.js';
+import type { Extraction } from '../../../roles.js';
 import type { Checked } from './checks/check-items.js';
 import { joinExtractions } from './join-extractions.js';
 import type { Relations } from './relations.js';

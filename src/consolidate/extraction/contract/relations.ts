@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { replySchemas } from '../../../engine/prompted/reply-schemas.js';
 import { isModelFailure } from '../../../memory/errors.js';
 import { limits } from '../../../memory/limits.js';
 import type { NewCandidate } from '../../../memory/records/candidate.js';
@@ -7,9 +6,9 @@ import { predicateKey } from '../../../memory/records/predicate.js';
 import { type Draft, type Mention, nameKey } from '../../../memory/records/statement.js';
 import { entityTypes } from '../../../memory/vocabulary.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
-import { type Workspace, withoutModel } from '../../../workspace.js';
-import { chainedExtractor } from '../chained-extractor.js';
-import type { Extraction } from '../extractor.js';
+import { looseEnum } from '../../../models/language/loose-enum.js';
+import type { Extraction } from '../../../roles.js';
+import type { Workspace } from '../../../workspace.js';
 import { type Briefing, isFirstHand } from './briefing.js';
 import { checkItems } from './checks/check-items.js';
 import type { Checker } from './checks/checker.js';
@@ -32,8 +31,16 @@ const relationSchema = z.object({
   ended: z.boolean().nullish(),
 });
 
+const entityName = z.string().trim().max(limits.name);
+
 const replySchema = z.object({
-  entities: replySchemas.entities.shape.entities,
+  entities: z.array(
+    z.object({
+      name: entityName,
+      type: looseEnum(entityTypes).catch('other'),
+      aliases: z.array(entityName).default([]),
+    }),
+  ),
   relations: z.array(z.unknown()),
 });
 
@@ -93,7 +100,7 @@ export async function findRelationsLocally(
 ): Promise<Relations> {
   const episodes = [...new Set([...passages.values()].map(({ episode }) => episode))];
   const batch = { episodes, context: context.map(({ episode }) => episode) };
-  const { candidates } = await chainedExtractor(withoutModel(workspace), batch, signal);
+  const { candidates } = await workspace.engine.local.extract(workspace, batch, { signal });
   return {
     candidates: candidates.filter(({ draft }) => registry(draft.predicate)?.edge === 'structural'),
     rejected: [],

@@ -5,6 +5,7 @@ import { parseInput } from '../../../memory/parse-input.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
 import type { ConsolidationReport } from '../../../memory/reports/status.js';
 import { findJson } from '../../../models/language/find-json.js';
+import type { Batch, Extraction } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
 import { Tally } from '../../tally.js';
 import { workTurn } from '../../work-turn.js';
@@ -14,7 +15,6 @@ import { Checker } from '../contract/checks/checker.js';
 import { joinRelations } from '../contract/join-relations.js';
 import { findRelationsLocally } from '../contract/relations.js';
 import { type Reply, replySchema } from '../contract/reply.js';
-import type { Batch, Extraction } from '../extractor.js';
 import { completeBatch, readBatch } from '../read-batch.js';
 import { briefingFor, idsIn } from './briefing-for.js';
 

@@ -1,10 +1,10 @@
 import { isCurrent, readRecords } from '../../../ledger/records/read-records.js';
+import type { Batch } from '../../../roles.js';
 import { inChunks } from '../../../storage/in-chunks.js';
 import type { Workspace } from '../../../workspace.js';
 import { type Briefing, speakersOf, wholePassage } from '../contract/briefing.js';
 import { gatherBriefing } from '../contract/gather-briefing.js';
 import type { Reply } from '../contract/reply.js';
-import type { Batch } from '../extractor.js';
 
 /** An outside writer may have looked anything up, so its reply may name any current memory in view, and any entity. */
 export async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Promise<Briefing> {

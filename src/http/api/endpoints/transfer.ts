@@ -1,4 +1,3 @@
-import { usageSchema } from '../../../engine/usage/usage.js';
 import {
   exportOptionsSchema,
   exportReportSchema,
@@ -7,6 +6,7 @@ import {
 } from '../../../formats/schemas.js';
 import { nameSchema } from '../../../memory/records/episode.js';
 import { consolidationReportSchema } from '../../../memory/reports/status.js';
+import { usageSchema } from '../../../models/usage/usage.js';
 import type { ExtractionMethods } from '../../../store/methods/extraction-methods.js';
 import type { TransferMethods } from '../../../store/methods/transfer-methods.js';
 import {

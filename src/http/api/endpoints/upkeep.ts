@@ -4,10 +4,12 @@ import { nameSchema } from '../../../memory/records/episode.js';
 import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
 import { predicateSchema } from '../../../memory/records/predicate.js';
 import { timelineEntrySchema } from '../../../memory/records/timeline.js';
+import { rereadReportSchema } from '../../../memory/reports/reread.js';
 import { upkeepReportSchema } from '../../../memory/reports/status.js';
 import type { UpkeepMethods } from '../../../store/methods/upkeep-methods.js';
 import {
   entitiesOptionsSchema,
+  rereadOptionsSchema,
   targetScopeSchema,
   timelineOptionsSchema,
 } from '../../../store/schemas/upkeep-schemas.js';
@@ -71,6 +73,15 @@ export const upkeepEndpoints: EndpointsFor<UpkeepMethods> = {
     summary: 'Order events, draw insights and fold old events into summaries',
     options: z.strictObject({}),
     result: upkeepReportSchema,
+    long: true,
+  },
+  reread: {
+    route: 'POST /reread',
+    access: 'write',
+    tag: 'Maintain',
+    summary: 'Read the stored messages again with the present engine',
+    options: rereadOptionsSchema,
+    result: rereadReportSchema,
     long: true,
   },
   predicates: {

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import { describeIssues } from '../../../../models/language/find-json.js';
-import type { Extraction } from '../../extractor.js';
+import type { Extraction } from '../../../../roles.js';
 import { Rejection } from './rejection.js';
 
 export type Checked = Pick<Extraction, 'candidates' | 'rejected'>;

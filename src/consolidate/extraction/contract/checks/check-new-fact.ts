@@ -54,7 +54,7 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
     tags: tagsOf(fact),
   };
   // An unknown predicate takes many values, unless the wording shows otherwise, as "my favourite colour" does.
-  if (!registered && !isTemporal && readsAsOnlyValue(draft, await checker.readings(evidence.stated[0])))
+  if (!registered && !isTemporal && readsAsOnlyValue(draft, evidence.stated[0].text))
     draft.cardinality = 'one';
   return checker.candidate(draft, evidence, replacedBy(checker.briefing, draft));
 }

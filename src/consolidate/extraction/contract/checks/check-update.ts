@@ -1,5 +1,4 @@
-import { describe } from '../../../../engine/local/meaning/describe.js';
-import { frameOf } from '../../../../engine/local/meaning/frame.js';
+import { attributeIn } from '../../../../english/attribute-in.js';
 import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import type { Registry } from '../../../../memory/records/predicate.js';
@@ -51,8 +50,9 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
 }
 
 /** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */
-function missesTarget({ briefing, speakers }: Checker, claim: string, old: Statement): boolean {
-  const attributeOf = (text: string): string | undefined => describe(text, frameOf(text, speakers)).predicate;
+function missesTarget({ briefing }: Checker, claim: string, old: Statement): boolean {
+  const attributeOf = (text: string): string | undefined =>
+    attributeIn(text.replace(/^the (?=user)/i, ''), old.entity ?? '', briefing.registry)?.predicate.name;
   const meant = attributeOf(claim);
   if (
     briefing.registry(meant)?.cardinality !== 'one' ||

@@ -1,7 +1,7 @@
-import type { ExtractedMemory } from '../../../../engine/operations.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
+import type { ExtractedMemory } from '../../../../roles.js';
 import type { Workspace } from '../../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
 import { doubtAbout, statesSameValue } from './doubts.js';
@@ -68,7 +68,7 @@ export class Checker {
     let memories = this.#readings.get(passage);
     if (!memories) {
       const turn = { speaker: speakerOf(passage), text: passage.text, at: passage.episode.at ?? undefined };
-      ({ memories } = await this.workspace.engine.local.extract({ turns: [turn] }, { signal: this.signal }));
+      ({ memories } = await this.workspace.engine.local.read([turn], { signal: this.signal }));
       this.#readings.set(passage, memories);
     }
     return memories.flatMap(({ sources: [source] = [], statement }) =>
@@ -76,6 +76,16 @@ export class Checker {
         ? statement
         : [],
     );
+  }
+
+  /** Whether the local comparer takes any of these later statements to replace a claim. */
+  async isReplaced(claim: string, later: Draft[]): Promise<boolean> {
+    const pairs = later.map((statement) => ({
+      earlier: { id: 'f1', text: claim },
+      later: { id: 'f2', text: statement.claim, statement },
+    }));
+    const comparisons = await this.workspace.engine.local.compare(pairs, { signal: this.signal });
+    return comparisons.some(({ verdict }) => verdict === 'supersedes');
   }
 
   async doubt(draft: Draft, quote: Quote, replaces: boolean): Promise<string | undefined> {

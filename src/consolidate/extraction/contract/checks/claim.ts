@@ -1,8 +1,10 @@
-import { describe } from '../../../../engine/local/meaning/describe.js';
-import { frameOf } from '../../../../engine/local/meaning/frame.js';
-import { formOf } from '../../../../english/inflect.js';
+import { attributeIn } from '../../../../english/attribute-in.js';
+import { baseOf, formOf } from '../../../../english/inflect.js';
 import { canBe } from '../../../../english/lexicon.js';
-import { is } from '../../../../english/token.js';
+import { tag } from '../../../../english/tag.js';
+import { is, pastAdverbs } from '../../../../english/token.js';
+import { tokenize } from '../../../../english/tokenize.js';
+import { VALENCE } from '../../../../english/vocabulary/nouns.js';
 import type { Draft } from '../../../../memory/records/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
 import { names } from './wording.js';
@@ -47,8 +49,11 @@ export function claimOf(
   const verbs = (said.match(SPEAKERS_VERB) ?? []).join(' ');
   const completed = completeSentence(subject, phrase, `${words} ${verbs}`);
   if (completed) {
-    const read = describe(completed, frameOf(completed, [entity]));
-    return { claim: completed, value: value ?? (read.predicate === predicate ? read.value : undefined) };
+    const read = attributeIn(completed, subject);
+    return {
+      claim: completed,
+      value: value ?? (read?.predicate.name === predicate ? read.value : undefined),
+    };
   }
   const opening = lead(subject, words, verbs);
   const [, denial, rest = ''] = DENIAL.exec(phrase) ?? [];
@@ -92,11 +97,16 @@ function lead(subject: string, words: string, verbs: string): string {
  * is also a noun must be among the `verbs` expected or tell of a taste, and a past tense must not qualify a noun.
  */
 function opensWithVerb(phrase: string, verbs: string): boolean {
-  const { clause, attitude } = frameOf(`Sam ${uncapitalised(phrase)}`, ['Sam']);
-  const [first] = clause.verbs;
-  if (!first || clause.subject.length !== 1 || clause.rest.length === 0) return false;
-  if (attitude || !is(first, 'VERB') || names(verbs, first.word)) return true;
-  return formOf(first.word) === 'third' ? !canBe(first.word, 'NOUN') : !is(clause.rest[0], 'NOUN', 'NAME');
+  const sentence = `Sam ${uncapitalised(phrase)}`;
+  const tokens = tag(tokenize(sentence));
+  const at = pastAdverbs(tokens, 1);
+  const [first, next] = [tokens[at], tokens[at + 1]];
+  if (!first || !next) return false;
+  if (is(first, 'AUX')) return true;
+  if (!canBe(baseOf(first.word), 'VERB') || !['third', 'past'].includes(formOf(first.word))) return false;
+  if (attributeIn(sentence, 'Sam') || VALENCE.has(baseOf(first.word)) || names(verbs, first.word))
+    return true;
+  return formOf(first.word) === 'third' ? !canBe(first.word, 'NOUN') : !is(next, 'NOUN', 'NAME');
 }
 
 function uncapitalised(phrase: string): string {

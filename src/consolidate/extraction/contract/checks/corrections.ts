@@ -1,9 +1,7 @@
-import { CORRECTION_TAG } from '../../../../engine/local/meaning/describe.js';
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
-import type { Draft } from '../../../../memory/records/statement.js';
+import { CORRECTION_TAG } from '../../../../memory/records/statement.js';
 import type { Checker } from './checker.js';
 import { findQuote } from './evidence.js';
-import { names } from './wording.js';
 
 /** Holds a claim whose value the batch goes on to correct, where the reply passed over that correction. */
 export async function holdCorrected(checker: Checker, candidates: NewCandidate[]): Promise<NewCandidate[]> {
@@ -15,11 +13,11 @@ export async function holdCorrected(checker: Checker, candidates: NewCandidate[]
     const source = passages[index];
     const quote = source && findQuote(claim, source);
     if (!quote) return false;
-    const stated = (await checker.readings(quote)).filter(({ value }) => value && names(claim, value));
     for (const passage of passages.slice(index + 1)) {
       const later = cited.has(passage.episode.id) ? undefined : findQuote(claim, passage);
       const readings = later ? await checker.readings(later) : [];
-      if (readings.some((reading) => stated.some((earlier) => corrects(reading, earlier)))) return true;
+      const corrections = readings.filter(({ tags }) => tags?.includes(CORRECTION_TAG));
+      if (await checker.isReplaced(claim, corrections)) return true;
     }
     return false;
   }
@@ -30,13 +28,4 @@ export async function holdCorrected(checker: Checker, candidates: NewCandidate[]
     checked.push(isHeld ? { ...candidate, hold: 'A later message corrects it.' } : candidate);
   }
   return checked;
-}
-
-function corrects(later: Draft, earlier: Draft): boolean {
-  return (
-    later.tags?.includes(CORRECTION_TAG) === true &&
-    later.entity === earlier.entity &&
-    later.predicate === earlier.predicate &&
-    later.value !== earlier.value
-  );
 }

@@ -30,15 +30,10 @@ export function repeatedTie(briefing: Briefing, draft: Draft): string | undefine
   )?.id;
 }
 
-/** The local engine reads the same value in the words, under an attribute of a like name that takes only one. */
-export function readsAsOnlyValue({ predicate = '', value }: Draft, readings: Draft[]): boolean {
-  return readings.some(
-    (reading) =>
-      reading.cardinality === 'one' &&
-      value !== undefined &&
-      overlap(reading.value ?? '', value) &&
-      names(reading.predicate ?? '', predicate),
-  );
+/** The words give the attribute as a definite thing: "my favourite colour is …". */
+export function readsAsOnlyValue({ predicate = '' }: Draft, said: string): boolean {
+  const things = said.matchAll(/(?:\b(?:my|our|the)|['’]s) ([\p{L} -]{1,60}?) is\b/giu);
+  return [...things].some(([, thing = '']) => names(thing, predicate));
 }
 
 function sameAttribute(

@@ -86,10 +86,8 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[], rea
   const found = new Map<string, Candidate>();
   for (const { start, end, score } of spans) {
     const words = tidySpan(question, tokens, start, end);
-    const from = words[0]?.place?.start ?? 0;
-    const text = sentence.text
-      .slice(from, words.at(-1)?.place?.end ?? 0)
-      .replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
+    const from = words[0]?.start ?? 0;
+    const text = sentence.text.slice(from, words.at(-1)?.end ?? 0).replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
     if (found.has(text) || !couldAnswer(question, text, words)) continue;
     const terms = termsOf(text);
     // A span that takes in the question's words, or a whole clause, is governed by what comes before its verb.
@@ -106,11 +104,7 @@ function candidatesIn(question: Question, sentence: Sentence, spans: Span[], rea
       shortfall: reading - score,
       echo:
         question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
-      doubt: isDoubtful(
-        question,
-        sentence.text,
-        Math.max(from, echoed?.place?.end ?? 0, verb?.place?.end ?? 0),
-      ),
+      doubt: isDoubtful(question, sentence.text, Math.max(from, echoed?.end ?? 0, verb?.end ?? 0)),
       named:
         question.wantsName &&
         words.some(

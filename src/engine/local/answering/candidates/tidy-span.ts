@@ -11,8 +11,8 @@ const TIMELY = ['date', 'time', 'duration', 'frequency'];
  * repeat the question or say when.
  */
 export function tidySpan(question: Question, tokens: Token[], from: number, to: number): Token[] {
-  let first = until(tokens, ({ place }) => (place?.end ?? 0) > from);
-  let last = until(tokens, ({ place }) => (place?.start ?? 0) >= to, first);
+  let first = until(tokens, ({ end }) => end > from);
+  let last = until(tokens, ({ start }) => start >= to, first);
   if (question.form === 'frequency' && says(tokens[first - 1], 'every each')) first--;
   while (
     last > first &&

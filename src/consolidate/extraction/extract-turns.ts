@@ -1,0 +1,60 @@
+import { loadRegistry } from '../../ledger/predicates.js';
+import { groupBy } from '../../memory/group-by.js';
+import type { Episode } from '../../memory/records/episode.js';
+import type { Registry } from '../../memory/records/predicate.js';
+import { UNNAMED_USER } from '../../memory/vocabulary.js';
+import type { Batch, ExtractedMemory, Extraction, Turn } from '../../roles.js';
+import type { Workspace } from '../../workspace.js';
+
+type ReadTurns = (input: {
+  turns: Turn[];
+  registry: Registry;
+}) => Promise<{ memories: ExtractedMemory[]; notices: string[]; unread: Set<number> }>;
+
+/** A batch's conversations, each with its episodes as turns, those read earlier first. */
+export function conversationsOf(batch: Batch): (Batch & { turns: Turn[] })[] {
+  const earlier = groupBy(batch.context, ({ conversation }) => conversation);
+  return [...groupBy(batch.episodes, ({ conversation }) => conversation)].map(([conversation, episodes]) => {
+    const context = earlier.get(conversation) ?? [];
+    const turns = [...context, ...episodes].map((episode, index) => toTurn(episode, index < context.length));
+    return { episodes, context, turns };
+  });
+}
+
+/** Makes candidates of what the selector keeps. It knows where its words are, so nothing has to be looked for. */
+export async function extractLocally(
+  workspace: Workspace,
+  batch: Batch,
+  read: ReadTurns,
+): Promise<Extraction> {
+  const registry = await loadRegistry(workspace);
+  const conversations = conversationsOf(batch);
+  const results = await Promise.all(conversations.map(({ turns }) => read({ turns, registry })));
+  const candidates = conversations.flatMap(({ context, episodes }, index) => {
+    const all = [...context, ...episodes];
+    return (results[index]?.memories ?? []).flatMap(({ statement: draft, sources = [] }) => {
+      const evidence = sources.map(({ turn, start, end }, place) => ({
+        episodeId: (all[turn] as Episode).id,
+        start,
+        end,
+        context: place > 0,
+      }));
+      return draft ? { producer: 'extractor' as const, draft, evidence } : [];
+    });
+  });
+  const unread = conversations.flatMap(({ context, episodes }, index) =>
+    episodes.filter((_, place) => results[index]?.unread.has(context.length + place)).map(({ id }) => id),
+  );
+  return { candidates, rejected: [], notices: results.flatMap(({ notices }) => notices), unread };
+}
+
+function toTurn({ speaker, role, text, origin, at }: Episode, contextOnly: boolean): Turn {
+  const spokenBy = origin === 'import' && role !== 'user' ? 'model' : origin;
+  return {
+    speaker: speaker ?? (role === 'user' ? UNNAMED_USER : role),
+    text,
+    origin: spokenBy,
+    at: at ?? undefined,
+    contextOnly,
+  };
+}

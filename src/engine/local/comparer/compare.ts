@@ -1,0 +1,94 @@
+import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
+import type { Comparison } from '../../../memory/rules/comparison.js';
+import { differInDetail, isDenial } from '../../../memory/rules/grounding.js';
+import { contentStems } from '../../../memory/text/locate-span.js';
+import { toMs } from '../../../memory/time.js';
+import type { WordScores } from '../../../models/encoder-interfaces.js';
+import type { Item, Pair } from '../../operations.js';
+import classes from '../classes.json' with { type: 'json' };
+import type { LocalTools } from '../local-operation.js';
+import { meanRow, softmax } from '../scores.js';
+import thresholds from '../thresholds.json' with { type: 'json' };
+import { anonymised, comparisonInput, supportInput } from './model-input.js';
+
+/** "Sorry, I meant" refers to what was said this recently. */
+const CORRECTION_WINDOW_MS = 15 * 60_000;
+
+export type Odds = Record<'coexists' | 'replaces' | 'same' | 'unclear', number>;
+
+/** For each pair, whether the later claim repeats the earlier, replaces it, conflicts with it, or stands beside it. */
+export async function compare(pairs: Pair[], { encoders, ...options }: LocalTools): Promise<Comparison[]> {
+  const plain = pairs.map(byWords);
+  const open = pairs.filter((_, index) => !plain[index]);
+  const { model } = open.length > 0 ? await encoders.comparer(options) : {};
+  const inputs = open.map(({ earlier, later }) => {
+    const speakers = [earlier, later]
+      .filter(isAboutSpeaker)
+      .flatMap(({ speaker }) => speaker ?? [])
+      .slice(0, 1);
+    return comparisonInput(
+      anonymised(earlier.text, speakers),
+      anonymised(later.text, speakers),
+      corrects(earlier, later),
+    );
+  });
+  const scores = await model?.tag(inputs, options);
+  return pairs.map((pair, index) => {
+    const scored = scores?.[open.indexOf(pair)];
+    return (
+      plain[index] ?? (scored ? byOdds(pair, oddsOf(scored)) : { verdict: 'consistent', confidence: 0.5 })
+    );
+  });
+}
+
+/** How likely each message is to support its claim. Nothing without the trained comparer. */
+export async function support(
+  claims: { said: string; claim: string; speaker?: string }[],
+  { encoders, ...options }: LocalTools,
+): Promise<{ likelihood: number; isSupported: boolean }[] | undefined> {
+  const { model } = await encoders.comparer(options);
+  const inputs = claims.map(({ said, claim, speaker }) =>
+    supportInput(said, anonymised(claim, speaker ? [speaker] : [])),
+  );
+  return (await model?.tag(inputs, options))
+    ?.map(supportOf)
+    .map((likelihood) => ({ likelihood, isSupported: likelihood >= thresholds.supports }));
+}
+
+export function oddsOf({ relation }: WordScores): Odds {
+  const odds = softmax(meanRow(relation));
+  return Object.fromEntries(classes.relations.map((name, index) => [name, odds[index]])) as Odds;
+}
+
+export function supportOf(scores: WordScores): number {
+  return softmax(meanRow(scores.support))[1] as number;
+}
+
+function isAboutSpeaker({ speaker, statement }: Item): boolean {
+  return speaker !== undefined && (!statement || nameKey(statement.entity ?? '') === nameKey(speaker));
+}
+
+function corrects(earlier: Item, later: Item): boolean {
+  const gap = (toMs(later.date) ?? 0) - (toMs(earlier.date) ?? 0);
+  return later.statement?.tags?.includes(CORRECTION_TAG) === true && gap <= CORRECTION_WINDOW_MS;
+}
+
+/** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
+function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
+  if (replaces >= thresholds.replaces) return { verdict: 'supersedes', confidence: replaces };
+  if (same >= thresholds.same && !differInDetail(earlier.text, later.text))
+    return { verdict: 'duplicate', confidence: same };
+  if (replaces + unclear >= thresholds.disputes)
+    return { verdict: 'contradicts', confidence: replaces + unclear };
+  return { verdict: 'consistent', confidence: coexists + same };
+}
+
+/** The same words, or the same words denied, need no model. They are all that plain mode sees. */
+function byWords({ earlier, later }: Pair): Comparison | undefined {
+  if (nameKey(earlier.text) === nameKey(later.text)) return { verdict: 'duplicate', confidence: 1 };
+  const [first, second] = [earlier, later].map(({ text }) =>
+    [...contentStems(text.replace(/\b(?:no longer|any ?more|not|never|now)\b|n['’]t\b/gi, ''))].join(),
+  );
+  const isReversed = first === second && isDenial(earlier.text) !== isDenial(later.text);
+  return isReversed ? { verdict: 'supersedes', confidence: 1 } : undefined;
+}

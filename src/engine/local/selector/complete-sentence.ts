@@ -1,0 +1,137 @@
+import { isKnown } from '../../../english/lexicon.js';
+import { CLOSED_CLASSES } from '../../../english/vocabulary/grammar.js';
+import type { Word } from '../../../english/words.js';
+import type { Range } from '../../../memory/text/sentences.js';
+import type { WordScores } from '../../../models/encoder-interfaces.js';
+import classes from '../classes.json' with { type: 'json' };
+import { argmax, softmax } from '../scores.js';
+import type { Span } from './cut-spans.js';
+import type { Utterance } from './windows.js';
+
+/** The class of insertion that follows the supplied words. */
+const BORROWS = classes.suppliedWords.length + 1;
+const MAX_BORROWED_WORDS = 16;
+/** A wrong noun makes a false memory, so the selector must be this sure of where the phrase ends. */
+const SURE_OF_SOURCE = 0.45;
+
+/** Only words that carry no fact of their own may be left out or replaced. */
+const DROPPABLE =
+  /^(?:[,:()—–*-]|it|its|that|this|these|those|there|the[ym]|their|he|him|his|she|her|ones?|who|which|of|do|so|as|and|being)$/i;
+const ENDINGS: Record<string, string> = {
+  "'s": 'is',
+  "'re": 'are',
+  "'ve": 'have',
+  "'ll": 'will',
+  "'d": 'would',
+};
+const TURNED_ROUND: Record<string, string> = { your: 'my', my: 'your', you: 'I', i: 'you' };
+
+/**
+ * A span's words with the selector's edits made: a supplied subject or verb, or a phrase copied from nearby in
+ * place of a pronoun. Nothing if it needs a phrase and is unsure which.
+ */
+export function completeSentence(
+  { before, text }: Utterance,
+  words: Word[],
+  scores: WordScores,
+  { first, last }: Span,
+): { words: string; borrowed: Range[] } | undefined {
+  const copy = ({ start, end }: Range): string =>
+    start >= 0
+      ? text.slice(start, end)
+      : `${before}\n`
+          .slice(start, end)
+          .replace(/\b(?:your|my|you|I)\b/gi, (word) => TURNED_ROUND[word.toLowerCase()] ?? word);
+  const borrowed: Range[] = [];
+  let sentence = '';
+  let replacedPronoun = false;
+
+  for (let place = first; place <= last; place++) {
+    const word = words[place] as Word;
+    const next = place < last ? words[place + 1]?.text.trim() : undefined;
+    const isWhole = standsAlone(words, place);
+    const insertion = isWhole || place === first ? argmax(scores.insertion?.[place]) : 0;
+    const source = insertion === BORROWS ? sourceOf(words, scores, place) : undefined;
+    if (insertion === BORROWS && !source) return undefined;
+    // A pronoun is clear enough once the span itself has named its owner.
+    const isClear =
+      source !== undefined && source.start >= (words[first] as Word).start && source.end <= word.start;
+    const isDropped =
+      isWhole && !isClear && (scores.dropped?.[place]?.[0] ?? 0) > 0 && DROPPABLE.test(word.text.trim());
+
+    let inserted = classes.suppliedWords[insertion - 1];
+    if (source && !isClear) {
+      borrowed.push(source);
+      inserted =
+        uncapitalised(copy(source)) + (isDropped && isPossessive(word.text.trim(), next) ? "'s" : '');
+    }
+    if (inserted) sentence += ` ${inserted}`;
+
+    const said = copy(word);
+    const ending = replacedPronoun ? ENDINGS[word.text.toLowerCase()] : undefined;
+    if (ending) sentence += ending === 'is' && /^(?:been|got|had)$/.test(next ?? '') ? ' has' : ` ${ending}`;
+    else if (!isDropped)
+      sentence += inserted ? ` ${uncapitalised(said)}` : /^\s/.test(word.text) ? ` ${said}` : said;
+    replacedPronoun = isDropped && inserted !== undefined;
+  }
+  return { words: withBracketsClosed(sentence.trim()), borrowed };
+}
+
+/** It is a whole word, or a mark at the edge of one, and so no part of a literal. */
+function standsAlone(words: Word[], place: number): boolean {
+  const [word = '', next = ' '] = [words[place]?.text, words[place + 1]?.text];
+  if (!/[\p{L}\p{N}]/u.test(word)) return /^\s/.test(word) || /^[\s.,*]/.test(next) || word === '*';
+  return /^\s/.test(word) && (/^[\s',!?]/.test(next) || /^\s/.test(words[place + 2]?.text ?? ' '));
+}
+
+/** The phrase that the word at a place points to. */
+function sourceOf(words: Word[], { query = [], key = [] }: WordScores, place: number): Range | undefined {
+  const asking = query[place] as Float32Array;
+  const width = asking.length / 2;
+  const [firsts = [], lasts = []] = [0, width].map((offset) =>
+    softmax(
+      key.map((row) => {
+        let sum = 0;
+        for (let at = offset; at < offset + width; at++) sum += (row[at] as number) * (asking[at] as number);
+        return sum / Math.sqrt(width);
+      }),
+    ),
+  );
+  let last = argmax(lasts);
+  const from = Math.max(1, last - MAX_BORROWED_WORDS + 1);
+  let first = from + argmax(firsts.slice(from, last + 1));
+  const isSure = (lasts[last] as number) >= SURE_OF_SOURCE && (firsts[first] as number) >= SURE_OF_SOURCE / 2;
+  // A name such as "H&M" is copied whole.
+  const isGlued = (at: number): boolean =>
+    /^[\p{L}\p{N}&/_-]/u.test(words[at]?.text ?? '') && /[\p{L}\p{N}&/_-]$/u.test(words[at - 1]?.text ?? '');
+  while (first > 1 && isGlued(first)) first--;
+  while (isGlued(last + 1)) last++;
+  const [opening, closing] = [words[first], words[last]];
+  if (!opening || !closing || !isSure || first > last || (first <= place && place <= last)) return undefined;
+  const crossesSentences = words
+    .slice(first, last)
+    .some(({ text }, at) => /^[.!?]$/.test(text) && /^\s/.test(words[first + at + 1]?.text ?? ''));
+  return crossesSentences || opening.start < 0 !== closing.start < 0
+    ? undefined
+    : { start: opening.start, end: closing.end };
+}
+
+function isPossessive(pronoun: string, next: string | undefined): boolean {
+  if (/^(?:his|its|their)$/i.test(pronoun)) return true;
+  return /^her$/i.test(pronoun) && /^\p{Ll}/u.test(next ?? '') && !CLOSED_CLASSES.has(next ?? '');
+}
+
+/** A common word loses the capital that it had only for opening a sentence. */
+function uncapitalised(phrase: string): string {
+  return phrase.replace(/^\p{Lu}\p{Ll}*\b(?! \p{Lu})|^(?:The|My|Our|An?)\b/u, (word) =>
+    word !== 'I' && isKnown(word.toLowerCase()) ? word.toLowerCase() : word,
+  );
+}
+
+function withBracketsClosed(sentence: string): string {
+  const count = (marks: RegExp): number => sentence.match(marks)?.length ?? 0;
+  if (count(/\(/g) > count(/\)/g)) return `${sentence})`;
+  if (count(/\(/g) < count(/\)/g)) return sentence.replace(/\)(?=[^)]*$)/, '');
+  if (count(/“/g) > count(/”/g)) return `${sentence}”`;
+  return count(/(?:^|\s)"/g) > count(/\S"/g) ? `${sentence}"` : sentence;
+}

@@ -1,0 +1,99 @@
+import type { Word } from '../../../english/words.js';
+import type { LongRunning } from '../../../memory/reports/progress.js';
+import type { Kind, Permanence } from '../../../memory/vocabulary.js';
+import type { Tagger, WordPair, WordScores } from '../../../models/encoder-interfaces.js';
+import classes from '../classes.json' with { type: 'json' };
+import { argmax, meanRow, sigmoid } from '../scores.js';
+import { completeSentence } from './complete-sentence.js';
+import { cutSpans, type Span } from './cut-spans.js';
+import type { Labels, Selection, Selector } from './selection.js';
+import type { Utterance, Window } from './windows.js';
+
+/** The labels' three grades of importance are spread over this range. */
+const IMPORTANCE = { least: 0.3, most: 0.95 };
+
+/** An attribute lets code replace a value, so the selector must be this far from doubt, in logits. */
+const ATTRIBUTE_MARGIN = 0.5;
+
+/** The registry knows an employer as a tie. */
+const PREDICATES: Record<string, string> = { employer: 'works_at' };
+
+export function trainedSelector(model: Tagger, options?: LongRunning): Selector {
+  const read = (windows: Window[]): Promise<WordScores[]> => model.tag(windows.map(inputOf), options);
+  return {
+    async select(passages) {
+      const scores = await read(passages.map(({ window }) => window));
+      return passages.map(({ utterance, window }, index) =>
+        selectionsIn(utterance, window, scores[index] as WordScores),
+      );
+    },
+    async label(passages) {
+      const scores = await read(passages.map(({ window }) => window));
+      return passages.map(({ utterance, window: { lead, words } }, index) => {
+        const whole = { first: lead.length, last: lead.length + words.length - 1 };
+        return labelsOf(utterance.text, [...lead, ...words], scores[index] as WordScores, whole);
+      });
+    },
+  };
+}
+
+function inputOf({ lead, words }: Window): WordPair {
+  return { first: lead.map(({ text }) => text), second: words.map(({ text }) => text) };
+}
+
+function selectionsIn(utterance: Utterance, window: Window, scores: WordScores): Selection[] {
+  const words = [...window.lead, ...window.words];
+  return cutSpans(window, scores).flatMap((span) => {
+    const sentence = completeSentence(utterance, words, scores, span);
+    if (!sentence) return [];
+    const inside = (scores.inside ?? [])
+      .slice(span.first, span.last + 1)
+      .map(([logit = 0]) => sigmoid(logit));
+    return {
+      ...sentence,
+      ...labelsOf(utterance.text, words, scores, span),
+      start: (words[span.first] as Word).start,
+      end: (words[span.last] as Word).end,
+      confidence: inside.reduce((sum, one) => sum + one, 0) / inside.length,
+    };
+  });
+}
+
+function labelsOf(text: string, words: Word[], scores: WordScores, span: Span): Labels {
+  const mean = (head: string): number[] => meanRow(scores[head]?.slice(span.first, span.last + 1));
+  const [[importance = 0], flags] = [mean('importance'), mean('flags')];
+  return {
+    kind: classes.kinds[argmax(mean('kind'))] as Kind,
+    permanence: classes.permanences[argmax(mean('permanence'))] as Permanence,
+    importance: Number(
+      (IMPORTANCE.least + (IMPORTANCE.most - IMPORTANCE.least) * sigmoid(importance)).toFixed(2),
+    ),
+    flags: classes.flags.filter((_, index) => (flags[index] ?? 0) > 0),
+    attribute: attributeOf(text, words, scores, span),
+  };
+}
+
+/** The run of words that is most surely a registered attribute's value. */
+function attributeOf(
+  text: string,
+  words: Word[],
+  { attribute = [] }: WordScores,
+  { first, last }: Span,
+): Labels['attribute'] {
+  const margins = attribute
+    .slice(first, last + 1)
+    .map((row) => Math.max(...row.subarray(1)) - (row[0] as number));
+  const peak = argmax(margins);
+  if (!((margins[peak] as number) > ATTRIBUTE_MARGIN)) return undefined;
+  const isValue = (index: number): boolean => (margins[index] ?? -1) > 0;
+  const isGlued = (index: number): boolean =>
+    index > 0 && index < margins.length && !/^[\s.,;]/.test(words[first + index]?.text ?? ' ');
+  let [from, to] = [peak, peak];
+  while (isValue(from - 1) || isGlued(from)) from--;
+  while (isValue(to + 1) || isGlued(to + 1)) to++;
+  const name = classes.attributes[argmax(attribute[first + peak]) - 1] as string;
+  return {
+    predicate: PREDICATES[name] ?? name,
+    value: text.slice(words[first + from]?.start, words[first + to]?.end),
+  };
+}

@@ -1,0 +1,197 @@
+import { describeDate, describeWhen } from '../../english/dates/describe-date.js';
+import type { DateMention } from '../../english/dates/find-dates.js';
+import { hasForm, mayBeParticiple, thirdPerson } from '../../english/inflect.js';
+import { tag } from '../../english/tag.js';
+import { anySays, is, isIn, pastAdverbs, says, type Token, until } from '../../english/token.js';
+import { tokenize } from '../../english/tokenize.js';
+import { MODALS, UNCHANGING_VERBS } from '../../english/vocabulary/grammar.js';
+import { byPhrase } from '../../english/vocabulary/lists.js';
+
+/** Who said some words, to whom and when. */
+export interface Voice {
+  /** What a claim calls the speaker. */
+  name: string;
+  /** What it calls "you". Without one, the word stays. */
+  listener?: string;
+  /** "We" is the speaker's team. Otherwise it is read as the speaker, who is one of "us". */
+  atWork?: boolean;
+  at?: string;
+}
+
+export interface Wording {
+  claim: string;
+  /** When it happened or began. A date that is itself the value ("the audit is on 4 March") is neither. */
+  began?: DateMention;
+}
+
+const THEY = byPhrase({
+  they: 'i, we',
+  them: 'me, us',
+  their: 'my, our',
+  theirs: 'mine, ours',
+  themselves: 'myself, ourselves',
+});
+
+/** Phrases whose meaning moves with the day on which they are read. */
+const DRIFTING =
+  /\b(?:last|next|this|ago|back|past|coming|other)\b|^in |today|tonight|yesterday|tomorrow|tmrw/;
+
+const BOLD = /(?<=^| )\*\*([\p{L}\p{N}][^*]{0,200})\*\*/gu;
+
+/** Prepositions that say no more than "when". */
+const PLAIN_PREPOSITIONS = 'over on at in';
+
+/**
+ * A speaker's words as a claim that is clear to any reader at any later time. Only pronouns, their verbs and time
+ * phrases are replaced; every other character stays as it was said.
+ */
+export function toClaim(said: string, voice: Voice): Wording {
+  const text = said.replace(/\s+/g, ' ').replace(BOLD, '$1').trim();
+  const tokens = tag(tokenize(text, { said: voice.at }));
+  const written = new Map<Token, string>();
+  // These mean something only beside what was said before.
+  for (const [index, token] of tokens.entries())
+    if (says(token, 'actually honestly literally basically') && !is(tokens[index + 1], 'PUNCT'))
+      written.set(token, '');
+  namePeople(tokens, voice, written);
+  const began = spellOutDates(tokens, written);
+  return { claim: asSentence(rewrite(text, tokens, written), voice.name), began };
+}
+
+function namePeople(tokens: Token[], { name, listener, atWork }: Voice, written: Map<Token, string>): void {
+  /** Whom "they" would be taken for: the last of "I" and "we" that was named as a subject. */
+  let named: string | undefined;
+  for (const [index, token] of tokens.entries()) {
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    const isPaired =
+      says(next, 'and') || (index < 4 && says(previous, 'and') && !tokens.slice(0, index).some(isVerb));
+    if (says(token, 'let') && says(next, 'us')) {
+      written.set(token, `${atWork ? `${name}'s team` : name} decided`).set(next as Token, 'to');
+    } else if (listener && says(token, 'you your')) {
+      written.set(token, is(token, 'POSS') ? `${listener}'s` : listener);
+      if (says(token, 'you') && !isPaired && !is(previous, 'VERB', 'PREP'))
+        agree(tokens, index, 'one', written);
+    } else if (is(token, 'PRON', 'POSS') && THEY.has(token.word) && !written.has(token)) {
+      const who = atWork && says(token, 'we us our ours') ? `${name}'s team` : name;
+      const isKnown = named === who || says(token, 'myself ourselves');
+      const full = says(token, 'my our mine ours') ? `${name}'s` : who;
+      written.set(token, isKnown ? (THEY.get(token.word) as string) : full);
+      if (!says(token, 'i we') || isPaired) continue;
+      if (says(next, 'both all') && !isKnown) written.set(next as Token, '');
+      agree(tokens, index, isKnown ? 'several' : 'one', written);
+      named = who;
+    }
+  }
+}
+
+function isVerb(token: Token): boolean {
+  return is(token, 'VERB', 'AUX');
+}
+
+/** Makes the verbs of the subject at an index agree with a name, or with "they". */
+function agree(
+  tokens: Token[],
+  subject: number,
+  number: 'one' | 'several',
+  written: Map<Token, string>,
+): void {
+  const at = pastAdverbs(tokens, subject + (says(tokens[subject + 1], 'all both') ? 2 : 1));
+  const verb = tokens[at];
+  if (!verb || !is(verb, 'VERB', 'AUX', 'NOUN', 'ADJ') || isIn(verb, MODALS)) return;
+  if (number === 'several') {
+    if (says(verb, 'am was')) written.set(verb, says(verb, 'am') ? 'are' : 'were');
+    return;
+  }
+  if (says(verb, 'were')) written.set(verb, 'was');
+  // "I put" stays "put", unless it is a habit.
+  const isPast =
+    isIn(verb, UNCHANGING_VERBS) && !anySays(tokens, 'sometimes usually often always every never');
+  if (hasForm(verb, 'base') && !isPast) written.set(verb, thirdPerson(verb.word));
+
+  // "I read print and listen to podcasts" has two verbs to agree, unless the second follows a "to" or a "do not".
+  const opens = (index: number, list: string): boolean =>
+    says(tokens[index], list) && is(tokens[pastAdverbs(tokens, index + 1)], 'VERB', 'AUX');
+  const end = until(
+    tokens,
+    (token, index) => is(token, 'SUB', 'WH') || says(token, 'i we you he she they') || opens(index, 'to'),
+    at + 1,
+  );
+  const joined = until(tokens, (_, index) => opens(index, says(verb, 'do') ? 'but' : 'and but ,'), at + 1);
+  if (joined < end) agree(tokens, joined, number, written);
+}
+
+/** Spells out each time phrase whose meaning would drift. A birthday or a weekly slot is left as it is. */
+function spellOutDates(tokens: Token[], written: Map<Token, string>): DateMention | undefined {
+  let began: DateMention | undefined;
+  for (const [index, token] of tokens.entries()) {
+    if (!token.dates) continue;
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    const isDeadline = says(previous, 'to until till for by before');
+    const looksBack = says(previous, 'since') || (!isDeadline && isReport(tokens, index));
+    const date = looksBack ? token.dates.past : token.dates.future;
+    if (!date) continue;
+    const starts =
+      !says(next, 'to') && anySays(tokens.slice(0, index), 'start starts starting beginning from');
+    if (looksBack || (starts && !isDeadline)) began ??= date;
+
+    const isOccasion = looksBack
+      ? !anySays(tokens, 'born')
+      : /^[a-z]+day\b/.test(token.word) && isPlanned(tokens);
+    if (!date.relative || !(DRIFTING.test(token.word) || (isOccasion && !says(previous, 'to from'))))
+      continue;
+    const isGoverned = is(previous, 'DET', 'POSS', 'PREP') && !says(previous, PLAIN_PREPOSITIONS);
+    if (isGoverned || is(next, 'OF') || (index === 0 && is(next, 'AUX')))
+      written.set(token, describeDate(date));
+    else {
+      // The date brings the preposition that suits it.
+      if (says(previous, PLAIN_PREPOSITIONS)) written.set(previous as Token, '');
+      written.set(token, describeWhen(date));
+    }
+  }
+  return began;
+}
+
+/** Whether the clause around an index tells of the past. Its tense is that of the first verb after its subject. */
+function isReport(tokens: Token[], index: number): boolean {
+  const isSubject = (token: Token): boolean => says(token, 'i we he she they');
+  const from = Math.max(0, tokens.slice(0, index).findLastIndex(isSubject));
+  const at = until(tokens, isVerb, from);
+  const [verb, next] = [tokens[at], tokens[pastAdverbs(tokens, at + 1)]];
+  if (says(verb, 'have has') && next && mayBeParticiple(next))
+    return !says(next, 'got') && !anySays(tokens, 'next');
+  return (
+    hasForm(verb, 'past', 'participle') ||
+    isIn(verb, UNCHANGING_VERBS) ||
+    /\b(?:last|ago|yesterday)\b/.test(tokens[index]?.word ?? '')
+  );
+}
+
+function isPlanned(tokens: Token[]): boolean {
+  return (
+    anySays(tokens, 'will have start leave fly') ||
+    tokens.some((token) => isVerb(token) && hasForm(token, 'ing'))
+  );
+}
+
+/** Puts the new words in their tokens' places. A contraction is spelled out if either half changes. */
+function rewrite(text: string, tokens: Token[], written: Map<Token, string>): string {
+  let result = '';
+  let position = 0;
+  for (const token of tokens) {
+    if (token.start < position || !written.has(token)) continue;
+    const halves = tokens
+      .filter(({ start }) => start === token.start)
+      .map((half) => written.get(half) ?? half.text);
+    result += text.slice(position, token.start) + halves.join(' ');
+    position = token.end;
+  }
+  return (result + text.slice(position)).replace(/ {2,}/g, ' ').trim();
+}
+
+/** An identifier and a speaker's own spelling of their name keep their case. */
+function asSentence(text: string, name: string): string {
+  const keepsCase =
+    !/^\p{Ll}+(?:['’]\p{Ll}+)?[ ,]/u.test(text) || (!name.startsWith('the ') && text.startsWith(`${name} `));
+  const opened = keepsCase ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return /[.!?]["”]?$/.test(opened) ? opened : `${opened}.`;
+}

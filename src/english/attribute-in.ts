@@ -1,0 +1,50 @@
+import { type Predicate, predicateSchema, type Registry, registryOf } from '../memory/records/predicate.js';
+import { seedPredicates } from '../memory/records/seed-predicates.js';
+
+export const SEEDED: Registry = registryOf(
+  seedPredicates.map((predicate) => predicateSchema.parse(predicate)),
+);
+
+const NAME_WORDS = 4;
+const ASIDE = /^(?:really|also|now|currently|still|just|is|has|does|not|never|no longer) /;
+/** A value ends where a time, a reason or another clause begins. */
+const AFTER_VALUE =
+  /(?:[,;] | (?:now|too|since|because|but|as|any ?more|these days|after all|(?:on|in|around) (?:\d|the week|\p{Lu}\p{Ll}+ \d{4}))).*$|\.$/u;
+
+/**
+ * The registered attribute that a claim spells out for its subject: "X's dentist is …" or "X banks with …".
+ * The words must be the predicate's name or an alias, so nothing is guessed.
+ */
+export function attributeIn(
+  claim: string,
+  subject: string,
+  registry: Registry = SEEDED,
+): { predicate: Predicate; value: string } | undefined {
+  if (!claim.toLowerCase().startsWith(subject.toLowerCase())) return undefined;
+  const rest = claim.slice(subject.length);
+  const found = (name: string, value = ''): ReturnType<typeof attributeIn> => {
+    const predicate = registry(name) ?? registry(name.replace(/(?<=^\w+)s\b/, ''));
+    return predicate && !predicate.temporal && value
+      ? { predicate, value: value.replace(AFTER_VALUE, '') }
+      : undefined;
+  };
+  const [, noun, value] =
+    /^['’]s (?:new |current )?([\p{L} -]{1,60}?) (?:is|are) (?:now |not |called )?(.+)/u.exec(rest) ?? [];
+  if (noun) return found(noun, value);
+  if (!rest.startsWith(' ')) return undefined;
+
+  let phrase = rest
+    .slice(1)
+    .replace(/^((?:has )?(?:just )?)(?:moved|relocated)(?: back)? to (?=\p{Lu})/u, '$1lives in ');
+  for (; ; phrase = phrase.replace(ASIDE, '')) {
+    const words = phrase.split(' ');
+    for (let length = NAME_WORDS; length > 0; length--) {
+      const name = words.slice(0, length).join(' ');
+      const attribute =
+        found(name, words.slice(length).join(' ')) ??
+        found(name.replace(/^\w+/, '$&s'), words.slice(length).join(' '));
+      if (attribute) return attribute;
+    }
+    if (!ASIDE.test(phrase)) return undefined;
+  }
+}

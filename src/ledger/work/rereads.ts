@@ -1,0 +1,200 @@
+import type { Span } from '../../memory/records/candidate.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { Binding } from '../binding.js';
+import { memoriesCiting } from '../records/citation.js';
+import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+
+// What a reread needs of the ledger: where it stopped, what comes next, and what it may not touch.
+
+const EPISODES_PER_PAGE = 200;
+
+/** Erasure and retention leave these marks. What remains would not be read as it was said. */
+const TRIMMED = /\[erased\]|(?:^| )…(?: |$)/;
+
+/** The last episode that an unfinished run of this engine got through. */
+export async function readPosition(
+  { database, subject }: Binding,
+  engine: string,
+): Promise<string | undefined> {
+  const row = await database
+    .selectFrom('rereads')
+    .selectAll()
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  return row?.engine === engine ? row.lastEpisodeId : undefined;
+}
+
+export async function savePosition(
+  { database, subject }: Binding,
+  engine: string,
+  lastEpisodeId: string,
+): Promise<void> {
+  await database
+    .insertInto('rereads')
+    .values({ subject, engine, lastEpisodeId })
+    .onConflict((conflict) => conflict.column('subject').doUpdateSet({ engine, lastEpisodeId }))
+    .execute();
+}
+
+export async function clearPosition({ database, subject }: Binding): Promise<void> {
+  await database.deleteFrom('rereads').where('subject', '=', subject).execute();
+}
+
+export async function countEpisodesAfter({ database, subject }: Binding, after: string): Promise<number> {
+  const { count } = await database
+    .selectFrom('episodes')
+    .select((rows) => rows.fn.countAll<number>().as('count'))
+    .where('subject', '=', subject)
+    .where('id', '>', after)
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
+/**
+ * The next run of episodes in one scope, up to a number of tokens. `episodeIds` leaves out those that were edited,
+ * trimmed or written on purpose, and those that have yet to be read for the first time.
+ */
+export async function nextToReread(
+  { database, subject }: Binding,
+  after: string,
+  tokens: number,
+): Promise<{ scope: string; episodeIds: string[]; last: string; passed: number } | undefined> {
+  const rows = await database
+    .selectFrom('episodes')
+    .select(['id', 'scope', 'text', 'withdrawnAt'])
+    .where('subject', '=', subject)
+    .where('id', '>', after)
+    .orderBy('id')
+    .limit(EPISODES_PER_PAGE)
+    .execute();
+  const [first] = rows;
+  if (!first) return undefined;
+  let room = tokens;
+  const end = rows.findIndex(({ scope, text }, index) => {
+    room -= estimateTokens(text);
+    return index > 0 && (room < 0 || scope !== first.scope);
+  });
+  const run = end < 0 ? rows : rows.slice(0, end);
+  const ids = run.map(({ id }) => id);
+
+  const queued = await database
+    .selectFrom('pendingEpisodes')
+    .select('episodeId')
+    .where('subject', '=', subject)
+    .where('episodeId', 'in', ids)
+    .execute();
+  const deliberate = (await citingCandidates({ database, subject }, ids)).filter(
+    ({ producer }) => producer !== 'extractor' && producer !== 'upkeep',
+  );
+  const skipped = new Set([...queued, ...deliberate].map(({ episodeId }) => episodeId));
+  return {
+    scope: first.scope,
+    episodeIds: run
+      .filter(({ id, text, withdrawnAt }) => !skipped.has(id) && withdrawnAt === null && !TRIMMED.test(text))
+      .map(({ id }) => id),
+    last: ids.at(-1) as string,
+    passed: run.length,
+  };
+}
+
+export interface EarlierReading {
+  /** The active memories that an engine made from these episodes, and that nobody has touched since. */
+  extracted: MemoryRecord[];
+  /** Words on which a person or an agent has had a say, or is about to. They are not read again. */
+  settled: Span[];
+}
+
+export async function readEarlierReading(binding: Binding, episodeIds: string[]): Promise<EarlierReading> {
+  const { database, subject } = binding;
+  const records = (await readRecords(binding, await memoriesCiting(binding, episodeIds))).filter(
+    ({ head }) => head.basis !== 'derived',
+  );
+  const candidateIds = records.flatMap(({ changes, citations }) =>
+    [...changes, ...citations].flatMap(({ candidateId }) => candidateId ?? []),
+  );
+  const automatic = await inChunks([...new Set(candidateIds)], (ids) =>
+    database
+      .selectFrom('candidates')
+      .innerJoin('resolutions', (join) =>
+        join
+          .onRef('resolutions.subject', '=', 'candidates.subject')
+          .onRef('resolutions.candidateId', '=', 'candidates.id'),
+      )
+      .select('candidates.id')
+      .where('candidates.subject', '=', subject)
+      .where('candidates.id', 'in', ids)
+      .where('producer', '=', 'extractor')
+      .where('decider', '!=', 'person'),
+  );
+  const signals = await inChunks(
+    records.map(({ row }) => row.id),
+    (ids) =>
+      database
+        .selectFrom('signals')
+        .select('memoryId')
+        .where('subject', '=', subject)
+        .where('memoryId', 'in', ids),
+  );
+  const [isAutomatic, signalled] = [
+    new Set<string | null>(automatic.map(({ id }) => id)),
+    new Set(signals.map(({ memoryId }) => memoryId)),
+  ];
+  const citing = await citingCandidates(binding, episodeIds);
+  const stagedScopes = new Map(citing.map(({ candidateId, scope }) => [candidateId, scope]));
+  const isUntouched = (record: MemoryRecord): boolean =>
+    [...record.changes, ...record.citations].every(({ candidateId }) => isAutomatic.has(candidateId)) &&
+    record.citations.every(
+      ({ candidateId }) => (stagedScopes.get(candidateId) ?? record.row.scope) === record.row.scope,
+    ) &&
+    !signalled.has(record.row.id) &&
+    linkedIds(record, 'distinct').length === 0;
+
+  const touched = records
+    .filter((record) => !isUntouched(record))
+    .flatMap(({ citations }) => citations.filter(({ role }) => role !== 'context'));
+  const reviewed = citing.filter(
+    ({ decider, context }) => !context && (decider === null || decider === 'person'),
+  );
+  return {
+    extracted: records.filter((record) => record.head.state === 'active' && isUntouched(record)),
+    settled: [...touched, ...reviewed].map(({ episodeId, spanStart, spanEnd }) => ({
+      episodeId,
+      start: spanStart,
+      end: spanEnd,
+    })),
+  };
+}
+
+/** Every quote that a candidate took from these episodes. `decider` is null while it waits. */
+function citingCandidates(
+  { database, subject }: Pick<Binding, 'database' | 'subject'>,
+  episodeIds: string[],
+) {
+  return inChunks(episodeIds, (ids) =>
+    database
+      .selectFrom('candidateEvidence as quote')
+      .innerJoin('candidates', (join) =>
+        join
+          .onRef('candidates.subject', '=', 'quote.subject')
+          .onRef('candidates.id', '=', 'quote.candidateId'),
+      )
+      .leftJoin('resolutions', (join) =>
+        join
+          .onRef('resolutions.subject', '=', 'quote.subject')
+          .onRef('resolutions.candidateId', '=', 'quote.candidateId'),
+      )
+      .select([
+        'quote.candidateId',
+        'episodeId',
+        'spanStart',
+        'spanEnd',
+        'context',
+        'producer',
+        'scope',
+        'decider',
+      ])
+      .where('quote.subject', '=', subject)
+      .where('episodeId', 'in', ids),
+  );
+}

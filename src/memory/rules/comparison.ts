@@ -1,0 +1,104 @@
+import type { Registry } from '../records/predicate.js';
+import { seedPredicates } from '../records/seed-predicates.js';
+import { CORRECTION_TAG, type Draft, nameKey, withoutValue } from '../records/statement.js';
+import { UNNAMED_USER } from '../vocabulary.js';
+
+// What code knows about two claims, whatever a model makes of their words.
+
+/** How a later claim stands to an earlier one. */
+export interface Comparison {
+  verdict: 'contradicts' | 'supersedes' | 'duplicate' | 'consistent';
+  confidence: number;
+}
+
+const SEEDED_ONE = new Set(
+  seedPredicates.filter(({ cardinality }) => cardinality === 'one').map(({ name }) => name),
+);
+
+/** A place may lie inside another, and a job may have two names. Both stand if the comparer is this sure of it. */
+const SURE_OF_BOTH = 0.85;
+const OVERLAPPING = new Set(['lives_in', 'occupation', 'name']);
+
+const ADDITIONAL = /\b(?:also|too|as well|second|part-time|on the side)\b/;
+
+/** What the registry says of an attribute overrules what the wording suggests. */
+export function byRegistry(
+  comparison: Comparison,
+  earlier: Draft,
+  later: Draft,
+  registry: Registry,
+): Comparison {
+  const { verdict, confidence } = comparison;
+  if (verdict !== 'duplicate' && differOnlyInValue(earlier, later))
+    return { verdict: 'supersedes', confidence: 1 };
+  const predicate = registry(later.predicate);
+  const [entities, values] = (['entity', 'value'] as const).map((part) =>
+    [earlier, later].map((statement) => nameKey(statement[part] ?? '')),
+  ) as [[string, string], [string, string]];
+  if (!predicate || predicate !== registry(earlier.predicate) || !entities[0] || !entities[1])
+    return comparison;
+  if (entities[0] !== entities[1])
+    return predicate.edge ? comparison : { verdict: 'consistent', confidence: 1 };
+  const differ = !values[0].includes(values[1]) && !values[1].includes(values[0]);
+  if (!differ || earlier.negated || later.negated || verdict === 'duplicate') return comparison;
+
+  if (predicate.cardinality === 'many')
+    return later.marksChange || predicate.name === 'preference'
+      ? comparison
+      : { verdict: 'consistent', confidence: 1 };
+  const mayOverlap =
+    OVERLAPPING.has(predicate.name) &&
+    verdict === 'consistent' &&
+    confidence >= SURE_OF_BOTH &&
+    !later.marksChange;
+  if (SEEDED_ONE.has(predicate.name) && (mayOverlap || ADDITIONAL.test(later.claim))) return comparison;
+  return { verdict: isHedged(later) ? 'contradicts' : 'supersedes', confidence };
+}
+
+/** "The audit is on 4 March", then the very same words with another date. */
+function differOnlyInValue(earlier: Draft, later: Draft): boolean {
+  const [was, now] = [earlier, later].map(({ claim, value, predicate, cardinality }) =>
+    value && !predicate && cardinality === 'one' ? withoutValue(claim, value) : undefined,
+  );
+  return was !== undefined && was === now && nameKey(earlier.value ?? '') !== nameKey(later.value ?? '');
+}
+
+function isHedged({ claim }: Draft): boolean {
+  return /\b(?:thinks?|maybe|perhaps|probably|might|may)\b/.test(claim);
+}
+
+/** A dated event repeats neither an event of another day nor a standing fact, however alike their words. */
+export function isAnotherOccasion(a: Draft, b: Draft): boolean {
+  const [first, second] = [a, b].map(dayOfEvent);
+  if (first && second) return first !== second && a.precision === b.precision;
+  return Boolean(first ?? second) && (a.kind !== 'event' || b.kind !== 'event');
+}
+
+/** One thing that happened never replaces another, unless the speaker is putting the first right. */
+export function areBothEvents(earlier: Draft, later: Draft): boolean {
+  return (
+    Boolean(dayOfEvent(earlier) && dayOfEvent(later)) &&
+    !later.marksChange &&
+    !later.tags?.includes(CORRECTION_TAG)
+  );
+}
+
+function dayOfEvent({ kind, validAt }: Draft): string | undefined {
+  return kind === 'event' ? validAt?.slice(0, 10) : undefined;
+}
+
+/** Each is its own speaker's fact, and neither speaks of the other person. */
+export function areTwoPeoples(...told: [Told, Told]): boolean {
+  const [a, b] = told.map(({ speaker = UNNAMED_USER, statement: { entity = '', claim } }) => ({
+    name: nameKey(entity) === nameKey(speaker) ? nameKey(speaker) : undefined,
+    words: nameKey(claim),
+  }));
+  return Boolean(
+    a?.name && b?.name && a.name !== b.name && !a.words.includes(b.name) && !b.words.includes(a.name),
+  );
+}
+
+interface Told {
+  speaker?: string;
+  statement: Draft;
+}
