@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from .attributes import read_topics
 from .examples import read_pairs, read_turns
 
 
@@ -15,6 +16,8 @@ def main(paths: list[Path]) -> int:
             kinds = Counter(memory.kind for turn in turns for memory in turn.memories)
             empty = sum(not turn.memories for turn in turns)
             print(f"{path.name}: {len(turns)} turns, {empty} with no memory, {dict(kinds)}")
+        elif path.resolve().parent.name == "attributes":
+            print(f"{path.parent}: {len(read_topics(path.parent, faults)[0])} topics")
         else:
             print(f"{path.name}: {dict(Counter(pair.label for pair in read_pairs(path, faults)))}")
     print("\n".join(faults) or "No faults.")

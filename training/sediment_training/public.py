@@ -32,7 +32,9 @@ def _conversations(data: Path) -> Iterator[tuple[str, str, list[tuple[bool, str]
 
 def public_turns(data: Path) -> dict[str, Turn]:
     """Every person's turn that may be trained on, unlabelled, by its id."""
-    measured = [pair[side] for pair in _rows(data / "longmemeval-evidence/pairs.jsonl") for side in ("earlier", "later")]
+    measured = [
+        pair[side] for pair in _rows(data / "longmemeval-evidence/pairs.jsonl") for side in ("earlier", "later")
+    ]
     found = {}
     for name, setting, turns in _conversations(data):
         for index, (is_person, text) in enumerate(turns):

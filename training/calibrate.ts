@@ -1,0 +1,143 @@
+// Runs the held-out examples through the quantised models as the product does, since quantising moves the scores.
+// It writes the thresholds, and prints how the models do at them. With --misses it prints what they get wrong.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { type Odds, oddsOf, supportOf } from '../src/engine/local/comparer/compare.js';
+import { trainedSelector } from '../src/engine/local/selector/trained-selector.js';
+import { type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
+import type { Range } from '../src/memory/text/sentences.js';
+import type { Loaded, Tagger, WordPair } from '../src/models/encoder-interfaces.js';
+import { openEncoders } from '../src/models/open-encoders.js';
+
+interface HeldOut {
+  turns: (Utterance & { memories: (Range & { kind: string })[] })[];
+  pairs: (WordPair & { label: string })[];
+}
+
+/** A score, and whether acting on it would be right. */
+interface Case {
+  score: number;
+  isRight: boolean;
+}
+
+/** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
+const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.25 };
+/** The share of kept stretches that must match a label. Labellers disagree about most of the rest. */
+const PRECISION = 0.82;
+/** A stretch matches a label when they share this much of the shorter. */
+const OVERLAP = 0.7;
+
+const STEPS = Array.from({ length: 66 }, (_, step) => (30 + step) / 100);
+
+const [file = '', flag] = process.argv.slice(2);
+const { turns, pairs }: HeldOut = JSON.parse(readFileSync(file, 'utf8'));
+const encoders = openEncoders({});
+const explain = flag === '--misses' ? console.log : () => {};
+
+function required({ model, notice }: Loaded<Tagger>): Tagger {
+  if (!model) throw new Error(notice);
+  return model;
+}
+
+function share(flags: boolean[]): number {
+  return Number((flags.filter(Boolean).length / flags.length).toFixed(3));
+}
+
+function matches(a: Range, b: Range): boolean {
+  return (
+    Math.min(a.end, b.end) - Math.max(a.start, b.start) >=
+    OVERLAP * Math.min(a.end - a.start, b.end - b.start)
+  );
+}
+
+async function calibrateSelector(): Promise<number> {
+  const passages = turns.flatMap((utterance) =>
+    windowsOf(utterance).windows.map((window) => ({ utterance, window })),
+  );
+  const selections = await trainedSelector(required(await encoders.selector())).select(passages);
+  const cut = passages.flatMap(({ utterance }, index) =>
+    (selections[index] ?? []).map((one) => ({
+      ...one,
+      utterance,
+      label: utterance.memories.find((label) => matches(label, one)),
+    })),
+  );
+  const keptAt = (threshold: number): typeof cut => cut.filter(({ confidence }) => confidence >= threshold);
+  const keep =
+    STEPS.find((step) => share(keptAt(step).map(({ label }) => label !== undefined)) >= PRECISION) ?? 0.95;
+
+  const kept = keptAt(keep);
+  const labels = turns.flatMap((turn) =>
+    turn.memories.map((label) => ({ turn, label, found: kept.find((one) => one.label === label) })),
+  );
+  for (const { turn, label, found } of labels)
+    if (!found) explain(`missed: ${turn.text.slice(label.start, label.end)}`);
+  for (const { label, words } of kept) if (!label) explain(`unlabelled: ${words}`);
+  console.log('selector', {
+    turns: turns.length,
+    keep,
+    found: share(labels.map(({ found }) => found !== undefined)),
+    labelled: share(kept.map(({ label }) => label !== undefined)),
+    cutExactly: share(
+      kept.flatMap(({ label, start, end }) => (label ? label.start === start && label.end === end : [])),
+    ),
+    sameKind: share(kept.flatMap(({ label, kind }) => (label ? label.kind === kind : []))),
+  });
+  return keep;
+}
+
+/** The lowest threshold that few enough wrong cases pass. */
+function calibrate(name: keyof typeof TOLERATED, cases: Case[]): number {
+  const passing = (isRight: boolean, threshold: number): number =>
+    share(cases.filter((one) => one.isRight === isRight).map(({ score }) => score >= threshold));
+  const threshold = STEPS.find((step) => passing(false, step) <= TOLERATED[name]) ?? 0.95;
+  console.log(name, {
+    cases: cases.length,
+    threshold,
+    caught: passing(true, threshold),
+    wrong: passing(false, threshold),
+  });
+  return threshold;
+}
+
+async function calibrateComparer(): Promise<Record<keyof typeof TOLERATED, number>> {
+  const scores = await required(await encoders.comparer()).tag(pairs);
+  const scored = pairs.map((pair, index) => ({ ...pair, scores: scores[index] ?? {} }));
+  const isClaim = ({ label }: { label: string }): boolean => label === 'yes' || label === 'no';
+  const compared = scored
+    .filter((pair) => !isClaim(pair))
+    .map((pair) => ({ ...pair, odds: oddsOf(pair.scores) }));
+  const cases = (score: (odds: Odds) => number, right: string[], wrong: string[]): Case[] =>
+    compared
+      .filter(({ label }) => right.includes(label) || wrong.includes(label))
+      .map(({ odds, label }) => ({ score: score(odds), isRight: right.includes(label) }));
+
+  for (const { odds, label, first, second } of compared)
+    if (odds[label as keyof Odds] < 0.3) explain(`${label}:${first.join('')} |${second.join('')}`);
+  return {
+    replaces: calibrate(
+      'replaces',
+      cases(({ replaces }) => replaces, ['replaces'], ['coexists', 'same']),
+    ),
+    disputes: calibrate(
+      'disputes',
+      cases(({ replaces, unclear }) => replaces + unclear, ['replaces', 'unclear'], ['coexists', 'same']),
+    ),
+    same: calibrate(
+      'same',
+      cases(({ same }) => same, ['same'], ['coexists', 'replaces']),
+    ),
+    supports: calibrate(
+      'supports',
+      scored
+        .filter(isClaim)
+        .map(({ scores, label }) => ({ score: supportOf(scores), isRight: label === 'yes' })),
+    ),
+  };
+}
+
+const thresholds = { keep: await calibrateSelector(), ...(await calibrateComparer()) };
+writeFileSync(
+  new URL('../src/engine/local/thresholds.json', import.meta.url),
+  `${JSON.stringify(thresholds, null, 2)}\n`,
+);
+await encoders.close();
