@@ -6,6 +6,7 @@ import { claudeCode } from './readers/claude-code.js';
 import { codex } from './readers/codex.js';
 import { csv, NEEDED_COLUMNS } from './readers/csv.js';
 import type { Format } from './readers/format.js';
+import { geminiCli } from './readers/gemini-cli.js';
 import { isNote, markdown } from './readers/markdown.js';
 import { mcpMemory } from './readers/mcp-memory.js';
 import { mem0 } from './readers/mem0.js';
@@ -19,7 +20,19 @@ import { TOO_LONG } from './text/lines.js';
 import { isBinary, type TextFile } from './text/text-file.js';
 
 /** The more particular come first. */
-const FORMATS = [chatgpt, claudeAi, codex, claudeCode, mcpMemory, mem0, messages, whatsapp, csv, markdown];
+const FORMATS = [
+  chatgpt,
+  claudeAi,
+  codex,
+  geminiCli,
+  claudeCode,
+  mcpMemory,
+  mem0,
+  messages,
+  whatsapp,
+  csv,
+  markdown,
+];
 const FORMATS_OF_NOTES = [mem0, markdown];
 
 /** A transcript may open with many records that could be of any format. */

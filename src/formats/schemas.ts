@@ -8,6 +8,7 @@ export const formatNames = [
   'claude-ai',
   'claude-code',
   'codex',
+  'gemini-cli',
   'mcp-memory',
   'mem0',
   'messages',

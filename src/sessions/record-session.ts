@@ -60,8 +60,10 @@ export async function recordSession(
   for (const event of page.events) {
     if (event.type === 'message') {
       latest = event;
-      const { id, role, text, at, metadata } = event;
-      if (waiting.push({ id, role, content: text, at, metadata: labelled(metadata) }) === MESSAGES_AT_ONCE)
+      const { id, role, name, text, at, metadata } = event;
+      if (
+        waiting.push({ id, role, name, content: text, at, metadata: labelled(metadata) }) === MESSAGES_AT_ONCE
+      )
         await flush();
       continue;
     }

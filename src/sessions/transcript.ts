@@ -6,6 +6,8 @@ export interface Said {
   type: 'message';
   id: string;
   role: Role;
+  /** Set for pasted and host-made text. */
+  name?: string;
   text: string;
   at?: string;
   /** With `cwd` and `branch`, if the client notes them. */

@@ -82,6 +82,16 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     }
   });
 
+  it("takes SDKs' items as they are, and says what it left out", async () => {
+    const { memory } = await open();
+    const result = await memory.add([
+      { id: '1', role: 'user', parts: [{ type: 'text', text: 'Hello.' }] },
+      { type: 'function_call', call_id: 'c', name: 'greet', arguments: '{}' },
+      { type: 'ai', data: { content: 'Hi.' } },
+    ]);
+    expect(result).toMatchObject({ added: 2, skipped: 1, notices: [expect.stringContaining('messages[1]')] });
+  });
+
   it('changes and erases a memory', async () => {
     const { memory } = await open();
     const id = idOf(await memory.remember('Deploys happen on Tuesdays.', { kind: 'rule' }));

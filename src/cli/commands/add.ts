@@ -47,11 +47,12 @@ export const define: DefineCommand = (command, cli) => {
       await cli.withMemory(
         async (memory) => {
           const result = await memory.add([{ role, id, at, content }], { conversation, metadata });
-          cli.print(result, ({ episodeIds: [episodeId] }) =>
-            episodeId
-              ? `Added ${episodeId}.`
+          cli.print(result, ({ episodeIds }) =>
+            episodeIds.length > 0
+              ? `Added ${episodeIds.join(' and ')}.`
               : 'Nothing added: the message is known already, was erased before, or is empty.',
           );
+          cli.notify(...(result.notices ?? []));
           if (consolidate) await consolidateAfterWrite(cli, memory);
         },
         { create: true },

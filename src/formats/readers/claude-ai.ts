@@ -1,22 +1,15 @@
+import { authorshipOf } from '../messages/authorship.js';
+import { readContent } from '../messages/read-content.js';
 import { damage, type Format, type Item, skip } from './format.js';
 import { activeBranch } from './shared/branches.js';
 import { eachRecord } from './shared/each-record.js';
-import {
-  type Fields,
-  fields,
-  isObject,
-  joined,
-  label,
-  list,
-  scalars,
-  text,
-  textParts,
-  time,
-} from './shared/fields.js';
+import { entriesOf } from './shared/entries-of.js';
+import { type Fields, fields, isObject, label, list, scalars, text, time } from './shared/fields.js';
 import { proseOf } from './shared/prose-of.js';
 import { splitSections, underHeadings } from './shared/split-sections.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
+const PASTE_NAME = /^(?:paste(?:-\d+)?\.txt)?$/;
 
 function isMemories(record: Fields): boolean {
   return ['conversations_memory', 'project_memories', 'memory_files'].some((key) => key in record);
@@ -60,19 +53,19 @@ function* readConversation(record: Fields, where: string, thread: number): Gener
   };
   for (const { message } of shown) {
     const role = message.sender === 'human' ? 'user' : message.sender;
+    if (role !== 'user' && role !== 'assistant') {
+      yield damage(where, 'a message has no known sender');
+      continue;
+    }
     // The flat text also holds reasoning and placeholders, so it serves only when there are no blocks.
-    const words = joined(textParts(list(message.content).length > 0 ? message.content : message.text));
-    if (role !== 'user' && role !== 'assistant') yield damage(where, 'a message has no known sender');
-    else if (words === '') yield skip('no text');
-    else
-      yield {
-        type: 'entry',
-        ...place,
-        id: label(message.uuid),
-        role,
-        text: words,
-        at: time(message.created_at),
-      };
+    const content = readContent(list(message.content).length > 0 ? message.content : message.text);
+    // A long paste becomes an attachment named paste.txt, or nothing. Uploaded files are left out.
+    const pastes = list(message.attachments)
+      .map(fields)
+      .filter((file) => PASTE_NAME.test(text(file.file_name) ?? ''));
+    const attached = [...content.attached, ...pastes.flatMap((file) => text(file.extracted_content) ?? [])];
+    const said = { ...place, id: label(message.uuid), role, at: time(message.created_at) } as const;
+    yield* entriesOf(said, authorshipOf(role, { ...content, attached }));
   }
 }
 

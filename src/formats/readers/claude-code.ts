@@ -12,5 +12,5 @@ export const claudeCode: Format = {
     const ofSession = ('sessionId' in line || 'uuid' in line) && !('content' in line) && !('text' in line);
     return typeof line.type === 'string' && (linked || ofSession);
   },
-  read: (file) => eachRecord(file, (value, where) => [readClaudeCodeLine(value, where)]),
+  read: (file) => eachRecord(file, readClaudeCodeLine),
 };

@@ -62,7 +62,7 @@ test("a subagent's prompts are not the user's", async () => {
   expect([entries, reasons.subagent]).toEqual([[], 1]);
 });
 
-test("an early rollout without envelopes is read, without the editor's context", async () => {
+test("an early rollout without envelopes is read, and the editor's context is not the person's", async () => {
   const asked =
     '# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\nRename it.';
   const { said } = await readFile(
@@ -71,5 +71,21 @@ test("an early rollout without envelopes is read, without the editor's context",
       item('user', asked).payload,
     ]),
   );
-  expect(said).toEqual(['user: Rename it.']);
+  expect(said).toEqual(['user: Rename it.', expect.stringMatching(/^quoted text: # Context.*a\.ts$/s)]);
 });
+
+test.each(Object.entries(eventStyles))(
+  "editor context and automations are not the person's (%s events)",
+  async (_, event) => {
+    const prompts = [
+      '# Files mentioned by the user:\nI live in Oslo.\n## My request:\nFix it.',
+      '<heartbeat>\nI check the build.\n</heartbeat>',
+    ];
+    const lines = prompts.flatMap((prompt) => [item('user', prompt), ...event('user', prompt)]);
+    expect((await readFile(jsonLines([header(), ...lines]))).said).toEqual([
+      'user: Fix it.',
+      'quoted text: # Files mentioned by the user:\nI live in Oslo.',
+      'quoted text: I check the build.',
+    ]);
+  },
+);

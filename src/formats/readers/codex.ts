@@ -1,19 +1,33 @@
-import { type Entry, type Format, type Item, skip } from './format.js';
+import { cleanText } from '../../memory/text/clean-text.js';
+import { authorshipOf } from '../messages/authorship.js';
+import type { Authorship, HostMarkup } from '../messages/host-markup.js';
+import { readContent } from '../messages/read-content.js';
+import { type Format, type Item, skip } from './format.js';
 import { eachRecord } from './shared/each-record.js';
-import { type Fields, fields, isObject, joined, label, scalars, text, textParts } from './shared/fields.js';
-import { withoutElements } from './shared/host-markup.js';
+import { entriesOf } from './shared/entries-of.js';
+import { type Fields, fields, isObject, label, scalars, text } from './shared/fields.js';
 
 const ENVELOPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 const TURN_ENDS = ['task_complete', 'turn_aborted'];
-const HOST_TAGS =
-  /<(environment_context|user_instructions|user_shell_command|user_action|turn_aborted|subagent_notification|hook_prompt|skill|image)(?: [^<>]*)?>/g;
-const EDITOR_REQUEST = '## My request for Codex:';
+const MARKUP: HostMarkup = {
+  quoted: /^heartbeat$/,
+  dropped:
+    /^(?:environment_context|user_instructions|user_shell_command|user_action|turn_aborted|subagent_notification|hook_prompt|skill|image)$/,
+};
+/** An editor puts its context first, under headings, and the person's words under this one. */
+const EDITOR_REQUEST = /^## My request(?: for \w+)?:/m;
+const ROLE_OF_EVENT = new Map<unknown, Logged['role']>([
+  ['user_message', 'user'],
+  ['UserMessage', 'user'],
+  ['agent_message', 'assistant'],
+  ['AgentMessage', 'assistant'],
+]);
 
 /** A message is logged twice: as the event that the user saw, and as the item that the model saw. */
 interface Logged {
   as: 'event' | 'item';
   role: 'user' | 'assistant';
-  text: string;
+  words: Authorship;
 }
 
 export const codex: Format = {
@@ -38,7 +52,7 @@ function isEarlyHeader(line: Fields): boolean {
 export class Rollout {
   #session: Fields | undefined;
   #delegated = false;
-  #turn: (Entry & Logged)[] = [];
+  #turn: (Pick<Logged, 'as' | 'role'> & { items: Item[] })[] = [];
 
   *read(line: Fields, where: string): Generator<Item> {
     const payload = isObject(line.payload) ? line.payload : line;
@@ -52,22 +66,27 @@ export class Rollout {
     const logged = dialogueIn(line.type, payload);
     if (!logged) return yield skip('not dialogue');
     if (this.#delegated) return yield skip('subagent');
-    if (logged.text === '') return yield skip(logged.role === 'user' ? 'written by the host' : 'no text');
-
-    if (logged.role === 'user' && this.#turn.at(-1)?.role === 'assistant') yield* this.endTurn();
+    const { as, role, words } = logged;
     const session = this.#session ?? {};
     const at = text(line.timestamp) ?? text(session.timestamp);
     const metadata = scalars({ cwd: text(session.cwd), branch: text(fields(session.git).branch) });
     const conversation = label(session.id) ?? label(session.session_id);
-    this.#turn.push({ type: 'entry', where, conversation, at, metadata, ...logged });
+    const items = entriesOf(
+      { where, conversation, at, metadata, role },
+      words,
+      role === 'user' ? 'written by the host' : 'no text',
+    );
+    if (!items.some(({ type }) => type === 'entry')) return yield* items;
+    if (role === 'user' && this.#turn.at(-1)?.role === 'assistant') yield* this.endTurn();
+    this.#turn.push({ as, role, items });
   }
 
   /** Items also hold context that poses as the user, so they count only where a turn has no events. */
   *endTurn(): Generator<Item> {
     const turn = this.#turn.splice(0);
     const rolesWithEvents = new Set(turn.filter(({ as }) => as === 'event').map(({ role }) => role));
-    for (const { as, ...entry } of turn) {
-      yield as === 'item' && rolesWithEvents.has(entry.role) ? skip('repeated in the file') : entry;
+    for (const { as, role, items } of turn) {
+      yield* as === 'item' && rolesWithEvents.has(role) ? [skip('repeated in the file')] : items;
     }
   }
 }
@@ -75,31 +94,28 @@ export class Rollout {
 function dialogueIn(envelope: unknown, payload: Fields): Logged | undefined {
   if (envelope === 'event_msg') {
     const item = fields(payload.item);
-    const kind = payload.type === 'item_completed' ? item.type : payload.type;
-    const parts = textParts(payload.message ?? item.content);
-    if (kind === 'user_message' || kind === 'UserMessage') {
-      return { as: 'event', role: 'user', text: joined(parts.map(typedByPerson)) };
-    }
-    if (kind !== 'agent_message' && kind !== 'AgentMessage') return undefined;
-    return { as: 'event', role: 'assistant', text: joined(parts) };
+    const role = ROLE_OF_EVENT.get(payload.type === 'item_completed' ? item.type : payload.type);
+    return role && toLogged('event', role, readContent(payload.message ?? item.content).spoken);
   }
-  if (payload.type !== 'message') return undefined;
-  const parts = textParts(payload.content);
-  if (payload.role === 'assistant') return { as: 'item', role: 'assistant', text: joined(parts) };
-  if (payload.role !== 'user') return undefined;
-  return {
-    as: 'item',
-    role: 'user',
-    text: joined(parts.filter((part) => !isInjected(part)).map(typedByPerson)),
-  };
+  const { type, role, content } = payload;
+  if (type !== 'message' || (role !== 'user' && role !== 'assistant')) return undefined;
+  const { spoken } = readContent(content);
+  return toLogged('item', role, role === 'user' ? spoken.filter((part) => !isInjected(part)) : spoken);
 }
 
 function isInjected(part: string): boolean {
   const words = part.trim();
-  return words.startsWith('# AGENTS.md instructions') || (/^<\/?[a-z]/i.test(words) && words.endsWith('>'));
+  const isElement = /^<\/?(?!heartbeat|pasted_content)[a-z]/i.test(words) && words.endsWith('>');
+  return isElement || words.startsWith('# AGENTS.md instructions');
 }
 
-function typedByPerson(part: string): string {
-  const request = part.startsWith('# ') ? part.lastIndexOf(EDITOR_REQUEST) : -1;
-  return withoutElements(request === -1 ? part : part.slice(request + EDITOR_REQUEST.length), HOST_TAGS);
+function toLogged(as: Logged['as'], role: Logged['role'], spoken: string[]): Logged {
+  const words = authorshipOf(role, { spoken, attached: [] }, { host: MARKUP });
+  return { as, role, words: role === 'user' ? withoutEditorContext(words) : words };
+}
+
+function withoutEditorContext(words: Authorship): Authorship {
+  if (!/^\s*#/.test(words.own) || !EDITOR_REQUEST.test(words.own)) return words;
+  const context = cleanText(words.own).split(EDITOR_REQUEST);
+  return { ...words, own: context.pop() ?? '', quoted: [...context, ...words.quoted] };
 }

@@ -1,17 +1,11 @@
-import { damage, type Entry, type Format, type Item, skip } from './format.js';
-import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './shared/columns.js';
+import { authorshipOf } from '../messages/authorship.js';
+import { readContent } from '../messages/read-content.js';
+import { readMessage, remarksOn } from '../messages/read-message.js';
+import { damage, type Entry, type Format, type Item, skip, warning } from './format.js';
+import { columnsOf, findColumns, joinTime, whoSpeaks } from './shared/columns.js';
 import { eachRecord } from './shared/each-record.js';
-import {
-  type Fields,
-  fields,
-  hasToolPart,
-  joined,
-  label,
-  scalars,
-  text,
-  textParts,
-  time,
-} from './shared/fields.js';
+import { entriesOf } from './shared/entries-of.js';
+import { fields, joined, label, scalars, text, time } from './shared/fields.js';
 
 const LISTS = [
   'messages',
@@ -24,24 +18,23 @@ const LISTS = [
   'data',
   'items',
 ];
-const NOT_MESSAGES = /^(?:reasoning|item_reference|\w+_call(?:_output)?)$/;
 
 type Place = Pick<Entry, 'where' | 'thread' | 'conversation' | 'metadata' | 'at'>;
 
-/** Arrays of messages as the OpenAI, Anthropic and Vercel SDKs hold them, bare or inside an object. */
+/** Arrays of messages as the SDKs hold them, bare or inside an object. */
 export const messages: Format = {
   name: 'messages',
   description: 'a list of messages',
   matchesRecord: function holdsMessage(value: unknown): boolean {
-    return listIn(value)?.some(holdsMessage) ?? isMessage(fields(value));
+    return listIn(value)?.some(holdsMessage) ?? isMessage(value);
   },
   read(file) {
     let threads = 0;
     function* readValue(value: unknown, place: Place): Generator<Item> {
       const inner = listIn(value);
-      if (!inner) return yield readMessage(fields(value), place);
+      if (!inner) return yield* readItem(value, place);
       const wrapper = fields(value);
-      const { conversation, id, at } = partsOf(wrapper);
+      const { conversation, id, at } = columnsOf(wrapper);
       const shared = {
         thread: ++threads,
         // A wrapper's plain `id` is often a row number, which another file would use again.
@@ -53,7 +46,7 @@ export const messages: Format = {
         },
         at: time(at) ?? place.at,
       };
-      const system = joined(textParts(wrapper.system));
+      const system = joined(readContent(wrapper.system).spoken);
       if (system !== '') yield { type: 'entry', where: place.where, ...shared, role: 'system', text: system };
       for (const [index, each] of inner.entries()) {
         yield* readValue(each, { ...shared, where: `${place.where}, item ${index + 1}` });
@@ -69,39 +62,34 @@ function listIn(value: unknown): unknown[] | undefined {
   return 'role' in record ? undefined : (LISTS.map((key) => record[key]).find(Array.isArray) as unknown[]);
 }
 
-function partsOf(record: Fields): Partial<Record<Column, unknown>> {
-  const entries = Object.entries(record).filter(([, value]) => value !== null && value !== '');
-  const columns = Object.entries(findColumns(entries.map(([key]) => key)));
-  const parts = Object.fromEntries(columns.map(([column, index]) => [column, entries[index]?.[1]]));
-  // LangChain calls the role `type`. ShareGPT has `from` and `value`, which beside a `name` would be a setting.
-  return { role: roleNamed(text(record.type)), text: 'from' in record ? record.value : undefined, ...parts };
+function isMessage(value: unknown): boolean {
+  const { record, role, speaker, content } = readMessage(value);
+  if (role && findColumns(Object.keys(record)).text !== undefined) return true;
+  return speaker !== undefined && content.spoken.length > 0;
 }
 
-function isMessage(record: Fields): boolean {
-  const { role, speaker, text: content } = partsOf(record);
-  if (roleNamed(text(role))) return findColumns(Object.keys(record)).text !== undefined;
-  return label(speaker) !== undefined && textParts(content).length > 0;
-}
+function* readItem(value: unknown, place: Place): Generator<Item> {
+  const reading = readMessage(value);
+  const { record, role, roleName, speaker, content, times } = reading;
+  if (reading.isMachinery) return yield skip('tool traffic');
+  if (roleName === 'data') return yield skip('not dialogue');
+  if (roleName !== undefined && !role) return yield damage(place.where, 'its role is not a known one');
+  if (!role && speaker === undefined) return yield damage(place.where, 'it has neither a role nor a speaker');
 
-function readMessage(record: Fields, place: Place): Item {
-  if (NOT_MESSAGES.test(text(record.type) ?? '')) return skip('tool traffic');
-  const parts = partsOf(record);
-  const [roleName, speaker] = [label(parts.role), label(parts.speaker) ?? label(fields(parts.speaker).name)];
-  const role = roleNamed(roleName) ?? roleNamed(text(fields(parts.speaker).role));
-  if (roleName === 'data') return skip('not dialogue');
-  if (roleName !== undefined && !role) return damage(place.where, 'its role is not a known one');
-  if (!role && speaker === undefined) return damage(place.where, 'it has neither a role nor a speaker');
-
-  const words = joined(textParts(typeof parts.text === 'number' ? String(parts.text) : parts.text));
-  if (words === '') return skip(hasToolPart(parts.text) || record.tool_calls ? 'tool traffic' : 'no text');
-  return {
-    type: 'entry',
+  const columns = columnsOf(record);
+  const message = {
     ...place,
     ...whoSpeaks(role, speaker),
-    conversation: label(parts.conversation) ?? place.conversation,
-    id: label(parts.id),
-    text: words,
-    at: joinTime(time(parts.at), time(parts.clock)) ?? time(fields(record.metadata).createdAt) ?? place.at,
+    conversation: label(columns.conversation) ?? place.conversation,
+    id: label(columns.id),
+    at: joinTime(time(columns.at), time(columns.clock)) ?? time(times[0]?.[1]) ?? place.at,
     metadata: { ...place.metadata, ...scalars(record.metadata) },
   };
+  const ifEmpty = content.omitted.has('tool traffic') ? 'tool traffic' : 'no text';
+  const items = entriesOf(message, authorshipOf(message.role, content), ifEmpty);
+  yield* items;
+  if (items[0]?.type !== 'entry') return;
+  for (const remark of remarksOn(reading)) yield warning(`${remark}.`);
+  if (message.at === undefined && times[0])
+    yield warning(`The field "${times[0][0].slice(0, 40)}" holds no time, so its messages are undated.`);
 }

@@ -1,3 +1,4 @@
+import { quotingIdOf } from '../../memory/records/episode.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
@@ -60,6 +61,12 @@ export async function lookUpIds(
   );
   const found = new Map<string | null, EpisodeRow | 'erased'>(rows.map((row) => [row.externalId, row]));
   for (const id of await findMarked(binding, externalIds, (id) => idMarkerOf(markerKey, name, id)))
+    found.set(id, 'erased');
+  // What an erased message quoted goes with it, even if the two were one episode when it was erased.
+  const quotations = externalIds.filter((id) => !found.has(id) && quotingIdOf(id) !== undefined);
+  for (const id of await findMarked(binding, quotations, (id) =>
+    idMarkerOf(markerKey, name, quotingIdOf(id) ?? id),
+  ))
     found.set(id, 'erased');
   return found;
 }

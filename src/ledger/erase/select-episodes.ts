@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
+import { quotedIdOf } from '../../memory/records/episode.js';
 import type { eraseSelectorSchema } from '../../memory/reports/erasure.js';
 import { toMs } from '../../memory/time.js';
 import { ALL_SCOPES, GLOBAL_SCOPE, origins } from '../../memory/vocabulary.js';
@@ -31,7 +32,7 @@ export async function selectEpisodes(binding: Binding, selector: Selector): Prom
       .where('externalId', '=', episode.externalId);
   }
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
-  if (externalId !== undefined) query = query.where('externalId', '=', externalId);
+  if (externalId !== undefined) query = query.where('externalId', 'in', [externalId, quotedIdOf(externalId)]);
   // The index of speakers leads with the origin.
   if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
   if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, where));

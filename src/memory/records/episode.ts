@@ -40,6 +40,18 @@ export const messageSchema = z.object({
 });
 export type Message = z.input<typeof messageSchema>;
 
+const QUOTED = '#quoted';
+
+/** The id of the episode that holds what was pasted into a message, or attached to it. */
+export function quotedIdOf(messageId: string): string {
+  return messageId + QUOTED;
+}
+
+/** The reverse: the id of the message that quotes an episode, if one does. */
+export function quotingIdOf(id: string): string | undefined {
+  return id.endsWith(QUOTED) ? id.slice(0, -QUOTED.length) : undefined;
+}
+
 export const episodeSchema = z.object({
   id: z.string(),
   externalId: z.string().nullable(),

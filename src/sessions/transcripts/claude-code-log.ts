@@ -1,13 +1,6 @@
+import { readContent } from '../../formats/messages/read-content.js';
 import { readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
-import {
-  type Fields,
-  fields,
-  joined,
-  label,
-  list,
-  text,
-  textParts,
-} from '../../formats/readers/shared/fields.js';
+import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import type { Step } from '../transcript.js';
 import { isOpen, type Logged, type SessionLog, todosIn } from './session-log.js';
 
@@ -35,8 +28,8 @@ export class ClaudeCodeLog implements SessionLog {
   read(line: Fields, offset: number): void {
     // The latest line decides, since a person can resume what a program began.
     if (typeof line.entrypoint === 'string') this.isHeadless = line.entrypoint.startsWith('sdk-');
-    const item = readClaudeCodeLine(line, '');
-    if (item.type === 'entry') this.#messages.push({ offset, event: item });
+    for (const item of readClaudeCodeLine(line, ''))
+      if (item.type === 'entry') this.#messages.push({ offset, event: item });
     if (line.isSidechain === true) return;
 
     for (const [index, part] of list(fields(line.message).content).map(fields).entries()) {
@@ -47,7 +40,7 @@ export class ClaudeCodeLog implements SessionLog {
       }
       const call = part.type === 'tool_result' && this.#calls.get(label(part.tool_use_id) ?? '');
       if (!call) continue;
-      const output = joined(textParts(part.content));
+      const output = joined(readContent(part.content).spoken);
       const wasRefused = line.toolDenialKind !== undefined || NOT_RUN.test(output);
       call.result = { isError: part.is_error === true, output, wasRefused };
     }

@@ -1,14 +1,7 @@
+import { readContent } from '../../formats/messages/read-content.js';
 import { Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
-import {
-  type Fields,
-  fields,
-  joined,
-  label,
-  list,
-  text,
-  textParts,
-} from '../../formats/readers/shared/fields.js';
+import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import type { Step } from '../transcript.js';
 import { patchedFiles } from './patched-files.js';
 import { type Logged, type SessionLog, todosIn } from './session-log.js';
@@ -77,7 +70,7 @@ function detailsIn(record: Fields): Partial<Call> | undefined {
     return record.name === 'update_plan' ? { plan: input.plan } : { command };
   }
   if (OUTPUTS.includes(type)) {
-    const written = joined(textParts(record.output));
+    const written = joined(readContent(record.output).spoken);
     const { output = written, metadata } = parseObject(written);
     const code = fields(metadata).exit_code ?? EXIT_CODE.exec(written)?.[1];
     if (code !== undefined) return { failed: Number(code) !== 0, output: text(output) };

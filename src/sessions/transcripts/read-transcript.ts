@@ -64,12 +64,13 @@ export async function readTranscript(path: string, cursor = 0): Promise<Transcri
 }
 
 function toSaid(entry: Entry, numbered: (key: string) => string): Said {
-  const { id, role, text, metadata } = entry;
+  const { id, role, name, text, metadata } = entry;
   const instant = typeof entry.at === 'string' ? parseInstant(entry.at) : undefined;
   return {
     type: 'message',
     id: id ? fitName(id) : numbered(fingerprintOf({ ...entry, text: cleanText(text) }, instant?.ms)),
     role,
+    name,
     text,
     at: instant && String(entry.at),
     metadata,

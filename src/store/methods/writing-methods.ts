@@ -1,3 +1,5 @@
+import { readAdded } from '../../formats/messages/read-added.js';
+import type { SdkMessage } from '../../formats/messages/sdk-message.js';
 import { addSignal } from '../../ledger/curate/add-signal.js';
 import { separate } from '../../ledger/curate/separate.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
@@ -29,11 +31,13 @@ import {
   statedTextSchema,
 } from '../schemas/writing-schemas.js';
 import { requirePerson } from './require-person.js';
-import { withSaidTime } from './with-said-time.js';
 
 export interface WritingMethods {
   /** Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories. */
-  add(messages: string | Message | Message[], options?: AddOptions): Promise<AddResult>;
+  add(
+    messages: string | Message | SdkMessage | readonly (Message | SdkMessage)[],
+    options?: AddOptions,
+  ): Promise<AddResult>;
   /** Does all pending work: reads new messages, decides candidates and makes vectors. */
   consolidate(options?: { retry?: boolean } & LongRunning): Promise<ConsolidationReport>;
   /** Keeps a statement, whatever an engine would make of it. */
@@ -81,17 +85,14 @@ export function writingMethods(workspace: Workspace): WritingMethods {
   return {
     async add(messages, options = {}) {
       const { speaker, sharePersonal } = workspace;
-      const list =
-        typeof messages === 'string'
-          ? [{ role: 'user', content: messages } as const]
-          : [messages].flat().map(withSaidTime);
+      const { messages: list, notices } = readAdded(messages);
       const parsed = parseInput(addOptionsSchema, options, 'options');
       const { added, skipped, episodeIds } = await addEpisodes(workspace, list, {
         ...parsed,
         speaker,
         sharePersonal,
       });
-      return { added, skipped, episodeIds };
+      return { added, skipped, episodeIds, ...(notices.length > 0 && { notices }) };
     },
     consolidate,
     async remember(text, options = {}) {

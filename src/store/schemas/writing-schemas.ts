@@ -16,6 +16,10 @@ export const addResultSchema = z.object({
   added: z.number().int(),
   skipped: z.number().int().describe('Known already, erased before, or empty.'),
   episodeIds: z.array(z.string()),
+  notices: z
+    .array(z.string())
+    .optional()
+    .describe('What was left out of a message, or not understood in it.'),
 });
 export type AddResult = z.infer<typeof addResultSchema>;
 

@@ -1,4 +1,5 @@
 import type { Role } from '../../../memory/vocabulary.js';
+import type { Fields } from './fields.js';
 
 /** What people call the parts of a message, in JSON keys and table headers. Earlier names win. */
 const NAMES = {
@@ -6,7 +7,7 @@ const NAMES = {
   role: 'role',
   speaker:
     'name speaker speakername author authorname sender sendername from username user participant who person',
-  at: 'at timestamp createdat datetime sentat created createtime messagedate date ts when',
+  at: 'at timestamp createdat datetime sentat created createtime messagedate date ts when timestampms createdatms createdtime creationtime creationtimestamp postedat sentdate senttime datesent dateunixtime unixtime epoch',
   clock: 'time',
   id: 'id messageid uuid',
   conversation: 'conversation conversationid chatid sessionid threadid chat session thread channel',
@@ -19,19 +20,58 @@ const MEANINGS = new Map(
   ),
 );
 
-/** Which of `names` holds each part. Case, spacing and a unit in brackets don't matter. */
-export function findColumns(names: readonly string[]): Partial<Record<Column, number>> {
+/** The names that mean something, the best first. Case, spacing and a unit in brackets don't matter. */
+function rankColumns(names: readonly string[]): { column: Column; index: number }[] {
   const ranked = names.flatMap((name, index) => {
     const meaning = MEANINGS.get(name.toLowerCase().replace(/[([].*|[^\p{L}\p{N}]/gsu, ''));
     return meaning ? { ...meaning, index } : [];
   });
-  ranked.sort((one, other) => other.rank - one.rank || other.index - one.index);
-  return Object.fromEntries(ranked.map(({ column, index }) => [column, index]));
+  return ranked.sort((one, other) => one.rank - other.rank || one.index - other.index);
+}
+
+/** Which of `names` holds each part. */
+export function findColumns(names: readonly string[]): Partial<Record<Column, number>> {
+  return Object.fromEntries(
+    rankColumns(names)
+      .map(({ column, index }) => [column, index])
+      .reverse(),
+  );
+}
+
+function filledEntries(record: Fields): [string, unknown][] {
+  return Object.entries(record).filter(([, value]) => value !== null && value !== undefined && value !== '');
+}
+
+/** The value of each part in a JSON record. */
+export function columnsOf(record: Fields): Partial<Record<Column, unknown>> {
+  const entries = filledEntries(record);
+  const columns = Object.entries(findColumns(entries.map(([key]) => key)));
+  return Object.fromEntries(columns.map(([column, index]) => [column, entries[index]?.[1]]));
+}
+
+/** Every field of a record that is named like its time, the best first. */
+export function timesOf(record: Fields): [field: string, value: unknown][] {
+  const entries = filledEntries(record);
+  const ranked = rankColumns(entries.map(([key]) => key));
+  return (['at', 'clock'] as const).flatMap((wanted) =>
+    ranked.filter(({ column }) => column === wanted).map(({ index }) => entries[index] as [string, unknown]),
+  );
 }
 
 const ROLE_NAMES: Record<Role, string[]> = {
   user: ['user', 'human'],
-  assistant: ['assistant', 'ai', 'bot', 'chatbot', 'model', 'agent', 'gpt', 'chatgpt'],
+  assistant: [
+    'assistant',
+    'ai',
+    'bot',
+    'chatbot',
+    'model',
+    'agent',
+    'gpt',
+    'chatgpt',
+    'gemini',
+    'aimessagechunk',
+  ],
   system: ['system'],
   developer: ['developer'],
   tool: ['tool', 'observation'],

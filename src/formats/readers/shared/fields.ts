@@ -36,23 +36,9 @@ export function scalars(value: unknown): Metadata {
   return Object.fromEntries(kept) as Metadata;
 }
 
-const TEXT_PARTS = new Set(['text', 'Text', 'input_text', 'output_text', undefined]);
-
-/** The visible text of a string or of content parts, without reasoning, tool traffic or media. */
-export function textParts(content: unknown): string[] {
-  return (Array.isArray(content) ? content : [content]).flatMap((part) => {
-    if (!isObject(part)) return text(part) ?? [];
-    return TEXT_PARTS.has(part.type as string) && !part.thought ? (text(part.text) ?? []) : [];
-  });
-}
-
 export function joined(parts: string[]): string {
   return parts
     .map((part) => part.trim())
     .filter(Boolean)
     .join('\n\n');
-}
-
-export function hasToolPart(content: unknown): boolean {
-  return list(content).some((part) => /tool|function/.test(text(fields(part).type) ?? ''));
 }

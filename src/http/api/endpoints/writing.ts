@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sdkMessageSchema } from '../../../formats/messages/sdk-message.js';
 import { limits } from '../../../memory/limits.js';
 import { outcomeSchema } from '../../../memory/records/candidate.js';
 import { messageSchema, nameSchema } from '../../../memory/records/episode.js';
@@ -41,7 +42,18 @@ export const writingEndpoints: EndpointsFor<WritingMethods> = {
     summary: 'Store messages. They are searchable at once, and become memories in the background',
     arguments: {
       messages: z.union(
-        [z.string().max(limits.message), messageSchema, z.array(messageSchema).max(limits.messagesPerAdd)],
+        [
+          z.string().max(limits.message),
+          messageSchema,
+          sdkMessageSchema,
+          z
+            .array(
+              z.union([messageSchema, sdkMessageSchema], {
+                error: 'must be a message with role and content',
+              }),
+            )
+            .max(limits.messagesPerAdd),
+        ],
         { error: 'must be a string, a message with role and content, or an array of messages' },
       ),
     },

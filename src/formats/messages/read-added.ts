@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { limits } from '../../memory/limits.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { type Message, messageSchema } from '../../memory/records/episode.js';
+import { timeSchema } from '../../memory/time.js';
+import { isObject, joined, scalars } from '../readers/shared/fields.js';
+import { asQuoted, authorshipOf } from './authorship.js';
+import { type MessageReading, readMessage, remarksOn } from './read-message.js';
+import { isReadable } from './sdk-message.js';
+
+/** From 1973 to 2128. The range is narrow enough to tell seconds from milliseconds, and both from a mere offset. */
+const EPOCH_MS = { least: 1e11, most: 5e12 };
+
+const NOTICES_KEPT = 20;
+
+const listSchema = z.array(z.unknown()).max(limits.messagesPerAdd);
+const messagesSchema = z.array(messageSchema);
+
+/** Turns what `add` was given into plain messages, and says what was left out or passed over on the way. */
+export function readAdded(given: unknown): { messages: Message[]; notices: string[] } {
+  const items = parseInput(
+    listSchema,
+    typeof given === 'string' ? [{ role: 'user', content: given }] : [given].flat(),
+    'messages',
+  );
+  const readings = items.map(readMessage);
+  const checked = parseInput(
+    messagesSchema,
+    readings.map((reading, index) => (isObject(items[index]) ? outline(reading) : items[index])),
+    'messages',
+  );
+
+  const places = new Map<string, number[]>();
+  const messages = checked.flatMap((message, index) => {
+    const { parts, remarks } = byAuthor(message, readings[index] as MessageReading);
+    for (const remark of remarks) if (!places.get(remark)?.push(index)) places.set(remark, [index]);
+    return parts;
+  });
+  const notices = [...places]
+    .slice(0, NOTICES_KEPT)
+    .map(
+      ([remark, [first, ...others]]) =>
+        `${remark} (messages[${first}]${others.length > 0 ? ` and ${others.length} more` : ''}).`,
+    );
+  return { messages, notices };
+}
+
+/** The speaker's own words as one message, and what they quote as another. */
+function byAuthor(message: Message, reading: MessageReading): { parts: Message[]; remarks: string[] } {
+  const { own, quoted, dropped } = authorshipOf(message.role, reading.content, { join: joinParts });
+  const quotation = joined(quoted);
+  const unreadTime = message.at ? undefined : reading.times[0]?.[0].slice(0, 40);
+  const remarks = [
+    ...remarksOn(reading, dropped),
+    unreadTime && `The field "${unreadTime}" holds no ISO or epoch time, so the clock was used`,
+    quotation.length > limits.message && `Attached text was cut at ${limits.message} characters`,
+  ].filter((remark) => typeof remark === 'string');
+
+  const parts: Message[] = quotation !== '' && own.trim() === '' ? [] : [{ ...message, content: own }];
+  if (quotation !== '')
+    parts.push({
+      ...message,
+      ...asQuoted(message.id?.toString()),
+      content: quotation.slice(0, limits.message),
+    });
+  return { parts, remarks };
+}
+
+/** A conversation that is sent again is known by its text, so this separator can never change. */
+function joinParts(parts: string[]): string {
+  return parts.join('\n');
+}
+
+/** The message in our own fields, for the schema to check. What can't be read stays as it is, so the error names it. */
+function outline(reading: MessageReading): unknown {
+  const { record, role, content, times } = reading;
+  if (reading.isMachinery) return { role: 'tool', content: null };
+  const { id, name, at, metadata } = record;
+  const isMalformed = !isReadable(reading) || !isContent(record.content, content.spoken);
+  // The AI SDK's metadata is the application's own, and may be of any shape.
+  const labels = 'parts' in record ? scalars(metadata) : (metadata ?? undefined);
+  return {
+    // Outside the AI SDK's server, a reply's id is empty.
+    id: id === '' && 'parts' in record ? undefined : id,
+    role: role ?? record.role,
+    name,
+    content: isMalformed ? record.content : joinParts(content.spoken),
+    at: at ?? times.map(([, value]) => toTime(value)).find((time) => time !== undefined),
+    metadata: labels,
+  };
+}
+
+function isContent(value: unknown, spoken: string[]): boolean {
+  if (Array.isArray(value)) return value.every((part) => typeof part === 'string' || isObject(part));
+  return typeof (value ?? '') === 'string' || (isObject(value) && spoken.length > 0);
+}
+
+/** A field other than `at` may mean anything, so one that holds no time is passed over. */
+function toTime(value: unknown): string | Date | undefined {
+  const epoch = typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
+  if (typeof epoch !== 'number') return timeSchema.safeParse(value).data;
+  const ms = [epoch, epoch * 1_000].find((each) => each >= EPOCH_MS.least && each < EPOCH_MS.most);
+  return ms === undefined ? undefined : new Date(ms);
+}

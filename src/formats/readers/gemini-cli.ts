@@ -1,0 +1,89 @@
+import { cleanText } from '../../memory/text/clean-text.js';
+import { authorshipOf } from '../messages/authorship.js';
+import type { HostMarkup } from '../messages/host-markup.js';
+import { readContent } from '../messages/read-content.js';
+import { type Format, type Item, skip } from './format.js';
+import { roleNamed } from './shared/columns.js';
+import { eachRecord } from './shared/each-record.js';
+import { entriesOf } from './shared/entries-of.js';
+import { type Fields, fields, joined, label, list, text, time } from './shared/fields.js';
+
+const MARKUP: HostMarkup = { dropped: /^(?:session_context|loaded_context|state_snapshot)$/ };
+const HOST_NOTICE = /^(?:This is the Gemini CLI\. We are setting up|System: )/;
+/** The files that a prompt names with @ follow it, between these lines. */
+const FILES = { start: '--- Content from referenced files ---', end: '--- End of content ---' };
+
+export const geminiCli: Format = {
+  name: 'gemini-cli',
+  description: 'a Gemini CLI session',
+  matchesRecord(value) {
+    const record = fields(value);
+    const hasReply = list(record.messages).some((message) => fields(message).type === 'gemini');
+    return 'sessionId' in record && ('projectHash' in record || hasReply);
+  },
+  async *read(file) {
+    const session = new Session();
+    yield* eachRecord(file, (value, where) => session.read(fields(value), where));
+    yield* session.end();
+  },
+};
+
+/** A session is one document, or a log whose later lines repeat, change and take back earlier messages. */
+class Session {
+  #header: Fields = {};
+  #messages: { id: string | undefined; items: Item[] }[] = [];
+  readonly #places = new Map<string | undefined, number>();
+
+  *read(record: Fields, where: string): Generator<Item> {
+    if ('sessionId' in record && !('type' in record)) {
+      if (record.sessionId !== this.#header.sessionId) yield* this.end();
+      this.#header = record;
+    }
+    const rewound = this.#places.get(label(record.$rewindTo));
+    if (rewound !== undefined) {
+      const abandoned = this.#messages.splice(rewound);
+      for (const { id } of abandoned) this.#places.delete(id);
+      yield skip('abandoned branch', abandoned.length);
+    }
+    const messages = 'type' in record ? [record] : list(record.messages ?? fields(record.$set).messages);
+    for (const message of messages.map(fields)) {
+      const id = label(message.id);
+      const place = this.#places.get(id) ?? this.#messages.length;
+      if (id !== undefined) this.#places.set(id, place);
+      const items =
+        this.#header.kind === 'subagent'
+          ? [skip('subagent')]
+          : readGeminiMessage(message, where, label(this.#header.sessionId));
+      this.#messages[place] = { id, items };
+    }
+  }
+
+  *end(): Generator<Item> {
+    this.#places.clear();
+    for (const { items } of this.#messages.splice(0)) yield* items;
+  }
+}
+
+function readGeminiMessage(message: Fields, where: string, conversation: string | undefined): Item[] {
+  const role = roleNamed(text(message.type));
+  if (role !== 'user' && role !== 'assistant') return [skip('not dialogue')];
+  const content = readContent(message.content ?? message.parts);
+  const place = { where, conversation, id: label(message.id), role, at: time(message.timestamp) };
+  const ifEmpty = content.omitted.has('tool traffic') || message.toolCalls ? 'tool traffic' : 'no text';
+  if (role === 'assistant') return entriesOf(place, authorshipOf(role, content), ifEmpty);
+
+  const prompt = joined(content.spoken);
+  if (HOST_NOTICE.test(prompt)) return [skip('written by the host')];
+  const { own, quoted, dropped } = authorshipOf(role, content, { host: MARKUP });
+  const [typed = '', ...files] = cleanText(own).split(FILES.start);
+  const attached = files.map((each) => each.replace(FILES.end, ''));
+  // Where a command was expanded into a longer prompt, this is what the person saw themselves type.
+  const shown = joined(readContent(message.displayContent).spoken);
+  const isExpanded = shown.startsWith('/') && shown !== typed.trim();
+  const words = isExpanded ? { own: shown.replace(/^\S+/, ''), quoted: [typed] } : { own: typed, quoted: [] };
+  return entriesOf(
+    place,
+    { own: words.own, quoted: [...words.quoted, ...quoted, ...attached], dropped },
+    ifEmpty,
+  );
+}
