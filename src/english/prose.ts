@@ -1,3 +1,4 @@
+import { isHardWrap } from './hard-wrap.js';
 import { CUES, PASTING } from './vocabulary/discourse.js';
 
 export interface Passage {
@@ -65,14 +66,18 @@ export function proseOf(text: string): Passage[] {
   let isFenced = false;
   /** Set from a hand-over until the pasted words begin. If they come marked off, the speaker's own resume after them. */
   let awaitsPaste = false;
+  /** The last line of prose, and where it ended. */
+  let above = { line: '', end: Number.NEGATIVE_INFINITY };
 
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (!line.trim()) continue;
+    const isAdjacent = index - above.end === 1 || (index - above.end === 2 && text[above.end] === '\r');
+    const isWrapped = isAdjacent && isHardWrap(above.line, line, { isTyped: true });
     const isFence = FENCE.test(line);
     // A rule of dashes fences only what was announced.
     if (isFence && !/```.+```/.test(line) && (!line.includes('---') || awaitsPaste || isFenced))
       isFenced = !isFenced;
-    const isMarkedOff = isFence || isFenced || !isProse(line);
+    const isMarkedOff = isFence || isFenced || !isProse(isWrapped ? line.trimStart() : line);
     if (awaitsPaste && (isMarkedOff ? isMailHeader(line) : !/^\s*["“].*["”]\s*$/.test(line))) break;
     awaitsPaste = false;
     if (isMarkedOff) continue;
@@ -85,8 +90,9 @@ export function proseOf(text: string): Passage[] {
       index +
       Math.min((isUnquoted ? cut : undefined) ?? line.length, ATTACHMENT.exec(line)?.index ?? line.length);
     const previous = passages.at(-1);
-    if (previous && isWrapped(text, previous, start)) previous.end = end;
+    if (previous && isWrapped) previous.end = end;
     else passages.push({ start, end });
+    above = { line, end };
 
     if (isUnquoted && pasted) break;
     awaitsPaste = isUnquoted;
@@ -96,12 +102,4 @@ export function proseOf(text: string): Passage[] {
 
 function isMailHeader(line: string): boolean {
   return /^\w+: /.test(line) && !line.includes('Error');
-}
-
-/** Whether a line break only wraps a sentence, as an editor or a mail program does. */
-function isWrapped(text: string, previous: Passage, next: number): boolean {
-  const continues = /(?:,|\b(?:the|a|an|of|to|in|on|at|for|with|and|my|our|is|are))$/.test(
-    text.slice(Math.max(previous.start, previous.end - 6), previous.end),
-  );
-  return continues && next - previous.end <= 2 && previous.end - previous.start >= 40;
 }

@@ -5,16 +5,22 @@ import { claudeAi } from './readers/claude-ai.js';
 import { claudeCode } from './readers/claude-code.js';
 import { codex } from './readers/codex.js';
 import { csv, NEEDED_COLUMNS } from './readers/csv.js';
+import { discord } from './readers/discord.js';
 import type { Format } from './readers/format.js';
 import { geminiCli } from './readers/gemini-cli.js';
+import { librechat } from './readers/librechat.js';
 import { isNote, markdown } from './readers/markdown.js';
 import { mcpMemory } from './readers/mcp-memory.js';
 import { mem0 } from './readers/mem0.js';
 import { messages } from './readers/messages.js';
+import { messenger } from './readers/messenger.js';
+import { openWebui } from './readers/open-webui.js';
 import { fields } from './readers/shared/fields.js';
+import { slack } from './readers/slack.js';
+import { telegram } from './readers/telegram.js';
 import { whatsapp } from './readers/whatsapp.js';
 import type { FormatName } from './schemas.js';
-import { TOO_DEEP } from './text/json-extent.js';
+import { TOO_DEEP, TOO_MANY } from './text/json-extent.js';
 import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
 import { TOO_LONG } from './text/lines.js';
 import { isBinary, type TextFile } from './text/text-file.js';
@@ -28,6 +34,12 @@ const FORMATS = [
   claudeCode,
   mcpMemory,
   mem0,
+  librechat,
+  openWebui,
+  telegram,
+  slack,
+  discord,
+  messenger,
   messages,
   whatsapp,
   csv,
@@ -39,8 +51,15 @@ const FORMATS_OF_NOTES = [mem0, markdown];
 const RECORDS_TRIED = 200;
 
 const LOOKALIKES: [RegExp, string][] = [
+  [
+    /^\s*# Memory of .*\n\s*Exported on \d{4}-\d\d-\d\d\./,
+    "Sediment's Markdown export, whose past values would become current. Import the JSONL export",
+  ],
   [/^%PDF/, 'a PDF. Save its text as Markdown'],
-  [/^\s*<(?:!doctype html|html)/i, 'a web page. From a ChatGPT export, import the ZIP or conversations.json'],
+  [
+    /^\s*<(?:!doctype html|html)/i,
+    'a web page. Export the chat as JSON, or from a ChatGPT export import the ZIP',
+  ],
   [/^SQLite format 3/, 'a SQLite database. Open a Sediment store with --db, or import its export'],
   [/^\s*<\?xml/, 'XML. Save a spreadsheet as CSV'],
 ];
@@ -78,7 +97,7 @@ async function detectJson(file: TextFile): Promise<Format | 'sediment'> {
     else damaged ??= record;
     if (++tried === RECORDS_TRIED) break;
   }
-  const overLimit = damaged?.problem === TOO_LONG || damaged?.problem === TOO_DEEP;
+  const overLimit = [TOO_LONG, TOO_DEEP, TOO_MANY].includes(damaged?.problem ?? '');
   if (damaged && (!first || overLimit)) {
     const code = overLimit ? 'limit_exceeded' : 'invalid_input';
     throw new SedimentError(code, `It looks like JSON, but at ${damaged.where} ${damaged.problem}.`);

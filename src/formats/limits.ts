@@ -5,6 +5,9 @@ export const importLimits = {
   /** Characters in one line, row or JSON record. Agents' transcripts have been seen with 52 MiB lines. */
   record: 64 * MIB,
   nesting: 256,
+  /** Values in one JSON record, and lines in one note or row. Each takes many times its length in memory. */
+  values: 4_000_000,
+  lines: 500_000,
   /** How many times its own size an archive may expand to. Chat exports reach about 10. */
   expansion: 250,
   /** Up to this many bytes, any expansion is allowed. */

@@ -11,6 +11,12 @@ export const formatNames = [
   'gemini-cli',
   'mcp-memory',
   'mem0',
+  'librechat',
+  'open-webui',
+  'telegram',
+  'slack',
+  'discord',
+  'messenger',
   'messages',
   'whatsapp',
   'csv',
@@ -42,7 +48,7 @@ export const importOptionsSchema = z.strictObject({
     .refine(isTimeZone, 'must be a zone such as Europe/Lisbon, or an offset such as +09:00')
     .optional()
     .describe('Where times without an offset of their own were said. UTC by default.'),
-  encoding: z.string().max(40).optional().describe('For text that is neither Unicode nor Windows-1252.'),
+  encoding: z.string().max(40).optional().describe('By default it is told from the bytes.'),
 });
 export type ImportOptions = z.infer<typeof importOptionsSchema>;
 

@@ -19,7 +19,7 @@ export const define: DefineCommand = (command, cli) => {
     .option('--time-zone <zone>', 'where it was said, such as Europe/Lisbon (default: UTC)')
     .addOption(new Option('--date-order <order>', 'how to read 03/04/2026').choices(dateOrders))
     .addOption(new Option('--format <name>', 'by default told from the content').choices(formatNames))
-    .option('--encoding <name>', 'for text that is neither Unicode nor Windows-1252')
+    .option('--encoding <name>', 'such as windows-1250; by default told from the bytes')
     .option('--conversation <name>', 'for messages whose file names none')
     .option('--metadata <key=value>', 'a label to filter or erase by (repeatable)', keyValue)
     .option('--no-consolidate', 'only store it')

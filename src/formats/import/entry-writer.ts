@@ -11,6 +11,7 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
 import { apart, type Identified } from './identify.js';
+import { isOlderCopy } from './older-copy.js';
 import type { FileTally } from './tally.js';
 
 /** One transaction's worth: enough to make the commit cheap, and little enough to let other writers in. */
@@ -77,15 +78,16 @@ async function selectNew(workspace: Workspace, run: Run, tally: FileTally): Prom
   let { entries } = run;
   let outcomes = await preview(entries);
   const collides = (entry: Identified, index: number): boolean =>
-    outcomes[index] === 'edit' && !entry.editable;
+    typeof outcomes[index] === 'object' && !entry.editable;
   if (entries.some(collides)) {
     entries = entries.map((entry, index) => (collides(entry, index) ? apart(entry) : entry));
     outcomes = await preview(entries);
   }
   return entries.filter((entry, index) => {
     const outcome = outcomes[index];
-    if (outcome === 'new' || (outcome === 'edit' && entry.editable)) return true;
-    tally.skip(outcome === 'erased' ? 'erased' : 'already imported');
+    const isEdit = typeof outcome === 'object' && entry.editable;
+    if (outcome === 'new' || (isEdit && !isOlderCopy(entry, outcome))) return true;
+    tally.skip(isEdit ? 'older copy' : outcome === 'erased' ? 'erased' : 'already imported');
     return false;
   });
 }

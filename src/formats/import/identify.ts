@@ -5,7 +5,7 @@ import type { Entry } from '../readers/format.js';
 import type { SaidTime } from './time-reader.js';
 
 /** An entry whose time has been read. `fingerprint` stands for who said what, when. */
-export interface Timed extends Omit<Entry, 'at'> {
+export interface Timed extends Omit<Entry, 'at' | 'editedAt'> {
   at: SaidTime | undefined;
   fingerprint: string;
 }

@@ -39,6 +39,8 @@ class ImportRun {
   readonly #progress = { done: 0, shown: 0, total: 0 };
   /** Why the first file of the current folder or ZIP was of no use, in case none is. */
   #firstUseless: string | undefined;
+  /** The last file of a known kind that held nothing to keep. Its records have their own reasons. */
+  #accountedFor: string | undefined;
 
   constructor(workspace: Workspace, options: ImportOptions & LongRunning) {
     this.#workspace = workspace;
@@ -125,8 +127,12 @@ class ImportRun {
       if (tally.added > 0) tally.finish(name);
       throw error;
     }
-    if (file.legacy)
-      tally.warn('It is not UTF-8, and was read as Windows-1252. If letters are wrong, set --encoding.');
+    if (file.detected && !file.detected.startsWith('utf-'))
+      tally.warn(
+        `It is not UTF-8, and was read as ${file.detected.replace('windows', 'Windows')}. If letters are wrong, set --encoding.`,
+      );
+    else if (file.garbled)
+      tally.warn('Some of its characters are damaged, and stand as \uFFFD. If many are, set --encoding.');
     tally.finish(name);
   }
 
@@ -135,6 +141,7 @@ class ImportRun {
     if (tally.understood > 0 || tally.reasons.has('marked do not remember')) return;
     const reasons = [...tally.reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
     const details = [reasons && `skipped: ${reasons}`, tally.firstProblem].filter(Boolean).join('; ');
+    if (tally.skipped > 0) this.#accountedFor = file.source.name;
     throw new SedimentError(
       tally.firstProblem ? 'invalid_input' : 'unknown_format',
       `It looks like ${format.description}, but has no messages${details && ` (${details})`}.`,
@@ -147,7 +154,7 @@ class ImportRun {
     const tally = new FileTally(this.#report, name);
     if (error && !(found && error.code === 'unknown_format')) tally.fail(error);
     else {
-      tally.skip('file of another kind');
+      if (name !== this.#accountedFor) tally.skip('file of another kind');
       if (error) this.#firstUseless ??= `${name}: ${error.message}`;
     }
   }

@@ -1,12 +1,15 @@
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/records/statement.js';
-import { cleanText } from '../../memory/text/clean-text.js';
+import { cleanText, nothingRemoved } from '../../memory/text/clean-text.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { fitName } from '../fit-name.js';
+import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import type { Entry, Format } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
+import { needsOrder } from '../times/date-order.js';
 import { fingerprintOf, type Identified, Identifier, type Timed } from './identify.js';
+import { EDITED } from './older-copy.js';
 import type { FileTally } from './tally.js';
 import { timeReader } from './time-reader.js';
 
@@ -24,6 +27,7 @@ export async function* readEntries(
   const identifier = new Identifier(options.conversation);
   const speakers = new Set<string>();
   const isMe = (name: string): boolean => options.me !== undefined && nameKey(name) === nameKey(options.me);
+  const removed = nothingRemoved();
   let foundMe = false;
 
   async function prepare(entry: Entry): Promise<Timed> {
@@ -32,6 +36,10 @@ export async function* readEntries(
       const written = JSON.stringify(String(entry.at).slice(0, 40));
       tally.warn(`${written} (${entry.where}) is not a time. Such messages are kept, undated.`, 'time');
     }
+    // A time of editing is not worth refusing a file over the order of its day and month.
+    const { editedAt } = entry;
+    const edited =
+      editedAt === undefined || needsOrder(String(editedAt)) ? undefined : await readTime(editedAt);
     const { name, role, memory } = entry;
     const mine = name !== undefined && isMe(name);
     foundMe ||= mine;
@@ -41,7 +49,10 @@ export async function* readEntries(
       ...entry,
       at,
       name: name === undefined || mine ? undefined : fitName(name),
-      metadata: fitMetadata({ source: format.name, ...options.metadata }, entry.metadata),
+      metadata: fitMetadata(
+        { source: format.name, ...options.metadata },
+        { ...(edited && { [EDITED]: edited.iso }), ...entry.metadata },
+      ),
       fingerprint: fingerprintOf(entry, at?.key),
     };
   }
@@ -61,7 +72,8 @@ export async function* readEntries(
     else {
       tally.understood += 1;
       // Cleaned before it is fingerprinted, so that an id can't be used to test guesses at a secret.
-      const text = cleanText(item.text);
+      const text = cleanText(item.text, removed);
+      if (removed.unclosed > 0) tally.warn(`${UNCLOSED_SPAN} (${item.where}).`, 'unclosed');
       if (text === '') tally.skip('no text');
       else if (text.length > limits.message) tally.damage(item.where, TOO_LONG);
       else yield* fresh(identifier.push(await prepare({ ...item, text })));
@@ -70,11 +82,14 @@ export async function* readEntries(
   yield* fresh(identifier.flush());
 
   const names = [...speakers].join(', ');
-  if (options.me !== undefined && !foundMe && speakers.size > 0) {
+  // A note's author, or one day of a channel, need not include the user.
+  const isFragment = format.name === 'markdown' || format.name === 'slack';
+  if (options.me !== undefined && !foundMe && speakers.size > 0 && !isFragment) {
     tally.warn(`Nobody in it is called ${options.me}. Its speakers include ${names}.`);
-  } else if (options.me === undefined && format.name === 'whatsapp' && speakers.size > 0) {
-    tally.warn(
-      `Each speaker is remembered by name (${names}). On a chat's first import, --me NAME says which of them is you.`,
+  } else if (options.me === undefined && format.hasParticipants && speakers.size > 0) {
+    tally.warnOnce(
+      'Each speaker is remembered by name',
+      ` (${names}). On a chat's first import, --me NAME says which of them is you.`,
     );
   }
 }

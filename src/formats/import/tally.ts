@@ -52,6 +52,11 @@ export class FileTally {
     this.#report.warnings.push({ file: this.#file, message });
   }
 
+  /** For advice that would be the same for every file of an export. */
+  warnOnce(opening: string, rest: string): void {
+    if (!this.#report.warnings.some(({ message }) => message.startsWith(opening))) this.warn(opening + rest);
+  }
+
   finish(format: FormatName): void {
     this.#report.files.push({ name: this.#file, format, added: this.added, skipped: this.skipped });
   }

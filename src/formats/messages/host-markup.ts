@@ -1,4 +1,4 @@
-import { cleanText } from '../../memory/text/clean-text.js';
+import { cleanText, nothingRemoved } from '../../memory/text/clean-text.js';
 
 /** What a host program wraps around or adds to a prompt. Each pattern matches the whole name of a tag. */
 export interface HostMarkup {
@@ -16,6 +16,8 @@ export interface Authorship {
   quoted: string[];
   /** Whether any of the host's text was left out. */
   dropped: boolean;
+  /** Whether cleaning took all that followed a span that never closes. */
+  cutShort?: boolean;
 }
 
 /** These mean the same wherever a prompt turns up. Hook context holds our own recalled text, escaped. */
@@ -36,8 +38,9 @@ export function splitAuthorship(prompt: string, host: HostMarkup = {}): Authorsh
   if (!hasTag(prompt, treatmentOf)) return plain;
 
   // A private span may begin outside an element and end inside it, so the prompt is cleaned while it is whole.
-  const text = cleanText(prompt);
-  const result = { ...plain, own: '' };
+  const removed = nothingRemoved();
+  const text = cleanText(prompt, removed);
+  const result = { ...plain, own: '', cutShort: removed.unclosed > 0 };
   const unclosed = new Set<string>();
   // Claude Code repeats a paste's id in its closing tag, so that the pasted text can't close it.
   const closesWithId = text.includes(`</${PASTE} `);

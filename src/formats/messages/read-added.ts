@@ -5,7 +5,7 @@ import { type Message, messageSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
 import { isObject, joined, scalars } from '../readers/shared/fields.js';
 import { asQuoted, authorshipOf } from './authorship.js';
-import { type MessageReading, readMessage, remarksOn } from './read-message.js';
+import { type MessageReading, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
 import { isReadable } from './sdk-message.js';
 
 /** From 1973 to 2128. The range is narrow enough to tell seconds from milliseconds, and both from a mere offset. */
@@ -47,11 +47,12 @@ export function readAdded(given: unknown): { messages: Message[]; notices: strin
 
 /** The speaker's own words as one message, and what they quote as another. */
 function byAuthor(message: Message, reading: MessageReading): { parts: Message[]; remarks: string[] } {
-  const { own, quoted, dropped } = authorshipOf(message.role, reading.content, { join: joinParts });
+  const { own, quoted, dropped, cutShort } = authorshipOf(message.role, reading.content, { join: joinParts });
   const quotation = joined(quoted);
   const unreadTime = message.at ? undefined : reading.times[0]?.[0].slice(0, 40);
   const remarks = [
     ...remarksOn(reading, dropped),
+    cutShort && UNCLOSED_SPAN,
     unreadTime && `The field "${unreadTime}" holds no ISO or epoch time, so the clock was used`,
     quotation.length > limits.message && `Attached text was cut at ${limits.message} characters`,
   ].filter((remark) => typeof remark === 'string');

@@ -99,6 +99,9 @@ function looksLikeTime(key: string, value: unknown): boolean {
   return TIME_WORD.test(key) && !NOT_SAID_TIME.test(key) && (value instanceof Date || /\d{4}/.test(written));
 }
 
+export const UNCLOSED_SPAN =
+  'A <private> tag or a private key opens and never closes, so the text after it was left out';
+
 const OMITTED = {
   'tool traffic': 'Tool calls and their results were left out',
   reasoning: 'Reasoning was left out',

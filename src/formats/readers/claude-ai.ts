@@ -1,12 +1,13 @@
 import { authorshipOf } from '../messages/authorship.js';
 import { readContent } from '../messages/read-content.js';
+import { linesOf } from '../text/lines.js';
 import { damage, type Format, type Item, skip } from './format.js';
-import { activeBranch } from './shared/branches.js';
+import { shownMessages } from './shared/branches.js';
 import { eachRecord } from './shared/each-record.js';
 import { entriesOf } from './shared/entries-of.js';
 import { type Fields, fields, isObject, label, list, scalars, text, time } from './shared/fields.js';
 import { proseOf } from './shared/prose-of.js';
-import { splitSections, underHeadings } from './shared/split-sections.js';
+import { outlineOf, splitSections, underHeadings } from './shared/split-sections.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 const PASTE_NAME = /^(?:paste(?:-\d+)?\.txt)?$/;
@@ -40,9 +41,7 @@ function* readConversation(record: Fields, where: string, thread: number): Gener
       message,
     };
   });
-  const shown = nodes.some((node) => node.parent)
-    ? activeBranch(nodes, label(record.current_leaf_message_uuid))
-    : nodes;
+  const shown = shownMessages(nodes, label(record.current_leaf_message_uuid));
   yield skip('abandoned branch', nodes.length - shown.length);
 
   const place = {
@@ -79,8 +78,9 @@ function* readMemories(record: Fields, where: string): Generator<Item> {
   ];
   for (const [name, note] of notes) {
     const conversation = `claude-memory:${label(record.account_uuid) ?? ''}:${name}`;
-    const lines = (text(note) ?? text(fields(note).content) ?? '').split('\n');
-    for (const section of splitSections(proseOf(lines))) {
+    const { prose, remarks } = proseOf(linesOf(text(note) ?? text(fields(note).content) ?? ''));
+    yield* remarks;
+    for (const section of splitSections(outlineOf(prose))) {
       const metadata = scalars({ heading: section.headings.join(' > ') || undefined });
       yield {
         type: 'entry',

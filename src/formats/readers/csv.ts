@@ -86,6 +86,7 @@ function* readRow(row: string[], { names, columns, delimiter }: Header, where: s
     conversation: cell('conversation'),
     id: cell('id'),
     text: words,
+    editedAt: cell('edited'),
     at: joinTime(cell('at'), cell('clock')),
   };
 }

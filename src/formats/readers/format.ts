@@ -17,6 +17,8 @@ export interface Entry {
   text: string;
   /** As the file spells it. */
   at?: string | number;
+  /** When this version of it was written, if the file says. */
+  editedAt?: string | number;
   metadata?: Metadata;
   /** By default it follows from the role. */
   origin?: Origin;
@@ -27,6 +29,7 @@ export interface Entry {
 export type SkipReason =
   | 'already imported'
   | 'erased'
+  | 'older copy'
   | 'damaged'
   | 'no text'
   | 'not dialogue'
@@ -41,6 +44,7 @@ export type SkipReason =
   | 'no longer active'
   | 'another user'
   | 'template'
+  | 'code or comment'
   | 'evidence missing'
   | 'unknown kind of record'
   | 'file of another kind';
@@ -56,6 +60,8 @@ export interface Format {
   readonly name: FormatName;
   /** Completes "It looks like …". */
   readonly description: string;
+  /** It is a chat between people, and doesn't say which of them is the user. */
+  readonly hasParticipants?: boolean;
   /** For JSON formats: whether a record could only be of this one. */
   matchesRecord?(value: unknown): boolean;
   /** For the others. */

@@ -74,8 +74,8 @@ function readGeminiMessage(message: Fields, where: string, conversation: string 
 
   const prompt = joined(content.spoken);
   if (HOST_NOTICE.test(prompt)) return [skip('written by the host')];
-  const { own, quoted, dropped } = authorshipOf(role, content, { host: MARKUP });
-  const [typed = '', ...files] = cleanText(own).split(FILES.start);
+  const { own, quoted, ...outcome } = authorshipOf(role, content, { host: MARKUP });
+  const [typed = '', ...files] = own.includes(FILES.start) ? cleanText(own).split(FILES.start) : [own];
   const attached = files.map((each) => each.replace(FILES.end, ''));
   // Where a command was expanded into a longer prompt, this is what the person saw themselves type.
   const shown = joined(readContent(message.displayContent).spoken);
@@ -83,7 +83,7 @@ function readGeminiMessage(message: Fields, where: string, conversation: string 
   const words = isExpanded ? { own: shown.replace(/^\S+/, ''), quoted: [typed] } : { own: typed, quoted: [] };
   return entriesOf(
     place,
-    { own: words.own, quoted: [...words.quoted, ...quoted, ...attached], dropped },
+    { own: words.own, quoted: [...words.quoted, ...quoted, ...attached], ...outcome },
     ifEmpty,
   );
 }

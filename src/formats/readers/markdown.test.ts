@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../../test/support/arbitrary-text.js';
 import { readFile } from '../../../test/support/read-file.js';
-import { splitSections } from './shared/split-sections.js';
+import { outlineOf, splitSections } from './shared/split-sections.js';
 
 const NOTE = `---
 title: Allotment
@@ -67,7 +67,7 @@ test('every line of prose is in exactly one section, within its line range', () 
         maxLength: 30,
       }),
       (lines) => {
-        const sections = [...splitSections(lines)];
+        const sections = [...splitSections(outlineOf(lines))];
         const prose = (some: string[]) => some.filter((line) => line.endsWith('.'));
         expect(sections.flatMap(({ text }) => prose(text.split('\n')))).toEqual(prose(lines));
         for (const { firstLine, lastLine, text } of sections) {
@@ -107,4 +107,47 @@ test.each([
     format: 'markdown',
     entries: [{ text: `# note\n\n${text}` }],
   });
+});
+
+const textsOf = async (note: string, name = 'note.md') =>
+  (await readFile(note, { name })).entries.map(({ text }) => text);
+
+test("a later heading doesn't take the note's name, and a title doesn't hide it", async () => {
+  expect(await textsOf('## Contact\n\nAt Fernhill.\n\n# Meetings\n\nMonday.', 'Ines Roca.md')).toEqual([
+    '# Ines Roca > Contact\n\nAt Fernhill.',
+    '# Ines Roca > Meetings\n\nMonday.',
+  ]);
+  expect(await textsOf('# Contact\nAt Fernhill.', 'Ines Roca.md')).toEqual([
+    '# Ines Roca > Contact\n\nAt Fernhill.',
+  ]);
+  expect(await textsOf('# Ines Roca\nAt Fernhill.', 'ines-roca.md')).toEqual(['# Ines Roca\n\nAt Fernhill.']);
+});
+
+test('properties are searchable text', async () => {
+  expect(await textsOf('---\nbirthday: 1988-04-02\nphones: ["+44 20", "+33 1"]\n---', 'Ines.md')).toEqual([
+    '# Ines\n\n- birthday: 1988-04-02\n- phones: +44 20, +33 1',
+  ]);
+});
+
+test('wrapped sentences are joined, and lines that stand alone are not', async () => {
+  const note =
+    '- Never force-push\n  unless Rui asks.\n- [fact] The dose\n  is 5 mg\n\nPhone: 123\nCity: Leeds\n\nWe meet in the\nOld Hall.';
+  expect(await textsOf(note)).toEqual([
+    '# note\n\n- Never force-push unless Rui asks.\n\nPhone: 123\nCity: Leeds\n\nWe meet in the Old Hall.',
+    'note: The dose is 5 mg',
+  ]);
+});
+
+test('code is left out and counted wherever it is nested, and a sentence above a rule is no title', async () => {
+  const { entries, reasons } = await readFile('- ```sh\n  # rm\n  ```\n\nKept.\n---\n\nPlans\n=====\nSow.', {
+    name: 'note.md',
+  });
+  expect(entries.map(({ text }) => text)).toEqual(['# note\n\nKept.', '# note > Plans\n\nSow.']);
+  expect(reasons).toEqual({ 'code or comment': 1 });
+});
+
+test('"I" in a note is its author, unless that is the user', async () => {
+  const writer = async (me?: string) =>
+    (await readFile('---\nauthor: Hal\n---\nI am 71.', { me })).entries.at(-1)?.name;
+  expect([await writer(), await writer('hal')]).toEqual(['Hal', undefined]);
 });

@@ -1,20 +1,32 @@
 import { cleanText } from '../../memory/text/clean-text.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { digest, numbering } from '../digest.js';
+import { asQuoted } from '../messages/authorship.js';
 import { allLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
 import { type Entry, type Format, type Item, skip, warning } from './format.js';
-import { type Fields, fields, label, list, scalars } from './shared/fields.js';
+import { listProperties, tagsOf, writerOf } from './note-properties.js';
+import { type Fields, fields, label, scalars } from './shared/fields.js';
 import { readFrontMatter } from './shared/front-matter.js';
 import { proseOf } from './shared/prose-of.js';
 import { relationEntry } from './shared/relation.js';
-import { splitSections, underHeadings } from './shared/split-sections.js';
+import {
+  type Outline,
+  outlineOf,
+  type Section,
+  splitSections,
+  underHeadings,
+} from './shared/split-sections.js';
 
 // The two list forms of basic-memory. A category has two letters or more, which rules out task boxes.
 const OBSERVATION = /^\s*[-*] \[(\p{L}[\p{L} _-]{1,30})\] (\S.*)$/u;
 const RELATION = /^\s*[-*] ([a-z]+(?:_[a-z]+)*) \[\[([^[\]|]+)(?:\|[^[\]]*)?\]\]$/;
 const TAG = /(?:^| )#(\p{L}[\p{L}\p{N}/_-]*)/gu;
 const DATE = /(?<!\d)\d{4}-\d\d-\d\d(?!\d)/;
+/** Names that any note might have. */
+const GENERIC_NAME = /^(?:readme|index|notes?|untitled|memory|page)?[\s\d_.:T-]*$/i;
+/** Stands in a section's id where the others have their headings, none of which has a line break. */
+const FRONT_MATTER = '---\n';
 const KINDS: Kind[] = ['preference', 'decision', 'constraint', 'lesson', 'event'];
 
 export function isNote(fileName: string): boolean {
@@ -29,61 +41,104 @@ export const markdown: Format = {
     if (isNote(source.name) || source.found) return isNote(source.name);
     return /^\s*---[ \t]*\n[\w-]+:/.test(head) || /^#{1,6} \S/m.test(head.slice(0, 2_000));
   },
-  async *read(file) {
+  async *read(file, { me }) {
     const lines = await allLines(file.chunks());
     const { properties, length, damaged } = readFrontMatter(lines);
     const inTemplates = file.source.found && /[\\/]_?templates?[\\/][^\\/]*$/i.test(file.source.name);
     if (inTemplates || properties.type === 'template') return yield skip('template');
     if (damaged) yield warning('Its front matter is not valid YAML, and was ignored.');
-    yield* readNote(file, properties, proseOf(lines.fill('', 0, length)));
+    const { prose, remarks } = proseOf(lines.fill('', 0, length));
+    yield* remarks;
+    yield* readNote(file, { properties, propertyLines: length, outline: outlineOf(prose) }, me);
   },
 };
 
-function* readNote({ source }: TextFile, properties: Fields, lines: string[]): Generator<Item> {
+interface Note {
+  properties: Fields;
+  propertyLines: number;
+  outline: Outline;
+}
+
+function* readNote({ source }: TextFile, note: Note, me: string | undefined): Generator<Item> {
+  const { properties, outline } = note;
   const stem = (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
-  const firstHeading = lines.find((line) => line.startsWith('# '))?.slice(2);
-  const title = label(properties.title) ?? label(properties.name) ?? label(firstHeading) ?? stem;
-  // The name of a stream or of a plain text file says nothing of its subject.
-  const isTitled = title !== stem || isNote(source.name);
+  const { title, names } = nameNote(note, stem, isNote(source.name));
   const stated = ['date', 'modified', 'updated', 'created']
     .map((key) => label(properties[key]))
     .find(Boolean);
   const at = stated ?? DATE.exec(stem)?.[0];
-  const tags = typeof properties.tags === 'string' ? properties.tags.split(',') : list(properties.tags);
   const about = scalars({
     title,
     type: label(properties.type) ?? label(fields(properties.metadata).type),
-    tags: tags.flatMap((tag) => label(tag) ?? []).join(', ') || undefined,
+    tags: tagsOf(properties).join(', ') || undefined,
   });
+  const { author, isClipping } = writerOf(properties, me);
+  if (isClipping)
+    yield warning("It is a clipping, so it can be searched, but is not taken for the user's words.");
+  const { role, name } = asQuoted(undefined, author);
+  const writer = isClipping ? { role, name } : ({ role: 'user', name: author, origin: 'import' } as const);
   // Only its path shows that a note is a later state of one seen before. Without one, nothing is an edit.
   const conversation = source.path ? `note:${source.path}` : `note:${cleanText(title)}`;
-  const note = { type: 'entry', role: 'user', origin: 'import', conversation } as const;
+  const shared = { type: 'entry', conversation, ...writer } as const;
   const modified = source.modifiedAt?.toISOString();
 
   const listed: Item[] = [];
-  const prose = lines.map((line, index) => {
-    const item = readListed(line, title, `line ${index + 1}`);
+  const lines = outline.lines.map((line, index) => {
+    const item = line && !isClipping ? readListed(line, title, `line ${index + 1}`) : undefined;
     if (item?.type !== 'entry') return line;
-    listed.push({ ...item, ...note, at, metadata: { ...about, lines: String(index + 1) } });
+    listed.push({
+      ...item,
+      ...shared,
+      name: undefined,
+      at,
+      metadata: { ...about, lines: String(index + 1) },
+    });
     return '';
   });
+
   const numbered = numbering();
-  for (const { headings, firstLine, lastLine, text } of splitSections(prose)) {
-    const heading = headings.join(' > ');
-    yield {
-      ...note,
-      where: `line ${firstLine}`,
-      id: numbered(source.path ? digest(heading) : digest(heading, text)),
-      text: underHeadings(isTitled ? [title, ...headings] : headings, text),
-      at: headings.map((each) => DATE.exec(each)?.[0]).findLast(Boolean) ?? at ?? modified,
-      metadata: {
-        ...about,
-        ...scalars({ heading: heading || undefined }),
-        lines: `${firstLine}-${lastLine}`,
-      },
-    };
-  }
+  const toEntry = ({ headings, firstLine, lastLine, text }: Section, key = headings.join(' > ')): Entry => ({
+    ...shared,
+    where: `line ${firstLine}`,
+    id: numbered(source.path ? digest(key) : digest(key, text)),
+    text: underHeadings([...names, ...headings], text),
+    at: headings.map((each) => DATE.exec(each)?.[0]).findLast(Boolean) ?? at ?? modified,
+    editedAt: source.path && modified,
+    metadata: {
+      ...about,
+      ...scalars({ heading: headings.join(' > ') || undefined }),
+      lines: `${firstLine}-${lastLine}`,
+    },
+  });
+  const hasBody = outline.lines.some((line, index) => line && !outline.headings.has(index));
+  const text = listProperties(properties, { all: !hasBody });
+  if (text !== '')
+    yield toEntry(
+      { headings: [], firstLine: 1, lastLine: note.propertyLines, text: cleanText(text) },
+      FRONT_MATTER,
+    );
+  else if (!hasBody) yield skip('no text');
+  for (const section of splitSections({ ...outline, lines })) yield toEntry(section);
   yield* listed;
+}
+
+/** A note's title, and the names that stand above each of its sections. */
+function nameNote(
+  { properties, outline }: Note,
+  stem: string,
+  hasName: boolean,
+): { title: string; names: string[] } {
+  const stated = label(properties.title) ?? label(properties.name);
+  if (stated) return { title: stated, names: [stated] };
+  // Only a heading that stands above everything is a title. The name of a stream says nothing of its subject.
+  const first = outline.headings.get(outline.lines.findIndex(Boolean));
+  if (first?.level !== 1) return { title: stem, names: hasName ? [stem] : [] };
+  const isOnly = [...outline.headings.values()].filter(({ level }) => level === 1).length === 1;
+  const spelling = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const isRepeated = isOnly && spelling(first.title).includes(spelling(stem));
+  if (!hasName || isRepeated || GENERIC_NAME.test(stem))
+    return { title: first.title, names: isOnly ? [first.title] : [] };
+  return isOnly ? { title: first.title, names: [stem, first.title] } : { title: stem, names: [stem] };
 }
 
 function readListed(line: string, title: string, where: string): Item | undefined {

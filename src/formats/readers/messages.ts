@@ -83,12 +83,15 @@ function* readItem(value: unknown, place: Place): Generator<Item> {
     conversation: label(columns.conversation) ?? place.conversation,
     id: label(columns.id),
     at: joinTime(time(columns.at), time(columns.clock)) ?? time(times[0]?.[1]) ?? place.at,
+    editedAt: time(columns.edited),
     metadata: { ...place.metadata, ...scalars(record.metadata) },
   };
   const ifEmpty = content.omitted.has('tool traffic') ? 'tool traffic' : 'no text';
   const items = entriesOf(message, authorshipOf(message.role, content), ifEmpty);
   yield* items;
   if (items[0]?.type !== 'entry') return;
+  if (!role && message.name !== undefined)
+    yield warning('Some messages have a speaker and no role. Each such speaker was taken for a person.');
   for (const remark of remarksOn(reading)) yield warning(`${remark}.`);
   if (message.at === undefined && times[0])
     yield warning(`The field "${times[0][0].slice(0, 40)}" holds no time, so its messages are undated.`);

@@ -81,3 +81,15 @@ test('a later export that has lost its oldest messages is the same chat', async 
   const second = await readFile(recent, { name: 'WhatsApp Chat - Rui (1).zip/_chat.txt' });
   expect(second.identities).toEqual(first.identities.slice(1));
 });
+
+test.each([
+  ['\u200eIch wohne jetzt in Kiel', 'Ich wohne jetzt in Kiel'],
+  ['Next.js (version 15)', 'Next.js (version 15)'],
+  ['<div>', '<div>'],
+  ['A las ocho <Se editó este mensaje.>', 'A las ocho'],
+  ['Plan de viaje.pdf (archivo adjunto)\nEl plan', 'El plan'],
+  ['Se eliminó este mensaje.', undefined],
+  ['Du hast diese Nachricht gelöscht.', undefined],
+])('on Android, the typed part of %j is %j', async (body, typed) => {
+  expect((await readFile(`14.03.25, 09:06 - Bram: ${body}`)).entries[0]?.text).toBe(typed);
+});

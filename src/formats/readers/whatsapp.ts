@@ -1,6 +1,8 @@
+import { limits } from '../../memory/limits.js';
 import { readLines, TOO_LONG } from '../text/lines.js';
 import { DIRECTION_MARKS, plain } from '../times/written-time.js';
 import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
+import { isPlaceholder, withoutAttachment, withoutEditedMark, withoutMediaMark } from './whatsapp-marks.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
 const CLOCK = String.raw`\p{Nd}{1,2}[:.]\p{Nd}\p{Nd}(?:[:.]\p{Nd}\p{Nd})?`;
@@ -9,17 +11,12 @@ const STAMP = `${DATE}${WORDS}${CLOCK}${WORDS}|${CLOCK}${WORDS}${DATE}`;
 const HEADER = new RegExp(String.raw`^\s{0,8}(?:\[(${STAMP})\]:?\s?|(${STAMP})(?:\s[-–]|:)\s)`, 'u');
 const HEADER_LENGTH = 100;
 
-/** Android's stand-ins are in angle brackets in every language. iOS begins its own with a direction mark. */
-const PLACEHOLDER =
-  /^(?:<[^<>]{2,160}>|null|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document|contact card) omitted)$/i;
-const ATTACHMENT = /^\S+\.\w{2,4} \([^()\n]{1,40}\)(?:\n|$)/;
-const AFTER_CAPTION = /\u200e.*$/;
-const EDITED = /\s?(?:\u200e<[^<>]{1,160}>|<This message was edited>)$/;
-
 interface Posted {
   at: string;
   where: string;
-  lines: string[];
+  text: string;
+  /** Android parts the time from the sender with a dash. */
+  isAndroid: boolean;
   /** iOS begins the line of a message with a picture or a file with a direction mark. */
   hasMedia: boolean;
 }
@@ -27,6 +24,7 @@ interface Posted {
 export const whatsapp: Format = {
   name: 'whatsapp',
   description: 'a WhatsApp chat',
+  hasParticipants: true,
   matchesText({ head }) {
     const lines = head.trimStart().split('\n', 200);
     const posts = lines.map(readHeader);
@@ -47,17 +45,19 @@ export const whatsapp: Format = {
         post = {
           at: header.at,
           where: `line ${number}`,
-          lines: [header.rest],
+          text: header.rest.trimEnd(),
+          isAndroid: header.isAndroid,
           hasMedia: text.startsWith('\u200e'),
         };
-      else if (post) post.lines.push(text);
-      else if (text.trim() !== '') yield skip('not dialogue');
+      else if (!post) yield skip('not dialogue', Number(text.trim() !== ''));
+      // Past the limit the message is refused, so the rest of it need not be held.
+      else if (post.text.length <= 2 * limits.message) post.text += `\n${text.trimEnd()}`;
     }
     if (post) yield readPost(post, conversation);
   },
 };
 
-function readHeader(line: string): { at: string; rest: string } | undefined {
+function readHeader(line: string): { at: string; rest: string; isAndroid: boolean } | undefined {
   const start = line.slice(0, HEADER_LENGTH);
   const match = HEADER.exec(start.replace(DIRECTION_MARKS, ''));
   if (!match) return undefined;
@@ -65,25 +65,23 @@ function readHeader(line: string): { at: string; rest: string } | undefined {
   let end = 0;
   for (let length = 0; length < match[0].length; end += 1)
     if (start[end]?.search(DIRECTION_MARKS) === -1) length += 1;
-  return { at: plain(match[1] ?? match[2] ?? ''), rest: line.slice(end) };
+  return {
+    at: plain(match[1] ?? match[2] ?? ''),
+    rest: line.slice(end),
+    isAndroid: /\s[-–]\s$/.test(match[0]),
+  };
 }
 
-function readPost({ at, where, lines, hasMedia }: Posted, conversation: string | undefined): Item {
+function readPost({ at, where, text, isAndroid, hasMedia }: Posted, conversation: string | undefined): Item {
   const skipped = (reason: SkipReason): Item => ({ ...skip(reason), at, where });
-  const [, author, first = ''] = /^(.{1,100}?):(?:[^\S\n]|$)(.*)/s.exec(lines[0] ?? '') ?? [];
+  const [, author, rest = ''] = /^([^\n]{1,100}?):(?:[^\S\n]|(?=\n)|$)(.*)/s.exec(text) ?? [];
   // A notice can quote a colon: Ana changed the subject to "Trip: day 1".
   if (author === undefined || /\s["“„«][^"”“»]*$/.test(author)) return skipped('system notice');
-  const body = [first, ...lines.slice(1)]
-    .map((line) => line.trimEnd())
-    .join('\n')
-    .trimEnd();
-  const words = body
-    .replace(hasMedia ? AFTER_CAPTION : EDITED, '')
-    .replace(DIRECTION_MARKS, '')
-    .replace(ATTACHMENT, '')
-    .trim();
+  const body = rest.trimEnd();
+  const unmarked = hasMedia && !isAndroid ? withoutMediaMark(body) : withoutEditedMark(body);
+  const words = withoutAttachment(unmarked.replace(DIRECTION_MARKS, '')).trim();
   if (body === '') return skipped('no text');
-  if (words === '' || body.startsWith('\u200e') || PLACEHOLDER.test(words))
+  if (words === '' || isPlaceholder(words, { isMarked: body.startsWith('\u200e'), isAndroid }))
     return skipped('media or deleted');
   const name = author.replace(DIRECTION_MARKS, '').replace(/\s+/g, ' ').replace(/^~ ?/, '').trim();
   return { type: 'entry', where, conversation, role: 'user', name: name || undefined, text: words, at };

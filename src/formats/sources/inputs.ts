@@ -1,9 +1,9 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { type SeekableSource, unreadable } from './source.js';
+import { type SeekableSource, type Source, unreadable } from './source.js';
 import { fromBytes, fromHandle, type Spool, spool } from './spool.js';
 
 type Bytes = Uint8Array | Blob | AsyncIterable<Uint8Array | string>;
@@ -86,11 +86,25 @@ async function* walk(folder: string, signal?: AbortSignal): AsyncGenerator<Input
   }
 }
 
+function fileAt(path: string): Source | undefined {
+  const status = statSync(path, { throwIfNoEntry: false });
+  return status?.isFile()
+    ? { name: path, size: status.size, found: true, open: () => createReadStream(path) }
+    : undefined;
+}
+
 function fromFile(name: string, size: number, found: boolean): Input {
   const openFile: Input['open'] = async () => {
     const path = await realpath(name);
     const status = await stat(path);
-    return { ...fromHandle(await open(path), status.size), name, path, found, modifiedAt: status.mtime };
+    return {
+      ...fromHandle(await open(path), status.size),
+      name,
+      path,
+      found,
+      modifiedAt: status.mtime,
+      nearby: async (other) => fileAt(join(path, '..', other)),
+    };
   };
   return { name, size, found, open: () => openFile().catch((cause) => Promise.reject(unreadable(cause))) };
 }

@@ -11,6 +11,8 @@ export interface Source {
   /** Found in a folder or an archive, where files of other kinds are to be expected. */
   readonly found: boolean;
   open(): AsyncIterable<Buffer>;
+  /** Another file of the same folder or archive, by its path from this one's folder. */
+  nearby?(path: string): Promise<Source | undefined>;
 }
 
 /** A source that can also be read from the middle, as a ZIP must be. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import yauzl from 'yauzl';
 import { messageOf, SedimentError } from '../../memory/errors.js';
@@ -37,6 +38,7 @@ export async function listZip(archive: SeekableSource): Promise<ZipEntry[]> {
       throw new SedimentError('limit_exceeded', message);
     }
     const entries: ZipEntry[] = [];
+    const byPath = new Map<string, ZipEntry>();
     for await (const entry of zip.eachEntry()) {
       const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
       if (name.endsWith('/')) continue;
@@ -47,7 +49,9 @@ export async function listZip(archive: SeekableSource): Promise<ZipEntry[]> {
         modifiedAt: entry.getLastModDate({ timezone: 'UTC' }),
         found: true,
         open: () => unpack(zip, entry),
+        nearby: async (path) => byPath.get(posix.join(name, '..', path)),
       });
+      byPath.set(posix.normalize(name), entries.at(-1) as ZipEntry);
     }
     return entries;
   } catch (cause) {

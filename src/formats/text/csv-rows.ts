@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { CsvError, parse } from 'csv-parse/sync';
 import { importLimits } from '../limits.js';
 import { type Line, TOO_LONG } from './lines.js';
 
@@ -29,7 +29,10 @@ export async function* readRows(lines: AsyncIterable<Line>, delimiter: string): 
 
   function* take({ number, text }: Line): Generator<Row> {
     const state = text === undefined ? 'broken' : quoteState(text, delimiter, open.length > 0);
-    if (open.length > 0 && (state === 'broken' || length > importLimits.record)) {
+    if (
+      open.length > 0 &&
+      (state === 'broken' || length > importLimits.record || open.length > importLimits.lines)
+    ) {
       yield* giveUp();
       return yield* take({ number, text });
     }
@@ -59,15 +62,18 @@ export async function* readRows(lines: AsyncIterable<Line>, delimiter: string): 
 
 /** Whether a line ends within a quoted cell. `broken` is for a cell that ran on to here and closes wrongly. */
 function quoteState(line: string, delimiter: string, continued: boolean): 'open' | 'closed' | 'broken' {
-  const after = (at: number): string | undefined => line.slice(at, at + 16).replace(/^ +/, '')[0];
-  for (let at = 0, quoted = continued; ; quoted = false) {
-    if (quoted || after(at) === '"') {
-      at = line.indexOf('"', quoted ? 0 : line.indexOf('"', at) + 1);
-      while (at !== -1 && line[at + 1] === '"') at = line.indexOf('"', at + 2);
-      if (at === -1) return 'open';
-      if (quoted && (after(at + 1) ?? delimiter) !== delimiter) return 'broken';
-    }
-    at = line.indexOf(delimiter, at) + 1;
-    if (at === 0) return 'closed';
+  if (!line.includes('"')) return continued ? 'open' : 'closed';
+  try {
+    parse(continued ? `"${line}` : line, {
+      delimiter,
+      ltrim: true,
+      rtrim: continued,
+      relax_quotes: !continued,
+    });
+    return 'closed';
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_QUOTE_NOT_CLOSED') return 'open';
+    return continued && error.column === 0 ? 'broken' : 'closed';
   }
 }

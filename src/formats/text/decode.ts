@@ -1,64 +1,63 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii } from 'node:buffer';
 import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 import { SedimentError } from '../../memory/errors.js';
 
-export interface Decoder {
-  write(bytes: Buffer): string;
-  end(): string | undefined;
-}
-
-const MARKS: [hex: string, encoding: string][] = [
-  ['fffe0000', 'utf-32le'],
-  ['0000feff', 'utf-32be'],
-  ['fffe', 'utf-16le'],
-  ['feff', 'utf-16be'],
-];
-
-/** The encoding that a file's first bytes show, or undefined for UTF-8 and Windows-1252. */
-export function wideEncoding(head: Buffer): string | undefined {
-  const start = head.toString('hex', 0, 4);
-  const marked = MARKS.find(([mark]) => start.startsWith(mark));
-  if (marked) return marked[1];
-  // Without a mark, UTF-16 shows in the zero bytes of its digits and punctuation, which all fall on one side.
-  const sample = head.subarray(0, 2_000);
-  const zeros = (side: number): number => sample.filter((byte, at) => byte === 0 && at % 2 === side).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (Math.max(even, odd) < sample.length / 10 || Math.min(even, odd) * 10 >= Math.max(even, odd)) return;
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-export function openDecoder(encoding: string | undefined, onLegacy: (run: number) => void): Decoder {
-  if (encoding === undefined) return lenientUtf8(onLegacy);
-  if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
-  throw new SedimentError('invalid_input', `encoding: "${encoding}" is unknown. Try a name like shift_jis.`);
-}
-
-/** Over bytes read as Latin-1: a run of well-formed UTF-8 sequences. */
-const UTF8_RUN =
-  /((?:[\xc2-\xdf][\x80-\xbf]|\xe0[\xa0-\xbf][\x80-\xbf]|[\xe1-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}){1,4096})/;
-const UNFINISHED = /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/;
-
 /**
- * Reads UTF-8, and any byte that isn't as Windows-1252. A file's first accent may come after a gigabyte of
- * ASCII, so the choice can't be made up front. `onLegacy` hears the longest run of such bytes in a chunk.
+ * What a file may be in without saying so: Unicode, and Windows' code page for each script. Further Latin code
+ * pages are left out, because a few accents can't tell them from Windows-1252.
  */
-function lenientUtf8(onLegacy: (run: number) => void): Decoder {
-  let carried: Buffer = Buffer.alloc(0);
-  const decodePiece = (piece: string, index: number): string => {
-    const bytes = Buffer.from(piece, 'latin1');
-    if (index % 2 === 1) return bytes.toString();
-    for (const [run] of piece.matchAll(/[\x80-\xff]+/g)) onLegacy(run.length);
-    return iconv.decode(bytes, 'windows-1252');
-  };
-  const decode = (bytes: Buffer): string =>
-    isUtf8(bytes) ? bytes.toString() : bytes.toString('latin1').split(UTF8_RUN).map(decodePiece).join('');
-  return {
-    write(chunk) {
-      const bytes = carried.length > 0 ? Buffer.concat([carried, chunk]) : chunk;
-      const whole = bytes.length - (UNFINISHED.exec(bytes.subarray(-3).toString('latin1'))?.[0].length ?? 0);
-      carried = bytes.subarray(whole);
-      return decode(bytes.subarray(0, whole));
-    },
-    end: () => decode(carried),
-  };
+const CANDIDATES =
+  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be ascii cp1252 cp1251 cp932 cp949 gb18030'.split(
+    ' ',
+  );
+
+/** How many bytes the detector is shown, from the first that differs between encodings. */
+const SAMPLE_BYTES = 4_096;
+
+/** Turns bytes into text, in the named encoding or the detected one. `onEncoding` hears which was detected. */
+export async function* decode(
+  chunks: AsyncIterable<Buffer>,
+  named: string | undefined,
+  onEncoding: (encoding: string) => void,
+): AsyncGenerator<string> {
+  if (named !== undefined && !iconv.encodingExists(named))
+    throw new SedimentError('invalid_input', `encoding: "${named}" is unknown. Try a name like shift_jis.`);
+  let decoder = named === undefined ? undefined : iconv.getDecoder(named);
+  let held: Buffer = Buffer.alloc(0);
+
+  function open(): NonNullable<typeof decoder> {
+    // Some words before that byte help the detector, in whole units of UTF-32.
+    const start = Math.max(0, firstTellingByte(held) - 256) & ~3;
+    const { encoding } = chardet.detect(held.subarray(start), {
+      includeEncodings: CANDIDATES,
+      maxBytes: SAMPLE_BYTES,
+    });
+    const name = (encoding ?? 'utf-8').toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
+    onEncoding(name);
+    return iconv.getDecoder(name as iconv.Encoding);
+  }
+
+  for await (const chunk of chunks) {
+    if (decoder) {
+      yield decoder.write(chunk);
+      continue;
+    }
+    held = Buffer.concat([held, chunk]);
+    // The first accent may come after a gigabyte of ASCII, which reads the same in any candidate.
+    const telling = firstTellingByte(held);
+    if (telling !== -1 && held.length - telling < SAMPLE_BYTES) continue;
+    if (telling !== -1) decoder = open();
+    yield decoder ? decoder.write(held) : held.toString();
+    held = Buffer.alloc(0);
+  }
+  if (held.length > 0) {
+    decoder = open();
+    yield decoder.write(held);
+  }
+  yield decoder?.end() ?? '';
+}
+
+function firstTellingByte(bytes: Buffer): number {
+  return isAscii(bytes) && !bytes.includes(0) ? -1 : bytes.findIndex((byte) => byte === 0 || byte > 0x7f);
 }

@@ -1,62 +1,63 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
 import { importLimits } from '../limits.js';
 
 export const TOO_DEEP = `it is nested deeper than the limit of ${importLimits.nesting} levels`;
+export const TOO_MANY = `it has more values than the limit of ${importLimits.values.toLocaleString('en')}`;
 export const NOT_JSON = 'it is not valid JSON';
 
 /** Where a value ends, why it can't be read, or undefined if the text stops before it does. */
 export type Extent = { end: number } | { problem: string } | undefined;
 
-const LANDMARK = /["{}[\],/]/g;
-const NOT_SPACE = /\S/g;
+/** Faults within one value, after which the brackets are still in step. */
+const LOCAL_FAULTS = new Set([
+  'InvalidNumberFormat',
+  'UnexpectedEndOfNumber',
+  'ValueExpected',
+  'InvalidUnicode',
+  'InvalidEscapeCharacter',
+  'InvalidCharacter',
+]);
 
-/**
- * Finds the end of the object or array that opens at `start`, without building it. It checks just enough
- * of the grammar to stop close to a lost quote or bracket, and leaves the rest to `JSON.parse`.
- */
-export function extentOfValue(text: string, start: number): Extent {
-  const closers: string[] = [];
-  let at = start;
-  for (;;) {
-    LANDMARK.lastIndex = at;
-    if (!LANDMARK.test(text)) return undefined;
-    at = LANDMARK.lastIndex;
-    const mark = text[at - 1];
-    if (mark === '{' || mark === '[') {
-      if (closers.push(mark === '{' ? '}' : ']') > importLimits.nesting) return { problem: TOO_DEEP };
-    } else if (mark === '}' || mark === ']') {
-      if (closers.pop() !== mark) return { problem: NOT_JSON };
-      if (closers.length === 0) return { end: at };
-    } else if (mark === ',') {
-      if (closers.at(-1) === '}' && !isNext(text, at, '"}/')) return { problem: NOT_JSON };
-    } else {
-      at = mark === '"' ? endOfString(text, at) : endOfComment(text, at);
-      if (at === -1) return undefined;
-      if (mark === '"' && !isNext(text, at, ',:]}/')) return { problem: NOT_JSON };
-    }
+/** What Python writes for a missing number. The parser takes a sign for a symbol of its own. */
+const NON_NUMBER = /^(?:NaN|Infinity|-)$/;
+
+/** Thrown to stop the parser, which has no other way to leave a text unfinished. */
+const STOP = Symbol('stop');
+
+/** Finds the end of the object or array that opens the text, without building it. */
+export function extentOfValue(text: string): Extent {
+  let extent: Extent;
+  let [depth, values] = [0, 0];
+  const stop = (found: Extent): never => {
+    extent = found;
+    throw STOP;
+  };
+  const count = (): void => {
+    if (++values > importLimits.values) stop({ problem: TOO_MANY });
+  };
+  const begin = (): void => (++depth > importLimits.nesting ? stop({ problem: TOO_DEEP }) : count());
+  const end = (offset: number, length: number): void => {
+    // The parser also ends what is open when the text does, with a token of no length.
+    if (--depth === 0) stop(length > 0 ? { end: offset + length } : undefined);
+  };
+  const onError = (code: number, offset: number, length: number): void => {
+    if (offset + length >= text.length) stop(undefined);
+    const isLocal =
+      LOCAL_FAULTS.has(printParseErrorCode(code)) || NON_NUMBER.test(text.slice(offset, offset + length));
+    if (!isLocal) stop({ problem: NOT_JSON });
+  };
+  try {
+    const visitor = {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onLiteralValue: count,
+      onError,
+    };
+    visit(text, visitor, { allowTrailingComma: true });
+  } catch (error) {
+    if (error !== STOP) throw error;
   }
-}
-
-/** True at the end of the text too, since more may follow. */
-function isNext(text: string, at: number, allowed: string): boolean {
-  if (allowed.includes(text[at] ?? '')) return true;
-  NOT_SPACE.lastIndex = at;
-  return allowed.includes(NOT_SPACE.exec(text)?.[0] ?? '');
-}
-
-function endOfString(text: string, start: number): number {
-  for (let quote = text.indexOf('"', start); quote !== -1; quote = text.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (text[quote - backslashes - 1] === '\\') backslashes += 1;
-    if (backslashes % 2 === 0) return quote + 1;
-  }
-  return -1;
-}
-
-/** `start` is just after a slash. */
-export function endOfComment(text: string, start: number): number {
-  if (start === text.length) return -1;
-  const closer = text[start] === '/' ? '\n' : text[start] === '*' ? '*/' : undefined;
-  if (closer === undefined) return start;
-  const at = text.indexOf(closer, start + 1);
-  return at === -1 ? -1 : at + closer.length;
+  return extent;
 }

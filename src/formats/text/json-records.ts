@@ -1,6 +1,7 @@
 import { type ParseError, parse as parseWithComments } from 'jsonc-parser';
 import { importLimits } from '../limits.js';
-import { type Extent, endOfComment, extentOfValue, NOT_JSON } from './json-extent.js';
+import { type Extent, extentOfValue, NOT_JSON, TOO_MANY } from './json-extent.js';
+import { CUT_OFF, readSlices } from './json-slices.js';
 import { readLines, TOO_LONG } from './lines.js';
 import type { TextFile } from './text-file.js';
 import { TextWindow } from './text-window.js';
@@ -15,8 +16,6 @@ export interface JsonRecord {
 
 type Text = Pick<TextFile, 'head' | 'chunks'>;
 
-const CUT_OFF = 'the file ends in the middle of it';
-
 /** A record up to this size gets a second, slower reading that allows comments, trailing commas and NaN. */
 const READ_LENIENTLY = 1_000_000;
 const STRING_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
@@ -27,6 +26,7 @@ const FIRST_KEYS = new RegExp(String.raw`^\{\s*(${KEY})(?:\s*:\s*${SCALAR}\s*,\s
 const WRAPPER = new RegExp(
   String.raw`^\s*\{\s*(?:${KEY}\s*:\s*${SCALAR}\s*,\s*){0,20}"conversations"\s*:\s*\[`,
 );
+const CHAT_EXPORT = /"(?:messages|personal_information|chats)"\s*:\s*[[{]/;
 const AFTER_OBJECT = String.raw`(?<=\}\s{0,200},\s{0,200})\{`;
 const OPENING_REACH = 4_000;
 const OPENINGS_KEPT = 16;
@@ -54,7 +54,7 @@ function parseRecord(text: string): Omit<JsonRecord, 'where'> {
 }
 
 function isWhole(line: string): boolean {
-  const extent = /^[{[]/.test(line) ? extentOfValue(line, 0) : undefined;
+  const extent = /^[{[]/.test(line) ? extentOfValue(line) : undefined;
   return extent !== undefined && 'end' in extent && extent.end === line.length;
 }
 
@@ -80,7 +80,7 @@ async function* readJsonLines(file: Text): AsyncGenerator<JsonRecord> {
 /** Writers that race, and files that are joined without a final newline, leave several records on one line. */
 function* recordsOfLine(line: string, where: string): Generator<JsonRecord> {
   for (let rest = line; !/^(?:$|\/\/|#|```)/.test(rest); ) {
-    const extent = /^[{[]/.test(rest) ? extentOfValue(rest, 0) : undefined;
+    const extent = /^[{[]/.test(rest) ? extentOfValue(rest) : undefined;
     if (!extent || 'problem' in extent) return yield { where, problem: extent?.problem ?? NOT_JSON };
     yield { where, ...parseRecord(rest.slice(0, extent.end)) };
     rest = rest.slice(extent.end).replace(/^[\s,]+/, '');
@@ -115,6 +115,11 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
         yield { where, ...parseRecord(window.take(extent.end)) };
         continue;
       }
+      const isUnwieldy = [TOO_LONG, TOO_MANY, CUT_OFF].includes(extent.problem);
+      if (isUnwieldy && count === 1 && !inArray && /^\s*\{/.test(file.head) && CHAT_EXPORT.test(file.head)) {
+        window.take(window.text.length);
+        return yield* readSlices(file.chunks());
+      }
       yield { where, problem: extent.problem };
       // With its brackets out of step, the next record can only be told by how records begin.
       const next = inArray ? [...openings].join('|') || AFTER_OBJECT : String.raw`(?<=\n)\{`;
@@ -131,10 +136,11 @@ async function skipSeparators(window: TextWindow): Promise<boolean> {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: padding, and the end-of-file mark of DOS
   while (await window.seek(/[^\s,\x00\x1a]/, 0)) {
     // JSON that was copied out of a chat keeps its code fence.
-    const isFence = window.text[0] === '`';
-    if (!isFence && window.text[0] !== '/') return true;
-    const end = isFence ? window.text.indexOf('\n') : endOfComment(window.text, 1);
-    if (end !== -1) window.take(end);
+    if (window.text.length < 2) await window.grow();
+    if (!/^(?:`|\/[/*])/.test(window.text)) return true;
+    const closer = window.text.startsWith('/*') ? '*/' : '\n';
+    const end = window.text.indexOf(closer, 1);
+    if (end !== -1) window.take(end + closer.length);
     else if (window.text.length > importLimits.record || !(await window.grow())) return false;
   }
   return false;
@@ -153,7 +159,7 @@ async function measure(window: TextWindow): Promise<NonNullable<Extent>> {
     return scalar ? { end: scalar[0].length } : { problem: NOT_JSON };
   }
   for (;;) {
-    const extent = extentOfValue(window.text, 0);
+    const extent = extentOfValue(window.text);
     const length = extent && 'end' in extent ? extent.end : window.text.length;
     if (extent && 'problem' in extent) return extent;
     if (length > importLimits.record) return { problem: TOO_LONG };

@@ -35,5 +35,14 @@ export async function allLines(chunks: AsyncIterable<string>): Promise<string[]>
     if (text.length > importLimits.record)
       throw new SedimentError('limit_exceeded', `As a note, ${TOO_LONG}.`);
   }
-  return text.split('\n');
+  return linesOf(text);
+}
+
+export function linesOf(note: string): string[] {
+  const lines = note.split('\n', importLimits.lines + 1);
+  if (lines.length <= importLimits.lines) return lines;
+  throw new SedimentError(
+    'limit_exceeded',
+    `A note may have ${importLimits.lines.toLocaleString('en')} lines. Split it.`,
+  );
 }

@@ -37,10 +37,21 @@ test('Windows-1252 is read even when its first accent comes late', async () => {
   expect(await decode(iconv.encode(text, 'windows-1252'))).toBe(text);
 });
 
-test('another legacy encoding is refused until it is named', async () => {
-  const bytes = iconv.encode('Привет, как дела?', 'windows-1251');
-  await expect(decode(bytes)).rejects.toThrow('--encoding');
-  expect(await decode(bytes, undefined, 'windows-1251')).toBe('Привет, как дела?');
+test.each([
+  ['windows-1252', 'Ana,olá'],
+  ['windows-1252', 'Åsa,Jag bor i Malmö'],
+  ['windows-1252', 'Rui,It costs £5 – “cheap”'],
+  ['windows-1252', 'Jürgen,Größe'],
+  ['windows-1251', 'Ivan,Привет, как дела?'],
+  ['shift_jis', '田中,東京に住んでいます'],
+])('%s is recognised in %j', async (encoding, row) => {
+  expect(await decode(iconv.encode(`speaker,text\n${row}\n`, encoding))).toBe(`speaker,text\n${row}\n`);
+});
+
+test('a named encoding is used, and an unknown one is refused', async () => {
+  const bytes = iconv.encode('Łódź', 'windows-1250');
+  expect(await decode(bytes, undefined, 'windows-1250')).toBe('Łódź');
+  await expect(decode(bytes, undefined, 'klingon')).rejects.toMatchObject({ code: 'invalid_input' });
 });
 
 test('gzip is unpacked, unless it expands without bound', async () => {

@@ -1,20 +1,19 @@
-import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { throwIfAborted } from '../../memory/errors.js';
 import { decompress, decompressorFor } from '../sources/decompress.js';
 import { firstBytes, type Source, unreadable } from '../sources/source.js';
-import { openDecoder, wideEncoding } from './decode.js';
+import { decode } from './decode.js';
 
 const HEAD_LENGTH = 128 * 1024;
-
-/** Western text has few accents in a row. Cyrillic, Greek and East Asian encodings have little else. */
-const LONGEST_WESTERN_RUN = 4;
 
 /** A source as text, however it was saved: decompressed, decoded, and with `\n` for every line ending. */
 export interface TextFile {
   readonly source: Source;
   /** The beginning, for telling the format. */
   readonly head: string;
-  /** Whether any byte so far had to be read as Windows-1252. */
-  readonly legacy: boolean;
+  /** The encoding that was detected, once there has been anything but ASCII to detect it from. */
+  readonly detected: string | undefined;
+  /** Whether any bytes so far made no character. */
+  readonly garbled: boolean;
   /** How much of the source the latest pass has read, from 0 to 1. */
   readonly share: number;
   chunks(): AsyncIterable<string>;
@@ -24,9 +23,15 @@ export async function openTextFile(
   source: Source,
   { encoding, signal }: { encoding?: string; signal?: AbortSignal } = {},
 ): Promise<TextFile> {
-  const file = { source, head: '', legacy: false, share: 0, chunks };
+  const file = {
+    source,
+    head: '',
+    detected: undefined as string | undefined,
+    garbled: false,
+    share: 0,
+    chunks,
+  };
   const decompressor = decompressorFor(await firstBytes(source).catch(failToRead));
-  let longestRun = 0;
 
   async function* packed(): AsyncGenerator<Buffer> {
     let read = 0;
@@ -37,23 +42,13 @@ export async function openTextFile(
     }
   }
 
-  async function* decoded(): AsyncGenerator<string> {
-    let decoder: ReturnType<typeof openDecoder> | undefined;
-    for await (const bytes of decompressor ? decompress(packed(), decompressor, source.size) : packed()) {
-      throwIfAborted(signal);
-      decoder ??= openDecoder(encoding ?? wideEncoding(bytes), (run) => {
-        file.legacy = true;
-        longestRun = Math.max(longestRun, run);
-      });
-      yield decoder.write(bytes);
-    }
-    yield decoder?.end() ?? '';
-  }
-
   async function* chunks(): AsyncGenerator<string> {
     let previous = '';
     try {
-      for await (const text of decoded()) {
+      const bytes = decompressor ? decompress(packed(), decompressor, source.size) : packed();
+      for await (const text of decode(bytes, encoding, (detected) => Object.assign(file, { detected }))) {
+        throwIfAborted(signal);
+        file.garbled ||= text.includes('\uFFFD');
         if (text === '') continue;
         const repeated = previous === '' ? /^\uFEFF+/ : previous.endsWith('\r') ? /^\n/ : undefined;
         previous = text;
@@ -67,12 +62,6 @@ export async function openTextFile(
   for await (const text of chunks()) {
     file.head += text;
     if (file.head.length >= HEAD_LENGTH) break;
-  }
-  if (longestRun > LONGEST_WESTERN_RUN && !isBinary(file.head)) {
-    throw new SedimentError(
-      'invalid_input',
-      'It is neither Unicode nor Windows-1252. Name its encoding with --encoding, such as windows-1251 or shift_jis.',
-    );
   }
   return file;
 }

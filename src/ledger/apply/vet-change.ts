@@ -2,7 +2,7 @@ import { type Expression, sql } from 'kysely';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { type Grounds, ungrounded } from '../../memory/rules/grounding.js';
-import { isOverheard, needsUsersWord } from '../../memory/rules/trust.js';
+import { isAdviceToReader, isOverheard, needsUsersWord } from '../../memory/rules/trust.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
@@ -25,6 +25,12 @@ export async function vetChange(binding: Binding, plan: ChangePlan, request: Dec
   }
   protectStated(candidate, request.decider, plan);
   if (request.decider === 'person') return;
+
+  if (isAdviceToReader(candidate, statement))
+    throw new SedimentError(
+      'needs_review',
+      'Its note says "you", which may be any reader and not the assistant.',
+    );
 
   const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
   if (isDrafted) checkRegistry(plan);

@@ -3,6 +3,7 @@ import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { type Message, type Metadata, messageSchema } from '../../memory/records/episode.js';
 import { ORIGIN_OF_ROLE } from '../../memory/rules/trust.js';
+import type { Removed } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';
 import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
@@ -31,6 +32,8 @@ export interface AddEpisodesOptions {
   /** False leaves a known id's text as it is, and reports a `conflict`. */
   edits?: boolean;
   sharePersonal?: boolean;
+  /** Gets the counts of what cleaning took out. */
+  removed?: Removed;
 }
 
 export interface AddedEpisodes {

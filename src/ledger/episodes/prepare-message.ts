@@ -3,7 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { Metadata, messageSchema } from '../../memory/records/episode.js';
 import type { Said } from '../../memory/rules/align.js';
-import { cleanMetadata, cleanText } from '../../memory/text/clean-text.js';
+import { cleanMetadata, cleanText, type Removed } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant } from '../../memory/time.js';
 
 export interface PreparedMessage extends Said {
@@ -17,7 +17,7 @@ const SPOKEN_PARTS = ['text', 'input_text', 'output_text'];
 
 export function prepareMessages(
   messages: z.output<typeof messageSchema>[],
-  defaults: { speaker?: string; metadata?: Metadata },
+  defaults: { speaker?: string; metadata?: Metadata; removed?: Removed },
 ): PreparedMessage[] {
   const texts = messages.map(({ content }) => textOf(content));
   checkSizes(texts);
@@ -27,7 +27,7 @@ export function prepareMessages(
       externalId: id === undefined || id === null ? null : String(id),
       role,
       speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
-      text: cleanText(texts[index] ?? ''),
+      text: cleanText(texts[index] ?? '', defaults.removed),
       at: said ? formatInstant(said) : null,
       statedAt: said?.ms ?? null,
       metadata: cleanMetadata({ ...defaults.metadata, ...metadata }),

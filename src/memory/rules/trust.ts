@@ -39,6 +39,17 @@ export function needsUsersWord({ kind, entity, claim }: Statement, people: strin
   return [UNNAMED_USER, 'owner', 'you', 'your', ...people].some((name) => words.includes(spaced(name)));
 }
 
+/** A note may address any reader, as a recipe does. A rule drawn from its "you" need not be meant for the assistant. */
+export function isAdviceToReader(
+  { producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>,
+  { kind, claim }: Statement,
+): boolean {
+  if (producer !== 'extractor' || basisOf({ producer, evidence }) !== 'imported') return false;
+  const quotes = evidence.flatMap(({ quote, context }) => (context ? [] : quote)).join(' ');
+  const bindsAssistant = kind === 'rule' || /\bthe assistant\b/i.test(claim);
+  return bindsAssistant && /\byour?\b/i.test(quotes) && !/\bassistant\b/i.test(quotes);
+}
+
 /** Each word between spaces, so that a name is found only as whole words, whatever its punctuation. */
 function spaced(text: string): string {
   return ` ${nameKey(text)

@@ -1,4 +1,5 @@
 import { readAdded } from '../../formats/messages/read-added.js';
+import { UNCLOSED_SPAN } from '../../formats/messages/read-message.js';
 import type { SdkMessage } from '../../formats/messages/sdk-message.js';
 import { addSignal } from '../../ledger/curate/add-signal.js';
 import { separate } from '../../ledger/curate/separate.js';
@@ -12,6 +13,7 @@ import type { Memory } from '../../memory/records/memory.js';
 import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../../memory/reports/erasure.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
+import { nothingRemoved } from '../../memory/text/clean-text.js';
 import type { Intent, SignalType } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
@@ -87,11 +89,14 @@ export function writingMethods(workspace: Workspace): WritingMethods {
       const { speaker, sharePersonal } = workspace;
       const { messages: list, notices } = readAdded(messages);
       const parsed = parseInput(addOptionsSchema, options, 'options');
+      const removed = nothingRemoved();
       const { added, skipped, episodeIds } = await addEpisodes(workspace, list, {
+        removed,
         ...parsed,
         speaker,
         sharePersonal,
       });
+      if (removed.unclosed > 0) notices.push(`${UNCLOSED_SPAN}.`);
       return { added, skipped, episodeIds, ...(notices.length > 0 && { notices }) };
     },
     consolidate,

@@ -12,10 +12,9 @@ export interface TreeNode {
 export function activeBranch<Node extends TreeNode>(nodes: Node[], current?: string): Node[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const parents = new Set(nodes.map((node) => node.parent));
-  const leaves = nodes.filter((node) => !parents.has(node.id));
-  const newest = (leaves.length > 0 ? leaves : nodes)
-    .toSorted((one, other) => one.order - other.order)
-    .at(-1);
+  const inOrder = nodes.toSorted((one, other) => one.order - other.order);
+  const leaves = inOrder.filter((node) => !parents.has(node.id));
+  const newest = leaves.at(-1) ?? inOrder.at(-1);
 
   const branch = new Set<Node>();
   let node = byId.get(current ?? '') ?? newest;
@@ -28,9 +27,18 @@ export function activeBranch<Node extends TreeNode>(nodes: Node[], current?: str
   return [...branch].reverse();
 }
 
+/** The active branch, or every message of a file that doesn't link them. */
+export function shownMessages<Node extends TreeNode>(nodes: Node[], current?: string): Node[] {
+  return nodes.some((node) => node.parent) ? activeBranch(nodes, current) : nodes;
+}
+
+/** A binary search, since every message of a damaged file may lack its parent. */
 function newestBefore<Node extends TreeNode>(leaves: Node[], order: number): Node | undefined {
-  let newest: Node | undefined;
-  for (const leaf of leaves)
-    if (leaf.order < order && leaf.order >= (newest?.order ?? -Infinity)) newest = leaf;
-  return newest;
+  let [low, high] = [0, leaves.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((leaves[middle] as Node).order < order) low = middle + 1;
+    else high = middle;
+  }
+  return leaves[low - 1];
 }

@@ -9,6 +9,7 @@ const NAMES = {
     'name speaker speakername author authorname sender sendername from username user participant who person',
   at: 'at timestamp createdat datetime sentat created createtime messagedate date ts when timestampms createdatms createdtime creationtime creationtimestamp postedat sentdate senttime datesent dateunixtime unixtime epoch',
   clock: 'time',
+  edited: 'editedat updatedat modifiedat',
   id: 'id messageid uuid',
   conversation: 'conversation conversationid chatid sessionid threadid chat session thread channel',
 };

@@ -1,36 +1,51 @@
-import { cleanText } from '../../../memory/text/clean-text.js';
+import { cleanText, nothingRemoved } from '../../../memory/text/clean-text.js';
+import { UNCLOSED_SPAN } from '../../messages/read-message.js';
+import { type Item, skip, warning } from '../format.js';
+import { eachBlock } from './markdown-blocks.js';
 
-/** Markdown's lines, each in its place, but empty where they are code, a comment, or text that is never stored. */
-export function proseOf(lines: string[]): string[] {
-  return cleaned(withoutCode(lines));
-}
+/** A line that cleaning changed is sought in vain. After this many passes over a note, lines stay where they fall. */
+const SEARCH_PASSES = 20;
 
-function withoutCode(lines: string[]): string[] {
-  let closes: ((line: string) => boolean) | undefined;
-  return lines.map((untrimmed) => {
-    const line = untrimmed.trimEnd();
-    const start = line.trimStart();
-    const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(start)?.[0];
-    if (closes) closes = closes(start) ? undefined : closes;
-    else if (fence) closes = (later) => later.startsWith(fence) && /^[`~]+$/.test(later);
-    else if (!start.startsWith('<!--')) return line;
-    else if (start.includes('-->')) return start.slice(start.indexOf('-->') + 3).trimStart();
-    else closes = (later) => later.includes('-->');
-    return '';
+/**
+ * Markdown's lines, each in its place, but empty where they are code, a comment, or text that is never stored.
+ * `remarks` say what was left out.
+ */
+export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
+  const prose = lines.map((line) => line.trimEnd());
+  let omitted = 0;
+  eachBlock(lines, { html: true }, ({ type, start, end, content }) => {
+    if (type !== 'fence' && !(type === 'html_block' && content.trimStart().startsWith('<!--'))) return;
+    const closer = type === 'fence' ? -1 : content.indexOf('-->');
+    prose.fill('', start, end);
+    if (closer !== -1) prose[end - 1] = content.slice(closer + '-->'.length).trim();
+    omitted += 1;
   });
-}
 
-/** A private span may cover several sections, so the note is cleaned whole, before it is split. */
-function cleaned(lines: string[]): string[] {
+  // A private span may cover several sections, so the note is cleaned whole, before it is split.
+  const removed = nothingRemoved();
   // The full stop keeps the opening blank lines from being trimmed.
-  const kept = cleanText(['.', ...lines].join('\n'))
+  const kept = cleanText(`.\n${prose.join('\n')}`, removed)
     .split('\n')
     .slice(1);
+  const remarks = [
+    skip('code or comment', omitted),
+    ...(removed.unclosed > 0 ? [warning(`${UNCLOSED_SPAN}.`)] : []),
+  ];
+  return { prose: inPlace(kept, prose), remarks };
+}
+
+/** Puts the lines that cleaning kept back where they stood, so that line numbers hold. */
+function inPlace(kept: string[], lines: string[]): string[] {
   const placed: string[] = [];
-  for (const [index, line] of kept.entries()) {
-    const original = line === '' ? -1 : lines.indexOf(line, placed.length);
-    const leavesRoom = lines.length - original >= kept.length - index;
-    while (leavesRoom && placed.length < original) placed.push('');
+  // How many lines cleaning took. No line has moved further than this, which bounds the search for it.
+  let slack = lines.length - kept.length;
+  let searched = 0;
+  for (const line of kept) {
+    const reach = line === '' || searched > SEARCH_PASSES * lines.length ? 0 : Math.max(0, slack);
+    let moved = 0;
+    while (moved <= reach && lines[placed.length + moved] !== line) moved += 1;
+    searched += moved;
+    if (moved <= reach) for (slack -= moved; moved > 0; moved -= 1) placed.push('');
     placed.push(line);
   }
   return placed;

@@ -1,3 +1,7 @@
+import { isHardWrap } from '../../../english/hard-wrap.js';
+import { limits } from '../../../memory/limits.js';
+import { eachBlock } from './markdown-blocks.js';
+
 /** The prose under one heading, or a part of it. Lines count from 1. */
 export interface Section {
   headings: string[];
@@ -6,53 +10,83 @@ export interface Section {
   text: string;
 }
 
+export interface Heading {
+  level: number;
+  title: string;
+}
+
+/** Markdown's lines, with each sentence that was wrapped back on the line where it began. */
+export interface Outline {
+  /** Undefined for a line that was joined to the one above. */
+  lines: (string | undefined)[];
+  /** By the index of their first line. */
+  headings: Map<number, Heading>;
+  /** The lines on which a top-level block or list item begins. */
+  starts: Set<number>;
+}
+
 /** Past this length a section ends at the next paragraph or list item, so that a hit stays readable. */
 const COMFORTABLE_LENGTH = 2_000;
 
-/** Splits the lines that `proseOf` gives at their headings. */
-export function* splitSections(prose: string[]): Generator<Section> {
-  const outline: { level: number; title: string }[] = [];
+/** Past this length it ends at the next line, so that it can be stored. */
+const GREATEST_LENGTH = limits.message / 2;
+
+/** Parses the lines that `proseOf` gives. */
+export function outlineOf(prose: string[]): Outline {
+  const outline: Outline = { lines: [...prose], headings: new Map(), starts: new Set() };
+  eachBlock(prose, { html: false }, ({ type, start, end, depth, headingLevel, content, within }) => {
+    if (depth === 0 || (type === 'list_item' && depth === 1)) outline.starts.add(start);
+    if (type !== 'inline') return;
+    // A sentence above a rule is more likely prose than a title.
+    const isUnderlinedProse =
+      end - start > 1 || (!/^ *#/.test(prose[start] ?? '') && /\.$|.{100}/.test(content));
+    if (within === 'heading' && depth === 1 && !isUnderlinedProse && content !== '')
+      outline.headings.set(start, { level: headingLevel, title: content.slice(0, limits.name) });
+    else if (within !== 'table') unwrap(outline.lines, start, content.split('\n'));
+  });
+  return outline;
+}
+
+/** `words` are a paragraph's lines without the marks of the lists and quotations that it stands in. */
+function unwrap(lines: Outline['lines'], start: number, words: string[]): void {
+  let head = start;
+  let above = lines[start] ?? '';
+  for (let offset = 1; offset < words.length; offset += 1) {
+    const line = lines[start + offset] ?? '';
+    const next = (words[offset] ?? '').trim();
+    const continues = isHardWrap(above, /^\s/.test(line) ? ` ${next}` : next, { isTyped: false });
+    if (continues && (lines[head]?.length ?? 0) < GREATEST_LENGTH / 2) {
+      lines[head] += ` ${next}`;
+      lines[start + offset] = undefined;
+    } else head = start + offset;
+    above = line;
+  }
+}
+
+/** Splits a note at its headings. */
+export function* splitSections({ lines, headings, starts }: Outline): Generator<Section> {
+  const path: Heading[] = [];
   let section: Section | undefined;
-  for (let index = 0; index < prose.length; index += 1) {
-    const line = prose[index] ?? '';
-    const heading = headingAt(prose, index);
-    const startsBlock = prose[index - 1] === '' || /^(?:[-*+]|\d+\.) /.test(line);
-    if (section && (heading || (startsBlock && section.text.length > COMFORTABLE_LENGTH))) {
+  for (const [index, line] of lines.entries()) {
+    const heading = headings.get(index);
+    const longest = starts.has(index) ? COMFORTABLE_LENGTH : GREATEST_LENGTH;
+    if (section && line !== undefined && (heading || section.text.length > longest)) {
       yield section;
       section = undefined;
     }
     if (heading) {
-      while ((outline.at(-1)?.level ?? 0) >= heading.level) outline.pop();
-      outline.push(heading);
-      index += heading.lines - 1;
+      while ((path.at(-1)?.level ?? 0) >= heading.level) path.pop();
+      path.push(heading);
+    } else if (line === undefined) {
+      if (section?.lastLine === index) section.lastLine += 1;
     } else if (/[^\s*_=-]/.test(line)) {
       const gap = !section ? '' : section.lastLine === index ? '\n' : '\n\n';
-      section ??= {
-        headings: outline.map(({ title }) => title),
-        firstLine: index + 1,
-        lastLine: 0,
-        text: '',
-      };
+      section ??= { headings: path.map(({ title }) => title), firstLine: index + 1, lastLine: 0, text: '' };
       section.text += gap + line;
       section.lastLine = index + 1;
     }
   }
   if (section) yield section;
-}
-
-function headingAt(
-  lines: string[],
-  index: number,
-): { level: number; title: string; lines: number } | undefined {
-  const line = lines[index] ?? '';
-  const [, hashes, title] = /^ {0,3}(#{1,6})[ \t](.*)/.exec(line) ?? [];
-  if (hashes && title) return { level: hashes.length, title: title.replace(/ #{1,6}$/, '').trim(), lines: 1 };
-  const underline = /^(?:={3,}|-{3,})$/.exec(lines[index + 1] ?? '')?.[0];
-  // A sentence above a rule is more likely prose than a title.
-  const standsAlone = !lines[index - 1] && /^[\p{L}\p{N}].{0,100}$/u.test(line) && !line.endsWith('.');
-  return underline && standsAlone
-    ? { level: underline[0] === '=' ? 1 : 2, title: line, lines: 2 }
-    : undefined;
 }
 
 /** A section often names its subject only in its headings, so search and extraction must see them too. */

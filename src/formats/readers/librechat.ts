@@ -1,0 +1,66 @@
+import { authorshipOf } from '../messages/authorship.js';
+import { readContent } from '../messages/read-content.js';
+import { type Format, type Item, skip } from './format.js';
+import { shownMessages } from './shared/branches.js';
+import { eachRecord } from './shared/each-record.js';
+import { entriesOf } from './shared/entries-of.js';
+import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
+
+const NO_PARENT = '00000000-0000-0000-0000-000000000000';
+
+/** The anchors of citations. Models write their private-use characters as they are, or as escapes. */
+const CITATION = /(?:\\ue20[0-6]|[\ue200-\ue206])(?:turn\d+[a-z]+\d+)?/g;
+
+export const librechat: Format = {
+  name: 'librechat',
+  description: 'a LibreChat export',
+  matchesRecord: (value) =>
+    messagesOf(fields(value)).some((each) => 'isCreatedByUser' in each && 'messageId' in each),
+  read: (file) => eachRecord(file, (value, where, index) => readConversation(fields(value), where, index)),
+};
+
+/** The messages come as a list, or as a tree. */
+function messagesOf(record: Fields): Fields[] {
+  const messages = list(record.messagesTree ?? record.messages).map(fields);
+  for (const message of messages) for (const child of list(message.children)) messages.push(fields(child));
+  return messages;
+}
+
+function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
+  const nodes = messagesOf(record).map((message, index) => {
+    const parent = label(message.parentMessageId);
+    const order = Date.parse(text(message.createdAt) ?? '') || index;
+    return {
+      id: label(message.messageId) ?? `#${index}`,
+      parent: parent === NO_PARENT ? undefined : parent,
+      order,
+      message,
+    };
+  });
+  const shown = shownMessages(nodes);
+  yield skip('abandoned branch', nodes.length - shown.length);
+
+  const place = {
+    where,
+    thread,
+    conversation: label(record.conversationId),
+    metadata: scalars({ title: text(record.title) }),
+  };
+  for (const { message } of shown) {
+    if (message.error === true) {
+      yield skip('written by the host');
+      continue;
+    }
+    const role = message.isCreatedByUser === true ? 'user' : 'assistant';
+    const blocks = readContent(list(message.content).filter((part) => fields(part).type !== 'error'));
+    const words = authorshipOf(role, blocks.spoken.length > 0 ? blocks : readContent(message.text));
+    const said = {
+      ...place,
+      id: label(message.messageId),
+      role,
+      at: time(message.createdAt),
+      editedAt: time(message.updatedAt),
+    } as const;
+    yield* entriesOf(said, role === 'user' ? words : { ...words, own: words.own.replace(CITATION, '') });
+  }
+}
