@@ -23,7 +23,7 @@ export function attributeIn(
   if (!claim.toLowerCase().startsWith(subject.toLowerCase())) return undefined;
   const rest = claim.slice(subject.length);
   const found = (name: string, value = ''): ReturnType<typeof attributeIn> => {
-    const predicate = registry(name) ?? registry(name.replace(/(?<=^\w+)s\b/, ''));
+    const predicate = registry(name) ?? registry(name.replace(/^(\w+)s\b/, '$1'));
     return predicate && !predicate.temporal && value
       ? { predicate, value: value.replace(AFTER_VALUE, '') }
       : undefined;

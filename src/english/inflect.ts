@@ -25,7 +25,7 @@ const IRREGULAR = new Map<string, { base: string; form: VerbForm }>([
 export function formOf(word: string): VerbForm {
   const irregular = IRREGULAR.get(word);
   if (irregular) return irregular.form;
-  if (/[aeiouy].*ing$/.test(word)) return 'ing';
+  if (word.endsWith('ing') && /[aeiouy]/.test(word.slice(0, -3))) return 'ing';
   if (/..ed$/.test(word) && (!word.endsWith('eed') || /(?:agr|fr|guarant)eed$/.test(word))) return 'past';
   return /[^su]s$/.test(word) ? 'third' : 'base';
 }

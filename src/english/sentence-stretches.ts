@@ -1,7 +1,7 @@
 import { ABBREVIATIONS } from './vocabulary/grammar.js';
 
 /** Chat often goes on in lower case, so any full stop before a space counts. */
-const BREAK = /(?<=[.!?…]["'”)]?)\s+|(?<=[。！？])|\s*\n\s*/g;
+const BREAK = /(?<=[.!?…]["'”)]?)\s+|(?<=[。！？])|(?<!\s\s)\s*\n\s*/g;
 
 export function sentenceStretches(text: string): { start: number; end: number }[] {
   const stretches: { start: number; end: number }[] = [];

@@ -14,5 +14,5 @@ export function sentences(tokens: Token[]): Token[][] {
 
 /** A statement that can be carried on, or joined to another. */
 export function withoutStop(text: string): string {
-  return text.trim().replace(/[.!]+$/, '');
+  return text.trim().replace(/(?<![.!])[.!]+$/, '');
 }

@@ -27,7 +27,7 @@ export function questionOf(turn: string): Range | undefined {
 
 /** A short reply and its question as a statement in the first person, if there is one that is surely right. */
 export function asStatement(question: string, reply: string): string | undefined {
-  const asked = question.replace(LEAD_IN, '').replace(/\?+$/, '');
+  const asked = question.replace(LEAD_IN, '').replace(/(?<!\?)\?+$/, '');
   const [, verb, rest] =
     /^(do|are) you ((?:(?! or |\b(?:any|it|that|them|want|like me)\b).)+)$/i.exec(asked) ?? [];
   const answer = YES_OR_NO.exec(reply);

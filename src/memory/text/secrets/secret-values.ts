@@ -37,7 +37,13 @@ export function isMixed(value: string): boolean {
 
 /** Has a letter, a digit and a symbol, as rules for passwords demand and little else does. */
 export function isStrong(value: string): boolean {
-  return isMixed(value) && /\d/.test(value) && /\p{L}.*[!$%^&*]/u.test(value) && !/[/=]/.test(value);
+  return (
+    isMixed(value) &&
+    /\d/.test(value) &&
+    /\p{L}/u.test(value) &&
+    /.[!$%^&*]/.test(value) &&
+    !/[/=]/.test(value)
+  );
 }
 
 /** Words and numbers with separators between them, such as `color-brand-500` or `ERC-20`. */
