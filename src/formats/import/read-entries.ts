@@ -1,6 +1,6 @@
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/records/statement.js';
-import { cleanText, nothingRemoved } from '../../memory/text/clean-text.js';
+import { cleanText, nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { fitName } from '../fit-name.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
@@ -80,6 +80,7 @@ export async function* readEntries(
     }
   }
   yield* fresh(identifier.flush());
+  for (const notice of removalNotices(removed)) tally.warn(notice);
 
   const names = [...speakers].join(', ');
   // A note's author, or one day of a channel, need not include the user.

@@ -30,7 +30,7 @@ export function prepareMessages(
       text: cleanText(texts[index] ?? '', defaults.removed),
       at: said ? formatInstant(said) : null,
       statedAt: said?.ms ?? null,
-      metadata: cleanMetadata({ ...defaults.metadata, ...metadata }),
+      metadata: cleanMetadata({ ...defaults.metadata, ...metadata }, defaults.removed),
     };
   });
 }

@@ -22,6 +22,15 @@ export function nothingRemoved(): Removed {
   return { secrets: 0, privateSpans: 0, unclosed: 0 };
 }
 
+/** Tells how much was removed, without quoting any of it. */
+export function removalNotices({ secrets, privateSpans }: Removed): string[] {
+  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+  return [
+    secrets > 0 && `Replaced ${counted(secrets, 'likely secret')} with ${REDACTED}.`,
+    privateSpans > 0 && `Removed ${counted(privateSpans, '<private> span')}.`,
+  ].filter((notice) => notice !== false);
+}
+
 /**
  * The one entry point for users' text: nothing that this removes reaches a disk, a log or a model.
  * What it removes is added to `removed`.

@@ -13,7 +13,7 @@ import type { Memory } from '../../memory/records/memory.js';
 import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../../memory/reports/erasure.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
-import { nothingRemoved } from '../../memory/text/clean-text.js';
+import { nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
 import type { Intent, SignalType } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
@@ -96,6 +96,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
         speaker,
         sharePersonal,
       });
+      notices.push(...removalNotices(removed));
       if (removed.unclosed > 0) notices.push(`${UNCLOSED_SPAN}.`);
       return { added, skipped, episodeIds, ...(notices.length > 0 && { notices }) };
     },

@@ -1,4 +1,4 @@
-import { cleanText, nothingRemoved } from '../../../memory/text/clean-text.js';
+import { cleanText, nothingRemoved, removalNotices } from '../../../memory/text/clean-text.js';
 import { UNCLOSED_SPAN } from '../../messages/read-message.js';
 import { type Item, skip, warning } from '../format.js';
 import { eachBlock } from './markdown-blocks.js';
@@ -29,6 +29,7 @@ export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
     .slice(1);
   const remarks = [
     skip('code or comment', omitted),
+    ...removalNotices(removed).map((notice) => warning(notice)),
     ...(removed.unclosed > 0 ? [warning(`${UNCLOSED_SPAN}.`)] : []),
   ];
   return { prose: inPlace(kept, prose), remarks };
