@@ -57,8 +57,8 @@ test('a message takes linear time from add to ask', async () => {
     const memory = store.subject(`subject-${subjects++}`);
     await memory.add([{ role: 'user', content: text, at: SAID }]);
     await memory.consolidate();
-    await memory.context(text);
-    await memory.ask(text);
+    await memory.context(`Why ${text}`);
+    await memory.ask(`Why ${text}`);
     await memory.ask('Where do I live?');
   }
   // A round trip is dear, and each piece has been tried on the parts above.
