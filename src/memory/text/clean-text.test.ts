@@ -24,7 +24,7 @@ describe('cleanText', () => {
     const removed = nothingRemoved();
     cleanText('password=hunter2 <private>a</private> token=abcd000001 <private>b', removed);
     cleanText('It begins with -----BEGIN RSA PRIVATE KEY----- and goes on.', removed);
-    expect(removed).toEqual({ secrets: 3, privateSpans: 2, unclosed: 2 });
+    expect(removed).toEqual({ secrets: 3, privateSpans: 1, unclosed: 2 });
   });
 
   it('redacts metadata by its key, and leaves ids alone', () => {

@@ -60,7 +60,7 @@ function stripPrivate(text: string, removed: Removed): string {
   let from = 0;
   for (const { closes, start, end } of privateTags(text)) {
     if (depth === 0) kept += text.slice(from, start);
-    if (depth === 0 && !closes) removed.privateSpans += 1;
+    if (depth === 1 && closes) removed.privateSpans += 1;
     depth = Math.max(0, depth + (closes ? -1 : 1));
     from = end;
   }
