@@ -16,7 +16,10 @@ export interface Budget {
 }
 
 export interface ModelOptions {
-  /** An AI SDK model, or `provider:name` with `openai`, `anthropic`, `ollama` or `openai-compatible`. */
+  /**
+   * An AI SDK model, or `provider:name` with `openai`, `anthropic`, `ollama` or `openai-compatible`.
+   * `claude-code:NAME` and `codex:NAME` run that installed client, and spend its user's plan.
+   */
   model?: string | AiSdkModel;
   /** The server of a named model. */
   modelUrl?: string;

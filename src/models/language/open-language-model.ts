@@ -7,6 +7,7 @@ import type { AiSdkModel, ModelOptions } from './model-options.js';
 import { portableSchema } from './portable-schema.js';
 import { connectAiSdk } from './providers/ai-sdk.js';
 import { connect } from './providers/connect.js';
+import { clientProviders, connectClient } from './providers/connect-client.js';
 import type { Connection, Generation, Request } from './providers/connection.js';
 import { readJsonReply, readToolsReply } from './read-reply.js';
 
@@ -15,11 +16,12 @@ const TIMEOUT_MS = 300_000;
 const RETRIES = 2;
 
 /** Hosted models get more, because their reasoning counts against the reply. A local window costs memory. */
-const CONTEXT_TOKENS: Record<Provider | 'object', number> = {
+const CONTEXT_TOKENS: Record<Provider | 'client' | 'object', number> = {
   openai: 64_000,
   anthropic: 64_000,
   ollama: 16_384,
   'openai-compatible': 16_384,
+  client: 64_000,
   object: 32_000,
 };
 
@@ -121,7 +123,13 @@ function openLine(model: string | AiSdkModel, options: ModelOptions): Line {
       contextTokens: options.modelContextTokens ?? CONTEXT_TOKENS.object,
     };
   }
-  const endpoint = resolveEndpoint('model', model, { url: options.modelUrl, key: options.modelKey });
+  const client = connectClient(model);
+  if (client) {
+    const contextTokens = options.modelContextTokens ?? CONTEXT_TOKENS.client;
+    return { connection: client, policy: { ...limits, name: model }, contextTokens };
+  }
+  const given = { url: options.modelUrl, key: options.modelKey };
+  const endpoint = resolveEndpoint('model', model, given, clientProviders);
   const contextTokens = options.modelContextTokens ?? CONTEXT_TOKENS[endpoint.provider];
   return {
     connection: connect(endpoint, contextTokens),

@@ -30,18 +30,19 @@ export function providerOf(name: string): Provider | undefined {
   return providers.find((provider) => name.startsWith(`${provider}:`));
 }
 
-/** Reads `provider:name`. `option` is the setting that held it, so that an error can name it. */
+/** Reads `provider:name`. An error names `option`, the setting that held it, and the `others` that it takes. */
 export function resolveEndpoint(
   option: 'model' | 'embedder',
   name: string,
   given: { url?: string; key?: string },
+  others: string[] = [],
 ): Endpoint {
   const provider = providerOf(name);
   const model = provider && name.slice(provider.length + 1).trim();
   if (!provider || !model) {
     throw new SedimentError(
       'invalid_input',
-      `${option}: ${JSON.stringify(name)} is not provider:name. The providers are ${providers.join(', ')}.`,
+      `${option}: ${JSON.stringify(name)} is not provider:name. The providers are ${[...providers, ...others].join(', ')}.`,
     );
   }
   const convention = CONVENTIONS[provider];
@@ -62,6 +63,13 @@ export function resolveEndpoint(
   }
   const missingKey = !key && url === convention.url ? convention.keyVariable : undefined;
   return { provider, model, url, key, missingKey };
+}
+
+/** The provider's own variables that `resolveEndpoint` would read. */
+export function variablesOf(name: string, given: { url?: string; key?: string }): string[] {
+  const provider = providerOf(name);
+  const { urlVariable, keyVariable } = provider ? CONVENTIONS[provider] : {};
+  return [!given.url && urlVariable, !given.key && keyVariable].flatMap((each) => each || []);
 }
 
 export function requireKey({ provider, model, missingKey }: Endpoint): void {
