@@ -75,9 +75,9 @@ export class Cli {
   /** The person at the terminal is the owner, so without `--scope` they read every scope. */
   withMemory<Result>(
     use: (memory: SubjectMemory) => Promise<Result>,
-    opening: Opening = {},
+    { scope: defaultScope = ALL_SCOPES, ...opening }: Opening & { scope?: string } = {},
   ): Promise<Result> {
-    const { scope = ALL_SCOPES, speaker } = this.settings;
+    const { scope = defaultScope, speaker } = this.settings;
     return this.withStore(async (store) => {
       const memory = store.subject(this.subject, { scope, speaker });
       if (!opening.create) await this.#warnOfUnknownSubject(store);

@@ -21,6 +21,7 @@ export const formatNames = [
   'whatsapp',
   'csv',
   'markdown',
+  'agents',
 ] as const;
 export type FormatName = (typeof formatNames)[number];
 
@@ -74,13 +75,15 @@ export const importReportSchema = z.object({
 });
 export type ImportReport = z.infer<typeof importReportSchema>;
 
-export const exportFormats = ['jsonl', 'markdown'] as const;
+export const exportFormats = ['jsonl', 'markdown', 'agents'] as const;
 
 export const exportOptionsSchema = z.strictObject({
   format: z
     .enum(exportFormats)
     .optional()
-    .describe('`jsonl`, the default, can be imported again. `markdown` is for people to read.'),
+    .describe(
+      "`jsonl`, the default, can be imported again. `markdown` is for people to read, and `agents` is one scope's rules and lessons, for an AGENTS.md.",
+    ),
 });
 export type ExportOptions = z.infer<typeof exportOptionsSchema>;
 

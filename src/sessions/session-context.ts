@@ -1,3 +1,4 @@
+import type { Placed } from '../formats/rules/rule-files.js';
 import { loadTurnsAround } from '../ledger/episodes/read-episodes.js';
 import { limits } from '../memory/limits.js';
 import type { Episode } from '../memory/records/episode.js';
@@ -35,6 +36,8 @@ const REPLY = { within: 12, longest: 400 };
 export interface Session extends Workplace {
   /** The ids of what it has been told, which is still in its context. */
   told: ReadonlySet<string>;
+  /** Tells the items of the rule files that its client loads by itself. */
+  hasLoaded?(item: Placed): boolean;
 }
 
 /** Why a session may need telling. A file's path is from the project's folder. */
@@ -94,6 +97,7 @@ class Telling {
 
   async surface(): Promise<void> {
     for (const { line, memories } of await surfacePoints(this.workspace, {})) {
+      if (memories.length > 0 && memories.every((memory) => this.#hasLoaded(memory))) continue;
       const changeIds = memories.map(({ changeId }) => changeId);
       if (!changeIds.every((id) => this.#knows(id))) this.#tell(line, changeIds, AT_START);
     }
@@ -128,6 +132,7 @@ class Telling {
   }
 
   #tellMemory(memory: Memory, opponents: Memory[] | undefined): boolean {
+    if (this.#hasLoaded(memory)) return false;
     const isOwn = memory.evidence.some(({ conversation }) => conversation === this.session.conversation);
     if (isOwn || memory.vitality === 'dormant' || this.#knows(memory.changeId)) return false;
     return this.#tell(memoryLine(memory, opponents), [memory.changeId], LATER);
@@ -135,6 +140,7 @@ class Telling {
 
   /** An agent's words go with the user's reply or not at all, since the reply may have turned them down. */
   async #tellMessage({ episode, excerpt, outdatedQuotes }: Excerpt): Promise<boolean> {
+    if (this.session.hasLoaded?.(episode)) return false;
     if (this.#knows(episode.id) || (episode.role !== 'user' && episode.role !== 'assistant')) return false;
     const line = episodeLine(episode, excerpt, outdatedQuotes);
     const reply = await replyTo(this.workspace, episode);
@@ -146,6 +152,10 @@ class Telling {
       await outdatedIn(this.workspace, reply),
     );
     return this.#tell([line, replyLine], [episode.id, reply.id], LATER);
+  }
+
+  #hasLoaded({ evidence }: Memory): boolean {
+    return evidence.some((quote) => this.session.hasLoaded?.(quote));
   }
 
   #knows(id: string): boolean {

@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { repositoryScope } from '../../formats/repository.js';
 import { type ExportOptions, exportFormats } from '../../formats/schemas.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
@@ -12,7 +13,7 @@ export const define: DefineCommand = (command, cli) => {
     .addOption(
       new Option(
         '--format <name>',
-        'jsonl can be imported again (default: markdown for a .md file, else jsonl)',
+        'jsonl can be imported again; agents is what this repository taught (default: markdown for a .md file, else jsonl)',
       ).choices(exportFormats),
     )
     .addHelpText(
@@ -20,21 +21,25 @@ export const define: DefineCommand = (command, cli) => {
       examples(
         'sediment export memory.jsonl',
         'sediment export memory.md',
+        'sediment export --format agents >> AGENTS.md',
         'sediment export | gzip > memory.jsonl.gz',
       ),
     )
     .action((file: string, options: ExportOptions) =>
-      cli.withMemory(async (memory) => {
-        const { signal, onProgress } = cli.longRunning;
-        const report = await (file === '-'
-          ? memory.export(process.stdout, { ...options, signal })
-          : memory.export(file, { ...options, signal, onProgress }));
-        if (file === '-') return;
-        cli.print(
-          report,
-          ({ episodes, memories }) =>
-            `Exported ${plural(episodes, 'message')} and ${plural(memories, 'memory', 'memories')} to ${oneLine(file)}.`,
-        );
-      }),
+      cli.withMemory(
+        async (memory) => {
+          const { signal, onProgress } = cli.longRunning;
+          const report = await (file === '-'
+            ? memory.export(process.stdout, { ...options, signal })
+            : memory.export(file, { ...options, signal, onProgress }));
+          if (file === '-') return;
+          cli.print(
+            report,
+            ({ episodes, memories }) =>
+              `Exported ${plural(episodes, 'message')} and ${plural(memories, 'memory', 'memories')} to ${oneLine(file)}.`,
+          );
+        },
+        { scope: options.format === 'agents' ? repositoryScope(process.cwd()) : undefined },
+      ),
     );
 };

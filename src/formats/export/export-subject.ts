@@ -7,6 +7,7 @@ import { asOwner, type Binding } from '../../ledger/binding.js';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { readSnapshot } from '../../storage/snapshot.js';
+import { refuseRuleFile, renderRules } from '../rules/export-rules.js';
 import type { ExportOptions, ExportReport } from '../schemas.js';
 import { renderJsonl } from './jsonl.js';
 import { renderMarkdown } from './markdown.js';
@@ -18,20 +19,23 @@ export type ExportDestination = string | Writable | WritableStream<Uint8Array>;
 
 const WRITE_LENGTH = 64 * 1024;
 
+const RENDERERS = { jsonl: renderJsonl, markdown: renderMarkdown, agents: renderRules };
+
 /** Writes a whole subject as it is at one moment. */
 export async function exportSubject(
   binding: Binding,
   destination: ExportDestination,
   options: ExportOptions & LongRunning,
 ): Promise<ExportReport> {
-  requireOwner(binding, 'An export');
+  if (options.format !== 'agents') requireOwner(binding, 'An export');
+  else if (typeof destination === 'string') refuseRuleFile(destination);
   const isMarkdownFile = typeof destination === 'string' && /\.(?:md|markdown)$/i.test(destination);
   const format = options.format ?? (isMarkdownFile ? 'markdown' : 'jsonl');
   const report: ExportReport = { format, records: 0, episodes: 0, memories: 0, bytes: 0 };
   const writeTo = (stream: Writable): Promise<void> =>
     readSnapshot(binding.storage, async (database) => {
       const snapshot = asOwner({ ...binding, database });
-      const rendering = format === 'markdown' ? renderMarkdown(snapshot) : await renderJsonl(snapshot);
+      const rendering = await RENDERERS[format](snapshot, binding.scope);
       await pipeline(toBytes(rendering, report, options), stream);
     });
 

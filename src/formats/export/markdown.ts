@@ -42,7 +42,7 @@ function isCurrent({ current, stale }: Memory): boolean {
   return current && !stale;
 }
 
-async function* memoriesOf(
+export async function* memoriesOf(
   binding: Binding,
   filter: { kinds?: Kind[]; all?: boolean },
 ): AsyncGenerator<Memory> {

@@ -6,7 +6,8 @@ import { spool } from '../sources/spool.js';
 import { checkExpansion, isZip, listZip, type ZipEntry } from '../sources/zip.js';
 
 /** Within a folder or a ZIP, other files are media or code, and are not even opened. */
-const WORTH_OPENING = /(?:\.(?:jsonl?|ndjson|txt|md|markdown|mdx|[ct]sv|zip|gz|zst)|(?:^|[\\/])[^.\\/]+)$/i;
+const WORTH_OPENING =
+  /(?:\.(?:jsonl?|ndjson|txt|md|markdown|md[cx]|[ct]sv|zip|gz|zst)|(?:^|[\\/])[^.\\/]+)$/i;
 
 export function isWorthOpening(name: string): boolean {
   return WORTH_OPENING.test(name);

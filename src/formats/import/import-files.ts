@@ -3,6 +3,8 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
 import type { Format } from '../readers/format.js';
+import { importRules } from '../rules/import-rules.js';
+import { isRuleFile } from '../rules/rule-files.js';
 import type { ImportOptions, ImportReport } from '../schemas.js';
 import { type ImportInput, type Input, listInput, nameOf } from '../sources/inputs.js';
 import type { Source } from '../sources/source.js';
@@ -112,6 +114,8 @@ class ImportRun {
 
   async #importSource(source: Source, bytes: number): Promise<void> {
     const file = await openTextFile(source, this.#options);
+    if (isRuleFile(source.name, this.#options.format))
+      return importRules(this.#workspace, file, this.#options, new FileTally(this.#report, source.name));
     const format = await detectFormat(file, this.#options.format);
     const tally = new FileTally(this.#report, source.name);
     const show = (): void => {

@@ -8,6 +8,7 @@ import { REPORT_HEADER } from '../api/wire.js';
 const FILES = {
   jsonl: { type: 'application/jsonl', name: 'memory.jsonl' },
   markdown: { type: 'text/markdown; charset=utf-8', name: 'memory.md' },
+  agents: { type: 'text/markdown; charset=utf-8', name: 'rules.md' },
 };
 
 /** Finishes the export before it sends any: a slow reader then holds no snapshot, and a cut-off file shows by its length. */

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { fitName } from '../../formats/fit-name.js';
 import { findRepository } from '../../formats/repository.js';
+import { isReadBy, type Placed } from '../../formats/rules/rule-files.js';
+import type { CodingClient } from '../../memory/vocabulary.js';
 import type { Workplace } from '../../sessions/hand-off.js';
 import type { Bookmark, Bookmarks } from './bookmarks.js';
 import { hookClient } from './hook-clients.js';
@@ -10,6 +12,7 @@ export interface LocatedSession extends Workplace {
   scope: string | undefined;
   /** The top of its repository, or else the folder in which it started. */
   root: string;
+  hasLoaded(item: Placed): boolean;
   /** Undefined if the event names no transcript. */
   bookmark: Bookmark | undefined;
 }
@@ -43,6 +46,7 @@ export function locateSession(
     scope,
     root,
     branch,
+    hasLoaded: isReadBy((client ?? 'claude-code') as CodingClient, root),
     folder: repository && scope === repository.scope ? undefined : folder,
     bookmark:
       transcript === undefined

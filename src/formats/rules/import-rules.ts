@@ -1,0 +1,97 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, join, posix, relative, sep } from 'node:path';
+import { transact, writeScope } from '../../ledger/binding.js';
+import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { standingEpisodes } from '../../ledger/episodes/conversations.js';
+import { previewMessages } from '../../ledger/episodes/preview-messages.js';
+import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
+import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
+import { SedimentError } from '../../memory/errors.js';
+import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
+import type { Workspace } from '../../workspace.js';
+import { digest } from '../digest.js';
+import { fitMetadata } from '../fit-metadata.js';
+import { fitName } from '../fit-name.js';
+import type { FileTally } from '../import/tally.js';
+import { findRepository } from '../repository.js';
+import type { ImportOptions } from '../schemas.js';
+import type { Source } from '../sources/source.js';
+import type { TextFile } from '../text/text-file.js';
+import { RuleReader } from './read-rules.js';
+import { conventionOf, idPrefix, RULES_CONVERSATION } from './rule-files.js';
+import { stageRule } from './stage-rule.js';
+
+/** One transaction replaces them all, and other writers wait for it. */
+const MOST_RULES = 2_000;
+
+/** The folders that hold a client's rules, and say nothing of where they apply. */
+const SETTINGS_FOLDER = /(?:^|\/)\.(?:claude|cursor|codex|gemini)(?:\/.*)?$|^\.$/;
+
+/** Stores each item of a rule file as a rule of its repository, in place of what the file held before. */
+export async function importRules(
+  outer: Workspace,
+  file: TextFile,
+  options: ImportOptions,
+  tally: FileTally,
+): Promise<void> {
+  const { source } = file;
+  const { root, path, scope: own } = await locate(source);
+  const scope = writeScope(outer) === GLOBAL_SCOPE ? (own ?? GLOBAL_SCOPE) : outer.scope;
+  const folder = own ? posix.dirname(path).replace(SETTINGS_FOLDER, '') : '';
+  const rules = await new RuleReader(root, (message) => tally.warn(message)).read(
+    file,
+    folder ? [`In ${folder}/`] : [],
+  );
+
+  if (rules.length > MOST_RULES)
+    throw new SedimentError('limit_exceeded', `A rule file and its includes may have ${MOST_RULES} items.`);
+
+  // Clones and worktrees of a repository share a file's conversation, as they do its scope.
+  const conversation = fitName(`${RULES_CONVERSATION}${scope}:${path}`);
+  const at = source.modifiedAt?.toISOString();
+  const items = new Map(
+    rules.map(({ text, includedFrom }) => {
+      const id = idPrefix(conventionOf(path), includedFrom !== undefined) + digest(text);
+      const metadata = fitMetadata({ source: 'agents', ...options.metadata }, { file: includedFrom ?? path });
+      return [id, { id, text, metadata }];
+    }),
+  );
+  tally.skip('repeated in the file', rules.length - items.size);
+
+  const replace = async (workspace: Workspace): Promise<void> => {
+    // Only its path shows that a file is a later state of one seen before.
+    const held = source.path ? await standingEpisodes(workspace, conversation).execute() : [];
+    const gone = held.filter(({ externalId }) => !items.has(externalId ?? '')).map(({ id }) => id);
+    if (gone.length > 0)
+      tally.warn(
+        `Its rules that changed or left ${options.dryRun ? 'would be' : 'were'} retracted: ${gone.length}.`,
+      );
+    const previews = await previewMessages(workspace, conversation, [...items.values()]);
+    const fresh = [...items.values()].filter((_item, index) => previews[index] === 'new');
+    for (const preview of previews)
+      if (preview !== 'new') tally.skip(preview === 'erased' ? 'erased' : 'already imported');
+    tally.add(fresh.length);
+    tally.addMemories(fresh.length);
+    if (options.dryRun) return;
+
+    await withdrawEpisodes(workspace, gone);
+    const { episodeIds } = await addEpisodes(
+      workspace,
+      fresh.map(({ text, ...item }) => ({ ...item, role: 'user', content: text, at })),
+      { conversation, origin: 'import', extract: false, missingTime: 'unknown' },
+    );
+    for (const episode of await loadEpisodeRows(workspace, episodeIds)) await stageRule(workspace, episode);
+  };
+  await (options.dryRun ? replace({ ...outer, scope }) : transact({ ...outer, scope }, replace));
+  tally.finish('agents');
+}
+
+/** A file's path is from the top of its repository, if it is in one. A link keeps its name, which tells who reads it. */
+async function locate({ name, path }: Source): Promise<{ path: string; root?: string; scope?: string }> {
+  if (!path) return { path: name };
+  const folder = await realpath(dirname(name));
+  const whole = join(folder, basename(name));
+  const repository = findRepository(folder);
+  if (!repository) return { path: whole, root: folder };
+  return { ...repository, path: relative(repository.root, whole).replaceAll(sep, '/') };
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CodingClient } from '../../memory/vocabulary.js';
+import type { FormatName } from '../schemas.js';
+
+const NAMES = {
+  'AGENTS.md': /^AGENTS(?:\.override)?\.md$/,
+  'CLAUDE.md': /^CLAUDE(?:\.local)?\.md$/,
+  'GEMINI.md': /^GEMINI\.md$/,
+  cursor: /^\.cursorrules$|\.mdc$/,
+};
+
+/** The convention that a file of instructions for coding agents follows. */
+export type Convention = keyof typeof NAMES;
+
+/** Each client reads the first of its conventions that a repository has. Not all of them follow `@` includes. */
+const READERS: Record<CodingClient, { conventions: Convention[]; followsIncludes: boolean }> = {
+  'claude-code': { conventions: ['CLAUDE.md', 'AGENTS.md'], followsIncludes: true },
+  codex: { conventions: ['AGENTS.md'], followsIncludes: false },
+  'gemini-cli': { conventions: ['GEMINI.md'], followsIncludes: true },
+  opencode: { conventions: ['AGENTS.md', 'CLAUDE.md'], followsIncludes: false },
+};
+
+/** Begins the conversation of every rule file. */
+export const RULES_CONVERSATION = 'rules:';
+
+/** An episode, or a quote of one. */
+export interface Placed {
+  conversation: string | null;
+  externalId: string | null;
+}
+
+/** Case counts, as it does for the clients: `docs/agents.md` is a page about agents. */
+export function conventionOf(path: string): Convention | undefined {
+  const name = path.split(/[\\/]/).at(-1) ?? '';
+  return (Object.keys(NAMES) as Convention[]).find((convention) => NAMES[convention].test(name));
+}
+
+export function isRuleFile(path: string, format?: FormatName): boolean {
+  return format ? format === 'agents' : conventionOf(path) !== undefined;
+}
+
+/** How the id of an item begins, which tells the clients that have it already. */
+export function idPrefix(convention: Convention | undefined, isIncluded: boolean): string {
+  return `${convention ?? 'other'}${isIncluded ? '@' : ''}:`;
+}
+
+export function isFromRuleFile({ conversation }: Placed): boolean {
+  return conversation?.startsWith(RULES_CONVERSATION) ?? false;
+}
+
+/** Tells the items that a client loads by itself, in the repository at `root`. */
+export function isReadBy(client: CodingClient, root: string): (item: Placed) => boolean {
+  const { conventions, followsIncludes } = READERS[client];
+  const convention = conventions.find((name) => existsSync(join(root, name))) ?? conventions[0];
+  const prefixes = [idPrefix(convention, false), idPrefix(convention, followsIncludes)];
+  return (item) => isFromRuleFile(item) && prefixes.some((prefix) => item.externalId?.startsWith(prefix));
+}
