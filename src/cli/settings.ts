@@ -91,10 +91,14 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
   };
 }
 
+export function defaultConfigFile(environment: NodeJS.ProcessEnv = process.env): string {
+  const folder = environment.XDG_CONFIG_HOME || environment.APPDATA || join(homedir(), '.config');
+  return join(folder, 'sediment', 'config.json');
+}
+
 function readConfig(flag: string | undefined, environment: NodeJS.ProcessEnv): CliSettings {
   const named = flag ?? (environment.SEDIMENT_CONFIG || undefined);
-  const folder = environment.XDG_CONFIG_HOME || environment.APPDATA || join(homedir(), '.config');
-  const path = named ?? join(folder, 'sediment', 'config.json');
+  const path = named ?? defaultConfigFile(environment);
   let content: unknown;
   try {
     // TextDecoder drops the byte-order mark that some editors write.

@@ -4,6 +4,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   statSync,
   symlinkSync,
@@ -11,8 +12,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { shellLine } from '../../src/integrations/install/client.js';
+import { claudeDesktop } from '../../src/integrations/install/clients/claude-desktop.js';
 import { planEdit, writeEdit } from '../../src/integrations/install/edit-settings.js';
+import { lastingPath } from '../../src/integrations/install/lasting-path.js';
 import { testCli } from '../support/cli.js';
 import { scratchFolder } from '../support/databases.js';
 import { testStore } from '../support/stores.js';
@@ -26,6 +30,8 @@ function setUp(environment = {}) {
     APPDATA: home,
     XDG_CONFIG_HOME: home,
     CLAUDE_CONFIG_DIR: '',
+    CODEX_HOME: '',
+    GEMINI_CLI_HOME: '',
     ...environment,
   });
   return { ...cli, home, read: (path) => JSON.parse(readFileSync(join(home, path), 'utf8')) };
@@ -85,6 +91,119 @@ describe('sediment install', () => {
     }
     expect(JSON.parse(other.snippet).mcpServers.sediment.command).toBe(process.execPath);
   });
+});
+
+describe('what install writes', () => {
+  it.each(['codex', 'gemini', 'opencode'])('is written once for %s, and undone', async (client) => {
+    const { json, home } = setUp();
+    const { files } = await json(['install', client]);
+    for (const { path } of files) expect(readFileSync(path, 'utf8')).toContain('sediment');
+    expect(await json(['install', client])).toMatchObject({ written: false });
+    await json(['install', client, '--undo']);
+    const left = readdirSync(home, { recursive: true })
+      .map((name) => join(home, name))
+      .filter((path) => statSync(path).isFile());
+    expect(left.map((path) => readFileSync(path, 'utf8').trim()).join('')).toMatch(/^(\{\})+$/);
+  });
+
+  it('names the store that this shell uses, and warns of what the client may lack', async () => {
+    const { run, read, home, folder } = setUp({
+      SEDIMENT_DB: '',
+      OPENAI_API_KEY: 'hush',
+      PGPASSWORD: 'hush',
+    });
+    const args = () => read('.claude.json').mcpServers.sediment.args.slice(1);
+    expect((await run(['install', 'claude-code'])).stderr).toMatch(/spends your plan.*claude-code:haiku/);
+    expect(args()).toEqual(['--db', join(folder, 'sediment', 'memory.db'), 'mcp']);
+    expect(read('.claude/settings.json').permissions.allow).toContain('mcp__sediment__recall');
+
+    const config = join(home, 'sediment', 'config.json');
+    mkdirSync(join(home, 'sediment'));
+    writeFileSync(config, JSON.stringify({ db: 'postgres://maya@127.0.0.1/memory', model: 'openai:mini' }));
+    const { stderr } = await run(['install', 'claude-code']);
+    expect(args()).toEqual(['--config', config, 'mcp']);
+    expect(stderr).toMatch(/OPENAI_API_KEY.*PGPASSWORD/s);
+    expect(stderr).not.toContain('hush');
+  });
+
+  it("outlasts an upgrade of Homebrew's Node", () => {
+    const prefix = scratchFolder();
+    const node = join(prefix, 'Cellar/node@22/22.1.0/bin');
+    mkdirSync(node, { recursive: true });
+    expect(lastingPath(node)).toBe(node);
+    mkdirSync(join(prefix, 'opt'));
+    symlinkSync(join(node, '..'), join(prefix, 'opt/node@22'));
+    expect(lastingPath(node)).toBe(join(prefix, 'opt/node@22/bin'));
+  });
+
+  it("suits PowerShell and a packaged Claude Desktop's copy of its settings", () => {
+    const local = scratchFolder();
+    const copy = join(local, 'Packages/Claude_abc/LocalCache/Roaming/Claude/claude_desktop_config.json');
+    mkdirSync(join(copy, '..'), { recursive: true });
+    writeFileSync(copy, '{}');
+    vi.stubEnv('LOCALAPPDATA', local);
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    onTestFinished(() => void [platform.mockRestore(), vi.unstubAllEnvs()]);
+    const launch = { command: "C:\\O'Neil\\node.exe", args: ['$x'] };
+    expect(claudeDesktop.files(launch).map(({ path }) => path)).toContain(copy);
+    expect(shellLine(launch)).toBe("& 'C:\\O''Neil\\node.exe' '$x'");
+  });
+
+  it("leaves a file of the user's that has the name of its own", () => {
+    const file = { path: join(scratchFolder(), 'sediment.js'), text: '// --managed-by=sediment' };
+    writeFileSync(file.path, '// Mine.');
+    expect(() => planEdit(file, false)).toThrow(/did not write it/);
+    expect(planEdit(file, true).changes).toEqual([]);
+  });
+});
+
+describe('editing TOML', () => {
+  function edit(text, undo = false, command = 'C:\\node') {
+    const path = join(scratchFolder(), 'config.toml');
+    writeFileSync(path, text);
+    const server = { command, args: ['mcp'], required: true };
+    return planEdit({ path, entries: [{ kind: 'server', under: 'mcp_servers', server }] }, undo).text;
+  }
+
+  it('gives any file back byte for byte', () => {
+    const lines = [
+      '',
+      '# Mine.',
+      'model = "a" # Quick.',
+      '[mcp_servers.other]',
+      "note = '''\n[mcp_servers.sediment]\n'''",
+    ];
+    const file = fc.tuple(
+      fc.constantFrom('', '\uFEFF'),
+      fc.shuffledSubarray(lines),
+      fc.constantFrom('\n', '\r\n'),
+    );
+    fc.assert(
+      fc.property(file, ([mark, some, end]) => {
+        const text = mark + some.join(end);
+        const installed = edit(text);
+        expect(installed).toContain('required = true');
+        expect(edit(installed)).toBe(installed);
+        expect(edit(edit(installed, false, '/moved'), true)).toBe(text);
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  it('takes over a table that was pasted in, and keeps what the user added', () => {
+    const pasted =
+      '[mcp_servers."sediment"]\ncommand = "old" # Mine.\n\n[mcp_servers.sediment.env]\nKEY = "hush"\n';
+    const installed = edit(`a = 1\n\n${pasted}\n[b]\n`, false, 'node');
+    expect(installed).toMatch(/command = "node" # Mine.\nargs = \["mcp"\]\nrequired = true\n.*hush/s);
+    expect(edit(installed, true)).toBe('a = 1\n\n[b]\n');
+  });
+
+  it.each(['a = ', 'mcp_servers = { other = {} }', '[mcp_servers]\nsediment.command = "x"'])(
+    'refuses %s',
+    (text) => {
+      expect(() => edit(text)).toThrow(/Nothing was changed/);
+    },
+  );
 });
 
 describe('editing settings', () => {

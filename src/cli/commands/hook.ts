@@ -11,6 +11,7 @@ import { log } from '../../integrations/hooks/log.js';
 import { Told } from '../../integrations/hooks/told.js';
 import { hasWorker } from '../../integrations/hooks/worker-lock.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
+import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import type { Reader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
@@ -79,7 +80,9 @@ async function handle(cli: Cli, event: HookEvent, flags: Flags): Promise<void> {
       );
     }
   } finally {
-    if (moment === 'start' || moment === 'pause') startWorker(folder);
+    // A client's own model spends the user's plan, so it reads a session once, when that is over.
+    const readsEachTurn = !clientProviderOf(cli.settings.model);
+    if (moment === 'start' || (moment === 'pause' && readsEachTurn)) startWorker(folder);
   }
 }
 

@@ -3,6 +3,7 @@ import { consolidateInBackground } from '../../consolidate/background/background
 import { repositoryScope } from '../../formats/repository.js';
 import type { McpOptions } from '../../mcp/create-server.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
+import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import type { Store } from '../../store/open-store.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
@@ -16,6 +17,9 @@ interface Flags {
   stagingTools?: boolean;
   verbose?: boolean;
 }
+
+/** A client's own model spends the user's plan, so it isn't called for each turn that the hooks capture. */
+const PLAN_POLL_MS = 3_600_000;
 
 export const define: DefineCommand = (command, cli) => {
   command
@@ -59,6 +63,7 @@ async function serve(cli: Cli, store: Store, flags: Flags): Promise<void> {
     ? undefined
     : consolidateInBackground(internalsOf(store), {
         onError,
+        pollMs: clientProviderOf(cli.settings.model) && PLAN_POLL_MS,
         onTurn: (_subject, { episodes, applied, held, paused }) => {
           log({ event: 'consolidated', episodes, applied, held });
           if (paused) cli.notify(paused.message);

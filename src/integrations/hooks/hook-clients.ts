@@ -18,6 +18,8 @@ export interface HookClient {
   events: Record<string, { moment: Moment; timeout: number; matcher?: string }>;
   /** The variable that holds the project's folder, wherever the agent has gone since. */
   projectVariable?: string;
+  /** The user's own part of a prompt, if the client puts context in it. */
+  typedIn?(prompt: string): string;
   /** The files that a tool's input names. */
   filesIn(input: Fields): string[];
   /** What to print, so that the client gives this context to its model. */
@@ -45,14 +47,53 @@ const claudeCode: HookClient = {
 /** Codex has Claude Code's events, and touches files only through patches. */
 const codex: HookClient = {
   ...claudeCode,
-  events: { ...claudeCode.events, PostToolUse: { moment: 'files', timeout: 15, matcher: 'apply_patch' } },
+  events: {
+    ...claudeCode.events,
+    PostToolUse: { moment: 'files', timeout: 15, matcher: 'apply_patch' },
+    // It warns at every start of a longer limit.
+    SessionEnd: { moment: 'end', timeout: 3 },
+  },
   projectVariable: undefined,
   filesIn: (input) => patchedFiles(text(input.command) ?? text(input.input) ?? ''),
 };
 
-export const HOOK_CLIENTS = { 'claude-code': claudeCode, codex } satisfies Partial<
-  Record<CodingClient, HookClient>
->;
+/** Gemini CLI fires `PreCompress` before every request, and its transcript outlasts a compression, so that is left out. */
+const geminiCli: HookClient = {
+  ...claudeCode,
+  events: {
+    SessionStart: { moment: 'start', timeout: 15 },
+    BeforeAgent: { moment: 'prompt', timeout: 15 },
+    AfterTool: { moment: 'files', timeout: 15, matcher: '^(read_file|replace|write_file)$' },
+    AfterAgent: { moment: 'pause', timeout: 15 },
+    SessionEnd: { moment: 'end', timeout: 5 },
+  },
+  projectVariable: 'GEMINI_PROJECT_DIR',
+  typedIn: (prompt) => prompt.replace(/^<hook_context>[^<]*<\/hook_context>/, ''),
+  readTranscript: async (path, cursor) =>
+    (await import('../../sessions/transcripts/gemini-session.js')).readGeminiSession(path, cursor),
+};
+
+/** These events come from Sediment's own plugin, which takes the context as plain text. */
+const opencode: HookClient = {
+  events: {
+    'session.start': { moment: 'start', timeout: 15 },
+    'chat.message': { moment: 'prompt', timeout: 15 },
+    'tool.execute.after': { moment: 'files', timeout: 15 },
+    'session.idle': { moment: 'pause', timeout: 15 },
+    'session.end': { moment: 'end', timeout: 15 },
+  },
+  filesIn: (input) => [text(input.filePath) ?? patchedFiles(text(input.patchText) ?? '')].flat(),
+  output: (context) => context,
+  readTranscript: async (path, cursor) =>
+    (await import('../../sessions/transcripts/opencode-session.js')).readOpencodeSession(path, cursor),
+};
+
+export const HOOK_CLIENTS: Record<CodingClient, HookClient> = {
+  'claude-code': claudeCode,
+  codex,
+  'gemini-cli': geminiCli,
+  opencode,
+};
 
 export function hookClient(name = 'claude-code'): HookClient {
   if (Object.hasOwn(HOOK_CLIENTS, name)) return HOOK_CLIENTS[name as keyof typeof HOOK_CLIENTS];

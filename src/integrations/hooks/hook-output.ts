@@ -36,7 +36,7 @@ export async function hookOutput(
 
   const cues: Record<Cue['type'], Cue> = {
     start: { type: 'start', isFresh: source !== 'resume' && source !== 'compact' },
-    prompt: { type: 'prompt', prompt: prompt ?? '' },
+    prompt: { type: 'prompt', prompt: client.typedIn?.(prompt ?? '') ?? prompt ?? '' },
     files: { type: 'files', paths },
   };
   const reader = await openReader();

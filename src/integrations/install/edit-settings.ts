@@ -5,14 +5,17 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import { type Entry, HOOK_MARK, SERVER_NAME, type SettingsFile } from './clients.js';
+import { type Entry, MARK, SERVER_NAME, type SettingsFile } from './client.js';
 import { JsonDocument } from './json-document.js';
+import { refusal, type SettingsDocument } from './settings-document.js';
+import { TomlDocument } from './toml-document.js';
 
 export interface SettingChange {
   action: 'add' | 'update' | 'remove';
@@ -25,24 +28,41 @@ export interface SettingChange {
 export interface FileEdit {
   path: string;
   changes: SettingChange[];
-  text: string;
+  /** Undefined if the file goes. */
+  text: string | undefined;
 }
 
 /** Works out how a file would change, and writes nothing. */
-export function planEdit({ path, entries }: SettingsFile, undo: boolean): FileEdit {
-  const document = new JsonDocument(path, readSettings(path));
-  const changes = entries.flatMap(
-    (entry) =>
-      (entry.kind === 'server' ? editServer(document, entry, undo) : editHook(document, entry, undo)) ?? [],
-  );
+export function planEdit(file: SettingsFile, undo: boolean): FileEdit {
+  if ('text' in file) return planOwnFile(file, undo);
+  const { path, entries } = file;
+  const document = new (path.endsWith('.toml') ? TomlDocument : JsonDocument)(path, readSettings(path));
+  const changes = entries.flatMap((entry) => {
+    if (entry.kind === 'server') return editServer(document, entry, undo) ?? [];
+    if (!(document instanceof JsonDocument)) throw refusal(path, 'only servers can be set in TOML');
+    return (entry.kind === 'hook' ? editHook(document, entry, undo) : editList(document, entry, undo)) ?? [];
+  });
   // Reading it again proves that the edits have left it whole.
   document.expect([], 'object');
   return { path, changes, text: document.text };
 }
 
+function planOwnFile({ path, text }: { path: string; text: string }, undo: boolean): FileEdit {
+  const present = readSettings(path);
+  const isOurs = present.includes(MARK);
+  if (undo) return { path, changes: isOurs ? [{ action: 'remove', key: 'file' }] : [], text: undefined };
+  if (present && !isOurs) throw refusal(path, 'Sediment did not write it');
+  const change: SettingChange = { action: present ? 'update' : 'add', key: 'file', value: text };
+  return { path, changes: present === text ? [] : [change], text };
+}
+
 /** Replaces the file in one step. A link to it, as from a dotfiles repository, and its mode are kept. */
 export function writeEdit({ path, text }: FileEdit): void {
   try {
+    if (text === undefined) {
+      rmSync(path);
+      return;
+    }
     const exists = existsSync(path);
     const target = exists ? realpathSync(path) : path;
     const draft = `${target}.${process.pid}.tmp`;
@@ -69,13 +89,13 @@ function readSettings(path: string): string {
 
 /** Whatever else the user has put in the entry, such as `env`, stays. */
 function editServer(
-  document: JsonDocument,
-  { server }: Extract<Entry, { kind: 'server' }>,
+  document: SettingsDocument,
+  { under = 'mcpServers', server }: Extract<Entry, { kind: 'server' }>,
   undo: boolean,
 ): SettingChange | undefined {
-  const path = ['mcpServers', SERVER_NAME];
+  const path = [under, SERVER_NAME];
   const key = path.join('.');
-  document.expect(['mcpServers'], 'object');
+  document.expect([under], 'object');
   document.expect(path, 'object');
   const present = document.get(path) as object | undefined;
   if (undo) {
@@ -109,7 +129,7 @@ function editHook(
     return hooks.flatMap((found, index) => {
       const groupPath = [...path, groupIndex];
       const ownPath = [...groupPath, 'hooks', index];
-      return JSON.stringify(found).includes(HOOK_MARK)
+      return JSON.stringify(found).includes(MARK)
         ? { found, ownPath, removed: hooks.length === 1 ? groupPath : ownPath }
         : [];
     });
@@ -124,4 +144,21 @@ function editHook(
   if (installed) document.set(installed.ownPath, hook);
   else document.set([...path, -1], { ...(matcher && { matcher }), hooks: [hook] });
   return { action: installed ? 'update' : 'add', key, value: hook };
+}
+
+function editList(
+  document: JsonDocument,
+  { path, words }: Extract<Entry, { kind: 'listed' }>,
+  undo: boolean,
+): SettingChange | undefined {
+  document.expect(path.slice(0, -1), 'object');
+  document.expect(path, 'array');
+  const listed = (document.get(path) ?? []) as string[];
+  const changed = words.filter((word) => listed.includes(word) === undo);
+  if (changed.length === 0) return undefined;
+  if (!undo) for (const word of changed) document.set([...path, -1], word);
+  else
+    for (const [index, word] of [...listed.entries()].reverse())
+      if (words.includes(word)) document.remove([...path, index]);
+  return { action: undo ? 'remove' : 'add', key: path.join('.'), value: changed };
 }

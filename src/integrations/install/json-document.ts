@@ -9,12 +9,10 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { SedimentError } from '../../memory/errors.js';
+import { BYTE_ORDER_MARK, refusal, type SettingsDocument } from './settings-document.js';
 
-const BYTE_ORDER_MARK = '\uFEFF';
-
-/** A settings file that is edited in place, so that its order, comments, indentation and line ends stay the user's. */
-export class JsonDocument {
+/** JSON, with the comments and trailing commas that clients allow. */
+export class JsonDocument implements SettingsDocument {
   readonly #mark: string;
   #text: string;
 
@@ -37,11 +35,10 @@ export class JsonDocument {
     return node && JSON.parse(JSON.stringify(getNodeValue(node)));
   }
 
-  /** Refuses to go on if something else stands where an object or a list belongs. */
   expect(path: JSONPath, type: 'object' | 'array'): void {
     const node = this.#nodeAt(path);
     if (node && node.type !== type)
-      throw this.#refusal(`${path.join('.') || 'its content'} is not an ${type}`);
+      throw refusal(this.name, `${path.join('.') || 'its content'} is not an ${type}`);
   }
 
   /** In a list, the index -1 appends. */
@@ -89,10 +86,6 @@ export class JsonDocument {
     const [error] = errors;
     if (!error) return root && findNodeAtLocation(root, path);
     const line = this.#text.slice(0, error.offset).split('\n').length;
-    throw this.#refusal(`it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
-  }
-
-  #refusal(problem: string): SedimentError {
-    return new SedimentError('invalid_input', `Can't edit ${this.name}: ${problem}. Nothing was changed.`);
+    throw refusal(this.name, `it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
   }
 }

@@ -1,6 +1,6 @@
 const TAG = 'sediment-memory';
-const OPEN = `<${TAG}>`;
-const CLOSE = `</${TAG}>`;
+export const OPEN = `<${TAG}>`;
+export const CLOSE = `</${TAG}>`;
 
 /** Whatever a model could take for the tag: with spaces, invisible characters or attributes, or with no end. */
 const ANY_TAG = new RegExp(String.raw`[<＜]([\s\p{Cf}/]*${TAG})(?:([^<>]{0,100})>)?`, 'giu');

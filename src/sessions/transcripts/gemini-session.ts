@@ -1,0 +1,64 @@
+import { fitName } from '../../formats/fit-name.js';
+import { geminiCli } from '../../formats/readers/gemini-cli.js';
+import { type Fields, fields, label, list, text } from '../../formats/readers/shared/fields.js';
+import { listInput } from '../../formats/sources/inputs.js';
+import { readJsonRecords } from '../../formats/text/json-records.js';
+import { openTextFile, type TextFile } from '../../formats/text/text-file.js';
+import { limits } from '../../memory/limits.js';
+import { parseInstant } from '../../memory/time.js';
+import type { Said, Step, TranscriptPage } from '../transcript.js';
+import { todosIn } from './session-log.js';
+import { timedPage } from './timed-page.js';
+
+/** The shell tool states an exit code only for a command that failed. */
+const FAILED = /^Exit Code: -?[1-9]/m;
+
+/** Reads a live Gemini CLI session. Its later lines change earlier ones, so it is read whole. */
+export async function readGeminiSession(path: string, cursor: number): Promise<TranscriptPage> {
+  const events: (Said | Step)[] = [];
+  for (const input of await listInput(path, undefined)) {
+    const source = await input.open();
+    try {
+      const file = await openTextFile(source, {});
+      for await (const message of messagesIn(file)) events.push(message);
+      for (const call of await callsIn(file)) events.push(...stepsOf(call));
+    } finally {
+      await source.close();
+    }
+  }
+  events.sort((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
+  // Nothing in the file, or in a hook's event, tells a run of `gemini -p` from a person's.
+  return { client: 'gemini-cli', isHeadless: false, damaged: [], ...timedPage(events, cursor) };
+}
+
+async function* messagesIn(file: TextFile): AsyncGenerator<Said> {
+  for await (const item of geminiCli.read(file, {})) {
+    if (item.type !== 'entry' || !item.id || item.text.length > limits.message) continue;
+    const { role, name, text, metadata } = item;
+    const at = typeof item.at === 'string' && parseInstant(item.at) ? item.at : undefined;
+    yield { type: 'message', id: fitName(item.id), role, name, text, at, metadata };
+  }
+}
+
+/** The last state of each tool call. */
+async function callsIn(file: TextFile): Promise<Iterable<Fields>> {
+  const calls = new Map<unknown, Fields>();
+  for await (const { value } of readJsonRecords(file)) {
+    const record = fields(value);
+    for (const message of [record, ...list(record.messages ?? fields(record.$set).messages)])
+      for (const call of list(fields(message).toolCalls).map(fields)) calls.set(call.id, call);
+  }
+  return calls.values();
+}
+
+function stepsOf({ id, name, args, status, result, timestamp }: Fields): Step[] {
+  const { command, file_path: file, todos } = fields(args);
+  const [callId, line, path, at] = [label(id), text(command), text(file), text(timestamp)];
+  const output = text(fields(fields(fields(list(result)[0]).functionResponse).response).output) ?? '';
+  const failed = FAILED.test(output);
+  if (name === 'run_shell_command' && callId && line && (failed || status === 'success'))
+    return [{ type: 'run', id: callId, command: line, failed, output, at }];
+  if (status !== 'success') return [];
+  if (name === 'write_todos') return [{ type: 'todos', todos: todosIn(todos, 'description'), at }];
+  return (name === 'write_file' || name === 'replace') && path ? [{ type: 'edit', path, at }] : [];
+}
