@@ -5,6 +5,7 @@ const servers = {
   SEDIMENT_TEST_POSTGRES_BIN: 'PostgreSQL restart and password',
   SEDIMENT_TEST_OLLAMA: 'Ollama',
   SEDIMENT_TEST_LLAMA_CPP: 'llama.cpp',
+  SEDIMENT_TEST_CLIENTS: 'real client',
 };
 
 export default function announceSkips() {
