@@ -25,12 +25,6 @@ export interface HandOffItem {
   shows: Episode[];
 }
 
-export interface HandOff {
-  /** It changes when the session that is handed off goes on. */
-  id: string;
-  items: HandOffItem[];
-}
-
 export interface Workplace {
   /** The session that is being told. */
   conversation?: string;
@@ -43,12 +37,12 @@ export interface Workplace {
 export async function readHandOff(
   binding: Binding,
   { conversation, branch, folder }: Workplace,
-): Promise<HandOff | undefined> {
+): Promise<HandOffItem[]> {
   const except = conversation === undefined ? [] : [conversation];
   const filter = { limit: MOST.sessions, except, where: { ...(folder && { cwd: folder }) } };
   const sessions = await recentSessions(binding, filter);
   const [newest] = sessions;
-  if (!newest) return undefined;
+  if (!newest) return [];
 
   const isOnBranch = (session: PastSession): boolean => session.branch === branch;
   const onBranch =
@@ -60,14 +54,11 @@ export async function readHandOff(
   const since = timeOf(newest.messages[0]) - timeOf(lead.last) > PARALLEL_MS ? newest : undefined;
   const others = sessions.filter((session) => session !== lead && session !== since).slice(0, MOST.others);
   const now = nowMs(binding);
-  return {
-    id: `hand-off:${lead.last.id}`,
-    items: [
-      ...inFull(lead, 'handOff', now),
-      ...(since ? inFull(since, 'otherBranch', now) : []),
-      ...others.map((session) => inBrief(session, now)),
-    ],
-  };
+  return [
+    ...inFull(lead, 'handOff', now),
+    ...(since ? inFull(since, 'otherBranch', now) : []),
+    ...others.map((session) => inBrief(session, now)),
+  ];
 }
 
 function inFull(session: PastSession, section: Section, now: number): HandOffItem[] {

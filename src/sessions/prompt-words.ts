@@ -16,7 +16,7 @@ const EVERYDAY = new Set(
     add remove delete change update fix check run rerun write rewrite read open close create edit rename undo redo revert
     retry repeat explain describe summarise summarize summary print list clean tidy sense happen understand
     code file line function method variable name word comment typo example answer question output result
-    project repo issue problem error bug step task diff commit push`),
+    project repo issue problem error bug step task diff commit push test message`),
 );
 
 /** A prompt that only asks to take up earlier work, perhaps among everyday words. */

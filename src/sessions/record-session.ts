@@ -25,6 +25,8 @@ export interface Whereabouts {
   /** The top of its repository. */
   root?: string;
   branch?: string;
+  /** `branch` then overrides the transcript's, since some clients note only the first. */
+  hasSwitchedBranch?: boolean;
 }
 
 /**
@@ -37,12 +39,17 @@ export async function recordSession(
   whereabouts: Whereabouts,
 ): Promise<number> {
   const { speaker, sharePersonal } = workspace;
-  const { folder, root = folder, branch } = whereabouts;
+  const { folder, root = folder, branch, hasSwitchedBranch } = whereabouts;
   const conversation = fitName(page.conversation ?? whereabouts.conversation);
   const labelled = (own?: Metadata): Metadata =>
     fitMetadata(
       { source: page.client },
-      { ...(folder && { cwd: folder }), ...(branch && { branch }), ...own },
+      {
+        ...(folder && { cwd: folder }),
+        ...(branch && { branch }),
+        ...own,
+        ...(hasSwitchedBranch && branch && { branch }),
+      },
     );
   // Outside a project, a lesson would be told in every one.
   const lessons = writeScope(workspace) === GLOBAL_SCOPE ? undefined : commandLessons(page.events);

@@ -33,6 +33,8 @@ const CLOSE_IN_MEANING = 0.5;
 /** How many places after an agent's words the reply to them is looked for, and how much of it is shown. */
 const REPLY = { within: 12, longest: 400 };
 
+const HAND_OFF = 'hand-off';
+
 export interface Session extends Workplace {
   /** The ids of what it has been told, which is still in its context. */
   told: ReadonlySet<string>;
@@ -61,13 +63,13 @@ export async function sessionContext(
 ): Promise<SessionContext> {
   const telling = new Telling(workspace, session);
   if (cue.type === 'start') {
-    if (cue.isFresh) await telling.handOff();
+    await telling.handOff({ isNeeded: cue.isFresh });
     await telling.surface();
   } else if (cue.type === 'files') {
     for (const path of cue.paths) await telling.aboutFile(path);
   } else {
     const prompt = stripRecalled(cue.prompt).slice(-limits.query);
-    if (asksToResume(prompt)) await telling.handOff();
+    if (asksToResume(prompt)) await telling.handOff({ isNeeded: true });
     await telling.aboutPrompt(prompt);
   }
   return telling.result;
@@ -86,13 +88,19 @@ class Telling {
     return { text: this.#sheet.render(), told: [...this.#told] };
   }
 
-  async handOff(): Promise<void> {
-    const handOff = await readHandOff(this.workspace, this.session);
-    if (!handOff || this.#knows(handOff.id)) return;
+  /** A session gets one at most. From then on, "continue" is about its own work. */
+  async handOff({ isNeeded }: { isNeeded: boolean }): Promise<void> {
+    if (this.#knows(HAND_OFF)) return;
+    this.#told.add(HAND_OFF);
+    const items = isNeeded ? await readHandOff(this.workspace, this.session) : [];
     // The rest is for the surface.
     const budget = { tokens: AT_START.tokens * 0.6, characters: AT_START.characters * 0.6 };
-    for (const { line, shows } of handOff.items)
-      this.#tell(line, [handOff.id, ...shows.map(({ id }) => id)], budget);
+    for (const { line, shows } of items)
+      this.#tell(
+        line,
+        shows.map(({ id }) => id),
+        budget,
+      );
   }
 
   async surface(): Promise<void> {
@@ -145,12 +153,18 @@ class Telling {
     const line = episodeLine(episode, excerpt, outdatedQuotes);
     const reply = await replyTo(this.workspace, episode);
     if (!reply || this.#told.has(reply.id)) return this.#tell(line, [episode.id], LATER);
-    if (this.#knows(reply.id)) return false;
     const replyLine = episodeLine(
       reply,
       oneLine(reply.text, REPLY.longest),
       await outdatedIn(this.workspace, reply),
     );
+    // The reader has had the reply, but can't know what it answered.
+    if (this.#knows(reply.id))
+      return this.#tell(
+        { ...line, text: `${line.text} (Answered by ${replyLine.text})` },
+        [episode.id],
+        LATER,
+      );
     return this.#tell([line, replyLine], [episode.id, reply.id], LATER);
   }
 

@@ -20,6 +20,7 @@ const BATCH = { entries: 1_000, characters: 2_000_000 };
 /** Entries that one call can add. */
 interface Run {
   conversation: string;
+  scope: string | undefined;
   origin: Identified['origin'];
   readyMade: boolean;
   entries: Identified[];
@@ -40,7 +41,7 @@ export class EntryWriter {
   async write(entries: AsyncIterable<Identified>, tally: FileTally, onBatch: () => void): Promise<void> {
     for await (const batch of batches(entries)) {
       const writeRuns = async (workspace: Workspace): Promise<void> => {
-        for (const run of runsOf(batch)) await this.#writeRun(workspace, run, tally);
+        for (const run of runsOf(batch)) await this.#writeRun(inScope(workspace, run), run, tally);
       };
       await (this.#dryRun ? writeRuns(this.#workspace) : transact(this.#workspace, writeRuns));
       onBatch();
@@ -69,6 +70,11 @@ export class EntryWriter {
     for (const episode of await loadEpisodeRows(workspace, added.episodeIds))
       await stageMemory(workspace, episode, drafts.get(episode.externalId ?? ''));
   }
+}
+
+/** Personal facts leave a project's scope, as they do under a hook. */
+function inScope(workspace: Workspace, { scope }: Run): Workspace {
+  return scope === undefined ? workspace : { ...workspace, scope, sharePersonal: true };
 }
 
 /** The entries that the store lacks. One that would wrongly count as an edit tries again under its own id. */
@@ -132,11 +138,11 @@ async function* batches(entries: AsyncIterable<Identified>): AsyncGenerator<Iden
 function runsOf(batch: Identified[]): Iterable<Run> {
   const runs = new Map<string, Run>();
   for (const entry of batch) {
-    const { conversation, origin } = entry;
+    const { conversation, scope, origin } = entry;
     // Too long for a claim, it is extracted from like any note.
     const readyMade = entry.memory !== undefined && entry.text.length <= limits.claim;
-    const key = `${origin} ${readyMade} ${conversation}`;
-    const run = runs.get(key) ?? { conversation, origin, readyMade, entries: [] };
+    const key = JSON.stringify([origin, readyMade, conversation, scope]);
+    const run = runs.get(key) ?? { conversation, scope, origin, readyMade, entries: [] };
     runs.set(key, run);
     run.entries.push(entry);
   }

@@ -25,6 +25,8 @@ export interface Identified extends Timed {
   id: string;
   /** Whether other text under the same id is an edit, rather than another file's message. */
   editable: boolean;
+  /** The project that it belongs to, where that is not the importer's scope. */
+  scope?: string;
 }
 
 /** An unnamed conversation may open with this many messages before the user's first, which names it. */

@@ -1,5 +1,6 @@
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
 import type { Format } from '../readers/format.js';
@@ -11,6 +12,7 @@ import type { Source } from '../sources/source.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
 import { eachSource, isWorthOpening } from './each-source.js';
 import { EntryWriter } from './entry-writer.js';
+import { inOwnScope } from './in-own-scope.js';
 import { readEntries } from './read-entries.js';
 import { restoreExport } from './restore-export.js';
 import { emptyReport, FileTally } from './tally.js';
@@ -141,7 +143,10 @@ class ImportRun {
   }
 
   async #importEntries(format: Format, file: TextFile, tally: FileTally, show: () => void): Promise<void> {
-    await this.#writer.write(readEntries(format, file, this.#options, tally), tally, show);
+    const entries = readEntries(format, file, this.#options, tally);
+    // Only the owner sees every scope, and only a file on this machine may name a folder to look at.
+    const choosesScope = this.#workspace.scope === ALL_SCOPES && file.source.path !== undefined;
+    await this.#writer.write(choosesScope ? inOwnScope(entries, tally) : entries, tally, show);
     if (tally.understood > 0 || tally.reasons.has('marked do not remember')) return;
     const reasons = [...tally.reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
     const details = [reasons && `skipped: ${reasons}`, tally.firstProblem].filter(Boolean).join('; ');

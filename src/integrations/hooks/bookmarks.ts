@@ -41,6 +41,7 @@ const progressSchema = z.object({
   lastDamaged: z.int().optional(),
   /** What was said before this time stays out, because capture was off. */
   since: z.number().optional(),
+  hasSwitchedBranch: z.boolean().optional(),
 });
 
 const bookmarkSchema = sessionSchema.extend(progressSchema.shape);
@@ -71,7 +72,14 @@ export class Bookmarks {
   mark(session: MarkedSession): Bookmark {
     const earlier = this.find(session);
     const resumes = earlier?.capture === false && session.capture !== false;
-    const marked = { cursor: 0, ...earlier, ...session, ...(resumes && { since: Date.now() }) };
+    const hasSwitchedBranch = earlier && (earlier.hasSwitchedBranch || earlier.branch !== session.branch);
+    const marked = {
+      cursor: 0,
+      ...earlier,
+      ...session,
+      hasSwitchedBranch,
+      ...(resumes && { since: Date.now() }),
+    };
     this.#save(marked);
     return marked;
   }

@@ -1,6 +1,16 @@
 import type { Candidate } from '../records/candidate.js';
+import type { Metadata } from '../records/episode.js';
 import { nameKey, type Statement } from '../records/statement.js';
-import { type Basis, type Kind, type Origin, type Producer, type Role, UNNAMED_USER } from '../vocabulary.js';
+import {
+  type Basis,
+  type CodingClient,
+  codingClients,
+  type Kind,
+  type Origin,
+  type Producer,
+  type Role,
+  UNNAMED_USER,
+} from '../vocabulary.js';
 
 export const ORIGIN_OF_ROLE: Record<Role, Origin> = {
   user: 'human',
@@ -14,6 +24,11 @@ export const ORIGIN_OF_ROLE: Record<Role, Origin> = {
 /** Kinds that tell an agent how to behave, whoever they are about. */
 const DIRECTIVE_KINDS: readonly Kind[] = ['preference', 'constraint', 'rule'];
 const DESCRIPTIVE_KINDS: readonly Kind[] = ['fact', 'relation', 'event'];
+
+/** Whether an episode with this metadata is from a coding agent's session. */
+export function isFromCodingAgent({ source }: Metadata): boolean {
+  return codingClients.includes(source as CodingClient);
+}
 
 /** Quotes that are only context don't count. */
 export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>): Basis {
