@@ -2,7 +2,8 @@ import { loadRegistry } from '../../ledger/predicates.js';
 import { groupBy } from '../../memory/group-by.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Registry } from '../../memory/records/predicate.js';
-import { UNNAMED_USER } from '../../memory/vocabulary.js';
+import { isFromCodingAgent } from '../../memory/rules/trust.js';
+import { GLOBAL_SCOPE, UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { Batch, ExtractedMemory, Extraction, Turn } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 
@@ -48,7 +49,8 @@ export async function extractLocally(
   return { candidates, rejected: [], notices: results.flatMap(({ notices }) => notices), unread };
 }
 
-function toTurn({ speaker, role, text, origin, at }: Episode, contextOnly: boolean): Turn {
+function toTurn(episode: Episode, contextOnly: boolean): Turn & { reportsWork: boolean } {
+  const { speaker, role, text, origin, at, scope, metadata } = episode;
   const spokenBy = origin === 'import' && role !== 'user' ? 'model' : origin;
   return {
     speaker: speaker ?? (role === 'user' ? UNNAMED_USER : role),
@@ -56,5 +58,7 @@ function toTurn({ speaker, role, text, origin, at }: Episode, contextOnly: boole
     origin: spokenBy,
     at: at ?? undefined,
     contextOnly,
+    // Outside a project, a finding would be told in every one.
+    reportsWork: role === 'assistant' && scope !== GLOBAL_SCOPE && isFromCodingAgent(metadata),
   };
 }
