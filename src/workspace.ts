@@ -14,6 +14,8 @@ export interface Settings {
   accept?: (candidate: Candidate) => Verdict | Promise<Verdict>;
   /** Who decides on candidates. `external` leaves them to an agent of yours; `person` holds every one for review. */
   decider: (typeof deciders)[number];
+  /** Where this database's hooks keep their bookmarks. A store that only reads has none. */
+  hookFolder?: string;
 }
 
 /** What a step works with: one subject's ledger, the models, and who is writing. */
@@ -21,6 +23,8 @@ export interface Workspace extends Binding {
   readonly encoders: Encoders;
   readonly engine: Engine;
   readonly settings: Settings;
+  /** The host gave `scope`. Otherwise it is "global" by default, and erasure reaches the whole subject. */
+  readonly namesScope: boolean;
   /** Whom "I" means in a user's message that names nobody. */
   readonly speaker?: string;
   readonly writer: 'person' | 'agent' | 'trusted_agent';

@@ -1,4 +1,4 @@
-import type { Kysely, Dialect as KyselyDialect, SelectQueryBuilder } from 'kysely';
+import type { Expression, Kysely, Dialect as KyselyDialect, SelectQueryBuilder } from 'kysely';
 import type { SedimentError } from '../memory/errors.js';
 import type { Tables } from './tables.js';
 
@@ -11,6 +11,12 @@ export interface Inspection {
   damage: string[];
   /** Settings under which an acknowledged write can be lost. */
   risks: string[];
+}
+
+export interface ScrubResult {
+  /** Deleted bytes remain that a later attempt can clear. */
+  pending: boolean;
+  notices: string[];
 }
 
 /** All that differs between SQLite and PostgreSQL. */
@@ -26,8 +32,10 @@ export interface Dialect {
   skipLocked<Table extends keyof Tables, Row>(
     query: SelectQueryBuilder<Tables, Table, Row>,
   ): SelectQueryBuilder<Tables, Table, Row>;
-  /** Removes deleted bytes from the files, as far as the database allows. Says what it could not do. */
-  scrub(database: Database): Promise<string[]>;
+  /** One attempt to remove deleted bytes from the files, as far as the database allows. */
+  scrub(database: Database): Promise<ScrubResult>;
+  /** The time in milliseconds, on the one clock that all who share the database can agree on. */
+  now(): Expression<number>;
   /** Checks what only the database knows: its files, or its settings. */
   inspect(database: Database): Promise<Inspection>;
   /** Words a driver's error for users, if it is one that they can act on. */

@@ -20,6 +20,8 @@ export type * from './rows/work.js';
  */
 export interface Tables {
   sedimentFormats: { format: number };
+  /** Erasures whose bytes may still be in the files. */
+  pendingScrubs: { id: string };
   accessKeys: access.AccessKeyRow;
 
   subjects: sources.SubjectRow;

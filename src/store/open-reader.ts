@@ -40,6 +40,7 @@ export async function openReader(
     encoders,
     engine: engineFor(binding),
     settings: { language, decider: 'policy' },
+    namesScope: true,
     writer: 'agent',
     sharePersonal: false,
   };

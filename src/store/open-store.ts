@@ -7,11 +7,13 @@ import type { Diagnosis } from '../memory/reports/diagnosis.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
+import { finishScrubs } from '../storage/scrubs.js';
 import { openStorage, type Storage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
 import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
+import { hookFolder } from './hook-files.js';
 import type { DoctorOptions, RebuildOptions } from './schemas/doctor-schemas.js';
 import {
   type SubjectOptions,
@@ -72,6 +74,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     );
   }
   const storage = await openStorage(database);
+  const scrubs = await finishScrubs(storage);
   const gate = new CallGate(storage.dialect.explain);
 
   function workspace(id: string, subjectOptions: SubjectOptions = {}): Workspace {
@@ -88,12 +91,13 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       scope,
       clock,
     };
-    const settings = { language, instructions, accept, decider };
+    const settings = { language, instructions, accept, decider, hookFolder: hookFolder(database) };
     return {
       ...binding,
       encoders,
       engine: engineFor(binding),
       settings,
+      namesScope: subjectOptions.scope !== undefined,
       speaker,
       writer,
       sharePersonal,
@@ -119,6 +123,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     close: () => {
       closing ??= gate
         .close()
+        .then(scrubs.stop)
         .then(async () => void (await Promise.all([encoders.close(), storage.close()])));
       return closing;
     },

@@ -24,6 +24,7 @@ export const define: DefineCommand = (command, cli) => {
       new Option('--keep <what>', 'with --before: keep the memories and their quotes').choices(['memories']),
     )
     .option('--everything', 'all that the subject holds, or with --scope all of that scope')
+    .option('--echoes', "also assistants' retellings of what goes; --dry-run lists them")
     .option('--dry-run', 'say what would go, and erase nothing')
     .option('-y, --yes', "don't ask first (a terminal is asked; a script is not)")
     .addHelpText(
@@ -39,7 +40,11 @@ export const define: DefineCommand = (command, cli) => {
         ...flags,
         [id?.startsWith('e_') ? 'episodeId' : 'memoryId']: id,
       };
-      if (Object.entries(selector).every(([key, value]) => key === 'dryRun' || value === undefined)) {
+      if (
+        Object.entries(selector).every(
+          ([key, value]) => ['dryRun', 'echoes'].includes(key) || value === undefined,
+        )
+      ) {
         throw new SedimentError(
           'invalid_input',
           'Say what to erase: an id, --conversation, --speaker, --where, --before or --everything.',
@@ -48,6 +53,7 @@ export const define: DefineCommand = (command, cli) => {
       await cli.withMemory(async (memory) => {
         if (process.stdin.isTTY && !yes && !selector.dryRun) {
           const preview = await memory.erase({ ...selector, dryRun: true });
+          cli.notify(...echoLines(preview, selector));
           if (!(await confirmed(`Erase ${summary(preview)} for good?`))) {
             cli.exitCode = EXIT.failure;
             return;
@@ -57,11 +63,23 @@ export const define: DefineCommand = (command, cli) => {
         cli.print(report, ({ restored }) => [
           `${selector.dryRun ? 'Would erase' : 'Erased'} ${summary(report)}.`,
           ...indent(restored.map(({ id, claim }) => `Current again: ${oneLine(claim)} ${style.dim(id)}`)),
+          ...echoLines(report, selector),
         ]);
+        if (report.scrubPending) cli.exitCode = EXIT.incomplete;
         cli.notify(...report.notices);
       });
     });
 };
+
+function echoLines({ echoes }: EraseReport, selector: EraseSelector): string[] {
+  if (echoes.length === 0) return [];
+  return [
+    selector.echoes
+      ? 'That includes these echoes:'
+      : 'These messages echo it, and stay unless you add --echoes:',
+    ...indent(echoes.map(({ id, text }) => `${oneLine(text)} ${style.dim(id)}`)),
+  ];
+}
 
 function summary({ memories, episodes, trimmedEpisodes }: EraseReport): string {
   const parts = [plural(memories, 'memory', 'memories'), plural(episodes, 'message')];

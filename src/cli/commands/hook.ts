@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { Option } from 'commander';
-import { type Bookmark, Bookmarks, hookFolder, isBehind } from '../../integrations/hooks/bookmarks.js';
+import { type Bookmark, Bookmarks, isBehind } from '../../integrations/hooks/bookmarks.js';
 import { hookClient } from '../../integrations/hooks/hook-clients.js';
 import { type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
 import { hookOutput, type Occasion } from '../../integrations/hooks/hook-output.js';
@@ -12,6 +12,7 @@ import { Told } from '../../integrations/hooks/told.js';
 import { hasWorker } from '../../integrations/hooks/worker-lock.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { clientProviderOf } from '../../models/language/providers/connect-client.js';
+import { hookFolder } from '../../store/hook-files.js';
 import type { Reader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,3 +1,4 @@
+import { onlyPerson } from '../../ledger/episodes/people.js';
 import { requireRecord } from '../../ledger/records/read-records.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { SedimentError } from '../../memory/errors.js';
@@ -58,11 +59,7 @@ export async function propose(
       proposal,
     });
 
-  // Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original.
-  const speaker =
-    workspace.speaker ??
-    citations.find((cited) => cited.speaker === head.statement.entity)?.speaker ??
-    undefined;
+  const speaker = await speakerOf(workspace, head.statement, citations);
   const { candidates } = await writeDeliberately(
     { ...workspace, scope: row.scope, speaker },
     { text, shape: (reading, episode) => [{ ...asRevision(head.statement, reading, episode), proposal }] },
@@ -84,7 +81,19 @@ export async function amend(workspace: Workspace, memoryId: string, amendment: A
   );
 }
 
-function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
+/** Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original. */
+export async function speakerOf(
+  workspace: Workspace,
+  { entity }: Statement,
+  evidence: { speaker: string | null }[],
+): Promise<string | undefined> {
+  return (
+    workspace.speaker ?? evidence.find(({ speaker }) => speaker === entity)?.speaker ?? onlyPerson(workspace)
+  );
+}
+
+/** What new words say, with the standing that the old ones had. */
+export function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
   const whole = verbatim(episode);
   // One memory stays one statement, so a text that makes several is kept as it was written.
   const { draft } = first && others.length === 0 ? first : whole;

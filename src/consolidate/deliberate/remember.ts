@@ -1,3 +1,4 @@
+import { onlyPerson } from '../../ledger/episodes/people.js';
 import type { Outcome } from '../../memory/records/candidate.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import type { Kind, Permanence } from '../../memory/vocabulary.js';
@@ -20,15 +21,19 @@ export async function remember(
   { kind, permanence, ...options }: RememberOptions = {},
 ): Promise<{ episodeId: string; results: Outcome[] }> {
   const { signal } = options;
-  const { episodeId, candidates } = await writeDeliberately(workspace, {
-    ...options,
-    text,
-    shape: (reading) =>
-      reading.map(({ draft, ...candidate }) => ({
-        ...candidate,
-        draft: { ...draft, kind: kind ?? draft.kind, permanence: permanence ?? draft.permanence },
-      })),
-  });
+  const speaker = workspace.speaker ?? (await onlyPerson(workspace));
+  const { episodeId, candidates } = await writeDeliberately(
+    { ...workspace, speaker },
+    {
+      ...options,
+      text,
+      shape: (reading) =>
+        reading.map(({ draft, ...candidate }) => ({
+          ...candidate,
+          draft: { ...draft, kind: kind ?? draft.kind, permanence: permanence ?? draft.permanence },
+        })),
+    },
+  );
   const results: Outcome[] = [];
   for (const candidate of candidates) results.push(await decideCandidate(workspace, candidate, { signal }));
   return { episodeId, results };

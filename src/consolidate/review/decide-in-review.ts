@@ -15,6 +15,7 @@ import type { Workspace } from '../../workspace.js';
 import { applyPlaced } from '../policy/apply-placed.js';
 import { chooseDecision } from '../policy/choose-decision.js';
 import { isOutdated, reread } from './reread.js';
+import { reword } from './reword.js';
 
 type Asking = Pick<DecisionRequest, 'requestId' | 'candidateId' | 'decider'>;
 type Applying = Extract<ReviewDecision, { action: 'apply' }>;
@@ -66,7 +67,12 @@ async function apply(
 
   const proposed = proposedDecision(candidate, reason);
   const decision = { ...proposed, memory: { ...proposed.memory, claim, kind } };
-  const worded = { ...candidate, draft: reworded(candidate.draft, decision, await loadRegistry(workspace)) };
+  // An insight's words are drawn from its sources, whoever polishes them.
+  const isOwnWording =
+    claim !== undefined && claim !== candidate.draft.claim && candidate.producer !== 'upkeep';
+  const own = isOwnWording ? await reword(workspace, candidate, claim) : undefined;
+  const read = own?.candidate ?? candidate;
+  const worded = { ...read, draft: reworded(read.draft, decision, await loadRegistry(workspace)) };
   const receipt = await applyPlaced(workspace, worded, async (placement, workspace) => {
     // A repeat confirms what is known, as it would have without the review.
     const chosen = await chooseDecision(
@@ -74,7 +80,17 @@ async function apply(
       isReworded ? { ...worded, confirms: null } : worded,
       placement,
     );
-    return { ...asking, reason, decision: chosen.decision.kind === 'close' ? chosen.decision : decision };
+    const rewording = own && {
+      draft: read.draft,
+      follows: read.follows,
+      evidence: await own.cite(workspace),
+    };
+    return {
+      ...asking,
+      reason,
+      rewording,
+      decision: chosen.decision.kind === 'close' ? chosen.decision : decision,
+    };
   });
   return { ...receipt, claim: worded.draft.claim };
 }

@@ -8,11 +8,9 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../formats/digest.js';
-import { isFile } from '../../storage/is-file.js';
-import { defaultDatabase } from '../../store/default-database.js';
 
 /** Claude Code deletes a transcript after as long. */
 const KEPT_MS = 30 * 86_400_000;
@@ -49,13 +47,6 @@ const bookmarkSchema = sessionSchema.extend(progressSchema.shape);
 export type Bookmark = z.infer<typeof bookmarkSchema>;
 
 type Key = Pick<Bookmark, 'subject' | 'transcript'>;
-
-/** Where one database's hooks keep their state: beside a SQLite file, or else in the user's data folder. */
-export function hookFolder(database: string = defaultDatabase()): string {
-  return isFile(database)
-    ? `${resolve(database)}-hooks`
-    : join(dirname(defaultDatabase()), `hooks-${digest(database)}`);
-}
 
 /**
  * Bookmarks are files, so that one can be left while the database is locked. Messages have ids, so a bookmark

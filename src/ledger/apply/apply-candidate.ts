@@ -1,5 +1,5 @@
 import { SedimentError } from '../../memory/errors.js';
-import type { Receipt } from '../../memory/records/candidate.js';
+import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { digest } from '../keys.js';
@@ -23,7 +23,10 @@ export function applyCandidate(
     const replayed = await storedReceipt(binding, request);
     if (replayed) return replayed;
 
-    const candidate = await requireCandidate(binding, candidateId);
+    const staged = await requireCandidate(binding, candidateId);
+    const candidate: Candidate = request.rewording
+      ? { ...staged, ...request.rewording, producer: 'person' }
+      : staged;
     if (candidate.status === 'resolved') {
       throw new SedimentError('candidate_resolved', `Candidate ${candidateId} has been decided already.`);
     }

@@ -36,6 +36,8 @@ export interface DecisionRequest {
   decision: Decision;
   /** The claim may be in another language than its evidence, so its names can't be checked. */
   translated?: boolean;
+  /** A person's own wording, which stands in for the candidate's. Their message leads its evidence. */
+  rewording?: Pick<Candidate, 'draft' | 'evidence' | 'follows'>;
 }
 
 /** How a candidate relates to what is remembered. The host works it out, whoever decides. */

@@ -2,7 +2,8 @@ import { SedimentError } from '../../memory/errors.js';
 import type { AffectedMemory, Candidate } from '../../memory/records/candidate.js';
 import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Registry } from '../../memory/records/predicate.js';
-import type { Statement } from '../../memory/records/statement.js';
+import { nameKey, type Statement } from '../../memory/records/statement.js';
+import { changesOnlyValue } from '../../memory/rules/same-topic.js';
 import { stateAfter } from '../../memory/rules/transitions.js';
 import { basisOf } from '../../memory/rules/trust.js';
 import { cleanText } from '../../memory/text/clean-text.js';
@@ -28,7 +29,7 @@ export interface ChangePlan {
   sources: MemoryRecord[];
   rivals: Rivals;
   registry: Registry;
-  embedded: Placement['embedded'];
+  placement: Placement | undefined;
 }
 
 /** Works out what a decision would write, checking it against the proposal, the head and the allowed transitions. */
@@ -53,7 +54,7 @@ export async function planChange(
   // A change of state leaves the words, and where they came from, as they were.
   const kept = operation === 'create' || operation === 'revise' ? undefined : target?.head;
   const registry = await loadRegistry(binding);
-  const statement = reworded(kept?.statement ?? inheriting(candidate.draft, target), decision, registry);
+  const statement = reworded(kept?.statement ?? inheriting(candidate, target), decision, registry);
   const named = [
     ...(kept?.derivedFrom ?? candidate.derivedFrom),
     ...(decision.memory.derivedFrom ?? []),
@@ -80,7 +81,7 @@ export async function planChange(
     ],
     rivals: await readRivals(binding, candidate, kept ? undefined : placement, target),
     registry,
-    embedded: placement?.embedded,
+    placement,
   };
 }
 
@@ -146,11 +147,15 @@ async function readTarget(
   return record;
 }
 
-/** A revision stays a statement about the same attribute unless it names another. */
-function inheriting(draft: Statement, target: MemoryRecord | undefined): Statement {
+/** A revision stays a statement about the same attribute unless it names another, or is a correction that changes the subject. */
+function inheriting({ draft, proposal }: Candidate, target: MemoryRecord | undefined): Statement {
   if (!target || draft.predicate !== undefined) return draft;
-  const { entity, predicate, cardinality } = target.head.statement;
-  return { ...draft, entity: draft.entity ?? entity, predicate, cardinality };
+  const old = target.head.statement;
+  const { entity, predicate, cardinality } = old;
+  if (!proposal || changesOnlyValue(old, draft.claim))
+    return { ...draft, entity: draft.entity ?? entity, predicate, cardinality };
+  const isStillNamed = entity !== undefined && nameKey(draft.claim).includes(nameKey(entity));
+  return { ...draft, entity: draft.entity ?? (isStillNamed ? entity : undefined) };
 }
 
 export function reworded(statement: Statement, { memory }: ApplyDecision, registry: Registry): Statement {

@@ -40,6 +40,14 @@ export async function linkRivals(binding: Binding, memoryId: string, rivals: Riv
       rivals[type].map(({ row }) => row.id),
     );
   }
+  // A retracted value displaces nothing, not even an older one that arrives late.
+  const retracted = rivals.supersedes.filter(({ head }) => head.state === 'retracted');
+  await addLinks(
+    binding,
+    memoryId,
+    'distinct',
+    retracted.map(({ row }) => row.id),
+  );
 }
 
 /** An agent may not overrule a person without one looking on. */

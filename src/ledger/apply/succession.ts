@@ -21,11 +21,11 @@ export async function readSuccession(binding: Binding, memoryIds: string[]): Pro
 
 /**
  * A value is linked to a few of its series only. When its successor goes, this links it to the next that
- * remains, or it would be current again beside a later one.
+ * remains, or it would be current again beside a later one. `leavingId` keeps its evidence, but leaves the series.
  */
-export async function closeGaps(binding: Binding, succession: Succession): Promise<void> {
+export async function closeGaps(binding: Binding, succession: Succession, leavingId?: string): Promise<void> {
   const records = await readRecords(binding, [...new Set([...succession].flat())]);
-  const remaining = records.filter(({ moments }) => moments.length > 0);
+  const remaining = records.filter(({ row, moments }) => moments.length > 0 && row.id !== leavingId);
   const remains = new Set(remaining.map(({ row }) => row.id));
   for (const record of remaining) {
     const gone = new Set<string>();

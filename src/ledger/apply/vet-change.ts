@@ -1,10 +1,10 @@
-import { type Expression, sql } from 'kysely';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { type Grounds, ungrounded } from '../../memory/rules/grounding.js';
 import { isAdviceToReader, isOverheard, needsUsersWord } from '../../memory/rules/trust.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
+import { peopleOf } from '../episodes/people.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import type { DecisionRequest } from './decision.js';
 import type { ChangePlan } from './plan-change.js';
@@ -105,15 +105,4 @@ function groundsOf({ candidate, target, sources, rivals }: ChangePlan, episodes:
 /** Each line of Markdown as a sentence, so that neither a list's number nor an item's capital counts. */
 function asProse(markdown: string): string {
   return markdown.replace(/^[ \t#>*+-]*(?:\d+[.)] )?/gm, '. ').replaceAll('*', '');
-}
-
-/** The subject's human speakers. It hops from name to name in the index, and so reads no message. */
-async function peopleOf({ database, subject }: Binding): Promise<string[]> {
-  const nextAfter = (name: Expression<string>) =>
-    sql`(select min(speaker) from episodes where subject = ${subject} and origin = 'human' and speaker > ${name})`;
-  const people = sql<{ name: string }>`
-    with recursive people (name) as (
-      select ${nextAfter(sql.lit(''))} union all select ${nextAfter(sql.ref('name'))} from people where name is not null
-    ) select name from people where name is not null`;
-  return (await people.execute(database)).rows.map(({ name }) => name);
 }

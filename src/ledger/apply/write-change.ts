@@ -1,10 +1,11 @@
 import type { AffectedMemory } from '../../memory/records/candidate.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
-import { linkEntities } from '../entities/mentions.js';
+import { linkEntities, relinkEntities } from '../entities/mentions.js';
 import { addLinks } from '../links.js';
 import { newId } from '../new-id.js';
 import { addEvidence } from './add-evidence.js';
+import { isCorrection, undoDisplacement } from './displacement.js';
 import type { ChangePlan } from './plan-change.js';
 import { insertMemory, refreshIndex } from './refresh-index.js';
 import { linkRivals } from './rivals.js';
@@ -17,7 +18,8 @@ export async function writeChange(binding: Binding, plan: ChangePlan): Promise<A
   const changeId = newId('v');
   const number = (target?.head.number ?? 0) + 1;
   // The words that a correction overrules are no evidence for it.
-  const groundedFrom = target && candidate.proposal?.intent !== 'revise' ? target.head.groundedFrom : number;
+  const groundedFrom = target && !isCorrection(plan) ? target.head.groundedFrom : number;
+  const freed = await undoDisplacement(binding, plan);
 
   await database
     .insertInto('changes')
@@ -45,16 +47,16 @@ export async function writeChange(binding: Binding, plan: ChangePlan): Promise<A
     'derived_from',
     derivedFrom.map((ref) => ref.memoryId),
   );
-  await linkEntities(binding, memoryId, statement);
+  await (isCorrection(plan) ? relinkEntities : linkEntities)(binding, memoryId, statement);
   if (statement.claim !== target?.head.statement.claim) {
     await storage.search.putMemory(database, subject, {
       id: memoryId,
       scope: candidate.scope,
       claim: statement.claim,
-      embedded: plan.embedded,
+      embedded: plan.placement?.embedded,
     });
   }
-  await refreshIndex(binding, [memoryId]);
+  await refreshIndex(binding, [memoryId, ...freed]);
   return { memoryId, changeId, operation };
 }
 

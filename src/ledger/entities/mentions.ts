@@ -7,8 +7,12 @@ import type { MemoryRecord } from '../records/read-records.js';
 import { bequeathMerges } from './merges.js';
 import { addNames, dropAliases, findEntities } from './names.js';
 
-/** Records whom and what a memory's statement mentions, creating entities that are new. */
-export async function linkEntities(binding: Binding, memoryId: string, statement: Statement): Promise<void> {
+/** Records whom and what a memory's statement mentions, creating entities that are new. Gives their ids. */
+export async function linkEntities(
+  binding: Binding,
+  memoryId: string,
+  statement: Statement,
+): Promise<string[]> {
   const { database, subject } = binding;
   const named = [statement.entity, statement.objectEntity].flatMap((name): Mention[] =>
     name === undefined ? [] : [{ name, type: name === UNNAMED_USER ? 'person' : 'other', aliases: [] }],
@@ -30,6 +34,24 @@ export async function linkEntities(binding: Binding, memoryId: string, statement
       .values(ids.map((entityId) => ({ subject, entityId, memoryId })))
       .onConflict((conflict) => conflict.doNothing()),
   );
+  return [...entityIds];
+}
+
+/** For a correction: the memory mentions what its new words do, and nothing else. */
+export async function relinkEntities(
+  binding: Binding,
+  memoryId: string,
+  statement: Statement,
+): Promise<void> {
+  const entityIds = await linkEntities(binding, memoryId, statement);
+  const removed = await binding.database
+    .deleteFrom('mentions')
+    .where('subject', '=', binding.subject)
+    .where('memoryId', '=', memoryId)
+    .$if(entityIds.length > 0, (query) => query.where('entityId', 'not in', entityIds))
+    .returning('entityId')
+    .execute();
+  await dropUnmentioned(binding, removed);
 }
 
 /** Forgets what these memories mention, the aliases that they gave, and every entity that nothing else mentions. */
@@ -46,6 +68,16 @@ export async function unlinkEntities(binding: Binding, records: MemoryRecord[]):
       )
       .returning('entityId'),
   );
+  await dropUnmentioned(binding, removed);
+  const statements = records.flatMap(({ changes }) => changes.map(({ statement }) => statement));
+  await dropAliases(
+    binding,
+    statements.flatMap(({ mentions }) => mentions.flatMap(({ aliases }) => aliases)),
+  );
+}
+
+async function dropUnmentioned(binding: Binding, removed: { entityId: string }[]): Promise<void> {
+  const { database, subject } = binding;
   const mentioned = database.selectFrom('mentions').select('entityId').where('subject', '=', subject);
   const orphans = await inChunks([...new Set(removed.map(({ entityId }) => entityId))], (ids) =>
     database
@@ -62,11 +94,6 @@ export async function unlinkEntities(binding: Binding, records: MemoryRecord[]):
   );
   await inChunks(orphanIds, (ids) =>
     database.deleteFrom('entityNames').where('subject', '=', subject).where('entityId', 'in', ids),
-  );
-  const statements = records.flatMap(({ changes }) => changes.map(({ statement }) => statement));
-  await dropAliases(
-    binding,
-    statements.flatMap(({ mentions }) => mentions.flatMap(({ aliases }) => aliases)),
   );
 }
 

@@ -65,11 +65,11 @@ export async function addEpisodes(
     const edited: string[] = [];
     let { length } = conversation;
     const outcomes = (await matchMessages(binding, conversation, prepared)).map((match): MessageOutcome => {
-      if (match.skip) return { outcome: match.skip };
-      const { message, replaces } = match;
+      const { message, replaces, skip } = match;
       if (replaces && options.edits === false) return { outcome: 'conflict' };
-      const row = toRow(binding, message, replaces?.position ?? length++, options);
       if (replaces) edited.push(replaces.id);
+      if (skip) return { outcome: skip };
+      const row = toRow(binding, message, replaces?.position ?? length++, options);
       const keepsTime = replaces && message.at === null;
       rows.push(
         keepsTime
@@ -79,8 +79,8 @@ export async function addEpisodes(
       return { outcome: replaces ? 'edited' : 'added', episodeId: row.id };
     });
 
+    await withdrawEpisodes(binding, edited);
     if (rows.length > 0) {
-      await withdrawEpisodes(binding, edited);
       await insertEpisodes(binding, rows);
       await lengthenConversation(binding, conversationKeyOf(markerKey, conversation.name), length);
       await queueEpisodes(binding, options.extract === false ? [] : rows);

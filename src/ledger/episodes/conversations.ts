@@ -1,7 +1,7 @@
 import { quotingIdOf } from '../../memory/records/episode.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import type { Binding } from '../binding.js';
+import { type Binding, canSee, writeScope } from '../binding.js';
 import { conversationKeyOf, findMarked, idMarkerOf } from './markers.js';
 
 export interface Conversation {
@@ -50,23 +50,34 @@ export function standingEpisodes({ database, subject }: Binding, name: string) {
     .where('withdrawnAt', 'is', null);
 }
 
-/** What a conversation has under each of the caller's ids. An id that is new to it is left out. */
+/**
+ * What a conversation has under each message's id. An id that is new to it is left out. Each scope has ids of its
+ * own, so a message of another counts only if the writer can see it and it says the same.
+ */
 export async function lookUpIds(
   binding: Binding,
   { name, length, markerKey }: Conversation,
-  externalIds: string[],
+  textOfId: Map<string, string>,
 ): Promise<Map<string | null, EpisodeRow | 'erased'>> {
+  const externalIds = [...textOfId.keys()];
   const rows = await inChunks(length > 0 ? externalIds : [], (ids) =>
     standingEpisodes(binding, name).where('externalId', 'in', ids),
   );
-  const found = new Map<string | null, EpisodeRow | 'erased'>(rows.map((row) => [row.externalId, row]));
-  for (const id of await findMarked(binding, externalIds, (id) => idMarkerOf(markerKey, name, id)))
-    found.set(id, 'erased');
-  // What an erased message quoted goes with it, even if the two were one episode when it was erased.
-  const quotations = externalIds.filter((id) => !found.has(id) && quotingIdOf(id) !== undefined);
-  for (const id of await findMarked(binding, quotations, (id) =>
-    idMarkerOf(markerKey, name, quotingIdOf(id) ?? id),
-  ))
-    found.set(id, 'erased');
+  const own = rows.filter(({ scope }) => scope === writeScope(binding));
+  const seen = rows.filter(
+    ({ scope, externalId, text }) =>
+      name !== '' && canSee(binding, scope) && textOfId.get(externalId ?? '') === text,
+  );
+  const found = new Map<string | null, EpisodeRow | 'erased'>(
+    [...seen, ...own].map((row) => [row.externalId, row]),
+  );
+  for (const scope of [undefined, name === '' ? writeScope(binding) : binding.scope]) {
+    for (const id of await findMarked(binding, externalIds, (id) => idMarkerOf(markerKey, name, id, scope)))
+      found.set(id, 'erased');
+    // What an erased message quoted goes with it, even if the two were one episode when it was erased.
+    const quotations = externalIds.filter((id) => !found.has(id) && quotingIdOf(id) !== undefined);
+    const quotingMarker = (id: string): string => idMarkerOf(markerKey, name, quotingIdOf(id) ?? id, scope);
+    for (const id of await findMarked(binding, quotations, quotingMarker)) found.set(id, 'erased');
+  }
   return found;
 }

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject } from '../binding.js';
@@ -14,8 +15,9 @@ export function conversationKeyOf(key: string, conversation: string): string {
   return keyedHash(key, 'conversation', conversation);
 }
 
-export function idMarkerOf(key: string, conversation: string, externalId: string): string {
-  return keyedHash(key, 'id', conversation, externalId);
+/** With a scope, it stops only the writers bound to that one. */
+export function idMarkerOf(key: string, conversation: string, externalId: string, scope?: string): string {
+  return keyedHash(key, 'id', conversation, externalId, ...(scope === undefined ? [] : [scope]));
 }
 
 export function placeMarkerOf(key: string, { conversation, position, role }: Place): string {
@@ -27,19 +29,26 @@ export function episodeMarkerOf(key: string, episodeId: string): string {
   return keyedHash(key, 'episode', episodeId);
 }
 
-/** Marks a message by its id, or else by its place. Never by its text, so saying the same again still works. */
+/**
+ * Marks a message by its id, or else by its place. Never by its text, so saying the same again still works.
+ * `reach` is the scope that the erasure was bound to: it may not stop another scope's message with the same id.
+ */
 export async function markErased(
   binding: Binding,
-  episodes: (Place & Pick<EpisodeRow, 'id' | 'externalId' | 'withdrawnAt'>)[],
+  episodes: (Place & Pick<EpisodeRow, 'id' | 'scope' | 'externalId' | 'withdrawnAt'>)[],
+  reach: string,
 ): Promise<void> {
   const key = await ensureSubject(binding);
   const markers = episodes.flatMap((episode) => {
-    const { id, conversation, externalId, withdrawnAt } = episode;
+    const { id, scope, conversation, externalId, withdrawnAt } = episode;
     // The identity of a version that was edited away lives on in its successor.
     if (withdrawnAt !== null) return episodeMarkerOf(key, id);
+    if (externalId === null) return [episodeMarkerOf(key, id), placeMarkerOf(key, episode)];
+    // Outside a conversation, nothing says that another scope's id names the same message.
+    const scopes = reach === ALL_SCOPES && conversation !== '' ? [undefined] : [scope, ALL_SCOPES];
     return [
       episodeMarkerOf(key, id),
-      externalId === null ? placeMarkerOf(key, episode) : idMarkerOf(key, conversation, externalId),
+      ...scopes.map((each) => idMarkerOf(key, conversation, externalId, each)),
     ];
   });
   await inChunks(markers, (chunk) =>

@@ -1,7 +1,7 @@
 import { countHeld, LONGEST_REGENERATED, type Slot } from '../../memory/rules/align.js';
 import { roles } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import type { Binding } from '../binding.js';
+import { type Binding, canSee, visibleScopes } from '../binding.js';
 import { type Conversation, lookUpIds, standingEpisodes } from './conversations.js';
 import { findMarked, placeMarkerOf } from './markers.js';
 import type { PreparedMessage } from './prepare-message.js';
@@ -10,7 +10,7 @@ import type { PreparedMessage } from './prepare-message.js';
 const SPARE_SLOTS = 20;
 
 export type Match =
-  | { message: PreparedMessage; skip: 'known' | 'erased' | 'empty' }
+  | { message: PreparedMessage; skip: 'known' | 'erased' | 'empty'; replaces?: EpisodeRow }
   | { message: PreparedMessage; skip?: undefined; replaces?: EpisodeRow };
 
 /** Tells, for each message, whether it is new, an edit, or one that the conversation has had. */
@@ -25,19 +25,33 @@ export async function matchMessages(
 
   // When an id comes twice in one call, its last text stands.
   const lastOfId = new Map(
-    spoken.flatMap((message) => (message.externalId === null ? [] : [[message.externalId, message]])),
+    messages.flatMap((message) =>
+      message.externalId === null || isBlank(message) ? [] : [[message.externalId, message]],
+    ),
   );
-  const held = await lookUpIds(binding, conversation, [...lastOfId.keys()]);
+  const held = await lookUpIds(
+    binding,
+    conversation,
+    new Map([...lastOfId].map(([id, { text }]) => [id, text])),
+  );
 
   return messages.map((message): Match => {
     const { externalId, text } = message;
-    if (text === '') return { message, skip: 'empty' };
+    if (text === '') {
+      const old = lastOfId.get(externalId ?? '') === message ? held.get(externalId) : undefined;
+      return { message, skip: 'empty', replaces: old === 'erased' ? undefined : old };
+    }
     if (externalId === null) return repeated.has(message) ? { message, skip: 'known' } : { message };
     const replaces = held.get(externalId);
     if (replaces === 'erased') return { message, skip: 'erased' };
     const known = lastOfId.get(externalId) !== message || replaces?.text === text;
     return known ? { message, skip: 'known' } : { message, replaces };
   });
+}
+
+/** It came without words, as a bare tool call does. One whose words were all removed is still an edit. */
+function isBlank({ text, hadText }: PreparedMessage): boolean {
+  return text === '' && !hadText;
 }
 
 async function countRepeated(
@@ -49,10 +63,20 @@ async function countRepeated(
   if (name === '' || length === 0 || messages.length === 0) return 0;
   // Wide enough for regenerated turns, yet independent of the conversation's length.
   const window = LONGEST_REGENERATED * messages.length + SPARE_SLOTS;
-  const head = await readSlots(binding, conversation, 0, Math.min(window, length));
+  const start = await firstPosition(binding, name);
+  const head = await readSlots(binding, conversation, start, Math.min(start + window, length));
   const tail =
-    length <= window ? head : await readSlots(binding, conversation, length - messages.length, length);
+    length <= start + window
+      ? head
+      : await readSlots(binding, conversation, length - messages.length, length);
   return countHeld(messages, { head, tail });
+}
+
+/** Where the writer's part of a conversation begins, if another scope used the name first. */
+async function firstPosition(binding: Binding, name: string): Promise<number> {
+  const first = standingEpisodes(binding, name).orderBy('position').limit(1);
+  if (canSee(binding, (await first.executeTakeFirst())?.scope ?? binding.scope)) return 0;
+  return (await first.where('scope', 'in', visibleScopes(binding) ?? []).executeTakeFirst())?.position ?? 0;
 }
 
 async function readSlots(
@@ -66,10 +90,12 @@ async function readSlots(
     .where('position', '<', to)
     .execute();
   const slots = new Map<number, Slot>(
-    rows.map(({ position, role, speaker, text, saidAt, timeStated }) => [
-      position,
-      { role, speaker, text, statedAt: timeStated ? saidAt : null },
-    ]),
+    rows
+      .filter(({ scope }) => canSee(binding, scope))
+      .map(({ position, role, speaker, text, saidAt, timeStated }) => [
+        position,
+        { role, speaker, text, statedAt: timeStated ? saidAt : null },
+      ]),
   );
   const places = Array.from({ length: to - from }, (_, offset) => from + offset).flatMap((position) => {
     const role = slots.get(position)?.role;

@@ -8,6 +8,8 @@ import { formatInstant, parseInstant } from '../../memory/time.js';
 
 export interface PreparedMessage extends Said {
   externalId: string | null;
+  /** It had words before it was cleaned. */
+  hadText: boolean;
   at: string | null;
   metadata: Metadata;
 }
@@ -28,6 +30,7 @@ export function prepareMessages(
       role,
       speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
       text: cleanText(texts[index] ?? '', defaults.removed),
+      hadText: /\S/.test(texts[index] ?? ''),
       at: said ? formatInstant(said) : null,
       statedAt: said?.ms ?? null,
       metadata: cleanMetadata({ ...defaults.metadata, ...metadata }, defaults.removed),

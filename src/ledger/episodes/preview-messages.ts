@@ -27,7 +27,7 @@ export async function previewMessages(
   const held = await lookUpIds(
     binding,
     conversation,
-    messages.map(({ id }) => id),
+    new Map(messages.map(({ id, text }) => [id, cleanText(text)])),
   );
   const changed = messages.filter(({ id, text }) => {
     const episode = held.get(id);

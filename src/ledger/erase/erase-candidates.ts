@@ -3,21 +3,13 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
 import { loadCandidates } from '../staging/read-candidates.js';
 import { candidatesTargeting } from '../staging/targets.js';
+import { deleteOwnedBy } from './erasable-tables.js';
 import type { Sweep } from './sweep.js';
 
 export async function eraseCandidates({ binding, candidates }: Sweep, candidateIds: string[]): Promise<void> {
   const { database, subject } = binding;
   const ids = [...new Set(candidateIds)];
-  for (const table of [
-    'candidateEvidence',
-    'candidateTargets',
-    'pendingCandidates',
-    'resolutions',
-  ] as const) {
-    await inChunks(ids, (chunk) =>
-      database.deleteFrom(table).where('subject', '=', subject).where('candidateId', 'in', chunk),
-    );
-  }
+  await deleteOwnedBy(binding, 'candidateId', ids);
   const erased = await inChunks(ids, (chunk) =>
     database.deleteFrom('candidates').where('subject', '=', subject).where('id', 'in', chunk).returning('id'),
   );

@@ -4,6 +4,7 @@ import type { EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';
 import { memoriesCiting } from '../records/citation.js';
 import { dequeueEpisodes } from '../work/queue.js';
+import { deleteOwnedBy } from './erasable-tables.js';
 import { eraseCandidates } from './erase-candidates.js';
 import { eraseMemories } from './erase-memories.js';
 import { settleMemory } from './settle-memory.js';
@@ -42,20 +43,19 @@ export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise
       spans.map(({ candidateId }) => candidateId),
     );
 
-    await database
-      .deleteFrom('episodeMetadata')
-      .where('subject', '=', subject)
-      .where('episodeId', 'in', ids)
-      .execute();
+    await deleteOwnedBy(binding, 'episodeId', ids);
     const erased = await database
       .deleteFrom('episodes')
       .where('subject', '=', subject)
       .where('id', 'in', ids)
-      .returning(['id', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
+      .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt', 'text'])
       .execute();
-    await markErased(binding, erased);
+    await markErased(binding, erased, sweep.reach);
     await dequeueEpisodes(binding, ids);
-    for (const { id } of erased) sweep.episodes.add(id);
+    for (const { id, conversation, position, text } of erased) {
+      sweep.episodes.add(id);
+      sweep.passages.push({ conversation, position, text });
+    }
   }
 
   const unsupported: string[] = [];

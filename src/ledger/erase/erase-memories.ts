@@ -8,6 +8,7 @@ import { removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { candidatesTargeting } from '../staging/targets.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
+import { deleteOwnedBy } from './erasable-tables.js';
 import { eraseCandidates } from './erase-candidates.js';
 import type { Sweep } from './sweep.js';
 
@@ -41,11 +42,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
   const repeated = await statedSpans(sweep, candidateIds);
   await eraseCandidates(sweep, candidateIds);
 
-  for (const table of ['changes', 'signals'] as const) {
-    await inChunks(ids, (chunk) =>
-      database.deleteFrom(table).where('subject', '=', subject).where('memoryId', 'in', chunk),
-    );
-  }
+  await deleteOwnedBy(binding, 'memoryId', ids);
   await removeLinks(binding, ids, linkTypes);
   await inChunks(ids, (chunk) =>
     database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),

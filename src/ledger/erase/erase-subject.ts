@@ -1,45 +1,53 @@
-import type { Tables } from '../../storage/tables.js';
+import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { markErased } from '../episodes/markers.js';
+import { deleteSubjectRows } from './erasable-tables.js';
+import { eraseCandidates } from './erase-candidates.js';
+import { eraseMemories } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
-
-/** What stays of an erased subject is hashes and counters: `subjects`, `conversations`, `erasureMarkers` and `work`. */
-const TABLES = [
-  'episodeMetadata',
-  'candidateEvidence',
-  'candidateTargets',
-  'pendingCandidates',
-  'resolutions',
-  'changes',
-  'evidence',
-  'signals',
-  'links',
-  'entities',
-  'entityNames',
-  'mentions',
-  'predicates',
-  'pendingEpisodes',
-  'batches',
-  'modelUsage',
-  'scopes',
-  'jobs',
-  'surfaces',
-  'prominence',
-  'upkeepMarks',
-  'rereads',
-] as const satisfies (keyof Tables)[];
 
 export async function eraseSubject(sweep: Sweep): Promise<void> {
   const { database, subject } = sweep.binding;
   const episodes = await database
     .deleteFrom('episodes')
     .where('subject', '=', subject)
-    .returning(['id', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
+    .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
     .execute();
-  await markErased(sweep.binding, episodes);
+  await markErased(sweep.binding, episodes, sweep.reach);
   for (const { id } of episodes) sweep.episodes.add(id);
   for (const table of ['memories', 'candidates'] as const) {
     const erased = await database.deleteFrom(table).where('subject', '=', subject).returning('id').execute();
     for (const { id } of erased) sweep[table].add(id);
   }
-  for (const table of TABLES) await database.deleteFrom(table).where('subject', '=', subject).execute();
+  await deleteSubjectRows(sweep.binding);
+}
+
+/** What a scope still holds once its messages are gone: memories that were moved into it, and their candidates. */
+export async function eraseRestOfScope(sweep: Sweep): Promise<void> {
+  const { binding, reach } = sweep;
+  const { database, subject } = binding;
+  const idsIn = (table: 'memories' | 'candidates') =>
+    database.selectFrom(table).select('id').where('subject', '=', subject).where('scope', '=', reach);
+  const moved = await idsIn('memories').execute();
+  await eraseMemories(
+    sweep,
+    moved.map(({ id }) => id),
+  );
+  const undecided = await idsIn('candidates')
+    .where(
+      'id',
+      'in',
+      database.selectFrom('pendingCandidates').select('candidateId').where('subject', '=', subject),
+    )
+    .execute();
+  await eraseCandidates(
+    sweep,
+    undecided.map(({ id }) => id),
+  );
+  // The rest are the history of memories that have left the scope. They lose its name, and only the owner sees them.
+  await database
+    .updateTable('candidates')
+    .set({ scope: ALL_SCOPES })
+    .where('subject', '=', subject)
+    .where('scope', '=', reach)
+    .execute();
 }

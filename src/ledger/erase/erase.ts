@@ -1,64 +1,83 @@
 import type { EraseReport } from '../../memory/reports/erasure.js';
+import { ALL_SCOPES } from '../../memory/vocabulary.js';
+import { oweScrub, scrub } from '../../storage/scrubs.js';
 import { refreshIndex } from '../apply/refresh-index.js';
 import { closeGaps } from '../apply/succession.js';
 import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
-import { unrankMemories } from '../surfaces/prominent-memories.js';
 import { listScopes } from '../surfaces/read-surface.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
+import { forgetBatchErrors } from '../work/batches.js';
 import { markDue } from '../work/queue.js';
+import { deleteOwnedBy } from './erasable-tables.js';
 import { eraseEpisodes } from './erase-episodes.js';
-import { eraseMemories } from './erase-memories.js';
-import { eraseSubject } from './erase-subject.js';
-import { reachesAllScopes, type Selector, selectEpisodes } from './select-episodes.js';
-import { beginSweep, noteSuccession, type Sweep } from './sweep.js';
+import { eraseNamedMemory } from './erase-named-memory.js';
+import { eraseReasons } from './erase-reasons.js';
+import { eraseRestOfScope, eraseSubject } from './erase-subject.js';
+import { findEchoes } from './find-echoes.js';
+import { type Selector, selectEpisodes } from './select-episodes.js';
+import { beginSweep, type Sweep } from './sweep.js';
 import { blankSpans, keepOnlyQuotes } from './trim-episodes.js';
 
-/** Removes text from every table and index in one transaction, then from the database's files. */
-export async function erase(binding: Binding, selector: Selector): Promise<EraseReport> {
-  const { dryRun, everything } = selector;
-  const wholeSubject = everything === true && reachesAllScopes(binding);
+/** An echo may be a tool's whole output. This much is enough to judge it by. */
+const ECHO_CHARACTERS = 300;
+
+const NO_MATCH =
+  'No message has exactly this metadata. A value matches only as it was stored, with its type and its spaces; recall shows it.';
+
+/**
+ * Removes text from every table and index in one transaction, then from the database's files.
+ * `reach` is the one scope whose messages the selector picks from, or `*` for all.
+ */
+export async function erase(binding: Binding, selector: Selector, reach: string): Promise<EraseReport> {
+  const { storage, subject } = binding;
+  const { dryRun, everything, keep } = selector;
+  const wholeSubject = everything === true && reach === ALL_SCOPES;
+  // Reading the index costs more than a small erasure does, so it is left to those who will see the result.
+  const seeksEchoes = (dryRun || selector.echoes) && !everything && !keep;
+  const shelf = seeksEchoes ? await storage.search.shelf(binding.database, subject, 'episode') : undefined;
+
   const report = await (dryRun ? rehearse : transact)(binding, async (binding) => {
-    const { storage, database, subject } = binding;
-    const sweep = beginSweep(asOwner(binding));
+    const sweep = beginSweep(asOwner(binding), reach);
     await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
-    const report = await conclude(sweep);
-    if (!dryRun) await (wholeSubject ? storage.search.clear(database, subject) : reindex(sweep));
-    return report;
+    const { echoes, notices } = shelf ? await findEchoes(sweep, shelf) : { echoes: [], notices: [] };
+    if (selector.echoes)
+      await blankSpans(
+        sweep,
+        echoes.flatMap(({ spans }) => spans),
+      );
+    if (selector.where && sweep.episodes.size === 0) notices.push(NO_MATCH);
+    const counts = await conclude(sweep);
+    if (!dryRun) {
+      await eraseReasons(sweep);
+      await (wholeSubject ? storage.search.clear(binding.database, subject) : reindex(sweep));
+      // Last, because the steps before it note the scope's revision.
+      if (everything) await deleteOwnedBy(binding, 'scope', [reach]);
+      await oweScrub(storage, binding.database);
+    }
+    const shown = echoes.map(({ id, text, spans: [first] }) => ({
+      id,
+      text: text.slice(first?.spanStart).slice(0, ECHO_CHARACTERS).toWellFormed(),
+    }));
+    return { ...counts, echoes: shown, scrubPending: false, notices };
   });
   if (dryRun) return report;
-  // Also when nothing matched, so that repeating an interrupted erasure finishes it.
-  return { ...report, notices: await binding.storage.dialect.scrub(binding.database) };
+  const { pending, notices } = await scrub(storage);
+  return { ...report, scrubPending: pending, notices: [...report.notices, ...notices] };
 }
 
 async function eraseSelected(sweep: Sweep, caller: Binding, selector: Selector): Promise<void> {
-  const { database, subject } = sweep.binding;
-  if (selector.memoryId !== undefined) {
-    await requireRecord(caller, selector.memoryId);
-    await noteSuccession(sweep, [selector.memoryId]);
-    await blankSpans(sweep, await eraseMemories(sweep, [selector.memoryId]));
-    return;
-  }
-  const episodeIds = await selectEpisodes(caller, selector);
+  if (selector.memoryId !== undefined)
+    return eraseNamedMemory(sweep, await requireRecord(caller, selector.memoryId));
+  const episodeIds = await selectEpisodes(caller, selector, sweep.reach);
   await (selector.keep ? keepOnlyQuotes(sweep, episodeIds) : eraseEpisodes(sweep, episodeIds));
-  if (selector.everything) {
-    const moved = await database
-      .selectFrom('memories')
-      .select('id')
-      .where('subject', '=', subject)
-      .where('scope', '=', caller.scope)
-      .execute();
-    await eraseMemories(
-      sweep,
-      moved.map(({ id }) => id),
-    );
-  }
+  if (selector.everything) await eraseRestOfScope(sweep);
 }
 
 /** Brings the remaining memories up to date, and reports. */
-async function conclude(sweep: Sweep): Promise<EraseReport> {
+async function conclude(sweep: Sweep): Promise<Omit<EraseReport, 'echoes' | 'scrubPending' | 'notices'>> {
   const { binding, memories } = sweep;
   await closeGaps(binding, sweep.succession);
   const touched = await readRecords(binding, [...sweep.touched]);
@@ -80,7 +99,6 @@ async function conclude(sweep: Sweep): Promise<EraseReport> {
     memoryIds: [...memories],
     candidates: sweep.candidates.size,
     restored: restored.map(({ row, head }) => ({ id: row.id, claim: head.statement.claim })),
-    notices: [],
   };
 }
 
@@ -100,7 +118,7 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
       claim: head.statement.claim,
     });
   }
-  await unrankMemories(binding, [...memories]);
+  if (episodes.size + trimmed.length > 0) await forgetBatchErrors(binding);
   if (memories.size + reworded.size > 0) await dropSurfaces(binding);
   // Their vectors and surfaces are made again.
   if (trimmed.length + memories.size + reworded.size > 0) await markDue(binding);

@@ -1,44 +1,84 @@
 import type { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
-import { quotedIdOf } from '../../memory/records/episode.js';
+import { groupBy } from '../../memory/group-by.js';
+import { type Metadata, quotedIdOf } from '../../memory/records/episode.js';
 import type { eraseSelectorSchema } from '../../memory/reports/erasure.js';
+import { cleanMetadata } from '../../memory/text/clean-text.js';
 import { toMs } from '../../memory/time.js';
-import { ALL_SCOPES, GLOBAL_SCOPE, origins } from '../../memory/vocabulary.js';
-import { type Binding, visibleScopes } from '../binding.js';
+import { ALL_SCOPES, origins } from '../../memory/vocabulary.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { EpisodeRow } from '../../storage/tables.js';
+import type { Binding } from '../binding.js';
 import { episodesMatching } from '../episodes/metadata-filter.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
 
-/** A binding with no scope of its own speaks for the whole subject. */
-export function reachesAllScopes({ scope }: Binding): boolean {
-  return scope === GLOBAL_SCOPE || scope === ALL_SCOPES;
-}
+/** The ids of the episodes that a selector names within `reach`, with the versions that edits replaced. */
+export async function selectEpisodes(binding: Binding, selector: Selector, reach: string): Promise<string[]> {
+  const { episodeId, conversation, externalId, speaker, where, before } = selector;
+  let query = binding.database
+    .selectFrom('episodes')
+    .select(['id', 'scope', 'conversation', 'externalId', 'withdrawnAt'])
+    .where('subject', '=', binding.subject);
 
-/** The ids of the episodes that a selector names, with the versions that edits replaced. */
-export async function selectEpisodes(binding: Binding, selector: Selector): Promise<string[]> {
-  const { episodeId, conversation, externalId, speaker, where, before, everything } = selector;
-  let query = binding.database.selectFrom('episodes').select('id').where('subject', '=', binding.subject);
-  if (!reachesAllScopes(binding))
-    query = query.where('scope', 'in', everything ? [binding.scope] : (visibleScopes(binding) ?? []));
-
-  if (episodeId !== undefined) {
-    const [episode] = await loadEpisodeRows(binding, [episodeId]);
-    if (!episode) throw new SedimentError('not_found', `There is no episode ${JSON.stringify(episodeId)}.`);
-    // Only a message with an id can have been edited.
-    if (episode.withdrawnAt !== null || episode.externalId === null) return [episodeId];
-    query = query
-      .where('conversation', '=', episode.conversation)
-      .where('externalId', '=', episode.externalId);
-  }
+  // An id names one message exactly, so it may be any that the caller can see.
+  if (episodeId !== undefined) query = query.where('id', '=', await visibleId(binding, episodeId));
+  else if (reach !== ALL_SCOPES) query = query.where('scope', '=', reach);
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
   if (externalId !== undefined) query = query.where('externalId', 'in', [externalId, quotedIdOf(externalId)]);
   // The index of speakers leads with the origin.
   if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
-  if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, where));
+  if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, asStored(where)));
   if (before !== undefined) {
     const undated = query.where('saidAt', 'is', null).where('recordedAt', '<', toMs(before));
     query = query.where('saidAt', '<', toMs(before)).unionAll(undated);
   }
-  return (await query.execute()).map(({ id }) => id);
+  const selected = await query.execute();
+  const earlier = await readVersions(
+    binding,
+    selected.filter(({ withdrawnAt }) => withdrawnAt === null),
+  );
+  return [...new Set([...selected, ...earlier].map(({ id }) => id))];
+}
+
+/** Every version of these messages. Only one with an id can have been edited. */
+export async function readVersions(
+  { database, subject }: Binding,
+  messages: Pick<EpisodeRow, 'scope' | 'conversation' | 'externalId'>[],
+): Promise<Pick<EpisodeRow, 'id' | 'withdrawnAt'>[]> {
+  const named = messages.filter(({ externalId }) => externalId !== null);
+  const versions = [];
+  for (const group of groupBy(named, ({ scope, conversation }) =>
+    JSON.stringify([scope, conversation]),
+  ).values()) {
+    const { scope, conversation } = group[0] as (typeof group)[number];
+    versions.push(
+      await inChunks([...new Set(group.map(({ externalId }) => externalId))], (ids) =>
+        database
+          .selectFrom('episodes')
+          .select(['id', 'withdrawnAt'])
+          .where('subject', '=', subject)
+          .where('conversation', '=', conversation)
+          .where('externalId', 'in', ids)
+          .where('scope', '=', scope),
+      ),
+    );
+  }
+  return versions.flat();
+}
+
+async function visibleId(binding: Binding, episodeId: string): Promise<string> {
+  if ((await loadEpisodeRows(binding, [episodeId])).length > 0) return episodeId;
+  throw new SedimentError('not_found', `There is no episode ${JSON.stringify(episodeId)}.`);
+}
+
+/** Many values become one when they are redacted, so matching the redacted form would erase other people's messages. */
+function asStored(where: Metadata): Metadata {
+  const [key] = Object.entries(cleanMetadata(where)).find(([key, value]) => value !== where[key]) ?? [];
+  if (key === undefined) return where;
+  throw new SedimentError(
+    'invalid_input',
+    `where: the value of ${JSON.stringify(key)} is secret or private, so it was never stored and can't pick messages. Nothing was erased. Erase by conversation, speaker or other metadata.`,
+  );
 }

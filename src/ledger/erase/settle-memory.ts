@@ -40,7 +40,7 @@ export async function settleMemory(sweep: Sweep, memoryId: string, lost: Evidenc
   ) {
     await redraftCopies(binding, memoryId, head.statement);
     await unlinkEntities(binding, [record]);
-    for (const { statement } of kept) await linkEntities(binding, memoryId, statement);
+    await linkEntities(binding, memoryId, head.statement);
     await eraseDerived(sweep, await dependentsOf(binding, [memoryId]));
     sweep.reworded.add(memoryId);
   }

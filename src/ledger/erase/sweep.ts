@@ -1,10 +1,17 @@
+import type { EpisodeRow } from '../../storage/tables.js';
 import { readSuccession, type Succession } from '../apply/succession.js';
 import type { Binding } from '../binding.js';
+
+/** Words that were erased, and where they stood. */
+export type Passage = Pick<EpisodeRow, 'conversation' | 'position' | 'text'>;
 
 /** What an erasure has reached so far. */
 export interface Sweep {
   /** The owner's view, inside the erasure's transaction. */
   readonly binding: Binding;
+  /** The one scope whose messages may be selected, or `*` for all. */
+  readonly reach: string;
+  readonly passages: Passage[];
   readonly episodes: Set<string>;
   readonly trimmedEpisodes: Set<string>;
   readonly memories: Set<string>;
@@ -17,9 +24,11 @@ export interface Sweep {
   readonly succession: Succession;
 }
 
-export function beginSweep(binding: Binding): Sweep {
+export function beginSweep(binding: Binding, reach: string): Sweep {
   return {
     binding,
+    reach,
+    passages: [],
     episodes: new Set(),
     trimmedEpisodes: new Set(),
     memories: new Set(),

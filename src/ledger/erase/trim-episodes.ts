@@ -133,7 +133,13 @@ async function trim(
   );
   const remaining = drafts.filter(({ candidateId }) => !sweep.candidates.has(candidateId));
   await inChunks(remaining.map(moved), (rows) => database.insertInto('candidateEvidence').values(rows));
-  await markErased(sweep.binding, [episode]);
+  await markErased(sweep.binding, [episode], sweep.reach);
+  const { conversation, position } = episode;
+  sweep.passages.push({
+    conversation,
+    position,
+    text: cutText(episode.text, outside(episode.text, cuts), ' ').text,
+  });
   sweep.trimmedEpisodes.add(episode.id);
 }
 

@@ -32,7 +32,7 @@ type Source = Pick<
 type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>;
 
 /** A piece of evidence together with its source. */
-export type Citation = EvidenceRow & Source;
+export type Citation = EvidenceRow & Source & Pick<Moment, 'storedAt'>;
 
 export function readCitations({ database, subject }: Binding, memoryIds: string[]): Promise<Citation[]> {
   return inChunks(memoryIds, (ids) =>
@@ -44,7 +44,7 @@ export function readCitations({ database, subject }: Binding, memoryIds: string[
           .onRef('episodes.id', '=', 'evidence.episodeId'),
       )
       .selectAll('evidence')
-      .select(SOURCE_COLUMNS)
+      .select([...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
       .where('evidence.subject', '=', subject)
       .where('evidence.memoryId', 'in', ids),
   );
@@ -87,6 +87,7 @@ export function toMoment(citation: Pick<Citation, keyof Moment & keyof Citation>
     saidAt,
     timeStated,
     recordedAt,
+    storedAt,
     conversation,
     position,
     episodeId,
@@ -98,6 +99,7 @@ export function toMoment(citation: Pick<Citation, keyof Moment & keyof Citation>
     saidAt,
     timeStated: timeStated === 1,
     recordedAt,
+    storedAt,
     conversation,
     position,
     episodeId,

@@ -83,8 +83,11 @@ export async function readRecords(binding: Binding, ids: string[], view: View = 
       (item) => stands(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
     );
     const moments = momentsOf(id);
+    // Two values of a series are marked `distinct` when one is retracted. From then on it displaces the other no more.
+    const endedBy = head.state === 'retracted' ? -Infinity : (view.asOf ?? Infinity);
+    const ended = links.filter(({ type, recordedAt }) => type === 'distinct' && recordedAt <= endedBy);
     const rivals = links
-      .filter(({ type }) => type === 'supersedes')
+      .filter(({ type, toId }) => type === 'supersedes' && !ended.some((link) => link.toId === toId))
       .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
     const standing = standingOf({ id, moments: datingMoments({ changes, moments }) }, rivals, time);
     return {

@@ -1,7 +1,9 @@
 // A subject as self-contained records. Each schema is a codec: its input is the exported JSON, and its output
 // has the columns of the tables. Version 1 of the export is defined here, so a field may be added but never changed.
+
 import { z } from 'zod';
 import { proposalSchema, receiptSchema } from '../../memory/records/candidate.js';
+import { withAnyKey } from '../../memory/records/episode.js';
 import { changeRefSchema } from '../../memory/records/memory.js';
 import { predicateSchema } from '../../memory/records/predicate.js';
 import { statementSchema } from '../../memory/records/statement.js';
@@ -62,7 +64,7 @@ const episode = z.object({
   at: isoTimeSchema.nullable(),
   timeStated: flag,
   sharePersonal: flag,
-  metadata: json(z.record(id, z.union([text, z.number(), z.boolean(), z.null()]))),
+  metadata: json(withAnyKey(z.record(id, z.union([text, z.number(), z.boolean(), z.null()])))),
   recordedAt: time,
   withdrawnAt: time.nullable(),
   pending: z.boolean(),

@@ -1,6 +1,7 @@
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import type { RecordOf } from './records.js';
 
 export type Restored = 'restored' | 'known' | 'erased' | 'unsupported';
 
@@ -14,6 +15,11 @@ export interface Restoration {
   /** When merging: episodes that this restore added and has not queued for extraction. */
   readonly newEpisodes: Set<string>;
   readonly newMemories: Set<string>;
+  /** When merging: the export's entities, and the ids of those that a restored memory mentions. */
+  readonly entities: RecordOf<'entity'>[];
+  readonly newlyMentioned: Set<string>;
+  /** Keys of the aliases that refused memories gave, which may have been erased here. */
+  readonly refusedAliases: Set<string>;
 }
 
 /** Those of the ids that a table holds. */

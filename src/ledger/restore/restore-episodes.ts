@@ -49,9 +49,12 @@ async function refusals(
 ): Promise<Map<Episode, Restored>> {
   const refused = new Map<Episode, Restored>();
   const named = episodes.filter(({ externalId }) => externalId !== null);
-  for (const [conversation, group] of groupBy(named, (episode) => episode.conversation)) {
+  for (const group of groupBy(named, ({ scope, conversation }) =>
+    JSON.stringify([scope, conversation]),
+  ).values()) {
+    const { scope, conversation } = group[0] as Episode;
     const messages = group.map(({ externalId, text }) => ({ id: externalId ?? '', text }));
-    const previews = await previewMessages(binding, conversation, messages);
+    const previews = await previewMessages({ ...binding, scope }, conversation, messages);
     for (const [index, episode] of group.entries()) {
       if (previews[index] !== 'new') refused.set(episode, previews[index] === 'erased' ? 'erased' : 'known');
     }

@@ -1,5 +1,5 @@
 import type { ChangeRef } from '../../memory/records/memory.js';
-import type { Statement } from '../../memory/records/statement.js';
+import { nameKey, type Statement } from '../../memory/records/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { insertMemory } from '../apply/refresh-index.js';
 import { linkEntities } from '../entities/mentions.js';
@@ -14,8 +14,11 @@ type Memory = RecordOf<'memory'>;
 export async function restoreMemory(restoration: Restoration, memory: Memory): Promise<Restored> {
   const { binding, merging, newMemories } = restoration;
   const { database, subject, storage } = binding;
+  const statements = memory.changes.map(({ statement }): Statement => JSON.parse(statement));
   const refusal = await refusalOf(restoration, memory);
   if (refusal) {
+    for (const alias of statements.flatMap(({ mentions }) => mentions.flatMap(({ aliases }) => aliases)))
+      restoration.refusedAliases.add(nameKey(alias));
     await extractAfresh(restoration, memory);
     return refusal;
   }
@@ -38,10 +41,10 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
       .onConflict((conflict) => conflict.doNothing()),
   );
 
-  const statements = changes.map(({ statement }): Statement => JSON.parse(statement));
   if (merging) {
     // The subject has entities of its own by these names.
-    for (const statement of statements) await linkEntities(binding, id, statement);
+    await linkEntities(binding, id, statements.at(-1) as Statement);
+    for (const entityId of memory.entityIds) restoration.newlyMentioned.add(entityId);
   } else {
     const entityIds = await existingIds(binding, 'entities', memory.entityIds);
     const mentions = owned([...entityIds].map((entityId) => ({ entityId })));

@@ -10,6 +10,7 @@ import { existingIds, type Restoration, type Restored } from './restoration.js';
 import { restoreCandidate } from './restore-candidate.js';
 import { restoreEpisodes } from './restore-episodes.js';
 import { restoreMemory } from './restore-memory.js';
+import { restoreMerges } from './restore-merges.js';
 
 export interface RestoreOptions {
   dryRun: boolean;
@@ -54,6 +55,7 @@ export async function restoreSubject(
       for (const link of record.links) links.push({ ...link, subject: binding.subject, fromId: record.id });
     }
     await flush();
+    await restoreMerges(restoration);
     await finish(restoration, links);
   });
 }
@@ -82,6 +84,9 @@ async function begin(
     markerKey: merging ? ownKey : markerKey,
     newEpisodes: new Set(),
     newMemories: new Set(),
+    entities: [],
+    newlyMentioned: new Set(),
+    refusedAliases: new Set(),
   };
 }
 
@@ -129,11 +134,12 @@ async function restoreRecord(
 
 /** When merging, entities come from the memories that are restored, so that no erased name returns. */
 async function restoreEntity(
-  { binding, merging }: Restoration,
+  { binding, merging, entities }: Restoration,
   entity: RecordOf<'entity'>,
 ): Promise<Restored> {
   const { database, subject } = binding;
   const { id, name, entityType, mergedInto, names } = entity;
+  if (merging) entities.push(entity);
   if (merging || (await existingIds(binding, 'entities', [id])).size > 0) return 'known';
   await database.insertInto('entities').values({ subject, id, name, type: entityType, mergedInto }).execute();
   await inChunks(names, (rows) =>

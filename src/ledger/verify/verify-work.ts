@@ -1,5 +1,6 @@
 import { type Binding, nowMs } from '../binding.js';
 import { listFailedBatches } from '../work/batches.js';
+import { isLeased } from '../work/lease.js';
 import { nextDue } from '../work/queue.js';
 import type { Faults } from './fault.js';
 import { brokenReferences } from './references.js';
@@ -26,7 +27,7 @@ export async function* verifyWork(binding: Binding): Faults {
     .selectAll()
     .where('subject', '=', subject)
     .executeTakeFirst();
-  if ((work?.leaseUntil ?? 0) > Date.now() || (await nextDue(binding)) === null) return;
+  if ((await isLeased(binding)) || (await nextDue(binding)) === null) return;
   const dueAt = work?.dueAt ?? null;
   if (dueAt === null) yield { problem: 'queue that no worker knows of', id: subject };
   else if (dueAt < nowMs(binding) - OVERDUE_MS)

@@ -80,6 +80,16 @@ export async function retryBatches(binding: Binding): Promise<void> {
   await markDue(binding);
 }
 
+/** For erasure: a model's error may quote the messages that it was sent. */
+export async function forgetBatchErrors({ database, subject }: Binding): Promise<void> {
+  await database
+    .updateTable('batches')
+    .set({ lastError: 'Its error was dropped by an erasure. Retry it to see the cause.' })
+    .where('subject', '=', subject)
+    .where('lastError', 'is not', null)
+    .execute();
+}
+
 /** Batches that have failed and not yet succeeded, with their sizes. */
 export function listFailedBatches({
   database,

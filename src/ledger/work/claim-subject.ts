@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '../../storage/dialect.js';
 import { type Binding, nowMs, transact } from '../binding.js';
-import { LEASE_MS } from './lease.js';
+import { isLeaseFree, leaseEnd } from './lease.js';
 
 export interface Claim {
   subject: string;
@@ -16,8 +16,10 @@ export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Pr
     database
       .selectFrom('work')
       .select('subject')
-      .where('dueAt', '<=', nowMs(host))
-      .where('leaseUntil', '<', Date.now())
+      .where('dueAt', 'is not', null)
+      // What a dead worker held is due at once, since its clock may have set the time.
+      .where((row) => row.or([row('dueAt', '<=', nowMs(host)), row('leaseToken', 'is not', null)]))
+      .where(isLeaseFree(host.storage))
       .orderBy('dueAt')
       .limit(1);
 
@@ -32,7 +34,7 @@ export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Pr
       const token = randomUUID();
       await transaction
         .updateTable('work')
-        .set({ leaseToken: token, leaseUntil: Date.now() + LEASE_MS })
+        .set({ leaseToken: token, leaseUntil: leaseEnd(host.storage) })
         .where('subject', '=', due.subject)
         .execute();
       return { subject: due.subject, token };

@@ -5,6 +5,7 @@ import type { JobRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs, transact } from '../binding.js';
 import { digest } from '../keys.js';
 import { newId } from '../new-id.js';
+import { isLeased } from './lease.js';
 
 export type Runner = JobRow['runner'];
 
@@ -103,10 +104,5 @@ async function toJob(binding: Binding, row: JobRow): Promise<Job> {
 /** The host's own loop runs under the subject's lease, so it is alive for as long as that is. */
 async function isAbandoned(binding: Binding, { runner, createdAt }: JobRow): Promise<boolean> {
   if (runner === 'caller') return nowMs(binding) > createdAt + CALLER_JOB_MS;
-  const work = await binding.database
-    .selectFrom('work')
-    .select('leaseUntil')
-    .where('subject', '=', binding.subject)
-    .executeTakeFirst();
-  return (work?.leaseUntil ?? 0) < Date.now();
+  return !(await isLeased(binding));
 }

@@ -1,13 +1,34 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Expression, type SqlBool, sql } from 'kysely';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import type { Storage } from '../../storage/storage.js';
 import { type Binding, transact } from '../binding.js';
 import { nextDue } from './queue.js';
 
-/** How long a dead worker holds up its subject. Leases run on real time, whatever the store's clock says. */
-export const LEASE_MS = 15_000;
+/** How long a dead worker holds up its subject. Leases run on the database's time, whatever a worker's clock says. */
+const LEASE_MS = 15_000;
 const RENEW_MS = LEASE_MS / 4;
 const POLL_MS = 50;
+
+/** When a lease that is taken or renewed now ends. */
+export function leaseEnd({ dialect }: Storage): Expression<number> {
+  return sql`${dialect.now()} + ${sql.lit(LEASE_MS)}`;
+}
+
+/** For a row of `work`. A lease that ends further off than any can was taken by a clock that was wrong. */
+export function isLeaseFree({ dialect }: Storage): Expression<SqlBool> {
+  return sql`work.lease_until - ${dialect.now()} not between 0 and ${sql.lit(LEASE_MS + RENEW_MS)}`;
+}
+
+export async function isLeased({ storage, database, subject }: Binding): Promise<boolean> {
+  const held = database
+    .selectFrom('work')
+    .select('subject')
+    .where('subject', '=', subject)
+    .where(({ not, parens }) => not(parens(isLeaseFree(storage))));
+  return (await held.executeTakeFirst()) !== undefined;
+}
 
 /** The right to consolidate one subject. */
 export interface Lease {
@@ -43,14 +64,12 @@ export async function acquireLease(
 
 /** One attempt. Gives the token for `holdLease`, or nothing when the lease is taken. */
 function takeLease(binding: Binding): Promise<string | undefined> {
-  return transact(binding, async ({ database, subject }) => {
-    const lease = { leaseToken: randomUUID(), leaseUntil: Date.now() + LEASE_MS };
+  return transact(binding, async ({ storage, database, subject }) => {
+    const lease = { leaseToken: randomUUID(), leaseUntil: leaseEnd(storage) };
     const taken = await database
       .insertInto('work')
       .values({ subject, dueAt: null, ...lease })
-      .onConflict((conflict) =>
-        conflict.column('subject').doUpdateSet(lease).where('work.leaseUntil', '<', Date.now()),
-      )
+      .onConflict((conflict) => conflict.column('subject').doUpdateSet(lease).where(isLeaseFree(storage)))
       .returning('subject')
       .executeTakeFirst();
     return taken && lease.leaseToken;
@@ -65,7 +84,7 @@ export function holdLease(holder: Binding, token: string): Lease {
   const fenced: Lease['fenced'] = (binding, work) =>
     transact(binding, async (binding) => {
       const { numUpdatedRows } = await own(binding)
-        .set({ leaseUntil: Date.now() + LEASE_MS })
+        .set({ leaseUntil: leaseEnd(binding.storage) })
         .executeTakeFirst();
       if (numUpdatedRows === 0n)
         throw new SedimentError('lease_lost', 'Another worker has taken over this subject.');

@@ -10,17 +10,37 @@ export const nameSchema = z
   .max(limits.name)
   .refine((name) => name.isWellFormed() && !name.includes('\0'), 'must be valid text without NUL');
 
-export const metadataSchema = z
-  .record(
-    nameSchema,
-    z.union([z.string().max(limits.metadataValue), z.number(), z.boolean(), z.null()], {
-      error: 'must be a string, number, boolean or null',
-    }),
-  )
-  .refine(
-    (metadata) => Object.keys(metadata).length <= limits.metadataKeys,
-    `may have at most ${limits.metadataKeys} keys`,
+/** zod leaves a key named `__proto__` out of a record, and a filter would match more without it. */
+const PROTO = { name: '__proto__', standIn: '\uFFFF__proto__' };
+
+function withKeyRenamed<Value>(record: Value, from: string, to: string): Value {
+  if (typeof record !== 'object' || record === null || !Object.hasOwn(record, from)) return record;
+  return Object.fromEntries(
+    Object.entries(record).map(([key, value]) => [key === from ? to : key, value]),
+  ) as Value;
+}
+
+/** A record's schema that keeps every key. */
+export function withAnyKey<Schema extends z.ZodRecord>(record: Schema) {
+  return z.preprocess(
+    (given: z.input<Schema>) => withKeyRenamed(given, PROTO.name, PROTO.standIn),
+    record.overwrite((parsed) => withKeyRenamed(parsed, PROTO.standIn, PROTO.name)),
   );
+}
+
+export const metadataSchema = withAnyKey(
+  z
+    .record(
+      nameSchema,
+      z.union([z.string().max(limits.metadataValue), z.number(), z.boolean(), z.null()], {
+        error: 'must be a string, number, boolean or null',
+      }),
+    )
+    .refine(
+      (metadata) => Object.keys(metadata).length <= limits.metadataKeys,
+      `may have at most ${limits.metadataKeys} keys`,
+    ),
+);
 export type Metadata = z.infer<typeof metadataSchema>;
 
 const partSchema = z.looseObject({ type: z.string(), text: z.string().max(limits.message).optional() });

@@ -26,6 +26,10 @@ export const eraseSelectorSchema = z
       .optional()
       .describe('With `before`: keep the memories and the quotes that they cite.'),
     everything: z.literal(true).optional(),
+    echoes: z
+      .boolean()
+      .optional()
+      .describe("Also erase assistants' and tools' retellings of what goes. A dry run lists them."),
     dryRun: z.boolean().optional().describe('Report what would go, and erase nothing.'),
   })
   .refine(
@@ -48,6 +52,14 @@ export const eraseReportSchema = z.object({
   restored: z
     .array(z.object({ id: z.string(), claim: z.string() }))
     .describe('Older values that became current again.'),
+  echoes: z
+    .array(z.object({ id: z.string(), text: z.string() }))
+    .describe('Messages that only retell what goes. Listed in a dry run, and erased with `echoes`.'),
+  scrubPending: z
+    .boolean()
+    .describe(
+      "The text can't be read, but its bytes are still in SQLite's files. They are cleared later, unasked.",
+    ),
   notices: z.array(z.string()),
 });
 export type EraseReport = z.infer<typeof eraseReportSchema>;

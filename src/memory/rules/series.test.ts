@@ -10,6 +10,7 @@ const moment = (saidDay, validDay = null, rest = {}) => ({
   validEnd: validDay === null ? null : (validDay + 1) * DAY_MS - 1,
   timeStated: true,
   recordedAt: 5_000 * DAY_MS,
+  storedAt: 5_000 * DAY_MS,
   conversation: `chat-${saidDay}`,
   position: 0,
   episodeId: `e${saidDay}`,

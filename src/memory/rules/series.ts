@@ -9,6 +9,8 @@ export interface Moment {
   /** False when `saidAt` is merely the clock's, so that arrival breaks a tie. */
   timeStated: boolean;
   recordedAt: number;
+  /** When the message itself was stored. */
+  storedAt: number;
   conversation: string;
   position: number;
   episodeId: string;
@@ -95,9 +97,9 @@ export function earliestStart(moments: Moment[]): number {
 
 /** Every moment that had begun by `asOf`, oldest first. */
 function place(values: Value[], asOf: number | undefined): Placed[] {
-  const moments = values
-    .flatMap(({ id, moments }) => moments.map((moment) => ({ ...moment, id })))
-    .filter((moment) => asOf === undefined || (startOf(moment) ?? asOf) <= asOf);
+  const moments = withoutPostdating(
+    values.flatMap(({ id, moments }) => moments.map((moment) => ({ ...moment, id }))),
+  ).filter((moment) => asOf === undefined || (startOf(moment) ?? asOf) <= asOf);
   const news = moments.filter(
     ({ validEnd, saidAt }) => validEnd !== null && saidAt !== null && saidAt - validEnd <= NEWS_MS,
   );
@@ -116,6 +118,26 @@ function place(values: Value[], asOf: number | undefined): Placed[] {
       };
     })
     .sort((a, b) => (a.time ?? a.recordedAt) - (b.time ?? b.recordedAt) || bySaying(a, b));
+}
+
+/**
+ * Words can't have been said after they were stored. Those whose date claims so, from a typo or a wrong clock, count
+ * from their storing once something newer is said. Otherwise nothing could replace them until that date.
+ */
+function withoutPostdating<Item extends Moment>(moments: Item[]): Item[] {
+  const isPostdated = ({ saidAt, storedAt }: Moment): boolean => saidAt !== null && saidAt > storedAt;
+  return moments.map((moment) => {
+    if (!isPostdated(moment)) return moment;
+    const { storedAt, validStart, saidAt } = moment;
+    const isOvertaken = moments.some(
+      (other) =>
+        !isPostdated(other) && ((other.saidAt ?? -Infinity) - storedAt || byPosition(other, moment)) > 0,
+    );
+    if (!isOvertaken) return moment;
+    // A period such as "last week" was counted from the wrong date too.
+    const isMiscounted = validStart !== null && validStart > storedAt && validStart <= (saidAt as number);
+    return { ...moment, saidAt: storedAt - 1, ...(isMiscounted && { validStart: null, validEnd: null }) };
+  });
 }
 
 /** Whether `a` is known to come after `b`. Both ways false means that they can't be ordered. */

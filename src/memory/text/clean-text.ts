@@ -45,10 +45,14 @@ export function cleanText(text: string, removed: Removed = nothingRemoved()): st
 /** Cleans each value as text, and redacts one whose key names a credential. */
 export function cleanMetadata(metadata: Metadata, removed: Removed = nothingRemoved()): Metadata {
   const clean = (key: string, value: Metadata[string]): Metadata[string] => {
-    if (!isSecretField(key, String(value)))
-      return typeof value === 'string' ? cleanText(value, removed) : value;
-    removed.secrets += 1;
-    return REDACTED;
+    if (isSecretField(key, String(value))) {
+      removed.secrets += 1;
+      return REDACTED;
+    }
+    if (typeof value !== 'string') return value;
+    // Filters match by equality, so a value that loses nothing keeps its spaces too.
+    const cleaned = cleanText(value, removed);
+    return cleaned === value.trim() ? value : cleaned;
   };
   return Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, clean(key, value)]));
 }

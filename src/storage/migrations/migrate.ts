@@ -9,6 +9,7 @@ import { createJobTables } from './format-1/jobs.js';
 import { createLedgerTables } from './format-1/ledger.js';
 import { createSearchTables } from './format-1/search.js';
 import { createUsageTables } from './format-1/usage.js';
+import { prepareErasure } from './format-2/erasure.js';
 import { createRereadTable } from './format-2/rereads.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
 
@@ -24,7 +25,7 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [storeVectorsAsBytes, createRereadTable],
+  [storeVectorsAsBytes, createRereadTable, prepareErasure],
 ];
 
 export const FORMAT = MIGRATIONS.length;

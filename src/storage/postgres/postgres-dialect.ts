@@ -30,7 +30,8 @@ export async function openPostgres(url: string): Promise<Dialect> {
         pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(transaction);
     },
     skipLocked: (query) => query.forUpdate().skipLocked(),
-    scrub: async () => [NOT_SCRUBBED],
+    scrub: async () => ({ pending: false, notices: [NOT_SCRUBBED] }),
+    now: () => sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
     inspect,
     // The pool has done so.
     explain: () => undefined,

@@ -3,17 +3,18 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/databases.js';
 import { testStore, testSubject } from '../../../test/support/stores.js';
+import { scrub } from '../scrubs.js';
 import { loadSqlite } from './load-sqlite.js';
 
 test('scrubbing waits its turn behind another store of this process', async () => {
   const database = join(scratchFolder(), 'memory.db');
   const [{ workspace }, other] = [await testSubject({ database }), await testSubject({ database })];
-  let scrubbed: Promise<string[]> | undefined;
+  let scrubbed: Promise<unknown> | undefined;
   await other.workspace.storage.write('other', async () => {
-    scrubbed = workspace.storage.dialect.scrub(workspace.database);
+    scrubbed = scrub(workspace.storage);
     await nextTurn();
   });
-  expect(await scrubbed).toEqual([]);
+  expect(await scrubbed).toEqual({ pending: false, notices: [] });
 });
 
 test('a newer format is refused', async () => {

@@ -2,21 +2,23 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
-import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
-import type { Database, Dialect, Inspection } from '../dialect.js';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import type { Database, Dialect, Inspection, ScrubResult } from '../dialect.js';
+import { Checkpointer } from './checkpointer.js';
 import { loadSqlite } from './load-sqlite.js';
-import { ImmediateSqliteDriver, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
+import { ImmediateSqliteDriver, isFileError, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
 
 export async function openSqlite(path: string): Promise<Dialect> {
   const location = path === IN_MEMORY ? path : resolve(path);
   const file = await openFile(location);
+  const checkpointer = location === IN_MEMORY ? undefined : new Checkpointer(file, location);
   return {
     name: 'sqlite',
     location,
     kysely: {
-      createDriver: () => new ImmediateSqliteDriver(file),
+      createDriver: () => new ImmediateSqliteDriver(file, checkpointer),
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (database) => new SqliteIntrospector(database),
@@ -31,7 +33,8 @@ export async function openSqlite(path: string): Promise<Dialect> {
     lock: async () => {},
     skipLocked: (query) => query,
     // Holding the connection keeps this store's own statements out meanwhile.
-    scrub: (database) => database.connection().execute(() => scrub(file, location)),
+    scrub: (database) => database.connection().execute(() => scrub(checkpointer, location)),
+    now: () => sql.val(Date.now()),
     inspect,
     explain: (error) => explain(error, location),
   };
@@ -71,19 +74,21 @@ function createPrivately(path: string): void {
   }
 }
 
-/** Rewrites the file, since B-tree pages keep copies of moved rows in their free space, then empties the WAL. */
-async function scrub(file: Sqlite.Database, location: string): Promise<string[]> {
-  const remains = "Erased text stays in the store's files until the next erase.";
+async function scrub(checkpointer: Checkpointer | undefined, location: string): Promise<ScrubResult> {
+  const pending = (cause: string): ScrubResult => ({
+    pending: true,
+    notices: [
+      `${cause} The erased text can't be read, but its bytes are still in the store's files. Sediment clears them as soon as it can.`,
+    ],
+  });
   try {
-    await whenFree(file, () => file.exec('vacuum'));
+    if ((await checkpointer?.scrub()) ?? true) return { pending: false, notices: [] };
+    return pending('Another connection is in a long read or write.');
   } catch (error) {
     // The rows are gone already, so the caller must still get its report.
-    const problem = explain(error, location);
-    if (!hasCode(problem, 'storage_busy', 'storage_full')) throw error;
-    return [`${problem.message} ${remains}`];
+    if (!isFileError(error)) throw error;
+    return pending(explain(error, location)?.message ?? `${messageOf(error)}.`);
   }
-  const [{ busy }] = file.pragma('wal_checkpoint(truncate)') as [{ busy: number }];
-  return busy ? [`Another process is reading the store. ${remains}`] : [];
 }
 
 async function inspect(database: Database): Promise<Inspection> {

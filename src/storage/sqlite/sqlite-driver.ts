@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import { type DatabaseConnection, type SqliteDatabase, SqliteDriver } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import type { Checkpointer } from './checkpointer.js';
 
 /** How long a writer waits for other processes before giving up. */
 const WRITE_WAIT_MS = 60_000;
@@ -15,14 +16,27 @@ const LONGEST_CACHED_SQL = 4_000;
 /** Kysely's driver, with cached statements and transactions that take the write lock at once. */
 export class ImmediateSqliteDriver extends SqliteDriver {
   readonly #file: Sqlite.Database;
+  readonly #checkpointer: Checkpointer | undefined;
 
-  constructor(file: Sqlite.Database) {
+  constructor(file: Sqlite.Database, checkpointer?: Checkpointer) {
     super({ database: withStatementCache(file) });
     this.#file = file;
+    this.#checkpointer = checkpointer;
   }
 
   override async beginTransaction(_connection: DatabaseConnection): Promise<void> {
     await whenFree(this.#file, () => this.#file.exec('begin immediate'));
+  }
+
+  override async commitTransaction(connection: DatabaseConnection): Promise<void> {
+    await super.commitTransaction(connection);
+    await this.#checkpointer?.afterCommit();
+  }
+
+  override async destroy(): Promise<void> {
+    await this.#checkpointer?.beforeClose();
+    await super.destroy();
+    this.#checkpointer?.afterClose();
   }
 
   override async rollbackTransaction(_connection: DatabaseConnection): Promise<void> {
@@ -54,6 +68,11 @@ export async function whenFree(file: Sqlite.Database, action: () => unknown): Pr
 export function sqliteCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;
   return typeof code === 'string' && code.startsWith('SQLITE_') ? code : undefined;
+}
+
+/** Whether SQLite or the operating system raised an error, rather than a fault of ours. */
+export function isFileError(error: unknown): boolean {
+  return sqliteCode(error) !== undefined || (error as NodeJS.ErrnoException | null)?.syscall !== undefined;
 }
 
 function withStatementCache(file: Sqlite.Database): SqliteDatabase {

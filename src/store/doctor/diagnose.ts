@@ -3,6 +3,7 @@ import { parseInput } from '../../memory/parse-input.js';
 import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/diagnosis.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { FORMAT } from '../../storage/migrations/migrate.js';
+import { isScrubOwed } from '../../storage/scrubs.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import type { Storage } from '../../storage/storage.js';
 import { type DoctorOptions, doctorOptionsSchema } from '../schemas/doctor-schemas.js';
@@ -75,5 +76,7 @@ async function checkDatabase(storage: Storage): Promise<Check> {
   const detail = `${storage.dialect.location}: ${version}, format ${FORMAT}, ${(bytes / 1e6).toFixed(1)} MB.`;
   if (damage.length > 0)
     return check('database', 'failed', [detail, ...damage].join(' '), 'Restore a backup.');
+  if (await isScrubOwed(storage))
+    risks.push('The bytes of erased text are still to be cleared from its files.');
   return check('database', risks.length > 0 ? 'warning' : 'ok', [detail, ...risks].join(' '));
 }

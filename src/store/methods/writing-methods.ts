@@ -14,8 +14,9 @@ import { type EraseReport, type EraseSelector, eraseSelectorSchema } from '../..
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
 import { nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
-import type { Intent, SignalType } from '../../memory/vocabulary.js';
+import { ALL_SCOPES, type Intent, type SignalType } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
+import { blankBookmarks } from '../hook-files.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
 import {
   type AddOptions,
@@ -138,7 +139,21 @@ export function writingMethods(workspace: Workspace): WritingMethods {
           );
         }
       }
-      return (await import('../../ledger/erase/erase.js')).erase(workspace, parsed);
+      const reach = workspace.namesScope ? workspace.scope : ALL_SCOPES;
+      const report = await (await import('../../ledger/erase/erase.js')).erase(workspace, parsed, reach);
+      const { dryRun, everything, conversation, externalId, speaker } = parsed;
+      const { hookFolder } = workspace.settings;
+      if (!hookFolder || dryRun || externalId !== undefined || !(everything || conversation || speaker))
+        return report;
+      blankBookmarks(
+        hookFolder,
+        ({ subject, scope, ...bookmark }) =>
+          subject === workspace.subject &&
+          [ALL_SCOPES, scope].includes(reach) &&
+          (conversation === undefined || conversation === bookmark.session) &&
+          (speaker === undefined || speaker === bookmark.speaker),
+      );
+      return report;
     },
   };
 }

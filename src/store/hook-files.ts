@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { digest } from '../formats/digest.js';
+import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import { isFile } from '../storage/is-file.js';
+import { defaultDatabase } from './default-database.js';
+
+/** The names in a bookmark by which erasure knows it. */
+const namesSchema = z.looseObject({
+  subject: z.string(),
+  scope: z.string().default(GLOBAL_SCOPE),
+  session: z.string().optional(),
+  speaker: z.string().optional(),
+});
+
+/** Where one database's hooks keep their state: beside a SQLite file, or else in the user's data folder. */
+export function hookFolder(database: string = defaultDatabase()): string {
+  return isFile(database)
+    ? `${resolve(database)}-hooks`
+    : join(dirname(defaultDatabase()), `hooks-${digest(database)}`);
+}
+
+/**
+ * Takes the names and paths out of the bookmarks that an erasure covers. How far each transcript was read stays, and
+ * whether capture was off, so a session that goes on brings back nothing from before.
+ */
+export function blankBookmarks(
+  folder: string,
+  isErased: (names: z.infer<typeof namesSchema>) => boolean,
+): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    const bookmark = name.endsWith('.json') ? readNames(path) : undefined;
+    if (!bookmark || !isErased(bookmark)) continue;
+    const { subject, cursor, size, since, capture } = bookmark;
+    writeFileSync(path, JSON.stringify({ transcript: '', subject, cursor, size, since, capture }));
+  }
+}
+
+/** Nothing for a file that a hook has just removed, or that is no bookmark. */
+function readNames(path: string): z.infer<typeof namesSchema> | undefined {
+  try {
+    return namesSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
