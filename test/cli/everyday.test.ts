@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { testCli } from '../support/cli.js';
 
 describe('the command', () => {
@@ -17,6 +18,23 @@ describe('the command', () => {
     expect(stdout).toMatch(/● The user lives in Cork\.\n.*since 2025-02-06.*\n.*“I live in Cork/);
     expect(stdout).toMatch(/○ The user lives in Graz\.\n.*2024-01-05 to 2025-02-06/);
     expect((await run(['erase', id])).stdout).toMatch(/Current again: The user lives in Graz/);
+  });
+
+  it('offers echoes, keeps to --scope, and exits with 6 while erased bytes remain', async () => {
+    const { run, json, env } = testCli();
+    await run(['--scope', 'work', 'add', 'Hello.']);
+    const { episodeId } = await json(['remember', 'Never run migrations on Fridays.']);
+    await run(['add', '--role', 'assistant', 'Noted: no migrations on Fridays.']);
+    expect((await json(['--scope', 'global', 'erase', '--everything', '--dry-run'])).episodes).toBe(2);
+    expect((await run(['erase', episodeId, '--dry-run'])).stdout).toMatch(/--echoes:\n +Noted/);
+
+    const reader = new (loadSqlite())(env.SEDIMENT_DB);
+    reader.exec('begin; select count(*) from episodes');
+    const { code, stdout } = await run(['--json', 'erase', episodeId, '--echoes']);
+    expect([code, JSON.parse(stdout)]).toMatchObject([6, { episodes: 2, scrubPending: true }]);
+    reader.close();
+    await run(['status']);
+    expect(readFileSync(env.SEDIMENT_DB, 'latin1').includes('migrations')).toBe(false);
   });
 
   it('keeps up and browses what it holds', async () => {

@@ -105,6 +105,8 @@ describe.each(variants)('the $door on $name', ({ door, create }) => {
     await memory.retract(id);
     await failsWith(memory.reopen(id), 'invalid_state_transition');
     expect((await memory.erase({ memoryId: id, dryRun: true })).memoryIds).toEqual([id]);
+    const where = JSON.parse('{"__proto__":"x"}');
+    expect(await memory.erase({ where, echoes: true })).toMatchObject({ episodes: 0, scrubPending: false });
     await memory.erase({ memoryId: id });
     await failsWith(memory.show(id), 'not_found');
   });

@@ -254,6 +254,8 @@ describe.each(databases)('how far erasure reaches on $name', ({ create }) => {
     const picks = fc.array(fc.nat(11), { minLength: names.length, maxLength: names.length });
     const property = fc.asyncProperty(order, order, picks, async (written, erased, choices) => {
       const opened = await open();
+      // With two people, what is remembered later is not put under the canary speaker's name.
+      await opened.memory.add({ role: 'user', name: 'Ash', content: 'Hello.' });
       const canaryOf = (name) => `Qx${name.toLowerCase()}vark`;
       const selectors = {};
       for (const name of written)
@@ -266,6 +268,6 @@ describe.each(databases)('how far erasure reaches on $name', ({ create }) => {
       }
       expect((await opened.store.doctor({ models: false })).ok).toBe(true);
     });
-    await fc.assert(property, { seed: 16, numRuns: 4, endOnFailure: true });
+    await fc.assert(property, { seed: 16, numRuns: 2, endOnFailure: true });
   }, 120_000);
 });

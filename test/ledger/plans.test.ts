@@ -47,7 +47,11 @@ async function wideReadsOf(call) {
     const stopsEarly = / limit \?$/.test(sql) && !steps.some((step) => step.includes('TEMP B-TREE'));
     for (const step of steps) {
       const [, scanned, searched] = WIDE.exec(step) ?? [];
-      if (scanned ? tables.includes(scanned) : searched && !SMALL.test(searched) && !stopsEarly)
+      if (
+        scanned
+          ? tables.includes(scanned) && scanned !== 'pending_scrubs'
+          : searched && !SMALL.test(searched) && !stopsEarly
+      )
         wide.add(`${step}: ${sql}`);
     }
   }

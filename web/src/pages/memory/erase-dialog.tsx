@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import type { EraseSelector } from 'sediment-memory';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
@@ -19,6 +20,7 @@ export function EraseDialog({
   onClose(): void;
 }) {
   const { memory, changed } = useSession();
+  const [takesEchoes, setTakesEchoes] = useState(false);
   const preview = useLoad(async () => {
     const report = await memory.erase({ ...selector, dryRun: true });
     return {
@@ -28,7 +30,7 @@ export function EraseDialog({
   }, selector);
 
   async function erase(): Promise<void> {
-    const { notices } = await memory.erase(selector);
+    const { notices } = await memory.erase({ ...selector, echoes: takesEchoes });
     location.replace(link('memories'));
     changed(['Erased.', ...notices].join(' '));
   }
@@ -43,7 +45,7 @@ export function EraseDialog({
       onClose={onClose}
     >
       <Loaded from={preview}>
-        {({ memories, shown, episodes, trimmedEpisodes, restored, notices }) => (
+        {({ memories, shown, episodes, trimmedEpisodes, restored, echoes, notices }) => (
           <div class="stack">
             <p>This will go, beyond recovery:</p>
             <ul class="bullets">
@@ -58,6 +60,25 @@ export function EraseDialog({
               {episodes > 0 && <li>{count(episodes, 'whole message')}</li>}
               {trimmedEpisodes > 0 && <li>The quoted words in {count(trimmedEpisodes, 'message')}</li>}
             </ul>
+            {echoes.length > 0 && (
+              <>
+                <label>
+                  <input
+                    type="checkbox"
+                    checked={takesEchoes}
+                    onChange={() => setTakesEchoes(!takesEchoes)}
+                  />{' '}
+                  Also erase it from {count(echoes.length, 'message')} retelling it
+                </label>
+                <ul class="bullets">
+                  {echoes.slice(0, CLAIMS_SHOWN).map(({ id, text }) => (
+                    <li key={id}>
+                      <q dir="auto">{text}</q>
+                    </li>
+                  ))}
+                </ul>
+              </>
+            )}
             {restored.map(({ id, claim }) => (
               <p key={id} class="notice">
                 This becomes current again: <bdi>{claim}</bdi>
