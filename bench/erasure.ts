@@ -33,10 +33,10 @@ async function fill(store: Store, random: () => number): Promise<void> {
   const word = (): string =>
     Math.floor(random() * 500)
       .toString(36)
-      .repeat(8);
+      .repeat(25);
   const messages = Array.from({ length: MESSAGES_PER_ADD }, () => ({
     role: 'tool' as const,
-    content: Array.from({ length: 500 }, word).join(' '),
+    content: Array.from({ length: 150 }, word).join(' '),
   }));
   await store.subject('bench').add(messages);
 }
