@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { openStore, type Store } from '../src/index.js';
+import { internalsOf } from '../src/store/open-store.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { median, printTable, progress } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
 import { seededRandom } from './shared/seeded-random.js';
 
 const ERASURES = 15;
-const MESSAGES_PER_ADD = 100;
+const ROWS_PER_WRITE = 500;
 
 export default {
   summary: 'CPU time of one erasure on SQLite, in a file and in one ten times as large',
@@ -14,6 +16,7 @@ export default {
   async run(settings) {
     const database = scratchPath('erasure.db');
     const store = await openStore({ database, embedder: false, reader: false });
+    await store.subject('bench').add('This one stays.');
     const random = seededRandom(1);
     const figures = [];
     for (const megabytes of [1, 10].map((times) => times * settings.number('size', 20))) {
@@ -28,17 +31,19 @@ export default {
   },
 } satisfies Benchmark;
 
-/** Long messages of made-up words, in the subject that is erased from. */
+/** Other subjects' messages, copied as rows, since reading 200 MB of text would take minutes. */
 async function fill(store: Store, random: () => number): Promise<void> {
-  const word = (): string =>
-    Math.floor(random() * 500)
-      .toString(36)
-      .repeat(25);
-  const messages = Array.from({ length: MESSAGES_PER_ADD }, () => ({
-    role: 'tool' as const,
-    content: Array.from({ length: 150 }, word).join(' '),
-  }));
-  await store.subject('bench').add(messages);
+  const { storage } = internalsOf(store);
+  await storage.write('filler', async (database) => {
+    const model = await database.selectFrom('episodes').selectAll().executeTakeFirstOrThrow();
+    const rows = Array.from({ length: ROWS_PER_WRITE }, () => ({
+      ...model,
+      subject: `other-${Math.floor(random() * 100)}`,
+      id: randomUUID(),
+      text: 'Some words. '.repeat(random() * 600),
+    }));
+    await database.insertInto('episodes').values(rows).execute();
+  });
 }
 
 async function eraseSome(store: Store, round: number): Promise<number[]> {
