@@ -7,10 +7,13 @@ import { SedimentError } from '../../memory/errors.js';
  * What a file may be in without saying so: Unicode, and Windows' code page for each script. Further Latin code
  * pages are left out, because a few accents can't tell them from Windows-1252.
  */
-const CANDIDATES =
-  'utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be ascii cp1252 cp1251 cp932 cp949 gb18030'.split(
-    ' ',
-  );
+const CANDIDATES = [
+  ...['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
+  ...['cp1252', 'cp1251', 'cp1253', 'cp1255', 'cp1256', 'cp874', 'cp932', 'cp949', 'gb18030', 'big5'],
+];
+
+/** One sentence in another script scores above this. An accent or two scores below, in whichever code page. */
+const LEAST_CONFIDENCE = 0.15;
 
 /** How many bytes the detector is shown, from the first that differs between encodings. */
 const SAMPLE_BYTES = 4_096;
@@ -29,11 +32,12 @@ export async function* decode(
   function open(): NonNullable<typeof decoder> {
     // Some words before that byte help the detector, in whole units of UTF-32.
     const start = Math.max(0, firstTellingByte(held) - 256) & ~3;
-    const { encoding } = chardet.detect(held.subarray(start), {
+    const { encoding, confidence } = chardet.detect(held.subarray(start), {
       includeEncodings: CANDIDATES,
       maxBytes: SAMPLE_BYTES,
     });
-    const name = (encoding ?? 'utf-8').toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
+    const likeliest = confidence < LEAST_CONFIDENCE ? 'windows-1252' : (encoding ?? 'utf-8');
+    const name = likeliest.toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
     onEncoding(name);
     return iconv.getDecoder(name as iconv.Encoding);
   }

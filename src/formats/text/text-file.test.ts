@@ -42,6 +42,8 @@ test.each([
   ['windows-1252', 'Åsa,Jag bor i Malmö'],
   ['windows-1252', 'Rui,It costs £5 – “cheap”'],
   ['windows-1252', 'Jürgen,Größe'],
+  ['windows-1252', 'Ana,José Núñez'],
+  ['windows-1253', 'Ana,Καλημέρα, μένω στην Αθήνα'],
   ['windows-1251', 'Ivan,Привет, как дела?'],
   ['shift_jis', '田中,東京に住んでいます'],
 ])('%s is recognised in %j', async (encoding, row) => {
