@@ -57,7 +57,8 @@ async function* linesAfter(file: TextFile, header: number): AsyncGenerator<Line>
 
 function* readRow(row: string[], { names, columns, delimiter }: Header, where: string): Generator<Item> {
   const filled = row.findLastIndex((cell) => cell.trim() !== '') + 1;
-  if (filled === 0) return;
+  // A table that was copied out of a chat keeps its code fence.
+  if (filled === 0 || (filled === 1 && row[0]?.trim() === '```')) return;
   if (names.every((name, index) => name.trim() === (row[index] ?? '').trim()))
     return yield skip('not dialogue');
   const width = names.findLastIndex((name) => name.trim() !== '') + 1;
