@@ -76,7 +76,7 @@ type Loader<Model> = (options?: LongRunning) => Promise<Loaded<Model>>;
 
 const WITHOUT: Record<Role, string> = {
   embedder: 'Searching by keyword only',
-  selector: 'Keeping only plain first-person statements',
+  selector: 'Keeping only plain first-person statements, until "sediment reread" reads the rest',
   comparer: 'Noticing only changes of registered attributes',
   reader: 'Answering with whole sentences',
   reranker: 'Results are not reranked',

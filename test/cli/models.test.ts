@@ -26,6 +26,8 @@ test('a model that was fetched ahead of time works offline', async () => {
     { role: 'embedder', used: true, state: 'ready' },
     { role: 'reader', used: false, state: 'missing' },
     { role: 'reranker', used: false, state: 'missing' },
+    { role: 'selector', used: false, state: 'missing' },
+    { role: 'comparer', used: false, state: 'missing' },
   ]);
   expect(await cli.run(['add', 'I keep bees.'], { env: { HF_HUB_OFFLINE: '1' } })).toMatchObject({
     code: 0,

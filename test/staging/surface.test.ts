@@ -43,6 +43,26 @@ describe('the surface', () => {
     expect(estimateTokens(text)).toBeLessThanOrEqual(1_000);
   });
 
+  it('leads with identity, health, rules and work, and leaves out the hedged and the passing', async () => {
+    const { stated, rebuilt } = await setUp();
+    const drafts = {
+      'Ada likes figs.': { kind: 'preference', importance: 0.9 },
+      'Ada might buy a boat.': { importance: 0.9 },
+      'Ada had ramen on 2 May 2026.': { kind: 'event', importance: 0.4 },
+      'Ada has a cold.': { permanence: 'volatile', importance: 0.4 },
+      'The ledger uses Postgres.': { tags: ['work'] },
+      'Ada has asthma.': { tags: ['health'], importance: 0.8 },
+      'Ada lives in Cork.': { entity: 'Ada', predicate: 'lives_in', value: 'Cork' },
+    };
+    for (const [claim, draft] of Object.entries(drafts)) await stated(claim, { draft });
+    expect((await rebuilt()).points.map(({ text }) => text)).toEqual([
+      'Ada lives in Cork.',
+      'Ada has asthma.',
+      'The ledger uses Postgres.',
+      'Ada likes figs.',
+    ]);
+  });
+
   it('drops a memory that time alone has made dormant', async () => {
     let now = Date.now();
     const { memory, stated, rebuilt } = await setUp({ clock: () => new Date(now) });

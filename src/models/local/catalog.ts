@@ -24,10 +24,10 @@ export const SHARED_BASE = 'deepset/tinyroberta-squad2';
 
 export const defaultModels = {
   embedder: 'Xenova/all-MiniLM-L6-v2',
-  selector: SHARED_BASE,
-  comparer: SHARED_BASE,
   reader: SHARED_BASE,
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
+  selector: SHARED_BASE,
+  comparer: SHARED_BASE,
 } as const satisfies Record<Role, string>;
 
 export function isTrained(role: Role | undefined): role is TrainedRole {
