@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { openStore, type SubjectMemory } from '../src/index.js';
 import { loadBeam } from './data/beam.js';
 import { type Chat, messagesOf, readJson } from './data/chat.js';
@@ -27,11 +28,12 @@ export default {
     sample: {
       help: `Import every chat whole, and save ${SAMPLE_SIZE} random memories of each set with the figures`,
     },
+    chats: { value: 'N', help: 'With --sample, only the first N chats of each set' },
     database: { value: 'FILE', help: 'With --sample, keep the store here, and use it again' },
   },
   async run(settings) {
     const labelled = readJson<LabelledTurn[]>(
-      new URL('./understanding/lasting-facts.json', import.meta.url).pathname,
+      fileURLToPath(new URL('./understanding/lasting-facts.json', import.meta.url)),
     );
     const embedder = await cachingEmbedder();
     const figures = [];
@@ -47,7 +49,10 @@ export default {
         found.push(...(await factsFound(scratch.subject(`${turn.chat} ${turn.id}`), chats, turn)));
       await scratch.close();
       const sample = settings.isOn('sample')
-        ? await sampleOf(chats, { database: settings.text('database') ?? ':memory:', embedder })
+        ? await sampleOf(chats.slice(0, settings.number('chats', chats.length)), {
+            database: settings.text('database') ?? ':memory:',
+            embedder,
+          })
         : undefined;
       figures.push({
         set: chats[0]?.id.split('-')[0],

@@ -22,11 +22,12 @@ interface Case {
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
 const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.25 };
 /** The share of kept stretches that must match a label. Labellers disagree about most of the rest. */
-const PRECISION = 0.82;
+const PRECISION = 0.86;
 /** A stretch matches a label when they share this much of the shorter. */
 const OVERLAP = 0.7;
 
-const STEPS = Array.from({ length: 66 }, (_, step) => (30 + step) / 100);
+/** No threshold is under a half. */
+const STEPS = Array.from({ length: 46 }, (_, step) => (50 + step) / 100);
 
 const [file = '', flag] = process.argv.slice(2);
 const { turns, pairs }: HeldOut = JSON.parse(readFileSync(file, 'utf8'));

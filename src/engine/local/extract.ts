@@ -168,7 +168,9 @@ function asSentence(selection: Selection): Selection | undefined {
   const verbs = tokens.filter(
     (token, index) => is(token, 'VERB', 'AUX') && !hasForm(token, 'ing') && !says(tokens[index - 1], 'to'),
   );
-  if (is(opener, 'VERB') && verbs.every((verb) => verb === opener) && !hasForm(opener, 'third')) {
+  if (is(opener, 'VERB', 'AUX') && verbs.every((verb) => verb === opener || says(verb, 'been'))) {
+    // A request, or a verb of someone else's.
+    if (hasForm(opener, 'base', 'third')) return undefined;
     const subject = hasForm(opener, 'ing') ? 'I am' : hasForm(opener, 'participle') ? 'I have' : 'I';
     return { ...selection, words: `${subject} ${words.charAt(0).toLowerCase()}${words.slice(1)}` };
   }

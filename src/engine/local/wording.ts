@@ -53,6 +53,10 @@ export function toClaim(said: string, voice: Voice): Wording {
   for (const [index, token] of tokens.entries())
     if (says(token, 'actually honestly literally basically') && !is(tokens[index + 1], 'PUNCT'))
       written.set(token, '');
+  // Spelled out, "my phone's a Pixel" can't be taken for a possessive.
+  for (const [index, token] of tokens.entries())
+    if (is(token, 'AUX') && is(tokens[index - 1], 'NOUN') && tokens[index - 1]?.start === token.start)
+      written.set(token, token.text);
   namePeople(tokens, voice, written);
   const began = spellOutDates(tokens, written);
   return { claim: asSentence(rewrite(text, tokens, written), voice.name), began };

@@ -14,6 +14,9 @@ import { anonymised, comparisonInput, supportInput } from './model-input.js';
 /** "Sorry, I meant" refers to what was said this recently. */
 const CORRECTION_WINDOW_MS = 15 * 60_000;
 
+/** The selector reads the whole turn. Where it heard of a change, likelier than not is enough. */
+const AFTER_WORD_OF_CHANGE = 0.5;
+
 export type Odds = Record<'coexists' | 'replaces' | 'same' | 'unclear', number>;
 
 /** For each pair, whether the later claim repeats the earlier, replaces it, conflicts with it, or stands beside it. */
@@ -75,7 +78,8 @@ function corrects(earlier: Item, later: Item): boolean {
 
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
-  if (replaces >= thresholds.replaces) return { verdict: 'supersedes', confidence: replaces };
+  if (replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
+    return { verdict: 'supersedes', confidence: replaces };
   if (same >= thresholds.same && !differInDetail(earlier.text, later.text))
     return { verdict: 'duplicate', confidence: same };
   if (replaces + unclear >= thresholds.disputes)
