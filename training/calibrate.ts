@@ -30,7 +30,8 @@ const OVERLAP = 0.7;
 const STEPS = Array.from({ length: 46 }, (_, step) => (50 + step) / 100);
 
 const [file = '', flag] = process.argv.slice(2);
-const { turns, pairs }: HeldOut = JSON.parse(readFileSync(file, 'utf8'));
+const heldOut: HeldOut = JSON.parse(readFileSync(file, 'utf8'));
+const { pairs } = heldOut;
 const encoders = openEncoders({});
 const explain = flag === '--misses' ? console.log : () => {};
 
@@ -50,7 +51,8 @@ function matches(a: Range, b: Range): boolean {
   );
 }
 
-async function calibrateSelector(): Promise<number> {
+async function calibrateSelector(amongFriends: boolean): Promise<number> {
+  const turns = heldOut.turns.filter(({ setting }) => (setting === 'friend') === amongFriends);
   const passages = turns.flatMap((utterance) =>
     windowsOf(utterance).windows.map((window) => ({ utterance, window })),
   );
@@ -73,7 +75,7 @@ async function calibrateSelector(): Promise<number> {
   for (const { turn, label, found } of labels)
     if (!found) explain(`missed: ${turn.text.slice(label.start, label.end)}`);
   for (const { label, words } of kept) if (!label) explain(`unlabelled: ${words}`);
-  console.log('selector', {
+  console.log(amongFriends ? 'selector, among friends' : 'selector', {
     turns: turns.length,
     keep,
     found: share(labels.map(({ found }) => found !== undefined)),
@@ -136,7 +138,11 @@ async function calibrateComparer(): Promise<Record<keyof typeof TOLERATED, numbe
   };
 }
 
-const thresholds = { keep: await calibrateSelector(), ...(await calibrateComparer()) };
+const thresholds = {
+  keep: await calibrateSelector(false),
+  keepAmongFriends: await calibrateSelector(true),
+  ...(await calibrateComparer()),
+};
 writeFileSync(
   new URL('../src/engine/local/thresholds.json', import.meta.url),
   `${JSON.stringify(thresholds, null, 2)}\n`,

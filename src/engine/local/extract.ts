@@ -181,7 +181,8 @@ function asSentence(selection: Selection): Selection | undefined {
 }
 
 function isKept({ confidence, kind, words, start }: Selection, { turn, utterance }: Reading): boolean {
-  if (confidence < thresholds.keep) return false;
+  if (confidence < (utterance.setting === 'friend' ? thresholds.keepAmongFriends : thresholds.keep))
+    return false;
   if (utterance.setting === 'agent') return kind === 'lesson' && !/\b(?:I|my|you|your|user)\b/i.test(words);
   const subjectWasSupplied =
     /^(?:I|my|we)\b/.test(words) && !/^(?:I|my|we)/i.test(turn.text.slice(start, start + 2));
