@@ -19,6 +19,21 @@ const EVERYDAY = new Set(
     project repo issue problem error bug step task diff commit push test message`),
 );
 
+/** The vocabulary of all programming. One such word is shared by chance, though several seldom are. */
+const GENERAL = new Set(
+  topicTerms(`
+    string number integer int float boolean bool array tuple map dict dictionary object struct class enum interface type
+    pointer reference value key field property argument parameter return loop condition statement expression operator
+    constant const static null none true false import export module package library script command flag option default
+    regex pattern syntax format indent indentation whitespace space blank empty docstring doc docs documentation readme
+    helper util logic refactor extract inline split merge join sort order filter count sum total length size index item
+    element entry row column table page button text title label header block section paragraph sentence letter character
+    log warning exception case call input data folder directory path version branch build compile lint debug app user
+    difference between language english python javascript typescript java rust bash shell sql json yaml html css git
+    convert translate replace copy paste insert wrap reverse compare capital uppercase lowercase spelling
+    top bottom side end above below main current local full single double unused extra clear easy hard high low`),
+);
+
 /** A prompt that only asks to take up earlier work, perhaps among everyday words. */
 const RESUMING =
   /\b(?:continue|resume|carry on|keep going|pick (?:\w+ )?up|(?:left|leave) off|where (?:were|was|are) (?:we|i)|what (?:were|was) (?:we|i)|what'?s (?:next|left)|catch me up|last (?:session|time))\b/i;
@@ -32,6 +47,8 @@ export interface SpecificWord {
   term: string;
   /** It is written like a name in code, as `user_id` and `parseDate` are, so it is seldom shared by chance. */
   isIdentifier: boolean;
+  /** Any programming project might use it. */
+  isGeneral: boolean;
 }
 
 export function specificWords(prompt: string): SpecificWord[] {
@@ -41,7 +58,8 @@ export function specificWords(prompt: string): SpecificWord[] {
     // A compound comes first whole, then by its parts.
     for (const [index, term] of topicTerms(token).entries()) {
       const isVague = EVERYDAY.has(term) || /^(?:[a-z]|\d{1,2}|\p{Extended_Pictographic})$/u.test(term);
-      if (!isVague) words.set(term, { term, isIdentifier: isCompound && index === 0 });
+      if (!isVague)
+        words.set(term, { term, isIdentifier: isCompound && index === 0, isGeneral: GENERAL.has(term) });
     }
   }
   return [...words.values()];
@@ -54,8 +72,17 @@ export function asksToResume(prompt: string): boolean {
   );
 }
 
-/** The words of a prompt that a text has too. */
-export function sharedWords(words: SpecificWord[], text: string): SpecificWord[] {
+/** How many of a prompt's words a text must have: this share of them, but no more than `most`. */
+const TO_BEAR = { particular: { share: 0.15, most: 3 }, general: { share: 0.6, least: 2 } };
+
+/** Whether a text shares enough of a prompt's words to be worth the reader's attention. */
+export function bearsOn(text: string, words: SpecificWord[]): boolean {
   const terms = new Set(topicTerms(text));
-  return words.filter(({ term }) => terms.has(term));
+  const shared = words.filter(({ term }) => terms.has(term));
+  if (shared.some(({ isIdentifier }) => isIdentifier)) return true;
+  const { particular, general } = TO_BEAR;
+  return shared.every(({ isGeneral }) => isGeneral)
+    ? shared.length >= Math.max(general.least, general.share * words.length)
+    : shared.length >=
+        Math.min(particular.most, particular.share * words.filter(({ isGeneral }) => !isGeneral).length);
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { testProject, turn } from '../../test/support/coding-sessions.js';
-import { TRAINED } from '../../test/support/stores.js';
+import { stage } from '../../test/support/staging.js';
+import { claims, TRAINED } from '../../test/support/stores.js';
 
 const FINDING = 'Root cause: the export fails because the CSV library drops leading zeros.';
 
@@ -37,4 +38,31 @@ it('cites both turns for a proposal that the user accepts', async () => {
       evidence: [{ origin: 'human' }, { origin: 'model', context: true }],
     },
   ]);
+});
+
+it("lets the user's later words replace a finding, and never a finding replace the user's words", async () => {
+  const said = (role, value, at) => ({ role, value, at });
+  const [early, finding, late] = [
+    said('user', 'Leeds', '2026-01-01'),
+    said('assistant', 'York', '2026-02-01'),
+    said('user', 'Bath', '2026-03-01'),
+  ];
+  const counts = [];
+  for (const order of [
+    [early, finding],
+    [finding, early],
+    [finding, late],
+  ]) {
+    const { memory, workspace } = await testProject();
+    for (const { role, value, at } of order) {
+      const draft = { kind: 'lesson', entity: 'Ana', predicate: 'lives_in', value };
+      await stage({ ...workspace, clock: () => new Date(at) }, `Ana lives in ${value}.`, {
+        role,
+        draft,
+      });
+      await memory.consolidate();
+    }
+    counts.push((await claims(memory)).length);
+  }
+  expect(counts).toEqual([2, 2, 1]);
 });

@@ -14,7 +14,7 @@ import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
 import { readHandOff, type Workplace } from './hand-off.js';
 import { oneLine } from './one-line.js';
-import { asksToResume, type SpecificWord, sharedWords, specificWords } from './prompt-words.js';
+import { asksToResume, bearsOn, specificWords } from './prompt-words.js';
 
 /** From 10,000 characters on, Claude Code shows its model only a preview. The rest is room for the JSON around the text. */
 const AT_START: Budget = { tokens: 2_250, characters: 9_000 };
@@ -23,9 +23,6 @@ const AT_START: Budget = { tokens: 2_250, characters: 9_000 };
 const LATER: Budget = { ...AT_START, tokens: 800 };
 
 const MOST = { searched: 24, memories: 6, messages: 3 };
-
-/** How many of a prompt's specific words a text must have: this share of them, but no more than `most`. */
-const TO_BEAR = { memory: { share: 0.25, most: 3 }, message: { share: 0.4, most: 4 } };
 
 /** With vectors, a hit that owes this much of its score to meaning needs no word in common. */
 const CLOSE_IN_MEANING = 0.5;
@@ -127,14 +124,13 @@ class Telling {
     for (const finding of findings) {
       const { hit, opponents } = finding;
       const isClose = (hit.explanation?.meaning ?? 0) >= CLOSE_IN_MEANING;
-      const inClaim = hit.type === 'memory' ? sharedWords(words, wordingOf(hit.memory)) : [];
-      if (hit.type === 'memory' && (isClose || bears(inClaim, words, TO_BEAR.memory))) {
+      if (hit.type === 'memory' && (isClose || bearsOn(wordingOf(hit.memory), words))) {
         if (room.memories > 0 && this.#tellMemory(hit.memory, opponents)) room.memories -= 1;
         continue;
       }
       // A memory that says too little of the prompt may stand for a message that says more.
       const message = room.messages > 0 ? messageOf(finding) : undefined;
-      if (message && (isClose || bears(sharedWords(words, message.excerpt), words, TO_BEAR.message)))
+      if (message && (isClose || bearsOn(message.excerpt, words)))
         if (await this.#tellMessage(message)) room.messages -= 1;
     }
   }
@@ -196,16 +192,6 @@ function messageOf({ hit, source, outdatedQuotes = [] }: Finding): Excerpt | und
 
 function wordingOf({ claim, body }: Memory): string {
   return `${claim}\n${body ?? ''}`;
-}
-
-function bears(
-  shared: SpecificWord[],
-  all: SpecificWord[],
-  { share, most }: { share: number; most: number },
-): boolean {
-  return (
-    shared.some(({ isIdentifier }) => isIdentifier) || shared.length >= Math.min(most, share * all.length)
-  );
 }
 
 /** Whether a text names a file by the end of its path, or a folder that holds it. A plain word names nothing. */

@@ -24,11 +24,27 @@ export async function readRivals(
   const records = await readRecords(asOwner(binding), [
     ...new Set([...supersedes, ...(placement?.contradicts ?? [])]),
   ]);
-  const rivals = records.filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id));
+  const rivals = records
+    .filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id))
+    .filter((rival) => candidate.follows.includes(rival.row.id) || !putsFindingFirst(candidate, rival));
   return {
     supersedes: rivals.filter(({ row }) => supersedes.includes(row.id)),
     contradicts: rivals.filter(({ row }) => !supersedes.includes(row.id)),
   };
+}
+
+/** Whether a link would let an agent's finding displace what a person stated, in whichever order the two arrive. */
+function putsFindingFirst(candidate: Candidate, rival: MemoryRecord): boolean {
+  const [basis, rivalBasis] = [basisOf(candidate), basisAt(rival, rival.head)];
+  if (candidate.draft.kind === 'lesson' && isOverheard(candidate.producer, basis))
+    return rivalBasis === 'stated';
+  const statedAt = Date.parse(candidate.evidence[0]?.at ?? candidate.createdAt);
+  const isFinding = rival.head.statement.kind === 'lesson' && rivalBasis === 'reported';
+  return (
+    basis === 'stated' &&
+    isFinding &&
+    rival.moments.some(({ saidAt }) => saidAt !== null && saidAt > statedAt)
+  );
 }
 
 export async function linkRivals(binding: Binding, memoryId: string, rivals: Rivals): Promise<void> {
