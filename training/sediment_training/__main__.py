@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 import subprocess
 import zlib
 from dataclasses import asdict
@@ -22,11 +23,25 @@ EXAMPLES, WORK, ADAPTERS = TRAINING / "examples", TRAINING / ".cache", TRAINING.
 MODELS = ["selector", "comparer"]
 ONE_HELD_OUT_IN = 14
 DRAWS_PER_TOPIC = 4
+UNRELATED_PER_GROUP = 600
 
 
 def is_held_out(text: str) -> bool:
     """By the text alone, so that new examples move no old one, and a family of pairs stays together."""
     return zlib.crc32(text.encode()) % ONE_HELD_OUT_IN == 0
+
+
+def unrelated_pairs(turns: list[Turn], seed: int) -> list[Pair]:
+    """Two random memories of a kind, which coexist. Search nominates such pairs, and nobody would write one."""
+    chance = random.Random(seed)
+    groups: dict[tuple[bool, bool], list[str]] = {}
+    for turn in turns:
+        for memory in [] if is_held_out(turn.text) else turn.memories:
+            if not memory.attribute and not memory.edits and "reply" not in memory.flags:
+                group = groups.setdefault(("work" in memory.flags, memory.kind in ("fact", "event")), [])
+                group.append(turn.text[memory.start : memory.end])
+    drawn = [chance.sample(group, 2) for group in groups.values() for _ in range(UNRELATED_PER_GROUP)]
+    return [Pair(first, second, "coexists") for first, second in drawn]
 
 
 def read_examples(data: Path, seed: int) -> tuple[list[Turn], list[Pair], list[Pair], list[Pair]]:
@@ -41,7 +56,7 @@ def read_examples(data: Path, seed: int) -> tuple[list[Turn], list[Pair], list[P
         raise SystemExit("\n".join(faults))
     public = public_turns(data)
     turns += [turn for path in sorted(EXAMPLES.glob("public/*.jsonl")) for turn in read_labels(path, public)]
-    return turns, pairs, draw_pairs(topics, pools, DRAWS_PER_TOPIC, seed), support
+    return turns, pairs, draw_pairs(topics, pools, DRAWS_PER_TOPIC, seed) + unrelated_pairs(turns, seed), support
 
 
 def model_inputs(**examples: list[Any]) -> Any:

@@ -1,3 +1,5 @@
+import { findDates } from '../../english/dates/find-dates.js';
+import { withoutDates } from '../../english/dates/without-dates.js';
 import type { Placement } from '../../ledger/apply/decision.js';
 import { mainNames } from '../../ledger/entities/names.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
@@ -17,6 +19,7 @@ import {
 import { ungrounded } from '../../memory/rules/grounding.js';
 import { toIso, toMs } from '../../memory/time.js';
 import type { Item } from '../../roles.js';
+import { topicTerms } from '../../storage/search/words.js';
 import type { Workspace } from '../../workspace.js';
 import { shortlist } from './shortlist.js';
 
@@ -68,7 +71,13 @@ export async function placeCandidate(
     .filter((record) => verdicts.get(record) === undefined)
     .flatMap((record) => meetingsOf(workspace, candidate, record, names))
     .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
-  const nominated = nominate(meetings, draft);
+  const related = meetings.filter(
+    (meeting) =>
+      shortlisted.near.has(meeting.record.row.id) ||
+      sharesAttribute(meeting.record, draft) ||
+      sharesTopic(meeting),
+  );
+  const nominated = nominate(related, draft);
   const comparisons = await workspace.engine.compare(nominated, { signal });
   for (const meeting of meetings) {
     const comparison = comparisons[nominated.indexOf(meeting)];
@@ -151,6 +160,13 @@ function nominate(meetings: Meeting[], { marksChange }: Statement): Meeting[] {
     ...records.filter((record) => !isCurrent(record)).slice(0, NOMINATED.past),
   ]);
   return meetings.filter(({ record }) => chosen.has(record));
+}
+
+/** Search always has a nearest memory to offer. One with no word in common but a name is seldom about the same thing. */
+function sharesTopic({ earlier, later }: Meeting): boolean {
+  const people = new Set(topicTerms(`user team assistant ${earlier.speaker ?? ''} ${later.speaker ?? ''}`));
+  const said = new Set(topicTerms(withoutDates(later.text, findDates(later.text))));
+  return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
 }
 
 function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {

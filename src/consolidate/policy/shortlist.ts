@@ -9,9 +9,14 @@ import type { Workspace } from '../../workspace.js';
 /** From each source. It bounds the cost of a decision, however much the subject holds. */
 const PER_SOURCE = 6;
 
+/** A cosine. Two claims about one person reach 0.3 by the name alone. */
+const NEAR = 0.45;
+
 export interface Shortlist {
   /** Likeliest first. */
   records: MemoryRecord[];
+  /** The ids of those that are near in meaning, whatever their words. */
+  near: Set<string>;
   embedded: SimilarMemories['embedded'];
 }
 
@@ -52,6 +57,7 @@ export async function shortlist(
 
   return {
     records: await readRecords(asOwner(workspace), interleave(sources)),
+    near: new Set(similar.byVector.filter(({ similarity }) => similarity >= NEAR).map(({ id }) => id)),
     embedded: similar.embedded,
   };
 }

@@ -49,7 +49,7 @@ export function draftOf({ claim, began }: Wording, labels: Labels, occasion: Occ
   const tokens = tag(tokenize(claim));
   const atWork = flags.includes('work');
   const names = mentionsIn(claim, { atWork, tokens });
-  const { entity, subject } = ownerOf(claim, names, occasion.speaker);
+  const { entity, subject } = ownerOf(claim, names, occasion.speaker, labels.attribute?.value);
   const negated = isNegated(tokens);
   const attribute = subject === undefined ? undefined : attributeOf(claim, subject, tokens, labels, occasion);
   const isHealth = tokens.some((token) => isIn(token, HEALTH));
@@ -95,14 +95,21 @@ export function draftOf({ claim, began }: Wording, labels: Labels, occasion: Occ
 }
 
 /** Whose fact it is: whoever opens the claim, or else its speaker if it names them. `subject` is how it calls them. */
-function ownerOf(claim: string, names: Mention[], speaker: string): { entity?: string; subject?: string } {
+function ownerOf(
+  claim: string,
+  names: Mention[],
+  speaker: string,
+  value?: string,
+): { entity?: string; subject?: string } {
   // An agent or a model writes of "the user", whatever their name.
   const own = /^the user\b/i.test(claim) ? THE_USER : nameOf(speaker);
   const entity = own === THE_USER ? UNNAMED_USER : speaker.slice(0, LONGEST_NAME);
   const place = claim.toLowerCase().indexOf(own.toLowerCase());
   const opener = place === 0 ? undefined : names.find(({ name }) => claim.startsWith(name))?.name;
-  if (opener) return { entity: opener, subject: opener };
-  return place < 0 ? {} : { entity, subject: own };
+  // In "Cork is home", the opener is the speaker's value.
+  const isValue = opener !== undefined && value?.includes(opener);
+  if (opener && !isValue) return { entity: opener, subject: opener };
+  return place < 0 && !isValue ? {} : { entity, subject: own };
 }
 
 function attributeOf(
@@ -118,7 +125,7 @@ function attributeOf(
     isTrained &&
     LEARNED.has(spelled?.predicate.name ?? '') &&
     !isNegated(tokens) &&
-    (tagged || !/^\p{Lu}/u.test(spelled?.value ?? ''));
+    (tagged || (spelled?.predicate.cardinality === 'one' && !/^\p{Lu}/u.test(spelled.value)));
   if (spelled && !defers) return { predicate: spelled.predicate.name, value: spelled.value };
   // "X's sister lives in Oslo" says nothing of X's home, though "X's wife is Ana" does give a tie of X's.
   const head = tokens.slice(

@@ -31,6 +31,14 @@ export function byRegistry(
   const { verdict, confidence } = comparison;
   if (verdict !== 'duplicate' && differOnlyInValue(earlier, later))
     return { verdict: 'supersedes', confidence: 1 };
+  // An unregistered predicate has the cardinality that its wording showed, if it showed one.
+  const isOneMore =
+    later.cardinality === 'many' &&
+    later.predicate === earlier.predicate &&
+    !later.marksChange &&
+    !later.negated;
+  if (isOneMore && verdict !== 'duplicate' && !registry(later.predicate))
+    return { verdict: 'consistent', confidence: 1 };
   const predicate = registry(later.predicate);
   const [entities, values] = (['entity', 'value'] as const).map((part) =>
     [earlier, later].map((statement) => nameKey(statement[part] ?? '')),

@@ -43,6 +43,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
   const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
   const standsBeside =
     takesMany(old, await checker.readings(evidence.stated[0]), registry) && !speaksOfChange(said, old);
+  if (standsBeside) draft.cardinality = 'many';
   const candidate = await checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
   return missesTarget(checker, claim, old)
     ? { ...candidate, hold: 'It seems to update another attribute than its target.' }

@@ -1,5 +1,4 @@
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
-import { CORRECTION_TAG } from '../../../../memory/records/statement.js';
 import type { Checker } from './checker.js';
 import { findQuote } from './evidence.js';
 
@@ -16,8 +15,7 @@ export async function holdCorrected(checker: Checker, candidates: NewCandidate[]
     for (const passage of passages.slice(index + 1)) {
       const later = cited.has(passage.episode.id) ? undefined : findQuote(claim, passage);
       const readings = later ? await checker.readings(later) : [];
-      const corrections = readings.filter(({ tags }) => tags?.includes(CORRECTION_TAG));
-      if (await checker.isReplaced(claim, corrections)) return true;
+      if (await checker.isReplaced(claim, readings)) return true;
     }
     return false;
   }
