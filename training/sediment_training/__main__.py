@@ -24,6 +24,7 @@ MODELS = ["selector", "comparer"]
 ONE_HELD_OUT_IN = 14
 DRAWS_PER_TOPIC = 4
 UNRELATED_PER_GROUP = 600
+SIGHTS_OF_FOCUS = 4
 
 
 def is_held_out(text: str) -> bool:
@@ -44,12 +45,17 @@ def unrelated_pairs(turns: list[Turn], seed: int) -> list[Pair]:
     return [Pair(first, second, "coexists") for first, second in drawn]
 
 
-def read_examples(data: Path, seed: int) -> tuple[list[Turn], list[Pair], list[Pair], list[Pair]]:
+def read_examples(
+    data: Path, seed: int, repeats: dict[str, int]
+) -> tuple[list[Turn], list[Pair], list[Pair], list[Pair]]:
     faults: list[str] = []
-    turns = [turn for path in sorted(EXAMPLES.glob("turns/*.txt")) for turn in read_turns(path, faults)]
+
+    def files(folder: str) -> list[Path]:
+        return [path for path in sorted(EXAMPLES.glob(f"{folder}/*.txt")) for _ in range(repeats.get(path.stem, 1))]
+
+    turns = [turn for path in files("turns") for turn in read_turns(path, faults)]
     pairs, support = (
-        [pair for path in sorted(EXAMPLES.glob(f"{folder}/*.txt")) for pair in read_pairs(path, faults)]
-        for folder in ("pairs", "support")
+        [pair for path in files(folder) for pair in read_pairs(path, faults)] for folder in ("pairs", "support")
     )
     topics, pools = read_topics(EXAMPLES / "attributes", faults)
     if faults:
@@ -76,6 +82,7 @@ def main() -> None:
     parser.add_argument("--further", action="store_true", help="start from the adapters that are there")
     parser.add_argument("--misses", action="store_true", help="print the held-out examples that go wrong")
     parser.add_argument("--seed", type=int, default=0, help="another seed draws other pairs")
+    parser.add_argument("--focus", nargs="*", default=[], help="files of new examples, which a short run must see")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
@@ -83,7 +90,8 @@ def main() -> None:
     for folder in (WORK, ADAPTERS):
         folder.mkdir(exist_ok=True)
 
-    turns, pairs, drawn, support = read_examples(options.data, options.seed)
+    repeats = dict.fromkeys(options.focus, round(SIGHTS_OF_FOCUS / options.epochs))
+    turns, pairs, drawn, support = read_examples(options.data, options.seed, repeats)
     inputs = model_inputs(turns=turns, pairs=pairs + drawn, support=support)
     compared = list(zip(pairs + drawn + support, inputs["pairs"] + inputs["support"], strict=True))
     # Drawn pairs share their wordings, so none of them could test the rest.
@@ -113,8 +121,14 @@ def main() -> None:
         model.save(adapter)
 
     held_out = {
-        "turns": [asdict(turn) for turn in turns if is_held_out(turn.text)],
-        "pairs": [{**words, "label": pair.label} for (pair, words), out in zip(compared, held, strict=True) if out],
+        "turns": list({turn.text: asdict(turn) for turn in turns if is_held_out(turn.text)}.values()),
+        "pairs": list(
+            {
+                (pair.first, pair.second): {**words, "label": pair.label}
+                for (pair, words), out in zip(compared, held, strict=True)
+                if out
+            }.values()
+        ),
     }
     (WORK / "held-out.json").write_text(json.dumps(held_out))
     flags = ["--misses"] if options.misses else []

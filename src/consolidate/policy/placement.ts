@@ -71,8 +71,11 @@ export async function placeCandidate(
     .filter((record) => verdicts.get(record) === undefined)
     .flatMap((record) => meetingsOf(workspace, candidate, record, names))
     .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
+  // With no embedder nothing is known to be near, and words of change must still find what they change.
+  const isBlind = !shortlisted.embedded && draft.marksChange;
   const related = meetings.filter(
     (meeting) =>
+      isBlind ||
       shortlisted.near.has(meeting.record.row.id) ||
       sharesAttribute(meeting.record, draft) ||
       sharesTopic(meeting),

@@ -24,7 +24,7 @@ const matching = (...patterns) => patterns.map((pattern) => expect.stringMatchin
 
 describe('a change of mind', () => {
   it.each([
-    ['I really enjoy olives.', "I can't stand olives.", /cannot stand olives/],
+    ['I really enjoy olives.', "I can't stand olives.", /can't stand olives/],
     ["I'm a big fan of jazz.", "I've gone right off jazz.", /gone right off/],
     ['I love running.', "I don't enjoy running any more.", /does not enjoy/],
     ['Friday releases are permitted.', 'Friday releases are not permitted.', /not permitted/],
@@ -127,7 +127,7 @@ describe('facts that stand side by side', () => {
     );
     expect((await claims(memory)).sort()).toEqual([
       'The user is allergic to peanuts.',
-      'The user is not allergic to shellfish.',
+      'The user is not allergic to shellfish after all.',
     ]);
   });
 

@@ -32,6 +32,9 @@ const MAX_CLAIM = 600;
 /** A selector that is this sure is believed over the tagger. */
 const SURE = 0.8;
 
+/** A game is begun or ended within this many characters of a turn. */
+const OPENING = 500;
+
 const NOTICES: Record<Skipped, string> = {
   foreign:
     'The local engine reads only English, so text in other languages made no memories. It stays searchable; a language model can read it.',
@@ -124,7 +127,7 @@ function* readingsOf(
   let previous = -1;
   for (const [index, turn] of turns.entries()) {
     const { text, speaker } = turn;
-    const opening = text.slice(0, 500).toLowerCase();
+    const opening = text.slice(0, OPENING).toLowerCase();
     // The selector sees two turns, and a game lasts longer.
     if (isHuman(turn) && ROLE_PLAY.end.test(opening)) isPretending = false;
     if (!turn.contextOnly && !isPretending && (isHuman(turn) || turn.reportsWork)) {
@@ -141,10 +144,18 @@ function* readingsOf(
       for (const window of windows)
         yield { utterance, window, turn, index, previous, listener: listener && nameOf(listener) };
     }
-    if (isHuman(turn) && !amongPeople && ROLE_PLAY.start.test(opening.replace(/\blet['’]?s\b/, 'let us')))
-      isPretending = true;
+    if (isHuman(turn) && !amongPeople && beginsGame(text)) isPretending = true;
     if (turn.origin !== 'tool' && turn.origin !== 'instruction') previous = index;
   }
+}
+
+function beginsGame(text: string): boolean {
+  return ROLE_PLAY.declared.test(
+    text
+      .slice(0, OPENING)
+      .toLowerCase()
+      .replace(/\blet['’]?s\b/, 'let us'),
+  );
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {
@@ -184,6 +195,7 @@ function isKept({ confidence, kind, words, start }: Selection, { turn, utterance
   if (confidence < (utterance.setting === 'friend' ? thresholds.keepAmongFriends : thresholds.keep))
     return false;
   if (utterance.setting === 'agent') return kind === 'lesson' && !/\b(?:I|my|you|your|user)\b/i.test(words);
+  if (utterance.setting === 'assistant' && beginsGame(turn.text.slice(0, start))) return false;
   const subjectWasSupplied =
     /^(?:I|my|we)\b/.test(words) && !/^(?:I|my|we)/i.test(turn.text.slice(start, start + 2));
   return !(subjectWasSupplied && isHeadedOtherwise(turn));

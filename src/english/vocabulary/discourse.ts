@@ -25,6 +25,9 @@ export const INVENTING =
 export const ROLE_PLAY = {
   start:
     /\b(?:(?:let us|can we|could we|want to|we will|time for|start) (?:\w+ ){0,3}(?:role ?-?play|pretend|play a game|mock interview)|^role ?-?play|pretend (?:that )?(?:you|i|we|to be)|(?:stay|get) in character|i will (?:play|be) (?:the|a|an) |you (?:play|be) (?:the|a|an) )/,
+  /** The openings that can mean nothing else. "I will be a bridesmaid" is news. */
+  declared:
+    /\b(?:(?:let us|can we|could we|time for) (?:\w+ ){0,3}(?:role ?-?play|pretend)|^role ?-?play|(?:stay|get) in character)/,
   end: /\b(?:out of character|ooc|(?:end|stop|enough|done with)(?: \w+){0,2} (?:role ?-?play(?:ing)?|game|pretending|scene)|back to (?:reality|real life|normal)|in real life|irl|for real)\b/,
 };
 

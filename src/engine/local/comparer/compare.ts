@@ -17,6 +17,10 @@ const CORRECTION_WINDOW_MS = 15 * 60_000;
 /** The selector reads the whole turn. Where it heard of a change, likelier than not is enough. */
 const AFTER_WORD_OF_CHANGE = 0.5;
 
+const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
+/** "X is my dentist" and "my dentist is X" say one thing in either order. */
+const EQUATES = /\b(?:is|are) (?!from )/;
+
 export type Odds = Record<'coexists' | 'replaces' | 'same' | 'unclear', number>;
 
 /** For each pair, whether the later claim repeats the earlier, replaces it, conflicts with it, or stands beside it. */
@@ -80,11 +84,23 @@ function corrects(earlier: Item, later: Item): boolean {
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
   if (replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
     return { verdict: 'supersedes', confidence: replaces };
-  if (same >= thresholds.same && !differInDetail(earlier.text, later.text))
+  if (
+    same >= thresholds.same &&
+    !differInDetail(earlier.text, later.text) &&
+    !differInRoles(earlier.text, later.text)
+  )
     return { verdict: 'duplicate', confidence: same };
   if (replaces + unclear >= thresholds.disputes)
     return { verdict: 'contradicts', confidence: replaces + unclear };
   return { verdict: 'consistent', confidence: coexists + same };
+}
+
+/** The same things stand in another order or under another sign: "A owes B" and "B owes A", or -5 and 5. */
+function differInRoles(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map((text) => [...contentStems(text)]);
+  const isReordered = first.join() !== second.join() && first.toSorted().join() === second.toSorted().join();
+  const [was, now] = [a, b].map((text) => text.match(SIGNED)?.join() ?? '');
+  return (isReordered && !EQUATES.test(b)) || was !== now;
 }
 
 /** The same words, or the same words denied, need no model. They are all that plain mode sees. */

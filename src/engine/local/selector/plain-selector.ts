@@ -4,6 +4,7 @@ import type { Labels, Passage, Selection, Selector } from './selection.js';
 const FIRST_PERSON =
   /^(?:I|My|We|Our|The user)\b(?!['’]d| (?:would|could|might|wish|wonder|think|need|want)\b)/i;
 const STANDING_RULE = /^(?:always|never) \w/i;
+const SETTING = /^The [\w -]{1,60} is \D{0,20}\d/;
 const LIKING = /^I (?:\w+ ){0,2}(?:like|love|enjoy|prefer|hate|dislike)\b/i;
 const CHANGE = /\b(?:now|no longer|any ?more|moved|switched|instead)\b/i;
 const AT_WORK = /^(?:we|our)\b/i;
@@ -11,7 +12,7 @@ const AT_WORK = /^(?:we|our)\b/i;
 const CLAUSE_BREAK = /,? (?:and|but) (?=(?:I|my|we|our)\b)/gi;
 const FEWEST_WORDS = 3;
 
-/** For when the trained selector is off or not downloaded: plain first-person statements and standing rules. */
+/** For when the trained selector is off or not downloaded: plain first-person statements, settings and standing rules. */
 export const plainSelector: Selector = {
   select: async (passages) => passages.map(statementsIn),
   label: async (passages) => passages.map(({ utterance }) => labelsOf(utterance.text)),
@@ -29,7 +30,10 @@ function statementsIn({ utterance: { text, setting }, window }: Passage): Select
     return whole.split(CLAUSE_BREAK).flatMap((clause) => {
       position = whole.indexOf(clause, position);
       const words = clause.replace(/[.!]{1,3}$/, '');
-      const isStatement = FIRST_PERSON.test(words) || (setting === 'assistant' && STANDING_RULE.test(words));
+      const isStatement =
+        FIRST_PERSON.test(words) ||
+        SETTING.test(words) ||
+        (setting === 'assistant' && STANDING_RULE.test(words));
       if (!isStatement || words.split(' ').length < FEWEST_WORDS) return [];
       const start = offset + position;
       return { ...labelsOf(words), start, end: start + words.length, words, borrowed: [], confidence: 1 };
