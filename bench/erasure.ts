@@ -15,7 +15,13 @@ export default {
   flags: { size: { value: 'MB', help: 'The smaller file (20)' } },
   async run(settings) {
     const database = scratchPath('erasure.db');
-    const store = await openStore({ database, embedder: false, selector: false, comparer: false, reader: false });
+    const store = await openStore({
+      database,
+      embedder: false,
+      selector: false,
+      comparer: false,
+      reader: false,
+    });
     await store.subject('bench').add('This one stays.');
     const random = seededRandom(1);
     const figures = [];

@@ -14,6 +14,11 @@ export interface Settings {
   accept?: (candidate: Candidate) => Verdict | Promise<Verdict>;
   /** Who decides on candidates. `external` leaves them to an agent of yours; `person` holds every one for review. */
   decider: (typeof deciders)[number];
+  /**
+   * In the background, new messages are read once there are `messages` of them (50), or none has come for `quietMs`
+   * (two minutes with a language model, and 0 without).
+   */
+  batch?: { messages?: number; quietMs?: number };
   /** Where this database's hooks keep their bookmarks. A store that only reads has none. */
   hookFolder?: string;
 }

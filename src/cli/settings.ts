@@ -30,6 +30,8 @@ export const settingsSchema = z
     card: text,
     budgetCallsPerDay: count,
     budgetTokensPerDay: count,
+    batchMessages: count,
+    batchQuietMs: count,
     embedder: modelOrToggle,
     embedderUrl: text,
     embedderKey: text,
@@ -74,6 +76,8 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     capture: _capture,
     budgetCallsPerDay,
     budgetTokensPerDay,
+    batchMessages,
+    batchQuietMs,
     embedder,
     selector,
     comparer,
@@ -88,6 +92,7 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     comparer: comparer === true ? undefined : comparer,
     reader: reader === true ? undefined : reader,
     budget: { callsPerDay: budgetCallsPerDay, tokensPerDay: budgetTokensPerDay },
+    batch: { messages: batchMessages, quietMs: batchQuietMs },
   };
 }
 

@@ -12,6 +12,8 @@ import { workTurn } from './work-turn.js';
 export interface ConsolidateOptions extends LongRunning {
   /** Tries failed and parked batches, and failed surfaces, again now. */
   retry?: boolean;
+  /** Leaves new messages unread while they wait for a fuller batch. */
+  batched?: boolean;
 }
 
 /** Does the work that a subject has pending now. What arrives later is left, so it ends however busy the subject is. */

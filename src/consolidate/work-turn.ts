@@ -4,12 +4,13 @@ import { readRevision } from '../ledger/revision.js';
 import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/backlog.js';
 import { listFailedBatches } from '../ledger/work/batches.js';
 import type { Lease } from '../ledger/work/lease.js';
-import { countPendingEpisodes, markDue } from '../ledger/work/queue.js';
+import { countPendingEpisodes, type Deferral, markDue } from '../ledger/work/queue.js';
 import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
+import { batchWaitMs } from './batching.js';
 import { decidePending } from './decide-pending.js';
 import { extractNextBatch } from './extraction/extract-next-batch.js';
 import { refreshSurfaces } from './surface/build-surface.js';
@@ -32,6 +33,8 @@ export interface Turn extends LongRunning {
   tally?: Tally;
   /** Builds failed surfaces again. */
   retry?: boolean;
+  /** Leaves new episodes unread while they wait for a fuller batch. They still get their vectors. */
+  batched?: boolean;
 }
 
 type Run = Turn & { workspace: Workspace; tally: Tally; lastEpisodeId: string };
@@ -42,6 +45,8 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
   const { lease, tally = new Tally() } = turn;
   let paused: ConsolidationReport['paused'] = null;
   let finishedAt: number | undefined;
+  let waitMs = 0;
+  let deferral: Deferral | undefined;
   try {
     const lastEpisodeId = turn.lastEpisodeId ?? (await lastQueuedEpisode(workspace));
     const run: Run = { ...turn, workspace, tally, lastEpisodeId };
@@ -52,28 +57,36 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
 
     const revision = await readRevision(workspace);
     await embed(run);
-    if (!paused && !(await hasEpisodesDue(workspace, lastEpisodeId)))
-      tally.note(await refreshSurfaces(workspace, turn));
+    if (!paused && !(await hasReadingDue(run))) tally.note(await refreshSurfaces(workspace, turn));
+    if (turn.batched) waitMs = await batchWaitMs(workspace);
+    if (waitMs > 0) deferral = { lastEpisodeId, until: nowMs(workspace) + waitMs };
     finishedAt = revision;
   } finally {
     const notBefore = paused ? nowMs(workspace) + PAUSE_MS : 0;
-    await lease?.release({ unfinished: finishedAt === undefined, notBefore });
+    await lease?.release({ unfinished: finishedAt === undefined, notBefore, deferral });
   }
   // A change that came behind the last step leaves nothing in the queues, but still needs its vectors and a surface.
   if (!paused && (await readRevision(workspace)) !== finishedAt) await transact(workspace, markDue);
+  const pending = await countPendingEpisodes(workspace);
   return {
     ...tally.summary(),
-    pending: await countPendingEpisodes(workspace),
+    pending,
     failedBatches: (await listFailedBatches(workspace)).map((batch) =>
       describeFailure(batch, batch.episodes),
     ),
     paused,
+    ...(turn.batched && pending > 0 && { waitMs }),
   };
+}
+
+async function hasReadingDue({ workspace, lastEpisodeId, batched }: Run): Promise<boolean> {
+  const retriesOnly = batched && (await batchWaitMs(workspace)) > 0;
+  return hasEpisodesDue(workspace, lastEpisodeId, { retriesOnly });
 }
 
 /** Each batch is decided before the next is read, so that the next can build on it. */
 async function readPending(run: Run): Promise<void> {
-  const { workspace, lease, tally, lastEpisodeId, signal, onProgress, maxBatches = Infinity } = run;
+  const { workspace, lease, tally, signal, onProgress, maxBatches = Infinity } = run;
   const { decider } = workspace.settings;
   // Others did the reading. The policy can decide what they may have left, but an agent's job needs the lease.
   if (!lease) return decider === 'agent' ? undefined : decidePending(workspace, tally, run);
@@ -82,7 +95,7 @@ async function readPending(run: Run): Promise<void> {
   let failures = 0;
   if (decider === 'agent') await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
   await decidePending(workspace, tally, run);
-  for (let batches = 0; batches < maxBatches && (await hasEpisodesDue(workspace, lastEpisodeId)); batches++) {
+  for (let batches = 0; batches < maxBatches && (await hasReadingDue(run)); batches++) {
     throwIfAborted(signal);
     const result = await extractNextBatch(workspace, { lease, tally, signal, onProgress });
     if (result === 'none') return;

@@ -62,6 +62,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     language,
     instructions,
     accept,
+    batch,
     decider = 'policy',
     clock = () => new Date(),
   } = options;
@@ -91,7 +92,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       scope,
       clock,
     };
-    const settings = { language, instructions, accept, decider, hookFolder: hookFolder(database) };
+    const settings = { language, instructions, accept, batch, decider, hookFolder: hookFolder(database) };
     return {
       ...binding,
       encoders,

@@ -20,5 +20,9 @@ export const storeOptionsSchema = z.strictObject({
   instructions: z.string().max(limits.body).optional(),
   accept: functionSchema<Settings['accept']>().optional(),
   decider: z.enum(deciders).optional(),
+  batch: z
+    .strictObject({ messages: z.int().min(1).max(100), quietMs: z.int().min(0).max(86_400_000) })
+    .partial()
+    .optional(),
   clock: functionSchema<() => Date>().optional(),
 });

@@ -35,7 +35,8 @@ export interface Background {
 /** Consolidates whichever subjects are due, in turns. Any number of processes may do so on one database. */
 export function consolidateInBackground(host: BackgroundHost, options: BackgroundOptions): Background {
   const { concurrency = 2, pollMs = 1_000, untilIdleForMs = Infinity } = options;
-  const takeTurn = turnTaker();
+  // A worker that exits when idle would not be there at the end of a quiet spell.
+  const takeTurn = turnTaker({ batched: untilIdleForMs === Infinity });
   const interruption = new AbortController();
   const turns = new Set<Promise<void>>();
   let stopping = false;

@@ -17,7 +17,7 @@ export type TakeTurn = (
 ) => Promise<ConsolidationReport>;
 
 /** Gives claimed subjects their turns. One that stays due while its turns achieve nothing waits longer each time. */
-export function turnTaker(): TakeTurn {
+export function turnTaker({ batched }: { batched: boolean }): TakeTurn {
   const fruitlessTurns = new LRUCache<string, number>({ max: 10_000 });
 
   async function backOff(workspace: Workspace): Promise<void> {
@@ -33,7 +33,7 @@ export function turnTaker(): TakeTurn {
     let fruitful = false;
     try {
       const lease = holdLease(workspace, token);
-      const report = await workTurn(workspace, { lease, signal, maxBatches: BATCHES_PER_TURN });
+      const report = await workTurn(workspace, { lease, signal, batched, maxBatches: BATCHES_PER_TURN });
       const { episodes, applied, duplicates, held, rejected, embedded } = report;
       fruitful = episodes + applied + duplicates + held + rejected + embedded > 0;
       return report;

@@ -4,7 +4,7 @@ import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
 import { loadCandidates } from '../../ledger/staging/read-candidates.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { postponeSubject } from '../../ledger/work/claim-subject.js';
-import { markDue, nextDue } from '../../ledger/work/queue.js';
+import { isDue, markDue } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Episode, Metadata } from '../../memory/records/episode.js';
@@ -41,7 +41,7 @@ export async function writeDeliberately(
   const local = shape(await readLocally(workspace, episode, signal), episode);
 
   const stored = await transact(workspace, async (workspace) => {
-    const mayWait = asksModel && ((await nextDue(workspace)) ?? Infinity) > nowMs(workspace);
+    const mayWait = asksModel && !(await isDue(workspace));
     const episodeId = await store(workspace, given);
     const candidates = await stage(workspace, local, episodeId);
     if (mayWait) await postponeSubject(workspace, MODEL_HEAD_START_MS);

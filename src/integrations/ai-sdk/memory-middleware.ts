@@ -5,7 +5,7 @@ import type {
 } from '@ai-sdk/provider';
 import { wrapLanguageModel } from 'ai';
 import { z } from 'zod';
-import { messageOf, SedimentError } from '../../memory/errors.js';
+import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { contextOptionsSchema } from '../../recall/recall-schemas.js';
@@ -17,6 +17,9 @@ import { tapReply } from './tap-reply.js';
 
 type Step = 'context' | 'capture' | 'consolidate';
 type Memory = Pick<SubjectMemory, 'context' | 'add' | 'consolidate'>;
+
+/** A timer may fire a moment before the store's clock says that the wait is over. */
+const TIMER_SLACK_MS = 50;
 
 const optionsSchema = z.strictObject({
   /** With a `conversation`, the whole transcript is offered each time, which makes up for turns that were missed. */
@@ -114,12 +117,17 @@ export function memoryMiddleware(
     }
   }
 
-  async function consolidate(): Promise<void> {
+  /** Messages that wait for a fuller batch get one more look when their wait is over. A later turn brings its own. */
+  async function consolidate({ isFollowUp = false } = {}): Promise<void> {
     try {
-      const { paused } = await memory.consolidate();
+      const { paused, waitMs } = await memory.consolidate({ batched: true });
       if (paused) throw new SedimentError(paused.code, paused.message);
+      if (waitMs === undefined || isFollowUp) return;
+      // It must not keep a program alive. On edge hosts a timer is a number, with no `unref`.
+      setTimeout(() => consolidate({ isFollowUp: true }), waitMs + TIMER_SLACK_MS).unref?.();
     } catch (error) {
-      report(error, 'consolidate');
+      // The store may have been closed since. The messages stay queued.
+      if (!(isFollowUp && hasCode(error, 'unavailable'))) report(error, 'consolidate');
     }
   }
 

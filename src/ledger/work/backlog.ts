@@ -27,8 +27,40 @@ export async function lastWaitingCandidate({ database, subject }: Binding): Prom
   return last?.candidateId ?? '';
 }
 
+/** The size of the first `limit` episodes that are in no batch yet, and when they arrived. Nothing if there are none. */
+export async function measureUnbatched(
+  { database, subject }: Binding,
+  limit: number,
+): Promise<{ messages: number; tokens: number; firstAt: number; lastAt: number } | undefined> {
+  const rows = await database
+    .selectFrom('pendingEpisodes')
+    .innerJoin('episodes', (join) =>
+      join
+        .onRef('episodes.subject', '=', 'pendingEpisodes.subject')
+        .onRef('episodes.id', '=', 'pendingEpisodes.episodeId'),
+    )
+    .select(['pendingEpisodes.tokens', 'episodes.recordedAt'])
+    .where('pendingEpisodes.subject', '=', subject)
+    .where('batchId', '=', '')
+    .orderBy('episodeId')
+    .limit(limit)
+    .execute();
+  if (rows.length === 0) return undefined;
+  const arrivals = rows.map(({ recordedAt }) => recordedAt);
+  return {
+    messages: rows.length,
+    tokens: rows.reduce((sum, { tokens }) => sum + tokens, 0),
+    firstAt: Math.min(...arrivals),
+    lastAt: Math.max(...arrivals),
+  };
+}
+
 /** Whether any episode up to this one can be read now. One whose batch is parked or backing off can't. */
-export async function hasEpisodesDue(binding: Binding, lastEpisodeId: string): Promise<boolean> {
+export async function hasEpisodesDue(
+  binding: Binding,
+  lastEpisodeId: string,
+  { retriesOnly = false } = {},
+): Promise<boolean> {
   const { database, subject } = binding;
   const queued = database
     .selectFrom('pendingEpisodes')
@@ -43,7 +75,9 @@ export async function hasEpisodesDue(binding: Binding, lastEpisodeId: string): P
     .where('parked', '=', 0)
     .where('retryAt', '<=', nowMs(binding));
   const due = await queued
-    .where((row) => row.or([row('batchId', '=', ''), row('batchId', 'in', dueBatches)]))
+    .where((row) =>
+      row.or([...(retriesOnly ? [] : [row('batchId', '=', '')]), row('batchId', 'in', dueBatches)]),
+    )
     .executeTakeFirst();
   return due !== undefined;
 }

@@ -4,7 +4,7 @@ import { type Expression, type SqlBool, sql } from 'kysely';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { Storage } from '../../storage/storage.js';
 import { type Binding, transact } from '../binding.js';
-import { nextDue } from './queue.js';
+import { type Deferral, nextDue } from './queue.js';
 
 /** How long a dead worker holds up its subject. Leases run on the database's time, whatever a worker's clock says. */
 const LEASE_MS = 15_000;
@@ -38,7 +38,7 @@ export interface Lease {
     work: (binding: Bound) => Promise<Result>,
   ): Promise<Result>;
   /** Gives the lease up, and notes when the subject is due again: with its remaining work, but not before `notBefore`. */
-  release(options?: { notBefore?: number; unfinished?: boolean }): Promise<void>;
+  release(options?: { notBefore?: number; unfinished?: boolean; deferral?: Deferral }): Promise<void>;
 }
 
 /** Takes the subject's lease, waiting for as long as another worker holds it, or until `isNeedless` says so. */
@@ -96,10 +96,10 @@ export function holdLease(holder: Binding, token: string): Lease {
 
   return {
     fenced,
-    release: ({ notBefore = 0, unfinished = false } = {}) => {
+    release: ({ notBefore = 0, unfinished = false, deferral } = {}) => {
       clearInterval(renewal);
       return transact(holder, async (binding) => {
-        const due = unfinished ? binding.clock().getTime() : await nextDue(binding);
+        const due = unfinished ? binding.clock().getTime() : await nextDue(binding, deferral);
         await own(binding)
           .set({ leaseToken: null, leaseUntil: 0, dueAt: due === null ? null : Math.max(due, notBefore) })
           .execute();

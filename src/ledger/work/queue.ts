@@ -18,6 +18,16 @@ export async function markDue(binding: Binding): Promise<void> {
     .execute();
 }
 
+/** Whether a worker may take the subject now. */
+export async function isDue(binding: Binding): Promise<boolean> {
+  const due = binding.database
+    .selectFrom('work')
+    .select('subject')
+    .where('subject', '=', binding.subject)
+    .where('dueAt', '<=', nowMs(binding));
+  return (await due.executeTakeFirst()) !== undefined;
+}
+
 export async function queueEpisodes(binding: Binding, episodes: EpisodeRow[]): Promise<void> {
   const { database, subject } = binding;
   await inChunks(episodes, (chunk) =>
@@ -62,14 +72,21 @@ export async function countPendingEpisodes({ database, subject }: Binding): Prom
   return count;
 }
 
+/** The episodes up to this one wait for a fuller batch. */
+export interface Deferral {
+  lastEpisodeId: string;
+  until: number;
+}
+
 /** When the subject next has something to extract or decide; null when it has nothing. */
-export async function nextDue(binding: Binding): Promise<number | null> {
+export async function nextDue(binding: Binding, deferral?: Deferral): Promise<number | null> {
   const { database, subject } = binding;
   const episode = database
     .selectFrom('pendingEpisodes')
     .select('episodeId')
     .where('subject', '=', subject)
-    .where('batchId', '=', '');
+    .where('batchId', '=', '')
+    .where('episodeId', '>', deferral?.lastEpisodeId ?? '');
   const candidate = database
     .selectFrom('pendingCandidates')
     .select('candidateId')
@@ -85,5 +102,6 @@ export async function nextDue(binding: Binding): Promise<number | null> {
     .orderBy('retryAt')
     .limit(1)
     .executeTakeFirst();
-  return batch ? Math.max(batch.retryAt, nowMs(binding)) : null;
+  const times = [batch?.retryAt, deferral?.until].filter((time) => time !== undefined);
+  return times.length > 0 ? Math.max(Math.min(...times), nowMs(binding)) : null;
 }

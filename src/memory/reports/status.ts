@@ -33,6 +33,7 @@ export const consolidationReportSchema = z.object({
   reasons: z.array(z.object({ reason: z.string(), count })).describe('Why candidates were held or rejected.'),
   embedded: count,
   pending: count.describe('Messages still to be read.'),
+  waitMs: count.optional().describe('With `batched`: how long they still wait, unless more arrive.'),
   failedBatches: z.array(failedBatchSchema),
   paused: z
     .object({ code: z.enum(errorCodes), message: z.string() })

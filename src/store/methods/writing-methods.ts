@@ -42,7 +42,7 @@ export interface WritingMethods {
     options?: AddOptions,
   ): Promise<AddResult>;
   /** Does all pending work: reads new messages, decides candidates and makes vectors. */
-  consolidate(options?: { retry?: boolean } & LongRunning): Promise<ConsolidationReport>;
+  consolidate(options?: { retry?: boolean; batched?: boolean } & LongRunning): Promise<ConsolidationReport>;
   /** Keeps a statement, whatever an engine would make of it. */
   remember(text: string, options?: RememberOptions): Promise<RememberResult>;
   /** Gives a memory new words. The old ones stay in its history. */

@@ -25,6 +25,10 @@ export type AddResult = z.infer<typeof addResultSchema>;
 
 export const consolidateOptionsSchema = z.strictObject({
   retry: z.boolean().optional().describe('Try failed and parked batches again now.'),
+  batched: z
+    .boolean()
+    .optional()
+    .describe('Leave new messages unread until there are enough of them, or a quiet spell has passed.'),
 });
 
 export const rememberOptionsSchema = z.strictObject({
