@@ -17,7 +17,7 @@ fi
 
 cp test/package/* "$project"
 cd "$project"
-npm install --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error "$tarball"
+npm install --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error "$tarball" ai@7
 # On Node 20, the one install script that matters compiles SQLite, for minutes. The checkout has done so.
 compiled=$checkout/node_modules/better-sqlite3/build
 [[ ! -d $compiled ]] || cp -r "$compiled" node_modules/better-sqlite3/

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
@@ -131,3 +132,24 @@ export const anthropicRules =
     }
     return answer(request);
   };
+
+/** Claude with preserved thinking: it signs all that came before a thinking block, and refuses a change to that. */
+export function thinkingClaude(reply: (request: Received, index: number) => Json[]) {
+  return (request: Received, index: number): Answer => {
+    const { system, tools, messages } = request.body;
+    const signatureAt = (place: number) =>
+      createHash('sha256')
+        .update(JSON.stringify([system, tools, messages.slice(0, place)]))
+        .digest('hex');
+    const isBroken = messages.some(({ content }: Json, place: number) =>
+      content.some(({ type, signature }: Json) => type === 'thinking' && signature !== signatureAt(place)),
+    );
+    if (isBroken) return failure(400, 'The block is bound to a different conversation');
+    const thinking = { type: 'thinking', thinking: 'Hm.', signature: signatureAt(messages.length) };
+    const blocks = reply(request, index);
+    return anthropicMessage(
+      [thinking, ...blocks],
+      blocks.at(-1).type === 'tool_use' ? 'tool_use' : 'end_turn',
+    );
+  };
+}

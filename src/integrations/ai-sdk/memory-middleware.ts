@@ -1,19 +1,20 @@
 import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
-  LanguageModelV3Middleware,
+  LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
-import { wrapLanguageModel } from 'ai';
+import type { LanguageModelMiddleware } from 'ai';
 import { z } from 'zod';
 import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
+import type { AiSdkModel } from '../../models/language/model-options.js';
 import { contextOptionsSchema } from '../../recall/recall-schemas.js';
 import { functionSchema } from '../../store/schemas/shared-schemas.js';
 import { addOptionsSchema } from '../../store/schemas/writing-schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
-import { latestExchange, spokenTurns, textOf, withRecalled } from './prompt.js';
-import { tapReply } from './tap-reply.js';
+import { latestExchange, PATIENCE_MS, queryOf, tapReply, textOf, within } from '../chat-turns.js';
+import { bindRecalled, boundTo, spokenTurns, withRecalled } from './prompt.js';
 
 type Step = 'context' | 'capture' | 'consolidate';
 type Memory = Pick<SubjectMemory, 'context' | 'add' | 'consolidate'>;
@@ -36,7 +37,7 @@ const optionsSchema = z.strictObject({
     .int()
     .min(1)
     .max(2 ** 31 - 1)
-    .default(3_000),
+    .default(PATIENCE_MS),
   /** Keeps a serverless host alive for the capture, so that the reply needn't wait for it. */
   waitUntil: functionSchema<(work: Promise<unknown>) => void>().optional(),
   /** By default, errors are written to the console. */
@@ -44,20 +45,54 @@ const optionsSchema = z.strictObject({
 });
 export type MemoryMiddlewareOptions = z.input<typeof optionsSchema>;
 
-/** The same model, with memory: it is told what bears on each message, and what is said is kept. */
-export function withMemory(
-  model: LanguageModelV3,
-  memory: Memory,
-  options?: MemoryMiddlewareOptions,
-): LanguageModelV3 {
-  return wrapLanguageModel({ model, middleware: memoryMiddleware(memory, options) });
+/** A language model of any version of the AI SDK. */
+interface ChatModel extends AiSdkModel {
+  readonly supportedUrls: unknown;
+  doStream(options: never): PromiseLike<unknown>;
 }
 
-/** For `wrapLanguageModel`. Memory that is slow or down never fails a reply. */
-export function memoryMiddleware(
+/**
+ * The same model, with memory: it is told what bears on each message, and what is said is kept.
+ *
+ * @example
+ * streamText({ model: withMemory(model, store.subject(userId), { conversation: chatId }), messages });
+ */
+export function withMemory<Model extends ChatModel>(
+  model: Model,
   memory: Memory,
-  options: MemoryMiddlewareOptions = {},
-): LanguageModelV3Middleware {
+  options?: MemoryMiddlewareOptions,
+): Pick<Model, keyof ChatModel> {
+  // Wrapped by hand, so that it keeps its own version of the specification, by which the SDK encodes files for it.
+  const { specificationVersion, provider, modelId, supportedUrls } = model;
+  const { generate, stream } = remembering(memory, options);
+  const inner = model as unknown as LanguageModelV3;
+  return {
+    specificationVersion,
+    provider,
+    modelId,
+    supportedUrls,
+    doGenerate: (params: LanguageModelV3CallOptions) => generate(inner, params),
+    doStream: (params: LanguageModelV3CallOptions) => stream(inner, params),
+  };
+}
+
+/**
+ * The same for `wrapLanguageModel`.
+ *
+ * @example
+ * wrapLanguageModel({ model, middleware: [memoryMiddleware(memory), other] });
+ */
+export function memoryMiddleware(memory: Memory, options?: MemoryMiddlewareOptions): LanguageModelMiddleware {
+  const { generate, stream } = remembering(memory, options);
+  return {
+    specificationVersion: 'v3',
+    wrapGenerate: ({ model, params }) => generate(model, params),
+    wrapStream: ({ model, params }) => stream(model, params),
+  };
+}
+
+/** Memory that is slow or down never fails a reply. What it reads of a call is the same in each version of the SDK. */
+function remembering(memory: Memory, options: MemoryMiddlewareOptions = {}) {
   const settings = parseInput(optionsSchema, options, 'options');
   const { conversation = crypto.randomUUID(), metadata, tokens, where, timeoutMs, waitUntil } = settings;
   /** The steps of a tool loop share one context, so that the prompt they build on doesn't change. */
@@ -76,12 +111,12 @@ export function memoryMiddleware(
   }
 
   async function recall({ prompt }: LanguageModelV3CallOptions): Promise<string> {
-    const asked = latestExchange(spokenTurns(prompt)).filter(({ role }) => role === 'user');
-    // After a long paste, the question is at the end.
-    const query = asked
-      .map(({ content }) => content)
-      .join('\n')
-      .slice(-limits.query);
+    const bound = boundTo(
+      prompt,
+      prompt.findLastIndex(({ role }) => role === 'user'),
+    );
+    if (bound !== undefined) return bound;
+    const query = queryOf(spokenTurns(prompt));
     if (prompt.at(-1)?.role === 'tool' && recalled?.query === query) return recalled.text;
     let text = '';
     try {
@@ -95,7 +130,6 @@ export function memoryMiddleware(
     return text;
   }
 
-  /** The prompt holds what was recalled, which `add` strips by its marker. */
   async function capture({ prompt }: LanguageModelV3CallOptions, reply: string): Promise<void> {
     if (!settings.capture) return;
     const turns = spokenTurns(prompt);
@@ -134,10 +168,11 @@ export function memoryMiddleware(
   /** What the user said is kept even when the model fails. */
   async function call<Result>(
     params: LanguageModelV3CallOptions,
-    model: () => PromiseLike<Result>,
-  ): Promise<Result> {
+    model: (params: LanguageModelV3CallOptions) => PromiseLike<Result>,
+  ): Promise<{ result: Result; told: string }> {
+    const told = await recall(params);
     try {
-      return await model();
+      return { result: await model({ ...params, prompt: withRecalled(params.prompt, told) }), told };
     } catch (error) {
       await capture(params, '');
       throw error;
@@ -145,28 +180,28 @@ export function memoryMiddleware(
   }
 
   return {
-    specificationVersion: 'v3',
-    transformParams: async ({ params }) => ({
-      ...params,
-      prompt: withRecalled(params.prompt, await recall(params)),
-    }),
-    async wrapGenerate({ doGenerate, params }) {
-      const result = await call(params, doGenerate);
+    async generate(model: LanguageModelV3, params: LanguageModelV3CallOptions) {
+      const { result, told } = await call(params, (sent) => model.doGenerate(sent));
       await capture(params, textOf(result.content));
-      return result;
+      return { ...result, content: result.content.map((part) => bindRecalled(part, told)) };
     },
-    async wrapStream({ doStream, params }) {
-      const result = await call(params, doStream);
-      return { ...result, stream: tapReply(result.stream, (reply) => capture(params, reply)) };
+    async stream(model: LanguageModelV3, params: LanguageModelV3CallOptions) {
+      const { result, told } = await call(params, (sent) => model.doStream(sent));
+      const binding = new TransformStream<LanguageModelV3StreamPart, LanguageModelV3StreamPart>({
+        transform: (part, controller) => controller.enqueue(bindRecalled(part, told)),
+      });
+      const stream = tapReply(result.stream, replyReader(), (reply) => capture(params, reply));
+      return { ...result, stream: stream.pipeThrough(binding) };
     },
   };
 }
 
-function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const late = () =>
-      reject(new SedimentError('unavailable', `Memory took over ${ms} ms, so the reply went on.`));
-    const deadline = setTimeout(late, ms);
-    work.then(resolve, reject).finally(() => clearTimeout(deadline));
-  });
+/** Gathers a stream's text, and gives it at the finish. */
+function replyReader(): (part: LanguageModelV3StreamPart) => string | undefined {
+  const blocks = new Map<string, string>();
+  return (part) => {
+    if (part.type === 'text-delta') blocks.set(part.id, (blocks.get(part.id) ?? '') + part.delta);
+    if (part.type !== 'finish') return undefined;
+    return part.finishReason.unified === 'error' ? '' : [...blocks.values()].filter(Boolean).join('\n');
+  };
 }

@@ -1,4 +1,4 @@
-import { type Tool, tool } from 'ai';
+import type { Tool } from 'ai';
 import type { z } from 'zod';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
@@ -23,7 +23,7 @@ export function memoryTools(store: Pick<Store, 'subject'>, options: MemoryToolsO
   const memory = store.subject(subject, binding);
   const tools = Object.entries<AgentTool>(agentTools).map(([name, { description, input, run }]) => [
     name,
-    tool({ description, inputSchema: input, execute: (given) => run(memory, given) }),
+    { description, inputSchema: input, execute: (given: never) => run(memory, given) },
   ]);
   return Object.fromEntries(tools);
 }
