@@ -1,6 +1,7 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { chatCompletion, serve } from './support/provider-servers.js';
 import { testServer } from './support/servers.js';
 
 const cwd = new URL('..', import.meta.url);
@@ -13,8 +14,11 @@ async function serverVariables() {
   return { SEDIMENT_URL: url, SEDIMENT_KEY: key, no_proxy: '127.0.0.1' };
 }
 
-it('the examples type-check against the built package', async () => {
-  expect(await run('node_modules/.bin/tsc', ['-p', 'examples']).catch(({ stdout }) => stdout)).toBe('');
+it.each([
+  [6, 'examples'],
+  [7, 'test/ai-sdk'],
+])('the examples type-check against the built package and AI SDK %d', async (_version, project) => {
+  expect(await run('node_modules/.bin/tsc', ['-p', project]).catch(({ stdout }) => stdout)).toBe('');
 });
 
 it.each([
@@ -27,6 +31,12 @@ it.each([
 
 it('client.ts runs', async () => {
   expect(await runExample('client.ts', await serverVariables())).toMatch(/Answer: .*peanuts.*not_found/s);
+});
+
+it('openai.ts runs', async () => {
+  const upstream = await serve(({ body }) => chatCompletion({ content: body.messages[0].content }));
+  const { url } = await testServer({ upstream: upstream.url });
+  expect(await runExample('openai.ts', { SEDIMENT_URL: url })).toMatch(/recalled.*peanuts.*Suggest a snack/s);
 });
 
 it('client.py runs', async ({ skip }) => {

@@ -1,4 +1,4 @@
-import { type Handler, Hono } from 'hono';
+import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { requestId } from 'hono/request-id';
 import { secureHeaders } from 'hono/secure-headers';
@@ -13,8 +13,9 @@ import { failureResponse } from './failure.js';
 import { authenticate } from './guards/authenticate.js';
 import { localOnly } from './guards/local-only.js';
 import { knownOrigins } from './guards/origins.js';
-import type { HttpEnv } from './http-context.js';
+import type { HttpEnv, Route } from './http-context.js';
 import { observe } from './observe.js';
+import { proxyRoutes } from './proxy/proxy-routes.js';
 import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
 import { subjectRoute } from './routes/subject-route.js';
 import { subjectsRoute } from './routes/subjects-route.js';
@@ -71,6 +72,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
   for (const path of MCP_PATHS) app.all(path, mcpRoute(services));
   addRoutes(app, [
     ['GET', SUBJECTS_PATH, subjectsRoute(services)],
+    ...proxyRoutes(services),
     ...endpointList.map(([name, endpoint]): Route => {
       const { verb, path } = layoutOf(endpoint);
       return [verb, path.replace(/\{(\w+)\}/g, ':$1'), subjectRoute(services, name, endpoint)];
@@ -97,8 +99,6 @@ export function createApp(services: Services): Hono<HttpEnv> {
   addWebPage(app);
   return app;
 }
-
-type Route = [verb: string, path: string, handler: Handler<HttpEnv>];
 
 /** Adds the routes, and tells a caller who uses another verb on their paths which ones there are. */
 function addRoutes(app: Hono<HttpEnv>, routes: Route[]): void {

@@ -1,5 +1,5 @@
 import type { HttpBindings } from '@hono/node-server';
-import type { Context } from 'hono';
+import type { Context, Handler } from 'hono';
 import type { Grant } from '../ledger/access/grant.js';
 
 export interface HttpEnv {
@@ -13,3 +13,5 @@ export interface HttpEnv {
 }
 
 export type HttpContext = Context<HttpEnv>;
+
+export type Route = [verb: string, path: string, handler: Handler<HttpEnv>];

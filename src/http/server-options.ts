@@ -11,6 +11,13 @@ const originSchema = z
     'must be an origin such as https://app.example.com',
   );
 
+const upstreamSchema = z
+  .string()
+  .refine(
+    (text) => URL.canParse(text) && /^https?:\/\/[^/@]+(?:\/|$)/i.test(text),
+    'must be an http or https address with no password in it, such as https://api.openai.com/v1',
+  );
+
 export const serverOptionsSchema = z.object({
   host: z.string().min(1).default('127.0.0.1'),
   /** 0 takes any free port. */
@@ -31,6 +38,12 @@ export const serverOptionsSchema = z.object({
   queue: z.int().min(0).default(512),
   /** False leaves consolidation to workers. */
   consolidate: z.boolean().default(true),
+  /** The base URL of a Chat Completions API to offer with memory. */
+  upstream: upstreamSchema.optional(),
+  upstreamKey: z
+    .string()
+    .regex(/^[!-~]+$/, 'must hold no space, and nothing outside ASCII')
+    .optional(),
   /** How long a stop waits for requests that are under way. */
   graceMs: z.int().min(0).default(10_000),
 });

@@ -22,17 +22,36 @@ export const define: DefineCommand = (command, cli) => {
     .option('--concurrency <n>', 'requests that run at once (default: 32)', integer)
     .option('--queue <n>', 'requests that may wait; more get 503 (default: 512)', integer)
     .option('--no-consolidate', 'leave consolidation to workers')
-    .addHelpText('after', examples('sediment serve --port 8080', 'sediment serve --host 0.0.0.0'))
+    .addOption(
+      new Option(
+        '--upstream <url>',
+        'offer this OpenAI-style API with memory; its key is SEDIMENT_UPSTREAM_KEY',
+      ).env('SEDIMENT_UPSTREAM'),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'sediment serve --port 8080',
+        'sediment serve --host 0.0.0.0',
+        'sediment serve --upstream http://127.0.0.1:11434/v1',
+      ),
+    )
     .action((options: ServerOptions) =>
-      serveUntilStopped(cli, options, {
-        log: logToStderr,
-        async onListening({ url, services }) {
-          const { requireKey } = services.settings;
-          cli.print({ url, requireKey }, () => [
-            `Listening on ${url}`,
-            requireKey ? 'Requests need a key.' : 'Programs on this machine need no key.',
-          ]);
+      // A flag would show the key to every user of the machine.
+      serveUntilStopped(
+        cli,
+        { ...options, upstreamKey: process.env.SEDIMENT_UPSTREAM_KEY?.trim() || undefined },
+        {
+          log: logToStderr,
+          async onListening({ url, services }) {
+            const { requireKey } = services.settings;
+            cli.print({ url, requireKey }, () => [
+              `Listening on ${url}`,
+              requireKey ? 'Requests need a key.' : 'Programs on this machine need no key.',
+              ...(options.upstream ? [`Chat with memory at ${url}/v1/subjects/{subject}/openai`] : []),
+            ]);
+          },
         },
-      }),
+      ),
     );
 };

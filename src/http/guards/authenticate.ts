@@ -1,5 +1,5 @@
-import type { MiddlewareHandler } from 'hono';
-import { findKey } from '../../ledger/access/access-keys.js';
+import type { HonoRequest, MiddlewareHandler } from 'hono';
+import { findKey, KEY_PREFIX } from '../../ledger/access/access-keys.js';
 import { type Access, covers, FULL_GRANT, type Grant } from '../../ledger/access/grant.js';
 import { SedimentError } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
@@ -13,7 +13,7 @@ export function authenticate(store: Store, settings: ServerSettings): Middleware
   const takeToken = rateLimiter(settings.rateLimit);
 
   return async (context, next) => {
-    const header = context.req.header('authorization');
+    const header = credentialsOf(context.req);
     const secret = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
     // Looked up each time, so that a revocation holds at once on every server.
     const key = secret ? await internals.gate.run(() => findKey(internals, secret)) : undefined;
@@ -30,6 +30,13 @@ export function authenticate(store: Store, settings: ServerSettings): Middleware
     context.set('keyId', key?.id);
     await next();
   };
+}
+
+/** OpenAI's clients insist on some key, so on their routes one that isn't ours counts as none. */
+function credentialsOf(request: HonoRequest): string | undefined {
+  const header = request.header('authorization');
+  const isProxied = /^\/v1\/subjects\/[^/]+\/openai\//.test(request.path);
+  return isProxied && !header?.includes(KEY_PREFIX) ? undefined : header;
 }
 
 export function authorize(grant: Grant, subject: string, access: Access): void {

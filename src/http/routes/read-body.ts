@@ -36,19 +36,26 @@ function nextChunk(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<Uin
   });
 }
 
-/** No body reads as an empty object. */
 export async function readJson(request: Request, limitMib: number): Promise<unknown> {
+  return (await readJsonText(request, limitMib)).value;
+}
+
+/** The body as it was written, and its value. No body reads as an empty object. */
+export async function readJsonText(
+  request: Request,
+  limitMib: number,
+): Promise<{ text: string; value: unknown }> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of readBytes(request, limitMib)) chunks.push(chunk);
   const body = parseJson(Buffer.concat(chunks));
-  checkExtent(body);
+  checkExtent(body.value);
   return body;
 }
 
-function parseJson(bytes: Uint8Array): unknown {
+function parseJson(bytes: Uint8Array): { text: string; value: unknown } {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return text.trim() === '' ? {} : JSON.parse(text);
+    return { text, value: text.trim() === '' ? {} : JSON.parse(text) };
   } catch (cause) {
     throw new SedimentError('invalid_input', `The body is not JSON in UTF-8: ${messageOf(cause)}`, { cause });
   }

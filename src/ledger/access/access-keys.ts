@@ -8,6 +8,8 @@ import { type Binding, nowMs } from '../binding.js';
 import { newId } from '../new-id.js';
 import { type Grant, grantSchema } from './grant.js';
 
+export const KEY_PREFIX = 'sediment_';
+
 type Host = Pick<Binding, 'storage' | 'clock'>;
 
 export interface AccessKey extends Grant {
@@ -27,7 +29,7 @@ export async function createKey(
   wanted: Grant & { name?: string },
 ): Promise<AccessKey & { secret: string }> {
   const { name = null, access, subjects, prefixes } = parseInput(newKeySchema, wanted, 'key');
-  const secret = `sediment_${randomBytes(32).toString('hex')}`;
+  const secret = KEY_PREFIX + randomBytes(32).toString('hex');
   const row: AccessKeyRow = {
     id: newId('key'),
     hash: hashOf(secret),

@@ -1,0 +1,164 @@
+import type { Handler } from 'hono';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { digest } from '../../formats/digest.js';
+import {
+  latestExchange,
+  PATIENCE_MS,
+  queryOf,
+  type Turn,
+  tapReply,
+  within,
+} from '../../integrations/chat-turns.js';
+import { SedimentError } from '../../memory/errors.js';
+import { limits } from '../../memory/limits.js';
+import { parseInput } from '../../memory/parse-input.js';
+import { toIso } from '../../memory/time.js';
+import { contextOptionsSchema } from '../../recall/recall-schemas.js';
+import { internalsOf } from '../../store/open-store.js';
+import { subjectOptionsSchema } from '../../store/schemas/subject-schemas.js';
+import { addOptionsSchema } from '../../store/schemas/writing-schemas.js';
+import { SUBJECTS_PATH } from '../api/endpoint.js';
+import { queryReader, refuseLeftovers } from '../api/query-string.js';
+import { describeForLog } from '../failure.js';
+import { authorize } from '../guards/authenticate.js';
+import type { HttpContext, HttpEnv, Route } from '../http-context.js';
+import { readJsonText } from '../routes/read-body.js';
+import type { Services } from '../services.js';
+import { callUpstream, type Upstream, upstreamFailure } from './call-upstream.js';
+import { messagesOf, replyOf, replyReader, spokenTurns, withRecalled } from './chat-completions.js';
+
+const BASE = `${SUBJECTS_PATH}/:subject/openai`;
+
+/** Says whether the model was told anything: `recalled`, `empty` or `failed`. */
+const MEMORY_HEADER = 'Sediment-Memory';
+
+/** Contexts are kept for the later steps of tool loops: so many characters in all, and for so long. */
+const KEPT_CONTEXTS = { maxSize: 8_000_000, ttl: 10 * 60_000 };
+
+const querySchema = z.strictObject({
+  ...subjectOptionsSchema.pick({ scope: true, speaker: true, sharePersonal: true }).shape,
+  ...addOptionsSchema.shape,
+  ...contextOptionsSchema.pick({ tokens: true, where: true }).shape,
+  capture: z.boolean().default(true),
+  timeoutMs: z.int().min(1).max(600_000).default(PATIENCE_MS),
+});
+const readQuery = queryReader(querySchema);
+
+/** OpenAI's API with a subject's memory. Its other routes would reach the operator's account, and aren't offered. */
+export function proxyRoutes(services: Services): Route[] {
+  return [
+    ['POST', `${BASE}/chat/completions`, chatRoute(services)],
+    ['POST', `${BASE}/embeddings`, plainRoute(services, '/embeddings')],
+    ['GET', `${BASE}/models`, plainRoute(services, '/models')],
+  ];
+}
+
+function chatRoute(services: Services): Handler<HttpEnv> {
+  const { store, lanes, log } = services;
+  const contexts = new LRUCache<string, string>({
+    ...KEPT_CONTEXTS,
+    sizeCalculation: (text) => text.length + 100,
+  });
+
+  return async (context) => {
+    const request = context.req.raw;
+    const subject = context.req.param('subject') ?? '';
+    const query = new URL(request.url).searchParams;
+    const options = parseInput(querySchema, readQuery(query), 'query');
+    const { conversation, metadata, tokens, where, capture, timeoutMs, ...subjectOptions } = options;
+    refuseLeftovers(query);
+    authorize(context.var.grant, subject, capture ? 'write' : 'read');
+    const upstream = upstreamOf(services);
+    const memory = store.subject(subject, subjectOptions);
+
+    const body = await readBody(services, context);
+    const messages = messagesOf(body.value);
+    const turns = spokenTurns(messages);
+    const isAsked = turns.some(({ role }) => role === 'user');
+    const failed = (step: string, error: unknown): undefined =>
+      void log({ event: 'failure', id: context.var.requestId, step, ...describeForLog(error) });
+
+    /** The steps of a tool loop share one context, so that the prompt they build on doesn't change. */
+    async function recall(): Promise<string> {
+      const asked = queryOf(turns);
+      const key = digest(subject, JSON.stringify(options), asked);
+      const kept = messages.at(-1)?.role === 'tool' ? contexts.get(key) : undefined;
+      if (kept !== undefined) return kept;
+      const { text } = await lanes.quick.run(request.signal, () => memory.context(asked, { tokens, where }));
+      contexts.set(key, text);
+      return text;
+    }
+
+    async function keep(reply: string): Promise<void> {
+      if (!capture || !isAsked) return;
+      const all = [...turns, { role: 'assistant', content: reply } as const];
+      const offered = conversation ? all : latestExchange(withIds(all));
+      const name = conversation ?? `chat-${toIso(internalsOf(store).clock().getTime()).slice(0, 10)}`;
+      const adding = memory.add(offered.slice(-limits.messagesPerAdd), { conversation: name, metadata });
+      await within(timeoutMs, adding.then(services.onWrite)).catch((error) => failed('capture', error));
+    }
+
+    const recalled = isAsked
+      ? await within(timeoutMs, recall()).catch((error) => failed('context', error))
+      : '';
+    context.header(MEMORY_HEADER, recalled === undefined ? 'failed' : recalled ? 'recalled' : 'empty');
+    const sent = withRecalled(body.text, messages, recalled ?? '');
+    try {
+      const response = await callUpstream(upstream, '/chat/completions', request, sent);
+      return context.newResponse(await tapped(response, request.signal, keep), response);
+    } catch (error) {
+      // What the user said is kept even when the model fails.
+      await keep('');
+      throw error;
+    }
+  };
+}
+
+/** The reply's body, unchanged. Its words are kept before the caller has all of it, so the next request finds them. */
+async function tapped(
+  response: Response,
+  signal: AbortSignal,
+  keep: (reply: string) => Promise<void>,
+): Promise<ReadableStream<Uint8Array> | ArrayBuffer | null> {
+  if (response.body && response.headers.get('content-type')?.includes('text/event-stream'))
+    return tapReply(response.body, replyReader(), keep);
+  const bytes = await response.arrayBuffer().catch((cause) => {
+    throw upstreamFailure(cause, signal);
+  });
+  await keep(response.ok ? replyOf(new TextDecoder().decode(bytes)) : '');
+  return response.body && bytes;
+}
+
+/**
+ * A chat with no name still repeats its turns: in a retry, and at each step of a tool loop. A turn's id comes from its
+ * words and from the lengths of those before it, which tell one chat from another without holding their words.
+ */
+function withIds<Spoken extends Turn>(turns: Spoken[]): (Spoken & { id: string })[] {
+  let before = '';
+  return turns.map((turn) => {
+    const id = digest(before, turn.role, turn.content);
+    before = digest(before, turn.content.length);
+    return { ...turn, id };
+  });
+}
+
+/** For a program whose one client, with one base URL, does more than chat. Memory has no part in these. */
+function plainRoute(services: Services, path: string): Handler<HttpEnv> {
+  return async (context) => {
+    authorize(context.var.grant, context.req.param('subject') ?? '', 'read');
+    const upstream = upstreamOf(services);
+    const body = context.req.method === 'POST' ? await readBody(services, context) : undefined;
+    return callUpstream(upstream, path, context.req.raw, body?.text);
+  };
+}
+
+/** The lane is held while the body arrives, and not while the model thinks. */
+function readBody({ lanes, settings }: Services, { req: { raw } }: HttpContext) {
+  return lanes.quick.run(raw.signal, () => readJsonText(raw, settings.maxBodyMib));
+}
+
+function upstreamOf({ settings: { upstream, upstreamKey } }: Services): Upstream {
+  if (upstream) return { url: upstream, key: upstreamKey };
+  throw new SedimentError('not_found', 'This server has no upstream. Start it with --upstream URL.');
+}
