@@ -19,6 +19,7 @@ import { fields } from './readers/shared/fields.js';
 import { slack } from './readers/slack.js';
 import { telegram } from './readers/telegram.js';
 import { whatsapp } from './readers/whatsapp.js';
+import { conventionOf } from './rules/rule-files.js';
 import type { FormatName } from './schemas.js';
 import { TOO_DEEP, TOO_MANY } from './text/json-extent.js';
 import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
@@ -65,8 +66,15 @@ const LOOKALIKES: [RegExp, string][] = [
 ];
 
 /** Tells a file's format from its content, or throws `unknown_format` with what it looked like. */
-export async function detectFormat(file: TextFile, named?: FormatName): Promise<Format | 'sediment'> {
-  if (named) return FORMATS.find(({ name }) => name === named) ?? 'sediment';
+export async function detectFormat(
+  file: TextFile,
+  named?: FormatName,
+): Promise<Format | 'sediment' | 'agents'> {
+  // An export is restored and a rule file replaces its rules, so neither has a reader of entries.
+  if (named === 'sediment' || named === 'agents') return named;
+  const chosen = FORMATS.find(({ name }) => name === named);
+  if (chosen) return chosen;
+  if (conventionOf(file.source.name)) return 'agents';
   const { head } = file;
   if (head.trim() === '') throw new SedimentError('unknown_format', 'It is empty.');
   const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(head))?.[1];

@@ -4,7 +4,8 @@ const MIB = 2 ** 20;
 export const importLimits = {
   /** Characters in one line, row or JSON record. Agents' transcripts have been seen with 52 MiB lines. */
   record: 64 * MIB,
-  nesting: 256,
+  /** A chat that is saved as a tree takes two levels a message. Much deeper would overflow the parser's stack. */
+  nesting: 2_048,
   /** Values in one JSON record, and lines in one note or row. Each takes many times its length in memory. */
   values: 4_000_000,
   lines: 500_000,

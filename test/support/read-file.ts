@@ -6,15 +6,20 @@ import type { ImportOptions } from '../../src/formats/schemas.js';
 import { fromBytes } from '../../src/formats/sources/spool.js';
 import { openTextFile } from '../../src/formats/text/text-file.js';
 
-/** Reads a file as an import would, with no store. An object or an array is saved as JSON first. */
+/** An object or an array is saved as JSON first. */
+export function openContent(content: unknown, name = 'file', options: ImportOptions = {}) {
+  const saved = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
+  return openTextFile({ ...fromBytes(Buffer.from(saved)), name, found: false }, options);
+}
+
+/** Reads a file as an import would, with no store. */
 export async function readFile(
   content: unknown,
   { name = 'file', ...options }: ImportOptions & { name?: string } = {},
 ) {
-  const saved = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
-  const file = await openTextFile({ ...fromBytes(Buffer.from(saved)), name, found: false }, options);
+  const file = await openContent(content, name, options);
   const format = await detectFormat(file, options.format);
-  if (format === 'sediment') throw new Error('An export is restored, not read.');
+  if (typeof format === 'string') throw new Error(`The format ${format} has no reader of entries.`);
   const report = emptyReport(false);
   const entries: Identified[] = [];
   for await (const entry of readEntries(format, file, options, new FileTally(report, name)))

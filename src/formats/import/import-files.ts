@@ -5,7 +5,6 @@ import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
 import type { Format } from '../readers/format.js';
 import { importRules } from '../rules/import-rules.js';
-import { isRuleFile } from '../rules/rule-files.js';
 import type { ImportOptions, ImportReport } from '../schemas.js';
 import { type ImportInput, type Input, listInput, nameOf } from '../sources/inputs.js';
 import type { Source } from '../sources/source.js';
@@ -116,10 +115,12 @@ class ImportRun {
 
   async #importSource(source: Source, bytes: number): Promise<void> {
     const file = await openTextFile(source, this.#options);
-    if (isRuleFile(source.name, this.#options.format))
-      return importRules(this.#workspace, file, this.#options, new FileTally(this.#report, source.name));
     const format = await detectFormat(file, this.#options.format);
     const tally = new FileTally(this.#report, source.name);
+    if (format === 'agents') {
+      await importRules(this.#workspace, file, this.#options, tally);
+      return warnOfEncoding(file, tally);
+    }
     const show = (): void => {
       this.#show(source.name, file.share * bytes);
       throwIfAborted(this.#options.signal);
@@ -133,12 +134,7 @@ class ImportRun {
       if (tally.added > 0) tally.finish(name);
       throw error;
     }
-    if (file.detected && !file.detected.startsWith('utf-'))
-      tally.warn(
-        `It is not UTF-8, and was read as ${file.detected.replace('windows', 'Windows')}. If letters are wrong, set --encoding.`,
-      );
-    else if (file.garbled)
-      tally.warn('Some of its characters are damaged, and stand as \uFFFD. If many are, set --encoding.');
+    warnOfEncoding(file, tally);
     tally.finish(name);
   }
 
@@ -178,4 +174,14 @@ class ImportRun {
 
 function isIgnored({ found, name }: Input): boolean {
   return found && !isWorthOpening(name);
+}
+
+function warnOfEncoding({ detected, garbled }: TextFile, tally: FileTally): void {
+  const advice = 'set --encoding, or if it was joined from several files, import them apart.';
+  if (detected && !detected.startsWith('utf-'))
+    tally.warn(
+      `It is not UTF-8, and was read as ${detected.replace('windows', 'Windows')}. If letters are wrong, ${advice}`,
+    );
+  else if (garbled)
+    tally.warn(`Some of its characters are damaged, and stand as \uFFFD. If many are, ${advice}`);
 }

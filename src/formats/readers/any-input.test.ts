@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../../test/support/arbitrary-text.js';
-import { readFile } from '../../../test/support/read-file.js';
+import { openContent, readFile } from '../../../test/support/read-file.js';
 import { SedimentError } from '../../memory/errors.js';
+import { importLimits } from '../limits.js';
 import { readAdded } from '../messages/read-added.js';
+import { RuleReader } from '../rules/read-rules.js';
 import { formatNames } from '../schemas.js';
 
-const formats = formatNames.filter((name) => name !== 'sediment');
+const formats = formatNames.filter((name) => name !== 'sediment' && name !== 'agents');
 
 const KEYS =
   `messages role content text type id parts data kwargs lc name from date date_unixtime ts user subtype guild author
@@ -101,6 +103,7 @@ test('every reader of text reads any text or refuses it with a code', () =>
     fc.asyncProperty(scraps, async (text) => {
       for (const format of [undefined, 'markdown', 'csv', 'whatsapp', 'messages'] as const)
         await readsOrRefuses(() => readFile(text, { format }));
+      await readsOrRefuses(async () => new RuleReader(undefined, () => {}).read(await openContent(text), []));
       await readsOrRefuses(() => readAdded(text));
     }),
     { ...seeded, numRuns: 200 },
@@ -110,3 +113,15 @@ test('a note of very many lines is refused before it is parsed', () =>
   expect(readFile('a\n'.repeat(600_000), { name: 'note.md' })).rejects.toMatchObject({
     code: 'limit_exceeded',
   }));
+
+test.each([
+  ['[', ']'],
+  ['{"a":', '}'],
+  ['{"messages":[', ']}'],
+])('the deepest nesting of %s that is allowed overflows no stack', async (opening, closing) => {
+  const times = (importLimits.nesting - 2) / closing.length;
+  for (const core of ['{"role":"user","content":"Hello."}', '{}']) {
+    const text = opening.repeat(times) + core + closing.repeat(times);
+    for (const format of [undefined, ...formats]) await readsOrRefuses(() => readFile(text, { format }));
+  }
+});

@@ -162,6 +162,17 @@ test("LibreChat: a model's reply is the assistant's, in a list or a tree", async
     });
 });
 
+test('LibreChat: a tree of a thousand messages is read whole', async () => {
+  const messagesTree = Array.from({ length: 1_000 }).reduceRight(
+    (children, _, index) => [
+      { messageId: `m${index}`, isCreatedByUser: index % 2 === 0, text: `Turn ${index}.`, children },
+    ],
+    [],
+  );
+  const { said } = await readFile({ conversationId: 'c-1', messagesTree });
+  expect([said.length, said.at(-1)]).toEqual([1_000, 'assistant: Turn 999.']);
+});
+
 test('Open WebUI: the branch that was shown, without its reasoning', async () => {
   const a = { id: 'a', parentId: null, role: 'user', content: 'I cycle to work.', timestamp: 1750442400 };
   const b = {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodingClient } from '../../memory/vocabulary.js';
-import type { FormatName } from '../schemas.js';
 
 const NAMES = {
   'AGENTS.md': /^AGENTS(?:\.override)?\.md$/,
@@ -34,10 +33,6 @@ export interface Placed {
 export function conventionOf(path: string): Convention | undefined {
   const name = path.split(/[\\/]/).at(-1) ?? '';
   return (Object.keys(NAMES) as Convention[]).find((convention) => NAMES[convention].test(name));
-}
-
-export function isRuleFile(path: string, format?: FormatName): boolean {
-  return format ? format === 'agents' : conventionOf(path) !== undefined;
 }
 
 /** How the id of an item begins, which tells the clients that have it already. */

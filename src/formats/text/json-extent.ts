@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { importLimits } from '../limits.js';
 
-export const TOO_DEEP = `it is nested deeper than the limit of ${importLimits.nesting} levels`;
+export const TOO_DEEP = `it is nested deeper than the limit of ${importLimits.nesting.toLocaleString('en')} levels`;
 export const TOO_MANY = `it has more values than the limit of ${importLimits.values.toLocaleString('en')}`;
 export const NOT_JSON = 'it is not valid JSON';
 

@@ -42,7 +42,7 @@ test.each([
   ['windows-1252', 'Åsa,Jag bor i Malmö'],
   ['windows-1252', 'Rui,It costs £5 – “cheap”'],
   ['windows-1252', 'Jürgen,Größe'],
-  ['windows-1252', 'Ana,José Núñez'],
+  ['windows-1252', 'Ana,I met José Núñez last week and we talked'],
   ['windows-1253', 'Ana,Καλημέρα, μένω στην Αθήνα'],
   ['windows-1251', 'Ivan,Привет, как дела?'],
   ['shift_jis', '田中,東京に住んでいます'],

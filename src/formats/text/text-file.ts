@@ -1,7 +1,7 @@
 import { throwIfAborted } from '../../memory/errors.js';
 import { decompress, decompressorFor } from '../sources/decompress.js';
 import { firstBytes, type Source, unreadable } from '../sources/source.js';
-import { decode } from './decode.js';
+import { decode, detectEncoding } from './encoding.js';
 
 const HEAD_LENGTH = 128 * 1024;
 
@@ -10,7 +10,7 @@ export interface TextFile {
   readonly source: Source;
   /** The beginning, for telling the format. */
   readonly head: string;
-  /** The encoding that was detected, once there has been anything but ASCII to detect it from. */
+  /** The encoding that was detected, if none was named. */
   readonly detected: string | undefined;
   /** Whether any bytes so far made no character. */
   readonly garbled: boolean;
@@ -42,11 +42,15 @@ export async function openTextFile(
     }
   }
 
+  const bytes = (): AsyncIterable<Buffer> =>
+    decompressor ? decompress(packed(), decompressor, source.size) : packed();
+  const readAs = encoding ?? (await detectEncoding(bytes()));
+  if (encoding === undefined) file.detected = readAs;
+
   async function* chunks(): AsyncGenerator<string> {
     let previous = '';
     try {
-      const bytes = decompressor ? decompress(packed(), decompressor, source.size) : packed();
-      for await (const text of decode(bytes, encoding, (detected) => Object.assign(file, { detected }))) {
+      for await (const text of decode(bytes(), readAs)) {
         throwIfAborted(signal);
         file.garbled ||= text.includes('\uFFFD');
         if (text === '') continue;
