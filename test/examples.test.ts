@@ -24,6 +24,7 @@ it.each([
 it.each([
   ['library.ts', /Now: .*Austin.*\n2026-03-01: .*Seoul/],
   ['ai-sdk.ts', /peanuts.*Suggest a snack/s],
+  ['changes.ts', /created: .*Seoul.*\ncreated: .*Austin.*\nsuperseded: .*Seoul/],
   ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
 ])('%s runs', async (name, output) => {
   expect(await runExample(name)).toMatch(output);

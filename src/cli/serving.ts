@@ -6,6 +6,7 @@ import { inertJson } from '../memory/text/inert-text.js';
 import { integer } from './arguments.js';
 import type { Cli } from './cli.js';
 import { limitHeapGrowth } from './limit-heap-growth.js';
+import { startNamedWebhook } from './webhook.js';
 
 export function withPortOption(command: Command, byDefault: string): Command {
   return command.addOption(
@@ -23,7 +24,7 @@ export const logToStderr: Log = (event) => {
 /** Serves until Ctrl-C or SIGTERM, and then stops gracefully. */
 export function serveUntilStopped(
   cli: Cli,
-  options: ServerOptions,
+  options: ServerOptions & { webhook?: string },
   { log, onListening }: { log: Log; onListening(server: RunningServer): Promise<void> },
 ): Promise<void> {
   limitHeapGrowth();
@@ -31,12 +32,18 @@ export function serveUntilStopped(
   return cli.withStore(
     async (store) => {
       const { startServer } = await import('../http/start-server.js');
-      const server = await startServer(store, { ...options, subject: cli.subject }, log);
+      // First, so that it misses none of the server's own changes.
+      const webhook = await startNamedWebhook(cli, store, {
+        url: options.webhook,
+        onFailure: ({ code }, status) => log({ event: 'webhook_failure', code, status }),
+      });
+      let server: RunningServer | undefined;
       try {
+        server = await startServer(store, { ...options, subject: cli.subject }, log);
         await onListening(server);
         if (!signal.aborted) await once(signal, 'abort');
       } finally {
-        await server.stop();
+        await Promise.all([server?.stop(), webhook?.stop()]);
       }
     },
     { create: true },

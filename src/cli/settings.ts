@@ -43,6 +43,8 @@ export const settingsSchema = z
     language: text,
     instructions: text,
     decider: z.enum(deciders),
+    webhook: text,
+    webhookSecret: text,
     capture: z.union([toggle, z.literal('all')], { error: 'must be true, false or all' }),
   })
   .partial();
@@ -74,6 +76,8 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
     scope: _scope,
     speaker: _speaker,
     capture: _capture,
+    webhook: _webhook,
+    webhookSecret: _webhookSecret,
     budgetCallsPerDay,
     budgetTokensPerDay,
     batchMessages,

@@ -5,7 +5,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { coversAll } from '../ledger/access/grant.js';
 import { SedimentError } from '../memory/errors.js';
 import { internalsOf } from '../store/open-store.js';
-import { layoutOf, SUBJECTS_PATH } from './api/endpoint.js';
+import { layoutOf } from './api/endpoint.js';
 import { endpointList } from './api/endpoints.js';
 import { openApiDocument } from './api/openapi.js';
 import { REPORT_HEADER } from './api/wire.js';
@@ -17,8 +17,8 @@ import type { HttpEnv, Route } from './http-context.js';
 import { observe } from './observe.js';
 import { proxyRoutes } from './proxy/proxy-routes.js';
 import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
+import { storeRoutes } from './routes/store-routes.js';
 import { subjectRoute } from './routes/subject-route.js';
-import { subjectsRoute } from './routes/subjects-route.js';
 import { addWebPage } from './routes/web-page.js';
 import type { Services } from './services.js';
 
@@ -71,7 +71,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
   app.use('/mcp', identify);
   for (const path of MCP_PATHS) app.all(path, mcpRoute(services));
   addRoutes(app, [
-    ['GET', SUBJECTS_PATH, subjectsRoute(services)],
+    ...storeRoutes(services),
     ...proxyRoutes(services),
     ...endpointList.map(([name, endpoint]): Route => {
       const { verb, path } = layoutOf(endpoint);

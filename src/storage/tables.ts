@@ -1,5 +1,6 @@
 import type * as access from './rows/access.js';
 import type * as entities from './rows/entities.js';
+import type * as feed from './rows/feed.js';
 import type * as memories from './rows/memories.js';
 import type * as search from './rows/search.js';
 import type * as sources from './rows/sources.js';
@@ -8,6 +9,7 @@ import type * as work from './rows/work.js';
 
 export type * from './rows/access.js';
 export type * from './rows/entities.js';
+export type * from './rows/feed.js';
 export type * from './rows/memories.js';
 export type * from './rows/search.js';
 export type * from './rows/sources.js';
@@ -49,6 +51,10 @@ export interface Tables {
   entityNames: entities.EntityNameRow;
   mentions: entities.MentionRow;
   predicates: entities.PredicateRow;
+
+  feed: feed.FeedRow;
+  feedHead: feed.FeedHeadRow;
+  webhook: feed.WebhookRow;
 
   work: work.WorkRow;
   pendingEpisodes: work.PendingEpisodeRow;

@@ -1,7 +1,9 @@
 import { listSubjects } from '../ledger/browse/list-subjects.js';
+import { readFeed } from '../ledger/feed/read-feed.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
+import type { FeedPage } from '../memory/records/feed.js';
 import type { Page } from '../memory/records/memory.js';
 import type { Diagnosis } from '../memory/reports/diagnosis.js';
 import type { LongRunning } from '../memory/reports/progress.js';
@@ -14,6 +16,7 @@ import { CallGate } from './call-gate.js';
 import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
 import { hookFolder } from './hook-files.js';
+import { type ChangesOptions, changesOptionsSchema } from './schemas/browsing-schemas.js';
 import type { DoctorOptions, RebuildOptions } from './schemas/doctor-schemas.js';
 import {
   type SubjectOptions,
@@ -29,6 +32,13 @@ export interface Store {
   /** The memory of one person, team or agent. It comes into being with its first write. */
   subject(id: string, options?: SubjectOptions): SubjectMemory;
   subjects(options?: SubjectsOptions): Promise<Page<SubjectSummary>>;
+  /**
+   * The change feed of every subject and scope, oldest first.
+   *
+   * @example
+   * const { items, nextCursor } = await store.changes({ after: savedCursor });
+   */
+  changes(options?: ChangesOptions): Promise<FeedPage>;
   /** Copies a SQLite store, every subject of it, to a new file. It is safe while others write. */
   backup(path: string, options?: LongRunning): Promise<{ path: string; bytes: number }>;
   /** Checks the database and the models, and verifies every subject's records. It changes nothing. */
@@ -110,6 +120,8 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     subject: (id, subjectOptions) => gate.guard(subjectMemory(workspace(id, subjectOptions))),
     subjects: (filter = {}) =>
       gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
+    changes: (page = {}) =>
+      gate.run(() => readFeed(storage, parseInput(changesOptionsSchema, page, 'options'))),
     backup: (path, longRunning) =>
       gate.run(async () => (await import('../storage/sqlite/backup.js')).backUp(storage, path, longRunning)),
     doctor: (request = {}) =>

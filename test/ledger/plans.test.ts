@@ -49,7 +49,7 @@ async function wideReadsOf(call) {
       const [, scanned, searched] = WIDE.exec(step) ?? [];
       if (
         scanned
-          ? tables.includes(scanned) && scanned !== 'pending_scrubs'
+          ? tables.includes(scanned) && !/^(?:pending_scrubs|feed_head)$/.test(scanned)
           : searched && !SMALL.test(searched) && !stopsEarly
       )
         wide.add(`${step}: ${sql}`);
@@ -79,6 +79,7 @@ it.each(
     retention: (memory) => memory.erase({ before: '2024-03-01', keep: 'memories' }),
     list: (memory) => memory.list(),
     history: (memory, id) => memory.history(id),
+    changes: (memory) => memory.changes(),
     timeline: (memory) => memory.timeline(),
     surface: (memory) => memory.surface(),
   }),

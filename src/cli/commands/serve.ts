@@ -4,9 +4,10 @@ import { integer, list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { logToStderr, serveUntilStopped, withPortOption } from '../serving.js';
+import { withWebhookOption } from '../webhook.js';
 
 export const define: DefineCommand = (command, cli) => {
-  withPortOption(command, '7733; 0 takes any free one')
+  withWebhookOption(withPortOption(command, '7733; 0 takes any free one'))
     .helpGroup(GROUPS.connect)
     .description('serve the HTTP API, MCP and the web page')
     .addOption(

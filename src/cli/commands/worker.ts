@@ -10,6 +10,7 @@ import { examples, GROUPS } from '../help.js';
 import { limitHeapGrowth } from '../limit-heap-growth.js';
 import { renderConsolidation } from '../output/consolidation.js';
 import { oneLine } from '../output/terminal.js';
+import { startNamedWebhook, withWebhookOption } from '../webhook.js';
 
 /** Less than the ten seconds that Docker gives a container to stop. */
 const GRACE_MS = 8_000;
@@ -17,8 +18,14 @@ const GRACE_MS = 8_000;
 /** An outage gives the same error at every poll. */
 const REPEAT_AFTER_MS = 60_000;
 
+interface WorkerOptions {
+  concurrency: number;
+  untilIdle?: boolean;
+  webhook?: string;
+}
+
 export const define: DefineCommand = (command, cli) => {
-  command
+  withWebhookOption(command)
     .helpGroup(GROUPS.maintain)
     .description("consolidate every subject's new messages, until stopped")
     .option('--concurrency <n>', 'subjects to work on at once', integer, 2)
@@ -27,7 +34,7 @@ export const define: DefineCommand = (command, cli) => {
       'after',
       examples('sediment --db postgres://db.internal/memory worker', 'sediment worker --until-idle'),
     )
-    .action(async ({ concurrency, untilIdle }: { concurrency: number; untilIdle?: boolean }) => {
+    .action(async ({ concurrency, untilIdle, webhook: url }: WorkerOptions) => {
       if (concurrency === 0) throw new SedimentError('invalid_input', '--concurrency: must be 1 or more.');
       const { consolidateInBackground } = await import('../../consolidate/background/background.js');
       const { internalsOf } = await import('../../store/open-store.js');
@@ -41,6 +48,13 @@ export const define: DefineCommand = (command, cli) => {
           const incomplete = (): void => {
             if (untilIdle) cli.exitCode = EXIT.incomplete;
           };
+          const webhook = await startNamedWebhook(cli, store, {
+            url,
+            onFailure({ message }) {
+              incomplete();
+              warn(message);
+            },
+          });
           cli.notify(`Working on ${host.storage.dialect.location}.`);
           const background = consolidateInBackground(host, {
             concurrency,
@@ -55,8 +69,8 @@ export const define: DefineCommand = (command, cli) => {
               warn(subject === undefined ? message : `${subject}: ${message}`);
             },
           });
-          await Promise.race([background.finished, stopped]);
-          await background.stop(GRACE_MS);
+          await Promise.race([background.finished.then(() => webhook?.stop({ drain: true })), stopped]);
+          await Promise.all([background.stop(GRACE_MS), webhook?.stop()]);
         },
         { create: true },
       );

@@ -3,14 +3,16 @@ import { errorCodes } from '../../memory/errors.js';
 import { candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
 import { entitySchema } from '../../memory/records/entity.js';
 import { episodeSchema, messageSchema, nameSchema } from '../../memory/records/episode.js';
+import { feedItemSchema, feedPageSchema } from '../../memory/records/feed.js';
 import { jobSchema } from '../../memory/records/job.js';
 import { evidenceSchema, memorySchema, pageSchema } from '../../memory/records/memory.js';
 import { reviewItemSchema } from '../../memory/records/review.js';
 import { consolidationReportSchema } from '../../memory/reports/status.js';
 import { hitSchema } from '../../recall/recall-schemas.js';
+import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
-import { type Endpoint, layoutOf, SUBJECTS_PATH } from './endpoint.js';
+import { CHANGES_PATH, type Endpoint, layoutOf, SUBJECTS_PATH } from './endpoint.js';
 import { endpointList } from './endpoints.js';
 import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
@@ -28,6 +30,7 @@ const COMPONENTS = new Map<unknown, string>([
   [reviewItemSchema, 'ReviewItem'],
   [entitySchema, 'Entity'],
   [jobSchema, 'Job'],
+  [feedItemSchema, 'FeedItem'],
   [consolidationReportSchema, 'ConsolidationReport'],
   [failureSchema, 'Failure'],
 ]);
@@ -41,7 +44,20 @@ const FAILURES = {
 };
 
 export function openApiDocument(): object {
-  const paths: Record<string, Record<string, object>> = { [SUBJECTS_PATH]: { get: describeSubjects() } };
+  const paths: Record<string, Record<string, object>> = {
+    [SUBJECTS_PATH]: describeStoreRead(
+      'subjects',
+      'List the subjects that the key covers',
+      subjectsOptionsSchema,
+      pageSchema(subjectSummarySchema),
+    ),
+    [CHANGES_PATH]: describeStoreRead(
+      'storeChanges',
+      'Follow what happens to memories, in every subject that the key covers',
+      changesOptionsSchema,
+      feedPageSchema,
+    ),
+  };
   for (const [name, endpoint] of endpointList) {
     const { path, verb } = layoutOf(endpoint);
     paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, endpoint) };
@@ -71,17 +87,9 @@ export function openApiDocument(): object {
   };
 }
 
-function describeSubjects(): object {
-  return {
-    operationId: 'subjects',
-    tags: ['Browse'],
-    summary: 'List the subjects that the key covers',
-    parameters: queryParameters(subjectsOptionsSchema),
-    responses: {
-      200: { description: 'A page.', content: json(pageSchema(subjectSummarySchema)) },
-      ...FAILURES,
-    },
-  };
+function describeStoreRead(operationId: string, summary: string, options: z.ZodObject, page: z.ZodType) {
+  const responses = { 200: { description: 'A page.', content: json(page) }, ...FAILURES };
+  return { get: { operationId, tags: ['Browse'], summary, parameters: queryParameters(options), responses } };
 }
 
 function describeEndpoint(name: string, endpoint: Endpoint): object {

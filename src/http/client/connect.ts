@@ -1,16 +1,18 @@
+import type { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { CallGate } from '../../store/call-gate.js';
 import type { Store } from '../../store/open-store.js';
+import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import {
   type SubjectOptions,
   subjectOptionsSchema,
   subjectsOptionsSchema,
 } from '../../store/schemas/subject-schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
-import { type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
+import { CHANGES_PATH, type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
 import { endpointList } from '../api/endpoints.js';
 import { writeQuery } from '../api/query-string.js';
 import { download } from './download.js';
@@ -25,6 +27,13 @@ export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 export function connect(options: ConnectOptions): RemoteStore {
   const transport = new Transport(options);
   const gate = new CallGate();
+  const read = <Result>(path: string, schema: z.ZodObject, fields: Record<string, unknown>) =>
+    gate.run(() => {
+      parseInput(schema, fields, 'options');
+      const query = new URLSearchParams();
+      writeQuery(query, fields);
+      return transport.send({ verb: 'GET', path, query }, readResult) as Promise<Result>;
+    });
   return {
     subject(id, subjectOptions = {}) {
       const subject = {
@@ -37,15 +46,8 @@ export function connect(options: ConnectOptions): RemoteStore {
       ]);
       return gate.guard<SubjectMemory>(Object.fromEntries(methods));
     },
-    subjects: (filter = {}) =>
-      gate.run(() => {
-        parseInput(subjectsOptionsSchema, filter, 'options');
-        const query = new URLSearchParams();
-        writeQuery(query, filter);
-        return transport.send({ verb: 'GET', path: SUBJECTS_PATH, query }, readResult) as ReturnType<
-          Store['subjects']
-        >;
-      }),
+    subjects: (filter = {}) => read(SUBJECTS_PATH, subjectsOptionsSchema, filter),
+    changes: (page = {}) => read(CHANGES_PATH, changesOptionsSchema, page),
     close: () => gate.close(),
   };
 }

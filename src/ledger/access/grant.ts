@@ -15,6 +15,7 @@ export const grantSchema = z.object({
 /** What a caller may do, and to which subjects. */
 export type Grant = z.infer<typeof grantSchema>;
 export type Access = Grant['access'];
+export type Coverage = Pick<Grant, 'subjects' | 'prefixes'>;
 
 export const FULL_GRANT: Grant = { access: 'write', subjects: [], prefixes: [''] };
 
@@ -22,6 +23,6 @@ export function covers({ subjects, prefixes }: Grant, subject: string): boolean 
   return subjects.includes(subject) || prefixes.some((prefix) => subject.startsWith(prefix));
 }
 
-export function coversAll({ prefixes }: Grant): boolean {
+export function coversAll({ prefixes }: Coverage): boolean {
   return prefixes.includes('');
 }

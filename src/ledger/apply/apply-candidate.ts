@@ -2,6 +2,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, nowMs, transact } from '../binding.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import { digest } from '../keys.js';
 import { requireCandidate } from '../staging/read-candidates.js';
 import { saveTargets, targetsOf } from '../staging/targets.js';
@@ -61,6 +62,8 @@ export function applyCandidate(
       .where('subject', '=', subject)
       .where('candidateId', '=', candidateId)
       .execute();
+    if (candidate.status === 'held')
+      await appendToFeed(binding, [{ type: 'reviewed', scope: candidate.scope, candidateId }]);
     return receipt;
   });
 }

@@ -2,6 +2,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { AffectedMemory, Candidate, Receipt } from '../../memory/records/candidate.js';
 import { basisOf, isOverheard } from '../../memory/rules/trust.js';
 import type { Binding } from '../binding.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import type { MemoryRecord } from '../records/read-records.js';
 import { basisAt } from '../records/to-memory.js';
 import { addEvidence } from './add-evidence.js';
@@ -40,7 +41,9 @@ export async function closeCandidate(
     role: 'state',
   });
   await linkRivals(binding, repeated.row.id, rivals);
-  await refreshIndex(binding, [repeated.row.id]);
+  const { id: memoryId, scope, changeId } = repeated.row;
+  await appendToFeed(binding, [{ type: 'confirmed', scope, memoryId, changeId }]);
+  await refreshIndex(binding, [memoryId]);
   return { action, affected: affected.with(0, { ...first, operation: 'confirm' }), surfaceDirty: true };
 }
 

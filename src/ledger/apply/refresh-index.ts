@@ -1,6 +1,7 @@
 import { inChunks } from '../../storage/in-chunks.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import { asOwner, type Binding } from '../binding.js';
+import { appendToFeed, feedItemsOf, type NewFeedItem } from '../feed/write-feed.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { rankMemories, unrankMemories } from '../surfaces/prominent-memories.js';
@@ -73,6 +74,7 @@ async function saveIndexes(binding: Binding, records: MemoryRecord[]): Promise<s
   const moved: string[] = [];
   const open: MemoryRecord[] = [];
   const closed: string[] = [];
+  const items: NewFeedItem[] = [];
   for (const record of records) {
     const { row } = record;
     const index = await indexOf(binding, record);
@@ -87,7 +89,9 @@ async function saveIndexes(binding: Binding, records: MemoryRecord[]): Promise<s
       .where('id', '=', row.id)
       .execute();
     moved.push(row.id);
+    items.push(...feedItemsOf(row, { ...row, ...index }));
   }
+  await appendToFeed(binding, items);
   await rankMemories(binding, open);
   await unrankMemories(binding, closed);
   return moved;

@@ -2,17 +2,15 @@ import { nameSchema } from '../../memory/records/episode.js';
 import type { Page } from '../../memory/records/memory.js';
 import { toIso } from '../../memory/time.js';
 import type { Storage } from '../../storage/storage.js';
+import { coveredBy, LAST_CHARACTER } from '../access/covered-by.js';
 import { FULL_GRANT, type Grant } from '../access/grant.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
-
-/** Sorts after every other character, so that a prefix becomes a range and needs no LIKE pattern. */
-const LAST_CHARACTER = '\u{10FFFF}';
 
 /** The subjects that hold anything and that the grant covers, by id. */
 export async function listSubjects(
   { database }: Storage,
   { prefix = '', limit, cursor }: { prefix?: string; limit: number; cursor?: string },
-  { subjects, prefixes }: Grant = FULL_GRANT,
+  grant: Grant = FULL_GRANT,
 ): Promise<Page<{ id: string; createdAt: string }>> {
   const rows = await database
     .selectFrom('subjects')
@@ -20,12 +18,7 @@ export async function listSubjects(
     .where('subject', '>=', prefix)
     .where('subject', '<=', prefix + LAST_CHARACTER)
     .where('subject', '>', cursor === undefined ? '' : decodeCursor(cursor, nameSchema))
-    .where((row) =>
-      row.or([
-        ...subjects.map((subject) => row('subject', '=', subject)),
-        ...prefixes.map((start) => row.between('subject', start, start + LAST_CHARACTER)),
-      ]),
-    )
+    .where(coveredBy(grant))
     .where((row) =>
       row.exists(
         row.selectFrom('episodes').select('id').whereRef('episodes.subject', '=', 'subjects.subject'),

@@ -2,6 +2,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { SignalType } from '../../memory/vocabulary.js';
 import { refreshIndex } from '../apply/refresh-index.js';
 import { type Binding, nowMs, transact } from '../binding.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import { newId } from '../new-id.js';
 import { requireRecord } from '../records/read-records.js';
 
@@ -16,6 +17,8 @@ export function addSignal(binding: Binding, memoryId: string, type: SignalType):
       .insertInto('signals')
       .values({ subject: binding.subject, memoryId, id: newId('s'), type, recordedAt: nowMs(binding) })
       .execute();
+    if (type === 'confirmed')
+      await appendToFeed(binding, [{ type, scope: row.scope, memoryId, changeId: row.changeId }]);
     await refreshIndex(binding, [memoryId]);
   });
 }

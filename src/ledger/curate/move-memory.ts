@@ -3,6 +3,7 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { Placement } from '../apply/decision.js';
 import { derivedFromAny, refreshIndex } from '../apply/refresh-index.js';
 import { asOwner, type Binding, transact } from '../binding.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import { addLinks, removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, requireRecord } from '../records/read-records.js';
 import { readSeries } from '../records/read-series.js';
@@ -53,6 +54,11 @@ export function moveMemory(
     for (const { row, head } of series) {
       await storage.search.putMemory(database, subject, { id: row.id, scope, claim: head.statement.claim });
     }
+    // With no scope, so that the one that they leave hears of it too.
+    await appendToFeed(
+      binding,
+      series.map(({ row }) => ({ type: 'moved', memoryId: row.id, changeId: row.changeId })),
+    );
     await refreshIndex(binding, [...ids, ...leftBehind, ...(await derivedFromAny(binding, ids))]);
     await bumpRevision(binding, [record.row.scope]);
     // Their vectors are made again.

@@ -17,6 +17,10 @@ const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept
   conversations: 'kept',
   erasureMarkers: 'kept',
   work: 'kept',
+  // `clearFeed` deletes its items, but for those that tell of the erasure.
+  feed: 'kept',
+  feedHead: 'kept',
+  webhook: 'kept',
 
   scopes: ['scope'],
   episodes: [],

@@ -5,6 +5,7 @@ import { refreshIndex } from '../apply/refresh-index.js';
 import { closeGaps } from '../apply/succession.js';
 import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import { appendToFeed, clearFeed } from '../feed/write-feed.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { listScopes } from '../surfaces/read-surface.js';
@@ -55,6 +56,11 @@ export async function erase(binding: Binding, selector: Selector, reach: string)
       await (wholeSubject ? storage.search.clear(binding.database, subject) : reindex(sweep));
       // Last, because the steps before it note the scope's revision.
       if (everything) await deleteOwnedBy(binding, 'scope', [reach]);
+      if (everything) await clearFeed(binding, reach);
+      await appendToFeed(
+        binding,
+        counts.memoryIds.map((memoryId) => ({ type: 'erased', memoryId })),
+      );
       await oweScrub(storage, binding.database);
     }
     const shown = echoes.map(({ id, text, spans: [first] }) => ({

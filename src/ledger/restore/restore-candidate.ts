@@ -1,5 +1,6 @@
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import type { RecordOf } from './records.js';
 import { allExist, existingIds, isSupported, type Restoration, type Restored } from './restoration.js';
@@ -46,6 +47,8 @@ export async function restoreCandidate(
       .insertInto('pendingCandidates')
       .values({ ...owner, ...waiting })
       .execute();
+    if (waiting.status === 'held')
+      await appendToFeed(binding, [{ type: 'held', scope: candidate.scope, candidateId: candidate.id }]);
   }
   return 'restored';
 }

@@ -10,6 +10,7 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { asOwner, type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import { appendToFeed } from '../feed/write-feed.js';
 import { newId } from '../new-id.js';
 import { loadRegistry } from '../predicates.js';
 import { toEvidence } from '../records/citation.js';
@@ -71,6 +72,7 @@ export function stageCandidate(binding: Binding, staged: NewCandidate): Promise<
       .values({ subject, candidateId: id, status, reason: hold })
       .execute();
     if (status === 'pending') await markDue(binding);
+    else await appendToFeed(binding, [{ type: 'held', scope, candidateId: id }]);
     return {
       id,
       scope,

@@ -10,6 +10,7 @@ import { createLedgerTables } from './format-1/ledger.js';
 import { createSearchTables } from './format-1/search.js';
 import { createUsageTables } from './format-1/usage.js';
 import { prepareErasure } from './format-2/erasure.js';
+import { createFeedTables } from './format-2/feed.js';
 import { createRereadTable } from './format-2/rereads.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
 
@@ -25,7 +26,7 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [storeVectorsAsBytes, createRereadTable, prepareErasure],
+  [storeVectorsAsBytes, createRereadTable, prepareErasure, createFeedTables],
 ];
 
 export const FORMAT = MIGRATIONS.length;

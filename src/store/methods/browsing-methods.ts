@@ -1,16 +1,21 @@
+import { visibleScopes } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import { readHistory } from '../../ledger/browse/read-history.js';
 import { readStatus } from '../../ledger/browse/read-status.js';
 import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
+import { readFeed } from '../../ledger/feed/read-feed.js';
 import { requireMemory } from '../../ledger/records/read-memories.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { type Episode, nameSchema } from '../../memory/records/episode.js';
+import type { FeedPage } from '../../memory/records/feed.js';
 import type { Memory, Page } from '../../memory/records/memory.js';
 import type { Status } from '../../memory/reports/status.js';
 import { toMs } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';
 import {
+  type ChangesOptions,
+  changesOptionsSchema,
   type EpisodesOptions,
   episodesOptionsSchema,
   type ListOptions,
@@ -30,6 +35,15 @@ export interface BrowsingMethods {
   history(id: string, options?: PageOptions): Promise<Page<Memory>>;
   /** One episode, among the turns around it. */
   episodes(id: string, options?: EpisodesOptions): Promise<{ items: Episode[] }>;
+  /**
+   * What has happened to the memories in view, oldest first. A reader who keeps `nextCursor` misses nothing.
+   *
+   * @example
+   * const { nextCursor } = await memory.changes({ after: 'now' });
+   * await memory.remember('I prefer aisle seats.');
+   * const { items } = await memory.changes({ after: nextCursor }); // [{ type: 'created', memoryId, … }]
+   */
+  changes(options?: ChangesOptions): Promise<FeedPage>;
   /** How much the subject holds, and what work waits. */
   status(): Promise<Status>;
 }
@@ -66,6 +80,12 @@ export function browsingMethods(workspace: Workspace): BrowsingMethods {
       const turns = await loadTurnsAround(workspace, episode, { before: around, after: around });
       return { items: turns.map((turn) => (turn.position === episode.position ? episode : turn)) };
     },
+    changes: async (options = {}) =>
+      readFeed(workspace.storage, parseInput(changesOptionsSchema, options, 'options'), {
+        subjects: [workspace.subject],
+        prefixes: [],
+        scopes: visibleScopes(workspace),
+      }),
     status: () => readStatus(workspace),
   };
 }

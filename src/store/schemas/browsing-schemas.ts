@@ -24,6 +24,14 @@ export type ListOptions = z.input<typeof listOptionsSchema>;
 export const pageOptionsSchema = z.strictObject(pageShape);
 export type PageOptions = z.input<typeof pageOptionsSchema>;
 
+export const changesOptionsSchema = z.strictObject({
+  after: pageShape.cursor.describe(
+    'A cursor, or "now" to skip the past. By default it reads from the start.',
+  ),
+  limit: pageShape.limit,
+});
+export type ChangesOptions = z.input<typeof changesOptionsSchema>;
+
 export const showOptionsSchema = z.strictObject({ changeId: nameSchema.optional() });
 export type ShowOptions = z.input<typeof showOptionsSchema>;
 

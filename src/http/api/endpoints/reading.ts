@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { episodeSchema, nameSchema } from '../../../memory/records/episode.js';
+import { feedPageSchema } from '../../../memory/records/feed.js';
 import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
 import { statusSchema } from '../../../memory/reports/status.js';
 import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
@@ -14,6 +15,7 @@ import type { AnswerMethods } from '../../../store/methods/answer-methods.js';
 import type { BrowsingMethods } from '../../../store/methods/browsing-methods.js';
 import type { RecallMethods } from '../../../store/methods/recall-methods.js';
 import {
+  changesOptionsSchema,
   episodesOptionsSchema,
   listOptionsSchema,
   pageOptionsSchema,
@@ -88,6 +90,14 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { id },
     options: episodesOptionsSchema,
     result: z.object({ items: z.array(episodeSchema) }),
+  },
+  changes: {
+    route: 'GET /changes',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'Follow what happens to memories, oldest first',
+    options: changesOptionsSchema,
+    result: feedPageSchema,
   },
   status: {
     route: 'GET /status',
