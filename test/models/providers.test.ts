@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { requestedRelationsSchema } from '../../src/consolidate/extraction/contract/relations.js';
 import { requestedReplySchema } from '../../src/consolidate/extraction/contract/reply.js';
@@ -88,6 +89,63 @@ describe('openai:', () => {
       content: '{"seen":1}',
     });
     expect(JSON.stringify(requests[0]?.body.tools)).not.toContain('maxLength');
+  });
+});
+
+describe('what providers differ in', () => {
+  it.each([
+    ['openai:gpt-5.6-terra', ['none', 'none']],
+    ['openai:unlisted', [undefined, 'none', 'none']],
+  ])('%s is sent the reasoning effort that its tools need', async (name, efforts) => {
+    const { url, requests } = await serve(({ body }) =>
+      body.reasoning_effort === 'none'
+        ? chatCompletion({ content: 'Done.' })
+        : failure(400, 'Function tools with reasoning_effort are not supported'),
+    );
+    await toolRound(open(name, url));
+    expect(requests.map(({ body }) => body.reasoning_effort)).toEqual(efforts);
+  });
+
+  it('gpt-oss is asked to think a little, since it must', async () => {
+    const { url } = await serve(({ body }) => ({
+      body: { message: { content: body.think === 'low' ? OK : '' } },
+    }));
+    expect(await open('ollama:gpt-oss:20b', url).json(call)).toEqual({ ok: true });
+  });
+
+  it("Gemini's talk of a quota is a rate limit, with its wait in the body", async () => {
+    const quota = (retryDelay: string) => {
+      const error = {
+        message: 'You exceeded your current quota',
+        status: 'RESOURCE_EXHAUSTED',
+        details: [{ retryDelay }],
+      };
+      return { status: 429, body: [{ error }] };
+    };
+    const script = [quota('0s'), chatCompletion({ content: OK }), quota('3600s')];
+    const { url, requests } = await serve((_, index) => script[index]);
+    const model = open('openai-compatible:gemini', url);
+    expect(await model.json(call)).toEqual({ ok: true });
+    await expect(model.json(call)).rejects.toMatchObject({ code: 'model_unavailable' });
+    expect(requests).toHaveLength(3);
+  });
+
+  it.each([
+    ['openai:gpt-5', chatCompletion({ content: OK })],
+    ['anthropic:claude-opus-4-7', anthropicMessage([{ type: 'text', text: OK }])],
+    ['ollama:qwen3', { body: { message: { content: OK } } }],
+  ])("%s is not held to fetch's own time limits", async (name, answer) => {
+    const original = getGlobalDispatcher();
+    onTestFinished(() => setGlobalDispatcher(original));
+    const limits = [];
+    setGlobalDispatcher({
+      dispatch(options, handler) {
+        limits.push(options.headersTimeout, options.bodyTimeout);
+        return original.dispatch(options, handler);
+      },
+    });
+    expect(await open(name, (await serve(() => answer)).url).json(call)).toEqual({ ok: true });
+    expect(limits).toEqual([0, 0]);
   });
 });
 

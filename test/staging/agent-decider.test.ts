@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { toolNames } from '../../src/consolidate/tools/tool-schemas.js';
 import { httpError, scriptedModel, toolCalls } from '../support/scripted-model.js';
@@ -115,9 +116,16 @@ describe('the agent decider', () => {
   });
 
   it('stays within a small window over many candidates', async () => {
-    const { memory, workspace } = await setUp(diligent, { modelContextTokens: 6_000 });
+    const { memory, workspace, model } = await setUp(diligent, { modelContextTokens: 6_000 });
     for (let room = 0; room < 25; room++) await stage(workspace, `Room ${room} is free.`);
     expect(await memory.consolidate()).toMatchObject({ applied: 27, paused: null });
+    // Signed reasoning is bound to all before it, so a prompt either extends the last one or holds no reply.
+    const prompts = model.calls.map(({ options }) => options.prompt);
+    const restarts = prompts.filter(
+      (prompt, index) => !isDeepStrictEqual(prompt.slice(0, -2), prompts[index - 1]),
+    );
+    expect(restarts.length).toBeGreaterThan(1);
+    expect(restarts.flat().filter(({ role }) => role === 'assistant')).toEqual([]);
   });
 
   it('rereads a stale proposal in a later run, not in the one that met it', async () => {

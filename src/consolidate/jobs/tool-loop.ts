@@ -33,13 +33,12 @@ export async function runToolLoop(model: LanguageModel, context: ToolContext, jo
   const opening = fromHost(`Here is your job.\n${JSON.stringify(job.input)}`);
   const room = model.inputTokens - FIXED_TOKENS - sizeOf([opening]);
   const candidates = job.input.candidate_ids.length;
-  const turns: ChatMessage[][] = [];
+  let turns: ChatMessage[][] = [];
   let idle = 0;
   let fruitless = -candidates;
 
   for (let left = MOST_FRUITLESS_TURNS + candidates * TURNS_PER_CANDIDATE; left > 0; left--) {
-    // The store holds all that matters, so the oldest turns can go when the window is full.
-    while (turns.length > 1 && sizeOf(turns.flat()) > room) turns.shift();
+    if (turns.length > 1 && sizeOf(turns.flat()) > room) turns = [[startOver(turns.flat())]];
     const messages = [opening, ...turns.flat()];
     const reply = await model.tools({ purpose: 'decision', system, messages, tools: TOOLS, signal });
 
@@ -93,6 +92,20 @@ const TOO_LONG = {
     message: 'The answer does not fit your context. Ask for less in one turn.',
   },
 };
+
+/**
+ * The store holds all that matters, so the turns can go when the window is full. They go together, since signed
+ * reasoning is refused once anything before it has changed.
+ */
+function startOver(turns: ChatMessage[]): ChatMessage {
+  const answers = turns.findLast((message) => message.role === 'tool')?.content ?? [];
+  const outputs = answers.flatMap((part) =>
+    part.type === 'tool-result' ? [{ [part.toolName]: part.output }] : [],
+  );
+  return fromHost(
+    `Your earlier turns were dropped to make room. Your decisions stand. Your last calls gave:\n${JSON.stringify(outputs)}`,
+  );
+}
 
 function fromHost(text: string): ChatMessage {
   return { role: 'user', content: [{ type: 'text', text }] };

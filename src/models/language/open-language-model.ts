@@ -11,7 +11,7 @@ import { clientProviders, connectClient } from './providers/connect-client.js';
 import type { Connection, Generation, Request } from './providers/connection.js';
 import { readJsonReply, readToolsReply } from './read-reply.js';
 
-/** Long enough for a model on a CPU. It is also as long as Node's fetch waits for a response to begin. */
+/** Long enough for a model on a CPU. */
 const TIMEOUT_MS = 300_000;
 const RETRIES = 2;
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { type CallError, explainFailure } from './explain-failure.js';
+import { askedWaitMs, explainFailure } from './explain-failure.js';
 
 const FIRST_WAIT_MS = 500;
 
@@ -60,15 +60,4 @@ async function withDeadline<Result>(
     clearTimeout(timer);
     outer?.removeEventListener('abort', cancel);
   }
-}
-
-function askedWaitMs(error: unknown): number | undefined {
-  const headers = (error as CallError | null)?.responseHeaders;
-  const after = headers?.['retry-after'];
-  const waitMs = [
-    Number.parseFloat(headers?.['retry-after-ms'] ?? ''),
-    after ? Number(after) * 1000 : Number.NaN,
-    after ? Date.parse(after) - Date.now() : Number.NaN,
-  ].find(Number.isFinite);
-  return waitMs === undefined ? undefined : Math.max(0, waitMs);
 }

@@ -9,6 +9,9 @@ afterEach(() => vi.unstubAllEnvs());
 describe('resolveEndpoint', () => {
   it.each([
     ['ollama:qwen3:8b', 'gpu.example', 'http://gpu.example:11434'],
+    ['ollama:qwen3:8b', ':11500', 'http://127.0.0.1:11500'],
+    ['ollama:qwen3:8b', '::', 'http://[::]:11434'],
+    ['ollama:qwen3:8b', '[::1]', 'http://[::1]:11434'],
     ['ollama:qwen3:8b', 'https://gpu.example/v1/', 'https://gpu.example'],
     ['openai-compatible:local', 'http://gpu.example:8080', 'http://gpu.example:8080/v1'],
     ['openai-compatible:local', 'https://gpu.example/api/v3/chat/completions', 'https://gpu.example/api/v3'],
@@ -28,6 +31,14 @@ describe('resolveEndpoint', () => {
   ])('refuses %s at %s', (name, url, message) => {
     expect(() => resolveEndpoint('model', name, { url })).toThrow(message);
   });
+
+  it.each(['https://gateway.example/claude', 'https://gateway.example/claude/v1/'])(
+    "reads ANTHROPIC_BASE_URL=%s as Anthropic's clients do, and as it is with /v1",
+    (address) => {
+      vi.stubEnv('ANTHROPIC_BASE_URL', address);
+      expect(resolveEndpoint('model', 'anthropic:claude', {}).url).toBe('https://gateway.example/claude/v1');
+    },
+  );
 
   it("never gives OpenAI's key to another provider", () => {
     vi.stubEnv('OPENAI_API_KEY', 'test-key\n');

@@ -1,3 +1,4 @@
+import { isIPv6 } from 'node:net';
 import { SedimentError } from '../../memory/errors.js';
 
 export const providers = ['openai', 'anthropic', 'ollama', 'openai-compatible'] as const;
@@ -53,7 +54,9 @@ export function resolveEndpoint(
       `${option}: ${name} needs its server's address, such as http://127.0.0.1:8080/v1, in ${option}Url or SEDIMENT_${option.toUpperCase()}_URL.`,
     );
   }
-  const url = baseUrl(provider, address, `${option}Url`);
+  const base = baseUrl(provider, address, `${option}Url`);
+  // Anthropic's own clients add /v1 to their variable, also after a gateway's path.
+  const url = provider === 'anthropic' && !given.url && !/\/v\d+$/.test(base) ? `${base}/v1` : base;
   const key = given.key?.trim() || variable(convention.keyVariable);
   if (key && !/^[\x21-\x7e]+$/.test(key)) {
     throw new SedimentError(
@@ -85,7 +88,7 @@ function variable(name: string | undefined): string | undefined {
 /** Takes an address as people write it: with or without `/v1`, a route, or (as in OLLAMA_HOST) a scheme. */
 function baseUrl(provider: Provider, address: string, option: string): string {
   const bare = !address.includes('://');
-  const text = bare ? `http://${address}` : address;
+  const text = bare ? `http://${withHost(address)}` : address;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
     throw new SedimentError(
@@ -95,6 +98,12 @@ function baseUrl(provider: Provider, address: string, option: string): string {
   }
   const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages|embeddings)$/, '');
   if (provider !== 'ollama') return url.origin + (path || '/v1');
-  if (bare && !/:\d+/.test(address)) url.port = '11434';
+  if (bare && !/:\d+(?:\/|$)/.test(withHost(address))) url.port = '11434';
   return url.origin + path.replace(/\/(v1|api|api\/chat)$/, '');
+}
+
+/** OLLAMA_HOST may be a port alone, or an IPv6 address without its brackets. */
+function withHost(address: string): string {
+  if (/^:\d+$/.test(address)) return `127.0.0.1${address}`;
+  return isIPv6(address) ? `[${address}]` : address;
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 
 /** The fields of the AI SDK's APICallError, read by shape so that any version of it will do. */
@@ -18,16 +19,39 @@ export interface Failure {
 
 const LONGEST_DETAIL = 300;
 
-const OUT_OF_MONEY =
-  /insufficient_quota|current quota|credit balance|spend(ing)? (limit|cap)|usage limits?\b/i;
-const TOO_LONG =
-  /context[ _](length|size|window)|exceed_context|prompt (is )?too long|input (length|is too large)|too many tokens|request too large/i;
+type Meaning = 'out of money' | 'too long' | 'rate limit';
+
+/** What providers put in an error's `code`, `type` or `status`. */
+const MEANINGS = new Map<unknown, Meaning>([
+  ['insufficient_quota', 'out of money'], // OpenAI
+  ['context_length_exceeded', 'too long'], // OpenAI
+  ['billing_error', 'out of money'], // Anthropic
+  ['request_too_large', 'too long'], // Anthropic
+  ['exceed_context_size_error', 'too long'], // llama.cpp
+  ['RESOURCE_EXHAUSTED', 'rate limit'], // Gemini, which words it as OpenAI words a spent quota
+]);
+
+/** For errors with no telling code, such as all of Ollama's and Anthropic's `invalid_request_error`. */
+const WORDINGS: [RegExp, Meaning][] = [
+  [
+    /insufficient_quota|current quota|credit balance|spend(ing)? (limit|cap)|usage limits?\b/i,
+    'out of money',
+  ],
+  [
+    /context[ _](length|size|window)|prompt (is )?too long|input (length|is too large)|too many tokens|request too large/i,
+    'too long',
+  ],
+];
+
+const errorSchema = z.object({
+  error: z.looseObject({ details: z.array(z.looseObject({})).catch([]) }),
+});
 
 /** Decides what a provider's error means for the work: wait, split, or stop until someone acts. */
 export function explainFailure(name: string, cause: unknown, secret?: string): Failure {
   if (cause instanceof SedimentError) return { error: cause, transient: false };
-  const { statusCode: status, responseBody = '', isRetryable, name: type } = (cause ?? {}) as CallError;
-  const said = `${messageOf(cause)} ${responseBody}`;
+  const { statusCode: status, isRetryable, name: type } = (cause ?? {}) as CallError;
+  const meaning = meaningOf(cause);
   const detail = `${status ? `HTTP ${status}: ` : ''}${detailOf(cause, secret)}`;
   const failure = (code: SedimentError['code'], message: string, transient = false): Failure => ({
     error: new SedimentError(code, `${name} ${message}`, { cause }),
@@ -37,13 +61,13 @@ export function explainFailure(name: string, cause: unknown, secret?: string): F
   if (status === 401 || status === 403 || type === 'AI_LoadAPIKeyError') {
     return failure('model_denied', `refused access (${detail}). Check the API key.`);
   }
-  if (status === 402 || OUT_OF_MONEY.test(said)) {
+  if (status === 402 || meaning === 'out of money') {
     return failure('model_denied', `is out of quota (${detail}). Check the account's billing.`);
   }
   if (status === 404) {
     return failure('model_denied', `was not found (${detail}). Check the model's name and address.`);
   }
-  if (status === 413 || TOO_LONG.test(said)) {
+  if (status === 413 || meaning === 'too long') {
     return failure('model_truncated', `was sent more than it can read at once (${detail}).`);
   }
   if (status === 429) return failure('model_unavailable', `is rate-limited (${detail}).`, true);
@@ -56,6 +80,39 @@ export function explainFailure(name: string, cause: unknown, secret?: string): F
     );
   }
   return failure('model_unavailable', `failed (${detail}).`, isRetryable ?? status >= 500);
+}
+
+function meaningOf(cause: unknown): Meaning | undefined {
+  const { responseBody = '', statusCode } = (cause ?? {}) as CallError;
+  const error = errorIn(responseBody);
+  const coded = MEANINGS.get(error?.code) ?? MEANINGS.get(error?.type) ?? MEANINGS.get(error?.status);
+  if (coded) return coded;
+  if (statusCode === 429 && askedWaitMs(cause)) return 'rate limit';
+  return WORDINGS.find(([wording]) => wording.test(`${messageOf(cause)} ${responseBody}`))?.[1];
+}
+
+/** How long the server asks to be left alone: in a header, or as Google does in the body. */
+export function askedWaitMs(cause: unknown): number | undefined {
+  const { responseHeaders: headers, responseBody = '' } = (cause ?? {}) as CallError;
+  const after = headers?.['retry-after'];
+  const waitMs = [
+    Number.parseFloat(headers?.['retry-after-ms'] ?? ''),
+    after ? Number(after) * 1000 : Number.NaN,
+    after ? Date.parse(after) - Date.now() : Number.NaN,
+    ...(errorIn(responseBody)?.details ?? []).map(
+      ({ retryDelay }) => Number.parseFloat(String(retryDelay)) * 1000,
+    ),
+  ].find(Number.isFinite);
+  return waitMs === undefined ? undefined : Math.max(0, waitMs);
+}
+
+/** Gemini wraps its error in a list. A body that isn't JSON, such as a gateway's page, has none. */
+function errorIn(body: string): z.infer<typeof errorSchema>['error'] | undefined {
+  try {
+    return errorSchema.safeParse([JSON.parse(body)].flat()[0]).data?.error;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A server's words end up in reports and terminals, so they are kept short, on one line, and without the key. */

@@ -1,5 +1,6 @@
 import { APICallError } from '@ai-sdk/provider';
 import type { Endpoint } from './endpoint.js';
+import { patientFetch } from './patient-fetch.js';
 
 /** Calls an API that has no AI SDK provider, and fails as a provider would. */
 export async function postJson(
@@ -9,7 +10,7 @@ export async function postJson(
   signal: AbortSignal | undefined,
 ): Promise<unknown> {
   const url = endpoint.url + path;
-  const response = await fetch(url, {
+  const response = await patientFetch(url, {
     method: 'POST',
     headers: {
       'content-type': 'application/json',

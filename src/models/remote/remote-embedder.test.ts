@@ -25,6 +25,20 @@ describe('a remote embedder', () => {
     expect(requests[0]?.headers.authorization).toBe('Bearer test-key');
   });
 
+  it('halves a batch that a server refuses, and remembers the size that it took', async () => {
+    const { url, requests } = await serve(({ body: { input } }) =>
+      input.length > 10
+        ? failure(400, 'No.')
+        : { body: { data: input.map((text, index) => ({ index, embedding: [1, Number(text)] })) } },
+    );
+    const { model } = await openEncoders({ embedder: 'openai-compatible:x', embedderUrl: url }).embedder();
+    const numbers = [...Array(40).keys()];
+    const embeddings = await model.embed(numbers.map(String), 'document');
+    expect(embeddings.map(({ vector: [one, number] }) => Math.round(number / one))).toEqual(numbers);
+    await model.embed(numbers.map(String), 'document');
+    expect(requests.map(({ body }) => body.input.length)).toEqual([40, 20, ...Array(8).fill(10)]);
+  });
+
   it("uses Ollama's native route", async () => {
     const { url, requests } = await serve(() => ({ body: { embeddings: [[0, 5]] } }));
     const [embedding] = await embed({ embedder: 'ollama:nomic', embedderUrl: url }, ['tea'], 'query');

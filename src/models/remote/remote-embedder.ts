@@ -5,8 +5,10 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
 import { headOf, packByTokens } from '../language/fit-text.js';
-import { callRemote } from './call-remote.js';
+import { type CallPolicy, callRemote } from './call-remote.js';
 import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
+import type { CallError } from './explain-failure.js';
+import { traitsOf } from './provider-traits.js';
 
 /** An embedding model from any AI SDK provider. Only its outline is typed, so that any SDK version's models fit. */
 export interface AiSdkEmbeddingModel {
@@ -29,6 +31,9 @@ const TEXTS_PER_REQUEST = 256;
 
 /** Recall waits for a query's vector, and can go on by keyword; indexing can afford patience. */
 const PATIENCE = { query: { timeoutMs: 15_000, retries: 1 }, document: { timeoutMs: 120_000, retries: 2 } };
+
+/** The statuses with which servers refuse too many texts. */
+const REFUSED = [400, 413, 422];
 
 const vectorsSchema = z.array(z.array(z.number()).min(1));
 
@@ -56,18 +61,36 @@ export function remoteEmbedder(
         )
       : aiSdkService(choice as EmbeddingModelV3);
 
+  /** Lowered when a server refuses a request and then takes its halves. */
+  let mostTexts = TEXTS_PER_REQUEST;
+
+  async function embedGroup(policy: CallPolicy, texts: string[], signal?: AbortSignal): Promise<number[][]> {
+    let reply: unknown;
+    try {
+      reply = await callRemote(policy, (limited) => service.request(texts, limited), signal);
+    } catch (error) {
+      const { statusCode = 0 } = ((error as Error).cause ?? {}) as CallError;
+      if (texts.length === 1 || !REFUSED.includes(statusCode)) throw error;
+      const half = Math.ceil(texts.length / 2);
+      const vectors = await embedGroup(policy, texts.slice(0, half), signal);
+      mostTexts = Math.min(mostTexts, half);
+      for (const rest of chunks(texts.slice(half), mostTexts))
+        vectors.push(...(await embedGroup(policy, rest, signal)));
+      return vectors;
+    }
+    const vectors = vectorsSchema.safeParse(reply).data;
+    if (vectors?.length === texts.length) return vectors;
+    throw new SedimentError('model_output', `${service.id} did not give one vector for each text.`);
+  }
+
   return {
     id: service.id,
     async embed(texts, purpose, { signal } = {}) {
       const policy = { name: service.id, key: service.key, ...PATIENCE[purpose] };
-      const size = Math.min((await service.textsPerRequest) ?? TEXTS_PER_REQUEST, TEXTS_PER_REQUEST);
+      const size = Math.min((await service.textsPerRequest) ?? mostTexts, mostTexts);
       const embeddings: Embedding[] = [];
       for (const group of requestsOf(texts, size)) {
-        const reply = await callRemote(policy, (limited) => service.request(group, limited), signal);
-        const vectors = vectorsSchema.safeParse(reply).data;
-        if (vectors?.length !== group.length) {
-          throw new SedimentError('model_output', `${service.id} did not give one vector for each text.`);
-        }
+        const vectors = await embedGroup(policy, group, signal);
         embeddings.push(...vectors.map((vector) => ({ vector: Float32Array.from(vector) })));
       }
       return embeddings;
@@ -91,6 +114,7 @@ function namedService(endpoint: Endpoint): Service {
   return {
     id: `${provider}:${model}`,
     key,
+    textsPerRequest: traitsOf(endpoint).textsPerEmbedding,
     async request(input, signal) {
       requireKey(endpoint);
       const { postJson } = await import('./post-json.js');

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { SedimentError } from '../../../memory/errors.js';
 import type { Endpoint } from '../../remote/endpoint.js';
 import { postJson } from '../../remote/post-json.js';
+import { traitsOf } from '../../remote/provider-traits.js';
 import { type Adaptation, adapting } from './adapting.js';
 import type { Connection, Generation, Request } from './connection.js';
 import { ollamaMessages } from './ollama-messages.js';
@@ -45,7 +46,7 @@ export function connectOllama(endpoint: Endpoint, contextTokens: number): Connec
   return (original) =>
     send(original, async (request) => {
       const path = request.raw ? '/api/generate' : '/api/chat';
-      const body = requestBody(endpoint.model, contextTokens, request);
+      const body = requestBody(endpoint, contextTokens, request);
       const reply = replySchema.safeParse(await postJson(endpoint, path, body, request.abortSignal)).data;
       if (!reply || (reply.message === undefined && reply.response === undefined)) {
         throw new SedimentError('model_unavailable', `${endpoint.url} does not answer as Ollama does.`);
@@ -56,10 +57,10 @@ export function connectOllama(endpoint: Endpoint, contextTokens: number): Connec
     });
 }
 
-function requestBody(model: string, contextTokens: number, request: OllamaRequest): object {
+function requestBody(endpoint: Endpoint, contextTokens: number, request: OllamaRequest): object {
   const { exact, responseFormat, tools } = request;
   const common = {
-    model,
+    model: endpoint.model,
     stream: false,
     truncate: false,
     shift: false,
@@ -71,7 +72,7 @@ function requestBody(model: string, contextTokens: number, request: OllamaReques
   return {
     ...common,
     messages: ollamaMessages(request.prompt),
-    think: exact?.templateArguments.enable_thinking === true,
+    think: exact?.templateArguments.enable_thinking === true || traitsOf(endpoint).leastThinking,
     format: responseFormat?.type === 'json' ? responseFormat.schema : undefined,
     tools: tools
       ?.filter((tool) => tool.type === 'function')

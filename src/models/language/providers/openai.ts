@@ -1,5 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { Endpoint } from '../../remote/endpoint.js';
+import { patientFetch } from '../../remote/patient-fetch.js';
+import { traitsOf } from '../../remote/provider-traits.js';
 import { type Adaptation, adapting } from './adapting.js';
 import { connectAiSdk } from './ai-sdk.js';
 import type { Connection } from './connection.js';
@@ -9,9 +11,12 @@ interface Parameters {
   limitField: 'max_tokens' | 'max_completion_tokens' | undefined;
   format: 'json_schema' | 'json_object' | undefined;
   thinkingOff: boolean;
+  effort: 'none' | undefined;
 }
 
+/** The last resort, for a server that the table of traits doesn't know. */
 const ADAPTATIONS: Adaptation<Parameters>[] = [
+  { complaint: /reasoning_effort/, adapt: (sent) => ({ ...sent, effort: sent.effort ? undefined : 'none' }) },
   {
     complaint: /chat_template_kwargs/,
     adapt: (sent) => (sent.thinkingOff ? { ...sent, thinkingOff: false } : undefined),
@@ -39,27 +44,31 @@ const ADAPTATIONS: Adaptation<Parameters>[] = [
 ];
 
 /** OpenAI, and the servers that copy its API. No sampling parameter is sent: reasoning models refuse them. */
-export function connectOpenAi({ provider, model, url, key }: Endpoint): Connection {
+export function connectOpenAi(endpoint: Endpoint): Connection {
+  const { model, url, key } = endpoint;
   const send = adapting(ADAPTATIONS);
-  const official = provider === 'openai';
+  const traits = traitsOf(endpoint);
 
   return (request) =>
     send(
       {
-        limitField: official ? 'max_completion_tokens' : 'max_tokens',
+        limitField: traits.limitField,
         format: request.responseFormat && 'json_schema',
-        thinkingOff: !official && !request.exact,
+        thinkingOff: traits.takesTemplateArguments && !request.exact,
+        effort: request.tools && traits.effortWithTools,
       },
-      ({ limitField, format, thinkingOff }) => {
+      ({ limitField, format, thinkingOff, effort }) => {
         const server = createOpenAICompatible({
           name: 'server',
           baseURL: url,
           apiKey: key,
+          fetch: patientFetch,
           supportsStructuredOutputs: true,
           transformRequestBody: ({ max_tokens, response_format, ...body }) => ({
             ...body,
             ...(limitField && { [limitField]: max_tokens }),
             ...(format && { response_format: format === 'json_schema' ? response_format : { type: format } }),
+            ...(effort && { reasoning_effort: effort }),
             ...(thinkingOff && { chat_template_kwargs: { enable_thinking: false } }),
           }),
         });
