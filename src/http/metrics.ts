@@ -1,5 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { countQueuedEpisodes, measureBacklog } from '../ledger/work/claim-subject.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
+import type { ModelCall } from '../models/usage/model-calls.js';
+import type { StoreInternals } from '../store/open-store.js';
 import type { Lane } from './guards/lane.js';
 
 const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;
@@ -26,9 +29,27 @@ export class Metrics {
     'Background turns that failed or paused.',
     'code',
   );
+  readonly #calls = this.#counter(
+    'model_calls',
+    'Calls to the language model.',
+    'model',
+    'purpose',
+    'outcome',
+  );
+  readonly #tokens = this.#counter('model_tokens', 'Tokens of those calls.', 'model', 'purpose', 'direction');
 
-  constructor(lanes: Record<string, Lane>) {
+  constructor(store: StoreInternals, lanes: Record<string, Lane>) {
     collectDefaultMetrics({ register: this.registry });
+    const backlog = () => store.gate.run(() => measureBacklog(store));
+    this.#queueGauge('messages', 'Messages not yet read for memories.', () =>
+      store.gate.run(() => countQueuedEpisodes(store.storage)),
+    );
+    this.#queueGauge('subjects', 'Subjects whose work is due.', async () => (await backlog()).subjects);
+    this.#queueGauge(
+      'wait_seconds',
+      'How long the first of them has been due.',
+      async () => (await backlog()).waitMs / 1_000,
+    );
     for (const state of ['running', 'waiting'] as const) {
       new Gauge({
         name: `sediment_http_requests_${state}`,
@@ -46,6 +67,24 @@ export class Metrics {
     this.#episodes.inc(report.episodes);
     for (const outcome of OUTCOMES) this.#candidates.inc({ outcome }, report[outcome]);
     if (report.paused) this.failures.inc({ code: report.paused.code });
+  }
+
+  countModelCall({ model, purpose, inputTokens, outputTokens, failed }: ModelCall): void {
+    this.#calls.inc({ model, purpose, outcome: failed ? 'failed' : 'ok' });
+    this.#tokens.inc({ model, purpose, direction: 'input' }, inputTokens);
+    this.#tokens.inc({ model, purpose, direction: 'output' }, outputTokens);
+  }
+
+  /** It is NaN while the database is away, when the other metrics are needed most. */
+  #queueGauge(name: string, help: string, read: () => Promise<number>): void {
+    new Gauge({
+      name: `sediment_queue_${name}`,
+      help,
+      registers: [this.registry],
+      async collect() {
+        this.set(await read().catch(() => Number.NaN));
+      },
+    });
   }
 
   #counter(name: string, help: string, ...labelNames: string[]): Counter {

@@ -1,4 +1,4 @@
-import type { Store } from '../store/open-store.js';
+import { internalsOf, type Store } from '../store/open-store.js';
 import { Lane } from './guards/lane.js';
 import { Metrics } from './metrics.js';
 import type { Log, ServerSettings } from './server-options.js';
@@ -24,5 +24,5 @@ export function createServices(store: Store, settings: ServerSettings, log: Log)
     quick: new Lane({ concurrency, queue, patienceMs: PATIENCE_MS }),
     long: new Lane({ concurrency: Math.ceil(concurrency / 2), queue, patienceMs: PATIENCE_MS }),
   };
-  return { store, settings, lanes, metrics: new Metrics(lanes), log, onWrite: () => {} };
+  return { store, settings, lanes, metrics: new Metrics(internalsOf(store), lanes), log, onWrite: () => {} };
 }

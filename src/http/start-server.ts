@@ -7,6 +7,7 @@ import { type Background, consolidateInBackground } from '../consolidate/backgro
 import { listKeys } from '../ledger/access/access-keys.js';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
+import { watchModelCalls } from '../models/usage/model-calls.js';
 import { internalsOf, type Store } from '../store/open-store.js';
 import { createApp } from './app.js';
 import { describeForLog, failureResponse } from './failure.js';
@@ -54,6 +55,7 @@ export async function startServer(
     listener,
   );
   const url = await listen(server, settings);
+  const stopCounting = watchModelCalls((call) => services.metrics.countModelCall(call));
   const background = settings.consolidate ? startBackground(services) : undefined;
   services.onWrite = () => background?.wake();
 
@@ -63,7 +65,7 @@ export async function startServer(
     services,
     async stop() {
       stopping ??= Promise.all([drain(server, settings.graceMs), background?.stop()]);
-      await stopping;
+      await stopping.finally(stopCounting);
     },
   };
 }

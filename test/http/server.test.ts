@@ -66,6 +66,23 @@ describe('the server', () => {
     await expect.poll(metrics, PATIENTLY).toContain('sediment_consolidated_episodes_total 1');
   });
 
+  it("counts the model's calls and tokens, and the queue", async () => {
+    const model = scriptedModel(() => ({ answer: '', confidence: 0, abstain: true }));
+    const { url, client } = await testServer({}, { model });
+    await client.subject('maya').add('I keep bees.');
+    await client.subject('maya').ask('Do I keep bees?');
+    const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n');
+    expect(lines).toEqual(
+      expect.arrayContaining([
+        'sediment_model_calls_total{model="scripted:model",purpose="answer",outcome="ok"} 1',
+        'sediment_model_tokens_total{model="scripted:model",purpose="answer",direction="input"} 100',
+        'sediment_model_tokens_total{model="scripted:model",purpose="answer",direction="output"} 10',
+        'sediment_queue_messages 1',
+        'sediment_queue_subjects 1',
+      ]),
+    );
+  });
+
   it('names the cause of a bad request', async () => {
     const { url } = await testServer();
     const base = `${url}/v1/subjects/maya`;
@@ -185,6 +202,7 @@ describe('the server', () => {
     const { url, store } = await testServer();
     await store.close();
     expect((await fetch(`${url}/healthz`)).status).toBe(503);
+    expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/sediment_queue_messages nan/i);
   });
 });
 

@@ -67,3 +67,12 @@ export async function measureBacklog(
     .executeTakeFirstOrThrow();
   return { subjects, waitMs: now - (oldest ?? now) };
 }
+
+/** The unread episodes of every subject. */
+export async function countQueuedEpisodes({ database }: Binding['storage']): Promise<number> {
+  const { count } = await database
+    .selectFrom('pendingEpisodes')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow();
+  return count;
+}

@@ -3,6 +3,7 @@ import { bookCall, settleCall, usageDay } from '../../ledger/work/model-usage.js
 import { SedimentError } from '../../memory/errors.js';
 import type { Meter } from '../language/language-model.js';
 import type { Budget } from '../language/model-options.js';
+import { announceModelCall } from './model-calls.js';
 import { readUsage } from './read-usage.js';
 
 /** Books each call before it is made, under the subject's lock, so that processes share one budget. */
@@ -15,12 +16,14 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
         await bookCall(locked, key, booked);
       });
       return {
-        end: ({ inputTokens, outputTokens, failed }) =>
-          settleCall(binding, key, {
+        end: ({ inputTokens, outputTokens, failed }) => {
+          announceModelCall({ model, purpose, inputTokens, outputTokens, failed });
+          return settleCall(binding, key, {
             failures: Number(failed),
             inputTokens: Math.round(inputTokens) - booked,
             outputTokens: Math.round(outputTokens),
-          }),
+          });
+        },
       };
     },
   };
