@@ -1,4 +1,12 @@
-import type { InputOf, Item, OutputOf, Pair, Turn } from './engine/operations.js';
+import type {
+  InputOf,
+  Item,
+  OutputOf,
+  Pair,
+  ResearchInput,
+  ResearchReply,
+  Turn,
+} from './engine/operations.js';
 import type { NewCandidate } from './memory/records/candidate.js';
 import type { Episode } from './memory/records/episode.js';
 import type { Memory } from './memory/records/memory.js';
@@ -11,7 +19,15 @@ import type { LanguageModel } from './models/language/language-model.js';
 import type { Workspace } from './workspace.js';
 
 export { abstention } from './engine/abstention.js';
-export type { ExtractedMemory, Item, Operations, OutputOf, Recollection, Turn } from './engine/operations.js';
+export type {
+  ExtractedMemory,
+  Item,
+  Operations,
+  OutputOf,
+  Recollection,
+  ResearchReply,
+  Turn,
+} from './engine/operations.js';
 
 /**
  * Everything that the pipeline asks of an engine. `store/compose-engine.ts` fills each role from the local models, a
@@ -32,6 +48,8 @@ export interface Engine {
   /** Reads a question's dates, names and kind. */
   parseQuery(input: InputOf<'query'>, options?: LongRunning): Promise<OutputOf<'query'>>;
   answer(input: InputOf<'answer'>, options?: LongRunning): Promise<OutputOf<'answer'>>;
+  /** Answers as `answer` does, but may ask for more searches first, and can fill a schema. */
+  research?(input: ResearchInput, options?: LongRunning): Promise<ResearchReply>;
   /** Draws insights from a cluster of memories. */
   generalise(memories: Item[], options?: LongRunning): Promise<OutputOf<'consolidate'>['insights']>;
   /** Folds events, oldest first, into one claim that keeps their dates and these names. */

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { messageOf } from '../memory/errors.js';
 import type { Metadata } from '../memory/records/episode.js';
 import { AN_ISO_TIME, parseInstant } from '../memory/time.js';
 
@@ -23,4 +24,12 @@ export function keyValue(text: string, earlier: Metadata = {}): Metadata {
 /** Collects a flag that may be repeated, or given a comma-separated list. */
 export function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').map((item) => item.trim())];
+}
+
+export function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be JSON: ${messageOf(error)}`);
+  }
 }

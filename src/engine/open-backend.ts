@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Binding } from '../ledger/binding.js';
 import { SedimentError } from '../memory/errors.js';
+import type { LongRunning } from '../memory/reports/progress.js';
 import type { Encoders } from '../models/encoder-interfaces.js';
 import type { LanguageModel } from '../models/language/language-model.js';
 import { type ModelOptions, modelOptionsSchema } from '../models/language/model-options.js';
 import { type LocalOperations, localOperations } from './local/local-operations.js';
-import type { Operations } from './operations.js';
+import type { Operations, ResearchInput, ResearchReply } from './operations.js';
 
 export interface EngineOptions extends ModelOptions {
   /** The task card of a model that is tuned for the nine operations: a JSON file's path, or its content. */
@@ -21,6 +22,8 @@ export const engineOptionsSchema = modelOptionsSchema.extend({
 export interface ModelBackend {
   model: LanguageModel;
   operations: Operations;
+  /** It needs a prompt of ours, which a model on a task card doesn't follow. */
+  research(input: ResearchInput, options?: LongRunning): Promise<ResearchReply>;
 }
 
 /** What runs the nine operations. */

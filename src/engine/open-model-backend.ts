@@ -7,6 +7,7 @@ import { cardOperations } from './card/card-operations.js';
 import { loadTaskCard } from './card/task-card.js';
 import type { LocalOperations } from './local/local-operations.js';
 import { modelOperations } from './model/model-operations.js';
+import { research } from './model/research.js';
 import type { Backend, EngineOptions, ModelBackend } from './open-backend.js';
 
 export async function openModelBackend(
@@ -28,7 +29,7 @@ export async function openModelBackend(
     const operations = card
       ? cardOperations(model, local, card)
       : modelOperations(model, local, options.language);
-    return { model, operations };
+    return { model, operations, research: (input, longRunning) => research(model, input, longRunning) };
   }
   return {
     kind: card ? 'card' : 'model',

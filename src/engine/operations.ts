@@ -1,3 +1,4 @@
+import type { ZodType } from 'zod';
 import type { Draft, Mention } from '../memory/records/statement.js';
 import type { Kind, Origin, Precision } from '../memory/vocabulary.js';
 
@@ -152,3 +153,18 @@ export type Operations = {
     options?: { signal?: AbortSignal },
   ) => Promise<OutputOf<Name>>;
 };
+
+export interface ResearchInput extends InputOf<'answer'> {
+  /** The queries that have been run beside the question. */
+  searched: string[];
+  /** How many more it may ask for now. */
+  mostSearches: number;
+  /** The shape of `value`. */
+  schema?: ZodType;
+}
+
+export interface ResearchReply extends OutputOf<'answer'> {
+  /** What to look up before the answer is final. */
+  searches: string[];
+  value?: unknown;
+}

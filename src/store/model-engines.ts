@@ -22,6 +22,7 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
     extract,
     refine: extract,
     agent: model,
+    research: backend.research,
     // A confirmation changes no words, so it is worth no call.
     writeSurface: async (memories, earlier, options) =>
       earlier ?? writePoints(model, memories, language, options?.signal),

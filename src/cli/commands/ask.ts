@@ -1,5 +1,5 @@
 import type { AskOptions } from '../../recall/ask/ask-schemas.js';
-import { integer } from '../arguments.js';
+import { integer, json } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderAnswer } from '../output/answer.js';
@@ -12,6 +12,8 @@ export const define: DefineCommand = (command, cli) => {
     .description('answer a question from memory, and quote the source')
     .argument('[question...]', 'in plain words (default: stdin)')
     .option('--limit <n>', 'the most hits to answer from (default: 20)', integer)
+    .option('--searches <n>', 'how many more searches a language model may ask for (default: 6)', integer)
+    .option('--schema <json>', 'a JSON Schema, for a typed answer from a language model', json)
     .option('--explain', 'show what was recalled, and what each hit owes its score to')
     .addHelpText(
       'after',

@@ -8,8 +8,11 @@ export function renderAnswer(result: AskResult): string[] {
 }
 
 /** The answer and the words behind it, or why there is none. */
-function renderVerdict({ answer, abstain, citations, rationale }: AskResult): string[] {
+function renderVerdict({ answer, value, abstain, citations, rationale }: AskResult): string[] {
   if (abstain)
     return [style.yellow(safe(answer)), ...indent(rationale ? [style.dim(oneLine(rationale))] : [])];
-  return [style.bold(safe(answer)), ...indent(citations.map(renderQuote))];
+  return [
+    style.bold(safe(value === undefined ? answer : JSON.stringify(value))),
+    ...indent(citations.map(renderQuote)),
+  ];
 }

@@ -8,7 +8,7 @@ import { renderInput } from '../text-format/render-input.js';
 import { systemPrompt } from './prompts.js';
 
 /** The share of the window given to an input. The rest holds the prompt, and covers the estimate's error. */
-const INPUT_SHARE = 0.6;
+export const INPUT_SHARE = 0.6;
 
 /** The nine operations on a general model, with our own prompts and a schema for the reply. */
 export function modelOperations(model: LanguageModel, local: Operations, language?: string): Operations {
@@ -38,7 +38,7 @@ function withDateShown(turn: Turn): Turn {
 }
 
 /** The text form has no slot for whom "I" means, or for the day that "last week" counts from. */
-function withAskerShown(input: InputOf<'answer'>): InputOf<'answer'> {
+export function withAskerShown(input: InputOf<'answer'>): InputOf<'answer'> {
   const { question, asker, today } = input;
   const setting = [asker && `by ${asker}`, today && `on ${today.slice(0, 10)}`].filter(Boolean).join(' ');
   return setting ? { ...input, question: `(Asked ${setting}) ${question}` } : input;

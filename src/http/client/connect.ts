@@ -3,6 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import { CallGate } from '../../store/call-gate.js';
 import type { Store } from '../../store/open-store.js';
 import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
@@ -61,7 +62,7 @@ async function callEndpoint(
 ): Promise<unknown> {
   const { verb, path, inPath, fieldsIn, subjectOptions } = layoutOf(endpoint);
   const positional = Object.entries(endpoint.arguments ?? {});
-  const given = (endpoint.options && args[endpoint.file ? 1 : positional.length]) ?? {};
+  const given = withJsonSchema((endpoint.options && args[endpoint.file ? 1 : positional.length]) ?? {});
   const { signal, onProgress, ...fields } = given as LongRunning & Record<string, unknown>;
 
   const segments: Record<string, unknown> = { subject: subject.id };

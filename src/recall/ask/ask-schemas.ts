@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { evidenceSchema } from '../../memory/records/memory.js';
 import { hitSchema, querySchema, recallOptionsSchema } from '../recall-schemas.js';
+import type { AnswerSchema } from './answer-schema.js';
 
 export const questionSchema = querySchema
   .regex(/\S/, 'must not be empty')
@@ -11,11 +12,25 @@ export const askOptionsSchema = recallOptionsSchema.extend({
   explain: recallOptionsSchema.shape.explain.describe(
     'Also returns the hits, with what each owes its score to.',
   ),
+  searches: z
+    .int()
+    .min(0)
+    .max(9)
+    .optional()
+    .describe('How many more searches a language model may ask for; 6 by default.'),
+  schema: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('A JSON Schema for `value`. It needs a language model.'),
 });
-export type AskOptions = z.input<typeof askOptionsSchema>;
+export type ParsedAskOptions = z.output<typeof askOptionsSchema>;
+export type AskOptions<Value = unknown> = Omit<z.input<typeof askOptionsSchema>, 'schema'> & {
+  schema?: AnswerSchema<Value>;
+};
 
 export const askResultSchema = z.object({
   answer: z.string(),
+  value: z.unknown().optional().describe('With `schema`: the answer in that shape. An abstention has none.'),
   abstain: z
     .boolean()
     .describe('What is remembered does not settle the question, and `answer` only says so.'),

@@ -1,5 +1,6 @@
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import {
   type AskOptions,
   type AskResult,
@@ -10,16 +11,29 @@ import type { Workspace } from '../../workspace.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
 
 export interface AnswerMethods {
-  /** A short answer with the words that it rests on, or an abstention. The first call may download the reader. */
-  ask(question: string, options?: AskOptions & LongRunning): Promise<AskResult>;
+  /**
+   * A short answer with the words that it rests on, or an abstention. The first call may download the reader.
+   *
+   * @example
+   * const { value, citations } = await memory.ask('Which pets do I have?', { schema: z.array(z.string()) });
+   */
+  ask<Value = unknown>(
+    question: string,
+    options?: AskOptions<Value> & LongRunning,
+  ): Promise<AskResult & { value?: Value }>;
 }
 
 export function answerMethods(workspace: Workspace): AnswerMethods {
   return {
-    async ask(question, options = {}) {
+    async ask<Value>(question: string, options = {}) {
       const asked = parseInput(questionSchema, question, 'question');
-      const parsed = parseInput(askOptionsSchema.extend(longRunningShape), options, 'options');
-      return (await import('../../recall/ask/ask.js')).ask(workspace, asked, parsed);
+      const parsed = parseInput(
+        askOptionsSchema.extend(longRunningShape),
+        withJsonSchema(options),
+        'options',
+      );
+      const { ask } = await import('../../recall/ask/ask.js');
+      return (await ask(workspace, asked, parsed)) as AskResult & { value?: Value };
     },
   };
 }
