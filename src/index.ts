@@ -8,6 +8,7 @@ export type { FeedItem } from './memory/records/feed.js';
 export type { Job } from './memory/records/job.js';
 export type { Evidence, Memory, Page } from './memory/records/memory.js';
 export type { Predicate, PredicateDefinition } from './memory/records/predicate.js';
+export type { Profile, ProfileDefinition } from './memory/records/profile.js';
 export type { ReviewDecision, ReviewItem } from './memory/records/review.js';
 export type { Surface } from './memory/records/surface.js';
 export type { TimelineEntry } from './memory/records/timeline.js';

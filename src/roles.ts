@@ -3,6 +3,7 @@ import type {
   Item,
   OutputOf,
   Pair,
+  Recollection,
   ResearchInput,
   ResearchReply,
   Turn,
@@ -50,6 +51,7 @@ export interface Engine {
   answer(input: InputOf<'answer'>, options?: LongRunning): Promise<OutputOf<'answer'>>;
   /** Answers as `answer` does, but may ask for more searches first, and can fill a schema. */
   research?(input: ResearchInput, options?: LongRunning): Promise<ResearchReply>;
+  fillField: FieldFiller;
   /** Draws insights from a cluster of memories. */
   generalise(memories: Item[], options?: LongRunning): Promise<OutputOf<'consolidate'>['insights']>;
   /** Folds events, oldest first, into one claim that keeps their dates and these names. */
@@ -107,3 +109,21 @@ export interface Extraction {
  * It throws `model_truncated` to have the batch split, and `model_denied` or `budget_exceeded` to pause.
  */
 export type Extractor = (workspace: Workspace, batch: Batch, options?: LongRunning) => Promise<Extraction>;
+
+export interface FieldRequest {
+  description: string;
+  /** The description as a question that the person asks. */
+  question: string;
+  many: boolean;
+  /** Whom "the user" and "I" mean. */
+  person: string;
+  today: string;
+  /** Current claims, best first. */
+  memories: Recollection[];
+}
+
+/** Reads the values of a profile's field from some memories, and cites them by handle. It gives none when unsure. */
+export type FieldFiller = (
+  request: FieldRequest,
+  options?: LongRunning,
+) => Promise<{ values: { value: string; citations: string[] }[]; notices: string[] }>;

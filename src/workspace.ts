@@ -1,5 +1,6 @@
 import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/records/candidate.js';
+import type { FieldDefinition } from './memory/records/profile.js';
 import type { deciders } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
 import type { Engine } from './roles.js';
@@ -21,6 +22,8 @@ export interface Settings {
   batch?: { messages?: number; quietMs?: number };
   /** Where this database's hooks keep their bookmarks. A store that only reads has none. */
   hookFolder?: string;
+  /** `models` names what fills the fields beside the engine, since a stored profile holds only for the same. */
+  profile?: { fields: FieldDefinition[]; models: string };
 }
 
 /** What a step works with: one subject's ledger, the models, and who is writing. */

@@ -25,6 +25,7 @@ it.each([
   ['library.ts', /Now: .*Austin.*\n2026-03-01: .*Seoul/],
   ['ai-sdk.ts', /peanuts.*Suggest a snack/s],
   ['changes.ts', /created: .*Seoul.*\ncreated: .*Austin.*\nsuperseded: .*Seoul/],
+  ['profile.ts', /home: Seoul.*allergies: (?=[^\n]*peanuts)[^\n]*latex.*car: unknown.*home: Austin/s],
   ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
 ])('%s runs', async (name, output) => {
   expect(await runExample(name)).toMatch(output);

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
+import { profileDefinitionSchema } from '../memory/records/profile.js';
 import { deciders } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { StoreOptions } from '../store/store-options.js';
@@ -13,6 +14,17 @@ const text = z.string().min(1, 'must not be empty');
 const count = z.union([z.int().min(0), z.string().trim().regex(/^\d+$/, WHOLE).transform(Number)], WHOLE);
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
 const modelOrToggle = z.union([toggle, text]);
+
+/** A variable holds an object as JSON. */
+function fromJson(value: unknown, context: z.RefinementCtx): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    context.addIssue(`must be JSON (${messageOf(error)})`);
+    return z.NEVER;
+  }
+}
 
 /** Each is a key of the config file, and in capitals after `SEDIMENT_` a variable. */
 export const settingsSchema = z
@@ -42,6 +54,7 @@ export const settingsSchema = z
     download: toggle,
     language: text,
     instructions: text,
+    profile: z.preprocess(fromJson, profileDefinitionSchema),
     decider: z.enum(deciders),
     webhook: text,
     webhookSecret: text,

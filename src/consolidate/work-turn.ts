@@ -9,6 +9,7 @@ import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import { embedPending } from '../recall/embed-pending.js';
+import { refreshProfiles } from '../recall/profile/read-profile.js';
 import type { Workspace } from '../workspace.js';
 import { batchWaitMs } from './batching.js';
 import { decidePending } from './decide-pending.js';
@@ -57,7 +58,10 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
 
     const revision = await readRevision(workspace);
     await embed(run);
-    if (!paused && !(await hasReadingDue(run))) tally.note(await refreshSurfaces(workspace, turn));
+    if (!paused && !(await hasReadingDue(run))) {
+      tally.note(await refreshSurfaces(workspace, turn));
+      tally.note(await refreshProfiles(workspace, turn));
+    }
     if (turn.batched) waitMs = await batchWaitMs(workspace);
     if (waitMs > 0) deferral = { lastEpisodeId, until: nowMs(workspace) + waitMs };
     finishedAt = revision;

@@ -14,4 +14,6 @@ export const limits = {
   metadataValue: 1_024,
   page: 1_000,
   predicates: 1_000,
+  profileFields: 50,
+  fieldDescription: 500,
 } as const;

@@ -46,6 +46,7 @@ export interface Tables {
   links: memories.LinkRow;
   prominence: memories.ProminenceRow;
   surfaces: memories.SurfaceRow;
+  profiles: memories.ProfileRow;
 
   entities: entities.EntityRow;
   entityNames: entities.EntityNameRow;

@@ -33,6 +33,10 @@ function localEngine(local: Backend['local']): LocalEngine {
     compare: local.compare,
     parseQuery: local.query,
     answer: local.answer,
+    async fillField(request, options) {
+      const { fillByAnswering } = await import('../recall/profile/fill-by-answering.js');
+      return fillByAnswering(local.answer)(request, options);
+    },
     generalise: async (memories, options) => (await local.consolidate({ memories }, options)).insights,
     summarise: async (memories, _names, options) => ({
       summary: (await local.compact({ memories }, options)).summary,

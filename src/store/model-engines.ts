@@ -4,6 +4,7 @@ import { writePoints } from '../consolidate/surface/write-points.js';
 import type { ModelBackend } from '../engine/open-backend.js';
 import { nameKey } from '../memory/records/statement.js';
 import { differInDetail } from '../memory/rules/grounding.js';
+import { fillByModel } from '../recall/profile/fill-by-model.js';
 import type { Engine, Extractor, LocalEngine } from '../roles.js';
 
 /** What a tuned model reads in one call. */
@@ -23,6 +24,7 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
     refine: extract,
     agent: model,
     research: backend.research,
+    fillField: fillByModel(model),
     // A confirmation changes no words, so it is worth no call.
     writeSurface: async (memories, earlier, options) =>
       earlier ?? writePoints(model, memories, language, options?.signal),

@@ -5,12 +5,14 @@ import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import type { FeedPage } from '../memory/records/feed.js';
 import type { Page } from '../memory/records/memory.js';
+import { fieldsOf } from '../memory/records/profile.js';
 import type { Diagnosis } from '../memory/reports/diagnosis.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
 import { finishScrubs } from '../storage/scrubs.js';
 import { openStorage, type Storage } from '../storage/storage.js';
+import { VERSION } from '../version.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
 import { composeEngine } from './compose-engine.js';
@@ -84,6 +86,10 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       'options.decider: "agent" needs a general language model. Set model too.',
     );
   }
+  const profile = {
+    fields: fieldsOf(options.profile),
+    models: JSON.stringify([VERSION, options.reader, options.embedder === false]),
+  };
   const storage = await openStorage(database);
   const scrubs = await finishScrubs(storage);
   const gate = new CallGate(storage.dialect.explain);
@@ -102,7 +108,15 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       scope,
       clock,
     };
-    const settings = { language, instructions, accept, batch, decider, hookFolder: hookFolder(database) };
+    const settings = {
+      language,
+      instructions,
+      accept,
+      batch,
+      decider,
+      profile,
+      hookFolder: hookFolder(database),
+    };
     return {
       ...binding,
       encoders,

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { type EngineOptions, engineOptionsSchema } from '../engine/open-backend.js';
 import { limits } from '../memory/limits.js';
+import { type ProfileDefinition, profileDefinitionSchema } from '../memory/records/profile.js';
 import { deciders } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
 import type { Settings } from '../workspace.js';
 import { functionSchema } from './schemas/shared-schemas.js';
 
-export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Settings> {
+export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Omit<Settings, 'profile'>> {
   /** A file's path, `:memory:` or a `postgres://` URL. Defaults to one file in the user's data folder. */
   database?: string;
+  /** The fields that `profile()` fills in for each subject. */
+  profile?: ProfileDefinition;
   clock?: () => Date;
 }
 
@@ -24,5 +27,6 @@ export const storeOptionsSchema = z.strictObject({
     .strictObject({ messages: z.int().min(1).max(100), quietMs: z.int().min(0).max(86_400_000) })
     .partial()
     .optional(),
+  profile: profileDefinitionSchema.optional(),
   clock: functionSchema<() => Date>().optional(),
 });

@@ -5,7 +5,7 @@ import { say, testSubject } from '../support/stores.js';
 
 /** Tables that don't grow with what a subject is told: settings, and work that waits. */
 const SMALL =
-  /^(?:subjects|work|scopes|surfaces|predicates|batches|pending_episodes|pending_candidates|pending)$/;
+  /^(?:subjects|work|scopes|surfaces|profiles|predicates|batches|pending_episodes|pending_candidates|pending)$/;
 
 /** A step of a plan that reads a table by no more than its subject. */
 const WIDE = /^(?:SCAN (\w+)|SEARCH (\w+) .*\(subject=\?\))/;

@@ -8,6 +8,7 @@ const VERBS: Record<Progress['step'], string> = {
   extract: 'Reading',
   decide: 'Deciding',
   embed: 'Embedding',
+  profile: 'Filling in',
   upkeep: 'Tidying',
   verify: 'Verifying',
 };

@@ -39,6 +39,7 @@ const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept
   links: [],
   prominence: ['memoryId'],
   surfaces: ['scope'],
+  profiles: [],
 
   entities: [],
   entityNames: [],

@@ -6,6 +6,7 @@ import { closeGaps } from '../apply/succession.js';
 import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { appendToFeed, clearFeed } from '../feed/write-feed.js';
+import { dropProfiles } from '../profiles.js';
 import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { listScopes } from '../surfaces/read-surface.js';
@@ -126,6 +127,7 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
   }
   if (episodes.size + trimmed.length > 0) await forgetBatchErrors(binding);
   if (memories.size + reworded.size > 0) await dropSurfaces(binding);
+  await dropProfiles(binding);
   // Their vectors and surfaces are made again.
   if (trimmed.length + memories.size + reworded.size > 0) await markDue(binding);
 }

@@ -4,6 +4,7 @@ import { refreshIndex } from '../apply/refresh-index.js';
 import { asOwner, type Binding, transact } from '../binding.js';
 import { indexEpisodes } from '../episodes/add-episodes.js';
 import { pages, rowsOf } from '../pages.js';
+import { dropProfiles } from '../profiles.js';
 import { readRecords } from '../records/read-records.js';
 import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
@@ -40,6 +41,7 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
     }
     await mendQueue(binding);
     await dropSurfaces(binding);
+    await dropProfiles(binding);
     await markDue(binding);
   });
 }

@@ -87,7 +87,7 @@ function messageOf({ hit, source }: Finding): { episode: Episode; shown: Stretch
   return { episode, shown: { start, end: start + words.length } };
 }
 
-function claimItem({
+export function claimItem({
   id,
   kind,
   claim,

@@ -106,3 +106,16 @@ export interface SurfaceRow {
   failureId: string | null;
   failure: string | null;
 }
+
+/** A profile as it was last filled, for readers of one scope. */
+export interface ProfileRow {
+  subject: string;
+  scope: string;
+  /** Whom "the user" means in it. */
+  person: string;
+  /** The latest revision of the scopes in view at the time. */
+  revision: number;
+  expiresAt: number;
+  /** JSON: the fields and the notices. */
+  content: string;
+}

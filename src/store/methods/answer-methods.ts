@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { parseInput } from '../../memory/parse-input.js';
+import type { Profile } from '../../memory/records/profile.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import {
@@ -21,6 +23,15 @@ export interface AnswerMethods {
     question: string,
     options?: AskOptions<Value> & LongRunning,
   ): Promise<AskResult & { value?: Value }>;
+  /**
+   * The fields that the store's `profile` option describes, filled in from current memories.
+   *
+   * @example
+   * const store = await openStore({ profile: { home: 'The town where the user lives' } });
+   * const { fields } = await store.subject('maya').profile();
+   * console.log(fields.home?.value, fields.home?.citations[0]?.quote);
+   */
+  profile(options?: LongRunning): Promise<Profile>;
 }
 
 export function answerMethods(workspace: Workspace): AnswerMethods {
@@ -34,6 +45,10 @@ export function answerMethods(workspace: Workspace): AnswerMethods {
       );
       const { ask } = await import('../../recall/ask/ask.js');
       return (await ask(workspace, asked, parsed)) as AskResult & { value?: Value };
+    },
+    async profile(options = {}) {
+      const parsed = parseInput(z.strictObject(longRunningShape), options, 'options');
+      return (await import('../../recall/profile/read-profile.js')).readProfile(workspace, parsed);
     },
   };
 }

@@ -7,6 +7,7 @@ const STEPS: Record<Progress['step'], string> = {
   extract: 'Reading messages',
   decide: 'Deciding what to keep',
   embed: 'Indexing by meaning',
+  profile: 'Filling in the profile',
   upkeep: 'Tidying',
   verify: 'Checking',
 };

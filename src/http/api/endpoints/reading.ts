@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { episodeSchema, nameSchema } from '../../../memory/records/episode.js';
 import { feedPageSchema } from '../../../memory/records/feed.js';
 import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
+import { profileSchema } from '../../../memory/records/profile.js';
 import { statusSchema } from '../../../memory/reports/status.js';
 import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
 import {
@@ -53,6 +54,16 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { question: questionSchema },
     options: askOptionsSchema,
     result: askResultSchema,
+    words: 'asked',
+    long: true,
+  },
+  profile: {
+    route: 'GET /profile',
+    access: 'read',
+    tag: 'Recall',
+    summary: "Read the fields of the server's profile, filled in from current memories",
+    options: z.strictObject({}),
+    result: profileSchema,
     words: 'asked',
     long: true,
   },
