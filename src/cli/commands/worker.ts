@@ -80,8 +80,9 @@ export const define: DefineCommand = (command, cli) => {
 /** One line a turn, as a log needs. With `--json` it is an object. */
 function logTurn(cli: Cli, subject: string, report: ConsolidationReport): void {
   const at = new Date().toISOString();
-  // What is still pending is for a later turn, and needs nobody's attention.
-  const summary = renderConsolidation({ ...report, pending: 0, reasons: [] }).join(' ');
+  // What is still pending is for a later turn, and is worth a word only while it waits for a fuller batch.
+  const pending = report.waitMs ? report.pending : 0;
+  const summary = renderConsolidation({ ...report, pending, reasons: [] }).join(' ');
   console.log(cli.json ? inertJson({ at, subject, ...report }) : `${at} ${oneLine(subject)}: ${summary}`);
 }
 
