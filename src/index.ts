@@ -5,6 +5,7 @@ export type { Candidate, Outcome } from './memory/records/candidate.js';
 export type { Entity, EntityDetails } from './memory/records/entity.js';
 export type { Episode, Message, Metadata } from './memory/records/episode.js';
 export type { FeedItem } from './memory/records/feed.js';
+export type { Where } from './memory/records/filters.js';
 export type { Job } from './memory/records/job.js';
 export type { Evidence, Memory, Page } from './memory/records/memory.js';
 export type { Predicate, PredicateDefinition } from './memory/records/predicate.js';

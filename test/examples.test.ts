@@ -26,6 +26,7 @@ it.each([
   ['ai-sdk.ts', /peanuts.*Suggest a snack/s],
   ['changes.ts', /created: .*Seoul.*\ncreated: .*Austin.*\nsuperseded: .*Seoul/],
   ['profile.ts', /home: Seoul.*allergies: (?=[^\n]*peanuts)[^\n]*latex.*car: unknown.*home: Austin/s],
+  ['filters.ts', /^Urgent: [^\n]*refund[^,]*\nRules: [^\n]*economy[^,]*\nuser: .*\nassistant: /],
   ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
 ])('%s runs', async (name, output) => {
   expect(await runExample(name)).toMatch(output);

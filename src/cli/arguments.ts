@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf } from '../memory/errors.js';
 import type { Metadata } from '../memory/records/episode.js';
+import type { Condition } from '../memory/records/filters.js';
 import { AN_ISO_TIME, parseInstant } from '../memory/time.js';
 
 export function integer(text: string): number {
@@ -17,8 +18,26 @@ export function time(text: string): string {
 export function keyValue(text: string, earlier: Metadata = {}): Metadata {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (key === undefined || value === undefined) throw new InvalidArgumentError('It must be key=value.');
-  const isJson = /^(?:true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.\d+)?|"[^"\\\p{Cc}]*")$/u.test(value);
-  return { ...earlier, [key]: isJson ? JSON.parse(value) : value };
+  return { ...earlier, [key]: scalar(value) };
+}
+
+const RANGES = { '>': 'gt', '>=': 'gte', '<': 'lt', '<=': 'lte' } as const;
+
+/** Collects `key=value`, `key!=value` and ranges such as `key>=2`. Several values of one key mean any of them. */
+export function condition(text: string, earlier: Record<string, Condition> = {}): Record<string, Condition> {
+  const [, key, operator, value] =
+    /^([^=]+?)([!<>]?=)(.*)$/s.exec(text) ?? /^([^<>]+)([<>])(.*)$/s.exec(text) ?? [];
+  if (key === undefined || value === undefined)
+    throw new InvalidArgumentError('It must be key=value, or have one of != < <= > >= between them.');
+  const known = (Object.hasOwn(earlier, key) && earlier[key]) || {};
+  const name = operator === '=' ? 'in' : operator === '!=' ? 'not' : RANGES[operator as keyof typeof RANGES];
+  const operand = name === 'in' || name === 'not' ? [known[name] ?? [], scalar(value)].flat() : scalar(value);
+  return { ...earlier, [key]: { ...known, [name]: operand } };
+}
+
+function scalar(text: string): Metadata[string] {
+  const isJson = /^(?:true|false|null|-?(?:0|[1-9]\d{0,14})(?:\.\d+)?|"[^"\\\p{Cc}]*")$/u.test(text);
+  return isJson ? JSON.parse(text) : text;
 }
 
 /** Collects a flag that may be repeated, or given a comma-separated list. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../memory/limits.js';
-import { episodeSchema, metadataSchema } from '../memory/records/episode.js';
+import { episodeSchema } from '../memory/records/episode.js';
+import { memoryFilterShape, messageFilterShape } from '../memory/records/filters.js';
 import { memorySchema } from '../memory/records/memory.js';
 import { timeSchema } from '../memory/time.js';
 
@@ -17,9 +18,8 @@ export const recallOptionsSchema = z.strictObject({
   now: timeSchema.optional().describe('When the question is asked, which "last week" and decay depend on.'),
   asOf: timeSchema.optional().describe('Asks what was true at that time.'),
   knownAt: timeSchema.optional().describe('Asks what the store held at that time.'),
-  where: metadataSchema
-    .optional()
-    .describe('Metadata that an episode, or the evidence of a memory, must have.'),
+  ...messageFilterShape,
+  ...memoryFilterShape,
   only: z.enum(['memories', 'episodes']).optional(),
   explain: z.boolean().optional().describe('Says what each hit owes its score to.'),
   expand: z.boolean().optional().describe('Lets the language model, if there is one, reword the query.'),

@@ -2,12 +2,14 @@ import { setImmediate } from 'node:timers/promises';
 import { questionIn } from '../english/questions/question.js';
 import { nowMs } from '../ledger/binding.js';
 import type { View } from '../ledger/records/read-memories.js';
+import { SedimentError } from '../memory/errors.js';
+import { filtersMemories, filtersOf } from '../memory/records/filters.js';
 import { toIso, toMs } from '../memory/time.js';
 import type { Workspace } from '../workspace.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
 import { inquiryOf } from './ranking/inquiry.js';
-import { type Filters, openViews } from './ranking/open-views.js';
+import { openViews, type ViewFilters } from './ranking/open-views.js';
 import { MEMORIES_PER_EPISODE, rank } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { type FullSurvey, surveyKeywords, surveyVectors } from './ranking/survey.js';
@@ -42,7 +44,17 @@ export function timesOf({ now, asOf, knownAt }: ParsedRecallOptions): View {
   return { now: toMs(now), asOf: toMs(asOf), knownAt: toMs(knownAt) };
 }
 
-type SearchOptions = ParsedRecallOptions & Pick<Filters, 'outside'>;
+/** No message passes a filter of memories. */
+export function typeWanted(options: ParsedRecallOptions): ParsedRecallOptions['only'] {
+  if (!filtersMemories(options)) return options.only;
+  if (options.only !== 'episodes') return 'memories';
+  throw new SedimentError(
+    'invalid_input',
+    'options.only: kinds, tags, entity, vitality and disputed filter memories, and no episode passes them.',
+  );
+}
+
+type SearchOptions = ParsedRecallOptions & Pick<ViewFilters, 'outside'>;
 
 /** Recall, with each hit's source and opponents. */
 export async function search(
@@ -50,7 +62,8 @@ export async function search(
   query: string,
   options: SearchOptions,
 ): Promise<{ findings: Finding[]; notices: string[] }> {
-  const { limit = DEFAULT_LIMIT, only, explain = false } = options;
+  const { limit = DEFAULT_LIMIT, explain = false } = options;
+  const only = typeWanted(options);
   const question = questionIn(query);
   const { survey, notices } = await surveyFor(workspace, question, options);
   if (!survey) return { findings: [], notices };
@@ -71,6 +84,7 @@ export async function search(
       times: timesOf(options),
       limit,
       only,
+      filter: options,
       explain,
     });
     const more =
@@ -91,7 +105,7 @@ async function surveyFor(
   if (question === '') return { notices: [] };
   const views = await openViews(workspace, {
     ...timesOf(options),
-    where: options.where,
+    ...filtersOf(options),
     outside: options.outside,
   });
   if (views.episodes.count + views.memories.count === 0) return { notices: [] };

@@ -1,4 +1,4 @@
-import type { Expression, Kysely, Dialect as KyselyDialect, SelectQueryBuilder } from 'kysely';
+import type { Expression, Kysely, Dialect as KyselyDialect, SelectQueryBuilder, SqlBool } from 'kysely';
 import type { SedimentError } from '../memory/errors.js';
 import type { Tables } from './tables.js';
 
@@ -32,6 +32,13 @@ export interface Dialect {
   skipLocked<Table extends keyof Tables, Row>(
     query: SelectQueryBuilder<Tables, Table, Row>,
   ): SelectQueryBuilder<Tables, Table, Row>;
+  /** Compares one entry of a JSON object with a bound of its own type. Strings compare by code point. */
+  compareJson(
+    object: Expression<unknown>,
+    key: string,
+    operator: '<' | '<=' | '>' | '>=',
+    bound: number | string,
+  ): Expression<SqlBool>;
   /** One attempt to remove deleted bytes from the files, as far as the database allows. */
   scrub(database: Database): Promise<ScrubResult>;
   /** The time in milliseconds, on the one clock that all who share the database can agree on. */

@@ -78,6 +78,7 @@ it.each(
     'erasing by metadata': (memory) => memory.erase({ where: { index: 1, app: 'a' } }),
     retention: (memory) => memory.erase({ before: '2024-03-01', keep: 'memories' }),
     list: (memory) => memory.list(),
+    messages: (memory) => memory.messages({ conversation: 'chat', where: { index: { gt: 1, not: 3 } } }),
     history: (memory, id) => memory.history(id),
     changes: (memory) => memory.changes(),
     timeline: (memory) => memory.timeline(),

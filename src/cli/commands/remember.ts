@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { permanences } from '../../memory/vocabulary.js';
 import { type RememberOptions, rememberOptionsSchema } from '../../store/schemas/writing-schemas.js';
-import { keyValue, time } from '../arguments.js';
+import { keyValue, list, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { consolidateAfterWrite } from '../consolidating.js';
 import { examples, GROUPS } from '../help.js';
@@ -19,6 +19,7 @@ export const define: DefineCommand = (command, cli) => {
       ),
     )
     .addOption(new Option('--permanence <class>', 'how slowly it fades').choices(permanences))
+    .option('--tags <tags>', 'labels for the memory, such as travel,urgent', list)
     .option('--at <time>', 'when it was said (default: now)', time)
     .option('--metadata <key=value>', 'a label to filter by (repeatable)', keyValue)
     .option('--no-consolidate', 'leave other pending work for later')

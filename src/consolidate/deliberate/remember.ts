@@ -1,6 +1,7 @@
 import { onlyPerson } from '../../ledger/episodes/people.js';
 import type { Outcome } from '../../memory/records/candidate.js';
 import type { Metadata } from '../../memory/records/episode.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import type { Kind, Permanence } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { decideCandidate } from '../policy/decide-candidate.js';
@@ -9,6 +10,7 @@ import { writeDeliberately } from './write-deliberately.js';
 export interface RememberOptions {
   kind?: Kind;
   permanence?: Permanence;
+  tags?: string[];
   at?: string;
   metadata?: Metadata;
   signal?: AbortSignal;
@@ -18,9 +20,10 @@ export interface RememberOptions {
 export async function remember(
   workspace: Workspace,
   text: string,
-  { kind, permanence, ...options }: RememberOptions = {},
+  { kind, permanence, tags, ...options }: RememberOptions = {},
 ): Promise<{ episodeId: string; results: Outcome[] }> {
   const { signal } = options;
+  const kept = tags && [...new Set(tags.map((tag) => cleanText(tag)))].filter(Boolean);
   const speaker = workspace.speaker ?? (await onlyPerson(workspace));
   const { episodeId, candidates } = await writeDeliberately(
     { ...workspace, speaker },
@@ -30,7 +33,12 @@ export async function remember(
       shape: (reading) =>
         reading.map(({ draft, ...candidate }) => ({
           ...candidate,
-          draft: { ...draft, kind: kind ?? draft.kind, permanence: permanence ?? draft.permanence },
+          draft: {
+            ...draft,
+            kind: kind ?? draft.kind,
+            permanence: permanence ?? draft.permanence,
+            tags: kept ?? draft.tags,
+          },
         })),
     },
   );

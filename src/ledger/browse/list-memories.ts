@@ -1,28 +1,22 @@
 import { z } from 'zod';
-import { type Metadata, nameSchema } from '../../memory/records/episode.js';
-import type { Memory, Page, Vitality } from '../../memory/records/memory.js';
-import type { Kind, State } from '../../memory/vocabulary.js';
-import { type Binding, nowMs, visibleScopes } from '../binding.js';
-import { memoriesMentioning } from '../entities/names.js';
-import { episodesMatching } from '../episodes/metadata-filter.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import { type Filters, passesFilters } from '../../memory/records/filters.js';
+import type { Memory, Page } from '../../memory/records/memory.js';
+import type { State } from '../../memory/vocabulary.js';
+import { type Binding, nowMs } from '../binding.js';
 import { loadMemories, type View } from '../records/read-memories.js';
 import { withoutShadowed } from '../records/shadowing.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
+import { memoriesPassing, scopesPassing } from './filter-queries.js';
 
-export interface ListFilter extends View {
+export interface ListFilter extends Filters, View {
   limit: number;
   cursor?: string;
   /** Superseded, resolved, retracted and stale memories too. Asking for a state implies it. */
   all?: boolean;
-  kinds?: Kind[];
   states?: State[];
-  entity?: string;
   /** From `attributeKeyOf`. */
   attributeKey?: string;
-  scope?: string;
-  where?: Metadata;
-  vitality?: Vitality;
-  disputed?: boolean;
 }
 
 /** When the first rows didn't fill a page, the filter is a narrow one, and larger steps cost less. */
@@ -65,13 +59,11 @@ function includesPast({ all, states }: ListFilter): boolean {
 }
 
 export function passes(memory: Memory, filter: ListFilter): boolean {
-  const { kinds, states, vitality, disputed } = filter;
+  const { states } = filter;
   return (
     (memory.current || includesPast(filter)) &&
-    (!kinds?.length || kinds.includes(memory.kind)) &&
     (!states?.length || states.includes(memory.state)) &&
-    (vitality === undefined || memory.vitality === vitality) &&
-    (disputed === undefined || memory.disputed === disputed)
+    passesFilters(memory, filter)
   );
 }
 
@@ -81,33 +73,20 @@ async function nextRows(
   after: Position | undefined,
   size: number,
 ): Promise<{ id: string; latestAt: number }[]> {
-  const { database, subject } = binding;
-  const scopes = visibleScopes(binding);
-  let query = database.selectFrom('memories').select(['id', 'latestAt']).where('subject', '=', subject);
+  const scopes = scopesPassing(binding, filter);
+  if (scopes?.length === 0) return [];
+  let query = (await memoriesPassing(binding, filter)).select(['id', 'latestAt']);
   if (after)
     query = query.where((row) => row(row.refTuple('latestAt', 'id'), '<', row.tuple(after[0], after[1])));
   if (scopes) query = query.where('scope', 'in', scopes);
-  if (filter.scope !== undefined) query = query.where('scope', '=', filter.scope);
   if (filter.attributeKey !== undefined) query = query.where('attributeKey', '=', filter.attributeKey);
-  if (filter.entity !== undefined)
-    query = query.where('id', 'in', await memoriesMentioning(binding, filter.entity));
-  if (filter.where && Object.keys(filter.where).length > 0) {
-    const cited = database
-      .selectFrom('evidence')
-      .select('memoryId')
-      .where('subject', '=', subject)
-      .where('episodeId', 'in', episodesMatching(binding, filter.where));
-    query = query.where('id', 'in', cited);
-  }
   if (filter.knownAt !== undefined) query = query.where('knownFrom', '<=', filter.knownAt);
   else if (filter.asOf !== undefined && !includesPast(filter))
     query = query.where('heldFrom', '<=', filter.asOf);
   // The other columns describe the present only.
   if (filter.asOf === undefined && filter.knownAt === undefined) {
     if (!includesPast(filter)) query = query.where('currentUntil', '>', filter.now ?? nowMs(binding));
-    if (filter.kinds?.length) query = query.where('kind', 'in', filter.kinds);
     if (filter.states?.length) query = query.where('state', 'in', filter.states);
-    if (filter.disputed) query = query.where('disputed', '=', 1);
   }
   return query.orderBy('latestAt', 'desc').orderBy('id', 'desc').limit(size).execute();
 }

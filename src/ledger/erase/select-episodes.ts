@@ -9,7 +9,7 @@ import { ALL_SCOPES, origins } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import { episodesMatching } from '../episodes/metadata-filter.js';
+import { episodesPassing } from '../browse/filter-queries.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
@@ -29,7 +29,8 @@ export async function selectEpisodes(binding: Binding, selector: Selector, reach
   if (externalId !== undefined) query = query.where('externalId', 'in', [externalId, quotedIdOf(externalId)]);
   // The index of speakers leads with the origin.
   if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
-  if (where !== undefined) query = query.where('id', 'in', episodesMatching(binding, asStored(where)));
+  if (where !== undefined)
+    query = query.where('id', 'in', episodesPassing(binding, { where: asStored(where) }).select('id'));
   if (before !== undefined) {
     const undated = query.where('saidAt', 'is', null).where('recordedAt', '<', toMs(before));
     query = query.where('saidAt', '<', toMs(before)).unionAll(undated);

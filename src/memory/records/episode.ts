@@ -28,14 +28,16 @@ export function withAnyKey<Schema extends z.ZodRecord>(record: Schema) {
   );
 }
 
+export const metadataValueSchema = z.union(
+  [z.string().max(limits.metadataValue), z.number(), z.boolean(), z.null()],
+  {
+    error: 'must be a string, number, boolean or null',
+  },
+);
+
 export const metadataSchema = withAnyKey(
   z
-    .record(
-      nameSchema,
-      z.union([z.string().max(limits.metadataValue), z.number(), z.boolean(), z.null()], {
-        error: 'must be a string, number, boolean or null',
-      }),
-    )
+    .record(nameSchema, metadataValueSchema)
     .refine(
       (metadata) => Object.keys(metadata).length <= limits.metadataKeys,
       `may have at most ${limits.metadataKeys} keys`,

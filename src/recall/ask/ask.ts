@@ -9,7 +9,7 @@ import { toIso } from '../../memory/time.js';
 import { abstention, type ResearchReply } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';
-import { search, timesOf } from '../recall.js';
+import { search, timesOf, typeWanted } from '../recall.js';
 import { validatorOf } from './answer-schema.js';
 import type { AskResult, ParsedAskOptions } from './ask-schemas.js';
 import { lookUpAttribute, withValues } from './attribute-findings.js';
@@ -43,7 +43,7 @@ export async function ask(
   const question = questionIn(asked);
   throwIfAborted(signal);
   const { values, asOf } = await lookUpAttribute(workspace, question, given);
-  const options = { ...given, asOf, limit: given.limit ?? DEFAULT_LIMIT };
+  const options = { ...given, asOf, only: typeWanted(given), limit: given.limit ?? DEFAULT_LIMIT };
   const found = await search(workspace, asked, options);
   const rankings = [options.only === 'episodes' ? found.findings : withValues(found.findings, values)];
   const notices = [...found.notices];

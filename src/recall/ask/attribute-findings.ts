@@ -7,6 +7,7 @@ import { attributeKeyOf } from '../../ledger/keys.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
 import { readSeries } from '../../ledger/records/read-series.js';
+import { filtersOf, isFiltered } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { toIso, toMs } from '../../memory/time.js';
 import { topicTerms } from '../../storage/search/words.js';
@@ -37,7 +38,7 @@ export async function lookUpAttribute(
   const asked = attributeAsked(undated, workspace.speaker);
   const valuesAsOf = async (asOf: string | undefined): Promise<Memory[]> => {
     if (!asked) return [];
-    const filters = { ...timesOf({ ...options, asOf }), where: options.where, limit: MOST_VALUES };
+    const filters = { ...timesOf({ ...options, asOf }), ...filtersOf(options), limit: MOST_VALUES };
     return (await listMemories(workspace, { ...filters, attributeKey: attributeKeyOf(asked) as string }))
       .items;
   };
@@ -50,7 +51,7 @@ export async function lookUpAttribute(
     // With no value for that time, a message that was sent later may still tell of it.
     if (series.length === 0) return { values, asOf: options.asOf };
     // Under a filter, only recall knows which of them may be shown.
-    return { values: options.where ? [] : series, asOf };
+    return { values: isFiltered(options) ? [] : series, asOf };
   }
   const isEarly =
     asOf === undefined && values.some(({ validFrom }) => validFrom && toMs(validFrom) > toMs(now));

@@ -1,5 +1,6 @@
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import type { CitedPoint } from '../../ledger/surfaces/read-surface.js';
+import { filtersOf, isFiltered } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/records/surface.js';
 import type { Workspace } from '../../workspace.js';
@@ -19,11 +20,16 @@ export interface Point {
 export async function surfacePoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
   if (options.surface === false || options.only === 'episodes') return [];
   const { now, asOf, knownAt } = timesOf(options);
-  const { where = {} } = options;
 
   // The surface tells of the whole present, so a narrower reader gets the latest claims that it may see.
-  if (asOf !== undefined || knownAt !== undefined || Object.keys(where).length > 0) {
-    const { items } = await listMemories(workspace, { now, asOf, knownAt, where, limit: MEMORIES_LISTED });
+  if (asOf !== undefined || knownAt !== undefined || isFiltered(options)) {
+    const { items } = await listMemories(workspace, {
+      now,
+      asOf,
+      knownAt,
+      ...filtersOf(options),
+      limit: MEMORIES_LISTED,
+    });
     return items
       .filter(({ vitality }) => vitality !== 'dormant')
       .sort((a, b) => b.importance * b.strength - a.importance * a.strength)

@@ -3,6 +3,7 @@ import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import { unacceptedWrites } from '../../ledger/staging/unaccepted-writes.js';
 import { groupBy } from '../../memory/group-by.js';
+import { type MemoryFilter, passesFilters } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { citationsBy } from '../ranking/citations.js';
 import type { RankedEpisode } from '../ranking/rank.js';
@@ -30,6 +31,7 @@ export interface Finding {
 
 interface Request extends Found {
   times: View;
+  filter: MemoryFilter;
   limit: number;
   explain: boolean;
 }
@@ -72,8 +74,8 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
   const alone = ranking.memoryIds.filter((id) => !offered.has(id));
   offers.push(...alone.flatMap((id) => loneMemoryOffers(request, standings, id)));
 
-  const wanted = offers.filter(
-    ({ memory }) => only === undefined || only === (memory ? 'memories' : 'episodes'),
+  const wanted = offers.filter(({ memory }) =>
+    memory ? only !== 'episodes' && passesFilters(memory, request.filter) : only !== 'memories',
   );
   return withoutRepeats(wanted.sort((a, b) => total(b) - total(a)))
     .slice(0, request.limit)

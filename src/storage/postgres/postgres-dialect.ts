@@ -30,6 +30,13 @@ export async function openPostgres(url: string): Promise<Dialect> {
         pg_advisory_xact_lock(hashtextextended(${key}, 0))`.execute(transaction);
     },
     skipLocked: (query) => query.forUpdate().skipLocked(),
+    compareJson(object, key, operator, bound) {
+      const text = sql`(${object}::json ->> ${key}::text)`;
+      const value = typeof bound === 'number' ? sql`${text}::double precision` : sql`${text} collate "C"`;
+      // Only a case keeps the cast from being tried on a value of another type.
+      return sql`case when json_typeof(${object}::json -> ${key}::text) = ${typeof bound}
+        then ${value} ${sql.raw(operator)} ${bound} else false end`;
+    },
     scrub: async () => ({ pending: false, notices: [NOT_SCRUBBED] }),
     now: () => sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
     inspect,

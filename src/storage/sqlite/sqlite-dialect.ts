@@ -32,6 +32,10 @@ export async function openSqlite(path: string): Promise<Dialect> {
     // Every transaction begins by locking the whole file.
     lock: async () => {},
     skipLocked: (query) => query,
+    compareJson: (object, key, operator, bound) =>
+      sql`exists (select 1 from json_each(${object}) as entry where entry.key = ${key}
+        and entry.type in ${typeof bound === 'number' ? sql`('integer', 'real')` : sql`('text')`}
+        and entry.atom ${sql.raw(operator)} ${bound})`,
     // Holding the connection keeps this store's own statements out meanwhile.
     scrub: (database) => database.connection().execute(() => scrub(checkpointer, location)),
     now: () => sql.val(Date.now()),

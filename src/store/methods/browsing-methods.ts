@@ -1,5 +1,6 @@
 import { visibleScopes } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
+import { listMessages } from '../../ledger/browse/list-messages.js';
 import { readHistory } from '../../ledger/browse/read-history.js';
 import { readStatus } from '../../ledger/browse/read-status.js';
 import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
@@ -20,6 +21,8 @@ import {
   episodesOptionsSchema,
   type ListOptions,
   listOptionsSchema,
+  type MessagesOptions,
+  messagesOptionsSchema,
   type PageOptions,
   pageOptionsSchema,
   type ShowOptions,
@@ -33,6 +36,13 @@ export interface BrowsingMethods {
   show(id: string, options?: ShowOptions): Promise<Memory>;
   /** A memory's changes, and the values before and after it, newest first. */
   history(id: string, options?: PageOptions): Promise<Page<Memory>>;
+  /**
+   * Stored messages, conversation by conversation, each in the order of its turns.
+   *
+   * @example
+   * const { items, nextCursor } = await memory.messages({ conversation: 'chat-1' });
+   */
+  messages(options?: MessagesOptions): Promise<Page<Episode>>;
   /** One episode, among the turns around it. */
   episodes(id: string, options?: EpisodesOptions): Promise<{ items: Episode[] }>;
   /**
@@ -51,10 +61,9 @@ export interface BrowsingMethods {
 export function browsingMethods(workspace: Workspace): BrowsingMethods {
   return {
     async list(options = {}) {
-      const { asOf, knownAt, now, onlyScope, ...filter } = parseInput(listOptionsSchema, options, 'options');
+      const { asOf, knownAt, now, ...filter } = parseInput(listOptionsSchema, options, 'options');
       return listMemories(workspace, {
         ...filter,
-        scope: onlyScope,
         asOf: toMs(asOf),
         knownAt: toMs(knownAt),
         now: toMs(now),
@@ -72,6 +81,8 @@ export function browsingMethods(workspace: Workspace): BrowsingMethods {
         parseInput(nameSchema, id, 'id'),
         parseInput(pageOptionsSchema, options, 'options'),
       ),
+    messages: async (options = {}) =>
+      listMessages(workspace, parseInput(messagesOptionsSchema, options, 'options')),
     async episodes(id, options = {}) {
       const { around } = parseInput(episodesOptionsSchema, options, 'options');
       const [episode] = await loadEpisodes(workspace, [parseInput(nameSchema, id, 'id')]);

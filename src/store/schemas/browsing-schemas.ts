@@ -1,25 +1,24 @@
 import { z } from 'zod';
-import { metadataSchema, nameSchema } from '../../memory/records/episode.js';
-import { vitalities } from '../../memory/records/memory.js';
+import { nameSchema } from '../../memory/records/episode.js';
+import { memoryFilterShape, messageFilterShape } from '../../memory/records/filters.js';
 import { timeSchema } from '../../memory/time.js';
-import { kinds, states } from '../../memory/vocabulary.js';
+import { states } from '../../memory/vocabulary.js';
 import { pageShape } from './shared-schemas.js';
 
 export const listOptionsSchema = z.strictObject({
   ...pageShape,
   all: z.boolean().optional().describe('Superseded, resolved, retracted and stale memories too.'),
-  kinds: z.array(z.enum(kinds)).optional(),
   states: z.array(z.enum(states)).optional(),
-  entity: nameSchema.optional(),
-  onlyScope: nameSchema.optional().describe('One of the scopes in view.'),
-  where: metadataSchema.optional(),
-  vitality: z.enum(vitalities).optional(),
-  disputed: z.boolean().optional(),
+  ...messageFilterShape,
+  ...memoryFilterShape,
   asOf: timeSchema.optional().describe('What was true then.'),
   knownAt: timeSchema.optional().describe('What the store held then.'),
   now: timeSchema.optional(),
 });
 export type ListOptions = z.input<typeof listOptionsSchema>;
+
+export const messagesOptionsSchema = z.strictObject({ ...pageShape, ...messageFilterShape });
+export type MessagesOptions = z.input<typeof messagesOptionsSchema>;
 
 export const pageOptionsSchema = z.strictObject(pageShape);
 export type PageOptions = z.input<typeof pageOptionsSchema>;

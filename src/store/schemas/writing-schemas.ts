@@ -34,6 +34,11 @@ export const consolidateOptionsSchema = z.strictObject({
 export const rememberOptionsSchema = z.strictObject({
   kind: z.enum(kinds).exclude(['insight', 'summary']).optional(),
   permanence: z.enum(permanences).optional(),
+  tags: z
+    .array(nameSchema)
+    .max(limits.tags)
+    .optional()
+    .describe('Labels for the new memories, to filter by.'),
   at: timeSchema.optional(),
   metadata: metadataSchema.optional(),
 });

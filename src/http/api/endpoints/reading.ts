@@ -19,6 +19,7 @@ import {
   changesOptionsSchema,
   episodesOptionsSchema,
   listOptionsSchema,
+  messagesOptionsSchema,
   pageOptionsSchema,
   showOptionsSchema,
 } from '../../../store/schemas/browsing-schemas.js';
@@ -92,6 +93,14 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { id },
     options: pageOptionsSchema,
     result: pageSchema(memorySchema),
+  },
+  messages: {
+    route: 'GET /messages',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'List stored messages, conversation by conversation',
+    options: messagesOptionsSchema,
+    result: pageSchema(episodeSchema),
   },
   episodes: {
     route: 'GET /episodes/{id}',
