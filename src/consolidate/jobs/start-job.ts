@@ -4,7 +4,9 @@ import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/backlog.js'
 import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/work/jobs.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job } from '../../memory/records/job.js';
+import { isRuleItem } from '../../memory/rules/rule-items.js';
 import type { Workspace } from '../../workspace.js';
+import { decideCandidate } from '../policy/decide-candidate.js';
 import type { Ruling } from '../policy/rulings.js';
 import { screenCandidate } from '../policy/screen-candidate.js';
 
@@ -13,7 +15,7 @@ interface JobRequest {
   limit: number;
   /** The newest candidate to take. Defaults to the newest there is now. */
   last?: string;
-  /** Hears of each candidate that the host's settings held or discarded before any agent saw it. */
+  /** Hears of each candidate that was settled or held before any agent saw it. */
   onScreened?: (ruling: Ruling) => void;
 }
 
@@ -30,7 +32,11 @@ export async function startJob(workspace: Workspace, request: JobRequest): Promi
 
     const candidateIds: string[] = [];
     for (const candidate of waiting.filter((other) => other.scope === scope)) {
-      const screened = await screenCandidate(workspace, candidate);
+      // An agent has nothing to decide about an item of a rule file.
+      const screened = await (isRuleItem(candidate) ? decideCandidate : screenCandidate)(
+        workspace,
+        candidate,
+      );
       if (screened) onScreened?.(screened);
       else candidateIds.push(candidate.id);
     }

@@ -11,7 +11,7 @@ import { nameSchema } from '../../memory/records/episode.js';
 import type { Memory, Page } from '../../memory/records/memory.js';
 import { type ReviewItem, waitingStatuses } from '../../memory/records/review.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
-import { placeCandidate } from '../policy/placement.js';
+import { place } from '../policy/apply-placed.js';
 
 interface ReviewFilter {
   statuses?: (typeof waitingStatuses)[number][];
@@ -50,7 +50,7 @@ async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise
     return { ...candidate, target, repeats: null, replaces: [], contradicts: [], receipt };
   }
   // Looking costs no language-model call.
-  const { repeats, supersedes, contradicts } = await placeCandidate(withoutModel(workspace), candidate);
+  const { repeats, supersedes, contradicts } = await place(withoutModel(workspace), candidate);
   return {
     ...candidate,
     target,

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { type Binding, writeScope } from '../../ledger/binding.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Memory } from '../../memory/records/memory.js';
+import { isFromRuleFile } from '../../memory/rules/rule-items.js';
 import { memoriesOf } from '../export/markdown.js';
 import type { Rendering } from '../export/rendering.js';
-import { conventionOf, isFromRuleFile } from './rule-files.js';
+import { conventionOf } from './rule-files.js';
 
 const HEADINGS = { rule: 'Rules', constraint: 'Constraints', lesson: 'Lessons' } as const;
 const KINDS = Object.keys(HEADINGS) as (keyof typeof HEADINGS)[];

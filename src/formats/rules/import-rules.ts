@@ -7,6 +7,7 @@ import { previewMessages } from '../../ledger/episodes/preview-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
 import { SedimentError } from '../../memory/errors.js';
+import { RULES_CONVERSATION } from '../../memory/rules/rule-items.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { digest } from '../digest.js';
@@ -18,7 +19,7 @@ import type { ImportOptions } from '../schemas.js';
 import type { Source } from '../sources/source.js';
 import type { TextFile } from '../text/text-file.js';
 import { RuleReader } from './read-rules.js';
-import { conventionOf, idPrefix, RULES_CONVERSATION } from './rule-files.js';
+import { conventionOf, idPrefix } from './rule-files.js';
 import { stageRule } from './stage-rule.js';
 
 /** One transaction replaces them all, and other writers wait for it. */

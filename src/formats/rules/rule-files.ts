@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isFromRuleFile } from '../../memory/rules/rule-items.js';
 import type { CodingClient } from '../../memory/vocabulary.js';
 
 const NAMES = {
@@ -20,9 +21,6 @@ const READERS: Record<CodingClient, { conventions: Convention[]; followsIncludes
   opencode: { conventions: ['AGENTS.md', 'CLAUDE.md'], followsIncludes: false },
 };
 
-/** Begins the conversation of every rule file. */
-export const RULES_CONVERSATION = 'rules:';
-
 /** An episode, or a quote of one. */
 export interface Placed {
   conversation: string | null;
@@ -38,10 +36,6 @@ export function conventionOf(path: string): Convention | undefined {
 /** How the id of an item begins, which tells the clients that have it already. */
 export function idPrefix(convention: Convention | undefined, isIncluded: boolean): string {
   return `${convention ?? 'other'}${isIncluded ? '@' : ''}:`;
-}
-
-export function isFromRuleFile({ conversation }: Placed): boolean {
-  return conversation?.startsWith(RULES_CONVERSATION) ?? false;
 }
 
 /** Tells the items that a client loads by itself, in the repository at `root`. */

@@ -1,5 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
+import { isRuleItem, restsOnRuleFile } from '../../memory/rules/rule-items.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { appendToFeed } from '../feed/write-feed.js';
@@ -11,6 +12,8 @@ import type { DecisionRequest, Placement } from './decision.js';
 import { planChange } from './plan-change.js';
 import { vetChange } from './vet-change.js';
 import { writeChange } from './write-change.js';
+
+const RULE_ITEM = 'An item of a rule file is kept word for word. Only its file or a person changes it.';
 
 /** The one transaction that changes a memory: it checks the decision, then writes all of it or none. */
 export function applyCandidate(
@@ -34,6 +37,7 @@ export function applyCandidate(
     if (candidate.status === 'held' && decider !== 'person') {
       throw new SedimentError('needs_review', candidate.holdReason ?? 'It is held for a person to decide.');
     }
+    if (decider === 'agent' && isRuleItem(candidate)) throw new SedimentError('needs_review', RULE_ITEM);
     const reason = cleanText(request.reason);
     if (reason === '') throw new SedimentError('invalid_input', 'reason: say why.');
 
@@ -43,6 +47,8 @@ export function applyCandidate(
       await saveTargets(binding, candidateId, targetsOf(candidate, effect.affected));
     } else {
       const plan = await planChange(binding, candidate, decision, placement);
+      if (decider === 'agent' && !candidate.proposal && plan.target && restsOnRuleFile(plan.target))
+        throw new SedimentError('needs_review', RULE_ITEM);
       await vetChange(binding, plan, request);
       effect = { action: 'applied', affected: [await writeChange(binding, plan)], surfaceDirty: true };
     }

@@ -1,5 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
+import { isRuleItem, restsOnRuleFile } from '../../memory/rules/rule-items.js';
 import { basisOf, isOverheard } from '../../memory/rules/trust.js';
 import { asOwner, type Binding } from '../binding.js';
 import { addLinks } from '../links.js';
@@ -12,13 +13,17 @@ export interface Rivals {
   contradicts: MemoryRecord[];
 }
 
-/** The memories that a candidate's value competes with, in its own scope and not parted from it by a person. */
+/**
+ * The memories that a candidate's value competes with, in its own scope and not parted from it by a person.
+ * The items of a rule file compete with nothing.
+ */
 export async function readRivals(
   binding: Binding,
   candidate: Candidate,
   placement: Placement | undefined,
   own: MemoryRecord | undefined,
 ): Promise<Rivals> {
+  if (own ? restsOnRuleFile(own) : isRuleItem(candidate)) return { supersedes: [], contradicts: [] };
   const supersedes = [...new Set([...candidate.follows, ...(placement?.supersedes ?? [])])];
   const excluded = own ? [own.row.id, ...linkedIds(own, 'distinct')] : [];
   const records = await readRecords(asOwner(binding), [
@@ -26,6 +31,7 @@ export async function readRivals(
   ]);
   const rivals = records
     .filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id))
+    .filter((rival) => !restsOnRuleFile(rival))
     .filter((rival) => candidate.follows.includes(rival.row.id) || !putsFindingFirst(candidate, rival));
   return {
     supersedes: rivals.filter(({ row }) => supersedes.includes(row.id)),
