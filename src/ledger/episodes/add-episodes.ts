@@ -9,6 +9,7 @@ import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
+import { readVersions } from '../erase/select-episodes.js';
 import { metadataValueKey } from '../keys.js';
 import { newId } from '../new-id.js';
 import { queueEpisodes } from '../work/queue.js';
@@ -42,6 +43,8 @@ export interface AddedEpisodes {
   episodeIds: string[];
   /** What became of each message, in their order. */
   outcomes: MessageOutcome[];
+  /** The earlier versions of messages that were edited to mark words private. They may still hold those words. */
+  exposed: string[];
 }
 
 export type MessageOutcome =
@@ -63,11 +66,13 @@ export async function addEpisodes(
     const conversation = await readConversation(binding, markerKey, options.conversation ?? '');
     const rows: EpisodeRow[] = [];
     const edited: string[] = [];
+    const madePrivate: EpisodeRow[] = [];
     let { length } = conversation;
     const outcomes = (await matchMessages(binding, conversation, prepared)).map((match): MessageOutcome => {
       const { message, replaces, skip } = match;
       if (replaces && options.edits === false) return { outcome: 'conflict' };
       if (replaces) edited.push(replaces.id);
+      if (replaces && message.hadPrivateWords && skip !== 'known') madePrivate.push(replaces);
       if (skip) return { outcome: skip };
       const row = toRow(binding, message, replaces?.position ?? length++, options);
       const keepsTime = replaces && message.at === null;
@@ -80,6 +85,7 @@ export async function addEpisodes(
     });
 
     await withdrawEpisodes(binding, edited);
+    const exposed = (await readVersions(binding, madePrivate)).map(({ id }) => id);
     if (rows.length > 0) {
       await insertEpisodes(binding, rows);
       await lengthenConversation(binding, conversationKeyOf(markerKey, conversation.name), length);
@@ -90,6 +96,7 @@ export async function addEpisodes(
       skipped: prepared.length - rows.length,
       episodeIds: rows.map(({ id }) => id),
       outcomes,
+      exposed,
     };
   });
 }

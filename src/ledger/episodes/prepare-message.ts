@@ -3,13 +3,14 @@ import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { Metadata, messageSchema } from '../../memory/records/episode.js';
 import type { Said } from '../../memory/rules/align.js';
-import { cleanMetadata, cleanText, type Removed } from '../../memory/text/clean-text.js';
+import { cleanMetadata, cleanText, hasPrivateSpan, type Removed } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant } from '../../memory/time.js';
 
 export interface PreparedMessage extends Said {
   externalId: string | null;
   /** It had words before it was cleaned. */
   hadText: boolean;
+  hadPrivateWords: boolean;
   at: string | null;
   metadata: Metadata;
 }
@@ -31,6 +32,7 @@ export function prepareMessages(
       speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
       text: cleanText(texts[index] ?? '', defaults.removed),
       hadText: /\S/.test(texts[index] ?? ''),
+      hadPrivateWords: hasPrivateSpan(texts[index] ?? ''),
       at: said ? formatInstant(said) : null,
       statedAt: said?.ms ?? null,
       metadata: cleanMetadata({ ...defaults.metadata, ...metadata }, defaults.removed),

@@ -57,6 +57,10 @@ export function cleanMetadata(metadata: Metadata, removed: Removed = nothingRemo
   return Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, clean(key, value)]));
 }
 
+export function hasPrivateSpan(text: string): boolean {
+  return !privateTags(text).next().done;
+}
+
 /** Spans may nest, and one that is never closed runs to the end. */
 function stripPrivate(text: string, removed: Removed): string {
   let depth = 0;

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/databases.js';
@@ -22,3 +22,18 @@ test.each([
   writeFileSync(path, content);
   expect((await memory.import(path)).warnings.map(({ message }) => message)).toEqual(told);
 });
+
+test.each(['<private>I live in Zanzibar.</private>', 'I live in <private>Zanzibar</private>.'])(
+  'an edit to %s names the versions to erase',
+  async (content) => {
+    const { memory } = await testSubject();
+    const send = (content) => memory.add({ id: '1', role: 'user', content }, { conversation: 'chat' });
+    const earlier = [await send('I liv in Zanzibar.'), await send('I live in Zanzibar.')];
+    const named = (await send(content)).notices.at(-1).match(/e_\w+/g);
+    expect(named.sort()).toEqual(earlier.flatMap(({ episodeIds }) => episodeIds).sort());
+    for (const episodeId of named) await memory.erase({ episodeId });
+    const exported = join(scratchFolder(), 'export.jsonl');
+    await memory.export(exported);
+    expect(readFileSync(exported, 'utf8')).not.toContain('Zanzibar');
+  },
+);

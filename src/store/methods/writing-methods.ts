@@ -91,7 +91,7 @@ export function writingMethods(workspace: Workspace): WritingMethods {
       const { messages: list, notices } = readAdded(messages);
       const parsed = parseInput(addOptionsSchema, options, 'options');
       const removed = nothingRemoved();
-      const { added, skipped, episodeIds } = await addEpisodes(workspace, list, {
+      const { added, skipped, episodeIds, exposed } = await addEpisodes(workspace, list, {
         removed,
         ...parsed,
         speaker,
@@ -99,6 +99,10 @@ export function writingMethods(workspace: Workspace): WritingMethods {
       });
       notices.push(...removalNotices(removed));
       if (removed.unclosed > 0) notices.push(`${UNCLOSED_SPAN}.`);
+      if (exposed.length > 0)
+        notices.push(
+          `An edit keeps the earlier text, with any words that are private now. To remove it, erase ${exposed.join(', ')}.`,
+        );
       return { added, skipped, episodeIds, ...(notices.length > 0 && { notices }) };
     },
     consolidate,
