@@ -49,6 +49,10 @@ export const importOptionsSchema = z.strictObject({
     .refine(isTimeZone, 'must be a zone such as Europe/Lisbon, or an offset such as +09:00')
     .optional()
     .describe('Where times without an offset of their own were said. UTC by default.'),
+  headless: z
+    .boolean()
+    .optional()
+    .describe('Learn from headless runs of coding agents too, such as `claude -p`.'),
   encoding: z.string().max(40).optional().describe('By default it is told from the bytes.'),
 });
 export type ImportOptions = z.infer<typeof importOptionsSchema>;

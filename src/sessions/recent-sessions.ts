@@ -50,6 +50,8 @@ export async function recentSessions(
     .where('saidAt', '>', nowMs(binding) - REMEMBERED_MS)
     .where('scope', '=', writeScope(binding))
     .where('role', '!=', 'tool')
+    // An imported headless run is nobody's last session.
+    .where('origin', '!=', 'tool')
     .where((episode) =>
       episode.and(
         wanted.map(([key, values]) =>

@@ -27,6 +27,8 @@ export interface Whereabouts {
   branch?: string;
   /** `branch` then overrides the transcript's, since some clients note only the first. */
   hasSwitchedBranch?: boolean;
+  /** Added to every episode. */
+  metadata?: Metadata;
 }
 
 /**
@@ -35,7 +37,7 @@ export interface Whereabouts {
  */
 export async function recordSession(
   workspace: Workspace,
-  page: TranscriptPage,
+  page: Pick<TranscriptPage, 'client' | 'conversation' | 'events'>,
   whereabouts: Whereabouts,
 ): Promise<number> {
   const { speaker, sharePersonal } = workspace;
@@ -43,7 +45,7 @@ export async function recordSession(
   const conversation = fitName(page.conversation ?? whereabouts.conversation);
   const labelled = (own?: Metadata): Metadata =>
     fitMetadata(
-      { source: page.client },
+      { source: page.client, ...whereabouts.metadata },
       {
         ...(folder && { cwd: folder }),
         ...(branch && { branch }),

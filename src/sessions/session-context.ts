@@ -145,7 +145,12 @@ class Telling {
   /** An agent's words go with the user's reply or not at all, since the reply may have turned them down. */
   async #tellMessage({ episode, excerpt, outdatedQuotes }: Excerpt): Promise<boolean> {
     if (this.session.hasLoaded?.(episode)) return false;
-    if (this.#knows(episode.id) || (episode.role !== 'user' && episode.role !== 'assistant')) return false;
+    if (
+      this.#knows(episode.id) ||
+      episode.origin === 'tool' ||
+      (episode.role !== 'user' && episode.role !== 'assistant')
+    )
+      return false;
     const line = episodeLine(episode, excerpt, outdatedQuotes);
     const reply = await replyTo(this.workspace, episode);
     if (!reply || this.#told.has(reply.id)) return this.#tell(line, [episode.id], LATER);

@@ -20,6 +20,7 @@ export const define: DefineCommand = (command, cli) => {
     .addOption(new Option('--date-order <order>', 'how to read 03/04/2026').choices(dateOrders))
     .addOption(new Option('--format <name>', 'by default told from the content').choices(formatNames))
     .option('--encoding <name>', 'such as windows-1250; by default told from the bytes')
+    .option('--headless', 'learn from headless runs too, such as `claude -p`')
     .option('--conversation <name>', 'for messages whose file names none')
     .option('--metadata <key=value>', 'a label to filter or erase by (repeatable)', keyValue)
     .option('--no-consolidate', 'only store it')

@@ -23,6 +23,7 @@ interface Run {
   scope: string | undefined;
   origin: Identified['origin'];
   readyMade: boolean;
+  extract: boolean;
   entries: Identified[];
 }
 
@@ -51,16 +52,16 @@ export class EntryWriter {
   }
 
   async #writeRun(workspace: Workspace, run: Run, tally: FileTally): Promise<void> {
-    const { conversation, origin, readyMade } = run;
+    const { conversation, origin, readyMade, extract } = run;
     const entries = await selectNew(workspace, run, tally);
     if (entries.length === 0) return;
     tally.add(entries.length);
     if (readyMade) tally.addMemories(entries.length);
-    else this.tokens += entries.reduce((sum, { text }) => sum + estimateTokens(text), 0);
+    if (extract) this.tokens += entries.reduce((sum, { text }) => sum + estimateTokens(text), 0);
     if (this.#dryRun) return;
 
     const { speaker, sharePersonal } = workspace;
-    const options = { conversation, origin, speaker, sharePersonal, extract: !readyMade };
+    const options = { conversation, origin, speaker, sharePersonal, extract };
     const added = await addEpisodes(workspace, entries.map(toMessage), {
       ...options,
       missingTime: 'unknown',
@@ -141,8 +142,9 @@ function runsOf(batch: Identified[]): Iterable<Run> {
     const { conversation, scope, origin } = entry;
     // Too long for a claim, it is extracted from like any note.
     const readyMade = entry.memory !== undefined && entry.text.length <= limits.claim;
-    const key = JSON.stringify([origin, readyMade, conversation, scope]);
-    const run = runs.get(key) ?? { conversation, scope, origin, readyMade, entries: [] };
+    const extract = !readyMade && !entry.isHeadless;
+    const key = JSON.stringify([origin, readyMade, extract, conversation, scope]);
+    const run = runs.get(key) ?? { conversation, scope, origin, readyMade, extract, entries: [] };
     runs.set(key, run);
     run.entries.push(entry);
   }

@@ -1,6 +1,7 @@
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { ALL_SCOPES } from '../../memory/vocabulary.js';
+import { ALL_SCOPES, codingClients } from '../../memory/vocabulary.js';
+import { ImportedSession } from '../../sessions/imported-session.js';
 import type { Workspace } from '../../workspace.js';
 import { detectFormat } from '../detect.js';
 import type { Format } from '../readers/format.js';
@@ -142,7 +143,13 @@ class ImportRun {
     const entries = readEntries(format, file, this.#options, tally);
     // Only the owner sees every scope, and only a file on this machine may name a folder to look at.
     const choosesScope = this.#workspace.scope === ALL_SCOPES && file.source.path !== undefined;
-    await this.#writer.write(choosesScope ? inOwnScope(entries, tally) : entries, tally, show);
+    const scoped = choosesScope ? inOwnScope(entries, tally) : entries;
+    const client = codingClients.find((name) => name === format.name);
+    const session = client && new ImportedSession(client, file);
+    await this.#writer.write(session ? session.follow(scoped) : scoped, tally, show);
+    // The steps of a session may tell what its erased messages did.
+    if (session && !this.#report.dryRun && !tally.reasons.has('erased'))
+      await session.recordSteps(this.#workspace, this.#options.metadata);
     if (tally.understood > 0 || tally.reasons.has('marked do not remember')) return;
     const reasons = [...tally.reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
     const details = [reasons && `skipped: ${reasons}`, tally.firstProblem].filter(Boolean).join('; ');

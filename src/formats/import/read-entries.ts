@@ -45,8 +45,16 @@ export async function* readEntries(
     foundMe ||= mine;
     if (name !== undefined && role === 'user' && !memory && speakers.size < SPEAKERS_SHOWN)
       speakers.add(name);
+    const isHeadless = entry.isHeadless && !options.headless;
+    if (isHeadless)
+      tally.warnOnce(
+        'Headless runs can be searched, but teach nothing',
+        '. On their first import, --headless takes their prompts for your words.',
+      );
     return {
       ...entry,
+      isHeadless,
+      origin: isHeadless ? 'tool' : entry.origin,
       at,
       name: name === undefined || mine ? undefined : fitName(name),
       metadata: fitMetadata(

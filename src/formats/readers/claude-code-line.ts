@@ -35,10 +35,14 @@ export function readClaudeCodeLine(value: unknown, where: string): Item[] {
   const id = label(line.uuid) ?? (at === undefined ? undefined : digest(role, at));
   const metadata = scalars({ cwd: text(line.cwd), branch: text(line.gitBranch) });
   return entriesOf(
-    { where, conversation: label(line.sessionId), id, role, at, metadata },
+    { where, conversation: label(line.sessionId), id, role, at, metadata, isHeadless: isHeadlessLine(line) },
     authorship,
     ifEmpty,
   );
+}
+
+export function isHeadlessLine({ entrypoint }: Fields): boolean {
+  return text(entrypoint)?.startsWith('sdk-') ?? false;
 }
 
 function whyNotDialogue(line: Fields, holdsResult: boolean): SkipReason | undefined {

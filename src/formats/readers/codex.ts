@@ -49,6 +49,10 @@ function isEarlyHeader(line: Fields): boolean {
   return 'id' in line && 'timestamp' in line && 'instructions' in line;
 }
 
+export function isHeadlessSession({ source, originator }: Fields): boolean {
+  return source === 'exec' || originator === 'codex_exec';
+}
+
 export class Rollout {
   #session: Fields | undefined;
   #delegated = false;
@@ -72,7 +76,7 @@ export class Rollout {
     const metadata = scalars({ cwd: text(session.cwd), branch: text(fields(session.git).branch) });
     const conversation = label(session.id) ?? label(session.session_id);
     const items = entriesOf(
-      { where, conversation, at, metadata, role },
+      { where, conversation, at, metadata, role, isHeadless: isHeadlessSession(session) },
       words,
       role === 'user' ? 'written by the host' : 'no text',
     );

@@ -22,6 +22,8 @@ export interface Entry {
   metadata?: Metadata;
   /** By default it follows from the role. */
   origin?: Origin;
+  /** It is from a coding agent's run that a program started, as with `claude -p`. */
+  isHeadless?: boolean;
   /** The text is a memory already, to be staged as this rather than extracted from. */
   memory?: Omit<Draft, 'claim'>;
 }

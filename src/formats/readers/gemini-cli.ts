@@ -3,6 +3,7 @@ import { authorshipOf } from '../messages/authorship.js';
 import type { HostMarkup } from '../messages/host-markup.js';
 import { readContent } from '../messages/read-content.js';
 import { type Format, type Item, skip } from './format.js';
+import { type GeminiProject, projectOf } from './gemini-project.js';
 import { roleNamed } from './shared/columns.js';
 import { eachRecord } from './shared/each-record.js';
 import { entriesOf } from './shared/entries-of.js';
@@ -21,8 +22,8 @@ export const geminiCli: Format = {
     const hasReply = list(record.messages).some((message) => fields(message).type === 'gemini');
     return 'sessionId' in record && ('projectHash' in record || hasReply);
   },
-  async *read(file) {
-    const session = new Session();
+  async *read(file, options) {
+    const session = new Session(await projectOf(file.source, options));
     yield* eachRecord(file, (value, where) => session.read(fields(value), where));
     yield* session.end();
   },
@@ -33,6 +34,8 @@ class Session {
   #header: Fields = {};
   #messages: { id: string | undefined; items: Item[] }[] = [];
   readonly #places = new Map<string | undefined, number>();
+
+  constructor(private readonly project: GeminiProject | undefined) {}
 
   *read(record: Fields, where: string): Generator<Item> {
     if ('sessionId' in record && !('type' in record)) {
@@ -60,7 +63,15 @@ class Session {
 
   *end(): Generator<Item> {
     this.#places.clear();
-    for (const { items } of this.#messages.splice(0)) yield* items;
+    const items = this.#messages.splice(0).flatMap((message) => message.items);
+    if (!this.project) return yield* items;
+    const { folder, typedIn, typed } = this.project;
+    // After `/clear` the history goes on under the old session's id, so the prompts are looked for too.
+    const isHeadless =
+      !typedIn.has(label(this.#header.sessionId)) &&
+      !items.some((item) => item.type === 'entry' && item.role === 'user' && typed.has(item.text));
+    for (const item of items)
+      yield item.type === 'entry' ? { ...item, isHeadless, metadata: { cwd: folder } } : item;
   }
 }
 

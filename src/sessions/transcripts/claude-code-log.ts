@@ -1,5 +1,5 @@
 import { readContent } from '../../formats/messages/read-content.js';
-import { readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
+import { isHeadlessLine, readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
 import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import type { Step } from '../transcript.js';
 import { isOpen, type Logged, type SessionLog, todosIn } from './session-log.js';
@@ -27,7 +27,7 @@ export class ClaudeCodeLog implements SessionLog {
 
   read(line: Fields, offset: number): void {
     // The latest line decides, since a person can resume what a program began.
-    if (typeof line.entrypoint === 'string') this.isHeadless = line.entrypoint.startsWith('sdk-');
+    if (typeof line.entrypoint === 'string') this.isHeadless = isHeadlessLine(line);
     for (const item of readClaudeCodeLine(line, ''))
       if (item.type === 'entry') this.#messages.push({ offset, event: item });
     if (line.isSidechain === true) return;

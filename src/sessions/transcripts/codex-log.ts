@@ -1,5 +1,5 @@
 import { readContent } from '../../formats/messages/read-content.js';
-import { Rollout } from '../../formats/readers/codex.js';
+import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
 import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import type { Step } from '../transcript.js';
@@ -31,9 +31,9 @@ export class CodexLog implements SessionLog {
 
   /** Only the first line names the session, wherever reading starts. */
   constructor(header: Fields) {
-    const { source, originator } = fields(header.payload);
-    this.isHeadless = source === 'exec' || originator === 'codex_exec';
-    this.#isDelegated = 'subagent' in fields(source);
+    const session = fields(header.payload);
+    this.isHeadless = isHeadlessSession(session);
+    this.#isDelegated = 'subagent' in fields(session.source);
     this.#items = [...this.#rollout.read(header, '0')];
   }
 

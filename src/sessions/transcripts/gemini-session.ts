@@ -16,39 +16,36 @@ const FAILED = /^Exit Code: -?[1-9]/m;
 /** Reads a live Gemini CLI session. Its later lines change earlier ones, so it is read whole. */
 export async function readGeminiSession(path: string, cursor: number): Promise<TranscriptPage> {
   const events: (Said | Step)[] = [];
+  let isHeadless = false;
   for (const input of await listInput(path, undefined)) {
     const source = await input.open();
     try {
       const file = await openTextFile(source, {});
-      for await (const message of messagesIn(file)) events.push(message);
-      for (const call of await callsIn(file)) events.push(...stepsOf(call));
+      for await (const item of geminiCli.read(file, {})) {
+        if (item.type !== 'entry' || !item.id || item.text.length > limits.message) continue;
+        const { role, name, text } = item;
+        const at = typeof item.at === 'string' && parseInstant(item.at) ? item.at : undefined;
+        events.push({ type: 'message', id: fitName(item.id), role, name, text, at });
+        isHeadless = item.isHeadless ?? false;
+      }
+      for (const step of await geminiSteps(file)) events.push(step);
     } finally {
       await source.close();
     }
   }
   events.sort((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
-  // Nothing in the file, or in a hook's event, tells a run of `gemini -p` from a person's.
-  return { client: 'gemini-cli', isHeadless: false, damaged: [], ...timedPage(events, cursor) };
+  return { client: 'gemini-cli', isHeadless, damaged: [], ...timedPage(events, cursor) };
 }
 
-async function* messagesIn(file: TextFile): AsyncGenerator<Said> {
-  for await (const item of geminiCli.read(file, {})) {
-    if (item.type !== 'entry' || !item.id || item.text.length > limits.message) continue;
-    const { role, name, text, metadata } = item;
-    const at = typeof item.at === 'string' && parseInstant(item.at) ? item.at : undefined;
-    yield { type: 'message', id: fitName(item.id), role, name, text, at, metadata };
-  }
-}
-
-/** The last state of each tool call. */
-async function callsIn(file: TextFile): Promise<Iterable<Fields>> {
+/** A step for the last state of each tool call. */
+export async function geminiSteps(file: TextFile): Promise<Step[]> {
   const calls = new Map<unknown, Fields>();
   for await (const { value } of readJsonRecords(file)) {
     const record = fields(value);
     for (const message of [record, ...list(record.messages ?? fields(record.$set).messages)])
       for (const call of list(fields(message).toolCalls).map(fields)) calls.set(call.id, call);
   }
-  return calls.values();
+  return [...calls.values()].flatMap(stepsOf);
 }
 
 function stepsOf({ id, name, args, status, result, timestamp }: Fields): Step[] {

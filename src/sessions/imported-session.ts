@@ -1,0 +1,65 @@
+import type { Identified } from '../formats/import/identify.js';
+import { fields, text } from '../formats/readers/shared/fields.js';
+import { findRepository } from '../formats/repository.js';
+import { readJsonRecords } from '../formats/text/json-records.js';
+import type { TextFile } from '../formats/text/text-file.js';
+import type { Metadata } from '../memory/records/episode.js';
+import type { CodingClient } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
+import { recordSession } from './record-session.js';
+import type { Step } from './transcript.js';
+import { ClaudeCodeLog } from './transcripts/claude-code-log.js';
+import { CodexLog } from './transcripts/codex-log.js';
+import { geminiSteps } from './transcripts/gemini-session.js';
+import type { SessionLog } from './transcripts/session-log.js';
+
+/** A transcript that is being imported. Once its messages are stored, it gets the notes that its hooks would have made. */
+export class ImportedSession {
+  #first: Identified | undefined;
+  #last: Identified | undefined;
+
+  constructor(
+    private readonly client: CodingClient,
+    private readonly file: TextFile,
+  ) {}
+
+  /** Passes the messages on, noting where the session ran. */
+  async *follow(entries: AsyncIterable<Identified>): AsyncGenerator<Identified> {
+    for await (const entry of entries) {
+      if (entry.conversation !== this.#first?.conversation) this.#first = entry;
+      this.#last = entry;
+      yield entry;
+    }
+  }
+
+  /** Stores the state of its work, and what its failed commands taught. */
+  async recordSteps(workspace: Workspace, metadata: Metadata | undefined): Promise<void> {
+    if (!this.#last || this.#last.isHeadless) return;
+    const { conversation, scope } = this.#last;
+    const folder = text(this.#first?.metadata?.cwd);
+    const events = await (this.client === 'gemini-cli' ? geminiSteps(this.file) : this.#loggedSteps());
+    await recordSession(
+      scope === undefined ? workspace : { ...workspace, scope },
+      { client: this.client, events },
+      {
+        conversation,
+        folder,
+        // A session has a scope of its own only if its folder may be looked at.
+        root: scope && folder && findRepository(folder)?.root,
+        branch: text(this.#last.metadata?.branch),
+        metadata,
+      },
+    );
+  }
+
+  async #loggedSteps(): Promise<Step[]> {
+    let log: SessionLog | undefined;
+    let place = 0;
+    for await (const { value } of readJsonRecords(this.file)) {
+      log ??= this.client === 'codex' ? new CodexLog(fields(value)) : new ClaudeCodeLog();
+      log.read(fields(value), place++);
+    }
+    const logged = log?.finish().sort((one, other) => one.offset - other.offset) ?? [];
+    return logged.flatMap(({ event }) => (event.type === 'entry' ? [] : event));
+  }
+}
