@@ -1,5 +1,5 @@
 import type { Role } from '../../memory/vocabulary.js';
-import { columnsOf, roleNamed, timesOf } from '../readers/shared/columns.js';
+import { columnsOf, roleNamed, strayTimeIn, timesOf } from '../readers/shared/columns.js';
 import { type Fields, fields, isObject, label, list, text } from '../readers/shared/fields.js';
 import { type Content, readContent } from './read-content.js';
 
@@ -26,8 +26,6 @@ export interface MessageReading {
 const MACHINERY =
   /^(?:reasoning|item_reference|compaction|remove|mcp_\w+|\w+_(?:call|call_output|call_result|search_output))$/;
 const LANGCHAIN_CLASS = /^(\w+?)Message(?:Chunk)?$/;
-const TIME_WORD = /[tT]ime|[dD]ate|[eE]poch|(?:_a|[a-z]A)t$/;
-const NOT_SAID_TIME = /updat|edit|modif|expir|delet|zone|birth/i;
 
 /** Flags with which logs tell a model's turn from a person's, and the value that means the model. */
 const MODEL_FLAGS = {
@@ -69,8 +67,7 @@ export function readMessage(value: unknown): MessageReading {
     hasContent: (body !== undefined && body !== null) || callsTools || record.content !== undefined,
     isMachinery,
     times,
-    strayTime:
-      times.length > 0 ? undefined : Object.keys(record).find((key) => looksLikeTime(key, record[key])),
+    strayTime: times.length > 0 ? undefined : strayTimeIn(Object.entries(record)),
   };
 }
 
@@ -92,11 +89,6 @@ function unwrap(record: Fields): Fields {
 function flaggedRole(record: Fields): Role | undefined {
   const flag = Object.entries(MODEL_FLAGS).find(([key]) => typeof record[key] === 'boolean');
   return flag && (record[flag[0]] === flag[1] ? 'assistant' : 'user');
-}
-
-function looksLikeTime(key: string, value: unknown): boolean {
-  const written = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-  return TIME_WORD.test(key) && !NOT_SAID_TIME.test(key) && (value instanceof Date || /\d{4}/.test(written));
 }
 
 export const UNCLOSED_SPAN =

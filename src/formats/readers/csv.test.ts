@@ -56,3 +56,12 @@ test('a damaged row is reported with its line, and the rest is read', async () =
 test('a table of something else says which columns are needed', async () => {
   await expect(readFile('sku,price\nA1,3')).rejects.toThrow(/a table.*speaker/);
 });
+
+test.each([
+  ['speaker,Datum,text\nInes,14.03.2025 09:05,2025-01-01 was a Wednesday.'],
+  [[{ role: 'user', Datum: '2025-03-14', content: '2025-01-01 was a Wednesday.' }]],
+])('a time under an unknown name is reported, in a table as in JSON', async (content) => {
+  const { times, warnings } = await readFile(content);
+  expect(times).toEqual([undefined]);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('"Datum" was not taken') }]);
+});

@@ -2,8 +2,8 @@ import { SedimentError } from '../../memory/errors.js';
 import { cellsOf, readRows } from '../text/csv-rows.js';
 import { type Line, readLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { damage, type Format, type Item, skip } from './format.js';
-import { type Column, findColumns, joinTime, roleNamed, whoSpeaks } from './shared/columns.js';
+import { damage, type Format, type Item, skip, warning } from './format.js';
+import { type Column, findColumns, joinTime, roleNamed, strayTimeIn, whoSpeaks } from './shared/columns.js';
 import { label } from './shared/fields.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -80,6 +80,12 @@ function* readRow(row: string[], { names, columns, delimiter }: Header, where: s
   if (row.length <= (columns.text ?? 0)) return yield damage(where, 'it ends before the text column');
   if (words === undefined) return yield skip('no text');
   if (!role && speaker === undefined) return yield damage(where, 'it has neither a role nor a speaker');
+  const at = joinTime(cell('at'), cell('clock'));
+  const stray = at === undefined && strayTimeIn(names.map((name, index) => [name, row[index]]));
+  if (stray)
+    yield warning(
+      `The column ${JSON.stringify(stray.slice(0, 40))} was not taken for the time. Name it "time".`,
+    );
   yield {
     type: 'entry',
     where,
@@ -88,6 +94,6 @@ function* readRow(row: string[], { names, columns, delimiter }: Header, where: s
     id: cell('id'),
     text: words,
     editedAt: cell('edited'),
-    at: joinTime(cell('at'), cell('clock')),
+    at,
   };
 }

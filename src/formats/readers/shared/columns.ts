@@ -59,6 +59,20 @@ export function timesOf(record: Fields): [field: string, value: unknown][] {
   );
 }
 
+const TIME_WORD = /[tT]ime|[dD]ate|[eE]poch|(?:_a|[a-z]A)t$/;
+const NOT_SAID_TIME = /updat|edit|modif|expir|delet|zone|birth/i;
+const DATE = /^\s*(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?![\d.])/;
+
+/** A field with no known meaning that looks like a time, by its name or by its value. */
+export function strayTimeIn(entries: [name: string, value: unknown][]): string | undefined {
+  return entries.find(([name, value]) => {
+    const written = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+    const isTime =
+      value instanceof Date || DATE.test(written) || (TIME_WORD.test(name) && /\d{4}/.test(written));
+    return isTime && !NOT_SAID_TIME.test(name) && rankColumns([name]).length === 0;
+  })?.[0];
+}
+
 const ROLE_NAMES: Record<Role, string[]> = {
   user: ['user', 'human'],
   assistant: [
