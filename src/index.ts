@@ -2,6 +2,7 @@ export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from '.
 export type { ImportInput } from './formats/sources/inputs.js';
 export { type ErrorCode, SedimentError } from './memory/errors.js';
 export type { Candidate, Outcome } from './memory/records/candidate.js';
+export type { DocumentSummary } from './memory/records/document.js';
 export type { Entity, EntityDetails } from './memory/records/entity.js';
 export type { Episode, Message, Metadata } from './memory/records/episode.js';
 export type { FeedItem } from './memory/records/feed.js';

@@ -6,6 +6,7 @@ import { claudeCode } from './readers/claude-code.js';
 import { codex } from './readers/codex.js';
 import { csv, NEEDED_COLUMNS } from './readers/csv.js';
 import { discord } from './readers/discord.js';
+import { html, pdf, plainText } from './readers/documents.js';
 import type { Format } from './readers/format.js';
 import { geminiCli } from './readers/gemini-cli.js';
 import { librechat } from './readers/librechat.js';
@@ -21,6 +22,7 @@ import { telegram } from './readers/telegram.js';
 import { whatsapp } from './readers/whatsapp.js';
 import { conventionOf } from './rules/rule-files.js';
 import type { FormatName } from './schemas.js';
+import { firstBytes } from './sources/source.js';
 import { TOO_DEEP, TOO_MANY } from './text/json-extent.js';
 import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
 import { TOO_LONG } from './text/lines.js';
@@ -47,6 +49,8 @@ const FORMATS = [
   markdown,
 ];
 const FORMATS_OF_NOTES = [mem0, markdown];
+/** Any text fits one of these, a chat that can't be read included, so they have to be asked for. */
+const FORMATS_OF_DOCUMENTS = [html, markdown, plainText, pdf];
 
 /** A transcript may open with many records that could be of any format. */
 const RECORDS_TRIED = 200;
@@ -56,10 +60,9 @@ const LOOKALIKES: [RegExp, string][] = [
     /^\s*# Memory of .*\n\s*Exported on \d{4}-\d\d-\d\d\./,
     "Sediment's Markdown export, whose past values would become current. Import the JSONL export",
   ],
-  [/^%PDF/, 'a PDF. Save its text as Markdown'],
   [
     /^\s*<(?:!doctype html|html)/i,
-    'a web page. Export the chat as JSON, or from a ChatGPT export import the ZIP',
+    'a web page. To keep it as a document, set --document NAME. Export a chat as JSON, or from a ChatGPT export import the ZIP',
   ],
   [/^SQLite format 3/, 'a SQLite database. Open a Sediment store with --db, or import its export'],
   [/^\s*<\?xml/, 'XML. Save a spreadsheet as CSV'],
@@ -72,8 +75,9 @@ export async function detectFormat(
 ): Promise<Format | 'sediment' | 'agents'> {
   // An export is restored and a rule file replaces its rules, so neither has a reader of entries.
   if (named === 'sediment' || named === 'agents') return named;
-  const chosen = FORMATS.find(({ name }) => name === named);
+  const chosen = [...FORMATS, ...FORMATS_OF_DOCUMENTS].find(({ name }) => name === named);
   if (chosen) return chosen;
+  if (!file.source.found && (await isPdf(file))) return pdf;
   if (conventionOf(file.source.name)) return 'agents';
   const { head } = file;
   if (head.trim() === '') throw new SedimentError('unknown_format', 'It is empty.');
@@ -89,8 +93,29 @@ export async function detectFormat(
   throw looksLike(
     /^[^,;\t]{0,40}(?:[,;\t](?! )[^,;\t]{0,40})+$/.test(firstLine)
       ? `a table, but not one of messages. ${NEEDED_COLUMNS.slice(0, -1)}`
-      : 'plain text. To import it as a note, set --format markdown',
+      : 'plain text. To keep it as a document, set --document NAME',
   );
+}
+
+/** The same for a file that is to be a document. */
+export async function detectDocumentFormat(file: TextFile, named?: FormatName): Promise<Format> {
+  if (named) {
+    const format = FORMATS_OF_DOCUMENTS.find(({ name }) => name === named);
+    if (format) return format;
+    const names = FORMATS_OF_DOCUMENTS.map(({ name }) => name).join(', ');
+    throw new SedimentError('invalid_input', `format: a document's is one of ${names}.`);
+  }
+  if (await isPdf(file)) return pdf;
+  if (file.head.trim() === '') throw new SedimentError('unknown_format', 'It is empty.');
+  if (isBinary(file.head))
+    throw looksLike('binary data. A document is a PDF, a web page, Markdown or plain text');
+  if (isNote(file.source.name)) return markdown;
+  return FORMATS_OF_DOCUMENTS.find((format) => format.matchesText?.(file)) ?? plainText;
+}
+
+/** By its bytes, since those that follow can make the start decode as anything. */
+async function isPdf({ source }: TextFile): Promise<boolean> {
+  return /^\s*%PDF-/.test((await firstBytes(source)).toString('utf8', 0, 100));
 }
 
 async function detectJson(file: TextFile): Promise<Format | 'sediment'> {

@@ -20,6 +20,18 @@ export const importLimits = {
   stream: 16_384 * MIB,
 } as const;
 
+/** A document is read whole, and replaced in one transaction. */
+export const documentLimits = {
+  bytes: 64 * MIB,
+  sections: 10_000,
+  pages: 5_000,
+  /** Of a web page's elements. */
+  nesting: 512,
+  /** What turning a PDF or a web page into text may take. */
+  seconds: 120,
+  memory: 1_024 * MIB,
+} as const;
+
 export function mebi(count: number): string {
   return `${Math.round(count / MIB).toLocaleString('en')} MiB`;
 }

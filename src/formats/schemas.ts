@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { errorCodes } from '../memory/errors.js';
-import { metadataSchema, nameSchema } from '../memory/records/episode.js';
+import { errorCodes, SedimentError } from '../memory/errors.js';
+import { documentNameSchema, metadataSchema, nameSchema } from '../memory/records/episode.js';
 
 export const formatNames = [
   'sediment',
@@ -21,6 +21,9 @@ export const formatNames = [
   'whatsapp',
   'csv',
   'markdown',
+  'pdf',
+  'html',
+  'text',
   'agents',
 ] as const;
 export type FormatName = (typeof formatNames)[number];
@@ -40,6 +43,9 @@ function isTimeZone(timeZone: string): boolean {
 export const importOptionsSchema = z.strictObject({
   format: z.enum(formatNames).optional().describe('By default it is told from the content.'),
   dryRun: z.boolean().optional().describe('Count what would be added, and write nothing.'),
+  document: documentNameSchema
+    .optional()
+    .describe('Stores one PDF, web page, note or text under this name, in place of its earlier version.'),
   conversation: nameSchema.optional().describe('The conversation of messages whose file names none.'),
   metadata: metadataSchema.optional().describe('Added to every episode.'),
   me: nameSchema.optional().describe('The participant of a chat, or the user id of a dump, who is the user.'),
@@ -57,11 +63,21 @@ export const importOptionsSchema = z.strictObject({
 });
 export type ImportOptions = z.infer<typeof importOptionsSchema>;
 
+/** Refuses what can't be one version of one document. A client checks it too, since it sends each input alone. */
+export function requireOneDocument({ document, conversation }: ImportOptions, inputs: unknown[]): void {
+  if (document === undefined) return;
+  if (inputs.length > 1)
+    throw new SedimentError('invalid_input', 'document: names one file. Import each under its own name.');
+  if (conversation !== undefined)
+    throw new SedimentError('invalid_input', 'options: give document or conversation, not both.');
+}
+
 const count = z.number().int().nonnegative();
 
 export const importReportSchema = z.object({
   dryRun: z.boolean(),
   added: count.describe('New episodes, edited ones included.'),
+  removed: count.describe("Sections of a document's earlier version that are no longer recalled."),
   skipped: count,
   reasons: z.record(z.string(), count).describe('The skipped records, by reason.'),
   memories: count.describe('Ready-made memories that were staged or restored.'),

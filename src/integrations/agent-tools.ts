@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Outcome } from '../memory/records/candidate.js';
+import { type DocumentPlace, describePlace } from '../memory/records/document.js';
 import type { Evidence, Memory } from '../memory/records/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/records/surface.js';
 import { dayOf } from '../memory/records/timeline.js';
@@ -37,12 +38,14 @@ const shortHitSchema = z.object({
   kind: z.string().optional(),
   text: z.string(),
   speaker: z.string().optional(),
+  source: z.string().optional(),
   ...notesShape,
 });
 
 const shortCitationSchema = z.object({
   quote: z.string(),
   speaker: z.string().optional(),
+  source: z.string().optional(),
   at: z.string().optional(),
 });
 
@@ -139,19 +142,30 @@ function shortOutcome({ action, affected, claim, reason }: Outcome): z.input<typ
   return id === undefined ? { action, claim, reason } : { action, id, claim };
 }
 
-function shortCitation({ quote, speaker, at }: Evidence): z.input<typeof shortCitationSchema> {
-  return { quote, speaker: speaker ?? undefined, at: at ?? undefined };
+function shortCitation({ quote, speaker, at, document }: Evidence): z.input<typeof shortCitationSchema> {
+  return { quote, speaker: speaker ?? undefined, source: sourceOf(document), at: at ?? undefined };
 }
 
 function shortHit(hit: Hit): z.input<typeof shortHitSchema> {
   const { type, text } = hit;
   if (hit.type === 'memory') {
     const { claim: _claim, ...memory } = shortMemory(hit.memory);
-    return { type, text, ...memory };
+    return { type, text, source: sourceOf(hit.memory.evidence[0]?.document), ...memory };
   }
-  const { at, speaker, role } = hit.episode;
+  const { at, speaker, role, document } = hit.episode;
   const cautions = hit.outdated ? ['outdated'] : undefined;
-  return { type, text, speaker: speaker ?? role, date: at?.slice(0, 10), cautions };
+  return {
+    type,
+    text,
+    speaker: speaker ?? role,
+    source: sourceOf(document),
+    date: at?.slice(0, 10),
+    cautions,
+  };
+}
+
+function sourceOf(document: DocumentPlace | undefined): string | undefined {
+  return document && describePlace(document);
 }
 
 function shortMemory(memory: Memory): z.input<typeof shortMemorySchema> {

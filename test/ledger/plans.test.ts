@@ -81,6 +81,8 @@ it.each(
     messages: (memory) => memory.messages({ conversation: 'chat', where: { index: { gt: 1, not: 3 } } }),
     history: (memory, id) => memory.history(id),
     changes: (memory) => memory.changes(),
+    documents: (memory) => memory.documents(),
+    'a document': (memory) => memory.import({ data: 'Fly economy.' }, { document: 'travel' }),
     timeline: (memory) => memory.timeline(),
     surface: (memory) => memory.surface(),
   }),

@@ -17,6 +17,7 @@ export const define: DefineCommand = (command, cli) => {
     .argument('[id]', "a memory's or a message's id, as recall gives it")
     .option('--conversation <name>', 'a whole conversation')
     .option('--external-id <id>', 'with --conversation: one message of it')
+    .option('--document <name>', 'a document, with its earlier versions')
     .option('--speaker <name>', 'all that one speaker said')
     .option('--where <key=value>', 'messages with this metadata (repeatable)', keyValue)
     .option('--before <time>', 'messages said before this time', time)
@@ -47,7 +48,7 @@ export const define: DefineCommand = (command, cli) => {
       ) {
         throw new SedimentError(
           'invalid_input',
-          'Say what to erase: an id, --conversation, --speaker, --where, --before or --everything.',
+          'Say what to erase: an id, --conversation, --document, --speaker, --where, --before or --everything.',
         );
       }
       await cli.withMemory(async (memory) => {

@@ -12,8 +12,12 @@ import { importNotices, renderImport } from '../output/import-report.js';
 export const define: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.write)
-    .description('bring in chats, transcripts, notes or an export')
+    .description('bring in chats, transcripts, notes, documents or an export')
     .argument('[path...]', 'files, folders or ZIPs (default, or "-": stdin)')
+    .option(
+      '--document <name>',
+      'keep one PDF, web page, note or text under this name, in place of its earlier version',
+    )
     .option('--dry-run', 'count what would be added, and write nothing')
     .option('--me <name>', "which of a chat's participants, or of a dump's users, is you")
     .option('--time-zone <zone>', 'where it was said, such as Europe/Lisbon (default: UTC)')
@@ -28,6 +32,7 @@ export const define: DefineCommand = (command, cli) => {
       'after',
       examples(
         'sediment import ~/Downloads/chatgpt-export.zip',
+        'sediment import travel-policy.pdf --document travel',
         'sediment import ~/.claude/projects ~/.codex/sessions --dry-run',
         'sediment import "WhatsApp Chat - Ana.zip" --me Maya --time-zone America/Chicago',
       ),

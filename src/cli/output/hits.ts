@@ -1,3 +1,4 @@
+import { describePlace } from '../../memory/records/document.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
 import { day, renderMemory } from './memories.js';
@@ -16,7 +17,8 @@ export function renderHits(hits: Hit[]): string[] {
 }
 
 /** Who said it, when and where, and its id. */
-export function episodeSource({ speaker, role, at, conversation, id }: Episode): string {
+export function episodeSource({ speaker, role, at, conversation, id, document }: Episode): string {
+  if (document) return details(oneLine(describePlace(document)), id);
   return details(oneLine(speaker ?? role), at && day(at), conversation && oneLine(conversation), id);
 }
 

@@ -7,6 +7,7 @@ const NOTICES_SHOWN = 10;
 export function renderImport({
   dryRun,
   added,
+  removed,
   memories,
   skipped,
   reasons,
@@ -20,6 +21,10 @@ export function renderImport({
   const lines = [
     `${dryRun ? 'Would add' : 'Added'} ${plural(added, 'message')}${withMemories} from ${sources.join(', ')}.`,
   ];
+  if (removed > 0)
+    lines.push(
+      `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed, 'section')} of the earlier version.`,
+    );
   if (skipped > 0) {
     const counts = Object.entries(reasons).sort(([, one], [, other]) => other - one);
     const why = details(...counts.map(([reason, count]) => `${count.toLocaleString('en')} ${reason}`));

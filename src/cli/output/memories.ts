@@ -1,3 +1,4 @@
+import { describePlace } from '../../memory/records/document.js';
 import type { Evidence, Memory, Page } from '../../memory/records/memory.js';
 import { dayOf } from '../../memory/records/timeline.js';
 import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
@@ -37,8 +38,9 @@ export function renderMemory(memory: Memory): string[] {
   ];
 }
 
-export function renderQuote({ quote, speaker, origin, at }: Evidence): string {
-  const source = [oneLine(speaker ?? SAID_BY[origin] ?? origin), at && day(at)].filter(Boolean).join(', ');
+export function renderQuote({ quote, speaker, origin, at, document }: Evidence): string {
+  const who = document ? describePlace(document) : (speaker ?? SAID_BY[origin] ?? origin);
+  const source = [oneLine(who), at && day(at)].filter(Boolean).join(', ');
   return `${style.cyan(`“${oneLine(quote, QUOTE_LENGTH)}”`)} ${style.dim(`— ${source}`)}`;
 }
 

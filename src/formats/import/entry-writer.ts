@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { transact } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { droppedSections, retireVersion } from '../../ledger/episodes/documents.js';
 import { previewMessages } from '../../ledger/episodes/preview-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
@@ -49,6 +50,18 @@ export class EntryWriter {
       // SQLite and bytes in memory never wait, so signals and other requests would not get a turn.
       await nextTurn();
     }
+  }
+
+  /** Puts a version of a document in the earlier one's place, all or nothing. It counts the sections that go. */
+  replace(document: string, sections: Identified[], tally: FileTally): Promise<number> {
+    const replaceIn = async (workspace: Workspace): Promise<number> => {
+      const removed = this.#dryRun
+        ? (await droppedSections(workspace, document, sections)).length
+        : await retireVersion(workspace, document, sections);
+      for (const run of runsOf(sections)) await this.#writeRun(workspace, run, tally);
+      return removed;
+    };
+    return this.#dryRun ? replaceIn(this.#workspace) : transact(this.#workspace, replaceIn);
   }
 
   async #writeRun(workspace: Workspace, run: Run, tally: FileTally): Promise<void> {

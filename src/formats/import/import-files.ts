@@ -1,9 +1,11 @@
+import { writeScope } from '../../ledger/binding.js';
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { ALL_SCOPES, codingClients } from '../../memory/vocabulary.js';
 import { ImportedSession } from '../../sessions/imported-session.js';
 import type { Workspace } from '../../workspace.js';
-import { detectFormat } from '../detect.js';
+import { detectDocumentFormat, detectFormat } from '../detect.js';
+import { requireDocumentSize } from '../readers/documents.js';
 import type { Format } from '../readers/format.js';
 import { importRules } from '../rules/import-rules.js';
 import type { ImportOptions, ImportReport } from '../schemas.js';
@@ -13,6 +15,7 @@ import { openTextFile, type TextFile } from '../text/text-file.js';
 import { eachSource, isWorthOpening } from './each-source.js';
 import { EntryWriter } from './entry-writer.js';
 import { inOwnScope } from './in-own-scope.js';
+import { readDocument } from './read-document.js';
 import { readEntries } from './read-entries.js';
 import { restoreExport } from './restore-export.js';
 import { emptyReport, FileTally } from './tally.js';
@@ -62,6 +65,8 @@ class ImportRun {
         (error) => this.#passOver(name, error, false),
       );
     }
+    if (this.#options.document !== undefined && listed.some(({ files }) => files[0]?.found !== false))
+      throw notOneFile();
     const wanted = listed.flatMap(({ files }) => files).filter((file) => !isIgnored(file));
     this.#progress.total = wanted.reduce((sum, { size }) => sum + size, 0);
     for (const { name, files } of listed) await this.#importInput(name, files);
@@ -115,6 +120,8 @@ class ImportRun {
   }
 
   async #importSource(source: Source, bytes: number): Promise<void> {
+    const { document } = this.#options;
+    if (document !== undefined) return this.#importDocument(document, source);
     const file = await openTextFile(source, this.#options);
     const format = await detectFormat(file, this.#options.format);
     const tally = new FileTally(this.#report, source.name);
@@ -135,8 +142,32 @@ class ImportRun {
       if (tally.added > 0) tally.finish(name);
       throw error;
     }
-    warnOfEncoding(file, tally);
+    if (name !== 'pdf') warnOfEncoding(file, tally);
     tally.finish(name);
+  }
+
+  async #importDocument(name: string, source: Source): Promise<void> {
+    if (source.found) throw notOneFile();
+    const options = { ...this.#options, metadata: { document: name, ...this.#options.metadata } };
+    const file = await openTextFile(requireDocumentSize(source), options);
+    const format = await detectDocumentFormat(file, options.format);
+    const tally = new FileTally(this.#report, source.name);
+    const scope = writeScope(this.#workspace);
+    const sections = await readDocument(readEntries(format, file, options, tally), { name, scope });
+    if (tally.firstProblem)
+      throw new SedimentError('limit_exceeded', `It is too long: ${tally.firstProblem}.`);
+    if (sections.length === 0)
+      throw new SedimentError(
+        'unknown_format',
+        `It looks like ${format.description}, but has no text to keep.`,
+      );
+
+    throwIfAborted(options.signal);
+    this.#report.removed = await this.#writer.replace(name, sections, tally);
+    if (tally.reasons.has('erased'))
+      tally.warn('Some of its sections were erased, and stay so. To store them again, give it another name.');
+    if (format.name !== 'pdf') warnOfEncoding(file, tally);
+    tally.finish(format.name);
   }
 
   async #importEntries(format: Format, file: TextFile, tally: FileTally, show: () => void): Promise<void> {
@@ -191,4 +222,8 @@ function warnOfEncoding({ detected, garbled }: TextFile, tally: FileTally): void
     );
   else if (garbled)
     tally.warn(`Some of its characters are damaged, and stand as \uFFFD. If many are, ${advice}`);
+}
+
+function notOneFile(): SedimentError {
+  return new SedimentError('invalid_input', 'document: names one file, not a folder or a ZIP.');
 }

@@ -68,5 +68,14 @@ export class FileTally {
 
 export function emptyReport(dryRun: boolean): ImportReport {
   const lists = { files: [], problems: [], warnings: [], failed: [] };
-  return { dryRun, added: 0, skipped: 0, reasons: {}, memories: 0, ...lists, expectedTokens: null };
+  return {
+    dryRun,
+    added: 0,
+    removed: 0,
+    skipped: 0,
+    reasons: {},
+    memories: 0,
+    ...lists,
+    expectedTokens: null,
+  };
 }

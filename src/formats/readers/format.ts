@@ -58,6 +58,8 @@ export type Item =
   | { type: 'damage'; where: string; message: string }
   | { type: 'warning'; message: string };
 
+export type ReadOptions = ImportOptions & { signal?: AbortSignal };
+
 export interface Format {
   readonly name: FormatName;
   /** Completes "It looks like …". */
@@ -68,7 +70,7 @@ export interface Format {
   matchesRecord?(value: unknown): boolean;
   /** For the others. */
   matchesText?(file: TextFile): boolean;
-  read(file: TextFile, options: ImportOptions): AsyncIterable<Item>;
+  read(file: TextFile, options: ReadOptions): AsyncIterable<Item>;
 }
 
 export function skip(reason: SkipReason, count = 1): Extract<Item, { type: 'skip' }> {

@@ -43,6 +43,7 @@ const PIECES = [
 
 const FILES: Record<string, (text: string) => unknown> = {
   'any.txt': (text) => text,
+  'plain.txt': (text) => text,
   'note.md': (text) => text,
   'properties.md': (text) => `---\nauthor: ${text}\n---\n`,
   'table.csv': (text) => `speaker,text\nRui,${text}`,
@@ -58,7 +59,7 @@ test.each(Object.entries(FILES))(
   'reading %s takes linear time',
   async (name, fileWith) => {
     const read = (text: string) =>
-      readFile(fileWith(text), { name }).catch((error) => {
+      readFile(fileWith(text), { name, format: name === 'plain.txt' ? 'text' : undefined }).catch((error) => {
         if (!hasCode(error, 'unknown_format', 'invalid_input', 'limit_exceeded')) throw error;
       });
     expect(

@@ -4,7 +4,7 @@ import { digest, numbering } from '../digest.js';
 import { asQuoted } from '../messages/authorship.js';
 import { allLines } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Entry, type Format, type Item, skip, warning } from './format.js';
+import { type Entry, type Format, type Item, type ReadOptions, skip, warning } from './format.js';
 import { listProperties, tagsOf, writerOf } from './note-properties.js';
 import { type Fields, fields, label, scalars } from './shared/fields.js';
 import { readFrontMatter } from './shared/front-matter.js';
@@ -41,7 +41,7 @@ export const markdown: Format = {
     if (isNote(source.name) || source.found) return isNote(source.name);
     return /^\s*---[ \t]*\n[\w-]+:/.test(head) || /^#{1,6} \S/m.test(head.slice(0, 2_000));
   },
-  async *read(file, { me }) {
+  async *read(file, options) {
     const lines = await allLines(file.chunks());
     const { properties, length, damaged } = readFrontMatter(lines);
     const inTemplates = file.source.found && /[\\/]_?templates?[\\/][^\\/]*$/i.test(file.source.name);
@@ -49,7 +49,7 @@ export const markdown: Format = {
     if (damaged) yield warning('Its front matter is not valid YAML, and was ignored.');
     const { prose, remarks } = proseOf(lines.fill('', 0, length));
     yield* remarks;
-    yield* readNote(file, { properties, propertyLines: length, outline: outlineOf(prose) }, me);
+    yield* readNote(file, { properties, propertyLines: length, outline: outlineOf(prose) }, options);
   },
 };
 
@@ -59,10 +59,11 @@ interface Note {
   outline: Outline;
 }
 
-function* readNote({ source }: TextFile, note: Note, me: string | undefined): Generator<Item> {
+function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptions): Generator<Item> {
   const { properties, outline } = note;
-  const stem = (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
-  const { title, names } = nameNote(note, stem, isNote(source.name));
+  // A document is the same whatever its file is called.
+  const stem = document ?? (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
+  const { title, names } = nameNote(note, stem, document !== undefined || isNote(source.name));
   const stated = ['date', 'modified', 'updated', 'created']
     .map((key) => label(properties[key]))
     .find(Boolean);

@@ -28,7 +28,7 @@ export async function* readLines(
 }
 
 /** For Markdown, which can't be read a line at a time. */
-export async function allLines(chunks: AsyncIterable<string>): Promise<string[]> {
+export async function allLines(chunks: Iterable<string> | AsyncIterable<string>): Promise<string[]> {
   let text = '';
   for await (const chunk of chunks) {
     text += chunk;

@@ -1,4 +1,4 @@
-import type { ImportReport } from '../../formats/schemas.js';
+import { type ImportReport, requireOneDocument } from '../../formats/schemas.js';
 import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { nodeFiles } from './node-files.js';
@@ -9,7 +9,9 @@ import type { Call, Transport } from './transport.js';
 export async function upload(transport: Transport, call: Call, input: unknown): Promise<ImportReport> {
   const reports: ImportReport[] = [];
   const failed: ImportReport['failed'] = [];
-  for (const one of Array.isArray(input) ? input : [input]) {
+  const inputs = Array.isArray(input) ? input : [input];
+  requireOneDocument({ document: call.query.get('document') ?? undefined }, inputs);
+  for (const one of inputs) {
     const isPath = typeof one === 'string' || one instanceof URL;
     const name = String(isPath ? one : one?.name || 'input');
     try {
@@ -67,6 +69,7 @@ function joinReports(one: ImportReport, other: ImportReport): ImportReport {
   return {
     dryRun: one.dryRun,
     added: one.added + other.added,
+    removed: one.removed + other.removed,
     skipped: one.skipped + other.skipped,
     memories: one.memories + other.memories,
     reasons,

@@ -1,3 +1,4 @@
+import { documentFieldOf } from '../../memory/records/document.js';
 import type { Episode } from '../../memory/records/episode.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
@@ -50,5 +51,6 @@ export function toEpisode(row: EpisodeRow): Episode {
     at: row.at,
     recordedAt: toIso(row.recordedAt),
     metadata: JSON.parse(row.metadata),
+    ...documentFieldOf(row),
   };
 }

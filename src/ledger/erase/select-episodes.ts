@@ -10,13 +10,14 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { episodesPassing } from '../browse/filter-queries.js';
+import { isSectionOf } from '../episodes/documents.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
 
 /** The ids of the episodes that a selector names within `reach`, with the versions that edits replaced. */
 export async function selectEpisodes(binding: Binding, selector: Selector, reach: string): Promise<string[]> {
-  const { episodeId, conversation, externalId, speaker, where, before } = selector;
+  const { episodeId, conversation, externalId, document, speaker, where, before } = selector;
   let query = binding.database
     .selectFrom('episodes')
     .select(['id', 'scope', 'conversation', 'externalId', 'withdrawnAt'])
@@ -27,6 +28,7 @@ export async function selectEpisodes(binding: Binding, selector: Selector, reach
   else if (reach !== ALL_SCOPES) query = query.where('scope', '=', reach);
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
   if (externalId !== undefined) query = query.where('externalId', 'in', [externalId, quotedIdOf(externalId)]);
+  if (document !== undefined) query = query.where(isSectionOf(document));
   // The index of speakers leads with the origin.
   if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
   if (where !== undefined)

@@ -1,3 +1,4 @@
+import { documentFieldOf } from '../../memory/records/document.js';
 import type { Evidence } from '../../memory/records/memory.js';
 import type { Moment } from '../../memory/rules/series.js';
 import { inChunks } from '../../storage/in-chunks.js';
@@ -15,6 +16,7 @@ export const SOURCE_COLUMNS = [
   'episodes.saidAt',
   'episodes.timeStated',
   'episodes.withdrawnAt',
+  'episodes.metadata',
 ] as const;
 
 type Source = Pick<
@@ -28,6 +30,7 @@ type Source = Pick<
   | 'saidAt'
   | 'timeStated'
   | 'withdrawnAt'
+  | 'metadata'
 >;
 type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>;
 
@@ -77,6 +80,7 @@ export function toEvidence(citation: Quoted & Source, context: boolean): Evidenc
     at: citation.at,
     origin: citation.origin,
     context,
+    ...documentFieldOf(citation),
   };
 }
 

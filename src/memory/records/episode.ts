@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { limits } from '../limits.js';
 import { timeSchema } from '../time.js';
 import { origins, roles } from '../vocabulary.js';
+import { documentPlaceSchema, LONGEST_DOCUMENT_NAME } from './document.js';
 
 /** An identifier chosen by the caller. PostgreSQL can't store NUL or half a surrogate pair. */
 export const nameSchema = z
@@ -9,6 +10,8 @@ export const nameSchema = z
   .min(1, 'must not be empty')
   .max(limits.name)
   .refine((name) => name.isWellFormed() && !name.includes('\0'), 'must be valid text without NUL');
+
+export const documentNameSchema = nameSchema.max(LONGEST_DOCUMENT_NAME);
 
 /** zod leaves a key named `__proto__` out of a record, and a filter would match more without it. */
 const PROTO = { name: '__proto__', standIn: '\uFFFF__proto__' };
@@ -87,5 +90,6 @@ export const episodeSchema = z.object({
   at: z.string().nullable(),
   recordedAt: z.string(),
   metadata: metadataSchema,
+  document: documentPlaceSchema.optional(),
 });
 export type Episode = z.infer<typeof episodeSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { bases, kinds, origins, permanences, precisions, states } from '../vocabulary.js';
+import { documentPlaceSchema } from './document.js';
 
 export const changeRefSchema = z.object({ memoryId: z.string(), changeId: z.string() });
 export type ChangeRef = z.infer<typeof changeRefSchema>;
@@ -15,6 +16,7 @@ export const evidenceSchema = z.object({
   at: z.string().nullable(),
   origin: z.enum(origins),
   context: z.boolean().describe('The words only help to read another quote, as a question does its answer.'),
+  document: documentPlaceSchema.optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 

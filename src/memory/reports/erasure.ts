@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { metadataSchema, nameSchema } from '../records/episode.js';
+import { documentNameSchema, metadataSchema, nameSchema } from '../records/episode.js';
 import { timeSchema } from '../time.js';
 
 const TARGETS = [
   'memoryId',
   'episodeId',
   'conversation',
+  'document',
   'speaker',
   'where',
   'before',
@@ -18,6 +19,7 @@ export const eraseSelectorSchema = z
     episodeId: nameSchema.optional(),
     conversation: nameSchema.optional(),
     externalId: nameSchema.optional().describe('One message of `conversation`.'),
+    document: documentNameSchema.optional().describe('With its earlier versions.'),
     speaker: nameSchema.optional(),
     where: metadataSchema.refine((where) => Object.keys(where).length > 0, 'must have an entry').optional(),
     before: timeSchema.optional().describe('Messages said before this time.'),

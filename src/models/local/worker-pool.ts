@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { ExitGate } from './exit-gate.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
+import { workerScript } from './worker-script.js';
 
 interface Thread {
   worker: Worker;
@@ -54,7 +54,7 @@ export class WorkerPool {
 
   #start(): Thread {
     // The host's flags, such as --input-type or a loader, would break or slow the thread.
-    const worker = new Worker(workerScript(), {
+    const worker = new Worker(workerScript('#inference-worker', "local models don't run"), {
       execArgv: [],
       workerData: gate.memory,
     });
@@ -99,17 +99,5 @@ export class WorkerPool {
     clearTimeout(thread.retirement);
     const index = this.#threads.indexOf(thread);
     if (index >= 0) this.#threads.splice(index, 1);
-  }
-}
-
-function workerScript(): string {
-  try {
-    return createRequire(import.meta.url).resolve('#inference-worker');
-  } catch (cause) {
-    throw new SedimentError(
-      'unavailable',
-      'local models don\'t run from a bundle; mark "sediment-memory" as external, in Next.js with serverExternalPackages',
-      { cause },
-    );
   }
 }

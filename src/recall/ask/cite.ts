@@ -31,7 +31,21 @@ function quoteOf(
   const [best] = sentences.sort((a, b) => b.worth - a.worth);
   if (!best) return [];
   const [start, end] = [offset + best.start, offset + best.end];
-  const { id: episodeId, externalId, conversation, speaker, at, origin, text } = episode;
+  const { id: episodeId, externalId, conversation, speaker, at, origin, text, document } = episode;
   const quote = text.slice(start, end);
-  return [{ episodeId, externalId, conversation, quote, start, end, speaker, at, origin, context: false }];
+  return [
+    {
+      episodeId,
+      externalId,
+      conversation,
+      quote,
+      start,
+      end,
+      speaker,
+      at,
+      origin,
+      context: false,
+      ...(document && { document }),
+    },
+  ];
 }

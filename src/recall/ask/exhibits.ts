@@ -120,7 +120,7 @@ async function messageItem(
   shown: Stretch,
   lapses: Lapse[],
 ): Promise<Recollection> {
-  const { id, speaker, role, origin, at } = episode;
+  const { id, speaker, role, origin, at, document } = episode;
   // A blank keeps the offsets. It ends in a line break, or the words after it would read as indented code.
   const text = lapses.reduce(
     (rest, { start, end }) => rest.slice(0, start) + '\n'.padStart(end - start) + rest.slice(end),
@@ -134,7 +134,8 @@ async function messageItem(
     text: text.slice(shown.start, shown.end),
     speaker: speaker ?? role,
     date: at ?? undefined,
-    origin,
+    // Quoted text is doubted, but a document was put there to be answered from.
+    origin: document ? 'import' : origin,
     repliesTo: isReply ? previous.text.slice(-REPLIED_CHARACTERS) : undefined,
   };
 }

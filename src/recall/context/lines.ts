@@ -1,3 +1,4 @@
+import { describePlace } from '../../memory/records/document.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { contentStems } from '../../memory/text/locate-span.js';
@@ -11,6 +12,8 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
     return { section: 'warnings', text: `Following this rule has gone badly (${record}): ${claim}` };
   }
   const notes = [dayOf([memory])];
+  const source = memory.evidence[0]?.document;
+  if (source) notes.push(describePlace(source));
   if (basis === 'reported') notes.push('reported by an agent');
   if (basis === 'derived') notes.push('inferred');
   if (maturity === 'established' || maturity === 'proven') notes.push(maturity);
@@ -20,8 +23,7 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
 }
 
 export function episodeLine(episode: Episode, excerpt: string, outdatedQuotes: string[]): Line {
-  const { speaker, role } = episode;
-  const who = speaker === null || role === 'user' ? (speaker ?? role) : `${speaker} (${role})`;
+  const who = episode.document ? describePlace(episode.document) : speakerOf(episode);
   // A quote that the excerpt leaves out or cuts may still bear on it, so then the whole line is marked.
   const quotes = [...new Set(outdatedQuotes)];
   const rest = quotes.reduce((text, quote) => text.replace(quote, ''), excerpt);
@@ -29,6 +31,10 @@ export function episodeLine(episode: Episode, excerpt: string, outdatedQuotes: s
     return { episode, text: `[outdated] ${who}: ${excerpt}` };
   const marked = quotes.reduce((text, quote) => text.replace(quote, () => `[outdated: ${quote}]`), excerpt);
   return { episode, text: `${who}: ${marked}` };
+}
+
+function speakerOf({ speaker, role }: Episode): string {
+  return speaker === null || role === 'user' ? (speaker ?? role) : `${speaker} (${role})`;
 }
 
 /** The day on which any of some memories was last said, on the speaker's calendar. */

@@ -6,20 +6,35 @@ import {
   type ImportOptions,
   type ImportReport,
   importOptionsSchema,
+  requireOneDocument,
 } from '../../formats/schemas.js';
 import type { ImportInput } from '../../formats/sources/inputs.js';
+import { listDocuments } from '../../ledger/episodes/documents.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
+import type { DocumentSummary } from '../../memory/records/document.js';
+import type { Page } from '../../memory/records/memory.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Workspace } from '../../workspace.js';
+import { type PageOptions, pageOptionsSchema } from '../schemas/browsing-schemas.js';
 import { longRunningShape } from '../schemas/shared-schemas.js';
 
 export interface TransferMethods {
   /**
    * Adds the history in files, folders, ZIPs or streams, whose formats are told by their content. It is searchable
    * at once, and `consolidate` makes memories of it. Importing again adds only what is new, and nothing erased.
+   *
+   * @example
+   * await memory.import('travel-policy.pdf', { document: 'travel' }); // replaces the earlier version
    */
   import(input: ImportInput | ImportInput[], options?: ImportOptions & LongRunning): Promise<ImportReport>;
+  /**
+   * The documents in view, by name.
+   *
+   * @example
+   * const { items } = await memory.documents(); // [{ name: 'travel', sections: 12, … }]
+   */
+  documents(options?: PageOptions): Promise<Page<DocumentSummary>>;
   /** Writes the whole subject to a file or a stream: as JSONL that `import` restores, or as Markdown. */
   export(destination: ExportDestination, options?: ExportOptions & LongRunning): Promise<ExportReport>;
 }
@@ -30,9 +45,12 @@ export function transferMethods(workspace: Workspace): TransferMethods {
       const settings = parseInput(importOptionsSchema.extend(longRunningShape), options, 'options');
       const inputs = Array.isArray(input) ? input : [input];
       if (inputs.length === 0) throw new SedimentError('invalid_input', 'input: give at least one file.');
+      requireOneDocument(settings, inputs);
       const { importFiles } = await import('../../formats/import/import-files.js');
       return importFiles(workspace, inputs, settings);
     },
+    documents: async (options = {}) =>
+      listDocuments(workspace, parseInput(pageOptionsSchema, options, 'options')),
     async export(destination, options = {}) {
       const settings = parseInput(exportOptionsSchema.extend(longRunningShape), options, 'options');
       const isStream =

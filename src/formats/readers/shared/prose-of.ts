@@ -21,18 +21,19 @@ export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
     omitted += 1;
   });
 
-  // A private span may cover several sections, so the note is cleaned whole, before it is split.
+  const { kept, remarks } = cleanWhole(prose);
+  return { prose: inPlace(kept, prose), remarks: [skip('code or comment', omitted), ...remarks] };
+}
+
+/** A private span may cover several sections, so a text is cleaned whole, before it is split. */
+export function cleanWhole(lines: string[]): { kept: string[]; remarks: Item[] } {
   const removed = nothingRemoved();
   // The full stop keeps the opening blank lines from being trimmed.
-  const kept = cleanText(`.\n${prose.join('\n')}`, removed)
+  const kept = cleanText(`.\n${lines.join('\n')}`, removed)
     .split('\n')
     .slice(1);
-  const remarks = [
-    skip('code or comment', omitted),
-    ...removalNotices(removed).map((notice) => warning(notice)),
-    ...(removed.unclosed > 0 ? [warning(`${UNCLOSED_SPAN}.`)] : []),
-  ];
-  return { prose: inPlace(kept, prose), remarks };
+  const notices = [...removalNotices(removed), ...(removed.unclosed > 0 ? [`${UNCLOSED_SPAN}.`] : [])];
+  return { kept, remarks: notices.map((notice) => warning(notice)) };
 }
 
 /** Puts the lines that cleaning kept back where they stood, so that line numbers hold. */

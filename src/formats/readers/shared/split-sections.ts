@@ -48,7 +48,7 @@ export function outlineOf(prose: string[]): Outline {
 }
 
 /** `words` are a paragraph's lines without the marks of the lists and quotations that it stands in. */
-function unwrap(lines: Outline['lines'], start: number, words: string[]): void {
+export function unwrap(lines: Outline['lines'], start: number, words: string[]): void {
   let head = start;
   let above = lines[start] ?? '';
   for (let offset = 1; offset < words.length; offset += 1) {

@@ -4,11 +4,14 @@ import {
   importOptionsSchema,
   importReportSchema,
 } from '../../../formats/schemas.js';
+import { documentSchema } from '../../../memory/records/document.js';
 import { nameSchema } from '../../../memory/records/episode.js';
+import { pageSchema } from '../../../memory/records/memory.js';
 import { consolidationReportSchema } from '../../../memory/reports/status.js';
 import { usageSchema } from '../../../models/usage/usage.js';
 import type { ExtractionMethods } from '../../../store/methods/extraction-methods.js';
 import type { TransferMethods } from '../../../store/methods/transfer-methods.js';
+import { pageOptionsSchema } from '../../../store/schemas/browsing-schemas.js';
 import {
   applyExtractionOptionsSchema,
   extractionPromptSchema,
@@ -22,12 +25,20 @@ export const transferEndpoints: EndpointsFor<TransferMethods & ExtractionMethods
     route: 'POST /import',
     access: 'write',
     tag: 'Maintain',
-    summary: 'Add the history in a file or a ZIP',
+    summary: 'Add the history in a file or a ZIP, or a version of a document',
     options: importOptionsSchema.extend({ name: nameSchema.optional().describe("The file's name.") }),
     result: importReportSchema,
     words: 'stored',
     long: true,
     file: 'upload',
+  },
+  documents: {
+    route: 'GET /documents',
+    access: 'read',
+    tag: 'Browse',
+    summary: 'List the documents, by name',
+    options: pageOptionsSchema,
+    result: pageSchema(documentSchema),
   },
   export: {
     route: 'GET /export',
