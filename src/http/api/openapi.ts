@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { errorCodes } from '../../memory/errors.js';
 import { candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
+import { documentPlaceSchema } from '../../memory/records/document.js';
 import { entitySchema } from '../../memory/records/entity.js';
 import { episodeSchema, messageSchema, nameSchema } from '../../memory/records/episode.js';
 import { feedItemSchema, feedPageSchema } from '../../memory/records/feed.js';
@@ -20,6 +21,7 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** Schemas that the document names, so that generated clients get one type for each. */
 const COMPONENTS = new Map<unknown, string>([
+  [documentPlaceSchema, 'DocumentPlace'],
   [memorySchema, 'Memory'],
   [evidenceSchema, 'Evidence'],
   [episodeSchema, 'Episode'],
