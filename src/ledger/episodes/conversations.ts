@@ -1,6 +1,9 @@
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
+import { DOCUMENT_PREFIX, SECTION_PREFIX } from '../../memory/records/document.js';
 import { quotingIdOf } from '../../memory/records/episode.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import type { EpisodeRow } from '../../storage/tables.js';
+import type { EpisodeRow, Tables } from '../../storage/tables.js';
+import { LAST_CHARACTER } from '../access/covered-by.js';
 import { type Binding, canSee, writeScope } from '../binding.js';
 import { conversationKeyOf, findMarked, idMarkerOf } from './markers.js';
 
@@ -80,4 +83,15 @@ export async function lookUpIds(
     for (const id of await findMarked(binding, quotations, quotingMarker)) found.set(id, 'erased');
   }
   return found;
+}
+
+/** For a row of `episodes`: it is a section of this document, or of any. */
+export function isSectionOf(name?: string): Expression<SqlBool> {
+  const row = expressionBuilder<Tables, 'episodes'>();
+  return row.and([
+    name === undefined
+      ? row.between('conversation', DOCUMENT_PREFIX, DOCUMENT_PREFIX + LAST_CHARACTER)
+      : row('conversation', '=', DOCUMENT_PREFIX + name),
+    row.between('externalId', SECTION_PREFIX, SECTION_PREFIX + LAST_CHARACTER),
+  ]);
 }

@@ -1,33 +1,21 @@
-import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
+import { sql } from 'kysely';
 import { z } from 'zod';
-import { DOCUMENT_PREFIX, type DocumentSummary, SECTION_PREFIX } from '../../memory/records/document.js';
+import { DOCUMENT_PREFIX, type DocumentSummary } from '../../memory/records/document.js';
 import { type Metadata, nameSchema } from '../../memory/records/episode.js';
 import type { Page } from '../../memory/records/memory.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import type { EpisodeRow, Tables } from '../../storage/tables.js';
-import { LAST_CHARACTER } from '../access/covered-by.js';
+import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, readMarkerKey, visibleScopes, writeScope } from '../binding.js';
 import { decodeCursor, encodeCursor } from '../browse/cursor.js';
 import { metadataRowsOf } from './add-episodes.js';
-import { lookUpIds, readConversation } from './conversations.js';
+import { isSectionOf, lookUpIds, readConversation } from './conversations.js';
 import { withdrawEpisodes } from './withdraw-episodes.js';
 
 export interface Section {
   id: string;
   text: string;
   metadata?: Metadata;
-}
-
-/** For a row of `episodes`: it is a section of this document, or of any. */
-export function isSectionOf(name?: string): Expression<SqlBool> {
-  const row = expressionBuilder<Tables, 'episodes'>();
-  return row.and([
-    name === undefined
-      ? row.between('conversation', DOCUMENT_PREFIX, DOCUMENT_PREFIX + LAST_CHARACTER)
-      : row('conversation', '=', DOCUMENT_PREFIX + name),
-    row.between('externalId', SECTION_PREFIX, SECTION_PREFIX + LAST_CHARACTER),
-  ]);
 }
 
 /** The ids of the stored sections that a new version lacks. */

@@ -10,7 +10,7 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
 import { episodesPassing } from '../browse/filter-queries.js';
-import { isSectionOf } from '../episodes/documents.js';
+import { isSectionOf } from '../episodes/conversations.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
