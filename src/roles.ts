@@ -25,6 +25,7 @@ export type {
   Item,
   Operations,
   OutputOf,
+  Pair,
   Recollection,
   ResearchReply,
   Turn,
@@ -64,6 +65,8 @@ export interface Engine {
   writeSurface(memories: Memory[], earlier: Point[] | undefined, options?: LongRunning): Promise<Point[]>;
   /** A second reading of deliberate words, if the engine can better the local one. */
   readonly refine?: Extractor;
+  /** Asks whether some words bear out each claim. There is no answer if the model fails, or shows that it can't tell. */
+  verify?(claims: ClaimInDoubt[], options?: LongRunning): Promise<(Verification | undefined)[]>;
   /** The model that runs the tool loop when the decider is an agent. */
   readonly agent?: LanguageModel;
   /** For steps that must cost no call, and for when a call has failed. */
@@ -83,6 +86,16 @@ export interface LocalEngine extends Omit<Engine, 'local'> {
   /** Orders an event among dated ones. */
   order(input: InputOf<'temporal'>, options?: LongRunning): Promise<OutputOf<'temporal'>>;
 }
+
+export interface ClaimInDoubt {
+  claim: string;
+  /** The words that it rests on, in the order in which they were said. */
+  said: { speaker: string; at: string | null; text: string }[];
+  /** The stored claim that it would change. */
+  known?: string;
+}
+
+export type Verification = 'supported' | 'unsupported' | 'unclear';
 
 /** Episodes of one scope that are read together. */
 export interface Batch {

@@ -1,7 +1,7 @@
 import type { Binding } from './ledger/binding.js';
 import type { Candidate } from './memory/records/candidate.js';
 import type { FieldDefinition } from './memory/records/profile.js';
-import type { deciders } from './memory/vocabulary.js';
+import type { deciders, doubtfulActions } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
 import type { Engine } from './roles.js';
 
@@ -20,6 +20,8 @@ export interface Settings {
    * (two minutes with a language model, and 0 without).
    */
   batch?: { messages?: number; quietMs?: number };
+  /** What becomes of a model's item whose evidence stays in doubt. It is held for review, unless this is `apply`. */
+  doubtful?: (typeof doubtfulActions)[number];
   /** Where this database's hooks keep their bookmarks. A store that only reads has none. */
   hookFolder?: string;
   /** `models` names what fills the fields beside the engine, since a stored profile holds only for the same. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { findDates } from '../src/english/dates/find-dates.js';
+import { isEnglish } from '../src/english/is-english.js';
 import { isForeign } from '../src/english/is-foreign.js';
 import { proseOf } from '../src/english/prose.js';
 import { attributeAsked } from '../src/english/questions/attribute-asked.js';
@@ -12,6 +13,7 @@ import { tokenize } from '../src/english/tokenize.js';
 import { wordsIn } from '../src/english/words.js';
 import { ungrounded } from '../src/memory/rules/grounding.js';
 import { cleanText } from '../src/memory/text/clean-text.js';
+import { locateQuote } from '../src/memory/text/locate-quote.js';
 import { locateSpan } from '../src/memory/text/locate-span.js';
 import { wrapRecalled } from '../src/memory/text/recalled-marker.js';
 import { oneLine } from '../src/models/language/escape-text.js';
@@ -36,6 +38,8 @@ test.each(
     indexing: (claim) => analyseMemory({ id: 'm', scope: 'global', claim }),
     passages: (text) => [passagesOf(text), excerptOf(text, new Map([['live', 1]]), undefined)],
     grounding: (text) => [
+      locateQuote('I live in Leeds.', text),
+      isEnglish(text),
       locateSpan('The user lives in Leeds.', text),
       ungrounded('Ana has had 2 cats since 3 May 2020.', { texts: [text], saidAt: [SAID] }),
     ],

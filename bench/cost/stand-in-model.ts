@@ -10,7 +10,7 @@ const EPISODE = /<episode id="(e\d+)" speaker="([^"]*)"[^>]*><episode_content>(.
  */
 export function standInModel(local: OpenOperations): LanguageModelV3 {
   async function reply(system: string, user: string): Promise<object> {
-    if (!system.includes('new_facts')) return { entities: [], relations: [] };
+    if (!system.includes('new_facts')) return { answers: [] };
     const episodes = [...user.matchAll(EPISODE)];
     const turns = episodes.map(([, , speaker = '', text = '']) => ({ speaker, text: unescapeXml(text) }));
     const { memories } = await local.extract({ turns });
@@ -28,7 +28,7 @@ export function standInModel(local: OpenOperations): LanguageModelV3 {
       valid_at: null,
       object_entity_id: null,
     }));
-    return { new_facts: facts, updated_facts: [], new_rules: [], confirmations: [] };
+    return { new_facts: facts, updated_facts: [], new_rules: [], relations: [], confirmations: [] };
   }
 
   return {

@@ -1,10 +1,11 @@
-import { openStore, type SubjectMemory } from '../../src/index.js';
+import { openStore, type StoreOptions, type SubjectMemory } from '../../src/index.js';
+import { isModelFailure } from '../../src/memory/errors.js';
 import { groupBy } from '../../src/memory/group-by.js';
 import { readJsonLines } from '../data/chat.js';
 import { mean, printTable } from '../shared/report.js';
 import type { Measure, Models } from './measure.js';
 
-interface Scenario {
+export interface Scenario {
   id: string;
   kind: string;
   messages: {
@@ -49,12 +50,22 @@ export async function scoreScenarios(file: string, models: Models, explain: bool
   ];
 }
 
-async function play({ messages, current = [], gone = [], count, ask }: Scenario, models: Models) {
+/** With `byConversation`, each conversation is consolidated before the next, so that a model must update what is stored. */
+export async function play(
+  { messages, current = [], gone = [], count, ask }: Scenario,
+  models: StoreOptions,
+  { byConversation = false } = {},
+) {
   const now = new Date(Math.max(...messages.map(({ at }) => Date.parse(at))) + 86_400_000);
   const store = await openStore({ database: ':memory:', clock: () => now, ...models });
   const memory = store.subject('scenario');
-  for (const { conversation, ...message } of messages) await memory.add([message], { conversation });
-  await memory.consolidate();
+  const reports = [];
+  for (const [index, { conversation, ...message }] of messages.entries()) {
+    await memory.add([message], { conversation });
+    const next = messages[index + 1];
+    if (!next || (byConversation && next.conversation !== conversation))
+      reports.push(await memory.consolidate());
+  }
   const claims = (await memory.list({ limit: 1000 })).items.map(({ claim }) => claim);
 
   const missing = current.filter((pattern) => !claims.some((claim) => matches(pattern, claim)));
@@ -68,9 +79,14 @@ async function play({ messages, current = [], gone = [], count, ask }: Scenario,
     ...(count && (claims.length < count[0] || claims.length > count[1]) ? [`count: ${claims.length}`] : []),
   ];
   const stored = faults.length === 0;
-  if (ask) faults.push(...(await faultsInAnswer(memory, ask)));
+  try {
+    if (ask) faults.push(...(await faultsInAnswer(memory, ask)));
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    faults.push(`no answer: ${error.message}`);
+  }
   await store.close();
-  return { claims, faults, stored, complete: missing.length === 0 };
+  return { claims, faults, reports, stored, complete: missing.length === 0 };
 }
 
 async function faultsInAnswer(
@@ -84,7 +100,10 @@ async function faultsInAnswer(
   return isRight ? [] : [`asked "${question}": ${abstain ? 'abstained' : answer}`];
 }
 
-function printMiss({ id, messages }: Scenario, { claims, faults }: { claims: string[]; faults: string[] }) {
+export function printMiss(
+  { id, messages }: Scenario,
+  { claims, faults }: { claims: string[]; faults: string[] },
+) {
   const lines = [
     ...messages.map(({ name, role, content }) => `${name ?? role}: ${JSON.stringify(content)}`),
     ...claims.map((claim) => `= ${claim}`),

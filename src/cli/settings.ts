@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import { profileDefinitionSchema } from '../memory/records/profile.js';
-import { deciders } from '../memory/vocabulary.js';
+import { deciders, doubtfulActions } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { StoreOptions } from '../store/store-options.js';
 
@@ -58,6 +58,7 @@ export const settingsSchema = z
     decider: z.enum(deciders),
     webhook: text,
     webhookSecret: text,
+    doubtful: z.enum(doubtfulActions),
     capture: z.union([toggle, z.literal('all')], { error: 'must be true, false or all' }),
   })
   .partial();

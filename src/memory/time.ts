@@ -75,3 +75,10 @@ export function toIso(ms: number | null): string | null;
 export function toIso(ms: number | null): string | null {
   return ms === null ? null : new Date(ms).toISOString();
 }
+
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+
+/** An ISO time on its own wall clock, for a model, with the weekday that "last Friday" needs. */
+export function describeTime(at: string): string {
+  return `${WEEKDAYS[new Date(at.slice(0, 10)).getUTCDay()]} ${at.slice(0, 16)}`;
+}

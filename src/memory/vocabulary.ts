@@ -75,3 +75,5 @@ export const linkTypes = [
 export type LinkType = (typeof linkTypes)[number];
 
 export const deciders = ['policy', 'agent', 'external', 'person'] as const;
+
+export const doubtfulActions = ['hold', 'apply'] as const;

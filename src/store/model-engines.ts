@@ -1,5 +1,7 @@
 import { extractBareClaims } from '../consolidate/extraction/check-bare-claims.js';
 import { contractExtractor } from '../consolidate/extraction/contract/contract-extractor.js';
+import { compareOpenPairs } from '../consolidate/second-opinion/compare-open-pairs.js';
+import { verifyClaims } from '../consolidate/second-opinion/verify-claims.js';
 import { writePoints } from '../consolidate/surface/write-points.js';
 import type { ModelBackend } from '../engine/open-backend.js';
 import { nameKey } from '../memory/records/statement.js';
@@ -25,6 +27,9 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
     agent: model,
     research: backend.research,
     fillField: fillByModel(model),
+    verify: (claims, options) => verifyClaims(model, claims, options?.signal),
+    compare: async (pairs, options) =>
+      compareOpenPairs(model, pairs, await local.compare(pairs, options), options?.signal),
     // A confirmation changes no words, so it is worth no call.
     writeSurface: async (memories, earlier, options) =>
       earlier ?? writePoints(model, memories, language, options?.signal),

@@ -76,6 +76,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
     accept,
     batch,
     decider = 'policy',
+    doubtful,
     clock = () => new Date(),
   } = options;
   const encoders = openEncoders(options);
@@ -115,6 +116,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       batch,
       decider,
       profile,
+      doubtful,
       hookFolder: hookFolder(database),
     };
     return {

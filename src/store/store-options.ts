@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type EngineOptions, engineOptionsSchema } from '../engine/open-backend.js';
 import { limits } from '../memory/limits.js';
 import { type ProfileDefinition, profileDefinitionSchema } from '../memory/records/profile.js';
-import { deciders } from '../memory/vocabulary.js';
+import { deciders, doubtfulActions } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
 import type { Settings } from '../workspace.js';
 import { functionSchema } from './schemas/shared-schemas.js';
@@ -28,5 +28,6 @@ export const storeOptionsSchema = z.strictObject({
     .partial()
     .optional(),
   profile: profileDefinitionSchema.optional(),
+  doubtful: z.enum(doubtfulActions).optional(),
   clock: functionSchema<() => Date>().optional(),
 });

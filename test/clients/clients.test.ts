@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stripRecalled } from '../../src/memory/text/recalled-marker.js';
-import { fact, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { fact, NO_FACTS } from '../support/extracting.js';
 import { clients, isolatedHome, toolCalls } from './real-clients.js';
 
 const FACTS = {
@@ -88,7 +88,7 @@ describe.skipIf(clients.length === 0)('real clients', { timeout: 280_000 }, () =
     await sediment(['install', client]);
     api.script = (body) => {
       const schema = JSON.stringify(body.text?.format ?? body.tools);
-      const facts = { ...NO_FACTS, ...NO_RELATIONS, new_facts: [cello] };
+      const facts = { ...NO_FACTS, new_facts: [cello] };
       const reply = fill(schemaOf(body), schema.includes('new_facts') ? facts : {});
       return client === 'codex'
         ? { text: JSON.stringify(reply) }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { MAIN, testCli } from '../support/cli.js';
-import { fact, NO_RELATIONS } from '../support/extracting.js';
+import { fact } from '../support/extracting.js';
 import { chatCompletion, failure, openAiRules, serve } from '../support/provider-servers.js';
 
 it('op reads the text form on stdin and prints JSON', async () => {
@@ -46,7 +46,7 @@ it('an add that is interrupted while the model reads says that its text is store
 });
 
 it('a refused key is reported with the way to retry, and usage counts every call', async () => {
-  const content = JSON.stringify({ new_facts: [fact('lives_in', 'Porto')], ...NO_RELATIONS });
+  const content = JSON.stringify({ new_facts: [fact('lives_in', 'Porto')] });
   const rules = openAiRules(() => chatCompletion({ content }));
   const { url } = await serve((request, index) => (index === 1 ? failure(429, 'Slow down') : rules(request)));
   const { run } = testCli({
@@ -60,5 +60,5 @@ it('a refused key is reported with the way to retry, and usage counts every call
   expect(refused.code).toBe(6);
   expect(refused.stdout).toMatch(/Incorrect API key.*consolidate --retry/s);
   expect((await run(['consolidate', '--retry'])).stdout).toContain('1 new memory');
-  expect((await run(['usage'])).stdout).toContain('3 calls · 1 failed · 240 tokens in · 60 out');
+  expect((await run(['usage'])).stdout).toContain('2 calls · 1 failed · 120 tokens in · 30 out');
 });

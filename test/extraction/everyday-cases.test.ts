@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fact, modelSubject, NO_FACTS, reasonsOf, shownId } from '../support/extracting.js';
+import { fact, isExtraction, modelSubject, reasonsOf, shownId } from '../support/extracting.js';
 import { claims } from '../support/stores.js';
 
 const facts = (...new_facts) => ({ new_facts });
@@ -54,12 +54,10 @@ describe('with a model that answers correctly', () => {
 
   it('a new employer replaces the old one from then on', async () => {
     const { turn, memory } = await modelSubject();
-    await turn("I'm employed by Larkfield.", NO_FACTS, {
-      relations: employer('Larkfield'),
+    await turn("I'm employed by Larkfield.", employer('Larkfield'), {
       at: '2025-01-10T09:00Z',
     });
-    await turn("These days I'm at Tidewell.", NO_FACTS, {
-      relations: employer('Tidewell'),
+    await turn("These days I'm at Tidewell.", employer('Tidewell'), {
       at: '2025-04-10T09:00Z',
     });
     expect(await claims(memory)).toEqual(['Maya works at Tidewell.']);
@@ -107,7 +105,7 @@ describe('with a model that answers correctly', () => {
     );
     await turn(turns, facts(fact('hobby', 'Maya has taken up rowing.', { evidence_episode_ids: ['e20'] })));
     expect(text).toContain('olives');
-    expect(model.calls.at(-1)?.user).not.toContain('olives');
+    expect(model.calls.findLast(isExtraction)?.user.split('<episodes>')[1]).not.toContain('olives');
     expect((await claims(memory)).sort()).toEqual(['Maya has taken up rowing.', OLIVES.content]);
   });
 

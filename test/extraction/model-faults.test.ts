@@ -6,7 +6,7 @@ import { probeExtraction } from '../../src/store/doctor/probe-extraction.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { databases } from '../support/databases.js';
-import { fact, isExtraction, modelSubject, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { fact, isExtraction, modelSubject, NO_ANSWERS, NO_FACTS } from '../support/extracting.js';
 import { failure, serve } from '../support/provider-servers.js';
 import { cutOff, httpError, refusal, scriptedModel, silence } from '../support/scripted-model.js';
 import { claims, testStore } from '../support/stores.js';
@@ -117,7 +117,7 @@ describe.each(databases)('on $name', ({ create }) => {
       release = resolve;
     });
     const model = scriptedModel(async (call) => {
-      if (!isExtraction(call)) return NO_RELATIONS;
+      if (!isExtraction(call)) return NO_ANSWERS;
       const name = /I own a (\w+)/.exec(call.user)?.[1];
       if (name === 'harp') await released;
       return { new_facts: [fact('owns', `The user owns a ${name}.`, { subject: 'user' })] };
@@ -219,17 +219,32 @@ describe('a budget', () => {
       expect(await memory.consolidate()).toMatchObject({ pending: 0, paused: null });
       expect(await memory.usage({ days: 1 })).toMatchObject({
         since: '2025-06-02',
-        total: { calls: 2, inputTokens: 200, outputTokens: 20 },
-        items: [{ purpose: 'entities' }, { purpose: 'extraction' }],
+        total: { calls: 1, inputTokens: 100, outputTokens: 10 },
+        items: [{ purpose: 'extraction' }],
       });
     },
   );
 });
 
 describe('the probe', () => {
+  it('has the doctor warn of a model that keeps to the format but reads badly', async () => {
+    const home = fact('lives_in', 'Ines lives in Valparaíso.', { subject: 'Ines' });
+    const store = await testStore({
+      model: scriptedModel(({ index }) => (index === 0 ? { new_facts: [home] } : NO_FACTS)),
+    });
+    expect((await store.doctor()).checks).toContainEqual(
+      expect.objectContaining({
+        name: 'model',
+        status: 'warning',
+        detail: expect.stringContaining('missed a move'),
+      }),
+    );
+  });
+
   it('passes on the local engine', async () => {
     expect(await probeExtraction(openStore, {})).toMatchObject({
       ok: true,
+      mistakes: [],
       detail: expect.stringContaining('walnuts'),
     });
   });
@@ -237,8 +252,8 @@ describe('the probe', () => {
   it.each([
     ['refuses the key', httpError(401), /401|key/],
     ['keeps to no format', 'Hello!', 'no JSON'],
-    ['finds nothing', { ...NO_FACTS, ...NO_RELATIONS }, 'found nothing'],
-    ['invents', { ...GOOD, ...NO_RELATIONS }, 'did not pass'],
+    ['finds nothing', NO_FACTS, 'found nothing'],
+    ['invents', GOOD, 'did not pass'],
   ])('fails on a model that %s', async (_fault, reply, detail) => {
     expect(await probeExtraction(openStore, { model: scriptedModel(() => reply) })).toMatchObject({
       ok: false,

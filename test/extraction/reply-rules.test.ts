@@ -3,8 +3,8 @@ import {
   fact,
   isExtraction,
   modelSubject,
+  NO_ANSWERS,
   NO_FACTS,
-  NO_RELATIONS,
   reasonsOf,
   shownId,
 } from '../support/extracting.js';
@@ -21,7 +21,7 @@ describe('a bad new fact is rejected with its reason, and the next one goes on',
     ['an invented episode', { evidence_episode_ids: ['e1', 'e9'] }, '"e9" is not among the ids shown'],
     ['an episode that does not say it', { content: 'Maya breeds alpacas in Peru.' }, 'do not say it'],
     ['no subject', { subject: '' }, 'subject'],
-    ['a subject that nobody mentions', { subject: 'Alice' }, 'no episode mentions "Alice"'],
+    ['a quote that nobody said', { quote: 'I have a flat in Porto.' }, 'is not in the episodes'],
     ['no predicate', { predicate: '?!' }, 'predicate'],
     ['the placeholder of the prompt', { subject: '...', predicate: '...', content: '...' }, 'predicate'],
     ['30 KB of content', { content: 'Porto '.repeat(5_000) }, 'content'],
@@ -75,10 +75,10 @@ describe('a new fact', () => {
     expect(await claims(memory)).toEqual([claim]);
   });
 
-  it('is held if it may be a paraphrase, but not if it cites small talk', async () => {
+  it('is not lost if it may be a paraphrase, unless it cites small talk', async () => {
     const { turn } = await modelSubject();
     const reply = { new_facts: [fact('diet', 'vegetarian')] };
-    expect(await turn("I don't eat meat.", reply)).toMatchObject({ applied: 0, held: 1 });
+    expect(await turn("I don't eat meat.", reply)).toMatchObject({ rejected: 0 });
     expect(await turn('Ok, carry on.', reply)).toMatchObject({ applied: 0, rejected: 1 });
   });
 
@@ -113,7 +113,7 @@ describe('a new fact', () => {
     expect(await current()).toEqual([]);
   });
 
-  it('is held if it has a name or a number that its evidence lacks', async () => {
+  it('is held if it adds what its evidence lacks', async () => {
     const { turn } = await modelSubject();
     const report = await turn('I play the cello.', {
       new_facts: [fact('instrument', 'Maya has played the cello for 12 years.')],
@@ -121,7 +121,7 @@ describe('a new fact', () => {
     expect(report).toMatchObject({ applied: 0, held: 1 });
   });
 
-  it.each([{ subject: 'Owner' }, { subject: 'The cellist', entity_id: 'n1' }])(
+  it.each([{ subject: 'Owner' }, { subject: 'Music' }, { subject: 'The cellist', entity_id: 'n1' }])(
     'is anchored to the speaker by %j',
     async (fields) => {
       const { turn, current } = await modelSubject();
@@ -146,11 +146,16 @@ describe('a temporal fact', () => {
 
   it.each([
     ['has no time', undefined, 'needs one'],
-    ['has an invented time', '2019-07-04', 'neither stated'],
-    ['has a time that is no time', 'recently', 'neither stated'],
+    ['has a time that is no time', 'recently', 'needs one'],
   ])('is rejected if it %s', async (_fault, valid_at, reason) => {
     const { turn } = await modelSubject();
     expect(reasonsOf(await turn('I weigh 61 kg.', weight(61, valid_at)))).toContain(reason);
+  });
+
+  it('is one though the reply gives it no time, if the words do', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('I weighed 61 kg this morning.', { new_facts: [fact('weight', 'Maya weighed 61 kg.')] });
+    expect(await current()).toMatchObject([{ kind: 'event', precision: 'day' }]);
   });
 
   it('does not swallow the attribute that it changed', async () => {
@@ -241,7 +246,6 @@ describe('an update', () => {
   it.each([
     [{ target_id: 'f2' }, 'not among the ids shown'],
     [{ evidence_episode_ids: [] }, 'must not be empty'],
-    [{ valid_at: '2025-03-11' }, 'belongs in new_facts'],
   ])('with %j changes nothing', async (fields, reason) => {
     const { report, memories } = await moved(fields);
     expect(reasonsOf(report)).toContain(reason);
@@ -309,14 +313,13 @@ describe('under a registered predicate, values decide what is replaced', () => {
 
   it('a fact that tells a tie is stored once, and ends the tie before it', async () => {
     const { turn, memory } = await modelSubject();
-    const ties = (...relations) => ({ relations: { entities: [], relations } });
-    await turn('I work at Halden Freight.', NO_FACTS, ties(OLD));
+    const ties = (...relations) => ({ relations });
+    await turn('I work at Halden Freight.', ties(OLD));
     const reply = { new_facts: [fact('employer', 'Tidewell')] };
-    await turn(
-      "These days I'm at Tidewell.",
-      reply,
-      ties(tie('Tidewell', 'Maya is at Tidewell these days.')),
-    );
+    await turn("These days I'm at Tidewell.", {
+      ...reply,
+      ...ties(tie('Tidewell', 'Maya is at Tidewell these days.')),
+    });
     expect(await claims(memory)).toEqual(["Maya's employer: Tidewell."]);
   });
 
@@ -330,11 +333,11 @@ describe('under a registered predicate, values decide what is replaced', () => {
     ['is told again in other words', [tie('Halden Freight', 'Maya is commuting to Halden.')], OLD],
   ])('when a tie %s', async (_change, relations, expected) => {
     const { turn, memory } = await modelSubject();
-    await turn('I work at Halden Freight.', NO_FACTS, { relations: { entities: [], relations: [OLD] } });
+    await turn('I work at Halden Freight.', { relations: [OLD] });
     const said = relations
       .map(({ content }) => content.replace('Maya is', 'I am').replace('Maya', 'I'))
       .join(' ');
-    await turn(said, NO_FACTS, { relations: { entities: [], relations } });
+    await turn(said, { relations });
     expect(await claims(memory)).toEqual([expected.content]);
   });
 });
@@ -394,7 +397,7 @@ describe('an edge', () => {
 
   async function edge(predicate, fields = {}) {
     const subject = await modelSubject();
-    await subject.turn('Jonas is a friend of mine.', NO_FACTS, { relations: friends });
+    await subject.turn('Jonas is a friend of mine.', friends);
     const report = await subject.turn('I am planning dinner with Jonas.', ({ user }) => ({
       new_facts: [
         fact(predicate, 'Maya is planning dinner with Jonas.', {
@@ -446,25 +449,22 @@ describe('an edge', () => {
     expect(await current()).toMatchObject([{ entity: 'Maya', objectEntity: 'Ines' }]);
   });
 
-  it('that is structural enters as a relation, from the step for entities', async () => {
+  it('that is structural enters as a relation, from a list of its own', async () => {
     const { turn, current } = await modelSubject();
     const invented = { head: 'Maya', type: 'married_to', tail: 'Zed' };
     const relations = { ...friends, relations: [...friends.relations, invented] };
-    expect(await turn('Jonas is a friend of mine.', NO_FACTS, { relations })).toMatchObject({ rejected: 1 });
+    expect(await turn('Jonas is a friend of mine.', relations)).toMatchObject({ rejected: 1 });
     expect(await current()).toMatchObject([
       { kind: 'relation', predicate: 'friend_of', objectEntity: 'Jonas' },
     ]);
   });
 
-  it.each(['Sorry?', httpError(400)])(
-    'is read locally, with a notice, when that step gives %s',
-    async (relations) => {
-      const { turn, current } = await modelSubject();
-      const { notices } = await turn('I work at Tidewell.', NO_FACTS, { relations });
-      expect(notices.join()).toContain('local engine');
-      expect(await current()).toMatchObject([{ predicate: 'works_at' }]);
-    },
-  );
+  it('is read by the local engine if the reply has no such list', async () => {
+    const { turn, current } = await modelSubject();
+    await turn('I work at Tidewell.', NO_FACTS);
+    await turn('I am married to Jonas.', { ...NO_FACTS, relations: [] });
+    expect(await current()).toMatchObject([{ predicate: 'works_at' }]);
+  });
 });
 
 describe('what is remembered on purpose is kept as it was meant', () => {
@@ -473,7 +473,7 @@ describe('what is remembered on purpose is kept as it was meant', () => {
     ['finds nothing', NO_FACTS],
     ['fails', httpError(400)],
   ])('when the model %s', async (_fault, reply) => {
-    const model = scriptedModel((call) => (isExtraction(call) ? reply : NO_RELATIONS));
+    const model = scriptedModel((call) => (isExtraction(call) ? reply : NO_ANSWERS));
     const { memory } = await testSubject({ model }, { speaker: 'Maya' });
     await memory.remember('I live in Porto.');
     expect((await memory.list()).items).toMatchObject([{ claim: HOME.content, predicate: 'lives_in' }]);

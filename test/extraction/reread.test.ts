@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { testCli } from '../support/cli.js';
 import { databases, scratchFolder } from '../support/databases.js';
-import { fact, isExtraction, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { fact, isExtraction, NO_ANSWERS, NO_FACTS } from '../support/extracting.js';
 import { scriptedModel } from '../support/scripted-model.js';
 import { claims, say, TRAINED, testStore } from '../support/stores.js';
 
@@ -79,7 +79,7 @@ describe.each(databases)('reread on $name', ({ create }) => {
     const { reopened } = await readPlainly(`I live in Leeds.${filler}`, `I keep bees.${filler}`);
     const prompts = [];
     const model = scriptedModel((call) => {
-      if (!isExtraction(call)) return NO_RELATIONS;
+      if (!isExtraction(call)) return NO_ANSWERS;
       prompts.push(call.user);
       const kept =
         call.user.includes('I live in Leeds') &&

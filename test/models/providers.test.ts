@@ -1,7 +1,6 @@
 import { getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { requestedRelationsSchema } from '../../src/consolidate/extraction/contract/relations.js';
 import { requestedReplySchema } from '../../src/consolidate/extraction/contract/reply.js';
 import { replySchemas } from '../../src/engine/prompted/reply-schemas.js';
 import type { ChatMessage, LanguageModel } from '../../src/models/language/language-model.js';
@@ -28,7 +27,6 @@ const open = (name: string, modelUrl: string, modelKey = 'test-key') =>
 const everySchema: [string, z.ZodType][] = Object.entries({
   ...replySchemas,
   extraction: requestedReplySchema,
-  relations: requestedRelationsSchema,
 });
 
 /** Two turns of a tool loop, the second carrying the first one's result. */

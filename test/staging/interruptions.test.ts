@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { claimSubject } from '../../src/ledger/work/claim-subject.js';
 import { databases } from '../support/databases.js';
-import { fact, isExtraction, NO_FACTS, NO_RELATIONS } from '../support/extracting.js';
+import { fact, isExtraction, NO_ANSWERS, NO_FACTS } from '../support/extracting.js';
 import { rawContents } from '../support/raw-contents.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { claims, testSubject } from '../support/stores.js';
@@ -11,7 +11,7 @@ const MAYA = { speaker: 'Maya' };
 const IN_GHENT = { new_facts: [fact('lives_in', 'Maya now lives in Ghent.', { value: 'Ghent' })] };
 
 const reading = (facts) =>
-  scriptedModel(async (call) => (isExtraction(call) ? await facts(call) : NO_RELATIONS));
+  scriptedModel(async (call) => (isExtraction(call) ? await facts(call) : NO_ANSWERS));
 
 /** Lets so many transactions through, as a process that is killed after them would. */
 function killAfter({ storage }, transactions) {

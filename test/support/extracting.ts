@@ -2,9 +2,19 @@ import { type Reply, type Script, type ScriptedCall, scriptedModel } from './scr
 import { TRAINED, testSubject } from './stores.js';
 
 export const NO_FACTS = { new_facts: [], updated_facts: [], new_rules: [], confirmations: [] };
-export const NO_RELATIONS = { entities: [], relations: [] };
+/** A reply to a question about doubts or conflicts that answers none, so that code decides alone. */
+export const NO_ANSWERS = { answers: [] };
 
 export const isExtraction = ({ system }: ScriptedCall) => system.includes('# new_facts');
+
+/** Gives one answer to every question, and the right one to the last, which is the control. */
+export const answering =
+  (answer: string) =>
+  ({ user, system }: ScriptedCall) => {
+    const ids = [...user.matchAll(/<question id="(\w+)"/g)].map(([, id]) => id);
+    const control = system.includes('unsupported') ? 'unsupported' : 'consistent';
+    return { answers: ids.map((id) => ({ id, answer: id === ids.at(-1) ? control : answer })) };
+  };
 
 /** A new fact about the speaker, from the first episode unless `fields` say otherwise. */
 export const fact = (predicate: string, content: string, fields = {}) => ({
@@ -27,9 +37,9 @@ export function shownId(user: string, words: string) {
 
 /** Maya's memory, read by a model whose replies each turn gives. */
 export async function modelSubject(options = {}, subjectOptions = {}) {
-  let next: Record<'facts' | 'relations', Reply | Script> = { facts: NO_FACTS, relations: NO_RELATIONS };
+  let next: Record<'facts' | 'answers', Reply | Script> = { facts: NO_FACTS, answers: NO_ANSWERS };
   const model = scriptedModel((call) => {
-    const reply = isExtraction(call) ? next.facts : next.relations;
+    const reply = isExtraction(call) ? next.facts : next.answers;
     return typeof reply === 'function' ? reply(call) : reply;
   });
   const subject = await testSubject(
@@ -42,9 +52,9 @@ export async function modelSubject(options = {}, subjectOptions = {}) {
   async function turn(
     said,
     facts: Reply | Script = NO_FACTS,
-    { relations = NO_RELATIONS as Reply | Script, at = '' } = {},
+    { answers = NO_ANSWERS as Reply | Script, at = '' } = {},
   ) {
-    next = { facts, relations };
+    next = { facts, answers };
     turns += 1;
     at ||= new Date(Date.UTC(2025, 2, 9 + turns, 12)).toISOString();
     const messages = [said].flat().map((message) => ({

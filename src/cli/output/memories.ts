@@ -91,10 +91,14 @@ export function renderInFull(memory: Memory): string[] {
   ]);
 }
 
-function warnings({ state, disputed, stale, vitality, maturity, basis, current }: Memory): string[] {
+function warnings(memory: Memory): string[] {
+  const { state, disputed, stale, vitality, maturity, basis, current } = memory;
   return [
     state !== 'active' && state,
     disputed && 'disputed',
+    memory.questioned && 'questioned',
+    memory.unverified && 'unverified',
+    memory.dateEstimated && 'date estimated',
     stale && 'stale',
     maturity === 'anti_pattern' && 'did harm when followed',
     basis === 'reported' && 'reported by an agent',

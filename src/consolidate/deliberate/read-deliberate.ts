@@ -79,7 +79,9 @@ export async function readWithModel(
   const { engine, speaker, settings } = workspace;
   const grounds = { texts: [episode.text, speaker ?? ''], saidAt: episode.at ? [episode.at] : [] };
   const isFaithful = ({ draft, hold }: NewCandidate): boolean =>
-    !hold && ungrounded(draft.claim, grounds, { names: !isTranslating(settings.language) }).length === 0;
+    !hold &&
+    !draft.unverified &&
+    ungrounded(draft.claim, grounds, { names: !isTranslating(settings.language) }).length === 0;
   try {
     const { candidates = [] } =
       (await engine.refine?.(workspace, batchOf(workspace, episode), { signal })) ?? {};

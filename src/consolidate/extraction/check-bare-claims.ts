@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { loadRegistry } from '../../ledger/predicates.js';
 import { limits } from '../../memory/limits.js';
-import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Draft } from '../../memory/records/statement.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, ExtractedMemory, Extraction, Operations } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { type Briefing, isFirstHand, speakerOf, wholePassage } from './contract/briefing.js';
 import { type Checked, checkItems } from './contract/checks/check-items.js';
-import { Checker } from './contract/checks/checker.js';
-import { holdCorrected } from './contract/checks/corrections.js';
-import { findQuote } from './contract/checks/evidence.js';
+import { Checker, type Proposed } from './contract/checks/checker.js';
+import { doubtCorrected } from './contract/checks/corrections.js';
+import { findEvidence, findQuote } from './contract/checks/evidence.js';
 import { Rejection } from './contract/checks/rejection.js';
-import { groundTime } from './contract/checks/valid-time.js';
+import { settleDoubts } from './contract/checks/settle-doubts.js';
+import { checkTime } from './contract/checks/valid-time.js';
 import { conversationsOf } from './extract-turns.js';
 
 /** A claim must share this much of its wording with a sentence to be taken as drawn from it. */
@@ -57,11 +57,12 @@ async function checkBareClaims(
     memories: new Map(),
     entities: new Map(),
     registry: await loadRegistry(workspace),
+    predicates: [],
   };
   const checker = new Checker(workspace, briefing, signal);
 
-  async function check({ content: claim, type }: ExtractedMemory): Promise<NewCandidate> {
-    const evidence = checker.evidence(claim, [sourceOf(claim, briefing)]);
+  async function check({ content: claim, type }: ExtractedMemory): Promise<Proposed> {
+    const evidence = findEvidence(briefing, claim, { evidence_episode_ids: [sourceOf(claim, briefing)] });
     // The model gives only the claim, so the selector reads its kind and attribute.
     const statement = { speaker: speakerOf(evidence.stated[0].passage), text: claim };
     const [read] = await workspace.engine.local.describe([statement], briefing.registry, { signal });
@@ -71,15 +72,15 @@ async function checkBareClaims(
       signal,
     );
     const today = evidence.stated[0].passage.episode.at?.slice(0, 10);
-    if (type !== 'episodic' || !today) return checker.candidate(draft, evidence);
+    if (type !== 'episodic' || !today) return checker.propose(draft, evidence);
 
     const event = { id: 'f1', text: claim };
     const { event_date: date } = await operations.temporal({ today, event, known: [] }, { signal });
-    const time = date && date <= today ? await groundTime(date, claim, evidence) : undefined;
-    return checker.candidate({ ...draft, ...time }, evidence);
+    const { time, objection } = date && date <= today ? await checkTime(date, claim, evidence) : {};
+    return checker.propose({ ...draft, ...(!objection && time) }, evidence);
   }
-  const { candidates, rejected } = await checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
-  return { candidates: await holdCorrected(checker, candidates), rejected };
+  const { proposed, rejected } = await checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
+  return settleDoubts(checker, { proposed: await doubtCorrected(checker, proposed), rejected });
 }
 
 async function enriched(draft: Draft, operations: Operations, signal?: AbortSignal): Promise<Draft> {

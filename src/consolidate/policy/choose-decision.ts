@@ -11,6 +11,12 @@ export async function chooseDecision(
   candidate: Candidate,
   placement: Placement,
 ): Promise<DecisionRequest> {
+  const [refined] = await readRecords(workspace, candidate.refines === undefined ? [] : [candidate.refines]);
+  if (refined?.head.state === 'active' && refined.row.scope === candidate.scope) {
+    const changeReason = 'Said more exactly.';
+    const target = { kind: 'revise', memoryId: refined.row.id, expectedChangeId: refined.head.id } as const;
+    return request(workspace, candidate, changeReason, { kind: 'apply', target, memory: { changeReason } });
+  }
   const repeatedId = candidate.proposal ? undefined : (candidate.confirms ?? placement.repeats?.memoryId);
   const [repeated] = await readRecords(workspace, repeatedId === undefined ? [] : [repeatedId]);
   // Its quotes may not leave their scope, so they confirm nothing in another.

@@ -53,7 +53,13 @@ async function applyOrObject(
       options,
     );
   } catch (error) {
-    if (hasCode(error, 'needs_review')) return hold(workspace, candidate, error.message);
+    if (hasCode(error, 'needs_review')) {
+      // The ledger objects on grounds of trust, which no setting overrules. With nobody to review it, a draft goes.
+      const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
+      return isDrafted && workspace.settings.doubtful === 'apply'
+        ? close(workspace, candidate, 'discarded', error.message)
+        : hold(workspace, candidate, error.message);
+    }
     if (hasCode(error, 'change_conflict')) {
       await setAside(workspace, candidate.id, 'stale', error.message);
       return held(candidate, error.message);

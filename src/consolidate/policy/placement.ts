@@ -58,7 +58,9 @@ export async function placeCandidate(
   if (proposal && proposal.intent !== 'revise') return placement;
 
   const shortlisted = await shortlist(workspace, draft, { scope, embedded: given });
-  const records = shortlisted.records.filter(({ row }) => row.id !== proposal?.memoryId);
+  const records = shortlisted.records.filter(
+    ({ row }) => row.id !== (proposal?.memoryId ?? candidate.refines),
+  );
   const registry = await loadRegistry(workspace);
   const mentions = [draft, ...records.map(({ head }) => head.statement)].flatMap(({ mentions }) => mentions);
   const names = await mainNames(
@@ -81,7 +83,9 @@ export async function placeCandidate(
       sharesTopic(meeting),
   );
   const nominated = nominate(related, draft);
-  const comparisons = await workspace.engine.compare(nominated, { signal });
+  // A reply that named what its item replaces left nothing open that is worth a call.
+  const { compare } = candidate.follows.length > 0 ? workspace.engine.local : workspace.engine;
+  const comparisons = await compare(nominated, { signal });
   for (const meeting of meetings) {
     const comparison = comparisons[nominated.indexOf(meeting)];
     if (!comparison && !sharesAttribute(meeting.record, draft)) continue;

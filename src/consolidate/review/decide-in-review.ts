@@ -89,7 +89,8 @@ async function apply(
       ...asking,
       reason,
       rewording,
-      decision: chosen.decision.kind === 'close' ? chosen.decision : decision,
+      decision:
+        chosen.decision.kind === 'close' ? chosen.decision : { ...decision, target: chosen.decision.target },
     };
   });
   return { ...receipt, claim: worded.draft.claim };

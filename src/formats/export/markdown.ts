@@ -75,6 +75,8 @@ function describe(memory: Memory): string {
     validTo && `until ${day(validTo)}`,
     state !== 'active' && state,
     disputed && 'disputed',
+    memory.questioned && 'questioned',
+    memory.unverified && 'unverified',
     stale && 'stale',
     basis !== 'stated' && basis,
     scope !== GLOBAL_SCOPE && `in ${inline(scope)}`,

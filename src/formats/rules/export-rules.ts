@@ -43,8 +43,8 @@ export function refuseRuleFile(path: string): void {
   );
 }
 
-function isSound({ stale, disputed, maturity }: Memory): boolean {
-  return !stale && !disputed && maturity !== 'anti_pattern';
+function isSound({ stale, disputed, unverified, maturity }: Memory): boolean {
+  return !stale && !disputed && !unverified && maturity !== 'anti_pattern';
 }
 
 /** Code spans stay as they are. Outside them a claim can't hide words from a reviewer in HTML, or include a file. */

@@ -34,10 +34,10 @@ export async function vetChange(binding: Binding, plan: ChangePlan, request: Dec
 
   const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
   if (isDrafted) checkRegistry(plan);
-  // A body is checked once a decider has written it.
+  // An extractor's claim met its own checks. Here are the words that upkeep or a decider wrote.
   const { draft } = candidate;
   const written = [
-    ...(isDrafted || statement.claim !== draft.claim ? [statement.claim] : []),
+    ...(candidate.producer === 'upkeep' || statement.claim !== draft.claim ? [statement.claim] : []),
     ...(statement.body !== undefined && statement.body !== draft.body ? [asProse(statement.body)] : []),
   ];
   const grounds = groundsOf(plan, episodes);

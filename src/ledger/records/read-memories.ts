@@ -3,6 +3,7 @@ import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { type Binding, nowMs } from '../binding.js';
+import { readQuestions } from './read-questions.js';
 import {
   type Change,
   conflictingIds,
@@ -53,6 +54,7 @@ export async function presenter(
   const signalsOf = groupBy(signals, ({ memoryId }) => memoryId);
   const opponents = await readRecords(binding, [...new Set(records.flatMap(conflictingIds))], view);
   const disputing = new Set(opponents.filter((record) => isCurrent(record, view)).map(({ row }) => row.id));
+  const isQuestioned = await readQuestions(binding, records, view);
   const timed = { ...view, now: view.now ?? view.knownAt ?? nowMs(binding) };
 
   return (record, change) =>
@@ -60,5 +62,6 @@ export async function presenter(
       view: timed,
       signals: signalsOf.get(record.row.id) ?? [],
       disputedWith: conflictingIds(record).filter((id) => disputing.has(id)),
+      questioned: isQuestioned(record),
     });
 }

@@ -13,13 +13,15 @@ export interface Surroundings {
   signals: SignalRow[];
   /** Current memories that conflict with this one. */
   disputedWith: string[];
+  /** A change to it is held for review. */
+  questioned: boolean;
 }
 
 /** The public form of a memory, at its head or at an earlier change. */
 export function toMemory(
   record: MemoryRecord,
   change: Change,
-  { view, signals, disputedWith }: Surroundings,
+  { view, signals, disputedWith, questioned }: Surroundings,
 ): Memory {
   const { row, changes, standing } = record;
   const { statement } = change;
@@ -35,6 +37,11 @@ export function toMemory(
     ...signals.filter(({ type }) => type !== 'harmful').map(({ recordedAt }) => recordedAt),
   ].reduce((latest, time) => Math.max(latest, time), citations.length > 0 ? -Infinity : createdAt);
   const strength = strengthOf(basis, statement.permanence, confirmedAt, view.asOf ?? view.now);
+  const isVouchedFor =
+    signals.some(({ type }) => type === 'confirmed') ||
+    citations.some(
+      ({ role, candidateId }) => role !== 'context' && (candidateId ?? '') > (change.candidateId ?? ''),
+    );
   const endedAt = change.state === 'active' ? null : change.recordedAt;
 
   return {
@@ -60,9 +67,12 @@ export function toMemory(
     validFrom: toIso(standing.validFrom),
     validTo: toIso(standing.validTo ?? endedAt),
     precision: statement.precision ?? null,
+    dateEstimated: statement.dateEstimated === true,
     supersededBy: standing.supersededBy,
     disputed: current && disputedWith.length > 0,
     disputedWith: current ? disputedWith : [],
+    questioned: current && questioned,
+    unverified: statement.unverified === true && !isVouchedFor,
     stale: row.stale === 1,
     permanence: statement.permanence,
     importance: statement.importance,

@@ -109,6 +109,7 @@ const candidateContent = z.looseObject({
   proposal: proposalSchema.nullable(),
   follows: z.array(id),
   confirms: id.nullable(),
+  refines: id.optional(),
   derivedFrom: z.array(changeRefSchema),
 });
 

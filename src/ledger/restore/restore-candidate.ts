@@ -58,8 +58,8 @@ async function belongs(
   { binding, newMemories }: Restoration,
   { content, resolution }: RecordOf<'candidate'>,
 ): Promise<boolean> {
-  const { proposal, confirms, derivedFrom }: Candidate = JSON.parse(content);
-  const named = [proposal?.memoryId, confirms, ...derivedFrom.map(({ memoryId }) => memoryId)];
+  const { proposal, confirms, refines, derivedFrom }: Candidate = JSON.parse(content);
+  const named = [proposal?.memoryId, confirms, refines, ...derivedFrom.map(({ memoryId }) => memoryId)];
   const affected: Receipt['affected'] = resolution ? JSON.parse(resolution.receipt).affected : [];
   return (
     affected.every(({ memoryId }) => newMemories.has(memoryId)) &&

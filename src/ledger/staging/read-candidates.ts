@@ -43,8 +43,10 @@ export async function loadCandidates(binding: Binding, ids: string[]): Promise<C
   return ids.flatMap((id): Candidate[] => {
     const row = byId.get(id);
     if (!row) return [];
-    const content: Pick<Candidate, 'draft' | 'proposal' | 'follows' | 'confirms' | 'derivedFrom'> =
-      JSON.parse(row.content);
+    const content: Pick<
+      Candidate,
+      'draft' | 'proposal' | 'follows' | 'confirms' | 'refines' | 'derivedFrom'
+    > = JSON.parse(row.content);
     const evidence = (spansOf.get(id) ?? []).map((span) => toEvidence(span, span.context === 1));
     const { scope, producer, status, reason, createdAt } = row;
     return [

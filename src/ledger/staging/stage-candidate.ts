@@ -48,6 +48,7 @@ export function stageCandidate(binding: Binding, staged: NewCandidate): Promise<
       proposal: proposal && { ...proposal, changeReason: cleanText(proposal.changeReason) },
       follows,
       confirms,
+      ...(staged.refines && { refines: staged.refines }),
       derivedFrom,
     };
     await ensureSubject(binding);

@@ -9,8 +9,9 @@ export function targetsOf(
     producer,
     proposal,
     confirms,
+    refines,
     derivedFrom,
-  }: Pick<Candidate, 'producer' | 'proposal' | 'confirms' | 'derivedFrom'>,
+  }: Pick<Candidate, 'producer' | 'proposal' | 'confirms' | 'refines' | 'derivedFrom'>,
   affected: Receipt['affected'] = [],
 ): string[] {
   const refs = [
@@ -18,7 +19,7 @@ export function targetsOf(
     ...(producer === 'upkeep' ? derivedFrom : []),
     ...affected.filter(({ operation }) => operation === 'reference'),
   ];
-  return [...new Set([...refs.map(({ memoryId }) => memoryId), ...(confirms === null ? [] : [confirms])])];
+  return [...new Set([...refs.map(({ memoryId }) => memoryId), ...[confirms ?? [], refines ?? []].flat()])];
 }
 
 export function storedTargetsOf(

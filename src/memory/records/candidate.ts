@@ -29,6 +29,7 @@ export const candidateSchema = z.object({
   proposal: proposalSchema.nullable(),
   follows: z.array(z.string()).describe('Memories of whose attribute this is another value.'),
   confirms: z.string().nullable().describe('A memory that the evidence repeats.'),
+  refines: z.string().optional().describe('A memory that this states more exactly.'),
   derivedFrom: z.array(changeRefSchema),
   status: z.enum(['pending', 'held', 'stale', 'resolved']),
   holdReason: z.string().nullable(),
@@ -48,6 +49,8 @@ export interface NewCandidate {
   derivedFrom?: Candidate['derivedFrom'];
   /** A memory that the evidence repeats without changing it. */
   confirms?: string;
+  /** A memory that stays true, and takes these more exact words. */
+  refines?: string;
   /** Stages it held for review, for this reason. */
   hold?: string;
 }

@@ -28,6 +28,8 @@ export const statementSchema = z.object({
   personal: z.boolean().optional().describe('About the person, whatever project they are working on.'),
   validAt: isoTimeSchema.optional().describe('When it became true or happened: the start of that period.'),
   precision: z.enum(precisions).optional(),
+  dateEstimated: z.boolean().optional().describe('A model gave `validAt`, and code could not confirm it.'),
+  unverified: z.boolean().optional().describe('It was applied in spite of a doubt about its evidence.'),
   permanence: z.enum(permanences).default('standard'),
   importance: z.number().min(0).max(1).default(0.5),
   valence: z.number().min(-1).max(1).default(0),

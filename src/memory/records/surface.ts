@@ -15,7 +15,7 @@ const TOKENS_PER_POINT = 3;
 export const surfaceStates = ['failed', 'stale', 'ungenerated', 'ready'] as const;
 export type SurfaceState = (typeof surfaceStates)[number];
 
-export const cautions = ['disputed', 'reported', 'anti_pattern'] as const;
+export const cautions = ['disputed', 'questioned', 'unverified', 'reported', 'anti_pattern'] as const;
 export type Caution = (typeof cautions)[number];
 
 const pointSchema = z.object({
@@ -92,6 +92,8 @@ export function fitPoints<Item extends Point>(points: Item[]): Item[] {
 export function cautionsOf(memories: Memory[]): Caution[] {
   const applies: Record<Caution, (memory: Memory) => boolean> = {
     disputed: ({ disputed }) => disputed,
+    questioned: ({ questioned }) => questioned,
+    unverified: ({ unverified }) => unverified,
     reported: ({ basis }) => basis === 'reported',
     anti_pattern: ({ maturity }) => maturity === 'anti_pattern',
   };
@@ -100,6 +102,8 @@ export function cautionsOf(memories: Memory[]): Caution[] {
 
 export const CAUTION_WORDS: Record<Caution, string> = {
   disputed: 'disputed',
+  questioned: 'questioned: a later message may have changed this',
+  unverified: 'unverified',
   reported: 'reported by an agent',
   anti_pattern: 'warning: following this has done harm',
 };

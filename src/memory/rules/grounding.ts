@@ -71,7 +71,7 @@ function plain(number: string): number {
 }
 
 /** Every number that the text writes, in digits or in words. */
-function numbersIn(source: string): Set<number> {
+export function numbersIn(source: string): Set<number> {
   const numbers = new Set<number>((source.match(/\d+/g) ?? []).map(Number));
   let previous: number | undefined;
   for (const word of source.match(/\d+(?:[.,]\d+)*|[a-z]+/g) ?? []) {

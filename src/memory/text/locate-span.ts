@@ -11,7 +11,9 @@ const FILLER = new Set(
 /** Inflections differ in their endings, so words are compared by their beginnings. */
 const STEM_LENGTH = 4;
 
-const WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|[\p{L}\p{M}\p{N}]+/gu;
+/** These scripts have no spaces, so each character counts as a word. */
+const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]`;
+const WORD = new RegExp(String.raw`${UNSPACED}|(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}])+`, 'gu');
 
 function stemOf(word: string): string {
   if (UNITS.includes(word)) return String(UNITS.indexOf(word));

@@ -144,6 +144,10 @@ function caveatsOf(sides: Memory[]): string[] {
   const caveats =
     sides.length > 1 ? [`This is disputed: ${sides.map(({ claim }) => `"${claim}"`).join(' against ')}`] : [];
   const [memory] = sides;
+  if (memory?.questioned)
+    caveats.push('This is questioned: a later message may have changed it, and awaits review.');
+  if (memory?.unverified) caveats.push('This is unverified: its evidence may not say it.');
+  if (memory?.dateEstimated) caveats.push('Its date is an estimate.');
   if (memory?.basis === 'reported') caveats.push('An agent reported this.');
   if (memory?.maturity === 'anti_pattern') caveats.push('Following this rule has gone badly.');
   return caveats;

@@ -1,6 +1,7 @@
 import { describePlace } from '../../memory/records/document.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
+import { CAUTION_WORDS } from '../../memory/records/surface.js';
 import { contentStems } from '../../memory/text/locate-span.js';
 import type { Line } from './sheet.js';
 
@@ -17,6 +18,9 @@ export function memoryLine(memory: Memory, opponents: Memory[] = []): Line {
   if (basis === 'reported') notes.push('reported by an agent');
   if (basis === 'derived') notes.push('inferred');
   if (maturity === 'established' || maturity === 'proven') notes.push(maturity);
+  if (memory.dateEstimated) notes.push('date estimated');
+  if (memory.unverified) notes.push(CAUTION_WORDS.unverified);
+  if (memory.questioned) notes.push(CAUTION_WORDS.questioned);
   if (disputed) notes.push(['DISPUTED', ...opponents.map((other) => `"${other.claim}"`)].join(' by '));
   const rules = basis === 'stated' || basis === 'imported' ? 'rules' : 'reportedRules';
   return { section: kind === 'rule' ? rules : 'memories', text: `${claim} (${notes.join('; ')})` };

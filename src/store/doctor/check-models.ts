@@ -63,8 +63,16 @@ async function checkEncoder(
 async function checkLanguageModel({ options, openStore }: ModelHost, signal?: AbortSignal): Promise<Check> {
   if (options.model === undefined)
     return check('model', 'ok', 'None is set, so the local engine reads messages.');
-  const { ok, detail, milliseconds } = await probeExtraction(openStore, options, { signal });
+  const { ok, detail, milliseconds, mistakes } = await probeExtraction(openStore, options, { signal });
   if (!ok) return check('model', 'failed', detail);
+  if (mistakes.length > 0) {
+    return check(
+      'model',
+      'warning',
+      `It may leave worse memories than the local engine would. In a short sample it ${mistakes.join(', ')}.`,
+      'Use a stronger model, or none.',
+    );
+  }
   return check(
     'model',
     'ok',

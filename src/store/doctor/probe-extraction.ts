@@ -8,6 +8,30 @@ const MESSAGE = {
   content: 'I live in Valparaíso, and I am allergic to walnuts.',
 } as const;
 
+/** A later conversation with what weak models get wrong, and the local engine doesn't. */
+const SEQUEL = [
+  'I moved to Tromsø last month.',
+  'My brother Rui works at Fjordline.',
+  'Is Nairobi warm in June?',
+].map((content) => ({ ...MESSAGE, content }));
+
+const EXPECTED: { mistake: string; isMade(claims: string[]): boolean }[] = [
+  { mistake: 'lost an allergy', isMade: (claims) => !claims.some((claim) => /walnut/i.test(claim)) },
+  { mistake: 'missed a move', isMade: (claims) => !claims.some((claim) => claim.includes('Troms')) },
+  {
+    mistake: 'kept an old home as current',
+    isMade: (claims) => claims.some((claim) => claim.includes('Valpara') && !claim.includes('Troms')),
+  },
+  {
+    mistake: "missed a relative's job",
+    isMade: (claims) => !claims.some((claim) => claim.includes('Rui') && claim.includes('Fjordline')),
+  },
+  {
+    mistake: 'made a memory of a question',
+    isMade: (claims) => claims.some((claim) => claim.includes('Nairobi')),
+  },
+];
+
 /** As much of `openStore` as a probe needs. It is handed in, because it is what calls the doctor. */
 export type OpenStore = (
   options: StoreOptions,
@@ -18,11 +42,13 @@ export interface Probe {
   /** What was extracted, or why nothing was. */
   detail: string;
   milliseconds: number;
+  /** What it got wrong in the whole sample, though it keeps to the format. */
+  mistakes: string[];
 }
 
 /**
- * Has the configured engine read one fixed message in a throwaway store, which shows what a connection check can't:
- * that the model keeps to the format. Settings that are invalid throw, as they do in `openStore`.
+ * Has the configured engine read a fixed sample in a throwaway store, which shows what a connection check can't:
+ * that the model keeps to the format, and reads as well as the local engine. Settings that are invalid throw, as they do in `openStore`.
  */
 export async function probeExtraction(
   openStore: OpenStore,
@@ -34,6 +60,8 @@ export async function probeExtraction(
     accept: _accept,
     decider: _decider,
     instructions: _instructions,
+    language: _language,
+    doubtful: _doubtful,
     ...engine
   } = options;
   const store = await openStore({
@@ -51,15 +79,23 @@ export async function probeExtraction(
     const { paused, failedBatches, reasons } = await memory.consolidate({ signal });
     const milliseconds = Math.round(performance.now() - started);
 
-    const claims = (await memory.list()).items.map(({ claim }) => claim);
-    if (claims.length > 0) return { ok: true, detail: claims.join(' '), milliseconds };
+    const readClaims = async (): Promise<string[]> => (await memory.list()).items.map(({ claim }) => claim);
+    const claims = await readClaims();
+    if (claims.length > 0) {
+      await memory.add(SEQUEL);
+      const { pending } = await memory.consolidate({ signal });
+      const later = await readClaims();
+      const made = EXPECTED.filter(({ isMade }) => isMade(later)).map(({ mistake }) => mistake);
+      const mistakes = pending > 0 ? ['gave no usable reply to a second batch'] : made;
+      return { ok: true, detail: claims.join(' '), milliseconds, mistakes };
+    }
     const refused = reasons[0] && `What the model proposed did not pass the checks: ${reasons[0].reason}`;
     const detail =
       paused?.message ??
       failedBatches[0]?.error ??
       refused ??
       'The model found nothing in a plain statement.';
-    return { ok: false, detail, milliseconds };
+    return { ok: false, detail, milliseconds, mistakes: [] };
   } finally {
     await store.close();
   }

@@ -6,7 +6,13 @@ import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/words.js';
 /** What a reader should know before relying on a memory. */
 export function Badges({ memory }: { memory: Memory }) {
   const { state, supersededBy, disputed, stale, basis, maturity, scope } = memory;
-  const warnings = [disputed && 'disputed', maturity === 'anti_pattern' && 'has done harm', stale && 'stale'];
+  const warnings = [
+    disputed && 'disputed',
+    memory.questioned && 'questioned',
+    memory.unverified && 'unverified',
+    maturity === 'anti_pattern' && 'has done harm',
+    stale && 'stale',
+  ];
   const remarks = [
     state !== 'active' ? state : supersededBy && 'superseded',
     basis === 'reported' && 'reported by an agent',

@@ -1,5 +1,5 @@
 import type { Episode } from '../../../memory/records/episode.js';
-import type { Registry } from '../../../memory/records/predicate.js';
+import type { Predicate, Registry } from '../../../memory/records/predicate.js';
 import type { Statement } from '../../../memory/records/statement.js';
 import { type EntityType, UNNAMED_USER } from '../../../memory/vocabulary.js';
 
@@ -14,6 +14,8 @@ export interface Passage {
 export interface KnownMemory {
   id: string;
   statement: Statement;
+  /** The day on which it was last said. */
+  saidOn?: string;
 }
 
 export interface NamedEntity {
@@ -29,6 +31,8 @@ export interface Briefing {
   memories: Map<string, KnownMemory>;
   entities: Map<string, NamedEntity>;
   registry: Registry;
+  /** The registered predicates, for the prompt. */
+  predicates: Predicate[];
 }
 
 /** Words that a person said or chose to import, as opposed to an assistant's, a tool's or a prompt's. */

@@ -1,9 +1,10 @@
 import { hasCode } from '../../../memory/errors.js';
+import type { Episode } from '../../../memory/records/episode.js';
 import { estimateTokens } from '../../../memory/text/tokens.js';
 import type { LanguageModel } from '../../../models/language/language-model.js';
 import type { Extraction, Extractor } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
-import { isFirstHand, isMachineOutput, type Passage, wholePassage } from './briefing.js';
+import { isMachineOutput, type Passage, wholePassage } from './briefing.js';
 import { checkReply } from './check-reply.js';
 import { Checker } from './checks/checker.js';
 import { gatherBriefing } from './gather-briefing.js';
@@ -11,19 +12,18 @@ import { joinExtractions } from './join-extractions.js';
 import { joinRelations } from './join-relations.js';
 import { extractionPrompt } from './prompt/extraction-prompt.js';
 import { renderBriefing } from './prompt/render-briefing.js';
-import { findRelations } from './relations.js';
 import { relevantMemories } from './relevant-memories.js';
 import { replySchema, requestedReplySchema } from './reply.js';
 import { split, windowsOf } from './windows.js';
 
 /** Past this a model starts to skim. Below it, the instructions are most of what is paid for. */
 export const BATCH_TOKENS = 3_000;
-export const MEMORY_TOKENS = 1_500;
+export const MEMORY_TOKENS = 1_000;
 
 /** If the reply to so little text doesn't fit, less text won't help. */
 const SMALLEST_PASSAGE_TOKENS = 200;
 
-/** Reads a batch with a general model: one call for its facts, and one for its entities and relations. */
+/** Reads a batch with a general model, in one call. */
 export function contractExtractor(model: LanguageModel): { extract: Extractor; batchTokens: number } {
   // A dense batch's reply is about as long as the batch.
   const batchTokens = Math.min(BATCH_TOKENS, Math.floor(model.outputTokens / 2));
@@ -68,17 +68,15 @@ async function readWindow(
   const briefing = await gatherBriefing(workspace, window, { memories, ids: 'short' });
   const reply = await model.json({
     purpose: 'extraction',
-    system: extractionPrompt(workspace.settings),
+    system: extractionPrompt(workspace.settings, briefing),
     user: renderBriefing(briefing),
     schema: replySchema,
     requested: requestedReplySchema,
     signal,
   });
   const checker = new Checker(workspace, briefing, signal);
-  const facts = { ...(await checkReply(checker, reply)), notices: [] };
-  if (!window.passages.some(isFirstHand)) return facts;
-
-  const relations = await findRelations(workspace, model, checker, signal);
-  const episodes = window.passages.map(({ episode }) => episode);
-  return joinRelations(episodes, facts, relations);
+  const episodesOf = (passages: Passage[]): Episode[] => [...new Set(passages.map(({ episode }) => episode))];
+  const episodes = episodesOf(window.passages);
+  const context = episodesOf(window.context).filter((episode) => !episodes.includes(episode));
+  return joinRelations(checker, { episodes, context }, reply, await checkReply(checker, reply));
 }

@@ -1,6 +1,7 @@
+import { isEnglish } from '../../../english/is-english.js';
 import { mentionsIn } from '../../../english/mentions.js';
 import { findEntities } from '../../../ledger/entities/names.js';
-import { loadRegistry } from '../../../ledger/predicates.js';
+import { listPredicates, loadRegistry } from '../../../ledger/predicates.js';
 import { limits } from '../../../memory/limits.js';
 import { nameKey } from '../../../memory/records/statement.js';
 import { sentenceRanges } from '../../../memory/text/sentences.js';
@@ -43,6 +44,7 @@ export async function gatherBriefing(
     memories: byId(memories, 'f', ({ id }) => id),
     entities: byId(entities, 'n', ({ id }) => id),
     registry: await loadRegistry(workspace),
+    predicates: await listPredicates(workspace),
   };
 }
 
@@ -85,6 +87,12 @@ function namedIn(passages: Passage[]): NamedEntity[] {
   const sentences = passages
     .filter(isFirstHand)
     .flatMap(({ text }) => sentenceRanges(text).map(({ start, end }) => text.slice(start, end)))
-    .filter((sentence) => sentence.length <= limits.claim && /\p{Lu}\p{Ll}/u.test(sentence));
-  return sentences.flatMap((text) => mentionsIn(text)).filter(({ type }) => type === 'person');
+    .filter(
+      (sentence) => sentence.length <= limits.claim && /\p{Lu}\p{Ll}/u.test(sentence) && isEnglish(sentence),
+    );
+  // The capital of a sentence's first word shows nothing.
+  const isName = (name: string): boolean => sentences.some((sentence) => sentence.includes(name, 1));
+  return sentences
+    .flatMap((text) => mentionsIn(text))
+    .filter(({ name, type }) => type === 'person' && isName(name));
 }

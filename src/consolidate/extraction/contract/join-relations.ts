@@ -1,26 +1,43 @@
+import { isEnglish } from '../../../english/is-english.js';
 import { limits } from '../../../memory/limits.js';
 import type { NewCandidate } from '../../../memory/records/candidate.js';
-import type { Episode } from '../../../memory/records/episode.js';
 import { type Mention, nameKey } from '../../../memory/records/statement.js';
-import type { Extraction } from '../../../roles.js';
-import type { Checked } from './checks/check-items.js';
+import type { Batch, Extraction } from '../../../roles.js';
+import type { CheckedReply } from './check-reply.js';
+import type { Checker } from './checks/checker.js';
 import { joinExtractions } from './join-extractions.js';
-import type { Relations } from './relations.js';
-import { TIE_TOLD_BY } from './reply.js';
+import { type Reply, TIE_TOLD_BY } from './reply.js';
 
-/** What was found in one batch by the two steps together. */
-export function joinRelations(episodes: Episode[], facts: Checked, relations: Relations): Extraction {
+/** A reply's facts and ties together. One in the plain four-list format has no ties, so the local engine reads those. */
+export async function joinRelations(
+  checker: Checker,
+  batch: Batch,
+  reply: Reply,
+  checked: CheckedReply,
+): Promise<Extraction> {
+  const local = reply.relations ? [] : await readTies(checker, batch);
+  const isTie = ({ draft }: NewCandidate): boolean => draft.kind === 'relation';
+  const ties = [...checked.candidates.filter(isTie), ...local];
   // A fact such as "employer: Tidewell" stands for the tie that it tells, and replaces what that would have.
-  const candidates = facts.candidates.map((fact) => {
-    const inherited = relations.candidates.flatMap((tie) => (tells(fact, tie) ? (tie.follows ?? []) : []));
-    return { ...fact, follows: [...new Set([...(fact.follows ?? []), ...inherited])] };
-  });
-  const untold = relations.candidates.filter((tie) => !candidates.some((fact) => tells(fact, tie)));
-  const joined = joinExtractions(episodes, [
-    { ...facts, candidates },
-    { ...relations, candidates: untold },
-  ]);
-  return withMentions(joined, relations.mentions);
+  const facts = checked.candidates
+    .filter((candidate) => !isTie(candidate))
+    .map((fact) => {
+      const inherited = ties.flatMap((tie) => (tells(fact, tie) ? (tie.follows ?? []) : []));
+      return { ...fact, follows: [...new Set([...(fact.follows ?? []), ...inherited])] };
+    });
+  const untold = ties.filter((tie) => !facts.some((fact) => tells(fact, tie)));
+  const joined = joinExtractions(batch.episodes, [{ ...checked, candidates: [...facts, ...untold] }]);
+  const named = local
+    .flatMap(({ draft }) => draft.mentions ?? [])
+    .map((mention) => ({ aliases: [], ...mention }));
+  return withMentions(joined, [...checked.mentions, ...named]);
+}
+
+async function readTies({ workspace, briefing, signal }: Checker, batch: Batch): Promise<NewCandidate[]> {
+  const { candidates } = await workspace.engine.local.extract(workspace, batch, { signal });
+  return candidates.filter(
+    ({ draft }) => briefing.registry(draft.predicate)?.edge === 'structural' && isEnglish(draft.claim),
+  );
 }
 
 function tells({ draft, hold }: NewCandidate, { draft: tie }: NewCandidate): boolean {

@@ -2,7 +2,9 @@ import { nowMs, visibleScopes, writeScope } from '../../../ledger/binding.js';
 import { attributeKeyOf } from '../../../ledger/keys.js';
 import { isCurrent, readRecords } from '../../../ledger/records/read-records.js';
 import { seedPredicates } from '../../../memory/records/seed-predicates.js';
+import { bySaying } from '../../../memory/rules/series.js';
 import { estimateTokens } from '../../../memory/text/tokens.js';
+import { toIso } from '../../../memory/time.js';
 import { embedClaims, similarMemories } from '../../../recall/similar-memories.js';
 import type { Workspace } from '../../../workspace.js';
 import { isFirstHand, type KnownMemory, type Passage, speakersOf } from './briefing.js';
@@ -11,7 +13,7 @@ const MOST_SHOWN = 40;
 const NEAREST_PER_PASSAGE = 4;
 const MOST_SPEAKERS = 10;
 
-/** For an id, a type and a predicate. */
+/** For an id, a type, a predicate and a date. */
 const LINE_OVERHEAD_TOKENS = 14;
 
 /** The current memories that these passages are likeliest to repeat or change, within a fixed allowance. */
@@ -52,7 +54,14 @@ export async function relevantMemories(
   let room = tokens;
   return (await readRecords(workspace, [...ids]))
     .filter((record) => isCurrent(record) && record.head.basis !== 'derived')
-    .map(({ row, head }) => ({ id: row.id, statement: head.statement }))
+    .map(({ row, head, moments }) => {
+      const saidAt = moments.toSorted(bySaying).at(-1)?.saidAt;
+      return {
+        id: row.id,
+        statement: head.statement,
+        saidOn: saidAt ? toIso(saidAt).slice(0, 10) : undefined,
+      };
+    })
     .slice(0, MOST_SHOWN)
     .filter(({ statement }) => {
       const size = estimateTokens(statement.claim) + LINE_OVERHEAD_TOKENS;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { limits } from '../../../memory/limits.js';
-import { permanences } from '../../../memory/vocabulary.js';
+import { entityTypes, permanences } from '../../../memory/vocabulary.js';
 import { looseEnum } from '../../../models/language/loose-enum.js';
 
 /** The only predicates that may point from one entity to another in a reply. */
@@ -34,10 +34,21 @@ const bareValue = z.preprocess(
 );
 const tags = optional(z.array(z.string().trim().max(limits.name)).max(limits.tags));
 const permanence = optional(looseEnum(permanences));
-export const evidenceIdsSchema = z
+const evidenceIdsSchema = z
   .array(label, 'must list the episodes that support it')
   .min(1, 'must not be empty')
   .max(100);
+
+/** The format's own replies have none, and then the host looks for the claim's words. */
+const quote = optional(
+  z
+    .string()
+    .trim()
+    .max(limits.body)
+    .transform((words) => (/[\p{L}\p{N}]/u.test(words) ? words : undefined)),
+);
+/** The id of a stored memory, or of an episode of this batch. */
+const replaces = optional(label);
 
 export const newFactSchema = z.object({
   subject: label,
@@ -51,6 +62,8 @@ export const newFactSchema = z.object({
   entity_id: optional(label),
   object_entity_id: optional(label),
   valid_at: optional(label),
+  replaces,
+  quote,
   evidence_episode_ids: evidenceIdsSchema,
 });
 export type NewFact = z.infer<typeof newFactSchema>;
@@ -61,13 +74,39 @@ export const updatedFactSchema = z.object({
   content: bareValue,
   value: optional(bareValue),
   permanence,
-  valid_at: optional(z.never('a fact with a time belongs in new_facts')),
+  valid_at: optional(label),
+  refines: optional(z.boolean()),
+  quote,
   evidence_episode_ids: evidenceIdsSchema,
 });
 export type UpdatedFact = z.infer<typeof updatedFactSchema>;
 
-export const newRuleSchema = z.object({ content, tags, evidence_episode_ids: evidenceIdsSchema });
+export const newRuleSchema = z.object({
+  content,
+  tags,
+  replaces,
+  quote,
+  evidence_episode_ids: evidenceIdsSchema,
+});
 export type NewRule = z.infer<typeof newRuleSchema>;
+
+export const relationSchema = z.object({
+  head: label,
+  type: label,
+  tail: label,
+  content: optional(content),
+  ended: optional(z.boolean()),
+  replaces,
+  quote,
+  evidence_episode_ids: evidenceIdsSchema.optional(),
+});
+export type Relation = z.infer<typeof relationSchema>;
+
+export const entitySchema = z.object({
+  name: label,
+  type: looseEnum(entityTypes).catch('other'),
+  aliases: z.array(label).catch([]),
+});
 
 export const confirmationSchema = z.string('must be an id, with no evidence').trim().min(1).max(limits.name);
 
@@ -75,21 +114,29 @@ const items = z.array(z.unknown()).max(limits.page).nullish();
 
 /** The outline of a reply. Its items are checked one by one, so that a bad one doesn't take the rest with it. */
 export const replySchema = z
-  .object({ new_facts: items, updated_facts: items, new_rules: items, confirmations: items })
+  .object({
+    new_facts: items,
+    updated_facts: items,
+    new_rules: items,
+    confirmations: items,
+    relations: items,
+    entities: items,
+  })
   .refine(
-    (reply) => Object.values(reply).some(Array.isArray),
+    ({ entities: _, ...lists }) => Object.values(lists).some(Array.isArray),
     'has none of the lists new_facts, updated_facts, new_rules and confirmations',
   );
 export type Reply = z.infer<typeof replySchema>;
 
 const strings = z.array(z.string());
 const maybe = z.string().nullable();
+const cited = { evidence_episode_ids: strings, quote: z.string() };
 
 /** What a provider is asked to hold its model to. Evidence comes first, so that a claim is written with it in mind. */
 export const requestedReplySchema = z.object({
   new_facts: z.array(
     z.object({
-      evidence_episode_ids: strings,
+      ...cited,
       subject: z.string(),
       entity_id: maybe,
       predicate: z.string(),
@@ -101,17 +148,32 @@ export const requestedReplySchema = z.object({
       tags: strings,
       valid_at: maybe,
       object_entity_id: maybe,
+      replaces: maybe,
     }),
   ),
   updated_facts: z.array(
     z.object({
-      evidence_episode_ids: strings,
+      ...cited,
       target_id: z.string(),
       content: z.string(),
       value: maybe,
       permanence: z.enum(permanences).nullable(),
+      valid_at: maybe,
+      refines: z.boolean(),
     }),
   ),
-  new_rules: z.array(z.object({ evidence_episode_ids: strings, content: z.string(), tags: strings })),
+  new_rules: z.array(z.object({ ...cited, content: z.string(), tags: strings, replaces: maybe })),
+  relations: z.array(
+    z.object({
+      ...cited,
+      head: z.string(),
+      type: z.string(),
+      tail: z.string(),
+      content: z.string(),
+      ended: z.boolean(),
+      replaces: maybe,
+    }),
+  ),
+  entities: z.array(z.object({ name: z.string(), type: z.enum(entityTypes), aliases: strings })),
   confirmations: strings,
 });

@@ -9,11 +9,9 @@ import type { Batch, Extraction } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
 import { Tally } from '../../tally.js';
 import { workTurn } from '../../work-turn.js';
-import { wholePassage } from '../contract/briefing.js';
 import { checkReply } from '../contract/check-reply.js';
 import { Checker } from '../contract/checks/checker.js';
 import { joinRelations } from '../contract/join-relations.js';
-import { findRelationsLocally } from '../contract/relations.js';
 import { type Reply, replySchema } from '../contract/reply.js';
 import { completeBatch, readBatch } from '../read-batch.js';
 import { briefingFor, idsIn } from './briefing-for.js';
@@ -47,21 +45,19 @@ async function extractFrom(
   reply: Reply,
   { isAllRead, signal }: { isAllRead: boolean; signal?: AbortSignal },
 ): Promise<{ read: Batch; extraction: Extraction }> {
-  const briefing = await briefingFor(workspace, batch, reply);
-  const facts = await checkReply(new Checker(workspace, briefing, signal), reply);
+  const checker = new Checker(workspace, await briefingFor(workspace, batch, reply), signal);
+  const checked = await checkReply(checker, reply);
 
   // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
   const used = new Set(
-    facts.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+    checked.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
   );
   const isRead = ({ id }: { id: string }): boolean => isAllRead || used.has(id);
   const read: Batch = {
     episodes: batch.episodes.filter(isRead),
     context: [...batch.context, ...batch.episodes.filter((episode) => !isRead(episode))],
   };
-  const passages = new Map(read.episodes.map((episode) => [episode.id, wholePassage(episode)]));
-  const relations = await findRelationsLocally(workspace, { ...briefing, passages }, signal);
-  return { read, extraction: joinRelations(batch.episodes, facts, relations) };
+  return { read, extraction: await joinRelations(checker, read, reply, checked) };
 }
 
 function readReply(given: string | object): Reply {

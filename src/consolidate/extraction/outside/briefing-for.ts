@@ -8,7 +8,11 @@ import type { Reply } from '../contract/reply.js';
 
 /** An outside writer may have looked anything up, so its reply may name any current memory in view, and any entity. */
 export async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Promise<Briefing> {
-  const named = new Set([...idsIn(reply, 'target_id'), ...(reply.confirmations ?? []).filter(isId)]);
+  const named = new Set([
+    ...idsIn(reply, 'target_id'),
+    ...idsIn(reply, 'replaces'),
+    ...(reply.confirmations ?? []).filter(isId),
+  ]);
   const memories = (await readRecords(workspace, [...named]))
     .filter((record) => isCurrent(record) && record.head.basis !== 'derived')
     .map(({ row, head }) => ({ id: row.id, statement: head.statement }));
@@ -33,8 +37,8 @@ export async function briefingFor(workspace: Workspace, batch: Batch, reply: Rep
 }
 
 /** The ids under one key of a reply's items, which have not been checked yet. */
-export function idsIn({ new_facts, updated_facts, new_rules }: Reply, key: string): string[] {
-  const items = [new_facts, updated_facts, new_rules].flatMap((list) => list ?? []);
+export function idsIn({ new_facts, updated_facts, new_rules, relations }: Reply, key: string): string[] {
+  const items = [new_facts, updated_facts, new_rules, relations].flatMap((list) => list ?? []);
   return [...new Set(items.flatMap((item) => (item as Record<string, unknown> | null)?.[key]).filter(isId))];
 }
 

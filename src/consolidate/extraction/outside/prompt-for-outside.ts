@@ -25,10 +25,11 @@ export async function promptForOutside(unscoped: Workspace): Promise<OutsideProm
   const batch = await readBatch(workspace, next.episodeIds);
   const window = { passages: batch.episodes.map(wholePassage), context: batch.context.map(wholePassage) };
   const memories = await relevantMemories(workspace, window.passages, { tokens: MEMORY_TOKENS });
+  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'stored' });
   return {
     episodeIds: next.episodeIds,
-    system: extractionPrompt(workspace.settings),
-    user: renderBriefing(await gatherBriefing(workspace, window, { memories, ids: 'stored' })),
+    system: extractionPrompt(workspace.settings, briefing),
+    user: renderBriefing(briefing),
     schema: { ...portableSchema(requestedReplySchema, 'reply') },
   };
 }

@@ -5,7 +5,13 @@ import { Problem } from '../../parts/states.js';
 
 const SHOWN_AT_FIRST = 6;
 
-const CAUTIONS = { disputed: 'disputed', reported: 'reported by an agent', anti_pattern: 'has done harm' };
+const CAUTIONS = {
+  disputed: 'disputed',
+  questioned: 'questioned',
+  unverified: 'unverified',
+  reported: 'reported by an agent',
+  anti_pattern: 'has done harm',
+};
 
 export function Surface() {
   const { data, error, retry } = useQuery((memory) => memory.surface());

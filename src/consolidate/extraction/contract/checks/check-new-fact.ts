@@ -1,18 +1,19 @@
-import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import { predicateKey } from '../../../../memory/records/predicate.js';
 import { type Draft, nameKey } from '../../../../memory/records/statement.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
 import { NARRATIVE_PREDICATES, type NewFact, type NewRule } from '../reply.js';
-import type { Checker } from './checker.js';
+import type { Checker, Proposed } from './checker.js';
 import { claimOf } from './claim.js';
+import { findEvidence } from './evidence.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
-import { readsAsOnlyValue, replacedBy } from './succession.js';
-import { groundTime } from './valid-time.js';
+import { readsAsOnlyValue, succession } from './succession.js';
+import { timeOfAttribute, timeOfEvent } from './time-of.js';
+import { names } from './wording.js';
 
 /** A predicate that reads as a tie, as `mentor_of` does. */
 const RELATIONAL = /_(?:of|to|with|at|for|by)$/;
 
-export async function checkNewFact(checker: Checker, fact: NewFact): Promise<NewCandidate> {
+export async function checkNewFact(checker: Checker, fact: NewFact): Promise<Proposed> {
   const { entities, registry } = checker.briefing;
   const registered = registry(fact.predicate);
   const predicate = registered?.name ?? predicateKey(fact.predicate);
@@ -21,23 +22,17 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
   const ids = fact.evidence_episode_ids;
   const entity = fact.entity_id
     ? lookUp(entities, fact.entity_id, 'entity_id').name
-    : checker.resolve(fact.subject, ids);
+    : subjectOf(checker, fact);
   const objectEntity = checkEdge(checker, fact, predicate);
   const { claim, value } = claimOf(fact, { entity, predicate, objectEntity }, checker.textOf(ids));
-  const evidence = checker.evidence(claim, ids);
+  const evidence = findEvidence(checker.briefing, claim, fact);
 
   // A time on a registered attribute says since when it holds. On anything else, it makes an observation.
   const isAttribute = registered !== undefined && !registered.temporal && !registered.edge;
-  const isTemporal =
-    !isAttribute && (registered?.temporal || fact.kind === 'event' || fact.valid_at !== undefined);
-  const time = fact.valid_at === undefined ? undefined : await groundTime(fact.valid_at, claim, evidence);
-  if (isTemporal && !time) {
-    throw new Rejection(
-      fact.valid_at === undefined
-        ? 'valid_at: a temporal fact needs one'
-        : `valid_at: ${quoted(fact.valid_at)} is neither stated in the episode nor the time of what it tells`,
-    );
-  }
+  const { time, doubt } = isAttribute
+    ? await timeOfAttribute(fact.valid_at, claim, evidence)
+    : await timeOfEvent(checker.briefing, { ...fact, content: claim }, evidence);
+  const isTemporal = !isAttribute && time !== undefined;
 
   const plainKind = fact.kind === undefined || fact.kind === 'event' ? 'fact' : fact.kind;
   const draft: Draft = {
@@ -48,21 +43,33 @@ export async function checkNewFact(checker: Checker, fact: NewFact): Promise<New
     value,
     objectEntity,
     ...time,
-    ...(isTemporal && { cardinality: 'many', marksChange: false }),
+    ...((isTemporal || (!registered && fact.kind === 'event')) && {
+      cardinality: 'many',
+      marksChange: false,
+    }),
     permanence: fact.permanence,
     importance: (fact.importance ?? 5) / 10,
     tags: tagsOf(fact),
   };
   // An unknown predicate takes many values, unless the wording shows otherwise, as "my favourite colour" does.
-  if (!registered && !isTemporal && readsAsOnlyValue(draft, evidence.stated[0].text))
+  if (!registered && !draft.cardinality && readsAsOnlyValue(draft, evidence.stated[0].text))
     draft.cardinality = 'one';
-  return checker.candidate(draft, evidence, replacedBy(checker.briefing, draft));
+  const { follows, marked } = succession(checker.briefing, draft, fact.replaces);
+  return checker.propose(marked, evidence, { follows, doubt });
 }
 
-export function checkNewRule(checker: Checker, rule: NewRule): Promise<NewCandidate> {
+export function checkNewRule(checker: Checker, rule: NewRule): Promise<Proposed> {
   const claim = unescapeXml(rule.content);
   const draft: Draft = { kind: 'rule', claim, permanence: 'stable', tags: tagsOf(rule) };
-  return checker.candidate(draft, checker.evidence(claim, rule.evidence_episode_ids));
+  const { follows, marked } = succession(checker.briefing, draft, rule.replaces);
+  return checker.propose(marked, findEvidence(checker.briefing, claim, rule), { follows });
+}
+
+/** A subject that neither the sentence nor its episodes name is a heading, such as "Diet", over a speaker's fact. */
+function subjectOf(checker: Checker, { subject, content, evidence_episode_ids: ids }: NewFact): string {
+  const entity = checker.resolve(subject, ids);
+  const isNamed = checker.speakers.includes(entity) || names(`${content}\n${checker.textOf(ids)}`, entity);
+  return (isNamed ? undefined : checker.speakers.find((name) => content.startsWith(`${name} `))) ?? entity;
 }
 
 /** Gives the other end of a narrative edge, and refuses every other edge, however it is written. */

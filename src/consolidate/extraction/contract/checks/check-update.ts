@@ -1,20 +1,21 @@
 import { attributeIn } from '../../../../english/attribute-in.js';
 import { claimKeyOf } from '../../../../ledger/keys.js';
-import type { NewCandidate } from '../../../../memory/records/candidate.js';
 import type { Registry } from '../../../../memory/records/predicate.js';
 import type { Draft, Statement } from '../../../../memory/records/statement.js';
 import { contentStems } from '../../../../memory/text/locate-span.js';
 import { typeOfMemory } from '../memory-type.js';
 import type { UpdatedFact } from '../reply.js';
-import type { Checker } from './checker.js';
+import type { Checker, Proposed } from './checker.js';
 import { claimOf } from './claim.js';
+import { findEvidence } from './evidence.js';
 import { lookUp, Rejection } from './rejection.js';
-import { CHANGE, ENGLISH, NEGATIVE, without } from './wording.js';
+import { timeOfAttribute } from './time-of.js';
+import { CHANGE, ENGLISH, NEGATIVE, names, without } from './wording.js';
 
 const CATCH_ALL = new Set(['preference', 'current_interest']);
 
 /** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
-export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<NewCandidate> {
+export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<Proposed> {
   const { memories, registry } = checker.briefing;
   const { id, statement: old } = lookUp(memories, update.target_id, 'target_id');
   const type = typeOfMemory(old, registry);
@@ -22,7 +23,8 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
 
   const { claim, value } = claimOf(update, old, checker.textOf(update.evidence_episode_ids));
-  const evidence = checker.evidence(claim, update.evidence_episode_ids);
+  const evidence = findEvidence(checker.briefing, claim, update);
+  const { time } = await timeOfAttribute(update.valid_at, claim, evidence);
   const isUnchanged = claimKeyOf(claim) === claimKeyOf(old.claim);
   const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
   const permanence = update.permanence ?? old.permanence;
@@ -38,16 +40,34 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     importance,
     tags,
     concepts,
+    ...time,
   };
+  const doubt = missesTarget(checker, claim, old)
+    ? { reason: 'It seems to update another attribute than its target.', holds: true }
+    : undefined;
+
+  // Where only one value can hold, words without the old one are its successor, and it must stay in the history.
+  const dropsValue = cardinality === 'one' && old.value !== undefined && !names(claim, old.value);
+  if (update.refines && !isUnchanged && !dropsValue) {
+    const { body, whyUseful, valence, validAt, precision, dateEstimated } = old;
+    const refined = {
+      body,
+      whyUseful,
+      valence,
+      validAt,
+      precision,
+      dateEstimated,
+      ...draft,
+      value: value ?? old.value,
+    };
+    return checker.propose(refined, evidence, { refines: id, doubt });
+  }
 
   const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
   const standsBeside =
     takesMany(old, await checker.readings(evidence.stated[0]), registry) && !speaksOfChange(said, old);
   if (standsBeside) draft.cardinality = 'many';
-  const candidate = await checker.candidate(draft, evidence, standsBeside || isUnchanged ? [] : [id]);
-  return missesTarget(checker, claim, old)
-    ? { ...candidate, hold: 'It seems to update another attribute than its target.' }
-    : candidate;
+  return checker.propose(draft, evidence, { follows: standsBeside || isUnchanged ? [] : [id], doubt });
 }
 
 /** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */

@@ -1,17 +1,25 @@
 import type { NewCandidate } from '../../../../memory/records/candidate.js';
-import { type Draft, nameKey } from '../../../../memory/records/statement.js';
+import { type Draft, nameKey, type Statement } from '../../../../memory/records/statement.js';
 import { UNNAMED_USER } from '../../../../memory/vocabulary.js';
 import type { ExtractedMemory } from '../../../../roles.js';
 import type { Workspace } from '../../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
-import { doubtAbout, statesSameValue } from './doubts.js';
-import { type Evidence, findEvidence, machineSupport, NOT_SAID, type Quote, spansOf } from './evidence.js';
-import { lookUp, quoted, Rejection } from './rejection.js';
+import { type Doubt, doubtAbout } from './doubts.js';
+import { type Evidence, type Quote, spansOf } from './evidence.js';
+import { statesSameValue } from './misreadings.js';
+import { lookUp, Rejection } from './rejection.js';
 import { withDatesSpelledOut } from './valid-time.js';
-import { names } from './wording.js';
 
 const MEANS_SPEAKER = /^(?:(?:the )?(?:user|owner|speaker)|i|me)$/;
-const MAY_BE_PARAPHRASE = 'It has no word in common with the message that it cites.';
+
+/** An item that nothing has disproved. */
+export interface Proposed {
+  candidate: NewCandidate;
+  evidence: Evidence;
+  /** The stored statement that it would replace or refine. */
+  known?: Statement;
+  doubt?: Doubt;
+}
 
 /** What the checks of one reply's items share. */
 export class Checker {
@@ -19,19 +27,11 @@ export class Checker {
   readonly #readings = new Map<Passage, ExtractedMemory[]>();
 
   constructor(
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     readonly briefing: Briefing,
-    private readonly signal?: AbortSignal,
+    readonly signal?: AbortSignal,
   ) {
     this.speakers = speakersOf(allPassages(briefing));
-  }
-
-  evidence(claim: string, ids: string[]): Evidence {
-    return findEvidence(this.briefing, {
-      claim,
-      ids,
-      mayTranslate: this.workspace.settings.language !== undefined,
-    });
   }
 
   private cited(ids: string[]): Passage[] {
@@ -46,20 +46,13 @@ export class Checker {
 
   /** The name under which a subject's facts are kept. "The user" is whoever speaks in the cited episodes. */
   resolve(name: string, ids: string[]): string {
-    const cited = this.cited(ids);
-    if (MEANS_SPEAKER.test(nameKey(name))) return speakersOf(cited)[0] ?? this.speakers[0] ?? UNNAMED_USER;
-
-    const known = [...this.briefing.entities.values()].find(
-      (entity) => nameKey(entity.name) === nameKey(name),
+    const key = nameKey(name);
+    if (MEANS_SPEAKER.test(key)) return speakersOf(this.cited(ids))[0] ?? this.speakers[0] ?? UNNAMED_USER;
+    const { entities } = this.briefing;
+    return (
+      (entities.get(name) ?? [...entities.values()].find((entity) => nameKey(entity.name) === key))?.name ??
+      name
     );
-    if (known) return known.name;
-    const texts = [...this.speakers, ...allPassages(this.briefing).map(({ text }) => text)];
-    // A name keeps its spelling in any language; a description, such as "deploys", is the model's own wording.
-    const isName = /^\p{Lu}/u.test(name) && this.workspace.settings.language === undefined;
-    if (isName && !texts.some((text) => names(text, name))) {
-      throw new Rejection(`no episode mentions ${quoted(name)}`);
-    }
-    return name;
   }
 
   /** What the local engine reads in the quoted words: a second opinion, at no cost. */
@@ -78,28 +71,12 @@ export class Checker {
     );
   }
 
-  /** Whether the local comparer takes any of these later statements to replace a claim. */
-  async isReplaced(claim: string, later: Draft[]): Promise<boolean> {
-    const pairs = later.map((statement) => ({
-      earlier: { id: 'f1', text: claim },
-      later: { id: 'f2', text: statement.claim, statement },
-    }));
-    const comparisons = await this.workspace.engine.local.compare(pairs, { signal: this.signal });
-    return comparisons.some(({ verdict }) => verdict === 'supersedes');
-  }
-
-  async doubt(draft: Draft, quote: Quote, replaces: boolean): Promise<string | undefined> {
-    return doubtAbout(draft, {
-      quote,
-      replaces,
-      readings: await this.readings(quote),
-      speakers: this.speakers,
-      saidByMachine: machineSupport(this.briefing, draft.claim, quote) >= Math.max(quote.support, 0.5),
-    });
-  }
-
-  /** The checks that every kind of item ends with. */
-  async candidate(draft: Draft, evidence: Evidence, follows: string[] = []): Promise<NewCandidate> {
+  /** The checks that every kind of item ends with. `doubt` is one that the caller has found. */
+  async propose(
+    draft: Draft,
+    evidence: Evidence,
+    { doubt, ...links }: Pick<NewCandidate, 'follows' | 'refines' | 'confirms'> & { doubt?: Doubt } = {},
+  ): Promise<Proposed> {
     const [quote] = evidence.stated;
     const aboutPerson = [UNNAMED_USER, ...this.speakers].some(
       (name) => nameKey(name) === nameKey(draft.entity ?? ''),
@@ -109,9 +86,11 @@ export class Checker {
     }
     const readings = await this.readings(quote);
     const same = readings.find((reading) => statesSameValue(reading, draft));
-    if (evidence.isUnlocated && readings.length === 0) throw new Rejection(NOT_SAID);
-    const replaces = follows.length > 0 || this.briefing.registry(draft.predicate)?.cardinality === 'one';
-    return {
+    const changed = links.refines ?? links.follows?.[0];
+    const known = [...this.briefing.memories.values()].find(({ id }) => id === changed)?.statement;
+    const replaces = known !== undefined || this.briefing.registry(draft.predicate)?.cardinality === 'one';
+    const found = await doubtAbout(this, { draft, evidence, readings, known, replaces });
+    const candidate: NewCandidate = {
       producer: 'extractor',
       draft: {
         ...draft,
@@ -123,8 +102,8 @@ export class Checker {
         personal: draft.personal ?? (same ?? readings[0])?.personal,
       },
       evidence: spansOf(evidence),
-      follows,
-      hold: evidence.isUnlocated ? MAY_BE_PARAPHRASE : await this.doubt(draft, quote, replaces),
+      ...links,
     };
+    return { candidate, evidence, known, doubt: found?.holds ? found : (doubt ?? found) };
   }
 }

@@ -1,48 +1,124 @@
 import { describeDate } from '../../../../english/dates/describe-date.js';
 import { type DateMention, findDates } from '../../../../english/dates/find-dates.js';
+import { withoutDates } from '../../../../english/dates/without-dates.js';
+import { isEnglish } from '../../../../english/is-english.js';
 import type { Draft } from '../../../../memory/records/statement.js';
 import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../../memory/time.js';
-import type { Evidence, Quote } from './evidence.js';
-import { ENGLISH } from './wording.js';
+import { type Evidence, type Quote, sentencesAround } from './evidence.js';
 
-type ValidTime = Required<Pick<Draft, 'validAt' | 'precision'>>;
+type ValidTime = Required<Pick<Draft, 'validAt' | 'precision'>> & Pick<Draft, 'dateEstimated'>;
 type Period = Pick<DateMention, 'first' | 'last' | 'precision'>;
+
+/** What code makes of a date that a model gave. */
+export interface TimeCheck {
+  /** Unless it is no date at all. */
+  time?: ValidTime;
+  /** `unprompted`: the words speak of no time. `suspect`: they seem to give another. `contradicted`: they do. */
+  objection?: 'unprompted' | 'suspect' | 'contradicted';
+}
 
 /** The languages other than English whose dates can be read. */
 const LOCALES = ['de', 'es', 'fr', 'it', 'ja', 'nl', 'pt', 'ru', 'sv', 'uk', 'zh'] as const;
 
+/** A date that is counted back or ahead may be out by this share of the distance, as "two weeks ago" is by days. */
+const LEEWAY = 1 / 3;
+
 const NEXT_OR_LAST_WEEKDAY = /^(?:next|last) \w+day$/i;
 const COUNTED_FROM_NOW = /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|this)\b/i;
+/** Words that place something in time, though code may not know where. */
+const PLACES_IN_TIME =
+  /\b(?:ago|back|since|before|after|earlier|later|previous|following|last|next|when|during|eve|(?:day|night|week|weekend|month|year)s?)\b/i;
+const DAYS_AGO = /(?<!\b(?:second|moment|minute|min|hour|while)s? )\bago\b/i;
 
 /**
- * The time of a fact, if the one that a model gave comes from the episode's words or is the episode's own.
- * Code reads the words itself, so a slip in the model's arithmetic is put right, and an invention finds no match.
+ * Code reads the words' dates itself. A model's date is confirmed by one of them or by the episode's own, and a slip
+ * in its arithmetic is put right. One that can be neither confirmed nor refuted is kept as an estimate.
  */
-export async function groundTime(
-  given: string,
-  claim: string,
-  evidence: Evidence,
-): Promise<ValidTime | undefined> {
+export async function checkTime(given: string, claim: string, evidence: Evidence): Promise<TimeCheck> {
   const [quote] = evidence.stated;
   const { at } = quote.passage.episode;
   const days = daysMeant(given, at);
-  if (days.length === 0) return undefined;
-  const isMeant = (period: Period): boolean => days.some((day) => holds(period, day));
+  const [day] = days;
+  if (day === undefined) return {};
+  const isMeant = (period: Period): boolean => days.some((meant) => holds(period, meant));
 
+  const said = sentencesAround(quote);
+  const foreign = await foreignDates(said, at);
   const quotes = [...evidence.stated, ...evidence.context];
-  const stated = [
+  const matched = [
     ...quotes.flatMap(({ text, passage }) => periodsIn(text, passage.episode.at)),
+    ...foreign,
     ...quotes.flatMap(({ passage }) => periodsIn(passage.text, passage.episode.at)),
-  ];
-  const matched = stated.find(isMeant) ?? (await foreignPeriods(quote)).find(isMeant);
+  ].find(isMeant);
   if (matched)
-    return withClock(given, quote, matched) ?? { validAt: matched.first, precision: matched.precision };
+    return {
+      time: withClock(given, quote, matched) ?? { validAt: matched.first, precision: matched.precision },
+    };
 
-  const today = at?.slice(0, 10);
-  const [only, ...more] = findDates(quote.text, at).filter(({ last }) => today === undefined || last < today);
-  if (!only) return at && days.includes(at.slice(0, 10)) ? { validAt: at, precision: 'time' } : undefined;
+  const precision = given.length === 4 ? 'year' : given.length === 7 ? 'month' : 'day';
+  const estimate: ValidTime = { validAt: day, precision, dateEstimated: true };
+  const own: ValidTime | undefined =
+    at && days.includes(at.slice(0, 10)) ? { validAt: at, precision: 'time' } : undefined;
+  if (!isEnglish(said)) {
+    if (foreign.length === 0) return { time: own ?? estimate };
+    // The language is a guess, so a mismatch proves nothing.
+    return {
+      time: estimate,
+      objection: foreign.some((date) => isNear(date, estimate, at)) ? undefined : 'suspect',
+    };
+  }
+
+  const dates = findDates(said, at);
+  const rest = withoutDates(said, dates);
+  const [only, ...more] = dates;
+  const isPast = only !== undefined && (!at || only.last < at.slice(0, 10));
+  if (own && DAYS_AGO.test(rest)) return { time: estimate, objection: 'suspect' };
+  // What is said today of a date ahead, such as a booking, may well have happened today.
+  if (own && !isPast) return { time: own };
+  if (PLACES_IN_TIME.test(rest) || more.length > 0) return { time: estimate };
+  if (!only) return { time: estimate, objection: 'unprompted' };
+  if (covers(estimate, only) || (only.vague && isNear(only, estimate, at))) return { time: estimate };
   const claimAgrees = findDates(claim, at).every(({ first }) => holds(only, first));
-  return more.length === 0 && claimAgrees ? { validAt: only.first, precision: only.precision } : undefined;
+  if (isPast && claimAgrees) return { time: { validAt: only.first, precision: only.precision } };
+  return { time: estimate, objection: only.vague ? 'suspect' : 'contradicted' };
+}
+
+/** The one date that some words give, if they give one and it has come. */
+export function statedTime(quote: Quote): ValidTime | undefined {
+  const { at } = quote.passage.episode;
+  const [only, ...more] = findDates(sentencesAround(quote), at);
+  if (!only || more.length > 0 || (at && only.first > at.slice(0, 10))) return undefined;
+  return { validAt: only.first, precision: only.precision };
+}
+
+/** The dates in a text of any language. */
+export async function datesIn(text: string, said: string | null): Promise<DateMention[]> {
+  const found = [...findDates(text, said), ...(await foreignDates(text, said))];
+  let covered = 0;
+  return found
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter(({ start, end }) => {
+      if (start < covered) return false;
+      covered = end;
+      return true;
+    });
+}
+
+function isNear({ first }: Period, estimate: ValidTime, said: string | null): boolean {
+  const { validAt } = estimate;
+  const distance = Math.abs(Date.parse(first) - Date.parse(said?.slice(0, 10) ?? first));
+  // Without a year, the words leave it open.
+  const isSameDay = first.slice(5) === validAt.slice(5);
+  return (
+    isSameDay ||
+    covers(estimate, { first }) ||
+    Math.abs(Date.parse(first) - Date.parse(validAt)) <= distance * LEEWAY
+  );
+}
+
+/** A year or a month that holds the stated day is less exact, but not wrong. */
+function covers({ validAt, precision }: ValidTime, { first }: Pick<Period, 'first'>): boolean {
+  return precision !== 'day' && first.startsWith(validAt.slice(0, precision === 'year' ? 4 : 7));
 }
 
 /** A claim outlives the day that "next Friday" was counted from, so such words get their date beside them. */
@@ -115,21 +191,31 @@ function withClock(
   return { validAt: `${first}T${hour}:${minute}${offset}`, precision: 'time' };
 }
 
-async function foreignPeriods({ passage: { text, episode } }: Quote): Promise<Period[]> {
-  const said = episode.at ? parseInstant(episode.at) : undefined;
-  if (!said || ENGLISH.test(text)) return [];
+async function foreignDates(text: string, at: string | null): Promise<DateMention[]> {
+  const said = at ? parseInstant(at) : undefined;
+  if (!said || isEnglish(text)) return [];
   const chrono = await import('chrono-node');
   const reference = { instant: new Date(said.ms), timezone: said.offsetMinutes };
-  return LOCALES.flatMap((locale) => chrono[locale].parse(text, reference)).map(({ start }): Period => {
-    const [year, month, day] = (['year', 'month', 'day'] as const).map((unit) => start.get(unit) ?? 1) as [
-      number,
-      number,
-      number,
-    ];
-    const dayAt = (month: number, day: number): string =>
-      new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
-    return start.isCertain('month') && !start.isCertain('day')
-      ? { first: dayAt(month - 1, 1), last: dayAt(month, 0), precision: 'month' }
-      : { first: dayAt(month - 1, day), last: dayAt(month - 1, day), precision: 'day' };
-  });
+  const dayAt = (year: number, month: number, day: number): string =>
+    new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
+  // Each language's reader is tried, and one may take a short word of another language for an abbreviation.
+  return LOCALES.flatMap((locale) => chrono[locale].parse(text, reference))
+    .filter(({ text: words }) => !/^[\p{Script=Latin}\p{Script=Cyrillic}]{1,3}\W*$/u.test(words.trim()))
+    .filter(({ start }) =>
+      (['year', 'month', 'day', 'weekday'] as const).some((unit) => start.isCertain(unit)),
+    )
+    .map(({ start: date, index, text: words }) => {
+      const [year = 1, month = 1, day = 1] = (['year', 'month', 'day'] as const).map(
+        (unit) => date.get(unit) ?? 1,
+      );
+      const place = { start: index, end: index + words.length, relative: !/\d/.test(words), vague: false };
+      return date.isCertain('month') && !date.isCertain('day')
+        ? { ...place, first: dayAt(year, month - 1, 1), last: dayAt(year, month, 0), precision: 'month' }
+        : {
+            ...place,
+            first: dayAt(year, month - 1, day),
+            last: dayAt(year, month - 1, day),
+            precision: 'day',
+          };
+    });
 }

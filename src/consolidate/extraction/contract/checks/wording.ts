@@ -17,6 +17,12 @@ const NEGATED_WORD =
 export const CHANGE =
   /\b(?:now|nowadays|lately|currently|these days|any ?more|instead|actually|correction|switch\w*|chang\w+|replac\w+|moved|used to|rather than|turns out|wrong|meant|update|gone|went|from now|going forward)\b/i;
 
+/** A reply that opens by agreeing, and takes nothing back. */
+export const ASSENT =
+  /^\W*(?:ye(?:s|ah|p)|yup|sure|ok(?:ay)?|agreed?|right|correct|exactly|fine|great|perfect|good|sounds|works|let['’]s|go|do)\b(?!.*(?:\b(?:but|not?|instead|rather|later|think)\b|n['’]t|\?))/is;
+
+export const MAKE_BELIEVE = /\b(?:role[ -]?play|pretend|in character)/i;
+
 export const QUESTION = /[?？]["'”’)\s]*$/;
 
 /** A yes-or-no question about the speaker's own affairs, which presupposes nothing. */

@@ -1,4 +1,5 @@
 import { nameKey } from '../../../../memory/records/statement.js';
+import { describeTime } from '../../../../memory/time.js';
 import type { Origin } from '../../../../memory/vocabulary.js';
 import { escapeXml, oneLine } from '../../../../models/language/escape-text.js';
 import { type Briefing, isFirstHand, type Passage, speakerOf } from '../briefing.js';
@@ -12,19 +13,18 @@ const SOURCES: Record<Origin, string | undefined> = {
   instruction: 'system prompt',
 };
 
-const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
-
 /** The user message of an extraction. Every heading is the host's; no text from a user can make or close one. */
 export function renderBriefing(briefing: Briefing): string {
   const entityIds = new Map([...briefing.entities].map(([id, { name }]) => [nameKey(name), id]));
   const entities = [...briefing.entities].map(
     ([id, { name, type }]) => `${inline(id)}: ${inline(name)} (${type})`,
   );
-  const memories = [...briefing.memories].map(([id, { statement }]) => {
+  const memories = [...briefing.memories].map(([id, { statement, saidOn }]) => {
     const entityId = statement.entity && entityIds.get(nameKey(statement.entity));
     const notes = [
       typeOfMemory(statement, briefing.registry),
       statement.predicate,
+      saidOn,
       entityId && `entity_id=${entityId}`,
     ];
     return inline(`${id} (${notes.filter(Boolean).join(', ')}): ${statement.claim}`);
@@ -36,16 +36,11 @@ export function renderBriefing(briefing: Briefing): string {
   ].join('\n\n');
 }
 
-/** The user message of the step for relations, which needs no ids but the episodes'. */
-export function renderForRelations(briefing: Briefing): string {
-  const known = [...briefing.entities.values()].map(({ name }) => inline(name));
-  return [section('known_names', known), renderEpisodes(briefing)].join('\n\n');
-}
-
 function renderEpisodes(
   { context, passages }: Pick<Briefing, 'context' | 'passages'>,
-  entityIds: Map<string, string> = new Map(),
+  entityIds: Map<string, string>,
 ): string {
+  const [firstId] = passages.keys();
   let previous: Passage | undefined;
   function render(passage: Passage, id?: string): string {
     const { episode, text } = passage;
@@ -55,7 +50,7 @@ function renderEpisodes(
       speaker,
       entity_id: speaker && entityIds.get(nameKey(speaker)),
       from: SOURCES[episode.origin],
-      time: timeOf(episode.at),
+      time: previous && id !== firstId && timeOf(previous) === timeOf(passage) ? undefined : timeOf(passage),
       part: text.length < episode.text.length ? 'excerpt' : undefined,
     }).flatMap(([name, value]) => (value ? ` ${name}="${inline(value).replaceAll('"', '&quot;')}"` : []));
     const parted = previous && previous.episode.conversation !== episode.conversation;
@@ -71,10 +66,8 @@ function renderEpisodes(
   ].join('\n\n');
 }
 
-/** The speaker's own wall clock, with the weekday that "last Friday" needs. */
-function timeOf(at: string | null): string {
-  if (at === null) return 'unknown';
-  return `${WEEKDAYS[new Date(at.slice(0, 10)).getUTCDay()]} ${at.slice(0, 16)}`;
+function timeOf({ episode: { at } }: Passage): string {
+  return at === null ? 'unknown' : describeTime(at);
 }
 
 function section(name: string, lines: string[]): string {
