@@ -67,7 +67,8 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
     finishedAt = revision;
   } finally {
     const notBefore = paused ? nowMs(workspace) + PAUSE_MS : 0;
-    await lease?.release({ unfinished: finishedAt === undefined, notBefore, deferral });
+    const pausedBy = paused?.code ?? null;
+    await lease?.release({ unfinished: finishedAt === undefined, notBefore, deferral, pausedBy });
   }
   // A change that came behind the last step leaves nothing in the queues, but still needs its vectors and a surface.
   if (!paused && (await readRevision(workspace)) !== finishedAt) await transact(workspace, markDue);

@@ -1,4 +1,4 @@
-import { type Binding, nowMs } from '../ledger/binding.js';
+import { type Binding, nowMs, writeScope } from '../ledger/binding.js';
 import type { Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
 import type { Line, Section } from '../recall/context/sheet.js';
@@ -35,9 +35,10 @@ export interface Workplace {
 
 /** Where the work stopped: the last session on this branch, or else the last of all, then a line for each of a few others. */
 export async function readHandOff(
-  binding: Binding,
+  reader: Binding,
   { conversation, branch, folder }: Workplace,
 ): Promise<HandOffItem[]> {
+  const binding = { ...reader, scope: writeScope(reader) };
   const except = conversation === undefined ? [] : [conversation];
   const filter = { limit: MOST.sessions, except, where: { ...(folder && { cwd: folder }) } };
   const sessions = await recentSessions(binding, filter);
@@ -119,7 +120,7 @@ function inBrief(session: PastSession, now: number): HandOffItem {
 }
 
 /** The first prompt that names something, since a session may open with "hi" or "continue". */
-function requestOf({ messages }: PastSession): Episode | undefined {
+export function requestOf({ messages }: PastSession): Episode | undefined {
   const prompts = messages.filter(({ role }) => role === 'user');
   return prompts.find(({ text }) => specificWords(text).length > 0) ?? prompts[0];
 }

@@ -1,10 +1,10 @@
-import { type Binding, nowMs, writeScope } from '../ledger/binding.js';
+import { type Binding, nowMs } from '../ledger/binding.js';
 import { standingEpisodes } from '../ledger/episodes/conversations.js';
 import { toEpisode } from '../ledger/episodes/read-episodes.js';
 import { metadataValueKey } from '../ledger/keys.js';
 import type { Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
-import { codingClients } from '../memory/vocabulary.js';
+import { ALL_SCOPES, codingClients } from '../memory/vocabulary.js';
 import { parseWorkState, WORK_STATE_ID, type WorkState } from './work-state.js';
 
 /** Nobody picks up where they were this long ago, and the search must end somewhere. */
@@ -33,22 +33,22 @@ export interface SessionFilter {
   where: Record<string, string>;
 }
 
-/** The latest sessions in the binding's own scope, newest first. */
+/** The latest sessions in the binding's own scope, or in all, newest first. */
 export async function recentSessions(
   binding: Binding,
   { limit, except, where }: SessionFilter,
 ): Promise<PastSession[]> {
-  const { database, subject } = binding;
+  const { database, subject, scope } = binding;
   const wanted: [string, readonly string[]][] = [
     ['source', codingClients],
     ...Object.entries(where).map(([key, value]): [string, string[]] => [key, [value]]),
   ];
   const latest = database
     .selectFrom('episodes')
-    .select(['conversation', 'saidAt'])
+    .select(['conversation', 'scope', 'saidAt'])
     .where('subject', '=', subject)
     .where('saidAt', '>', nowMs(binding) - REMEMBERED_MS)
-    .where('scope', '=', writeScope(binding))
+    .$if(scope !== ALL_SCOPES, (query) => query.where('scope', '=', scope))
     .where('role', '!=', 'tool')
     // An imported headless run is nobody's last session.
     .where('origin', '!=', 'tool')
@@ -82,13 +82,13 @@ export async function recentSessions(
     if (!row) break;
     passed.push(row.conversation);
     before = row.saidAt as number;
-    sessions.push(...(await loadSession(binding, row.conversation)));
+    sessions.push(...(await loadSession({ ...binding, scope: row.scope }, row.conversation)));
   }
   return sessions;
 }
 
 async function loadSession(binding: Binding, conversation: string): Promise<PastSession[]> {
-  const episodes = standingEpisodes(binding, conversation).where('scope', '=', writeScope(binding));
+  const episodes = standingEpisodes(binding, conversation).where('scope', '=', binding.scope);
   const dialogue = episodes.where('role', 'in', ['user', 'assistant']);
   const closing = (await dialogue.orderBy('position', 'desc').limit(CLOSING).execute()).reverse();
   const opening = await dialogue

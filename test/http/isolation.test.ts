@@ -120,6 +120,11 @@ describe.each(databases)('keys on $name', ({ create }) => {
     const first = await (await get('/v1/subjects?limit=2')).json();
     const rest = await (await get(`/v1/subjects?cursor=${first.nextCursor}`)).json();
     expect([...first.items, ...rest.items].map(({ id }) => id)).toEqual(['acme:ben', 'acme:maya', 'noor']);
+    expect(await (await get('/v1/grant')).json()).toEqual({
+      access: 'write',
+      subjects: ['noor'],
+      prefixes: ['acme:'],
+    });
     expect((await get('/metrics')).status).toBe(403);
     expect((await get('/metrics', key)).status).toBe(200);
   });

@@ -73,6 +73,17 @@ describe.each(databases)('the change feed on $name', ({ name, create }) => {
     ]);
   });
 
+  it('reads back from the end, page by page', async () => {
+    const { memory } = await open();
+    for (const text of ['Tea is at four.', 'Lunch is at one.', 'The gate is green.'])
+      await memory.remember(text);
+    const back = (after) => memory.changes({ newestFirst: true, limit: 2, after });
+    const first = await back();
+    const second = await back(first.nextCursor);
+    expect([...first.items, ...second.items]).toEqual((await memory.changes()).items.toReversed());
+    expect((await back(second.nextCursor)).items).toEqual([]);
+  });
+
   it('tells of a candidate that waits for a person', async () => {
     const { store, memory } = await open();
     const id = idOf(await memory.remember('Deploys happen on Tuesdays.'));

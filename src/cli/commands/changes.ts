@@ -11,6 +11,7 @@ export const define: DefineCommand = (command, cli) => {
     .description('list what has happened to memories, oldest first')
     .option('--after <cursor>', 'where the previous page ended, or "now"')
     .option('--limit <n>', 'how many to show (default: 100)', integer)
+    .option('--newest-first', 'read back from the end')
     .option('--all-subjects', 'across the whole store')
     .addHelpText('after', examples('sediment changes', 'sediment --json changes --all-subjects --after NDI'))
     .action(async ({ allSubjects, ...options }: ChangesOptions & { allSubjects?: boolean }) => {
@@ -23,7 +24,7 @@ export const define: DefineCommand = (command, cli) => {
             .filter(Boolean)
             .join('  '),
         ),
-        style.dim(`Next: --after ${nextCursor}`),
+        style.dim(`Next: ${options.newestFirst ? '--newest-first ' : ''}--after ${nextCursor}`),
       ]);
     });
 };

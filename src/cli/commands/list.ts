@@ -11,6 +11,7 @@ export const define: DefineCommand = (command, cli) => {
     .description('list current memories, newest first')
     .option('--all', 'superseded, resolved and retracted ones too')
     .option('--states <states>', 'any of active,resolved,retracted', list)
+    .option('--search <words>', 'only those that have all of these words')
     .addHelpText(
       'after',
       examples('sediment list --kinds rule,constraint', 'sediment list --as-of 2025-06-01'),

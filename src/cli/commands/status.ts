@@ -23,6 +23,7 @@ function renderStatus(subject: string, status: Status): string[] {
       ['Holds', details(plural(episodes, 'message'), plural(memories, 'current memory', 'current memories'))],
       ['Scopes', oneLine(scopes.join(', '))],
       ['Unread', pendingEpisodes > 0 && `${plural(pendingEpisodes, 'message')} (see "sediment consolidate")`],
+      ['Paused', status.pausedBy !== undefined && `${status.pausedBy} (see "sediment consolidate")`],
       ['Undecided', pendingCandidates > 0 && plural(pendingCandidates, 'candidate')],
       ['Held', heldCandidates > 0 && `${plural(heldCandidates, 'candidate')} (see "sediment review")`],
     ]),

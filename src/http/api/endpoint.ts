@@ -4,6 +4,7 @@ import { subjectOptionsSchema } from '../../store/schemas/subject-schemas.js';
 
 export const SUBJECTS_PATH = '/v1/subjects';
 export const CHANGES_PATH = '/v1/changes';
+export const GRANT_PATH = '/v1/grant';
 
 /** How one method of a subject's memory travels over HTTP. The routes, the document and the client all read it. */
 export interface Endpoint<Result = unknown> {

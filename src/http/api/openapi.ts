@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { grantSchema } from '../../ledger/access/grant.js';
 import { errorCodes } from '../../memory/errors.js';
 import { candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
 import { documentPlaceSchema } from '../../memory/records/document.js';
@@ -13,7 +14,7 @@ import { hitSchema } from '../../recall/recall-schemas.js';
 import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
-import { CHANGES_PATH, type Endpoint, layoutOf, SUBJECTS_PATH } from './endpoint.js';
+import { CHANGES_PATH, type Endpoint, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
 import { endpointList } from './endpoints.js';
 import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
@@ -59,6 +60,12 @@ export function openApiDocument(): object {
       changesOptionsSchema,
       feedPageSchema,
     ),
+    [GRANT_PATH]: describeStoreRead(
+      'grant',
+      'Say what the key may do, and to which subjects',
+      z.strictObject({}),
+      grantSchema,
+    ),
   };
   for (const [name, endpoint] of endpointList) {
     const { path, verb } = layoutOf(endpoint);
@@ -89,8 +96,8 @@ export function openApiDocument(): object {
   };
 }
 
-function describeStoreRead(operationId: string, summary: string, options: z.ZodObject, page: z.ZodType) {
-  const responses = { 200: { description: 'A page.', content: json(page) }, ...FAILURES };
+function describeStoreRead(operationId: string, summary: string, options: z.ZodObject, result: z.ZodType) {
+  const responses = { 200: { description: 'The result.', content: json(result) }, ...FAILURES };
   return { get: { operationId, tags: ['Browse'], summary, parameters: queryParameters(options), responses } };
 }
 

@@ -1,5 +1,5 @@
-import type { z } from 'zod';
-import type { Grant } from '../../ledger/access/grant.js';
+import { z } from 'zod';
+import { type Grant, grantSchema } from '../../ledger/access/grant.js';
 import { listSubjects } from '../../ledger/browse/list-subjects.js';
 import { readFeed } from '../../ledger/feed/read-feed.js';
 import { parseInput } from '../../memory/parse-input.js';
@@ -7,7 +7,7 @@ import type { Storage } from '../../storage/storage.js';
 import { internalsOf } from '../../store/open-store.js';
 import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import { subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
-import { CHANGES_PATH, SUBJECTS_PATH } from '../api/endpoint.js';
+import { CHANGES_PATH, GRANT_PATH, SUBJECTS_PATH } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import type { Route } from '../http-context.js';
 import type { Services } from '../services.js';
@@ -38,5 +38,6 @@ export function storeRoutes({ store, lanes }: Services): Route[] {
   return [
     reading(SUBJECTS_PATH, subjectsOptionsSchema, listSubjects),
     reading(CHANGES_PATH, changesOptionsSchema, readFeed),
+    reading(GRANT_PATH, z.strictObject({}), async (_storage, _options, grant) => grantSchema.parse(grant)),
   ];
 }

@@ -8,6 +8,7 @@ import { loadMemories, type View } from '../records/read-memories.js';
 import { withoutShadowed } from '../records/shadowing.js';
 import { decodeCursor, encodeCursor } from './cursor.js';
 import { memoriesPassing, scopesPassing } from './filter-queries.js';
+import { hasWords } from './has-words.js';
 
 export interface ListFilter extends Filters, View {
   limit: number;
@@ -15,6 +16,7 @@ export interface ListFilter extends Filters, View {
   /** Superseded, resolved, retracted and stale memories too. Asking for a state implies it. */
   all?: boolean;
   states?: State[];
+  search?: string;
   /** From `attributeKeyOf`. */
   attributeKey?: string;
 }
@@ -29,6 +31,7 @@ type Position = z.infer<typeof positionSchema>;
 export async function listMemories(binding: Binding, filter: ListFilter): Promise<Page<Memory>> {
   const found: { memory: Memory; position: Position }[] = [];
   let after = filter.cursor === undefined ? undefined : decodeCursor(filter.cursor, positionSchema);
+  const matches = filter.search === undefined ? undefined : hasWords(filter.search);
   // The index narrows the search, and the loaded memories settle it. One more than a page tells whether more follow.
   for (let size = filter.limit + 1; found.length <= filter.limit; size = Math.max(size, ROWS_PER_REFILL)) {
     const rows = await nextRows(binding, filter, after, size);
@@ -37,7 +40,7 @@ export async function listMemories(binding: Binding, filter: ListFilter): Promis
       rows.map(({ id }) => id),
       filter,
     );
-    const wanted = loaded.filter((memory) => passes(memory, filter));
+    const wanted = loaded.filter((memory) => passes(memory, filter) && (matches?.(memory) ?? true));
     const shown = includesPast(filter) ? wanted : await withoutShadowed(binding, wanted, filter);
     const byId = new Map(shown.map((memory) => [memory.id, memory]));
     for (const { id, latestAt } of rows) {
@@ -81,8 +84,7 @@ async function nextRows(
   if (scopes) query = query.where('scope', 'in', scopes);
   if (filter.attributeKey !== undefined) query = query.where('attributeKey', '=', filter.attributeKey);
   if (filter.knownAt !== undefined) query = query.where('knownFrom', '<=', filter.knownAt);
-  else if (filter.asOf !== undefined && !includesPast(filter))
-    query = query.where('heldFrom', '<=', filter.asOf);
+  else if (filter.asOf !== undefined) query = query.where('heldFrom', '<=', filter.asOf);
   // The other columns describe the present only.
   if (filter.asOf === undefined && filter.knownAt === undefined) {
     if (!includesPast(filter)) query = query.where('currentUntil', '>', filter.now ?? nowMs(binding));

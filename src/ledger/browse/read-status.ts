@@ -22,6 +22,13 @@ export async function readStatus(binding: Binding): Promise<Status> {
     .union(database.selectFrom('memories').select('scope').where('subject', '=', subject))
     .execute();
 
+  const pause = await database
+    .selectFrom('work')
+    .select('pausedBy')
+    .where('subject', '=', subject)
+    .where('dueAt', 'is not', null)
+    .executeTakeFirst();
+
   return {
     episodes: await total(count('episodes').where('withdrawnAt', 'is', null)),
     memories: await total(count('memories').where('currentUntil', '>', nowMs(binding))),
@@ -29,6 +36,7 @@ export async function readStatus(binding: Binding): Promise<Status> {
     pendingCandidates: await total(count('pendingCandidates').where('status', '=', 'pending')),
     heldCandidates: await total(count('pendingCandidates').where('status', '!=', 'pending')),
     failedBatches: (await listFailedBatches(binding)).map((batch) => describeFailure(batch, batch.episodes)),
+    ...(pause?.pausedBy && { pausedBy: pause.pausedBy }),
     scopes: scopes.map(({ scope }) => scope).sort(),
   };
 }

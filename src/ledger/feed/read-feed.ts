@@ -34,7 +34,7 @@ export interface FeedView extends Coverage {
  */
 export async function readFeed(
   storage: Storage,
-  { after, limit }: { after?: string; limit: number },
+  { after, limit, newestFirst }: { after?: string; limit: number; newestFirst?: boolean },
   view: FeedView = FULL_GRANT,
 ): Promise<FeedPage> {
   const start = after === undefined || after === NOW ? 0 : decodeCursor(after, numberSchema, 'after');
@@ -47,7 +47,15 @@ export async function readFeed(
         'after: lies beyond the end of the feed. It is from another store, or from before a backup was restored.',
       );
     }
-    const rows = after === NOW ? [] : await numberedItems(storage.database, view, start, head, limit);
+    const between = (after: number, upTo: number) =>
+      numberedItems(storage.database, view, after, upTo).limit(limit);
+    if (newestFirst) {
+      if (!isCaughtUp) continue;
+      const upTo = after === undefined || after === NOW ? head : start - 1;
+      const rows = await between(0, upTo).orderBy('number', 'desc').execute();
+      return { items: rows.map(toItem), nextCursor: encodeCursor(rows.at(-1)?.number ?? 0) };
+    }
+    const rows = after === NOW ? [] : await between(start, head).orderBy('number').execute();
     const last = rows[limit - 1];
     if (last || isCaughtUp)
       return { items: rows.map(toItem), nextCursor: encodeCursor(last?.number ?? head) };
@@ -58,17 +66,10 @@ function itemsOf(database: Database, coverage: Coverage) {
   return database.selectFrom('feed').selectAll().where(coveredBy(coverage));
 }
 
-function numberedItems(
-  database: Database,
-  view: FeedView,
-  after: number,
-  upTo: number,
-  limit: number,
-): Promise<FeedRow[]> {
+function numberedItems(database: Database, view: FeedView, after: number, upTo: number) {
   const { scopes } = view;
   const items = itemsOf(database, view).where('number', '>', after).where('number', '<=', upTo);
-  const visible = scopes ? items.where((item) => item('scope', 'is', null).or('scope', 'in', scopes)) : items;
-  return visible.orderBy('number').limit(limit).execute();
+  return scopes ? items.where((item) => item('scope', 'is', null).or('scope', 'in', scopes)) : items;
 }
 
 /** Numbers the oldest items that have no number, and says how many there were. */

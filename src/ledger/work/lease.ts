@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Expression, type SqlBool, sql } from 'kysely';
-import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { type ErrorCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { Storage } from '../../storage/storage.js';
 import { type Binding, transact } from '../binding.js';
 import { type Deferral, nextDue } from './queue.js';
@@ -38,7 +38,12 @@ export interface Lease {
     work: (binding: Bound) => Promise<Result>,
   ): Promise<Result>;
   /** Gives the lease up, and notes when the subject is due again: with its remaining work, but not before `notBefore`. */
-  release(options?: { notBefore?: number; unfinished?: boolean; deferral?: Deferral }): Promise<void>;
+  release(options?: {
+    notBefore?: number;
+    unfinished?: boolean;
+    deferral?: Deferral;
+    pausedBy?: ErrorCode | null;
+  }): Promise<void>;
 }
 
 /** Takes the subject's lease, waiting for as long as another worker holds it, or until `isNeedless` says so. */
@@ -96,12 +101,17 @@ export function holdLease(holder: Binding, token: string): Lease {
 
   return {
     fenced,
-    release: ({ notBefore = 0, unfinished = false, deferral } = {}) => {
+    release: ({ notBefore = 0, unfinished = false, deferral, pausedBy } = {}) => {
       clearInterval(renewal);
       return transact(holder, async (binding) => {
         const due = unfinished ? binding.clock().getTime() : await nextDue(binding, deferral);
         await own(binding)
-          .set({ leaseToken: null, leaseUntil: 0, dueAt: due === null ? null : Math.max(due, notBefore) })
+          .set({
+            leaseToken: null,
+            leaseUntil: 0,
+            pausedBy,
+            dueAt: due === null ? null : Math.max(due, notBefore),
+          })
           .execute();
       });
     },

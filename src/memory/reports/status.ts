@@ -20,6 +20,7 @@ export const statusSchema = z.object({
   pendingCandidates: count,
   heldCandidates: count.describe('Waiting for a person.'),
   failedBatches: z.array(failedBatchSchema),
+  pausedBy: z.enum(errorCodes).optional().describe("The model's failure that holds the waiting work up."),
   scopes: z.array(z.string()),
 });
 export type Status = z.infer<typeof statusSchema>;

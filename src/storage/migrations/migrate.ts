@@ -11,6 +11,7 @@ import { createSearchTables } from './format-1/search.js';
 import { createUsageTables } from './format-1/usage.js';
 import { prepareErasure } from './format-2/erasure.js';
 import { createFeedTables } from './format-2/feed.js';
+import { addPauses } from './format-2/pauses.js';
 import { createProfileTable } from './format-2/profiles.js';
 import { createRereadTable } from './format-2/rereads.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
@@ -27,7 +28,7 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [storeVectorsAsBytes, createRereadTable, prepareErasure, createFeedTables, createProfileTable],
+  [storeVectorsAsBytes, createRereadTable, prepareErasure, createFeedTables, createProfileTable, addPauses],
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../memory/errors.js';
 import type { JobStatus } from '../../memory/records/job.js';
 import type { Flag } from './flag.js';
 
@@ -7,6 +8,8 @@ export interface WorkRow {
   dueAt: number | null;
   leaseToken: string | null;
   leaseUntil: number;
+  /** Why the last turn stopped early. Only the code is kept, since a provider's message may quote users. */
+  pausedBy: ErrorCode | null;
 }
 
 export interface PendingEpisodeRow {

@@ -11,6 +11,7 @@ import { parseInput } from '../../memory/parse-input.js';
 import { type Episode, nameSchema } from '../../memory/records/episode.js';
 import type { FeedPage } from '../../memory/records/feed.js';
 import type { Memory, Page } from '../../memory/records/memory.js';
+import type { CodingSession } from '../../memory/records/session.js';
 import type { Status } from '../../memory/reports/status.js';
 import { toMs } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';
@@ -25,7 +26,9 @@ import {
   messagesOptionsSchema,
   type PageOptions,
   pageOptionsSchema,
+  type SessionsOptions,
   type ShowOptions,
+  sessionsOptionsSchema,
   showOptionsSchema,
 } from '../schemas/browsing-schemas.js';
 
@@ -54,6 +57,13 @@ export interface BrowsingMethods {
    * const { items } = await memory.changes({ after: nextCursor }); // [{ type: 'created', memoryId, … }]
    */
   changes(options?: ChangesOptions): Promise<FeedPage>;
+  /**
+   * The scope's coding sessions of the last 120 days, the latest first, each with where it stopped.
+   *
+   * @example
+   * const [latest] = (await store.subject('me', { scope: 'ferry' }).sessions({ limit: 1 })).items;
+   */
+  sessions(options?: SessionsOptions): Promise<{ items: CodingSession[] }>;
   /** How much the subject holds, and what work waits. */
   status(): Promise<Status>;
 }
@@ -97,6 +107,11 @@ export function browsingMethods(workspace: Workspace): BrowsingMethods {
         prefixes: [],
         scopes: visibleScopes(workspace),
       }),
+    async sessions(options = {}) {
+      const { limit } = parseInput(sessionsOptionsSchema, options, 'options');
+      const { listSessions } = await import('../../sessions/list-sessions.js');
+      return { items: await listSessions(workspace, limit) };
+    },
     status: () => readStatus(workspace),
   };
 }

@@ -9,6 +9,7 @@ export const listOptionsSchema = z.strictObject({
   ...pageShape,
   all: z.boolean().optional().describe('Superseded, resolved, retracted and stale memories too.'),
   states: z.array(z.enum(states)).optional(),
+  search: nameSchema.optional().describe('Words that the claim or its quotes must all have, in any form.'),
   ...messageFilterShape,
   ...memoryFilterShape,
   asOf: timeSchema.optional().describe('What was true then.'),
@@ -28,8 +29,12 @@ export const changesOptionsSchema = z.strictObject({
     'A cursor, or "now" to skip the past. By default it reads from the start.',
   ),
   limit: pageShape.limit,
+  newestFirst: z.boolean().optional().describe('Reads back from the end, or from `after`.'),
 });
 export type ChangesOptions = z.input<typeof changesOptionsSchema>;
+
+export const sessionsOptionsSchema = z.strictObject({ limit: z.int().min(1).max(100).default(20) });
+export type SessionsOptions = z.input<typeof sessionsOptionsSchema>;
 
 export const showOptionsSchema = z.strictObject({ changeId: nameSchema.optional() });
 export type ShowOptions = z.input<typeof showOptionsSchema>;

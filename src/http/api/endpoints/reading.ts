@@ -3,6 +3,7 @@ import { episodeSchema, nameSchema } from '../../../memory/records/episode.js';
 import { feedPageSchema } from '../../../memory/records/feed.js';
 import { memorySchema, pageSchema } from '../../../memory/records/memory.js';
 import { profileSchema } from '../../../memory/records/profile.js';
+import { codingSessionSchema } from '../../../memory/records/session.js';
 import { statusSchema } from '../../../memory/reports/status.js';
 import { askOptionsSchema, askResultSchema, questionSchema } from '../../../recall/ask/ask-schemas.js';
 import {
@@ -21,6 +22,7 @@ import {
   listOptionsSchema,
   messagesOptionsSchema,
   pageOptionsSchema,
+  sessionsOptionsSchema,
   showOptionsSchema,
 } from '../../../store/schemas/browsing-schemas.js';
 import type { EndpointsFor } from '../endpoint.js';
@@ -118,6 +120,14 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     summary: 'Follow what happens to memories, oldest first',
     options: changesOptionsSchema,
     result: feedPageSchema,
+  },
+  sessions: {
+    route: 'GET /sessions',
+    access: 'read',
+    tag: 'Browse',
+    summary: "List the scope's recent coding sessions, with where each stopped",
+    options: sessionsOptionsSchema,
+    result: z.object({ items: z.array(codingSessionSchema) }),
   },
   status: {
     route: 'GET /status',
