@@ -13,7 +13,7 @@ export function testBrowser() {
 
   return async function openPage(url, options = {}) {
     const page = await (await launched).newPage({ timezoneId: 'UTC', ...options });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(20_000);
     const faults = [];
     page.on('pageerror', ({ message }) => faults.push(message));
     page.on(

@@ -7,22 +7,22 @@ import { onTestFinished } from 'vitest';
 
 const postgresUrl = process.env.SEDIMENT_TEST_POSTGRES;
 
-/** For `describe.each(databases)('… on $name', …)`. `create` gives an empty database that lasts for one test. */
+/** For `describe.each(databases)('… on $name', …)`. `create` gives an empty database that lasts for one test, or until `atEnd`. */
 export const databases = [
-  { name: 'SQLite', create: async () => join(scratchFolder(), 'memory.db') },
-  ...(postgresUrl ? [{ name: 'PostgreSQL', create: () => scratchSchema(postgresUrl) }] : []),
+  { name: 'SQLite', create: async (atEnd) => join(scratchFolder(atEnd), 'memory.db') },
+  ...(postgresUrl ? [{ name: 'PostgreSQL', create: (atEnd) => scratchSchema(postgresUrl, atEnd) }] : []),
 ];
 
-export function scratchFolder() {
+export function scratchFolder(atEnd = onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), 'sediment-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
-async function scratchSchema(serverUrl) {
+async function scratchSchema(serverUrl, atEnd = onTestFinished) {
   const schema = `test_${randomUUID().replaceAll('-', '')}`;
   await execute(serverUrl, `create schema ${schema}`);
-  onTestFinished(() => execute(serverUrl, `drop schema ${schema} cascade`));
+  atEnd(() => execute(serverUrl, `drop schema ${schema} cascade`));
   const url = new URL(serverUrl);
   url.searchParams.set('options', `-c search_path=${schema}`);
   return url.href;

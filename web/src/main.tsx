@@ -4,6 +4,8 @@ import './styles/shell.css';
 import './styles/parts.css';
 import './styles/pages.css';
 import { render } from 'preact';
+import { ignoreStrayClicks } from './lib/single-clicks.js';
 import { App } from './shell/app.js';
 
+ignoreStrayClicks();
 render(<App />, document.getElementById('app') as HTMLElement);

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { Evidence } from './types.js';
 
 export type Query = Record<string, string | undefined>;
 
@@ -35,6 +36,15 @@ export function addressOf({ subject, page, id, query }: Route): string {
 /** The address of a page of the present subject. */
 export function link(page: string, id?: string, query: Query = {}): string {
   return addressOf({ subject: currentRoute().subject, page, id, query });
+}
+
+/** The address of a quote, in the conversation that it comes from. */
+export function linkToQuote({
+  episodeId,
+  start,
+  end,
+}: Pick<Evidence, 'episodeId' | 'start' | 'end'>): string {
+  return link('messages', episodeId, { start: String(start), end: String(end) });
 }
 
 /** Changes part of the query without adding a step to the browser's history. */

@@ -1,11 +1,14 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { SubjectMemory } from 'sediment-memory/client';
+import { currentPlace, keepPlace } from './place.js';
 import { useSession } from './session.js';
 import type { Page } from './types.js';
 
 export interface Loading<Data> {
   /** The latest result. It stays while the next one loads, so that the page doesn't flicker. */
   data?: Data;
+  /** When the reading of `data` began. */
+  loadedAt?: number;
   error?: Error;
   busy: boolean;
   retry(): void;
@@ -14,12 +17,13 @@ export interface Loading<Data> {
 /** Runs `load` whenever `key` changes, and ignores a result that a later one has overtaken. */
 export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, key: unknown): Loading<Data> {
   const [attempt, setAttempt] = useState(0);
-  const [settled, setSettled] = useState<{ run?: string; data?: Data; error?: Error }>({});
+  const [settled, setSettled] = useState<{ run?: string; data?: Data; loadedAt?: number; error?: Error }>({});
   const run = JSON.stringify([key, attempt]);
   useEffect(() => {
     const overtaken = new AbortController();
+    const loadedAt = performance.now();
     load(overtaken.signal).then(
-      (data) => overtaken.signal.aborted || setSettled({ run, data }),
+      (data) => overtaken.signal.aborted || setSettled({ run, data, loadedAt }),
       (error) => overtaken.signal.aborted || setSettled({ run, error }),
     );
     return () => overtaken.abort();
@@ -27,6 +31,7 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, key:
   const busy = settled.run !== run;
   return {
     data: settled.data,
+    loadedAt: settled.loadedAt,
     error: busy ? undefined : settled.error,
     busy,
     retry: () => setAttempt(attempt + 1),
@@ -41,28 +46,35 @@ export function useQuery<Data>(load: (memory: SubjectMemory) => Promise<Data>, k
 
 export interface Pages<Item> extends Loading<Item[]> {
   /** Absent after the last page. */
-  more?(): Promise<void>;
+  more?(): void;
 }
 
-/** A list that grows by pages. The later ones are kept for as long as the first ends where it did. */
+/** A list that grows by pages. It keeps its length when the subject changes, and when the person comes back to it. */
 export function usePages<Item>(
   load: (memory: SubjectMemory, cursor?: string) => Promise<Page<Item>>,
   key?: unknown,
 ): Pages<Item> {
-  const { memory } = useSession();
-  const first = useQuery(load, key);
-  const [loaded, setLoaded] = useState<Page<Item> & { after: string }>();
-  const after = JSON.stringify([key, first.data?.nextCursor]);
-  const later = loaded?.after === after ? loaded : undefined;
-  const cursor = (later ?? first.data)?.nextCursor;
+  const name = JSON.stringify(key);
+  const [wanted, setWanted] = useState({ name, length: currentPlace().pages ?? 1 });
+  const length = wanted.name === name ? wanted.length : 1;
+  const pages = useMemo((): Page<Item>[] => [], [name, useSession().version]);
+  const read = useQuery(
+    async (memory) => {
+      for (let index = 0; index < length && pages[index - 1]?.nextCursor !== null; index++)
+        pages[index] ??= await load(memory, pages[index - 1]?.nextCursor ?? undefined);
+      return [...pages];
+    },
+    [name, length],
+  );
 
-  async function more(): Promise<void> {
-    const { items, nextCursor } = await load(memory, cursor ?? undefined);
-    setLoaded({ after, items: [...(later?.items ?? []), ...items], nextCursor });
+  function more(): void {
+    if (read.busy) return;
+    keepPlace({ pages: length + 1 });
+    setWanted({ name, length: length + 1 });
   }
   return {
-    ...first,
-    data: first.data && [...first.data.items, ...(later?.items ?? [])],
-    more: cursor ? more : undefined,
+    ...read,
+    data: read.data?.flatMap(({ items }) => items),
+    more: read.data?.at(-1)?.nextCursor ? more : undefined,
   };
 }

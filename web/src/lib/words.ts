@@ -53,12 +53,36 @@ export function count(number: number, one: string, many = `${one}s`): string {
   return `${number.toLocaleString('en')} ${number === 1 ? one : many}`;
 }
 
+export function countMemories(number: number): string {
+  return count(number, 'memory', 'memories');
+}
+
+export function quoted(claim: string): string {
+  return `“${shortened(claim, 80)}”`;
+}
+
+/** One memory by its words, and several by their number. */
+export function nameOf(memories: Pick<Memory, 'claim'>[]): string {
+  const [only, ...others] = memories;
+  return only && others.length === 0 ? quoted(only.claim) : countMemories(memories.length);
+}
+
+/** The last moment of a day, where the reader is. */
+export function endOfDay(date: string | undefined): Date | undefined {
+  return date ? new Date(`${date}T23:59:59.999`) : undefined;
+}
+
 export function capitalised(name: string): string {
   return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 }
 
-export function speakerOf({ speaker, role, origin }: Episode): string {
-  return speaker ?? (origin === 'import' ? 'Imported text' : capitalised(role));
+/** Where in its document some words stand. It is empty for one without headings or pages. */
+export function placeIn({ heading, page }: NonNullable<Episode['document']>): string {
+  return [heading, page && `page ${page}`].filter(Boolean).join(', ');
+}
+
+export function speakerOf({ speaker, role, origin, document }: Episode): string {
+  return document?.name ?? speaker ?? (origin === 'import' ? 'Imported text' : capitalised(role));
 }
 
 export function shortened(text: string, length: number): string {

@@ -1,7 +1,7 @@
 import { link } from '../lib/route.js';
 import type { Episode, Evidence } from '../lib/types.js';
 import { useQuery } from '../lib/use-query.js';
-import { day, shortened, speakerOf } from '../lib/words.js';
+import { day, placeIn, shortened, speakerOf } from '../lib/words.js';
 import { Loaded } from './states.js';
 
 type Span = Pick<Evidence, 'start' | 'end'>;
@@ -23,14 +23,16 @@ export function Conversation({ episodeId, span, around, whole }: Props) {
   return (
     <Loaded from={turns}>
       {({ items }) => {
-        const { conversation, at, metadata } = items.find(({ id }) => id === episodeId) ?? {};
+        const { conversation, at, metadata, document } = items.find(({ id }) => id === episodeId) ?? {};
         const query = { start: span?.start.toString(), end: span?.end.toString() };
         return (
           <article class="conversation">
             <header>
               <span>
                 <bdi title={conversation ?? undefined}>
-                  {metadata?.title || (conversation ?? 'Said on its own')}
+                  {(document && (placeIn(document) || document.name)) ||
+                    metadata?.title ||
+                    (conversation ?? 'Said on its own')}
                 </bdi>
                 {at && ` · ${day(at)}`}
               </span>

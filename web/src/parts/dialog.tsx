@@ -24,8 +24,12 @@ export function Dialog({ title, verb, danger, disabled, onSubmit, onClose, child
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
+    const element = event.target as HTMLFormElement;
+    const form = new FormData(element);
     void action.run(async () => {
+      // The browser takes spaces for an answer.
+      const required = [...element.querySelectorAll<HTMLInputElement>('[required]')];
+      if (required.some(({ value }) => value.trim() === '')) throw new Error('The text must not be empty.');
       await onSubmit((name) => String(form.get(name) ?? '').trim());
       dialog.current?.close();
     });

@@ -8,7 +8,7 @@ export function EntityField({ value }: { value: string | undefined }) {
   const list = useId();
   const [used, setUsed] = useState(false);
   const { data } = useQuery(
-    async (memory) => (used ? memory.entities({ search: value, limit: 20 }) : undefined),
+    async (memory) => (used ? memory.entities({ search: value?.trim() || undefined, limit: 20 }) : undefined),
     [used, value],
   );
   return (

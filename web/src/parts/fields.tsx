@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
 
 const PAUSE_MS = 250;
 
@@ -35,7 +35,8 @@ export function Typed({
   onChange,
   type,
   list,
-}: FieldProps & { type: 'search' | 'text' | 'date'; list?: string }) {
+  placeholder = 'Any',
+}: FieldProps & { type: 'search' | 'text' | 'date'; list?: string; placeholder?: string }) {
   const [draft, setDraft] = useState<string>();
   const pause = useRef<number | undefined>(undefined);
   useEffect(() => () => clearTimeout(pause.current), []);
@@ -55,10 +56,44 @@ export function Typed({
         type={type as 'text'}
         list={list}
         max={type === 'date' ? '9999-12-31' : undefined}
-        placeholder={isSearch ? label : 'Any'}
+        placeholder={isSearch ? label : placeholder}
         value={draft ?? value}
         onInput={({ currentTarget }) => edit(currentTarget.value)}
       />
     </label>
+  );
+}
+
+interface SuggestingProps {
+  label: string;
+  name: string;
+  suggestions: string[] | undefined;
+  placeholder?: string;
+  required?: boolean;
+  onInput?(value: string): void;
+}
+
+/** A form's field for a name, which may be a known one or a new one. */
+export function Suggesting({ label, suggestions, onInput, ...input }: SuggestingProps) {
+  const list = useId();
+  return (
+    <>
+      <label class="field">
+        <span>{label}</span>
+        <input
+          {...input}
+          list={list}
+          dir="auto"
+          maxLength={256}
+          autocomplete="off"
+          onInput={({ currentTarget }) => onInput?.(currentTarget.value.trim())}
+        />
+      </label>
+      <datalist id={list}>
+        {suggestions?.map((value) => (
+          <option key={value} value={value} />
+        ))}
+      </datalist>
+    </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { link } from '../lib/route.js';
+import { useSession } from '../lib/session.js';
 import type { Hit, Memory } from '../lib/types.js';
 import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/words.js';
 
@@ -14,6 +15,7 @@ export function Badges({ memory }: { memory: Memory }) {
     stale && 'stale',
   ];
   const remarks = [
+    useSession().decisions.on(memory.id)?.badge,
     state !== 'active' ? state : supersededBy && 'superseded',
     basis === 'reported' && 'reported by an agent',
     scope !== 'global' && `in ${scope}`,
@@ -40,12 +42,21 @@ export function Badges({ memory }: { memory: Memory }) {
   );
 }
 
-export function MemoryRow({ memory, children }: { memory: Memory; children?: ComponentChildren }) {
-  const { id, kind, claim, evidence, current, vitality } = memory;
+interface RowProps {
+  memory: Memory;
+  /** A control that stands before the row. */
+  lead?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function MemoryRow({ memory, lead, children }: RowProps) {
+  const { id, kind, evidence, current, vitality } = memory;
+  const claim = useSession().decisions.on(id)?.claim ?? memory.claim;
   const [first, ...others] = evidence.filter(({ context }) => !context);
   const quote = first?.quote;
   return (
     <li class="row">
+      {lead}
       <span class="kind" data-kind={kind}>
         {KINDS[kind]}
       </span>
@@ -87,4 +98,8 @@ export function HitRow({ hit, children }: { hit: Hit; children?: ComponentChildr
       <span class="when">{episode.at && day(episode.at)}</span>
     </li>
   );
+}
+
+export function idOfHit(hit: Hit): string {
+  return hit.type === 'memory' ? hit.memory.id : hit.episode.id;
 }

@@ -1,13 +1,14 @@
 import type { ComponentChildren } from 'preact';
-import { useAction } from '../lib/use-action.js';
+import { codeOf } from '../lib/error-codes.js';
+import { explain, plainly } from '../lib/plain-words.js';
 import type { Loading, Pages } from '../lib/use-query.js';
 
 export function Problem({ error, retry }: { error?: Error; retry?(): void }) {
   if (!error) return null;
   return (
     <div class="problem" role="alert">
-      <p>{error.message}</p>
-      {retry && (
+      <p>{explain(error)}</p>
+      {retry && codeOf(error) !== 'not_found' && (
         <button type="button" onClick={retry}>
           Try again
         </button>
@@ -30,7 +31,7 @@ export function Notices({ notices }: { notices: string[] }) {
     <>
       {notices.map((notice) => (
         <p class="notice" key={notice}>
-          {notice}
+          {plainly(notice)}
         </p>
       ))}
     </>
@@ -60,13 +61,11 @@ export function Loaded<Data>({
   return <div aria-busy={from.busy}>{children(from.data)}</div>;
 }
 
-export function More({ of: { more }, label = 'Show more' }: { of: Pages<unknown>; label?: string }) {
-  const action = useAction();
+export function More({ of: { more, busy }, label = 'Show more' }: { of: Pages<unknown>; label?: string }) {
   if (!more) return null;
   return (
     <div class="more">
-      <Problem error={action.error} />
-      <button type="button" aria-busy={action.busy} onClick={() => action.run(more)}>
+      <button type="button" aria-busy={busy} onClick={more}>
         {label}
       </button>
     </div>

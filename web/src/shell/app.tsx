@@ -1,5 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { connect, type RemoteStore } from 'sediment-memory/client';
+import { codeOf } from '../lib/error-codes.js';
+import { covers, type Grant, readGrant } from '../lib/grant.js';
 import { addressOf, useRoute } from '../lib/route.js';
 import { useLoad } from '../lib/use-query.js';
 import { Loaded } from '../parts/states.js';
@@ -10,33 +12,47 @@ const KEY_ITEM = 'sediment.key';
 const DEFAULT_SUBJECT = 'default';
 
 export function App() {
-  const route = useRoute();
   // The key lasts as long as the tab.
   const [key, setKey] = useState(() => sessionStorage.getItem(KEY_ITEM) ?? '');
-  const [refused, setRefused] = useState(false);
-  const store = useMemo(() => connectWith(key, () => setRefused(true)), [key]);
-
   function adopt(next: string): void {
     sessionStorage.setItem(KEY_ITEM, next);
     setKey(next);
-    setRefused(false);
   }
+  return <Access key={key} secret={key} adopt={adopt} />;
+}
 
-  if (refused) {
+/** Opens what the key gives access to, or asks for another. */
+function Access({ secret, adopt }: { secret: string; adopt(key: string): void }) {
+  const route = useRoute();
+  const [refused, setRefused] = useState(false);
+  const store = useMemo(() => connectWith(secret, () => setRefused(true)), []);
+  const granted = useLoad(() => readGrant(secret), null);
+  const grant = granted.data;
+
+  if (refused || codeOf(granted.error) === 'unauthorized') {
     const attempt = async (next: string) => {
       await connectWith(next).subjects({ limit: 1 });
+      // The address may be left from another key.
+      if (route.subject && !covers(await readGrant(next), route.subject)) location.replace('#/');
       adopt(next);
     };
-    return <KeyPrompt onKey={attempt} />;
+    return <KeyPrompt revoked={secret !== ''} onKey={attempt} />;
   }
-  if (!route.subject) return <FirstSubject store={store} />;
+  if (!grant || !route.subject) {
+    return (
+      <main class="alone">
+        <Loaded from={granted}>{(grant) => <FirstSubject store={store} grant={grant} />}</Loaded>
+      </main>
+    );
+  }
   return (
     <Shell
-      key={route.subject + key}
+      key={route.subject}
       store={store}
+      grant={grant}
       route={route}
       subject={route.subject}
-      forgetKey={key ? () => adopt('') : undefined}
+      forgetKey={secret ? () => adopt('') : undefined}
     />
   );
 }
@@ -53,17 +69,16 @@ function connectWith(key: string, onRefused?: () => void): RemoteStore {
   });
 }
 
-/** An address without a subject leads to the command's default one, or else to the first. */
-function FirstSubject({ store }: { store: RemoteStore }) {
-  const subjects = useLoad(() => store.subjects(), null);
-  const ids = subjects.data?.items.map(({ id }) => id);
-  const subject = ids && (ids.includes(DEFAULT_SUBJECT) ? DEFAULT_SUBJECT : (ids[0] ?? DEFAULT_SUBJECT));
+/** An address without a subject leads to the command's default one, or else to the first that the key covers. */
+function FirstSubject({ store, grant }: { store: RemoteStore; grant: Grant }) {
+  const first = useLoad(async () => {
+    const ids = [...(await store.subjects()).items.map(({ id }) => id), ...grant.subjects];
+    if (ids.includes(DEFAULT_SUBJECT)) return DEFAULT_SUBJECT;
+    return ids[0] ?? `${grant.prefixes[0]}${DEFAULT_SUBJECT}`;
+  }, null);
+  const subject = first.data;
   useEffect(() => {
     if (subject) location.replace(addressOf({ subject, page: 'memories', query: {} }));
   }, [subject]);
-  return (
-    <main class="alone">
-      <Loaded from={subjects}>{() => null}</Loaded>
-    </main>
-  );
+  return <Loaded from={first}>{() => null}</Loaded>;
 }

@@ -2,17 +2,17 @@ import { useAction } from '../lib/use-action.js';
 import { Heading } from '../parts/heading.js';
 import { Problem } from '../parts/states.js';
 
-export function KeyPrompt({ onKey }: { onKey(key: string): Promise<void> }) {
+export function KeyPrompt({ revoked, onKey }: { revoked: boolean; onKey(key: string): Promise<void> }) {
   const action = useAction();
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const key = String(new FormData(event.target as HTMLFormElement).get('key'));
+    const key = String(new FormData(event.target as HTMLFormElement).get('key')).trim();
     void action.run(() => onKey(key));
   }
   return (
     <main class="alone">
       <img src="icon.svg" alt="" width="40" height="40" />
-      <Heading title="This server needs a key">
+      <Heading title={revoked ? 'Your key has been revoked' : 'This server needs a key'}>
         Whoever runs it can make one with <code>sediment keys create</code>. It is kept in this tab only.
       </Heading>
       <form class="stack" onSubmit={submit}>

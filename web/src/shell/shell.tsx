@@ -1,51 +1,32 @@
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { RemoteStore } from 'sediment-memory/client';
+import type { Grant } from '../lib/grant.js';
+import { usePlace } from '../lib/place.js';
 import { link, type Route } from '../lib/route.js';
-import { type Session, SessionContext } from '../lib/session.js';
+import { SessionContext } from '../lib/session.js';
 import type { Status } from '../lib/types.js';
 import { count } from '../lib/words.js';
 import { ReviewTally } from '../pages/review/review-tally.js';
+import { NewsBar } from './news-bar.js';
 import { NAVIGATION, PageFor } from './pages.js';
 import { SubjectSwitcher } from './subject-switcher.js';
 import { ThemeSwitch } from './theme-switch.js';
-import { useStatus } from './use-status.js';
-
-const NEWS_MS = 5_000;
+import { useOpenSession } from './use-open-session.js';
 
 interface Props {
   store: RemoteStore;
+  grant: Grant;
   route: Route;
   subject: string;
   forgetKey?(): void;
 }
 
-export function Shell({ store, route, subject, forgetKey }: Props) {
-  const memory = useMemo(() => store.subject(subject, { scope: '*' }), [store, subject]);
-  const [writes, setWrites] = useState(0);
-  const [news, setNews] = useState<{ text?: string }>({});
-  const { status, error } = useStatus(memory, writes);
-  const session: Session = {
-    subject,
-    memory,
-    status,
-    version: writes + useOutsideChanges(status),
-    changed(text) {
-      setWrites((earlier) => earlier + 1);
-      setNews({ text });
-    },
-  };
-
-  useEffect(() => {
-    const timer = news.text ? setTimeout(() => setNews({}), NEWS_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [news]);
-
+export function Shell({ store, grant, route, subject, forgetKey }: Props) {
+  const session = useOpenSession(store, subject, grant);
   const main = useRef<HTMLElement>(null);
-  const place = `${route.page}/${route.id}`;
-  useEffect(() => {
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [place]);
+  const view = `${route.page}/${route.id}`;
+  useEffect(() => main.current?.focus({ preventScroll: true }), [view]);
+  usePlace(view);
 
   return (
     <SessionContext.Provider value={session}>
@@ -55,7 +36,7 @@ export function Shell({ store, route, subject, forgetKey }: Props) {
             <img src="icon.svg" alt="" width="24" height="24" />
             Sediment
           </a>
-          <SubjectSwitcher store={store} />
+          <SubjectSwitcher store={store} granted={grant.subjects} />
           <nav aria-label="Pages">
             {NAVIGATION.map(([page, label]) => (
               <a key={page} href={link(page)} aria-current={page === route.page ? 'page' : undefined}>
@@ -66,10 +47,9 @@ export function Shell({ store, route, subject, forgetKey }: Props) {
           </nav>
           <div class="sidebar-foot">
             <p class="activity">
-              {error
-                ? 'The counts may be out of date.'
-                : !!status?.pendingEpisodes && `${count(status.pendingEpisodes, 'message')} to read`}
+              {session.statusError ? 'The counts may be out of date.' : activityOf(session.status)}
             </p>
+            {!session.canWrite && <p class="quiet">Read only</p>}
             {forgetKey && (
               <button type="button" class="plain" onClick={forgetKey}>
                 Forget key
@@ -79,23 +59,15 @@ export function Shell({ store, route, subject, forgetKey }: Props) {
           </div>
         </header>
         <main ref={main} tabIndex={-1}>
-          <PageFor key={place} route={route} />
+          <PageFor key={view} route={route} />
         </main>
-        <div class="news" role="status">
-          {news.text && <p>{news.text}</p>}
-        </div>
+        <NewsBar />
       </div>
     </SessionContext.Provider>
   );
 }
 
-/** Counts the times that agents or background work changed what the subject holds. */
-function useOutsideChanges(status: Status | undefined): number {
-  const seen = useRef({ counts: '', changes: 0 }).current;
-  const counts = status
-    ? String([status.memories, status.heldCandidates, status.episodes, status.pendingEpisodes])
-    : '';
-  if (seen.counts !== '' && counts !== seen.counts) seen.changes++;
-  seen.counts = counts;
-  return seen.changes;
+function activityOf(status: Status | undefined) {
+  if (status?.pausedBy) return <a href={link('status')}>Reading has paused</a>;
+  return !!status?.pendingEpisodes && `${count(status.pendingEpisodes, 'message')} to read`;
 }

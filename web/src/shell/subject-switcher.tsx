@@ -9,7 +9,13 @@ import { Loaded } from '../parts/states.js';
 const SHOWN = 8;
 const homeOf = (subject: string) => addressOf({ subject, page: 'memories', query: {} });
 
-export function SubjectSwitcher({ store }: { store: RemoteStore }) {
+interface Props {
+  store: RemoteStore;
+  /** The subjects that the key names, which may still be empty. */
+  granted: string[];
+}
+
+export function SubjectSwitcher(props: Props) {
   const { subject } = useSession();
   const [open, setOpen] = useState(false);
   return (
@@ -17,14 +23,15 @@ export function SubjectSwitcher({ store }: { store: RemoteStore }) {
       <button type="button" class="subject" onClick={() => setOpen(true)}>
         <span>Subject</span> <bdi>{subject}</bdi>
       </button>
-      {open && <SubjectDialog store={store} onClose={() => setOpen(false)} />}
+      {open && <SubjectDialog {...props} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function SubjectDialog({ store, onClose }: { store: RemoteStore; onClose(): void }) {
+function SubjectDialog({ store, granted, onClose }: Props & { onClose(): void }) {
   const [prefix, setPrefix] = useState('');
   const subjects = useLoad(() => store.subjects({ prefix, limit: SHOWN }), prefix);
+  const named = granted.filter((id) => id.startsWith(prefix)).slice(0, SHOWN);
   return (
     <Dialog
       title="Whose memory?"
@@ -34,12 +41,16 @@ function SubjectDialog({ store, onClose }: { store: RemoteStore; onClose(): void
     >
       <label class="field">
         <span>A subject, known or new</span>
-        <input required maxLength={256} onInput={({ currentTarget }) => setPrefix(currentTarget.value)} />
+        <input
+          required
+          maxLength={256}
+          onInput={({ currentTarget }) => setPrefix(currentTarget.value.trim())}
+        />
       </label>
       <Loaded from={subjects}>
         {({ items, nextCursor }) => (
           <ul class="choices">
-            {items.map(({ id }) => (
+            {[...new Set([...items.map(({ id }) => id), ...named])].map((id) => (
               <li key={id}>
                 <a href={homeOf(id)} onClick={onClose}>
                   {id}

@@ -1,28 +1,30 @@
 import { useState } from 'preact/hooks';
-import { link, type Query } from '../../lib/route.js';
+import { link, linkToQuote, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Progress, ResultOf } from '../../lib/types.js';
 import { useLoad } from '../../lib/use-query.js';
-import { day } from '../../lib/words.js';
+import { day, endOfDay, placeIn } from '../../lib/words.js';
 import { Heading } from '../../parts/heading.js';
 import { ProgressBar } from '../../parts/progress-bar.js';
-import { HitRow } from '../../parts/rows.js';
+import { HitRow, idOfHit } from '../../parts/rows.js';
 import { Empty, Loaded, Notices } from '../../parts/states.js';
 import { Ranking } from './ranking.js';
 
-export function AskPage({ query: { q: question } }: { query: Query }) {
+export function AskPage({ query: { q: question, asOf } }: { query: Query }) {
+  const [repeats, setRepeats] = useState(0);
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    location.assign(
-      link('ask', undefined, { q: String(new FormData(event.target as HTMLFormElement).get('q')).trim() }),
-    );
+    const form = new FormData(event.target as HTMLFormElement);
+    const next = { q: String(form.get('q')).trim(), asOf: String(form.get('asOf')) || undefined };
+    if (next.q === question && next.asOf === asOf) setRepeats(repeats + 1);
+    else location.assign(link('ask', undefined, next));
   }
   return (
     <>
       <Heading title="Ask">
         Answers come only from what is remembered, with the words that they rest on.
       </Heading>
-      <form class="buttons" onSubmit={submit}>
+      <form class="buttons bottom asking" onSubmit={submit}>
         <label class="search">
           <span class="unseen">Question</span>
           <input
@@ -35,12 +37,16 @@ export function AskPage({ query: { q: question } }: { query: Query }) {
             required
           />
         </label>
+        <label class={asOf ? 'field set' : 'field'}>
+          <span>As of</span>
+          <input key={asOf} type="date" name="asOf" max="9999-12-31" defaultValue={asOf} />
+        </label>
         <button type="submit" class="solid">
           Ask
         </button>
       </form>
       {question ? (
-        <Asked key={question} question={question} />
+        <Asked key={JSON.stringify([question, asOf, repeats])} question={question} asOf={asOf} />
       ) : (
         <Empty title="What would you like to know?">
           Ask who, where, when or how many. When memory doesn't say, the answer says so.
@@ -50,14 +56,14 @@ export function AskPage({ query: { q: question } }: { query: Query }) {
   );
 }
 
-/** A question may cost a model call, so it is not asked again when the subject changes. */
-function Asked({ question }: { question: string }) {
-  const { memory } = useSession();
+/** A question may cost a model call, so only the person asks it again. */
+function Asked({ question, asOf }: { question: string; asOf?: string }) {
+  const { memory, decisions } = useSession();
   const [progress, setProgress] = useState<Progress>();
-  const asked = useLoad(
-    (signal) => memory.ask(question, { explain: true, signal, onProgress: setProgress }),
-    question,
-  );
+  const asked = useLoad(async (signal) => {
+    await decisions.commit();
+    return memory.ask(question, { asOf: endOfDay(asOf), explain: true, signal, onProgress: setProgress });
+  }, null);
   if (asked.busy) return <ProgressBar progress={progress} waiting="Looking" />;
   return <Loaded from={asked}>{(result) => <Answer {...result} />}</Loaded>;
 }
@@ -75,11 +81,13 @@ function Answer({ answer, abstain, confidence, rationale, citations, notices, hi
           {!abstain &&
             ` Confidence is ${confidence > 0.75 ? 'high' : confidence > 0.45 ? 'middling' : 'low'}.`}
         </p>
-        {citations.map(({ episodeId, start, end, quote, speaker, at }) => (
+        {citations.map(({ episodeId, start, end, quote, speaker, at, document }) => (
           <blockquote key={`${episodeId} ${start}`}>
             <p dir="auto">{quote}</p>
-            <a href={link('messages', episodeId, { start: String(start), end: String(end) })}>
-              {[speaker, at && day(at)].filter(Boolean).join(', ') || 'See the message'}
+            <a href={linkToQuote({ episodeId, start, end })}>
+              {(document ? [document.name, placeIn(document)] : [speaker, at && day(at)])
+                .filter(Boolean)
+                .join(', ') || 'See the message'}
             </a>
           </blockquote>
         ))}
@@ -90,7 +98,7 @@ function Answer({ answer, abstain, confidence, rationale, citations, notices, hi
           <h2>What was recalled, and why</h2>
           <ol class="rows">
             {hits.map((hit) => (
-              <HitRow key={hit.type === 'memory' ? hit.memory.id : hit.episode.id} hit={hit}>
+              <HitRow key={idOfHit(hit)} hit={hit}>
                 <Ranking hit={hit} best={best} />
               </HitRow>
             ))}

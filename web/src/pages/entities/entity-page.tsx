@@ -6,6 +6,7 @@ import { MemoryRow } from '../../parts/rows.js';
 import { Loaded, More } from '../../parts/states.js';
 import { describeEntity } from './entity-types.js';
 import { Graph } from './graph.js';
+import { OtherNames } from './other-names.js';
 
 export function EntityPage({ id }: { id: string }) {
   const details = useQuery((memory) => memory.entity(id), id);
@@ -13,7 +14,7 @@ export function EntityPage({ id }: { id: string }) {
 }
 
 function Details({ entity }: { entity: ResultOf<'entity'> }) {
-  const { name, type, memories, aliases, relations, neighbours } = entity;
+  const { name, type, memories, relations, neighbours } = entity;
   const past = memories === 0;
   const mentions = usePages(
     (memory, cursor) => memory.list({ entity: name, all: past, cursor }),
@@ -22,10 +23,10 @@ function Details({ entity }: { entity: ResultOf<'entity'> }) {
   return (
     <>
       <Heading title={name}>
-        {describeEntity(type, memories)}
-        {aliases.length > 0 && ` · also ${aliases.join(', ')}`} ·{' '}
+        {describeEntity(type, memories)} ·{' '}
         <a href={link('timeline', undefined, { entity: name })}>Timeline</a>
       </Heading>
+      <OtherNames entity={entity} />
       <Loaded from={mentions}>
         {(items) => (
           <>

@@ -1,5 +1,5 @@
 import type { ResultOf } from '../../lib/types.js';
-import { count } from '../../lib/words.js';
+import { countMemories } from '../../lib/words.js';
 
 export type EntityType = ResultOf<'entity'>['type'];
 
@@ -14,5 +14,5 @@ export const ENTITY_TYPES: Record<EntityType, { label: string; series: number }>
 
 /** `memories` counts only the current ones. */
 export function describeEntity(type: EntityType, memories: number): string {
-  return `${ENTITY_TYPES[type].label} · ${memories > 0 ? count(memories, 'memory', 'memories') : 'past only'}`;
+  return `${ENTITY_TYPES[type].label} · ${memories > 0 ? countMemories(memories) : 'past only'}`;
 }

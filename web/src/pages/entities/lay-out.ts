@@ -45,7 +45,8 @@ export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke 
 /** Spreads the spokes over an ellipse with these half-axes. In a crowd, every other unlabelled one sits nearer. */
 export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
   return spokes.map((spoke, index) => {
-    const angle = (2 * Math.PI * (index + 0.25)) / spokes.length;
+    // A lone spoke would point straight down, through the name in the middle.
+    const angle = (2 * Math.PI * (index + 0.25)) / Math.max(2, spokes.length);
     const reach = spokes.length >= CROWD && !spoke.relation && index % 2 === 1 ? 0.75 : 1;
     return { ...spoke, x: reach * halfWidth * Math.cos(angle), y: reach * halfHeight * Math.sin(angle) };
   });

@@ -1,77 +1,38 @@
 import type { ListOptions } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
+import { completeName } from '../../lib/complete-name.js';
 import type { Query } from '../../lib/route.js';
 import type { Hit, Memory, Page } from '../../lib/types.js';
+import { endOfDay } from '../../lib/words.js';
 
 const PAGE = 50;
-const LARGEST_PAGE = 1_000;
-/** Filters apply after the search, so it goes deeper when there are some. */
-const FILTERED_DEPTH = 300;
+const RELATED = 15;
+const LONGEST_SEARCH = 256;
+/** The most that are counted, and selected at once. */
+export const MOST_MATCHES = 1_000;
 
-const asHit = (memory: Memory): Hit => ({ type: 'memory', score: 0, text: memory.claim, memory });
-
-/** What the address asks for: a list, a search, or a search within a list. */
-export async function findMemories(memory: SubjectMemory, query: Query, cursor?: string): Promise<Page<Hit>> {
-  const { asOf, ...filter } = toListOptions(query);
-  const words = query.q?.trim();
-  // Recall favours what is current, so among past memories the words are matched as they stand.
-  if (!words || query.state) {
-    const wanted = words?.toLowerCase().split(/\s+/) ?? [];
-    const items: Memory[] = [];
-    let nextCursor: string | null | undefined = cursor;
-    do {
-      const page: Page<Memory> = await memory.list({
-        ...filter,
-        asOf,
-        cursor: nextCursor,
-        limit: words ? LARGEST_PAGE : PAGE,
-      });
-      items.push(
-        ...page.items.filter(({ claim }) => wanted.every((word) => claim.toLowerCase().includes(word))),
-      );
-      nextCursor = page.nextCursor;
-    } while (nextCursor && items.length < PAGE);
-    return { items: items.map(asHit), nextCursor };
-  }
-  if (Object.values(filter).every((value) => value === undefined)) {
-    return { items: (await memory.recall(words, { asOf, limit: PAGE })).hits, nextCursor: null };
-  }
-  const { hits } = await memory.recall(words, { asOf, only: 'memories', limit: FILTERED_DEPTH });
-  const mentioning = filter.entity ? await idsOf(memory, { ...filter, asOf }) : undefined;
-  const passes = (found: Memory) => mentioning?.has(found.id) ?? matches(found, filter);
-  return { items: hits.filter((hit) => hit.type === 'memory' && passes(hit.memory)), nextCursor: null };
-}
-
-function toListOptions({ kind, entity, scope, state, fading, disputed, asOf }: Query): ListOptions {
-  return {
+/** The memories that pass the address's filters and have its words. */
+export async function findMemories(
+  memory: SubjectMemory,
+  { q, kind, entity, scope, state, fading, disputed, asOf }: Query,
+  page: Pick<ListOptions, 'cursor' | 'limit'>,
+): Promise<Page<Memory>> {
+  return memory.list({
+    limit: PAGE,
+    ...page,
+    search: q?.trim().slice(0, LONGEST_SEARCH) || undefined,
     kinds: kind ? [kind as Memory['kind']] : undefined,
-    entity,
+    entity: await completeName(memory, entity),
     onlyScope: scope,
     all: state === 'all' || undefined,
     states: state && state !== 'all' ? [state as Memory['state']] : undefined,
     vitality: fading as Memory['vitality'] | undefined,
     disputed: disputed ? true : undefined,
-    // The end of that day, where the reader is.
-    asOf: asOf ? new Date(`${asOf}T23:59:59.999`) : undefined,
-  };
+    asOf: endOfDay(asOf),
+  });
 }
 
-function matches(found: Memory, { kinds, onlyScope, vitality, disputed }: ListOptions): boolean {
-  return (
-    (kinds?.includes(found.kind) ?? true) &&
-    (onlyScope ?? found.scope) === found.scope &&
-    (vitality ?? found.vitality) === found.vitality &&
-    (!disputed || found.disputed)
-  );
-}
-
-async function idsOf(memory: SubjectMemory, filter: ListOptions): Promise<Set<string>> {
-  const ids = new Set<string>();
-  let cursor: string | null | undefined;
-  do {
-    const page: Page<Memory> = await memory.list({ ...filter, cursor, limit: LARGEST_PAGE });
-    for (const { id } of page.items) ids.add(id);
-    cursor = page.nextCursor;
-  } while (cursor);
-  return ids;
+/** What recall makes of the words: messages, and memories that put it differently. It knows no filter but the date. */
+export async function findRelated(memory: SubjectMemory, { q = '', asOf }: Query): Promise<Hit[]> {
+  return q.trim() ? (await memory.recall(q, { asOf: endOfDay(asOf), limit: RELATED })).hits : [];
 }

@@ -1,20 +1,23 @@
 import { useState } from 'preact/hooks';
 import { link, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
-import { usePages } from '../../lib/use-query.js';
+import type { Memory } from '../../lib/types.js';
+import { usePages, useQuery } from '../../lib/use-query.js';
 import { count, day } from '../../lib/words.js';
-import { Dialog } from '../../parts/dialog.js';
 import { Heading } from '../../parts/heading.js';
-import { HitRow } from '../../parts/rows.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
+import { HitRow, idOfHit } from '../../parts/rows.js';
+import { Empty, Loaded, More, Problem } from '../../parts/states.js';
+import { AddDialog } from '../../repairs/wording-dialogs.js';
 import { Filters } from './filters.js';
-import { findMemories } from './find-memories.js';
+import { findMemories, findRelated } from './find-memories.js';
+import { MemoryList } from './memory-list.js';
 import { Surface } from './surface.js';
 
 export function MemoriesPage({ query }: { query: Query }) {
-  const { status } = useSession();
-  const found = usePages((memory, cursor) => findMemories(memory, query, cursor), query);
-  const narrowed = Object.keys(query).length > 0;
+  const { status, decisions, canWrite } = useSession();
+  const [adding, setAdding] = useState(false);
+  const found = usePages((memory, cursor) => findMemories(memory, query, { cursor }), query);
+  const shown = found.data?.filter(({ id }) => !decisions.on(id, found.loadedAt)?.leaves) ?? [];
   return (
     <>
       <div class="heading-row">
@@ -23,35 +26,59 @@ export function MemoriesPage({ query }: { query: Query }) {
             ? `${count(status.memories, 'current memory', 'current memories')}, from ${count(status.episodes, 'message')}`
             : '\u00a0'}
         </Heading>
-        <Remember />
+        {canWrite && (
+          <button type="button" onClick={() => setAdding(true)}>
+            Add a memory
+          </button>
+        )}
       </div>
+      {adding && <AddDialog onClose={() => setAdding(false)} />}
       <Surface />
       <Filters query={query} />
       <Loaded from={found}>
-        {(hits) => (
-          <section aria-label="Results">
-            {query.asOf && !found.busy && (
-              <p class="notice">
-                What was true on {day(query.asOf)}.{' '}
-                <a href={link('memories', undefined, { ...query, asOf: undefined })}>Back to today</a>
-              </p>
-            )}
-            {hits.length === 0 && <Nothing narrowed={narrowed} />}
-            <ul class="rows">
-              {hits.map((hit) => (
-                <HitRow key={hit.type === 'memory' ? hit.memory.id : hit.episode.id} hit={hit} />
-              ))}
-            </ul>
-            <More of={found} />
-          </section>
+        {(matches) => (
+          <>
+            <section aria-label="Results">
+              {query.asOf && !found.busy && (
+                <p class="notice">
+                  What was true {query.state ? 'by' : 'on'} {day(query.asOf)}.{' '}
+                  <a href={link('memories', undefined, { ...query, asOf: undefined })}>Back to today</a>
+                </p>
+              )}
+              {shown.length > 0 ? (
+                <MemoryList key={JSON.stringify(query)} query={query} shown={shown} partial={!!found.more} />
+              ) : (
+                !found.more && <Nothing narrowed={Object.keys(query).length > 0} />
+              )}
+              <More of={found} />
+            </section>
+            {query.q && <Related query={query} matches={matches} />}
+          </>
         )}
       </Loaded>
     </>
   );
 }
 
+/** Kept apart from the matches, since recall gives its best however poor they are. */
+function Related({ query, matches }: { query: Query; matches: Memory[] }) {
+  const { data, error, retry } = useQuery((memory) => findRelated(memory, query), [query.q, query.asOf]);
+  const hits = data?.filter((hit) => !matches.some(({ id }) => id === idOfHit(hit))) ?? [];
+  if (hits.length === 0) return <Problem error={error} retry={retry} />;
+  return (
+    <details class="related" open={matches.length === 0}>
+      <summary>Messages and other memories that may be related ({hits.length})</summary>
+      <ul class="rows">
+        {hits.map((hit) => (
+          <HitRow key={idOfHit(hit)} hit={hit} />
+        ))}
+      </ul>
+    </details>
+  );
+}
+
 function Nothing({ narrowed }: { narrowed: boolean }) {
-  const { status } = useSession();
+  const { status, canWrite } = useSession();
   if (narrowed)
     return (
       <Empty title="Nothing matches">
@@ -65,34 +92,11 @@ function Nothing({ narrowed }: { narrowed: boolean }) {
       </Empty>
     );
   }
+  if (!canWrite) return <Empty title="Nothing is remembered yet" />;
   return (
     <Empty title="Nothing is remembered yet">
       <a href={link('status')}>Import a chat history</a>, or connect an agent with{' '}
       <code>sediment install</code>.
     </Empty>
-  );
-}
-
-function Remember() {
-  const { memory, changed } = useSession();
-  const [open, setOpen] = useState(false);
-  async function remember(field: (name: string) => string): Promise<void> {
-    const { results } = await memory.remember(field('text'));
-    changed(results.some(({ action }) => action === 'held') ? 'Held for review.' : 'Remembered.');
-  }
-  return (
-    <>
-      <button type="button" onClick={() => setOpen(true)}>
-        Add a memory
-      </button>
-      {open && (
-        <Dialog title="Add a memory" verb="Remember" onSubmit={remember} onClose={() => setOpen(false)}>
-          <label class="field">
-            <span>What should be remembered?</span>
-            <textarea name="text" rows={3} dir="auto" required />
-          </label>
-        </Dialog>
-      )}
-    </>
   );
 }

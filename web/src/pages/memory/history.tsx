@@ -1,8 +1,12 @@
+import { withoutIds } from '../../lib/plain-words.js';
 import { link } from '../../lib/route.js';
+import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { usePages } from '../../lib/use-query.js';
 import { dateOf, day } from '../../lib/words.js';
+import { Source } from '../../parts/source.js';
 import { Loaded, More } from '../../parts/states.js';
+import { keepingBoth } from '../../repairs/repairs.js';
 
 /** The values of one attribute, newest on top like layers of rock, each with its changes. */
 export function History({ of: { id } }: { of: Memory }) {
@@ -27,9 +31,11 @@ export function History({ of: { id } }: { of: Memory }) {
                       {change.claim}
                     </a>
                   )}
+                  <Source of={change} />
                   <p class="quiet">
-                    <bdi>{change.changeReason}</bdi> Recorded {day(change.recordedAt)}.
+                    <bdi>{withoutIds(change.changeReason)}</bdi> Recorded {day(change.recordedAt)}.
                   </p>
+                  {latest && change.id !== id && <BothTrue replaced={change} />}
                 </li>
               );
             })}
@@ -38,6 +44,23 @@ export function History({ of: { id } }: { of: Memory }) {
         </>
       )}
     </Loaded>
+  );
+}
+
+/** Undoes a wrong replacement. */
+export function BothTrue({ replaced }: { replaced: Memory }) {
+  const { memory, decisions, canWrite } = useSession();
+  const { id, state, supersededBy } = replaced;
+  if (!canWrite || !supersededBy || state !== 'active') return null;
+  return (
+    <button
+      type="button"
+      title="Makes this current again, beside what replaced it"
+      disabled={decisions.on(id) !== undefined}
+      onClick={() => decisions.take(keepingBoth(memory, replaced))}
+    >
+      Both are true
+    </button>
   );
 }
 

@@ -1,5 +1,8 @@
 import { useState } from 'preact/hooks';
+import { codeOf } from '../../lib/error-codes.js';
+import { goBack } from '../../lib/place.js';
 import { link } from '../../lib/route.js';
+import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { useQuery } from '../../lib/use-query.js';
 import { capitalised, dateOf, day, KINDS } from '../../lib/words.js';
@@ -7,8 +10,8 @@ import { Conversation } from '../../parts/conversation.js';
 import { Heading, useTitle } from '../../parts/heading.js';
 import { Badges, MemoryRow } from '../../parts/rows.js';
 import { Loaded } from '../../parts/states.js';
-import { Actions } from './actions.js';
-import { History } from './history.js';
+import { RepairButtons } from '../../repairs/repair-buttons.js';
+import { BothTrue, History } from './history.js';
 
 const QUOTES_AT_A_TIME = 4;
 
@@ -22,7 +25,7 @@ const BASES: Record<Memory['basis'], string> = {
 
 export function MemoryPage({ id }: { id: string }) {
   const shown = useQuery((memory) => memory.show(id), id);
-  if (Object(shown.error).code === 'not_found') {
+  if (codeOf(shown.error) === 'not_found') {
     return (
       <Heading title="There is no such memory">
         It may have been erased, or belong to another subject.{' '}
@@ -30,10 +33,12 @@ export function MemoryPage({ id }: { id: string }) {
       </Heading>
     );
   }
-  return <Loaded from={shown}>{(memory) => <Details memory={memory} />}</Loaded>;
+  return <Loaded from={shown}>{(memory) => <Details memory={memory} loadedAt={shown.loadedAt} />}</Loaded>;
 }
 
-function Details({ memory }: { memory: Memory }) {
+function Details({ memory, loadedAt }: { memory: Memory; loadedAt?: number }) {
+  const { canWrite, decisions } = useSession();
+  const decided = decisions.on(memory.id, loadedAt);
   const { kind, claim, body, whyUseful, supersededBy, disputedWith, derivedFrom, evidence } = memory;
   const [quotes, setQuotes] = useState(QUOTES_AT_A_TIME);
   useTitle(KINDS[kind]);
@@ -46,7 +51,7 @@ function Details({ memory }: { memory: Memory }) {
           </span>
           <Badges memory={memory} />
         </div>
-        <h1 dir="auto">{claim}</h1>
+        <h1 dir="auto">{decided?.claim ?? claim}</h1>
         {[body, whyUseful].map(
           (text) =>
             text && (
@@ -57,11 +62,27 @@ function Details({ memory }: { memory: Memory }) {
         )}
       </header>
       {supersededBy && (
+        <div class="notice with-button">
+          <p>
+            This no longer holds. <a href={link('memories', supersededBy)}>See what replaced it</a>
+          </p>
+          <BothTrue replaced={memory} />
+        </div>
+      )}
+      {memory.questioned && (
         <p class="notice">
-          This no longer holds. <a href={link('memories', supersededBy)}>See what replaced it</a>
+          A change to this waits for a decision. <a href={link('review')}>Review it</a>
         </p>
       )}
-      <Actions target={memory} />
+      <div class="buttons repairs">
+        {canWrite && !decided?.leaves && (
+          <RepairButtons
+            targets={[memory]}
+            offers={[['confirm'], ['correct'], ['move'], ['resolve'], ['reopen'], ['retract'], ['erase']]}
+            onDecided={(name) => name === 'erase' && goBack(link('memories'))}
+          />
+        )}
+      </div>
       <Facts memory={memory} />
       <Related title="In dispute with" ids={disputedWith} />
       <Related title="Drawn from" ids={derivedFrom.map(({ memoryId }) => memoryId)} />

@@ -1,14 +1,28 @@
 import { useState } from 'preact/hooks';
-import type { Query } from '../../lib/route.js';
+import { codeOf } from '../../lib/error-codes.js';
+import { goBack } from '../../lib/place.js';
+import { link, type Query } from '../../lib/route.js';
+import { useSession } from '../../lib/session.js';
+import { useQuery } from '../../lib/use-query.js';
 import { Conversation } from '../../parts/conversation.js';
 import { Heading } from '../../parts/heading.js';
-import { EraseDialog } from './erase-dialog.js';
+import { EraseDialog } from '../../repairs/erase-dialog.js';
 
 const MOST_AROUND = 100;
 
 export function MessagePage({ id, query: { start, end } }: { id: string; query: Query }) {
   const [around, setAround] = useState(3);
   const [erasing, setErasing] = useState(false);
+  const { canWrite } = useSession();
+  const { error } = useQuery((memory) => memory.episodes(id), id);
+  if (codeOf(error) === 'not_found') {
+    return (
+      <Heading title="There is no such message">
+        It may have been erased, or belong to another subject.{' '}
+        <a href={link('memories')}>Go to the memories</a>
+      </Heading>
+    );
+  }
   const span = start && end ? { start: Number(start), end: Number(end) } : undefined;
   return (
     <>
@@ -21,13 +35,19 @@ export function MessagePage({ id, query: { start, end } }: { id: string; query: 
               Show more turns
             </button>
           )}
-          <button type="button" class="danger" onClick={() => setErasing(true)}>
-            Erase this message
-          </button>
+          {canWrite && (
+            <button type="button" class="danger" onClick={() => setErasing(true)}>
+              Erase this message
+            </button>
+          )}
         </div>
       </div>
       {erasing && (
-        <EraseDialog selector={{ episodeId: id }} what="message" onClose={() => setErasing(false)} />
+        <EraseDialog
+          text={{ id, noun: 'message', selector: { episodeId: id } }}
+          onDecided={() => goBack(link('memories'))}
+          onClose={() => setErasing(false)}
+        />
       )}
     </>
   );

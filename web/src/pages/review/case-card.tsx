@@ -1,8 +1,9 @@
-import type { ComponentChildren } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { link } from '../../lib/route.js';
-import type { Evidence } from '../../lib/types.js';
-import { day, shortened } from '../../lib/words.js';
+import { useSession } from '../../lib/session.js';
+import { KeyButton } from '../../parts/key-button.js';
+import { Source } from '../../parts/source.js';
+import { ReturningAfter } from '../../repairs/returning.js';
 import type { Case, Side, Verdict } from './cases.js';
 
 interface Props {
@@ -10,16 +11,15 @@ interface Props {
   chosen: boolean;
   onChoose(): void;
   onVerdict(verdict: Verdict): void;
-  children: ComponentChildren;
 }
 
 export function CaseCard({
-  item: { title, reason, left, right, verdicts },
+  item: { title, reason, left, right, retracts, verdicts },
   chosen,
   onChoose,
   onVerdict,
-  children,
 }: Props) {
+  const { canWrite } = useSession();
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
     if (chosen && !card.current?.contains(document.activeElement)) card.current?.focus();
@@ -39,20 +39,19 @@ export function CaseCard({
           {right.length === 0 && <p class="side quiet">It would replace nothing.</p>}
         </div>
       </div>
-      {children}
-      <div class="buttons">
-        {verdicts.map((verdict) => (
-          <button
-            type="button"
-            key={verdict.key}
-            aria-keyshortcuts={chosen ? verdict.key : undefined}
-            onClick={() => onVerdict(verdict)}
-          >
-            {verdict.label}
-            {chosen && <kbd class="wide-only">{verdict.key}</kbd>}
-          </button>
-        ))}
-      </div>
+      {retracts && <ReturningAfter targets={[retracts]} when="If you accept" />}
+      {canWrite && (
+        <div class="buttons">
+          {verdicts.map((verdict) => (
+            <KeyButton
+              key={verdict.key}
+              label={verdict.label}
+              shortcut={chosen ? verdict.key : undefined}
+              onPress={() => onVerdict(verdict)}
+            />
+          ))}
+        </div>
+      )}
     </article>
   );
 }
@@ -70,29 +69,7 @@ function SideView({ title, claim, evidence, memoryId }: Side) {
           {claim}
         </p>
       )}
-      {evidence && (
-        <p class="source">
-          {!claim.includes(evidence.quote) && (
-            <>
-              <q dir="auto">{shortened(evidence.quote, 240)}</q>{' '}
-            </>
-          )}
-          <a
-            href={link('messages', evidence.episodeId, {
-              start: String(evidence.start),
-              end: String(evidence.end),
-            })}
-          >
-            {sourceOf(evidence)}
-            {evidence.at && `, ${day(evidence.at)}`}
-          </a>
-        </p>
-      )}
+      <Source of={{ claim, evidence }} />
     </div>
   );
-}
-
-function sourceOf({ origin, speaker }: Evidence): string {
-  if (origin === 'model') return 'An agent';
-  return speaker ?? (origin === 'human' ? 'The user' : 'The source');
 }

@@ -1,12 +1,17 @@
 import type { SubjectMemory } from 'sediment-memory/client';
+import { plainly } from '../../lib/plain-words.js';
+import { useSession } from '../../lib/session.js';
 import type { Evidence, Memory, ResultOf } from '../../lib/types.js';
+import { type Loading, useQuery } from '../../lib/use-query.js';
+import { nameOf, quoted } from '../../lib/words.js';
+import { REPAIRS } from '../../repairs/repairs.js';
 
 const AT_A_TIME = 25;
 
 export interface Side {
   title: string;
   claim: string;
-  evidence?: Evidence;
+  evidence: Evidence[];
   memoryId?: string;
 }
 
@@ -26,10 +31,12 @@ export interface Case {
   reason?: string;
   left: Side;
   right: Side[];
+  /** The memory that accepting it would retract. */
+  retracts?: Memory;
   verdicts: Verdict[];
 }
 
-export async function loadCases(memory: SubjectMemory): Promise<{ cases: Case[]; more: boolean }> {
+async function loadCases(memory: SubjectMemory): Promise<{ cases: Case[]; more: boolean }> {
   const [waiting, disputed] = await Promise.all([
     memory.candidates({ statuses: ['held', 'stale'], limit: AT_A_TIME }),
     memory.list({ disputed: true, limit: AT_A_TIME }),
@@ -48,34 +55,39 @@ export async function loadCases(memory: SubjectMemory): Promise<{ cases: Case[];
 }
 
 function sideOf(title: string, { id, claim, evidence }: Memory): Side {
-  return { title, claim, evidence: evidence[0], memoryId: id };
+  return { title, claim, evidence, memoryId: id };
 }
 
 function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case {
   const { id, draft, proposal, target, replaces, contradicts, repeats } = item;
   const intent = proposal && proposal.intent !== 'revise' ? proposal.intent : undefined;
+  const name = intent ? `the proposal to ${intent} ${quoted(draft.claim)}` : quoted(draft.claim);
+  // A proposal is marked as stale only once someone has tried to apply it.
+  const isStale = item.status === 'stale' || (target && target.changeId !== proposal?.expectedChangeId);
   const apply = (claim?: string) => memory.decide(id, { action: 'apply', claim });
-  const accepting: Verdict[] =
-    item.status === 'stale'
-      ? [{ key: 'r', label: 'Reread', done: 'Reread.', act: () => memory.decide(id, { action: 'reread' }) }]
-      : [
-          { key: 'a', label: 'Accept', done: 'Accepted.', act: apply },
-          ...(intent
-            ? []
-            : [
-                { key: 'e', label: 'Edit', done: 'Accepted in your words.', reword: draft.claim, act: apply },
-              ]),
-        ];
+  const reread = () => memory.decide(id, { action: 'reread' });
   const discard = () => memory.decide(id, { action: 'discarded', reason: 'Discarded in review.' });
+  const verdicts: Verdict[] = isStale
+    ? [{ key: 'r', label: 'Reread', done: `Reread ${name}`, act: reread }]
+    : [{ key: 'a', label: 'Accept', done: `Accepted ${name}`, act: apply }];
+  if (!isStale && !intent)
+    verdicts.push({
+      key: 'e',
+      label: 'Edit',
+      done: 'Accepted in your words.',
+      reword: draft.claim,
+      act: apply,
+    });
   return {
     id,
-    title: item.status === 'stale' ? 'Its memory has changed since' : 'Held for review',
-    // The memories stand beside it, so their ids would say nothing.
-    reason: item.holdReason?.replace(/\bm_[a-z0-9]{8,}\b/g, 'a memory'),
+    title: isStale ? 'Its memory has changed since' : 'Held for review',
+    reason: isStale
+      ? 'Rereading weighs the proposal against the memory as it is now.'
+      : plainly(item.holdReason ?? ''),
     left: {
       title: intent ? `Proposed: ${intent} it` : 'Proposed',
       claim: intent && proposal ? proposal.changeReason : draft.claim,
-      evidence: item.evidence.find(({ context }) => !context),
+      evidence: item.evidence,
     },
     right: [
       ...(target ? [sideOf('Would change', target)] : []),
@@ -83,29 +95,54 @@ function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case
       ...contradicts.map((other) => sideOf('Would contradict', other)),
       ...(repeats ? [sideOf('Repeats', repeats)] : []),
     ],
-    verdicts: [...accepting, { key: 'd', label: 'Discard', done: 'Discarded.', act: discard }],
+    retracts: intent === 'retract' && target && !isStale ? target : undefined,
+    verdicts: [...verdicts, { key: 'd', label: 'Discard', done: `Discarded ${name}`, act: discard }],
   };
 }
 
 function disputeCase(memory: SubjectMemory, one: Memory, others: Memory[]): Case {
-  const keepOnly = [one, ...others].slice(0, 9).map(({ id }, index) => ({
-    key: String(index + 1),
-    label: `Keep only ${index + 1}`,
-    done: 'Settled.',
-    act: () => memory.settle(id),
-  }));
+  const sides = [one, ...others];
+  const keepOnly = sides.slice(0, 9).map((kept, index) => {
+    const rest = sides.filter((side) => side !== kept);
+    return {
+      key: String(index + 1),
+      label: `Keep only ${index + 1}`,
+      done: `Kept ${quoted(kept.claim)} and retracted ${nameOf(rest)}`,
+      async act() {
+        for (const side of rest)
+          await REPAIRS.retract.act(memory, side, { reason: 'It lost a dispute in review.' });
+      },
+    };
+  });
+  // Each side may dispute each of the others.
   async function keepAll(): Promise<void> {
-    for (const { id } of others) await memory.separate(one.id, { from: id });
+    for (const { id } of sides) {
+      const { disputedWith } = await memory.show(id);
+      for (const from of disputedWith.filter((rival) => sides.some((side) => side.id === rival)))
+        await memory.separate(id, { from });
+    }
   }
+  const all = others.length > 1 ? 'all' : 'both';
   return {
-    id: one.id,
+    id: `dispute ${one.id}`,
     title: 'In dispute',
     reason: "They disagree, and their dates don't say which holds. What you don't keep is retracted.",
     left: sideOf('Memory 1', one),
     right: others.map((other, index) => sideOf(`Memory ${index + 2}`, other)),
     verdicts: [
       ...keepOnly,
-      { key: 'b', label: others.length > 1 ? 'Keep all' : 'Keep both', done: 'Kept.', act: keepAll },
+      { key: 'b', label: `Keep ${all}`, done: `Kept ${all}, as true side by side.`, act: keepAll },
     ],
+  };
+}
+
+/** The cases that wait, without those that have just been decided. */
+export function useCases(): Loading<Case[]> & { more: boolean } {
+  const { decisions } = useSession();
+  const { data, ...loading } = useQuery(loadCases);
+  return {
+    ...loading,
+    data: data?.cases.filter(({ id }) => !decisions.on(id, loading.loadedAt)),
+    more: data?.more ?? false,
   };
 }

@@ -1,25 +1,21 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { useSession } from '../../lib/session.js';
-import { useAction } from '../../lib/use-action.js';
-import { useQuery } from '../../lib/use-query.js';
+import { useKeys } from '../../lib/use-keys.js';
+import { quoted } from '../../lib/words.js';
 import { Dialog } from '../../parts/dialog.js';
 import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded, Problem } from '../../parts/states.js';
+import { Empty, Loaded } from '../../parts/states.js';
 import { CaseCard } from './case-card.js';
-import { type Case, loadCases, type Verdict } from './cases.js';
+import { type Case, useCases, type Verdict } from './cases.js';
 
 export function ReviewPage() {
-  const { changed } = useSession();
-  const waiting = useQuery(loadCases);
-  const action = useAction();
+  const { decisions } = useSession();
+  const waiting = useCases();
+  const { data: cases = [], more } = waiting;
   // By id, so that a case which arrives meanwhile can't slip under the next key press.
   const [chosen, setChosen] = useState({ id: '', place: 0 });
-  const [rewording, setRewording] = useState<Verdict>();
+  const [rewording, setRewording] = useState<{ item: Case; verdict: Verdict }>();
 
-  // A decided case leaves at once, so that the next key press needn't wait for the list to reload.
-  const [decided, setDecided] = useState<Case[]>([]);
-
-  const cases = waiting.data?.cases.filter((item) => !decided.includes(item)) ?? [];
   const found = cases.findIndex(({ id }) => id === chosen.id);
   const place = found >= 0 ? found : Math.min(chosen.place, cases.length - 1);
 
@@ -28,30 +24,17 @@ export function ReviewPage() {
     if (id && id !== chosen.id) setChosen({ id, place: next });
   }
 
-  async function carryOut(verdict: Verdict, claim?: string): Promise<void> {
-    await verdict.act(claim);
-    setDecided((earlier) => [...earlier, ...cases.filter(({ verdicts }) => verdicts.includes(verdict))]);
-    changed(verdict.done);
+  function decide({ id, left }: Case, { done, act }: Verdict, claim?: string): void {
+    const steps = [{ id, name: quoted(claim ?? left.claim), act: () => act(claim) }];
+    decisions.take({ text: done, badge: 'decided', steps });
   }
 
-  function decide(verdict: Verdict): void {
-    if (verdict.reword) setRewording(verdict);
-    else void action.run(() => carryOut(verdict));
+  async function reword(field: (name: string) => string): Promise<void> {
+    if (rewording) decide(rewording.item, rewording.verdict, field('claim'));
   }
 
-  useLayoutEffect(() => {
-    choose(place);
-    function onKey(event: KeyboardEvent): void {
-      if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-      if (event.key === 'j' || event.key === 'k') choose(place + (event.key === 'j' ? 1 : -1));
-      const verdict = cases[place]?.verdicts.find(({ key }) => key === event.key);
-      if (!verdict || event.repeat) return;
-      event.preventDefault();
-      decide(verdict);
-    }
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  });
+  useLayoutEffect(() => choose(place));
+  useKeys({ j: () => choose(place + 1), k: () => choose(place - 1) });
 
   return (
     <>
@@ -63,7 +46,7 @@ export function ReviewPage() {
         </span>
       </Heading>
       <Loaded from={waiting}>
-        {({ more }) => (
+        {() => (
           <div class="stack">
             {cases.length === 0 && !more && (
               <Empty title="Nothing waits for you">
@@ -76,10 +59,10 @@ export function ReviewPage() {
                 item={item}
                 chosen={index === place}
                 onChoose={() => choose(index)}
-                onVerdict={decide}
-              >
-                {index === place && <Problem error={action.error} />}
-              </CaseCard>
+                onVerdict={(verdict) =>
+                  verdict.reword ? setRewording({ item, verdict }) : decide(item, verdict)
+                }
+              />
             ))}
             {more && <p class="quiet">More follow as these are decided.</p>}
           </div>
@@ -89,12 +72,19 @@ export function ReviewPage() {
         <Dialog
           title="Accept it in other words"
           verb="Accept"
-          onSubmit={(field) => carryOut(rewording, field('claim'))}
+          onSubmit={reword}
           onClose={() => setRewording(undefined)}
         >
           <label class="field">
             <span>What it should say</span>
-            <textarea name="claim" rows={3} dir="auto" defaultValue={rewording.reword} required />
+            <textarea
+              name="claim"
+              rows={3}
+              dir="auto"
+              maxLength={2_000}
+              defaultValue={rewording.verdict.reword}
+              required
+            />
           </label>
         </Dialog>
       )}

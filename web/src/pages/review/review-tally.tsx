@@ -1,13 +1,12 @@
-import { useQuery } from '../../lib/use-query.js';
-import { loadCases } from './cases.js';
+import { useCases } from './cases.js';
 
 export function ReviewTally() {
-  const { data } = useQuery(loadCases);
-  if (!data?.cases.length) return null;
+  const { data, more } = useCases();
+  if (!data?.length) return null;
   return (
     <span class="tally">
-      {data.cases.length}
-      {data.more && '+'}
+      {data.length}
+      {more && '+'}
     </span>
   );
 }

@@ -1,39 +1,16 @@
 import { useRef, useState } from 'preact/hooks';
+import { IMPORT_FIELDS } from '../../lib/plain-words.js';
 import { useSession } from '../../lib/session.js';
-import type { Progress, ResultOf } from '../../lib/types.js';
-import { useAction } from '../../lib/use-action.js';
-import { count } from '../../lib/words.js';
-import { ProgressBar } from '../../parts/progress-bar.js';
-import { Notices, Problem } from '../../parts/states.js';
-
-const PROBLEMS_SHOWN = 5;
+import { UploadList } from '../../parts/uploading.js';
 
 export function Import() {
-  const { memory, changed } = useSession();
-  const action = useAction();
+  const { uploads } = useSession();
   const options = useRef<HTMLFormElement>(null);
-  const stop = useRef<AbortController>(null);
   const [dragging, setDragging] = useState(false);
-  const [progress, setProgress] = useState<Progress>();
-  const [report, setReport] = useState<ResultOf<'import'>>();
 
-  function send(list: FileList | null | undefined): void {
-    const files = [...(list ?? [])];
-    if (files.length === 0) return;
-    const given = Object.fromEntries(
-      [...new FormData(options.current ?? undefined)].filter(([, value]) => value),
-    );
-    void action.run(async () => {
-      stop.current = new AbortController();
-      setReport(undefined);
-      setProgress(undefined);
-      // Even an import that fails or is stopped may have added some.
-      setReport(
-        await memory
-          .import(files, { ...given, signal: stop.current.signal, onProgress: setProgress })
-          .finally(changed),
-      );
-    });
+  function send(files: FileList | null | undefined): void {
+    const given = [...new FormData(options.current ?? undefined)].filter(([, value]) => value);
+    for (const file of files ?? []) uploads.add(file, Object.fromEntries(given));
   }
 
   const onDrag = (event: DragEvent) => {
@@ -54,7 +31,6 @@ export function Import() {
           class="unseen"
           type="file"
           multiple
-          disabled={action.busy}
           onChange={({ currentTarget }) => {
             send(currentTarget.files);
             currentTarget.value = '';
@@ -62,10 +38,10 @@ export function Import() {
         />
       </label>
       <details>
-        <summary class="quiet">Options for chats between people</summary>
+        <summary class="quiet">Options</summary>
         <form ref={options} class="filters few" onSubmit={(event) => event.preventDefault()}>
           <label class="field">
-            <span>Which participant is you</span>
+            <span>{IMPORT_FIELDS.me}</span>
             <input name="me" />
           </label>
           <label class="field">
@@ -73,46 +49,20 @@ export function Import() {
             <input name="timeZone" placeholder="UTC" />
           </label>
           <label class="field">
-            <span>03/04 means</span>
+            <span>{IMPORT_FIELDS['date-order']}</span>
             <select name="dateOrder">
               <option value="">Work it out</option>
               <option value="dmy">3 April</option>
               <option value="mdy">March 4</option>
             </select>
           </label>
+          <label class="field">
+            <span>{IMPORT_FIELDS.encoding}</span>
+            <input name="encoding" placeholder="Work it out" />
+          </label>
         </form>
       </details>
-      {action.busy && (
-        <div class="buttons bottom">
-          <ProgressBar progress={progress} waiting="Sending" />
-          <button type="button" onClick={() => stop.current?.abort()}>
-            Stop
-          </button>
-        </div>
-      )}
-      <Problem error={action.error} />
-      <div role="status">{report && <Report {...report} />}</div>
+      <UploadList />
     </section>
-  );
-}
-
-function Report({ added, memories, files, reasons, failed, warnings, problems }: ResultOf<'import'>) {
-  const skipped = Object.entries(reasons).map(
-    ([reason, number]) => `${number.toLocaleString('en')} (${reason})`,
-  );
-  const remarks = [...failed, ...warnings, ...problems.slice(0, PROBLEMS_SHOWN)].map(
-    (remark) => `${remark.file}${'where' in remark ? `, ${remark.where}` : ''}: ${remark.message}`,
-  );
-  return (
-    <div class="stack">
-      <p>
-        <b>
-          Added {count(added, 'message')}
-          {memories > 0 && ` and ${count(memories, 'memory', 'memories')}`}
-        </b>{' '}
-        from {count(files.length, 'file')}.{skipped.length > 0 && ` Skipped ${skipped.join(', ')}.`}
-      </p>
-      <Notices notices={remarks} />
-    </div>
   );
 }

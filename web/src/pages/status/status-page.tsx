@@ -3,17 +3,20 @@ import { useAction } from '../../lib/use-action.js';
 import { Heading } from '../../parts/heading.js';
 import { Problem } from '../../parts/states.js';
 import { Import } from './import.js';
+import { Reread } from './reread.js';
 import { Usage } from './usage.js';
 import { Work } from './work.js';
 
 export function StatusPage() {
+  const { canWrite } = useSession();
   return (
     <>
       <Heading title="Import and status">
         Bring a history in, see what waits, and take everything out again.
       </Heading>
-      <Import />
+      {canWrite && <Import />}
       <Work />
+      {canWrite && <Reread />}
       <Usage />
       <Export />
     </>
@@ -21,9 +24,10 @@ export function StatusPage() {
 }
 
 function Export() {
-  const { memory, subject } = useSession();
+  const { memory, subject, decisions } = useSession();
   const action = useAction();
   async function save(format: 'jsonl' | 'markdown', extension: string): Promise<void> {
+    await decisions.commit();
     const chunks: BlobPart[] = [];
     await memory.export(new WritableStream({ write: (chunk) => void chunks.push(chunk as BlobPart) }), {
       format,

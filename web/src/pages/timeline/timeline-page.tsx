@@ -1,3 +1,5 @@
+import type { SubjectMemory } from 'sediment-memory/client';
+import { completeName } from '../../lib/complete-name.js';
 import { amendQuery, link, type Query } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
 import { count, month } from '../../lib/words.js';
@@ -10,13 +12,29 @@ import { type Dated, DotPlot } from './dot-plot.js';
 
 const PAGE = 300;
 
+/** A speaker's day begins up to this long before or after UTC's. */
+const WIDEST_OFFSET_MS = 14 * 3_600_000;
+const DAY_MS = 86_400_000;
+
+/** The events of these days, on their speakers' calendars, as the page shows them. */
+async function loadEvents(memory: SubjectMemory, { entity, from, to }: Query, cursor?: string) {
+  const { items, nextCursor } = await memory.timeline({
+    entity: await completeName(memory, entity),
+    after: from ? new Date(Date.parse(from) - WIDEST_OFFSET_MS) : undefined,
+    before: to ? new Date(Date.parse(to) + DAY_MS + WIDEST_OFFSET_MS) : undefined,
+    cursor,
+    limit: PAGE,
+  });
+  const isInRange = (date: string) => date >= (from ?? date) && date <= (to ?? date);
+  return {
+    items: items.filter((entry): entry is Dated => entry.date !== null && isInRange(entry.date)),
+    nextCursor,
+  };
+}
+
 export function TimelinePage({ query }: { query: Query }) {
   const { entity, from, to } = query;
-  const timeline = usePages(
-    (memory, cursor) =>
-      memory.timeline({ entity, after: from, before: to && `${to}T23:59:59.999Z`, cursor, limit: PAGE }),
-    query,
-  );
+  const timeline = usePages((memory, cursor) => loadEvents(memory, query, cursor), query);
   const narrowed = Boolean(entity ?? from ?? to);
   return (
     <>
@@ -28,9 +46,9 @@ export function TimelinePage({ query }: { query: Query }) {
         {narrowed && <a href={link('timeline')}>Show everything</a>}
       </search>
       <Loaded from={timeline}>
-        {(items) => {
-          const entries = items.filter((entry): entry is Dated => entry.date !== null);
+        {(entries) => {
           if (entries.length === 0) {
+            if (timeline.more) return <More of={timeline} label="Show earlier" />;
             return (
               <Empty title={narrowed ? 'No event matches' : 'No events yet'}>
                 Events appear when a message says that something happened.

@@ -1,0 +1,15 @@
+import type { ErrorCode } from 'sediment-memory';
+
+export function codeOf(error: unknown): ErrorCode | undefined {
+  return Object(error).code;
+}
+
+/** For a call about a record that may rightly be missing. Any other failure is passed on. */
+export async function unlessGone<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (codeOf(error) !== 'not_found') throw error;
+    return undefined;
+  }
+}

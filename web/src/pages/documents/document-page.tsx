@@ -1,0 +1,35 @@
+import type { Query } from '../../lib/route.js';
+import { usePages } from '../../lib/use-query.js';
+import { placeIn } from '../../lib/words.js';
+import { Heading } from '../../parts/heading.js';
+import { Empty, Loaded, More } from '../../parts/states.js';
+
+const PAGE = 20;
+
+export function DocumentPage({ name, query: { scope } }: { name: string; query: Query }) {
+  const sections = usePages(
+    (memory, cursor) => memory.messages({ where: { document: name }, onlyScope: scope, cursor, limit: PAGE }),
+    scope,
+  );
+  return (
+    <>
+      <Heading title={name}>The text that is searched, section by section.</Heading>
+      <Loaded from={sections}>
+        {(items) => (
+          <div class="stack">
+            {items.length === 0 && <Empty title="There is no such document">It may have been erased.</Empty>}
+            {items.map(({ id, text, document }) => (
+              <article key={id} class="conversation">
+                {document && placeIn(document) && <header dir="auto">{placeIn(document)}</header>}
+                <div class="turn whole">
+                  <p dir="auto">{text}</p>
+                </div>
+              </article>
+            ))}
+            <More of={sections} />
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}
