@@ -35,6 +35,8 @@ export interface Workspace extends Binding {
   readonly settings: Settings;
   /** The host gave `scope`. Otherwise it is "global" by default, and erasure reaches the whole subject. */
   readonly namesScope: boolean;
+  /** Other subjects that a search reads too, in the same scope. Nothing writes to them. */
+  readonly alsoRead?: readonly string[];
   /** Whom "I" means in a user's message that names nobody. */
   readonly speaker?: string;
   readonly writer: 'person' | 'agent' | 'trusted_agent';
@@ -46,4 +48,9 @@ export interface Workspace extends Binding {
 export function withoutModel(workspace: Workspace): Workspace {
   const { local } = workspace.engine;
   return { ...workspace, engine: { ...local, local } };
+}
+
+/** The workspace's own subject, and then those that it also reads, each by itself. */
+export function subjectsRead({ alsoRead = [], ...own }: Workspace): Workspace[] {
+  return [...new Set([own.subject, ...alsoRead])].map((subject) => ({ ...own, subject }));
 }

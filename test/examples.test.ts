@@ -28,6 +28,7 @@ it.each([
   ['profile.ts', /home: Seoul.*allergies: (?=[^\n]*peanuts)[^\n]*latex.*car: unknown.*home: Austin/s],
   ['filters.ts', /^Urgent: [^\n]*refund[^,]*\nRules: [^\n]*economy[^,]*\nuser: .*\nassistant: /],
   ['documents.ts', /150 euros.*Hotels.*removed 1.*180 euros.*travel: 2 sections/s],
+  ['team.ts', /^team: .*Tuesdays.*- \[ada\] .*Tuesday/s],
   ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
 ])('%s runs', async (name, output) => {
   expect(await runExample(name)).toMatch(output);

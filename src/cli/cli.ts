@@ -77,20 +77,21 @@ export class Cli {
     use: (memory: SubjectMemory) => Promise<Result>,
     { scope: defaultScope = ALL_SCOPES, ...opening }: Opening & { scope?: string } = {},
   ): Promise<Result> {
-    const { scope = defaultScope, speaker } = this.settings;
+    const { scope = defaultScope, alsoRead, speaker } = this.settings;
     return this.withStore(async (store) => {
-      const memory = store.subject(this.subject, { scope, speaker });
-      if (!opening.create) await this.#warnOfUnknownSubject(store);
+      const memory = store.subject(this.subject, { scope, alsoRead, speaker });
+      for (const subject of opening.create ? [] : [this.subject, ...(alsoRead ?? [])])
+        await this.#warnIfUnknown(store, subject);
       return use(memory);
     }, opening);
   }
 
   /** An empty result from the wrong subject would pass for a memory that holds nothing. */
-  async #warnOfUnknownSubject(store: Store): Promise<void> {
-    const [nearest] = (await store.subjects({ prefix: this.subject, limit: 1 })).items;
-    if (nearest?.id === this.subject || (await store.subjects({ limit: 1 })).items.length === 0) return;
+  async #warnIfUnknown(store: Store, subject: string): Promise<void> {
+    const [nearest] = (await store.subjects({ prefix: subject, limit: 1 })).items;
+    if (nearest?.id === subject || (await store.subjects({ limit: 1 })).items.length === 0) return;
     this.notify(
-      `Nothing is stored for the subject "${this.subject}". Give --subject; "sediment subjects" lists them.`,
+      `Nothing is stored for the subject "${subject}". Give ${subject === this.subject ? '--subject' : 'another to --also-read'}; "sediment subjects" lists them.`,
     );
   }
 

@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 const GLOBAL_OPTIONS = {
   '--db <path|url>': 'a SQLite file or a postgres:// URL (default: in your data folder)',
   '--subject <id>': 'whose memory (default: "default")',
+  '--also-read <ids>': 'other subjects for recall, context and ask to read, such as team,company',
   '--scope <name>': 'a project or agent: reads see it and "global", and writes go to it',
   '--speaker <name>': 'whom "I" means',
   '--model <provider:name>': 'a language model, such as ollama:qwen3',

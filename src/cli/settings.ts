@@ -8,6 +8,7 @@ import { profileDefinitionSchema } from '../memory/records/profile.js';
 import { deciders, doubtfulActions } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { StoreOptions } from '../store/store-options.js';
+import { list } from './arguments.js';
 
 const WHOLE = 'must be a whole number';
 const text = z.string().min(1, 'must not be empty');
@@ -31,6 +32,7 @@ export const settingsSchema = z
   .strictObject({
     db: text,
     subject: text,
+    alsoRead: z.union([z.array(text), text.transform((names) => list(names))], 'must be a list of subjects'),
     scope: text,
     speaker: text,
     model: text,
@@ -87,6 +89,7 @@ export function toStoreOptions(settings: CliSettings): StoreOptions {
   const {
     db,
     subject: _subject,
+    alsoRead: _alsoRead,
     scope: _scope,
     speaker: _speaker,
     capture: _capture,

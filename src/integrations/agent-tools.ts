@@ -34,6 +34,7 @@ const shortMemorySchema = z.object({ id: z.string(), kind: z.string(), claim: z.
 
 const shortHitSchema = z.object({
   type: z.enum(['memory', 'episode']).describe('An episode is a past message.'),
+  subject: z.string().optional().describe('Whose it is, when several subjects are read.'),
   id: z.string().optional().describe('Only a memory has one.'),
   kind: z.string().optional(),
   text: z.string(),
@@ -69,7 +70,7 @@ export const agentTools = {
     output: z.object({ hits: z.array(shortHitSchema), notices: z.array(z.string()) }),
     async run(memory, { query, limit, asOf }) {
       const { hits, notices } = await memory.recall(query, { limit, asOf: asOf || undefined });
-      return { hits: hits.map(shortHit), notices };
+      return { hits: hits.map((hit) => ({ subject: hit.subject, ...shortHit(hit) })), notices };
     },
   }),
   ask: defineTool({

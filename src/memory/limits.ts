@@ -12,6 +12,7 @@ export const limits = {
   mentions: 64,
   metadataKeys: 32,
   metadataValue: 1_024,
+  alsoRead: 10,
   filterValues: 100,
   page: 1_000,
   predicates: 1_000,

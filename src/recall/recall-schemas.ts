@@ -28,6 +28,7 @@ export type RecallOptions = z.input<typeof recallOptionsSchema>;
 export type ParsedRecallOptions = z.output<typeof recallOptionsSchema>;
 
 const scored = {
+  subject: z.string().optional().describe('With `alsoRead`: whose it is.'),
   score: z.number().describe('Higher is better. Comparable only within one result.'),
   explanation: z
     .record(z.string(), z.number())

@@ -5,7 +5,7 @@ import type { View } from '../ledger/records/read-memories.js';
 import { SedimentError } from '../memory/errors.js';
 import { filtersMemories, filtersOf } from '../memory/records/filters.js';
 import { toIso, toMs } from '../memory/time.js';
-import type { Workspace } from '../workspace.js';
+import { subjectsRead, type Workspace } from '../workspace.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
 import { inquiryOf } from './ranking/inquiry.js';
@@ -56,7 +56,7 @@ export function typeWanted(options: ParsedRecallOptions): ParsedRecallOptions['o
 
 type SearchOptions = ParsedRecallOptions & Pick<ViewFilters, 'outside'>;
 
-/** Recall, with each hit's source and opponents. */
+/** Recall, with each hit's source and opponents. The subjects that the workspace also reads are ranked with its own. */
 export async function search(
   workspace: Workspace,
   query: string,
@@ -65,71 +65,70 @@ export async function search(
   const { limit = DEFAULT_LIMIT, explain = false } = options;
   const only = typeWanted(options);
   const question = questionIn(query);
-  const { survey, notices } = await surveyFor(workspace, question, options);
-  if (!survey) return { findings: [], notices };
+  const { surveys, notices } = await surveysFor(workspace, question, options);
+  const request = { times: timesOf(options), limit, only, filter: options, explain };
 
   for (let reach = limit + SPARE_HITS; ; reach *= WIDENING) {
     const depth = Math.max(SHORTLIST, Math.ceil(reach * SHORTLIST_MARGIN));
-    const ranked = await rank(workspace, survey, depth);
-    const { notice } = await rerank(workspace, { question, rarities: survey.rarities }, ranked.episodes);
+    const rankings = await rank(surveys, depth);
+    const { notice } = await rerank(workspace.encoders, question, rankings);
     // Loading is the dear part, so only what can still make the page is loaded.
-    const ranking = {
-      ...ranked,
-      episodes: ranked.episodes.slice(0, reach),
-      memoryIds: ranked.memoryIds.slice(0, Math.ceil(reach * MEMORIES_PER_EPISODE)),
-    };
-    const findings = await gatherHits(workspace, {
-      survey,
-      ranking,
-      times: timesOf(options),
-      limit,
-      only,
-      filter: options,
-      explain,
-    });
-    const more =
-      ranked.truncated ||
-      ranked.episodes.length > reach ||
-      ranked.memoryIds.length > reach * MEMORIES_PER_EPISODE;
-    if (findings.length >= limit || !more || depth >= LONGEST_SHORTLIST) {
-      return { findings, notices: notice ? [...notices, notice] : notices };
+    const gathered = await Promise.all(
+      rankings.map(({ survey, episodes, memoryIds, ...rest }) => {
+        const ranking = {
+          ...rest,
+          episodes: episodes.slice(0, reach),
+          memoryIds: memoryIds.slice(0, Math.ceil(reach * MEMORIES_PER_EPISODE)),
+        };
+        const subject = workspace.alsoRead?.length ? survey.binding.subject : undefined;
+        return gatherHits(survey.binding, { ...request, subject, survey, ranking });
+      }),
+    );
+    const isShort = rankings.some(
+      ({ truncated, episodes, memoryIds }, subject) =>
+        (gathered[subject]?.length ?? 0) < limit &&
+        (truncated || episodes.length > reach || memoryIds.length > reach * MEMORIES_PER_EPISODE),
+    );
+    if (!isShort || depth >= LONGEST_SHORTLIST) {
+      const findings = gathered.flat().sort((a, b) => b.hit.score - a.hit.score);
+      return { findings: findings.slice(0, limit), notices: notice ? [...notices, notice] : notices };
     }
   }
 }
 
-async function surveyFor(
+async function surveysFor(
   workspace: Workspace,
   question: string,
   options: SearchOptions,
-): Promise<{ survey?: FullSurvey; notices: string[] }> {
-  if (question === '') return { notices: [] };
-  const views = await openViews(workspace, {
-    ...timesOf(options),
-    ...filtersOf(options),
-    outside: options.outside,
-  });
-  if (views.episodes.count + views.memories.count === 0) return { notices: [] };
+): Promise<{ surveys: FullSurvey[]; notices: string[] }> {
+  if (question === '') return { surveys: [], notices: [] };
+  const filters = { ...timesOf(options), ...filtersOf(options), outside: options.outside };
+  const subjects = await Promise.all(subjectsRead(workspace).map((binding) => openViews(binding, filters)));
+  const total = subjects.reduce((sum, { episodes, memories }) => sum + episodes.count + memories.count, 0);
+  if (total === 0) return { surveys: [], notices: [] };
 
   const { engine, encoders } = workspace;
   const today = (options.now ?? toIso(nowMs(workspace))).slice(0, 10);
   const parsed = await (options.expand ? engine : engine.local).parseQuery({ today, question });
-  const { speakers } = views.episodes.shelf;
+  const speakers = new Map(subjects.flatMap(({ episodes }) => [...episodes.shelf.speakers]));
   const inquiry = inquiryOf(question, parsed, speakers);
   // The model runs in another thread, so keywords are scored once it has been started.
   const [{ embedded, notice }, byKeyword] = await Promise.all([
     embedQuestion(encoders, inquiry.firstPerson),
-    setImmediate()
-      .then(() => withAliases(workspace, inquiry, { question, names: parsed.entities, speakers }))
-      .then((widened) => surveyKeywords(views, widened)),
+    setImmediate().then(async () => {
+      let widened = inquiry;
+      for (const { binding } of subjects)
+        widened = await withAliases(binding, widened, { question, names: parsed.entities, speakers });
+      return surveyKeywords(subjects, widened);
+    }),
   ]);
-  const survey = surveyVectors(byKeyword, embedded);
+  const { surveys, withVectors } = surveyVectors(byKeyword, embedded);
 
   const notices = notice ? [notice] : [];
-  if (embedded && survey.unembedded > 0) {
-    const total = views.episodes.count + views.memories.count;
+  if (embedded && withVectors < total) {
     notices.push(
-      `${survey.unembedded} of ${total} texts have no vectors from this embedder yet, and were searched by keyword only. Consolidating builds them.`,
+      `${total - withVectors} of ${total} texts have no vectors from this embedder yet, and were searched by keyword only. Consolidating builds them.`,
     );
   }
-  return { survey, notices };
+  return { surveys, notices };
 }

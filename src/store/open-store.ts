@@ -31,7 +31,12 @@ import { type StoreOptions, storeOptionsSchema } from './store-options.js';
 import { type SubjectMemory, subjectMemory } from './subject-memory.js';
 
 export interface Store {
-  /** The memory of one person, team or agent. It comes into being with its first write. */
+  /**
+   * The memory of one person, team or agent. It comes into being with its first write.
+   *
+   * @example
+   * const { text } = await store.subject('ada', { alsoRead: ['team'] }).context('plan the release');
+   */
   subject(id: string, options?: SubjectOptions): SubjectMemory;
   subjects(options?: SubjectsOptions): Promise<Page<SubjectSummary>>;
   /**
@@ -98,6 +103,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
   function workspace(id: string, subjectOptions: SubjectOptions = {}): Workspace {
     const {
       scope = GLOBAL_SCOPE,
+      alsoRead,
       speaker,
       writer = 'person',
       sharePersonal = false,
@@ -125,6 +131,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       engine: engineFor(binding),
       settings,
       namesScope: subjectOptions.scope !== undefined,
+      alsoRead,
       speaker,
       writer,
       sharePersonal,

@@ -8,7 +8,7 @@ import { type TransferMethods, transferMethods } from './methods/transfer-method
 import { type UpkeepMethods, upkeepMethods } from './methods/upkeep-methods.js';
 import { type WritingMethods, writingMethods } from './methods/writing-methods.js';
 
-/** One subject's memory. No call on it can reach another subject's. */
+/** One subject's memory. No call on it can reach another subject's, but for searches of those in `alsoRead`. */
 export interface SubjectMemory
   extends WritingMethods,
     BrowsingMethods,

@@ -84,7 +84,10 @@ describe.each(databases)('a profile on $name', ({ create }) => {
     await say(memory, 'I live in Denver.', { name: 'Noor' });
     expect((await valuesOf(memory)).home).toBe('Denver');
     await say(memory, 'I live in Lyon.', { name: 'Ben' });
-    expect(await memory.profile()).toMatchObject({ fields: { home: null }, notices: [/Give `speaker`/] });
+    expect(await memory.profile()).toMatchObject({
+      fields: { home: null },
+      notices: [expect.stringContaining('Give `speaker`')],
+    });
     expect((await valuesOf(client.subject('maya', { speaker: 'Ben' }))).home).toBe('Lyon');
     await say(memory, 'I live in Graz.', { name: 'Maya' });
     await say(client.subject('maya', { scope: 'work' }), 'I work at Norvale.', { name: 'Maya' });

@@ -55,8 +55,8 @@ async function serve(cli: Cli, store: Store, flags: Flags): Promise<void> {
     import('../../store/open-store.js'),
   ]);
   const { directory = process.cwd(), readOnly, stagingTools, writer, verbose } = flags;
-  const { scope = repositoryScope(directory), speaker, language } = cli.settings;
-  const memory = store.subject(cli.subject, { scope, speaker, writer, sharePersonal: true });
+  const { scope = repositoryScope(directory), alsoRead, speaker, language } = cli.settings;
+  const memory = store.subject(cli.subject, { scope, alsoRead, speaker, writer, sharePersonal: true });
   const log = verbose ? logToStderr : () => {};
   const onError = (error: unknown): void => cli.notify(messageOf(error));
   const background = readOnly

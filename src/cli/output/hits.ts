@@ -11,6 +11,7 @@ export function renderHits(hits: Hit[]): string[] {
   return paragraphs(
     hits.map((hit) => [
       ...(hit.type === 'memory' ? renderMemory(hit.memory) : renderEpisodeHit(hit)),
+      ...indent(hit.subject === undefined ? [] : [style.dim(`from ${oneLine(hit.subject)}`)]),
       ...indent(renderExplanation(hit)),
     ]),
   );

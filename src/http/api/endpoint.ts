@@ -20,6 +20,8 @@ export interface Endpoint<Result = unknown> {
   result: z.ZodType<Result>;
   /** It carries someone's own words, so it matters whom "I" means, and for stored ones where they belong. */
   words?: 'stored' | 'asked';
+  /** It searches the subjects in `alsoRead` too. */
+  searches?: boolean;
   /** It can take minutes: it waits in a line of its own, reports progress, and stops if the caller leaves. */
   long?: boolean;
   /** Its first argument is a file, which is the body of the request or of the reply. */
@@ -62,9 +64,10 @@ export function layoutOf(endpoint: Endpoint): Layout {
   };
 }
 
-function subjectOptionsOf({ access, words }: Endpoint): z.ZodObject {
+function subjectOptionsOf({ access, words, searches }: Endpoint): z.ZodObject {
   return subjectOptionsSchema.pick({
     scope: true,
+    ...(searches && { alsoRead: true }),
     ...(access === 'write' && { writer: true }),
     ...(words && { speaker: true }),
     ...(words === 'stored' && { sharePersonal: true }),

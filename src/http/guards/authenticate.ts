@@ -3,6 +3,8 @@ import { findKey, KEY_PREFIX } from '../../ledger/access/access-keys.js';
 import { type Access, covers, FULL_GRANT, type Grant } from '../../ledger/access/grant.js';
 import { SedimentError } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
+import type { SubjectOptions } from '../../store/schemas/subject-schemas.js';
+import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { HttpEnv } from '../http-context.js';
 import type { ServerSettings } from '../server-options.js';
 import { rateLimiter } from './rate-limit.js';
@@ -43,4 +45,16 @@ export function authorize(grant: Grant, subject: string, access: Access): void {
   if (!covers(grant, subject)) throw new SedimentError('forbidden', "The key doesn't cover this subject.");
   if (access === 'write' && grant.access !== 'write')
     throw new SedimentError('forbidden', 'The key may only read.');
+}
+
+/** The way by which every route opens a subject, so that none can forget those that it also reads. */
+export function openSubject(
+  store: Store,
+  grant: Grant,
+  subject: string,
+  options: SubjectOptions,
+): SubjectMemory {
+  const uncovered = options.alsoRead?.findIndex((other) => !covers(grant, other)) ?? -1;
+  if (uncovered >= 0) throw new SedimentError('forbidden', `The key doesn't cover alsoRead[${uncovered}].`);
+  return store.subject(subject, options);
 }

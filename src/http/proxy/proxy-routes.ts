@@ -21,7 +21,7 @@ import { addOptionsSchema } from '../../store/schemas/writing-schemas.js';
 import { SUBJECTS_PATH } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { describeForLog } from '../failure.js';
-import { authorize } from '../guards/authenticate.js';
+import { authorize, openSubject } from '../guards/authenticate.js';
 import type { HttpContext, HttpEnv, Route } from '../http-context.js';
 import { readJsonText } from '../routes/read-body.js';
 import type { Services } from '../services.js';
@@ -37,7 +37,7 @@ const MEMORY_HEADER = 'Sediment-Memory';
 const KEPT_CONTEXTS = { maxSize: 8_000_000, ttl: 10 * 60_000 };
 
 const querySchema = z.strictObject({
-  ...subjectOptionsSchema.pick({ scope: true, speaker: true, sharePersonal: true }).shape,
+  ...subjectOptionsSchema.pick({ scope: true, alsoRead: true, speaker: true, sharePersonal: true }).shape,
   ...addOptionsSchema.shape,
   ...contextOptionsSchema.pick({ tokens: true, where: true }).shape,
   capture: z.boolean().default(true),
@@ -69,8 +69,8 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     const { conversation, metadata, tokens, where, capture, timeoutMs, ...subjectOptions } = options;
     refuseLeftovers(query);
     authorize(context.var.grant, subject, capture ? 'write' : 'read');
+    const memory = openSubject(store, context.var.grant, subject, subjectOptions);
     const upstream = upstreamOf(services);
-    const memory = store.subject(subject, subjectOptions);
 
     const body = await readBody(services, context);
     const messages = messagesOf(body.value);

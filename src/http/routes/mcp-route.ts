@@ -6,7 +6,7 @@ import { internalsOf } from '../../store/open-store.js';
 import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { codeOf, describeForLog } from '../failure.js';
-import { authorize } from '../guards/authenticate.js';
+import { authorize, openSubject } from '../guards/authenticate.js';
 import type { HttpContext, HttpEnv } from '../http-context.js';
 import type { Services } from '../services.js';
 import { readJson } from './read-body.js';
@@ -42,7 +42,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
       }
     };
     const options: McpOptions = {
-      memory: store.subject(subject, binding),
+      memory: openSubject(store, grant, subject, binding),
       readOnly: grant.access !== 'write',
       language: internalsOf(store).workspace(subject).settings.language,
       stagingTools,

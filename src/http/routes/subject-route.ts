@@ -6,7 +6,7 @@ import { type Endpoint, layoutOf } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { LINES_TYPE } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
-import { authorize } from '../guards/authenticate.js';
+import { authorize, openSubject } from '../guards/authenticate.js';
 import type { HttpContext, HttpEnv } from '../http-context.js';
 import type { Services } from '../services.js';
 import { exportReply } from './export-reply.js';
@@ -60,7 +60,9 @@ export function subjectRoute(
     const subject = context.req.param('subject') ?? '';
     authorize(context.var.grant, subject, endpoint.access);
     const query = new URL(context.req.url).searchParams;
-    const memory = services.store.subject(
+    const memory = openSubject(
+      services.store,
+      context.var.grant,
       subject,
       parseInput(subjectOptions, readSubjectOptions(query), 'query'),
     );

@@ -6,6 +6,7 @@ export const changeRefSchema = z.object({ memoryId: z.string(), changeId: z.stri
 export type ChangeRef = z.infer<typeof changeRefSchema>;
 
 export const evidenceSchema = z.object({
+  subject: z.string().optional().describe('Only in an answer, with `alsoRead`: whose words they are.'),
   episodeId: z.string(),
   externalId: z.string().nullable(),
   conversation: z.string().nullable(),

@@ -45,7 +45,9 @@ export async function ask(
   const { values, asOf } = await lookUpAttribute(workspace, question, given);
   const options = { ...given, asOf, only: typeWanted(given), limit: given.limit ?? DEFAULT_LIMIT };
   const found = await search(workspace, asked, options);
-  const rankings = [options.only === 'episodes' ? found.findings : withValues(found.findings, values)];
+  const rankings = [
+    options.only === 'episodes' ? found.findings : withValues(workspace, found.findings, values),
+  ];
   const notices = [...found.notices];
   const searched: string[] = [];
   const today = given.asOf ?? given.now ?? toIso(nowMs(workspace));

@@ -76,7 +76,7 @@ async function pastValues(
   options: ParsedRecallOptions,
 ): Promise<Memory[]> {
   const present = { ...options, asOf: undefined };
-  const { findings } = await search(workspace, question, {
+  const { findings } = await search({ ...workspace, alsoRead: [] }, question, {
     ...present,
     only: 'memories',
     limit: NEAREST_MEMORIES,
@@ -100,13 +100,18 @@ async function pastValues(
 }
 
 /** Puts the values that recall missed first. "I'm a midwife" has no word of "What is my job?" to be found by. */
-export function withValues(findings: Finding[], values: Memory[]): Finding[] {
+export function withValues(
+  { subject, alsoRead }: Workspace,
+  findings: Finding[],
+  values: Memory[],
+): Finding[] {
   const score = findings[0]?.hit.score ?? 1;
+  const whose = alsoRead?.length ? { subject } : {};
   const added = values
     .filter(({ id }) => !findings.some(({ hit }) => hit.type === 'memory' && hit.memory.id === id))
     .map((memory): Finding => {
       const opponents = values.filter(({ id }) => memory.disputedWith.includes(id));
-      return { hit: { type: 'memory', score, text: memory.claim, memory }, opponents };
+      return { hit: { type: 'memory', ...whose, score, text: memory.claim, memory }, opponents };
     });
   return [...added, ...findings];
 }

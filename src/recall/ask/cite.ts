@@ -6,7 +6,9 @@ import type { Exhibit } from './exhibits.js';
 /** The words behind the cited exhibits: a claim's latest evidence, or the sentence of a message that answers. */
 export function citationsOf(cited: Exhibit[], question: string, answer: string): Evidence[] {
   const all = cited.flatMap((exhibit) =>
-    exhibit.memory ? exhibit.memory.evidence.slice(0, 1) : quoteOf(exhibit, question, answer),
+    (exhibit.memory ? exhibit.memory.evidence.slice(0, 1) : quoteOf(exhibit, question, answer)).map(
+      (evidence) => ({ ...evidence, ...(exhibit.subject && { subject: exhibit.subject }) }),
+    ),
   );
   const overlap = (a: Evidence, b: Evidence): boolean =>
     a.episodeId === b.episodeId && a.start < b.end && b.start < a.end;

@@ -9,7 +9,12 @@ import type { Stretch } from '../passages.js';
 import { type Lapse, readLapses } from './lapses.js';
 
 /** What the engine is shown, and what stands behind it. */
-export type Exhibit = { item: Recollection; caveats: string[] } & (
+export type Exhibit = {
+  item: Recollection;
+  caveats: string[];
+  /** Whose it is, when several subjects are read. */
+  subject?: string;
+} & (
   | { memory: Memory; episode?: undefined }
   | {
       memory?: undefined;
@@ -36,19 +41,26 @@ export async function gatherExhibits(
   wanted: Wanted,
 ): Promise<Exhibit[]> {
   const messages = findings.map((finding) => (wanted.withMessages ? messageOf(finding) : undefined));
-  const lapses = await readLapses(
-    binding,
-    messages.flatMap((message) => message?.episode.id ?? []),
-    wanted.view,
-  );
+  const lapses = new Map<string, Map<string, Lapse[]>>();
+  const subjects = findings.map(({ hit }) => hit.subject ?? binding.subject);
+  for (const subject of new Set(subjects)) {
+    const own = messages.filter((_, index) => subjects[index] === subject);
+    const episodeIds = own.flatMap((message) => message?.episode.id ?? []);
+    lapses.set(subject, await readLapses({ ...binding, subject }, episodeIds, wanted.view));
+  }
 
   const exhibits = new Map<string, Exhibit>();
   const best = findings[0]?.hit.score || 1;
   for (const [index, { hit, opponents = [] }] of findings.entries()) {
+    const { subject = binding.subject } = hit;
     const add = (exhibit: Exhibit): void => {
       const { item } = exhibit;
       if (!exhibits.has(item.id))
-        exhibits.set(item.id, { ...exhibit, item: { ...item, score: hit.score / best } });
+        exhibits.set(item.id, {
+          ...exhibit,
+          subject: hit.subject,
+          item: { ...item, score: hit.score / best },
+        });
     };
     const sides = hit.type === 'memory' ? [hit.memory, ...opponents] : [];
     const caveats = caveatsOf(sides);
@@ -57,14 +69,14 @@ export async function gatherExhibits(
     const message = messages[index];
     if (!message) continue;
     const { episode, shown } = message;
-    const lapsed = (lapses.get(episode.id) ?? []).filter(
+    const lapsed = (lapses.get(subject)?.get(episode.id) ?? []).filter(
       ({ start, end }) => start < shown.end && end > shown.start,
     );
     for (const { memory, wasTrue } of lapsed) {
       if (wasTrue && wanted.withHistory)
         add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
     }
-    const item = await messageItem(binding, episode, shown, lapsed);
+    const item = await messageItem({ ...binding, subject }, episode, shown, lapsed);
     if (/[\p{L}\p{N}]/u.test(item.text)) add({ item, episode, offset: shown.start, caveats });
   }
   return withHandles([...exhibits.values()]);

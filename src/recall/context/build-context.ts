@@ -1,5 +1,6 @@
+import { interleave } from '../../memory/interleave.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
-import type { Workspace } from '../../workspace.js';
+import { subjectsRead, type Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';
 import { search } from '../recall.js';
 import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
@@ -30,10 +31,20 @@ export async function buildContext(
   const budget: Budget = { tokens, characters };
   const { limit = Math.min(MOST_HITS, 5 + Math.ceil(Math.min(tokens, characters / 4) / TOKENS_PER_HIT)) } =
     options;
-  const [{ findings, notices }, points] = await Promise.all([
+  const subjects = subjectsRead(workspace);
+  // Every line has a label or none does, so that no one's own words can pass for another subject's.
+  const labelled = (subject: string, line: Line): Line =>
+    subjects.length > 1 ? { ...line, text: `[${subject}] ${line.text}` } : line;
+  const [{ findings, notices }, ...surfaces] = await Promise.all([
     search(workspace, query, { ...options, limit }),
-    surfacePoints(workspace, options),
+    ...subjects.map(async (reader) =>
+      (await surfacePoints(reader, options)).map((point) => ({
+        ...point,
+        line: labelled(reader.subject, point.line),
+      })),
+    ),
   ]);
+  const points = interleave(surfaces);
 
   const sheet = new Sheet();
   const hits: Hit[] = [];
@@ -53,12 +64,13 @@ export async function buildContext(
     // The best hit may take the surface's room too.
     const within =
       hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
-    const line = lineOf(finding);
+    const { subject = workspace.subject } = finding.hit;
+    const line = labelled(subject, lineOf(finding));
     if (!sheet.add(line, within)) return;
     hits.push(finding.hit);
     if (finding.hit.type === 'memory') told.add(finding.hit.memory.id);
     const source = place < SHOWN_WITH_SOURCE ? sourceLine(finding) : undefined;
-    if (source?.episode && !sources.has(source.episode.id) && sheet.add(source, within)) {
+    if (source?.episode && !sources.has(source.episode.id) && sheet.add(labelled(subject, source), within)) {
       sources.add(source.episode.id);
     }
   });

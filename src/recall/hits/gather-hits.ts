@@ -30,6 +30,8 @@ export interface Finding {
 }
 
 interface Request extends Found {
+  /** What the hits are marked with, when several subjects are read. */
+  subject?: string;
   times: View;
   filter: MemoryFilter;
   limit: number;
@@ -79,7 +81,7 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
   );
   return withoutRepeats(wanted.sort((a, b) => total(b) - total(a)))
     .slice(0, request.limit)
-    .map((offer) => toFinding(offer, standings, request.explain));
+    .map((offer) => toFinding(offer, standings, request));
 }
 
 function onlyMemories(offers: Offer[]): Offer[] {
@@ -91,10 +93,14 @@ function isIncidental({ signals }: RankedEpisode): boolean {
   return Math.max(keywords, meaning, answers, date) < ASKED_ABOUT;
 }
 
-function toFinding(offer: Offer, standings: Standings, explain: boolean): Finding {
+function toFinding(offer: Offer, standings: Standings, { subject, explain }: Request): Finding {
   const { memory, source } = offer;
   const parts = Object.entries(offer.parts).filter(([, part]) => part !== 0);
-  const scored = { score: total(offer), ...(explain && { explanation: Object.fromEntries(parts) }) };
+  const scored = {
+    ...(subject && { subject }),
+    score: total(offer),
+    ...(explain && { explanation: Object.fromEntries(parts) }),
+  };
   if (memory) {
     const opponents = memory.disputedWith.flatMap((id) => standings.get(id) ?? []);
     return { hit: { type: 'memory', ...scored, text: memory.claim, memory }, source, opponents };

@@ -49,7 +49,7 @@ export interface Offer {
 /** What a search has found, and what it wants. */
 export interface Found {
   survey: FullSurvey;
-  ranking: Ranking;
+  ranking: Omit<Ranking, 'survey'>;
   only: RecallOptions['only'];
 }
 

@@ -74,7 +74,10 @@ async function recallFor(
   // "My manager is Priya" has no word of "Who do I report to?" to be found by, so the attribute's names are added.
   const attribute = attributeOf(question);
   const query = [question, ATTRIBUTES[attribute ?? '']?.nouns].join(' ');
-  const { findings, notices } = await search(workspace, query, { only: 'memories', limit });
+  const { findings, notices } = await search({ ...workspace, alsoRead: [] }, query, {
+    only: 'memories',
+    limit,
+  });
   const attributeKey = attribute && attributeKeyOf({ entity: person, predicate: attribute });
   const values = attributeKey ? (await listMemories(workspace, { attributeKey, limit })).items : [];
   const found = [...values, ...findings.flatMap(({ hit }) => (hit.type === 'memory' ? hit.memory : []))];

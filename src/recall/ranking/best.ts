@@ -14,7 +14,7 @@ export function best(scores: Float32Array, count: number, floor = 0): number[] {
   return kept.sort(byScore).slice(0, count);
 }
 
-export function highest(scores: Float32Array): number {
+function highest(scores: Float32Array): number {
   let most = 0;
   for (let index = 0; index < scores.length; index++) {
     if ((scores[index] as number) > most) most = scores[index] as number;
@@ -22,9 +22,10 @@ export function highest(scores: Float32Array): number {
   return most;
 }
 
-/** Scales scores in place so that `most` becomes 1. */
-export function normalise(scores: Float32Array, most: number = highest(scores)): Float32Array {
-  const scale = 1 / (most || 1);
-  for (let index = 0; index < scores.length; index++) scores[index] = (scores[index] as number) * scale;
-  return scores;
+/** Scales lists of scores in place, all alike, so that the highest becomes 1. */
+export function normalise(lists: Float32Array[]): void {
+  const scale = 1 / (Math.max(...lists.map(highest)) || 1);
+  for (const scores of lists) {
+    for (let index = 0; index < scores.length; index++) scores[index] = (scores[index] as number) * scale;
+  }
 }

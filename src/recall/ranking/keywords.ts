@@ -40,7 +40,7 @@ export function occurrencesOf({ shelf, visible, meanLength }: View, term: string
   return found;
 }
 
-/** Inverse document frequency, from the subject's own texts alone. */
+/** Inverse document frequency, from the texts of the subjects that are searched, and no others. */
 export function rarity(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
 }
@@ -105,19 +105,27 @@ export function scoreWindows(
   return scores;
 }
 
-/** BM25 of each sitting as one text, by the sitting's number. */
-export function scoreSittings({ shelf }: View, terms: Occurrences[]): Float32Array {
-  const scores = new Float32Array(shelf.sittings);
-  for (const { indexes, strengths } of terms) {
-    const pooled = new Map<number, number>();
-    indexes.forEach((index, at) => {
-      const sitting = shelf.sitting[index] as number;
-      pooled.set(sitting, (pooled.get(sitting) ?? 0) + (strengths[at] as number));
+/** BM25 of each sitting as one text: for each subject, by the sitting's number. All have the same terms. */
+export function scoreSittings(subjects: { view: View; terms: Occurrences[] }[]): Float32Array[] {
+  const scores = subjects.map(({ view }) => new Float32Array(view.shelf.sittings));
+  const sittings = scores.reduce((sum, { length }) => sum + length, 0);
+  for (const term of subjects[0]?.terms.keys() ?? []) {
+    const pooled = subjects.map(({ view, terms }) => bySitting(view, terms[term] as Occurrences));
+    const matching = pooled.reduce((sum, { size }) => sum + size, 0);
+    const weight = rarity(matching, sittings);
+    scores.forEach((own, subject) => {
+      for (const [sitting, strength] of pooled[subject] ?? [])
+        own[sitting] = (own[sitting] as number) + weight * saturate(strength);
     });
-    const weight = rarity(pooled.size, scores.length);
-    for (const [sitting, strength] of pooled) {
-      scores[sitting] = (scores[sitting] as number) + weight * saturate(strength);
-    }
   }
   return scores;
+}
+
+function bySitting({ shelf }: View, { indexes, strengths }: Occurrences): Map<number, number> {
+  const pooled = new Map<number, number>();
+  indexes.forEach((index, at) => {
+    const sitting = shelf.sitting[index] as number;
+    pooled.set(sitting, (pooled.get(sitting) ?? 0) + (strengths[at] as number));
+  });
+  return pooled;
 }

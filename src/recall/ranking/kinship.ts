@@ -22,8 +22,8 @@ const USUAL_NOVELTY = 0.7;
  * For each of some episodes, best first, how like the first few it is, from 0 to 1. What the whole list shares is
  * taken out, so this finds the second instrument beside the first, where neither says "instrument".
  */
-export function kinships(episodes: Matches, ranked: number[]): number[] {
-  const rows = ranked.map((index) => signsOf(episodes, index));
+export function kinships(ranked: { episodes: Matches; index: number }[]): number[] {
+  const rows = ranked.map(({ episodes, index }) => signsOf(episodes, index));
   const known = rows.filter((signs) => signs !== undefined);
   if (known.length < FEWEST_TEXTS) return rows.map(() => UNKNOWN_KINSHIP);
 

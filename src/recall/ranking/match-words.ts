@@ -16,20 +16,35 @@ export const NEARBY_TURNS = [
 /** The words of an unrelated text match about this well, beside those of the best. */
 const CHANCE_MATCH = 0.4;
 
+interface Shortlisted {
+  survey: FullSurvey;
+  candidates: { id: string; index: number; signals: Signals }[];
+  passages: Map<string, ComparedPassage>;
+}
+
 /** Sets `words` and `nearbyWords` for the candidates that have token vectors, relative to the best of them. */
-export function matchWords(
-  survey: FullSurvey,
-  candidates: { id: string; index: number; signals: Signals }[],
-  passages: Map<string, ComparedPassage>,
-): void {
+export function matchWords(shortlists: Shortlisted[]): void {
+  const matched = shortlists.flatMap(matchesOf);
+  const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
+  const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
+  for (const { signals, own, nearby } of matched) {
+    signals.words = aboveChance(own / bestOwn);
+    signals.nearbyWords = aboveChance(nearby / bestNearby);
+  }
+}
+
+function matchesOf({
+  survey,
+  candidates,
+  passages,
+}: Shortlisted): { signals: Signals; own: number; nearby: number }[] {
   const matcher = survey.question?.tokens && new WordMatcher(survey.question.tokens, survey.rarities);
-  if (!matcher?.usable) return;
+  if (!matcher?.usable) return [];
   const { view } = survey.episodes;
   const likenessesOf = new Map(
     [...passages].map(([id, { tokenSigns }]) => [id, matcher.likenesses(tokenSigns)]),
   );
-
-  const matched = candidates
+  return candidates
     .filter(({ id }) => passages.has(id))
     .map(({ index, signals }) => {
       const turns = NEARBY_TURNS.flatMap(({ steps, share }) => {
@@ -39,12 +54,6 @@ export function matchWords(
       });
       return { signals, own: matcher.score(turns.slice(0, 1)), nearby: matcher.score(turns) };
     });
-  const bestOwn = matched.reduce((most, { own }) => Math.max(most, own), Number.EPSILON);
-  const bestNearby = matched.reduce((most, { nearby }) => Math.max(most, nearby), Number.EPSILON);
-  for (const { signals, own, nearby } of matched) {
-    signals.words = aboveChance(own / bestOwn);
-    signals.nearbyWords = aboveChance(nearby / bestNearby);
-  }
 }
 
 function aboveChance(match: number): number {

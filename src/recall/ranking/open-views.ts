@@ -11,7 +11,9 @@ export interface ViewFilters extends Filters {
   outside?: string;
 }
 
+/** What a search may see of one subject. */
 export interface Views {
+  binding: Binding;
   episodes: View;
   memories: View;
 }
@@ -36,6 +38,7 @@ export async function openViews(binding: Binding, filters: ViewFilters): Promise
     entry.recordedAt <= knownAt &&
     (entry.saidAt ?? asOf) <= asOf;
   return {
+    binding,
     episodes: viewOf(episodes, scopes, isNarrowed ? passes : hasEpisode),
     // Whether a memory held at some time takes its whole series to tell, so that is checked when it is loaded.
     memories: viewOf(memories, scopes, hasMemory),

@@ -1,4 +1,3 @@
-import type { Binding } from '../../ledger/binding.js';
 import { NONE } from '../../storage/search/shelf.js';
 import type { ComparedPassage } from '../../storage/search/vector-index.js';
 import type { Stretch } from '../passages.js';
@@ -8,7 +7,7 @@ import { kinships, novelty } from './kinship.js';
 import { matchWords, NEARBY_TURNS } from './match-words.js';
 import { closestCosine, type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, residentSignals, roughScores } from './signals.js';
-import type { FullSurvey } from './survey.js';
+import type { FullSurvey, Matches } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
 import { type Signals, scoreOf } from './weights.js';
 
@@ -33,6 +32,7 @@ export interface RankedEpisode {
 }
 
 export interface Ranking {
+  survey: FullSurvey;
   /** Best first. */
   episodes: RankedEpisode[];
   /** The memories that match best by their own text. */
@@ -44,14 +44,39 @@ export interface Ranking {
 }
 
 interface Candidate extends RankedEpisode {
+  episodes: Matches;
   index: number;
   relevance: Relevance;
   passage: ComparedPassage | undefined;
 }
 
-/** Shortlists `depth` episodes, and the evidence of the best memories, and scores them by every signal. */
-export async function rank(binding: Binding, survey: FullSurvey, depth: number): Promise<Ranking> {
-  const { episodes, memories } = survey;
+/** Shortlists `depth` episodes of each subject, and scores them all on one scale, by every signal. */
+export async function rank(surveys: FullSurvey[], depth: number): Promise<Ranking[]> {
+  const shortlists = await Promise.all(surveys.map((survey) => shortlistOf(survey, depth)));
+  matchWords(shortlists);
+  const all = shortlists.flatMap(({ candidates }) => candidates);
+  sortByScore(all);
+  kinships(all).forEach((kinship, place) => {
+    (all[place] as Candidate).signals.kinship = kinship;
+  });
+  for (const { candidates } of shortlists) sortByScore(candidates);
+
+  const answerable =
+    all.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
+    shortlists.some(({ hasClearMemory }) => hasClearMemory) ||
+    shortlists.some(({ survey, candidates }) => findBuriedClause(survey, candidates));
+  if (!answerable) return [];
+  return shortlists.map(({ survey, candidates, memoryIds, grounded, isFull }) => {
+    const relevant = candidates.filter(isRelevant);
+    const truncated =
+      (isFull && relevant.length > depth / 2) || memoryIds.length >= depth * MEMORIES_PER_EPISODE;
+    return { survey, episodes: relevant, memoryIds, grounded, truncated };
+  });
+}
+
+/** The best episodes and the evidence of the best memories, with the signals that each has by itself. */
+async function shortlistOf(survey: FullSurvey, depth: number) {
+  const { binding, episodes, memories } = survey;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
   const closeMemories = best(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
     // A memory's cosine is only an estimate, so a weak one alone could be noise.
@@ -65,7 +90,7 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
   const supported = bestMemoryOfEpisodes(survey, citations);
   const shortlist = best(roughScores(survey), depth, -1).filter((index) => episodes.view.visible[index]);
   const indexes = [...new Set([...shortlist, ...supported.keys()])];
-  const passages = await comparePassages(binding, survey, indexes);
+  const passages = await comparePassages(survey, indexes);
 
   const candidates = indexes.map((index): Candidate => {
     const { id } = entryAt(episodes.view, index);
@@ -79,28 +104,18 @@ export async function rank(binding: Binding, survey: FullSurvey, depth: number):
     signals.memory = ownMatch(memories, memory);
     if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
     const relevance = relevanceOf(survey, episodes, index, passage?.cosine);
-    return { id, index, signals, passage, relevance, match: ownMatch(episodes, index), score: 0 };
+    return { id, episodes, index, signals, passage, relevance, match: ownMatch(episodes, index), score: 0 };
   });
-  matchWords(survey, candidates, passages);
-  sortByScore(candidates);
-  kinships(
-    episodes,
-    candidates.map(({ index }) => index),
-  ).forEach((kinship, place) => {
-    (candidates[place] as Candidate).signals.kinship = kinship;
-  });
-  sortByScore(candidates);
-
-  const answerable =
-    candidates.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
-    closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear') ||
-    findBuriedClause(survey, candidates);
-  if (!answerable) return { episodes: [], memoryIds: [], grounded, truncated: false };
-  const relevant = candidates.filter(isRelevant);
-  const truncated =
-    (shortlist.length === depth && relevant.length > depth / 2) ||
-    memoryIds.length >= depth * MEMORIES_PER_EPISODE;
-  return { episodes: relevant, memoryIds, grounded, truncated };
+  const hasClearMemory = closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear');
+  return {
+    survey,
+    candidates,
+    passages,
+    memoryIds,
+    grounded,
+    hasClearMemory,
+    isFull: shortlist.length === depth,
+  };
 }
 
 /** A closer look at the best few, before giving up. Marks the one that turns out to be relevant. */
@@ -152,8 +167,7 @@ function bestMemoryOfEpisodes(
 
 /** Reads the closest passage of each candidate and of the turns around it. */
 async function comparePassages(
-  { storage, database, subject }: Binding,
-  { question, episodes }: FullSurvey,
+  { binding: { storage, database, subject }, question, episodes }: FullSurvey,
   indexes: number[],
 ): Promise<Map<string, ComparedPassage>> {
   if (!question) return new Map();

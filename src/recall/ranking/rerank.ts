@@ -1,9 +1,8 @@
 import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import { isModelFailure } from '../../memory/errors.js';
-import type { Workspace } from '../../workspace.js';
+import type { Encoders } from '../../models/encoder-interfaces.js';
 import { excerptOf } from '../hits/excerpt.js';
-import type { Rarities } from './keywords.js';
-import type { RankedEpisode } from './rank.js';
+import type { RankedEpisode, Ranking } from './rank.js';
 import { scoreOf } from './weights.js';
 
 /** Each costs a run of the model, and little that is right ranks lower. */
@@ -11,20 +10,26 @@ const RERANKED = 30;
 
 /** Adds the reranker's verdict, if there is one, to the best episodes' scores, and sorts them again. */
 export async function rerank(
-  workspace: Workspace,
-  { question, rarities }: { question: string; rarities: Rarities },
-  ranked: RankedEpisode[],
+  encoders: Encoders,
+  question: string,
+  rankings: Ranking[],
 ): Promise<{ notice?: string }> {
-  if (ranked.length === 0) return {};
-  const { model, notice } = await workspace.encoders.reranker();
+  const all = rankings.flatMap(({ episodes }) => episodes);
+  if (all.length === 0) return {};
+  const { model, notice } = await encoders.reranker();
   if (!model) return { notice };
 
-  const top = new Map(ranked.slice(0, RERANKED).map((episode) => [episode.id, episode]));
-  const episodes = await loadEpisodes(workspace, [...top.keys()]);
-  const passages = episodes.map(({ id, speaker, text }) => {
-    const excerpt = excerptOf(text, rarities, top.get(id)?.passage);
-    return speaker ? `${speaker}: ${excerpt}` : excerpt;
-  });
+  const top = new Set(all.sort((a, b) => b.score - a.score).slice(0, RERANKED));
+  const read = [];
+  for (const { survey, episodes } of rankings) {
+    const own = new Map(episodes.filter((ranked) => top.has(ranked)).map((ranked) => [ranked.id, ranked]));
+    for (const { id, speaker, text } of await loadEpisodes(survey.binding, [...own.keys()])) {
+      const ranked = own.get(id) as RankedEpisode;
+      const excerpt = excerptOf(text, survey.rarities, ranked.passage);
+      read.push({ ranked, passage: speaker ? `${speaker}: ${excerpt}` : excerpt });
+    }
+  }
+  const passages = read.map(({ passage }) => passage);
   let verdicts: number[];
   try {
     verdicts = await model.score(question, passages);
@@ -33,11 +38,10 @@ export async function rerank(
     return { notice: `Results are not reranked. ${error.message}` };
   }
   const [lowest, highest] = [Math.min(...verdicts), Math.max(...verdicts)];
-  episodes.forEach(({ id }, index) => {
-    const episode = top.get(id) as RankedEpisode;
-    episode.signals.reranker = ((verdicts[index] as number) - lowest) / (highest - lowest || 1);
-    episode.score = scoreOf(episode.signals);
+  read.forEach(({ ranked }, index) => {
+    ranked.signals.reranker = ((verdicts[index] as number) - lowest) / (highest - lowest || 1);
+    ranked.score = scoreOf(ranked.signals);
   });
-  ranked.sort((a, b) => b.score - a.score);
+  for (const { episodes } of rankings) episodes.sort((a, b) => b.score - a.score);
   return {};
 }

@@ -1,4 +1,5 @@
-import { highest, normalise } from './best.js';
+import type { Binding } from '../../ledger/binding.js';
+import { normalise } from './best.js';
 import type { EmbeddedQuestion } from './embed-question.js';
 import type { Inquiry } from './inquiry.js';
 import {
@@ -39,6 +40,7 @@ export interface Matches extends KeywordMatches {
 
 /** All that the resident index can say about a question, for every text of a subject. */
 export interface Survey<Found extends KeywordMatches = Matches> {
+  binding: Binding;
   inquiry: Inquiry;
   rarities: Rarities;
   episodes: Found;
@@ -54,15 +56,20 @@ export interface FullSurvey extends Survey {
   /** Puts an exact cosine on the scale of `meaning`. */
   meaningOf(cosine: number): number;
   sittingMeaning: Float32Array;
-  /** How many visible texts have no vector from this embedder. */
-  unembedded: number;
 }
 
-export function surveyKeywords(views: Views, inquiry: Inquiry): Survey<KeywordMatches> {
-  const inEpisodes = inquiry.terms.map((term) => occurrencesOf(views.episodes, term));
-  const inMemories = inquiry.terms.map((term) => occurrencesOf(views.memories, term));
+/** One survey for each subject. They share word statistics and scales, so their scores can be compared. */
+export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<KeywordMatches>[] {
+  const inEpisodes = subjects.map(({ episodes: view }) => ({
+    view,
+    terms: inquiry.terms.map((term) => occurrencesOf(view, term)),
+  }));
+  const total = inEpisodes.reduce((sum, { view }) => sum + view.count, 0);
   const rarities = new Map(
-    inEpisodes.map(({ term, indexes }) => [term, rarity(indexes.length, views.episodes.count)]),
+    inquiry.terms.map((term, place) => {
+      const matching = inEpisodes.reduce((sum, { terms }) => sum + (terms[place]?.indexes.length ?? 0), 0);
+      return [term, rarity(matching, total)];
+    }),
   );
   const matchesIn = (view: View, occurrences: Occurrences[]): KeywordMatches => {
     const { bm25, coverage } = scoreTexts(view, occurrences, rarities);
@@ -76,19 +83,24 @@ export function surveyKeywords(views: Views, inquiry: Inquiry): Survey<KeywordMa
       alias: (index) => Number(aliases.some((share) => share(index) === 1)),
     };
   };
-  const episodes = matchesIn(views.episodes, inEpisodes);
-  const memories = matchesIn(views.memories, inMemories);
-  const most = Math.max(highest(episodes.keywords), highest(memories.keywords));
-  normalise(episodes.keywords, most);
-  normalise(memories.keywords, most);
-  return {
-    inquiry,
-    rarities,
-    episodes,
-    memories,
-    nearbyKeywords: normalise(scoreWindows(views.episodes, inEpisodes, rarities)),
-    sittingKeywords: normalise(scoreSittings(views.episodes, inEpisodes)),
-  };
+  const bySitting = scoreSittings(inEpisodes);
+  const surveys = subjects.map(({ binding, episodes, memories }, subject) => {
+    const occurrences = inEpisodes[subject]?.terms ?? [];
+    const inMemories = inquiry.terms.map((term) => occurrencesOf(memories, term));
+    return {
+      binding,
+      inquiry,
+      rarities,
+      episodes: matchesIn(episodes, occurrences),
+      memories: matchesIn(memories, inMemories),
+      nearbyKeywords: scoreWindows(episodes, occurrences, rarities),
+      sittingKeywords: bySitting[subject] as Float32Array,
+    };
+  });
+  normalise(surveys.flatMap(({ episodes, memories }) => [episodes.keywords, memories.keywords]));
+  normalise(surveys.map(({ nearbyKeywords }) => nearbyKeywords));
+  normalise(bySitting);
+  return surveys;
 }
 
 /** The share of some terms that a text has. Looked up on first use, since few searches need them all. */
@@ -107,32 +119,48 @@ function shareOf({ shelf, visible }: View, terms: string[]): (index: number) => 
 
 /** Adds closeness by vector. Where a text has none, its keywords stand in, so a new message competes at once. */
 export function surveyVectors(
-  survey: Survey<KeywordMatches>,
+  byKeyword: Survey<KeywordMatches>[],
   question: EmbeddedQuestion | undefined,
-): FullSurvey {
-  const [episodes, memories] = [survey.episodes, survey.memories].map((matches): Matches => {
+): { surveys: FullSurvey[]; withVectors: number } {
+  const withCloseness = (matches: KeywordMatches): Matches => {
     const { shelf, visible } = matches.view;
     return { ...matches, meaning: matches.keywords.slice(), ...shelf.closeness(question, visible) };
-  }) as [Matches, Matches];
+  };
+  const surveys = byKeyword.map((survey) => ({
+    ...survey,
+    episodes: withCloseness(survey.episodes),
+    memories: withCloseness(survey.memories),
+  }));
 
-  const { mean, most, count } = spreadOf([episodes.cosines, memories.cosines]);
+  const all = surveys.flatMap(({ episodes, memories }) => [episodes, memories]);
+  const { mean, most, count } = spreadOf(all.map(({ cosines }) => cosines));
   const floor = Math.min(mean, most - LEAST_SPREAD * (1 - (question?.baseline ?? 0)));
   const meaningOf = (cosine: number): number => Math.max(0, (cosine - floor) / (most - floor));
-  for (const { cosines, meaning } of [episodes, memories]) {
+  for (const { cosines, meaning } of all) {
     for (let index = 0; index < cosines.length; index++) {
       const cosine = cosines[index] as number;
       if (!Number.isNaN(cosine)) meaning[index] = meaningOf(cosine);
     }
   }
+  return {
+    surveys: surveys.map((survey) => ({
+      ...survey,
+      question,
+      meaningOf,
+      sittingMeaning: closestOfSittings(survey.episodes),
+    })),
+    withVectors: count,
+  };
+}
 
-  const { sitting, sittings } = episodes.view.shelf;
-  const sittingMeaning = new Float32Array(sittings);
-  for (let index = 0; index < episodes.meaning.length; index++) {
+function closestOfSittings({ view, meaning }: Matches): Float32Array {
+  const { sitting, sittings } = view.shelf;
+  const closest = new Float32Array(sittings);
+  for (let index = 0; index < meaning.length; index++) {
     const number = sitting[index] as number;
-    sittingMeaning[number] = Math.max(sittingMeaning[number] as number, episodes.meaning[index] as number);
+    closest[number] = Math.max(closest[number] as number, meaning[index] as number);
   }
-  const unembedded = episodes.view.count + memories.view.count - count;
-  return { ...survey, episodes, memories, question, meaningOf, sittingMeaning, unembedded };
+  return closest;
 }
 
 function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: number } {

@@ -27,7 +27,7 @@ export async function withAliases(
     .filter((terms) => terms.some((term) => !inquiry.terms.includes(term)));
   return {
     ...inquiry,
-    aliases,
+    aliases: [...inquiry.aliases, ...aliases],
     terms: [...new Set([...inquiry.terms, ...aliases.flat()])].slice(0, MOST_TERMS),
     speakers: new Set([...inquiry.speakers, ...named]),
     chiefSpeakers:

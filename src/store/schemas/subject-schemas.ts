@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { limits } from '../../memory/limits.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import { pageShape } from './shared-schemas.js';
 
@@ -6,6 +7,13 @@ export const subjectOptionsSchema = z.strictObject({
   scope: nameSchema
     .optional()
     .describe('A project or an agent. Reads see it and "global"; "*" reads every scope.'),
+  alsoRead: z
+    .array(nameSchema)
+    .max(limits.alsoRead)
+    .optional()
+    .describe(
+      'Other subjects, such as a team, that recall, context and ask read too. Nothing writes to them.',
+    ),
   speaker: nameSchema.optional().describe('Whom "I" means in a user\'s message that names nobody.'),
   writer: z
     .enum(['person', 'agent', 'trusted_agent'])

@@ -39,6 +39,7 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { query: querySchema },
     options: recallOptionsSchema,
     result: recallResultSchema,
+    searches: true,
   },
   context: {
     route: 'POST /context',
@@ -48,6 +49,7 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { query: querySchema.optional() },
     options: contextOptionsSchema,
     result: contextResultSchema,
+    searches: true,
   },
   ask: {
     route: 'POST /ask',
@@ -57,6 +59,7 @@ export const readingEndpoints: EndpointsFor<RecallMethods & AnswerMethods & Brow
     arguments: { question: questionSchema },
     options: askOptionsSchema,
     result: askResultSchema,
+    searches: true,
     words: 'asked',
     long: true,
   },
