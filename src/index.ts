@@ -14,6 +14,7 @@ export type { Profile, ProfileDefinition } from './memory/records/profile.js';
 export type { ReviewDecision, ReviewItem } from './memory/records/review.js';
 export type { Surface } from './memory/records/surface.js';
 export type { TimelineEntry } from './memory/records/timeline.js';
+export type { DeleteSubjectOptions, DeletionReport } from './memory/reports/deletion.js';
 export type { Diagnosis } from './memory/reports/diagnosis.js';
 export type { EraseReport, EraseSelector } from './memory/reports/erasure.js';
 export type { Progress } from './memory/reports/progress.js';

@@ -29,6 +29,7 @@ it.each([
   ['filters.ts', /^Urgent: [^\n]*refund[^,]*\nRules: [^\n]*economy[^,]*\nuser: .*\nassistant: /],
   ['documents.ts', /150 euros.*Hotels.*removed 1.*180 euros.*travel: 2 sections/s],
   ['team.ts', /^team: .*Tuesdays.*- \[ada\] .*Tuesday/s],
+  ['delete-user.ts', /^Deleted 1 here and 1 in team\.\nSubjects: team\nThe team keeps: [^,]*Tuesdays\.\n$/],
   ['from-mem0.ts', /Found: .*window.*\nHistory: .*aisle.* ← .*window/],
 ])('%s runs', async (name, output) => {
   expect(await runExample(name)).toMatch(output);

@@ -5,8 +5,6 @@ import { secureHeaders } from 'hono/secure-headers';
 import { coversAll } from '../ledger/access/grant.js';
 import { SedimentError } from '../memory/errors.js';
 import { internalsOf } from '../store/open-store.js';
-import { layoutOf } from './api/endpoint.js';
-import { endpointList } from './api/endpoints.js';
 import { openApiDocument } from './api/openapi.js';
 import { REPORT_HEADER } from './api/wire.js';
 import { failureResponse } from './failure.js';
@@ -18,7 +16,7 @@ import { observe } from './observe.js';
 import { proxyRoutes } from './proxy/proxy-routes.js';
 import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
 import { storeRoutes } from './routes/store-routes.js';
-import { subjectRoute } from './routes/subject-route.js';
+import { subjectRoutes } from './routes/subject-routes.js';
 import { addWebPage } from './routes/web-page.js';
 import type { Services } from './services.js';
 
@@ -70,14 +68,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
   });
   app.use('/mcp', identify);
   for (const path of MCP_PATHS) app.all(path, mcpRoute(services));
-  addRoutes(app, [
-    ...storeRoutes(services),
-    ...proxyRoutes(services),
-    ...endpointList.map(([name, endpoint]): Route => {
-      const { verb, path } = layoutOf(endpoint);
-      return [verb, path.replace(/\{(\w+)\}/g, ':$1'), subjectRoute(services, name, endpoint)];
-    }),
-  ]);
+  addRoutes(app, [...storeRoutes(services), ...proxyRoutes(services), ...subjectRoutes(services)]);
 
   let document: object | undefined;
   app.get('/openapi.json', (context) => {

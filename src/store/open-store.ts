@@ -6,6 +6,7 @@ import { nameSchema } from '../memory/records/episode.js';
 import type { FeedPage } from '../memory/records/feed.js';
 import type { Page } from '../memory/records/memory.js';
 import { fieldsOf } from '../memory/records/profile.js';
+import type { DeleteSubjectOptions, DeletionReport } from '../memory/reports/deletion.js';
 import type { Diagnosis } from '../memory/reports/diagnosis.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
@@ -46,6 +47,13 @@ export interface Store {
    * const { items, nextCursor } = await store.changes({ after: savedCursor });
    */
   changes(options?: ChangesOptions): Promise<FeedPage>;
+  /**
+   * Removes a subject beyond recovery: all that it holds, its id and the keys that name it.
+   *
+   * @example
+   * await store.deleteSubject('ada', { alsoErase: { speaker: 'Ada', subjects: ['team'] } });
+   */
+  deleteSubject(id: string, options?: DeleteSubjectOptions & LongRunning): Promise<DeletionReport>;
   /** Copies a SQLite store, every subject of it, to a new file. It is safe while others write. */
   backup(path: string, options?: LongRunning): Promise<{ path: string; bytes: number }>;
   /** Checks the database and the models, and verifies every subject's records. It changes nothing. */
@@ -145,6 +153,8 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
     changes: (page = {}) =>
       gate.run(() => readFeed(storage, parseInput(changesOptionsSchema, page, 'options'))),
+    deleteSubject: (id, request = {}) =>
+      gate.run(async () => (await import('./delete-subject.js')).deleteSubject({ workspace }, id, request)),
     backup: (path, longRunning) =>
       gate.run(async () => (await import('../storage/sqlite/backup.js')).backUp(storage, path, longRunning)),
     doctor: (request = {}) =>

@@ -9,6 +9,7 @@ const VERBS: Record<Progress['step'], string> = {
   decide: 'Deciding',
   embed: 'Embedding',
   profile: 'Filling in',
+  erase: 'Erasing',
   upkeep: 'Tidying',
   verify: 'Verifying',
 };

@@ -20,6 +20,8 @@ export interface Endpoint<Result = unknown> {
   result: z.ZodType<Result>;
   /** It carries someone's own words, so it matters whom "I" means, and for stored ones where they belong. */
   words?: 'stored' | 'asked';
+  /** It reaches every scope, and so takes none of the subject's options. */
+  wholeSubject?: boolean;
   /** It searches the subjects in `alsoRead` too. */
   searches?: boolean;
   /** It can take minutes: it waits in a line of its own, reports progress, and stops if the caller leaves. */
@@ -64,7 +66,8 @@ export function layoutOf(endpoint: Endpoint): Layout {
   };
 }
 
-function subjectOptionsOf({ access, words, searches }: Endpoint): z.ZodObject {
+function subjectOptionsOf({ access, words, searches, wholeSubject }: Endpoint): z.ZodObject {
+  if (wholeSubject) return z.strictObject({});
   return subjectOptionsSchema.pick({
     scope: true,
     ...(searches && { alsoRead: true }),

@@ -1,3 +1,4 @@
+import { deleteSubjectOptionsSchema, deletionReportSchema } from '../../memory/reports/deletion.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { Endpoint, EndpointsFor } from './endpoint.js';
 import { readingEndpoints } from './endpoints/reading.js';
@@ -16,3 +17,15 @@ const endpoints: EndpointsFor<SubjectMemory> = {
 };
 
 export const endpointList = Object.entries(endpoints) as [keyof SubjectMemory, Endpoint][];
+
+/** The store's method, since it may reach other subjects, but it travels as a subject's do. */
+export const deleteSubjectEndpoint: Endpoint = {
+  route: 'POST /delete',
+  access: 'write',
+  tag: 'Change',
+  summary: 'Remove the subject, all that it holds and the keys that name it, beyond recovery',
+  options: deleteSubjectOptionsSchema,
+  result: deletionReportSchema,
+  wholeSubject: true,
+  long: true,
+};

@@ -15,7 +15,7 @@ import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
 import { CHANGES_PATH, type Endpoint, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
-import { endpointList } from './endpoints.js';
+import { deleteSubjectEndpoint, endpointList } from './endpoints.js';
 import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -67,7 +67,7 @@ export function openApiDocument(): object {
       grantSchema,
     ),
   };
-  for (const [name, endpoint] of endpointList) {
+  for (const [name, endpoint] of [...endpointList, ['deleteSubject', deleteSubjectEndpoint] as const]) {
     const { path, verb } = layoutOf(endpoint);
     paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, endpoint) };
   }

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
+import type { DeletionReport } from '../../memory/reports/deletion.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import { CallGate } from '../../store/call-gate.js';
@@ -14,7 +15,7 @@ import {
 } from '../../store/schemas/subject-schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import { CHANGES_PATH, type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
-import { endpointList } from '../api/endpoints.js';
+import { deleteSubjectEndpoint, endpointList } from '../api/endpoints.js';
 import { writeQuery } from '../api/query-string.js';
 import { download } from './download.js';
 import { readResult } from './read-result.js';
@@ -49,6 +50,11 @@ export function connect(options: ConnectOptions): RemoteStore {
     },
     subjects: (filter = {}) => read(SUBJECTS_PATH, subjectsOptionsSchema, filter),
     changes: (page = {}) => read(CHANGES_PATH, changesOptionsSchema, page),
+    deleteSubject: (id, request) =>
+      gate.run(() => {
+        const subject = { id: parseInput(nameSchema, id, 'subject'), options: {} };
+        return callEndpoint(transport, deleteSubjectEndpoint, subject, [request]) as Promise<DeletionReport>;
+      }),
     close: () => gate.close(),
   };
 }

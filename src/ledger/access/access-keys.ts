@@ -3,6 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import { toIso } from '../../memory/time.js';
+import { inChunks } from '../../storage/in-chunks.js';
 import type { AccessKeyRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { newId } from '../new-id.js';
@@ -59,6 +60,17 @@ export async function findKey({ storage }: Host, secret: string): Promise<Access
 
 export async function listKeys({ storage }: Host): Promise<AccessKey[]> {
   return (await storage.database.selectFrom('accessKeys').selectAll().orderBy('id').execute()).map(toKey);
+}
+
+/** The keys that list a subject by its whole name, revoked ones too. */
+export async function keysNaming({ database, subject }: Binding): Promise<AccessKey[]> {
+  const rows = await database.selectFrom('accessKeys').selectAll().orderBy('id').execute();
+  return rows.map(toKey).filter(({ subjects }) => subjects.includes(subject));
+}
+
+/** Unlike revoking, this leaves no trace of the names in them. */
+export async function deleteKeys({ database }: Binding, ids: string[]): Promise<void> {
+  await inChunks(ids, (chunk) => database.deleteFrom('accessKeys').where('id', 'in', chunk));
 }
 
 export async function revokeKey(host: Host, id: string): Promise<AccessKey> {

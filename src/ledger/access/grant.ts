@@ -19,10 +19,18 @@ export type Coverage = Pick<Grant, 'subjects' | 'prefixes'>;
 
 export const FULL_GRANT: Grant = { access: 'write', subjects: [], prefixes: [''] };
 
-export function covers({ subjects, prefixes }: Grant, subject: string): boolean {
+export function covers({ subjects, prefixes }: Coverage, subject: string): boolean {
   return subjects.includes(subject) || prefixes.some((prefix) => subject.startsWith(prefix));
 }
 
 export function coversAll({ prefixes }: Coverage): boolean {
   return prefixes.includes('');
+}
+
+/** Whether it covers every subject that another does, now or later. */
+export function coversAllOf(wider: Coverage, { subjects, prefixes }: Coverage): boolean {
+  return (
+    subjects.every((subject) => covers(wider, subject)) &&
+    prefixes.every((prefix) => wider.prefixes.some((start) => prefix.startsWith(start)))
+  );
 }

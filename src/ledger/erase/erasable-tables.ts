@@ -7,16 +7,17 @@ type Owner = 'scope' | 'episodeId' | 'memoryId' | 'candidateId';
 
 /**
  * How erasure reaches each table. A row goes with its subject, and with whatever the listed columns name.
- * A new table doesn't compile until it is here. `kept` is for those with nothing but hashes and counters.
+ * A new table doesn't compile until it is here. `kept` is for those with nothing but hashes and counters, and
+ * `until deleted` for such rows that go when the subject itself does.
  */
-const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept' } = {
+const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept' | 'until deleted' } = {
   sedimentFormats: 'kept',
   pendingScrubs: 'kept',
   accessKeys: 'kept',
-  subjects: 'kept',
-  conversations: 'kept',
-  erasureMarkers: 'kept',
-  work: 'kept',
+  subjects: 'until deleted',
+  conversations: 'until deleted',
+  erasureMarkers: 'until deleted',
+  work: 'until deleted',
   // `clearFeed` deletes its items, but for those that tell of the erasure.
   feed: 'kept',
   feedHead: 'kept',
@@ -60,7 +61,7 @@ const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept
 };
 
 const ERASABLE = Object.entries(TABLES).flatMap(([table, owners]) =>
-  owners === 'kept' ? [] : [{ table: table as 'episodes', owners: owners as Owner[] }],
+  typeof owners === 'string' ? [] : [{ table: table as 'episodes', owners: owners as Owner[] }],
 );
 
 /** Deletes the rows, of every table, that belong to these scopes, episodes, memories or candidates. */
@@ -78,4 +79,15 @@ export async function deleteOwnedBy(
 
 export async function deleteSubjectRows({ database, subject }: Binding): Promise<void> {
   for (const { table } of ERASABLE) await database.deleteFrom(table).where('subject', '=', subject).execute();
+}
+
+/** Deletes what an erased subject leaves: its id, its markers and its place in the queue. */
+export async function deleteKeptRows({ database, subject }: Binding): Promise<void> {
+  for (const [table, owners] of Object.entries(TABLES)) {
+    if (owners === 'until deleted')
+      await database
+        .deleteFrom(table as 'subjects')
+        .where('subject', '=', subject)
+        .execute();
+  }
 }

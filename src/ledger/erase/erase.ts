@@ -31,9 +31,14 @@ const NO_MATCH =
 
 /**
  * Removes text from every table and index in one transaction, then from the database's files.
- * `reach` is the one scope whose messages the selector picks from, or `*` for all.
+ * `reach` is the one scope whose messages the selector picks from, or `*` for all. `finish` ends the transaction.
  */
-export async function erase(binding: Binding, selector: Selector, reach: string): Promise<EraseReport> {
+export async function erase(
+  binding: Binding,
+  selector: Selector,
+  reach: string,
+  finish?: (binding: Binding) => Promise<void>,
+): Promise<EraseReport> {
   const { storage, subject } = binding;
   const { dryRun, everything, keep } = selector;
   const wholeSubject = everything === true && reach === ALL_SCOPES;
@@ -62,6 +67,7 @@ export async function erase(binding: Binding, selector: Selector, reach: string)
         binding,
         counts.memoryIds.map((memoryId) => ({ type: 'erased', memoryId })),
       );
+      await finish?.(binding);
       await oweScrub(storage, binding.database);
     }
     const shown = echoes.map(({ id, text, spans: [first] }) => ({

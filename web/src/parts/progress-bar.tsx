@@ -8,6 +8,7 @@ const STEPS: Record<Progress['step'], string> = {
   decide: 'Deciding what to keep',
   embed: 'Indexing by meaning',
   profile: 'Filling in the profile',
+  erase: 'Erasing',
   upkeep: 'Tidying',
   verify: 'Checking',
 };

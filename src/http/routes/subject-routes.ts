@@ -1,13 +1,16 @@
 import type { Handler } from 'hono';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { deleteSubject } from '../../store/delete-subject.js';
+import { internalsOf } from '../../store/open-store.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import { type Endpoint, layoutOf } from '../api/endpoint.js';
+import { deleteSubjectEndpoint, endpointList } from '../api/endpoints.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { LINES_TYPE } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
 import { authorize, openSubject } from '../guards/authenticate.js';
-import type { HttpContext, HttpEnv } from '../http-context.js';
+import type { HttpContext, HttpEnv, Route } from '../http-context.js';
 import type { Services } from '../services.js';
 import { exportReply } from './export-reply.js';
 import { progressReply } from './progress-reply.js';
@@ -15,12 +18,29 @@ import { readBytes, readJson } from './read-body.js';
 
 type Fields = Record<string, unknown>;
 
-/** Serves one method of a subject's memory. */
-export function subjectRoute(
-  services: Services,
-  name: keyof SubjectMemory,
-  endpoint: Endpoint,
-): Handler<HttpEnv> {
+/** Gives the function that a request calls. */
+type MethodOf = (memory: SubjectMemory, context: HttpContext) => (...args: never[]) => Promise<unknown>;
+
+/** A route for each method of a subject's memory, and one that deletes the subject. */
+export function subjectRoutes(services: Services): Route[] {
+  const internals = internalsOf(services.store);
+  const route = (endpoint: Endpoint, methodOf: MethodOf): Route => {
+    const { verb, path } = layoutOf(endpoint);
+    return [verb, path.replace(/\{(\w+)\}/g, ':$1'), subjectRoute(services, endpoint, methodOf)];
+  };
+  return [
+    ...endpointList.map(([name, endpoint]) => route(endpoint, (memory) => memory[name])),
+    route(
+      deleteSubjectEndpoint,
+      (_, context) => (options) =>
+        internals.gate.run(() =>
+          deleteSubject(internals, context.req.param('subject') ?? '', options, context.var.grant),
+        ),
+    ),
+  ];
+}
+
+function subjectRoute(services: Services, endpoint: Endpoint, methodOf: MethodOf): Handler<HttpEnv> {
   const { settings, lanes, log } = services;
   const { inPath, fields: fieldsSchema, fieldsIn, subjectOptions } = layoutOf(endpoint);
   const readSubjectOptions = queryReader(subjectOptions);
@@ -48,7 +68,7 @@ export function subjectRoute(
           inPath.includes(field) ? context.req.param(field) : take(field),
         );
     const result = await Reflect.apply(
-      memory[name],
+      methodOf(memory, context),
       memory,
       endpoint.options ? [...leading, options] : leading,
     );

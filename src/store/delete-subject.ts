@@ -1,0 +1,95 @@
+import { deleteKeys, keysNaming } from '../ledger/access/access-keys.js';
+import { coveredBy } from '../ledger/access/covered-by.js';
+import { type Coverage, coversAllOf, FULL_GRANT } from '../ledger/access/grant.js';
+import { readMarkerKey } from '../ledger/binding.js';
+import { deleteKeptRows } from '../ledger/erase/erasable-tables.js';
+import { erase } from '../ledger/erase/erase.js';
+import { selectEpisodes } from '../ledger/erase/select-episodes.js';
+import { SedimentError, throwIfAborted } from '../memory/errors.js';
+import { parseInput } from '../memory/parse-input.js';
+import {
+  type DeleteSubjectOptions,
+  type DeletionReport,
+  deleteSubjectOptionsSchema,
+} from '../memory/reports/deletion.js';
+import type { EraseReport } from '../memory/reports/erasure.js';
+import type { LongRunning } from '../memory/reports/progress.js';
+import { ALL_SCOPES } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
+import { blankBookmarks } from './hook-files.js';
+import { writingMethods } from './methods/writing-methods.js';
+import type { StoreInternals } from './open-store.js';
+import { longRunningShape } from './schemas/shared-schemas.js';
+
+/**
+ * Erases a subject's words in others, one subject at a time, and then the subject and its keys in one transaction.
+ * That comes last, so a run that is interrupted can be repeated with the same key. `grant` is the caller's.
+ */
+export async function deleteSubject(
+  host: Pick<StoreInternals, 'workspace'>,
+  id: string,
+  options: DeleteSubjectOptions & LongRunning,
+  grant: Coverage = FULL_GRANT,
+): Promise<DeletionReport> {
+  const schema = deleteSubjectOptionsSchema.extend(longRunningShape);
+  const { alsoErase, dryRun, signal, onProgress } = parseInput(schema, options, 'options');
+  const own = host.workspace(id, { scope: ALL_SCOPES });
+  const { subjects = [], prefix, ...theirWords } = alsoErase ?? {};
+  const searched = { subjects, prefixes: prefix === undefined ? [] : [prefix] };
+  if (!coversAllOf(grant, searched))
+    throw new SedimentError(
+      'forbidden',
+      "The key doesn't cover every subject of alsoErase. Nothing was deleted.",
+    );
+  const keys = await keysNaming(own);
+  // Or else any member who may write to a team could delete it, and shut the others out of their own subjects.
+  if (!keys.every((key) => key.revokedAt !== null || coversAllOf(grant, key))) {
+    throw new SedimentError(
+      'forbidden',
+      'Another key names this subject and covers more than yours, so yours may not delete it. Nothing was deleted.',
+    );
+  }
+
+  const others = alsoErase ? (await subjectsIn(own, searched)).filter((subject) => subject !== id) : [];
+  const reports = new Map<string, EraseReport>();
+  for (const [done, subject] of others.entries()) {
+    throwIfAborted(signal);
+    onProgress?.({ step: 'erase', done, total: others.length });
+    const other = host.workspace(subject, { scope: ALL_SCOPES });
+    if ((await selectEpisodes(other, theirWords, ALL_SCOPES)).length > 0)
+      reports.set(subject, await writingMethods(other).erase({ ...theirWords, dryRun }));
+  }
+
+  throwIfAborted(signal);
+  const existed = (await readMarkerKey(own)) !== undefined;
+  const keyIds = keys.map((key) => key.id);
+  const last = await erase(own, { everything: true, dryRun }, ALL_SCOPES, async (binding) => {
+    await deleteKeptRows(binding);
+    await deleteKeys(binding, keyIds);
+  });
+  const { hookFolder } = own.settings;
+  if (hookFolder && !dryRun) blankBookmarks(hookFolder, ({ subject }) => subject === id);
+
+  const notices = [...last.notices];
+  if (alsoErase && reports.size === 0) notices.push('alsoErase matched no message in another subject.');
+  return {
+    existed,
+    episodes: last.episodes,
+    memories: last.memories,
+    keyIds,
+    elsewhere: [...reports].map(([subject, { episodes, memories }]) => ({ subject, episodes, memories })),
+    // The last scrub also does any that those before it left.
+    scrubPending: last.scrubPending,
+    notices,
+  };
+}
+
+async function subjectsIn({ database }: Workspace, coverage: Coverage): Promise<string[]> {
+  const rows = await database
+    .selectFrom('subjects')
+    .select('subject')
+    .where(coveredBy(coverage))
+    .orderBy('subject')
+    .execute();
+  return rows.map(({ subject }) => subject);
+}
