@@ -18,3 +18,14 @@ test.each([
   expect(report.added).toBe(parts.length);
   expect(report.warnings.map(({ message }) => message)).toContainEqual(expect.stringContaining('--encoding'));
 });
+
+test.each([
+  [true, 0],
+  [false, 1],
+])('UTF-16 is a guess unless a mark states it: %s', async (addBOM, warnings) => {
+  const memory = (await testStore()).subject('maya');
+  const report = await memory.import({
+    data: iconv.encode('speaker,text\nAna,Olá\n', 'utf-16le', { addBOM }),
+  });
+  expect([report.added, report.warnings.length]).toEqual([1, warnings]);
+});

@@ -216,7 +216,8 @@ function isIgnored({ found, name }: Input): boolean {
 
 function warnOfEncoding({ detected, garbled }: TextFile, tally: FileTally): void {
   const advice = 'set --encoding, or if it was joined from several files, import them apart.';
-  if (detected && !detected.startsWith('utf-'))
+  // UTF-16 and UTF-32 are named with their byte order when no mark stated it, and are then a guess too.
+  if (detected && !/^utf-\d+$/.test(detected))
     tally.warn(
       `It is not UTF-8, and was read as ${detected.replace('windows', 'Windows')}. If letters are wrong, ${advice}`,
     );
