@@ -3,6 +3,7 @@ import { groupBy } from '../../memory/group-by.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { isFromCodingAgent } from '../../memory/rules/trust.js';
+import { withWholeMarks } from '../../memory/text/secrets/redact-secrets.js';
 import { GLOBAL_SCOPE, UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { Batch, ExtractedMemory, Extraction, Turn } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
@@ -34,12 +35,10 @@ export async function extractLocally(
   const candidates = conversations.flatMap(({ context, episodes }, index) => {
     const all = [...context, ...episodes];
     return (results[index]?.memories ?? []).flatMap(({ statement: draft, sources = [] }) => {
-      const evidence = sources.map(({ turn, start, end }, place) => ({
-        episodeId: (all[turn] as Episode).id,
-        start,
-        end,
-        context: place > 0,
-      }));
+      const evidence = sources.map(({ turn, ...range }, place) => {
+        const { id, text } = all[turn] as Episode;
+        return { episodeId: id, ...withWholeMarks(text, range), context: place > 0 };
+      });
       return draft ? { producer: 'extractor' as const, draft, evidence } : [];
     });
   });

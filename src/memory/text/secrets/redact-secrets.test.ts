@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { redactSecrets } from './redact-secrets.js';
+import { redactSecrets, withWholeMarks } from './redact-secrets.js';
 
 const digest = (seed, encoding) => createHash('sha512').update(String(seed)).digest(encoding);
 const generated = Array.from({ length: 40 }, (_, seed) => [
@@ -112,4 +112,18 @@ it.each([
 it('finds nothing more in its own output', () => {
   const { text } = redactSecrets('password="a b c d" token=abcd000001 postgres://ana:hunter2@db/main');
   expect(redactSecrets(text)).toMatchObject({ text, secrets: 0 });
+});
+
+it('cuts no quote through the mark of a secret, and widens no other', () => {
+  const text = '[redacted] is my key, not [redacted].';
+  const quote = (start, end) => {
+    const range = withWholeMarks(text, { start, end });
+    return text.slice(range.start, range.end);
+  };
+  expect([quote(1, 13), quote(22, 35), quote(10, 26), quote(0, 10)]).toEqual([
+    '[redacted] is',
+    'not [redacted]',
+    ' is my key, not ',
+    '[redacted]',
+  ]);
 });

@@ -28,6 +28,17 @@ export function redactSecrets(text: string): Redaction {
   return { text: redacted, secrets: cuts, unclosed: keys.at(-1)?.[1] === '' };
 }
 
+/** Widens a stretch of text so that it cuts through no mark of a removed secret. */
+export function withWholeMarks(text: string, { start, end }: Range): Range {
+  const markAround = (cut: number): number | undefined => {
+    const from = Math.max(0, cut - REDACTED.length + 1);
+    const at = text.slice(from, cut + REDACTED.length - 1).indexOf(REDACTED);
+    return at === -1 || from + at >= cut ? undefined : from + at;
+  };
+  const last = markAround(end);
+  return { start: markAround(start) ?? start, end: last === undefined ? end : last + REDACTED.length };
+}
+
 /** Whether a field's name says that its value is a credential, as in `{ password: … }`. */
 export function isSecretField(name: string, value: string): boolean {
   const lead = `${name}="`;
