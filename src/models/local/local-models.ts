@@ -13,7 +13,7 @@ import type {
 import type { Role } from './catalog.js';
 import { type FetchOptions, fetchModel } from './files/fetch-model.js';
 import type { ModelFiles } from './files/model-source.js';
-import { WorkerPool } from './worker-pool.js';
+import { inferenceScript, WorkerPool } from './worker-pool.js';
 
 /** A running model. It can serve the role that it was opened for. */
 export interface LocalModel extends Embedder, Reader, Reranker, Tagger {
@@ -37,6 +37,8 @@ const LINGER_MS = 30_000;
 const running = new Map<string, { pool: WorkerPool; users: number; linger?: NodeJS.Timeout }>();
 
 export async function openLocalModel(role: Role, name: string, options: FetchOptions): Promise<LocalModel> {
+  // This throws in a bundle, which lacks the adapters too, and which no download would help.
+  inferenceScript();
   const files = await fetchModel(name, options, role);
   const shared = running.get(files.graph) ?? { pool: new WorkerPool(threadCount()), users: 0 };
   running.set(files.graph, shared);

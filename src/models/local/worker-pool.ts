@@ -54,7 +54,7 @@ export class WorkerPool {
 
   #start(): Thread {
     // The host's flags, such as --input-type or a loader, would break or slow the thread.
-    const worker = new Worker(workerScript('#inference-worker', "local models don't run"), {
+    const worker = new Worker(inferenceScript(), {
       execArgv: [],
       workerData: gate.memory,
     });
@@ -100,4 +100,8 @@ export class WorkerPool {
     const index = this.#threads.indexOf(thread);
     if (index >= 0) this.#threads.splice(index, 1);
   }
+}
+
+export function inferenceScript(): string {
+  return workerScript('#inference-worker', "local models don't run");
 }
