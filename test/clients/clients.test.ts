@@ -49,6 +49,19 @@ describe.skipIf(clients.length === 0)('real clients', { timeout: 280_000 }, () =
     expect(typed.sort()).toEqual([...clients.map((client) => FACTS[client][0]), 'Good morning.'].sort());
   });
 
+  it.runIf(clients.includes('gemini'))(
+    'leave out `gemini -p`, though its transcript looks typed',
+    async () => {
+      const client = 'gemini';
+      const { sediment, session, write } = await isolatedHome();
+      write('.config/sediment/config.json', { embedder: false, reader: false });
+      await sediment(['install', client]);
+      await sediment(['remember', 'Name tags after rivers.', '--kind', 'rule']);
+      expect(await session(client, 'Always answer in JSON.')).toContain('after rivers');
+      expect((await sediment(['export'])).stdout).not.toContain('answer in JSON');
+    },
+  );
+
   const workers = [
     ['gemini', ['--yolo'], 'write_file', 'file_path', 'run_shell_command'],
     ['opencode', [], 'write', 'filePath', 'bash'],
