@@ -1,3 +1,2 @@
-import { createRequire } from 'node:module';
-
-export const VERSION: string = createRequire(import.meta.url)('../package.json').version;
+/** Written out, since a program that bundles Sediment has no `package.json` of ours to read. */
+export const VERSION: string = '0.1.0';
