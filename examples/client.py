@@ -1,20 +1,21 @@
-# Start `sediment serve`, then: python3 examples/client.py
-import json
+# Start `sediment serve`, then: pip install ./clients/python && python examples/client.py
 import os
-import urllib.request
 
-BASE = os.environ.get("SEDIMENT_URL", "http://127.0.0.1:7733") + "/v1/subjects/example:python"
+from sediment_memory import Sediment, SedimentError
 
+with Sediment(os.environ.get("SEDIMENT_URL", "http://127.0.0.1:7733"), key=os.environ.get("SEDIMENT_KEY")) as store:
+    memory = store.subject("example:python")
 
-def post(path, **body):
-    request = urllib.request.Request(BASE + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
-    if key := os.environ.get("SEDIMENT_KEY"):
-        request.add_header("Authorization", f"Bearer {key}")
-    with urllib.request.urlopen(request) as response:
-        return json.load(response)
+    memory.add("I work at Tidewell.")
+    # The server does this by itself within moments. Calling it waits for the result.
+    memory.consolidate()
 
+    result = memory.ask("Where do I work?")
+    print(f'Answer: {result["answer"]} (from "{result["citations"][0]["quote"]}")')
 
-post("/messages", messages=[{"role": "user", "content": "I work at Tidewell."}], conversation="chat-1")
-post("/consolidate")
-print(post("/context", query="Draft a note to my employer", tokens=500)["text"])
-post("/erase", everything=True)
+    try:
+        memory.show("no-such-memory")
+    except SedimentError as error:
+        print(f"Errors keep their codes: {error.code}")
+
+    memory.erase(everything=True)

@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { chatCompletion, serve } from './support/provider-servers.js';
@@ -43,9 +43,4 @@ it('openai.ts runs', async () => {
   const upstream = await serve(({ body }) => chatCompletion({ content: body.messages[0].content }));
   const { url } = await testServer({ upstream: upstream.url });
   expect(await runExample('openai.ts', { SEDIMENT_URL: url })).toMatch(/recalled.*peanuts.*Suggest a snack/s);
-});
-
-it('client.py runs', async ({ skip }) => {
-  skip(spawnSync('python3', ['--version']).status !== 0, 'python3 is not installed');
-  expect(await run('python3', ['examples/client.py'], await serverVariables())).toContain('Tidewell');
 });

@@ -27,13 +27,12 @@ export const recallOptionsSchema = z.strictObject({
 export type RecallOptions = z.input<typeof recallOptionsSchema>;
 export type ParsedRecallOptions = z.output<typeof recallOptionsSchema>;
 
+export const explanationSchema = z.record(z.string(), z.number());
+
 const scored = {
   subject: z.string().optional().describe('With `alsoRead`: whose it is.'),
   score: z.number().describe('Higher is better. Comparable only within one result.'),
-  explanation: z
-    .record(z.string(), z.number())
-    .optional()
-    .describe('With `explain`: what each signal added to the score.'),
+  explanation: explanationSchema.optional().describe('With `explain`: what each signal added to the score.'),
 };
 
 export const episodeHitSchema = z.object({

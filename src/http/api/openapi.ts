@@ -10,7 +10,8 @@ import { jobSchema } from '../../memory/records/job.js';
 import { evidenceSchema, memorySchema, pageSchema } from '../../memory/records/memory.js';
 import { reviewItemSchema } from '../../memory/records/review.js';
 import { consolidationReportSchema } from '../../memory/reports/status.js';
-import { hitSchema } from '../../recall/recall-schemas.js';
+import { isoTimeSchema } from '../../memory/time.js';
+import { explanationSchema, hitSchema } from '../../recall/recall-schemas.js';
 import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
 import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
 import { VERSION } from '../../version.js';
@@ -20,13 +21,17 @@ import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wir
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-/** Schemas that the document names, so that generated clients get one type for each. */
+/**
+ * Schemas that the document names, so that generated clients get one type for each. An object inside a member of a named
+ * union needs a name too, or openapi-python-client takes it for a duplicate and drops the union.
+ */
 const COMPONENTS = new Map<unknown, string>([
   [documentPlaceSchema, 'DocumentPlace'],
-  [memorySchema, 'Memory'],
   [evidenceSchema, 'Evidence'],
+  [memorySchema, 'Memory'],
   [episodeSchema, 'Episode'],
   [hitSchema, 'Hit'],
+  [explanationSchema, 'Explanation'],
   [candidateSchema, 'Candidate'],
   [outcomeSchema, 'Outcome'],
   [messageSchema, 'Message'],
@@ -177,6 +182,8 @@ function toJsonSchema(root: z.ZodType, { expand = false } = {}): JsonSchema {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(root, {
     io: 'input',
     override({ zodSchema, jsonSchema }) {
+      // It may be a date alone, which JSON Schema's `date-time` forbids.
+      if (zodSchema === isoTimeSchema) jsonSchema.format = 'iso-8601';
       const name = COMPONENTS.get(zodSchema);
       if (!name || (expand && zodSchema === (root as unknown))) return;
       for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
