@@ -1,4 +1,5 @@
 import type { Identified } from '../formats/import/identify.js';
+import type { SessionRecorder } from '../formats/import/import-files.js';
 import { fields, text } from '../formats/readers/shared/fields.js';
 import { findRepository } from '../formats/repository.js';
 import { readJsonRecords } from '../formats/text/json-records.js';
@@ -14,7 +15,7 @@ import { geminiSteps } from './transcripts/gemini-session.js';
 import type { SessionLog } from './transcripts/session-log.js';
 
 /** A transcript that is being imported. Once its messages are stored, it gets the notes that its hooks would have made. */
-export class ImportedSession {
+export class ImportedSession implements SessionRecorder {
   #first: Identified | undefined;
   #last: Identified | undefined;
 

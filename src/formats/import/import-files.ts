@@ -1,8 +1,8 @@
 import { writeScope } from '../../ledger/binding.js';
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
+import type { Metadata } from '../../memory/records/episode.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { ALL_SCOPES, codingClients } from '../../memory/vocabulary.js';
-import { ImportedSession } from '../../sessions/imported-session.js';
+import { ALL_SCOPES, type CodingClient, codingClients } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { detectDocumentFormat, detectFormat } from '../detect.js';
 import { requireDocumentSize } from '../readers/documents.js';
@@ -14,6 +14,7 @@ import type { Source } from '../sources/source.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
 import { eachSource, isWorthOpening } from './each-source.js';
 import { EntryWriter } from './entry-writer.js';
+import type { Identified } from './identify.js';
 import { inOwnScope } from './in-own-scope.js';
 import { readDocument } from './read-document.js';
 import { readEntries } from './read-entries.js';
@@ -29,18 +30,28 @@ const FILE_FAULTS = [
   'schema_too_new',
 ] as const;
 
+/** Makes the notes of a coding agent's session, beside the messages that the import stores. */
+export interface SessionRecorder {
+  follow(entries: AsyncIterable<Identified>): AsyncIterable<Identified>;
+  recordSteps(workspace: Workspace, metadata: Metadata | undefined): Promise<void>;
+}
+
+type OpenSession = (client: CodingClient, file: TextFile) => SessionRecorder;
+
 /** Imports every input that can be read, and throws only if none could. Running it again resumes it. */
 export function importFiles(
   workspace: Workspace,
   inputs: ImportInput[],
   options: ImportOptions & LongRunning,
+  openSession: OpenSession,
 ): Promise<ImportReport> {
-  return new ImportRun(workspace, options).run(inputs);
+  return new ImportRun(workspace, options, openSession).run(inputs);
 }
 
 class ImportRun {
   readonly #workspace: Workspace;
   readonly #options: ImportOptions & LongRunning;
+  readonly #openSession: OpenSession;
   readonly #report: ImportReport;
   readonly #writer: EntryWriter;
   readonly #progress = { done: 0, shown: 0, total: 0 };
@@ -49,8 +60,9 @@ class ImportRun {
   /** The last file of a known kind that held nothing to keep. Its records have their own reasons. */
   #accountedFor: string | undefined;
 
-  constructor(workspace: Workspace, options: ImportOptions & LongRunning) {
+  constructor(workspace: Workspace, options: ImportOptions & LongRunning, openSession: OpenSession) {
     this.#workspace = workspace;
+    this.#openSession = openSession;
     this.#options = options;
     this.#report = emptyReport(options.dryRun ?? false);
     this.#writer = new EntryWriter(workspace, this.#report.dryRun);
@@ -176,7 +188,7 @@ class ImportRun {
     const choosesScope = this.#workspace.scope === ALL_SCOPES && file.source.path !== undefined;
     const scoped = choosesScope ? inOwnScope(entries, tally) : entries;
     const client = codingClients.find((name) => name === format.name);
-    const session = client && new ImportedSession(client, file);
+    const session = client && this.#openSession(client, file);
     await this.#writer.write(session ? session.follow(scoped) : scoped, tally, show);
     // The steps of a session may tell what its erased messages did.
     if (session && !this.#report.dryRun && !tally.reasons.has('erased'))

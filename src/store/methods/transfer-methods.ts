@@ -47,7 +47,8 @@ export function transferMethods(workspace: Workspace): TransferMethods {
       if (inputs.length === 0) throw new SedimentError('invalid_input', 'input: give at least one file.');
       requireOneDocument(settings, inputs);
       const { importFiles } = await import('../../formats/import/import-files.js');
-      return importFiles(workspace, inputs, settings);
+      const { ImportedSession } = await import('../../sessions/imported-session.js');
+      return importFiles(workspace, inputs, settings, (client, file) => new ImportedSession(client, file));
     },
     documents: async (options = {}) =>
       listDocuments(workspace, parseInput(pageOptionsSchema, options, 'options')),
