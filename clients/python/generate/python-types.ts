@@ -55,7 +55,10 @@ export class PythonTypes {
   /** `name` is for a definition that the schema needs, unless one of the same shape has been made. */
   of(schema: Schema, name: string, direction: Direction = 'received', field = name): string {
     if (schema.$ref) return this.component(schema.$ref.split('/').at(-1) as string);
-    const forms = schema.anyOf ?? schema.oneOf;
+    const { type } = schema;
+    const forms = Array.isArray(type)
+      ? type.map((type) => ({ ...schema, type }))
+      : (schema.anyOf ?? schema.oneOf);
     if (forms) return this.#union(forms, name, direction, field);
     const values = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
     if (values) {
@@ -72,7 +75,9 @@ export class PythonTypes {
     }
     if (schema.type === 'object') return this.#object(schema, name, direction);
     if (schema.format === 'iso-8601' && direction === 'sent') return 'str | date';
-    return SCALARS[String(schema.type)] ?? 'Any';
+    const scalar = type === undefined ? 'Any' : SCALARS[String(type)];
+    if (!scalar) throw new Error(`${name} has the unknown type ${type}.`);
+    return scalar;
   }
 
   component(name: string, direction: Direction = 'received'): string {

@@ -55,6 +55,15 @@ def test_takes_any_name_and_the_options_of_a_subject(store: Sediment, subject: s
     assert store.changes(limit=1000)["items"][-1]["subject"] == name
 
 
+def test_reads_a_team_too_and_deletes_a_user(store: Sediment, subject: str) -> None:
+    team = f"{subject}-team"
+    store.subject(team).add([{"role": "user", "name": "Ada", "content": "Deploys happen on Tuesdays."}])
+    [hit] = store.subject(subject, also_read=[team]).recall("deploys")["hits"]
+    assert hit["subject"] == team
+    report = store.delete_subject(subject, also_erase={"speaker": "Ada", "subjects": [team]})
+    assert report["elsewhere"] == [{"subject": team, "episodes": 1, "memories": 0}]
+
+
 def test_takes_langchain_messages_and_any_line_break(memory: SubjectMemory) -> None:
     text = "I keep bees.\u2028They live on the roof."
     assert memory.add([HumanMessage(text), AIMessage("Lovely.")])["added"] == 2

@@ -20,6 +20,8 @@ from .types import (
     ContextResult,
     DecideResult,
     DefinePredicateResult,
+    DeleteSubjectAlsoErase,
+    DeleteSubjectResult,
     DocumentsResult,
     EntitiesResult,
     Entity,
@@ -78,9 +80,9 @@ CONFIRM: Route[Memory] = Route("POST", "/v1/subjects/{subject}/memories/{id}/con
 FEEDBACK: Route[Memory] = Route("POST", "/v1/subjects/{subject}/memories/{id}/feedback", "body", ["scope", "writer"])
 SEPARATE: Route[Memory] = Route("POST", "/v1/subjects/{subject}/memories/{id}/separate", "body", ["scope", "writer"])
 ERASE: Route[EraseResult] = Route("POST", "/v1/subjects/{subject}/erase", "body", ["scope", "writer"])
-RECALL: Route[RecallResult] = Route("POST", "/v1/subjects/{subject}/recall", "body", ["scope"])
-CONTEXT: Route[ContextResult] = Route("POST", "/v1/subjects/{subject}/context", "body", ["scope"])
-ASK: Route[AskResult] = Route("POST", "/v1/subjects/{subject}/ask", "body", ["scope", "speaker"], long=True)
+RECALL: Route[RecallResult] = Route("POST", "/v1/subjects/{subject}/recall", "body", ["scope", "alsoRead"])
+CONTEXT: Route[ContextResult] = Route("POST", "/v1/subjects/{subject}/context", "body", ["scope", "alsoRead"])
+ASK: Route[AskResult] = Route("POST", "/v1/subjects/{subject}/ask", "body", ["scope", "alsoRead", "speaker"], long=True)
 PROFILE: Route[ProfileResult] = Route("GET", "/v1/subjects/{subject}/profile", "query", ["scope", "speaker"], long=True)
 SHOW: Route[Memory] = Route("GET", "/v1/subjects/{subject}/memories/{id}", "query", ["scope"])
 HISTORY: Route[HistoryResult] = Route("GET", "/v1/subjects/{subject}/memories/{id}/history", "query", ["scope"])
@@ -114,6 +116,7 @@ EXPORT: Route[ExportResult] = Route("GET", "/v1/subjects/{subject}/export", "que
 EXTRACTION_PROMPT: Route[ExtractionPromptResult | None] = Route("GET", "/v1/subjects/{subject}/extraction", "query", ["scope"])
 APPLY_EXTRACTION: Route[ConsolidationReport] = Route("POST", "/v1/subjects/{subject}/extraction", "body", ["scope", "writer"], long=True)
 USAGE: Route[UsageResult] = Route("GET", "/v1/subjects/{subject}/usage", "query", ["scope"])
+DELETE_SUBJECT: Route[DeleteSubjectResult] = Route("POST", "/v1/subjects/{subject}/delete", "body", [], long=True)
 
 
 class SubjectMemory:
@@ -836,6 +839,7 @@ class Sediment(Connection):
         writer: Literal["person", "agent", "trusted_agent"] | None = None,
         speaker: str | None = None,
         share_personal: bool | None = None,
+        also_read: Sequence[str] | None = None,
     ) -> SubjectMemory:
         """The memory of one person, team or agent.
 
@@ -844,8 +848,9 @@ class Sediment(Connection):
             writer: Who calls remember, correct and the like. An agent can't overrule a person.
             speaker: Whom "I" means in a user's message that names nobody.
             share_personal: Keeps plainly personal facts in "global" rather than in the scope.
+            also_read: Other subjects, such as a team, that recall, context and ask read too. Nothing writes to them.
         """
-        return SubjectMemory(self, {"subject": subject, "scope": scope, "writer": writer, "speaker": speaker, "sharePersonal": share_personal})
+        return SubjectMemory(self, {"subject": subject, "scope": scope, "writer": writer, "speaker": speaker, "sharePersonal": share_personal, "alsoRead": also_read})
 
     def subjects(
         self,
@@ -877,6 +882,23 @@ class Sediment(Connection):
     def grant(self) -> GrantResult:
         """Say what the key may do, and to which subjects."""
         call = Call(GRANT, {}, {})
+        return self._send(call)
+
+    def delete_subject(
+        self,
+        subject: str,
+        *,
+        also_erase: DeleteSubjectAlsoErase | None = None,
+        dry_run: bool | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> DeleteSubjectResult:
+        """Remove the subject, all that it holds and the keys that name it, beyond recovery.
+
+        Args:
+            also_erase: Their words in other subjects.
+            dry_run: Report what would go, and delete nothing.
+        """
+        call = Call(DELETE_SUBJECT, {}, {"subject": subject, "alsoErase": also_erase, "dryRun": dry_run}, on_progress)
         return self._send(call)
 
 
@@ -1600,6 +1622,7 @@ class AsyncSediment(AsyncConnection):
         writer: Literal["person", "agent", "trusted_agent"] | None = None,
         speaker: str | None = None,
         share_personal: bool | None = None,
+        also_read: Sequence[str] | None = None,
     ) -> AsyncSubjectMemory:
         """The memory of one person, team or agent.
 
@@ -1608,8 +1631,9 @@ class AsyncSediment(AsyncConnection):
             writer: Who calls remember, correct and the like. An agent can't overrule a person.
             speaker: Whom "I" means in a user's message that names nobody.
             share_personal: Keeps plainly personal facts in "global" rather than in the scope.
+            also_read: Other subjects, such as a team, that recall, context and ask read too. Nothing writes to them.
         """
-        return AsyncSubjectMemory(self, {"subject": subject, "scope": scope, "writer": writer, "speaker": speaker, "sharePersonal": share_personal})
+        return AsyncSubjectMemory(self, {"subject": subject, "scope": scope, "writer": writer, "speaker": speaker, "sharePersonal": share_personal, "alsoRead": also_read})
 
     async def subjects(
         self,
@@ -1641,4 +1665,21 @@ class AsyncSediment(AsyncConnection):
     async def grant(self) -> GrantResult:
         """Say what the key may do, and to which subjects."""
         call = Call(GRANT, {}, {})
+        return await self._send(call)
+
+    async def delete_subject(
+        self,
+        subject: str,
+        *,
+        also_erase: DeleteSubjectAlsoErase | None = None,
+        dry_run: bool | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> DeleteSubjectResult:
+        """Remove the subject, all that it holds and the keys that name it, beyond recovery.
+
+        Args:
+            also_erase: Their words in other subjects.
+            dry_run: Report what would go, and delete nothing.
+        """
+        call = Call(DELETE_SUBJECT, {}, {"subject": subject, "alsoErase": also_erase, "dryRun": dry_run}, on_progress)
         return await self._send(call)

@@ -11,7 +11,7 @@ ErrorCode = Literal["invalid_input", "limit_exceeded", "unknown_format", "not_fo
 
 class DocumentPlace(TypedDict):
     name: str
-    heading: Any
+    heading: str | None
     """The headings above the words, joined by " > "."""
     page: int | None
     """In a PDF, counted from 1."""
@@ -21,15 +21,17 @@ Origin = Literal["human", "model", "tool", "instruction", "import"]
 
 
 class Evidence(TypedDict):
+    subject: NotRequired[str]
+    """Only in an answer, with `alsoRead`: whose words they are."""
     episodeId: str
-    externalId: Any
-    conversation: Any
+    externalId: str | None
+    conversation: str | None
     quote: str
     start: int
     """Where the quote begins in the episode's text, in UTF-16 code units."""
     end: int
-    speaker: Any
-    at: Any
+    speaker: str | None
+    at: str | None
     origin: Origin
     context: bool
     """The words only help to read another quote, as a question does its answer."""
@@ -60,28 +62,28 @@ class Memory(TypedDict):
     kind: Kind
     state: Literal["active", "resolved", "retracted"]
     claim: str
-    body: Any
-    whyUseful: Any
+    body: str | None
+    whyUseful: str | None
     changeReason: str
-    previousChangeId: Any
+    previousChangeId: str | None
     sourceCandidateIds: list[str]
     derivedFrom: list[ChangeRef]
     evidence: list[Evidence]
     """Newest first, and context last."""
     basis: Basis
-    entity: Any
-    predicate: Any
-    value: Any
-    objectEntity: Any
+    entity: str | None
+    predicate: str | None
+    value: str | None
+    objectEntity: str | None
     current: bool
     """Active, and not superseded."""
-    validFrom: Any
-    validTo: Any
+    validFrom: str | None
+    validTo: str | None
     precision: Precision | None
     """Set when the words gave `validFrom`."""
     dateEstimated: bool
     """A model gave `validFrom`, and code could not confirm it."""
-    supersededBy: Any
+    supersededBy: str | None
     disputed: bool
     disputedWith: list[str]
     questioned: bool
@@ -111,15 +113,15 @@ Role = Literal["user", "assistant", "system", "developer", "tool", "function"]
 
 class Episode(TypedDict):
     id: str
-    externalId: Any
+    externalId: str | None
     scope: str
-    conversation: Any
+    conversation: str | None
     position: int
     role: Role
-    speaker: Any
+    speaker: str | None
     origin: Origin
     text: str
-    at: Any
+    at: str | None
     recordedAt: str
     metadata: dict[str, str | float | bool | None]
     document: NotRequired[DocumentPlace]
@@ -130,6 +132,8 @@ Explanation = dict[str, float]
 
 class EpisodeHit(TypedDict):
     type: Literal["episode"]
+    subject: NotRequired[str]
+    """With `alsoRead`: whose it is."""
     score: float
     """Higher is better. Comparable only within one result."""
     explanation: NotRequired[Explanation]
@@ -143,6 +147,8 @@ class EpisodeHit(TypedDict):
 
 class MemoryHit(TypedDict):
     type: Literal["memory"]
+    subject: NotRequired[str]
+    """With `alsoRead`: whose it is."""
     score: float
     """Higher is better. Comparable only within one result."""
     explanation: NotRequired[Explanation]
@@ -216,13 +222,13 @@ class Candidate(TypedDict):
     proposal: CandidateProposal | None
     follows: list[str]
     """Memories of whose attribute this is another value."""
-    confirms: Any
+    confirms: str | None
     """A memory that the evidence repeats."""
     refines: NotRequired[str]
     """A memory that this states more exactly."""
     derivedFrom: list[ChangeRef]
     status: Literal["pending", "held", "stale", "resolved"]
-    holdReason: Any
+    holdReason: str | None
     createdAt: str
 
 
@@ -284,13 +290,13 @@ class ReviewItem(TypedDict):
     proposal: CandidateProposal | None
     follows: list[str]
     """Memories of whose attribute this is another value."""
-    confirms: Any
+    confirms: str | None
     """A memory that the evidence repeats."""
     refines: NotRequired[str]
     """A memory that this states more exactly."""
     derivedFrom: list[ChangeRef]
     status: Literal["pending", "held", "stale", "resolved"]
-    holdReason: Any
+    holdReason: str | None
     createdAt: str
     target: Memory | None
     """The memory that its proposal would change, as it stands now."""
@@ -352,7 +358,7 @@ class Job(TypedDict):
     input: JobInput
     result: JobResult | None
     createdAt: str
-    endedAt: Any
+    endedAt: str | None
 
 
 FeedItemType = Literal["created", "revised", "confirmed", "superseded", "stale", "restored", "disputed", "settled", "resolved", "reopened", "retracted", "moved", "erased", "held", "reviewed"]
@@ -364,11 +370,11 @@ class FeedItem(TypedDict):
     """Give it as `after` to read on from this item."""
     type: FeedItemType
     subject: str
-    memoryId: Any
+    memoryId: str | None
     """Null for `held` and `reviewed`."""
-    changeId: Any
+    changeId: str | None
     """The memory's latest change at the time."""
-    candidateId: Any
+    candidateId: str | None
     """For `held` and `reviewed`."""
     at: str
 
@@ -384,7 +390,7 @@ class ConsolidationReportFailedBatch(TypedDict):
     attempts: int
     parked: bool
     """It has had all its attempts, and waits to be retried by hand."""
-    retryAt: Any
+    retryAt: str | None
     error: str
 
 
@@ -428,7 +434,7 @@ class SubjectsItem(TypedDict):
 
 class SubjectsResult(TypedDict):
     items: list[SubjectsItem]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class StoreChangesResult(TypedDict):
@@ -468,7 +474,7 @@ Condition = TypedDict("Condition", {
 
 class MessagesResult(TypedDict):
     items: list[Episode]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 RememberKind = Literal["fact", "event", "relation", "preference", "constraint", "decision", "working_assumption", "open_question", "lesson", "rule"]
@@ -481,7 +487,7 @@ class RememberResult(TypedDict):
 
 class ListResult(TypedDict):
     items: list[Memory]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class EraseRestored(TypedDict):
@@ -563,7 +569,7 @@ class ProfileResult(TypedDict):
 
 class HistoryResult(TypedDict):
     items: list[Memory]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class EpisodesResult(TypedDict):
@@ -580,7 +586,7 @@ class ChangesResult(TypedDict):
 class SessionsItem(TypedDict):
     conversation: str
     scope: str
-    branch: Any
+    branch: str | None
     """The branch on which it ended."""
     request: Episode
     """The first prompt that names something, or else its last message."""
@@ -630,15 +636,15 @@ class SurfaceResult(TypedDict):
     text: str
     """The points as a Markdown list."""
     points: list[SurfacePoint]
-    builtAt: Any
+    builtAt: str | None
     """Set when it is ready."""
-    failure: Any
+    failure: str | None
     """Set when it has failed."""
 
 
 class CandidatesResult(TypedDict):
     items: list[ReviewItem]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class ApplyDecision(TypedDict):
@@ -677,7 +683,7 @@ class SettleResult(TypedDict):
 
 
 class TimelineItem(TypedDict):
-    date: Any
+    date: str | None
     """The day on which it happened or began, or else was told."""
     stated: bool
     """The words gave the date; `memory.precision` says how exactly. If not, it is the message's."""
@@ -688,12 +694,12 @@ class TimelineItem(TypedDict):
 
 class TimelineResult(TypedDict):
     items: list[TimelineItem]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class EntitiesResult(TypedDict):
     items: list[Entity]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 EntityRelation = TypedDict("EntityRelation", {
@@ -747,7 +753,7 @@ class UpkeepResult(TypedDict):
 class RereadChange(TypedDict):
     action: Literal["retire", "add"]
     claim: str
-    memoryId: Any
+    memoryId: str | None
 
 
 class RereadResult(TypedDict):
@@ -848,7 +854,7 @@ class DocumentsItem(TypedDict):
 
 class DocumentsResult(TypedDict):
     items: list[DocumentsItem]
-    nextCursor: Any
+    nextCursor: str | None
 
 
 class ExportResult(TypedDict):
@@ -893,3 +899,36 @@ class UsageResult(TypedDict):
     total: UsageTotal
     items: list[UsageItem]
     """Newest first."""
+
+
+class DeleteSubjectAlsoErase(TypedDict):
+    speaker: NotRequired[str]
+    """The name under which they spoke there."""
+    where: NotRequired[Mapping[str, str | float | bool | None]]
+    """Or the metadata that their messages have there."""
+    subjects: NotRequired[Sequence[str]]
+    """The subjects to look in."""
+    prefix: NotRequired[Literal[""] | str]
+    """Or the start of their ids. The empty prefix is every subject."""
+
+
+class DeleteSubjectElsewhere(TypedDict):
+    episodes: int
+    """Messages erased whole."""
+    memories: int
+    subject: str
+
+
+class DeleteSubjectResult(TypedDict):
+    existed: bool
+    """False if nothing had been stored under this id, or it was deleted before."""
+    episodes: int
+    """Messages erased whole."""
+    memories: int
+    keyIds: list[str]
+    """The keys that named the subject."""
+    elsewhere: list[DeleteSubjectElsewhere]
+    """What `alsoErase` found, by subject."""
+    scrubPending: bool
+    """The text can't be read, but its bytes are still in SQLite's files. They are cleared later, unasked."""
+    notices: list[str]
