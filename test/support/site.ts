@@ -7,7 +7,8 @@ import { databases } from './databases.js';
 import { httpError, scriptedModel } from './scripted-model.js';
 import { NO_MODELS } from './stores.js';
 
-const failing = process.env.SEDIMENT_TEST_FAILING_MODEL && {
+export const modelFails = Boolean(process.env.SEDIMENT_TEST_FAILING_MODEL);
+const failing = modelFails && {
   model: scriptedModel(() => httpError(401, 'Wrong key')),
 };
 

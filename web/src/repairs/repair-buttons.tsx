@@ -34,7 +34,8 @@ export function RepairButtons({ targets, offers, onDecided }: Props) {
       return onDecided?.(name);
     }
     // The person's own last decision must neither be left out of the preview, nor count as a conflict.
-    const decided = seen.map(({ id }) => decisions.on(id));
+    // It may have landed too lately for the page to show it.
+    const decided = seen.map(({ id }) => decisions.on(id, 0));
     await decisions.commit();
     const latest = seen.map((target, index) => (decided[index] ? memory.show(target.id) : target));
     setOpen({ name, seen: await Promise.all(latest) });

@@ -1,8 +1,9 @@
 import { useState } from 'preact/hooks';
+import { isModelFailure } from '../../lib/error-codes.js';
 import { link, linkToQuote, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
-import type { Progress, ResultOf } from '../../lib/types.js';
-import { useLoad } from '../../lib/use-query.js';
+import type { Hit, Progress, ResultOf } from '../../lib/types.js';
+import { useLoad, useQuery } from '../../lib/use-query.js';
 import { day, endOfDay, placeIn } from '../../lib/words.js';
 import { Heading } from '../../parts/heading.js';
 import { ProgressBar } from '../../parts/progress-bar.js';
@@ -65,11 +66,21 @@ function Asked({ question, asOf }: { question: string; asOf?: string }) {
     return memory.ask(question, { asOf: endOfDay(asOf), explain: true, signal, onProgress: setProgress });
   }, null);
   if (asked.busy) return <ProgressBar progress={progress} waiting="Looking" />;
-  return <Loaded from={asked}>{(result) => <Answer {...result} />}</Loaded>;
+  return (
+    <>
+      <Loaded from={asked}>{(result) => <Answer {...result} />}</Loaded>
+      {isModelFailure(asked.error) && <WithoutAnswer question={question} asOf={asOf} />}
+    </>
+  );
+}
+
+/** Recall needs no language model, so there is something to read even when that fails. */
+function WithoutAnswer({ question, asOf }: { question: string; asOf?: string }) {
+  const recalled = useQuery((memory) => memory.recall(question, { asOf: endOfDay(asOf), explain: true }));
+  return <Loaded from={recalled}>{({ hits }) => <Recalled hits={hits} />}</Loaded>;
 }
 
 function Answer({ answer, abstain, confidence, rationale, citations, notices, hits = [] }: ResultOf<'ask'>) {
-  const best = Math.max(...hits.map(({ score }) => score));
   return (
     <>
       <section class="answer" aria-label="Answer">
@@ -93,18 +104,24 @@ function Answer({ answer, abstain, confidence, rationale, citations, notices, hi
         ))}
         <Notices notices={notices} />
       </section>
-      {hits.length > 0 && (
-        <section>
-          <h2>What was recalled, and why</h2>
-          <ol class="rows">
-            {hits.map((hit) => (
-              <HitRow key={idOfHit(hit)} hit={hit}>
-                <Ranking hit={hit} best={best} />
-              </HitRow>
-            ))}
-          </ol>
-        </section>
-      )}
+      <Recalled hits={hits} />
     </>
+  );
+}
+
+function Recalled({ hits }: { hits: Hit[] }) {
+  if (hits.length === 0) return null;
+  const best = Math.max(...hits.map(({ score }) => score));
+  return (
+    <section>
+      <h2>What was recalled, and why</h2>
+      <ol class="rows">
+        {hits.map((hit) => (
+          <HitRow key={idOfHit(hit)} hit={hit}>
+            <Ranking hit={hit} best={best} />
+          </HitRow>
+        ))}
+      </ol>
+    </section>
   );
 }

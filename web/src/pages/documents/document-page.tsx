@@ -1,6 +1,5 @@
 import type { Query } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { placeIn } from '../../lib/words.js';
 import { Heading } from '../../parts/heading.js';
 import { Empty, Loaded, More } from '../../parts/states.js';
 
@@ -20,7 +19,7 @@ export function DocumentPage({ name, query: { scope } }: { name: string; query: 
             {items.length === 0 && <Empty title="There is no such document">It may have been erased.</Empty>}
             {items.map(({ id, text, document }) => (
               <article key={id} class="conversation">
-                {document && placeIn(document) && <header dir="auto">{placeIn(document)}</header>}
+                {document?.page && <header>Page {document.page}</header>}
                 <div class="turn whole">
                   <p dir="auto">{text}</p>
                 </div>

@@ -46,7 +46,7 @@ export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke 
 export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
   return spokes.map((spoke, index) => {
     // A lone spoke would point straight down, through the name in the middle.
-    const angle = (2 * Math.PI * (index + 0.25)) / Math.max(2, spokes.length);
+    const angle = spokes.length === 1 ? -Math.PI / 4 : (2 * Math.PI * (index + 0.25)) / spokes.length;
     const reach = spokes.length >= CROWD && !spoke.relation && index % 2 === 1 ? 0.75 : 1;
     return { ...spoke, x: reach * halfWidth * Math.cos(angle), y: reach * halfHeight * Math.sin(angle) };
   });
