@@ -77,6 +77,15 @@ describe.each(databases)('documents on $name', ({ create }) => {
     expect(await placesOf(memory, 'zeppelins')).toEqual([undefined]);
   });
 
+  it('redacts a secret in the metadata that a kept section takes from a new version', async () => {
+    const database = await create();
+    const { store, memory } = await testSubject({ database });
+    await memory.import({ data: FLIGHTS }, TRAVEL);
+    await memory.import({ data: FLIGHTS }, { ...TRAVEL, metadata: { version: 2, password: 'Tr0ub4dor&3x' } });
+    expect((await memory.messages({ where: { version: 2 } })).items).toHaveLength(1);
+    expect(await rawContents(store, database)).not.toContain('tr0ub4dor');
+  });
+
   it('goes with an export, and is erased with its earlier versions for good', async () => {
     const database = await create();
     const { store, memory } = await testSubject({ database }, { scope: '*' });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { DOCUMENT_PREFIX, type DocumentSummary } from '../../memory/records/document.js';
 import { type Metadata, nameSchema } from '../../memory/records/episode.js';
 import type { Page } from '../../memory/records/memory.js';
+import { cleanMetadata } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
@@ -45,7 +46,7 @@ export async function retireVersion(binding: Binding, name: string, version: Sec
   const conversation = await readConversation(binding, markerKey, DOCUMENT_PREFIX + name);
   const held = await lookUpIds(binding, conversation, new Map(version.map(({ id, text }) => [id, text])));
   const moved = version.flatMap(({ id, metadata = {} }) => {
-    const [row, json] = [held.get(id), JSON.stringify(metadata)];
+    const [row, json] = [held.get(id), JSON.stringify(cleanMetadata(metadata))];
     return typeof row === 'object' && row.metadata !== json ? { ...row, metadata: json } : [];
   });
   await saveMetadata(binding, moved);
