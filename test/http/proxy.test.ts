@@ -7,6 +7,7 @@ import { internalsOf } from '../../src/store/open-store.js';
 import { databases } from '../support/databases.js';
 import { chatCompletion, failure, serve } from '../support/provider-servers.js';
 import { testServer } from '../support/servers.js';
+import { say } from '../support/stores.js';
 
 const user = (content) => ({ role: 'user', content });
 const event = (delta, finish = null) =>
@@ -83,9 +84,54 @@ describe.each(databases)('the chat proxy on $name', ({ create }) => {
     expect(requests[3].body.messages.slice(0, 4)).toEqual(requests[2].body.messages);
     expect(requests[3].body.messages.slice(4)).toEqual(messages.slice(4, 6));
   });
+
+  it.each([
+    ['an erasure', 'maya', (store) => store.subject('maya').erase({ conversation: 'pets' })],
+    ['the deletion of a subject that it also reads', 'team', (store) => store.deleteSubject('team')],
+  ])("drops a tool loop's context after %s", async (_, owner, erase) => {
+    const reply = () => chatCompletion({ content: '' });
+    const { chat, requests, store } = await proxied(reply, {}, { database: await create() });
+    await store.subject(owner).add('The dog is called Pretzel.', { conversation: 'pets' });
+    const loop = [user('What is the dog called?'), { role: 'tool', tool_call_id: 'c', content: 'Nothing.' }];
+    const request = { query: { alsoRead: 'team' } };
+    await chat(loop.slice(0, 1), {}, request);
+    await chat(loop, {}, request);
+    await erase(store);
+    await chat(loop, {}, request);
+    const prompts = requests.map(({ body }) => body.messages[0].content);
+    expect(prompts[1]).toBe(prompts[0]);
+    expect(prompts.map((prompt) => prompt.includes('Pretzel'))).toEqual([true, true, false]);
+  });
 });
 
 describe('the chat proxy', () => {
+  it("drops a tool loop's context when only an insight is erased", async () => {
+    const { chat, requests, memory } = await proxied(() => chatCompletion({ content: '' }));
+    for (const food of ['soy', 'mustard']) await say(memory, `I'm allergic to ${food}.`);
+    await memory.upkeep();
+    const [{ id, claim }] = (await memory.list({ kinds: ['insight'] })).items;
+    const loop = [user('What am I allergic to?'), { role: 'tool', tool_call_id: 'c', content: 'Nothing.' }];
+    const request = { query: { capture: false } };
+    await chat(loop, {}, request);
+    await memory.erase({ memoryId: id });
+    await chat(loop, {}, request);
+    expect(requests.map(({ body }) => body.messages[0].content.includes(`${claim} (`))).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  it("leaves private words out of a turn's id", async () => {
+    const ids = [];
+    for (const pin of ['1234', '987654']) {
+      const { chat, memory } = await proxied(() => chatCompletion({ content: 'Noted.' }));
+      await chat([user(`My PIN is <private>${pin}</private>.`)]);
+      ids.push((await memory.messages()).items.map(({ externalId }) => externalId));
+    }
+    expect(ids[0]).toEqual([expect.any(String), expect.any(String)]);
+    expect(ids[1]).toEqual(ids[0]);
+  });
+
   it('changes nothing in a request but the head of the latest message', async () => {
     const bodies = [];
     const { baseURL, memory } = await proxyTo(

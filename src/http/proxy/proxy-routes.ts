@@ -1,5 +1,4 @@
 import type { Handler } from 'hono';
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { digest } from '../../formats/digest.js';
 import {
@@ -13,6 +12,7 @@ import {
 import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
+import { cleanText } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';
 import { contextOptionsSchema } from '../../recall/recall-schemas.js';
 import { internalsOf } from '../../store/open-store.js';
@@ -27,14 +27,12 @@ import { readJsonText } from '../routes/read-body.js';
 import type { Services } from '../services.js';
 import { callUpstream, type Upstream, upstreamFailure } from './call-upstream.js';
 import { messagesOf, replyOf, replyReader, spokenTurns, withRecalled } from './chat-completions.js';
+import { KeptContexts } from './kept-contexts.js';
 
 const BASE = `${SUBJECTS_PATH}/:subject/openai`;
 
 /** Says whether the model was told anything: `recalled`, `empty` or `failed`. */
 const MEMORY_HEADER = 'Sediment-Memory';
-
-/** Contexts are kept for the later steps of tool loops: so many characters in all, and for so long. */
-const KEPT_CONTEXTS = { maxSize: 8_000_000, ttl: 10 * 60_000 };
 
 const querySchema = z.strictObject({
   ...subjectOptionsSchema.pick({ scope: true, alsoRead: true, speaker: true, sharePersonal: true }).shape,
@@ -56,10 +54,7 @@ export function proxyRoutes(services: Services): Route[] {
 
 function chatRoute(services: Services): Handler<HttpEnv> {
   const { store, lanes, log } = services;
-  const contexts = new LRUCache<string, string>({
-    ...KEPT_CONTEXTS,
-    sizeCalculation: (text) => text.length + 100,
-  });
+  const contexts = new KeptContexts(internalsOf(store));
 
   return async (context) => {
     const request = context.req.raw;
@@ -79,21 +74,21 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     const failed = (step: string, error: unknown): undefined =>
       void log({ event: 'failure', id: context.var.requestId, step, ...describeForLog(error) });
 
-    /** The steps of a tool loop share one context, so that the prompt they build on doesn't change. */
     async function recall(): Promise<string> {
       const asked = queryOf(turns);
-      const key = digest(subject, JSON.stringify(options), asked);
-      const kept = messages.at(-1)?.role === 'tool' ? contexts.get(key) : undefined;
-      if (kept !== undefined) return kept;
-      const { text } = await lanes.quick.run(request.signal, () => memory.context(asked, { tokens, where }));
-      contexts.set(key, text);
-      return text;
+      const step = {
+        key: digest(subject, JSON.stringify(options), asked),
+        subjects: [subject, ...(options.alsoRead ?? [])],
+        continuesLoop: messages.at(-1)?.role === 'tool',
+      };
+      const build = async () => (await memory.context(asked, { tokens, where })).text;
+      return lanes.quick.run(request.signal, () => contexts.read(step, build));
     }
 
     async function keep(reply: string): Promise<void> {
       if (!capture || !isAsked) return;
       const all = [...turns, { role: 'assistant', content: reply } as const];
-      const offered = conversation ? all : latestExchange(withIds(all));
+      const offered = conversation ? all : latestWithIds(all);
       const name = conversation ?? `chat-${toIso(internalsOf(store).clock().getTime()).slice(0, 10)}`;
       const adding = memory.add(offered.slice(-limits.messagesPerAdd), { conversation: name, metadata });
       await within(timeoutMs, adding.then(services.onWrite)).catch((error) => failed('capture', error));
@@ -133,12 +128,16 @@ async function tapped(
 /**
  * A chat with no name still repeats its turns: in a retry, and at each step of a tool loop. A turn's id comes from its
  * words and from the lengths of those before it, which tell one chat from another without holding their words.
+ * The words are cleaned first, so that an id can't be used to test guesses at a secret.
  */
-function withIds<Spoken extends Turn>(turns: Spoken[]): (Spoken & { id: string })[] {
-  let before = '';
-  return turns.map((turn) => {
-    const id = digest(before, turn.role, turn.content);
-    before = digest(before, turn.content.length);
+function latestWithIds<Spoken extends Turn>(turns: Spoken[]): (Spoken & { id: string })[] {
+  const latest = latestExchange(turns);
+  const lengths = turns.map(({ content }) => content.length);
+  let before = digest(lengths.slice(0, -latest.length).join());
+  return latest.map((turn) => {
+    const words = cleanText(turn.content);
+    const id = digest(before, turn.role, words);
+    before = digest(before, words.length);
     return { ...turn, id };
   });
 }

@@ -118,6 +118,9 @@ async function conclude(sweep: Sweep): Promise<Omit<EraseReport, 'echoes' | 'scr
 async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded }: Sweep): Promise<void> {
   const { database, subject, storage } = binding;
   await storage.search.remove(database, subject, [...episodes, ...trimmedEpisodes, ...memories]);
+  // An insight goes without any message, and may stand in a context that is kept.
+  if (memories.size > 0 && episodes.size + trimmedEpisodes.size === 0)
+    await storage.search.renew(database, subject);
   const trimmed = await loadEpisodeRows(binding, [...trimmedEpisodes]);
   await storage.search.addEpisodes(
     database,

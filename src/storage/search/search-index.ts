@@ -75,6 +75,22 @@ export class SearchIndex {
     forgetWords();
   }
 
+  /** One for each of these subjects that has messages. It is replaced when a message is removed, and by `renew`. */
+  async generations(database: Database, subjects: string[]): Promise<string[]> {
+    const rows = await database
+      .selectFrom('searchShelves')
+      .select('generation')
+      .where('subject', 'in', subjects)
+      .where('kind', '=', 'episode')
+      .execute();
+    return rows.map(({ generation }) => generation);
+  }
+
+  /** Has every process drop what it holds of a subject's messages. */
+  renew(transaction: Database, subject: string): Promise<void> {
+    return writeBlocks({ database: transaction, subject, kind: 'episode' }, [], 'removal');
+  }
+
   /** Forgets a whole subject. */
   async clear(transaction: Database, subject: string): Promise<void> {
     for (const table of TABLES) await transaction.deleteFrom(table).where('subject', '=', subject).execute();
