@@ -16,6 +16,8 @@ it.each([
   ['go test ./...', 'CGO_ENABLED=0 go test ./...'],
   ['cargo build', 'cd firmware && cargo build'],
   ['docker-compose up', 'docker compose up'],
+  ['docker run -e A=1 app', 'docker run -e A=1 -e "B=2" app'],
+  ['cargo build --profile prod', 'cargo build --profile dist', 'error: unknown profile `prod`'],
   ['make test', 'make check', "No rule to make target 'test'"],
 ])('learns that for %s one runs %s', (failed, worked, output) => {
   expect(

@@ -29,6 +29,9 @@ const EVASION =
 const MISINVOKED =
   /command not found|: not found|not recognized as|missing script|no rule to make target|no such (?:command|task|option)|(?:unknown|unrecognized|invalid) (?:command|option|argument|flag|task)|does not contain recipe/i;
 
+/** What follows these words may be one of the command's own arguments. */
+const REFUSAL = /\b(?:unknown|unrecognized|invalid) .*/i;
+
 const REPORTS_FAILURE = /\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:FAIL|ERROR|error|npm (?:ERR|error))\b/m;
 const OUTPUT_FILTER = /\s*\|\s*(?:head|tail|tee|grep|cat|less)\b.*$/;
 const TOKEN = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
@@ -86,12 +89,14 @@ export class Command {
 
   /** Whether it does the job of a failed command in another way: by another launcher, flag, variable or folder. */
   isVariantOf(failed: Command): boolean {
-    const added = this.#tokens.filter((token) => !failed.#tokens.includes(token));
+    const added = this.#beyond(failed);
     if (added.length === 0 || added.some((token) => EVASION.test(token))) return false;
     const [wanted, done] = [failed.#job(), this.#job()];
     const shared = wanted.filter((word) => done.some((other) => isAlike(word, other))).length;
     const sameProgram = this.#parts().at(-1)?.[0] === failed.#parts().at(-1)?.[0];
     if (MISINVOKED.test(failed.#output)) return shared > 0 || sameProgram;
+    const refused = failed.#output.match(REFUSAL)?.[0].split(/[\s'"`]+/) ?? [];
+    if (sameProgram && failed.#beyond(this).some((token) => refused.includes(token))) return true;
     const changesTheWay = !sameProgram || added.some((token) => /^-|^\w+=|^&&$/.test(token));
     return changesTheWay && shared * 2 >= wanted.length && (shared > 0 || sameProgram);
   }
@@ -107,6 +112,16 @@ export class Command {
       .filter((token) => /^\w[\w./:-]{3,79}$/.test(token) && !token.includes('://'))
       .filter((token) => /\w(?:::|_|\.[a-z])|[a-z][A-Z]|^E(?!RROR)[A-Z]{4,}$|^[A-Z]+\d{3,}$/.test(token));
     return [...new Set(names)];
+  }
+
+  /** The tokens that it has more of than the other has. */
+  #beyond(other: Command): string[] {
+    const unmatched = [...other.#tokens];
+    return this.#tokens.filter((token) => {
+      const at = unmatched.indexOf(token);
+      if (at >= 0) unmatched.splice(at, 1);
+      return at < 0;
+    });
   }
 
   /** Each simple command's program and arguments. */
