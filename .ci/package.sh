@@ -9,7 +9,7 @@ trap 'rm -rf "$project"' EXIT
 npm pack --silent --pack-destination "$project" >/dev/null
 tarball=$(echo "$project"/*.tgz)
 npx publint run --strict "$tarball"
-if tar -tzf "$tarball" | grep -Ev '^package/(dist/.*\.(js|d\.ts|json)|dist/web/.*|dist/cli/chunks/LICENSE\..*|package\.json|README\.md|LICENSE)$|^$' ||
+if tar -tzf "$tarball" | grep -Ev '^package/(adapters/[a-z]*\.safetensors|dist/.*\.(js|d\.ts|json)|dist/web/.*|dist/cli/chunks/LICENSE\..*|package\.json|README\.md|LICENSE)$|^$' ||
   tar -tzf "$tarball" | grep '\.test\.'; then
   echo 'The package holds the stray files above.' >&2
   exit 1
