@@ -7,7 +7,7 @@ import { ABBREVIATIONS, SPELLINGS } from './vocabulary/grammar.js';
 /** In order of precedence: a literal, a quotation, a word or number, a punctuation mark, and an arithmetic sign. */
 const PIECE = new RegExp(
   [
-    /(?<code>`[^`\n]{1,300}`|[\w.]{0,60}<\/?[A-Za-z][^<>\n]{0,80}>+|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
+    /(?<code>`[^`\n]{1,300}`|\[redacted\]|[\w.]{0,60}<\/?[A-Za-z][^<>\n]{0,80}>+|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
     /(?<quote>["“][^"“”]{1,800}["”]|(?<![\p{L}\d])['‘](?=\p{L})(?:[^'‘’\n]|['’](?=\p{L})){1,300}['’](?![\p{L}\d]))/u,
     /(?<chunk>(?:[$£€¥#@~+]|--?(?=[a-z])|(?<=^|[\s(])-(?=\d)|\.{0,2}\/|\*?\.(?=[a-z])){0,8}[\p{L}\d_](?:[\p{L}\p{M}\d_%+#/\\]|(?!(?<=\p{L})[:.]?\*\*)[-.:@=&*'’~]{1,2}(?<!\.\.|--)(?=[\p{L}\d_/*.])(?!\.\.|\.(?:\s|$))|,(?=\d{3}\b)|`(?=(?:[mstd]|re|ve|ll)\b))*(?:(?<=s)['’](?= \p{L}))?)/u,
     /(?<mark>\.{2,}|[!?]+|[-–—]+>?|[.,;:()…&=%$£€])/,

@@ -17,6 +17,12 @@ describe('words as a claim', () => {
       'Always cite sources when Ines asks the assistant about law.',
     ],
     ['my motto is "I can, I will"', 'Ines\'s motto is "I can, I will".'],
+    ['I help at the library and they gave me a key', 'Ines helps at the library and they gave Ines a key.'],
+    ['my bike broke down yesterday', "Ines's bike broke down on 9 March 2026."],
+    ['I finished "Kindred,"', 'Ines finished "Kindred".'],
+    ['Mum has moved in with Grandad', "Ines's mum has moved in with Ines's grandad."],
+    ["I'm a dad of two", 'Ines is a dad of two.'],
+    ['my wife and I sold our flat', "Ines's wife and Ines sold their flat."],
     ['the audit is on 4 March', 'The audit is on 4 March.'],
   ])('writes "%s"', (said, claim) => {
     expect(toClaim(said, voice).claim).toBe(claim);

@@ -36,17 +36,27 @@ const THEY = byPhrase({
 const DRIFTING =
   /\b(?:last|next|this|ago|back|past|coming|other)\b|^in |today|tonight|yesterday|tomorrow|tmrw/;
 
+/** Used as a name, these mean the speaker's own. */
+const KIN_TITLES = 'mum mom mam dad grandma grandpa gran granny grandad';
+
 const BOLD = /(?<=^| )\*\*([\p{L}\p{N}][^*]{0,200})\*\*/gu;
 
 /** Prepositions that say no more than "when". */
 const PLAIN_PREPOSITIONS = 'over on at in';
+/** Prepositions that say more of a time. Any other belongs to the verb, as in "broke down". */
+const TIME_PREPOSITIONS =
+  'since until till by before after from for of to during through throughout around about between than';
 
 /**
  * A speaker's words as a claim that is clear to any reader at any later time. Only pronouns, their verbs and time
  * phrases are replaced; every other character stays as it was said.
  */
 export function toClaim(said: string, voice: Voice): Wording {
-  const text = said.replace(/\s+/g, ' ').replace(BOLD, '$1').trim();
+  const text = said
+    .replace(/\s+/g, ' ')
+    .replace(BOLD, '$1')
+    .trim()
+    .replace(/,(["”])$/, '$1');
   const tokens = tag(tokenize(text, { said: voice.at }));
   const written = new Map<Token, string>();
   // These mean something only beside what was said before.
@@ -65,19 +75,29 @@ export function toClaim(said: string, voice: Voice): Wording {
 function namePeople(tokens: Token[], { name, listener, atWork }: Voice, written: Map<Token, string>): void {
   /** Whom "they" would be taken for: the last of "I" and "we" that was named as a subject. */
   let named: string | undefined;
+  /** The subject was "X and I". */
+  let hasPartner = false;
+  const hasOwnThey = anySays(tokens, 'they them their');
   for (const [index, token] of tokens.entries()) {
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     const isPaired =
       says(next, 'and') || (index < 4 && says(previous, 'and') && !tokens.slice(0, index).some(isVerb));
     if (says(token, 'let') && says(next, 'us')) {
       written.set(token, `${atWork ? `${name}'s team` : name} decided`).set(next as Token, 'to');
+    } else if (
+      says(token, KIN_TITLES) &&
+      (index === 0 ? !is(next, 'NOUN', 'NAME', 'PREP') : isBare(token, previous))
+    ) {
+      written.set(token, `${name}'s ${token.word}`);
     } else if (listener && says(token, 'you your')) {
       written.set(token, is(token, 'POSS') ? `${listener}'s` : listener);
       if (says(token, 'you') && !isPaired && !is(previous, 'VERB', 'PREP'))
         agree(tokens, index, 'one', written);
     } else if (is(token, 'PRON', 'POSS') && THEY.has(token.word) && !written.has(token)) {
       const who = atWork && says(token, 'we us our ours') ? `${name}'s team` : name;
-      const isKnown = named === who || says(token, 'myself ourselves');
+      const isCouple = hasPartner && says(token, 'we us our ours');
+      const isKnown = ((named === who || isCouple) && !hasOwnThey) || says(token, 'myself ourselves');
+      hasPartner ||= isPaired && says(token, 'i');
       const full = says(token, 'my our mine ours') ? `${name}'s` : who;
       written.set(token, isKnown ? (THEY.get(token.word) as string) : full);
       if (!says(token, 'i we') || isPaired) continue;
@@ -86,6 +106,11 @@ function namePeople(tokens: Token[], { name, listener, atWork }: Voice, written:
       named = who;
     }
   }
+}
+
+/** Written as a name, with no word before it that says whose. */
+function isBare(token: Token, previous: Token | undefined): boolean {
+  return /^\p{Lu}/u.test(token.text) && is(previous, 'VERB', 'PREP');
 }
 
 function isVerb(token: Token): boolean {
@@ -143,7 +168,10 @@ function spellOutDates(tokens: Token[], written: Map<Token, string>): DateMentio
       : /^[a-z]+day\b/.test(token.word) && isPlanned(tokens);
     if (!date.relative || !(DRIFTING.test(token.word) || (isOccasion && !says(previous, 'to from'))))
       continue;
-    const isGoverned = is(previous, 'DET', 'POSS', 'PREP') && !says(previous, PLAIN_PREPOSITIONS);
+    const isGoverned = is(previous, 'DET', 'POSS') || says(previous, TIME_PREPOSITIONS);
+    // "For the past few months" gives a stretch, which runs from one date to another.
+    if (says(previous, 'for') && looksBack && describeDate(date).includes(' to '))
+      written.set(previous as Token, 'from');
     if (isGoverned || is(next, 'OF') || (index === 0 && is(next, 'AUX')))
       written.set(token, describeDate(date));
     else {

@@ -174,7 +174,7 @@ export const RULES: Rule[] = [
     return calendarDay(year, month, dateOf(date));
   }),
   relative(
-    `(?:({which}) |${AFTER_PREPOSITION})({month})(?! (?:be|have|not)\\b)`,
+    `(?:({which}) |${AFTER_PREPOSITION})({month})(?! (?:be|have|not)\\b| \\d\\d?(?:st|nd|rd|th)?,? {year})`,
     ([which, month], today, lean) =>
       yearly((year) => monthsFrom(year, monthOf(month), 1), which, today, lean),
   ),
