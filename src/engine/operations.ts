@@ -30,6 +30,8 @@ export interface Recollection extends Item {
   outdated?: boolean;
   /** The message before it, which may say what it is about. */
   repliesTo?: string;
+  /** The claim that it replaced, which may say what it is a new value of. */
+  replaces?: string;
   /** How well it matched the question, where the best is 1. */
   score?: number;
   /** The handles of the claims that it conflicts with. */

@@ -50,6 +50,7 @@ export async function gatherExhibits(
   }
 
   const exhibits = new Map<string, Exhibit>();
+  const replaced = new Map<string | null, string>();
   const best = findings[0]?.hit.score || 1;
   for (const [index, { hit, opponents = [] }] of findings.entries()) {
     const { subject = binding.subject } = hit;
@@ -73,12 +74,14 @@ export async function gatherExhibits(
       ({ start, end }) => start < shown.end && end > shown.start,
     );
     for (const { memory, wasTrue } of lapsed) {
+      if (wasTrue) replaced.set(memory.supersededBy, memory.claim);
       if (wasTrue && wanted.withHistory)
         add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
     }
     const item = await messageItem({ ...binding, subject }, episode, shown, lapsed);
     if (/[\p{L}\p{N}]/u.test(item.text)) add({ item, episode, offset: shown.start, caveats });
   }
+  for (const { item } of exhibits.values()) item.replaces = replaced.get(item.id);
   return withHandles([...exhibits.values()]);
 }
 

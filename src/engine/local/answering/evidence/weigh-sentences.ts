@@ -57,7 +57,7 @@ export function weighSentences(question: Question, memories: Recollection[]): Se
       stated: new Set(termsOf(text)),
       implied: impliedTerms(text, item.statement?.predicate),
     });
-    const [asked, around] = [meant(prompt), meant(`${prompt}\n${whole}`)];
+    const [asked, around] = [meant(prompt), meant(`${prompt}\n${item.replaces ?? ''}\n${whole}`)];
 
     return sentenceStretches(whole).map(({ start, end }): Sentence => {
       const text = whole.slice(start, end);
