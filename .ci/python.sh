@@ -8,4 +8,4 @@ tools="${SEDIMENT_CI_HOME:-/opt/sediment-ci}/python-checks"
 "$tools/bin/ruff" check .
 "$tools/bin/ruff" format --check .
 "$tools/bin/mypy" --config-file training/mypy.ini training/sediment_training
-(cd training && "$tools/bin/python" -m sediment_training.check examples/{turns,pairs,support}/*.txt examples/attributes/topics.txt)
+(cd training && "$tools/bin/python" -m sediment_training.check examples/{turns,sentences,pairs,support}/*.txt examples/attributes/topics.txt)

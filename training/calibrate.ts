@@ -22,7 +22,7 @@ interface Case {
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
 const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.25 };
 /** The share of kept stretches that must match a label. Labellers disagree about most of the rest. */
-const PRECISION = 0.86;
+const PRECISION = 0.93;
 /** A stretch matches a label when they share this much of the shorter. */
 const OVERLAP = 0.7;
 

@@ -1,5 +1,5 @@
 // Turns examples into the words that the product would hand to its models, so that training sees exactly those.
-// Reads { turns, pairs, support } as JSON on standard input, and writes the same three lists.
+// Reads { turns, sentences, pairs, support } as JSON on standard input, and writes the same lists.
 import { json } from 'node:stream/consumers';
 import {
   ANYONE,
@@ -7,6 +7,7 @@ import {
   comparisonInput,
   supportInput,
 } from '../src/engine/local/comparer/model-input.js';
+import { sentenceInput } from '../src/engine/local/selector/trained-selector.js';
 import { type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
 import { toClaim } from '../src/engine/local/wording.js';
 import type { Word } from '../src/english/words.js';
@@ -19,8 +20,9 @@ interface Pair {
 const CORRECTION = /^Correction: /;
 const SAID = ['2025-03-14', '2025-04-22'];
 
-const { turns, pairs, support } = (await json(process.stdin)) as {
+const { turns, sentences, pairs, support } = (await json(process.stdin)) as {
   turns: Utterance[];
+  sentences: { text: string }[];
   pairs: Pair[];
   support: Pair[];
 };
@@ -50,9 +52,10 @@ function asClaims({ first, second }: Pair, index: number): unknown {
 process.stdout.write(
   JSON.stringify({
     turns: turns.map(windowsInCodePoints),
+    sentences: sentences.map(({ text }) => sentenceInput(text)),
     pairs: pairs.map(asClaims),
     support: support.map(({ first, second }) =>
-      supportInput(first.replaceAll(' ⏎ ', '\n'), anonymised(second)),
+      supportInput(first.replaceAll(' ⏎ ', '\n'), anonymised(toClaim(second, { name: ANYONE }).claim)),
     ),
   }),
 );

@@ -5,7 +5,7 @@ import json
 import random
 import subprocess
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +13,33 @@ import torch
 
 from . import comparer, selector
 from .attributes import draw_pairs, read_topics
+from .counterweights import draw_comparisons, draw_support
 from .encoder import Encoder, frame
-from .examples import Pair, Turn, read_pairs, read_turns
+from .examples import Pair, Sentence, Turn, read_pairs, read_sentences, read_turns
 from .fit import Sample, fit
+from .frames import draw_turns
 from .public import public_turns, read_labels
 
 TRAINING = Path(__file__).resolve().parent.parent
 EXAMPLES, WORK, ADAPTERS = TRAINING / "examples", TRAINING / ".cache", TRAINING.parent / "adapters"
-MODELS = ["selector", "comparer"]
+TASKS = {"selector": selector, "comparer": comparer}
 ONE_HELD_OUT_IN = 14
-DRAWS_PER_TOPIC = 4
-UNRELATED_PER_GROUP = 600
-SIGHTS_OF_FOCUS = 4
+DRAWS_PER_TOPIC = 2
+SENTENCES_FROM_TURNS = 4000
+# News of a change is terse, and must not be lost for it.
+SENTENCES_FROM_PAIRS, LONGEST_CHANGE = 1000, 70
+SIGHTS_OF_FOCUS = 3
+
+
+@dataclass
+class Examples:
+    turns: list[Turn]
+    sentences: list[Sentence]
+    pairs: list[Pair]
+    support: list[Pair]
+    # Drawn pairs share their wordings, so none of them could test the rest.
+    drawn: list[Pair]
+    drawn_support: list[Pair]
 
 
 def is_held_out(text: str) -> bool:
@@ -32,22 +47,7 @@ def is_held_out(text: str) -> bool:
     return zlib.crc32(text.encode()) % ONE_HELD_OUT_IN == 0
 
 
-def unrelated_pairs(turns: list[Turn], seed: int) -> list[Pair]:
-    """Two random memories of a kind, which coexist. Search nominates such pairs, and nobody would write one."""
-    chance = random.Random(seed)
-    groups: dict[tuple[bool, bool], list[str]] = {}
-    for turn in turns:
-        for memory in [] if is_held_out(turn.text) else turn.memories:
-            if not memory.attribute and not memory.edits and "reply" not in memory.flags:
-                group = groups.setdefault(("work" in memory.flags, memory.kind in ("fact", "event")), [])
-                group.append(turn.text[memory.start : memory.end])
-    drawn = [chance.sample(group, 2) for group in groups.values() for _ in range(UNRELATED_PER_GROUP)]
-    return [Pair(first, second, "coexists") for first, second in drawn]
-
-
-def read_examples(
-    data: Path, seed: int, repeats: dict[str, int]
-) -> tuple[list[Turn], list[Pair], list[Pair], list[Pair]]:
+def read_examples(data: Path, seed: int, repeats: dict[str, int]) -> Examples:
     faults: list[str] = []
 
     def files(folder: str) -> list[Path]:
@@ -57,12 +57,24 @@ def read_examples(
     pairs, support = (
         [pair for path in files(folder) for pair in read_pairs(path, faults)] for folder in ("pairs", "support")
     )
+    sentences = [sentence for path in files("sentences") for sentence in read_sentences(path, faults)]
     topics, pools = read_topics(EXAMPLES / "attributes", faults)
     if faults:
         raise SystemExit("\n".join(faults))
     public = public_turns(data)
     turns += [turn for path in sorted(EXAMPLES.glob("public/*.jsonl")) for turn in read_labels(path, public)]
-    return turns, pairs, draw_pairs(topics, pools, DRAWS_PER_TOPIC, seed) + unrelated_pairs(turns, seed), support
+
+    chance, trained = random.Random(seed), [turn for turn in turns if not is_held_out(turn.text)]
+    drawn = draw_pairs(topics, pools, DRAWS_PER_TOPIC, seed)
+    drawn += draw_comparisons([pair for pair in pairs if not is_held_out(pair.first)], trained, chance)
+    drawn_support = list(draw_support(trained, chance))
+    changes = [pair for pair in pairs if pair.label == "replaces" and len(pair.second) < LONGEST_CHANGE]
+    sentences += chance.sample([one for turn in trained for one in selector.sentences_of(turn)], SENTENCES_FROM_TURNS)
+    sentences += [Sentence(pair.second, "keep") for pair in chance.sample(changes, SENTENCES_FROM_PAIRS)]
+    framed = draw_turns(EXAMPLES / "frames.txt", trained, chance)
+    return Examples(
+        turns + [turn for turn in framed if not is_held_out(turn.text)], sentences, pairs, support, drawn, drawn_support
+    )
 
 
 def model_inputs(**examples: list[Any]) -> Any:
@@ -73,10 +85,34 @@ def model_inputs(**examples: list[Any]) -> Any:
     )
 
 
+def split(examples: Examples) -> tuple[dict[str, list[Sample]], dict[str, list[Any]]]:
+    """What each model trains on, and what calibrate.ts scores them with."""
+    turns, sentences, pairs = examples.turns, examples.sentences, examples.pairs + examples.drawn
+    support = examples.support + examples.drawn_support
+    inputs = model_inputs(turns=turns, sentences=sentences, pairs=pairs, support=support)
+    samples: dict[str, list[Sample]] = {name: [] for name in TASKS}
+    held_out: dict[str, dict[Any, Any]] = {"turns": {}, "pairs": {}}
+
+    for turn, windows in zip(turns, inputs["turns"], strict=True):
+        if is_held_out(turn.text):
+            held_out["turns"][turn.text] = asdict(turn)
+        else:
+            samples["selector"] += selector.samples_of(turn, windows)
+    for sentence, words in zip(sentences, inputs["sentences"], strict=True):
+        samples["selector"].append(Sample(frame(**words), sentence.label))
+    drawn = {id(pair) for pair in examples.drawn + examples.drawn_support}
+    for pair, words in zip(pairs + support, inputs["pairs"] + inputs["support"], strict=True):
+        if is_held_out(pair.first) and id(pair) not in drawn:
+            held_out["pairs"][pair.first, pair.second] = {**words, "label": pair.label}
+        else:
+            samples["comparer"].append(Sample(frame(**words), pair.label))
+    return samples, {name: list(found.values()) for name, found in held_out.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="training/run", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
-    parser.add_argument("--train", nargs="*", choices=MODELS, default=MODELS, help="none only calibrates")
+    parser.add_argument("--train", nargs="*", choices=list(TASKS), default=list(TASKS), help="none only calibrates")
     parser.add_argument("--epochs", type=float, default=3)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--further", action="store_true", help="start from the adapters that are there")
@@ -84,6 +120,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="another seed draws other pairs")
     parser.add_argument("--focus", nargs="*", default=[], help="files of new examples, which a short run must see")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--bfloat16", action="store_true", help="faster where the processor has it, else far slower")
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_num_threads(options.threads)
@@ -91,45 +128,17 @@ def main() -> None:
         folder.mkdir(exist_ok=True)
 
     repeats = dict.fromkeys(options.focus, round(SIGHTS_OF_FOCUS / options.epochs))
-    turns, pairs, drawn, support = read_examples(options.data, options.seed, repeats)
-    inputs = model_inputs(turns=turns, pairs=pairs + drawn, support=support)
-    compared = list(zip(pairs + drawn + support, inputs["pairs"] + inputs["support"], strict=True))
-    # Drawn pairs share their wordings, so none of them could test the rest.
-    held = (
-        [is_held_out(pair.first) for pair in pairs]
-        + [False] * len(drawn)
-        + [is_held_out(pair.first) for pair in support]
-    )
-    samples = {
-        "selector": [
-            sample
-            for turn, windows in zip(turns, inputs["turns"], strict=True)
-            if not is_held_out(turn.text)
-            for sample in selector.samples_of(turn, windows)
-        ],
-        "comparer": [
-            Sample(frame(**words), pair.label) for (pair, words), out in zip(compared, held, strict=True) if not out
-        ],
-    }
+    samples, held_out = split(read_examples(options.data, options.seed, repeats))
     for name in options.train:
         print(f"Training the {name} on {len(samples[name])} samples")
-        task = selector if name == "selector" else comparer
-        model, adapter = Encoder(task.HEADS, reads_marks=name == "comparer"), ADAPTERS / f"{name}.safetensors"
+        task = TASKS[name]
+        model = Encoder(task.HEADS, name == "comparer", torch.bfloat16 if options.bfloat16 else torch.float32)
+        adapter = ADAPTERS / f"{name}.safetensors"
         if options.further:
             model.load(adapter)
         fit(model, samples[name], task.loss_of, options.epochs, options.rate, WORK)
         model.save(adapter)
 
-    held_out = {
-        "turns": list({turn.text: asdict(turn) for turn in turns if is_held_out(turn.text)}.values()),
-        "pairs": list(
-            {
-                (pair.first, pair.second): {**words, "label": pair.label}
-                for (pair, words), out in zip(compared, held, strict=True)
-                if out
-            }.values()
-        ),
-    }
     (WORK / "held-out.json").write_text(json.dumps(held_out))
     flags = ["--misses"] if options.misses else []
     subprocess.run(["npx", "tsx", "calibrate.ts", WORK / "held-out.json", *flags], cwd=TRAINING, check=True)

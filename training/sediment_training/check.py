@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from .attributes import read_topics
-from .examples import read_pairs, read_turns
+from .examples import read_pairs, read_sentences, read_turns
 
 
 def main(paths: list[Path]) -> int:
@@ -18,6 +18,8 @@ def main(paths: list[Path]) -> int:
             print(f"{path.name}: {len(turns)} turns, {empty} with no memory, {dict(kinds)}")
         elif path.resolve().parent.name == "attributes":
             print(f"{path.parent}: {len(read_topics(path.parent, faults)[0])} topics")
+        elif path.resolve().parent.name == "sentences":
+            print(f"{path.name}: {dict(Counter(sentence.label for sentence in read_sentences(path, faults)))}")
         else:
             print(f"{path.name}: {dict(Counter(pair.label for pair in read_pairs(path, faults)))}")
     print("\n".join(faults) or "No faults.")

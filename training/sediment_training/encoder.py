@@ -8,11 +8,11 @@ from typing import NamedTuple
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-# The product's reader, so that users download one base for three models. src/models/local/catalog.ts pins the same.
+# Users download one base for three models. src/models/local/catalog.ts pins the same.
 BASE = "deepset/tinyroberta-squad2"
 REVISION = "12b287c9df677e28b07f0a023850dba68c997dbf"
 LAYERS, HEADS, WIDTH, EPSILON = 6, 12, 768, 1e-5
@@ -32,8 +32,8 @@ ADAPTED = [
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json", revision=REVISION))
+def _tokenizer() -> CompiledTokenizer:
+    return Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json", revision=REVISION)).compile()
 
 
 @cache
@@ -64,11 +64,12 @@ def frame(first: list[str], second: list[str], marks: Sequence[bool] = ()) -> Fr
 class Encoder(nn.Module):
     """Its parameters are the adapter: low-rank updates, biases, layer norms and heads, under the base's names."""
 
-    def __init__(self, heads: dict[str, int], reads_marks: bool) -> None:
+    def __init__(self, heads: dict[str, int], reads_marks: bool, precision: torch.dtype) -> None:
         super().__init__()
         stored = load_file(hf_hub_download(BASE, "model.safetensors", revision=REVISION))
         self.base = {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
         self.heads = heads
+        self.precision = precision
         self.adapter: dict[str, nn.Parameter] = {}
         for name, tensor in self.base.items():
             if name.startswith("encoder.") and tensor.dim() == 1:
@@ -77,6 +78,7 @@ class Encoder(nn.Module):
                 outputs, inputs = tensor.shape
                 self._add(f"{name}.down", torch.randn(RANK, inputs) / inputs**0.5)
                 self._add(f"{name}.up", torch.zeros(outputs, RANK))
+                self.base[name] = tensor.to(precision)
         if reads_marks:
             self._add(TOKEN_TYPES, self.base[TOKEN_TYPES].repeat(2, 1))
         for name, size in heads.items():
@@ -88,9 +90,11 @@ class Encoder(nn.Module):
         self.register_parameter(name.replace(".", "_"), self.adapter[name])
 
     def _dense(self, name: str, states: Tensor) -> Tensor:
-        result = functional.linear(states, self.base[f"{name}.weight"], self.adapter[f"{name}.bias"])
-        low = functional.linear(states, self.adapter[f"{name}.weight.down"])
-        return result.addmm_(low, self.adapter[f"{name}.weight.up"].T)
+        bias, down, up = (
+            self.adapter[f"{name}.{part}"].to(self.precision) for part in ("bias", "weight.down", "weight.up")
+        )
+        states = states.to(self.precision)
+        return functional.linear(states, self.base[f"{name}.weight"], bias).addmm_(states @ down.T, up.T)
 
     def _normalise(self, name: str, states: Tensor) -> Tensor:
         weight, bias = (self.adapter.get(key, self.base[key]) for key in (f"{name}.weight", f"{name}.bias"))
@@ -111,7 +115,7 @@ class Encoder(nn.Module):
         mask = (ids != PADDING)[:, None, None, :]
         for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
             query, key, value = (
-                self._dense(f"{layer}.{name}", states).view(count, length, HEADS, -1).transpose(1, 2)
+                self._dense(f"{layer}.{name}", states).float().view(count, length, HEADS, -1).transpose(1, 2)
                 for name in ADAPTED[:3]
             )
             attended = functional.scaled_dot_product_attention(query, key, value, mask)

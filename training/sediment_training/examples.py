@@ -31,6 +31,7 @@ ATTRIBUTES = [
     "reports_to",
 ]
 SUPPLIED_WORDS = ["I", "I am", "I have", "I was", "my", "we", "we are", "the", "is", "are"]
+FITNESSES = ["keep", "unclear", "broken", "vague", "passing"]
 RELATIONS = ["coexists", "replaces", "same", "unclear"]
 
 MARKUP = re.compile(r"\[\[(?:(?P<old>(?:(?!\]\]).)*?)=>)?(?P<new>.*?)\]\]|<<(?P<name>[a-z_]+):(?P<value>.+?)>>")
@@ -75,6 +76,12 @@ class Turn:
 class Pair:
     first: str
     second: str
+    label: str
+
+
+@dataclass
+class Sentence:
+    text: str
     label: str
 
 
@@ -184,3 +191,14 @@ def read_pairs(path: Path, faults: list[str]) -> list[Pair]:
         else:
             faults.append(f"{place}: expected LABEL | text, after an earlier or said line")
     return pairs
+
+
+def read_sentences(path: Path, faults: list[str]) -> list[Sentence]:
+    sentences = []
+    for place, line in numbered_lines(path):
+        label, _, text = line.partition(" | ")
+        if text and label in FITNESSES:
+            sentences.append(Sentence(text, label))
+        else:
+            faults.append(f"{place}: expected one of {FITNESSES} | text")
+    return sentences

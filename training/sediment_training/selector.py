@@ -8,10 +8,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from .encoder import frame
-from .examples import ATTRIBUTES, FLAGS, KINDS, PERMANENCES, SUPPLIED_WORDS, Memory, Turn
+from .examples import ATTRIBUTES, FITNESSES, FLAGS, KINDS, PERMANENCES, SUPPLIED_WORDS, Memory, Sentence, Turn
 from .fit import Sample
 
 POINTER_WIDTH = 32
+# A turn has many things to get right, and a sentence has one.
+SENTENCE_WEIGHT = 3
 HEADS = {
     # Whether the word is in a memory; and, if it is, whether it is the first, the last, or left out.
     "inside": 1,
@@ -29,6 +31,8 @@ HEADS = {
     "permanence": len(PERMANENCES),
     "importance": 1,
     "flags": len(FLAGS),
+    # This is averaged over a finished sentence, which is read by itself.
+    "fitness": len(FITNESSES),
 }
 BORROWED = len(SUPPLIED_WORDS) + 1
 
@@ -85,6 +89,31 @@ def samples_of(turn: Turn, windows: list[Any]) -> list[Sample]:
     return samples
 
 
+def completed(turn: Turn, memory: Memory) -> str:
+    """A memory's words with its edits made."""
+    text = turn.text[memory.start : memory.end]
+    for edit in reversed(memory.edits):
+        source = turn.text if not edit.borrowed or edit.borrowed[0] >= 0 else f"{turn.before}\n"
+        new = source[slice(*edit.borrowed)] if edit.borrowed else edit.supplied or ""
+        gap = " " * (edit.start == edit.end)
+        text = text[: edit.start - memory.start] + new + gap + text[edit.end - memory.start :]
+    return text
+
+
+def sentences_of(turn: Turn) -> list[Sentence]:
+    """Each memory is fit to keep. If it borrows words, it is unclear without them."""
+    sentences = []
+    for memory in turn.memories:
+        if "reply" not in memory.flags:
+            sentences.append(Sentence(completed(turn, memory), "keep"))
+        if any(
+            edit.borrowed and edit.end > edit.start and not memory.start <= edit.borrowed[0] < memory.end
+            for edit in memory.edits
+        ):
+            sentences.append(Sentence(turn.text[memory.start : memory.end], "unclear"))
+    return sentences
+
+
 def _binary(scores: Tensor, truth: Tensor | list[float]) -> Tensor:
     return functional.binary_cross_entropy_with_logits(scores.flatten(), torch.as_tensor(truth), reduction="sum")
 
@@ -93,7 +122,9 @@ def _choice(scores: Tensor, truth: list[int]) -> Tensor:
     return functional.cross_entropy(scores, torch.tensor(truth), reduction="sum")
 
 
-def loss_of(scores: dict[str, Tensor], target: tuple[int, list[Labels]]) -> Tensor:
+def loss_of(scores: dict[str, Tensor], target: tuple[int, list[Labels]] | str) -> Tensor:
+    if isinstance(target, str):
+        return SENTENCE_WEIGHT * _choice(scores["fitness"].mean(0, keepdim=True), [FITNESSES.index(target)])
     lead, memories = target
     inside = torch.zeros(len(scores["inside"]))
     loss = torch.zeros(())

@@ -8,7 +8,7 @@ import { isCurrent, type MemoryRecord } from '../../ledger/records/read-records.
 import { readRevision } from '../../ledger/revision.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Registry } from '../../memory/records/predicate.js';
-import { type Statement, wholeNames } from '../../memory/records/statement.js';
+import { CORRECTION_TAG, type Statement, wholeNames } from '../../memory/records/statement.js';
 import {
   areBothEvents,
   areTwoPeoples,
@@ -73,11 +73,10 @@ export async function placeCandidate(
     .filter((record) => verdicts.get(record) === undefined)
     .flatMap((record) => meetingsOf(workspace, candidate, record, names))
     .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
-  // With no embedder nothing is known to be near, and words of change must still find what they change.
-  const isBlind = !shortlisted.embedded && draft.marksChange;
+  // Words of change must find what they change, though it may be told in quite other words.
   const related = meetings.filter(
     (meeting) =>
-      isBlind ||
+      draft.marksChange ||
       shortlisted.near.has(meeting.record.row.id) ||
       sharesAttribute(meeting.record, draft) ||
       sharesTopic(meeting),
@@ -176,6 +175,17 @@ function sharesTopic({ earlier, later }: Meeting): boolean {
   return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
 }
 
+/** A lifelong constraint, such as an allergy, ends only by words about it, and not by other news of its owner. */
+function leavesConstraint({ text, statement }: Told, later: Told): boolean {
+  if (statement.kind !== 'constraint' || statement.permanence !== 'permanent') return false;
+  const people = [...statement.mentions, ...later.statement.mentions].filter(({ type }) => type === 'person');
+  const names = topicTerms(`user ${statement.entity ?? ''} ${people.map(({ name }) => name).join(' ')}`);
+  const said = topicTerms(later.text).filter((term) => !names.includes(term));
+  return (
+    !later.statement.tags?.includes(CORRECTION_TAG) && !topicTerms(text).some((term) => said.includes(term))
+  );
+}
+
 function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
   return row.attributeKey !== null && row.attributeKey === attributeKeyOf(draft);
 }
@@ -190,7 +200,9 @@ function settle(
   const { verdict } = byRegistry(comparison, earlier.statement, later.statement, registry);
   if (verdict !== 'duplicate') {
     const coexist =
-      isObserved(registry, draft, record.head.statement) || areBothEvents(earlier.statement, later.statement);
+      isObserved(registry, draft, record.head.statement) ||
+      leavesConstraint(earlier, later) ||
+      areBothEvents(earlier.statement, later.statement);
     return coexist ? 'consistent' : verdict;
   }
   // A repeat leaves only its quote, so it may bring no name or number of its own.

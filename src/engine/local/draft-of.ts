@@ -130,7 +130,8 @@ function attributeOf(
   // "X's sister lives in Oslo" says nothing of X's home, though "X's wife is Ana" does give a tie of X's.
   const head = tokens.slice(
     0,
-    until(tokens, (token) => is(token, 'VERB', 'AUX')),
+    // A claim spells out its contractions, so "'s" is no verb, whatever the tagger thinks.
+    until(tokens, (token, index) => is(token, 'VERB', 'AUX') && token.start !== tokens[index - 1]?.start),
   );
   const isAnothers =
     head.some(isCompanion) &&

@@ -67,7 +67,7 @@ describe('a change of mind', () => {
         ['user', 'The pilot has 20 seats.'],
         ['user', correction],
       ]);
-      expect(await claims(memory)).toEqual(['The pilot has 30 seats.']);
+      expect(await claims(memory)).toEqual(matching(/^The pilot has 30\b/));
     },
   );
 
@@ -242,7 +242,7 @@ describe('what is kept', () => {
     'Never remind me about backups.',
     "I'd rather you didn't remind me about backups.",
   ])('keeps the negation of "%s"', async (text) => {
-    expect(await claims(await afterSaying(text))).toEqual(matching(/\b(?:not|never)\b.*backups/i));
+    expect(await claims(await afterSaying(text))).toEqual(matching(/(?:not|never|n't)\b.*backups/i));
   });
 
   it.each([

@@ -1,8 +1,4 @@
 import { SEEDED } from '../../english/attribute-in.js';
-import { hasForm } from '../../english/inflect.js';
-import { tag } from '../../english/tag.js';
-import { is, pastAdverbs, says } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
 import { ROLE_PLAY } from '../../english/vocabulary/discourse.js';
 import { THE_USER } from '../../english/vocabulary/grammar.js';
 import type { Registry } from '../../memory/records/predicate.js';
@@ -28,9 +24,6 @@ export interface ReadTurn extends Turn {
 
 /** Longer claims are run-on speech. */
 const MAX_CLAIM = 600;
-
-/** A selector that is this sure is believed over the tagger. */
-const SURE = 0.8;
 
 /** A game is begun or ended within this many characters of a turn. */
 const OPENING = 500;
@@ -71,7 +64,7 @@ export async function read(
     for (const [index, selections] of (await selector.select(readings)).entries()) {
       const reading = readings[index] as Reading;
       const occasion = { speaker: reading.turn.speaker, at: reading.turn.at, registry, isTrained };
-      for (const selection of selections.flatMap((one) => asSentence(one) ?? []))
+      for (const selection of selections)
         if (isKept(selection, reading)) memories.push(...memoriesOf(selection, reading, occasion));
     }
   }
@@ -170,27 +163,6 @@ function leadsUpTo(before: Turn | undefined, turn: Turn): string | undefined {
   return isAnotherSection || hasLapsed ? undefined : before?.text;
 }
 
-/** A statement needs a subject and a verb. One that lacks only its "I" gets it, and any other fragment is dropped. */
-function asSentence(selection: Selection): Selection | undefined {
-  const { kind, flags, words } = selection;
-  if (!['fact', 'event', 'preference'].includes(kind) || flags.includes('reply')) return selection;
-  const tokens = tag(tokenize(words));
-  const opener = tokens[pastAdverbs(tokens)];
-  const verbs = tokens.filter(
-    (token, index) => is(token, 'VERB', 'AUX') && !hasForm(token, 'ing') && !says(tokens[index - 1], 'to'),
-  );
-  if (is(opener, 'VERB', 'AUX') && verbs.every((verb) => verb === opener || says(verb, 'been'))) {
-    // A request, or a verb of someone else's.
-    if (hasForm(opener, 'base', 'third')) return undefined;
-    const subject = hasForm(opener, 'ing') ? 'I am' : hasForm(opener, 'participle') ? 'I have' : 'I';
-    return { ...selection, words: `${subject} ${words.charAt(0).toLowerCase()}${words.slice(1)}` };
-  }
-  // The tagger misses the verbs of terse notes, which have a value to show for it.
-  const isNote =
-    /[:=\d`]|['’]s /.test(words) || (selection.confidence > SURE && !is(tokens[0], 'DET', 'POSS'));
-  return verbs.length > 0 || isNote ? selection : undefined;
-}
-
 function isKept({ confidence, kind, words, start }: Selection, { turn, utterance }: Reading): boolean {
   if (confidence < (utterance.setting === 'friend' ? thresholds.keepAmongFriends : thresholds.keep))
     return false;
@@ -225,7 +197,7 @@ function memoriesOf(selection: Selection, reading: Reading, occasion: Occasion):
     labels: one,
     ...toClaim(one.words, voice),
   }));
-  if (selection.flags.includes('reply') && !/^(?:I|my|we|our)\b.* /i.test(selection.words)) {
+  if (selection.flags.includes('reply')) {
     const place = questionOf(before);
     if (!place) return [];
     sources.push({ turn: previous, ...place });

@@ -71,7 +71,7 @@ function differOnlyInValue(earlier: Draft, later: Draft): boolean {
   return was !== undefined && was === now && nameKey(earlier.value ?? '') !== nameKey(later.value ?? '');
 }
 
-function isHedged({ claim }: Draft): boolean {
+export function isHedged({ claim }: Pick<Draft, 'claim'>): boolean {
   return /\b(?:thinks?|maybe|perhaps|probably|might|may)\b/.test(claim);
 }
 

@@ -1,5 +1,5 @@
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
-import type { Comparison } from '../../../memory/rules/comparison.js';
+import { type Comparison, isHedged } from '../../../memory/rules/comparison.js';
 import { differInDetail, isDenial } from '../../../memory/rules/grounding.js';
 import { contentStems } from '../../../memory/text/locate-span.js';
 import { toMs } from '../../../memory/time.js';
@@ -83,7 +83,7 @@ function corrects(earlier: Item, later: Item): boolean {
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
   if (replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
-    return { verdict: 'supersedes', confidence: replaces };
+    return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
     same >= thresholds.same &&
     !differInDetail(earlier.text, later.text) &&
@@ -95,9 +95,13 @@ function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }:
   return { verdict: 'consistent', confidence: coexists + same };
 }
 
+function isUnsure({ text, statement }: Item): boolean {
+  return isHedged({ claim: text }) && !statement?.marksChange;
+}
+
 /** The same things stand in another order or under another sign: "A owes B" and "B owes A", or -5 and 5. */
 function differInRoles(a: string, b: string): boolean {
-  const [first = [], second = []] = [a, b].map((text) => [...contentStems(text)]);
+  const [first = [], second = []] = [a, b].map((text) => nameKey(text).match(/[\p{L}\p{N}]+/gu) ?? []);
   const isReordered = first.join() !== second.join() && first.toSorted().join() === second.toSorted().join();
   const [was, now] = [a, b].map((text) => text.match(SIGNED)?.join() ?? '');
   return (isReordered && !EQUATES.test(b)) || was !== now;

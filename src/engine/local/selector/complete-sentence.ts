@@ -1,4 +1,8 @@
+import { hasForm } from '../../../english/inflect.js';
 import { isKnown } from '../../../english/lexicon.js';
+import { tag } from '../../../english/tag.js';
+import { is, pastAdverbs, says } from '../../../english/token.js';
+import { tokenize } from '../../../english/tokenize.js';
 import { CLOSED_CLASSES } from '../../../english/vocabulary/grammar.js';
 import type { Word } from '../../../english/words.js';
 import type { Range } from '../../../memory/text/sentences.js';
@@ -6,17 +10,21 @@ import type { WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, softmax } from '../scores.js';
 import type { Span } from './cut-spans.js';
+import type { Labels } from './selection.js';
 import type { Utterance } from './windows.js';
 
 /** The class of insertion that follows the supplied words. */
 const BORROWS = classes.suppliedWords.length + 1;
-const MAX_BORROWED_WORDS = 16;
+const MAX_BORROWED_WORDS = 30;
 /** A wrong noun makes a false memory, so the selector must be this sure of where the phrase ends. */
 const SURE_OF_SOURCE = 0.45;
 
-/** Only words that carry no fact of their own may be left out or replaced. */
-const DROPPABLE =
-  /^(?:[,:()—–*-]|it|its|that|this|these|those|there|the[ym]|their|he|him|his|she|her|ones?|who|which|of|do|so|as|and|being)$/i;
+/** Only words that carry no fact of their own may be left out with nothing in their place. */
+const DROPPABLE = /^(?:[,:()—–*-]|that|who|which|of|do|so|as|and|being)$/i;
+/** These give way only to a proposal that they accept. */
+const IRREPLACEABLE = /\p{N}|^(?:no|not|never|'t|\p{Lu}\p{L}+)$/u;
+const COPULA = /^(?:is|are|am|'m|'re)$/;
+const ACCEPTED = ['decision', 'rule'];
 const ENDINGS: Record<string, string> = {
   "'s": 'is',
   "'re": 'are',
@@ -35,6 +43,7 @@ export function completeSentence(
   words: Word[],
   scores: WordScores,
   { first, last }: Span,
+  { kind }: Labels,
 ): { words: string; borrowed: Range[] } | undefined {
   const copy = ({ start, end }: Range): string =>
     start >= 0
@@ -43,21 +52,34 @@ export function completeSentence(
           .slice(start, end)
           .replace(/\b(?:your|my|you|I)\b/gi, (word) => TURNED_ROUND[word.toLowerCase()] ?? word);
   const borrowed: Range[] = [];
+  const hasCopula = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
+  const own = ` ${text.slice(words[first]?.start, words[last]?.end).toLowerCase()}`;
   let sentence = '';
   let replacedPronoun = false;
+  /** What the present run of unwanted words gives way to. */
+  let replacement: 'proposal' | 'phrase' | undefined;
 
   for (let place = first; place <= last; place++) {
     const word = words[place] as Word;
     const next = place < last ? words[place + 1]?.text.trim() : undefined;
     const isWhole = standsAlone(words, place);
-    const insertion = isWhole || place === first ? argmax(scores.insertion?.[place]) : 0;
+    const wanted = isWhole || place === first ? argmax(scores.insertion?.[place]) : 0;
+    // A clause has one main verb.
+    const isSecondVerb =
+      COPULA.test(classes.suppliedWords[wanted - 1] ?? '') &&
+      (hasCopula || [words[place - 1], word].some((one) => one?.text === "'s"));
+    const insertion = isSecondVerb ? 0 : wanted;
     const source = insertion === BORROWS ? sourceOf(words, scores, place) : undefined;
     if (insertion === BORROWS && !source) return undefined;
-    // A pronoun is clear enough once the span itself has named its owner.
-    const isClear =
-      source !== undefined && source.start >= (words[first] as Word).start && source.end <= word.start;
-    const isDropped =
-      isWhole && !isClear && (scores.dropped?.[place]?.[0] ?? 0) > 0 && DROPPABLE.test(word.text.trim());
+    // A pronoun is clear enough once the span itself names its owner.
+    const isClear = source !== undefined && own.includes(` ${copy(source).toLowerCase()}`);
+    const isUnwanted = !isClear && !isSecondVerb && (scores.dropped?.[place]?.[0] ?? 0) > 0;
+    if (!isUnwanted) replacement = undefined;
+    else if (insertion > 0)
+      replacement = source && source.start < 0 && ACCEPTED.includes(kind) ? 'proposal' : 'phrase';
+    const bare = uncapitalised(word.text.trim());
+    const mayGo = DROPPABLE.test(bare) || (replacement === 'phrase' && !IRREPLACEABLE.test(bare));
+    const isDropped = replacement === 'proposal' || (isUnwanted && isWhole && mayGo);
 
     let inserted = classes.suppliedWords[insertion - 1];
     if (source && !isClear) {
@@ -68,13 +90,33 @@ export function completeSentence(
     if (inserted) sentence += ` ${inserted}`;
 
     const said = copy(word);
-    const ending = replacedPronoun ? ENDINGS[word.text.toLowerCase()] : undefined;
+    const ending =
+      replacedPronoun && replacement !== 'proposal' ? ENDINGS[word.text.toLowerCase()] : undefined;
     if (ending) sentence += ending === 'is' && /^(?:been|got|had)$/.test(next ?? '') ? ' has' : ` ${ending}`;
     else if (!isDropped)
       sentence += inserted ? ` ${uncapitalised(said)}` : /^\s/.test(word.text) ? ` ${said}` : said;
     replacedPronoun = isDropped && inserted !== undefined;
   }
   return { words: withBracketsClosed(sentence.trim()), borrowed };
+}
+
+/** A statement whose only verb opens it has dropped its "I", whether or not the selector saw that. */
+export function withSubject(words: string, { kind, flags }: Labels): string {
+  if (!['fact', 'event', 'preference'].includes(kind) || flags.includes('reply')) return words;
+  const tokens = tag(tokenize(words));
+  const opener = tokens[pastAdverbs(tokens)];
+  const hasOtherVerb = tokens.some(
+    (token, index) =>
+      token !== opener &&
+      is(token, 'VERB', 'AUX') &&
+      !hasForm(token, 'ing') &&
+      !says(token, 'been') &&
+      !says(tokens[index - 1], 'to'),
+  );
+  // A verb in the present is a request, or someone else's.
+  if (!is(opener, 'VERB', 'AUX') || hasOtherVerb || hasForm(opener, 'base', 'third')) return words;
+  const subject = hasForm(opener, 'ing') ? 'I am' : hasForm(opener, 'participle') ? 'I have' : 'I';
+  return `${subject} ${words.charAt(0).toLowerCase()}${words.slice(1)}`;
 }
 
 /** It is a whole word, or a mark at the edge of one, and so no part of a literal. */

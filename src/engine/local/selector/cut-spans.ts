@@ -13,8 +13,8 @@ const MAX_SPAN_WORDS = 80;
 
 /** A clause's words rise and fall together, so each is only part of a vote against the scores of its two ends. */
 const WORD_WEIGHT = 0.4;
-/** Doubtful clauses are cut whole too. Whether to keep one is decided afterwards, on all of its words. */
-const WORD_BIAS = 1.2;
+/** Doubtful clauses are cut too, since a second reading can still refuse them. In logits. */
+export const LENIENCY = 1.2;
 /** No word is so sure that it can drag in a fragment. */
 const MOST_PER_WORD = 3;
 /** A cut in the middle of running words costs this much, since most such cuts leave a fragment. */
@@ -24,6 +24,8 @@ const OPENING_MARK = /^\s?["'([*_,;—–…]$/;
 const CLOSING_MARK = /^[.,;:!?)\]"'*_—–…]$|^\p{Extended_Pictographic}$/u;
 const STOP = /^\s?[.,;:!?—–…(]$|^ -$/;
 const STARTS_CLAUSE = /^\n|^ (?:[^\p{L}\p{N}]|(?:and|but|so|because|which|who|though|although|while|i)$)/iu;
+/** Cut off, these would turn a guess into a fact. */
+const HEDGE = /^ (?:think|guess|believe|reckon|suspect|maybe|perhaps|probably)$/i;
 const NEEDS_MORE = /^ (?:a|an|the|my|our|your|and|or|but|of|because|than|if|i|we|very)$/;
 
 /** The best set of whole stretches in a window. A cut never falls inside a literal such as `C:\x`, `O-` or `[::1]:80`. */
@@ -33,7 +35,7 @@ export function cutSpans({ lead, words }: Window, scores: WordScores): Span[] {
   /** The score of a word that is inside a span and is neither of its ends. */
   const middles = words.map(
     (_, index) =>
-      WORD_WEIGHT * Math.min(MOST_PER_WORD, logit('inside', index) + WORD_BIAS) +
+      WORD_WEIGHT * Math.min(MOST_PER_WORD, logit('inside', index) + LENIENCY) +
       Math.log(sigmoid(-logit('opens', index)) * sigmoid(-logit('closes', index))),
   );
 
@@ -72,6 +74,7 @@ function followsGap(words: Word[], index: number): boolean {
 function canOpen(words: Word[], index: number): boolean {
   const [previous, word] = [words[index - 1], words[index] as Word];
   if (STOP.test(word.text) && isSpaced(words[index + 1])) return false;
+  if (HEDGE.test(previous?.text ?? '')) return false;
   const followsEllipsis = previous?.text === '.' && words[index - 2]?.text === '.';
   return !previous || isSpaced(word) || OPENING_MARK.test(previous.text) || followsEllipsis;
 }

@@ -1,19 +1,27 @@
-import type { Word } from '../../../english/words.js';
+import { type Word, wordsIn } from '../../../english/words.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
 import type { Kind, Permanence } from '../../../memory/vocabulary.js';
 import type { Tagger, WordPair, WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
-import { argmax, meanRow, sigmoid } from '../scores.js';
-import { completeSentence } from './complete-sentence.js';
-import { cutSpans, type Span } from './cut-spans.js';
+import { argmax, meanRow, sigmoid, softmax } from '../scores.js';
+import { completeSentence, withSubject } from './complete-sentence.js';
+import { cutSpans, LENIENCY, type Span } from './cut-spans.js';
 import type { Labels, Selection, Selector } from './selection.js';
-import type { Utterance, Window } from './windows.js';
+import type { Setting, Utterance, Window } from './windows.js';
 
 /** The labels' three grades of importance are spread over this range. */
 const IMPORTANCE = { least: 0.3, most: 0.95 };
 
 /** An attribute lets code replace a value, so the selector must be this far from doubt, in logits. */
 const ATTRIBUTE_MARGIN = 0.5;
+
+/**
+ * How much it counts that a sentence is unclear, vague or passing. Friends say much that is, and people seldom tell an
+ * assistant what they don't want known. A lost change leaves a false memory standing.
+ */
+const STRICTNESS = { friend: 1, assistant: 0.52, agent: 0.52, change: 0.3 };
+
+const HAS_SUBJECT = /^(?:I|my|we|our)\b.* /i;
 
 /** The registry knows an employer as a tie. */
 const PREDICATES: Record<string, string> = { employer: 'works_at' };
@@ -23,9 +31,20 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
   return {
     async select(passages) {
       const scores = await read(passages.map(({ window }) => window));
-      return passages.map(({ utterance, window }, index) =>
+      const cut = passages.map(({ utterance, window }, index) =>
         selectionsIn(utterance, window, scores[index] as WordScores),
       );
+      // Beside its turn, a fragment or a stray "it" looks whole. So each sentence is read again by itself.
+      const sentences = passages.flatMap(({ utterance: { setting } }, index) =>
+        (cut[index] ?? []).filter(({ flags }) => !flags.includes('reply')).map((one) => ({ one, setting })),
+      );
+      const alone = await model.tag(
+        sentences.map(({ one }) => sentenceInput(one.words)),
+        options,
+      );
+      for (const [index, { one, setting }] of sentences.entries())
+        one.confidence *= fitnessOf(alone[index] as WordScores, one, setting);
+      return cut;
     },
     async label(passages) {
       const scores = await read(passages.map(({ window }) => window));
@@ -37,6 +56,17 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
   };
 }
 
+export function sentenceInput(sentence: string): WordPair {
+  return { first: [' sentence'], second: wordsIn(sentence).map(({ text }) => text) };
+}
+
+function fitnessOf({ fitness }: WordScores, { flags }: Labels, setting: Setting): number {
+  const odds = softmax(meanRow(fitness));
+  const [fit = 0, broken = 0] = ['keep', 'broken'].map((name) => odds[classes.fitnesses.indexOf(name)]);
+  const isChange = setting !== 'friend' && (flags.includes('change') || flags.includes('fix'));
+  return 1 - broken - STRICTNESS[isChange ? 'change' : setting] * (1 - fit - broken);
+}
+
 function inputOf({ lead, words }: Window): WordPair {
   return { first: lead.map(({ text }) => text), second: words.map(({ text }) => text) };
 }
@@ -44,17 +74,19 @@ function inputOf({ lead, words }: Window): WordPair {
 function selectionsIn(utterance: Utterance, window: Window, scores: WordScores): Selection[] {
   const words = [...window.lead, ...window.words];
   return cutSpans(window, scores).flatMap((span) => {
-    const sentence = completeSentence(utterance, words, scores, span);
+    const labels = labelsOf(utterance.text, words, scores, span);
+    const sentence = completeSentence(utterance, words, scores, span, labels);
     if (!sentence) return [];
-    const inside = (scores.inside ?? [])
-      .slice(span.first, span.last + 1)
-      .map(([logit = 0]) => sigmoid(logit));
+    const [inside = 0] = meanRow(scores.inside?.slice(span.first, span.last + 1));
     return {
-      ...sentence,
-      ...labelsOf(utterance.text, words, scores, span),
+      ...labels,
+      // A reply that has a subject of its own needs no question.
+      flags: labels.flags.filter((flag) => flag !== 'reply' || !HAS_SUBJECT.test(sentence.words)),
+      words: utterance.setting === 'agent' ? sentence.words : withSubject(sentence.words, labels),
+      borrowed: sentence.borrowed,
       start: (words[span.first] as Word).start,
       end: (words[span.last] as Word).end,
-      confidence: inside.reduce((sum, one) => sum + one, 0) / inside.length,
+      confidence: sigmoid(inside + LENIENCY),
     };
   });
 }

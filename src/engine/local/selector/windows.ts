@@ -32,7 +32,7 @@ const MAX_SENTENCE_WORDS = 200;
 /** Sentences are read together up to this length, since a run costs more than linear time. */
 const WINDOW_WORDS = 120;
 /** An agent's proposal is longer than a friend's question. */
-const LEAD_WORDS: Record<Setting, number> = { friend: 20, assistant: 40, agent: 20 };
+const LEAD_WORDS: Record<Setting, number> = { friend: 20, assistant: 56, agent: 20 };
 
 /** Reading the turn before doubles the cost, so it is read only for a turn that is short or may point back. */
 const SHORT_REPLY_WORDS = 16;
