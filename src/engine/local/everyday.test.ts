@@ -272,6 +272,17 @@ describe('what is kept', () => {
     ]);
   });
 
+  it.each([
+    ['Shall we keep the invoices in Postgres 16?', 'yes, do that', [/invoices in Postgres 16/]],
+    ['Then start with shakshuka: eggs, peppers and cumin.', 'Perfect, thanks!', []],
+  ])('takes "%s" and "%s" for a decision only if it was put as one', async (proposal, reply, expected) => {
+    const memory = await afterTurns([
+      ['assistant', proposal],
+      ['user', reply],
+    ]);
+    expect(await claims(memory)).toEqual(matching(...expected));
+  });
+
   it('reports a language that it cannot read, and still finds the message', async () => {
     const { memory } = await testSubject(TRAINED);
     const { report } = await say(memory, 'Ich wohne in Leipzig und ich habe eine Katze.');

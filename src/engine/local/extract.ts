@@ -40,6 +40,8 @@ interface Reading extends Passage {
   index: number;
   /** The index of the turn before. */
   previous: number;
+  /** That turn puts something up for a decision: it asks, or it is a coding agent's. */
+  mayPropose: boolean;
   listener?: string;
 }
 
@@ -134,8 +136,17 @@ function* readingsOf(
       }[setting];
       const { windows, skipped } = windowsOf(utterance);
       for (const reason of isHuman(turn) ? skipped : []) onSkipped(index, reason);
+      const mayPropose = turns[previous]?.reportsWork || utterance.before.includes('?');
       for (const window of windows)
-        yield { utterance, window, turn, index, previous, listener: listener && nameOf(listener) };
+        yield {
+          utterance,
+          window,
+          turn,
+          index,
+          previous,
+          mayPropose,
+          listener: listener && nameOf(listener),
+        };
     }
     if (isHuman(turn) && !amongPeople && beginsGame(text)) isPretending = true;
     if (turn.origin !== 'tool' && turn.origin !== 'instruction') previous = index;
@@ -163,7 +174,10 @@ function leadsUpTo(before: Turn | undefined, turn: Turn): string | undefined {
   return isAnotherSection || hasLapsed ? undefined : before?.text;
 }
 
-function isKept({ confidence, kind, words, start }: Selection, { turn, utterance }: Reading): boolean {
+function isKept(selection: Selection, { turn, utterance, mayPropose }: Reading): boolean {
+  const { confidence, kind, words, start, acceptsProposal } = selection;
+  // Thanks for a piece of advice decide nothing.
+  if (acceptsProposal && !mayPropose) return false;
   if (confidence < (utterance.setting === 'friend' ? thresholds.keepAmongFriends : thresholds.keep))
     return false;
   if (utterance.setting === 'agent') return kind === 'lesson' && !/\b(?:I|my|you|your|user)\b/i.test(words);

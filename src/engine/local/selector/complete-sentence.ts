@@ -10,7 +10,7 @@ import type { WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, softmax } from '../scores.js';
 import type { Span } from './cut-spans.js';
-import type { Labels } from './selection.js';
+import type { Labels, Selection } from './selection.js';
 import type { Utterance } from './windows.js';
 
 /** The class of insertion that follows the supplied words. */
@@ -44,7 +44,7 @@ export function completeSentence(
   scores: WordScores,
   { first, last }: Span,
   { kind }: Labels,
-): { words: string; borrowed: Range[] } | undefined {
+): Pick<Selection, 'words' | 'borrowed' | 'acceptsProposal'> | undefined {
   const copy = ({ start, end }: Range): string =>
     start >= 0
       ? text.slice(start, end)
@@ -56,6 +56,7 @@ export function completeSentence(
   const own = ` ${text.slice(words[first]?.start, words[last]?.end).toLowerCase()}`;
   let sentence = '';
   let replacedPronoun = false;
+  let keepsOwnWords = false;
   /** What the present run of unwanted words gives way to. */
   let replacement: 'proposal' | 'phrase' | undefined;
 
@@ -95,9 +96,10 @@ export function completeSentence(
     if (ending) sentence += ending === 'is' && /^(?:been|got|had)$/.test(next ?? '') ? ' has' : ` ${ending}`;
     else if (!isDropped)
       sentence += inserted ? ` ${uncapitalised(said)}` : /^\s/.test(word.text) ? ` ${said}` : said;
+    keepsOwnWords ||= replacement !== 'proposal';
     replacedPronoun = isDropped && inserted !== undefined;
   }
-  return { words: withBracketsClosed(sentence.trim()), borrowed };
+  return { words: withBracketsClosed(sentence.trim()), borrowed, acceptsProposal: !keepsOwnWords };
 }
 
 /** A statement whose only verb opens it has dropped its "I", whether or not the selector saw that. */

@@ -78,12 +78,13 @@ function selectionsIn(utterance: Utterance, window: Window, scores: WordScores):
     const sentence = completeSentence(utterance, words, scores, span, labels);
     if (!sentence) return [];
     const [inside = 0] = meanRow(scores.inside?.slice(span.first, span.last + 1));
+    const isWhole = HAS_SUBJECT.test(sentence.words) || sentence.borrowed.length > 0;
     return {
       ...labels,
-      // A reply that has a subject of its own needs no question.
-      flags: labels.flags.filter((flag) => flag !== 'reply' || !HAS_SUBJECT.test(sentence.words)),
+      ...sentence,
+      // A reply that has a subject of its own, or borrows one, needs no question.
+      flags: labels.flags.filter((flag) => flag !== 'reply' || !isWhole),
       words: utterance.setting === 'agent' ? sentence.words : withSubject(sentence.words, labels),
-      borrowed: sentence.borrowed,
       start: (words[span.first] as Word).start,
       end: (words[span.last] as Word).end,
       confidence: sigmoid(inside + LENIENCY),
