@@ -66,21 +66,26 @@ export function proseOf(text: string): Passage[] {
   let isFenced = false;
   /** Set from a hand-over until the pasted words begin. If they come marked off, the speaker's own resume after them. */
   let awaitsPaste = false;
+  /** Where the pasted paragraph has got to. It runs to the next blank line, whatever its later lines look like. */
+  let pastedTo = Number.NEGATIVE_INFINITY;
   /** The last line of prose, and where it ended. */
   let above = { line: '', end: Number.NEGATIVE_INFINITY };
 
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (!line.trim()) continue;
-    const isAdjacent = index - above.end === 1 || (index - above.end === 2 && text[above.end] === '\r');
-    const isWrapped = isAdjacent && isHardWrap(above.line, line, { isTyped: true });
+    const follows = (end: number): boolean => index - end === 1 || (index - end === 2 && text[end] === '\r');
+    const isWrapped = follows(above.end) && isHardWrap(above.line, line, { isTyped: true });
     const isFence = FENCE.test(line);
     // A rule of dashes fences only what was announced.
     if (isFence && !/```.+```/.test(line) && (!line.includes('---') || awaitsPaste || isFenced))
       isFenced = !isFenced;
     const isMarkedOff = isFence || isFenced || !isProse(isWrapped ? line.trimStart() : line);
-    if (awaitsPaste && (isMarkedOff ? isMailHeader(line) : !/^\s*["“].*["”]\s*$/.test(line))) break;
+    const isQuoted = /^\s*["“].*["”]\s*$/.test(line);
+    if (awaitsPaste && (isMarkedOff ? isMailHeader(line) : !isQuoted)) break;
+    const isPasted = !isFence && !isFenced && (follows(pastedTo) || (awaitsPaste && !follows(above.end)));
     awaitsPaste = false;
-    if (isMarkedOff) continue;
+    if (isPasted) pastedTo = index + line.length;
+    if (isMarkedOff || isPasted || (isQuoted && above.line.trimEnd().endsWith(':'))) continue;
 
     const cut = handOver(line);
     const pasted = cut === undefined ? undefined : line.slice(cut + 1).trim();

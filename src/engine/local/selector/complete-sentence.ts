@@ -22,7 +22,8 @@ const SURE_OF_SOURCE = 0.45;
 /** Only words that carry no fact of their own may be left out with nothing in their place. */
 const DROPPABLE = /^(?:[,:()—–*-]|that|who|which|of|do|so|as|and|being)$/i;
 /** These give way only to a proposal that they accept. */
-const IRREPLACEABLE = /\p{N}|^(?:no|not|never|'t|\p{Lu}\p{L}+)$/u;
+const NAME_OR_NUMBER = /\p{N}|^\p{Lu}\p{L}/u;
+const DENIAL = /^(?:no|not|never|nope|nah|'t)$/i;
 const COPULA = /^(?:is|are|am|'m|'re)$/;
 const ACCEPTED = ['decision', 'rule'];
 const ENDINGS: Record<string, string> = {
@@ -79,7 +80,9 @@ export function completeSentence(
     else if (insertion > 0)
       replacement = source && source.start < 0 && ACCEPTED.includes(kind) ? 'proposal' : 'phrase';
     const bare = uncapitalised(word.text.trim());
-    const mayGo = DROPPABLE.test(bare) || (replacement === 'phrase' && !IRREPLACEABLE.test(bare));
+    if (replacement === 'proposal' && DENIAL.test(bare)) return undefined;
+    const mayGo =
+      DROPPABLE.test(bare) || (replacement === 'phrase' && !NAME_OR_NUMBER.test(bare) && !DENIAL.test(bare));
     const isDropped = replacement === 'proposal' || (isUnwanted && isWhole && mayGo);
 
     let inserted = classes.suppliedWords[insertion - 1];
