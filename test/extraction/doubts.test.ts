@@ -275,3 +275,13 @@ describe('what is in doubt', () => {
     expect(await current()).toMatchObject([{ value: 'Oslo', unverified: false }]);
   });
 });
+
+it('does not reject a year that is spelled out in words', async () => {
+  const { turn } = await plainSubject();
+  const said = 'I got married on the fourth of June, twenty twelve.';
+  const married = fact('wedding', 'Maya got married on 4 June 2012.', {
+    quote: said,
+    valid_at: '2012-06-04',
+  });
+  expect(await turn(said, facts(married))).toMatchObject({ rejected: 0 });
+});

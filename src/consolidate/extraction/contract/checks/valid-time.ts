@@ -80,7 +80,9 @@ export async function checkTime(given: string, claim: string, evidence: Evidence
   if (covers(estimate, only) || (only.vague && isNear(only, estimate, at))) return { time: estimate };
   const claimAgrees = findDates(claim, at).every(({ first }) => holds(only, first));
   if (isPast && claimAgrees) return { time: { validAt: only.first, precision: only.precision } };
-  return { time: estimate, objection: only.vague ? 'suspect' : 'contradicted' };
+  // The year may be given in words that code can't read.
+  const differsInYear = only.relative && only.first.slice(5) === day.slice(5);
+  return { time: estimate, objection: only.vague || differsInYear ? 'suspect' : 'contradicted' };
 }
 
 /** The one date that some words give, if they give one and it has come. */
