@@ -111,6 +111,8 @@ it('rereads a format 1 store from the command, and leaves it sound', async () =>
   expect((await cli.run(['reread', '--dry-run'])).stdout).toMatch(/\d+ messages read again.* to retire/);
   expect((await cli.json(['reread'])).kept).toBeGreaterThan(3);
   const { items } = await cli.json(['list']);
-  expect(items.filter(({ predicate }) => predicate === 'lives_in')).toMatchObject([{ value: 'Glasgow' }]);
+  expect(
+    items.filter(({ entity, predicate }) => entity === 'Noor' && predicate === 'lives_in'),
+  ).toMatchObject([{ value: 'Glasgow' }]);
   expect((await cli.json(['doctor'])).ok).toBe(true);
 });
