@@ -1,6 +1,6 @@
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
 import { type Comparison, isHedged } from '../../../memory/rules/comparison.js';
-import { differInDetail, isDenial } from '../../../memory/rules/grounding.js';
+import { differInDetail, isDenial, numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems } from '../../../memory/text/locate-span.js';
 import { toMs } from '../../../memory/time.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';
@@ -16,6 +16,12 @@ const CORRECTION_WINDOW_MS = 15 * 60_000;
 
 /** The selector reads the whole turn. Where it heard of a change, likelier than not is enough. */
 const AFTER_WORD_OF_CHANGE = 0.5;
+
+/**
+ * Two remarks on one hobby often score like a change. With no word of change, and no number, name or negation that
+ * differs, the comparer must be nearly as sure as it ever gets.
+ */
+const WITH_NO_SIGN = 0.94;
 
 const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
 /** "X is my dentist" and "my dentist is X" say one thing in either order. */
@@ -82,7 +88,8 @@ function corrects(earlier: Item, later: Item): boolean {
 
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
-  if (replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
+  const mayConflict = replaces >= WITH_NO_SIGN || showsChange(earlier, later);
+  if (mayConflict && replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
     return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
     same >= thresholds.same &&
@@ -90,9 +97,15 @@ function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }:
     !differInRoles(earlier.text, later.text)
   )
     return { verdict: 'duplicate', confidence: same };
-  if (replaces + unclear >= thresholds.disputes)
+  if ((mayConflict ? replaces : 0) + unclear >= thresholds.disputes)
     return { verdict: 'contradicts', confidence: replaces + unclear };
   return { verdict: 'consistent', confidence: coexists + same };
+}
+
+function showsChange(earlier: Item, later: Item): boolean {
+  const [was, now] = [earlier, later].map(({ text }) => [...numbersIn(text.toLowerCase())].join());
+  const hasNewNumber = was !== '' && now !== '' && was !== now;
+  return later.statement?.marksChange === true || hasNewNumber || differInDetail(earlier.text, later.text);
 }
 
 function isUnsure({ text, statement }: Item): boolean {
