@@ -6,7 +6,7 @@ export const TOO_MANY = `it has more values than the limit of ${importLimits.val
 export const NOT_JSON = 'it is not valid JSON';
 
 /** Where a value ends, why it can't be read, or undefined if the text stops before it does. */
-export type Extent = { end: number } | { problem: string } | undefined;
+export type Extent = { end: number } | { problem: string; read?: number } | undefined;
 
 /** Faults within one value, after which the brackets are still in step. */
 const LOCAL_FAULTS = new Set([
@@ -35,7 +35,8 @@ export function extentOfValue(text: string): Extent {
   const count = (): void => {
     if (++values > importLimits.values) stop({ problem: TOO_MANY });
   };
-  const begin = (): void => (++depth > importLimits.nesting ? stop({ problem: TOO_DEEP }) : count());
+  const begin = (offset: number): void =>
+    ++depth > importLimits.nesting ? stop({ problem: TOO_DEEP, read: offset }) : count();
   const end = (offset: number, length: number): void => {
     // The parser also ends what is open when the text does, with a token of no length.
     if (--depth === 0) stop(length > 0 ? { end: offset + length } : undefined);

@@ -123,7 +123,8 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
       yield { where, problem: extent.problem };
       // With its brackets out of step, the next record can only be told by how records begin.
       const next = inArray ? [...openings].join('|') || AFTER_OBJECT : String.raw`(?<=\n)\{`;
-      window.take(1);
+      // What was too deep once would be too deep again from each of its brackets.
+      window.take(extent.read ?? 1);
       if (!(await window.seek(new RegExp(next), OPENING_REACH))) return;
     }
     if (inArray && count > 0) yield { where: `line ${window.line}`, problem: 'the file is cut off here' };
