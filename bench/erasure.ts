@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { openStore, type Store } from '../src/index.js';
 import { internalsOf } from '../src/store/open-store.js';
 import type { Benchmark } from './shared/benchmark.js';
+import { NO_MODELS } from './shared/no-models.js';
 import { median, printTable, progress } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
 import { seededRandom } from './shared/seeded-random.js';
@@ -15,13 +16,7 @@ export default {
   flags: { size: { value: 'MB', help: 'The smaller file (20)' } },
   async run(settings) {
     const database = scratchPath('erasure.db');
-    const store = await openStore({
-      database,
-      embedder: false,
-      selector: false,
-      comparer: false,
-      reader: false,
-    });
+    const store = await openStore({ database, ...NO_MODELS });
     await store.subject('bench').add('This one stays.');
     const random = seededRandom(1);
     const figures = [];

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { openStore, type SubjectMemory } from 'sediment-memory';
+import { NO_MODELS } from '../shared/no-models.js';
 import { type Attempt, isAcknowledged, SUBJECTS } from './journal.js';
 
 /** The parts of an export's records that the audit reads. */
@@ -15,13 +16,7 @@ interface Exported {
 
 /** Finishes the waiting work, then holds the store against what its writers were told. Gives what is wrong. */
 export async function audit(database: string, attempts: Attempt[]): Promise<string[]> {
-  const store = await openStore({
-    database,
-    embedder: false,
-    selector: false,
-    comparer: false,
-    reader: false,
-  });
+  const store = await openStore({ database, ...NO_MODELS });
   const complaints = async (): Promise<string[]> =>
     (await store.doctor({ models: false })).checks
       .filter(({ status }) => status === 'failed')

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { openStore } from '../../src/index.js';
 import { messageOf } from '../../src/memory/errors.js';
+import { NO_MODELS } from '../shared/no-models.js';
 
 export interface Measured {
   messages: number;
@@ -14,13 +15,7 @@ export interface Measured {
 const [task, file = '', database] = process.argv.slice(2);
 
 async function importFile(): Promise<{ messages: number }> {
-  const store = await openStore({
-    database,
-    embedder: false,
-    selector: false,
-    comparer: false,
-    reader: false,
-  });
+  const store = await openStore({ database, ...NO_MODELS });
   const { added } = await store.subject('bench').import(file);
   await store.close();
   return { messages: added };
