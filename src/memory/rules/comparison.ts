@@ -60,7 +60,7 @@ export function byRegistry(
     confidence >= SURE_OF_BOTH &&
     !later.marksChange;
   if (SEEDED_ONE.has(predicate.name) && (mayOverlap || ADDITIONAL.test(later.claim))) return comparison;
-  return { verdict: isHedged(later) ? 'contradicts' : 'supersedes', confidence };
+  return { verdict: isHedged(later.claim) ? 'contradicts' : 'supersedes', confidence };
 }
 
 /** "The audit is on 4 March", then the very same words with another date. */
@@ -71,7 +71,7 @@ function differOnlyInValue(earlier: Draft, later: Draft): boolean {
   return was !== undefined && was === now && nameKey(earlier.value ?? '') !== nameKey(later.value ?? '');
 }
 
-export function isHedged({ claim }: Pick<Draft, 'claim'>): boolean {
+export function isHedged(claim: string): boolean {
   return /\b(?:thinks?|maybe|perhaps|probably|might|may)\b/.test(claim);
 }
 

@@ -109,7 +109,7 @@ function showsChange(earlier: Item, later: Item): boolean {
 }
 
 function isUnsure({ text, statement }: Item): boolean {
-  return isHedged({ claim: text }) && !statement?.marksChange;
+  return isHedged(text) && !statement?.marksChange;
 }
 
 /** The same things stand in another order or under another sign: "A owes B" and "B owes A", or -5 and 5. */

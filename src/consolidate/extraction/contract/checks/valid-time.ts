@@ -81,7 +81,7 @@ export async function checkTime(given: string, claim: string, evidence: Evidence
   const claimAgrees = findDates(claim, at).every(({ first }) => holds(only, first));
   if (isPast && claimAgrees) return { time: { validAt: only.first, precision: only.precision } };
   // The year may be given in words that code can't read.
-  const differsInYear = only.relative && only.first.slice(5) === day.slice(5);
+  const differsInYear = only.relative && isSameDayOfYear(only.first, day);
   return { time: estimate, objection: only.vague || differsInYear ? 'suspect' : 'contradicted' };
 }
 
@@ -110,12 +110,15 @@ function isNear({ first }: Period, estimate: ValidTime, said: string | null): bo
   const { validAt } = estimate;
   const distance = Math.abs(Date.parse(first) - Date.parse(said?.slice(0, 10) ?? first));
   // Without a year, the words leave it open.
-  const isSameDay = first.slice(5) === validAt.slice(5);
   return (
-    isSameDay ||
+    isSameDayOfYear(first, validAt) ||
     covers(estimate, { first }) ||
     Math.abs(Date.parse(first) - Date.parse(validAt)) <= distance * LEEWAY
   );
+}
+
+function isSameDayOfYear(a: string, b: string): boolean {
+  return a.slice(5) === b.slice(5);
 }
 
 /** A year or a month that holds the stated day is less exact, but not wrong. */
