@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { isModelFailure } from '../../memory/errors.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
-import { packByTokens } from '../../models/language/fit-text.js';
+import { packByTokens, WINDOW_SHARE } from '../../models/language/fit-text.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
 import { looseEnum } from '../../models/language/loose-enum.js';
-
-/** The share of a model's window that the questions of one call may take. */
-const WINDOW_SHARE = 0.6;
 
 export interface Questionnaire<Answer extends string> {
   purpose: string;

@@ -5,6 +5,7 @@ import { fitPoints, type Point, pointOf, SURFACE_TOKENS } from '../../memory/rec
 import { ungrounded } from '../../memory/rules/grounding.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { oneLine } from '../../models/language/escape-text.js';
+import { WINDOW_SHARE } from '../../models/language/fit-text.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
 import { languageRule } from '../../models/language/language-rule.js';
 import { isTranslating } from '../is-translating.js';
@@ -12,9 +13,6 @@ import { isTranslating } from '../is-translating.js';
 const replySchema = z.object({
   points: z.array(z.object({ text: z.string(), sources: z.array(z.string()) })),
 });
-
-/** The share of a model's window that the memories may take. The rest is for the instructions and the estimate's error. */
-const WINDOW_SHARE = 0.6;
 
 /** A surface's points. The claims serve as they are, unless they need condensing or translating. */
 export async function writePoints(

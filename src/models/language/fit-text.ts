@@ -43,3 +43,6 @@ export function packByTokens<Item>(items: Item[], tokens: number, sizeOf: (item:
   }
   return groups;
 }
+
+/** The share of a model's window that memories or questions may take. The rest is for the instructions and the estimate's error. */
+export const WINDOW_SHARE = 0.6;
