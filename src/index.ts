@@ -30,9 +30,9 @@ export type {
   RecallOptions,
   RecallResult,
 } from './recall/recall-schemas.js';
+export type { ListOptions } from './store/methods/reading.js';
+export type { ExtractionPrompt } from './store/methods/transfer.js';
 export { openStore, type Store } from './store/open-store.js';
-export type { ListOptions } from './store/schemas/browsing-schemas.js';
-export type { ExtractionPrompt } from './store/schemas/extraction-schemas.js';
-export type { SubjectOptions } from './store/schemas/subject-schemas.js';
+export type { SubjectOptions } from './store/schemas.js';
 export type { StoreOptions } from './store/store-options.js';
 export type { SubjectMemory } from './store/subject-memory.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ChangeOptions } from '../store/schemas/writing-schemas.js';
+import type { ChangeOptions } from '../store/methods/writing.js';
 import type { DefineCommand } from './cli.js';
 import { examples, GROUPS } from './help.js';
 import { renderOutcome } from './output/outcomes.js';

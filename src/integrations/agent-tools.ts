@@ -5,7 +5,7 @@ import type { Evidence, Memory } from '../memory/records/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/records/surface.js';
 import { dayOf } from '../memory/records/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
-import { feedbackSchema, rememberOptionsSchema } from '../store/schemas/writing-schemas.js';
+import { feedbackSchema, rememberOptionsSchema } from '../store/methods/writing.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
 /** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */

@@ -16,10 +16,10 @@ import type { EraseReport } from '../memory/reports/erasure.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
+import { subjectMemory } from './handlers.js';
 import { blankBookmarks } from './hook-files.js';
-import { writingMethods } from './methods/writing-methods.js';
 import type { StoreInternals } from './open-store.js';
-import { longRunningShape } from './schemas/shared-schemas.js';
+import { longRunningShape } from './schemas.js';
 
 /**
  * Erases a subject's words in others, one subject at a time, and then the subject and its keys in one transaction.
@@ -57,7 +57,7 @@ export async function deleteSubject(
     onProgress?.({ step: 'erase', done, total: others.length });
     const other = host.workspace(subject, { scope: ALL_SCOPES });
     if ((await selectEpisodes(other, theirWords, ALL_SCOPES)).length > 0)
-      reports.set(subject, await writingMethods(other).erase({ ...theirWords, dryRun }));
+      reports.set(subject, await subjectMemory(other).erase({ ...theirWords, dryRun }));
   }
 
   throwIfAborted(signal);

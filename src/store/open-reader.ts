@@ -8,17 +8,16 @@ import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
 import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
-import { type RecallMethods, recallMethods } from './methods/recall-methods.js';
 import type { StoreOptions } from './store-options.js';
 
-export interface Reader extends RecallMethods {
+export interface Reader {
   /** What a coding agent is told unasked. */
   sessionContext(session: Session, cue: Cue): Promise<SessionContext>;
   close(): Promise<void>;
 }
 
 /**
- * One subject's `recall` and `context` and nothing else, for a process that lives for one search: the rest of the
+ * One subject's context for a coding session and nothing else, for a process that lives for one search: the rest of the
  * store takes longer to load than that. It calls no language model, reranks nothing and downloads nothing.
  */
 export async function openReader(
@@ -45,10 +44,7 @@ export async function openReader(
     sharePersonal: false,
   };
   return {
-    ...gate.guard({
-      ...recallMethods(workspace),
-      sessionContext: (session: Session, cue: Cue) => sessionContext(workspace, session, cue),
-    }),
+    sessionContext: (session, cue) => gate.run(() => sessionContext(workspace, session, cue)),
     close: () => gate.close().then(async () => void (await Promise.all([encoders.close(), storage.close()]))),
   };
 }

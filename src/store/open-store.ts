@@ -18,18 +18,19 @@ import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
 import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
+import { subjectMemory } from './handlers.js';
 import { hookFolder } from './hook-files.js';
-import { type ChangesOptions, changesOptionsSchema } from './schemas/browsing-schemas.js';
-import type { DoctorOptions, RebuildOptions } from './schemas/doctor-schemas.js';
+import { type ChangesOptions, changesOptionsSchema } from './methods/reading.js';
+import type { DoctorOptions, RebuildOptions } from './schemas.js';
 import {
   type SubjectOptions,
   type SubjectSummary,
   type SubjectsOptions,
   subjectOptionsSchema,
   subjectsOptionsSchema,
-} from './schemas/subject-schemas.js';
+} from './schemas.js';
 import { type StoreOptions, storeOptionsSchema } from './store-options.js';
-import { type SubjectMemory, subjectMemory } from './subject-memory.js';
+import type { SubjectMemory } from './subject-memory.js';
 
 export interface Store {
   /**

@@ -5,7 +5,7 @@ import { type ProfileDefinition, profileDefinitionSchema } from '../memory/recor
 import { deciders, doubtfulActions } from '../memory/vocabulary.js';
 import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encoders.js';
 import type { Settings } from '../workspace.js';
-import { functionSchema } from './schemas/shared-schemas.js';
+import { functionSchema } from './schemas.js';
 
 export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Omit<Settings, 'profile'>> {
   /** A file's path, `:memory:` or a `postgres://` URL. Defaults to one file in the user's data folder. */

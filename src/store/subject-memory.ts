@@ -1,33 +1,39 @@
-import type { Workspace } from '../workspace.js';
-import { type AnswerMethods, answerMethods } from './methods/answer-methods.js';
-import { type BrowsingMethods, browsingMethods } from './methods/browsing-methods.js';
-import { type ExtractionMethods, extractionMethods } from './methods/extraction-methods.js';
-import { type RecallMethods, recallMethods } from './methods/recall-methods.js';
-import { type StagingMethods, stagingMethods } from './methods/staging-methods.js';
-import { type TransferMethods, transferMethods } from './methods/transfer-methods.js';
-import { type UpkeepMethods, upkeepMethods } from './methods/upkeep-methods.js';
-import { type WritingMethods, writingMethods } from './methods/writing-methods.js';
+import { deleteSubjectOptionsSchema, deletionReportSchema } from '../memory/reports/deletion.js';
+import type { Method } from './methods/method.js';
+import { type ReadingMethods, readingMethods } from './methods/reading.js';
+import { type StagingMethods, stagingMethods } from './methods/staging.js';
+import { type TransferMethods, transferMethods } from './methods/transfer.js';
+import { type UpkeepMethods, upkeepMethods } from './methods/upkeep.js';
+import { type WritingMethods, writingMethods } from './methods/writing.js';
 
 /** One subject's memory. No call on it can reach another subject's, but for searches of those in `alsoRead`. */
 export interface SubjectMemory
   extends WritingMethods,
-    BrowsingMethods,
-    RecallMethods,
-    AnswerMethods,
+    ReadingMethods,
     StagingMethods,
-    ExtractionMethods,
     UpkeepMethods,
     TransferMethods {}
 
-export function subjectMemory(workspace: Workspace): SubjectMemory {
-  return {
-    ...writingMethods(workspace),
-    ...browsingMethods(workspace),
-    ...recallMethods(workspace),
-    ...answerMethods(workspace),
-    ...stagingMethods(workspace),
-    ...extractionMethods(workspace),
-    ...upkeepMethods(workspace),
-    ...transferMethods(workspace),
-  };
-}
+const methods = {
+  ...writingMethods,
+  ...readingMethods,
+  ...stagingMethods,
+  ...upkeepMethods,
+  ...transferMethods,
+};
+export type Methods = typeof methods;
+
+/** The declaration of each method of `SubjectMemory`. */
+export const methodList = Object.entries(methods) as [keyof SubjectMemory, Method][];
+
+/** The store's method, since it may reach other subjects, but it travels as a subject's do. */
+export const deleteSubjectMethod: Method = {
+  route: 'POST /delete',
+  access: 'write',
+  tag: 'Change',
+  summary: 'Remove the subject, all that it holds and the keys that name it, beyond recovery',
+  options: deleteSubjectOptionsSchema,
+  result: deletionReportSchema,
+  wholeSubject: true,
+  long: true,
+};

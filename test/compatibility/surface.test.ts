@@ -5,11 +5,11 @@ import { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { addGlobalOptions } from '../../src/cli/global-options.js';
 import { settingsSchema, variableOf } from '../../src/cli/settings.js';
-import { endpointList } from '../../src/http/api/endpoints.js';
 import { openApiDocument } from '../../src/http/api/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
-import { subjectOptionsSchema } from '../../src/store/schemas/subject-schemas.js';
+import { subjectOptionsSchema } from '../../src/store/schemas.js';
 import { storeOptionsSchema } from '../../src/store/store-options.js';
+import { methodList } from '../../src/store/subject-memory.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { testSubject } from '../support/stores.js';
 
@@ -141,7 +141,7 @@ it('keeps every public name', async () => {
 
 it("gives a command each of its method's options, under the same name", async () => {
   const { commands } = await wholeProgram();
-  const missing = endpointList.flatMap(([method, { options }]) => {
+  const missing = methodList.flatMap(([method, { options }]) => {
     const command = commands.find((each) => each.name() === method.replace(/[A-Z]/g, '-$&').toLowerCase());
     if (!command) return method;
     const taken = [

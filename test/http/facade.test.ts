@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
-import { endpointList } from '../../src/http/api/endpoints.js';
+import { methodList } from '../../src/store/subject-memory.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { scriptedModel } from '../support/scripted-model.js';
 import { testServer } from '../support/servers.js';
@@ -21,7 +21,7 @@ const failsWith = (call, code) => expect(call).rejects.toMatchObject({ name: 'Se
 
 /** Checks each result against the schema that the OpenAPI document is made from. */
 function checked(memory) {
-  const methods = endpointList.map(([name, { result }]) => [
+  const methods = methodList.map(([name, { result }]) => [
     name,
     async (...args) => {
       const value = await memory[name](...args);

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { layoutOf } from '../../src/http/api/endpoint.js';
-import { endpointList } from '../../src/http/api/endpoints.js';
 import { revokeKey } from '../../src/ledger/access/access-keys.js';
 import { internalsOf } from '../../src/store/open-store.js';
+import { methodList } from '../../src/store/subject-memory.js';
 import { databases } from '../support/databases.js';
 import { testServer } from '../support/servers.js';
 
@@ -42,7 +42,7 @@ async function furnish(memory) {
     applyExtraction: { reply: NOTHING, episodeIds: [episodeId] },
     import: [{ role: 'user', content: 'Hello again.' }],
   };
-  return endpointList.map(([name, endpoint]) => {
+  return methodList.map(([name, endpoint]) => {
     const { verb, path, inPath } = layoutOf(endpoint);
     const send = (url, subject, key) =>
       fetch(

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type Endpoint, layoutOf } from '../../../src/http/api/endpoint.js';
-import { endpointList } from '../../../src/http/api/endpoints.js';
+import { layoutOf } from '../../../src/http/api/endpoint.js';
 import { openApiDocument } from '../../../src/http/api/openapi.js';
 import { LINES_TYPE } from '../../../src/http/api/wire.js';
 import { errorCodes } from '../../../src/memory/errors.js';
+import type { Method as Declaration } from '../../../src/store/methods/method.js';
+import { methodList } from '../../../src/store/subject-memory.js';
 import { docstring, PythonTypes, pascalCase, type Schema, snakeCase } from './python-types.js';
 
 type Content = Record<string, { schema?: Schema }>;
@@ -39,7 +40,7 @@ interface Method {
   /** Those that `store.subject` takes on its behalf. A method of the store has none. */
   subjectOptions?: Parameter[];
   result: string;
-  file: Endpoint['file'];
+  file: Declaration['file'];
   hasProgress: boolean;
 }
 
@@ -97,7 +98,7 @@ ${body}
 function methodOf(types: PythonTypes, verb: string, path: string, operation: Operation): Method {
   const { operationId, summary, parameters, requestBody, responses } = operation;
   // The document doesn't say which fields are the library's positional arguments, or the subject's options.
-  const endpoint = endpointList.find(([name]) => name === operationId)?.[1];
+  const endpoint = methodList.find(([name]) => name === operationId)?.[1];
   const optionNames = endpoint ? Object.keys(layoutOf(endpoint).subjectOptions.shape) : [];
   const positional = Object.keys(endpoint?.arguments ?? {});
   const toParameter = (name: string, schema: Schema, isRequired: boolean): Parameter => ({

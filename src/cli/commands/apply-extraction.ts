@@ -1,4 +1,4 @@
-import type { ApplyExtractionOptions } from '../../store/schemas/extraction-schemas.js';
+import type { ApplyExtractionOptions } from '../../store/methods/transfer.js';
 import { list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { heed } from '../consolidating.js';

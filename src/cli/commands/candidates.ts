@@ -1,4 +1,4 @@
-import type { CandidatesOptions } from '../../store/schemas/staging-schemas.js';
+import type { CandidatesOptions } from '../../store/methods/staging.js';
 import { list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

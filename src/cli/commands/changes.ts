@@ -1,5 +1,5 @@
 import type { FeedPage } from '../../memory/records/feed.js';
-import type { ChangesOptions } from '../../store/schemas/browsing-schemas.js';
+import type { ChangesOptions } from '../../store/methods/reading.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

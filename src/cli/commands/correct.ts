@@ -1,4 +1,4 @@
-import type { ChangeOptions } from '../../store/schemas/writing-schemas.js';
+import type { ChangeOptions } from '../../store/methods/writing.js';
 import { withChangeOptions } from '../change-state.js';
 import type { DefineCommand } from '../cli.js';
 import { examples } from '../help.js';

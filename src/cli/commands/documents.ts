@@ -1,5 +1,5 @@
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
-import type { PageOptions } from '../../store/schemas/browsing-schemas.js';
+import type { PageOptions } from '../../store/methods/reading.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { day } from '../output/memories.js';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { entityTypes } from '../../memory/vocabulary.js';
-import type { EntitiesOptions } from '../../store/schemas/upkeep-schemas.js';
+import type { EntitiesOptions } from '../../store/methods/upkeep.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderEntity } from '../output/entities.js';

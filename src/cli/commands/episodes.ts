@@ -1,4 +1,4 @@
-import type { EpisodesOptions } from '../../store/schemas/browsing-schemas.js';
+import type { EpisodesOptions } from '../../store/methods/reading.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

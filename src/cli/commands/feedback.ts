@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { feedbackSchema } from '../../store/schemas/writing-schemas.js';
+import { feedbackSchema } from '../../store/methods/writing.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderMemory } from '../output/memories.js';

@@ -1,4 +1,4 @@
-import type { PageOptions } from '../../store/schemas/browsing-schemas.js';
+import type { PageOptions } from '../../store/methods/reading.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderChange, renderMemories } from '../output/memories.js';

@@ -1,4 +1,4 @@
-import type { ListOptions } from '../../store/schemas/browsing-schemas.js';
+import type { ListOptions } from '../../store/methods/reading.js';
 import { list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,4 +1,4 @@
-import type { MessagesOptions } from '../../store/schemas/browsing-schemas.js';
+import type { MessagesOptions } from '../../store/methods/reading.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { episodeSource } from '../output/hits.js';

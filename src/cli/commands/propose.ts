@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
 import { type Intent, intents } from '../../memory/vocabulary.js';
-import type { ChangeOptions } from '../../store/schemas/writing-schemas.js';
+import type { ChangeOptions } from '../../store/methods/writing.js';
 import { withChangeOptions } from '../change-state.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { permanences } from '../../memory/vocabulary.js';
-import { type RememberOptions, rememberOptionsSchema } from '../../store/schemas/writing-schemas.js';
+import { type RememberOptions, rememberOptionsSchema } from '../../store/methods/writing.js';
 import { keyValue, list, time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { consolidateAfterWrite } from '../consolidating.js';

@@ -1,4 +1,4 @@
-import type { SeparateOptions } from '../../store/schemas/writing-schemas.js';
+import type { SeparateOptions } from '../../store/methods/writing.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderMemory } from '../output/memories.js';

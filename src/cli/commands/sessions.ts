@@ -1,5 +1,5 @@
 import type { CodingSession } from '../../memory/records/session.js';
-import type { SessionsOptions } from '../../store/schemas/browsing-schemas.js';
+import type { SessionsOptions } from '../../store/methods/reading.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

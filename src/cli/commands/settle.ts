@@ -1,4 +1,4 @@
-import type { SettleOptions } from '../../store/schemas/staging-schemas.js';
+import type { SettleOptions } from '../../store/methods/staging.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderOutcome } from '../output/outcomes.js';

@@ -1,4 +1,4 @@
-import type { ShowOptions } from '../../store/schemas/browsing-schemas.js';
+import type { ShowOptions } from '../../store/methods/reading.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { renderInFull } from '../output/memories.js';

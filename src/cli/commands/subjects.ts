@@ -1,4 +1,4 @@
-import type { SubjectsOptions } from '../../store/schemas/subject-schemas.js';
+import type { SubjectsOptions } from '../../store/schemas.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
 import { morePages, oneLine } from '../output/terminal.js';

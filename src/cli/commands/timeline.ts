@@ -1,5 +1,5 @@
 import type { TimelineEntry } from '../../memory/records/timeline.js';
-import type { TimelineOptions } from '../../store/schemas/upkeep-schemas.js';
+import type { TimelineOptions } from '../../store/methods/upkeep.js';
 import { time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,5 +1,5 @@
 import type { Usage } from '../../models/usage/usage.js';
-import type { UsageOptions } from '../../store/schemas/extraction-schemas.js';
+import type { UsageOptions } from '../../store/methods/transfer.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

@@ -12,11 +12,12 @@ import { reviewItemSchema } from '../../memory/records/review.js';
 import { consolidationReportSchema } from '../../memory/reports/status.js';
 import { isoTimeSchema } from '../../memory/time.js';
 import { explanationSchema, hitSchema } from '../../recall/recall-schemas.js';
-import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
-import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas/subject-schemas.js';
+import type { Method } from '../../store/methods/method.js';
+import { changesOptionsSchema } from '../../store/methods/reading.js';
+import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas.js';
+import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
 import { VERSION } from '../../version.js';
-import { CHANGES_PATH, type Endpoint, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
-import { deleteSubjectEndpoint, endpointList } from './endpoints.js';
+import { CHANGES_PATH, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
 import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -72,9 +73,9 @@ export function openApiDocument(): object {
       grantSchema,
     ),
   };
-  for (const [name, endpoint] of [...endpointList, ['deleteSubject', deleteSubjectEndpoint] as const]) {
-    const { path, verb } = layoutOf(endpoint);
-    paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, endpoint) };
+  for (const [name, method] of [...methodList, ['deleteSubject', deleteSubjectMethod] as const]) {
+    const { path, verb } = layoutOf(method);
+    paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, method) };
   }
   return {
     openapi: '3.1.0',
@@ -106,41 +107,41 @@ function describeStoreRead(operationId: string, summary: string, options: z.ZodO
   return { get: { operationId, tags: ['Browse'], summary, parameters: queryParameters(options), responses } };
 }
 
-function describeEndpoint(name: string, endpoint: Endpoint): object {
-  const { inPath, fields, fieldsIn, subjectOptions } = layoutOf(endpoint);
+function describeEndpoint(name: string, method: Method): object {
+  const { inPath, fields, fieldsIn, subjectOptions } = layoutOf(method);
   return {
     operationId: name,
-    tags: [endpoint.tag],
-    summary: endpoint.summary,
-    description: `Needs a key that may ${endpoint.access}.`,
+    tags: [method.tag],
+    summary: method.summary,
+    description: `Needs a key that may ${method.access}.`,
     parameters: [
       ...['subject', ...inPath].map((parameter) => ({
         name: parameter,
         in: 'path',
         required: true,
-        schema: toJsonSchema(endpoint.arguments?.[parameter] ?? nameSchema),
+        schema: toJsonSchema(method.arguments?.[parameter] ?? nameSchema),
       })),
       ...queryParameters(subjectOptions),
       ...(fieldsIn === 'query' ? queryParameters(fields) : []),
     ],
-    requestBody: describeBody(endpoint),
-    responses: { 200: describeResult(endpoint), ...FAILURES },
+    requestBody: describeBody(method),
+    responses: { 200: describeResult(method), ...FAILURES },
   };
 }
 
-function describeBody(endpoint: Endpoint): object | undefined {
-  if (endpoint.file === 'upload') {
+function describeBody(method: Method): object | undefined {
+  if (method.file === 'upload') {
     return {
       required: true,
       content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } },
     };
   }
-  const { fields, fieldsIn } = layoutOf(endpoint);
+  const { fields, fieldsIn } = layoutOf(method);
   if (fieldsIn === 'query' || Object.keys(fields.shape).length === 0) return undefined;
   return { required: !fields.safeParse({}).success, content: json(fields) };
 }
 
-function describeResult({ result, long, file }: Endpoint): object {
+function describeResult({ result, long, file }: Method): object {
   if (file === 'download') {
     return {
       description: 'The file.',

@@ -6,16 +6,13 @@ import type { DeletionReport } from '../../memory/reports/deletion.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import { CallGate } from '../../store/call-gate.js';
+import type { Method } from '../../store/methods/method.js';
+import { changesOptionsSchema } from '../../store/methods/reading.js';
 import type { Store } from '../../store/open-store.js';
-import { changesOptionsSchema } from '../../store/schemas/browsing-schemas.js';
-import {
-  type SubjectOptions,
-  subjectOptionsSchema,
-  subjectsOptionsSchema,
-} from '../../store/schemas/subject-schemas.js';
+import { type SubjectOptions, subjectOptionsSchema, subjectsOptionsSchema } from '../../store/schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
-import { CHANGES_PATH, type Endpoint, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
-import { deleteSubjectEndpoint, endpointList } from '../api/endpoints.js';
+import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
+import { CHANGES_PATH, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
 import { writeQuery } from '../api/query-string.js';
 import { download } from './download.js';
 import { readResult } from './read-result.js';
@@ -42,9 +39,9 @@ export function connect(options: ConnectOptions): RemoteStore {
         id: parseInput(nameSchema, id, 'subject'),
         options: parseInput(subjectOptionsSchema, subjectOptions, 'options'),
       };
-      const methods = endpointList.map(([name, endpoint]) => [
+      const methods = methodList.map(([name, method]) => [
         name,
-        (...args: unknown[]) => callEndpoint(transport, endpoint, subject, args),
+        (...args: unknown[]) => callEndpoint(transport, method, subject, args),
       ]);
       return gate.guard<SubjectMemory>(Object.fromEntries(methods));
     },
@@ -53,7 +50,7 @@ export function connect(options: ConnectOptions): RemoteStore {
     deleteSubject: (id, request) =>
       gate.run(() => {
         const subject = { id: parseInput(nameSchema, id, 'subject'), options: {} };
-        return callEndpoint(transport, deleteSubjectEndpoint, subject, [request]) as Promise<DeletionReport>;
+        return callEndpoint(transport, deleteSubjectMethod, subject, [request]) as Promise<DeletionReport>;
       }),
     close: () => gate.close(),
   };
@@ -62,17 +59,17 @@ export function connect(options: ConnectOptions): RemoteStore {
 /** Checks the arguments as the library would, since JSON would quietly drop an `undefined` or a `NaN`. */
 async function callEndpoint(
   transport: Transport,
-  endpoint: Endpoint,
+  method: Method,
   subject: { id: string; options: SubjectOptions },
   args: unknown[],
 ): Promise<unknown> {
-  const { verb, path, inPath, fieldsIn, subjectOptions } = layoutOf(endpoint);
-  const positional = Object.entries(endpoint.arguments ?? {});
-  const given = withJsonSchema((endpoint.options && args[endpoint.file ? 1 : positional.length]) ?? {});
+  const { verb, path, inPath, fieldsIn, subjectOptions } = layoutOf(method);
+  const positional = Object.entries(method.arguments ?? {});
+  const given = withJsonSchema((method.options && args[method.file ? 1 : positional.length]) ?? {});
   const { signal, onProgress, ...fields } = given as LongRunning & Record<string, unknown>;
 
   const segments: Record<string, unknown> = { subject: subject.id };
-  if (endpoint.options) parseInput(endpoint.options, isPlain(given) ? fields : given, 'options');
+  if (method.options) parseInput(method.options, isPlain(given) ? fields : given, 'options');
   for (const [index, [name, schema]] of positional.entries()) {
     parseInput(schema, args[index], name);
     (inPath.includes(name) ? segments : fields)[name] = args[index];
@@ -86,12 +83,12 @@ async function callEndpoint(
     path: path.replace(/\{(\w+)\}/g, (_, name) => pathSegment(name, String(segments[name]))),
     query,
     body: fieldsIn === 'body' ? JSON.stringify(fields) : undefined,
-    long: endpoint.long,
+    long: method.long,
     signal,
     onProgress,
   };
-  if (endpoint.file === 'upload') return upload(transport, call, args[0]);
-  if (endpoint.file === 'download') return download(transport, call, args[0]);
+  if (method.file === 'upload') return upload(transport, call, args[0]);
+  if (method.file === 'download') return download(transport, call, args[0]);
   return transport.send(call, readResult);
 }
 

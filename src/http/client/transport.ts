@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ErrorCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { functionSchema } from '../../store/schemas/shared-schemas.js';
+import { functionSchema } from '../../store/schemas.js';
 import { LINES_TYPE } from '../api/wire.js';
 
 export interface ConnectOptions {

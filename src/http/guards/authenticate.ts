@@ -3,7 +3,7 @@ import { findKey, KEY_PREFIX } from '../../ledger/access/access-keys.js';
 import { type Access, covers, FULL_GRANT, type Grant } from '../../ledger/access/grant.js';
 import { SedimentError } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
-import type { SubjectOptions } from '../../store/schemas/subject-schemas.js';
+import type { SubjectOptions } from '../../store/schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
 import type { HttpEnv } from '../http-context.js';
 import type { ServerSettings } from '../server-options.js';

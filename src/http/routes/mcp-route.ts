@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { McpOptions } from '../../mcp/create-server.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { internalsOf } from '../../store/open-store.js';
-import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
+import { agentOptionsSchema } from '../../store/schemas.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { codeOf, describeForLog } from '../failure.js';
 import { authorize, openSubject } from '../guards/authenticate.js';

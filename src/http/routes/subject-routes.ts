@@ -2,10 +2,11 @@ import type { Handler } from 'hono';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { deleteSubject } from '../../store/delete-subject.js';
+import type { Method } from '../../store/methods/method.js';
 import { internalsOf } from '../../store/open-store.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
-import { type Endpoint, layoutOf } from '../api/endpoint.js';
-import { deleteSubjectEndpoint, endpointList } from '../api/endpoints.js';
+import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
+import { layoutOf } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { LINES_TYPE } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
@@ -24,14 +25,14 @@ type MethodOf = (memory: SubjectMemory, context: HttpContext) => (...args: never
 /** A route for each method of a subject's memory, and one that deletes the subject. */
 export function subjectRoutes(services: Services): Route[] {
   const internals = internalsOf(services.store);
-  const route = (endpoint: Endpoint, methodOf: MethodOf): Route => {
-    const { verb, path } = layoutOf(endpoint);
-    return [verb, path.replace(/\{(\w+)\}/g, ':$1'), subjectRoute(services, endpoint, methodOf)];
+  const route = (method: Method, methodOf: MethodOf): Route => {
+    const { verb, path } = layoutOf(method);
+    return [verb, path.replace(/\{(\w+)\}/g, ':$1'), subjectRoute(services, method, methodOf)];
   };
   return [
-    ...endpointList.map(([name, endpoint]) => route(endpoint, (memory) => memory[name])),
+    ...methodList.map(([name, method]) => route(method, (memory) => memory[name])),
     route(
-      deleteSubjectEndpoint,
+      deleteSubjectMethod,
       (_, context) => (options) =>
         internals.gate.run(() =>
           deleteSubject(internals, context.req.param('subject') ?? '', options, context.var.grant),
@@ -40,9 +41,9 @@ export function subjectRoutes(services: Services): Route[] {
   ];
 }
 
-function subjectRoute(services: Services, endpoint: Endpoint, methodOf: MethodOf): Handler<HttpEnv> {
+function subjectRoute(services: Services, method: Method, methodOf: MethodOf): Handler<HttpEnv> {
   const { settings, lanes, log } = services;
-  const { inPath, fields: fieldsSchema, fieldsIn, subjectOptions } = layoutOf(endpoint);
+  const { inPath, fields: fieldsSchema, fieldsIn, subjectOptions } = layoutOf(method);
   const readSubjectOptions = queryReader(subjectOptions);
   const readQuery = fieldsIn === 'query' ? queryReader(fieldsSchema) : () => ({});
 
@@ -54,31 +55,31 @@ function subjectRoute(services: Services, endpoint: Endpoint, methodOf: MethodOf
   ) {
     const given = fieldsIn === 'body' ? await readJson(context.req.raw, settings.maxBodyMib) : queried;
     parseInput(fieldsSchema, given, fieldsIn);
-    const options = { ...(given as Fields), ...(endpoint.long && longRunning) } as Fields;
-    if (endpoint.file === 'download') return exportReply(memory, options);
+    const options = { ...(given as Fields), ...(method.long && longRunning) } as Fields;
+    if (method.file === 'download') return exportReply(memory, options);
 
     const take = (field: string): unknown => {
       const value = options[field];
       delete options[field];
       return value;
     };
-    const leading = endpoint.file
+    const leading = method.file
       ? [{ name: take('name'), data: readBytes(context.req.raw, settings.maxImportMib) }]
-      : Object.keys(endpoint.arguments ?? {}).map((field) =>
+      : Object.keys(method.arguments ?? {}).map((field) =>
           inPath.includes(field) ? context.req.param(field) : take(field),
         );
     const result = await Reflect.apply(
       methodOf(memory, context),
       memory,
-      endpoint.options ? [...leading, options] : leading,
+      method.options ? [...leading, options] : leading,
     );
-    if (endpoint.access === 'write') services.onWrite();
+    if (method.access === 'write') services.onWrite();
     return result;
   }
 
   return async (context) => {
     const subject = context.req.param('subject') ?? '';
-    authorize(context.var.grant, subject, endpoint.access);
+    authorize(context.var.grant, subject, method.access);
     const query = new URL(context.req.url).searchParams;
     const memory = openSubject(
       services.store,
@@ -91,10 +92,10 @@ function subjectRoute(services: Services, endpoint: Endpoint, methodOf: MethodOf
 
     const { signal } = context.req.raw;
     const run = (onProgress?: LongRunning['onProgress']) =>
-      lanes[endpoint.long ? 'long' : 'quick'].run(signal, () =>
+      lanes[method.long ? 'long' : 'quick'].run(signal, () =>
         call(context, memory, queried, { signal, onProgress }),
       );
-    if (endpoint.long && endpoint.file !== 'download' && context.req.header('accept')?.includes(LINES_TYPE)) {
+    if (method.long && method.file !== 'download' && context.req.header('accept')?.includes(LINES_TYPE)) {
       return progressReply(run, (error) =>
         log({ event: 'failure', id: context.var.requestId, ...describeForLog(error) }),
       );

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { Store } from '../../store/open-store.js';
-import { agentOptionsSchema } from '../../store/schemas/subject-schemas.js';
+import { agentOptionsSchema } from '../../store/schemas.js';
 import { type AgentTool, agentTools } from '../agent-tools.js';
 
 const optionsSchema = agentOptionsSchema.extend({

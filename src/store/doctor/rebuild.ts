@@ -1,8 +1,7 @@
 import { rebuildSubject } from '../../ledger/verify/rebuild-subject.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { type RebuildOptions, rebuildOptionsSchema } from '../schemas/doctor-schemas.js';
-import { longRunningShape } from '../schemas/shared-schemas.js';
+import { longRunningShape, type RebuildOptions, rebuildOptionsSchema } from '../schemas.js';
 import { eachSubject, type Host } from './each-subject.js';
 
 export async function rebuild(

@@ -1,7 +1,27 @@
 import { z } from 'zod';
-import { limits } from '../../memory/limits.js';
-import { nameSchema } from '../../memory/records/episode.js';
-import { pageShape } from './shared-schemas.js';
+import { limits } from '../memory/limits.js';
+import { nameSchema } from '../memory/records/episode.js';
+import type { Progress } from '../memory/reports/progress.js';
+
+export function functionSchema<Fn>(): z.ZodType<Fn, Fn> {
+  return z.custom<Fn>((value) => typeof value === 'function', 'must be a function');
+}
+
+/** For the library only: neither can travel over HTTP. */
+export const longRunningShape = {
+  signal: z.instanceof(AbortSignal).optional(),
+  onProgress: functionSchema<(progress: Progress) => void>().optional(),
+};
+
+export const pageShape = {
+  limit: z.int().min(1).max(limits.page).default(100),
+  cursor: z
+    .string()
+    .max(2_000)
+    .nullish()
+    .transform((cursor) => cursor ?? undefined)
+    .optional(),
+};
 
 export const subjectOptionsSchema = z.strictObject({
   scope: nameSchema
@@ -38,3 +58,13 @@ export const subjectsOptionsSchema = z.strictObject({
 export type SubjectsOptions = z.input<typeof subjectsOptionsSchema>;
 export const subjectSummarySchema = z.object({ id: z.string(), createdAt: z.string() });
 export type SubjectSummary = z.infer<typeof subjectSummarySchema>;
+
+export const rebuildOptionsSchema = z.strictObject({
+  subject: nameSchema.optional().describe('Only this one. By default, every subject.'),
+});
+export type RebuildOptions = z.input<typeof rebuildOptionsSchema>;
+
+export const doctorOptionsSchema = rebuildOptionsSchema.extend({
+  models: z.boolean().default(true).describe('Try each model. A language model gets two short calls.'),
+});
+export type DoctorOptions = z.input<typeof doctorOptionsSchema>;
