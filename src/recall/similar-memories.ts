@@ -1,4 +1,7 @@
+import { appendTexts, emptyBlock } from '../storage/search/block.js';
+import { analyseMemory } from '../storage/search/entry.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
+import { Shelf } from '../storage/search/shelf.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
 import { best } from './ranking/best.js';
@@ -16,18 +19,32 @@ export interface SimilarMemories {
   embedded: IndexedMemory['embedded'];
 }
 
-/** The memories of exactly one scope that are nearest to a text. Pass `embedded` if `embedClaims` gave it. */
+interface SimilarityRequest {
+  text: string;
+  scope: string;
+  limit: number;
+  /** The text's vector, if `embedClaims` gave it already. */
+  embedded?: IndexedMemory['embedded'];
+  /** Memories of a unit of work that the index doesn't have yet. They are ranked with those that it has. */
+  unwritten?: IndexedMemory[];
+}
+
+/** The memories of exactly one scope that are nearest to a text. */
 export async function similarMemories(
   workspace: Workspace,
-  request: { text: string; scope: string; limit: number; embedded?: IndexedMemory['embedded'] },
+  request: SimilarityRequest,
 ): Promise<SimilarMemories> {
   const { text, scope, limit } = request;
+  const unwritten = request.unwritten?.filter((memory) => memory.scope === scope) ?? [];
   const embedded = request.embedded ?? (await embedClaims(workspace, [text]))[0];
   const shelf = await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory');
   const view = viewOf(shelf, [scope]);
+  const near = embedded
+    ? [...(await byVector(workspace, view, embedded, limit)), ...cosines(unwritten, embedded)]
+    : [];
   return {
-    byKeyword: byKeyword(view, text, limit),
-    byVector: embedded ? await byVector(workspace, view, embedded, limit) : [],
+    byKeyword: byKeyword([viewOf(shelfOf(unwritten), undefined), view], text, limit),
+    byVector: near.sort((a, b) => b.similarity - a.similarity).slice(0, limit),
     embedded,
   };
 }
@@ -44,10 +61,52 @@ export async function embedClaims(
   return embeddings.map(({ vector }) => ({ model: model.id, vector }));
 }
 
-function byKeyword(view: View, text: string, limit: number): string[] {
-  const terms = [...new Set(topicTerms(text))].map((term) => occurrencesOf(view, term));
-  const rarities = new Map(terms.map(({ term, indexes }) => [term, rarity(indexes.length, view.count)]));
-  return best(scoreTexts(view, terms, rarities).bm25, limit).map((index) => entryAt(view, index).id);
+function shelfOf(memories: IndexedMemory[]): Shelf {
+  const shelf = new Shelf();
+  for (const block of appendTexts(emptyBlock(0), memories.map(analyseMemory))) shelf.absorb(block);
+  return shelf;
+}
+
+/** BM25 over several views as one collection. Of equals, those of an earlier view come first. */
+function byKeyword(views: View[], text: string, limit: number): string[] {
+  const words = [...new Set(topicTerms(text))];
+  const total = (of: (view: View, index: number) => number): number =>
+    views.reduce((sum, view, index) => sum + of(view, index), 0);
+  const count = total((view) => view.count);
+  const meanLength = total((view) => view.count * view.meanLength) / count || 1;
+  const found = views.map((view) => words.map((term) => occurrencesOf({ ...view, meanLength }, term)));
+  const rarities = new Map(
+    words.map((term, at) => [
+      term,
+      rarity(
+        total((_, index) => found[index]?.[at]?.indexes.length ?? 0),
+        count,
+      ),
+    ]),
+  );
+  const hits = views.flatMap((view, index) => {
+    const { bm25 } = scoreTexts(view, found[index] ?? [], rarities);
+    return best(bm25, limit).map((entry) => ({ id: entryAt(view, entry).id, score: bm25[entry] as number }));
+  });
+  return hits
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
+    .map(({ id }) => id);
+}
+
+/** Embeddings have length 1, so a dot product is a cosine. */
+function cosines(
+  memories: IndexedMemory[],
+  { vector }: { vector: Float32Array },
+): SimilarMemories['byVector'] {
+  return memories.flatMap(({ id, embedded }) =>
+    embedded
+      ? {
+          id,
+          similarity: embedded.vector.reduce((sum, value, at) => sum + value * (vector[at] as number), 0),
+        }
+      : [],
+  );
 }
 
 async function byVector(
@@ -63,8 +122,5 @@ async function byVector(
     part: parts[index] as number,
   }));
   const compared = await storage.search.vectors.compare({ database, subject, shelf }, query, shortlist);
-  return [...compared]
-    .map(([id, { cosine }]) => ({ id, similarity: cosine }))
-    .sort((a, b) => b.similarity - a.similarity)
-    .slice(0, limit);
+  return [...compared].map(([id, { cosine }]) => ({ id, similarity: cosine }));
 }

@@ -49,12 +49,14 @@ export async function writeChange(binding: Binding, plan: ChangePlan): Promise<A
   );
   await (isCorrection(plan) ? relinkEntities : linkEntities)(binding, memoryId, statement);
   if (statement.claim !== target?.head.statement.claim) {
-    await storage.search.putMemory(database, subject, {
-      id: memoryId,
-      scope: candidate.scope,
-      claim: statement.claim,
-      embedded: plan.placement?.embedded,
-    });
+    await storage.search.putMemories(database, subject, [
+      {
+        id: memoryId,
+        scope: candidate.scope,
+        claim: statement.claim,
+        embedded: plan.placement?.embedded,
+      },
+    ]);
   }
   await refreshIndex(binding, [memoryId, ...freed]);
   return { memoryId, changeId, operation };

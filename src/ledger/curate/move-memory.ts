@@ -5,7 +5,7 @@ import { derivedFromAny, refreshIndex } from '../apply/refresh-index.js';
 import { asOwner, type Binding, transact } from '../binding.js';
 import { appendToFeed } from '../feed/write-feed.js';
 import { addLinks, removeLinks } from '../links.js';
-import { linkedIds, type MemoryRecord, requireRecord } from '../records/read-records.js';
+import { linkedIds, type MemoryRecord, requireRecord, toIndexed } from '../records/read-records.js';
 import { readSeries } from '../records/read-series.js';
 import { bumpRevision } from '../revision.js';
 import { markDue } from '../work/queue.js';
@@ -51,9 +51,11 @@ export function moveMemory(
     await inChunks(ids, (chunk) =>
       database.updateTable('memories').set({ scope }).where('subject', '=', subject).where('id', 'in', chunk),
     );
-    for (const { row, head } of series) {
-      await storage.search.putMemory(database, subject, { id: row.id, scope, claim: head.statement.claim });
-    }
+    await storage.search.putMemories(
+      database,
+      subject,
+      series.map((member) => ({ ...toIndexed(member), scope })),
+    );
     // With no scope, so that the one that they leave hears of it too.
     await appendToFeed(
       binding,

@@ -7,7 +7,7 @@ import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js'
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { appendToFeed, clearFeed } from '../feed/write-feed.js';
 import { dropProfiles } from '../profiles.js';
-import { isCurrent, readRecords, requireRecord } from '../records/read-records.js';
+import { isCurrent, readRecords, requireRecord, toIndexed } from '../records/read-records.js';
 import { bumpRevision } from '../revision.js';
 import { listScopes } from '../surfaces/read-surface.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
@@ -127,13 +127,11 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
     subject,
     trimmed.filter(({ withdrawnAt }) => withdrawnAt === null),
   );
-  for (const { row, head } of await readRecords(binding, [...reworded])) {
-    await storage.search.putMemory(database, subject, {
-      id: row.id,
-      scope: row.scope,
-      claim: head.statement.claim,
-    });
-  }
+  await storage.search.putMemories(
+    database,
+    subject,
+    (await readRecords(binding, [...reworded])).map(toIndexed),
+  );
   if (episodes.size + trimmed.length > 0) await forgetBatchErrors(binding);
   if (memories.size + reworded.size > 0) await dropSurfaces(binding);
   await dropProfiles(binding);

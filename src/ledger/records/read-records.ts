@@ -4,6 +4,7 @@ import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { bySaying, type Moment, type Standing, standingOf } from '../../memory/rules/series.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import type { IndexedMemory } from '../../storage/search/search-index.js';
 import type { ChangeRow, LinkRow, MemoryRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs } from '../binding.js';
 import { type Citation, readCitations, toMoment } from './citation.js';
@@ -37,70 +38,80 @@ export interface MemoryRecord {
   standing: Standing;
 }
 
+/** The rows of some memories, by memory id. `citations` also has those of each value that they supersede or follow. */
+export interface MemoryRows {
+  memories: Map<string, MemoryRow>;
+  changes: Map<string, Change[]>;
+  links: Map<string, LinkRow[]>;
+  citations: Map<string, Citation[]>;
+}
+
 /** The memories that the binding may see, in the order of `ids`. */
 export async function readRecords(binding: Binding, ids: string[], view: View = {}): Promise<MemoryRecord[]> {
-  const { database, subject } = binding;
-  const knownAt = view.knownAt ?? Infinity;
-  const known = <Row extends { recordedAt: number }>(rows: Row[]): Row[] =>
-    rows.filter(({ recordedAt }) => recordedAt <= knownAt);
-  const stands = ({ withdrawnAt }: Citation): boolean => withdrawnAt === null || withdrawnAt > knownAt;
+  const rows = await readMemoryRows(binding, ids);
+  const now = view.now ?? view.knownAt ?? nowMs(binding);
+  return ids.flatMap((id) => toRecord(rows, id, { ...view, now }) ?? []);
+}
 
+export async function readMemoryRows(binding: Binding, ids: string[]): Promise<MemoryRows> {
+  const { database, subject } = binding;
   const found = await inChunks([...new Set(ids)], (chunk) =>
     database.selectFrom('memories').selectAll().where('subject', '=', subject).where('id', 'in', chunk),
   );
-  const rows = new Map(found.filter(({ scope }) => canSee(binding, scope)).map((row) => [row.id, row]));
-  const visibleIds = [...rows.keys()];
-  const changeRows = await inChunks(visibleIds, (chunk) =>
+  const memories = new Map(found.filter(({ scope }) => canSee(binding, scope)).map((row) => [row.id, row]));
+  const visibleIds = [...memories.keys()];
+  const changes = await inChunks(visibleIds, (chunk) =>
     database.selectFrom('changes').selectAll().where('subject', '=', subject).where('memoryId', 'in', chunk),
   );
-  const linkRows = await inChunks(visibleIds, (chunk) =>
+  const links = await inChunks(visibleIds, (chunk) =>
     database.selectFrom('links').selectAll().where('subject', '=', subject).where('fromId', 'in', chunk),
   );
-  const rivalIds = known(linkRows).flatMap(({ type, toId }) => (type === 'supersedes' ? toId : []));
-  const citationRows = await readCitations(binding, [...new Set([...visibleIds, ...rivalIds])]);
+  const rivalIds = links.flatMap(({ type, toId }) => (type === 'supersedes' ? toId : []));
+  const citations = await readCitations(binding, [...new Set([...visibleIds, ...rivalIds])]);
+  return {
+    memories,
+    changes: groupBy(changes.sort((a, b) => a.number - b.number).map(toChange), ({ memoryId }) => memoryId),
+    links: groupBy(links, ({ fromId }) => fromId),
+    citations: groupBy(citations, ({ memoryId }) => memoryId),
+  };
+}
 
-  const changesOf = groupBy(
-    known(changeRows)
-      .sort((a, b) => a.number - b.number)
-      .map(toChange),
-    ({ memoryId }) => memoryId,
-  );
-  const linksOf = groupBy(known(linkRows), ({ fromId }) => fromId);
-  const citationsOf = groupBy(known(citationRows), ({ memoryId }) => memoryId);
+/** Works out a memory's standing from its rows. Undefined if it didn't exist in the view. */
+export function toRecord(
+  rows: MemoryRows,
+  id: string,
+  { now, asOf, knownAt = Infinity }: View & { now: number },
+): MemoryRecord | undefined {
+  const known = <Row extends { recordedAt: number }>(all: Row[] = []): Row[] =>
+    all.filter(({ recordedAt }) => recordedAt <= knownAt);
+  const stands = ({ withdrawnAt }: Citation): boolean => withdrawnAt === null || withdrawnAt > knownAt;
   const momentsOf = (id: string): Moment[] => {
-    const standing = (citationsOf.get(id) ?? []).filter(stands);
+    const standing = known(rows.citations.get(id)).filter(stands);
     const stated = standing.filter(({ role }) => role === 'state');
     return (stated.length > 0 ? stated : standing.filter(({ role }) => role === 'amend')).map(toMoment);
   };
-  const time = { now: view.now ?? view.knownAt ?? nowMs(binding), asOf: view.asOf };
 
-  return ids.flatMap((id) => {
-    const [row, changes = [], links = []] = [rows.get(id), changesOf.get(id), linksOf.get(id)];
-    const head = changes.at(-1);
-    if (!row || !head) return [];
-    const all = citationsOf.get(id) ?? [];
-    const supported = all.some(
-      (item) => stands(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
-    );
-    const moments = momentsOf(id);
-    // Two values of a series are marked `distinct` when one is retracted. From then on it displaces the other no more.
-    const endedBy = head.state === 'retracted' ? -Infinity : (view.asOf ?? Infinity);
-    const ended = links.filter(({ type, recordedAt }) => type === 'distinct' && recordedAt <= endedBy);
-    const rivals = links
-      .filter(({ type, toId }) => type === 'supersedes' && !ended.some((link) => link.toId === toId))
-      .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
-    const standing = standingOf({ id, moments: datingMoments({ changes, moments }) }, rivals, time);
-    return {
-      row,
-      changes,
-      head,
-      citations: supported ? all.filter(stands) : all,
-      supported,
-      moments,
-      links,
-      standing,
-    };
-  });
+  const [row, changes, links] = [
+    rows.memories.get(id),
+    known(rows.changes.get(id)),
+    known(rows.links.get(id)),
+  ];
+  const head = changes.at(-1);
+  if (!row || !head) return undefined;
+  const all = known(rows.citations.get(id));
+  const supported = all.some(
+    (item) => stands(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
+  );
+  const moments = momentsOf(id);
+  // Two values of a series are marked `distinct` when one is retracted. From then on it displaces the other no more.
+  const endedBy = head.state === 'retracted' ? -Infinity : (asOf ?? Infinity);
+  const ended = links.filter(({ type, recordedAt }) => type === 'distinct' && recordedAt <= endedBy);
+  const rivals = links
+    .filter(({ type, toId }) => type === 'supersedes' && !ended.some((link) => link.toId === toId))
+    .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
+  const standing = standingOf({ id, moments: datingMoments({ changes, moments }) }, rivals, { now, asOf });
+  const citations = supported ? all.filter(stands) : all;
+  return { row, changes, head, citations, supported, moments, links, standing };
 }
 
 export async function requireRecord(binding: Binding, id: string): Promise<MemoryRecord> {
@@ -132,6 +143,11 @@ export function isCurrent({ row, head, changes, standing }: MemoryRecord, { asOf
   const then =
     asOf === undefined ? head : (changes.findLast(({ recordedAt }) => recordedAt <= asOf) ?? changes[0]);
   return then?.state === 'active' && standing.held && standing.supersededBy === null && row.stale === 0;
+}
+
+/** What the search index holds of a memory. */
+export function toIndexed({ row, head }: MemoryRecord): IndexedMemory {
+  return { id: row.id, scope: row.scope, claim: head.statement.claim };
 }
 
 function toChange(row: ChangeRow): Change {

@@ -50,7 +50,7 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
     const mentions = owned([...entityIds].map((entityId) => ({ entityId })));
     await inChunks(mentions, (rows) => database.insertInto('mentions').values(rows));
   }
-  await storage.search.putMemory(database, subject, { id, scope, claim: statements.at(-1)?.claim ?? '' });
+  await storage.search.putMemories(database, subject, [{ id, scope, claim: statements.at(-1)?.claim ?? '' }]);
   newMemories.add(id);
   return 'restored';
 }

@@ -5,7 +5,7 @@ import { asOwner, type Binding, transact } from '../binding.js';
 import { indexEpisodes } from '../episodes/add-episodes.js';
 import { pages, rowsOf } from '../pages.js';
 import { dropProfiles } from '../profiles.js';
-import { readRecords } from '../records/read-records.js';
+import { readRecords, toIndexed } from '../records/read-records.js';
 import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
 import { markDue } from '../work/queue.js';
@@ -29,9 +29,7 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
     for await (const page of pages(binding, 'memories', 'id')) {
       const ids = page.map(({ id }) => id);
       await refreshIndex(binding, ids);
-      for (const { row, head } of await readRecords(binding, ids)) {
-        await storage.search.putMemory(database, subject, { ...row, claim: head.statement.claim });
-      }
+      await storage.search.putMemories(database, subject, (await readRecords(binding, ids)).map(toIndexed));
       await pause();
     }
     for await (const page of pages(binding, 'candidates', 'id')) {

@@ -38,17 +38,23 @@ export class SearchIndex {
     await writeBlocks(place, await append(place, episodes.map(analyseEpisode)), 'growth');
   }
 
-  /** Replaces whatever is indexed under the memory's id. */
-  async putMemory(transaction: Database, subject: string, memory: IndexedMemory): Promise<void> {
-    const { id, claim, embedded } = memory;
+  /** Replaces whatever is indexed under these memories' ids. */
+  async putMemories(transaction: Database, subject: string, memories: IndexedMemory[]): Promise<void> {
+    if (memories.length === 0) return;
     const place: Place = { database: transaction, subject, kind: 'memory' };
-    await this.remove(transaction, subject, [id]);
-    let [block] = (await append(place, [analyseMemory(memory)])) as [Block];
-    if (embedded) {
-      const passage = { id, part: 0, start: 0, end: claim.length, ...embedded };
-      block = await this.vectors.attach(place, block, embedded.model, [passage]);
-    }
-    await writeBlocks(place, [block], 'growth');
+    await this.remove(
+      transaction,
+      subject,
+      memories.map(({ id }) => id),
+    );
+    const passages = memories.flatMap(({ id, claim, embedded }) =>
+      embedded ? { id, part: 0, start: 0, end: claim.length, ...embedded } : [],
+    );
+    const model = passages[0]?.model;
+    const blocks: Block[] = [];
+    for (const block of await append(place, memories.map(analyseMemory)))
+      blocks.push(model ? await this.vectors.attach(place, block, model, passages) : block);
+    await writeBlocks(place, blocks, 'growth');
   }
 
   /** Forgets episodes and memories by id: terms, vectors and anything resident. */
