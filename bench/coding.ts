@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openStore } from '../src/index.js';
 import { lockWorker } from '../src/integrations/hooks/worker-lock.js';
-import { groupBy } from '../src/memory/group-by.js';
+import { groupBy } from '../src/memory/collections.js';
 import { DAY_MS } from '../src/memory/time.js';
 import { hookFolder } from '../src/store/hook-files.js';
 import { claudeCodeTranscript } from './coding/claude-code-transcript.js';

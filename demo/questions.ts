@@ -1,5 +1,5 @@
 import type { Memory } from '../src/index.js';
-import { groupBy } from '../src/memory/group-by.js';
+import { groupBy } from '../src/memory/collections.js';
 
 export const SAMPLE_QUESTIONS = [
   'Where does Noor live now?',

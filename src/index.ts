@@ -2,24 +2,29 @@ export type { ExportOptions, ExportReport, ImportOptions, ImportReport } from '.
 export type { ImportInput } from './formats/sources/inputs.js';
 export { type ErrorCode, SedimentError } from './memory/errors.js';
 export type { Candidate, Outcome } from './memory/records/candidate.js';
-export type { DocumentSummary } from './memory/records/document.js';
 export type { Entity, EntityDetails } from './memory/records/entity.js';
-export type { Episode, Message, Metadata } from './memory/records/episode.js';
+export type { DocumentSummary, Episode, Message, Metadata } from './memory/records/episode.js';
 export type { FeedItem } from './memory/records/feed.js';
 export type { Where } from './memory/records/filters.js';
-export type { Job } from './memory/records/job.js';
-export type { Evidence, Memory, Page } from './memory/records/memory.js';
+export type { Evidence, Memory, Page, TimelineEntry } from './memory/records/memory.js';
 export type { Predicate, PredicateDefinition } from './memory/records/predicate.js';
 export type { Profile, ProfileDefinition } from './memory/records/profile.js';
-export type { ReviewDecision, ReviewItem } from './memory/records/review.js';
+export type { Job, ReviewDecision, ReviewItem } from './memory/records/review.js';
 export type { Surface } from './memory/records/surface.js';
-export type { TimelineEntry } from './memory/records/timeline.js';
-export type { DeleteSubjectOptions, DeletionReport } from './memory/reports/deletion.js';
-export type { Diagnosis } from './memory/reports/diagnosis.js';
-export type { EraseReport, EraseSelector } from './memory/reports/erasure.js';
+export type {
+  DeleteSubjectOptions,
+  DeletionReport,
+  EraseReport,
+  EraseSelector,
+} from './memory/reports/erasure.js';
 export type { Progress } from './memory/reports/progress.js';
-export type { RereadReport } from './memory/reports/reread.js';
-export type { ConsolidationReport, Status, UpkeepReport } from './memory/reports/status.js';
+export type {
+  ConsolidationReport,
+  Diagnosis,
+  RereadReport,
+  Status,
+  UpkeepReport,
+} from './memory/reports/status.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
 export type { Usage } from './models/usage/usage.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { type Odds, oddsOf, supportOf } from '../src/engine/local/comparer/compare.js';
 import { trainedSelector } from '../src/engine/local/selector/trained-selector.js';
 import { type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
-import type { Range } from '../src/memory/text/sentences.js';
+import type { Range } from '../src/memory/text/spans.js';
 import type { Loaded, Tagger, WordPair } from '../src/models/encoder-interfaces.js';
 import { openEncoders } from '../src/models/open-encoders.js';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { APICallError, type LanguageModelV3 } from '@ai-sdk/provider';
-import { groupBy } from '../../src/memory/group-by.js';
+import { groupBy } from '../../src/memory/collections.js';
 import { readJsonLines } from '../data/chat.js';
 
 interface Prompt {

@@ -1,6 +1,6 @@
 import { openStore, type StoreOptions, type SubjectMemory } from '../../src/index.js';
+import { groupBy } from '../../src/memory/collections.js';
 import { isModelFailure } from '../../src/memory/errors.js';
-import { groupBy } from '../../src/memory/group-by.js';
 import { readJsonLines } from '../data/chat.js';
 import { mean, printTable } from '../shared/report.js';
 import type { Measure, Models } from './measure.js';

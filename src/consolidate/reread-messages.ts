@@ -16,10 +16,9 @@ import {
 import { hasCode, throwIfAborted } from '../memory/errors.js';
 import type { NewCandidate } from '../memory/records/candidate.js';
 import type { LongRunning } from '../memory/reports/progress.js';
-import type { RereadReport } from '../memory/reports/reread.js';
+import type { RereadReport } from '../memory/reports/status.js';
 import { isDenial } from '../memory/rules/grounding.js';
-import { overlap } from '../memory/text/cut-text.js';
-import { contentStems } from '../memory/text/locate-span.js';
+import { contentStems, overlap } from '../memory/text/spans.js';
 import type { Batch, Extraction } from '../roles.js';
 import type { Workspace } from '../workspace.js';
 import { consolidate } from './consolidate.js';

@@ -1,5 +1,10 @@
-import { type Predicate, predicateSchema, type Registry, registryOf } from '../memory/records/predicate.js';
-import { seedPredicates } from '../memory/records/seed-predicates.js';
+import {
+  type Predicate,
+  predicateSchema,
+  type Registry,
+  registryOf,
+  seedPredicates,
+} from '../memory/records/predicate.js';
 
 export const SEEDED: Registry = registryOf(
   seedPredicates.map((predicate) => predicateSchema.parse(predicate)),

@@ -1,4 +1,4 @@
-import type { Range } from '../memory/text/sentences.js';
+import type { Range } from '../memory/text/spans.js';
 
 /** A word or a mark, as a trained model reads it. */
 export interface Word extends Range {

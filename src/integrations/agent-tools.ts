@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Outcome } from '../memory/records/candidate.js';
-import { type DocumentPlace, describePlace } from '../memory/records/document.js';
-import type { Evidence, Memory } from '../memory/records/memory.js';
+import { type DocumentPlace, describePlace } from '../memory/records/episode.js';
+import { dayOf, type Evidence, type Memory } from '../memory/records/memory.js';
 import { CAUTION_WORDS, cautionsOf } from '../memory/records/surface.js';
-import { dayOf } from '../memory/records/timeline.js';
 import type { Hit } from '../recall/recall-schemas.js';
 import { feedbackSchema, rememberOptionsSchema } from '../store/methods/writing.js';
 import type { SubjectMemory } from '../store/subject-memory.js';

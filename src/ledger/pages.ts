@@ -1,5 +1,5 @@
 import type { Selectable, SelectQueryBuilder } from 'kysely';
-import { groupBy } from '../memory/group-by.js';
+import { groupBy } from '../memory/collections.js';
 import type { Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
 

@@ -1,7 +1,12 @@
 import { SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
-import { type Predicate, predicateSchema, type Registry, registryOf } from '../memory/records/predicate.js';
-import { seedPredicates } from '../memory/records/seed-predicates.js';
+import {
+  type Predicate,
+  predicateSchema,
+  type Registry,
+  registryOf,
+  seedPredicates,
+} from '../memory/records/predicate.js';
 import { type Binding, ensureSubject, transact } from './binding.js';
 
 let seeds: { predicates: Predicate[]; registry: Registry } | undefined;

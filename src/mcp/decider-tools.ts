@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { stagingTools, toolErrorSchema, toolNames } from '../consolidate/tools/tool-schemas.js';
 import type { AgentTool } from '../integrations/agent-tools.js';
-import { jobInputSchema } from '../memory/records/job.js';
+import { jobInputSchema } from '../memory/records/review.js';
 import { startJobOptionsSchema } from '../store/methods/staging.js';
 
 const SEVEN = toolNames.map((name): [string, AgentTool] => {

@@ -1,3 +1,5 @@
+import { SedimentError } from './errors.js';
+
 export const GLOBAL_SCOPE = 'global';
 
 /** The owner's view: reads every scope, and writes to `global`. */
@@ -77,3 +79,17 @@ export type LinkType = (typeof linkTypes)[number];
 export const deciders = ['policy', 'agent', 'external', 'person'] as const;
 
 export const doubtfulActions = ['hold', 'apply'] as const;
+
+const TRANSITIONS: Record<Intent, Partial<Record<State, State>>> = {
+  revise: { active: 'active', resolved: 'resolved' },
+  resolve: { active: 'resolved' },
+  retract: { active: 'retracted', resolved: 'retracted' },
+  reopen: { resolved: 'active' },
+};
+
+export function stateAfter(intent: Intent, from: State): State {
+  const to = TRANSITIONS[intent][from];
+  if (to) return to;
+  const hint = from === 'retracted' ? ' Retraction is final; state it again to make a new memory.' : '';
+  throw new SedimentError('invalid_state_transition', `Can't ${intent} a memory that is ${from}.${hint}`);
+}

@@ -2,7 +2,7 @@ import { type Binding, writeScope } from '../ledger/binding.js';
 import { withoutShadowed } from '../ledger/records/shadowing.js';
 import { prominentMemories } from '../ledger/surfaces/prominent-memories.js';
 import { type CitedPoint, readStoredSurface, type StoredSurface } from '../ledger/surfaces/read-surface.js';
-import { interleave } from '../memory/interleave.js';
+import { interleave } from '../memory/collections.js';
 import type { Memory } from '../memory/records/memory.js';
 import {
   cautionsOf,

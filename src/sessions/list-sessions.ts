@@ -1,5 +1,5 @@
 import type { Binding } from '../ledger/binding.js';
-import type { CodingSession } from '../memory/records/session.js';
+import type { CodingSession } from '../memory/records/episode.js';
 import { requestOf } from './hand-off.js';
 import { recentSessions } from './recent-sessions.js';
 

@@ -11,8 +11,8 @@ import {
   type DeleteSubjectOptions,
   type DeletionReport,
   deleteSubjectOptionsSchema,
-} from '../memory/reports/deletion.js';
-import type { EraseReport } from '../memory/reports/erasure.js';
+  type EraseReport,
+} from '../memory/reports/erasure.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';

@@ -1,4 +1,4 @@
-import { deleteSubjectOptionsSchema, deletionReportSchema } from '../memory/reports/deletion.js';
+import { deleteSubjectOptionsSchema, deletionReportSchema } from '../memory/reports/erasure.js';
 import type { Method } from './methods/method.js';
 import { type ReadingMethods, readingMethods } from './methods/reading.js';
 import { type StagingMethods, stagingMethods } from './methods/staging.js';

@@ -1,4 +1,4 @@
-import type { DeleteSubjectOptions, DeletionReport } from '../../memory/reports/deletion.js';
+import type { DeleteSubjectOptions, DeletionReport } from '../../memory/reports/erasure.js';
 import { keyValue, list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';

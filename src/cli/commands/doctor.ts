@@ -1,4 +1,4 @@
-import type { Check, Diagnosis, Finding } from '../../memory/reports/diagnosis.js';
+import type { Check, Diagnosis, Finding } from '../../memory/reports/status.js';
 import type { DefineCommand } from '../cli.js';
 import { EXIT } from '../exit-codes.js';
 import { examples, GROUPS } from '../help.js';

@@ -1,4 +1,4 @@
-import type { CodingSession } from '../../memory/records/session.js';
+import type { CodingSession } from '../../memory/records/episode.js';
 import type { SessionsOptions } from '../../store/methods/reading.js';
 import { integer } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

@@ -1,4 +1,4 @@
-import type { TimelineEntry } from '../../memory/records/timeline.js';
+import type { TimelineEntry } from '../../memory/records/memory.js';
 import type { TimelineOptions } from '../../store/methods/upkeep.js';
 import { time } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';

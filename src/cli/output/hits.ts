@@ -1,5 +1,4 @@
-import { describePlace } from '../../memory/records/document.js';
-import type { Episode } from '../../memory/records/episode.js';
+import { describePlace, type Episode } from '../../memory/records/episode.js';
 import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
 import { day, renderMemory } from './memories.js';
 import { details, indent, oneLine, paragraphs, style } from './terminal.js';

@@ -1,5 +1,5 @@
 import type { ImportReport } from '../../formats/schemas.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { details, indent, oneLine, plural, style } from './terminal.js';
 
 const NOTICES_SHOWN = 10;

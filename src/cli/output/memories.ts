@@ -1,6 +1,5 @@
-import { describePlace } from '../../memory/records/document.js';
-import type { Evidence, Memory, Page } from '../../memory/records/memory.js';
-import { dayOf } from '../../memory/records/timeline.js';
+import { describePlace } from '../../memory/records/episode.js';
+import { dayOf, type Evidence, type Memory, type Page } from '../../memory/records/memory.js';
 import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
 import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
 

@@ -1,9 +1,9 @@
 import { loadRegistry } from '../../ledger/predicates.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { isFromCodingAgent } from '../../memory/rules/trust.js';
-import { withWholeMarks } from '../../memory/text/secrets/redact-secrets.js';
+import { withWholeMarks } from '../../memory/text/secrets.js';
 import { GLOBAL_SCOPE, UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { Batch, ExtractedMemory, Extraction, Turn } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';

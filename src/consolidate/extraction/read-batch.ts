@@ -1,8 +1,8 @@
 import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
+import { groupBy } from '../../memory/collections.js';
 import { hasCode } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';

@@ -4,7 +4,7 @@ import { setAside } from '../../ledger/staging/set-aside.js';
 import { lastWaitingCandidate } from '../../ledger/work/backlog.js';
 import { endJob, jobsWithInput } from '../../ledger/work/jobs.js';
 import { hasCode, messageOf } from '../../memory/errors.js';
-import { type Job, LARGEST_BATCH } from '../../memory/records/job.js';
+import { type Job, LARGEST_BATCH } from '../../memory/records/review.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
 import type { Workspace } from '../../workspace.js';

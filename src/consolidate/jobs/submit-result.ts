@@ -4,7 +4,7 @@ import { setAside } from '../../ledger/staging/set-aside.js';
 import { readStoredSurface } from '../../ledger/surfaces/read-surface.js';
 import { endJob, jobsWithInput, requireJob } from '../../ledger/work/jobs.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { Job, JobInput, JobResult } from '../../memory/records/job.js';
+import type { Job, JobInput, JobResult } from '../../memory/records/review.js';
 import type { Workspace } from '../../workspace.js';
 import { isOutdated } from '../review/reread.js';
 import { buildSurface, type SurfaceOutcome } from '../surface/build-surface.js';

@@ -1,5 +1,5 @@
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { Job, JobResult } from '../../memory/records/job.js';
+import type { Job, JobResult } from '../../memory/records/review.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import type { ChatMessage, LanguageModel, ToolsReply } from '../../models/language/language-model.js';
 import { callTool } from '../tools/call-tool.js';

@@ -3,7 +3,7 @@ import type { DecisionRequest, Placement } from '../../ledger/apply/decision.js'
 import { transact } from '../../ledger/binding.js';
 import { readRevision } from '../../ledger/revision.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
-import { isRuleItem } from '../../memory/rules/rule-items.js';
+import { isRuleItem } from '../../memory/rules/trust.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
 import { placeRuleItem } from './place-rule-item.js';
 import { type PlacementOptions, placeCandidate } from './placement.js';

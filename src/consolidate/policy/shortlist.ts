@@ -1,7 +1,7 @@
 import { asOwner, nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
 import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
-import { interleave } from '../../memory/interleave.js';
+import { interleave } from '../../memory/collections.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';

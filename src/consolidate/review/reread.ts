@@ -6,7 +6,7 @@ import { requireRecord } from '../../ledger/records/read-records.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { hasCode } from '../../memory/errors.js';
 import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/records/candidate.js';
-import { stateAfter } from '../../memory/rules/transitions.js';
+import { stateAfter } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 
 /** Whether a proposal's memory has changed since it was made. */

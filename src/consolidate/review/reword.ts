@@ -7,7 +7,7 @@ import { completeDraft } from '../../ledger/staging/stage-candidate.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';
-import { changesOnlyValue, staysOnTopic } from '../../memory/rules/same-topic.js';
+import { changesOnlyValue, staysOnTopic } from '../../memory/rules/comparison.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';
 import type { Workspace } from '../../workspace.js';

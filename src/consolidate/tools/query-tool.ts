@@ -4,7 +4,7 @@ import { listMemories, passes } from '../../ledger/browse/list-memories.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { readRevision } from '../../ledger/revision.js';
 import { listScopes } from '../../ledger/surfaces/read-surface.js';
-import { interleave } from '../../memory/interleave.js';
+import { interleave } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';

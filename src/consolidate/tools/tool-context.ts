@@ -1,7 +1,7 @@
 import { canSee } from '../../ledger/binding.js';
 import { type Runner, readOpenJob } from '../../ledger/work/jobs.js';
 import { SedimentError } from '../../memory/errors.js';
-import type { Job } from '../../memory/records/job.js';
+import type { Job } from '../../memory/records/review.js';
 import type { Workspace } from '../../workspace.js';
 
 /** What the host binds a tool call to. */

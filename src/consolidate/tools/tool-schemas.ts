@@ -3,7 +3,7 @@ import { errorCodes } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { affectedMemorySchema } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
-import { jobResultSchema, LARGEST_BATCH } from '../../memory/records/job.js';
+import { jobResultSchema, LARGEST_BATCH } from '../../memory/records/review.js';
 import { bases, closeActions, intents, kinds, origins, producers, states } from '../../memory/vocabulary.js';
 
 const kind = z.enum(kinds);

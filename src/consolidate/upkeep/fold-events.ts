@@ -1,5 +1,5 @@
 import { readRecords } from '../../ledger/records/read-records.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { nameKey } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';

@@ -3,7 +3,7 @@ import { orderEvent } from '../../ledger/links.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { readRecords } from '../../ledger/records/read-records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';

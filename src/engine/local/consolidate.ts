@@ -1,5 +1,5 @@
 import { withoutStop } from '../../english/sentences.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { nameKey } from '../../memory/records/statement.js';
 import type { Item, OutputOf } from '../operations.js';
 import type { LocalOperation, LocalTools } from './local-operation.js';

@@ -1,5 +1,5 @@
 import { sentenceStretches } from '../../english/sentence-stretches.js';
-import type { Range } from '../../memory/text/sentences.js';
+import type { Range } from '../../memory/text/spans.js';
 
 const LEAD_IN = /^(?:(?:and|so|ok|okay|also|oh|now|great|sure|thanks|first|by the way)[,!]? )+/i;
 const YES_OR_NO = /^(?:(yes|yeah|yep|yup|sure|I do|I am)|no|nope|nah)\b[,.!]? *(.*)$/is;

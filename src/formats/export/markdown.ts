@@ -1,7 +1,6 @@
 import type { Binding } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
-import type { Evidence, Memory } from '../../memory/records/memory.js';
-import { dayOf } from '../../memory/records/timeline.js';
+import { dayOf, type Evidence, type Memory } from '../../memory/records/memory.js';
 import { inertText } from '../../memory/text/inert-text.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';

@@ -1,5 +1,5 @@
 import { SedimentError } from '../../memory/errors.js';
-import { DOCUMENT_PREFIX, SECTION_PREFIX } from '../../memory/records/document.js';
+import { DOCUMENT_PREFIX, SECTION_PREFIX } from '../../memory/records/episode.js';
 import { digest, numbering } from '../digest.js';
 import { documentLimits } from '../limits.js';
 import type { Identified } from './identify.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Binding, writeScope } from '../../ledger/binding.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { isFromRuleFile } from '../../memory/rules/rule-items.js';
+import { isFromRuleFile } from '../../memory/rules/trust.js';
 import { memoriesOf } from '../export/markdown.js';
 import type { Rendering } from '../export/rendering.js';
 import { conventionOf } from './rule-files.js';

@@ -7,7 +7,7 @@ import { previewMessages } from '../../ledger/episodes/preview-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
 import { SedimentError } from '../../memory/errors.js';
-import { RULES_CONVERSATION } from '../../memory/rules/rule-items.js';
+import { RULES_CONVERSATION } from '../../memory/rules/trust.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { digest } from '../digest.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFromRuleFile } from '../../memory/rules/rule-items.js';
+import { isFromRuleFile } from '../../memory/rules/trust.js';
 import type { CodingClient } from '../../memory/vocabulary.js';
 
 const NAMES = {

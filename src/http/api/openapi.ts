@@ -2,13 +2,16 @@ import { z } from 'zod';
 import { grantSchema } from '../../ledger/access/grant.js';
 import { errorCodes } from '../../memory/errors.js';
 import { candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
-import { documentPlaceSchema } from '../../memory/records/document.js';
 import { entitySchema } from '../../memory/records/entity.js';
-import { episodeSchema, messageSchema, nameSchema } from '../../memory/records/episode.js';
+import {
+  documentPlaceSchema,
+  episodeSchema,
+  messageSchema,
+  nameSchema,
+} from '../../memory/records/episode.js';
 import { feedItemSchema, feedPageSchema } from '../../memory/records/feed.js';
-import { jobSchema } from '../../memory/records/job.js';
 import { evidenceSchema, memorySchema, pageSchema } from '../../memory/records/memory.js';
-import { reviewItemSchema } from '../../memory/records/review.js';
+import { jobSchema, reviewItemSchema } from '../../memory/records/review.js';
 import { consolidationReportSchema } from '../../memory/reports/status.js';
 import { isoTimeSchema } from '../../memory/time.js';
 import { explanationSchema, hitSchema } from '../../recall/recall-schemas.js';

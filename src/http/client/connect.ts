@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
-import type { DeletionReport } from '../../memory/reports/deletion.js';
+import type { DeletionReport } from '../../memory/reports/erasure.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { withJsonSchema } from '../../recall/ask/answer-schema.js';
 import { CallGate } from '../../store/call-gate.js';

@@ -1,6 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
-import { isRuleItem, restsOnRuleFile } from '../../memory/rules/rule-items.js';
+import { isRuleItem, restsOnRuleFile } from '../../memory/rules/trust.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { type Binding, nowMs, transact } from '../binding.js';
 import { appendToFeed } from '../feed/write-feed.js';

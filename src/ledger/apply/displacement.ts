@@ -1,4 +1,4 @@
-import { staysOnTopic } from '../../memory/rules/same-topic.js';
+import { staysOnTopic } from '../../memory/rules/comparison.js';
 import { asOwner, type Binding } from '../binding.js';
 import { addLinks, removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';

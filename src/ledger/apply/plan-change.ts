@@ -3,11 +3,10 @@ import type { AffectedMemory, Candidate } from '../../memory/records/candidate.j
 import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { nameKey, type Statement } from '../../memory/records/statement.js';
-import { changesOnlyValue } from '../../memory/rules/same-topic.js';
-import { stateAfter } from '../../memory/rules/transitions.js';
+import { changesOnlyValue } from '../../memory/rules/comparison.js';
 import { basisOf } from '../../memory/rules/trust.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import type { Basis, Intent, State } from '../../memory/vocabulary.js';
+import { type Basis, type Intent, type State, stateAfter } from '../../memory/vocabulary.js';
 import { asOwner, type Binding } from '../binding.js';
 import { loadRegistry } from '../predicates.js';
 import { type MemoryRecord, readRecords, requireRecord } from '../records/read-records.js';

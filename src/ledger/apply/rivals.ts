@@ -1,7 +1,6 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
-import { isRuleItem, restsOnRuleFile } from '../../memory/rules/rule-items.js';
-import { basisOf, isOverheard } from '../../memory/rules/trust.js';
+import { basisOf, isOverheard, isRuleItem, restsOnRuleFile } from '../../memory/rules/trust.js';
 import { asOwner, type Binding } from '../binding.js';
 import { addLinks } from '../links.js';
 import { isCurrent, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';

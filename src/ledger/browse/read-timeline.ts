@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { nameSchema } from '../../memory/records/episode.js';
-import type { Page } from '../../memory/records/memory.js';
-import { dayOf, type TimelineEntry } from '../../memory/records/timeline.js';
+import { dayOf, type Page, type TimelineEntry } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import { type Binding, visibleScopes } from '../binding.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import type { Entity, EntityDetails, EntityRef } from '../../memory/records/entity.js';
 import type { Page } from '../../memory/records/memory.js';
 import { nameKey } from '../../memory/records/statement.js';

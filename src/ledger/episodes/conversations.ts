@@ -1,6 +1,5 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
-import { DOCUMENT_PREFIX, SECTION_PREFIX } from '../../memory/records/document.js';
-import { quotingIdOf } from '../../memory/records/episode.js';
+import { DOCUMENT_PREFIX, quotingIdOf, SECTION_PREFIX } from '../../memory/records/episode.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow, Tables } from '../../storage/tables.js';
 import { LAST_CHARACTER } from '../access/covered-by.js';

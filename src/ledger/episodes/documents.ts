@@ -1,7 +1,11 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { DOCUMENT_PREFIX, type DocumentSummary } from '../../memory/records/document.js';
-import { type Metadata, nameSchema } from '../../memory/records/episode.js';
+import {
+  DOCUMENT_PREFIX,
+  type DocumentSummary,
+  type Metadata,
+  nameSchema,
+} from '../../memory/records/episode.js';
 import type { Page } from '../../memory/records/memory.js';
 import { cleanMetadata } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { inChunks } from '../../storage/in-chunks.js';

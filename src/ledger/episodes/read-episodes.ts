@@ -1,5 +1,4 @@
-import { documentFieldOf } from '../../memory/records/document.js';
-import type { Episode } from '../../memory/records/episode.js';
+import { documentFieldOf, type Episode } from '../../memory/records/episode.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';

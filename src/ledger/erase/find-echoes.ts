@@ -1,4 +1,4 @@
-import { sentenceRanges } from '../../memory/text/sentences.js';
+import { sentenceRanges } from '../../memory/text/spans.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { type Entry, Trait } from '../../storage/search/entry.js';
 import type { Shelf } from '../../storage/search/shelf.js';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
+import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import { type Metadata, quotedIdOf } from '../../memory/records/episode.js';
 import type { eraseSelectorSchema } from '../../memory/reports/erasure.js';
 import { cleanMetadata } from '../../memory/text/clean-text.js';

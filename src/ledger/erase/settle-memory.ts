@@ -1,6 +1,6 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Statement } from '../../memory/records/statement.js';
-import { contentStems } from '../../memory/text/locate-span.js';
+import { contentStems } from '../../memory/text/spans.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { linkEntities, unlinkEntities } from '../entities/mentions.js';
 import { type Citation, readCitations } from '../records/citation.js';

@@ -1,7 +1,6 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { waitingStatuses } from '../../memory/records/review.js';
-import { cutsSparing, cutText, outside, overlap } from '../../memory/text/cut-text.js';
-import type { Range } from '../../memory/text/sentences.js';
+import { cutsSparing, cutText, outside, overlap, type Range } from '../../memory/text/spans.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow, EpisodeRow, EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';

@@ -1,4 +1,4 @@
-import { documentFieldOf } from '../../memory/records/document.js';
+import { documentFieldOf } from '../../memory/records/episode.js';
 import type { Evidence } from '../../memory/records/memory.js';
 import type { Moment } from '../../memory/rules/series.js';
 import { inChunks } from '../../storage/in-chunks.js';

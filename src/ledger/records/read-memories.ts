@@ -1,5 +1,5 @@
+import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { type Binding, nowMs } from '../binding.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { bySaying, type Moment, type Standing, standingOf } from '../../memory/rules/series.js';

@@ -1,7 +1,6 @@
 import type { Memory } from '../../memory/records/memory.js';
-import { strengthOf, vitalityOf } from '../../memory/rules/decay.js';
-import { maturityOf } from '../../memory/rules/maturity.js';
 import { bySaying } from '../../memory/rules/series.js';
+import { maturityOf, strengthOf, vitalityOf } from '../../memory/rules/strength.js';
 import { DAY_MS, toIso } from '../../memory/time.js';
 import type { Basis } from '../../memory/vocabulary.js';
 import type { SignalRow } from '../../storage/tables.js';

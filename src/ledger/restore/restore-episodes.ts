@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { toMs } from '../../memory/time.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { insertEpisodes } from '../episodes/add-episodes.js';

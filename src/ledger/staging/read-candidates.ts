@@ -1,5 +1,5 @@
+import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
-import { groupBy } from '../../memory/group-by.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';

@@ -1,6 +1,6 @@
 import type { Memory } from '../../memory/records/memory.js';
 import { forSurface } from '../../memory/records/surface.js';
-import { prominenceAt, rankOf } from '../../memory/rules/prominence.js';
+import { prominenceAt, rankOf } from '../../memory/rules/strength.js';
 import { permanences } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { ProminenceRow } from '../../storage/tables.js';

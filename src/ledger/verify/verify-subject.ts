@@ -1,4 +1,4 @@
-import { type Area, areas, type Finding } from '../../memory/reports/diagnosis.js';
+import { type Area, areas, type Finding } from '../../memory/reports/status.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import { asOwner, type Binding } from '../binding.js';
 import type { Faults } from './fault.js';

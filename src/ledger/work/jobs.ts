@@ -1,5 +1,5 @@
 import { SedimentError } from '../../memory/errors.js';
-import type { Job, JobInput, JobResult, JobStatus } from '../../memory/records/job.js';
+import type { Job, JobInput, JobResult, JobStatus } from '../../memory/records/review.js';
 import { toIso } from '../../memory/time.js';
 import type { JobRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs, transact } from '../binding.js';

@@ -2,7 +2,55 @@ import { z } from 'zod';
 import { limits } from '../limits.js';
 import { timeSchema } from '../time.js';
 import { origins, roles } from '../vocabulary.js';
-import { documentPlaceSchema, LONGEST_DOCUMENT_NAME } from './document.js';
+
+/*
+ * A document is the episodes of one conversation and scope, one for each section. So whatever searches, exports or
+ * erases episodes does so for documents too.
+ */
+export const DOCUMENT_PREFIX = 'document:';
+/** Begins a section's external id, which tells it from a chat that happens to be named like a document. */
+export const SECTION_PREFIX = 'section:';
+
+/** It leaves room for the prefix in a conversation's name. */
+const LONGEST_DOCUMENT_NAME = 200;
+
+export const documentPlaceSchema = z.object({
+  name: z.string(),
+  heading: z.string().nullable().describe('The headings above the words, joined by " > ".'),
+  page: z.number().int().nullable().describe('In a PDF, counted from 1.'),
+});
+export type DocumentPlace = z.infer<typeof documentPlaceSchema>;
+
+export const documentSchema = z.object({
+  name: z.string(),
+  scope: z.string(),
+  sections: z.number().int(),
+  updatedAt: z.string().describe('When an import last changed its text.'),
+});
+export type DocumentSummary = z.infer<typeof documentSchema>;
+
+/** The field that says where a stored episode stands, if it is a section of a document. `metadata` is JSON. */
+export function documentFieldOf(episode: {
+  conversation: string;
+  externalId: string | null;
+  metadata: string;
+}): { document?: DocumentPlace } {
+  const { conversation, externalId, metadata } = episode;
+  if (!conversation.startsWith(DOCUMENT_PREFIX) || !externalId?.startsWith(SECTION_PREFIX)) return {};
+  const { heading, page } = JSON.parse(metadata);
+  return {
+    document: {
+      name: conversation.slice(DOCUMENT_PREFIX.length),
+      heading: typeof heading === 'string' ? heading : null,
+      page: Number.isSafeInteger(page) ? page : null,
+    },
+  };
+}
+
+/** As in `document "travel", page 3`. */
+export function describePlace({ name, heading, page }: DocumentPlace): string {
+  return [`document "${name}"`, heading, page && `page ${page}`].filter(Boolean).join(', ');
+}
 
 /** An identifier chosen by the caller. PostgreSQL can't store NUL or half a surrogate pair. */
 export const nameSchema = z
@@ -93,3 +141,16 @@ export const episodeSchema = z.object({
   document: documentPlaceSchema.optional(),
 });
 export type Episode = z.infer<typeof episodeSchema>;
+
+export const codingSessionSchema = z.object({
+  conversation: z.string(),
+  scope: z.string(),
+  branch: z.string().nullable().describe('The branch on which it ended.'),
+  request: episodeSchema.describe('The first prompt that names something, or else its last message.'),
+  last: episodeSchema.describe('The last message of the user or the agent.'),
+  files: z.array(z.string()).describe('Those that it edited, the latest first.'),
+  todos: z.array(z.string()).describe('Those that it left open.'),
+  failing: z.array(z.string()).describe('The commands that it left failing.'),
+});
+/** A coding agent's session, and where it stopped. */
+export type CodingSession = z.infer<typeof codingSessionSchema>;

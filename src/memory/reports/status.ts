@@ -3,7 +3,7 @@ import { errorCodes } from '../errors.js';
 
 const count = z.number().int();
 
-export const failedBatchSchema = z.object({
+const failedBatchSchema = z.object({
   id: z.string(),
   episodes: count,
   attempts: count,
@@ -52,3 +52,47 @@ export const upkeepReportSchema = z.object({
   ...consolidationReportSchema.pick({ held: true, rejected: true, reasons: true, notices: true }).shape,
 });
 export type UpkeepReport = z.infer<typeof upkeepReportSchema>;
+
+export const rereadReportSchema = z.object({
+  dryRun: z.boolean(),
+  resumed: z.boolean().describe('It went on from where an interrupted run had stopped.'),
+  episodes: z.int().describe('Messages that were read again.'),
+  kept: z.int().describe('Memories that the present engine makes too.'),
+  retired: z.int(),
+  added: z.int().describe('Claims that it had not made before. Some turn out to repeat a memory.'),
+  changes: z
+    .array(
+      z.object({ action: z.enum(['retire', 'add']), claim: z.string(), memoryId: z.string().nullable() }),
+    )
+    .describe('The first 1,000.'),
+  notices: z.array(z.string()),
+});
+export type RereadReport = z.infer<typeof rereadReportSchema>;
+
+/** The parts of a subject that are verified. Only `indexes` can be rebuilt. */
+export const areas = ['chains', 'evidence', 'indexes', 'work'] as const;
+export type Area = (typeof areas)[number];
+
+const findingSchema = z.object({
+  subject: z.string(),
+  problem: z.string(),
+  count: z.int(),
+  examples: z.array(z.string()).describe('The ids of the first few records.'),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+const checkSchema = z.object({
+  name: z.enum(['database', 'embedder', 'selector', 'comparer', 'reader', 'reranker', 'model', ...areas]),
+  status: z.enum(['ok', 'warning', 'failed']),
+  detail: z.string(),
+  remedy: z.string().nullable(),
+  findings: z.array(findingSchema).describe('The first hundred.'),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+const diagnosisSchema = z.object({
+  ok: z.boolean().describe('No check failed. Some may have warnings.'),
+  subjects: z.int().describe('How many were verified.'),
+  checks: z.array(checkSchema),
+});
+export type Diagnosis = z.infer<typeof diagnosisSchema>;

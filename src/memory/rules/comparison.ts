@@ -1,6 +1,6 @@
-import type { Registry } from '../records/predicate.js';
-import { seedPredicates } from '../records/seed-predicates.js';
-import { CORRECTION_TAG, type Draft, nameKey, withoutValue } from '../records/statement.js';
+import { type Registry, seedPredicates } from '../records/predicate.js';
+import { CORRECTION_TAG, type Draft, nameKey, type Statement, withoutValue } from '../records/statement.js';
+import { contentStems } from '../text/spans.js';
 import { UNNAMED_USER } from '../vocabulary.js';
 
 // What code knows about two claims, whatever a model makes of their words.
@@ -109,4 +109,16 @@ export function areTwoPeoples(...told: [Told, Told]): boolean {
 interface Told {
   speaker?: string;
   statement: Draft;
+}
+
+/** Whether a reworded claim still has every word that tied the old one to another claim. */
+export function staysOnTopic(before: string, after: string, other: string): boolean {
+  const [kept, theirs] = [contentStems(after), contentStems(other)];
+  return [...contentStems(before)].every((stem) => kept.has(stem) || !theirs.has(stem));
+}
+
+/** Whether new words differ from a statement in no more than its value, and so speak of the same attribute. */
+export function changesOnlyValue({ claim, value = '' }: Statement, after: string): boolean {
+  const [kept, ofValue] = [contentStems(after), contentStems(value)];
+  return [...contentStems(claim)].every((stem) => kept.has(stem) || ofValue.has(stem));
 }

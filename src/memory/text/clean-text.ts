@@ -1,6 +1,6 @@
 import type { Metadata } from '../records/episode.js';
 import { stripRecalled } from './recalled-marker.js';
-import { isSecretField, REDACTED, redactSecrets } from './secrets/redact-secrets.js';
+import { isSecretField, REDACTED, redactSecrets } from './secrets.js';
 
 /** Counts of what cleaning took out. */
 export interface Removed {

@@ -1,6 +1,6 @@
 import type { Binding } from '../../ledger/binding.js';
 import type { View } from '../../ledger/records/read-memories.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { Standings } from '../hits/standings.js';

@@ -1,4 +1,4 @@
-import { interleave } from '../../memory/interleave.js';
+import { interleave } from '../../memory/collections.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { subjectsRead, type Workspace } from '../../workspace.js';
 import type { Finding } from '../hits/gather-hits.js';

@@ -1,8 +1,7 @@
-import { describePlace } from '../../memory/records/document.js';
-import type { Episode } from '../../memory/records/episode.js';
+import { describePlace, type Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { CAUTION_WORDS } from '../../memory/records/surface.js';
-import { contentStems } from '../../memory/text/locate-span.js';
+import { contentStems } from '../../memory/text/spans.js';
 import type { Line } from './sheet.js';
 
 /** A claim with its date, and whatever a reader must know before relying on it. */

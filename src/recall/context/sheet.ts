@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import type { Episode } from '../../memory/records/episode.js';
 import { disarmMarkers, wrapRecalled } from '../../memory/text/recalled-marker.js';
 import { estimateTokens } from '../../memory/text/tokens.js';

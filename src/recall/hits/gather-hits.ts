@@ -2,7 +2,7 @@ import type { Binding } from '../../ledger/binding.js';
 import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import { unacceptedWrites } from '../../ledger/staging/unaccepted-writes.js';
-import { groupBy } from '../../memory/group-by.js';
+import { groupBy } from '../../memory/collections.js';
 import { type MemoryFilter, passesFilters } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { citationsBy } from '../ranking/citations.js';

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../memory/errors.js';
-import type { JobStatus } from '../../memory/records/job.js';
+import type { JobStatus } from '../../memory/records/review.js';
 import type { Flag } from './flag.js';
 
 /** Whether a subject has work waiting, and who is doing it. */

@@ -1,6 +1,6 @@
 import { messageOf, throwIfAborted } from '../../memory/errors.js';
-import type { Check } from '../../memory/reports/diagnosis.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import type { Check } from '../../memory/reports/status.js';
 import type { Encoders, Loaded } from '../../models/encoder-interfaces.js';
 import type { Role } from '../../models/local/catalog.js';
 import { listModels, type ModelEntry } from '../../models/local/inventory.js';

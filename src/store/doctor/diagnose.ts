@@ -1,7 +1,7 @@
 import { verifySubject } from '../../ledger/verify/verify-subject.js';
 import { parseInput } from '../../memory/parse-input.js';
-import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/diagnosis.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/status.js';
 import { FORMAT } from '../../storage/migrations/migrate.js';
 import { isScrubOwed } from '../../storage/scrubs.js';
 import { readSnapshot } from '../../storage/snapshot.js';

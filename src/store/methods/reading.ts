@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { type Episode, episodeSchema, nameSchema } from '../../memory/records/episode.js';
+import {
+  type CodingSession,
+  codingSessionSchema,
+  type Episode,
+  episodeSchema,
+  nameSchema,
+} from '../../memory/records/episode.js';
 import { type FeedPage, feedPageSchema } from '../../memory/records/feed.js';
 import { memoryFilterShape, messageFilterShape } from '../../memory/records/filters.js';
 import { type Memory, memorySchema, type Page, pageSchema } from '../../memory/records/memory.js';
 import { type Profile, profileSchema } from '../../memory/records/profile.js';
-import { type CodingSession, codingSessionSchema } from '../../memory/records/session.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { type Status, statusSchema } from '../../memory/reports/status.js';
 import { timeSchema } from '../../memory/time.js';

@@ -8,9 +8,11 @@ import {
 } from '../../consolidate/tools/tool-schemas.js';
 import { type Candidate, candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
-import { type Job, jobSchema, LARGEST_BATCH } from '../../memory/records/job.js';
 import { type Page, pageSchema } from '../../memory/records/memory.js';
 import {
+  type Job,
+  jobSchema,
+  LARGEST_BATCH,
   type ReviewDecision,
   type ReviewItem,
   type ReviewOutcome,

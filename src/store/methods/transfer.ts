@@ -12,8 +12,7 @@ import {
 } from '../../formats/schemas.js';
 import type { ImportInput } from '../../formats/sources/inputs.js';
 import { limits } from '../../memory/limits.js';
-import { type DocumentSummary, documentSchema } from '../../memory/records/document.js';
-import { nameSchema } from '../../memory/records/episode.js';
+import { type DocumentSummary, documentSchema, nameSchema } from '../../memory/records/episode.js';
 import { type Page, pageSchema } from '../../memory/records/memory.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { type ConsolidationReport, consolidationReportSchema } from '../../memory/reports/status.js';

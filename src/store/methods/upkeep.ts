@@ -6,12 +6,22 @@ import {
   entitySchema,
 } from '../../memory/records/entity.js';
 import { nameSchema } from '../../memory/records/episode.js';
-import { type Memory, memorySchema, type Page, pageSchema } from '../../memory/records/memory.js';
+import {
+  type Memory,
+  memorySchema,
+  type Page,
+  pageSchema,
+  type TimelineEntry,
+  timelineEntrySchema,
+} from '../../memory/records/memory.js';
 import { type Predicate, type PredicateDefinition, predicateSchema } from '../../memory/records/predicate.js';
-import { type TimelineEntry, timelineEntrySchema } from '../../memory/records/timeline.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { type RereadReport, rereadReportSchema } from '../../memory/reports/reread.js';
-import { type UpkeepReport, upkeepReportSchema } from '../../memory/reports/status.js';
+import {
+  type RereadReport,
+  rereadReportSchema,
+  type UpkeepReport,
+  upkeepReportSchema,
+} from '../../memory/reports/status.js';
 import { timeSchema } from '../../memory/time.js';
 import { ALL_SCOPES, entityTypes } from '../../memory/vocabulary.js';
 import { pageShape } from '../schemas.js';

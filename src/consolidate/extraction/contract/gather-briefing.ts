@@ -4,7 +4,7 @@ import { findEntities } from '../../../ledger/entities/names.js';
 import { listPredicates, loadRegistry } from '../../../ledger/predicates.js';
 import { limits } from '../../../memory/limits.js';
 import { nameKey } from '../../../memory/records/statement.js';
-import { sentenceRanges } from '../../../memory/text/sentences.js';
+import { sentenceRanges } from '../../../memory/text/spans.js';
 import type { Workspace } from '../../../workspace.js';
 import {
   type Briefing,

@@ -1,7 +1,7 @@
 import { nowMs, visibleScopes, writeScope } from '../../../ledger/binding.js';
 import { attributeKeyOf } from '../../../ledger/keys.js';
 import { isCurrent, readRecords } from '../../../ledger/records/read-records.js';
-import { seedPredicates } from '../../../memory/records/seed-predicates.js';
+import { seedPredicates } from '../../../memory/records/predicate.js';
 import { bySaying } from '../../../memory/rules/series.js';
 import { estimateTokens } from '../../../memory/text/tokens.js';
 import { toIso } from '../../../memory/time.js';

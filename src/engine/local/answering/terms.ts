@@ -4,7 +4,7 @@ import { SYNONYMS } from '../../../english/vocabulary/concepts.js';
 import { phrases } from '../../../english/vocabulary/lists.js';
 import { DOG_BREEDS, HEALTH, OCCUPATIONS, PETS } from '../../../english/vocabulary/nouns.js';
 import { LIKING } from '../../../english/vocabulary/verbs.js';
-import { groupBy } from '../../../memory/group-by.js';
+import { groupBy } from '../../../memory/collections.js';
 import { stem } from '../../../storage/search/stem.js';
 import { wordsOf } from '../../../storage/search/words.js';
 

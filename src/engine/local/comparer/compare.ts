@@ -1,7 +1,7 @@
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
 import { type Comparison, isHedged } from '../../../memory/rules/comparison.js';
 import { differInDetail, isDenial, numbersIn } from '../../../memory/rules/grounding.js';
-import { contentStems } from '../../../memory/text/locate-span.js';
+import { contentStems } from '../../../memory/text/spans.js';
 import { toMs } from '../../../memory/time.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';
 import type { Item, Pair } from '../../operations.js';

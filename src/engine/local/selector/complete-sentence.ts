@@ -5,7 +5,7 @@ import { is, pastAdverbs, says } from '../../../english/token.js';
 import { tokenize } from '../../../english/tokenize.js';
 import { CLOSED_CLASSES } from '../../../english/vocabulary/grammar.js';
 import type { Word } from '../../../english/words.js';
-import type { Range } from '../../../memory/text/sentences.js';
+import type { Range } from '../../../memory/text/spans.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, softmax } from '../scores.js';

@@ -1,4 +1,4 @@
-import type { Range } from '../../../memory/text/sentences.js';
+import type { Range } from '../../../memory/text/spans.js';
 import type { Kind, Permanence } from '../../../memory/vocabulary.js';
 import type { Utterance, Window } from './windows.js';
 

@@ -1,6 +1,6 @@
 import type { Statement } from '../../../../memory/records/statement.js';
 import { numbersIn } from '../../../../memory/rules/grounding.js';
-import { contentStems } from '../../../../memory/text/locate-span.js';
+import { contentStems } from '../../../../memory/text/spans.js';
 import { isFirstHand } from '../briefing.js';
 import type { Checker, Proposed } from './checker.js';
 import { doubtAbout } from './doubts.js';

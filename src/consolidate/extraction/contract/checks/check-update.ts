@@ -2,7 +2,7 @@ import { attributeIn } from '../../../../english/attribute-in.js';
 import { claimKeyOf } from '../../../../ledger/keys.js';
 import type { Registry } from '../../../../memory/records/predicate.js';
 import type { Draft, Statement } from '../../../../memory/records/statement.js';
-import { contentStems } from '../../../../memory/text/locate-span.js';
+import { contentStems } from '../../../../memory/text/spans.js';
 import { typeOfMemory } from '../memory-type.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker, Proposed } from './checker.js';

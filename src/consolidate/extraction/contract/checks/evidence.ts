@@ -1,9 +1,13 @@
 import { proseOf } from '../../../../english/prose.js';
 import type { Span } from '../../../../memory/records/candidate.js';
-import { overlap } from '../../../../memory/text/cut-text.js';
-import { locateQuote } from '../../../../memory/text/locate-quote.js';
-import { contentStems, locateSpan } from '../../../../memory/text/locate-span.js';
-import { type Range, sentenceRanges } from '../../../../memory/text/sentences.js';
+import {
+  contentStems,
+  locateQuote,
+  locateSpan,
+  overlap,
+  type Range,
+  sentenceRanges,
+} from '../../../../memory/text/spans.js';
 import { unescapeXml } from '../../../../models/language/escape-text.js';
 import { headOf } from '../../../../models/language/fit-text.js';
 import {

@@ -1,7 +1,7 @@
 import { NO } from '../../../../english/vocabulary/discourse.js';
 import { PETS, RELATIONS } from '../../../../english/vocabulary/nouns.js';
 import { type Draft, nameKey } from '../../../../memory/records/statement.js';
-import { contentStems } from '../../../../memory/text/locate-span.js';
+import { contentStems } from '../../../../memory/text/spans.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
 import { type Quote, sentencesAround } from './evidence.js';
 import {

@@ -1,4 +1,4 @@
-import { contentStems, wordsOf } from '../../../../memory/text/locate-span.js';
+import { contentStems, wordsOf } from '../../../../memory/text/spans.js';
 import { NEGATIVE } from './wording.js';
 
 // Whether an English claim keeps to its source's words. Such a claim needs less judging than a paraphrase does.

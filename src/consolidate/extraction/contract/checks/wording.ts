@@ -1,5 +1,5 @@
 import { nameKey } from '../../../../memory/records/statement.js';
-import { contentStems } from '../../../../memory/text/locate-span.js';
+import { contentStems } from '../../../../memory/text/spans.js';
 
 // Signs in English text that a model has misread it. They only ever add caution, so other languages pass.
 

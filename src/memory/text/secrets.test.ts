@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { redactSecrets, withWholeMarks } from './redact-secrets.js';
+import { redactSecrets, withWholeMarks } from './secrets.js';
 
 const digest = (seed, encoding) => createHash('sha512').update(String(seed)).digest(encoding);
 const generated = Array.from({ length: 40 }, (_, seed) => [

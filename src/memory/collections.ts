@@ -1,3 +1,14 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
 /** Merges rankings by taking each one's best, then each one's second, and so on. An item keeps its first place. */
 export function interleave<Item>(rankings: Item[][]): Item[] {
   const length = Math.max(0, ...rankings.map((items) => items.length));
