@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
-import { unescapeXml } from '../../src/models/language/escape-text.js';
+import { unescapeXml } from '../../src/models/language/prompt-text.js';
 import type { OpenOperations } from '../../src/operations/index.js';
 
 const EPISODE = /<episode id="(e\d+)" speaker="([^"]*)"[^>]*><episode_content>(.*?)<\/episode_content>/gs;

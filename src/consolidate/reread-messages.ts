@@ -23,7 +23,7 @@ import type { Batch, Extraction } from '../roles.js';
 import type { Workspace } from '../workspace.js';
 import { consolidate } from './consolidate.js';
 import { decidePending } from './decide-pending.js';
-import { completeBatch, readBatch } from './extraction/read-batch.js';
+import { completeBatch, readBatch } from './extraction/batch.js';
 import { Tally } from './tally.js';
 
 const CHANGES_LISTED = 1_000;

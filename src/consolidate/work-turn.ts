@@ -13,7 +13,7 @@ import { refreshProfiles } from '../recall/profile/read-profile.js';
 import type { Workspace } from '../workspace.js';
 import { batchWaitMs } from './batching.js';
 import { decidePending } from './decide-pending.js';
-import { extractNextBatch } from './extraction/extract-next-batch.js';
+import { extractNextBatch } from './extraction/batch.js';
 import { refreshSurfaces } from './surface/build-surface.js';
 import { Tally } from './tally.js';
 

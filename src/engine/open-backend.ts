@@ -42,7 +42,7 @@ export async function openBackend(
 ): Promise<Backend> {
   const local = localOperations(encoders);
   if (options.model !== undefined) {
-    const { openModelBackend } = await import('./open-model-backend.js');
+    const { openModelBackend } = await import('./model/open-model-backend.js');
     return openModelBackend(options.model, options, local);
   }
   if (options.card !== undefined) {

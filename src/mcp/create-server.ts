@@ -5,7 +5,7 @@ import { type AgentTool, agentTools } from '../integrations/agent-tools.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import { CLOSE, disarmMarkers, OPEN, wrapRecalled } from '../memory/text/recalled-marker.js';
-import { portableSchema } from '../models/language/portable-schema.js';
+import { portableSchema } from '../models/language/json.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import { VERSION } from '../version.js';
 import { deciderTools } from './decider-tools.js';

@@ -27,7 +27,7 @@ function localEngine(local: Backend['local']): LocalEngine {
     relatedMemories: 0,
     isMetered: false,
     async extract(workspace, batch, options) {
-      const { extractLocally } = await import('../consolidate/extraction/extract-turns.js');
+      const { extractLocally } = await import('../consolidate/extraction/local-extractor.js');
       return extractLocally(workspace, batch, (input) => local.read(input, options));
     },
     compare: local.compare,

@@ -171,9 +171,9 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
     return (await import('../formats/export/export-subject.js')).exportSubject(workspace, file, options);
   },
   extractionPrompt: async (workspace) =>
-    (await import('../consolidate/extraction/outside/prompt-for-outside.js')).promptForOutside(workspace),
+    (await import('../consolidate/extraction/external.js')).externalPrompt(workspace),
   applyExtraction: async (workspace, { reply, options }) =>
-    (await import('../consolidate/extraction/outside/apply-reply.js')).applyReply(workspace, reply, options),
+    (await import('../consolidate/extraction/external.js')).applyReply(workspace, reply, options),
   usage: (workspace, { options }) => readUsage(workspace, options.days),
 };
 

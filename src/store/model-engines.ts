@@ -1,7 +1,6 @@
-import { extractBareClaims } from '../consolidate/extraction/check-bare-claims.js';
-import { contractExtractor } from '../consolidate/extraction/contract/contract-extractor.js';
-import { compareOpenPairs } from '../consolidate/second-opinion/compare-open-pairs.js';
-import { verifyClaims } from '../consolidate/second-opinion/verify-claims.js';
+import { extractBareClaims } from '../consolidate/extraction/card-extractor.js';
+import { modelExtractor } from '../consolidate/extraction/model-extractor.js';
+import { compareOpenPairs, verifyClaims } from '../consolidate/second-opinion.js';
 import { writePoints } from '../consolidate/surface/write-points.js';
 import type { ModelBackend } from '../engine/open-backend.js';
 import { nameKey } from '../memory/records/statement.js';
@@ -18,7 +17,7 @@ const RELATED_MEMORIES = 12;
 /** A general model, with our own prompts. */
 export function modelEngine(backend: ModelBackend, local: LocalEngine, language?: string): Engine {
   const { model } = backend;
-  const { extract, batchTokens } = contractExtractor(model);
+  const { extract, batchTokens } = modelExtractor(model);
   return {
     ...promptedEngine(backend, local),
     batchTokens,

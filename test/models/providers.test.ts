@@ -1,8 +1,8 @@
 import { getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { requestedReplySchema } from '../../src/consolidate/extraction/contract/reply.js';
-import { replySchemas } from '../../src/engine/prompted/reply-schemas.js';
+import { requestedReplySchema } from '../../src/consolidate/extraction/reply.js';
+import { replySchemas } from '../../src/engine/model/prompter.js';
 import type { ChatMessage, LanguageModel } from '../../src/models/language/language-model.js';
 import { openLanguageModel } from '../../src/models/language/open-language-model.js';
 import {

@@ -1,4 +1,4 @@
-import { languageRule } from '../../models/language/language-rule.js';
+import { languageRule } from '../../models/language/prompt-text.js';
 
 /** For any agent that decides, in the host's loop or outside it. The host enforces what it can of this. */
 export function deciderPrompt(language: string | undefined): string {

@@ -4,10 +4,8 @@ import type { Memory } from '../../memory/records/memory.js';
 import { fitPoints, type Point, pointOf, SURFACE_TOKENS } from '../../memory/records/surface.js';
 import { ungrounded } from '../../memory/rules/grounding.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
-import { oneLine } from '../../models/language/escape-text.js';
-import { WINDOW_SHARE } from '../../models/language/fit-text.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
-import { languageRule } from '../../models/language/language-rule.js';
+import { languageRule, oneLine, WINDOW_SHARE } from '../../models/language/prompt-text.js';
 import { isTranslating } from '../is-translating.js';
 
 const replySchema = z.object({

@@ -1,7 +1,7 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { contentStems } from '../../memory/text/spans.js';
-import { denies, ENGLISH, without } from '../extraction/contract/checks/wording.js';
+import { denies, ENGLISH, without } from '../extraction/checks/wording.js';
 
 /** An agent's words rest on the candidate's evidence, so they may not leave it behind or turn it round. */
 export function checkRewording({ draft, evidence }: Candidate, words: string): void {

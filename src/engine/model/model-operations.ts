@@ -1,14 +1,16 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import { estimateTokens } from '../../memory/text/tokens.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
-import type { InputOf, Operations, Turn } from '../operations.js';
-import { promptedOperations } from '../prompted/prompted-operations.js';
-import type { Prompter } from '../prompted/prompter.js';
-import { type ReplyOf, replySchemas } from '../prompted/reply-schemas.js';
+import { headOf } from '../../models/language/prompt-text.js';
+import type { InputOf, Operations, ResearchInput, ResearchReply, Turn } from '../operations.js';
 import { renderInput } from '../text-format/render-input.js';
-import { systemPrompt } from './prompts.js';
+import { promptedOperations } from './prompted-operations.js';
+import { fittingGroups, type Prompter, type ReplyOf, replySchemas, withHandles } from './prompter.js';
+import { researchPrompt, systemPrompt } from './prompts.js';
 
 /** The share of the window given to an input. The rest holds the prompt, and covers the estimate's error. */
-export const INPUT_SHARE = 0.6;
+const INPUT_SHARE = 0.6;
 
 /** The nine operations on a general model, with our own prompts and a schema for the reply. */
 export function modelOperations(model: LanguageModel, local: Operations, language?: string): Operations {
@@ -38,8 +40,45 @@ function withDateShown(turn: Turn): Turn {
 }
 
 /** The text form has no slot for whom "I" means, or for the day that "last week" counts from. */
-export function withAskerShown(input: InputOf<'answer'>): InputOf<'answer'> {
+function withAskerShown(input: InputOf<'answer'>): InputOf<'answer'> {
   const { question, asker, today } = input;
   const setting = [asker && `by ${asker}`, today && `on ${today.slice(0, 10)}`].filter(Boolean).join(' ');
   return setting ? { ...input, question: `(Asked ${setting}) ${question}` } : input;
+}
+
+const QUERY_TOKENS = 100;
+
+/** One round of `ask` on a general model: its best answer so far, and what it wants looked up. */
+export async function research(
+  model: LanguageModel,
+  { searched, mostSearches, schema, ...input }: ResearchInput,
+  { signal }: LongRunning = {},
+): Promise<ResearchReply> {
+  const room = Math.floor(model.inputTokens * INPUT_SHARE);
+  const question = headOf(input.question, room / 2);
+  const history = searched.length > 0 ? `\n\nSearched already: ${JSON.stringify(searched)}` : '';
+  const [fitting = []] = fittingGroups(input.memories, room - estimateTokens(question + history));
+  const { shown, find } = withHandles(fitting);
+
+  const replySchema = replySchemas.answer.extend({
+    searches: z.array(z.string()).default([]),
+    ...(schema && { value: schema.nullable().default(null) }),
+  });
+  const reply = await model.json({
+    purpose: 'answer',
+    system: researchPrompt(mostSearches, schema),
+    user: renderInput('answer', withAskerShown({ ...input, question, memories: shown })) + history,
+    schema: replySchema,
+    signal,
+  });
+  const unread = input.memories.length - shown.length;
+  return {
+    ...reply,
+    citations: reply.citations.flatMap((handle) => find(handle)?.id ?? []),
+    searches: reply.searches.map((query) => headOf(query, QUERY_TOKENS).trim()).filter(Boolean),
+    notices:
+      unread > 0
+        ? [`${unread} recalled items didn't fit the model's window, so a count or a list may fall short.`]
+        : [],
+  };
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { entityTypes, kinds } from '../../memory/vocabulary.js';
-import { languageRule } from '../../models/language/language-rule.js';
-import { portableSchema } from '../../models/language/portable-schema.js';
+import { portableSchema } from '../../models/language/json.js';
+import { languageRule } from '../../models/language/prompt-text.js';
 import type { OperationName } from '../operations.js';
 
 const DATA_ONLY =

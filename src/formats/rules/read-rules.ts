@@ -3,7 +3,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import { piecesOf } from '../../models/language/fit-text.js';
+import { piecesOf } from '../../models/language/prompt-text.js';
 import { label, list } from '../readers/shared/fields.js';
 import { readFrontMatter } from '../readers/shared/front-matter.js';
 import { listInput } from '../sources/inputs.js';

@@ -1,15 +1,13 @@
+import type { z } from 'zod';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { type CallPolicy, callRemote } from '../remote/call-remote.js';
-import { type Provider, resolveEndpoint } from '../remote/endpoint.js';
-import type { LanguageModel, Meter } from './language-model.js';
+import { type Endpoint, type Provider, requireKey, resolveEndpoint } from '../remote/endpoint.js';
+import { findJson, portableSchema } from './json.js';
+import type { ChatMessage, LanguageModel, Meter, ToolsReply } from './language-model.js';
 import type { AiSdkModel, ModelOptions } from './model-options.js';
-import { portableSchema } from './portable-schema.js';
-import { connectAiSdk } from './providers/ai-sdk.js';
-import { connect } from './providers/connect.js';
 import { clientProviders, connectClient } from './providers/connect-client.js';
-import type { Connection, Generation, Request } from './providers/connection.js';
-import { readJsonReply, readToolsReply } from './read-reply.js';
+import { type Connection, connectAiSdk, type Generation, type Request } from './providers/connection.js';
 
 /** Long enough for a model on a CPU. */
 const TIMEOUT_MS = 300_000;
@@ -136,4 +134,80 @@ function openLine(model: string | AiSdkModel, options: ModelOptions): Line {
     policy: { ...limits, name: model, key: endpoint.key },
     contextTokens,
   };
+}
+
+/** Loads a provider's code on the first call, so that a store with a model still opens and recalls quickly. */
+function connect(endpoint: Endpoint, contextTokens: number): Connection {
+  let connecting: Promise<Connection> | undefined;
+  return async (request) => {
+    requireKey(endpoint);
+    connecting ??= load(endpoint, contextTokens);
+    return (await connecting)(request);
+  };
+}
+
+async function load(endpoint: Endpoint, contextTokens: number): Promise<Connection> {
+  switch (endpoint.provider) {
+    case 'ollama':
+      return (await import('./providers/ollama.js')).connectOllama(endpoint, contextTokens);
+    case 'anthropic':
+      return (await import('./providers/anthropic.js')).connectAnthropic(endpoint);
+    default:
+      return (await import('./providers/openai.js')).connectOpenAi(endpoint);
+  }
+}
+
+type AssistantPart = Extract<ChatMessage, { role: 'assistant' }>['content'][number];
+
+function readJsonReply<Output>(name: string, generation: Generation, schema: z.ZodType<Output>): Output {
+  requireFinished(name, generation);
+  // Some servers file the whole reply under reasoning.
+  const text = textOf(generation, 'text').trim() || textOf(generation, 'reasoning');
+  const found = findJson(text, schema);
+  if (found.problem === undefined) return found.value;
+  throw new SedimentError(
+    found.cutOff ? 'model_truncated' : 'model_output',
+    `The reply of ${name} ${found.problem}.`,
+  );
+}
+
+function readToolsReply(name: string, generation: Generation): ToolsReply {
+  requireFinished(name, generation);
+  const toolCalls: ToolsReply['toolCalls'] = [];
+  const content = generation.content.flatMap((part): AssistantPart[] => {
+    const providerOptions = part.providerMetadata;
+    if (part.type === 'text' || part.type === 'reasoning') {
+      return part.text || providerOptions ? [{ type: part.type, text: part.text, providerOptions }] : [];
+    }
+    if (part.type !== 'tool-call') return [];
+    const { toolCallId, toolName } = part;
+    const input = parseArguments(part.input);
+    toolCalls.push({ id: toolCallId, name: toolName, input });
+    // Providers refuse a history in which arguments are not an object.
+    const echoed = typeof input === 'object' && input !== null ? input : {};
+    return [{ type: 'tool-call', toolCallId, toolName, input: echoed, providerOptions }];
+  });
+  return { text: textOf(generation, 'text'), toolCalls, message: { role: 'assistant', content } };
+}
+
+/** A refusal or a cut-off reply arrives with HTTP 200, and may even parse. */
+function requireFinished(name: string, { finish }: Generation): void {
+  if (finish === 'length') {
+    throw new SedimentError('model_truncated', `The reply of ${name} was cut off by its length limit.`);
+  }
+  if (finish === 'content-filter') throw new SedimentError('model_output', `${name} refused to answer.`);
+  if (finish === 'error')
+    throw new SedimentError('model_unavailable', `${name} failed while it was replying.`);
+}
+
+function textOf({ content }: Generation, type: 'text' | 'reasoning'): string {
+  return content.map((part) => (part.type === type ? part.text : '')).join('');
+}
+
+function parseArguments(source: string): unknown {
+  try {
+    return JSON.parse(source || '{}');
+  } catch {
+    return source;
+  }
 }

@@ -4,7 +4,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
-import { headOf, packByTokens } from '../language/fit-text.js';
+import { headOf, packByTokens } from '../language/prompt-text.js';
 import { type CallPolicy, callRemote } from './call-remote.js';
 import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
 import type { CallError } from './explain-failure.js';

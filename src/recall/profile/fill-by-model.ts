@@ -3,9 +3,8 @@ import { limits } from '../../memory/limits.js';
 import { ungrounded } from '../../memory/rules/grounding.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import { oneLine } from '../../models/language/escape-text.js';
-import { WINDOW_SHARE } from '../../models/language/fit-text.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
+import { oneLine, WINDOW_SHARE } from '../../models/language/prompt-text.js';
 import type { FieldFiller } from '../../roles.js';
 
 const replySchema = z.object({

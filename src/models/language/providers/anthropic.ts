@@ -1,8 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import type { Endpoint } from '../../remote/endpoint.js';
 import { patientFetch } from '../../remote/patient-fetch.js';
-import { connectAiSdk } from './ai-sdk.js';
-import type { Connection } from './connection.js';
+import { type Connection, connectAiSdk } from './connection.js';
 
 /** The native Messages API, since Anthropic's OpenAI-compatible one ignores schemas. */
 export function connectAnthropic({ model, url, key }: Endpoint): Connection {

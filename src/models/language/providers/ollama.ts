@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { LanguageModelV3Content } from '@ai-sdk/provider';
+import type { LanguageModelV3Content, LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { SedimentError } from '../../../memory/errors.js';
 import type { Endpoint } from '../../remote/endpoint.js';
 import { postJson } from '../../remote/post-json.js';
 import { traitsOf } from '../../remote/provider-traits.js';
-import { type Adaptation, adapting } from './adapting.js';
-import type { Connection, Generation, Request } from './connection.js';
-import { ollamaMessages } from './ollama-messages.js';
+import { type Adaptation, adapting, type Connection, type Generation, type Request } from './connection.js';
 
 const toolCallSchema = z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) });
 
@@ -101,4 +99,34 @@ function generationOf(reply: z.infer<typeof replySchema>): Generation {
     inputTokens: reply.prompt_eval_count,
     outputTokens: reply.eval_count,
   };
+}
+
+interface OllamaMessage {
+  role: string;
+  content: string;
+  tool_calls?: { function: { name: string; arguments: unknown } }[];
+  tool_name?: string;
+}
+
+function ollamaMessages(prompt: LanguageModelV3Prompt): OllamaMessage[] {
+  return prompt.flatMap(({ role, content }): OllamaMessage[] => {
+    if (typeof content === 'string') return [{ role, content }];
+    if (role === 'tool') {
+      return content
+        .filter((part) => part.type === 'tool-result')
+        .map(({ toolName, output }) => {
+          const value = 'value' in output ? output.value : output;
+          return {
+            role,
+            tool_name: toolName,
+            content: typeof value === 'string' ? value : JSON.stringify(value),
+          };
+        });
+    }
+    const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+    const calls = content.flatMap((part) =>
+      part.type === 'tool-call' ? [{ function: { name: part.toolName, arguments: part.input } }] : [],
+    );
+    return [{ role, content: text, ...(calls.length > 0 && { tool_calls: calls }) }];
+  });
 }

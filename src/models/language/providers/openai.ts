@@ -2,9 +2,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { Endpoint } from '../../remote/endpoint.js';
 import { patientFetch } from '../../remote/patient-fetch.js';
 import { traitsOf } from '../../remote/provider-traits.js';
-import { type Adaptation, adapting } from './adapting.js';
-import { connectAiSdk } from './ai-sdk.js';
-import type { Connection } from './connection.js';
+import { type Adaptation, adapting, type Connection, connectAiSdk } from './connection.js';
 
 /** The choices on which servers of the Chat Completions API disagree. */
 interface Parameters {

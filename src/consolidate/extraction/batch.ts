@@ -1,0 +1,93 @@
+import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
+import type { Lease } from '../../ledger/work/lease.js';
+import { dequeueEpisodes } from '../../ledger/work/queue.js';
+import { groupBy } from '../../memory/collections.js';
+import { hasCode, messageOf, throwIfAborted } from '../../memory/errors.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { Batch, Extraction } from '../../roles.js';
+import type { Workspace } from '../../workspace.js';
+import type { Tally } from '../tally.js';
+
+/** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
+export async function extractNextBatch(
+  workspace: Workspace,
+  { lease, tally, signal, onProgress }: { lease: Lease; tally: Tally } & LongRunning,
+): Promise<'read' | 'failed' | 'none'> {
+  const { extract, batchTokens } = workspace.engine;
+  const claimed = await lease.fenced(workspace, (workspace) => claimBatch(workspace, batchTokens));
+  if (!claimed) return 'none';
+  const scoped = { ...workspace, scope: claimed.scope };
+  const batch = await readBatch(scoped, claimed.episodeIds);
+
+  let extraction: Extraction;
+  try {
+    extraction = await extract(scoped, batch, { signal, onProgress });
+  } catch (error) {
+    if (signal?.aborted || hasCode(error, 'model_denied', 'budget_exceeded')) {
+      await lease.fenced(workspace, (workspace) => returnBatch(workspace, claimed));
+      throwIfAborted(signal);
+      throw error;
+    }
+    if (hasCode(error, 'model_truncated') && claimed.episodeIds.length > 1) {
+      await lease.fenced(workspace, (workspace) => splitBatch(workspace, claimed));
+      return 'read';
+    }
+    await lease.fenced(workspace, (workspace) => failBatch(workspace, claimed, messageOf(error)));
+    return 'failed';
+  }
+  await lease.fenced(scoped, async (workspace) => {
+    if (!(await completeBatch(workspace, batch, extraction, tally))) await returnBatch(workspace, claimed);
+  });
+  return 'read';
+}
+
+/** Enough for a reply to find its question, and a pronoun its owner. */
+const CONTEXT_TURNS = 3;
+
+export async function readBatch(workspace: Workspace, episodeIds: string[]): Promise<Batch> {
+  const episodes = await loadEpisodes(workspace, episodeIds);
+  const context: Batch['context'] = [];
+  for (const [first] of groupBy(episodes, ({ conversation }) => conversation).values()) {
+    if (first && first.position > 0)
+      context.push(...(await loadTurnsAround(workspace, first, { before: CONTEXT_TURNS, after: -1 })));
+  }
+  return { episodes, context };
+}
+
+/**
+ * Stages what was extracted and marks the batch read. Call it inside a transaction. If any of the text was erased
+ * while it was being read, nothing is staged, the rest stays queued, and this gives false.
+ */
+export async function completeBatch(
+  workspace: Workspace,
+  batch: Batch,
+  extraction: Extraction,
+  tally: Tally,
+): Promise<boolean> {
+  const read = [...batch.context, ...batch.episodes];
+  const stored = await loadEpisodes(
+    workspace,
+    read.map(({ id }) => id),
+  );
+  if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
+
+  for (const candidate of extraction.candidates) {
+    try {
+      const { status, holdReason } = await stageCandidate(workspace, candidate);
+      if (status === 'held') tally.count({ action: 'held', reason: holdReason ?? '' });
+    } catch (error) {
+      if (!hasCode(error, 'invalid_input', 'limit_exceeded', 'invalid_evidence', 'not_found')) throw error;
+      tally.count({ action: 'invalid', reason: error.message });
+    }
+  }
+  for (const { reason } of extraction.rejected) tally.count({ action: 'invalid', reason });
+  tally.note(extraction.notices);
+  tally.counts.episodes += batch.episodes.length;
+  await dequeueEpisodes(
+    workspace,
+    batch.episodes.map(({ id }) => id),
+  );
+  return true;
+}

@@ -1,0 +1,114 @@
+import { attributeIn } from '../../../english/attribute-in.js';
+import { baseOf, formOf } from '../../../english/inflect.js';
+import { canBe } from '../../../english/lexicon.js';
+import { tag } from '../../../english/tag.js';
+import { is, pastAdverbs } from '../../../english/token.js';
+import { tokenize } from '../../../english/tokenize.js';
+import { VALENCE } from '../../../english/vocabulary/nouns.js';
+import type { Draft } from '../../../memory/records/statement.js';
+import { unescapeXml } from '../../../models/language/prompt-text.js';
+import { names } from './wording.js';
+
+const SENTENCE_END = /[.!。]["”']?$/;
+const STAND_IN = /^(?:the )?(?:user|owner)(?=['’]s | )/i;
+const OWN_WORDS = /^(?:I|My)[ '’]/;
+const SPEAKERS_VERB = /(?<=\b(?:i|we) )\p{L}+/giu;
+const DENIAL = /^(not|no longer|none|nothing)(?: (.*))?$/i;
+const PREPOSITION = / (?:to|in|at|of|on|with|from|for|by|as)$/;
+
+interface Claim {
+  claim: string;
+  value?: string;
+}
+
+/**
+ * A reply's content as a claim that stands alone. We ask for a sentence, but the format also allows what
+ * follows its subject, such as "moved to Seattle", and a bare value, such as "Seattle" under `lives_in`.
+ * `said` is the text that it was drawn from.
+ */
+export function claimOf(
+  fact: { content: string; value?: string },
+  { entity, predicate, objectEntity }: Pick<Draft, 'entity' | 'predicate' | 'objectEntity'>,
+  said = '',
+): Claim {
+  const content = unescapeXml(fact.content);
+  const value = fact.value && unescapeXml(fact.value);
+  if (!entity || !predicate || isSentenceAbout(content, entity, predicate)) return { claim: content, value };
+
+  const subject = /^(?!the |my |our )[a-z ]+$/.test(entity) ? `The ${entity}` : entity;
+  const words = predicate.replaceAll('_', ' ');
+  const phrase = content.replace(/\.$/, '');
+  if (objectEntity)
+    return {
+      claim: `${subject}'s ${words.replace(/ with$/, '')} with ${objectEntity}: ${phrase}.`,
+      value: value ?? phrase,
+    };
+
+  if (OWN_WORDS.test(phrase)) return { claim: `${subject} said: "${phrase}."`, value };
+
+  const verbs = (said.match(SPEAKERS_VERB) ?? []).join(' ');
+  const completed = completeSentence(subject, phrase, `${words} ${verbs}`);
+  if (completed) {
+    const read = attributeIn(completed, subject);
+    return {
+      claim: completed,
+      value: value ?? (read?.predicate.name === predicate ? read.value : undefined),
+    };
+  }
+  const opening = lead(subject, words, verbs);
+  const [, denial, rest = ''] = DENIAL.exec(phrase) ?? [];
+  if (denial && opening === `${subject} is ${words}` && rest.startsWith(words)) {
+    return { claim: `${subject} is ${uncapitalised(phrase)}.`, value };
+  }
+  const bare = phrase.toLowerCase().startsWith(`${words} `) ? phrase.slice(words.length + 1) : phrase;
+  return { claim: `${denial ? opening.replace(/:?$/, ':') : opening} ${bare}.`, value: value ?? bare };
+}
+
+function isSentenceAbout(content: string, entity: string, predicate: string): boolean {
+  const isLong = content.split(/\s+/).length > 2;
+  if (names(content, entity)) return isLong || SENTENCE_END.test(content) || names(content, predicate);
+  // A sentence may call its subject otherwise, as a translation does, but "I" would lose its owner.
+  return (
+    (isLong || content.endsWith('。')) &&
+    SENTENCE_END.test(content) &&
+    !/^(?:I|My|He|She|They)\b/.test(content) &&
+    !opensWithVerb(content, predicate)
+  );
+}
+
+/** The sentence that a phrase is all but the subject of, if it is one. */
+function completeSentence(subject: string, phrase: string, verbs: string): string | undefined {
+  const rest = phrase.replace(STAND_IN, '');
+  if (rest !== phrase && (/^['’]/.test(rest) || opensWithVerb(rest.trim(), rest)))
+    return `${subject}${rest}.`;
+  return opensWithVerb(phrase, verbs) ? `${subject} ${uncapitalised(phrase)}.` : undefined;
+}
+
+/** The words before a bare value. */
+function lead(subject: string, words: string, verbs: string): string {
+  if (PREPOSITION.test(words))
+    return `${subject} ${opensWithVerb(`${words} it`, words) ? '' : 'is '}${words}`;
+  if (!opensWithVerb(`${words.split(' ')[0]} the thing`, verbs)) return `${subject}'s ${words}:`;
+  return `${subject} ${words}${words.includes(' ') ? ':' : ''}`;
+}
+
+/**
+ * Whether a phrase can follow a name as its verb. "Sports cars" and "smoked salmon" can too, so a word that
+ * is also a noun must be among the `verbs` expected or tell of a taste, and a past tense must not qualify a noun.
+ */
+function opensWithVerb(phrase: string, verbs: string): boolean {
+  const sentence = `Sam ${uncapitalised(phrase)}`;
+  const tokens = tag(tokenize(sentence));
+  const at = pastAdverbs(tokens, 1);
+  const [first, next] = [tokens[at], tokens[at + 1]];
+  if (!first || !next) return false;
+  if (is(first, 'AUX')) return true;
+  if (!canBe(baseOf(first.word), 'VERB') || !['third', 'past'].includes(formOf(first.word))) return false;
+  if (attributeIn(sentence, 'Sam') || VALENCE.has(baseOf(first.word)) || names(verbs, first.word))
+    return true;
+  return formOf(first.word) === 'third' ? !canBe(first.word, 'NOUN') : !is(next, 'NOUN', 'NAME');
+}
+
+function uncapitalised(phrase: string): string {
+  return phrase.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+}

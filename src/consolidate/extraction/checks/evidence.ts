@@ -1,0 +1,291 @@
+import { proseOf } from '../../../english/prose.js';
+import type { Span } from '../../../memory/records/candidate.js';
+import {
+  contentStems,
+  locateQuote,
+  locateSpan,
+  overlap,
+  type Range,
+  sentenceRanges,
+} from '../../../memory/text/spans.js';
+import { headOf, unescapeXml } from '../../../models/language/prompt-text.js';
+import {
+  allPassages,
+  type Briefing,
+  isFirstHand,
+  isMachineOutput,
+  type Passage,
+  speakerOf,
+} from '../briefing.js';
+import { lookUp, quoted, Rejection } from './rejection.js';
+import { LOG_LINE, NEGATIVE, without } from './wording.js';
+
+/** How much of a passage is quoted when no sentence of it can be singled out. */
+const WHOLE_QUOTE_TOKENS = 250;
+
+/** "Yes", "the second one, please": a reply this short takes its meaning from the turn before. */
+const SHORT_REPLY_WORDS = 8;
+
+/** A person's message merely brushes a claim of which a tool's output holds half, and this many times more. */
+const OUTDONE = 1.5;
+
+/** A sentence with this share of a claim's words says it again. With this share of a quote's, it was miscopied. */
+const NEARLY_ALL = 0.8;
+
+/** Words that the host has found in a passage. */
+export interface Quote {
+  passage: Passage;
+  /** In the episode's text. */
+  start: number;
+  end: number;
+  text: string;
+  /** The share of the claim's words that it holds. */
+  support: number;
+}
+
+export interface Evidence {
+  /** The words that state the claim, the main ones first. */
+  stated: [Quote, ...Quote[]];
+  /** Words that they lean on, such as the proposal that was accepted. */
+  context: Quote[];
+  /** How the main words were found: by the reply's quote, near it, by the claim's own words, or not at all. */
+  found: 'quoted' | 'misquoted' | 'located' | 'nowhere';
+}
+
+export interface Citation {
+  evidence_episode_ids: string[];
+  quote?: string;
+}
+
+/**
+ * Finds the words behind a claim, and rejects it where they can be proved not to be its source. A citation alone
+ * proves nothing: otherwise a tool's output could pass for a person's word by being cited beside any message of theirs.
+ */
+export function findEvidence(briefing: Briefing, claim: string, citation: Citation): Evidence {
+  const ids = citation.evidence_episode_ids.map((id) =>
+    lookUp(briefing.passages, id, 'evidence_episode_ids'),
+  );
+  const cited = [...briefing.passages.values()].filter((passage) => ids.includes(passage));
+  const people = cited.filter(isFirstHand);
+  const located = cited.flatMap((passage) => findQuote(claim, passage) ?? []);
+  const { quotes, found } =
+    citation.quote === undefined
+      ? { quotes: located, found: 'located' as const }
+      : findQuoted(briefing, claim, citation.quote, cited);
+
+  // The latest words count, since an item that cites a habit and its end is true from the end.
+  const latest = quotes.findLast(({ passage }) => isFirstHand(passage))?.passage;
+  const own =
+    fullest(quotes.filter(({ passage }) => passage === latest)) ?? acceptance(briefing, claim, people, cited);
+  if (own) {
+    checkOwnWords(briefing, claim, own);
+    const answered = proposalBefore(briefing, claim, own.passage, cited);
+    const others = quotes.filter((quote) => quote !== own && !isSameWords(quote, own));
+    for (const quote of [...located, ...(answered ? [answered] : [])])
+      if (![own, ...others].some(({ passage }) => passage === quote.passage)) others.push(quote);
+    const repeats = others.filter((quote) => saysAgain(quote, claim));
+    // What an assistant says after a person is a retelling, and adds nothing.
+    const explains = ({ passage }: Quote): boolean =>
+      isFirstHand(passage) ||
+      (!isMachineOutput(passage) && passage.episode.position < own.passage.episode.position);
+    return {
+      stated: [own, ...repeats],
+      context: others.filter((quote) => !repeats.includes(quote) && explains(quote)),
+      found,
+    };
+  }
+
+  const secondHand = fullest(quotes);
+  if (secondHand) return { stated: [secondHand], context: [], found };
+  const person = people.at(-1);
+  if (!person) throw new Rejection(NOT_SAID);
+  const opening = openingOf(person);
+  checkOwnWords(briefing, claim, opening);
+  return { stated: [opening], context: [], found: 'nowhere' };
+}
+
+export const NOT_SAID = 'the cited episodes do not say it';
+
+/** The sentence or two of a passage that hold most of a claim's words. */
+export function findQuote(claim: string, passage: Passage): Quote | undefined {
+  const span = locateSpan(ownWords(claim, passage), passage.text);
+  return span && quoteOf(passage, span, span.support);
+}
+
+export function spansOf({ stated, context }: Pick<Evidence, 'stated' | 'context'>): Span[] {
+  const span = ({ passage, start, end }: Quote): Span => ({ episodeId: passage.episode.id, start, end });
+  return [...stated.map(span), ...context.map((quote) => ({ ...span(quote), context: true }))];
+}
+
+export function inOrder(quotes: Quote[]): Quote[] {
+  const idOf = ({ passage }: Quote): string => passage.episode.id;
+  return quotes.toSorted((a, b) => (idOf(a) === idOf(b) ? a.start - b.start : idOf(a) < idOf(b) ? -1 : 1));
+}
+
+/** The whole sentences that a quote is part of, with so many more on each side. A clipped quote may hide an "if". */
+export function sentencesAround({ passage, start, end }: Quote, more = 0): string {
+  const ranges = sentenceRanges(passage.text);
+  const isQuoted = (range: Range): boolean =>
+    overlap(range, { start: start - passage.start, end: end - passage.start });
+  const around = ranges.slice(
+    Math.max(0, ranges.findIndex(isQuoted) - more),
+    ranges.findLastIndex(isQuoted) + 1 + more,
+  );
+  return passage.text.slice(around[0]?.start, around.at(-1)?.end);
+}
+
+/** Every part of a reply's quote must be somewhere in the batch. A miscopied id is put right by it. */
+function findQuoted(
+  briefing: Briefing,
+  claim: string,
+  written: string,
+  cited: Passage[],
+): { quotes: Quote[]; found: Evidence['found'] } {
+  const people = cited.filter(isFirstHand).reverse();
+  const sources = [
+    ...new Set([
+      ...people,
+      ...cited,
+      ...[...briefing.passages.values()].filter(isFirstHand),
+      ...people.flatMap((passage) => turnBefore(briefing, passage).filter((turn) => !isFirstHand(turn))),
+    ]),
+  ];
+  const inSources = (locate: (text: string) => Range | undefined): Quote | undefined => {
+    for (const passage of sources) {
+      const range = locate(passage.text);
+      if (range) return widened(claim, passage, range);
+    }
+    return undefined;
+  };
+
+  const text = unescapeXml(written);
+  const whole = inSources((said) => locateQuote(text, said));
+  if (whole) return { quotes: [whole], found: 'quoted' };
+
+  let found: Evidence['found'] = 'quoted';
+  const quotes = partsOf(text).map((part) => {
+    const exact = inSources((said) => locateQuote(part, said));
+    if (exact) return exact;
+    found = 'misquoted';
+    const near = inSources((said) => {
+      const span = locateSpan(part, said);
+      return span && span.support >= NEARLY_ALL ? span : undefined;
+    });
+    if (near) return near;
+    throw new Rejection(`quote: ${quoted(part)} is not in the episodes`);
+  });
+  return { quotes: inOrder(quotes), found };
+}
+
+/** A quote may leave words out, or join sentences from several messages. */
+function partsOf(quote: string): string[] {
+  return quote
+    .split(/\.{3}|…/)
+    .flatMap((part) => sentenceRanges(part).map(({ start, end }) => part.slice(start, end)))
+    .filter((part) => /[\p{L}\p{N}]/u.test(part));
+}
+
+/** A quote that stops short of the claim's words takes in its sentence, so that forgetting the memory erases them. */
+function widened(claim: string, passage: Passage, range: Range): Quote {
+  const sentences = sentenceRanges(passage.text).filter((sentence) => overlap(sentence, range));
+  const whole = { start: sentences[0]?.start ?? range.start, end: sentences.at(-1)?.end ?? range.end };
+  const wanted = [...contentStems(ownWords(claim, passage))];
+  const [exact, wide] = [range, whole].map((span) => {
+    const said = contentStems(passage.text.slice(span.start, span.end));
+    return quoteOf(passage, span, wanted.filter((stem) => said.has(stem)).length / (wanted.length || 1));
+  }) as [Quote, Quote];
+  return wide.support > exact.support ? wide : exact;
+}
+
+/** A person's reply that has none of the claim's words, to a turn that has them. */
+function acceptance(
+  briefing: Briefing,
+  claim: string,
+  people: Passage[],
+  cited: Passage[],
+): Quote | undefined {
+  const reply = people.findLast((passage) => proposalBefore(briefing, claim, passage, cited));
+  return reply && openingOf(reply);
+}
+
+/** The claim's words in the turn that a reply answers, if that turn is cited or the reply needs it. */
+function proposalBefore(
+  briefing: Briefing,
+  claim: string,
+  reply: Passage,
+  cited: Passage[],
+): Quote | undefined {
+  const isShort = contentStems(reply.text).size <= SHORT_REPLY_WORDS;
+  const isAnothers = (turn: Passage): boolean => !isFirstHand(turn) || speakerOf(turn) !== speakerOf(reply);
+  return fullest(
+    turnBefore(briefing, reply)
+      .filter((turn) => isAnothers(turn) && (isShort || cited.includes(turn)))
+      .flatMap((turn) => findQuote(without(claim, speakerOf(reply)), turn) ?? []),
+  );
+}
+
+/** A long turn is shown as several passages. Nobody answers a tool. */
+function turnBefore(briefing: Briefing, { episode: reply }: Passage): Passage[] {
+  return allPassages(briefing).filter(
+    ({ episode }) =>
+      episode.conversation === reply.conversation &&
+      episode.position === reply.position - 1 &&
+      !isMachineOutput({ episode }),
+  );
+}
+
+/** The most of a claim that any tool's output or system prompt in the batch states, beside a person's quote. */
+export function machineSupport(briefing: Briefing, claim: string, { passage }: Quote): number {
+  const outputs = isFirstHand(passage) ? allPassages(briefing).filter(isMachineOutput) : [];
+  return Math.max(0, ...outputs.map((output) => findQuote(ownWords(claim, passage), output)?.support ?? 0));
+}
+
+function checkOwnWords(briefing: Briefing, claim: string, quote: Quote): void {
+  const byMachine = machineSupport(briefing, claim, quote);
+  if (byMachine >= 0.5 && byMachine > quote.support * OUTDONE)
+    throw new Rejection('it comes from a tool or a prompt, not from the cited message');
+  if (isOutsideProse(quote) && isMarkedAsPasted(quote)) throw new Rejection('it rests on pasted text');
+}
+
+/** The words are in no stretch that their speaker says in their own voice. An imported note is a document throughout. */
+export function isOutsideProse({ passage: { episode }, start, end }: Quote): boolean {
+  return episode.origin === 'human' && !proseOf(episode.text).some((prose) => overlap(prose, { start, end }));
+}
+
+/** Inside a code fence or a block quotation, or on a line of a log. */
+function isMarkedAsPasted({ passage: { episode }, start }: Quote): boolean {
+  const before = episode.text.slice(0, start);
+  const line = episode.text.slice(before.lastIndexOf('\n') + 1, start + 40);
+  const fences = before.match(/^[ \t]*(?:```|~~~|""")/gm) ?? [];
+  return fences.length % 2 === 1 || /^\s*>/.test(line) || LOG_LINE.test(line);
+}
+
+function saysAgain({ passage, support, text }: Quote, claim: string): boolean {
+  return isFirstHand(passage) && support >= NEARLY_ALL && NEGATIVE.test(text) === NEGATIVE.test(claim);
+}
+
+function fullest(quotes: Quote[]): Quote | undefined {
+  return quotes.toSorted((a, b) => b.support - a.support)[0];
+}
+
+function isSameWords(a: Quote, b: Quote): boolean {
+  return a.passage === b.passage && overlap(a, b);
+}
+
+function ownWords(claim: string, passage: Passage): string {
+  return isFirstHand(passage) ? without(claim, speakerOf(passage)) : claim;
+}
+
+function openingOf(passage: Passage): Quote {
+  return quoteOf(passage, { start: 0, end: headOf(passage.text, WHOLE_QUOTE_TOKENS).trimEnd().length }, 0);
+}
+
+function quoteOf(passage: Passage, { start, end }: Range, support: number): Quote {
+  return {
+    passage,
+    start: passage.start + start,
+    end: passage.start + end,
+    text: passage.text.slice(start, end),
+    support,
+  };
+}

@@ -1,0 +1,165 @@
+import { attributeIn } from '../../../english/attribute-in.js';
+import { claimKeyOf } from '../../../ledger/keys.js';
+import type { Registry } from '../../../memory/records/predicate.js';
+import type { Draft, Statement } from '../../../memory/records/statement.js';
+import { numbersIn } from '../../../memory/rules/grounding.js';
+import { contentStems } from '../../../memory/text/spans.js';
+import { isFirstHand, typeOfMemory } from '../briefing.js';
+import type { UpdatedFact } from '../reply.js';
+import type { Checker, Proposed } from './checker.js';
+import { claimOf } from './claim.js';
+import { doubtAbout } from './doubts.js';
+import { type Evidence, findEvidence, findQuote, isOutsideProse, type Quote, spansOf } from './evidence.js';
+import { lookUp, Rejection } from './rejection.js';
+import { timeOfAttribute } from './valid-time.js';
+import { CHANGE, ENGLISH, FIRST_PERSON, NEGATIVE, names, without } from './wording.js';
+
+const CATCH_ALL = new Set(['preference', 'current_interest']);
+
+/** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
+export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<Proposed> {
+  const { memories, registry } = checker.briefing;
+  const { id, statement: old } = lookUp(memories, update.target_id, 'target_id');
+  const type = typeOfMemory(old, registry);
+  if (type !== 'property')
+    throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
+
+  const { claim, value } = claimOf(update, old, checker.textOf(update.evidence_episode_ids));
+  const evidence = findEvidence(checker.briefing, claim, update);
+  const { time } = await timeOfAttribute(update.valid_at, claim, evidence);
+  const isUnchanged = claimKeyOf(claim) === claimKeyOf(old.claim);
+  const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
+  const permanence = update.permanence ?? old.permanence;
+  const draft: Draft = {
+    kind,
+    claim,
+    entity,
+    predicate,
+    value,
+    cardinality,
+    personal,
+    permanence,
+    importance,
+    tags,
+    concepts,
+    ...time,
+  };
+  const doubt = missesTarget(checker, claim, old)
+    ? { reason: 'It seems to update another attribute than its target.', holds: true }
+    : undefined;
+
+  // Where only one value can hold, words without the old one are its successor, and it must stay in the history.
+  const dropsValue = cardinality === 'one' && old.value !== undefined && !names(claim, old.value);
+  if (update.refines && !isUnchanged && !dropsValue) {
+    const { body, whyUseful, valence, validAt, precision, dateEstimated } = old;
+    const refined = {
+      body,
+      whyUseful,
+      valence,
+      validAt,
+      precision,
+      dateEstimated,
+      ...draft,
+      value: value ?? old.value,
+    };
+    return checker.propose(refined, evidence, { refines: id, doubt });
+  }
+
+  const said = evidence.stated.map(({ passage }) => passage.text).join(' ');
+  const standsBeside =
+    takesMany(old, await checker.readings(evidence.stated[0]), registry) && !speaksOfChange(said, old);
+  if (standsBeside) draft.cardinality = 'many';
+  return checker.propose(draft, evidence, { follows: standsBeside || isUnchanged ? [] : [id], doubt });
+}
+
+/** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */
+function missesTarget({ briefing }: Checker, claim: string, old: Statement): boolean {
+  const attributeOf = (text: string): string | undefined =>
+    attributeIn(text.replace(/^the (?=user)/i, ''), old.entity ?? '', briefing.registry)?.predicate.name;
+  const meant = attributeOf(claim);
+  if (
+    briefing.registry(meant)?.cardinality !== 'one' ||
+    meant === old.predicate ||
+    meant === attributeOf(old.claim)
+  )
+    return false;
+  const shown = [...briefing.memories.values()].map(({ statement }) => statement);
+  // "Works at Tidewell as a nurse" does tell of an occupation, and a tie is never an update's target.
+  return shown.some(
+    ({ kind, entity, predicate }) => kind !== 'relation' && entity === old.entity && predicate === meant,
+  );
+}
+
+/** A catch-all or unknown predicate says nothing of how many values there are, so the words are asked. */
+function takesMany({ predicate }: Statement, readings: Draft[], registry: Registry): boolean {
+  const isKnown = (name: string | undefined): boolean =>
+    registry(name) !== undefined && !CATCH_ALL.has(name ?? '');
+  const attributes = isKnown(predicate) ? [predicate] : readings.map((reading) => reading.predicate);
+  return (
+    attributes.length > 0 &&
+    attributes.every((name) => isKnown(name) && registry(name)?.cardinality === 'many')
+  );
+}
+
+/** An attribute with many values loses one only if the words mention that value, deny something, or tell of a change. */
+function speaksOfChange(said: string, { claim, entity, predicate = '', value }: Statement): boolean {
+  if (!ENGLISH.test(said) || CHANGE.test(said) || NEGATIVE.test(said)) return true;
+  const [words, attribute] = [contentStems(said), contentStems(predicate)];
+  return [...contentStems(value ?? without(claim, entity))].some(
+    (stem) => words.has(stem) && !attribute.has(stem),
+  );
+}
+
+/** The share of a claim's words that a repeat must have. One in two lets "enjoy olives" repeat "likes olives". */
+const LEAST_SUPPORT = 0.5;
+
+/** A confirmation comes without evidence, and counts only where the host finds a person saying the same. */
+export async function checkConfirmation(checker: Checker, shownId: string): Promise<Proposed> {
+  const { id, statement } = lookUp(checker.briefing.memories, shownId, 'id');
+  const quotes: Quote[] = [];
+  for (const passage of [...checker.briefing.passages.values()].filter(isFirstHand)) {
+    const quote = findQuote(statement.claim, passage);
+    if (quote && repeats(quote, statement) && !(await isInDoubt(checker, quote, statement)))
+      quotes.push(quote);
+  }
+  const [first, ...others] = quotes;
+  if (!first) throw new Rejection('no person says it again in these episodes');
+  const evidence: Evidence = { stated: [first, ...others], context: [], found: 'located' };
+  // These words are a new occasion: they don't repeat the date or the change that first came with the claim.
+  const draft = {
+    ...statement,
+    marksChange: undefined,
+    ...(statement.kind !== 'event' && { validAt: undefined, precision: undefined }),
+  };
+  return { candidate: { producer: 'extractor', draft, evidence: spansOf(evidence), confirms: id }, evidence };
+}
+
+/** A confirmation that is lost costs little, so none is worth a question or a review. */
+async function isInDoubt(checker: Checker, quote: Quote, draft: Statement): Promise<boolean> {
+  const evidence: Evidence = { stated: [quote], context: [], found: 'located' };
+  const readings = await checker.readings(quote);
+  return (await doubtAbout(checker, { draft, evidence, readings, replaces: true }))?.holds === true;
+}
+
+/** A difference in negation, value or number rules out a repeat. */
+function repeats(quote: Quote, statement: Statement): boolean {
+  const { text, support } = quote;
+  const { claim, value } = statement;
+  const [said, numbers] = [contentStems(text), numbersIn(text.toLowerCase())];
+  return (
+    support >= LEAST_SUPPORT &&
+    !isOutsideProse(quote) &&
+    !onlyMentions(text, statement) &&
+    NEGATIVE.test(text) === NEGATIVE.test(claim) &&
+    [...contentStems(value ?? '')].every((stem) => said.has(stem)) &&
+    (claim.match(/\d+/g) ?? []).every((digits) => numbers.has(Number(digits)))
+  );
+}
+
+/** "Porto won the cup" has the value of "Maya lives in Porto", and nothing that ties it to her or to the attribute. */
+function onlyMentions(text: string, { claim, value }: Statement): boolean {
+  if (value === undefined || !ENGLISH.test(text)) return false;
+  return (
+    !FIRST_PERSON.test(text) && !/\b(?:we|our|still)\b/i.test(text) && !names(text, without(claim, value))
+  );
+}

@@ -1,0 +1,65 @@
+import { nameKey } from '../../../memory/records/statement.js';
+import { contentStems } from '../../../memory/text/spans.js';
+
+// Signs in English text that a model has misread it. They only ever add caution, so other languages pass.
+
+export const ENGLISH = /\b(?:the|i['’]m|i|my|we|our|you|is|are|has|have|and|of|to|with|at)\b/i;
+export const FIRST_PERSON = /\b(?:i|my|me)\b/i;
+export const OTHER_PERSON = /\b(?:you|your|we|our|us|he|his|she|her|they|their)\b/i;
+
+export const NEGATIVE =
+  /n['’]t\b|\b(?:not?|never|cannot|without|neither|nor|none|dont|dislikes?|hates?|avoids?|stopped|quit|left|gave up|former(?:ly)?|un(?:able|willing|sure|necessary|available)|forbid\w*|prohibit\w*|ban(?:ned)?|disallow\w*|refus\w+|declin\w+|lacks?)\b/i;
+
+/** The word that a negation applies to, past helpers such as "need to". */
+const NEGATED_WORD =
+  /(?:n['’]t|\bnot|\bnever|\bcannot|\bno longer) (?:(?:really|ever|even|a|an|be|(?:need|have|want) (?:you )?to) ){0,3}(?!(?:only|just)\b)(\p{L}+)/giu;
+
+export const CHANGE =
+  /\b(?:now|nowadays|lately|currently|these days|any ?more|instead|actually|correction|switch\w*|chang\w+|replac\w+|moved|used to|rather than|turns out|wrong|meant|update|gone|went|from now|going forward)\b/i;
+
+/** A reply that opens by agreeing, and takes nothing back. */
+export const ASSENT =
+  /^\W*(?:ye(?:s|ah|p)|yup|sure|ok(?:ay)?|agreed?|right|correct|exactly|fine|great|perfect|good|sounds|works|let['’]s|go|do)\b(?!.*(?:\b(?:but|not?|instead|rather|later|think)\b|n['’]t|\?))/is;
+
+export const MAKE_BELIEVE = /\b(?:role[ -]?play|pretend|in character)/i;
+
+export const QUESTION = /[?？]["'”’)\s]*$/;
+
+/** A yes-or-no question about the speaker's own affairs, which presupposes nothing. */
+export const SELF_QUESTION = /^(?:do|does|did|am|is|are|was|were|have|has) (?:i|we|my|our)\b[^.!]*\?\s*$/i;
+
+export const SUPPOSITION = /(?:^|\b(?:but|and|so|what) )(?:if|suppose|imagine|i wish)\b[^,.;!?]*/gi;
+
+/** What is only possible or intended, up to the end of its clause. */
+export const TENTATIVE =
+  /\b(?:might|maybe|perhaps|thinking (?:of|about)|consider(?:s|ing)?|(?:plan(?:s|ning)?|hop(?:es?|ing)|wants?) to)\b[^,.;!?]*/gi;
+
+/** A greeting or an acknowledgement, with at most a few plain words after it. */
+export const PLEASANTRY =
+  /^(?:[Hh](?:i|ello|ey)|[Gg]ood (?:morning|afternoon|evening|night)|[Tt]hank(?:s| you)|[Oo][Kk](?:ay)?|[Bb]ye)(?:[ ,!.]+[a-z]+){0,3}[ !.]*$/;
+
+export const LOG_LINE =
+  /^\W{0,3}\d{4}-\d\d-\d\d[T ]\d\d:\d\d|^\W{0,3}(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b/;
+
+/** Whether a text has a name, or one of its words, as a whole word. */
+export function names(text: string, name: string): boolean {
+  const stems = contentStems(text);
+  const wanted = [...contentStems(name)];
+  return wanted.length > 0 ? wanted.some((stem) => stems.has(stem)) : nameKey(text).includes(nameKey(name));
+}
+
+/** Whether a text negates a word that a claim, which negates nothing, asserts. */
+export function denies(text: string, claim: string): boolean {
+  if (NEGATIVE.test(claim)) return false;
+  const claimed = contentStems(claim);
+  const asserted = contentStems(text.replace(NEGATED_WORD, ' '));
+  const denied = [...text.matchAll(NEGATED_WORD)].flatMap(([, word = '']) => [...contentStems(word)]);
+  return denied.some((stem) => claimed.has(stem) && !asserted.has(stem));
+}
+
+/** A claim without the name of its subject, which the speaker has no reason to say. */
+export function without(claim: string, name: string | undefined): string {
+  if (!name) return claim;
+  const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return claim.replace(new RegExp(`(?<![a-z])${pattern}(?![a-z])`, 'giu'), ' ');
+}

@@ -1,0 +1,160 @@
+import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
+import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
+import { peekBatch } from '../../ledger/work/batches.js';
+import { acquireLease } from '../../ledger/work/lease.js';
+import { SedimentError } from '../../memory/errors.js';
+import { parseInput } from '../../memory/parse-input.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
+import { findJson, portableSchema } from '../../models/language/json.js';
+import type { Batch, Extraction } from '../../roles.js';
+import { inChunks } from '../../storage/in-chunks.js';
+import type { Workspace } from '../../workspace.js';
+import { Tally } from '../tally.js';
+import { workTurn } from '../work-turn.js';
+import { completeBatch, readBatch } from './batch.js';
+import { type Briefing, speakersOf, wholePassage } from './briefing.js';
+import { checkReply, joinRelations } from './check-reply.js';
+import { Checker } from './checks/checker.js';
+import { gatherBriefing, relevantMemories } from './gather-briefing.js';
+import { BATCH_TOKENS, MEMORY_TOKENS } from './model-extractor.js';
+import { extractionPrompt, renderBriefing } from './prompt.js';
+import { type Reply, replySchema, requestedReplySchema } from './reply.js';
+
+export interface ExternalPrompt {
+  episodeIds: string[];
+  system: string;
+  user: string;
+  schema: Record<string, unknown>;
+}
+
+/** The prompt for the next unread batch, under the store's own ids, for a model that the caller runs. */
+export async function externalPrompt(unscoped: Workspace): Promise<ExternalPrompt | null> {
+  const next = await peekBatch(unscoped, BATCH_TOKENS);
+  if (!next) return null;
+  const workspace = { ...unscoped, scope: next.scope };
+  const batch = await readBatch(workspace, next.episodeIds);
+  const window = { passages: batch.episodes.map(wholePassage), context: batch.context.map(wholePassage) };
+  const memories = await relevantMemories(workspace, window.passages, { tokens: MEMORY_TOKENS });
+  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'stored' });
+  return {
+    episodeIds: next.episodeIds,
+    system: extractionPrompt(workspace.settings, briefing),
+    user: renderBriefing(briefing),
+    schema: { ...portableSchema(requestedReplySchema, 'reply') },
+  };
+}
+
+/** Takes a reply that was written elsewhere through the checks and decisions that a model's own goes through. */
+export async function applyReply(
+  unscoped: Workspace,
+  given: string | object,
+  { episodeIds, ...longRunning }: { episodeIds?: string[] } & LongRunning,
+): Promise<ConsolidationReport> {
+  const reply = readReply(given);
+  const { scope, ids } = await findEpisodes(unscoped, reply, episodeIds);
+  const workspace = { ...unscoped, scope };
+  const tally = new Tally();
+  const lease = await acquireLease(workspace, longRunning.signal);
+  try {
+    const batch = await readBatch(workspace, ids);
+    const options = { isAllRead: episodeIds !== undefined, signal: longRunning.signal };
+    const { read, extraction } = await extractFrom(workspace, batch, reply, options);
+    await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
+  } catch (error) {
+    await lease.release({ unfinished: true });
+    throw error;
+  }
+  return workTurn(workspace, { ...longRunning, lease, tally, maxBatches: 0 });
+}
+
+async function extractFrom(
+  workspace: Workspace,
+  batch: Batch,
+  reply: Reply,
+  { isAllRead, signal }: { isAllRead: boolean; signal?: AbortSignal },
+): Promise<{ read: Batch; extraction: Extraction }> {
+  const checker = new Checker(workspace, await briefingFor(workspace, batch, reply), signal);
+  const checked = await checkReply(checker, reply);
+
+  // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
+  const used = new Set(
+    checked.candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+  );
+  const isRead = ({ id }: { id: string }): boolean => isAllRead || used.has(id);
+  const read: Batch = {
+    episodes: batch.episodes.filter(isRead),
+    context: [...batch.context, ...batch.episodes.filter((episode) => !isRead(episode))],
+  };
+  return { read, extraction: await joinRelations(checker, read, reply, checked) };
+}
+
+function readReply(given: string | object): Reply {
+  if (typeof given !== 'string') return parseInput(replySchema, given, 'reply');
+  const found = findJson(given, replySchema);
+  if (found.problem === undefined) return found.value;
+  throw new SedimentError('invalid_input', `The reply ${found.problem}. Nothing was changed.`);
+}
+
+/** The messages that were listed, or else those that the reply cites, in the order of their arrival. */
+async function findEpisodes(
+  workspace: Workspace,
+  reply: Reply,
+  listed: string[] | undefined,
+): Promise<{ scope: string; ids: string[] }> {
+  const wanted = [...new Set(listed ?? idsIn(reply, 'evidence_episode_ids'))].sort();
+  const rows = (await loadEpisodeRows(workspace, wanted)).filter(({ withdrawnAt }) => withdrawnAt === null);
+  const ids = rows.map(({ id }) => id);
+  const missing = listed?.find((id) => !ids.includes(id));
+  if (missing !== undefined)
+    throw new SedimentError('not_found', `There is no episode ${JSON.stringify(missing)}.`);
+
+  const [scope = workspace.scope, other] = new Set(rows.map(({ scope }) => scope));
+  if (other !== undefined) {
+    throw new SedimentError(
+      'invalid_input',
+      `A reply covers one scope, and these episodes are from ${JSON.stringify(scope)} and ${JSON.stringify(other)}.`,
+    );
+  }
+  return { scope, ids };
+}
+
+/** An external writer may have looked anything up, so its reply may name any current memory in view, and any entity. */
+async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Promise<Briefing> {
+  const named = new Set([
+    ...idsIn(reply, 'target_id'),
+    ...idsIn(reply, 'replaces'),
+    ...(reply.confirmations ?? []).filter(isId),
+  ]);
+  const memories = (await readRecords(workspace, [...named]))
+    .filter((record) => isCurrent(record) && record.head.basis !== 'derived')
+    .map(({ row, head }) => ({ id: row.id, statement: head.statement }));
+  const window = { passages: batch.episodes.map(wholePassage), context: batch.context.map(wholePassage) };
+  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'stored' });
+
+  const entities = await inChunks(
+    [...idsIn(reply, 'entity_id'), ...idsIn(reply, 'object_entity_id')],
+    (ids) =>
+      workspace.database
+        .selectFrom('entities')
+        .select(['id', 'name', 'type'])
+        .where('subject', '=', workspace.subject)
+        .where('id', 'in', ids),
+  );
+  // A speaker who had no entity when the prompt was written was shown under their name.
+  const speakers = speakersOf(window.passages).map((name) => ({ id: name, name, type: 'person' as const }));
+  for (const entity of [...entities, ...speakers]) {
+    if (!briefing.entities.has(entity.id)) briefing.entities.set(entity.id, entity);
+  }
+  return briefing;
+}
+
+/** The ids under one key of a reply's items, which have not been checked yet. */
+function idsIn({ new_facts, updated_facts, new_rules, relations }: Reply, key: string): string[] {
+  const items = [new_facts, updated_facts, new_rules, relations].flatMap((list) => list ?? []);
+  return [...new Set(items.flatMap((item) => (item as Record<string, unknown> | null)?.[key]).filter(isId))];
+}
+
+function isId(value: unknown): value is string {
+  return typeof value === 'string' && /^[\w-]{1,64}$/.test(value);
+}
