@@ -5,6 +5,7 @@ import type { View } from '../ledger/records/read-memories.js';
 import { SedimentError } from '../memory/errors.js';
 import { filtersMemories, filtersOf } from '../memory/records/filters.js';
 import { toIso, toMs } from '../memory/time.js';
+import { ScoreArrays } from '../storage/search/score-arrays.js';
 import { subjectsRead, type Workspace } from '../workspace.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
@@ -62,10 +63,23 @@ export async function search(
   query: string,
   options: SearchOptions,
 ): Promise<{ findings: Finding[]; notices: string[] }> {
+  const arrays = new ScoreArrays();
+  const found = await searchWith(arrays, workspace, query, options);
+  // Not after a failure, when a scan may still be writing to them.
+  arrays.release();
+  return found;
+}
+
+async function searchWith(
+  arrays: ScoreArrays,
+  workspace: Workspace,
+  query: string,
+  options: SearchOptions,
+): Promise<{ findings: Finding[]; notices: string[] }> {
   const { limit = DEFAULT_LIMIT, explain = false } = options;
   const only = typeWanted(options);
   const question = questionIn(query);
-  const { surveys, notices } = await surveysFor(workspace, question, options);
+  const { surveys, notices } = await surveysFor(workspace, question, options, arrays);
   const request = { times: timesOf(options), limit, only, filter: options, explain };
 
   for (let reach = limit + SPARE_HITS; ; reach *= WIDENING) {
@@ -100,10 +114,13 @@ async function surveysFor(
   workspace: Workspace,
   question: string,
   options: SearchOptions,
+  arrays: ScoreArrays,
 ): Promise<{ surveys: FullSurvey[]; notices: string[] }> {
   if (question === '') return { surveys: [], notices: [] };
   const filters = { ...timesOf(options), ...filtersOf(options), outside: options.outside };
-  const subjects = await Promise.all(subjectsRead(workspace).map((binding) => openViews(binding, filters)));
+  const subjects = await Promise.all(
+    subjectsRead(workspace).map((binding) => openViews(binding, filters, arrays)),
+  );
   const total = subjects.reduce((sum, { episodes, memories }) => sum + episodes.count + memories.count, 0);
   if (total === 0) return { surveys: [], notices: [] };
 
@@ -122,7 +139,7 @@ async function surveysFor(
       return surveyKeywords(subjects, widened);
     }),
   ]);
-  const { surveys, withVectors } = surveyVectors(byKeyword, embedded);
+  const { surveys, withVectors } = await surveyVectors(byKeyword, embedded);
 
   const notices = notice ? [notice] : [];
   if (embedded && withVectors < total) {

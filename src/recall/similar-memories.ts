@@ -116,11 +116,11 @@ async function byVector(
   limit: number,
 ): Promise<SimilarMemories['byVector']> {
   const { shelf, visible } = view;
-  const { cosines, parts } = shelf.closeness(query, visible);
+  const { cosines, parts } = await shelf.closeness(query, visible, view.arrays);
   const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
-    id: entryAt(view, index).id,
+    index,
     part: parts[index] as number,
   }));
-  const compared = await storage.search.vectors.compare({ database, subject, shelf }, query, shortlist);
+  const compared = await storage.search.passages.compare({ database, subject, shelf }, query, shortlist);
   return [...compared].map(([id, { cosine }]) => ({ id, similarity: cosine }));
 }

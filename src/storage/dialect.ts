@@ -1,9 +1,19 @@
-import type { Expression, Kysely, Dialect as KyselyDialect, SelectQueryBuilder, SqlBool } from 'kysely';
+import type {
+  Expression,
+  Kysely,
+  Dialect as KyselyDialect,
+  RawBuilder,
+  SelectQueryBuilder,
+  SqlBool,
+} from 'kysely';
 import type { SedimentError } from '../memory/errors.js';
 import type { Tables } from './tables.js';
 
 /** A connection or a transaction. */
 export type Database = Kysely<Tables>;
+
+/** Rows as JSON text from SQLite, and parsed from PostgreSQL. */
+export type JsonRows<Row> = Row[] | string;
 
 export interface Inspection {
   version: string;
@@ -39,6 +49,12 @@ export interface Dialect {
     operator: '<' | '<=' | '>' | '>=',
     bound: number | string,
   ): Expression<SqlBool>;
+  /** A subquery with a row for each string, in the column `value`. The list is one parameter of a `preparedQuery`. */
+  listed(strings: string[]): RawBuilder<{ value: string }>;
+  /** Whether a column has one of a subquery's values. Each value is looked up, however many the planner expects. */
+  isAmong(column: Expression<string | null>, subquery: Expression<unknown>): Expression<SqlBool>;
+  /** A subquery's rows as one JSON value, so that one statement can read several tables. Its columns must be named. */
+  jsonRows<Row>(subquery: SelectQueryBuilder<Tables, never, Row>): RawBuilder<JsonRows<Row>>;
   /** One attempt to remove deleted bytes from the files, as far as the database allows. */
   scrub(database: Database): Promise<ScrubResult>;
   /** The time in milliseconds, on the one clock that all who share the database can agree on. */

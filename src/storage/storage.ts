@@ -26,7 +26,7 @@ export async function openStorage(location: string): Promise<Storage> {
     await database.destroy();
     throw dialect.explain(error) ?? error;
   }
-  const search = new SearchIndex();
+  const search = new SearchIndex(dialect);
   // A busy subject's writers wait here, where they hold no connection that other subjects need.
   const inTurn = keyedQueue();
   return {
@@ -34,16 +34,18 @@ export async function openStorage(location: string): Promise<Storage> {
     dialect,
     search,
     write: (subject, work) =>
-      inTurn(subject, () =>
-        database
+      inTurn(subject, async () => {
+        const result = await database
           .transaction()
           // Under a stricter default, a writer would not see what was committed while it waited for the lock.
           .setIsolationLevel('read committed')
           .execute(async (transaction) => {
             await dialect.lock(transaction, `subject:${subject}`);
             return work(transaction);
-          }),
-      ),
+          });
+        await search.afterCommit(database, subject);
+        return result;
+      }),
     close: () => {
       search.close();
       return database.destroy();

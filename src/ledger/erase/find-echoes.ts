@@ -52,8 +52,7 @@ export async function findEchoes(sweep: Sweep, shelf: Shelf): Promise<{ echoes: 
   );
   const suspects = new Map<string, Sentence[]>();
   for (const { text, ...place } of erased.slice(0, MOST_SENTENCES)) {
-    const weightOf = (term: string): number =>
-      Math.log(1 + shelf.entries.length / (1 + holding(term).length));
+    const weightOf = (term: string): number => Math.log(1 + shelf.count / (1 + holding(term).length));
     const sentence = { ...place, weights: new Map(topicTerms(text).map((term) => [term, weightOf(term)])) };
     const shared = new Map<Entry, string[]>();
     for (const term of sentence.weights.keys()) {

@@ -1,4 +1,3 @@
-import type { Entry } from '../../storage/search/entry.js';
 import { NONE } from '../../storage/search/shelf.js';
 import { otherSpellings } from '../../storage/search/spellings.js';
 import type { View } from './view.js';
@@ -8,7 +7,7 @@ const SATURATION = 0.9;
 const LENGTH_EFFECT = 0.4;
 
 /** What a word in the turn one and two places away counts for. */
-const NEARBY = [0.7, 0.4];
+const NEARBY = { adjacent: 0.7, next: 0.4 };
 
 /** What another spelling of a word counts for. Now and then it is another word. */
 const OTHER_SPELLING = 0.5;
@@ -25,15 +24,16 @@ export function occurrencesOf({ shelf, visible, meanLength }: View, term: string
   for (const spelling of otherSpellings(term))
     shelf.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
 
+  const { lengths } = shelf.columns;
   const found: Occurrences = { term, indexes: [], strengths: [] };
   const add = (index: number, count: number): void => {
     if (!visible[index]) return;
-    const { length } = shelf.entries[index] as Entry;
+    const length = lengths[index] as number;
     found.indexes.push(index);
     found.strengths.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
   };
   shelf.forEachMatch(term, (index, count) => {
-    respelled.delete(index);
+    if (respelled.size > 0) respelled.delete(index);
     add(index, count);
   });
   for (const [index, count] of respelled) add(index, count);
@@ -57,75 +57,93 @@ export function scoreTexts(
   terms: Occurrences[],
   rarities: Rarities,
 ): { bm25: Float32Array; coverage: Float32Array } {
-  const bm25 = new Float32Array(view.visible.length);
-  const coverage = new Float32Array(view.visible.length);
+  const bm25 = view.arrays.floats(view.visible.length);
+  const coverage = view.arrays.floats(view.visible.length);
   const whole = terms.reduce((sum, { term }) => sum + (rarities.get(term) ?? 0), 0);
   for (const { term, indexes, strengths } of terms) {
     const weight = rarities.get(term) ?? 0;
-    indexes.forEach((index, at) => {
+    for (let at = 0; at < indexes.length; at++) {
+      const index = indexes[at] as number;
       bm25[index] = (bm25[index] as number) + weight * saturate(strengths[at] as number);
       coverage[index] = (coverage[index] as number) + weight / whole;
-    });
+    }
   }
   return { bm25, coverage };
 }
 
 /** BM25 of each turn together with the two before and the two after it. */
 export function scoreWindows(
-  { shelf, visible }: View,
+  { shelf, visible, arrays }: View,
   terms: Occurrences[],
   rarities: Rarities,
 ): Float32Array {
-  const scores = new Float32Array(visible.length);
-  const pooled = new Float32Array(visible.length);
+  const pool = new Pool(arrays, visible.length);
+  const { previous, next } = shelf.order;
+  const spread = (links: number[], index: number, strength: number): void => {
+    const adjacent = links[index] as number;
+    if (adjacent === NONE || !visible[adjacent]) return;
+    pool.add(adjacent, strength * NEARBY.adjacent);
+    const further = links[adjacent] as number;
+    if (further !== NONE && visible[further]) pool.add(further, strength * NEARBY.next);
+  };
   for (const { term, indexes, strengths } of terms) {
-    const touched: number[] = [];
-    const pool = (index: number, strength: number): void => {
-      if (pooled[index] === 0) touched.push(index);
-      pooled[index] = (pooled[index] as number) + strength;
-    };
-    indexes.forEach((index, at) => {
+    for (let at = 0; at < indexes.length; at++) {
+      const index = indexes[at] as number;
       const strength = strengths[at] as number;
-      pool(index, strength);
-      for (const links of [shelf.previous, shelf.next]) {
-        let near = index;
-        for (const share of NEARBY) {
-          near = links[near] as number;
-          if (near === NONE || !visible[near]) break;
-          pool(near, strength * share);
-        }
-      }
-    });
-    const weight = rarities.get(term) ?? 0;
-    for (const index of touched) {
-      scores[index] = (scores[index] as number) + weight * saturate(pooled[index] as number);
-      pooled[index] = 0;
+      pool.add(index, strength);
+      spread(previous, index, strength);
+      spread(next, index, strength);
     }
+    pool.score(rarities.get(term) ?? 0);
   }
-  return scores;
+  return pool.scores;
 }
 
 /** BM25 of each sitting as one text: for each subject, by the sitting's number. All have the same terms. */
 export function scoreSittings(subjects: { view: View; terms: Occurrences[] }[]): Float32Array[] {
-  const scores = subjects.map(({ view }) => new Float32Array(view.shelf.sittings));
-  const sittings = scores.reduce((sum, { length }) => sum + length, 0);
+  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.shelf.order.sittings));
+  const sittings = subjects.reduce((sum, { view }) => sum + view.shelf.order.sittingsInUse, 0);
   for (const term of subjects[0]?.terms.keys() ?? []) {
-    const pooled = subjects.map(({ view, terms }) => bySitting(view, terms[term] as Occurrences));
-    const matching = pooled.reduce((sum, { size }) => sum + size, 0);
-    const weight = rarity(matching, sittings);
-    scores.forEach((own, subject) => {
-      for (const [sitting, strength] of pooled[subject] ?? [])
-        own[sitting] = (own[sitting] as number) + weight * saturate(strength);
+    subjects.forEach(({ view, terms }, subject) => {
+      const { indexes, strengths } = terms[term] as Occurrences;
+      const [pool, { sitting }] = [pools[subject] as Pool, view.shelf.order];
+      for (let at = 0; at < indexes.length; at++)
+        pool.add(sitting[indexes[at] as number] as number, strengths[at] as number);
     });
+    const matching = pools.reduce((sum, { size }) => sum + size, 0);
+    for (const pool of pools) pool.score(rarity(matching, sittings));
   }
-  return scores;
+  return pools.map(({ scores }) => scores);
 }
 
-function bySitting({ shelf }: View, { indexes, strengths }: Occurrences): Map<number, number> {
-  const pooled = new Map<number, number>();
-  indexes.forEach((index, at) => {
-    const sitting = shelf.sitting[index] as number;
-    pooled.set(sitting, (pooled.get(sitting) ?? 0) + (strengths[at] as number));
-  });
-  return pooled;
+/** Scores groups of texts, a term at a time. A term's strengths in a group are summed before they saturate. */
+class Pool {
+  readonly scores: Float32Array;
+  /** How many groups have the present term. */
+  size = 0;
+  readonly #strengths: Float32Array;
+  readonly #groups: Int32Array;
+
+  constructor(arrays: View['arrays'], groups: number) {
+    this.scores = arrays.floats(groups);
+    this.#strengths = arrays.floats(groups);
+    this.#groups = arrays.integers(groups);
+  }
+
+  add(group: number, strength: number): void {
+    const before = this.#strengths[group] as number;
+    if (before === 0) this.#groups[this.size++] = group;
+    this.#strengths[group] = before + strength;
+  }
+
+  /** Adds the present term to the scores, and begins the next. */
+  score(weight: number): void {
+    const [scores, strengths, groups] = [this.scores, this.#strengths, this.#groups];
+    for (let at = 0; at < this.size; at++) {
+      const group = groups[at] as number;
+      scores[group] = (scores[group] as number) + weight * saturate(strengths[group] as number);
+      strengths[group] = 0;
+    }
+    this.size = 0;
+  }
 }

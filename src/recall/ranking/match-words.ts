@@ -1,5 +1,5 @@
+import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { NONE } from '../../storage/search/shelf.js';
-import type { ComparedPassage } from '../../storage/search/vector-index.js';
 import type { FullSurvey } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
 import type { Signals } from './weights.js';

@@ -2,6 +2,7 @@ import type { Binding } from '../../ledger/binding.js';
 import { episodesPassing, memoriesPassing, scopesPassing } from '../../ledger/browse/filter-queries.js';
 import { type Filters, filtersMemories, filtersMessages } from '../../memory/records/filters.js';
 import type { Entry } from '../../storage/search/entry.js';
+import type { ScoreArrays } from '../../storage/search/score-arrays.js';
 import { type View, viewOf } from './view.js';
 
 export interface ViewFilters extends Filters {
@@ -19,11 +20,10 @@ export interface Views {
 }
 
 /** Applies every filter before anything is scored, so that none can empty a page that had matches. */
-export async function openViews(binding: Binding, filters: ViewFilters): Promise<Views> {
+export async function openViews(binding: Binding, filters: ViewFilters, arrays: ScoreArrays): Promise<Views> {
   const { storage, database, subject } = binding;
-  const [episodes, memories, hasEpisode, hasMemory] = await Promise.all([
-    storage.search.shelf(database, subject, 'episode'),
-    storage.search.shelf(database, subject, 'memory'),
+  const [{ episodes, memories }, hasEpisode, hasMemory] = await Promise.all([
+    storage.search.shelves(database, subject),
     filtersMessages(filters) ? among(episodesPassing(binding, filters).select('id')) : undefined,
     filtersMessages(filters) || filtersMemories(filters)
       ? memoriesPassing(binding, filters).then((query) => among(query.select('id')))
@@ -39,9 +39,9 @@ export async function openViews(binding: Binding, filters: ViewFilters): Promise
     (entry.saidAt ?? asOf) <= asOf;
   return {
     binding,
-    episodes: viewOf(episodes, scopes, isNarrowed ? passes : hasEpisode),
+    episodes: viewOf(episodes, scopes, isNarrowed ? passes : hasEpisode, arrays),
     // Whether a memory held at some time takes its whole series to tell, so that is checked when it is loaded.
-    memories: viewOf(memories, scopes, hasMemory),
+    memories: viewOf(memories, scopes, hasMemory, arrays),
   };
 }
 

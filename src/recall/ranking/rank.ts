@@ -1,5 +1,5 @@
+import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { NONE } from '../../storage/search/shelf.js';
-import type { ComparedPassage } from '../../storage/search/vector-index.js';
 import type { Stretch } from '../passages.js';
 import { best } from './best.js';
 import { type Citation, citationsBy } from './citations.js';
@@ -177,6 +177,6 @@ async function comparePassages(
     : indexes;
   const passages = [...new Set(turns)]
     .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
-    .map((index) => ({ id: entryAt(view, index).id, part: parts[index] as number }));
-  return storage.search.vectors.compare({ database, subject, shelf: view.shelf }, question, passages);
+    .map((index) => ({ index, part: parts[index] as number }));
+  return storage.search.passages.compare({ database, subject, shelf: view.shelf }, question, passages);
 }

@@ -1,5 +1,5 @@
+import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { asIntegers, CosineEstimator, signBytes } from '../../storage/search/signs.js';
-import type { ComparedPassage } from '../../storage/search/vector-index.js';
 import type { FullSurvey, Matches } from './survey.js';
 
 /** Similarity runs from 0, for unrelated texts, to 1. From here on a text is on the question's topic. */

@@ -40,26 +40,32 @@ const ROUGH_SHARE = 0.55;
 export function roughScores(survey: FullSurvey): Float32Array {
   const { inquiry, episodes, nearbyKeywords, sittingKeywords } = survey;
   const { view, keywords, meaning } = episodes;
-  const { entries, previous, sitting } = view.shelf;
+  const { shelf, visible, arrays } = view;
+  const { previous, sitting } = shelf.order;
+  const { traits, saidAt, speakers } = shelf.columns;
+  const { period } = inquiry;
   const sittingWeight = ROUGH.sitting * sittingShare(inquiry);
-  const byTraits = Float32Array.from(
-    { length: 256 },
-    (_, traits) => ROUGH_SHARE * scoreOfTraits(inquiry, traits),
-  );
-  const scores = new Float32Array(view.visible.length);
+  const byTraits = new Float32Array(256).map((_, traits) => ROUGH_SHARE * scoreOfTraits(inquiry, traits));
+  // By a speaker's number plus one, so that NONE has a place.
+  const bySpeaker = arrays.floats(shelf.speakersSeen + 1);
+  for (const speaker of inquiry.speakers) {
+    const number = shelf.numberOfSpeaker(speaker);
+    if (number !== NONE)
+      bySpeaker[number + 1] = ROUGH_SHARE * WEIGHTS.speaker * speakerSignal(inquiry, speaker);
+  }
+  const scores = arrays.floats(visible.length);
   for (let index = 0; index < scores.length; index++) {
-    if (!view.visible[index]) continue;
-    const entry = entries[index] as Entry;
+    if (!visible[index]) continue;
     const before = previous[index] as number;
     scores[index] =
       ROUGH.keywords * (keywords[index] as number) +
       ROUGH.nearbyKeywords * (nearbyKeywords[index] as number) +
       ROUGH.meaning * (meaning[index] as number) +
       (before === NONE ? 0 : ROUGH.meaningBefore * (meaning[before] ?? 0)) +
-      sittingWeight * (sittingKeywords[sitting[index] as number] as number) +
-      WEIGHTS.date * dateSignal(inquiry, entry) +
-      ROUGH_SHARE * WEIGHTS.speaker * speakerSignal(inquiry, entry) +
-      (byTraits[entry.traits] as number);
+      sittingWeight * (sittingKeywords[sitting[index] as number] ?? 0) +
+      (period ? WEIGHTS.date * dateSignal(inquiry, saidAt[index] as number) : 0) +
+      (bySpeaker[(speakers[index] as number) + 1] as number) +
+      (byTraits[traits[index] as number] as number);
   }
   return scores;
 }
@@ -78,7 +84,7 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
   const { inquiry, episodes } = survey;
   const { view } = episodes;
   const entry = entryAt(view, index);
-  const sitting = view.shelf.sitting[index] as number;
+  const sitting = view.shelf.order.sitting[index] as number;
   const before = turnFrom(view, index, -1);
   const after = turnFrom(view, index, 1);
   const askedOfPerson =
@@ -87,17 +93,17 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
     keywords: episodes.keywords[index],
     phrases: episodes.phrases(index),
     nearbyKeywords: survey.nearbyKeywords[index],
-    sittingKeywords: sittingShare(inquiry) * (survey.sittingKeywords[sitting] as number),
+    sittingKeywords: sittingShare(inquiry) * (survey.sittingKeywords[sitting] ?? 0),
     meaning: episodes.meaning[index],
-    sittingMeaning: sittingShare(inquiry) * (survey.sittingMeaning[sitting] as number),
+    sittingMeaning: sittingShare(inquiry) * (survey.sittingMeaning[sitting] ?? 0),
     words: episodes.keywords[index],
     nearbyWords: survey.nearbyKeywords[index],
     answers: before !== NONE && isQuestion(entryAt(view, before)) ? ownMatch(episodes, before) : 0,
     reply: ownMatch(episodes, after),
     instruction: ofPerson(entry.traits, Trait.instructs),
-    speaker: speakerSignal(inquiry, entry),
+    speaker: speakerSignal(inquiry, entry.speaker),
     alias: episodes.alias(index),
-    date: dateSignal(inquiry, entry),
+    date: dateSignal(inquiry, entry.saidAt ?? Number.NaN),
     answerType: answerTypeSignal(inquiry, entry.traits),
     author: authorSignal(inquiry, entry.traits),
     firstPerson: ofPerson(entry.traits, Trait.firstPerson),
@@ -113,13 +119,13 @@ function sittingShare({ gathers }: Inquiry): number {
   return gathers ? SITTING_SHARE_IN_A_LIST : 1;
 }
 
-function speakerSignal({ speakers, chiefSpeakers }: Inquiry, { speaker }: Entry): number {
+function speakerSignal({ speakers, chiefSpeakers }: Inquiry, speaker: string): number {
   if (speakers.size === 0 || !speakers.has(speaker)) return 0;
   return chiefSpeakers.has(speaker) ? 1 : LATER_NAMED_SPEAKER;
 }
 
-function dateSignal({ period }: Inquiry, { saidAt }: Entry): number {
-  if (!period || saidAt === null) return 0;
+function dateSignal({ period }: Inquiry, saidAt: number): number {
+  if (!period || Number.isNaN(saidAt)) return 0;
   if (saidAt < period.start) return Math.exp((saidAt - period.start) / TOLD_BEFORE_MS);
   return saidAt > period.end ? Math.exp((period.end - saidAt) / TOLD_AFTER_MS) : 1;
 }

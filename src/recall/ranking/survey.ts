@@ -104,12 +104,12 @@ export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<Keyw
 }
 
 /** The share of some terms that a text has. Looked up on first use, since few searches need them all. */
-function shareOf({ shelf, visible }: View, terms: string[]): (index: number) => number {
+function shareOf({ shelf, visible, arrays }: View, terms: string[]): (index: number) => number {
   let counts: Uint8Array | undefined;
   return (index) => {
     if (terms.length === 0) return 0;
     if (!counts) {
-      const counted = new Uint8Array(visible.length);
+      const counted = arrays.bytes(visible.length);
       for (const term of terms) shelf.forEachMatch(term, (at) => (counted[at] = (counted[at] ?? 0) + 1));
       counts = counted;
     }
@@ -118,30 +118,30 @@ function shareOf({ shelf, visible }: View, terms: string[]): (index: number) => 
 }
 
 /** Adds closeness by vector. Where a text has none, its keywords stand in, so a new message competes at once. */
-export function surveyVectors(
+export async function surveyVectors(
   byKeyword: Survey<KeywordMatches>[],
   question: EmbeddedQuestion | undefined,
-): { surveys: FullSurvey[]; withVectors: number } {
-  const withCloseness = (matches: KeywordMatches): Matches => {
-    const { shelf, visible } = matches.view;
-    return { ...matches, meaning: matches.keywords.slice(), ...shelf.closeness(question, visible) };
+): Promise<{ surveys: FullSurvey[]; withVectors: number }> {
+  const withCloseness = async (matches: KeywordMatches): Promise<Matches> => {
+    const { shelf, visible, arrays } = matches.view;
+    const closeness = shelf.closeness(question, visible, arrays);
+    return { ...matches, meaning: arrays.floats(visible.length), ...(await closeness) };
   };
-  const surveys = byKeyword.map((survey) => ({
-    ...survey,
-    episodes: withCloseness(survey.episodes),
-    memories: withCloseness(survey.memories),
-  }));
+  const surveys = await Promise.all(
+    byKeyword.map(async (survey) => {
+      const [episodes, memories] = await Promise.all([
+        withCloseness(survey.episodes),
+        withCloseness(survey.memories),
+      ]);
+      return { ...survey, episodes, memories };
+    }),
+  );
 
   const all = surveys.flatMap(({ episodes, memories }) => [episodes, memories]);
   const { mean, most, count } = spreadOf(all.map(({ cosines }) => cosines));
   const floor = Math.min(mean, most - LEAST_SPREAD * (1 - (question?.baseline ?? 0)));
   const meaningOf = (cosine: number): number => Math.max(0, (cosine - floor) / (most - floor));
-  for (const { cosines, meaning } of all) {
-    for (let index = 0; index < cosines.length; index++) {
-      const cosine = cosines[index] as number;
-      if (!Number.isNaN(cosine)) meaning[index] = meaningOf(cosine);
-    }
-  }
+  for (const matches of all) fillMeaning(matches, floor, 1 / (most - floor));
   return {
     surveys: surveys.map((survey) => ({
       ...survey,
@@ -153,18 +153,30 @@ export function surveyVectors(
   };
 }
 
+function fillMeaning({ cosines, keywords, meaning }: Matches, floor: number, scale: number): void {
+  for (let index = 0; index < cosines.length; index++) {
+    const above = (cosines[index] as number) - floor;
+    // Half of all texts are below the floor, so a branch on that would be mispredicted at every other one.
+    meaning[index] = Number.isNaN(above)
+      ? (keywords[index] as number)
+      : (above + Math.abs(above)) * 0.5 * scale;
+  }
+}
+
 function closestOfSittings({ view, meaning }: Matches): Float32Array {
-  const { sitting, sittings } = view.shelf;
-  const closest = new Float32Array(sittings);
+  const { sitting, sittings } = view.shelf.order;
+  const closest = view.arrays.floats(sittings);
   for (let index = 0; index < meaning.length; index++) {
     const number = sitting[index] as number;
-    closest[number] = Math.max(closest[number] as number, meaning[index] as number);
+    if ((meaning[index] as number) > (closest[number] as number)) closest[number] = meaning[index] as number;
   }
   return closest;
 }
 
 function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: number } {
-  let [sum, count, most] = [0, 0, -1];
+  let sum = 0;
+  let count = 0;
+  let most = -1;
   for (const cosines of lists) {
     for (let index = 0; index < cosines.length; index++) {
       const cosine = cosines[index] as number;

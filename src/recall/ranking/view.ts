@@ -1,4 +1,5 @@
 import type { Entry } from '../../storage/search/entry.js';
+import { ScoreArrays } from '../../storage/search/score-arrays.js';
 import { NONE, type Shelf } from '../../storage/search/shelf.js';
 
 /** A shelf, and which of its entries a search may see. Statistics come from those alone. */
@@ -7,31 +8,33 @@ export interface View {
   visible: Uint8Array;
   count: number;
   meanLength: number;
+  /** Where the search gets its arrays of scores. */
+  arrays: ScoreArrays;
 }
 
 /** The entries in some scopes, or in any, that pass a test. Most searches see all, and visit none to find that out. */
-export function viewOf(shelf: Shelf, scopes: string[] | undefined, passes?: (entry: Entry) => boolean): View {
-  const visible = new Uint8Array(shelf.entries.length);
+export function viewOf(
+  shelf: Shelf,
+  scopes: string[] | undefined,
+  passes?: (entry: Entry) => boolean,
+  arrays: ScoreArrays = new ScoreArrays(),
+): View {
+  const { live } = shelf;
   const inScope = (scope: string): boolean => scopes?.includes(scope) ?? true;
-  if (!passes && [...shelf.scopes].every(inScope)) {
-    return {
-      shelf,
-      visible: visible.fill(1),
-      count: visible.length,
-      meanLength: shelf.words / visible.length || 1,
-    };
-  }
+  if (!passes && [...shelf.scopes.keys()].every(inScope))
+    return { shelf, visible: live, count: shelf.count, meanLength: shelf.words / shelf.count || 1, arrays };
 
+  const visible = arrays.bytes(live.length);
   let count = 0;
   let words = 0;
   for (let index = 0; index < visible.length; index++) {
     const entry = shelf.entries[index] as Entry;
-    if (!inScope(entry.scope) || (passes && !passes(entry))) continue;
+    if (!live[index] || !inScope(entry.scope) || (passes && !passes(entry))) continue;
     visible[index] = 1;
     count += 1;
     words += entry.length;
   }
-  return { shelf, visible, count, meanLength: words / count || 1 };
+  return { shelf, visible, count, meanLength: words / count || 1, arrays };
 }
 
 export function entryAt({ shelf }: View, index: number): Entry {
@@ -40,7 +43,7 @@ export function entryAt({ shelf }: View, index: number): Entry {
 
 /** The turn that is `steps` after an entry, or before it if negative. NONE if the search can't see that far. */
 export function turnFrom({ shelf, visible }: View, index: number, steps: number): number {
-  const links = steps < 0 ? shelf.previous : shelf.next;
+  const links = steps < 0 ? shelf.order.previous : shelf.order.next;
   let turn = index;
   for (let left = Math.abs(steps); left > 0; left--) {
     turn = links[turn] as number;

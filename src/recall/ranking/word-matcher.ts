@@ -1,5 +1,5 @@
 import type { Embedding } from '../../models/encoder-interfaces.js';
-import { asIntegers, bitCount } from '../../storage/search/signs.js';
+import { leastDistances } from '../../storage/search/kernels.js';
 import { wordsOf } from '../../storage/search/words.js';
 import type { Rarities } from './keywords.js';
 
@@ -14,24 +14,26 @@ const MOST_TOKENS = 16;
  * token. It finds "hike" in "went trekking" at the cost of a few bit counts, with no further model run.
  */
 export class WordMatcher {
-  readonly #tokens: { signs: Int32Array; weight: number }[] = [];
+  readonly #tokens: { signs: Uint8Array; weight: number }[] = [];
+  /** The tokens' signs, one after another. */
+  readonly #signs: Uint8Array = new Uint8Array();
   readonly #bytes: number;
 
   constructor({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
     this.#bytes = signs.length / pieces.length;
     // Rows are compared 128 bits at a time.
     if (this.#bytes % 16 !== 0) return;
-    const rows = asIntegers(signs);
-    const width = this.#bytes / 4;
+    const width = this.#bytes;
     let token = 0;
     for (const word of joinPieces(pieces)) {
       const rarity = Math.max(0, ...wordsOf(word.text).map(({ term }) => rarities.get(term) ?? 0));
       for (const end = token + word.pieces; token < end; token++) {
         const weight = Math.sqrt((rarity + FUNCTION_WORD_RARITY) / word.pieces);
-        this.#tokens.push({ signs: rows.subarray(token * width, (token + 1) * width), weight });
+        this.#tokens.push({ signs: signs.subarray(token * width, (token + 1) * width), weight });
       }
     }
     this.#tokens.sort((a, b) => b.weight - a.weight).splice(MOST_TOKENS);
+    this.#signs = Buffer.concat(this.#tokens.map((token) => token.signs));
   }
 
   get usable(): boolean {
@@ -40,9 +42,8 @@ export class WordMatcher {
 
   /** For each token of the question, how like it the text's most alike token is, from 0 to 1. */
   likenesses(tokenSigns: Uint8Array): number[] {
-    const text = asIntegers(tokenSigns);
     const unrelated = this.#bytes * 4;
-    return this.#tokens.map(({ signs }) => 1 - fewestDifferences(signs, text, unrelated) / unrelated);
+    return leastDistances(this.#signs, tokenSigns, this.#bytes).map((distance) => 1 - distance / unrelated);
   }
 
   /** The weighted mean over the question's tokens of each one's best likeness in any of some texts. */
@@ -74,28 +75,4 @@ function joinPieces(pieces: string[]): { text: string; pieces: number }[] {
     }
   }
   return words;
-}
-
-/** Most pairs of tokens are unrelated, which shows in their first 128 bits; the rest is then skipped. */
-function fewestDifferences(token: Int32Array, text: Int32Array, atMost: number): number {
-  const width = token.length;
-  let fewest = atMost;
-  for (let start = 0; start < text.length; start += width) {
-    let differences = differencesAt(token, text, start, 0);
-    if (differences * (width >> 2) > fewest + width) continue;
-    for (let offset = 4; offset < width; offset += 4)
-      differences += differencesAt(token, text, start, offset);
-    if (differences < fewest) fewest = differences;
-  }
-  return fewest;
-}
-
-function differencesAt(token: Int32Array, text: Int32Array, start: number, offset: number): number {
-  const at = start + offset;
-  return bitCount(
-    (token[offset] as number) ^ (text[at] as number),
-    (token[offset + 1] as number) ^ (text[at + 1] as number),
-    (token[offset + 2] as number) ^ (text[at + 2] as number),
-    (token[offset + 3] as number) ^ (text[at + 3] as number),
-  );
 }

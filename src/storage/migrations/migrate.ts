@@ -13,6 +13,7 @@ import { prepareErasure } from './format-2/erasure.js';
 import { createFeedTables } from './format-2/feed.js';
 import { addPauses } from './format-2/pauses.js';
 import { createProfileTable } from './format-2/profiles.js';
+import { countRemovals } from './format-2/removals.js';
 import { createRereadTable } from './format-2/rereads.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
 
@@ -28,7 +29,15 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [storeVectorsAsBytes, createRereadTable, prepareErasure, createFeedTables, createProfileTable, addPauses],
+  [
+    storeVectorsAsBytes,
+    createRereadTable,
+    prepareErasure,
+    createFeedTables,
+    createProfileTable,
+    addPauses,
+    countRemovals,
+  ],
 ];
 
 export const FORMAT = MIGRATIONS.length;

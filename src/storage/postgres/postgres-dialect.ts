@@ -1,4 +1,5 @@
 import { PostgresDialect, sql } from 'kysely';
+import { jsonArrayFrom } from 'kysely/helpers/postgres';
 import type { Database, Dialect, Inspection } from '../dialect.js';
 import { openPool } from './postgres-pool.js';
 import { readPostgresUrl } from './postgres-url.js';
@@ -37,6 +38,9 @@ export async function openPostgres(url: string): Promise<Dialect> {
       return sql`case when json_typeof(${object}::json -> ${key}::text) = ${typeof bound}
         then ${value} ${sql.raw(operator)} ${bound} else false end`;
     },
+    listed: (strings) => sql`(select value from json_array_elements_text(${strings}::json))`,
+    isAmong: (column, subquery) => sql`${column} = any(array${subquery})`,
+    jsonRows: jsonArrayFrom as Dialect['jsonRows'],
     scrub: async () => ({ pending: false, notices: [NOT_SCRUBBED] }),
     now: () => sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
     inspect,

@@ -4,8 +4,10 @@ type Kind = 'episode' | 'memory';
 export interface SearchShelfRow {
   subject: string;
   kind: Kind;
-  /** Changes when anything is removed. */
+  /** New when the shelf is made, or made again. */
   generation: string;
+  /** Rises when anything is removed. */
+  removals: number;
   /** Rises with every write. */
   version: number;
 }

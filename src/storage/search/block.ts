@@ -87,12 +87,12 @@ export function withSigns(block: Block, passages: { id: string; signs: Uint8Arra
   };
 }
 
-type StoredBlock = Omit<SearchBlockRow, 'subject' | 'kind' | 'version'>;
+export type StoredBlock = Omit<SearchBlockRow, 'subject' | 'kind' | 'version' | 'completeFor'>;
 
 /** Scopes, conversations and speakers repeat, so an entry holds their places in a list of labels. */
 type StoredEntry = [string, number, number, number, number, number | null, number, number, number];
 
-export function encodeBlock(block: Block): StoredBlock {
+export function encodeBlock(block: Block): StoredBlock & Pick<SearchBlockRow, 'completeFor'> {
   const labels: string[] = [];
   const label = (text: string): number =>
     labels.includes(text) ? labels.indexOf(text) : labels.push(text) - 1;

@@ -44,21 +44,154 @@ export function withSlots(postings: Postings, newSlots: number[]): Postings {
   return Float64Array.from(moved);
 }
 
-export function forEachPosting(
-  postings: Postings,
-  key: number,
-  visit: (slot: number, count: number) => void,
-): void {
-  let low = 0;
-  let high = postings.length;
+/** A block's postings, and for each of its slots the entry's index in the whole index. */
+export interface BlockPostings {
+  number: number;
+  postings: Postings;
+  indexes: number[];
+}
+
+/** This many blocks are merged into a segment. With 128 texts in each, a segment's slots fit 16 bits. */
+const BLOCKS_PER_SEGMENT = 128;
+
+/** The postings of many blocks. A look-up costs a search in each block, so the blocks of a large index are merged. */
+export class InvertedIndex {
+  readonly #unmerged = new Map<number, BlockPostings>();
+  #segments: Segment[] = [];
+
+  get bytes(): number {
+    let bytes = this.#segments.reduce((sum, segment) => sum + segment.bytes, 0);
+    for (const { postings } of this.#unmerged.values()) bytes += postings.byteLength;
+    return bytes;
+  }
+
+  /** Adds blocks, in place of those with the same numbers. */
+  put(blocks: BlockPostings[]): void {
+    const numbers = blocks.map(({ number }) => number);
+    for (const segment of this.#segments) segment.drop(numbers);
+    this.#segments = this.#segments.filter(({ isEmpty }) => !isEmpty);
+    for (const block of blocks) this.#unmerged.set(block.number, block);
+
+    // The last block is left out, since it is the one that grows.
+    while (this.#unmerged.size > BLOCKS_PER_SEGMENT) {
+      const merged = [...this.#unmerged.values()]
+        .sort((a, b) => a.number - b.number)
+        .slice(0, BLOCKS_PER_SEGMENT);
+      this.#segments.push(new Segment(merged));
+      for (const { number } of merged) this.#unmerged.delete(number);
+    }
+  }
+
+  forEachMatch(term: string, visit: (index: number, count: number) => void): void {
+    const key = termKey(term);
+    for (const segment of this.#segments) segment.forEachMatch(key, visit);
+    for (const { postings, indexes } of this.#unmerged.values()) {
+      for (let at = lowerBound(postings, key); at < postings.length; at++) {
+        const rest = (postings[at] as number) - key;
+        if (rest >= TERM_UNIT) break;
+        visit(indexes[rest >> 8] as number, rest & HIGHEST_COUNT);
+      }
+    }
+  }
+}
+
+function lowerBound(postings: Postings, key: number): number {
+  let [low, high] = [0, postings.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((postings[middle] as number) < key) low = middle + 1;
     else high = middle;
   }
-  for (let index = low; index < postings.length; index++) {
-    const rest = (postings[index] as number) - key;
-    if (rest >= TERM_UNIT) return;
-    visit(rest >> 8, rest & HIGHEST_COUNT);
+  return low;
+}
+
+/** The first 16 bits of a term's hash choose its bucket, which leaves 21 to be stored. */
+const BUCKETS = 2 ** 16;
+const BUCKET_UNIT = 2 ** 21 * TERM_UNIT;
+
+/** The postings of some blocks as one hash table, built by a counting sort. */
+class Segment {
+  /** Where each bucket's postings begin, and the last one's end. */
+  readonly #starts = new Uint32Array(BUCKETS + 1);
+  /** For each posting, the rest of its term's hash and then its count (8 bits). */
+  readonly #terms: Uint32Array;
+  /** For each posting, its place in `#indexes`. */
+  readonly #slots: Uint16Array;
+  readonly #indexes: Int32Array;
+  readonly #slotsOfBlocks = new Map<number, { start: number; end: number }>();
+
+  constructor(blocks: BlockPostings[]) {
+    const starts = this.#starts;
+    for (const { postings } of blocks) {
+      for (let at = 0; at < postings.length; at++)
+        (starts[Math.floor((postings[at] as number) / BUCKET_UNIT) + 1] as number)++;
+    }
+    for (let bucket = 1; bucket <= BUCKETS; bucket++)
+      (starts[bucket] as number) += starts[bucket - 1] as number;
+
+    const terms = new Uint32Array(starts[BUCKETS] as number);
+    const slots = new Uint16Array(terms.length);
+    const next = starts.slice();
+    let start = 0;
+    for (const { number, postings, indexes } of blocks) {
+      for (let at = 0; at < postings.length; at++) {
+        const bucket = Math.floor((postings[at] as number) / BUCKET_UNIT);
+        const rest = (postings[at] as number) - bucket * BUCKET_UNIT;
+        const hash = Math.floor(rest / TERM_UNIT);
+        const slotAndCount = rest - hash * TERM_UNIT;
+        const place = (next[bucket] as number)++;
+        terms[place] = (hash << 8) | (slotAndCount & HIGHEST_COUNT);
+        slots[place] = start + (slotAndCount >> 8);
+      }
+      this.#slotsOfBlocks.set(number, { start, end: start + indexes.length });
+      start += indexes.length;
+    }
+    this.#terms = terms;
+    this.#slots = slots;
+    this.#indexes = Int32Array.from(blocks.flatMap(({ indexes }) => indexes));
+  }
+
+  get bytes(): number {
+    return [this.#starts, this.#terms, this.#slots, this.#indexes].reduce(
+      (sum, array) => sum + array.byteLength,
+      0,
+    );
+  }
+
+  get isEmpty(): boolean {
+    return this.#slotsOfBlocks.size === 0;
+  }
+
+  forEachMatch(key: number, visit: (index: number, count: number) => void): void {
+    const [terms, slots, indexes] = [this.#terms, this.#slots, this.#indexes];
+    const bucket = Math.floor(key / BUCKET_UNIT);
+    const hash = ((key - bucket * BUCKET_UNIT) / TERM_UNIT) | 0;
+    const end = this.#starts[bucket + 1] as number;
+    for (let at = this.#starts[bucket] as number; at < end; at++) {
+      const term = terms[at] as number;
+      if (term >>> 8 === hash) visit(indexes[slots[at] as number] as number, term & HIGHEST_COUNT);
+    }
+  }
+
+  /** Overwrites the postings of those of these blocks that it holds. */
+  drop(numbers: number[]): void {
+    const ranges = numbers.flatMap((number) => this.#slotsOfBlocks.get(number) ?? []);
+    if (ranges.length === 0) return;
+    for (const number of numbers) this.#slotsOfBlocks.delete(number);
+    const dropped = new Uint8Array(this.#indexes.length);
+    for (const { start, end } of ranges) dropped.fill(1, start, end);
+
+    const [starts, terms, slots] = [this.#starts, this.#terms, this.#slots];
+    let kept = 0;
+    for (let bucket = 1, at = 0; bucket <= BUCKETS; bucket++) {
+      for (const end = starts[bucket] as number; at < end; at++) {
+        if (dropped[slots[at] as number]) continue;
+        terms[kept] = terms[at] as number;
+        slots[kept++] = slots[at] as number;
+      }
+      starts[bucket] = kept;
+    }
+    terms.fill(0, kept);
+    slots.fill(0, kept);
   }
 }

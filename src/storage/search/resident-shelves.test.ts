@@ -30,7 +30,7 @@ test.each([
 
   const before = liveBytes();
   const shelves = Array.from({ length: Math.min(5_000, 50_000 / messages) }, () => {
-    const shelf = new Shelf();
+    const shelf = new Shelf('episode');
     for (const row of rows) shelf.absorb(decodeBlock(row));
     return shelf;
   });
@@ -43,11 +43,11 @@ test('past the budget, the least recently read subject is dropped and read again
   const store = await testStore();
   const subjects = ['a', 'b', 'c', 'd', 'e', 'f'];
   for (const subject of subjects) await store.subject(subject).add('The crate is in the shed.');
-  const { database } = internalsOf(store).workspace('a', {});
-  const { bytes } = await new ResidentShelves().read(database, 'a', 'episode');
+  const { database, storage } = internalsOf(store).workspace('a', {});
+  const { bytes } = await storage.search.shelf(database, 'a', 'episode');
 
-  const residents = new ResidentShelves(3 * bytes);
-  const read = (subject) => residents.read(database, subject, 'episode');
+  const residents = new ResidentShelves(storage.dialect, 3 * bytes);
+  const read = async (subject) => (await residents.read(database, subject, ['episode']))[0];
   const shelves = [];
   for (const subject of subjects) shelves.push(await read(subject));
   expect(await read('f')).toBe(shelves[5]);

@@ -1,8 +1,9 @@
-import type { Database } from '../dialect.js';
+import type { Database, Dialect } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
 import type { EpisodeRow } from '../tables.js';
 import { appendTexts, type Block, withoutTexts } from './block.js';
 import { type Analysed, analyseEpisode, analyseMemory } from './entry.js';
+import type { PassageCache } from './passage-cache.js';
 import { ResidentShelves } from './resident-shelves.js';
 import type { Shelf, ShelfKind } from './shelf.js';
 import { type Place, readBlock, readLastBlock, writeBlocks } from './stored-blocks.js';
@@ -25,11 +26,36 @@ const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors']
  */
 export class SearchIndex {
   readonly vectors = new VectorIndex();
-  readonly #residents = new ResidentShelves();
+  readonly passages: PassageCache;
+  readonly #residents: ResidentShelves;
+  /** The subjects from which the transaction under way has removed something. */
+  readonly #removing = new Set<string>();
+
+  constructor(dialect: Dialect) {
+    this.#residents = new ResidentShelves(dialect);
+    this.passages = this.#residents.passages;
+  }
 
   /** The subject's episodes or memories as of now, whichever process wrote them. */
-  shelf(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
-    return this.#residents.read(database, subject, kind);
+  async shelf(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
+    const [shelf] = await this.#residents.read(database, subject, [kind]);
+    return shelf as Shelf;
+  }
+
+  /** Both, as of one moment. */
+  async shelves(database: Database, subject: string): Promise<{ episodes: Shelf; memories: Shelf }> {
+    const [episodes, memories] = (await this.#residents.read(database, subject, ['episode', 'memory'])) as [
+      Shelf,
+      Shelf,
+    ];
+    return { episodes, memories };
+  }
+
+  /** Takes what a transaction removed out of this process's memory, without waiting for the next search. */
+  async afterCommit(database: Database, subject: string): Promise<void> {
+    if (!this.#removing.delete(subject)) return;
+    await this.#residents.purge(database, subject);
+    forgetWords();
   }
 
   async addEpisodes(transaction: Database, subject: string, episodes: EpisodeRow[]): Promise<void> {
@@ -75,24 +101,23 @@ export class SearchIndex {
         const block = await readBlock(place, number);
         if (block) await writeBlocks(place, [withoutTexts(block, removed)], 'removal');
       }
-      this.#residents.forget(subject, kind);
     }
     await this.vectors.remove(transaction, subject, ids);
-    forgetWords();
+    this.#removing.add(subject);
   }
 
   /** One for each of these subjects that has messages. It is replaced when a message is removed, and by `renew`. */
   async generations(database: Database, subjects: string[]): Promise<string[]> {
     const rows = await database
       .selectFrom('searchShelves')
-      .select('generation')
+      .select(['generation', 'removals'])
       .where('subject', 'in', subjects)
       .where('kind', '=', 'episode')
       .execute();
-    return rows.map(({ generation }) => generation);
+    return rows.map(({ generation, removals }) => `${generation} ${removals}`);
   }
 
-  /** Has every process drop what it holds of a subject's messages. */
+  /** Has every process drop the contexts that it built from a subject. */
   renew(transaction: Database, subject: string): Promise<void> {
     return writeBlocks({ database: transaction, subject, kind: 'episode' }, [], 'removal');
   }
@@ -100,16 +125,12 @@ export class SearchIndex {
   /** Forgets a whole subject. */
   async clear(transaction: Database, subject: string): Promise<void> {
     for (const table of TABLES) await transaction.deleteFrom(table).where('subject', '=', subject).execute();
-    this.#residents.forget(subject, 'episode');
-    this.#residents.forget(subject, 'memory');
-    this.vectors.forget();
-    forgetWords();
+    this.#removing.add(subject);
   }
 
   /** Frees what is resident. */
   close(): void {
     this.#residents.clear();
-    this.vectors.forget();
   }
 }
 

@@ -1,164 +1,217 @@
+import { isDeepStrictEqual } from 'node:util';
+import { BinaryVectors, type Closeness, withRoom } from './binary-vectors.js';
 import type { Block } from './block.js';
-import { type Entry, Trait } from './entry.js';
-import { forEachPosting, termKey } from './postings.js';
-import { asIntegers, CosineEstimator, signBytes } from './signs.js';
+import type { Entry } from './entry.js';
+import { InvertedIndex } from './postings.js';
+import type { ScoreArrays } from './score-arrays.js';
+import { signBytes } from './signs.js';
+import { NONE, TurnOrder } from './turn-order.js';
 import { topicTerms } from './words.js';
+
+export { NONE };
 
 export type ShelfKind = 'episode' | 'memory';
 
-/** Stands for no neighbour. */
-export const NONE = -1;
-
-/** A longer silence ends a sitting, so a chat that runs for months is not one topic. */
-const LONGEST_PAUSE_MS = 6 * 3_600_000;
-
 /** What these take on the heap beside their text and arrays, as measured. */
-const BYTES = { shelf: 3_000, block: 1_000, entry: 260, label: 100, character: 2 };
+const BYTES = { shelf: 4_000, block: 600, entry: 300, conversation: 400, character: 2 };
 
-export interface Closeness {
-  /** For each entry, the estimated cosine of its closest passage. NaN where it has no vector. */
-  cosines: Float32Array;
-  /** Which of its passages that is. */
-  parts: Uint16Array;
-}
-
-/** A block, and the index of its first entry. */
-interface Held {
-  first: number;
-  block: Block;
-}
+/** What is left in the place of an entry that was removed. */
+const REMOVED: Entry = {
+  id: '',
+  scope: '',
+  conversation: '',
+  speaker: '',
+  position: 0,
+  saidAt: null,
+  recordedAt: 0,
+  length: 0,
+  traits: 0,
+};
 
 /**
- * A subject's episodes, or its memories, resident in this process. It only ever grows, so an entry's index
- * stays valid while a search awaits; after a removal, a new shelf takes its place.
+ * The searchable form of a subject's episodes, or of its memories, in this process. It changes in place. An entry keeps
+ * its index for good, and a removed one leaves a blank, so an index stays valid while a search awaits.
  */
 export class Shelf {
-  static #made = 0;
-  readonly serial = Shelf.#made++;
   readonly entries: Entry[] = [];
-  /** For each entry, the turns before and after it in its sitting. */
-  readonly previous: number[] = [];
-  readonly next: number[] = [];
-  /** For each entry, the number of its sitting: a stretch of one conversation without a long pause. */
-  readonly sitting: number[] = [];
+  /** Fields of the entries again, side by side, for the passes that visit them all. An unknown time is NaN. */
+  readonly columns = {
+    lengths: [] as number[],
+    traits: [] as number[],
+    saidAt: [] as number[],
+    speakers: [] as number[],
+  };
+  /** Empty for memories. */
+  readonly order = new TurnOrder(this.entries);
   /** Each speaker's name, with its terms. */
   readonly speakers = new Map<string, string[]>();
-  readonly scopes = new Set<string>();
-  sittings = 0;
+  /** How many entries each scope has. */
+  readonly scopes = new Map<string, number>();
+  /** How many entries there are, without the removed. */
+  count = 0;
   /** The sum of the entries' lengths. */
   words = 0;
-  /** About how much memory it holds. */
-  bytes: number = BYTES.shelf;
+  /** One more than the highest number that a speaker has had. */
+  speakersSeen = 0;
 
-  readonly #blocks = new Map<number, Held>();
-  readonly #blockOf: Held[] = [];
-  readonly #lastTurns = new Map<string, number>();
+  readonly #kind: ShelfKind;
+  readonly #postings = new InvertedIndex();
+  /** By embedder and width. There are two only while a change of embedder is under way. */
+  readonly #vectors = new Map<string, BinaryVectors>();
+  /** For each block's number, the indexes of its entries. */
+  readonly #blocks = new Map<number, number[]>();
   readonly #indexes = new Map<string, number>();
+  readonly #speakers = new Map<string, { number: number; entries: number }>();
+  #live: Uint8Array = new Uint8Array();
+  #labelCharacters = 0;
 
-  /** Takes in a new block, or a later state of a known one. Blocks must come in order. */
-  absorb(block: Block): void {
-    const known = this.#blocks.get(block.number);
-    const held = known ?? { first: this.entries.length, block };
-    const fresh = block.entries.slice(this.entries.length - held.first);
-    this.bytes += blockBytes(block) - (known ? blockBytes(known.block) : 0) + entryBytes(fresh);
-    held.block = { ...block, entries: [] };
-    this.#blocks.set(block.number, held);
-    for (const entry of fresh) {
-      this.#append(entry);
-      this.#blockOf.push(held);
+  constructor(kind: ShelfKind = 'memory') {
+    this.#kind = kind;
+  }
+
+  /** For each entry, 1 unless it was removed. */
+  get live(): Uint8Array {
+    return this.#live.subarray(0, this.entries.length);
+  }
+
+  /** About how much memory it holds. */
+  get bytes(): number {
+    return (
+      BYTES.shelf +
+      BYTES.block * this.#blocks.size +
+      BYTES.entry * this.entries.length +
+      BYTES.conversation * this.order.conversations +
+      BYTES.character * this.#labelCharacters +
+      [...this.#vectors.values()].reduce((sum, { bytes }) => sum + bytes, this.#postings.bytes)
+    );
+  }
+
+  /** Takes in new blocks and later states of known ones, in order. Gives the indexes that the known ones had. */
+  absorb(...blocks: Block[]): number[] {
+    const replaced = blocks.flatMap(({ number }) => this.#blocks.get(number) ?? []);
+    for (const [key, vectors] of this.#vectors) {
+      for (const index of replaced) vectors.remove(index);
+      if (vectors.count === 0) this.#vectors.delete(key);
     }
+    const conversations = new Set<string>();
+    const placed = blocks.map((block) => {
+      const indexes = this.#place(block.entries, this.#blocks.get(block.number) ?? [], conversations);
+      this.#blocks.set(block.number, indexes);
+      this.#addVectors(block, indexes);
+      return { number: block.number, postings: block.postings, indexes };
+    });
+    this.#postings.put(placed);
+    for (const name of conversations) this.order.relink(name, (index) => this.#live[index] === 1);
+    return replaced;
   }
 
   indexOf(id: string): number {
     return this.#indexes.get(id) ?? NONE;
   }
 
-  forEachMatch(term: string, visit: (index: number, count: number) => void): void {
-    const key = termKey(term);
-    for (const { first, block } of this.#blocks.values()) {
-      forEachPosting(block.postings, key, (slot, count) => visit(first + slot, count));
-    }
+  /** What stands for a speaker in `columns`. */
+  numberOfSpeaker(name: string): number {
+    return this.#speakers.get(name)?.number ?? NONE;
   }
 
-  /** The signs of one of an entry's passages. It must have a vector. */
-  signsAt(index: number, part: number): Uint8Array {
-    const { first, block } = this.#blockOf[index] as Held;
-    const width = block.signs.length / block.owners.length;
-    const start = (block.owners.indexOf(index - first) + part) * width;
-    return block.signs.subarray(start, start + width);
+  forEachMatch(term: string, visit: (index: number, count: number) => void): void {
+    this.#postings.forEachMatch(term, visit);
+  }
+
+  /** The signs of one of an entry's passages. */
+  signsAt(index: number, part: number): Uint8Array | undefined {
+    let signs: Uint8Array | undefined;
+    for (const vectors of this.#vectors.values()) signs ??= vectors.get(index, part);
+    return signs;
   }
 
   /** Compares a vector with every passage of the entries that `wanted` marks. */
-  closeness(query: { model: string; vector: Float32Array } | undefined, wanted: Uint8Array): Closeness {
-    const cosines = new Float32Array(wanted.length).fill(Number.NaN);
-    const parts = new Uint16Array(wanted.length);
-    if (!query || wanted.length === 0) return { cosines, parts };
-    const { model, vector } = query;
-    const estimator = new CosineEstimator(vector);
-    for (const { first, block } of this.#blocks.values()) {
-      const { owners, signs } = block;
-      if (block.model !== model || signs.length !== owners.length * signBytes(vector.length)) continue;
-      const rows = asIntegers(signs);
-      for (let passage = 0, part = 0; passage < owners.length; passage++) {
-        part = passage > 0 && owners[passage] === owners[passage - 1] ? part + 1 : 0;
-        const index = first + (owners[passage] as number);
-        if (!wanted[index]) continue;
-        const cosine = estimator.estimate(rows, passage);
-        if (part === 0 || cosine > (cosines[index] as number)) {
-          cosines[index] = cosine;
-          parts[index] = part;
-        }
+  async closeness(
+    query: { model: string; vector: Float32Array } | undefined,
+    wanted: Uint8Array,
+    arrays: ScoreArrays,
+  ): Promise<Closeness> {
+    const vectors = query && this.#vectors.get(`${signBytes(query.vector.length)} ${query.model}`);
+    if (vectors) return vectors.closeness(query.vector, wanted, arrays);
+    return { cosines: arrays.floats(wanted.length).fill(Number.NaN), parts: arrays.shorts(wanted.length) };
+  }
+
+  /**
+   * Gives a block's entries their indexes. A block only loses entries, or gains them at its end, so one pass pairs
+   * the two states. The conversations that have to be linked again are added to `conversations`.
+   */
+  #place(entries: Entry[], known: number[], conversations: Set<string>): number[] {
+    const indexes: number[] = [];
+    for (const index of known) {
+      const old = this.entries[index] as Entry;
+      if (isDeepStrictEqual(old, entries[indexes.length])) indexes.push(index);
+      else {
+        if (this.#kind === 'episode') conversations.add(old.conversation);
+        this.#remove(index, old);
       }
     }
-    return { cosines, parts };
+    for (const entry of entries.slice(indexes.length)) indexes.push(this.#append(entry));
+    return indexes;
   }
 
-  #append(entry: Entry): void {
+  #append(entry: Entry): number {
     const index = this.entries.push(entry) - 1;
+    this.#live = withRoom(this.#live, index + 1);
+    this.#live[index] = 1;
     this.#indexes.set(entry.id, index);
-    this.words += entry.length;
-    this.scopes.add(entry.scope);
-    if (entry.speaker && !this.speakers.has(entry.speaker))
-      this.speakers.set(entry.speaker, topicTerms(entry.speaker));
-
-    // An edited message arrives late, and goes back to its place.
-    let before = this.#lastTurns.get(entry.conversation) ?? NONE;
-    let after = NONE;
-    while (before !== NONE && (this.entries[before] as Entry).position > entry.position) {
-      after = before;
-      before = this.previous[before] as number;
-    }
-    if (after === NONE) this.#lastTurns.set(entry.conversation, index);
-    if (before !== NONE && !continues(this.entries[before] as Entry, entry)) before = NONE;
-    if (after !== NONE && !continues(entry, this.entries[after] as Entry)) after = NONE;
-
-    this.previous.push(before);
-    this.next.push(after);
-    if (before !== NONE) this.next[before] = index;
-    if (after !== NONE) this.previous[after] = index;
-    const neighbour = before === NONE ? after : before;
-    this.sitting.push(neighbour === NONE ? this.sittings++ : (this.sitting[neighbour] as number));
+    this.#tally(entry, 1);
+    this.#setColumns(index, entry);
+    if (entry.conversation !== this.entries[index - 1]?.conversation)
+      this.#labelCharacters += entry.conversation.length;
+    if (this.#kind === 'episode') this.order.add(index);
+    return index;
   }
-}
 
-function blockBytes({ postings, signs, owners }: Block): number {
-  return BYTES.block + postings.byteLength + signs.length + owners.length;
-}
+  #remove(index: number, entry: Entry): void {
+    this.entries[index] = REMOVED;
+    this.#live[index] = 0;
+    if (this.#indexes.get(entry.id) === index) this.#indexes.delete(entry.id);
+    this.#tally(entry, -1);
+    this.#setColumns(index, REMOVED);
+  }
 
-/** Entries that were decoded together share their labels. */
-function entryBytes(entries: Entry[]): number {
-  const labels = new Set<string>();
-  for (const { scope, conversation, speaker } of entries) labels.add(scope).add(conversation).add(speaker);
-  let bytes = BYTES.entry * entries.length;
-  for (const label of labels) bytes += BYTES.label + BYTES.character * label.length;
-  return bytes;
-}
+  #setColumns(index: number, { length, traits, saidAt, speaker }: Entry): void {
+    this.columns.lengths[index] = length;
+    this.columns.traits[index] = traits;
+    this.columns.saidAt[index] = saidAt ?? Number.NaN;
+    this.columns.speakers[index] = this.numberOfSpeaker(speaker);
+  }
 
-/** Outside a conversation, only a change of voice shows that one message answers another. */
-function continues(earlier: Entry, later: Entry): boolean {
-  const pause = Math.abs((later.saidAt ?? 0) - (earlier.saidAt ?? 0));
-  if (earlier.scope !== later.scope || pause > LONGEST_PAUSE_MS) return false;
-  const sameVoice =
-    earlier.speaker === later.speaker && !((earlier.traits ^ later.traits) & Trait.byAssistant);
-  return later.conversation !== '' || !sameVoice;
+  /** Counts an entry in or out. A scope or a speaker is forgotten with its last entry. */
+  #tally({ scope, speaker, length }: Entry, change: 1 | -1): void {
+    this.count += change;
+    this.words += change * length;
+    const inScope = (this.scopes.get(scope) ?? 0) + change;
+    if (inScope > 0) this.scopes.set(scope, inScope);
+    else this.scopes.delete(scope);
+
+    if (!speaker) return;
+    const known = this.#speakers.get(speaker);
+    if (!known) {
+      this.#speakers.set(speaker, { number: this.speakersSeen++, entries: 1 });
+      this.speakers.set(speaker, topicTerms(speaker));
+      return;
+    }
+    known.entries += change;
+    if (known.entries > 0) return;
+    this.#speakers.delete(speaker);
+    this.speakers.delete(speaker);
+  }
+
+  #addVectors({ model, signs, owners }: Block, indexes: number[]): void {
+    if (owners.length === 0) return;
+    const width = signs.length / owners.length;
+    const vectors = this.#vectors.get(`${width} ${model}`) ?? new BinaryVectors(width);
+    this.#vectors.set(`${width} ${model}`, vectors);
+    for (let start = 0, end = 1; start < owners.length; end++) {
+      if (owners[end] === owners[start]) continue;
+      vectors.add(indexes[owners[start] as number] as number, signs.subarray(start * width, end * width));
+      start = end;
+    }
+  }
 }

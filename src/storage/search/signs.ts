@@ -18,7 +18,7 @@ export function signsOf(vector: Float32Array): Uint8Array {
 }
 
 /** The number of bits that are set in four 32-bit integers. */
-export function bitCount(first: number, second: number, third: number, fourth: number): number {
+function bitCount(first: number, second: number, third: number, fourth: number): number {
   const bytes = byByte(byNibble(first) + byNibble(second)) + byByte(byNibble(third) + byNibble(fourth));
   return Math.imul(bytes, 0x01010101) >>> 24;
 }

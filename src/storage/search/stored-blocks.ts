@@ -64,13 +64,14 @@ export function incompleteBlocks(
       .selectFrom('searchBlocks')
       .select(['kind', 'number'])
       .where('subject', '=', subject)
-      .where('completeFor', order, model);
+      .where('completeFor', order, model)
+      .where('entries', '!=', encodeBlock(emptyBlock(0)).entries);
   return where('<').unionAll(where('>')).execute();
 }
 
 /**
- * Saves blocks under the shelf's next version, which is how other processes learn of them. After a removal
- * the shelf gets a new generation too, which makes them drop all that they hold of it.
+ * Saves blocks under the shelf's next version, which is how other processes learn of them. A block that has lost
+ * all its texts is saved too, or they would go on holding it.
  */
 export async function writeBlocks(
   place: Place,
@@ -81,11 +82,11 @@ export async function writeBlocks(
   const generation = randomUUID();
   const { version } = await database
     .insertInto('searchShelves')
-    .values({ subject, kind, generation, version: 1 })
+    .values({ subject, kind, generation, version: 1, removals: 0 })
     .onConflict((conflict) =>
       conflict.columns(['subject', 'kind']).doUpdateSet((row) => ({
         version: row('searchShelves.version', '+', 1),
-        ...(change === 'removal' && { generation }),
+        ...(change === 'removal' && { removals: row('searchShelves.removals', '+', 1) }),
       })),
     )
     .returning('version')
@@ -102,9 +103,7 @@ export async function writeBlocks(
         chunk.map(({ number }) => number),
       )
       .execute();
-    const rows = chunk
-      .filter(({ entries }) => entries.length > 0)
-      .map((block) => ({ subject, kind, version, ...encodeBlock(block) }));
-    if (rows.length > 0) await database.insertInto('searchBlocks').values(rows).execute();
+    const rows = chunk.map((block) => ({ subject, kind, version, ...encodeBlock(block) }));
+    await database.insertInto('searchBlocks').values(rows).execute();
   }
 }

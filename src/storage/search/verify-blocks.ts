@@ -28,6 +28,7 @@ export async function* misindexedIds(
   for (const { number } of stored) {
     const block = (await readBlock(place, number)) as Block;
     const ids = block.entries.map(({ id }) => id);
+    if (ids.length === 0) continue;
     if (unseen.get(number)?.count === ids.length) unseen.delete(number);
     else if (!unseen.has(number)) yield* ids;
     if (!holdsTexts(block, await analyse(ids)) || !(await hasItsVectors(place, block))) yield* ids;

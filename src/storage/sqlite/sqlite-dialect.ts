@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
+import { jsonArrayFrom } from 'kysely/helpers/sqlite';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection, ScrubResult } from '../dialect.js';
 import { Checkpointer } from './checkpointer.js';
@@ -36,6 +37,9 @@ export async function openSqlite(path: string): Promise<Dialect> {
       sql`exists (select 1 from json_each(${object}) as entry where entry.key = ${key}
         and entry.type in ${typeof bound === 'number' ? sql`('integer', 'real')` : sql`('text')`}
         and entry.atom ${sql.raw(operator)} ${bound})`,
+    listed: (strings) => sql`(select value from json_each(${strings}))`,
+    isAmong: (column, subquery) => sql`${column} in ${subquery}`,
+    jsonRows: jsonArrayFrom as Dialect['jsonRows'],
     // Holding the connection keeps this store's own statements out meanwhile.
     scrub: (database) => database.connection().execute(() => scrub(checkpointer, location)),
     now: () => sql.val(Date.now()),

@@ -1,0 +1,27 @@
+import type { Compilable, CompiledQuery } from 'kysely';
+import type { Database, Dialect } from './dialect.js';
+
+type Values = Record<string, string | number | string[]>;
+
+/**
+ * A query that is built and compiled once for each dialect, where that would cost more than running it.
+ * `build` gets a placeholder for each value, so it may only pass them on as parameters, and a list to `dialect.listed`.
+ */
+export function preparedQuery<Given extends Values, Row>(
+  build: (database: Database, given: Given, dialect: Dialect) => Compilable<Row>,
+): (database: Database, dialect: Dialect, given: Given) => Promise<Row[]> {
+  const compiled = new Map<Dialect['name'], CompiledQuery<Row>>();
+  return async (database, dialect, given) => {
+    let query = compiled.get(dialect.name);
+    if (!query) {
+      const placeholders = Object.fromEntries(Object.keys(given).map((name) => [name, Symbol(name)]));
+      query = build(database, placeholders as unknown as Given, dialect).compile();
+      compiled.set(dialect.name, query);
+    }
+    const parameters = query.parameters.map((parameter) => {
+      const value = typeof parameter === 'symbol' ? given[parameter.description as string] : parameter;
+      return Array.isArray(value) ? JSON.stringify(value) : value;
+    });
+    return (await database.executeQuery<Row>({ ...query, parameters })).rows;
+  };
+}

@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import loadWabt from 'wabt';
+import { BinaryVectors } from './binary-vectors.js';
+import { leastDistances } from './kernels.js';
+import { ScoreArrays } from './score-arrays.js';
+import { agreement, asIntegers, CosineEstimator, signBytes, signsOf } from './signs.js';
+
+test('kernels.json is what kernels.wat compiles to (npm run generate)', async () => {
+  const source = readFileSync(new URL('kernels.wat', import.meta.url), 'utf8');
+  const program = (await loadWabt()).parseWat('kernels.wat', source);
+  program.validate();
+  const base64 = Buffer.from(program.toBinary({}).buffer).toString('base64');
+  await expect(`${JSON.stringify({ base64 }, null, 2)}\n`).toMatchFileSnapshot('kernels.json');
+});
+
+function randomUnit(dimensions, seed) {
+  const values = fc.sample(fc.integer({ min: -1_000, max: 1_000 }), {
+    seed,
+    numRuns: dimensions,
+    unbiased: true,
+  });
+  const length = Math.hypot(...values);
+  return Float32Array.from(values, (value) => value / length);
+}
+
+// The last is large enough to be scanned in another thread.
+test.each([
+  [3, 5],
+  [100, 17],
+  [384, 1_000],
+  [3_072, 40],
+  [384, 50_000],
+])('the scan of %i dimensions and %i rows agrees with plain code', async (dimensions, rows) => {
+  const query = randomUnit(dimensions, 0);
+  const samples = [query, ...[1, 2, 3, 4, 5, 6].map((seed) => randomUnit(dimensions, seed))].map(signsOf);
+  const vectors = new BinaryVectors(signBytes(dimensions));
+  for (let row = 0; row < rows; row++) vectors.add(row, samples[row % samples.length]);
+  const { cosines } = await vectors.closeness(query, new Uint8Array(rows).fill(1), new ScoreArrays());
+
+  const plain = samples.map((signs) => new CosineEstimator(query).estimate(asIntegers(signs), 0));
+  const errors = cosines.map((cosine, row) => Math.abs(cosine - plain[row % samples.length]));
+  expect(errors.reduce((most, error) => Math.max(most, error))).toBeLessThan(0.01);
+});
+
+test('the least distances are those of plain code', () => {
+  const rows = (maxLength) => fc.array(fc.uint8Array({ minLength: 48, maxLength: 48 }), { maxLength });
+  const distance = (first, second) => Math.round((1 - agreement(first, second)) * 192);
+  fc.assert(
+    fc.property(rows(16), rows(40), (queries, texts) => {
+      expect(leastDistances(Buffer.concat(queries), Buffer.concat(texts), 48)).toEqual(
+        queries.map((query) => Math.min(192, ...texts.map((text) => distance(query, text)))),
+      );
+    }),
+    { seed: 1 },
+  );
+});
