@@ -10,7 +10,10 @@ export default {
   summary: 'Speed of add, consolidate and recall on SQLite files, beside mem0',
   flags: {
     rows: { value: 'LIST', help: `Of ${Object.keys(ROWS).join(', ')} (all)` },
-    size: { value: 'N', help: 'Messages in the main store (10000); the large one has ten times as many' },
+    size: {
+      value: 'N',
+      help: 'Messages in the main store (10000); the large ones have 10 and 100 times as many',
+    },
     full: { help: 'Extract memories from the large store and the other subjects too; slow' },
   },
   async run(settings) {

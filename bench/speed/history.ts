@@ -1,7 +1,7 @@
 import type { SubjectMemory } from '../../src/index.js';
 import type { Chat, ChatMessage } from '../data/chat.js';
 
-const YEAR_MS = 365 * 86_400_000;
+export const YEAR_MS = 365 * 86_400_000;
 
 export type Conversation = Chat['conversations'][number];
 

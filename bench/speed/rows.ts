@@ -4,6 +4,7 @@ import { median, progress, timed } from '../shared/report.js';
 import { scratchPath } from '../shared/scratch.js';
 import { type Fixtures, SUBJECT } from './fixtures.js';
 import { addAll, history, questionsAbout } from './history.js';
+import { multiplyMessages } from './multiply.js';
 import { residentMegabytes } from './reader-process.js';
 
 const SMALL = 600;
@@ -117,17 +118,30 @@ const large: Row = async (fixtures, { size, full }) => {
   const database = await fixtures.consolidated(size);
   const larger = copyOf(database);
   await fixtures.grow(larger, { subjects: [SUBJECT], from: size, to: 10 * size, consolidate: full });
+  return growth(fixtures, size, 10, larger);
+};
+
+const million: Row = async (fixtures, { size }) => {
+  const larger = copyOf(await fixtures.consolidated(size));
+  progress(`copying to ${count(100 * size)} messages`);
+  multiplyMessages(larger, 100);
+  return growth(fixtures, size, 100, larger);
+};
+
+/** Recall in `larger`, which has `times` as many messages as the store of `size`. */
+async function growth(fixtures: Fixtures, size: number, times: number, larger: string): Promise<Figure[]> {
   const questions = questionsAbout(fixtures.chats, size, QUESTIONS);
-  const [before, after] = (await medianRecalls([database, larger], questions)) as [number, number];
+  const databases = [await fixtures.consolidated(size), larger];
+  const [before, after] = (await medianRecalls(databases, questions)) as [number, number];
   return [
-    figure(`median recall, ${count(10 * size)} messages`, 'ms', after, `at ${count(size)}`, before),
+    figure(`median recall, ${count(times * size)} messages`, 'ms', after, `at ${count(size)}`, before),
     {
       measure: 'resident memory of a process that reads them',
       unit: 'MB',
       value: residentMegabytes(larger, questions),
     },
   ];
-};
+}
 
 const subjects: Row = async (fixtures, { size, full }) => {
   const database = await fixtures.consolidated(Math.min(SMALL, size));
@@ -142,4 +156,4 @@ const subjects: Row = async (fixtures, { size, full }) => {
 };
 
 /** In an order that lets later rows use the store that `consolidate` was timed on. */
-export const ROWS: Record<string, Row> = { add, consolidate, recall, large, subjects };
+export const ROWS: Record<string, Row> = { add, consolidate, recall, large, million, subjects };
