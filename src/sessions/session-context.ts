@@ -4,12 +4,11 @@ import { limits } from '../memory/limits.js';
 import type { Episode } from '../memory/records/episode.js';
 import type { Memory } from '../memory/records/memory.js';
 import { stripRecalled } from '../memory/text/recalled-marker.js';
+import { readLapses } from '../recall/ask/lapses.js';
 import { episodeLine, memoryLine } from '../recall/context/lines.js';
 import { type Budget, type Line, Sheet } from '../recall/context/sheet.js';
 import { surfacePoints } from '../recall/context/surface-points.js';
 import type { Finding } from '../recall/hits/gather-hits.js';
-import { Standings } from '../recall/hits/standings.js';
-import { citationsBy } from '../recall/ranking/citations.js';
 import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
 import { readHandOff, type Workplace } from './hand-off.js';
@@ -190,8 +189,7 @@ interface Excerpt {
   outdatedQuotes: string[];
 }
 
-function messageOf({ hit, source, outdatedQuotes = [] }: Finding): Excerpt | undefined {
-  if (hit.type === 'episode') return { episode: hit.episode, excerpt: hit.text, outdatedQuotes };
+function messageOf({ source }: Finding): Excerpt | undefined {
   return source && { ...source, excerpt: source.excerpt() };
 }
 
@@ -217,14 +215,6 @@ async function replyTo(workspace: Workspace, episode: Episode): Promise<Episode 
 
 /** The words of a message that no longer hold. */
 async function outdatedIn(workspace: Workspace, { id, text }: Episode): Promise<string[]> {
-  const citations = await citationsBy(workspace, 'episodeId', [id]);
-  const standings = await Standings.load(
-    workspace,
-    citations.map(({ memoryId }) => memoryId),
-    {},
-  );
-  return citations.flatMap(({ memoryId, spanStart, spanEnd }) => {
-    const memory = standings.get(memoryId);
-    return memory && !standings.upholds(memory, id) ? text.slice(spanStart, spanEnd) : [];
-  });
+  const lapses = (await readLapses(workspace, [id], {})).get(id) ?? [];
+  return lapses.map(({ start, end }) => text.slice(start, end));
 }

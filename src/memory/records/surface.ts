@@ -73,6 +73,11 @@ function tierOf({ kind, predicate, tags, importance, disputed }: Memory): number
   return kind === 'decision' || kind === 'lesson' || tags.includes('work') ? 2 : 3;
 }
 
+/** Whether a reader needs it whatever the query is: who the person is, their health, and their standing rules. */
+export function isEssential(memory: Memory): boolean {
+  return tierOf({ ...memory, disputed: false }) <= 1;
+}
+
 export function pointOf({ id, changeId, claim }: Memory): Point {
   return { text: claim.replace(/\s+/g, ' '), sources: [{ memoryId: id, changeId }] };
 }

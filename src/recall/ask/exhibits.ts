@@ -93,9 +93,8 @@ function withHandles(exhibits: Exhibit[]): Exhibit[] {
   });
 }
 
-function messageOf({ hit, source }: Finding): { episode: Episode; shown: Stretch } | undefined {
-  const [episode, excerpt] =
-    hit.type === 'episode' ? [hit.episode, hit.text] : [source?.episode, source?.excerpt()];
+function messageOf({ source }: Finding): { episode: Episode; shown: Stretch } | undefined {
+  const [episode, excerpt] = [source?.episode, source?.excerpt()];
   if (!episode || !excerpt) return undefined;
   const words = excerpt === episode.text ? excerpt : excerpt.replace(/^… | …$/g, '');
   const start = Math.max(0, episode.text.indexOf(words));

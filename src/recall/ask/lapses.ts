@@ -2,9 +2,9 @@ import type { Binding } from '../../ledger/binding.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { inChunks } from '../../storage/in-chunks.js';
 import { Standings } from '../hits/standings.js';
 import type { Stretch } from '../passages.js';
+import { citationsBy } from '../ranking/citations.js';
 
 /** Words of an episode that no longer hold. */
 export interface Lapse extends Stretch {
@@ -18,14 +18,7 @@ export async function readLapses(
   episodeIds: string[],
   view: View,
 ): Promise<Map<string, Lapse[]>> {
-  const quoted = await inChunks([...new Set(episodeIds)], (chunk) =>
-    binding.database
-      .selectFrom('evidence')
-      .select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])
-      .where('subject', '=', binding.subject)
-      .where('episodeId', 'in', chunk)
-      .where('role', '!=', 'context'),
-  );
+  const quoted = await citationsBy(binding, 'episodeId', [...new Set(episodeIds)]);
   const standings = await Standings.load(
     binding,
     quoted.map(({ memoryId }) => memoryId),
@@ -33,7 +26,7 @@ export async function readLapses(
   );
   const lapses = quoted.flatMap(({ memoryId, episodeId, spanStart: start, spanEnd: end }) => {
     const memory = standings.get(memoryId);
-    if (!memory || standings.upholds(memory, episodeId)) return [];
+    if (!memory || !standings.outdates(memory, episodeId)) return [];
     const wasTrue =
       memory.state !== 'retracted' && memory.evidence.some((evidence) => evidence.episodeId === episodeId);
     return [{ episodeId, start, end, wasTrue, memory }];

@@ -1,8 +1,17 @@
+import { sentenceStretches } from '../../english/sentence-stretches.js';
+import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
+import type { View } from '../../ledger/records/read-memories.js';
 import { interleave } from '../../memory/collections.js';
+import type { Memory } from '../../memory/records/memory.js';
+import { nameKey } from '../../memory/records/statement.js';
+import { isEssential } from '../../memory/records/surface.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
+import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { subjectsRead, type Workspace } from '../../workspace.js';
+import { readLapses } from '../ask/lapses.js';
 import type { Finding } from '../hits/gather-hits.js';
-import { search } from '../recall.js';
+import type { Source } from '../hits/offers.js';
+import { search, timesOf } from '../recall.js';
 import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
 import { episodeLine, memoryLine } from './lines.js';
 import { type Budget, type Line, Sheet } from './sheet.js';
@@ -14,14 +23,17 @@ const DEFAULT_TOKENS = 2_000;
 const TOKENS_PER_HIT = 30;
 const MOST_HITS = 300;
 
-/** What answers the question comes first, but this share of the budget is kept for the surface. */
+/** Hits come first, but up to this share of the budget is kept for the points that bear on every query. */
 const SURFACE_SHARE = 0.15;
 
 /** The best memories are shown with the message that they came from, where it says more than they quote. */
 const SHOWN_WITH_SOURCE = 5;
 const MORE_THAN_QUOTED = 1.5;
 
-/** Fits the surface and what a query recalls into a budget, in whole items. */
+/** How many characters of the question before a reply are shown, from its end. */
+const LONGEST_QUESTION = 200;
+
+/** Fits what a query recalls, and the surface, into a budget, in whole items. */
 export async function buildContext(
   workspace: Workspace,
   query: string,
@@ -33,68 +45,111 @@ export async function buildContext(
     options;
   const subjects = subjectsRead(workspace);
   // Every line has a label or none does, so that no one's own words can pass for another subject's.
-  const labelled = (subject: string, line: Line): Line =>
+  const labelled = (line: Line, subject = workspace.subject): Line =>
     subjects.length > 1 ? { ...line, text: `[${subject}] ${line.text}` } : line;
   const [{ findings, notices }, ...surfaces] = await Promise.all([
     search(workspace, query, { ...options, limit }),
     ...subjects.map(async (reader) =>
       (await surfacePoints(reader, options)).map((point) => ({
         ...point,
-        line: labelled(reader.subject, point.line),
+        line: labelled(point.line, reader.subject),
       })),
     ),
   ]);
+  const questions = await questionLines(workspace, findings, timesOf(options));
   const points = interleave(surfaces);
+  const standing = points.filter((point) => bearsOnEveryQuery(point, workspace.speaker));
+  const kept = Math.min(
+    SURFACE_SHARE,
+    estimateTokens(standing.map(({ line }) => line.text).join('\n- ')) / tokens,
+  );
+  const besideSurface = { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
 
   const sheet = new Sheet();
   const hits: Hit[] = [];
-  const told = new Set<string>();
-  const sources = new Set<string>();
-  const tellPoint = ({ line, memories }: Point, within: Budget): void => {
-    if (memories.length > 0 && memories.every(({ id }) => told.has(id))) return;
-    if (sheet.add(line, within)) for (const { id } of memories) told.add(id);
+  const shown = new Set<string>();
+  const addMessage = (source: Source, subject: string | undefined, within: Budget): boolean => {
+    const { episode, excerpt, outdatedQuotes, repliesTo = '' } = source;
+    const line = labelled(episodeLine(episode, excerpt(), outdatedQuotes), subject);
+    if (!sheet.add(line, within)) return false;
+    shown.add(episode.id);
+    const question = shown.has(repliesTo) ? undefined : questions.get(repliesTo);
+    if (question) sheet.add(labelled(question, subject), within);
+    return true;
   };
 
-  const kept = Math.min(
-    SURFACE_SHARE,
-    estimateTokens(points.map(({ line }) => line.text).join('\n- ')) / tokens,
-  );
-  findings.forEach((finding, place) => {
-    if (misleads(finding)) return;
+  let isFull = false;
+  for (const [place, { hit, source, opponents }] of findings.entries()) {
+    // Words that no longer hold are worth a reader's attention only when the query is about them.
+    if (hit.type === 'episode' && hit.outdated && source?.incidental) continue;
     // The best hit may take the surface's room too.
-    const within =
-      hits.length === 0 ? budget : { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
-    const { subject = workspace.subject } = finding.hit;
-    const line = labelled(subject, lineOf(finding));
-    if (!sheet.add(line, within)) return;
-    hits.push(finding.hit);
-    if (finding.hit.type === 'memory') told.add(finding.hit.memory.id);
-    const source = place < SHOWN_WITH_SOURCE ? sourceLine(finding) : undefined;
-    if (source?.episode && !sources.has(source.episode.id) && sheet.add(labelled(subject, source), within)) {
-      sources.add(source.episode.id);
-    }
-  });
-  for (const point of points) tellPoint(point, budget);
+    const within = hits.length === 0 ? budget : besideSurface;
+    const fits =
+      hit.type === 'memory'
+        ? sheet.add(labelled(memoryLine(hit.memory, opponents), hit.subject), within)
+        : addMessage(source as Source, hit.subject, within);
+    isFull ||= !fits;
+    if (!fits) continue;
+    hits.push(hit);
+    if (hit.type !== 'memory') continue;
+    shown.add(hit.memory.id);
+    if (source && place < SHOWN_WITH_SOURCE && source.excerpt().length > hit.text.length * MORE_THAN_QUOTED)
+      addMessage(source, hit.subject, within);
+  }
+
+  // The rest of the surface only fills room that the query has no use for.
+  const isCrowded = hits.length > 0 && (isFull || (options.limit === undefined && findings.length === limit));
+  for (const { line, memories } of isCrowded ? standing : new Set([...standing, ...points])) {
+    if (memories.length > 0 && memories.every(({ id }) => shown.has(id))) continue;
+    if (sheet.add(line, budget)) for (const { id } of memories) shown.add(id);
+  }
 
   const text = sheet.render();
   return { text, tokens: estimateTokens(text), hits, notices };
 }
 
-/** Words that no longer hold are worth a reader's attention only when the query is about them. */
-function misleads({ hit, incidental = false }: Finding): boolean {
-  return hit.type === 'episode' && hit.outdated && incidental;
+/** Rules, warnings, identity, health and the asker's own preferences. Other points are recalled when they come up. */
+function bearsOnEveryQuery({ memories }: Point, asker: string | undefined): boolean {
+  const askers = [UNNAMED_USER, asker ?? UNNAMED_USER].map(nameKey);
+  const isOwnPreference = ({ kind, entity }: Memory): boolean =>
+    kind === 'preference' && askers.includes(nameKey(entity ?? UNNAMED_USER));
+  return memories.some((memory) => isEssential(memory) || isOwnPreference(memory));
 }
 
-function lineOf({ hit, opponents, outdatedQuotes = [] }: Finding): Line {
-  return hit.type === 'memory'
-    ? memoryLine(hit.memory, opponents)
-    : episodeLine(hit.episode, hit.text, outdatedQuotes);
+/** For the turns that the findings reply to, by id, a line with only the question that ends each. */
+async function questionLines(
+  workspace: Workspace,
+  findings: Finding[],
+  view: View,
+): Promise<Map<string, Line>> {
+  const lines = new Map<string, Line>();
+  for (const reader of subjectsRead(workspace)) {
+    const ids = findings.flatMap(({ hit: { subject = workspace.subject }, source }) =>
+      subject === reader.subject ? (source?.repliesTo ?? []) : [],
+    );
+    const [turns, lapses] = await Promise.all([loadEpisodes(reader, ids), readLapses(reader, ids, view)]);
+    for (const turn of turns) {
+      const { id, text } = turn;
+      const { start, end } = closingQuestion(text);
+      const outdated = (lapses.get(id) ?? []).filter((lapse) => lapse.start < end && lapse.end > start);
+      const quotes = outdated.map((lapse) => text.slice(lapse.start, lapse.end));
+      lines.set(
+        id,
+        episodeLine(turn, `${start > 0 ? '… ' : ''}${text.slice(start, end).toWellFormed()}`, quotes),
+      );
+    }
+  }
+  return lines;
 }
 
-function sourceLine({ hit, source }: Finding): Line | undefined {
-  if (hit.type !== 'memory' || !source) return undefined;
-  const excerpt = source.excerpt();
-  return excerpt.length > hit.text.length * MORE_THAN_QUOTED
-    ? episodeLine(source.episode, excerpt, source.outdatedQuotes)
-    : undefined;
+/** Where the last run of questions in a text is. */
+function closingQuestion(text: string): { start: number; end: number } {
+  const end = Math.max(...[...'?？؟'].map((mark) => text.lastIndexOf(mark))) + 1;
+  const earliest = Math.max(0, end - LONGEST_QUESTION);
+  const tail = text.slice(earliest, end);
+  const sentences = sentenceStretches(tail);
+  const statement = sentences.findLastIndex(
+    (sentence) => !/[?？؟]/.test(tail.slice(sentence.start, sentence.end)),
+  );
+  return { start: earliest + (sentences[statement + 1]?.start ?? 0), end };
 }

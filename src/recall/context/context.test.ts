@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { databases } from '../../../test/support/databases.js';
 import { scriptedModel } from '../../../test/support/scripted-model.js';
+import { known } from '../../../test/support/staging.js';
 import { claims, say, testSubject } from '../../../test/support/stores.js';
+import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
+import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 
 const clock = () => new Date('2026-06-01T12:00:00Z');
@@ -99,6 +102,67 @@ describe.each(databases)('context on $name', ({ create }) => {
     expect((await memory.context('Tartu', { only: 'episodes' })).text).toMatch(
       /- user: \[outdated: I live in Tartu\.?\]\.? My dentist is Dr Saar\./,
     );
+  });
+
+  it.each([
+    ['a past event that something else followed', { validAt: day(1), followed: day(20) }, false],
+    ['a past event that was told otherwise the same day', { validAt: day(1), followed: day(3) }, true],
+    ['an event that was still to come', { validAt: day(10), followed: day(20) }, true],
+  ])('tells whether %s is outdated', async (_, { validAt, followed }, outdated) => {
+    const { memory, workspace } = await open();
+    const state = async (claim, at, draft, follows = []) => {
+      const { episodeIds } = await addEpisodes(workspace, [{ role: 'user', content: claim, at }], {
+        extract: false,
+      });
+      const evidence = [{ episodeId: episodeIds[0], start: 0, end: claim.length }];
+      const candidate = { producer: 'extractor', draft: { claim, ...draft }, evidence, follows };
+      const { id } = await stageCandidate(workspace, candidate);
+      return (await memory.decide(id, { action: 'apply' })).affected[0].memoryId;
+    };
+    const event = await state('Enrolment in the fencing course', day(3), {
+      kind: 'event',
+      validAt,
+      precision: 'day',
+    });
+    await state('No more fencing', followed, { kind: 'fact' }, [event]);
+    expect((await memory.show(event)).current).toBe(false);
+    const { text } = await memory.context('enrolment in fencing');
+    expect(text).toContain(`- ${outdated ? '[outdated] ' : ''}user: Enrolment`);
+  });
+
+  it('puts the question before a reply, once, and only if the filters let it through', async () => {
+    const { memory } = await open();
+    const turns = [
+      {
+        name: 'Ana',
+        content: 'The roof is finally done. Did you try the ferry? Was it rough?',
+        metadata: { by: 'a' },
+      },
+      { name: 'Bo', content: 'It was wonderful, with dolphins all the way.', metadata: { by: 'b' } },
+    ];
+    await memory.add(
+      turns.map((turn) => ({ ...turn, role: 'user', at: day(3) })),
+      { conversation: 'chat' },
+    );
+    const items = async (query, options) => (await memory.context(query, options)).text.match(/(?<=^- ).*/gm);
+    const reply = `Bo: ${turns[1].content}`;
+    expect(await items('dolphins')).toEqual(['Ana: … Did you try the ferry? Was it rough?', reply]);
+    expect(await items('wonderful dolphins roof')).toEqual([`Ana: ${turns[0].content}`, reply]);
+    expect(await items('dolphins', { where: { by: 'b' } })).toEqual([reply]);
+  });
+
+  it('keeps only the essential points of the surface when hits compete for the room', async () => {
+    const { memory, workspace } = await open();
+    await say(memory, 'I am allergic to walnuts.', { at: day(2) });
+    await known(memory, workspace, 'The user prefers short answers.', { draft: { kind: 'preference' } });
+    await known(memory, workspace, 'Noor owns a kayak.');
+    await memory.add(
+      Array.from({ length: 40 }, (_, number) => ({ role: 'user', content: `Greenhouse note ${number}` })),
+    );
+    expect((await memory.context('greenhouse')).text).toContain('kayak');
+    const { text } = await memory.context('greenhouse', { tokens: 250 });
+    expect(text).toMatch(/walnuts[\s\S]*short answers/);
+    expect(text).not.toContain('kayak');
   });
 
   it("leaves out an agent's write until a person accepts it", async () => {

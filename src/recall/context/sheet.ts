@@ -31,22 +31,22 @@ export interface Budget {
 
 /** The text of a context as it is put together. The budget counts all of it: marker, headings and items. */
 export class Sheet {
-  readonly #lines: Line[] = [];
+  readonly #lines = new Map<string | Line, Line>();
   readonly #headings = new Set<string>();
-  #used = sizeOf(wrapRecalled(TITLE));
+  #used = sizeOf([wrapRecalled(TITLE)]);
 
-  /** Adds a line if it fits, or several if they all do. */
+  /** Adds a line if it fits, or several if they all do. An episode has one line, so a new one replaces its last. */
   add(added: Line | Line[], budget: Budget): boolean {
     const lines = [added].flat();
+    const replaced = lines.flatMap((line) => this.#lines.get(keyOf(line)) ?? []);
     const headings = new Set(lines.map(headingOf).filter((heading) => !this.#headings.has(heading)));
-    const used = [...headings, ...lines.map(itemOf)]
-      .map((text) => sizeOf(`\n${text}`))
-      .reduce(
-        (sum, size) => ({ tokens: sum.tokens + size.tokens, characters: sum.characters + size.characters }),
-        this.#used,
-      );
+    const [gained, freed] = [sizeOf([...headings, ...lines.map(itemOf)]), sizeOf(replaced.map(itemOf))];
+    const used = {
+      tokens: this.#used.tokens + gained.tokens - freed.tokens,
+      characters: this.#used.characters + gained.characters - freed.characters,
+    };
     if (used.tokens > budget.tokens || used.characters > budget.characters) return false;
-    this.#lines.push(...lines);
+    for (const line of lines) this.#lines.set(keyOf(line), line);
     for (const heading of headings) this.#headings.add(heading);
     this.#used = used;
     return true;
@@ -54,11 +54,12 @@ export class Sheet {
 
   /** Points under their headings, then what was said, in the order in which it was said. */
   render(): string {
-    if (this.#lines.length === 0) return '';
+    const all = [...this.#lines.values()];
+    if (all.length === 0) return '';
     const points = Object.keys(HEADINGS).flatMap((section) =>
-      this.#lines.filter((line) => !line.episode && line.section === section),
+      all.filter((line) => !line.episode && line.section === section),
     );
-    const said = this.#lines.flatMap((line) => (line.episode ? [line] : [])).sort(bySaying);
+    const said = all.flatMap((line) => (line.episode ? [line] : [])).sort(bySaying);
     const lists = [...groupBy([...points, ...said], headingOf)].map(([heading, lines]) =>
       [heading, ...lines.map(itemOf)].join('\n'),
     );
@@ -67,8 +68,16 @@ export class Sheet {
   }
 }
 
-function sizeOf(text: string): Budget {
-  return { tokens: estimateTokens(text), characters: text.length };
+function keyOf(line: Line): string | Line {
+  return line.episode?.id ?? line;
+}
+
+/** The size of some rows of the text, each with its line break. */
+function sizeOf(rows: string[]): Budget {
+  return {
+    tokens: rows.reduce((sum, row) => sum + estimateTokens(`\n${row}`), 0),
+    characters: rows.reduce((sum, row) => sum + row.length + 1, 0),
+  };
 }
 
 function headingOf(line: Line): string {

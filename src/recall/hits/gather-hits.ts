@@ -19,14 +19,10 @@ const ASKED_ABOUT = 0.3;
 /** A hit, and what a caller that renders it may want beside it. */
 export interface Finding {
   hit: Hit;
-  /** For a memory, the episode through which it was found. */
+  /** The episode that is the hit, or through which the memory was found. */
   source?: Source;
   /** For a disputed memory, the other side. */
   opponents?: Memory[];
-  /** For an episode, whether it matches only through its neighbours, its speaker or a faint likeness. */
-  incidental?: boolean;
-  /** For an episode, the words of it that no longer hold. */
-  outdatedQuotes?: string[];
 }
 
 interface Request extends Found {
@@ -62,12 +58,13 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
     const cited = [...ids].flatMap((id) => standings.get(id) ?? []);
     const excerpt = (): string => excerptOf(episode.text, survey.rarities, ranked.passage);
     const lapsed = new Set(
-      cited.flatMap((memory) => (standings.upholds(memory, episode.id) ? [] : memory.id)),
+      cited.flatMap((memory) => (standings.outdates(memory, episode.id) ? memory.id : [])),
     );
     const outdatedQuotes = spans
       .filter(({ memoryId }) => lapsed.has(memoryId))
       .map(({ spanStart, spanEnd }) => episode.text.slice(spanStart, spanEnd));
-    const source = { episode, excerpt, outdatedQuotes, incidental: isIncidental(ranked) };
+    const { repliesTo } = ranked;
+    const source = { episode, excerpt, outdatedQuotes, repliesTo, incidental: isIncidental(ranked) };
     const offers = episodeOffers(request, standings, ranked, source, cited);
     // Or else what review held back would reach a prompt all the same.
     return unaccepted.has(episode.id) ? onlyMemories(offers) : offers;
@@ -105,10 +102,9 @@ function toFinding(offer: Offer, standings: Standings, { subject, explain }: Req
     const opponents = memory.disputedWith.flatMap((id) => standings.get(id) ?? []);
     return { hit: { type: 'memory', ...scored, text: memory.claim, memory }, source, opponents };
   }
-  const { episode, excerpt, outdatedQuotes, incidental } = source as Source;
+  const { episode, excerpt, outdatedQuotes } = source as Source;
   return {
     hit: { type: 'episode', ...scored, text: excerpt(), outdated: outdatedQuotes.length > 0, episode },
-    incidental,
-    outdatedQuotes,
+    source,
   };
 }

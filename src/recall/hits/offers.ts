@@ -35,6 +35,8 @@ export interface Source {
   excerpt: () => string;
   /** The words of it that no longer hold. */
   outdatedQuotes: string[];
+  /** The id of the turn before it, if that ends in a question. */
+  repliesTo: string | undefined;
   /** It matches only through its neighbours, its speaker or a faint likeness. */
   incidental: boolean;
 }

@@ -2,6 +2,7 @@ import type { Binding } from '../../ledger/binding.js';
 import { loadMemories, type View } from '../../ledger/records/read-memories.js';
 import { withoutShadowed } from '../../ledger/records/shadowing.js';
 import type { Memory } from '../../memory/records/memory.js';
+import { DAY_MS } from '../../memory/time.js';
 
 /** A value seldom has more successors than this, and a longer chain is reached by its own match. */
 const LONGEST_CHAIN = 8;
@@ -43,6 +44,19 @@ export class Standings {
     return this.holds(memory) && memory.evidence.some((evidence) => evidence.episodeId === episodeId);
   }
 
+  /**
+   * Whether an episode's words for this memory would mislead a reader now. "I signed up yesterday" stays true after
+   * "I quit", so a past event is outdated only by a retraction, a correction, or another account on the same day.
+   */
+  outdates(memory: Memory, episodeId: string): boolean {
+    if (this.upholds(memory, episodeId)) return false;
+    const { kind, state, predicate, precision, validFrom, supersededBy, evidence } = memory;
+    if (kind !== 'event' || state !== 'active' || predicate !== null || precision === null) return true;
+    const said = evidence.find((quote) => quote.episodeId === episodeId)?.at;
+    const replaced = this.get(supersededBy ?? '')?.evidence[0]?.at;
+    return !(isDayOrMoreAfter(said, validFrom) && isDayOrMoreAfter(replaced, said));
+  }
+
   /** The memory itself if it holds, or else the value that holds in its place. */
   present(memory: Memory): Memory | undefined {
     let value: Memory | undefined = memory;
@@ -51,4 +65,8 @@ export class Standings {
     }
     return value;
   }
+}
+
+function isDayOrMoreAfter(later: string | null | undefined, earlier: string | null | undefined): boolean {
+  return Date.parse(later ?? '') - Date.parse(earlier ?? '') >= DAY_MS;
 }

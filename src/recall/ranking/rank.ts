@@ -6,7 +6,7 @@ import { type Citation, citationsBy } from './citations.js';
 import { kinships, novelty } from './kinship.js';
 import { matchWords, NEARBY_TURNS } from './match-words.js';
 import { closestCosine, type Relevance, relevanceOf } from './relevance.js';
-import { ownMatch, residentSignals, roughScores } from './signals.js';
+import { ownMatch, questionBefore, residentSignals, roughScores } from './signals.js';
 import type { FullSurvey, Matches } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
 import { type Signals, scoreOf } from './weights.js';
@@ -29,6 +29,8 @@ export interface RankedEpisode {
   match: number;
   /** The passage that is closest by vector. */
   passage: Stretch | undefined;
+  /** The id of the turn before it, if that ends in a question. */
+  repliesTo: string | undefined;
 }
 
 export interface Ranking {
@@ -104,7 +106,8 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
     signals.memory = ownMatch(memories, memory);
     if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
     const relevance = relevanceOf(survey, episodes, index, passage?.cosine);
-    return { id, episodes, index, signals, passage, relevance, match: ownMatch(episodes, index), score: 0 };
+    const [match, repliesTo] = [ownMatch(episodes, index), questionBefore(episodes.view, index)?.id];
+    return { id, episodes, index, signals, passage, relevance, match, repliesTo, score: 0 };
   });
   const hasClearMemory = closeMemories.some((index) => relevanceOf(survey, memories, index) === 'clear');
   return {

@@ -3,7 +3,7 @@ import { type Entry, Trait } from '../../storage/search/entry.js';
 import { NONE } from '../../storage/search/shelf.js';
 import type { Inquiry } from './inquiry.js';
 import type { FullSurvey, Matches } from './survey.js';
-import { entryAt, turnFrom } from './view.js';
+import { entryAt, turnFrom, type View } from './view.js';
 import { type Signals, WEIGHTS } from './weights.js';
 
 /** People tell of things mostly in the week after they happen, and seldom long before. */
@@ -87,6 +87,7 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
   const sitting = view.shelf.order.sitting[index] as number;
   const before = turnFrom(view, index, -1);
   const after = turnFrom(view, index, 1);
+  const question = questionBefore(view, index);
   const askedOfPerson =
     entry.traits & Trait.endsAsking && after !== NONE && entryAt(view, after).traits & Trait.byPerson;
   return {
@@ -98,7 +99,7 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
     sittingMeaning: sittingShare(inquiry) * (survey.sittingMeaning[sitting] ?? 0),
     words: episodes.keywords[index],
     nearbyWords: survey.nearbyKeywords[index],
-    answers: before !== NONE && isQuestion(entryAt(view, before)) ? ownMatch(episodes, before) : 0,
+    answers: question && question.length <= LONGEST_QUESTION ? ownMatch(episodes, before) : 0,
     reply: ownMatch(episodes, after),
     instruction: ofPerson(entry.traits, Trait.instructs),
     speaker: speakerSignal(inquiry, entry.speaker),
@@ -111,8 +112,11 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
   };
 }
 
-function isQuestion({ traits, length }: Entry): boolean {
-  return (traits & Trait.endsAsking) !== 0 && length <= LONGEST_QUESTION;
+/** The turn before an episode, if it ends in a question. */
+export function questionBefore(view: View, index: number): Entry | undefined {
+  const before = turnFrom(view, index, -1);
+  const entry = before === NONE ? undefined : entryAt(view, before);
+  return entry && entry.traits & Trait.endsAsking ? entry : undefined;
 }
 
 function sittingShare({ gathers }: Inquiry): number {
