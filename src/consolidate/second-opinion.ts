@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isEnglish } from '../english/is-english.js';
+import { isEnglish } from '../english/language.js';
 import { isModelFailure } from '../memory/errors.js';
 import { nameKey } from '../memory/records/statement.js';
 import type { Comparison } from '../memory/rules/comparison.js';

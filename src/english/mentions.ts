@@ -2,10 +2,8 @@ import { limits } from '../memory/limits.js';
 import type { Mention } from '../memory/records/statement.js';
 import type { EntityType } from '../memory/vocabulary.js';
 import { tag } from './tag.js';
-import { is, isIn, says, type Token, until } from './token.js';
-import { tokenize } from './tokenize.js';
-import { NAME_ENDINGS, PETS } from './vocabulary/nouns.js';
-import { isCompanion, isTitle } from './word-classes.js';
+import { is, isCompanion, isIn, isTitle, says, type Token, tokenize, until } from './tokens.js';
+import { NAME_ENDINGS, PETS } from './vocabulary.js';
 
 export const LONGEST_NAME = 80;
 

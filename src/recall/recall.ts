@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { questionIn } from '../english/questions/question.js';
+import { questionIn } from '../english/question.js';
 import { nowMs } from '../ledger/binding.js';
 import type { View } from '../ledger/records/read-memories.js';
 import { SedimentError } from '../memory/errors.js';

@@ -8,11 +8,10 @@ import type { Metadata } from '../memory/records/episode.js';
 import type { CodingClient } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
 import { recordSession } from './record-session.js';
-import type { Step } from './transcript.js';
+import type { SessionLog, Step } from './transcript.js';
 import { ClaudeCodeLog } from './transcripts/claude-code-log.js';
 import { CodexLog } from './transcripts/codex-log.js';
 import { geminiSteps } from './transcripts/gemini-session.js';
-import type { SessionLog } from './transcripts/session-log.js';
 
 /** A transcript that is being imported. Once its messages are stored, it gets the notes that its hooks would have made. */
 export class ImportedSession implements SessionRecorder {

@@ -10,7 +10,7 @@ import type { Message, Metadata } from '../memory/records/episode.js';
 import { parseInstant } from '../memory/time.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
-import { commandLessons } from './command-lessons.js';
+import { commandLessons } from './commands.js';
 import type { Said, Step, TranscriptPage } from './transcript.js';
 import { advance, parseWorkState, renderWorkState, WORK_STATE_ID } from './work-state.js';
 

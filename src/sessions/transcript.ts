@@ -1,3 +1,5 @@
+import type { Entry } from '../formats/readers/format.js';
+import { type Fields, fields, list, text } from '../formats/readers/shared/fields.js';
 import type { Metadata } from '../memory/records/episode.js';
 import type { CodingClient, Role } from '../memory/vocabulary.js';
 
@@ -62,3 +64,56 @@ export interface TranscriptPage {
 }
 
 export type TranscriptReader = (path: string, cursor: number) => Promise<TranscriptPage>;
+
+/** An event, and the byte at which its line starts. */
+export interface Logged {
+  offset: number;
+  event: Entry | Step;
+}
+
+/** Makes events of the lines of one client's transcript. */
+export interface SessionLog {
+  readonly client: CodingClient;
+  readonly isHeadless: boolean;
+  read(line: Fields, offset: number): void;
+  finish(): Logged[];
+}
+
+const CLOSED = ['completed', 'cancelled', 'deleted'];
+
+/** The clients agree on the names of a to-do's states. */
+export function isOpen(status: unknown): boolean {
+  return !CLOSED.includes(status as string);
+}
+
+/** A client's list of to-dos, each of which has its words under `key`. */
+export function todosIn(items: unknown, key: string): Todo[] {
+  return list(items)
+    .map(fields)
+    .flatMap((item) => {
+      const words = text(item[key]);
+      return words ? { text: words, isOpen: isOpen(item.status) } : [];
+    });
+}
+
+/**
+ * Pages a transcript that is rewritten as it goes on, and so has no byte to start from. The cursor is the time of
+ * the last prompt, whose turn may not be over.
+ */
+export function timedPage(
+  all: TranscriptPage['events'],
+  from: number,
+): Pick<TranscriptPage, 'events' | 'cursor'> {
+  const timeOf = (event?: { at?: string }): number => Date.parse(event?.at ?? '') || from;
+  const events = all.filter((event) => timeOf(event) >= from);
+  return {
+    events,
+    cursor: timeOf(events.findLast((event) => event.type === 'message' && event.role === 'user')),
+  };
+}
+
+/** The files that a patch in the `apply_patch` format changes. */
+export function patchedFiles(patch: string): string[] {
+  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
+  return Array.from(headers, ([, path = '']) => path.trim());
+}

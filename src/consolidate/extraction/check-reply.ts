@@ -1,4 +1,4 @@
-import { isEnglish } from '../../english/is-english.js';
+import { isEnglish } from '../../english/language.js';
 import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';

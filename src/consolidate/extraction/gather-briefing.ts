@@ -1,4 +1,4 @@
-import { isEnglish } from '../../english/is-english.js';
+import { isEnglish } from '../../english/language.js';
 import { mentionsIn } from '../../english/mentions.js';
 import { nowMs, visibleScopes, writeScope } from '../../ledger/binding.js';
 import { findEntities } from '../../ledger/entities/names.js';

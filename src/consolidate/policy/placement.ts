@@ -1,5 +1,4 @@
-import { findDates } from '../../english/dates/find-dates.js';
-import { withoutDates } from '../../english/dates/without-dates.js';
+import { findDates, withoutDates } from '../../english/dates.js';
 import type { Placement } from '../../ledger/apply/decision.js';
 import { mainNames } from '../../ledger/entities/names.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';

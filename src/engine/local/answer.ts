@@ -1,5 +1,5 @@
-import { isForeign } from '../../english/is-foreign.js';
-import { needsReader } from '../../english/questions/needs.js';
+import { isForeign } from '../../english/language.js';
+import { needsReader } from '../../english/question-form.js';
 import { abstention } from '../abstention.js';
 import type { OutputOf } from '../operations.js';
 import { bestFirst, type Candidate, candidateOf } from './answering/candidates/candidate.js';

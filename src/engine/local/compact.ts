@@ -1,5 +1,5 @@
 import { mentionsIn } from '../../english/mentions.js';
-import { withoutStop } from '../../english/sentences.js';
+import { withoutStop } from '../../english/tokens.js';
 import { daysOf } from './days-of.js';
 import type { LocalOperation } from './local-operation.js';
 

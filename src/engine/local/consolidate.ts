@@ -1,4 +1,4 @@
-import { withoutStop } from '../../english/sentences.js';
+import { withoutStop } from '../../english/tokens.js';
 import { groupBy } from '../../memory/collections.js';
 import { nameKey } from '../../memory/records/statement.js';
 import type { Item, OutputOf } from '../operations.js';

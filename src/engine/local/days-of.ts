@@ -1,4 +1,4 @@
-import { findDates } from '../../english/dates/find-dates.js';
+import { findDates } from '../../english/dates.js';
 import type { Item } from '../operations.js';
 
 /** An item's own day, or else the first and last day of each date in its text. */

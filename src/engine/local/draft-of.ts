@@ -1,13 +1,21 @@
 import { attributeIn } from '../../english/attribute-in.js';
-import type { DateMention } from '../../english/dates/find-dates.js';
-import { baseOf, hasForm, singular } from '../../english/inflect.js';
+import type { DateMention } from '../../english/dates.js';
+import { THE_USER } from '../../english/grammar.js';
 import { LONGEST_NAME, mentionsIn } from '../../english/mentions.js';
 import { tag } from '../../english/tag.js';
-import { is, isIn, says, type Token, until } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
-import { THE_USER } from '../../english/vocabulary/grammar.js';
-import { HEALTH, VALENCE } from '../../english/vocabulary/nouns.js';
-import { isCompanion } from '../../english/word-classes.js';
+import {
+  baseOf,
+  hasForm,
+  is,
+  isCompanion,
+  isIn,
+  says,
+  singular,
+  type Token,
+  tokenize,
+  until,
+} from '../../english/tokens.js';
+import { HEALTH, VALENCE } from '../../english/vocabulary.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { CORRECTION_TAG, type Draft, type Mention } from '../../memory/records/statement.js';
 import { formatInstant, parseInstant } from '../../memory/time.js';

@@ -1,6 +1,5 @@
 import { SEEDED } from '../../english/attribute-in.js';
-import { ROLE_PLAY } from '../../english/vocabulary/discourse.js';
-import { THE_USER } from '../../english/vocabulary/grammar.js';
+import { ROLE_PLAY, THE_USER } from '../../english/grammar.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import type { Draft } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';

@@ -1,6 +1,5 @@
-import { is, isIn, type Token } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
-import { FIRST_PERSON } from '../../english/vocabulary/grammar.js';
+import { FIRST_PERSON } from '../../english/grammar.js';
+import { is, isIn, type Token, tokenize } from '../../english/tokens.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { Turn } from '../operations.js';
 

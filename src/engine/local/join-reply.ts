@@ -1,4 +1,4 @@
-import { sentenceStretches } from '../../english/sentence-stretches.js';
+import { sentenceStretches } from '../../english/prose.js';
 import type { Range } from '../../memory/text/spans.js';
 
 const LEAD_IN = /^(?:(?:and|so|ok|okay|also|oh|now|great|sure|thanks|first|by the way)[,!]? )+/i;

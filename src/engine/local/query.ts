@@ -1,6 +1,5 @@
-import { describeDate } from '../../english/dates/describe-date.js';
-import { type DateMention, findDates } from '../../english/dates/find-dates.js';
-import { asksAboutFuture, asksWhen, questionIn } from '../../english/questions/question.js';
+import { type DateMention, describeDate, findDates } from '../../english/dates.js';
+import { asksAboutFuture, asksWhen, questionIn } from '../../english/question.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import { STOP_WORDS } from '../../storage/search/stop-words.js';
 import type { LocalOperation } from './local-operation.js';

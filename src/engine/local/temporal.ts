@@ -1,4 +1,4 @@
-import { type DateMention, findDates } from '../../english/dates/find-dates.js';
+import { type DateMention, findDates } from '../../english/dates.js';
 import type { Item } from '../operations.js';
 import type { LocalOperation } from './local-operation.js';
 import { toClaim } from './wording.js';

@@ -1,11 +1,19 @@
-import { describeDate, describeWhen } from '../../english/dates/describe-date.js';
-import type { DateMention } from '../../english/dates/find-dates.js';
-import { hasForm, mayBeParticiple, thirdPerson } from '../../english/inflect.js';
+import { type DateMention, describeDate, describeWhen } from '../../english/dates.js';
+import { byPhrase, MODALS, UNCHANGING_VERBS } from '../../english/grammar.js';
 import { tag } from '../../english/tag.js';
-import { anySays, is, isIn, pastAdverbs, says, type Token, until } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
-import { MODALS, UNCHANGING_VERBS } from '../../english/vocabulary/grammar.js';
-import { byPhrase } from '../../english/vocabulary/lists.js';
+import {
+  anySays,
+  hasForm,
+  is,
+  isIn,
+  mayBeParticiple,
+  pastAdverbs,
+  says,
+  type Token,
+  thirdPerson,
+  tokenize,
+  until,
+} from '../../english/tokens.js';
 
 /** Who said some words, to whom and when. */
 export interface Voice {

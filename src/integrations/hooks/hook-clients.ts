@@ -2,8 +2,7 @@ import { type Fields, text } from '../../formats/readers/shared/fields.js';
 import { SedimentError } from '../../memory/errors.js';
 import { inertJson } from '../../memory/text/inert-text.js';
 import type { CodingClient } from '../../memory/vocabulary.js';
-import type { TranscriptReader } from '../../sessions/transcript.js';
-import { patchedFiles } from '../../sessions/transcripts/patched-files.js';
+import { patchedFiles, type TranscriptReader } from '../../sessions/transcript.js';
 import type { HookEvent } from './hook-event.js';
 
 /**

@@ -1,6 +1,6 @@
 import type { ZodType } from 'zod';
-import { needsHistory } from '../../english/questions/needs.js';
-import { questionIn } from '../../english/questions/question.js';
+import { questionIn } from '../../english/question.js';
+import { needsHistory } from '../../english/question-form.js';
 import { nowMs } from '../../ledger/binding.js';
 import { interleave } from '../../memory/collections.js';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';

@@ -1,6 +1,5 @@
-import { type DateMention, findDates } from '../../english/dates/find-dates.js';
-import { withoutDates } from '../../english/dates/without-dates.js';
-import { attributeAsked } from '../../english/questions/attribute-asked.js';
+import { type DateMention, findDates, withoutDates } from '../../english/dates.js';
+import { attributeAsked } from '../../english/question-form.js';
 import { nowMs } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf } from '../../ledger/keys.js';

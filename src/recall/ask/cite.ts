@@ -1,4 +1,4 @@
-import { sentenceStretches } from '../../english/sentence-stretches.js';
+import { sentenceStretches } from '../../english/prose.js';
 import type { Evidence } from '../../memory/records/memory.js';
 import { topicTerms } from '../../storage/search/words.js';
 import type { Exhibit } from './exhibits.js';

@@ -1,16 +1,11 @@
 import { SEEDED } from '../../english/attribute-in.js';
-import { baseOf, thirdPerson } from '../../english/inflect.js';
+import { phrases } from '../../english/grammar.js';
 import { canBe } from '../../english/lexicon.js';
-import { attributeAsked } from '../../english/questions/attribute-asked.js';
-import { formOf } from '../../english/questions/form.js';
-import { outlookOf } from '../../english/questions/outlook.js';
+import { attributeAsked, formOf, outlookOf } from '../../english/question-form.js';
 import { tag } from '../../english/tag.js';
-import { is, until } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
-import { ATTRIBUTES } from '../../english/vocabulary/attributes.js';
-import { SYNONYMS } from '../../english/vocabulary/concepts.js';
-import { phrases } from '../../english/vocabulary/lists.js';
-import { PETS, RELATIONS } from '../../english/vocabulary/nouns.js';
+import { baseOf, is, thirdPerson, tokenize, until } from '../../english/tokens.js';
+import { ATTRIBUTES, SYNONYMS } from '../../english/topics.js';
+import { PETS, RELATIONS } from '../../english/vocabulary.js';
 import { type Kind, UNNAMED_USER } from '../../memory/vocabulary.js';
 
 /** Words that put a thing in the future or in doubt. A field that asks for such things has one of them too. */

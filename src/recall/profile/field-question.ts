@@ -1,7 +1,5 @@
-import { baseOf, formOf, isPlural } from '../../english/inflect.js';
 import { tag } from '../../english/tag.js';
-import { is, says, type Token, until } from '../../english/token.js';
-import { tokenize } from '../../english/tokenize.js';
+import { baseOf, formOf, is, isPlural, says, type Token, tokenize, until } from '../../english/tokens.js';
 
 /** Examples, formats and conditions follow the words that say what a field is. */
 const ASIDE = /\s*\([^()]*\)|(?:[,;:]| -| such as| e\.g\.| if (?:any|known)|\.(?= |$)).*/gis;

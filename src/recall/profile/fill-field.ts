@@ -1,4 +1,4 @@
-import { ATTRIBUTES } from '../../english/vocabulary/attributes.js';
+import { ATTRIBUTES } from '../../english/topics.js';
 import { nowMs } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf, digest } from '../../ledger/keys.js';

@@ -1,4 +1,4 @@
-import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../english/questions/question.js';
+import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../english/question.js';
 import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import type { OutputOf } from '../../roles.js';

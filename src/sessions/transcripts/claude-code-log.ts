@@ -1,8 +1,7 @@
 import { readContent } from '../../formats/messages/read-content.js';
 import { isHeadlessLine, readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
 import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
-import type { Step } from '../transcript.js';
-import { isOpen, type Logged, type SessionLog, todosIn } from './session-log.js';
+import { isOpen, type Logged, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 

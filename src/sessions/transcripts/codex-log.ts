@@ -2,9 +2,7 @@ import { readContent } from '../../formats/messages/read-content.js';
 import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
 import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
-import type { Step } from '../transcript.js';
-import { patchedFiles } from './patched-files.js';
-import { type Logged, type SessionLog, todosIn } from './session-log.js';
+import { type Logged, patchedFiles, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const CALLS = ['function_call', 'custom_tool_call', 'local_shell_call'];
 const OUTPUTS = ['function_call_output', 'custom_tool_call_output'];

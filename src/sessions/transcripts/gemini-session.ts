@@ -6,9 +6,7 @@ import { readJsonRecords } from '../../formats/text/json-records.js';
 import { openTextFile, type TextFile } from '../../formats/text/text-file.js';
 import { limits } from '../../memory/limits.js';
 import { parseInstant } from '../../memory/time.js';
-import type { Said, Step, TranscriptPage } from '../transcript.js';
-import { todosIn } from './session-log.js';
-import { timedPage } from './timed-page.js';
+import { type Said, type Step, type TranscriptPage, timedPage, todosIn } from '../transcript.js';
 
 /** The shell tool states an exit code only for a command that failed. */
 const FAILED = /^Exit Code: -?[1-9]/m;

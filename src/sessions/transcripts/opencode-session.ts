@@ -2,10 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { fitName } from '../../formats/fit-name.js';
 import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import { limits } from '../../memory/limits.js';
-import type { Said, Step, TranscriptPage } from '../transcript.js';
-import { patchedFiles } from './patched-files.js';
-import { todosIn } from './session-log.js';
-import { timedPage } from './timed-page.js';
+import {
+  patchedFiles,
+  type Said,
+  type Step,
+  type TranscriptPage,
+  timedPage,
+  todosIn,
+} from '../transcript.js';
 
 /** Reads the messages of an OpenCode session, as its API gives them and Sediment's plugin writes them down. */
 export async function readOpencodeSession(path: string, cursor: number): Promise<TranscriptPage> {

@@ -1,10 +1,8 @@
 import { attributeIn } from '../../../english/attribute-in.js';
-import { baseOf, formOf } from '../../../english/inflect.js';
 import { canBe } from '../../../english/lexicon.js';
 import { tag } from '../../../english/tag.js';
-import { is, pastAdverbs } from '../../../english/token.js';
-import { tokenize } from '../../../english/tokenize.js';
-import { VALENCE } from '../../../english/vocabulary/nouns.js';
+import { baseOf, formOf, is, pastAdverbs, tokenize } from '../../../english/tokens.js';
+import { VALENCE } from '../../../english/vocabulary.js';
 import type { Draft } from '../../../memory/records/statement.js';
 import { unescapeXml } from '../../../models/language/prompt-text.js';
 import { names } from './wording.js';

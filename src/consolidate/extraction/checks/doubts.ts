@@ -1,5 +1,5 @@
-import { withoutDates } from '../../../english/dates/without-dates.js';
-import { isEnglish } from '../../../english/is-english.js';
+import { withoutDates } from '../../../english/dates.js';
+import { isEnglish } from '../../../english/language.js';
 import { proseOf } from '../../../english/prose.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';

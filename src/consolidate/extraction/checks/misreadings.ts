@@ -1,5 +1,5 @@
-import { NO } from '../../../english/vocabulary/discourse.js';
-import { PETS, RELATIONS } from '../../../english/vocabulary/nouns.js';
+import { NO } from '../../../english/grammar.js';
+import { PETS, RELATIONS } from '../../../english/vocabulary.js';
 import { type Draft, nameKey } from '../../../memory/records/statement.js';
 import { contentStems, wordsOf } from '../../../memory/text/spans.js';
 import { isFirstHand, speakerOf } from '../briefing.js';

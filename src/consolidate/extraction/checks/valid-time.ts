@@ -1,7 +1,5 @@
-import { describeDate } from '../../../english/dates/describe-date.js';
-import { type DateMention, findDates } from '../../../english/dates/find-dates.js';
-import { withoutDates } from '../../../english/dates/without-dates.js';
-import { isEnglish } from '../../../english/is-english.js';
+import { type DateMention, describeDate, findDates, withoutDates } from '../../../english/dates.js';
+import { isEnglish } from '../../../english/language.js';
 import type { Draft } from '../../../memory/records/statement.js';
 import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../memory/time.js';
 import type { Briefing } from '../briefing.js';

@@ -1,14 +1,17 @@
-import { type DateMention, findDates } from '../../../english/dates/find-dates.js';
-import { withoutDates } from '../../../english/dates/without-dates.js';
-import { isPlural } from '../../../english/inflect.js';
-import { type Attribute, attributeAsked } from '../../../english/questions/attribute-asked.js';
-import { type Form, formOf, plainly } from '../../../english/questions/form.js';
-import { type Outlook, outlookOf } from '../../../english/questions/outlook.js';
-import { asksAboutFuture, asksWhatAssistantSaid } from '../../../english/questions/question.js';
+import { type DateMention, findDates, withoutDates } from '../../../english/dates.js';
+import { asksAboutFuture, asksWhatAssistantSaid } from '../../../english/question.js';
+import {
+  type Attribute,
+  attributeAsked,
+  type Form,
+  formOf,
+  type Outlook,
+  outlookOf,
+  plainly,
+} from '../../../english/question-form.js';
 import { tag } from '../../../english/tag.js';
-import { is, isNominal, type Token } from '../../../english/token.js';
-import { tokenize } from '../../../english/tokenize.js';
-import { PETS, RELATIONS } from '../../../english/vocabulary/nouns.js';
+import { is, isNominal, isPlural, type Token, tokenize } from '../../../english/tokens.js';
+import { PETS, RELATIONS } from '../../../english/vocabulary.js';
 import { termsOf } from './terms.js';
 
 export interface Question {

@@ -1,9 +1,6 @@
-import { ATTRIBUTES } from '../../../english/vocabulary/attributes.js';
-import { CATEGORIES } from '../../../english/vocabulary/categories.js';
-import { SYNONYMS } from '../../../english/vocabulary/concepts.js';
-import { phrases } from '../../../english/vocabulary/lists.js';
-import { DOG_BREEDS, HEALTH, OCCUPATIONS, PETS } from '../../../english/vocabulary/nouns.js';
-import { LIKING } from '../../../english/vocabulary/verbs.js';
+import { phrases } from '../../../english/grammar.js';
+import { ATTRIBUTES, CATEGORIES, SYNONYMS } from '../../../english/topics.js';
+import { DOG_BREEDS, HEALTH, LIKING, OCCUPATIONS, PETS } from '../../../english/vocabulary.js';
 import { groupBy } from '../../../memory/collections.js';
 import { stem } from '../../../storage/search/stem.js';
 import { wordsOf } from '../../../storage/search/words.js';

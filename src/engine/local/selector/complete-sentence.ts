@@ -1,9 +1,7 @@
-import { hasForm } from '../../../english/inflect.js';
+import { CLOSED_CLASSES } from '../../../english/grammar.js';
 import { isKnown } from '../../../english/lexicon.js';
 import { tag } from '../../../english/tag.js';
-import { is, pastAdverbs, says } from '../../../english/token.js';
-import { tokenize } from '../../../english/tokenize.js';
-import { CLOSED_CLASSES } from '../../../english/vocabulary/grammar.js';
+import { hasForm, is, pastAdverbs, says, tokenize } from '../../../english/tokens.js';
 import type { Word } from '../../../english/words.js';
 import type { Range } from '../../../memory/text/spans.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';

@@ -1,4 +1,4 @@
-import { sentenceStretches } from '../../../english/sentence-stretches.js';
+import { sentenceStretches } from '../../../english/prose.js';
 import type { Labels, Passage, Selection, Selector } from './selection.js';
 
 const FIRST_PERSON =

@@ -1,6 +1,5 @@
-import { isForeign } from '../../../english/is-foreign.js';
-import { proseOf } from '../../../english/prose.js';
-import { sentenceStretches } from '../../../english/sentence-stretches.js';
+import { isForeign } from '../../../english/language.js';
+import { proseOf, sentenceStretches } from '../../../english/prose.js';
 import { type Word, wordsIn } from '../../../english/words.js';
 
 /** Whom a turn is addressed to, or `agent` for a coding agent's own report. */

@@ -1,4 +1,4 @@
-import { isHardWrap } from '../../../english/hard-wrap.js';
+import { isHardWrap } from '../../../english/prose.js';
 import { limits } from '../../../memory/limits.js';
 import { eachBlock } from './markdown-blocks.js';
 

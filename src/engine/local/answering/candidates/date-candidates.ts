@@ -1,6 +1,5 @@
-import { describeDate } from '../../../../english/dates/describe-date.js';
-import { type DateMention, findDates } from '../../../../english/dates/find-dates.js';
-import type { Lean } from '../../../../english/dates/rules.js';
+import type { Lean } from '../../../../english/date-phrases.js';
+import { type DateMention, describeDate, findDates } from '../../../../english/dates.js';
 import { isDoubtful } from '../evidence/doubts.js';
 import type { Sentence } from '../evidence/weigh-sentences.js';
 import type { Question } from '../read-question.js';

@@ -1,6 +1,6 @@
-import { FRAGMENTS } from '../../../../english/dates/words.js';
-import type { Form } from '../../../../english/questions/form.js';
-import { NUMBER_WORDS } from '../../../../english/vocabulary/grammar.js';
+import { FRAGMENTS } from '../../../../english/date-phrases.js';
+import { NUMBER_WORDS } from '../../../../english/grammar.js';
+import type { Form } from '../../../../english/question-form.js';
 
 const NUMBER = `\\d|\\b(?:${[...NUMBER_WORDS.keys()].join('|')}|thousand|million|dozen|half|once|twice|few|several|couple|second|third|fourth|fifth)\\b`;
 const PERIOD =

@@ -1,6 +1,5 @@
 import { tag } from '../../../../english/tag.js';
-import { is, isNominal, type Token } from '../../../../english/token.js';
-import { tokenize } from '../../../../english/tokenize.js';
+import { is, isNominal, type Token, tokenize } from '../../../../english/tokens.js';
 import type { Reader, Span } from '../../../../models/encoder-interfaces.js';
 import type { Recollection } from '../../../operations.js';
 import { isDoubtful } from '../evidence/doubts.js';

@@ -1,6 +1,5 @@
-import { baseOf } from '../../../../english/inflect.js';
-import { is, isNominal, says, type Token, until } from '../../../../english/token.js';
-import { CHANGING } from '../../../../english/vocabulary/verbs.js';
+import { baseOf, is, isNominal, says, type Token, until } from '../../../../english/tokens.js';
+import { CHANGING } from '../../../../english/vocabulary.js';
 import type { Question } from '../read-question.js';
 import { termsOf } from '../terms.js';
 

@@ -1,4 +1,4 @@
-import { findDates } from '../../../../english/dates/find-dates.js';
+import { findDates } from '../../../../english/dates.js';
 import {
   isAboutAnother,
   isEnded,

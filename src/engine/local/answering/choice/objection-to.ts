@@ -1,6 +1,6 @@
-import { wantsHistory } from '../../../../english/questions/outlook.js';
+import { wantsHistory } from '../../../../english/question-form.js';
 import { tag } from '../../../../english/tag.js';
-import { tokenize } from '../../../../english/tokenize.js';
+import { tokenize } from '../../../../english/tokens.js';
 import { toMs } from '../../../../memory/time.js';
 import type { Recollection } from '../../../operations.js';
 import type { Candidate } from '../candidates/candidate.js';

@@ -1,4 +1,4 @@
-import { describeDate } from '../../../../english/dates/describe-date.js';
+import { describeDate } from '../../../../english/dates.js';
 import { toMs } from '../../../../memory/time.js';
 import type { OutputOf } from '../../../operations.js';
 import type { Candidate } from '../candidates/candidate.js';

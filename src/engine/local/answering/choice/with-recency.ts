@@ -1,4 +1,4 @@
-import { wantsHistory } from '../../../../english/questions/outlook.js';
+import { wantsHistory } from '../../../../english/question-form.js';
 import { toMs } from '../../../../memory/time.js';
 import { type Candidate, candidateOf } from '../candidates/candidate.js';
 import type { Question } from '../read-question.js';

@@ -1,4 +1,4 @@
-import { INVENTING, ROLE_PLAY, SUPPOSING } from '../../../../english/vocabulary/discourse.js';
+import { INVENTING, ROLE_PLAY, SUPPOSING } from '../../../../english/grammar.js';
 import type { Recollection } from '../../../operations.js';
 import { isRelation, type Question } from '../read-question.js';
 import { termsOf } from '../terms.js';

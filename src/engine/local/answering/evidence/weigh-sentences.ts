@@ -1,7 +1,6 @@
-import { findDates } from '../../../../english/dates/find-dates.js';
-import { type Passage, proseOf } from '../../../../english/prose.js';
-import { wantsHistory } from '../../../../english/questions/outlook.js';
-import { sentenceStretches } from '../../../../english/sentence-stretches.js';
+import { findDates } from '../../../../english/dates.js';
+import { type Passage, proseOf, sentenceStretches } from '../../../../english/prose.js';
+import { wantsHistory } from '../../../../english/question-form.js';
 import { nameKey } from '../../../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../../../memory/time.js';
 import type { Recollection } from '../../../operations.js';

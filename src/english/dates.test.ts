@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { describeWhen } from './describe-date.js';
-import { findDates } from './find-dates.js';
+import { describeWhen, findDates } from './dates.js';
 
 const wednesday = '2025-06-11T10:00:00Z';
 

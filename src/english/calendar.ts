@@ -1,5 +1,5 @@
-import { DAY_MS } from '../../memory/time.js';
-import type { Precision } from '../../memory/vocabulary.js';
+import { DAY_MS } from '../memory/time.js';
+import type { Precision } from '../memory/vocabulary.js';
 
 /** A calendar day, counted from 1970-01-01. It has no zone: it is the day on the speaker's wall. */
 export type Day = number;

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { fails, passes, testProject, turn } from '../../test/support/coding-sessions.js';
-import { commandLessons } from './command-lessons.js';
+import { commandLessons } from './commands.js';
 
 const lessonsOf = (...steps) => [
   ...commandLessons(

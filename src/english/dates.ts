@@ -1,7 +1,7 @@
-import { DAY_MS, parseInstant } from '../../memory/time.js';
-import { dayOf, isoDate, type Period } from './period.js';
-import { countedFrom, type Lean, RULES } from './rules.js';
-import { isVague } from './words.js';
+import { DAY_MS, parseInstant } from '../memory/time.js';
+import type { Precision } from '../memory/vocabulary.js';
+import { dayOf, isoDate, type Period } from './calendar.js';
+import { countedFrom, isVague, type Lean, MONTHS, RULES } from './date-phrases.js';
 
 /** A time phrase, and the days that it means on the speaker's calendar. */
 export interface DateMention {
@@ -69,4 +69,46 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
     });
   }
   return mentions;
+}
+
+const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the)? $/i;
+
+/** "Where did I live in March?" becomes "Where did I live?". */
+export function withoutDates(text: string, dates: DateMention[]): string {
+  return dates.reduceRight(
+    (rest, { start, end }) => rest.slice(0, start).replace(LEADS_TO_DATE, '') + rest.slice(end),
+    text,
+  );
+}
+
+interface Described {
+  /** An ISO date, or a time that starts with one. */
+  first: string;
+  last?: string;
+  precision: Precision;
+  vague?: boolean;
+}
+
+function spell(iso: string, precision: Precision): string {
+  const [year, month, date] = iso.slice(0, 10).split('-').map(Number);
+  if (precision === 'year') return `${year}`;
+  return `${precision === 'month' ? '' : `${date} `}${MONTHS[(month ?? 1) - 1]} ${year}`;
+}
+
+/** A date in words, no more exact than it is known: "9 March 2022", "the week of 7 March 2022", "2021". */
+export function describeDate({ first, last, precision }: Described): string {
+  const from = spell(first, precision);
+  const days = last ? (Date.parse(last) - Date.parse(first)) / DAY_MS + 1 : 7;
+  if (precision === 'week' && days <= 7) return `the ${days === 2 ? 'weekend' : 'week'} of ${from}`;
+  const to = spell(last ?? first, precision);
+  return from === to ? from : `${from} to ${to}`;
+}
+
+/** The same as an adverbial, to stand in a sentence where "yesterday" or "last year" stood. */
+export function describeWhen(date: Described): string {
+  const words = describeDate(date);
+  if (words.includes(' to ')) return `between ${words.replace(' to ', ' and ')}`;
+  if (date.vague) return `around ${words}`;
+  const onDay = date.precision === 'day' || date.precision === 'time' || words.startsWith('the weekend');
+  return `${onDay ? 'on' : 'in'} ${words}`;
 }

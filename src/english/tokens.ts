@@ -1,0 +1,307 @@
+import type { Lean } from './date-phrases.js';
+import { type DateMention, findDates } from './dates.js';
+import { ABBREVIATIONS, IRREGULAR_VERBS, SPELLINGS, TITLES, UNCHANGING_VERBS, words } from './grammar.js';
+import { canBe, isKnown } from './lexicon.js';
+import { PETS, RELATIONS } from './vocabulary.js';
+
+export type Tag =
+  | 'NOUN'
+  | 'NAME'
+  | 'VERB'
+  | 'AUX'
+  | 'ADJ'
+  | 'ADV'
+  | 'PREP'
+  | 'DET'
+  /** "my", "their" and the like. */
+  | 'POSS'
+  /** The possessive ending. */
+  | 'OF'
+  | 'PRON'
+  | 'NUM'
+  | 'DATE'
+  /** A path, command, address or identifier, which is kept exactly. */
+  | 'CODE'
+  | 'QUOTE'
+  | 'CONJ'
+  | 'SUB'
+  | 'WH'
+  | 'NOT'
+  | 'PUNCT';
+
+export interface Token {
+  /** Both halves of a contraction have its whole place. */
+  start: number;
+  end: number;
+  /** As it is to be written; a contraction is spelled out. */
+  text: string;
+  /** In lower case. */
+  word: string;
+  tag: Tag;
+  /** What a time phrase means, if it is known when it was said. */
+  dates?: Partial<Record<Lean, DateMention>>;
+}
+
+const LISTS = new Map<string, ReadonlySet<string>>();
+
+/** Whether a word is one of some, given with spaces between them. The list must be a constant. */
+function oneOf(word: string | undefined, list: string): boolean {
+  let listed = LISTS.get(list);
+  if (!listed) {
+    listed = words(list);
+    LISTS.set(list, listed);
+  }
+  return word !== undefined && listed.has(word);
+}
+
+export function is(token: Token | undefined, ...tags: Tag[]): boolean {
+  return token !== undefined && tags.includes(token.tag);
+}
+
+/** Whether the token is one of some words, given with spaces between them. */
+export function says(token: Token | undefined, list: string): boolean {
+  return token !== undefined && token.tag !== 'DATE' && oneOf(token.word, list);
+}
+
+export function anyIs(tokens: Token[], ...tags: Tag[]): boolean {
+  return tokens.some(({ tag }) => tags.includes(tag));
+}
+
+export function anySays(tokens: Token[], list: string): boolean {
+  return tokens.some((token) => says(token, list));
+}
+
+/** Whether the token's word is in a list of the vocabulary. */
+export function isIn(token: Token | undefined, listed: { has(word: string): boolean }): boolean {
+  return token !== undefined && listed.has(token.word);
+}
+
+export function isNominal(token: Token | undefined): boolean {
+  return is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE', 'NUM');
+}
+
+/** Another word in the token's place. */
+export function reworded(token: Token, text: string): Token {
+  return { ...token, text, word: text.toLowerCase() };
+}
+
+/** The words in lower case with a space between each, for matching phrases. Literals are masked. */
+export function wording(tokens: Token[]): string {
+  return tokens.map((token) => (token.tag === 'QUOTE' ? '"' : token.word)).join(' ');
+}
+
+/** The index of the first token at or after `from` that passes, or the length when none does. */
+export function until(tokens: Token[], test: (token: Token, index: number) => boolean, from = 0): number {
+  let index = from;
+  while (index < tokens.length && !test(tokens[index] as Token, index)) index++;
+  return index;
+}
+
+/** The index of the first token at or after `from` that is no adverb or negation. */
+export function pastAdverbs(tokens: Token[], from = 0): number {
+  return until(tokens, (token) => !is(token, 'ADV', 'NOT'), from);
+}
+
+/** The last token before an index that is no adverb or negation. */
+export function wordBefore(tokens: Token[], index: number): Token | undefined {
+  let at = index - 1;
+  while (is(tokens[at], 'ADV', 'NOT')) at--;
+  return tokens[at];
+}
+
+function trimPunctuation(tokens: Token[]): Token[] {
+  const kept = (token: Token): boolean => token.tag !== 'PUNCT' && token.tag !== 'CONJ';
+  const last = tokens.findLastIndex((token) => kept(token) || token.word === ')');
+  const trimmed = tokens.slice(until(tokens, kept), last + 1);
+  const unopened = says(trimmed.at(-1), ')') && !trimmed.some(({ word }) => word === '(');
+  return unopened ? trimPunctuation(trimmed.slice(0, -1)) : trimmed;
+}
+
+export type VerbForm = 'base' | 'third' | 'past' | 'participle' | 'ing';
+
+const IRREGULAR = new Map<string, { base: string; form: VerbForm }>([
+  ...IRREGULAR_VERBS.flatMap(([base = '', past = '', participle = base]) => [
+    ...(participle === base ? [] : [[participle, { base, form: 'participle' }] as const]),
+    [past, { base, form: 'past' }] as const,
+  ]),
+  ...(['am', 'are', 'be'] as const).map((word) => [word, { base: 'be', form: 'base' }] as const),
+  ...(['was', 'were'] as const).map((word) => [word, { base: 'be', form: 'past' }] as const),
+  ['is', { base: 'be', form: 'third' }],
+  ['been', { base: 'be', form: 'participle' }],
+  ['being', { base: 'be', form: 'ing' }],
+  ['has', { base: 'have', form: 'third' }],
+  ['does', { base: 'do', form: 'third' }],
+  ['goes', { base: 'go', form: 'third' }],
+  ['going', { base: 'go', form: 'ing' }],
+  ['doing', { base: 'do', form: 'ing' }],
+]);
+
+/** The form that a word has if it is a verb. A regular participle counts as past. */
+export function formOf(word: string): VerbForm {
+  const irregular = IRREGULAR.get(word);
+  if (irregular) return irregular.form;
+  if (word.endsWith('ing') && /[aeiouy]/.test(word.slice(0, -3))) return 'ing';
+  if (/..ed$/.test(word) && (!word.endsWith('eed') || /(?:agr|fr|guarant)eed$/.test(word))) return 'past';
+  return /[^su]s$/.test(word) ? 'third' : 'base';
+}
+
+export function hasForm(token: Token | undefined, ...forms: VerbForm[]): boolean {
+  return token !== undefined && forms.includes(formOf(token.word));
+}
+
+/** Whether a word could follow "has" or a passive's "was". */
+export function mayBeParticiple(token: Token): boolean {
+  return (
+    hasForm(token, 'past', 'participle') || isIn(token, UNCHANGING_VERBS) || says(token, 'run come become')
+  );
+}
+
+export function baseOf(word: string): string {
+  const irregular = IRREGULAR.get(word);
+  if (irregular) return irregular.base;
+  const form = formOf(word);
+  if (form === 'base') return word;
+  if (form === 'third') return singular(word);
+  const stem = word.replace(/(?:ing|ed)$/, '');
+  // "hoped" is "hope" and "hopped" is "hop", but "singing" is not "singe".
+  const silentE = /[^aeiou][aeiou][^aeiouwxy]$|^us$/.test(stem) || !canBe(stem, 'VERB');
+  const guesses = [stem.replace(/i$/, 'y'), stem.replace(/(.)\1$/, '$1')];
+  guesses.unshift(...(silentE ? [`${stem}e`, stem] : [stem]));
+  return guesses.find((guess) => canBe(guess, 'VERB')) ?? stem;
+}
+
+export function singular(word: string): string {
+  if (!/..[^su]s$|^[a-z][^su]s$/.test(word)) return word;
+  const guesses = [word.slice(0, -1), word.replace(/ies$/, 'y'), word.replace(/es$/, '')];
+  if (/(?:ss|sh|ch|x)es$/.test(word)) guesses.reverse();
+  return guesses.find((guess) => guess !== word && isKnown(guess)) ?? word.slice(0, -1);
+}
+
+export function isPlural(word = ''): boolean {
+  return oneOf(word, 'people children men women') || (/[^sui]s$/.test(word) && isKnown(singular(word)));
+}
+
+/** The present tense that goes with "she". */
+export function thirdPerson(base: string): string {
+  if (base === 'am' || base === 'are') return 'is';
+  if (base === 'have') return 'has';
+  if (/(?:[sxzo]|[cs]h)$/.test(base)) return `${base}es`;
+  return /[^aeiou]y$/.test(base) ? `${base.slice(0, -1)}ies` : `${base}s`;
+}
+
+/** In order of precedence: a literal, a quotation, a word or number, a punctuation mark, and an arithmetic sign. */
+const PIECE = new RegExp(
+  [
+    /(?<code>`[^`\n]{1,300}`|\[redacted\]|[\w.]{0,60}<\/?[A-Za-z][^<>\n]{0,80}>+|https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/,
+    /(?<quote>["“][^"“”]{1,800}["”]|(?<![\p{L}\d])['‘](?=\p{L})(?:[^'‘’\n]|['’](?=\p{L})){1,300}['’](?![\p{L}\d]))/u,
+    /(?<chunk>(?:[$£€¥#@~+]|--?(?=[a-z])|(?<=^|[\s(])-(?=\d)|\.{0,2}\/|\*?\.(?=[a-z])){0,8}[\p{L}\d_](?:[\p{L}\p{M}\d_%+#/\\]|(?!(?<=\p{L})[:.]?\*\*)[-.:@=&*'’~]{1,2}(?<!\.\.|--)(?=[\p{L}\d_/*.])(?!\.\.|\.(?:\s|$))|,(?=\d{3}\b)|`(?=(?:[mstd]|re|ve|ll)\b))*(?:(?<=s)['’](?= \p{L}))?)/u,
+    /(?<mark>\.{2,}|[!?]+|[-–—]+>?|[.,;:()…&=%$£€])/,
+    /(?<sign>(?:[<>]=?|[≤≥±×]|(?<= )[+/|^])(?= ?[\d$£€.]| \w)|(?<=\d )\*(?= \d))/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
+
+const CLITICS: Record<string, string> = { m: 'am', re: 'are', ve: 'have', ll: 'will', d: 'would', s: "'s" };
+
+const OPENS_PERIOD = /^(?:in|for|over|during|from|of|these|my|our|\W+)$/;
+
+/** Any day serves to find where the time phrases are when the real one is unknown. */
+const SOME_DAY = '2000-06-15';
+
+/** The words that a chunk stands for: "I'm" is "I" and "am". */
+function spellOut(chunk: string): string[] {
+  const plain = chunk.replace(/[’`]/g, "'");
+  const dropsG = /^[a-z]{2,}in$/.test(plain) && !isKnown(plain) && isKnown(`${plain}g`);
+  if (dropsG) return [`${plain}g`];
+  const isAcronym = /^[A-Z]{1,3}$/.test(plain) && plain !== 'IM';
+  const spelled = isAcronym ? undefined : SPELLINGS.get(plain.toLowerCase());
+  if (spelled) return spelled.split(' ');
+  const [, negated] = /^(\p{L}+)n't$/iu.exec(plain) ?? [];
+  if (negated) return [negated, 'not'];
+  const [, host, clitic] = /^(.+)'(m|re|ve|ll|d|s|)$/i.exec(plain) ?? [];
+  return host ? [host, CLITICS[clitic?.toLowerCase() || 's'] ?? ''] : [chunk];
+}
+
+/** Splits text into tokens. Literals and time phrases are one token each; words are left to `tag`. */
+export function tokenize(text: string, { said }: { said?: string } = {}): Token[] {
+  const datesByStart = (lean: Lean): Map<number, DateMention> =>
+    new Map(findDates(text, said ?? SOME_DAY, lean).map((date) => [date.start, date]));
+  const [behind, ahead] = [datesByStart('past'), datesByStart('future')];
+  const pieces = new RegExp(PIECE);
+  const tokens: Token[] = [];
+
+  for (let match = pieces.exec(text); match; match = pieces.exec(text)) {
+    const start = match.index;
+    const add = (written: string, tag: Tag, dates?: Token['dates']): void => {
+      tokens.push({ text: written, word: written.toLowerCase(), tag, dates, start, end: pieces.lastIndex });
+    };
+    const chunk = match.groups?.chunk;
+    const date = ahead.get(start) ?? behind.get(start);
+
+    if (
+      date &&
+      date.end >= pieces.lastIndex &&
+      !opensWithVerbLast(text.slice(start, date.end), tokens.at(-1))
+    ) {
+      pieces.lastIndex = date.end;
+      const isKnownDate = said !== undefined || !date.relative;
+      const dates = isKnownDate ? { past: behind.get(start), future: date } : undefined;
+      add(text.slice(start, date.end), 'DATE', dates);
+    } else if (chunk === undefined) {
+      add(match[0], tagOfPiece(match.groups ?? {}));
+    } else if (text[pieces.lastIndex] === '.' && isAbbreviation(chunk, tokens.at(-1))) {
+      pieces.lastIndex++;
+      add(`${chunk}.`, 'NOUN');
+    } else {
+      for (const word of spellOut(chunk)) add(word, 'NOUN');
+    }
+  }
+  return tokens;
+}
+
+function tagOfPiece({ code, quote, sign }: Record<string, string | undefined>): Tag {
+  if (code) return 'CODE';
+  if (quote) return 'QUOTE';
+  return sign ? 'PREP' : 'PUNCT';
+}
+
+/** In "tokens last 30 days", "last" is the verb. */
+function opensWithVerbLast(phrase: string, previous: Token | undefined): boolean {
+  return /^last \w+ \w+s$/.test(phrase) && previous !== undefined && !OPENS_PERIOD.test(previous.word);
+}
+
+function isAbbreviation(chunk: string, previous: Token | undefined): boolean {
+  if (chunk === 'ms') return false;
+  const isInitial = /^[A-HJ-Z]$/.test(chunk) && /^[A-Z][a-z.]/.test(previous?.text ?? '');
+  return isInitial || ABBREVIATIONS.has(chunk.toLowerCase());
+}
+
+/** A noun for someone's relative, acquaintance or pet. */
+export function isCompanion(token: Token | undefined): boolean {
+  if (!token || !is(token, 'NOUN', 'ADJ')) return false;
+  const noun = singular(token.word);
+  return RELATIONS.has(noun) || PETS.has(noun);
+}
+
+export function isTitle(token: Token | undefined): boolean {
+  return token !== undefined && TITLES.has(token.word.replace(/\.$/, ''));
+}
+
+/** Splits tokens after each full stop, question mark or exclamation mark. */
+export function sentences(tokens: Token[]): Token[][] {
+  const all: Token[][] = [[]];
+  for (const [index, token] of tokens.entries()) {
+    all.at(-1)?.push(token);
+    const closesQuote =
+      is(token, 'QUOTE') && /[.!?].$/.test(token.word) && /^\p{Lu}/u.test(tokens[index + 1]?.text ?? '');
+    if (closesQuote || (is(token, 'PUNCT') && /^[.!?…]/.test(token.word))) all.push([]);
+  }
+  return all.filter((sentence) => sentence.some((token) => !is(token, 'PUNCT')));
+}
+
+/** A statement that can be carried on, or joined to another. */
+export function withoutStop(text: string): string {
+  return text.trim().replace(/(?<![.!])[.!]+$/, '');
+}
