@@ -14,11 +14,6 @@ export function byPhrase<Name extends string>(groups: Record<Name, string>): Rea
   return new Map(entries.flatMap(([name, list]) => phrases(list).map((phrase) => [phrase, name] as const)));
 }
 
-/** A set of phrases, written with commas between them. */
-function phraseSet(list: string): ReadonlySet<string> {
-  return new Set(phrases(list));
-}
-
 /** Words whose part of speech needs no tagger. */
 export const CLOSED_CLASSES = byPhrase({
   PRON: `i, me, myself, mine, we, us, ourselves, ours, you, yourself, yours, he, him, himself, she, herself, hers,

@@ -109,14 +109,6 @@ export function wordBefore(tokens: Token[], index: number): Token | undefined {
   return tokens[at];
 }
 
-function trimPunctuation(tokens: Token[]): Token[] {
-  const kept = (token: Token): boolean => token.tag !== 'PUNCT' && token.tag !== 'CONJ';
-  const last = tokens.findLastIndex((token) => kept(token) || token.word === ')');
-  const trimmed = tokens.slice(until(tokens, kept), last + 1);
-  const unopened = says(trimmed.at(-1), ')') && !trimmed.some(({ word }) => word === '(');
-  return unopened ? trimPunctuation(trimmed.slice(0, -1)) : trimmed;
-}
-
 export type VerbForm = 'base' | 'third' | 'past' | 'participle' | 'ing';
 
 const IRREGULAR = new Map<string, { base: string; form: VerbForm }>([

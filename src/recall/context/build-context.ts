@@ -1,4 +1,4 @@
-import { sentenceStretches } from '../../english/sentence-stretches.js';
+import { sentenceStretches } from '../../english/prose.js';
 import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import { interleave } from '../../memory/collections.js';
