@@ -83,9 +83,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
   app.get('/metrics', identify, async (context) => {
     if (!coversAll(context.var.grant))
       throw new SedimentError('forbidden', 'Metrics need a key for all subjects.');
-    return context.text(await metrics.registry.metrics(), 200, {
-      'Content-Type': metrics.registry.contentType,
-    });
+    return metrics.scrape();
   });
   addWebPage(app);
   return app;

@@ -1,6 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Handler } from 'hono';
 import type { Grant } from '../ledger/access/grant.js';
+import type { Caller } from './guards/lane.js';
 
 export interface HttpEnv {
   /** Absent when the app is called without a socket. */
@@ -15,3 +16,8 @@ export interface HttpEnv {
 export type HttpContext = Context<HttpEnv>;
 
 export type Route = [verb: string, path: string, handler: Handler<HttpEnv>];
+
+/** Whose share of a lane a request takes. */
+export function callerOf(context: HttpContext, subject = context.req.param('subject')): Caller {
+  return { key: context.var.keyId, subject, signal: context.req.raw.signal };
+}

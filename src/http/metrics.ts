@@ -9,14 +9,14 @@ const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;
 
 /** No label names a subject or a key: there may be millions, and they are private. */
 export class Metrics {
-  readonly registry = new Registry();
+  readonly #registry = new Registry();
 
   readonly requests = new Histogram({
     name: 'sediment_http_request_duration_seconds',
     help: 'Time until the reply began.',
     labelNames: ['method', 'route', 'status'],
     buckets: [0.005, 0.025, 0.1, 0.25, 1, 5, 30],
-    registers: [this.registry],
+    registers: [this.#registry],
   });
   readonly #episodes = this.#counter('consolidated_episodes', 'Messages read in the background.');
   readonly #candidates = this.#counter(
@@ -38,29 +38,42 @@ export class Metrics {
   );
   readonly #tokens = this.#counter('model_tokens', 'Tokens of those calls.', 'model', 'purpose', 'direction');
 
-  constructor(store: StoreInternals, lanes: Record<string, Lane>) {
-    collectDefaultMetrics({ register: this.registry });
-    const backlog = () => store.gate.run(() => measureBacklog(store));
-    this.#queueGauge('messages', 'Messages not yet read for memories.', () =>
-      store.gate.run(() => countQueuedEpisodes(store.storage)),
-    );
-    this.#queueGauge('subjects', 'Subjects whose work is due.', async () => (await backlog()).subjects);
-    this.#queueGauge(
-      'wait_seconds',
-      'How long the first of them has been due.',
-      async () => (await backlog()).waitMs / 1_000,
-    );
+  readonly #queue = {
+    messages: this.#queueGauge('messages', 'Messages not yet read for memories.'),
+    subjects: this.#queueGauge('subjects', 'Subjects whose work is due.'),
+    wait: this.#queueGauge('wait_seconds', 'How long the first of them has been due.'),
+  };
+
+  constructor(
+    private readonly store: StoreInternals,
+    lanes: Record<string, Lane>,
+  ) {
+    collectDefaultMetrics({ register: this.#registry });
     for (const state of ['running', 'waiting'] as const) {
       new Gauge({
         name: `sediment_http_requests_${state}`,
         help: `Requests that are ${state}.`,
         labelNames: ['lane'],
-        registers: [this.registry],
+        registers: [this.#registry],
         collect() {
           for (const [name, lane] of Object.entries(lanes)) this.set({ lane: name }, lane[state]);
         },
       });
     }
+  }
+
+  /** The queue's gauges are NaN while the database is away, when the other metrics are needed most. */
+  async scrape(): Promise<Response> {
+    const { store } = this;
+    const [messages, { subjects, waitMs }] = await store.gate
+      .run(() => Promise.all([countQueuedEpisodes(store.storage), measureBacklog(store)]))
+      .catch(() => [Number.NaN, { subjects: Number.NaN, waitMs: Number.NaN }] as const);
+    this.#queue.messages.set(messages);
+    this.#queue.subjects.set(subjects);
+    this.#queue.wait.set(waitMs / 1_000);
+    return new Response(await this.#registry.metrics(), {
+      headers: { 'Content-Type': this.#registry.contentType },
+    });
   }
 
   countTurn(report: ConsolidationReport): void {
@@ -75,19 +88,11 @@ export class Metrics {
     this.#tokens.inc({ model, purpose, direction: 'output' }, outputTokens);
   }
 
-  /** It is NaN while the database is away, when the other metrics are needed most. */
-  #queueGauge(name: string, help: string, read: () => Promise<number>): void {
-    new Gauge({
-      name: `sediment_queue_${name}`,
-      help,
-      registers: [this.registry],
-      async collect() {
-        this.set(await read().catch(() => Number.NaN));
-      },
-    });
+  #queueGauge(name: string, help: string): Gauge {
+    return new Gauge({ name: `sediment_queue_${name}`, help, registers: [this.#registry] });
   }
 
   #counter(name: string, help: string, ...labelNames: string[]): Counter {
-    return new Counter({ name: `sediment_${name}_total`, help, labelNames, registers: [this.registry] });
+    return new Counter({ name: `sediment_${name}_total`, help, labelNames, registers: [this.#registry] });
   }
 }

@@ -83,6 +83,16 @@ describe('the server', () => {
     );
   });
 
+  it('describes every route of the API in its OpenAPI document', async () => {
+    const app = createApp((await testServer()).services);
+    const { paths } = await (await app.request('/openapi.json')).json();
+    const described = Object.entries(paths).flatMap(([path, operations]) =>
+      Object.keys(operations).map((verb) => `${verb.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`),
+    );
+    const served = app.routes.filter(({ method, path }) => method !== 'ALL' && path.startsWith('/v1/'));
+    expect(described.sort()).toEqual(served.map(({ method, path }) => `${method} ${path}`).sort());
+  });
+
   it('names the cause of a bad request', async () => {
     const { url } = await testServer();
     const base = `${url}/v1/subjects/maya`;
@@ -215,7 +225,59 @@ it("has a client that passes on a later server's error codes", async () => {
   await expect(client.subjects()).rejects.toMatchObject(error);
 });
 
+describe('a crowd of slow uploads', () => {
+  function slowUpload(url, subject, key) {
+    const headers = key ? { authorization: `Bearer ${key}` } : {};
+    const outgoing = request(`${url}/v1/subjects/${subject}/import`, {
+      method: 'POST',
+      agent: false,
+      headers,
+    });
+    outgoing.on('error', () => {}).write('I live');
+    onTestFinished(() => outgoing.destroy());
+  }
+
+  it("leaves room for another key's question", async () => {
+    const { url, key, newKey, services } = await testServer({ requireKey: true });
+    for (let index = 0; index < 16; index++) slowUpload(url, `bulk${index}`, key);
+    const { long } = services.lanes;
+    await expect.poll(() => [long.running, long.waiting], PATIENTLY).toEqual([12, 4]);
+    const other = connect({ url, key: (await newKey({ subjects: ['noor'] })).secret, retries: 0 });
+    await expect(other.subject('noor').ask('Where do I live?')).resolves.toHaveProperty('answer');
+    expect([long.running, long.waiting]).toEqual([12, 4]);
+  });
+
+  it("leaves room for another subject's question, and is refused past its share of the queue", async () => {
+    const { url, client, services } = await testServer({ queue: 16 });
+    for (let index = 0; index < 16; index++) slowUpload(url, 'bulk');
+    const { long } = services.lanes;
+    await expect.poll(() => [long.running, long.waiting], PATIENTLY).toEqual([8, 8]);
+    await expect(client.subject('bulk').ask('Where do I live?')).rejects.toMatchObject({
+      code: 'unavailable',
+    });
+    await expect(client.subject('noor').ask('Where do I live?')).resolves.toHaveProperty('answer');
+  });
+});
+
 describe('guards', () => {
+  const { signal } = new AbortController();
+
+  it('give a free place to whoever has the fewest, and otherwise to the oldest', async () => {
+    const lane = new Lane({ concurrency: 3, queue: 20, patienceMs: 60_000 });
+    const finishers = new Map();
+    const send = (name) =>
+      lane.run({ subject: name[0], signal }, () => new Promise((finish) => finishers.set(name, finish)));
+    const all = ['a1', 'a2', 'b1', 'a3', 'a4', 'c1', 'd1'].map(send);
+    const order = ['a1', 'a2', 'b1', 'c1', 'd1', 'a3', 'a4'];
+    for (const name of order) {
+      await expect.poll(() => finishers.has(name), PATIENTLY).toBe(true);
+      finishers.get(name)();
+    }
+    await Promise.all(all);
+    expect([...finishers.keys()]).toEqual(['a1', 'a2', 'b1', 'c1', 'a3', 'd1', 'a4']);
+    expect([lane.running, lane.waiting]).toEqual([0, 0]);
+  });
+
   it('give a caller its rate back as time passes', () => {
     let now = 0;
     const take = rateLimiter(60, () => now);
@@ -228,9 +290,8 @@ describe('guards', () => {
 
   it('let nothing wait for ever', async () => {
     const lane = new Lane({ concurrency: 1, queue: 5, patienceMs: 5 });
-    const { signal } = new AbortController();
-    void lane.run(signal, silence);
-    await expect(lane.run(signal, silence)).rejects.toMatchObject({ code: 'unavailable' });
+    void lane.run({ signal }, silence);
+    await expect(lane.run({ signal }, silence)).rejects.toMatchObject({ code: 'unavailable' });
     expect(lane.waiting).toBe(0);
   });
 });

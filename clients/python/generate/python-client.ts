@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { layoutOf } from '../../../src/http/api/endpoint.js';
-import { openApiDocument } from '../../../src/http/api/openapi.js';
+import { openApiDocument, PROXY_TAG } from '../../../src/http/api/openapi.js';
 import { LINES_TYPE } from '../../../src/http/api/wire.js';
 import { errorCodes } from '../../../src/memory/errors.js';
 import type { Method as Declaration } from '../../../src/store/methods/method.js';
@@ -11,6 +11,7 @@ type Content = Record<string, { schema?: Schema }>;
 
 interface Operation {
   operationId: string;
+  tags: string[];
   summary: string;
   parameters: { name: string; in: string; required: boolean; schema?: Schema; content?: Content }[];
   requestBody?: { content: Content };
@@ -56,7 +57,9 @@ export function pythonClient(): Record<string, string> {
   for (const name of Object.keys(components.schemas))
     types.component(name, name === 'Message' ? 'sent' : 'received');
   const methods = Object.entries(paths).flatMap(([path, operations]) =>
-    Object.entries(operations).map(([verb, operation]) => methodOf(types, verb, path, operation)),
+    Object.entries(operations)
+      .filter(([, { tags }]) => !tags.includes(PROXY_TAG))
+      .map(([verb, operation]) => methodOf(types, verb, path, operation)),
   );
 
   const routes = methods.map(({ route }) => route).join('\n');

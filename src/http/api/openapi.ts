@@ -20,8 +20,9 @@ import { changesOptionsSchema } from '../../store/methods/reading.js';
 import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas.js';
 import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
 import { VERSION } from '../../version.js';
+import { chatQuerySchema } from '../proxy/proxy-routes.js';
 import { CHANGES_PATH, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
-import { failureSchema, LINES_TYPE, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
+import { failureSchema, LINES_TYPE, MEMORY_HEADER, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -46,6 +47,9 @@ const COMPONENTS = new Map<unknown, string>([
   [consolidationReportSchema, 'ConsolidationReport'],
   [failureSchema, 'Failure'],
 ]);
+
+/** Its operations are for OpenAI's clients, so Sediment's own leave them out. */
+export const PROXY_TAG = 'Proxy';
 
 const STATUSES = [...new Set(Object.values(STATUS_OF_ERROR))];
 const FAILURES = {
@@ -85,10 +89,11 @@ export function openApiDocument(): object {
     info: {
       title: 'Sediment',
       version: VERSION,
-      description: "Long-term memory for AI agents. Each operation is the library's method of the same name.",
+      description:
+        "Long-term memory for AI agents. Outside the proxy, each operation is the library's method of the same name.",
     },
     security: [{ key: [] }, {}],
-    paths,
+    paths: { ...paths, ...describeProxy() },
     components: {
       securitySchemes: {
         key: {
@@ -102,6 +107,50 @@ export function openApiDocument(): object {
       ),
       responses: Object.fromEntries(STATUSES.map((status) => [`Failure${status}`, describeFailure(status)])),
     },
+  };
+}
+
+/** The bodies are OpenAI's, and pass through, so only what Sediment adds is described. */
+function describeProxy(): Record<string, object> {
+  const base = `${SUBJECTS_PATH}/{subject}/openai`;
+  const subject = { name: 'subject', in: 'path', required: true, schema: toJsonSchema(nameSchema) };
+  const requestBody = {
+    required: true,
+    description: "As in OpenAI's API.",
+    content: json(z.looseObject({})),
+  };
+  const reply = { description: "The upstream's reply, unchanged.", content: { 'application/json': {} } };
+  const operation = (operationId: string, summary: string, success: object = reply) => ({
+    operationId,
+    tags: [PROXY_TAG],
+    summary,
+    description:
+      "Needs a server that was started with `--upstream`. The upstream's errors pass through unchanged.",
+    parameters: [subject],
+    responses: {
+      200: success,
+      431: FAILURES[431],
+      default: { description: "The upstream's error, or Sediment's `Failure`." },
+    },
+  });
+  const chat = operation('proxyChatCompletions', "Call OpenAI's Chat Completions with the subject's memory", {
+    ...reply,
+    headers: {
+      [MEMORY_HEADER]: {
+        description: 'Whether the model was told anything.',
+        schema: { enum: ['recalled', 'empty', 'failed'] },
+      },
+    },
+    content: { ...reply.content, 'text/event-stream': {} },
+  });
+  return {
+    [`${base}/chat/completions`]: {
+      post: { ...chat, parameters: [subject, ...queryParameters(chatQuerySchema)], requestBody },
+    },
+    [`${base}/embeddings`]: {
+      post: { ...operation('proxyEmbeddings', "Call the upstream's embeddings"), requestBody },
+    },
+    [`${base}/models`]: { get: operation('proxyModels', "List the upstream's models") },
   };
 }
 

@@ -8,6 +8,9 @@ export const LINES_TYPE = 'application/x-ndjson';
 /** Holds an export's report as JSON, since the body is the file. */
 export const REPORT_HEADER = 'Sediment-Report';
 
+/** Says whether the proxy told the model anything: `recalled`, `empty` or `failed`. */
+export const MEMORY_HEADER = 'Sediment-Memory';
+
 export const failureSchema = z.object({
   error: z.object({ code: z.enum(errorCodes), message: z.string() }),
 });

@@ -5,43 +5,68 @@ import { Refusal } from '../failure.js';
 /** So that work goes on even while requests never stop arriving. */
 const MOST_ROUNDS = 32;
 
+/** A key may hold this many places for each that is free: three quarters of them, if it is alone. */
+const KEY_PLACES_PER_FREE = 3;
+
 export interface LaneLimits {
   concurrency: number;
   queue: number;
   patienceMs: number;
 }
 
-/** Runs so much work at once, lets so much wait for so long, and refuses the rest. */
+/** Whose request it is. A server that needs no key tells callers apart by subject only. */
+export interface Caller {
+  key?: string;
+  subject?: string;
+  signal: AbortSignal;
+}
+
+/** Runs so much work at once, lets so much wait for so long, and refuses the rest. No caller can fill it. */
 export class Lane {
-  #running = 0;
+  readonly #running: Places;
+  readonly #queued: Places;
+  /** Each starts its request. They are in order of arrival. */
+  readonly #waiters = new Map<() => void, Caller>();
   #arrivals = 0;
   #lastStart = Promise.resolve();
-  readonly #waiting = new Set<() => void>();
 
-  constructor(private readonly limits: LaneLimits) {}
+  constructor(private readonly limits: LaneLimits) {
+    this.#running = new Places(limits.concurrency);
+    this.#queued = new Places(limits.queue);
+  }
 
   get running(): number {
-    return this.#running;
+    return this.#running.taken;
   }
 
   get waiting(): number {
-    return this.#waiting.size;
+    return this.#queued.taken;
   }
 
-  async run<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  async run<Result>(caller: Caller, work: () => Promise<Result>): Promise<Result> {
     this.#arrivals++;
-    if (this.#running < this.limits.concurrency) this.#running++;
-    else await this.#wait();
+    if (this.#running.admits(caller)) this.#running.add(caller, 1);
+    else await this.#wait(caller);
     try {
       this.#lastStart = this.#lastStart.then(() => this.#letArrivalsIn());
       await this.#lastStart;
-      throwIfAborted(signal);
+      throwIfAborted(caller.signal);
       return await work();
     } finally {
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#running--;
+      this.#running.add(caller, -1);
+      while (this.#startNext());
     }
+  }
+
+  /** Starts the request whose key, and then whose subject, has the fewest running. Ties go to the oldest. */
+  #startNext(): boolean {
+    let next: [start: () => void, caller: Caller] | undefined;
+    for (const waiter of this.#waiters) {
+      if (this.#running.admits(waiter[1]) && (!next || this.#running.compare(waiter[1], next[1]) < 0))
+        next = waiter;
+    }
+    next?.[0]();
+    return next !== undefined;
   }
 
   /**
@@ -57,20 +82,67 @@ export class Lane {
     }
   }
 
-  #wait(): Promise<void> {
+  #wait(caller: Caller): Promise<void> {
     const busy = () => new Refusal('unavailable', 'The server is busy. Try again shortly.', 1);
-    if (this.#waiting.size >= this.limits.queue) return Promise.reject(busy());
+    if (!this.#queued.admits(caller)) return Promise.reject(busy());
     return new Promise((resolve, reject) => {
-      const start = () => {
-        this.#waiting.delete(start);
+      const leave = () => {
+        this.#waiters.delete(start);
+        this.#queued.add(caller, -1);
         clearTimeout(deadline);
+      };
+      const start = () => {
+        leave();
+        this.#running.add(caller, 1);
         resolve();
       };
       const deadline = setTimeout(() => {
-        this.#waiting.delete(start);
+        leave();
         reject(busy());
       }, this.limits.patienceMs);
-      this.#waiting.add(start);
+      this.#waiters.set(start, caller);
+      this.#queued.add(caller, 1);
     });
   }
+}
+
+/**
+ * Places that are shared by dynamic thresholds: a subject gets another only while it holds fewer than are free.
+ * So one subject can take half, a second one half of the rest, and so on, and a newcomer still finds room.
+ */
+class Places {
+  taken = 0;
+  readonly #byKey = new Map<string | undefined, number>();
+  readonly #bySubject = new Map<string | undefined, number>();
+
+  constructor(private readonly size: number) {}
+
+  admits(caller: Caller): boolean {
+    const free = this.size - this.taken;
+    return this.#ofSubject(caller) < free && this.#ofKey(caller) < free * KEY_PLACES_PER_FREE;
+  }
+
+  compare(one: Caller, other: Caller): number {
+    return this.#ofKey(one) - this.#ofKey(other) || this.#ofSubject(one) - this.#ofSubject(other);
+  }
+
+  add({ key, subject }: Caller, places: 1 | -1): void {
+    this.taken += places;
+    if (key !== undefined) tally(this.#byKey, key, places);
+    tally(this.#bySubject, subject, places);
+  }
+
+  #ofKey({ key }: Caller): number {
+    return this.#byKey.get(key) ?? 0;
+  }
+
+  #ofSubject({ subject }: Caller): number {
+    return this.#bySubject.get(subject) ?? 0;
+  }
+}
+
+function tally<Name>(counts: Map<Name, number>, name: Name, change: number): void {
+  const count = (counts.get(name) ?? 0) + change;
+  if (count > 0) counts.set(name, count);
+  else counts.delete(name);
 }

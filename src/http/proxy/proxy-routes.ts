@@ -20,9 +20,10 @@ import { internalsOf } from '../../store/open-store.js';
 import { subjectOptionsSchema } from '../../store/schemas.js';
 import { SUBJECTS_PATH } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
+import { MEMORY_HEADER } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
 import { authorize, openSubject } from '../guards/authenticate.js';
-import type { HttpContext, HttpEnv, Route } from '../http-context.js';
+import { callerOf, type HttpContext, type HttpEnv, type Route } from '../http-context.js';
 import { readJsonText } from '../routes/read-body.js';
 import type { Services } from '../services.js';
 import { callUpstream, type Upstream, upstreamFailure } from './call-upstream.js';
@@ -31,17 +32,19 @@ import { KeptContexts } from './kept-contexts.js';
 
 const BASE = `${SUBJECTS_PATH}/:subject/openai`;
 
-/** Says whether the model was told anything: `recalled`, `empty` or `failed`. */
-const MEMORY_HEADER = 'Sediment-Memory';
-
-const querySchema = z.strictObject({
+export const chatQuerySchema = z.strictObject({
   ...subjectOptionsSchema.pick({ scope: true, alsoRead: true, speaker: true, sharePersonal: true }).shape,
   ...addOptionsSchema.shape,
   ...contextOptionsSchema.pick({ tokens: true, where: true }).shape,
-  capture: z.boolean().default(true),
-  timeoutMs: z.int().min(1).max(600_000).default(PATIENCE_MS),
+  capture: z.boolean().default(true).describe('False only reads, and keeps nothing of the chat.'),
+  timeoutMs: z
+    .int()
+    .min(1)
+    .max(600_000)
+    .default(PATIENCE_MS)
+    .describe('How long a reply waits for the context, and then for the capture.'),
 });
-const readQuery = queryReader(querySchema);
+const readQuery = queryReader(chatQuerySchema);
 
 /** OpenAI's API with a subject's memory. Its other routes would reach the operator's account, and aren't offered. */
 export function proxyRoutes(services: Services): Route[] {
@@ -60,7 +63,7 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     const request = context.req.raw;
     const subject = context.req.param('subject') ?? '';
     const query = new URL(request.url).searchParams;
-    const options = parseInput(querySchema, readQuery(query), 'query');
+    const options = parseInput(chatQuerySchema, readQuery(query), 'query');
     const { conversation, metadata, tokens, where, capture, timeoutMs, ...subjectOptions } = options;
     refuseLeftovers(query);
     authorize(context.var.grant, subject, capture ? 'write' : 'read');
@@ -82,7 +85,7 @@ function chatRoute(services: Services): Handler<HttpEnv> {
         continuesLoop: messages.at(-1)?.role === 'tool',
       };
       const build = async () => (await memory.context(asked, { tokens, where })).text;
-      return lanes.quick.run(request.signal, () => contexts.read(step, build));
+      return lanes.quick.run(callerOf(context), () => contexts.read(step, build));
     }
 
     async function keep(reply: string): Promise<void> {
@@ -153,8 +156,8 @@ function plainRoute(services: Services, path: string): Handler<HttpEnv> {
 }
 
 /** The lane is held while the body arrives, and not while the model thinks. */
-function readBody({ lanes, settings }: Services, { req: { raw } }: HttpContext) {
-  return lanes.quick.run(raw.signal, () => readJsonText(raw, settings.maxBodyMib));
+function readBody({ lanes, settings }: Services, context: HttpContext) {
+  return lanes.quick.run(callerOf(context), () => readJsonText(context.req.raw, settings.maxBodyMib));
 }
 
 function upstreamOf({ settings: { upstream, upstreamKey } }: Services): Upstream {

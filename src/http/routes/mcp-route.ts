@@ -7,7 +7,7 @@ import { agentOptionsSchema } from '../../store/schemas.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { codeOf, describeForLog } from '../failure.js';
 import { authorize, openSubject } from '../guards/authenticate.js';
-import type { HttpContext, HttpEnv } from '../http-context.js';
+import { callerOf, type HttpContext, type HttpEnv } from '../http-context.js';
 import type { Services } from '../services.js';
 import { readJson } from './read-body.js';
 
@@ -33,7 +33,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
 
     const around: McpOptions['around'] = async ({ writes }, run) => {
       try {
-        const result = await lanes.quick.run(request.signal, run);
+        const result = await lanes.quick.run(callerOf(context, subject), run);
         if (writes) services.onWrite();
         return result;
       } catch (error) {

@@ -9,7 +9,7 @@ import { internalsOf } from '../../store/open-store.js';
 import { subjectsOptionsSchema } from '../../store/schemas.js';
 import { CHANGES_PATH, GRANT_PATH, SUBJECTS_PATH } from '../api/endpoint.js';
 import { queryReader, refuseLeftovers } from '../api/query-string.js';
-import type { Route } from '../http-context.js';
+import { callerOf, type Route } from '../http-context.js';
 import type { Services } from '../services.js';
 
 /** Reads across subjects. Each sees those that the caller's key covers. */
@@ -30,7 +30,7 @@ export function storeRoutes({ store, lanes }: Services): Route[] {
         const options = parseInput(schema, readOptions(query), 'query');
         refuseLeftovers(query);
         const call = () => gate.run(() => read(storage, options, context.var.grant));
-        return context.json(await lanes.quick.run(context.req.raw.signal, call));
+        return context.json(await lanes.quick.run(callerOf(context), call));
       },
     ];
   }

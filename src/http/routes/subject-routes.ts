@@ -11,7 +11,7 @@ import { queryReader, refuseLeftovers } from '../api/query-string.js';
 import { LINES_TYPE } from '../api/wire.js';
 import { describeForLog } from '../failure.js';
 import { authorize, openSubject } from '../guards/authenticate.js';
-import type { HttpContext, HttpEnv, Route } from '../http-context.js';
+import { callerOf, type HttpContext, type HttpEnv, type Route } from '../http-context.js';
 import type { Services } from '../services.js';
 import { exportReply } from './export-reply.js';
 import { progressReply } from './progress-reply.js';
@@ -92,7 +92,7 @@ function subjectRoute(services: Services, method: Method, methodOf: MethodOf): H
 
     const { signal } = context.req.raw;
     const run = (onProgress?: LongRunning['onProgress']) =>
-      lanes[method.long ? 'long' : 'quick'].run(signal, () =>
+      lanes[method.long ? 'long' : 'quick'].run(callerOf(context), () =>
         call(context, memory, queried, { signal, onProgress }),
       );
     if (method.long && method.file !== 'download' && context.req.header('accept')?.includes(LINES_TYPE)) {
