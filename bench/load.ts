@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '../src/http/client/index.js';
 import { openStore } from '../src/index.js';
-import { startCluster } from './load/cluster.js';
 import { overload } from './load/overload.js';
+import { Running, Server } from './load/processes.js';
 import { Traffic } from './load/traffic.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { ownPostgres, POSTGRES_FLAG } from './shared/postgres.js';
 import { median, percentile, printTable, progress } from './shared/report.js';
 import { seededRandom } from './shared/seeded-random.js';
-
-const MEMORY_SAMPLES = 10;
 
 async function inspect(database: string, written: Map<string, number>) {
   const store = await openStore({ database });
@@ -30,30 +28,46 @@ export default {
   flags: {
     clients: { value: 'N', help: 'Each waits for its reply, and then sends the next request (50)' },
     seconds: { value: 'N', help: 'How long (300)' },
+    samples: { value: 'N', help: 'How many times memory is measured (10)' },
     burst: { value: 'N', help: 'Requests sent to one server at once, at the end (2000)' },
     ...POSTGRES_FLAG,
   },
   async run(settings) {
     const seconds = settings.number('seconds', 300);
     const database = await (await ownPostgres(settings)).createDatabase();
-    const cluster = await startCluster(database);
-    const servers = cluster.urls.map((url) => connect({ url, retries: 0 }));
+    const servers = await Promise.all([Server.start(database), Server.start(database)]);
+    const workers = [1, 2].map(() => new Running(database, ['worker']));
+    const processes = {
+      'server 1': servers[0],
+      'server 2': servers[1],
+      'worker 1': workers[0],
+      'worker 2': workers[1],
+    } as Record<string, Running>;
+    const remotes = servers.map(({ url }) => connect({ url, retries: 0 }));
     const traffic = new Traffic();
     const start = performance.now();
     const clients = Array.from({ length: settings.number('clients', 50) }, (_, index) =>
-      traffic.run(servers, seededRandom((index + 1) * 7_919), start + seconds * 1_000),
+      traffic.run(remotes, seededRandom((index + 1) * 7_919), start + seconds * 1_000),
     );
+    const samples = settings.number('samples', 10);
     const resident = [];
-    for (let sample = 1; sample <= MEMORY_SAMPLES; sample++) {
-      await sleep((seconds * 1_000) / MEMORY_SAMPLES);
-      const second = Math.round((performance.now() - start) / 1_000);
-      const megabytes = await cluster.residentMb();
-      resident.push({
-        second,
-        ...Object.fromEntries(cluster.names.map((name, index) => [name, megabytes[index]])),
-      });
-      progress(`${second} s`);
+    for (let sample = 1; sample <= samples; sample++) {
+      await sleep(start + (seconds * 1_000 * sample) / samples - performance.now());
+      const row: Record<string, number> = {
+        second: Math.round((performance.now() - start) / 1_000),
+        requests: [...traffic.times.values()].reduce((sum, { length }) => sum + length, 0),
+        messages: [...traffic.written.values()].reduce((sum, count) => sum + count, 0),
+      };
+      for (const [name, running] of Object.entries(processes))
+        row[name] = Math.round(await running.residentMb());
+      resident.push(row);
+      progress(JSON.stringify(row));
     }
+    // The first half is left out, since models load and caches fill in it.
+    const [middle, last] = [resident[Math.ceil(samples / 2) - 1], resident.at(-1)];
+    const growth = Object.fromEntries(
+      Object.keys(processes).map((name) => [name, Number(last?.[name]) / Number(middle?.[name])]),
+    );
     await Promise.all(clients);
     const elapsed = (performance.now() - start) / 1_000;
     const calls = [...traffic.times, ['all', [...traffic.times.values()].flat()] as const].map(
@@ -64,13 +78,14 @@ export default {
         'p99, ms': percentile(times, 0.99),
       }),
     );
-    const burst = await overload(cluster.urls[0] ?? '', settings.number('burst', 2_000));
-    const exitCodes = await cluster.stop();
+    const burst = await overload(servers[0].url, settings.number('burst', 2_000));
+    const exitCodes = await Promise.all(Object.values(processes).map((running) => running.stop()));
     const { errors, tags } = traffic;
     const stored = await inspect(database, traffic.written);
 
     printTable('Requests', calls);
     printTable('Resident memory, MB', resident);
+    printTable('Resident memory at the end, against halfway', [growth]);
     printTable('Soundness', [
       {
         errors: JSON.stringify(errors),
@@ -84,6 +99,6 @@ export default {
     const refusesCleanly = Object.keys(burst).every((status) => ['200', '429', '503'].includes(status));
     const faults = Object.keys(errors).length + tags.foreign + stored.miscountedSubjects;
     if (faults > 0 || tags.own === 0 || stored.doctor !== 'ok' || !refusesCleanly) process.exitCode = 1;
-    return { calls, resident, errors, tags, stored, burst, exitCodes };
+    return { calls, resident, growth, errors, tags, stored, burst, exitCodes };
   },
 } satisfies Benchmark;
