@@ -17,14 +17,14 @@ const AT_START = [
 ];
 
 /** The packages that every command loads, but for SQLite's native one. */
-const INLINED = ['commander', 'kysely', 'lru-cache', 'picocolors', 'zod'];
+const INLINED = ['commander', 'kysely', 'lru-cache', 'picocolors', 'wink-porter2-stemmer', 'zod'];
 
 /** A module that finds files beside itself goes on finding them from the bundle. */
 const keepLocations: Plugin = {
   name: 'keep-locations',
   resolveImportMeta(property, { chunkId, moduleId }) {
     const original = relative(dirname(resolve(FOLDER, chunkId)), moduleId).replaceAll('\\', '/');
-    return property === 'url' ? `new URL(${JSON.stringify(original)}, import.meta.url).href` : null;
+    return property === 'url' ? `new URL(${JSON.stringify(original)}, module.meta.url).href` : null;
   },
 };
 
@@ -40,16 +40,32 @@ const includeLicences: Plugin = {
   },
 };
 
+/** Makes each chunk a function of `System`, and puts src/cli/launcher.ts, which runs them, in the place of main.js. */
+const addLauncher: Plugin = {
+  name: 'add-launcher',
+  generateBundle(_options, bundle) {
+    let launcher = readFileSync(`${FOLDER}/launcher.js`, 'utf8');
+    for (const chunk of Object.values(bundle)) {
+      if (chunk.type !== 'chunk') continue;
+      chunk.code = `(System)=>${chunk.code.replace(/^#!.*\n/, '')}`;
+      if (chunk.isEntry) launcher = launcher.replace("'./main.js'", `'./${chunk.fileName}'`);
+    }
+    this.emitFile({ type: 'asset', fileName: 'main.js', source: launcher });
+  },
+};
+
 const output: Rollup.OutputOptions = {
   hoistTransitiveImports: false,
-  entryFileNames: 'main.js',
-  chunkFileNames: 'chunks/[name].js',
+  format: 'system',
+  // V8 tells a stale code cache only by the length of its source, so a changed chunk needs a new name.
+  entryFileNames: 'chunks/[name]-[hash].js',
+  chunkFileNames: 'chunks/[name]-[hash].js',
   manualChunks: { start: AT_START.map((path) => resolve('dist', path)) },
 };
 
 export default defineConfig({
   logLevel: 'error',
-  plugins: [keepLocations, includeLicences],
+  plugins: [keepLocations, includeLicences, addLauncher],
   ssr: { noExternal: INLINED },
   // Names are kept, so that a stack trace can still be read.
   esbuild: { minifyIdentifiers: false },

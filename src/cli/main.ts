@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import module from 'node:module';
 
-// Node 22 and later can keep compiled code between runs, which spares each hook that work.
+// Node 22 and later can keep the compiled code of packages that aren't bundled.
 (module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 // A reader such as `head` may close the pipe once it has seen enough.

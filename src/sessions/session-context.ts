@@ -11,7 +11,7 @@ import { surfacePoints } from '../recall/context/surface-points.js';
 import type { Finding } from '../recall/hits/gather-hits.js';
 import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
-import { readHandOff, type Workplace } from './hand-off.js';
+import type { Workplace } from './hand-off.js';
 import { oneLine } from './one-line.js';
 import { asksToResume, bearsOn, specificWords } from './prompt-words.js';
 
@@ -91,7 +91,10 @@ class Telling {
   async handOff({ isNeeded }: { isNeeded: boolean }): Promise<void> {
     if (this.#knows(HAND_OFF)) return;
     this.#told.add(HAND_OFF);
-    const items = isNeeded ? await readHandOff(this.workspace, this.session) : [];
+    if (!isNeeded) return;
+    // It loads the rules for secrets, which a prompt's hook has no other need of.
+    const { readHandOff } = await import('./hand-off.js');
+    const items = await readHandOff(this.workspace, this.session);
     // The rest is for the surface.
     const budget = { tokens: AT_START.tokens * 0.6, characters: AT_START.characters * 0.6 };
     for (const { line, shows } of items)

@@ -16,6 +16,7 @@ import { hookFolder } from '../../store/hook-files.js';
 import type { Reader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';
+import type { LauncherMeta } from '../launcher.js';
 import { toStoreOptions } from '../settings.js';
 
 /** Context that is given up on is lost, while the worker makes up for a capture. */
@@ -104,7 +105,10 @@ async function giveContext(cli: Cli, occasion: Occasion, { client, vectors }: Fl
       open,
     ),
   );
-  if (output !== undefined) process.stdout.write(`${output}\n`);
+  if (output === undefined) return;
+  process.stdout.write(`${output}\n`);
+  // A prompt that found something has run all the code that the next one will wait for.
+  if (occasion.moment === 'prompt') (import.meta as LauncherMeta).saveCodeCache?.();
 }
 
 /** Storing messages needs no model, so a model's bad settings can't stand in its way. */

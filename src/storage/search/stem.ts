@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
-
-const porter2: (word: string) => string = createRequire(import.meta.url)('wink-porter2-stemmer');
+// @ts-expect-error The package has no types. It exports one function from a word to its stem.
+import porter2 from 'wink-porter2-stemmer';
 
 /** Forms that no suffix rule reaches, each after its base. Those that are also common nouns are left out. */
 const IRREGULAR = `
