@@ -1,5 +1,5 @@
 import { chromium } from 'playwright-core';
-import { startServer } from '../src/http/start-server.js';
+import { startServer } from '../src/http/server.js';
 import { type Message, openStore } from '../src/index.js';
 import { CHROMIUM } from '../test/support/chromium.js';
 import type { Benchmark } from './shared/benchmark.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import type { Log, ServerOptions } from '../http/server-options.js';
-import type { RunningServer } from '../http/start-server.js';
+import type { RunningServer } from '../http/server.js';
+import type { Log, ServerOptions } from '../http/services.js';
 import { inertJson } from '../memory/text/inert-text.js';
 import { integer } from './arguments.js';
 import type { Cli } from './cli.js';
@@ -31,7 +31,7 @@ export function serveUntilStopped(
   const { signal } = cli.longRunning;
   return cli.withStore(
     async (store) => {
-      const { startServer } = await import('../http/start-server.js');
+      const { startServer } = await import('../http/server.js');
       // First, so that it misses none of the server's own changes.
       const webhook = await startNamedWebhook(cli, store, {
         url: options.webhook,

@@ -1,24 +1,23 @@
-import { Hono } from 'hono';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { compress } from 'hono/compress';
 import { cors } from 'hono/cors';
 import { requestId } from 'hono/request-id';
+import { matchedRoutes } from 'hono/route';
 import { secureHeaders } from 'hono/secure-headers';
 import { coversAll } from '../ledger/access/grant.js';
 import { SedimentError } from '../memory/errors.js';
 import { internalsOf } from '../store/open-store.js';
-import { openApiDocument } from './api/openapi.js';
-import { REPORT_HEADER } from './api/wire.js';
-import { failureResponse } from './failure.js';
-import { authenticate } from './guards/authenticate.js';
-import { localOnly } from './guards/local-only.js';
-import { knownOrigins } from './guards/origins.js';
-import type { HttpEnv, Route } from './http-context.js';
-import { observe } from './observe.js';
-import { proxyRoutes } from './proxy/proxy-routes.js';
-import { MCP_PATHS, mcpRoute } from './routes/mcp-route.js';
-import { storeRoutes } from './routes/store-routes.js';
-import { subjectRoutes } from './routes/subject-routes.js';
-import { addWebPage } from './routes/web-page.js';
-import type { Services } from './services.js';
+import { describeForLog, failureResponse } from './failure.js';
+import { authenticate, knownOrigins, localOnly } from './guards.js';
+import { MCP_PATHS, mcpRoute } from './mcp-route.js';
+import { openApiDocument } from './openapi.js';
+import { REPORT_HEADER } from './protocol.js';
+import { proxyRoutes } from './proxy.js';
+import { storeRoutes, subjectRoutes } from './routes.js';
+import type { HttpEnv, Route, Services } from './services.js';
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];
@@ -97,4 +96,49 @@ function addRoutes(app: Hono<HttpEnv>, routes: Route[]): void {
     const error = { code: 'invalid_input', message: `This route takes ${verbs}.` };
     app.all(path, (context) => context.json({ error }, 405, { Allow: verbs }));
   }
+}
+
+/** Logs and counts each request by its route's pattern, since its path and query hold users' names. */
+function observe({ metrics, log }: Services): MiddlewareHandler<HttpEnv> {
+  return async (context, next) => {
+    const began = performance.now();
+    await next();
+    const ms = performance.now() - began;
+    const { method } = context.req;
+    const { status } = context.res;
+    const route = matchedRoutes(context).findLast(({ path }) => !path.endsWith('*'))?.path ?? 'other';
+    metrics.requests.observe({ method, route, status }, ms / 1_000);
+    log({
+      event: 'request',
+      id: context.var.requestId,
+      method,
+      route,
+      status,
+      ms: Math.round(ms),
+      key: context.var.keyId,
+      ...(context.error && describeForLog(context.error)),
+    });
+  };
+}
+
+const ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+
+/** Serves the built page. It holds no data, so it needs no key. */
+function addWebPage(app: Hono<HttpEnv>): void {
+  if (!existsSync(ROOT)) {
+    app.get('/', (context) => context.text('The page has not been built. Run: npm run build', 404));
+    return;
+  }
+  app.on(
+    'GET',
+    ['/', '/icon.svg', '/assets/:file'],
+    compress(),
+    async (context, next) => {
+      await next();
+      // An asset's name changes with its content.
+      const lasting = context.res.ok && context.req.param('file');
+      context.header('Cache-Control', lasting ? 'max-age=31536000, immutable' : 'no-cache');
+    },
+    serveStatic({ root: ROOT }),
+  );
 }

@@ -1,5 +1,5 @@
 import { type ErrorCode, SedimentError } from '../memory/errors.js';
-import { type Failure, STATUS_OF_ERROR } from './api/wire.js';
+import { type Failure, STATUS_OF_ERROR } from './protocol.js';
 
 /** A request that was turned away before any of it was done, so it is safe to send again. */
 export class Refusal extends SedimentError {

@@ -3,7 +3,7 @@ import { countQueuedEpisodes, measureBacklog } from '../ledger/work/claim-subjec
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { ModelCall } from '../models/usage/model-calls.js';
 import type { StoreInternals } from '../store/open-store.js';
-import type { Lane } from './guards/lane.js';
+import type { Lane } from './lane.js';
 
 const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;
 

@@ -1,10 +1,67 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context, Handler } from 'hono';
+import { z } from 'zod';
+import type { Grant } from '../ledger/access/grant.js';
 import { internalsOf, type Store } from '../store/open-store.js';
-import { Lane } from './guards/lane.js';
+import { type Caller, Lane } from './lane.js';
 import { Metrics } from './metrics.js';
-import type { Log, ServerSettings } from './server-options.js';
+
+export const MIB = 2 ** 20;
+
+const count = z.int().min(1);
+
+const originSchema = z
+  .string()
+  .refine(
+    (text) => URL.canParse(text) && new URL(text).origin === text,
+    'must be an origin such as https://app.example.com',
+  );
+
+const upstreamSchema = z
+  .string()
+  .refine(
+    (text) => URL.canParse(text) && /^https?:\/\/[^/@]+(?:\/|$)/i.test(text),
+    'must be an http or https address with no password in it, such as https://api.openai.com/v1',
+  );
+
+export const serverOptionsSchema = z.object({
+  host: z.string().min(1).default('127.0.0.1'),
+  /** 0 takes any free port. */
+  port: z.int().min(0).max(65_535).default(7733),
+  /** Whose memory `/mcp` serves. */
+  subject: z.string().min(1).default('default'),
+  /** Always so beyond loopback. */
+  requireKey: z.boolean().default(false),
+  /** Pages elsewhere that may call the API from a browser. */
+  allowOrigin: z.array(originSchema).default([]),
+  /** Requests a minute for each key. 0 sets no limit. */
+  rateLimit: z.int().min(0).default(12_000),
+  maxBodyMib: z.number().positive().max(500).default(16),
+  maxImportMib: z.number().positive().default(2_048),
+  /** Requests that run at once. */
+  concurrency: count.default(32),
+  /** Requests that may wait for their turn. */
+  queue: z.int().min(0).default(512),
+  /** False leaves consolidation to workers. */
+  consolidate: z.boolean().default(true),
+  /** The base URL of a Chat Completions API to offer with memory. */
+  upstream: upstreamSchema.optional(),
+  upstreamKey: z
+    .string()
+    .regex(/^[!-~]+$/, 'must hold no space, and nothing outside ASCII')
+    .optional(),
+  /** How long a stop waits for requests that are under way. */
+  graceMs: z.int().min(0).default(10_000),
+});
+
+export type ServerOptions = z.input<typeof serverOptionsSchema>;
+export type ServerSettings = z.output<typeof serverOptionsSchema>;
+
+/** Takes one event at a time. None holds users' text, a subject's name or a key. */
+export type Log = (event: { event: string } & Record<string, unknown>) => void;
 
 /** How long a request may wait for its turn. */
-const PATIENCE_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
 
 /** What the routes share. */
 export interface Services {
@@ -21,8 +78,27 @@ export interface Services {
 export function createServices(store: Store, settings: ServerSettings, log: Log): Services {
   const { concurrency, queue } = settings;
   const lanes = {
-    quick: new Lane({ concurrency, queue, patienceMs: PATIENCE_MS }),
-    long: new Lane({ concurrency: Math.ceil(concurrency / 2), queue, patienceMs: PATIENCE_MS }),
+    quick: new Lane({ concurrency, queue, maxWaitMs: MAX_WAIT_MS }),
+    long: new Lane({ concurrency: Math.ceil(concurrency / 2), queue, maxWaitMs: MAX_WAIT_MS }),
   };
   return { store, settings, lanes, metrics: new Metrics(internalsOf(store), lanes), log, onWrite: () => {} };
+}
+
+export interface HttpEnv {
+  /** Absent when the app is called without a socket. */
+  Bindings: Partial<HttpBindings>;
+  Variables: {
+    /** What the caller may do. Set for everything under `/v1`. */
+    grant: Grant;
+    keyId?: string;
+  };
+}
+
+export type HttpContext = Context<HttpEnv>;
+
+export type Route = [verb: string, path: string, handler: Handler<HttpEnv>];
+
+/** Whose share of a lane a request takes. */
+export function callerOf(context: HttpContext, subject = context.req.param('subject')): Caller {
+  return { key: context.var.keyId, subject, signal: context.req.raw.signal };
 }

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { addGlobalOptions } from '../../src/cli/global-options.js';
 import { settingsSchema, variableOf } from '../../src/cli/settings.js';
-import { openApiDocument } from '../../src/http/api/openapi.js';
+import { openApiDocument } from '../../src/http/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
 import { subjectOptionsSchema } from '../../src/store/schemas.js';
 import { storeOptionsSchema } from '../../src/store/store-options.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { layoutOf } from '../../src/http/api/endpoint.js';
+import { endpointOf } from '../../src/http/protocol.js';
 import { revokeKey } from '../../src/ledger/access/access-keys.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { methodList } from '../../src/store/subject-memory.js';
@@ -42,8 +42,8 @@ async function furnish(memory) {
     applyExtraction: { reply: NOTHING, episodeIds: [episodeId] },
     import: [{ role: 'user', content: 'Hello again.' }],
   };
-  return methodList.map(([name, endpoint]) => {
-    const { verb, path, inPath } = layoutOf(endpoint);
+  return methodList.map(([name, method]) => {
+    const { verb, path, inPath } = endpointOf(method);
     const send = (url, subject, key) =>
       fetch(
         `${url}${path.replace('{subject}', subject).replace(/(\w+)\/\{\w+\}/, (_, kind) => `${kind}/${ids[kind]}`)}?scope=*`,
@@ -53,7 +53,7 @@ async function furnish(memory) {
           body: verb === 'POST' ? JSON.stringify(bodies[name] ?? {}) : undefined,
         },
       );
-    return { name, access: endpoint.access, byId: inPath.length > 0 && name !== 'callTool', send };
+    return { name, access: method.access, byId: inPath.length > 0 && name !== 'callTool', send };
   });
 }
 

@@ -5,8 +5,8 @@ import { request } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createApp } from '../../src/http/app.js';
 import { connect } from '../../src/http/client/index.js';
-import { Lane } from '../../src/http/guards/lane.js';
-import { rateLimiter } from '../../src/http/guards/rate-limit.js';
+import { rateLimiter } from '../../src/http/guards.js';
+import { Lane } from '../../src/http/lane.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { scriptedModel, silence } from '../support/scripted-model.js';
 import { testServer } from '../support/servers.js';
@@ -263,7 +263,7 @@ describe('guards', () => {
   const { signal } = new AbortController();
 
   it('give a free place to whoever has the fewest, and otherwise to the oldest', async () => {
-    const lane = new Lane({ concurrency: 3, queue: 20, patienceMs: 60_000 });
+    const lane = new Lane({ concurrency: 3, queue: 20, maxWaitMs: 60_000 });
     const finishers = new Map();
     const send = (name) =>
       lane.run({ subject: name[0], signal }, () => new Promise((finish) => finishers.set(name, finish)));
@@ -289,7 +289,7 @@ describe('guards', () => {
   });
 
   it('let nothing wait for ever', async () => {
-    const lane = new Lane({ concurrency: 1, queue: 5, patienceMs: 5 });
+    const lane = new Lane({ concurrency: 1, queue: 5, maxWaitMs: 5 });
     void lane.run({ signal }, silence);
     await expect(lane.run({ signal }, silence)).rejects.toMatchObject({ code: 'unavailable' });
     expect(lane.waiting).toBe(0);

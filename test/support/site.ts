@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll } from 'vitest';
-import { startServer } from '../../src/http/start-server.js';
+import { startServer } from '../../src/http/server.js';
 import { openStore } from '../../src/index.js';
 import { testBrowser } from './browser.js';
 import { databases } from './databases.js';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { layoutOf } from '../../../src/http/api/endpoint.js';
-import { openApiDocument, PROXY_TAG } from '../../../src/http/api/openapi.js';
-import { LINES_TYPE } from '../../../src/http/api/wire.js';
+import { openApiDocument, PROXY_TAG } from '../../../src/http/openapi.js';
+import { endpointOf, LINES_TYPE } from '../../../src/http/protocol.js';
 import { errorCodes } from '../../../src/memory/errors.js';
 import type { Method as Declaration } from '../../../src/store/methods/method.js';
 import { methodList } from '../../../src/store/subject-memory.js';
@@ -101,9 +100,9 @@ ${body}
 function methodOf(types: PythonTypes, verb: string, path: string, operation: Operation): Method {
   const { operationId, summary, parameters, requestBody, responses } = operation;
   // The document doesn't say which fields are the library's positional arguments, or the subject's options.
-  const endpoint = methodList.find(([name]) => name === operationId)?.[1];
-  const optionNames = endpoint ? Object.keys(layoutOf(endpoint).subjectOptions.shape) : [];
-  const positional = Object.keys(endpoint?.arguments ?? {});
+  const declared = methodList.find(([name]) => name === operationId)?.[1];
+  const optionNames = declared ? Object.keys(endpointOf(declared).subjectOptions.shape) : [];
+  const positional = Object.keys(declared?.arguments ?? {});
   const toParameter = (name: string, schema: Schema, isRequired: boolean): Parameter => ({
     name,
     type: types.of(schema, pascalCase(operationId) + pascalCase(name), 'sent', name),
@@ -113,7 +112,7 @@ function methodOf(types: PythonTypes, verb: string, path: string, operation: Ope
   });
 
   const inAddress = parameters
-    .filter(({ name }) => !endpoint || name !== 'subject')
+    .filter(({ name }) => !declared || name !== 'subject')
     .map(({ name, schema, content, required }) =>
       toParameter(name, schema ?? content?.[JSON_TYPE]?.schema ?? {}, required),
     );
@@ -124,22 +123,22 @@ function methodOf(types: PythonTypes, verb: string, path: string, operation: Ope
 
   // A download's body is the file, and its result is in a header.
   const reply = responses[200].content;
-  const resultSchema = reply[JSON_TYPE]?.schema ?? (z.toJSONSchema(endpoint?.result ?? z.any()) as Schema);
+  const resultSchema = reply[JSON_TYPE]?.schema ?? (z.toJSONSchema(declared?.result ?? z.any()) as Schema);
   const result = types.of(resultSchema, `${pascalCase(operationId)}Result`);
   const hasProgress = LINES_TYPE in reply;
   const route = [
     ...[verb.toUpperCase(), path, properties ? 'body' : 'query'].map((text) => `"${text}"`),
     `[${optionNames.map((name) => `"${name}"`).join(', ')}]`,
-    ...(hasProgress || endpoint?.long ? ['long=True'] : []),
+    ...(hasProgress || declared?.long ? ['long=True'] : []),
   ];
   return {
     name: operationId,
     summary,
     route: `${constantOf(operationId)}: Route[${result}] = Route(${route.join(', ')})`,
     parameters: [...inAddress.filter(({ name }) => !optionNames.includes(name)), ...inBody],
-    subjectOptions: endpoint && inAddress.filter(({ name }) => optionNames.includes(name)),
+    subjectOptions: declared && inAddress.filter(({ name }) => optionNames.includes(name)),
     result,
-    file: endpoint?.file,
+    file: declared?.file,
     hasProgress,
   };
 }

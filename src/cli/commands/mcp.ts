@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { consolidateInBackground } from '../../consolidate/background/background.js';
 import { repositoryScope } from '../../formats/repository.js';
-import type { McpOptions } from '../../mcp/create-server.js';
+import type { McpOptions } from '../../mcp/server.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import type { Store } from '../../store/open-store.js';
@@ -50,8 +50,8 @@ export const define: DefineCommand = (command, cli) => {
 
 async function serve(cli: Cli, store: Store, flags: Flags): Promise<void> {
   const [{ createMcpServer }, { serveOverStdio }, { internalsOf }] = await Promise.all([
-    import('../../mcp/create-server.js'),
-    import('../../mcp/serve-stdio.js'),
+    import('../../mcp/server.js'),
+    import('../../mcp/stdio.js'),
     import('../../store/open-store.js'),
   ]);
   const { directory = process.cwd(), readOnly, stagingTools, writer, verbose } = flags;

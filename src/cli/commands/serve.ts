@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { ServerOptions } from '../../http/server-options.js';
+import type { ServerOptions } from '../../http/services.js';
 import { integer, list } from '../arguments.js';
 import type { DefineCommand } from '../cli.js';
 import { examples, GROUPS } from '../help.js';

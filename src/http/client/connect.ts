@@ -10,14 +10,10 @@ import type { Method } from '../../store/methods/method.js';
 import { changesOptionsSchema } from '../../store/methods/reading.js';
 import type { Store } from '../../store/open-store.js';
 import { type SubjectOptions, subjectOptionsSchema, subjectsOptionsSchema } from '../../store/schemas.js';
-import type { SubjectMemory } from '../../store/subject-memory.js';
-import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
-import { CHANGES_PATH, layoutOf, SUBJECTS_PATH } from '../api/endpoint.js';
-import { writeQuery } from '../api/query-string.js';
-import { download } from './download.js';
-import { readResult } from './read-result.js';
-import { type Call, type ConnectOptions, Transport } from './transport.js';
-import { upload } from './upload.js';
+import { deleteSubjectMethod, methodList, type SubjectMemory } from '../../store/subject-memory.js';
+import { CHANGES_PATH, endpointOf, SUBJECTS_PATH, writeQuery } from '../protocol.js';
+import { download, upload } from './files.js';
+import { type Call, type ConnectOptions, readResult, Transport } from './transport.js';
 
 /** A store on a server. `backup`, `doctor` and `rebuild` are for whoever runs it, and are missing. */
 export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
@@ -63,7 +59,7 @@ async function callEndpoint(
   subject: { id: string; options: SubjectOptions },
   args: unknown[],
 ): Promise<unknown> {
-  const { verb, path, inPath, fieldsIn, subjectOptions } = layoutOf(method);
+  const { verb, path, inPath, fieldsIn, subjectOptions } = endpointOf(method);
   const positional = Object.entries(method.arguments ?? {});
   const given = withJsonSchema((method.options && args[method.file ? 1 : positional.length]) ?? {});
   const { signal, onProgress, ...fields } = given as LongRunning & Record<string, unknown>;

@@ -3,7 +3,7 @@ import { type ErrorCode, messageOf, SedimentError, throwIfAborted } from '../../
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { functionSchema } from '../../store/schemas.js';
-import { LINES_TYPE } from '../api/wire.js';
+import { LINES_TYPE, type ReplyLine } from '../protocol.js';
 
 export interface ConnectOptions {
   /** Where the server is, such as `http://127.0.0.1:7733`. */
@@ -59,7 +59,7 @@ export class Transport {
     const { url, timeoutMs } = this.#options;
     const signal = call.signal ?? (call.long ? undefined : AbortSignal.timeout(timeoutMs));
     try {
-      const response = await this.#fetchPatiently(call, signal);
+      const response = await this.#fetchWithRetries(call, signal);
       if (!response.ok) throw await toError(response);
       return await read(response, call);
     } catch (cause) {
@@ -77,7 +77,7 @@ export class Transport {
   }
 
   /** The server sends `Retry-After` only when it has done nothing, so even a write is safe to repeat. */
-  async #fetchPatiently(call: Call, signal: AbortSignal | undefined): Promise<Response> {
+  async #fetchWithRetries(call: Call, signal: AbortSignal | undefined): Promise<Response> {
     for (let retries = call.body instanceof ReadableStream ? 0 : this.#options.retries; ; retries--) {
       const response = await this.#fetch(call, signal);
       const seconds = Number.parseInt(response.headers.get('retry-after') ?? '', 10);
@@ -105,4 +105,23 @@ async function toError(response: Response): Promise<SedimentError> {
     'unavailable',
     `Something other than Sediment answered, with status ${response.status}.`,
   );
+}
+
+/** Reads a reply that is either the result, or lines of progress that end with it. */
+export async function readResult(response: Response, { onProgress }: LongRunning): Promise<unknown> {
+  if (!response.body || !response.headers.get('content-type')?.startsWith(LINES_TYPE)) return response.json();
+
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const texts = (unfinished + read.value).split('\n');
+    unfinished = texts.pop() ?? '';
+    for (const text of texts.filter(Boolean)) {
+      const line: ReplyLine = JSON.parse(text);
+      if ('result' in line) return line.result;
+      if ('error' in line) throw new SedimentError(line.error.code, line.error.message);
+      onProgress?.(line.progress);
+    }
+  }
+  throw new SedimentError('unavailable', 'The reply ended before its result. Call again to carry on.');
 }

@@ -1,2 +1,2 @@
-export { type MemoryMiddlewareOptions, memoryMiddleware, withMemory } from './memory-middleware.js';
-export { type MemoryToolsOptions, memoryTools } from './memory-tools.js';
+export { type MemoryMiddlewareOptions, memoryMiddleware, withMemory } from './middleware.js';
+export { type MemoryToolsOptions, memoryTools } from './tools.js';

@@ -2,12 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { ExitGate } from './exit-gate.js';
-import { embedText } from './inference/embed-text.js';
-import { type LoadedModel, loadModel, requireRole } from './inference/load-model.js';
-import { measureBaseline } from './inference/measure-baseline.js';
-import { readSpans } from './inference/read-spans.js';
-import { scorePair } from './inference/score-pair.js';
-import { tagWords } from './inference/tag-words.js';
+import { type LoadedModel, loadModel, requireRole } from './inference/model.js';
+import { embedText, measureBaseline, readSpans, scorePair, tagWords } from './inference/tasks.js';
 import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
 
 const port = parentPort;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import type { ModelFiles } from '../files/model-source.js';
-import { readModelJson } from '../inference/model-settings.js';
+import { readModelJson } from '../inference/model.js';
 import { architectureOf, type ModelConfig } from './architectures.js';
 import { bertGraph } from './bert-graph.js';
 import { Checkpoint } from './checkpoint.js';

@@ -5,7 +5,7 @@ import { SedimentError } from '../../../memory/errors.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
 import { type Role, SHARED_BASE } from '../catalog.js';
 import { architectureOf, type ModelConfig } from '../convert/architectures.js';
-import { readModelJson } from '../inference/model-settings.js';
+import { readModelJson } from '../inference/model.js';
 import { WorkerPool } from '../worker-pool.js';
 import { withFolderLock } from './folder-lock.js';
 import { fileUrl, findRelease } from './hub.js';

@@ -1,5 +1,5 @@
-import { messageOf, SedimentError } from '../../memory/errors.js';
-import { MIB } from '../server-options.js';
+import { messageOf, SedimentError } from '../memory/errors.js';
+import { MIB } from './services.js';
 
 /** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
 const STALL_MS = 30_000;

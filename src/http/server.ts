@@ -11,9 +11,15 @@ import { watchModelCalls } from '../models/usage/model-calls.js';
 import { internalsOf, type Store } from '../store/open-store.js';
 import { createApp } from './app.js';
 import { describeForLog, failureResponse } from './failure.js';
-import { isLoopback } from './guards/local-only.js';
-import { type Log, type ServerOptions, type ServerSettings, serverOptionsSchema } from './server-options.js';
-import { createServices, type Services } from './services.js';
+import { isLoopback } from './guards.js';
+import {
+  createServices,
+  type Log,
+  type ServerOptions,
+  type ServerSettings,
+  type Services,
+  serverOptionsSchema,
+} from './services.js';
 
 /** Longer than load balancers keep an idle connection, so that they never send on one that we are closing. */
 const KEEP_ALIVE_MS = 65_000;

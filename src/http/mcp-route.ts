@@ -1,15 +1,14 @@
 import type { Handler } from 'hono';
 import { z } from 'zod';
-import type { McpOptions } from '../../mcp/create-server.js';
-import { parseInput } from '../../memory/parse-input.js';
-import { internalsOf } from '../../store/open-store.js';
-import { agentOptionsSchema } from '../../store/schemas.js';
-import { queryReader, refuseLeftovers } from '../api/query-string.js';
-import { codeOf, describeForLog } from '../failure.js';
-import { authorize, openSubject } from '../guards/authenticate.js';
-import { callerOf, type HttpContext, type HttpEnv } from '../http-context.js';
-import type { Services } from '../services.js';
+import type { McpOptions } from '../mcp/server.js';
+import { parseInput } from '../memory/parse-input.js';
+import { internalsOf } from '../store/open-store.js';
+import { agentOptionsSchema } from '../store/schemas.js';
+import { codeOf, describeForLog } from './failure.js';
+import { authorize, openSubject } from './guards.js';
+import { queryReader, refuseLeftovers } from './protocol.js';
 import { readJson } from './read-body.js';
+import { callerOf, type HttpContext, type HttpEnv, type Services } from './services.js';
 
 export const MCP_PATHS = ['/mcp', '/v1/subjects/:subject/mcp'];
 
@@ -51,7 +50,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
     const parsedBody = request.method === 'POST' ? await readJson(request, settings.maxBodyMib) : undefined;
     const [{ createMcpHandler }, { createMcpServer }] = await Promise.all([
       import('@modelcontextprotocol/server'),
-      import('../../mcp/create-server.js'),
+      import('../mcp/server.js'),
     ]);
     // Nothing is ever pushed to a client, so none may hold a stream open to listen.
     return createMcpHandler(() => createMcpServer(options), { maxSubscriptions: 0 }).fetch(request, {

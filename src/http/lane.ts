@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { throwIfAborted } from '../../memory/errors.js';
-import { Refusal } from '../failure.js';
+import { throwIfAborted } from '../memory/errors.js';
+import { Refusal } from './failure.js';
 
 /** So that work goes on even while requests never stop arriving. */
 const MOST_ROUNDS = 32;
@@ -11,7 +11,7 @@ const KEY_PLACES_PER_FREE = 3;
 export interface LaneLimits {
   concurrency: number;
   queue: number;
-  patienceMs: number;
+  maxWaitMs: number;
 }
 
 /** Whose request it is. A server that needs no key tells callers apart by subject only. */
@@ -23,16 +23,16 @@ export interface Caller {
 
 /** Runs so much work at once, lets so much wait for so long, and refuses the rest. No caller can fill it. */
 export class Lane {
-  readonly #running: Places;
-  readonly #queued: Places;
+  readonly #running: Capacity;
+  readonly #queued: Capacity;
   /** Each starts its request. They are in order of arrival. */
   readonly #waiters = new Map<() => void, Caller>();
   #arrivals = 0;
   #lastStart = Promise.resolve();
 
   constructor(private readonly limits: LaneLimits) {
-    this.#running = new Places(limits.concurrency);
-    this.#queued = new Places(limits.queue);
+    this.#running = new Capacity(limits.concurrency);
+    this.#queued = new Capacity(limits.queue);
   }
 
   get running(): number {
@@ -99,7 +99,7 @@ export class Lane {
       const deadline = setTimeout(() => {
         leave();
         reject(busy());
-      }, this.limits.patienceMs);
+      }, this.limits.maxWaitMs);
       this.#waiters.set(start, caller);
       this.#queued.add(caller, 1);
     });
@@ -107,10 +107,10 @@ export class Lane {
 }
 
 /**
- * Places that are shared by dynamic thresholds: a subject gets another only while it holds fewer than are free.
+ * A number of places, shared by dynamic thresholds: a subject gets another only while it holds fewer than are free.
  * So one subject can take half, a second one half of the rest, and so on, and a newcomer still finds room.
  */
-class Places {
+class Capacity {
   taken = 0;
   readonly #byKey = new Map<string | undefined, number>();
   readonly #bySubject = new Map<string | undefined, number>();

@@ -1,6 +1,8 @@
 import type { Handler } from 'hono';
+import { proxy } from 'hono/proxy';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { digest } from '../../formats/digest.js';
+import { digest } from '../formats/digest.js';
 import {
   latestExchange,
   PATIENCE_MS,
@@ -8,27 +10,23 @@ import {
   type Turn,
   tapReply,
   within,
-} from '../../integrations/chat-turns.js';
-import { SedimentError } from '../../memory/errors.js';
-import { limits } from '../../memory/limits.js';
-import { parseInput } from '../../memory/parse-input.js';
-import { cleanText } from '../../memory/text/clean-text.js';
-import { toIso } from '../../memory/time.js';
-import { contextOptionsSchema } from '../../recall/recall-schemas.js';
-import { addOptionsSchema } from '../../store/methods/writing.js';
-import { internalsOf } from '../../store/open-store.js';
-import { subjectOptionsSchema } from '../../store/schemas.js';
-import { SUBJECTS_PATH } from '../api/endpoint.js';
-import { queryReader, refuseLeftovers } from '../api/query-string.js';
-import { MEMORY_HEADER } from '../api/wire.js';
-import { describeForLog } from '../failure.js';
-import { authorize, openSubject } from '../guards/authenticate.js';
-import { callerOf, type HttpContext, type HttpEnv, type Route } from '../http-context.js';
-import { readJsonText } from '../routes/read-body.js';
-import type { Services } from '../services.js';
-import { callUpstream, type Upstream, upstreamFailure } from './call-upstream.js';
+} from '../integrations/chat-turns.js';
+import { SedimentError, throwIfAborted } from '../memory/errors.js';
+import { limits } from '../memory/limits.js';
+import { parseInput } from '../memory/parse-input.js';
+import { cleanText } from '../memory/text/clean-text.js';
+import { toIso } from '../memory/time.js';
+import { patientFetch } from '../models/remote/patient-fetch.js';
+import { contextOptionsSchema } from '../recall/recall-schemas.js';
+import { addOptionsSchema } from '../store/methods/writing.js';
+import { internalsOf, type StoreInternals } from '../store/open-store.js';
+import { subjectOptionsSchema } from '../store/schemas.js';
 import { messagesOf, replyOf, replyReader, spokenTurns, withRecalled } from './chat-completions.js';
-import { KeptContexts } from './kept-contexts.js';
+import { describeForLog } from './failure.js';
+import { authorize, openSubject } from './guards.js';
+import { MEMORY_HEADER, queryReader, refuseLeftovers, SUBJECTS_PATH } from './protocol.js';
+import { readJsonText } from './read-body.js';
+import { callerOf, type HttpContext, type HttpEnv, type Route, type Services } from './services.js';
 
 const BASE = `${SUBJECTS_PATH}/:subject/openai`;
 
@@ -57,7 +55,7 @@ export function proxyRoutes(services: Services): Route[] {
 
 function chatRoute(services: Services): Handler<HttpEnv> {
   const { store, lanes, log } = services;
-  const contexts = new KeptContexts(internalsOf(store));
+  const contexts = new ContextCache(internalsOf(store));
 
   return async (context) => {
     const request = context.req.raw;
@@ -163,4 +161,96 @@ function readBody({ lanes, settings }: Services, context: HttpContext) {
 function upstreamOf({ settings: { upstream, upstreamKey } }: Services): Upstream {
   if (upstream) return { url: upstream, key: upstreamKey };
   throw new SedimentError('not_found', 'This server has no upstream. Start it with --upstream URL.');
+}
+
+const MOST_CHARACTERS = 8_000_000;
+const CACHED_MS = 10 * 60_000;
+
+interface LoopStep {
+  /** The same at each step of a loop. */
+  key: string;
+  /** Those whose words the context may hold. */
+  subjects: string[];
+  continuesLoop: boolean;
+}
+
+/**
+ * The steps of a tool loop share one context, so that the prompt they build on doesn't change. An erasure ends that,
+ * whichever process made it, or else the erased words would be sent to the model again.
+ */
+class ContextCache {
+  readonly #store: StoreInternals;
+  readonly #cached = new LRUCache<string, { text: string; generations: string[] }>({
+    maxSize: MOST_CHARACTERS,
+    sizeCalculation: ({ text }) => text.length + 100,
+    ttl: CACHED_MS,
+    ttlAutopurge: true,
+  });
+
+  constructor(store: StoreInternals) {
+    this.#store = store;
+  }
+
+  async read({ key, subjects, continuesLoop }: LoopStep, build: () => Promise<string>): Promise<string> {
+    const { gate, storage } = this.#store;
+    const generations = await gate.run(() => storage.search.generations(storage.database, subjects));
+    const kept = continuesLoop ? this.#cached.get(key) : undefined;
+    // A subject that has had its first message since then adds a generation, and has lost nothing.
+    if (kept?.generations.every((generation) => generations.includes(generation))) return kept.text;
+    const text = await build();
+    this.#cached.set(key, { text, generations });
+    return text;
+  }
+}
+
+interface Upstream {
+  url: string;
+  key?: string;
+}
+
+/** Any other header may hold our key, or tell a gateway where to send the request and whom to bill. */
+const PASSED_HEADERS = [
+  'accept',
+  'user-agent',
+  'idempotency-key',
+  'traceparent',
+  'openai-beta',
+  'anthropic-beta',
+];
+
+/** These would speak for our origin. */
+const DROPPED_HEADERS = /^(?:set-cookie|alt-svc|strict-transport-security|access-control-.*)$/;
+
+/** Sends a request on with the operator's key, for as long as the caller waits. The reply's body is still unread. */
+async function callUpstream(
+  upstream: Upstream,
+  path: string,
+  request: Request,
+  body?: string,
+): Promise<Response> {
+  const url = new URL(upstream.url);
+  url.pathname = (url.pathname.replace(/\/+$/, '') || '/v1') + path;
+  const headers = new Headers([...request.headers].filter(([name]) => PASSED_HEADERS.includes(name)));
+  if (body !== undefined) headers.set('content-type', 'application/json');
+  if (upstream.key) headers.set('authorization', `Bearer ${upstream.key}`);
+
+  const { method, signal } = request;
+  const init = { method, headers, body, signal, redirect: 'error', customFetch: patientFetch } as const;
+  const response = await proxy(url, init).catch((cause) => {
+    throw upstreamFailure(cause, signal);
+  });
+  for (const name of [...response.headers.keys()]) {
+    if (DROPPED_HEADERS.test(name)) response.headers.delete(name);
+  }
+  return response;
+}
+
+/** Names the kind of fault, and not the address, which is the operator's business. */
+function upstreamFailure(cause: unknown, signal: AbortSignal): SedimentError {
+  throwIfAborted(signal);
+  const { code, message = 'no reason given' } = ((cause as Error).cause ??
+    {}) as Partial<NodeJS.ErrnoException>;
+  return new SedimentError('model_unavailable', `The upstream gave no reply (${code ?? message}).`, {
+    cause,
+  });
 }

@@ -1,28 +1,32 @@
 import { z } from 'zod';
-import { grantSchema } from '../../ledger/access/grant.js';
-import { errorCodes } from '../../memory/errors.js';
-import { candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
-import { entitySchema } from '../../memory/records/entity.js';
+import { grantSchema } from '../ledger/access/grant.js';
+import { errorCodes } from '../memory/errors.js';
+import { candidateSchema, outcomeSchema } from '../memory/records/candidate.js';
+import { entitySchema } from '../memory/records/entity.js';
+import { documentPlaceSchema, episodeSchema, messageSchema, nameSchema } from '../memory/records/episode.js';
+import { feedItemSchema, feedPageSchema } from '../memory/records/feed.js';
+import { evidenceSchema, memorySchema, pageSchema } from '../memory/records/memory.js';
+import { jobSchema, reviewItemSchema } from '../memory/records/review.js';
+import { consolidationReportSchema } from '../memory/reports/status.js';
+import { isoTimeSchema } from '../memory/time.js';
+import { explanationSchema, hitSchema } from '../recall/recall-schemas.js';
+import type { Method } from '../store/methods/method.js';
+import { changesOptionsSchema } from '../store/methods/reading.js';
+import { subjectSummarySchema, subjectsOptionsSchema } from '../store/schemas.js';
+import { deleteSubjectMethod, methodList } from '../store/subject-memory.js';
+import { VERSION } from '../version.js';
 import {
-  documentPlaceSchema,
-  episodeSchema,
-  messageSchema,
-  nameSchema,
-} from '../../memory/records/episode.js';
-import { feedItemSchema, feedPageSchema } from '../../memory/records/feed.js';
-import { evidenceSchema, memorySchema, pageSchema } from '../../memory/records/memory.js';
-import { jobSchema, reviewItemSchema } from '../../memory/records/review.js';
-import { consolidationReportSchema } from '../../memory/reports/status.js';
-import { isoTimeSchema } from '../../memory/time.js';
-import { explanationSchema, hitSchema } from '../../recall/recall-schemas.js';
-import type { Method } from '../../store/methods/method.js';
-import { changesOptionsSchema } from '../../store/methods/reading.js';
-import { subjectSummarySchema, subjectsOptionsSchema } from '../../store/schemas.js';
-import { deleteSubjectMethod, methodList } from '../../store/subject-memory.js';
-import { VERSION } from '../../version.js';
-import { chatQuerySchema } from '../proxy/proxy-routes.js';
-import { CHANGES_PATH, GRANT_PATH, layoutOf, SUBJECTS_PATH } from './endpoint.js';
-import { failureSchema, LINES_TYPE, MEMORY_HEADER, REPORT_HEADER, STATUS_OF_ERROR } from './wire.js';
+  CHANGES_PATH,
+  endpointOf,
+  failureSchema,
+  GRANT_PATH,
+  LINES_TYPE,
+  MEMORY_HEADER,
+  REPORT_HEADER,
+  STATUS_OF_ERROR,
+  SUBJECTS_PATH,
+} from './protocol.js';
+import { chatQuerySchema } from './proxy.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -81,7 +85,7 @@ export function openApiDocument(): object {
     ),
   };
   for (const [name, method] of [...methodList, ['deleteSubject', deleteSubjectMethod] as const]) {
-    const { path, verb } = layoutOf(method);
+    const { path, verb } = endpointOf(method);
     paths[path] = { ...paths[path], [verb.toLowerCase()]: describeEndpoint(name, method) };
   }
   return {
@@ -160,7 +164,7 @@ function describeStoreRead(operationId: string, summary: string, options: z.ZodO
 }
 
 function describeEndpoint(name: string, method: Method): object {
-  const { inPath, fields, fieldsIn, subjectOptions } = layoutOf(method);
+  const { inPath, fields, fieldsIn, subjectOptions } = endpointOf(method);
   return {
     operationId: name,
     tags: [method.tag],
@@ -188,7 +192,7 @@ function describeBody(method: Method): object | undefined {
       content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } },
     };
   }
-  const { fields, fieldsIn } = layoutOf(method);
+  const { fields, fieldsIn } = endpointOf(method);
   if (fieldsIn === 'query' || Object.keys(fields.shape).length === 0) return undefined;
   return { required: !fields.safeParse({}).success, content: json(fields) };
 }

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
-import { type Turn, textOf } from '../../integrations/chat-turns.js';
+import { type Turn, textOf } from '../integrations/chat-turns.js';
 
 // The little that the proxy reads of OpenAI's Chat Completions format. Judging a request is left to the upstream.
 

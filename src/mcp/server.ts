@@ -1,14 +1,16 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { deciderPrompt } from '../consolidate/jobs/decider-prompt.js';
+import { stagingTools, toolErrorSchema, toolNames } from '../consolidate/tools/tool-schemas.js';
 import { type AgentTool, agentTools } from '../integrations/agent-tools.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
+import { jobInputSchema } from '../memory/records/review.js';
 import { CLOSE, disarmMarkers, OPEN, wrapRecalled } from '../memory/text/recalled-marker.js';
 import { portableSchema } from '../models/language/json.js';
+import { startJobOptionsSchema } from '../store/methods/staging.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import { VERSION } from '../version.js';
-import { deciderTools } from './decider-tools.js';
 
 export interface McpOptions {
   /** Bound by the host, as an agent. */
@@ -138,4 +140,39 @@ function advertised(schema: z.ZodType, isMarked = false): StandardSchemaWithJSON
   };
   advertisements.set(schema, standard);
   return standard;
+}
+
+const SEVEN = toolNames.map((name): [string, AgentTool] => {
+  const { description, readOnly, input, output } = stagingTools[name];
+  return [
+    name,
+    {
+      description,
+      readOnly,
+      destructive: name === 'MemoryApplyCandidate',
+      input,
+      output: z.union([output, toolErrorSchema]),
+      run: (memory, given) => memory.callTool(name, given),
+    },
+  ];
+});
+
+const startedSchema = z.object({ job: jobInputSchema.nullable(), instructions: z.string() });
+
+/** The seven staging tools, and one more that hands out the job which the seventh ends. */
+function deciderTools(instructions: string): Record<string, AgentTool> {
+  return {
+    ...Object.fromEntries(SEVEN),
+    startJob: {
+      description:
+        'Begin deciding which drafted memories to keep. It fixes a batch of waiting candidates, or returns the job that is open, with instructions.',
+      readOnly: false,
+      input: startJobOptionsSchema,
+      output: startedSchema,
+      async run(memory, input) {
+        const job = await memory.startJob(input);
+        return job ? { job: job.input, instructions } : { job: null, instructions: 'No candidate waits.' };
+      },
+    },
+  };
 }
