@@ -11,7 +11,7 @@ import { changesOptionsSchema } from '../../store/methods/reading.js';
 import type { Store } from '../../store/open-store.js';
 import { type SubjectOptions, subjectOptionsSchema, subjectsOptionsSchema } from '../../store/schemas.js';
 import { deleteSubjectMethod, methodList, type SubjectMemory } from '../../store/subject-memory.js';
-import { CHANGES_PATH, endpointOf, SUBJECTS_PATH, writeQuery } from '../protocol.js';
+import { CHANGES_PATH, type Endpoint, endpointOf, SUBJECTS_PATH, writeQuery } from '../protocol.js';
 import { download, upload } from './files.js';
 import { type Call, type ConnectOptions, readResult, Transport } from './transport.js';
 
@@ -52,6 +52,9 @@ export function connect(options: ConnectOptions): RemoteStore {
   };
 }
 
+/** Each is worked out at its method's first call. */
+const endpoints = new Map<Method, Endpoint>();
+
 /** Checks the arguments as the library would, since JSON would quietly drop an `undefined` or a `NaN`. */
 async function callEndpoint(
   transport: Transport,
@@ -59,7 +62,9 @@ async function callEndpoint(
   subject: { id: string; options: SubjectOptions },
   args: unknown[],
 ): Promise<unknown> {
-  const { verb, path, inPath, fieldsIn, subjectOptions } = endpointOf(method);
+  const endpoint = endpoints.get(method) ?? endpointOf(method);
+  endpoints.set(method, endpoint);
+  const { verb, path, inPath, fieldsIn, subjectOptions } = endpoint;
   const positional = Object.entries(method.arguments ?? {});
   const given = withJsonSchema((method.options && args[method.file ? 1 : positional.length]) ?? {});
   const { signal, onProgress, ...fields } = given as LongRunning & Record<string, unknown>;
@@ -72,7 +77,10 @@ async function callEndpoint(
   }
 
   const query = new URLSearchParams();
-  writeQuery(query, subjectOptions.strip().parse(subject.options));
+  writeQuery(
+    query,
+    Object.fromEntries(Object.entries(subject.options).filter(([name]) => name in subjectOptions.shape)),
+  );
   if (fieldsIn === 'query') writeQuery(query, fields);
   const call: Call = {
     verb,
