@@ -155,12 +155,11 @@ it("gives a command each of its method's options, under the same name", async ()
     );
   });
   expect(missing.sort()).toEqual([
-    // An agent runs jobs through MCP or HTTP. An id's prefix says what it names, and a file has its own name.
+    // An agent runs jobs through MCP or HTTP. An id's prefix says what it names.
     'callTool',
     'cancelJob',
     'erase episodeId',
     'erase memoryId',
-    'import name',
     'job',
     'startJob',
   ]);
