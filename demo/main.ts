@@ -3,12 +3,18 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { renderAnswer } from '../src/cli/output/answer.js';
-import { renderConsolidation } from '../src/cli/output/consolidation.js';
-import { importNotices, renderImport } from '../src/cli/output/import-report.js';
+import { renderAnswer } from '../src/cli/output/hits.js';
 import { renderChange, renderMemory } from '../src/cli/output/memories.js';
-import { ProgressLine } from '../src/cli/output/progress-line.js';
-import { errorStyle, oneLine, paragraphs, plural, safe, style } from '../src/cli/output/terminal.js';
+import { importNotices, renderConsolidation, renderImport } from '../src/cli/output/reports.js';
+import {
+  errorStyle,
+  oneLine,
+  ProgressLine,
+  paragraphs,
+  plural,
+  safe,
+  style,
+} from '../src/cli/output/terminal.js';
 import { type Memory, openStore, type Progress, SedimentError, type SubjectMemory } from '../src/index.js';
 import { questionsAbout, SAMPLE_QUESTIONS } from './questions.js';
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
-import { SedimentError } from '../memory/errors.js';
+import { createInterface } from 'node:readline/promises';
+import { type ErrorCode, SedimentError } from '../memory/errors.js';
+import { limits } from '../memory/limits.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { inertJson } from '../memory/text/inert-text.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
@@ -9,13 +10,57 @@ import { isFile } from '../storage/is-file.js';
 import type { Store } from '../store/open-store.js';
 import type { StoreOptions } from '../store/store-options.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
-import { ProgressLine } from './output/progress-line.js';
-import { errorStyle, safe } from './output/terminal.js';
+import type { Command } from './command.js';
+import { errorStyle, ProgressLine, safe } from './output/terminal.js';
 import { type CliSettings, readSettings, toStoreOptions } from './settings.js';
+
+export const EXIT = {
+  failure: 1,
+  badInput: 2,
+  notFound: 3,
+  conflict: 4,
+  unavailable: 5,
+  /** Part of the work was done, and running the command again may do the rest. */
+  incomplete: 6,
+  interrupted: 130,
+} as const;
+
+export const EXIT_OF_ERROR: Record<ErrorCode, number> = {
+  invalid_input: EXIT.badInput,
+  limit_exceeded: EXIT.badInput,
+  unknown_format: EXIT.badInput,
+  invalid_evidence: EXIT.badInput,
+  not_found: EXIT.notFound,
+  untrusted_source: EXIT.conflict,
+  needs_review: EXIT.conflict,
+  change_conflict: EXIT.conflict,
+  candidate_decision_conflict: EXIT.conflict,
+  candidate_resolved: EXIT.conflict,
+  invalid_state_transition: EXIT.conflict,
+  stale_cursor: EXIT.conflict,
+  job_conflict: EXIT.conflict,
+  result_rejected: EXIT.conflict,
+  lease_lost: EXIT.conflict,
+  model_unavailable: EXIT.unavailable,
+  model_denied: EXIT.unavailable,
+  model_output: EXIT.unavailable,
+  model_truncated: EXIT.unavailable,
+  budget_exceeded: EXIT.unavailable,
+  storage_unavailable: EXIT.unavailable,
+  storage_busy: EXIT.unavailable,
+  storage_full: EXIT.unavailable,
+  schema_too_new: EXIT.unavailable,
+  rate_limited: EXIT.unavailable,
+  unavailable: EXIT.unavailable,
+  unauthorized: EXIT.failure,
+  forbidden: EXIT.failure,
+  internal: EXIT.failure,
+  aborted: EXIT.interrupted,
+};
 
 const DEFAULT_SUBJECT = 'default';
 
-/** Each file in `commands/` exports one of these as `define`, and is given the command that bears its name. */
+/** Declares a command's arguments and action. Each file in `commands/` exports a table of these, by name. */
 export type DefineCommand = (command: Command, cli: Cli) => void;
 
 interface Opening extends StoreOptions {
@@ -121,4 +166,29 @@ function requireDatabase(named: string | undefined): void {
     'not_found',
     `There is no store at ${resolve(named)}. Check the path; add, import and remember make a new one.`,
   );
+}
+
+/** The words given as arguments, or else what is piped in. */
+export async function textFrom(words: string[]): Promise<string> {
+  if (words.length > 0 && words.join(' ') !== '-') return words.join(' ');
+  if (process.stdin.isTTY)
+    throw new SedimentError('invalid_input', 'Give the text as an argument, or pipe it in.');
+  let text = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) {
+    text += chunk;
+    if (text.length > limits.message)
+      throw new SedimentError('limit_exceeded', `stdin: over ${limits.message} characters.`);
+  }
+  if (text.trim() === '')
+    throw new SedimentError('invalid_input', 'There is no text: give it as an argument, or pipe it in.');
+  return text;
+}
+
+export async function confirmed(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
+  } finally {
+    terminal.close();
+  }
 }

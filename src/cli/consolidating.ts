@@ -2,9 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { SedimentError } from '../memory/errors.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
-import type { Cli } from './cli.js';
-import { EXIT } from './exit-codes.js';
-import { renderConsolidation } from './output/consolidation.js';
+import { type Cli, EXIT } from './cli.js';
+import { renderConsolidation } from './output/reports.js';
 
 export function isIncomplete({ paused, failedBatches }: ConsolidationReport): boolean {
   return paused !== null || failedBatches.length > 0;

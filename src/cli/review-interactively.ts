@@ -4,9 +4,7 @@ import type { Memory, Page } from '../memory/records/memory.js';
 import type { ReviewDecision, ReviewItem } from '../memory/records/review.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import type { Cli } from './cli.js';
-import { renderCandidate, renderReviewOutcome } from './output/candidates.js';
-import { renderMemory } from './output/memories.js';
-import { renderOutcome } from './output/outcomes.js';
+import { renderCandidate, renderMemory, renderOutcome, renderReviewOutcome } from './output/memories.js';
 import { indent, style } from './output/terminal.js';
 
 /** Ends the review: the person chose to, or their input has ended. */

@@ -8,7 +8,7 @@ import { profileDefinitionSchema } from '../memory/records/profile.js';
 import { deciders, doubtfulActions } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import type { StoreOptions } from '../store/store-options.js';
-import { list } from './arguments.js';
+import { list } from './command.js';
 
 const WHOLE = 'must be a whole number';
 const text = z.string().min(1, 'must not be empty');

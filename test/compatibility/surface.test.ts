@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Command } from 'commander';
 import { expect, it } from 'vitest';
-import { addGlobalOptions } from '../../src/cli/global-options.js';
+import { addGlobalOptions, loadCommands } from '../../src/cli/run.js';
 import { settingsSchema, variableOf } from '../../src/cli/settings.js';
 import { openApiDocument } from '../../src/http/openapi.js';
 import { errorCodes } from '../../src/memory/errors.js';
@@ -39,10 +39,7 @@ async function library() {
 
 async function wholeProgram() {
   const program = addGlobalOptions(new Command('sediment'));
-  for (const file of readdirSync('src/cli/commands').filter((name) => !name.includes('.test.'))) {
-    const name = file.replace('.ts', '');
-    (await import(`../../src/cli/commands/${name}.ts`)).define(program.command(name), {});
-  }
+  for (const command of await loadCommands(program, {})) program.addCommand(command);
   return program;
 }
 

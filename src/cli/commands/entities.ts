@@ -1,22 +1,88 @@
-import { Option } from 'commander';
-import { entityTypes } from '../../memory/vocabulary.js';
+import type { PredicateDefinition } from '../../memory/records/predicate.js';
+import { entityTypes, permanences } from '../../memory/vocabulary.js';
 import type { EntitiesOptions } from '../../store/methods/upkeep.js';
 import type { DefineCommand } from '../cli.js';
-import { examples, GROUPS } from '../help.js';
-import { renderEntity } from '../output/entities.js';
+import { GROUPS, list, withPageOptions } from '../command.js';
+import { renderEntity, renderEntityDetails, renderPredicates } from '../output/memories.js';
 import { morePages } from '../output/terminal.js';
-import { withPageOptions } from '../shared-options.js';
 
-export const define: DefineCommand = (command, cli) => {
+const entities: DefineCommand = (command, cli) => {
   withPageOptions(command)
     .helpGroup(GROUPS.entities)
     .description('list the people, places and things that memories mention')
     .option('--search <text>', 'part of a name or an alias')
-    .addOption(new Option('--type <type>', 'only of this type').choices(entityTypes))
-    .addHelpText('after', examples('sediment entities --type person'))
+    .choice('--type <type>', 'only of this type', entityTypes)
+    .examples('sediment entities --type person')
     .action(async (options: EntitiesOptions) => {
       cli.print(await cli.withMemory((memory) => memory.entities(options)), ({ items, nextCursor }) =>
         items.length > 0 ? [...items.map(renderEntity), ...morePages(nextCursor)] : 'No entities.',
       );
     });
 };
+
+const entity: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.entities)
+    .description("show an entity's relations and neighbours")
+    .argument('<name>', 'any of its names, or its id')
+    .examples('sediment entity "Acme Freight"', 'sediment list --entity "Acme Freight"')
+    .action(async (name: string) => {
+      cli.print(await cli.withMemory((memory) => memory.entity(name)), renderEntityDetails);
+    });
+};
+
+const merge: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.entities)
+    .description('merge an entity into another, or give one an alias')
+    .argument('<name>', 'an entity, or a new name')
+    .argument('<into>', 'the entity that it stands for')
+    .examples('sediment merge Bob Robert')
+    .action(async (name: string, into: string) => {
+      cli.print(await cli.withMemory((memory) => memory.merge(name, into)), renderEntity);
+    });
+};
+
+const unmerge: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.entities)
+    .description('undo a merge, or drop an alias')
+    .argument('<name>', 'the name that was merged')
+    .examples('sediment unmerge Bob')
+    .action(async (name: string) => {
+      cli.print(await cli.withMemory((memory) => memory.unmerge(name)), renderEntity);
+    });
+};
+
+const predicates: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.entities)
+    .description('list the attributes whose behaviour is registered')
+    .examples('sediment predicates')
+    .action(async () => {
+      cli.print(await cli.withMemory((memory) => memory.predicates()), ({ items }) =>
+        renderPredicates(items),
+      );
+    });
+};
+
+const definePredicate: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.entities)
+    .description('register an attribute, such as one that has a single value at a time')
+    .argument('<name>', 'as `sediment show` gives it under "About"')
+    .option('--aliases <names>', 'its other names', list)
+    .choice('--cardinality <count>', 'how many values hold at once (default: many)', ['one', 'many'])
+    .option('--temporal', 'each value is a dated observation, and replaces none')
+    .choice('--edge <kind>', 'its value is another entity', ['narrative', 'structural'])
+    .choice('--permanence <class>', 'how slowly its values fade', permanences)
+    .examples('sediment define-predicate drives --cardinality one --permanence stable')
+    .action(async (name: string, options: Omit<PredicateDefinition, 'name'>) => {
+      const predicate = await cli.withMemory((memory) => memory.definePredicate({ name, ...options }), {
+        create: true,
+      });
+      cli.print(predicate, () => renderPredicates([predicate]));
+    });
+};
+
+export const commands = { entities, entity, merge, unmerge, predicates, 'define-predicate': definePredicate };

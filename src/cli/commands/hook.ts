@@ -15,7 +15,7 @@ import { clientProviderOf } from '../../models/language/providers/connect-client
 import { hookFolder } from '../../store/hook-files.js';
 import type { Reader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
-import { examples, GROUPS } from '../help.js';
+import { GROUPS } from '../command.js';
 import type { LauncherMeta } from '../launcher.js';
 import { toStoreOptions } from '../settings.js';
 
@@ -28,7 +28,7 @@ interface Flags {
   worker?: boolean;
 }
 
-export const define: DefineCommand = (command, cli) => {
+const hook: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.connect)
     .description("handle a coding agent's hook event from stdin; `install` sets this up")
@@ -39,7 +39,7 @@ export const define: DefineCommand = (command, cli) => {
     // Exit code 2, which a usage error has, would make the host block the prompt.
     .allowUnknownOption()
     .allowExcessArguments()
-    .addHelpText('after', examples(`echo '{"hook_event_name": "SessionStart"}' | sediment hook`))
+    .examples(`echo '{"hook_event_name": "SessionStart"}' | sediment hook`)
     .action(async (flags: Flags) => {
       if (flags.worker) return work(cli);
       try {
@@ -152,3 +152,5 @@ async function work(cli: Cli): Promise<void> {
     cli.longRunning.signal,
   );
 }
+
+export const commands = { hook };

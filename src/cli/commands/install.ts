@@ -1,14 +1,68 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Client, Launch } from '../../integrations/install/client.js';
 import { CLIENTS, snippetFor } from '../../integrations/install/clients/index.js';
 import { type FileEdit, planEdit, writeEdit } from '../../integrations/install/edit-settings.js';
+import { lastingPath } from '../../integrations/install/lasting-path.js';
 import { SedimentError } from '../../memory/errors.js';
 import { clientProviderOf } from '../../models/language/providers/connect-client.js';
-import type { Cli, DefineCommand } from '../cli.js';
-import { launchWith, warningsOn, withoutPassword } from '../client-launch.js';
-import { EXIT } from '../exit-codes.js';
-import { examples, GROUPS } from '../help.js';
+import { variablesOf } from '../../models/remote/endpoint.js';
+import { isFile } from '../../storage/is-file.js';
+import { defaultDatabase } from '../../store/default-database.js';
+import { type Cli, confirmed, type DefineCommand, EXIT } from '../cli.js';
+import { GROUPS } from '../command.js';
 import { indent, safe, style } from '../output/terminal.js';
-import { confirmed } from '../read-input.js';
+import { type CliSettings, defaultConfigFile, variableOf } from '../settings.js';
+
+const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+
+/** The settings that have flags. A client doesn't inherit this shell's variables, so they are written out. */
+const CARRIED = ['config', 'db', 'subject', 'scope', 'speaker', 'model'];
+
+/** How a client starts Sediment, so that it finds the store and the settings that this shell does. */
+function launchWith(flags: Record<string, string | undefined>, settings: CliSettings): Launch {
+  // Where these are by default depends on variables too.
+  const defaults: typeof flags = {
+    config: existsSync(defaultConfigFile()) ? defaultConfigFile() : undefined,
+    db: settings.db ? undefined : defaultDatabase(),
+  };
+  const args = CARRIED.flatMap((name) => {
+    const value = flags[name] || process.env[variableOf(name)] || defaults[name];
+    if (!value) return [];
+    const isPath = name === 'config' || (name === 'db' && isFile(value));
+    return [`--${name}`, isPath ? resolve(value) : value];
+  });
+  return { command: lastingPath(process.execPath), args: [lastingPath(MAIN), ...args] };
+}
+
+/** What works in this shell, and may not in the client. */
+function warningsOn({ args }: Launch, settings: CliSettings): string[] {
+  const { db = '', model, modelKey, modelUrl, embedder, embedderKey, embedderUrl } = settings;
+  const left = [
+    ...Object.keys(settings)
+      .filter((name) => !CARRIED.includes(name))
+      .map(variableOf),
+    ...variablesOf(String(model), { key: modelKey, url: modelUrl }),
+    ...variablesOf(String(embedder), { key: embedderKey, url: embedderUrl }),
+  ].filter((variable) => process.env[variable]);
+  const ofPostgres =
+    /^postgres/i.test(db) && !isFile(db)
+      ? Object.keys(process.env).filter((name) => /^PG[A-Z]+$/.test(name))
+      : [];
+  return [
+    left.length > 0 &&
+      `The client may not see ${[...new Set(left)].join(', ')}. Put those settings in Sediment's config file.`,
+    ofPostgres.length > 0 &&
+      `The client may not see ${ofPostgres.join(', ')}. Put the database's whole URL in Sediment's config file.`,
+    args.some((word) => withoutPassword(word) !== word) &&
+      "The database's password will stand in the client's settings. Sediment's config file is a better place.",
+  ].filter((warning) => warning !== false);
+}
+
+function withoutPassword(text: string): string {
+  return text.replace(/(:\/\/[^:/@\s]*):[^/@\s]+@/g, '$1:…@').replace(/([?&]password=)[^&\s"']+/g, '$1…');
+}
 
 interface Flags {
   undo?: boolean;
@@ -20,7 +74,7 @@ const BUDGET = 'The setting budgetCallsPerDay limits it.';
 
 const SIGNS = { add: style.green('+'), update: style.yellow('~'), remove: style.red('-') };
 
-export const define: DefineCommand = (command, cli) => {
+const install: DefineCommand = (command, cli) => {
   const editable = [...CLIENTS.keys()].join(', ');
   command
     .helpGroup(GROUPS.connect)
@@ -29,21 +83,18 @@ export const define: DefineCommand = (command, cli) => {
     .option('--undo', 'take Sediment out of its settings again; memories stay')
     .option('--dry-run', 'show the change, and make none')
     .option('-y, --yes', "don't ask first (a terminal is asked; a script is not)")
-    .addHelpText(
-      'after',
-      examples(
-        'sediment install claude-code',
-        'sediment --model claude-code:haiku install claude-code',
-        'sediment --subject maya install cursor --dry-run',
-        'sediment install cursor --undo',
-      ),
+    .examples(
+      'sediment install claude-code',
+      'sediment --model claude-code:haiku install claude-code',
+      'sediment --subject maya install cursor --dry-run',
+      'sediment install cursor --undo',
     )
     .action(async (client: string, flags: Flags) => {
       const known = CLIENTS.get(client);
       const model = flags.undo ? undefined : await offerModel(cli, known, flags);
       const launch = launchWith({ model, ...command.optsWithGlobals() }, cli.settings);
       if (!flags.undo) cli.notify(...warningsOn(launch, cli.settings));
-      if (known) return install(cli, client, known, launch, flags);
+      if (known) return editSettings(cli, client, known, launch, flags);
       if (flags.undo)
         throw new SedimentError('invalid_input', `Sediment edits the settings of ${editable} only.`);
       cli.notify(`Add this to the MCP settings of ${client}. Sediment edits those of ${editable} itself.`);
@@ -69,7 +120,7 @@ function isInteractive({ yes, dryRun }: Flags): boolean {
   return process.stdin.isTTY && !yes && !dryRun;
 }
 
-async function install(
+async function editSettings(
   cli: Cli,
   client: string,
   { title, files, nextStep }: Client,
@@ -119,3 +170,5 @@ function renderEdit({ path, changes }: FileEdit): string[] {
   );
   return [style.bold(safe(path)), ...indent(lines)];
 }
+
+export const commands = { install };

@@ -2,7 +2,7 @@ import { type AccessKey, createKey, listKeys, revokeKey } from '../../ledger/acc
 import { SedimentError } from '../../memory/errors.js';
 import type { StoreInternals } from '../../store/open-store.js';
 import type { DefineCommand } from '../cli.js';
-import { examples, GROUPS } from '../help.js';
+import { GROUPS } from '../command.js';
 import { details, oneLine, style } from '../output/terminal.js';
 
 interface CreateFlags {
@@ -15,7 +15,7 @@ interface CreateFlags {
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const define: DefineCommand = (command, cli) => {
+const keys: DefineCommand = (command, cli) => {
   const withHost = <Result>(
     use: (host: StoreInternals) => Promise<Result>,
     { create = false } = {},
@@ -31,13 +31,10 @@ export const define: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.connect)
     .description('create, list and revoke keys for the server')
-    .addHelpText(
-      'after',
-      examples(
-        'sediment keys create --all --name backend',
-        'sediment keys create --prefix acme: --read-only',
-        'sediment keys revoke key_0my2orddvdye7rby',
-      ),
+    .examples(
+      'sediment keys create --all --name backend',
+      'sediment keys create --prefix acme: --read-only',
+      'sediment keys revoke key_0my2orddvdye7rby',
     );
 
   command
@@ -90,3 +87,5 @@ function describeKey({ id, name, access, subjects, prefixes, revokedAt }: Access
   );
   return `${style.dim(id)}  ${line}`;
 }
+
+export const commands = { keys };

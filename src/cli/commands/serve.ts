@@ -1,12 +1,91 @@
+import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
-import type { ServerOptions } from '../../http/services.js';
-import { integer, list } from '../arguments.js';
-import type { DefineCommand } from '../cli.js';
-import { examples, GROUPS } from '../help.js';
-import { logToStderr, serveUntilStopped, withPortOption } from '../serving.js';
-import { withWebhookOption } from '../webhook.js';
+import { consolidateInBackground } from '../../consolidate/background/background.js';
+import { repositoryScope } from '../../formats/repository.js';
+import type { RunningServer } from '../../http/server.js';
+import type { Log, ServerOptions } from '../../http/services.js';
+import type { Webhook, WebhookOptions } from '../../http/webhook.js';
+import type { McpOptions } from '../../mcp/server.js';
+import { messageOf, SedimentError } from '../../memory/errors.js';
+import type { ConsolidationReport } from '../../memory/reports/status.js';
+import { inertJson } from '../../memory/text/inert-text.js';
+import { clientProviderOf } from '../../models/language/providers/connect-client.js';
+import type { Store } from '../../store/open-store.js';
+import { type Cli, type DefineCommand, EXIT } from '../cli.js';
+import { type Command, GROUPS, integer, list } from '../command.js';
+import { isIncomplete } from '../consolidating.js';
+import { renderConsolidation } from '../output/reports.js';
+import { oneLine } from '../output/terminal.js';
 
-export const define: DefineCommand = (command, cli) => {
+/**
+ * For a command that runs until it is stopped. Requests that wait leave garbage in the old generation, which V8
+ * would let grow to four times what is live.
+ */
+function limitHeapGrowth(): void {
+  setFlagsFromString('--heap-growing-percent=50');
+}
+
+/** The secret has no flag, which would show it to every user of the machine. */
+function withWebhookOption(command: Command): Command {
+  return command.option('--webhook <url>', 'post the change feed there, signed with SEDIMENT_WEBHOOK_SECRET');
+}
+
+/** Starts the webhook that the flag or the settings name, if they name one. */
+async function startNamedWebhook(
+  { settings }: Cli,
+  store: Store,
+  { url = settings.webhook, onFailure }: { url?: string } & Pick<WebhookOptions, 'onFailure'>,
+): Promise<Webhook | undefined> {
+  if (url === undefined) return undefined;
+  const { startWebhook } = await import('../../http/webhook.js');
+  const { internalsOf } = await import('../../store/open-store.js');
+  return startWebhook(internalsOf(store).storage, { url, secret: settings.webhookSecret, onFailure });
+}
+
+function withPortOption(command: Command, byDefault: string): Command {
+  return command.addOption(
+    new Option('--port <n>', `the port to listen on (default: ${byDefault})`)
+      .env('SEDIMENT_PORT')
+      .argParser(integer),
+  );
+}
+
+/** One line of JSON for each event, on stderr. */
+const logToStderr: Log = (event) => {
+  process.stderr.write(`${inertJson({ time: new Date(), ...event })}\n`);
+};
+
+/** Serves until Ctrl-C or SIGTERM, and then stops gracefully. */
+function serveUntilStopped(
+  cli: Cli,
+  options: ServerOptions & { webhook?: string },
+  { log, onListening }: { log: Log; onListening(server: RunningServer): Promise<void> },
+): Promise<void> {
+  limitHeapGrowth();
+  const { signal } = cli.longRunning;
+  return cli.withStore(
+    async (store) => {
+      const { startServer } = await import('../../http/server.js');
+      // First, so that it misses none of the server's own changes.
+      const webhook = await startNamedWebhook(cli, store, {
+        url: options.webhook,
+        onFailure: ({ code }, status) => log({ event: 'webhook_failure', code, status }),
+      });
+      let server: RunningServer | undefined;
+      try {
+        server = await startServer(store, { ...options, subject: cli.subject }, log);
+        await onListening(server);
+        if (!signal.aborted) await once(signal, 'abort');
+      } finally {
+        await Promise.all([server?.stop(), webhook?.stop()]);
+      }
+    },
+    { create: true },
+  );
+}
+
+const serve: DefineCommand = (command, cli) => {
   withWebhookOption(withPortOption(command, '7733; 0 takes any free one'))
     .helpGroup(GROUPS.connect)
     .description('serve the HTTP API, MCP and the web page')
@@ -29,13 +108,10 @@ export const define: DefineCommand = (command, cli) => {
         'offer this OpenAI-style API with memory; its key is SEDIMENT_UPSTREAM_KEY',
       ).env('SEDIMENT_UPSTREAM'),
     )
-    .addHelpText(
-      'after',
-      examples(
-        'sediment serve --port 8080',
-        'sediment serve --host 0.0.0.0',
-        'sediment serve --upstream http://127.0.0.1:11434/v1',
-      ),
+    .examples(
+      'sediment serve --port 8080',
+      'sediment serve --host 0.0.0.0',
+      'sediment serve --upstream http://127.0.0.1:11434/v1',
     )
     .action((options: ServerOptions) =>
       // A flag would show the key to every user of the machine.
@@ -56,3 +132,199 @@ export const define: DefineCommand = (command, cli) => {
       ),
     );
 };
+
+const ui: DefineCommand = (command, cli) => {
+  withPortOption(command, 'any free one')
+    .helpGroup(GROUPS.read)
+    .description('see, question and correct the memories in a browser')
+    .option('--no-open', 'only print the address')
+    .examples('sediment ui', 'sediment --subject maya ui --port 8080')
+    .action(({ port = 0, open }: { port?: number; open: boolean }) =>
+      serveUntilStopped(
+        cli,
+        { port },
+        {
+          log(event) {
+            if (event.event !== 'request' || event.status === 500) logToStderr(event);
+          },
+          async onListening(server) {
+            const { subject } = cli.settings;
+            const url = `${server.url}/${subject ? `#/${encodeURIComponent(subject)}` : ''}`;
+            cli.print({ url }, () => `Sediment is at ${url} until you press Ctrl-C.`);
+            if (open)
+              await openBrowser(url).catch((error) => cli.notify(`No browser opened: ${messageOf(error)}`));
+          },
+        },
+      ),
+    );
+
+  async function openBrowser(url: string): Promise<void> {
+    const browser = await (await import('open')).default(url);
+    browser.on('error', (error) => cli.notify(`No browser opened: ${error.message}`));
+  }
+};
+
+interface McpFlags {
+  directory?: string;
+  readOnly?: boolean;
+  writer: 'agent' | 'trusted_agent';
+  stagingTools?: boolean;
+  verbose?: boolean;
+}
+
+/** A client's own model spends the user's plan, so it isn't called for each turn that the hooks capture. */
+const PLAN_POLL_MS = 3_600_000;
+
+const mcp: DefineCommand = (command, cli) => {
+  command
+    .helpGroup(GROUPS.connect)
+    .description('serve memory to an MCP client on stdin and stdout')
+    .option(
+      '--directory <path>',
+      "take the scope from this folder's git repository (default: the current one)",
+    )
+    .option('--read-only', 'offer no tool that writes')
+    .addOption(
+      new Option('--writer <who>', 'a trusted agent may change what a person stated, without review')
+        .choices(['agent', 'trusted_agent'])
+        .default('agent'),
+    )
+    .option('--staging-tools', "let the client's model decide which candidates become memories")
+    .option('--verbose', 'log each call on stderr')
+    .examples('sediment mcp', 'sediment --subject maya --scope billing mcp --read-only')
+    .action((flags: McpFlags) => {
+      limitHeapGrowth();
+      const leavesDeciding = flags.stagingTools && cli.settings.decider !== 'person';
+      return cli.withStore((store) => serveMcp(cli, store, flags), {
+        create: true,
+        ...(leavesDeciding && { decider: 'external' }),
+      });
+    });
+};
+
+async function serveMcp(cli: Cli, store: Store, flags: McpFlags): Promise<void> {
+  const [{ createMcpServer }, { serveOverStdio }, { internalsOf }] = await Promise.all([
+    import('../../mcp/server.js'),
+    import('../../mcp/stdio.js'),
+    import('../../store/open-store.js'),
+  ]);
+  const { directory = process.cwd(), readOnly, stagingTools, writer, verbose } = flags;
+  const { scope = repositoryScope(directory), alsoRead, speaker, language } = cli.settings;
+  const memory = store.subject(cli.subject, { scope, alsoRead, speaker, writer, sharePersonal: true });
+  const log = verbose ? logToStderr : () => {};
+  const onError = (error: unknown): void => cli.notify(messageOf(error));
+  const background = readOnly
+    ? undefined
+    : consolidateInBackground(internalsOf(store), {
+        onError,
+        pollMs: clientProviderOf(cli.settings.model) && PLAN_POLL_MS,
+        onTurn: (_subject, { episodes, applied, held, paused }) => {
+          log({ event: 'consolidated', episodes, applied, held });
+          if (paused) cli.notify(paused.message);
+        },
+      });
+
+  const around: McpOptions['around'] = async ({ name, writes }, run) => {
+    const start = performance.now();
+    let code: string | undefined;
+    try {
+      return await run();
+    } catch (error) {
+      code = error instanceof SedimentError ? error.code : 'internal';
+      if (code === 'internal') onError(error);
+      throw error;
+    } finally {
+      log({ event: 'call', name, code, ms: Math.round(performance.now() - start) });
+      if (writes) background?.wake();
+    }
+  };
+  log({ event: 'listening', scope });
+  try {
+    const createServer = () => createMcpServer({ memory, readOnly, stagingTools, language, around });
+    await serveOverStdio(createServer, { signal: cli.longRunning.signal, onError });
+  } finally {
+    await background?.stop();
+  }
+}
+
+/** Less than the ten seconds that Docker gives a container to stop. */
+const GRACE_MS = 8_000;
+
+/** An outage gives the same error at every poll. */
+const REPEAT_AFTER_MS = 60_000;
+
+interface WorkerOptions {
+  concurrency: number;
+  untilIdle?: boolean;
+  webhook?: string;
+}
+
+const worker: DefineCommand = (command, cli) => {
+  withWebhookOption(command)
+    .helpGroup(GROUPS.maintain)
+    .description("consolidate every subject's new messages, until stopped")
+    .option('--concurrency <n>', 'subjects to work on at once', integer, 2)
+    .option('--until-idle', 'exit once nothing is due')
+    .examples('sediment --db postgres://db.internal/memory worker', 'sediment worker --until-idle')
+    .action(async ({ concurrency, untilIdle, webhook: url }: WorkerOptions) => {
+      if (concurrency === 0) throw new SedimentError('invalid_input', '--concurrency: must be 1 or more.');
+      const { consolidateInBackground } = await import('../../consolidate/background/background.js');
+      const { internalsOf } = await import('../../store/open-store.js');
+      limitHeapGrowth();
+      const { signal } = cli.longRunning;
+      const stopped = once(signal, 'abort');
+      await cli.withStore(
+        async (store) => {
+          const host = internalsOf(store);
+          const warn = sparingly(cli);
+          const incomplete = (): void => {
+            if (untilIdle) cli.exitCode = EXIT.incomplete;
+          };
+          const webhook = await startNamedWebhook(cli, store, {
+            url,
+            onFailure({ message }) {
+              incomplete();
+              warn(message);
+            },
+          });
+          cli.notify(`Working on ${host.storage.dialect.location}.`);
+          const background = consolidateInBackground(host, {
+            concurrency,
+            untilIdleForMs: untilIdle ? 0 : undefined,
+            onTurn(subject, report) {
+              report.notices.forEach(warn);
+              if (isIncomplete(report)) incomplete();
+              logTurn(cli, subject, report);
+            },
+            onError({ message }, subject) {
+              incomplete();
+              warn(subject === undefined ? message : `${subject}: ${message}`);
+            },
+          });
+          await Promise.race([background.finished.then(() => webhook?.stop({ drain: true })), stopped]);
+          await Promise.all([background.stop(GRACE_MS), webhook?.stop()]);
+        },
+        { create: true },
+      );
+    });
+};
+
+/** One line a turn, as a log needs. With `--json` it is an object. */
+function logTurn(cli: Cli, subject: string, report: ConsolidationReport): void {
+  const at = new Date().toISOString();
+  // What is still pending is for a later turn, and is worth a word only while it waits for a fuller batch.
+  const pending = report.waitMs ? report.pending : 0;
+  const summary = renderConsolidation({ ...report, pending, reasons: [] }).join(' ');
+  console.log(cli.json ? inertJson({ at, subject, ...report }) : `${at} ${oneLine(subject)}: ${summary}`);
+}
+
+function sparingly(cli: Cli): (message: string) => void {
+  let last = { message: '', at: 0 };
+  return (message) => {
+    if (message === last.message && Date.now() - last.at < REPEAT_AFTER_MS) return;
+    last = { message, at: Date.now() };
+    cli.notify(message);
+  };
+}
+
+export const commands = { serve, ui, mcp, worker };

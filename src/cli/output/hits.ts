@@ -1,7 +1,8 @@
 import { describePlace, type Episode } from '../../memory/records/episode.js';
+import type { AskResult } from '../../recall/ask/ask-schemas.js';
 import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
-import { day, renderMemory } from './memories.js';
-import { details, indent, oneLine, paragraphs, style } from './terminal.js';
+import { day, renderMemory, renderQuote } from './memories.js';
+import { details, indent, oneLine, paragraphs, safe, style } from './terminal.js';
 
 /** A signal that adds less than this would print as nothing. */
 const LEAST_SHOWN = 0.0005;
@@ -36,4 +37,18 @@ function renderExplanation({ score, explanation }: Hit): string[] {
     .sort(([, a], [, b]) => b - a)
     .map(([signal, part]) => `${signal} ${part.toFixed(3)}`);
   return [`score ${score.toFixed(3)} ${style.dim(`= ${parts.join(', ')}`)}`];
+}
+
+export function renderAnswer(result: AskResult): string[] {
+  return paragraphs([renderVerdict(result), renderHits(result.hits ?? [])]);
+}
+
+/** The answer and the words behind it, or why there is none. */
+function renderVerdict({ answer, value, abstain, citations, rationale }: AskResult): string[] {
+  if (abstain)
+    return [style.yellow(safe(answer)), ...indent(rationale ? [style.dim(oneLine(rationale))] : [])];
+  return [
+    style.bold(safe(value === undefined ? answer : JSON.stringify(value))),
+    ...indent(citations.map(renderQuote)),
+  ];
 }

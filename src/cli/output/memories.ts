@@ -1,6 +1,10 @@
+import type { Outcome } from '../../memory/records/candidate.js';
+import type { Entity, EntityDetails } from '../../memory/records/entity.js';
 import { describePlace } from '../../memory/records/episode.js';
 import { dayOf, type Evidence, type Memory, type Page } from '../../memory/records/memory.js';
-import { GLOBAL_SCOPE, type Precision } from '../../memory/vocabulary.js';
+import type { Predicate } from '../../memory/records/predicate.js';
+import type { ReviewItem, ReviewOutcome } from '../../memory/records/review.js';
+import { GLOBAL_SCOPE, type Precision, type Producer } from '../../memory/vocabulary.js';
 import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, table } from './terminal.js';
 
 const QUOTE_LENGTH = 200;
@@ -118,4 +122,117 @@ function heldWhen(memory: Memory): string | null {
 function period(first: string, precision: Precision): string {
   if (precision === 'week') return `the week of ${first}`;
   return first.slice(0, { year: 4, month: 7, day: 10, time: 10 }[precision]);
+}
+
+const VERBS: Record<Outcome['affected'][number]['operation'], string> = {
+  create: 'Remembered',
+  revise: 'Corrected',
+  resolve: 'Resolved',
+  retract: 'Retracted',
+  reopen: 'Reopened',
+  confirm: 'Confirmed',
+  reference: 'Known already',
+};
+
+export function renderOutcome({ action, affected: [affected], claim, reason, candidateId }: Outcome): string {
+  if (affected)
+    return `${style.green(`${VERBS[affected.operation]}:`)} ${oneLine(claim)} ${style.dim(affected.memoryId)}`;
+  const heading = action === 'held' ? 'Held for review:' : 'Not kept:';
+  return `${style.yellow(heading)} ${oneLine(claim)} ${style.dim(candidateId)}\n  ${oneLine(reason)}`;
+}
+
+const AUTHORS: Record<Producer, string> = {
+  extractor: 'from a conversation',
+  person: 'from a person',
+  agent: 'from an agent',
+  trusted_agent: 'from an agent',
+  importer: 'from an import',
+  upkeep: 'from upkeep',
+};
+
+export function renderCandidates({ items, nextCursor }: Page<ReviewItem>): string[] {
+  if (items.length === 0) return ['No candidate waits.'];
+  return paragraphs([...items.map(renderCandidate), morePages(nextCursor)]);
+}
+
+/** The draft, why it waits, its quotes, and what applying it would touch. */
+export function renderCandidate(item: ReviewItem): string[] {
+  const { id, draft, proposal, status, scope, holdReason, receipt } = item;
+  const intent = proposal ? `${proposal.intent.replace(/^./, (first) => first.toUpperCase())}: ` : '';
+  const touches = (label: string, memories: (Memory | null)[]): string[] =>
+    memories.flatMap((memory) => (memory ? `${label} ${oneLine(memory.claim)} ${style.dim(memory.id)}` : []));
+  const isNewToTarget = item.target?.claim !== draft.claim;
+  return [
+    `${style.yellow('?')} ${intent}${style.bold(oneLine(draft.claim))}`,
+    ...indent([
+      style.dim(
+        details(
+          receipt?.action ?? status,
+          draft.kind.replace('_', ' '),
+          AUTHORS[item.producer],
+          scope !== GLOBAL_SCOPE && oneLine(scope),
+          id,
+        ),
+      ),
+      ...(holdReason ? [style.yellow(oneLine(holdReason))] : []),
+      ...(proposal ? [`Reason given: ${oneLine(proposal.changeReason)}`] : []),
+      ...item.evidence.map(renderQuote),
+      ...touches('Now says:', isNewToTarget ? [item.target] : []),
+      ...touches('Repeats:', [item.repeats]),
+      ...touches('Would replace:', item.replaces),
+      ...touches('Would dispute:', item.contradicts),
+    ]),
+  ];
+}
+
+export function renderReviewOutcome(outcome: ReviewOutcome): string {
+  const { freshCandidateId, claim } = outcome;
+  if (freshCandidateId === undefined) return renderOutcome(outcome);
+  return `${style.green('Staged afresh:')} ${oneLine(claim)} ${style.dim(freshCandidateId)}`;
+}
+
+export function renderEntity({ name, type, aliases, memories }: Entity): string {
+  const facts = details(
+    type,
+    plural(memories, 'memory', 'memories'),
+    aliases.length > 0 && `also ${aliases.join(', ')}`,
+  );
+  return `${style.bold(oneLine(name))} ${style.dim(oneLine(facts))}`;
+}
+
+export function renderEntityDetails(entity: EntityDetails): string[] {
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length > 0 ? [style.dim(heading), ...indent(lines)] : [];
+  return paragraphs([
+    [renderEntity(entity)],
+    section(
+      'Relations',
+      entity.relations.map(
+        ({ from, predicate, to, memoryId }) =>
+          `${oneLine(`${from.name} → ${predicate} → ${to.name}`)} ${style.dim(memoryId)}`,
+      ),
+    ),
+    section(
+      'Mentioned with',
+      entity.neighbours.map(
+        ({ name, memoryIds }) =>
+          `${oneLine(name)} ${style.dim(plural(memoryIds.length, 'memory', 'memories'))}`,
+      ),
+    ),
+  ]);
+}
+
+export function renderPredicates(predicates: Predicate[]): string[] {
+  return table(
+    predicates.map(({ name, aliases, cardinality, temporal, edge, permanence }) => [
+      name,
+      details(
+        cardinality,
+        permanence,
+        temporal && 'temporal',
+        edge && `${edge} edge`,
+        aliases.length > 0 && `also ${aliases.join(', ')}`,
+      ),
+    ]),
+  );
 }
