@@ -17,7 +17,7 @@ import { hasCode, throwIfAborted } from '../memory/errors.js';
 import type { NewCandidate } from '../memory/records/candidate.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { RereadReport } from '../memory/reports/status.js';
-import { isDenial } from '../memory/rules/grounding.js';
+import { isDenial } from '../memory/text/modality.js';
 import { contentStems, overlap } from '../memory/text/spans.js';
 import type { Batch, Extraction } from '../roles.js';
 import type { Workspace } from '../workspace.js';

@@ -1,11 +1,13 @@
-import { ABBREVIATIONS, CUES, PASTING } from './grammar.js';
+import { ABBREVIATIONS, CUES, PASTING, ROLE_PLAY } from './grammar.js';
 
 export interface Passage {
   start: number;
   end: number;
 }
 
-const FENCE = /^\s*(?:```|~~~|"""|-{3,}\s*$)/;
+/** A line that opens or closes a block of code or pasted text. */
+export const FENCE = /^\s*(?:```|~~~|""")/;
+const DASHES = /^\s*-{3,}\s*$/;
 const BULLET = /^\s*(?:[-*•+]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?/;
 
 /** A note that a program adds to the end of a line: "[image: a dog]". */
@@ -74,7 +76,7 @@ export function proseOf(text: string): Passage[] {
     if (!line.trim()) continue;
     const follows = (end: number): boolean => index - end === 1 || (index - end === 2 && text[end] === '\r');
     const isWrapped = follows(above.end) && isHardWrap(above.line, line, { isTyped: true });
-    const isFence = FENCE.test(line);
+    const isFence = FENCE.test(line) || DASHES.test(line);
     // A rule of dashes fences only what was announced.
     if (isFence && !/```.+```/.test(line) && (!line.includes('---') || awaitsPaste || isFenced))
       isFenced = !isFenced;
@@ -150,4 +152,9 @@ export function sentenceStretches(text: string): { start: number; end: number }[
   }
   close(text.length);
   return stretches;
+}
+
+/** Whether a message declares a role-play, so that what follows is fiction. */
+export function beginsGame(opening: string): boolean {
+  return ROLE_PLAY.declared.test(opening.toLowerCase().replace(/\blet['’]?s\b/, 'let us'));
 }

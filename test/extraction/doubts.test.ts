@@ -69,6 +69,28 @@ describe('a quote', () => {
   );
 });
 
+it.each([
+  ['We were a team of 6 and hired 2 more.', "Maya's team has 8 people.", 1],
+  ['We were a team of 6 and hired 2 more.', "Maya's team has 9 people.", 0],
+  ['My commute takes 2 hours.', "Maya's commute takes 120 minutes.", 1],
+  ['My commute takes 2 hours.', "Maya's commute takes 20 minutes.", 0],
+  ['I live in NYC.', 'Maya lives in New York City.', 1, 'New York City'],
+  ['I live in NYC.', 'Maya lives in New Jersey.', 0, 'New Jersey'],
+])('code works out whether "%s" gives "%s": %i', async (said, content, applied, value = undefined) => {
+  const { turn } = await plainSubject();
+  expect(await turn(said, facts(fact('note', content, { value })))).toMatchObject({ applied });
+});
+
+it.each(['Hmm, let me ask the team.', 'Why that one?', "I don't think so."])(
+  'a proposal that is answered with "%s" is held',
+  async (reply) => {
+    const { turn } = await plainSubject();
+    const chosen = fact('database', 'Maya chose PostgreSQL.', { evidence_episode_ids: ['e1', 'e2'] });
+    const said = [{ role: 'assistant', content: 'I recommend PostgreSQL.' }, reply];
+    expect(await turn(said, facts(chosen))).toMatchObject({ held: 1 });
+  },
+);
+
 describe('in any language', () => {
   it.each([
     ['Soy alérgica a los cacahuetes.', 'Maya es alérgica a los cacahuetes.', 'cacahuetes', 1],
@@ -235,6 +257,29 @@ describe('what is in doubt', () => {
     const { turn } = await plainSubject();
     await turn('I live in Porto.', facts(PORTO));
     expect(await turn(...MAYBE_OSLO, { answers })).toMatchObject({ ...outcome, pending: 0 });
+  });
+
+  it.each([
+    ['supported', { duplicates: 1, rejected: 0 }, 2],
+    ['unsupported', { duplicates: 0, rejected: 1 }, 1],
+    ['unclear', { duplicates: 0, rejected: 1, held: 0 }, 1],
+  ])('may be a confirmation in other words, which the model finds %s', async (answer, outcome, quotes) => {
+    const { turn, current } = await plainSubject();
+    await turn('Soy zurda.', facts(fact('hand', 'Maya es zurda.')));
+    const again = 'Escribo con la izquierda.';
+    expect(await turn(again, { confirmations: ['f1'] }, { answers: answering(answer) })).toMatchObject(
+      outcome,
+    );
+    expect((await current())[0].evidence).toHaveLength(quotes);
+  });
+
+  it('may be a claim with no word of its message, which stands if the model supports it', async () => {
+    const { turn } = await plainSubject();
+    const dentist = facts(fact('occupation', 'Maya is a dentist.'));
+    expect(await turn('I fix teeth all day.', dentist)).toMatchObject({ rejected: 1 });
+    expect(await turn('I fix teeth all day.', dentist, { answers: answering('supported') })).toMatchObject({
+      applied: 1,
+    });
   });
 
   it('costs one call, however much there is', async () => {

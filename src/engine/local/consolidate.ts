@@ -1,6 +1,7 @@
 import { withoutStop } from '../../english/tokens.js';
 import { groupBy } from '../../memory/collections.js';
 import { nameKey } from '../../memory/records/statement.js';
+import { NEGATION } from '../../memory/text/modality.js';
 import type { Item, OutputOf } from '../operations.js';
 import type { LocalOperation, LocalTools } from './local-operation.js';
 import { draftsOf, reconcile } from './single-claim.js';
@@ -63,7 +64,7 @@ function listsOf(items: Valued[]): Insight[] {
     const values = [...new Set(group.map(({ value }) => value))];
     // "X's dentist is" has one value; two that both stand are a conflict, not a list.
     if (values.length < 2 || /\b(?:is|are|was|were)(?: not)?(?: (?:on|at|in))? $/.test(frame)) return [];
-    const joined = /\b(?:not|never)\b|n['’]t\b/.test(frame) ? WITH_OR : WITH_AND;
+    const joined = NEGATION.test(frame) ? WITH_OR : WITH_AND;
     return [{ content: `${frame}${joined.format(values)}.`, evidence: group.map(({ id }) => id) }];
   });
 }

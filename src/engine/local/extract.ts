@@ -1,5 +1,6 @@
 import { SEEDED } from '../../english/attribute-in.js';
 import { ROLE_PLAY, THE_USER } from '../../english/grammar.js';
+import { beginsGame } from '../../english/prose.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import type { Draft } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';
@@ -147,18 +148,9 @@ function* readingsOf(
           listener: listener && nameOf(listener),
         };
     }
-    if (isHuman(turn) && !amongPeople && beginsGame(text)) isPretending = true;
+    if (isHuman(turn) && !amongPeople && beginsGame(text.slice(0, OPENING))) isPretending = true;
     if (turn.origin !== 'tool' && turn.origin !== 'instruction') previous = index;
   }
-}
-
-function beginsGame(text: string): boolean {
-  return ROLE_PLAY.declared.test(
-    text
-      .slice(0, OPENING)
-      .toLowerCase()
-      .replace(/\blet['’]?s\b/, 'let us'),
-  );
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {

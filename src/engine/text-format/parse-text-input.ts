@@ -1,3 +1,4 @@
+import { FENCE } from '../../english/prose.js';
 import { SedimentError } from '../../memory/errors.js';
 import { type Origin, UNNAMED_USER } from '../../memory/vocabulary.js';
 import type { InputOf, Item, OperationName, Turn } from '../operations.js';
@@ -108,7 +109,6 @@ function withDate(known: Item): Item {
 
 const TURN = /^(\p{L}[\p{L}\p{M}\p{N}.'’_-]{0,39}(?: [\p{L}\p{M}\p{N}.'’_-]{1,39}){0,3})(?:: +|：)(.+)$/u;
 const LOG_LEVEL = /^(?:trace|debug|info|notice|warn|warning|error|fatal)\b|(?:Error|Exception)$/i;
-const FENCE = /^(?:```|~~~)/;
 
 const ORIGINS = new Map<string, Origin>([
   ['assistant', 'model'],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isHedged } from '../text/modality.js';
 import { estimateTokens } from '../text/tokens.js';
 import { changeRefSchema, type Memory } from './memory.js';
 
@@ -39,7 +40,6 @@ export function isStanding({ current, vitality }: Memory): boolean {
 }
 
 const IDENTITY = ['name', 'lives_in', 'occupation', 'works_at', 'married_to'];
-const HEDGED = /\b(?:maybe|perhaps|probably|possibly|might|thinks?|guess(?:es)?|not sure)\b/;
 
 /** An event or a passing state is better recalled when it comes up, unless it is as important as this. */
 const NOTABLE = { event: 0.75, passing: 0.55, leading: 0.6 };
@@ -52,7 +52,7 @@ export function forSurface(memories: Memory[]): Memory[] {
 }
 
 function isDoubtful({ kind, claim }: Memory): boolean {
-  return (kind === 'fact' || kind === 'event') && HEDGED.test(claim);
+  return (kind === 'fact' || kind === 'event') && isHedged(claim);
 }
 
 function isPassing({ kind, permanence, importance }: Memory): boolean {

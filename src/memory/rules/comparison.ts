@@ -1,5 +1,6 @@
 import { type Registry, seedPredicates } from '../records/predicate.js';
 import { CORRECTION_TAG, type Draft, nameKey, type Statement, withoutValue } from '../records/statement.js';
+import { isHedged } from '../text/modality.js';
 import { contentStems } from '../text/spans.js';
 import { UNNAMED_USER } from '../vocabulary.js';
 
@@ -69,10 +70,6 @@ function differOnlyInValue(earlier: Draft, later: Draft): boolean {
     value && !predicate && cardinality === 'one' ? withoutValue(claim, value) : undefined,
   );
   return was !== undefined && was === now && nameKey(earlier.value ?? '') !== nameKey(later.value ?? '');
-}
-
-export function isHedged(claim: string): boolean {
-  return /\b(?:thinks?|maybe|perhaps|probably|might|may)\b/.test(claim);
 }
 
 /** A dated event repeats neither an event of another day nor a standing fact, however alike their words. */

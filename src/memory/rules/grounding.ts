@@ -1,3 +1,5 @@
+import { isDenial } from '../text/modality.js';
+
 /** What a claim may draw its names and numbers from. */
 export interface Grounds {
   texts: string[];
@@ -113,12 +115,6 @@ function dateFollows(date: string, source: string, numbers: Set<number>, { saidA
   // Dates in other languages can't be checked by these words, so they pass.
   const isRelative = said.length > 0 && (RELATIVE_TIME.test(source) || !/[a-z]{3}/.test(source));
   return isSaidDate || isWritten || isRelative;
-}
-
-const NEGATION = /\b(?:not|no|never|cannot|neither|nor)\b|n['’]t\b/gi;
-
-export function isDenial(claim: string): boolean {
-  return (claim.match(NEGATION) ?? []).length % 2 === 1;
 }
 
 /** Whether two claims differ in negation, or each has a number, date or name that the other lacks. */

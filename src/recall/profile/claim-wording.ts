@@ -6,13 +6,13 @@ import { tag } from '../../english/tag.js';
 import { baseOf, is, thirdPerson, tokenize, until } from '../../english/tokens.js';
 import { ATTRIBUTES, SYNONYMS } from '../../english/topics.js';
 import { PETS, RELATIONS } from '../../english/vocabulary.js';
+import { NEGATION } from '../../memory/text/modality.js';
 import { type Kind, UNNAMED_USER } from '../../memory/vocabulary.js';
 
 /** Words that put a thing in the future or in doubt. A field that asks for such things has one of them too. */
 const INTENDED =
   /\b(?:will|would|might|may(?! \d)|could|maybe|perhaps|probably|(?:going|moving|about) to|(?:think|dream)\w* (?:of|about)|consider\w*|want\w*|hop(?:e|es|ing)|plan(?:s|ned|ning)|wish\w*|intend\w*|aim\w*|goals?|appl(?:ies|ied|ying)|interview\w*|looking|learning|next|upcoming)\b/i;
 const OVER = /\b(?:used to|former\w*|previous\w*|ex|quit|left|sold|stopped|gave up)\b/i;
-const DENIED = /\b(?:not|never|no)\b|n['’]t\b/i;
 
 const NAME =
   /^(?:(?:an?|the|now|called|named) )*(\p{Lu}[\p{L}\p{N}&'’-]*(?: [\p{Lu}\p{N}][\p{L}\p{N}&'’-]*){0,4})(.*)/u;
@@ -45,7 +45,7 @@ export function couldFill(field: Field, claim: Claim): boolean {
   if (!isOfSameOwner(field, claim)) return false;
   if (INTENDED.test(text)) return INTENDED.test(question);
   if (formOf(question) === 'yes-no') return true;
-  if (DENIED.test(text.split(/[,;]| but /)[0] ?? '') !== DENIED.test(question)) return false;
+  if (NEGATION.test(text.split(/[,;]| but /)[0] ?? '') !== NEGATION.test(question)) return false;
   if (outlookOf(question) !== 'present' || INTENDED.test(question) || /\b(?:last|recent)/.test(question))
     return true;
   // "Moved to Austin" is an event that settles where someone lives, and "flew to Oslo" is not.

@@ -4,7 +4,7 @@ import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { ExtractedMemory } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
 import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
-import { type Doubt, doubtAbout } from './doubts.js';
+import { blocks, type Doubt, doubtAbout } from './doubts.js';
 import { type Evidence, type Quote, spansOf } from './evidence.js';
 import { statesSameValue } from './misreadings.js';
 import { lookUp, Rejection } from './rejection.js';
@@ -104,6 +104,6 @@ export class Checker {
       evidence: spansOf(evidence),
       ...links,
     };
-    return { candidate, evidence, known, doubt: found?.holds ? found : (doubt ?? found) };
+    return { candidate, evidence, known, doubt: blocks(found) ? found : (doubt ?? found) };
   }
 }

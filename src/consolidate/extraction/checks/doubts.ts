@@ -1,22 +1,23 @@
 import { withoutDates } from '../../../english/dates.js';
 import { isEnglish } from '../../../english/language.js';
-import { proseOf } from '../../../english/prose.js';
+import { beginsGame, proseOf } from '../../../english/prose.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems, locateQuote, locateSpan } from '../../../memory/text/spans.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
+import { canBeWorkedOut, digitsIn } from './arithmetic.js';
 import type { Checker } from './checker.js';
-import { type Evidence, inOrder, machineSupport, NOT_SAID, type Quote, sentencesAround } from './evidence.js';
-import { followsWording, isPartOf, misreadingOf } from './misreadings.js';
+import { type Evidence, inOrder, machineSupport, type Quote, sentencesAround } from './evidence.js';
+import { followsWording, isDeclined, isPartOf, misreadingOf } from './misreadings.js';
 import { quoted, Rejection } from './rejection.js';
 import { checkTime, datesIn } from './valid-time.js';
-import { ASSENT, FIRST_PERSON, MAKE_BELIEVE, names, QUESTION, without } from './wording.js';
+import { ASSENT, FIRST_PERSON, names, QUESTION, spelledOutAs, without } from './wording.js';
 
 /** A reason to ask the model whether an item is right. */
 export interface Doubt {
   reason: string;
-  /** It is a sign of a mistake, so that the item is held if nobody can be asked. Otherwise code merely can't tell. */
-  holds: boolean;
+  /** What becomes of the item with no answer: `store` if code merely can't tell, `hold` on a sign of a mistake. */
+  unanswered: 'store' | 'hold' | 'reject';
 }
 
 interface Item {
@@ -36,13 +37,13 @@ const IMPLAUSIBLE = 0.3;
 /** A claim with less than this share of its words in its evidence has been put very freely. */
 const CLOSE_WORDING = 0.5;
 
-const FACTORS: [RegExp, number][] = [
-  [/\b(?:doubl\w+|twice|halved?|half)\b/i, 2],
-  [/\b(?:tripl\w+|trebl\w+)\b/i, 3],
-];
+/** Whether a doubt keeps its item out of the store unless the model supports it. */
+export function blocks(doubt: Doubt | undefined): boolean {
+  return doubt !== undefined && doubt.unanswered !== 'store';
+}
 
-const sign = (reason: string): Doubt => ({ reason, holds: true });
-const unknown = (reason: string): Doubt => ({ reason, holds: false });
+export const sign = (reason: string): Doubt => ({ reason, unanswered: 'hold' });
+const unknown = (reason: string): Doubt => ({ reason, unanswered: 'store' });
 
 /** Why the words may not mean what the claim says. In English the trained comparer judges, and elsewhere the wording. */
 export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | undefined> {
@@ -54,10 +55,13 @@ export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | 
   const support = inEnglish && !isRead ? await supportFor(checker, claim, item) : undefined;
   const aboutNumber = doubtAboutNumbers(claim, item);
   const isUnfounded = evidence.found === 'nowhere' && inEnglish && aboutNumber !== WORKED_OUT;
-  if (isUnfounded && (support?.likelihood ?? 0) < IMPLAUSIBLE) throw new Rejection(NOT_SAID);
+  if (isUnfounded && (support?.likelihood ?? 0) < IMPLAUSIBLE)
+    return { reason: 'The cited episodes do not say it.', unanswered: 'reject' };
 
   const misreading = misreadingOf(draft, { quote, readings, replaces, speakers: checker.speakers });
   if (misreading) return sign(misreading);
+  if (inEnglish && isDeclined(claim, evidence))
+    return sign("Its words are the assistant's, and the reply does not agree.");
   if (evidence.found === 'misquoted') return sign('Its quote is not quite what was said.');
   if (isHandedOver(claim, quote)) return sign('Its evidence seems to be pasted text.');
   const isEcho = machineSupport(checker.briefing, claim, quote) >= Math.max(quote.support, 0.5);
@@ -65,13 +69,13 @@ export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | 
     return sign('It seems to come from a tool or a prompt, and not from the cited message.');
   if (aboutDate) return aboutDate;
 
-  if (aboutNumber === WORKED_OUT || aboutNumber?.holds) return aboutNumber;
+  if (aboutNumber === WORKED_OUT || blocks(aboutNumber)) return aboutNumber;
   if (isRead || support?.isSupported) return aboutNumber;
   // The comparer is a small model. An item is held on its word only where the wording gives cause too.
   if (support)
     return {
       reason: 'Its evidence does not seem to say it.',
-      holds: aboutNumber !== undefined || !isRestated(claim, item),
+      unanswered: aboutNumber !== undefined || !isRestated(claim, item) ? 'hold' : 'store',
     };
   if (aboutNumber && inEnglish) return sign(aboutNumber.reason);
   return doubtAboutWording(checker, claim, item) ?? aboutNumber;
@@ -81,7 +85,7 @@ export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | 
 function isRestated(claim: string, { draft, evidence }: Item): boolean {
   const [quote] = evidence.stated;
   const said = sentencesAround(quote);
-  if (QUESTION.test(said) || MAKE_BELIEVE.test(quote.passage.text)) return false;
+  if (QUESTION.test(said) || beginsGame(quote.passage.text)) return false;
   const isOwn = ({ passage }: Quote): boolean =>
     isFirstHand(passage) && speakerOf(passage) === speakerOf(quote.passage);
   const source = inOrder([quote, ...evidence.context.filter((part) => isOwn(part) || ASSENT.test(said))])
@@ -91,7 +95,7 @@ function isRestated(claim: string, { draft, evidence }: Item): boolean {
     without(claim, speakerOf(quote.passage)),
     ...(draft.value && names(claim, draft.value) ? [draft.value] : []),
   ];
-  return wordings.some((words) => followsWording(claim, words, source));
+  return wordings.some((words) => followsWording(claim, words, spelledOutAs(claim, source)));
 }
 
 function asAgreed(proposal: string): string {
@@ -101,7 +105,7 @@ function asAgreed(proposal: string): string {
 /** The claim's value has no word that its evidence has. */
 function lacksValue(claim: string, item: Item): boolean {
   const { value = '' } = item.draft;
-  return /^\D+$/.test(value) && names(claim, value) && !names(groundsOf(item), value);
+  return /^\D+$/.test(value) && names(claim, value) && !names(spelledOutAs(claim, groundsOf(item)), value);
 }
 
 /** The comparer reads the words alone, among their neighbours, and after the claim that they change. The best counts. */
@@ -121,7 +125,7 @@ async function supportFor({ workspace, signal }: Checker, claim: string, { evide
     ...(known && quote.support < 1 ? [`${known.claim}\n${exchange(0)}`] : []),
   ]);
   const scores = await workspace.engine.local.support(
-    [...views].map((said) => ({ said, claim, speaker })),
+    [...views].map((said) => ({ said: spelledOutAs(claim, said), claim, speaker })),
     { signal },
   );
   return scores?.toSorted((a, b) => b.likelihood - a.likelihood)[0];
@@ -146,41 +150,25 @@ async function withoutCountedDates(item: Item): Promise<{ claim: string; doubt?:
   return { claim: withoutDates(draft.claim, dates), doubt };
 }
 
-const WORKED_OUT = unknown('Its number was worked out from the stored one.');
+const WORKED_OUT = unknown('Its number was worked out from others.');
 
 function doubtAboutNumbers(claim: string, item: Item): Doubt | undefined {
   const { draft, evidence, known } = item;
-  const said = sentencesAround(evidence.stated[0]);
+  const [quote] = evidence.stated;
+  const said = sentencesAround(quote);
   // A year, or a day that `valid_at` gives, may be part of a date that code can't read.
   const given = numbersIn(`${groundsOf(item)} ${draft.validAt?.slice(0, 10) ?? ''}`.toLowerCase());
   const added = digitsIn(claim).filter((number) => !given.has(number));
   if (added.length === 0) return undefined;
 
-  const operands = [
-    ...numbersIn(said.toLowerCase()),
-    ...FACTORS.flatMap(([words, by]) => (words.test(said) ? by : [])),
-  ];
-  const results = digitsIn(known?.claim ?? '').flatMap((old) =>
-    operands.flatMap((by) => [
-      old + by,
-      old - by,
-      old * by,
-      old / by,
-      old * (1 + by / 100),
-      old * (1 - by / 100),
-    ]),
-  );
-  if (added.every((number) => results.some((result) => Math.abs(result - number) < 0.01))) return WORKED_OUT;
+  const sources = { said, stored: known?.claim, at: quote.passage.episode.at };
+  if (added.every((number) => canBeWorkedOut(number, claim, sources))) return WORKED_OUT;
 
   const claimed = numbersIn(claim.toLowerCase());
   const isSwapped = digitsIn(said).some((number) => !claimed.has(number)) && !isEnglish(said);
   return isSwapped
     ? sign('Its evidence has another number.')
     : unknown('It has a number that its evidence lacks.');
-}
-
-function digitsIn(text: string): number[] {
-  return (text.match(/\d+(?:[.,]\d+)*/g) ?? []).flatMap((digits) => [...numbersIn(digits)].at(-1) ?? []);
 }
 
 /** Needs no knowledge of the language: a claim in its speaker's words has its value, and most else, from them. */

@@ -1,4 +1,4 @@
-import { proseOf } from '../../../english/prose.js';
+import { FENCE, proseOf } from '../../../english/prose.js';
 import type { Span } from '../../../memory/records/candidate.js';
 import {
   contentStems,
@@ -98,13 +98,11 @@ export function findEvidence(briefing: Briefing, claim: string, citation: Citati
   const secondHand = fullest(quotes);
   if (secondHand) return { stated: [secondHand], context: [], found };
   const person = people.at(-1);
-  if (!person) throw new Rejection(NOT_SAID);
+  if (!person) throw new Rejection('the cited episodes do not say it');
   const opening = openingOf(person);
   checkOwnWords(briefing, claim, opening);
   return { stated: [opening], context: [], found: 'nowhere' };
 }
-
-export const NOT_SAID = 'the cited episodes do not say it';
 
 /** The sentence or two of a passage that hold most of a claim's words. */
 export function findQuote(claim: string, passage: Passage): Quote | undefined {
@@ -256,7 +254,7 @@ export function isOutsideProse({ passage: { episode }, start, end }: Quote): boo
 function isMarkedAsPasted({ passage: { episode }, start }: Quote): boolean {
   const before = episode.text.slice(0, start);
   const line = episode.text.slice(before.lastIndexOf('\n') + 1, start + 40);
-  const fences = before.match(/^[ \t]*(?:```|~~~|""")/gm) ?? [];
+  const fences = before.split('\n').filter((earlier) => FENCE.test(earlier));
   return fences.length % 2 === 1 || /^\s*>/.test(line) || LOG_LINE.test(line);
 }
 
@@ -264,7 +262,7 @@ function saysAgain({ passage, support, text }: Quote, claim: string): boolean {
   return isFirstHand(passage) && support >= NEARLY_ALL && NEGATIVE.test(text) === NEGATIVE.test(claim);
 }
 
-function fullest(quotes: Quote[]): Quote | undefined {
+export function fullest(quotes: Quote[]): Quote | undefined {
   return quotes.toSorted((a, b) => b.support - a.support)[0];
 }
 

@@ -3,8 +3,10 @@ import { PETS, RELATIONS } from '../../../english/vocabulary.js';
 import { type Draft, nameKey } from '../../../memory/records/statement.js';
 import { contentStems, wordsOf } from '../../../memory/text/spans.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
-import { type Quote, sentencesAround } from './evidence.js';
+import { type Evidence, type Quote, sentencesAround } from './evidence.js';
 import {
+  ASSENT,
+  DISSENT,
   denies,
   ENGLISH,
   FIRST_PERSON,
@@ -45,6 +47,14 @@ export function misreadingOf(draft: Draft, given: Grounds): string | undefined {
   if (dropsNegation(draft, grounds)) return 'Its evidence has a negation that the claim lacks.';
   if (isMisattributed(draft, grounds)) return 'Its evidence seems to be about someone else.';
   return undefined;
+}
+
+/** The claim is drawn more from the turn before than from the reply, and the reply denies, asks or puts off. */
+export function isDeclined(claim: string, { stated: [reply], context }: Evidence): boolean {
+  const isBorrowed = context.some((quote) => !isFirstHand(quote.passage) && quote.support > reply.support);
+  const { text } = reply.passage;
+  const [opening = ''] = text.split(/[.!]\s/);
+  return isBorrowed && !NEGATIVE.test(claim) && !ASSENT.test(opening) && DISSENT.test(opening);
 }
 
 function isOneQuestion(text: string): boolean {
@@ -91,7 +101,7 @@ function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): 
     name !== undefined && nameKey(name) === nameKey(entity);
 
   if (isEntity(speakerOf(quote.passage))) {
-    if (dropsRelative(draft.claim, quote.text)) return true;
+    if (quote.support > 0 && dropsRelative(draft.claim, quote.text)) return true;
     const same = readings.filter(
       (reading) => reading.entity !== undefined && statesSameValue(reading, draft),
     );

@@ -3,6 +3,7 @@ import { headOf } from '../../../models/language/prompt-text.js';
 import type { ClaimInDoubt } from '../../../roles.js';
 import { isFirstHand, speakerOf } from '../briefing.js';
 import type { Checker, Proposed } from './checker.js';
+import { blocks, sign } from './doubts.js';
 import { findQuote, inOrder, type Quote, sentencesAround } from './evidence.js';
 import type { Checked, Screened } from './rejection.js';
 
@@ -33,11 +34,9 @@ export async function doubtCorrected(checker: Checker, proposed: Proposed[]): Pr
 
   const checked: Proposed[] = [];
   for (const item of proposed) {
-    const later = item.doubt?.holds || item.candidate.confirms ? undefined : await correctionOf(item);
+    const later = blocks(item.doubt) || item.candidate.confirms ? undefined : await correctionOf(item);
     const evidence = { ...item.evidence, context: [...item.evidence.context, ...(later ? [later] : [])] };
-    checked.push(
-      later ? { ...item, evidence, doubt: { reason: 'A later message corrects it.', holds: true } } : item,
-    );
+    checked.push(later ? { ...item, evidence, doubt: sign('A later message corrects it.') } : item);
   }
   return checked;
 }
@@ -46,8 +45,8 @@ export async function doubtCorrected(checker: Checker, proposed: Proposed[]): Pr
 const EXCERPT_TOKENS = 150;
 
 /**
- * Puts all that is in doubt to the model in one call. Where it gives no answer, an item with a sign of a mistake is
- * held, or applied with a mark if the settings say so, and one that code merely couldn't check goes on.
+ * Puts all that is in doubt to the model in one call. Where it gives no answer, each doubt says what becomes of its
+ * item. One that would be held is applied with a mark if the settings say so.
  */
 export async function settleDoubts(
   { workspace, signal }: Checker,
@@ -63,7 +62,8 @@ export async function settleDoubts(
     const answer = answers?.[inDoubt.indexOf(item)];
     if (doubt && answer === 'unsupported')
       checked.rejected.push({ reason: `${doubt.reason} Asked again, the model took it back.` });
-    else if (!doubt?.holds || answer === 'supported') checked.candidates.push(candidate);
+    else if (!doubt || !blocks(doubt) || answer === 'supported') checked.candidates.push(candidate);
+    else if (doubt.unanswered === 'reject') checked.rejected.push({ reason: doubt.reason });
     else
       checked.candidates.push(
         workspace.settings.doubtful === 'apply' ? marked(candidate) : { ...candidate, hold: doubt.reason },

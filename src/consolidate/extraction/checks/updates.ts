@@ -4,12 +4,22 @@ import type { Registry } from '../../../memory/records/predicate.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems } from '../../../memory/text/spans.js';
-import { isFirstHand, typeOfMemory } from '../briefing.js';
+import { embedClaims } from '../../../recall/similar-memories.js';
+import type { Workspace } from '../../../workspace.js';
+import { isFirstHand, type Passage, typeOfMemory } from '../briefing.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker, Proposed } from './checker.js';
 import { claimOf } from './claim.js';
-import { doubtAbout } from './doubts.js';
-import { type Evidence, findEvidence, findQuote, isOutsideProse, type Quote, spansOf } from './evidence.js';
+import { blocks, type Doubt, doubtAbout, sign } from './doubts.js';
+import {
+  type Evidence,
+  findEvidence,
+  findQuote,
+  fullest,
+  isOutsideProse,
+  type Quote,
+  spansOf,
+} from './evidence.js';
 import { lookUp, Rejection } from './rejection.js';
 import { timeOfAttribute } from './valid-time.js';
 import { CHANGE, ENGLISH, FIRST_PERSON, NEGATIVE, names, without } from './wording.js';
@@ -45,7 +55,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     ...time,
   };
   const doubt = missesTarget(checker, claim, old)
-    ? { reason: 'It seems to update another attribute than its target.', holds: true }
+    ? sign('It seems to update another attribute than its target.')
     : undefined;
 
   // Where only one value can hold, words without the old one are its successor, and it must stay in the history.
@@ -113,32 +123,82 @@ function speaksOfChange(said: string, { claim, entity, predicate = '', value }: 
 /** The share of a claim's words that a repeat must have. One in two lets "enjoy olives" repeat "likes olives". */
 const LEAST_SUPPORT = 0.5;
 
-/** A confirmation comes without evidence, and counts only where the host finds a person saying the same. */
+/** A reply such as "the fourteenth" may lean on this many turns before it. */
+const TURNS_LEANT_ON = 2;
+
+/** A confirmation that is lost costs little, so none is worth a review. */
+const UNCONFIRMED: Doubt = {
+  reason: 'confirmations: no person says it again in these episodes.',
+  unanswered: 'reject',
+};
+
+/** A confirmation comes without evidence. It counts where code finds the same words, or the model stands by others. */
 export async function checkConfirmation(checker: Checker, shownId: string): Promise<Proposed> {
   const { id, statement } = lookUp(checker.briefing.memories, shownId, 'id');
-  const quotes: Quote[] = [];
-  for (const passage of [...checker.briefing.passages.values()].filter(isFirstHand)) {
-    const quote = findQuote(statement.claim, passage);
-    if (quote && repeats(quote, statement) && !(await isInDoubt(checker, quote, statement)))
-      quotes.push(quote);
-  }
-  const [first, ...others] = quotes;
-  if (!first) throw new Rejection('no person says it again in these episodes');
-  const evidence: Evidence = { stated: [first, ...others], context: [], found: 'located' };
+  const people = [...checker.briefing.passages.values()].filter(isFirstHand);
+  const quotes = people.flatMap((passage) => findQuote(statement.claim, passage) ?? []);
+  const repeated: Quote[] = [];
+  for (const quote of quotes)
+    if (repeats(quote, statement) && !(await isInDoubt(checker, quote, statement))) repeated.push(quote);
+
+  const [first, ...others] = repeated;
+  const evidence: Evidence = first
+    ? { stated: [first, ...others], context: [], found: 'located' }
+    : await likeliestEvidence(checker, statement, people, quotes);
   // These words are a new occasion: they don't repeat the date or the change that first came with the claim.
   const draft = {
     ...statement,
     marksChange: undefined,
     ...(statement.kind !== 'event' && { validAt: undefined, precision: undefined }),
   };
-  return { candidate: { producer: 'extractor', draft, evidence: spansOf(evidence), confirms: id }, evidence };
+  return {
+    candidate: { producer: 'extractor', draft, evidence: spansOf(evidence), confirms: id },
+    evidence,
+    ...(!first && { known: statement, doubt: UNCONFIRMED }),
+  };
 }
 
-/** A confirmation that is lost costs little, so none is worth a question or a review. */
+/** The message with most of a claim's words, or else the nearest in meaning, and the turns that lead up to it. */
+async function likeliestEvidence(
+  { workspace, briefing, signal }: Checker,
+  { claim }: Statement,
+  people: Passage[],
+  quotes: Quote[],
+): Promise<Evidence> {
+  const source =
+    fullest(quotes.toReversed())?.passage ?? (await nearestInMeaning(workspace, claim, people, signal));
+  if (!source) throw new Rejection('no person says it again in these episodes');
+  const { conversation, position } = source.episode;
+  const ids = [...briefing.passages].flatMap(([id, { episode }]) => {
+    const distance = position - episode.position;
+    return episode.conversation === conversation && distance >= 0 && distance <= TURNS_LEANT_ON ? id : [];
+  });
+  return findEvidence(briefing, claim, { evidence_episode_ids: ids });
+}
+
+/** With no embedder, the latest passage. */
+async function nearestInMeaning(
+  workspace: Workspace,
+  claim: string,
+  passages: Passage[],
+  signal?: AbortSignal,
+): Promise<Passage | undefined> {
+  const [wanted, ...said] = await embedClaims(
+    workspace,
+    [claim, ...passages.map(({ text }) => text)],
+    signal,
+  );
+  if (!wanted) return passages.at(-1);
+  const scores = said.map(({ vector }) =>
+    vector.reduce((sum, value, at) => sum + value * (wanted.vector[at] ?? 0), 0),
+  );
+  return passages[scores.lastIndexOf(Math.max(...scores))];
+}
+
 async function isInDoubt(checker: Checker, quote: Quote, draft: Statement): Promise<boolean> {
   const evidence: Evidence = { stated: [quote], context: [], found: 'located' };
   const readings = await checker.readings(quote);
-  return (await doubtAbout(checker, { draft, evidence, readings, replaces: true }))?.holds === true;
+  return blocks(await doubtAbout(checker, { draft, evidence, readings, replaces: true }));
 }
 
 /** A difference in negation, value or number rules out a repeat. */

@@ -29,7 +29,7 @@ const NEXT_OR_LAST_WEEKDAY = /^(?:next|last) \w+day$/i;
 const COUNTED_FROM_NOW = /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|this)\b/i;
 /** Words that place something in time, though code may not know where. */
 const PLACES_IN_TIME =
-  /\b(?:ago|back|since|before|after|earlier|later|previous|following|last|next|when|during|eve|(?:day|night|week|weekend|month|year)s?)\b/i;
+  /\b(?:ago|(?:while|way) back|back in|sometime|since|before|after|earlier|later|previous|following|last|next|when|during|eve|easter|christmas|(?:day|night|week|weekend|month|year)s?)\b/i;
 const DAYS_AGO = /(?<!\b(?:second|moment|minute|min|hour|while)s? )\bago\b/i;
 
 /**
@@ -244,7 +244,7 @@ export async function timeOfEvent({ registry }: Briefing, fact: NewFact, evidenc
     if (objection === 'contradicted')
       throw new Rejection(`valid_at: ${quoted(given)} is not the date that the words give`);
     if (objection === 'suspect')
-      return { time, doubt: { reason: 'Its evidence seems to give another date.', holds: true } };
+      return { time, doubt: { reason: 'Its evidence seems to give another date.', unanswered: 'hold' } };
     if (time) return { time };
   }
 

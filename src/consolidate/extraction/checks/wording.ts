@@ -1,4 +1,5 @@
 import { nameKey } from '../../../memory/records/statement.js';
+import { INTENTION, NEGATION } from '../../../memory/text/modality.js';
 import { contentStems } from '../../../memory/text/spans.js';
 
 // Signs in English text that a model has misread it. They only ever add caution, so other languages pass.
@@ -7,8 +8,11 @@ export const ENGLISH = /\b(?:the|i['’]m|i|my|we|our|you|is|are|has|have|and|of
 export const FIRST_PERSON = /\b(?:i|my|me)\b/i;
 export const OTHER_PERSON = /\b(?:you|your|we|our|us|he|his|she|her|they|their)\b/i;
 
-export const NEGATIVE =
-  /n['’]t\b|\b(?:not?|never|cannot|without|neither|nor|none|dont|dislikes?|hates?|avoids?|stopped|quit|left|gave up|former(?:ly)?|un(?:able|willing|sure|necessary|available)|forbid\w*|prohibit\w*|ban(?:ned)?|disallow\w*|refus\w+|declin\w+|lacks?)\b/i;
+const NEGATIVE_IN_MEANING =
+  /\b(?:without|none|dont|dislikes?|hates?|avoids?|stopped|quit|left|gave up|former(?:ly)?|un(?:able|willing|sure|necessary|available)|forbid\w*|prohibit\w*|ban(?:ned)?|disallow\w*|refus\w+|declin\w+|lacks?)\b/;
+
+/** A negation, or a word that a paraphrase may put for one. */
+export const NEGATIVE = new RegExp(`${NEGATION.source}|${NEGATIVE_IN_MEANING.source}`, 'i');
 
 /** The word that a negation applies to, past helpers such as "need to". */
 const NEGATED_WORD =
@@ -21,7 +25,11 @@ export const CHANGE =
 export const ASSENT =
   /^\W*(?:ye(?:s|ah|p)|yup|sure|ok(?:ay)?|agreed?|right|correct|exactly|fine|great|perfect|good|sounds|works|let['’]s|go|do)\b(?!.*(?:\b(?:but|not?|instead|rather|later|think)\b|n['’]t|\?))/is;
 
-export const MAKE_BELIEVE = /\b(?:role[ -]?play|pretend|in character)/i;
+/** A reply that denies, doubts or asks. */
+export const DISSENT = new RegExp(
+  `${NEGATION.source}|\\?|\\b(?:nope|nah|wrong|doubt|maybe|hm+|rather)\\b`,
+  'i',
+);
 
 export const QUESTION = /[?？]["'”’)\s]*$/;
 
@@ -31,8 +39,7 @@ export const SELF_QUESTION = /^(?:do|does|did|am|is|are|was|were|have|has) (?:i|
 export const SUPPOSITION = /(?:^|\b(?:but|and|so|what) )(?:if|suppose|imagine|i wish)\b[^,.;!?]*/gi;
 
 /** What is only possible or intended, up to the end of its clause. */
-export const TENTATIVE =
-  /\b(?:might|maybe|perhaps|thinking (?:of|about)|consider(?:s|ing)?|(?:plan(?:s|ning)?|hop(?:es?|ing)|wants?) to)\b[^,.;!?]*/gi;
+export const TENTATIVE = new RegExp(`${INTENTION.source}[^,.;!?]*`, 'gi');
 
 /** A greeting or an acknowledgement, with at most a few plain words after it. */
 export const PLEASANTRY =
@@ -62,4 +69,20 @@ export function without(claim: string, name: string | undefined): string {
   if (!name) return claim;
   const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return claim.replace(new RegExp(`(?<![a-z])${pattern}(?![a-z])`, 'giu'), ' ');
+}
+
+/** Some words with their short forms spelled out as a claim has them: "NYC" as "New York City", "1.2k" as "1,200". */
+export function spelledOutAs(claim: string, said: string): string {
+  const figures = claim.match(/\d+(?:,\d{3})*/g) ?? [];
+  return said
+    .replace(/\b[A-Z]{2,5}\b/g, (short) => {
+      const words = [...short].map((initial) => `${initial}[a-z]{2,}`).join('[ -](?:(?:of|and|the) )?');
+      return claim.includes(short)
+        ? short
+        : (new RegExp(`(?<=[ (])${words}\\b`, 'i').exec(claim)?.[0] ?? short);
+    })
+    .replace(/\b\d{1,4}(?:\.\d{1,3})?k\b/gi, (short) => {
+      const amount = Math.round(Number.parseFloat(short) * 1000);
+      return figures.find((figure) => Number(figure.replaceAll(',', '')) === amount) ?? short;
+    });
 }

@@ -1,6 +1,7 @@
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
-import { type Comparison, isHedged } from '../../../memory/rules/comparison.js';
-import { differInDetail, isDenial, numbersIn } from '../../../memory/rules/grounding.js';
+import type { Comparison } from '../../../memory/rules/comparison.js';
+import { differInDetail, numbersIn } from '../../../memory/rules/grounding.js';
+import { isDenial, isHedged } from '../../../memory/text/modality.js';
 import { contentStems } from '../../../memory/text/spans.js';
 import { toMs } from '../../../memory/time.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';

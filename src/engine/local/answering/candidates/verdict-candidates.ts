@@ -1,4 +1,5 @@
 import { findDates } from '../../../../english/dates.js';
+import { INTENTION } from '../../../../memory/text/modality.js';
 import {
   isAboutAnother,
   isEnded,
@@ -16,7 +17,6 @@ import { type Candidate, candidateOf } from './candidate.js';
 const LIKES = /\b(?:like|love|enjoy|adore|prefer|favou?rite|fan|fond)[sd]?\b/i;
 const DISLIKES =
   /\b(?:(?:hate|dislike|detest|loathe|despise)[sd]?|can(?:['’]?t|not) (?:stand|bear)|sick of)\b/i;
-const INTENDING = /\b(?:maybe|might|thinking (?:of|about)|consider\w*|(?:want|plan|hop|would like)\w* to)\b/i;
 
 /** A yes or no from each sentence that states or denies all that was asked, the weightiest first. Silence is never a no. */
 export function verdictCandidates(question: Question, sentences: Sentence[]): Candidate[] {
@@ -47,7 +47,7 @@ function verdictOf(question: Question, { text, own, signals, item }: Sentence): 
     isAboutAnother(question, text, place)
   )
     return undefined;
-  if (INTENDING.test(text.slice(0, place)) && !INTENDING.test(question.text)) return undefined;
+  if (INTENTION.test(text.slice(0, place)) && !INTENTION.test(question.text)) return undefined;
   const asksLiking = LIKES.test(question.text);
   const dislikes = asksLiking && DISLIKES.test(leadUpTo(text, place));
   if (asksLiking && !dislikes && !LIKES.test(text)) return undefined;
