@@ -20,7 +20,7 @@ import type { ParsedRecallOptions, RecallResult } from './recall-schemas.js';
 const DEFAULT_LIMIT = 10;
 
 /** How many episodes are scored by every signal. More than this found almost nothing further. */
-const SHORTLIST = 60;
+const SHORTLIST = 48;
 
 /** For a longer page, the shortlist is this much longer than what is loaded, so that scoring has a choice. */
 const SHORTLIST_MARGIN = 1.5;

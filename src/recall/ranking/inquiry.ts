@@ -4,7 +4,7 @@ import type { Kind } from '../../memory/vocabulary.js';
 import type { OutputOf } from '../../roles.js';
 import type { Shelf } from '../../storage/search/shelf.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
-import { asksForName, asksToGather, withoutFraming } from './wording.js';
+import { withoutFraming } from './wording.js';
 
 /** Each term costs a pass over its occurrences. */
 export const MOST_TERMS = 64;
@@ -26,9 +26,6 @@ export interface Inquiry {
   kinds: Kind[];
   wantsTime: boolean;
   wantsNumber: boolean;
-  wantsName: boolean;
-  /** Its evidence is likely to be spread over several conversations. */
-  gathers: boolean;
   wantsAssistant: boolean;
 }
 
@@ -47,7 +44,6 @@ export function inquiryOf(
   const framing = new Set(topicTerms(question).filter((term) => !coreTerms.includes(term)));
   const unframed = withoutSpeakers(topical).filter((term) => !framing.has(term));
   const firstNamed = coreTerms.find(isSpeaker) ?? '';
-  const gathers = asksToGather(question);
   const choices = [unframed, withoutSpeakers(topical), topical, wordsOf(question).map(({ term }) => term)];
   return {
     firstPerson: unframed.length > 0 ? inFirstPerson(question, isSpeaker) : question,
@@ -61,8 +57,6 @@ export function inquiryOf(
     kinds: parsed.type_filters,
     wantsTime: asksWhen(question),
     wantsNumber: asksHowMany(question),
-    wantsName: gathers || asksForName(question),
-    gathers,
     wantsAssistant: asksWhatAssistantSaid(question),
   };
 }

@@ -4,8 +4,8 @@ import type { Stretch } from '../passages.js';
 import { best } from './best.js';
 import { type Citation, citationsBy } from './citations.js';
 import { kinships, novelty } from './kinship.js';
-import { matchWords, NEARBY_TURNS } from './match-words.js';
-import { closestCosine, type Relevance, relevanceOf } from './relevance.js';
+import { addTokenSignals, NEARBY_TURNS } from './late-interaction.js';
+import { type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, questionBefore, residentSignals, roughScores } from './signals.js';
 import type { FullSurvey, Matches } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
@@ -16,6 +16,9 @@ export const MEMORIES_PER_EPISODE = 0.5;
 
 /** How many of the best messages are searched clause by clause when none seems relevant. */
 const SECOND_LOOKS = 3;
+
+/** In a passage of this many characters, a clause can get lost. */
+const CROWDED = 256;
 
 /** The signals above which a turn is relevant although its own words are not. */
 const ANSWERS_THE_QUESTION = 0.3;
@@ -50,16 +53,18 @@ interface Candidate extends RankedEpisode {
   index: number;
   relevance: Relevance;
   passage: ComparedPassage | undefined;
+  /** The cosine of its closest clause, where tokens have vectors. */
+  clauseCosine?: number;
 }
 
 /** Shortlists `depth` episodes of each subject, and scores them all on one scale, by every signal. */
 export async function rank(surveys: FullSurvey[], depth: number): Promise<Ranking[]> {
   const shortlists = await Promise.all(surveys.map((survey) => shortlistOf(survey, depth)));
-  matchWords(shortlists);
+  addTokenSignals(shortlists);
   const all = shortlists.flatMap(({ candidates }) => candidates);
   sortByScore(all);
   kinships(all).forEach((kinship, place) => {
-    (all[place] as Candidate).signals.kinship = kinship;
+    (all[place] as Candidate).signals.feedback = kinship;
   });
   for (const { candidates } of shortlists) sortByScore(candidates);
 
@@ -102,6 +107,7 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
     if (passage) signals.meaning = survey.meaningOf(passage.cosine);
     // A claim may put in the question's words what its message buried or only implied.
     signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
+    signals.clause = signals.meaning;
     signals.novelty = novelty(episodes, index);
     signals.memory = ownMatch(memories, memory);
     if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
@@ -123,14 +129,13 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
 
 /** A closer look at the best few, before giving up. Marks the one that turns out to be relevant. */
 function findBuriedClause(survey: FullSurvey, candidates: Candidate[]): boolean {
-  const { question, episodes } = survey;
   const found = candidates
     .slice(0, SECOND_LOOKS)
     .find(
-      ({ index, passage }) =>
-        question &&
+      ({ index, passage, clauseCosine }) =>
         passage &&
-        relevanceOf(survey, episodes, index, closestCosine(question.vector, passage)) === 'clear',
+        passage.end - passage.start >= CROWDED &&
+        relevanceOf(survey, survey.episodes, index, clauseCosine ?? passage.cosine) === 'clear',
     );
   if (found) found.relevance = 'clear';
   return found !== undefined;

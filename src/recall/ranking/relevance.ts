@@ -1,5 +1,3 @@
-import type { ComparedPassage } from '../../storage/search/passage-cache.js';
-import { asIntegers, CosineEstimator, signBytes } from '../../storage/search/signs.js';
 import type { FullSurvey, Matches } from './survey.js';
 
 /** Similarity runs from 0, for unrelated texts, to 1. From here on a text is on the question's topic. */
@@ -8,10 +6,6 @@ const CLEARLY_SIMILAR = 0.25;
 /** Below this, sharing a word is a coincidence, unless it is much of the question. */
 const SOMEWHAT_SIMILAR = 0.15;
 const MUCH_OF_THE_QUESTION = 0.3;
-
-/** A short clause, in tokens, and the length of passage in which one can get lost. */
-const CLAUSE = 6;
-const CROWDED = 64;
 
 /**
  * `clear` is enough to answer a question with, and `weak` is worth showing beside something that is.
@@ -31,16 +25,4 @@ export function relevanceOf(
   if (similarity >= CLEARLY_SIMILAR || coverage >= MUCH_OF_THE_QUESTION) return 'clear';
   if (coverage > 0) return similarity < SOMEWHAT_SIMILAR ? 'weak' : 'clear';
   return similarity >= SOMEWHAT_SIMILAR ? 'weak' : 'none';
-}
-
-/** A passage's cosine with a question, or that of its closest clause where the rest would drown it. */
-export function closestCosine(question: Float32Array, { cosine, tokenSigns }: ComparedPassage): number {
-  const length = tokenSigns.length / signBytes(question.length);
-  if (length < CROWDED || !Number.isInteger(length)) return cosine;
-  const [estimator, rows] = [new CosineEstimator(question), asIntegers(tokenSigns)];
-  const tokens = Array.from({ length }, (_, token) => estimator.estimate(rows, token));
-  const clauses = tokens.map((_, start) =>
-    tokens.slice(start, start + CLAUSE).reduce((sum, value) => sum + value),
-  );
-  return Math.max(cosine, Math.max(...clauses) / CLAUSE);
 }

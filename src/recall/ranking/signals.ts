@@ -13,14 +13,14 @@ const TOLD_BEFORE_MS = 2 * DAY_MS;
 /** A longer turn that ends in a question is an explanation with an offer of more, not a question. */
 const LONGEST_QUESTION = 60;
 
-/** A list is gathered from passing remarks, so what a sitting is about says less. */
-const SITTING_SHARE_IN_A_LIST = 0.3;
+/** A query with fewer terms is broad, and is answered by passing remarks, so a session's topic says less. */
+const TERMS_OF_A_SPECIFIC_QUERY = 5;
 
 /** A question is mostly about the first speaker whom it names. */
 const LATER_NAMED_SPEAKER = 0.6;
 
-/** Numbers and names are in many messages, so they say less than a time does. */
-const ANSWER_TYPES = { time: 1, number: 0.4, name: 0.5 };
+/** Numbers are in many messages, so one says less than a time does. */
+const NUMBER_BESIDE_TIME = 0.4;
 
 /** Asked what the assistant said, a person's turn still tells what it was about. */
 const PERSON_BESIDE_ASSISTANT = 0.7;
@@ -31,10 +31,7 @@ export function ownMatch({ keywords, meaning }: Matches, index: number): number 
 }
 
 /** Weights for the shortlist, where keywords and meaning also stand in for the word matching that comes later. */
-const ROUGH = { keywords: 1, nearbyKeywords: 2, meaning: 3.4, meaningBefore: 0.8, sitting: 1.2 };
-
-/** How much of their weight the signals that don't depend on the wording have on the shortlist. */
-const ROUGH_SHARE = 0.55;
+const ROUGH = { keywords: 0.5, nearbyKeywords: 1.6, meaning: 2.1, meaningBefore: 0.5, sitting: 1.4 };
 
 /** A first score for every episode, from the signals that cost least. It only has to fill the shortlist. */
 export function roughScores(survey: FullSurvey): Float32Array {
@@ -44,14 +41,13 @@ export function roughScores(survey: FullSurvey): Float32Array {
   const { previous, sitting } = shelf.order;
   const { traits, saidAt, speakers } = shelf.columns;
   const { period } = inquiry;
-  const sittingWeight = ROUGH.sitting * sittingShare(inquiry);
-  const byTraits = new Float32Array(256).map((_, traits) => ROUGH_SHARE * scoreOfTraits(inquiry, traits));
+  const sittingWeight = ROUGH.sitting * sessionShare(inquiry);
+  const byTraits = new Float32Array(256).map((_, traits) => scoreOfTraits(inquiry, traits));
   // By a speaker's number plus one, so that NONE has a place.
   const bySpeaker = arrays.floats(shelf.speakersSeen + 1);
   for (const speaker of inquiry.speakers) {
     const number = shelf.numberOfSpeaker(speaker);
-    if (number !== NONE)
-      bySpeaker[number + 1] = ROUGH_SHARE * WEIGHTS.speaker * speakerSignal(inquiry, speaker);
+    if (number !== NONE) bySpeaker[number + 1] = WEIGHTS.speaker * speakerSignal(inquiry, speaker);
   }
   const scores = arrays.floats(visible.length);
   for (let index = 0; index < scores.length; index++) {
@@ -85,6 +81,7 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
   const { view } = episodes;
   const entry = entryAt(view, index);
   const sitting = view.shelf.order.sitting[index] as number;
+  const sessionKeywords = sessionShare(inquiry) * (survey.sittingKeywords[sitting] ?? 0);
   const before = turnFrom(view, index, -1);
   const after = turnFrom(view, index, 1);
   const question = questionBefore(view, index);
@@ -94,11 +91,11 @@ export function residentSignals(survey: FullSurvey, index: number): Signals {
     keywords: episodes.keywords[index],
     phrases: episodes.phrases(index),
     nearbyKeywords: survey.nearbyKeywords[index],
-    sittingKeywords: sittingShare(inquiry) * (survey.sittingKeywords[sitting] ?? 0),
+    sessionKeywords,
     meaning: episodes.meaning[index],
-    sittingMeaning: sittingShare(inquiry) * (survey.sittingMeaning[sitting] ?? 0),
-    words: episodes.keywords[index],
+    words: ownMatch(episodes, index),
     nearbyWords: survey.nearbyKeywords[index],
+    sessionWords: sessionKeywords,
     answers: question && question.length <= LONGEST_QUESTION ? ownMatch(episodes, before) : 0,
     reply: ownMatch(episodes, after),
     instruction: ofPerson(entry.traits, Trait.instructs),
@@ -119,8 +116,8 @@ export function questionBefore(view: View, index: number): Entry | undefined {
   return entry && entry.traits & Trait.endsAsking ? entry : undefined;
 }
 
-function sittingShare({ gathers }: Inquiry): number {
-  return gathers ? SITTING_SHARE_IN_A_LIST : 1;
+export function sessionShare({ terms }: Inquiry): number {
+  return Math.min(1, terms.length / TERMS_OF_A_SPECIFIC_QUERY);
 }
 
 function speakerSignal({ speakers, chiefSpeakers }: Inquiry, speaker: string): number {
@@ -134,10 +131,9 @@ function dateSignal({ period }: Inquiry, saidAt: number): number {
   return saidAt > period.end ? Math.exp((period.end - saidAt) / TOLD_AFTER_MS) : 1;
 }
 
-function answerTypeSignal({ wantsTime, wantsNumber, wantsName }: Inquiry, traits: number): number {
-  if (wantsTime) return traits & Trait.namesTime ? ANSWER_TYPES.time : 0;
-  if (wantsNumber) return traits & Trait.namesNumber ? ANSWER_TYPES.number : 0;
-  return wantsName && traits & Trait.namesSomething ? ANSWER_TYPES.name : 0;
+function answerTypeSignal({ wantsTime, wantsNumber }: Inquiry, traits: number): number {
+  if (wantsTime) return traits & Trait.namesTime ? 1 : 0;
+  return wantsNumber && traits & Trait.namesNumber ? NUMBER_BESIDE_TIME : 0;
 }
 
 function authorSignal({ wantsAssistant }: Inquiry, traits: number): number {

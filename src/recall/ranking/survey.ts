@@ -55,7 +55,6 @@ export interface FullSurvey extends Survey {
   question: EmbeddedQuestion | undefined;
   /** Puts an exact cosine on the scale of `meaning`. */
   meaningOf(cosine: number): number;
-  sittingMeaning: Float32Array;
 }
 
 /** One survey for each subject. They share word statistics and scales, so their scores can be compared. */
@@ -147,7 +146,6 @@ export async function surveyVectors(
       ...survey,
       question,
       meaningOf,
-      sittingMeaning: closestOfSittings(survey.episodes),
     })),
     withVectors: count,
   };
@@ -161,16 +159,6 @@ function fillMeaning({ cosines, keywords, meaning }: Matches, floor: number, sca
       ? (keywords[index] as number)
       : (above + Math.abs(above)) * 0.5 * scale;
   }
-}
-
-function closestOfSittings({ view, meaning }: Matches): Float32Array {
-  const { sitting, sittings } = view.shelf.order;
-  const closest = view.arrays.floats(sittings);
-  for (let index = 0; index < meaning.length; index++) {
-    const number = sitting[index] as number;
-    if ((meaning[index] as number) > (closest[number] as number)) closest[number] = meaning[index] as number;
-  }
-  return closest;
 }
 
 function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: number } {

@@ -26,7 +26,6 @@ export const Trait = {
   namesTime: 16,
   namesNumber: 32,
   endsAsking: 64,
-  namesSomething: 128,
 } as const;
 
 const WORDING: [trait: number, pattern: RegExp][] = [
@@ -41,11 +40,6 @@ const WORDING: [trait: number, pattern: RegExp][] = [
     /\b(?:yesterday|today|tonight|tomorrow|ago|recently|(?:last|next|this|past) (?:night|morning|week|weekend|month|year|spring|summer|autumn|fall|winter|mon|tues?|wed|thur?s?|fri|sat|sun)|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may \d+|june|july|august|september|october|november|december|(?:19|20)\d\d|the other day|(?:days|weeks|months|years))\b/i,
   ],
   [Trait.namesNumber, /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|dozen|hundred)\b/i],
-  // A capital in mid-sentence, unless it is on whoever is being greeted or thanked.
-  [
-    Trait.namesSomething,
-    /\p{Ll}(?<!\b(?:[Hh]ey|[Hh]i|[Hh]ello|[Tt]hanks|you|[Ww]ow|[Yy]eah|[Bb]ye|[Cc]ongrats)) ["“]?\p{Lu}\p{L}/u,
-  ],
 ];
 
 /** An entry with the counts of its terms, ready to be indexed. */

@@ -2,16 +2,9 @@ import type { Hit } from '../../lib/types.js';
 
 /** Recall's signals, gathered into reasons that a person can weigh. */
 const SIGNALS = {
-  'same words': ['keywords', 'phrases', 'names'],
-  'close in meaning': ['meaning', 'words', 'memory', 'reranker'],
-  'fits in context': [
-    'nearbyKeywords',
-    'nearbyWords',
-    'sittingKeywords',
-    'sittingMeaning',
-    'answers',
-    'reply',
-  ],
+  'same words': ['keywords', 'phrases', 'alias'],
+  'close in meaning': ['meaning', 'clause', 'words', 'memory', 'reranker'],
+  'fits in context': ['nearbyKeywords', 'nearbyWords', 'sessionKeywords', 'sessionWords', 'answers', 'reply'],
   'right person': ['speaker'],
   'right time': ['date'],
 };

@@ -1,0 +1,160 @@
+import type { Embedding } from '../../models/encoder-interfaces.js';
+import { leastDistances } from '../../storage/search/kernels.js';
+import type { ComparedPassage } from '../../storage/search/passage-cache.js';
+import { NONE } from '../../storage/search/shelf.js';
+import { asIntegers, CosineEstimator } from '../../storage/search/signs.js';
+import { wordsOf } from '../../storage/search/words.js';
+import type { Rarities } from './keywords.js';
+import { sessionShare } from './signals.js';
+import type { FullSurvey } from './survey.js';
+import { entryAt, turnFrom } from './view.js';
+import type { Signals } from './weights.js';
+
+/** What a token counts for when it is matched some turns away. An answer leans on what came before it. */
+export const NEARBY_TURNS = [
+  { steps: 0, share: 1 },
+  { steps: -1, share: 1 },
+  { steps: -2, share: 0.9 },
+  { steps: 1, share: 0.7 },
+];
+
+/** The tokens of an unrelated text match about this well, beside those of the best. */
+const CHANCE_MATCH = 0.4;
+
+/** A function word's vector takes on much of its sentence, so it is worth matching too. */
+const FUNCTION_WORD_IDF = 1;
+
+/** Of a long query, only the weightiest tokens are matched. */
+const MOST_TOKENS = 16;
+
+/** The number of tokens in a short clause. */
+const CLAUSE = 6;
+
+interface Shortlist {
+  survey: FullSurvey;
+  candidates: { id: string; index: number; signals: Signals; clauseCosine?: number }[];
+  passages: Map<string, ComparedPassage>;
+}
+
+/**
+ * Compares the query with each candidate token by token, using the binary vectors that the embedder gave each token.
+ * This finds "hike" in "went trekking" with no further model run. Each signal is relative to the best candidate's.
+ */
+export function addTokenSignals(shortlists: Shortlist[]): void {
+  const matches = shortlists.flatMap(matchTokens);
+  const [own, nearby, session, clause] = (['own', 'nearby', 'session', 'clause'] as const).map((key) =>
+    matches.reduce((most, match) => Math.max(most, match[key]), Number.EPSILON),
+  ) as [number, number, number, number];
+  for (const match of matches) {
+    const { candidate, share } = match;
+    candidate.clauseCosine = match.clause;
+    candidate.signals.words = aboveChance(match.own / own);
+    candidate.signals.nearbyWords = aboveChance(match.nearby / nearby);
+    candidate.signals.sessionWords = share * aboveChance(match.session / session);
+    candidate.signals.clause = Math.max(0, match.clause / clause);
+  }
+}
+
+function aboveChance(match: number): number {
+  return Math.max(0, (match - CHANCE_MATCH) / (1 - CHANCE_MATCH));
+}
+
+function matchTokens({ survey, candidates, passages }: Shortlist) {
+  const { question, rarities, inquiry } = survey;
+  const tokens = question?.tokens && weighTokens(question.tokens, rarities);
+  if (!question || !tokens) return [];
+  const { weights, bits, width } = tokens;
+  const { view } = survey.episodes;
+  const sessionOf = (index: number): number => view.shelf.order.sitting[index] as number;
+
+  // For each token of the query, the similarity of the closest token in a passage, and in any passage of a session.
+  const byPassage = new Map<string, number[]>();
+  const bySession = new Map<number, number[]>();
+  for (const [id, { tokenSigns }] of passages) {
+    const similarities = leastDistances(bits, tokenSigns, width).map(
+      (distance) => 1 - distance / (4 * width),
+    );
+    const session = sessionOf(view.shelf.indexOf(id));
+    byPassage.set(id, similarities);
+    bySession.set(session, closest(bySession.get(session) ?? [], similarities, 1));
+  }
+
+  const weigh = (similarities: number[] = []): number =>
+    weights.reduce((sum, weight, token) => sum + weight * (similarities[token] ?? 0), 0);
+  const estimator = new CosineEstimator(question.vector);
+  return candidates.flatMap((candidate) => {
+    const { id, index } = candidate;
+    const passage = passages.get(id);
+    if (!passage) return [];
+    const nearby = NEARBY_TURNS.reduce((best: number[], { steps, share }) => {
+      const turn = turnFrom(view, index, steps);
+      const similarities = turn === NONE ? undefined : byPassage.get(entryAt(view, turn).id);
+      return similarities ? closest(best, similarities, share) : best;
+    }, []);
+    return {
+      candidate,
+      own: weigh(byPassage.get(id)),
+      nearby: weigh(nearby),
+      session: weigh(bySession.get(sessionOf(index))),
+      clause: closestClause(estimator, passage.tokenSigns, width),
+      share: sessionShare(inquiry),
+    };
+  });
+}
+
+function closest(best: number[], similarities: number[], share: number): number[] {
+  return similarities.map((similarity, token) => Math.max(best[token] ?? 0, share * similarity));
+}
+
+/** The highest mean cosine of any run of tokens with the query. A passage's own vector drowns a passing remark. */
+function closestClause(query: CosineEstimator, tokenSigns: Uint8Array, width: number): number {
+  const [rows, count] = [asIntegers(tokenSigns), tokenSigns.length / width];
+  const run = new Float64Array(CLAUSE);
+  let sum = 0;
+  let most = 0;
+  for (let token = 0; token < count; token++) {
+    const cosine = query.estimate(rows, token);
+    sum += cosine - (run[token % CLAUSE] as number);
+    run[token % CLAUSE] = cosine;
+    if (sum > most) most = sum;
+  }
+  return most / Math.max(1, Math.min(count, CLAUSE));
+}
+
+/** The query's weightiest tokens: their weights, and their binary vectors of `width` bytes, one after another. */
+function weighTokens({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
+  const width = signs.length / pieces.length;
+  // Rows are compared 128 bits at a time.
+  if (width % 16 !== 0) return undefined;
+  const tokens = joinPieces(pieces)
+    .flatMap((word) => {
+      const idf = Math.max(0, ...wordsOf(word.text).map(({ term }) => rarities.get(term) ?? 0));
+      return new Array<number>(word.pieces).fill(Math.sqrt((idf + FUNCTION_WORD_IDF) / word.pieces));
+    })
+    .map((weight, token) => ({ weight, bits: signs.subarray(token * width, (token + 1) * width) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_TOKENS);
+  return {
+    weights: tokens.map(({ weight }) => weight),
+    bits: Buffer.concat(tokens.map(({ bits }) => bits)),
+    width,
+  };
+}
+
+/** WordPiece marks the pieces that continue a word, and SentencePiece those that begin one. */
+function joinPieces(pieces: string[]): { text: string; pieces: number }[] {
+  const marksStarts = pieces.some((piece) => /^[▁Ġ]/.test(piece));
+  const words: { text: string; pieces: number }[] = [];
+  for (const piece of pieces) {
+    const text = piece.replace(/^(?:##(?=.)|[▁Ġ])/, '');
+    const continues = /^[\p{L}\p{N}]/u.test(text) && (marksStarts ? text === piece : text !== piece);
+    const last = words.at(-1);
+    if (last && continues) {
+      last.text += text;
+      last.pieces += 1;
+    } else {
+      words.push({ text, pieces: 1 });
+    }
+  }
+  return words;
+}
