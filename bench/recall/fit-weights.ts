@@ -7,15 +7,15 @@ export interface Example {
 }
 
 /** A piece of evidence need not come first. Its loss starts to grow once about this many other messages rival it. */
-const RIVALS_ALLOWED = 20;
+const RIVALS_ALLOWED = 50;
 
 /** Keeps signals that say much the same from trading large weights for a tiny gain. */
-const WEIGHT_DECAY = 6e-4;
+const WEIGHT_DECAY = 2e-4;
 
 /** A signal that this data has no use for still settles ties, as an exact keyword should. */
 const LEAST_WEIGHT = 0.2;
 
-const DESCENT = { steps: 150, rate: 4, momentum: 0.9 };
+const DESCENT = { steps: 150, rate: 8, momentum: 0.9 };
 
 /** Minimises log(1 + Σ exp(other − evidence) / RIVALS_ALLOWED) over all evidence, which is convex, by gradient descent. */
 export function fitWeights(examples: Example[], size: number): number[] {

@@ -50,6 +50,13 @@ export function asksHowMany(question: string): boolean {
   return /\bhow (?:many|much|old|often|long)\b/i.test(question);
 }
 
+/** Whether it asks for a plural, as in "which books did", "what are" and "list". */
+export function asksForSeveral(question: string): boolean {
+  return /^(?:list|name|(?:what|which|who) (?:are|were))\b|\b(?:what|which|how many) (?:[\w-]+ ){0,3}[a-z]+[^su\W]s (?:are|were|do|does|did|has|have|had|can|will|of)\b/i.test(
+    question,
+  );
+}
+
 /** Whether it is about what the assistant said, rather than what the person did. */
 export function asksWhatAssistantSaid(question: string): boolean {
   return /\b(?:did|had|have) you\b|\byou(?:'ve|'d| had| have)? (?:\w+ed|said|told|gave|wrote|made|came up)\b|\byour (?:\w+ )?(?:advice|answer|suggestion|recommendation)s?\b/i.test(

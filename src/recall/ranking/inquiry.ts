@@ -1,4 +1,4 @@
-import { asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../english/question.js';
+import { asksForSeveral, asksHowMany, asksWhatAssistantSaid, asksWhen } from '../../english/question.js';
 import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import type { OutputOf } from '../../roles.js';
@@ -26,6 +26,7 @@ export interface Inquiry {
   kinds: Kind[];
   wantsTime: boolean;
   wantsNumber: boolean;
+  wantsSeveral: boolean;
   wantsAssistant: boolean;
 }
 
@@ -56,6 +57,7 @@ export function inquiryOf(
     period: periodOf(parsed.temporal_constraints),
     kinds: parsed.type_filters,
     wantsTime: asksWhen(question),
+    wantsSeveral: asksForSeveral(question),
     wantsNumber: asksHowMany(question),
     wantsAssistant: asksWhatAssistantSaid(question),
   };

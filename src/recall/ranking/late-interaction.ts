@@ -28,11 +28,11 @@ const FUNCTION_WORD_IDF = 1;
 const MOST_TOKENS = 16;
 
 /** The number of tokens in a short clause. */
-const CLAUSE = 6;
+const CLAUSE = 4;
 
 interface Shortlist {
   survey: FullSurvey;
-  candidates: { id: string; index: number; signals: Signals; clauseCosine?: number }[];
+  candidates: { id: string; index: number; signals: Signals }[];
   passages: Map<string, ComparedPassage>;
 }
 
@@ -47,7 +47,6 @@ export function addTokenSignals(shortlists: Shortlist[]): void {
   ) as [number, number, number, number];
   for (const match of matches) {
     const { candidate, share } = match;
-    candidate.clauseCosine = match.clause;
     candidate.signals.words = aboveChance(match.own / own);
     candidate.signals.nearbyWords = aboveChance(match.nearby / nearby);
     candidate.signals.sessionWords = share * aboveChance(match.session / session);
@@ -96,7 +95,7 @@ function matchTokens({ survey, candidates, passages }: Shortlist) {
       own: weigh(byPassage.get(id)),
       nearby: weigh(nearby),
       session: weigh(bySession.get(sessionOf(index))),
-      clause: closestClause(estimator, passage.tokenSigns, width),
+      clause: closestClause(estimator, passage.tokenSigns, width, CLAUSE),
       share: sessionShare(inquiry),
     };
   });
@@ -106,19 +105,24 @@ function closest(best: number[], similarities: number[], share: number): number[
   return similarities.map((similarity, token) => Math.max(best[token] ?? 0, share * similarity));
 }
 
-/** The highest mean cosine of any run of tokens with the query. A passage's own vector drowns a passing remark. */
-function closestClause(query: CosineEstimator, tokenSigns: Uint8Array, width: number): number {
+/** The highest mean cosine of any `length` tokens in a row with the query. A passage's own vector drowns a passing remark. */
+export function closestClause(
+  query: CosineEstimator,
+  tokenSigns: Uint8Array,
+  width: number,
+  length: number,
+): number {
   const [rows, count] = [asIntegers(tokenSigns), tokenSigns.length / width];
-  const run = new Float64Array(CLAUSE);
+  const run = new Float64Array(length);
   let sum = 0;
   let most = 0;
   for (let token = 0; token < count; token++) {
     const cosine = query.estimate(rows, token);
-    sum += cosine - (run[token % CLAUSE] as number);
-    run[token % CLAUSE] = cosine;
+    sum += cosine - (run[token % length] as number);
+    run[token % length] = cosine;
     if (sum > most) most = sum;
   }
-  return most / Math.max(1, Math.min(count, CLAUSE));
+  return most / Math.max(1, Math.min(count, length));
 }
 
 /** The query's weightiest tokens: their weights, and their binary vectors of `width` bytes, one after another. */

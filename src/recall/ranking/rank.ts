@@ -1,10 +1,11 @@
 import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { NONE } from '../../storage/search/shelf.js';
+import { CosineEstimator, signBytes } from '../../storage/search/signs.js';
 import type { Stretch } from '../passages.js';
 import { best } from './best.js';
 import { type Citation, citationsBy } from './citations.js';
 import { kinships, novelty } from './kinship.js';
-import { addTokenSignals, NEARBY_TURNS } from './late-interaction.js';
+import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
 import { type Relevance, relevanceOf } from './relevance.js';
 import { ownMatch, questionBefore, residentSignals, roughScores } from './signals.js';
 import type { FullSurvey, Matches } from './survey.js';
@@ -17,8 +18,8 @@ export const MEMORIES_PER_EPISODE = 0.5;
 /** How many of the best messages are searched clause by clause when none seems relevant. */
 const SECOND_LOOKS = 3;
 
-/** In a passage of this many characters, a clause can get lost. */
-const CROWDED = 256;
+/** In tokens: a clause that can show relevance by itself, and a passage in which one can get lost. */
+const BURIED = { clause: 6, passage: 64 };
 
 /** The signals above which a turn is relevant although its own words are not. */
 const ANSWERS_THE_QUESTION = 0.3;
@@ -53,8 +54,6 @@ interface Candidate extends RankedEpisode {
   index: number;
   relevance: Relevance;
   passage: ComparedPassage | undefined;
-  /** The cosine of its closest clause, where tokens have vectors. */
-  clauseCosine?: number;
 }
 
 /** Shortlists `depth` episodes of each subject, and scores them all on one scale, by every signal. */
@@ -129,14 +128,14 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
 
 /** A closer look at the best few, before giving up. Marks the one that turns out to be relevant. */
 function findBuriedClause(survey: FullSurvey, candidates: Candidate[]): boolean {
-  const found = candidates
-    .slice(0, SECOND_LOOKS)
-    .find(
-      ({ index, passage, clauseCosine }) =>
-        passage &&
-        passage.end - passage.start >= CROWDED &&
-        relevanceOf(survey, survey.episodes, index, clauseCosine ?? passage.cosine) === 'clear',
-    );
+  if (!survey.question?.tokens) return false;
+  const { vector } = survey.question;
+  const [estimator, width] = [new CosineEstimator(vector), signBytes(vector.length)];
+  const found = candidates.slice(0, SECOND_LOOKS).find(({ index, passage }) => {
+    if (!passage || passage.tokenSigns.length < BURIED.passage * width) return false;
+    const cosine = closestClause(estimator, passage.tokenSigns, width, BURIED.clause);
+    return relevanceOf(survey, survey.episodes, index, cosine) === 'clear';
+  });
   if (found) found.relevance = 'clear';
   return found !== undefined;
 }

@@ -16,6 +16,9 @@ const LONGEST_QUESTION = 60;
 /** A query with fewer terms is broad, and is answered by passing remarks, so a session's topic says less. */
 const TERMS_OF_A_SPECIFIC_QUERY = 5;
 
+/** The same goes for a list. */
+const SESSION_SHARE_IN_A_LIST = 0.3;
+
 /** A question is mostly about the first speaker whom it names. */
 const LATER_NAMED_SPEAKER = 0.6;
 
@@ -116,8 +119,8 @@ export function questionBefore(view: View, index: number): Entry | undefined {
   return entry && entry.traits & Trait.endsAsking ? entry : undefined;
 }
 
-export function sessionShare({ terms }: Inquiry): number {
-  return Math.min(1, terms.length / TERMS_OF_A_SPECIFIC_QUERY);
+export function sessionShare({ terms, wantsSeveral }: Inquiry): number {
+  return Math.min(1, terms.length / TERMS_OF_A_SPECIFIC_QUERY) * (wantsSeveral ? SESSION_SHARE_IN_A_LIST : 1);
 }
 
 function speakerSignal({ speakers, chiefSpeakers }: Inquiry, speaker: string): number {
