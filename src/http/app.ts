@@ -63,7 +63,8 @@ export function createApp(services: Services): Hono<HttpEnv> {
   const identify = authenticate(store, settings);
   app.use('/v1/*', identify, async (context, next) => {
     await next();
-    context.header('Cache-Control', 'no-store');
+    // `context.header` would copy the response.
+    context.res.headers.set('Cache-Control', 'no-store');
   });
   app.use('/mcp', identify);
   for (const path of MCP_PATHS) app.all(path, mcpRoute(services));

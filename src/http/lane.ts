@@ -28,7 +28,7 @@ export class Lane {
   /** Each starts its request. They are in order of arrival. */
   readonly #waiters = new Map<() => void, Caller>();
   #arrivals = 0;
-  #lastStart = Promise.resolve();
+  #nextStart = Promise.resolve();
 
   constructor(private readonly limits: LaneLimits) {
     this.#running = new Capacity(limits.concurrency);
@@ -48,8 +48,10 @@ export class Lane {
     if (this.#running.admits(caller)) this.#running.add(caller, 1);
     else await this.#wait(caller);
     try {
-      this.#lastStart = this.#lastStart.then(() => this.#letArrivalsIn());
-      await this.#lastStart;
+      // The pause follows each start, so a request that finds the lane quiet begins at once.
+      const turn = this.#nextStart;
+      this.#nextStart = turn.then(() => this.#letArrivalsIn());
+      await turn;
       throwIfAborted(caller.signal);
       return await work();
     } finally {

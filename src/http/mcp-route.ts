@@ -47,7 +47,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
       stagingTools,
       around,
     };
-    const parsedBody = request.method === 'POST' ? await readJson(request, settings.maxBodyMib) : undefined;
+    const parsedBody = request.method === 'POST' ? await readJson(context, settings.maxBodyMib) : undefined;
     const [{ createMcpHandler }, { createMcpServer }] = await Promise.all([
       import('@modelcontextprotocol/server'),
       import('../mcp/server.js'),

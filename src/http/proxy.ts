@@ -155,7 +155,7 @@ function plainRoute(services: Services, path: string): Handler<HttpEnv> {
 
 /** The lane is held while the body arrives, and not while the model thinks. */
 function readBody({ lanes, settings }: Services, context: HttpContext) {
-  return lanes.quick.run(callerOf(context), () => readJsonText(context.req.raw, settings.maxBodyMib));
+  return lanes.quick.run(callerOf(context), () => readJsonText(context, settings.maxBodyMib));
 }
 
 function upstreamOf({ settings: { upstream, upstreamKey } }: Services): Upstream {

@@ -1,5 +1,5 @@
 import { messageOf, SedimentError } from '../memory/errors.js';
-import { MIB } from './services.js';
+import { type HttpContext, MIB } from './services.js';
 
 /** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
 const STALL_MS = 30_000;
@@ -9,14 +9,15 @@ const MOST_VALUES = 500_000;
 const DEEPEST = 64;
 
 /** The body's bytes, up to a limit. A declared length past it is refused before any are read. */
-export async function* readBytes(request: Request, limitMib: number): AsyncGenerator<Uint8Array> {
+export async function* readBytes({ env, req }: HttpContext, limitMib: number): AsyncGenerator<Uint8Array> {
   const checkSize = (size: number): void => {
     if (size > limitMib * MIB) throw new SedimentError('limit_exceeded', `The body is over ${limitMib} MiB.`);
   };
-  checkSize(Number(request.headers.get('content-length')));
-  const reader = request.body?.getReader();
-  for (let size = 0; reader; ) {
-    const chunk = await nextChunk(reader);
+  checkSize(Number(req.header('content-length')));
+  // Node's own stream costs far less than the web stream that would wrap it.
+  const chunks = (env?.incoming ?? req.raw.body)?.[Symbol.asyncIterator]();
+  for (let size = 0; chunks; ) {
+    const chunk = await nextChunk(chunks);
     if (!chunk) return;
     size += chunk.length;
     checkSize(size);
@@ -24,29 +25,29 @@ export async function* readBytes(request: Request, limitMib: number): AsyncGener
   }
 }
 
-function nextChunk(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<Uint8Array | undefined> {
+function nextChunk(chunks: AsyncIterator<Uint8Array>): Promise<Uint8Array | undefined> {
   return new Promise((resolve, reject) => {
     const broken = (cause?: unknown) =>
       reject(new SedimentError('invalid_input', 'The body stopped arriving.', { cause }));
     const deadline = setTimeout(broken, STALL_MS);
-    reader
-      .read()
+    chunks
+      .next()
       .then(({ value }) => resolve(value), broken)
       .finally(() => clearTimeout(deadline));
   });
 }
 
-export async function readJson(request: Request, limitMib: number): Promise<unknown> {
-  return (await readJsonText(request, limitMib)).value;
+export async function readJson(context: HttpContext, limitMib: number): Promise<unknown> {
+  return (await readJsonText(context, limitMib)).value;
 }
 
 /** The body as it was written, and its value. No body reads as an empty object. */
 export async function readJsonText(
-  request: Request,
+  context: HttpContext,
   limitMib: number,
 ): Promise<{ text: string; value: unknown }> {
   const chunks: Uint8Array[] = [];
-  for await (const chunk of readBytes(request, limitMib)) chunks.push(chunk);
+  for await (const chunk of readBytes(context, limitMib)) chunks.push(chunk);
   const body = parseJson(Buffer.concat(chunks));
   checkExtent(body.value);
   return body;

@@ -67,7 +67,7 @@ function subjectRoute(services: Services, method: Method, methodOf: MethodOf): H
     queried: Fields,
     longRunning: LongRunning,
   ) {
-    const given = fieldsIn === 'body' ? await readJson(context.req.raw, settings.maxBodyMib) : queried;
+    const given = fieldsIn === 'body' ? await readJson(context, settings.maxBodyMib) : queried;
     parseInput(fieldsSchema, given, fieldsIn);
     const options = { ...(given as Fields), ...(method.long && longRunning) } as Fields;
     if (method.file === 'download') return exportReply(memory, options);
@@ -78,7 +78,7 @@ function subjectRoute(services: Services, method: Method, methodOf: MethodOf): H
       return value;
     };
     const leading = method.file
-      ? [{ name: take('name'), data: readBytes(context.req.raw, settings.maxImportMib) }]
+      ? [{ name: take('name'), data: readBytes(context, settings.maxImportMib) }]
       : Object.keys(method.arguments ?? {}).map((field) =>
           inPath.includes(field) ? context.req.param(field) : take(field),
         );

@@ -50,7 +50,6 @@ export async function startServer(
 
   const services = createServices(store, settings, log);
   const listener = getRequestListener(createApp(services).fetch, {
-    overrideGlobalObjects: false,
     errorHandler: (error) =>
       failureResponse(
         error instanceof RequestError ? new SedimentError('invalid_input', error.message) : error,

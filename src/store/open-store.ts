@@ -108,6 +108,16 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
   const storage = await openStorage(database);
   const scrubs = await finishScrubs(storage);
   const gate = new CallGate(storage.dialect.explain);
+  const settings = {
+    language,
+    instructions,
+    accept,
+    batch,
+    decider,
+    profile,
+    doubtful,
+    hookFolder: hookFolder(database),
+  };
 
   function workspace(id: string, subjectOptions: SubjectOptions = {}): Workspace {
     const {
@@ -123,16 +133,6 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       subject: parseInput(nameSchema, id, 'subject'),
       scope,
       clock,
-    };
-    const settings = {
-      language,
-      instructions,
-      accept,
-      batch,
-      decider,
-      profile,
-      doubtful,
-      hookFolder: hookFolder(database),
     };
     return {
       ...binding,

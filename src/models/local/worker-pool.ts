@@ -15,6 +15,9 @@ interface Thread {
 /** Each thread holds a copy of the model, so the extra ones end soon after the bulk work does. */
 const EXTRA_THREAD_IDLE_MS = 5_000;
 
+/** For this long after a query, large bulk work leaves the first thread to queries. */
+const RESERVED_MS = 5_000;
+
 const gate = new ExitGate();
 process.once('exit', () => gate.close());
 
@@ -22,6 +25,7 @@ process.once('exit', () => gate.close());
 export class WorkerPool {
   readonly #threads: Thread[] = [];
   #nextId = 0;
+  #reservedUntil = 0;
 
   constructor(readonly size: number) {}
 
@@ -31,6 +35,8 @@ export class WorkerPool {
     priority: Priority,
     grow = false,
   ): Promise<Results[Task]> {
+    if (request.task === 'embed' && priority === 'urgent')
+      this.#reservedUntil = performance.now() + RESERVED_MS;
     const thread = this.#choose(priority, grow);
     const id = this.#nextId++;
     clearTimeout(thread.retirement);
@@ -47,9 +53,14 @@ export class WorkerPool {
   }
 
   #choose(priority: Priority, grow: boolean): Thread {
-    const byLoad = this.#threads.toSorted((a, b) => a.waiting.size - b.waiting.size);
+    // A query goes ahead of waiting texts, but not of the one being run, which may take ten times as long as the query.
+    const isReserved =
+      priority === 'bulk' && grow && this.size > 1 && performance.now() < this.#reservedUntil;
+    const byLoad = this.#threads.slice(isReserved ? 1 : 0).sort((a, b) => a.waiting.size - b.waiting.size);
     const best = (priority === 'urgent' && byLoad.find((thread) => thread.warm)) || byLoad[0];
-    return !best || (grow && best.waiting.size > 0 && byLoad.length < this.size) ? this.#start() : best;
+    return !best || (grow && best.waiting.size > 0 && this.#threads.length < this.size)
+      ? this.#start()
+      : best;
   }
 
   #start(): Thread {
