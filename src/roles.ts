@@ -1,9 +1,9 @@
 import type {
+  AnswerSource,
   InputOf,
   Item,
   OutputOf,
   Pair,
-  Recollection,
   ResearchInput,
   ResearchReply,
   Turn,
@@ -21,12 +21,12 @@ import type { Workspace } from './workspace.js';
 
 export { abstention } from './engine/abstention.js';
 export type {
+  AnswerSource,
   ExtractedMemory,
   Item,
   Operations,
   OutputOf,
   Pair,
-  Recollection,
   ResearchReply,
   Turn,
 } from './engine/operations.js';
@@ -132,7 +132,7 @@ export interface FieldRequest {
   person: string;
   today: string;
   /** Current claims, best first. */
-  memories: Recollection[];
+  memories: AnswerSource[];
 }
 
 /** Reads the values of a profile's field from some memories, and cites them by handle. It gives none when unsure. */

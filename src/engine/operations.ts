@@ -23,7 +23,7 @@ export interface Pair {
 }
 
 /** Something to answer from: a claim, or a message when it has a `speaker`. */
-export interface Recollection extends Item {
+export interface AnswerSource extends Item {
   /** Defaults to `human`. */
   origin?: Origin;
   /** It held once, and no longer does. */
@@ -121,7 +121,7 @@ export interface OperationTypes {
   };
   answer: {
     /** `memories` come best first. `asker` is whom "I" means in the question, and `today` is when it is asked. */
-    input: { question: string; memories: Recollection[]; asker?: string; today?: string };
+    input: { question: string; memories: AnswerSource[]; asker?: string; today?: string };
     output: {
       rationale: string;
       answer: string;

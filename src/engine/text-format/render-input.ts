@@ -1,6 +1,6 @@
 import type { Origin } from '../../memory/vocabulary.js';
 import { oneLine } from '../../models/language/prompt-text.js';
-import type { InputOf, OperationName, Recollection } from '../operations.js';
+import type { AnswerSource, InputOf, OperationName } from '../operations.js';
 
 /** A place for a value: `{anything}`, or the `fN` of a handle. */
 const SLOT = /\{[^{}]*\}|(?<=\[)fN(?=\])/g;
@@ -87,7 +87,7 @@ export function renderInput<Name extends OperationName>(
 }
 
 /** These lists have no column for a speaker or a date, so both go into the text. */
-function row({ id, text: words, speaker, origin, date, outdated }: Recollection): string[] {
+function row({ id, text: words, speaker, origin, date, outdated }: AnswerSource): string[] {
   const text = outdated ? `No longer true: ${words}` : words;
   const dated = date && !text.includes(dayOf(date)) ? `${text} (${dayOf(date)})` : text;
   const voice = origin && VOICES[origin];

@@ -3,14 +3,14 @@ import { loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/records/read-memories.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
-import type { Recollection } from '../../roles.js';
+import type { AnswerSource } from '../../roles.js';
 import type { Finding } from '../hits/gather-hits.js';
 import type { Stretch } from '../passages.js';
 import { type Lapse, readLapses } from './lapses.js';
 
 /** What the engine is shown, and what stands behind it. */
 export type Exhibit = {
-  item: Recollection;
+  item: AnswerSource;
   caveats: string[];
   /** Whose it is, when several subjects are read. */
   subject?: string;
@@ -111,7 +111,7 @@ export function claimItem({
   value,
   recordedAt,
   basis,
-}: Memory): Recollection {
+}: Memory): AnswerSource {
   const [latest] = evidence;
   return {
     id,
@@ -133,7 +133,7 @@ async function messageItem(
   episode: Episode,
   shown: Stretch,
   lapses: Lapse[],
-): Promise<Recollection> {
+): Promise<AnswerSource> {
   const { id, speaker, role, origin, at, document } = episode;
   // A blank keeps the offsets. It ends in a line break, or the words after it would read as indented code.
   const text = lapses.reduce(

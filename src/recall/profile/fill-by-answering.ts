@@ -1,7 +1,7 @@
 import { nameKey, wholeNames } from '../../memory/records/statement.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import type { Engine, FieldFiller, FieldRequest, Recollection } from '../../roles.js';
+import type { AnswerSource, Engine, FieldFiller, FieldRequest } from '../../roles.js';
 import { attributeOf, couldFill, nameGivenIn, usesWordingOf } from './claim-wording.js';
 import { askedAbout } from './field-question.js';
 
@@ -45,7 +45,7 @@ export function fillByAnswering(answer: Engine['answer']): FieldFiller {
 async function readClaim(
   answer: Engine['answer'],
   { question, many, person, today }: FieldRequest,
-  { id, text: claim, statement }: Recollection,
+  { id, text: claim, statement }: AnswerSource,
   options?: LongRunning,
 ): Promise<Reading> {
   const name = STAND_INS.find((standIn) => !claim.includes(standIn)) ?? person;

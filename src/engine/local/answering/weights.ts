@@ -29,7 +29,7 @@ export const WEIGHTS = {
   outdated: -2,
   /** It was said in, or speaks of, the period that the question names. */
   period: 3,
-  /** It is the latest of several tellings, or the earliest where that is wanted. */
+  /** It is the latest of several statements of one thing, or the earliest where that is wanted. */
   latest: 3.5,
 
   /** The reader's logit for the best span of the text, from about -10 to 15. */
@@ -75,7 +75,7 @@ export const LIMITS = {
   /** A list takes spans that score within this of the best, and no more than so many. */
   listMargin: 4,
   listLength: 4,
-  /** Tellings of one thing cover at least this share of what the best covers. */
+  /** Statements of one thing cover at least this share of what the best covers. */
   rival: 0.7,
   /** The words of the person asked about must match this much better than anyone else's. */
   ownLead: 0.03,

@@ -1,0 +1,225 @@
+import { describeDate } from '../../../english/dates.js';
+import { wantsHistory } from '../../../english/question-form.js';
+import { tag } from '../../../english/tag.js';
+import { tokenize } from '../../../english/tokens.js';
+import { toMs } from '../../../memory/time.js';
+import { abstention } from '../../abstention.js';
+import type { AnswerSource, OutputOf } from '../../operations.js';
+import { type CandidateAnswer, candidateOf, isAssumed } from './candidates.js';
+import { nounRuns, type Question, termsOf } from './question.js';
+import type { Sentence } from './sentences.js';
+import { LIMITS } from './weights.js';
+
+export const UNSAID = 'What was recalled does not say.';
+
+/** Answers with the best candidate, or the best few for a list, or abstains and says why. */
+export function chooseAnswer(
+  question: Question,
+  found: CandidateAnswer[],
+  sentences: Sentence[],
+): OutputOf<'answer'> {
+  const candidates = withRecency(question, found).toSorted((a, b) => b.score - a.score);
+  const [best, ...others] = question.wantsSeveral ? listOf(candidates) : candidates.slice(0, 1);
+  if (!best) return abstention(UNSAID);
+  const objection = objectionTo(question, best, sentences);
+  if (objection) return abstention(objection);
+  const sound = others.filter((other) => !objectionTo(question, other, sentences));
+  return replyOf([best, ...sound], candidates);
+}
+
+/** Among texts that match about equally, favours the latest, or the earliest if the question asks for an old value. */
+function withRecency(question: Question, candidates: CandidateAnswer[]): CandidateAnswer[] {
+  const changes = question.outlook !== 'past' || question.form === 'amount' || question.firstPerson;
+  if (!changes || question.wantsSeveral || question.dates.length > 0) return candidates;
+  const sound = candidates.filter(
+    ({ sentence: { signals }, signals: { doubt } }) => !signals.foreign && !signals.untrusted && !doubt,
+  );
+  const coverage = ({ sentence: { signals } }: CandidateAnswer): number => signals.sentence + signals.context;
+  const floor = LIMITS.rival * Math.max(...sound.map(coverage));
+  const rivals = new Map(
+    sound.filter((one) => coverage(one) >= floor).map((one) => [one, toMs(one.sentence.item.date)]),
+  );
+  const times = [...new Set(rivals.values())].flatMap((time) => time ?? []).sort((a, b) => a - b);
+  if (times.length < 2) return candidates;
+  const favoured = wantsHistory(question) ? times[0] : times.at(-1);
+  return candidates.map((one) =>
+    rivals.get(one) === favoured
+      ? candidateOf(one.text, one.sentence, { ...one.signals, latest: true })
+      : one,
+  );
+}
+
+/** Spans that share this much of their terms are one item. */
+const SAME_ITEM = 0.5;
+
+/** The items of a list: one from each memory that scores nearly as well as the best, or has the same attribute. */
+function listOf(candidates: CandidateAnswer[]): CandidateAnswer[] {
+  const floor = (candidates[0]?.score ?? 0) - LIMITS.listMargin;
+  const near = candidates.filter(({ score }) => score >= floor);
+  const attributes = new Set(near.flatMap((one) => attributeOf(one) ?? []));
+  const siblings = candidates.filter((one) => attributes.has(attributeOf(one) ?? ''));
+  const items = new Set([...near, ...siblings].map(({ sentence }) => sentence.item));
+  const chosen: CandidateAnswer[] = [];
+  for (const item of items) {
+    const span = candidates.find(({ sentence }) => sentence.item === item);
+    const isNew = span?.terms.some((term) => !chosen.some(({ terms }) => terms.includes(term)));
+    if (!span || (chosen.length > 0 && !isNew)) continue;
+    // "Tea and coffee" takes the place of "tea".
+    const shorter = chosen.findIndex(({ terms }) => terms.every((term) => span.terms.includes(term)));
+    if (shorter >= 0) chosen[shorter] = span;
+    else if (chosen.every((other) => overlap(span, other) < SAME_ITEM)) chosen.push(span);
+  }
+  return chosen.slice(0, LIMITS.listLength);
+}
+
+function attributeOf({ sentence: { item } }: CandidateAnswer): string | undefined {
+  const { entity = '', predicate } = item.statement ?? {};
+  return predicate && !item.outdated ? `${entity}\n${predicate}` : undefined;
+}
+
+function overlap(a: CandidateAnswer, b: CandidateAnswer): number {
+  if (a.text === b.text) return 1;
+  const shared = a.terms.filter((term) => b.terms.includes(term)).length;
+  return Math.min(1, (2 * shared) / (a.terms.length + b.terms.length || 1));
+}
+
+/** Messages this close in time are of one session. */
+const SESSION_MS = 3 * 3_600_000;
+/** A turn with fewer terms is an acknowledgement, and carries no topic on. */
+const TERMS_OF_A_TURN = 4;
+
+type Test = (term: string) => boolean;
+
+/** Why a candidate doesn't answer the question, if it doesn't. The reader finds some span in any text. */
+function objectionTo(question: Question, candidate: CandidateAnswer, all: Sentence[]): string | undefined {
+  const { sentence, signals } = candidate;
+  if (sentence.signals.untrusted || signals.doubt) return 'What was recalled does not state it as fact.';
+
+  const dialogue = dialogueAround(sentence, all);
+  const setting = new Set([
+    ...termsOf(sentence.item.repliesTo ?? ''),
+    ...[sentence, ...dialogue].flatMap(({ around }) => [...around]),
+  ]);
+  const isNear: Test = (term) => setting.has(term);
+  const isRecalled: Test = (term) => all.some(({ around }) => around.has(term));
+  const isLenient = mayBeReworded(question, sentence, dialogue.length > 0);
+  const isTold = isLenient ? isRecalled : isNear;
+
+  const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
+  if (
+    sentence.signals.foreign ||
+    isMisattributed(sentence, all) ||
+    (!isNamed && !question.relations.every(isTold))
+  ) {
+    return 'What was recalled is about someone else.';
+  }
+  const isElsewhere =
+    question.names.some((name) => !name.some(isTold)) ||
+    (!isLenient && lacksTopic(question, candidate, isNear)) ||
+    namesAnother(question, candidate, isNear);
+  if (isElsewhere) return 'What was recalled is about something else.';
+  return !isLenient && isUnanswered(candidate) ? UNSAID : undefined;
+}
+
+/** Whether missing terms are excusable: the question is long or about an old value, or the answer is part of a dialogue. */
+function mayBeReworded(question: Question, { signals }: Sentence, inDialogue: boolean): boolean {
+  if (wantsHistory(question) && signals.context > 0) return true;
+  const { terms, covered } = inDialogue ? LIMITS.rewordedInDialogue : LIMITS.reworded;
+  return question.terms.length >= terms && signals.context >= covered;
+}
+
+/** The recalled sentences of the same session, if that was a dialogue. A reply may leave their words out. */
+function dialogueAround({ item }: Sentence, all: Sentence[]): Sentence[] {
+  const session = all.filter(
+    (other) => Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SESSION_MS,
+  );
+  const isDialogue = session.some((other) => termsOf(other.item.repliesTo ?? '').length >= TERMS_OF_A_TURN);
+  return isDialogue ? session : [];
+}
+
+/** Whether another speaker's words match the question as well as those of the person whom it names. */
+function isMisattributed(chosen: Sentence, all: Sentence[]): boolean {
+  if (chosen.signals.sentence >= LIMITS.whole) return false;
+  const matchOf = ({ signals }: Sentence): number =>
+    signals.context + signals.prompt / 2 + 2 * signals.recall;
+  // A claim that names nobody, such as a rule, may be that person's own.
+  const told = all.filter(
+    ({ item, signals }) => !signals.outward && !(signals.foreign && isImpersonal(item)),
+  );
+  const best = (foreign: boolean): number =>
+    Math.max(...told.filter(({ signals }) => signals.foreign === foreign).map(matchOf));
+  return best(true) > best(false) - LIMITS.ownLead;
+}
+
+function isImpersonal({ speaker, statement, text }: AnswerSource): boolean {
+  return speaker === undefined && !(statement?.entity && text.includes(statement.entity));
+}
+
+/** Whether the text lacks every noun of the question. */
+function lacksTopic({ terms, things, focus }: Question, { signals }: CandidateAnswer, isNear: Test): boolean {
+  const wanted = termsOf(focus);
+  const topics = things.flat().filter((term) => !wanted.includes(term));
+  if (topics.length > 0) return !topics.some(isNear);
+  return terms.length > 0 && !terms.some(isNear) && (signals.reading ?? 0) < LIMITS.sure;
+}
+
+/** Whether the text names a similar but different thing: "billing service" for "orders service". */
+function namesAnother({ things, terms }: Question, candidate: CandidateAnswer, isNear: Test): boolean {
+  const runs = nounRuns(tag(tokenize(candidate.sentence.text))).map(termsOf);
+  const isOther = (told?: string): boolean =>
+    told !== undefined && !terms.includes(told) && !candidate.terms.includes(told);
+  return things.some((thing) => {
+    const [modifier, head] = thing.slice(-2);
+    if (modifier === undefined || head === undefined) return false;
+    return runs.some(
+      (run) =>
+        (run.at(-1) === head && !isNear(modifier) && isOther(run.at(-2))) ||
+        (run.at(-2) === modifier && !isNear(head) && isOther(run.at(-1))),
+    );
+  });
+}
+
+/** Whether the reader finds no answer. It misses some, such as "I moved to Linz" for "Where do I live?", so matching terms lower the bar. */
+function isUnanswered({ signals: { reading }, sentence }: CandidateAnswer): boolean {
+  if (reading === undefined) return false;
+  return reading < (sentence.signals.context >= LIMITS.settled ? LIMITS.denied : LIMITS.unsure);
+}
+
+/** The answer that these parts make. A value is given alone unless one that disputes it is at least as recent. */
+export function replyOf(
+  parts: [CandidateAnswer, ...CandidateAnswer[]],
+  candidates: CandidateAnswer[],
+): OutputOf<'answer'> {
+  const [best] = parts;
+  const { item, signals } = best.sentence;
+  const opponents = (item.disputes ?? [])
+    .flatMap((id) => candidates.find(({ sentence }) => sentence.item.id === id) ?? [])
+    .filter(
+      ({ text, sentence }) =>
+        text !== best.text && !((toMs(sentence.item.date) ?? Number.NaN) < (toMs(item.date) ?? Number.NaN)),
+    );
+  const isTorn = parts.length === 1 && opponents.length > 0;
+  const given = isTorn ? [best, ...opponents] : parts;
+  const texts = given.map(({ text }) => text);
+
+  const { reading = LIMITS.sure * signals.context } = best.signals;
+  const sureness = Math.min(1, Math.max(0, reading / LIMITS.sure));
+  const isUnsure = isAssumed(best) || (item.disputes ?? []).length > 0;
+  return {
+    rationale: rationaleOf(given),
+    answer: isTorn ? `${texts.join(' or ')} (disputed)` : texts.join(', '),
+    citations: [...new Set(given.map(({ sentence }) => sentence.item.id))],
+    confidence: Math.round((isUnsure ? 25 : 50) * (signals.context + sureness)) / 100,
+    abstain: false,
+  };
+}
+
+function rationaleOf(given: CandidateAnswer[]): string {
+  const [best] = given as [CandidateAnswer];
+  const { date, outdated, disputes = [] } = best.sentence.item;
+  if (disputes.length > 0) return 'Statements about this conflict, and none is known to replace another.';
+  if (given.length > 1) return `Gathered from ${given.length} statements.`;
+  if (isAssumed(best)) return 'No date was named, so this is the day on which it was told.';
+  const source = `From what was said${date ? ` on ${describeDate({ first: date, precision: 'day' })}` : ''}`;
+  return outdated ? `${source}, which no longer holds.` : `${source}.`;
+}
