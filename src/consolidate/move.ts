@@ -1,17 +1,25 @@
+import type { Placement } from '../ledger/apply/decision.js';
+import { asOwner, type Binding } from '../ledger/binding.js';
 import { moveMemory } from '../ledger/curate/move-memory.js';
 import { toEvidence } from '../ledger/records/citation.js';
-import type { MemoryRecord } from '../ledger/records/read-records.js';
+import { type MemoryRecord, requireRecord } from '../ledger/records/read-records.js';
+import { readSeries } from '../ledger/records/read-series.js';
+import { UnitOfWork } from '../ledger/unit-of-work.js';
 import type { Candidate } from '../memory/records/candidate.js';
 import { toIso } from '../memory/time.js';
 import { type Workspace, withoutModel } from '../workspace.js';
-import { placeCandidate } from './policy/placement.js';
+import { Placer } from './policy/apply-placed.js';
 
 /** Moves a memory to another scope, where it replaces or disputes what it would have, had it been said there. */
-export function move(workspace: Workspace, memoryId: string, scope: string): Promise<void> {
-  // The subject is locked meanwhile, so no language model is asked.
-  return moveMemory(workspace, memoryId, scope, (binding, record) =>
-    placeCandidate(withoutModel({ ...workspace, ...binding }), asCandidate(record, scope)),
-  );
+export async function move(workspace: Workspace, memoryId: string, scope: string): Promise<void> {
+  // The models are asked first, since the move itself holds the subject's lock.
+  const owner = asOwner(withoutModel(workspace));
+  const placer = new Placer(owner);
+  const place = (binding: Binding, record: MemoryRecord): Promise<Placement> =>
+    placer.placeAlone(new UnitOfWork(binding), asCandidate(record, scope));
+  for (const record of await readSeries(owner, await requireRecord(workspace, memoryId)))
+    await place(owner, record);
+  await moveMemory(workspace, memoryId, scope, place);
 }
 
 function asCandidate({ row, head, citations }: MemoryRecord, scope: string): Candidate {

@@ -1,5 +1,6 @@
 import type { LinkType } from '../memory/vocabulary.js';
 import { chunks, inChunks } from '../storage/in-chunks.js';
+import type { LinkRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 
 const MUTUAL: readonly LinkType[] = ['supersedes', 'contradicts', 'distinct'];
@@ -9,18 +10,21 @@ const ENDS = [
   ['toId', 'fromId'],
 ] as const;
 
+export function linkRows(binding: Binding, fromId: string, type: LinkType, toIds: string[]): LinkRow[] {
+  const link = { subject: binding.subject, type, recordedAt: nowMs(binding) };
+  return toIds.flatMap((toId) => [
+    { ...link, fromId, toId },
+    ...(MUTUAL.includes(type) ? [{ ...link, fromId: toId, toId: fromId }] : []),
+  ]);
+}
+
 export async function addLinks(
   binding: Binding,
   fromId: string,
   type: LinkType,
   toIds: string[],
 ): Promise<void> {
-  const link = { subject: binding.subject, type, recordedAt: nowMs(binding) };
-  const rows = toIds.flatMap((toId) => [
-    { ...link, fromId, toId },
-    ...(MUTUAL.includes(type) ? [{ ...link, fromId: toId, toId: fromId }] : []),
-  ]);
-  await inChunks(rows, (chunk) =>
+  await inChunks(linkRows(binding, fromId, type, toIds), (chunk) =>
     binding.database
       .insertInto('links')
       .values(chunk)

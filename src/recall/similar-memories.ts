@@ -25,8 +25,10 @@ interface SimilarityRequest {
   limit: number;
   /** The text's vector, if `embedClaims` gave it already. */
   embedded?: IndexedMemory['embedded'];
-  /** Memories of a unit of work that the index doesn't have yet. They are ranked with those that it has. */
+  /** Memories that the index doesn't have yet. They are ranked with those that it has, and don't count towards `limit`. */
   unwritten?: IndexedMemory[];
+  /** The subject's index of memories, if it has been read for several searches. */
+  shelf?: Shelf;
 }
 
 /** The memories of exactly one scope that are nearest to a text. */
@@ -37,14 +39,15 @@ export async function similarMemories(
   const { text, scope, limit } = request;
   const unwritten = request.unwritten?.filter((memory) => memory.scope === scope) ?? [];
   const embedded = request.embedded ?? (await embedClaims(workspace, [text]))[0];
-  const shelf = await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory');
+  const shelf =
+    request.shelf ?? (await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory'));
   const view = viewOf(shelf, [scope]);
   const near = embedded
     ? [...(await byVector(workspace, view, embedded, limit)), ...cosines(unwritten, embedded)]
     : [];
   return {
     byKeyword: byKeyword([viewOf(shelfOf(unwritten), undefined), view], text, limit),
-    byVector: near.sort((a, b) => b.similarity - a.similarity).slice(0, limit),
+    byVector: near.sort((a, b) => b.similarity - a.similarity),
     embedded,
   };
 }
@@ -67,7 +70,7 @@ function shelfOf(memories: IndexedMemory[]): Shelf {
   return shelf;
 }
 
-/** BM25 over several views as one collection. Of equals, those of an earlier view come first. */
+/** The best of each view, by BM25 over all as one collection. Of equals, those of an earlier view come first. */
 function byKeyword(views: View[], text: string, limit: number): string[] {
   const words = [...new Set(topicTerms(text))];
   const total = (of: (view: View, index: number) => number): number =>
@@ -88,10 +91,7 @@ function byKeyword(views: View[], text: string, limit: number): string[] {
     const { bm25 } = scoreTexts(view, found[index] ?? [], rarities);
     return best(bm25, limit).map((entry) => ({ id: entryAt(view, entry).id, score: bm25[entry] as number }));
   });
-  return hits
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
-    .map(({ id }) => id);
+  return hits.sort((a, b) => b.score - a.score).map(({ id }) => id);
 }
 
 /** Embeddings have length 1, so a dot product is a cosine. */
@@ -122,5 +122,8 @@ async function byVector(
     part: parts[index] as number,
   }));
   const compared = await storage.search.passages.compare({ database, subject, shelf }, query, shortlist);
-  return [...compared].map(([id, { cosine }]) => ({ id, similarity: cosine }));
+  return [...compared]
+    .map(([id, { cosine }]) => ({ id, similarity: cosine }))
+    .sort((a, b) => b.similarity - a.similarity)
+    .slice(0, limit);
 }

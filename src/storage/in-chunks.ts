@@ -1,3 +1,7 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { Database } from './dialect.js';
+import type { Tables } from './tables.js';
+
 /** Keeps a statement's parameters under both databases' limits, even at 30 columns a row. */
 const CHUNK_SIZE = 1_000;
 
@@ -13,4 +17,14 @@ export async function inChunks<Item, Row>(
   const rows: Row[][] = [];
   for (const chunk of chunks(items)) rows.push(await statement(chunk).execute());
   return rows.flat();
+}
+
+/** Runs up to 500 queries, each with its own order and limit, as one statement, and joins the rows. */
+export async function selectEach<Table extends keyof Tables, Row>(
+  database: Database,
+  queries: SelectQueryBuilder<Tables, Table, Row>[],
+): Promise<Row[]> {
+  // SQLite allows a limit in a part of a union only inside a subquery.
+  const [first, ...others] = queries.map((query) => database.selectFrom(query.as('part')).selectAll());
+  return first ? (first.unionAll(others as never).execute() as Promise<Row[]>) : [];
 }

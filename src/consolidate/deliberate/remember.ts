@@ -4,7 +4,7 @@ import type { Metadata } from '../../memory/records/episode.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import type { Kind, Permanence } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
-import { decideCandidate } from '../policy/decide-candidate.js';
+import { decideCandidates } from '../policy/decide-candidate.js';
 import { writeDeliberately } from './write-deliberately.js';
 
 export interface RememberOptions {
@@ -43,6 +43,8 @@ export async function remember(
     },
   );
   const results: Outcome[] = [];
-  for (const candidate of candidates) results.push(await decideCandidate(workspace, candidate, { signal }));
+  for await (const outcome of decideCandidates(workspace, candidates, { signal })) results.push(outcome);
+  // Ids sort by the time of staging, which is the order of the text.
+  results.sort((a, b) => (a.candidateId < b.candidateId ? -1 : 1));
   return { episodeId, results };
 }

@@ -2,7 +2,8 @@ import { nowMs, transact, writeScope } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
 import { loadCandidates } from '../../ledger/staging/read-candidates.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { stageCandidates, unlessRefused } from '../../ledger/staging/stage-candidate.js';
+import { withUnit } from '../../ledger/unit-of-work.js';
 import { postponeSubject } from '../../ledger/work/claim-subject.js';
 import { isDue, markDue } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
@@ -93,12 +94,11 @@ async function store(workspace: Workspace, given: DeliberateText): Promise<strin
 }
 
 async function stage(workspace: Workspace, reading: Reading, episodeId: string): Promise<Candidate[]> {
-  const staged: Candidate[] = [];
-  for (const candidate of reading) {
+  const drafts = reading.map((candidate) => {
     const evidence = candidate.evidence.map((span) => ({ ...span, episodeId }));
-    staged.push(await stageCandidate(workspace, { ...candidate, evidence, producer: workspace.writer }));
-  }
-  return staged;
+    return { ...candidate, evidence, producer: workspace.writer };
+  });
+  return (await stageCandidates(workspace, drafts)).map(unlessRefused);
 }
 
 /** False, and nothing is closed, if a decider or an erasure has got to any of them. */
@@ -108,12 +108,14 @@ async function withdraw(workspace: Workspace, candidates: Candidate[]): Promise<
     candidates.map(({ id }) => id),
   );
   if (stored.filter(({ status }) => status === 'pending').length < candidates.length) return false;
-  for (const candidate of candidates)
-    await close(
-      workspace,
-      candidate,
-      'discarded',
-      "A language model's reading of the same words took its place.",
-    );
+  await withUnit(workspace, async (unit) => {
+    for (const candidate of candidates)
+      await close(
+        unit,
+        candidate,
+        'discarded',
+        "A language model's reading of the same words took its place.",
+      );
+  });
   return true;
 }

@@ -1,10 +1,10 @@
 import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { stageCandidates } from '../../ledger/staging/stage-candidate.js';
 import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
 import { groupBy } from '../../memory/collections.js';
-import { hasCode, messageOf, throwIfAborted } from '../../memory/errors.js';
+import { hasCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
@@ -73,14 +73,9 @@ export async function completeBatch(
   );
   if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
 
-  for (const candidate of extraction.candidates) {
-    try {
-      const { status, holdReason } = await stageCandidate(workspace, candidate);
-      if (status === 'held') tally.count({ action: 'held', reason: holdReason ?? '' });
-    } catch (error) {
-      if (!hasCode(error, 'invalid_input', 'limit_exceeded', 'invalid_evidence', 'not_found')) throw error;
-      tally.count({ action: 'invalid', reason: error.message });
-    }
+  for (const staged of await stageCandidates(workspace, extraction.candidates)) {
+    if (staged instanceof SedimentError) tally.count({ action: 'invalid', reason: staged.message });
+    else if (staged.status === 'held') tally.count({ action: 'held', reason: staged.holdReason ?? '' });
   }
   for (const { reason } of extraction.rejected) tally.count({ action: 'invalid', reason });
   tally.note(extraction.notices);

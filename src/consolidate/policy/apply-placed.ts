@@ -1,50 +1,247 @@
-import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import { isDeepStrictEqual } from 'node:util';
+import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
 import type { DecisionRequest, Placement } from '../../ledger/apply/decision.js';
-import { transact } from '../../ledger/binding.js';
+import { claimKeyOf } from '../../ledger/keys.js';
+import { newId } from '../../ledger/new-id.js';
+import { isCurrent } from '../../ledger/records/read-records.js';
 import { readRevision } from '../../ledger/revision.js';
+import { UnitOfWork, withUnit } from '../../ledger/unit-of-work.js';
+import { throwIfAborted } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
+import type { ChangeRef } from '../../memory/records/memory.js';
+import type { Comparison } from '../../memory/rules/comparison.js';
 import { isRuleItem } from '../../memory/rules/trust.js';
-import { type Workspace, withoutModel } from '../../workspace.js';
-import { placeRuleItem } from './place-rule-item.js';
-import { type PlacementOptions, placeCandidate } from './placement.js';
+import { embedClaims, type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
+import type { IndexedMemory } from '../../storage/search/search-index.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
+import type { Workspace } from '../../workspace.js';
+import { type Compare, placeAmong } from './placement.js';
+import { idsByKeys, PER_SOURCE, shortlist } from './shortlist.js';
 
+/** After so many plans have been overtaken by other writers, the last is finished under the lock. */
 const OPTIMISTIC_ATTEMPTS = 3;
 
+export interface PlacementOptions {
+  /** The vector to store and search with, for a single candidate. By default it is that of its claim. */
+  embedded?: Placement['embedded'];
+  signal?: AbortSignal;
+}
+
+/** How a decider deals with the candidates of a batch. */
+export interface Decider<Result> {
+  /** Reads at once what `decide` would read for each candidate. */
+  load?(unit: UnitOfWork<Workspace>, candidates: Candidate[]): Promise<unknown>;
+  /** Called in a dry run too, for all but the last candidate, so it may change nothing but the unit. */
+  decide(unit: UnitOfWork<Workspace>, candidate: Candidate, placement: Placement): Promise<Result>;
+}
+
 /**
- * How every decider reaches `applyCandidate`. The candidate is placed among the memories outside the
- * transaction, since that may ask a model, and placed again if another writer got in between.
+ * How every decider reaches the ledger. Placing a candidate may ask a model, so the batch is first decided in a dry
+ * run, outside the lock, where each candidate meets what those before it made. Then one transaction makes the same
+ * decisions, with all of the ledger's checks, unless the subject's revision has moved.
+ *
+ * If a candidate fails in the dry run, those before it are still written and yielded.
  */
+export async function* decideBatch<Result>(
+  workspace: Workspace,
+  batch: Candidate[],
+  decider: Decider<Result>,
+  options: PlacementOptions = {},
+): AsyncGenerator<Result> {
+  const placer = new Placer(workspace, options);
+  for (let attempt = 1; batch.length > 0; attempt++) {
+    const revision = await readRevision(workspace);
+    const dryRun = new UnitOfWork(workspace);
+    await placer.load(dryRun, batch);
+    if (batch.length > 1) await decider.load?.(dryRun, batch);
+    const plans: { candidate: Candidate; placement: Placement; result?: Result }[] = [];
+    let failure: { error: unknown } | undefined;
+    try {
+      for (const candidate of batch) {
+        await shareEventLoop();
+        throwIfAborted(options.signal);
+        const placement = await placer.place(dryRun, candidate);
+        const isLast = candidate === batch.at(-1);
+        plans.push({
+          candidate,
+          placement,
+          result: isLast ? undefined : await decider.decide(dryRun, candidate, placement),
+        });
+      }
+    } catch (error) {
+      if (plans.length === 0) throw error;
+      failure = { error };
+    }
+
+    const results = await withUnit(workspace, async (unit) => {
+      let isAsPlanned = (await readRevision(unit.binding)) === revision;
+      if (!isAsPlanned && attempt < OPTIMISTIC_ATTEMPTS) return undefined;
+      await decider.load?.(unit, batch);
+      await unit.load([
+        ...dryRun.refreshed,
+        ...plans.flatMap(({ candidate, placement }) => namedBy(candidate, placement)),
+      ]);
+      const results: Result[] = [];
+      for (const { candidate, placement, result: planned } of plans) {
+        await shareEventLoop();
+        const result = await decider.decide(
+          unit,
+          candidate,
+          isAsPlanned ? placement : await placer.placeAlone(unit, candidate),
+        );
+        // Another process may have closed or erased a candidate, which leaves the revision as it was.
+        isAsPlanned &&= isDeepStrictEqual(result, planned);
+        results.push(result);
+      }
+      return results;
+    });
+    if (results) yield* results;
+    if (failure) throw failure.error;
+    if (results) return;
+  }
+}
+
+/** Places one candidate, and applies the decision that `choose` then makes under the lock. */
 export async function applyPlaced(
   workspace: Workspace,
   candidate: Candidate,
-  decide: (placement: Placement, workspace: Workspace) => DecisionRequest | Promise<DecisionRequest>,
-  options: PlacementOptions = {},
+  choose: (placement: Placement, unit: UnitOfWork<Workspace>) => DecisionRequest | Promise<DecisionRequest>,
+  options?: PlacementOptions,
 ): Promise<Receipt> {
-  let { embedded } = options;
-  for (let attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
-    const placement = await place(workspace, candidate, { ...options, embedded });
-    const receipt = await transact(workspace, async (workspace) =>
-      (await readRevision(workspace)) === placement.revision
-        ? applyCandidate(workspace, await decide(placement, workspace), placement)
-        : undefined,
-    );
-    if (receipt) return receipt;
-    embedded = placement.embedded;
-  }
-  // A busy subject: take the lock first, and so ask no language model.
-  return transact(withoutModel(workspace), async (workspace) => {
-    const placement = await place(workspace, candidate, { ...options, embedded });
-    return applyCandidate(workspace, await decide(placement, workspace), placement);
-  });
+  const decider: Decider<Receipt> = {
+    decide: async (unit, _, placement) => applyInUnit(unit, await choose(placement, unit), placement),
+  };
+  return (await decideBatch(workspace, [candidate], decider, options).next()).value;
 }
 
-/** What deciding a candidate would find it to repeat, replace or contradict. */
-export function place(
-  workspace: Workspace,
-  candidate: Candidate,
-  options?: PlacementOptions,
-): Promise<Placement> {
-  return isRuleItem(candidate)
-    ? placeRuleItem(workspace, candidate)
-    : placeCandidate(workspace, candidate, options);
+/**
+ * Works out what candidates repeat, replace or contradict. It keeps what the models and the search index said, so a
+ * second attempt asks only about what is new. Under the lock it asks nothing: a memory that arrived since the last
+ * attempt is then found by its claim or its attribute, and placed by the registry.
+ */
+export class Placer {
+  readonly #workspace: Workspace;
+  readonly #options: PlacementOptions;
+  /** These three are by candidate id. */
+  readonly #ids = new Map<string, ChangeRef>();
+  readonly #vectors = new Map<string, Placement['embedded']>();
+  readonly #similar = new Map<string, SimilarMemories>();
+  readonly #comparisons = new Map<string, Comparison | undefined>();
+
+  constructor(workspace: Workspace, options: PlacementOptions = {}) {
+    this.#workspace = workspace;
+    this.#options = options;
+  }
+
+  /** Has the unit read, at once, all that these candidates might meet. */
+  async load(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
+    const worded = candidates.filter(hasNewWords);
+    if (!isLocked(unit) && !worded.every(isRuleItem)) await this.#search(worded);
+    const similarIds = worded.flatMap(({ id }) => {
+      const { byKeyword = [], byVector = [] } = this.#similar.get(id) ?? {};
+      return [...byKeyword, ...byVector.map((hit) => hit.id)];
+    });
+    const ids = [
+      ...(await idsByKeys(unit, worded)),
+      ...similarIds,
+      ...candidates.flatMap((candidate) => namedBy(candidate)),
+    ];
+    const records = await unit.records([...new Set(ids)]);
+    await unit.entities.load([
+      ...worded.map(({ draft }) => draft),
+      ...records.map(({ head }) => head.statement),
+    ]);
+  }
+
+  /** For a candidate that `load` has seen with this unit. */
+  async place(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
+    const [ids, embedded] = [this.#idsOf(candidate), this.#vectors.get(candidate.id)];
+    if (!hasNewWords(candidate)) return { ids, supersedes: [], contradicts: [] };
+    if (isRuleItem(candidate))
+      return { ids, supersedes: [], contradicts: [], repeats: await sameRuleItem(unit, candidate) };
+    const shortlisted = await shortlist(unit, candidate, this.#similar.get(candidate.id));
+    return {
+      ...(await placeAmong(unit, candidate, shortlisted, this.#compare(unit, candidate))),
+      ids,
+      embedded,
+    };
+  }
+
+  async placeAlone(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
+    await this.load(unit, [candidate]);
+    return this.place(unit, candidate);
+  }
+
+  #idsOf({ id }: Candidate): ChangeRef {
+    const ids = this.#ids.get(id) ?? { memoryId: newId('m'), changeId: newId('v') };
+    this.#ids.set(id, ids);
+    return ids;
+  }
+
+  /** Each candidate is also ranked against the memories that those before it may become. */
+  async #search(candidates: Candidate[]): Promise<void> {
+    const { embedded: given, signal } = this.#options;
+    const unembedded = candidates.filter(
+      (candidate) => !isRuleItem(candidate) && !this.#vectors.has(candidate.id),
+    );
+    const claims = unembedded.map(({ draft }) => draft.claim);
+    const vectors =
+      given || claims.length === 0 ? [given] : await embedClaims(this.#workspace, claims, signal);
+    for (const [index, { id }] of unembedded.entries()) this.#vectors.set(id, vectors[index]);
+
+    const { storage, database, subject } = this.#workspace;
+    const shelf = await storage.search.shelf(database, subject, 'memory');
+    const unwritten: IndexedMemory[] = [];
+    for (const candidate of candidates) {
+      await shareEventLoop();
+      const { id, scope, draft, proposal, refines } = candidate;
+      const embedded = this.#vectors.get(id);
+      const request = { text: draft.claim, scope, limit: PER_SOURCE, embedded, unwritten, shelf };
+      if (!isRuleItem(candidate)) this.#similar.set(id, await similarMemories(this.#workspace, request));
+      const { memoryId } = this.#idsOf(candidate);
+      unwritten.push({ id: proposal?.memoryId ?? refines ?? memoryId, scope, claim: draft.claim, embedded });
+    }
+  }
+
+  #compare(unit: UnitOfWork, { id, follows }: Candidate): Compare {
+    const { engine } = this.#workspace;
+    // A reply that named what its item replaces left nothing open that is worth a call.
+    const { compare } = follows.length > 0 ? engine.local : engine;
+    const keyOf = ({ record, earlier }: Parameters<Compare>[0][number]): string =>
+      `${id} ${record.head.id} ${earlier.id}`;
+    return async (pairs) => {
+      const open = isLocked(unit) ? [] : pairs.filter((pair) => !this.#comparisons.has(keyOf(pair)));
+      const answers = open.length > 0 ? await compare(open, { signal: this.#options.signal }) : [];
+      for (const [index, pair] of open.entries()) this.#comparisons.set(keyOf(pair), answers[index]);
+      return pairs.map((pair) => this.#comparisons.get(keyOf(pair)));
+    };
+  }
+}
+
+function isLocked({ binding }: UnitOfWork): boolean {
+  return binding.database.isTransaction;
+}
+
+/** A proposal that only changes a memory's state meets no other memory. */
+function hasNewWords({ proposal }: Candidate): boolean {
+  return (proposal?.intent ?? 'revise') === 'revise';
+}
+
+/** The ids of the memories that deciding a candidate reads. */
+function namedBy(
+  { proposal, confirms, refines, follows, derivedFrom }: Candidate,
+  placement?: Placement,
+): string[] {
+  const { repeats, restates, supersedes = [], contradicts = [] } = placement ?? {};
+  const refs = [proposal, repeats, restates, ...derivedFrom].map((ref) => ref?.memoryId);
+  return [...refs, confirms, refines, ...follows, ...supersedes, ...contradicts].flatMap((id) => id ?? []);
+}
+
+/** A file's items hold side by side, however alike they sound, so only the same words are a repeat. */
+async function sameRuleItem(unit: UnitOfWork, { draft, scope }: Candidate): Promise<ChangeRef | undefined> {
+  const claimKey = claimKeyOf(draft.claim);
+  const alike = unit.heldRows().filter((row) => row.scope === scope && row.claimKey === claimKey);
+  const records = await unit.records(alike.map(({ id }) => id));
+  const same = records.find((record) => isCurrent(record) && record.head.statement.claim === draft.claim);
+  return same && { memoryId: same.row.id, changeId: same.head.id };
 }

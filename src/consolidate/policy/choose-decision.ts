@@ -1,5 +1,6 @@
 import { type DecisionRequest, type Placement, proposedDecision } from '../../ledger/apply/decision.js';
-import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
+import { isCurrent } from '../../ledger/records/read-records.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
@@ -7,18 +8,19 @@ import { request } from './rulings.js';
 
 /** What the policy makes of a placed candidate: a repeat, or a change as proposed. */
 export async function chooseDecision(
-  workspace: Workspace,
+  unit: UnitOfWork<Workspace>,
   candidate: Candidate,
   placement: Placement,
 ): Promise<DecisionRequest> {
-  const [refined] = await readRecords(workspace, candidate.refines === undefined ? [] : [candidate.refines]);
+  const workspace = unit.binding;
+  const refined = await unit.visibleRecord(candidate.refines);
   if (refined?.head.state === 'active' && refined.row.scope === candidate.scope) {
     const changeReason = 'Said more exactly.';
     const target = { kind: 'revise', memoryId: refined.row.id, expectedChangeId: refined.head.id } as const;
     return request(workspace, candidate, changeReason, { kind: 'apply', target, memory: { changeReason } });
   }
   const repeatedId = candidate.proposal ? undefined : (candidate.confirms ?? placement.repeats?.memoryId);
-  const [repeated] = await readRecords(workspace, repeatedId === undefined ? [] : [repeatedId]);
+  const repeated = await unit.visibleRecord(repeatedId);
   // Its quotes may not leave their scope, so they confirm nothing in another.
   if (repeated && repeated.row.scope !== candidate.scope) {
     const reason = `It repeats ${repeated.row.id}, of scope "${repeated.row.scope}".`;

@@ -1,14 +1,22 @@
-import { asOwner } from '../../ledger/binding.js';
+import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
+import type { Placement } from '../../ledger/apply/decision.js';
+import { asOwner, type Binding } from '../../ledger/binding.js';
+import { noSuchCandidate } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
+import { setAsideInUnit } from '../../ledger/staging/set-aside.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { type ErrorCode, hasCode } from '../../memory/errors.js';
 import type { Candidate, Outcome } from '../../memory/records/candidate.js';
+import type { LongRunning } from '../../memory/reports/progress.js';
+import { chunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
-import { applyPlaced } from './apply-placed.js';
+import { type Decider, decideBatch } from './apply-placed.js';
 import { chooseDecision } from './choose-decision.js';
-import type { PlacementOptions } from './placement.js';
-import { close, held, hold, type Ruling } from './rulings.js';
+import { close, held, hold, type Ruling, requestIdOf } from './rulings.js';
 import { screenCandidate } from './screen-candidate.js';
+
+/** Candidates to a transaction. More would save few statements, and hold the lock for longer. */
+const BATCH_SIZE = 25;
 
 /** The ledger's refusals that no review could overrule. */
 const FINAL_REFUSALS: ErrorCode[] = [
@@ -19,52 +27,85 @@ const FINAL_REFUSALS: ErrorCode[] = [
   'not_found',
 ];
 
-/** The default decider: applies a candidate, closes it, or holds it for a person. */
-export async function decideCandidate(
+const policy: Decider<Outcome | null> = {
+  async load(unit, candidates) {
+    await unit.candidates.getAll(candidates.map(({ id }) => id));
+    await unit.resolutions.getAll(candidates.map(requestIdOf));
+    await unit.episodes.getAll(
+      candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+    );
+    await unit.entities.load(candidates.map(({ draft }) => draft));
+  },
+  async decide(unit, candidate, placement) {
+    const ruling = await applyOrObject(unit, candidate, placement).catch((error) =>
+      overtaken(unit.binding, candidate, error),
+    );
+    return ruling && { ...ruling, claim: candidate.draft.claim };
+  },
+};
+
+/**
+ * The default decider: applies each candidate, closes it, or holds it for a person. It yields an outcome once it is
+ * stored, and none for a candidate that has been erased meanwhile.
+ */
+export async function* decideCandidates(
   scoped: Workspace,
-  candidate: Candidate,
-  options: PlacementOptions = {},
-): Promise<Outcome> {
+  candidates: Candidate[],
+  { signal }: LongRunning = {},
+): AsyncGenerator<Outcome> {
   const workspace = asOwner(scoped);
-  try {
-    const decided =
-      (await screenCandidate(workspace, candidate)) ?? (await applyOrObject(workspace, candidate, options));
-    return { ...decided, claim: candidate.draft.claim };
-  } catch (error) {
-    // Another process was quicker.
-    const receipt =
-      hasCode(error, 'candidate_resolved', 'candidate_decision_conflict') &&
-      (await readReceipt(workspace, candidate.id));
-    if (receipt) return { ...receipt, claim: candidate.draft.claim };
-    throw error;
+  for (const batch of chunks(candidates, BATCH_SIZE)) {
+    const passed: Candidate[] = [];
+    for (const candidate of batch) {
+      const ruling = await screenCandidate(workspace, candidate).catch((error) =>
+        overtaken(workspace, candidate, error),
+      );
+      if (ruling === undefined) passed.push(candidate);
+      else if (ruling) yield { ...ruling, claim: candidate.draft.claim };
+    }
+    for await (const outcome of decideBatch(workspace, passed, policy, { signal }))
+      if (outcome) yield outcome;
   }
 }
 
-async function applyOrObject(
+export async function decideCandidate(
   workspace: Workspace,
   candidate: Candidate,
-  options: PlacementOptions,
+  options?: LongRunning,
+): Promise<Outcome> {
+  for await (const outcome of decideCandidates(workspace, [candidate], options)) return outcome;
+  throw noSuchCandidate(candidate.id);
+}
+
+/** If another process was quicker, its decision stands. Null if the candidate has been erased. */
+async function overtaken(binding: Binding, { id }: Candidate, error: unknown): Promise<Ruling | null> {
+  if (hasCode(error, 'not_found')) return null;
+  const receipt =
+    hasCode(error, 'candidate_resolved', 'candidate_decision_conflict') && (await readReceipt(binding, id));
+  if (receipt) return receipt;
+  throw error;
+}
+
+async function applyOrObject(
+  unit: UnitOfWork<Workspace>,
+  candidate: Candidate,
+  placement: Placement,
 ): Promise<Ruling> {
   try {
-    return await applyPlaced(
-      workspace,
-      candidate,
-      (placement, workspace) => chooseDecision(workspace, candidate, placement),
-      options,
-    );
+    return await applyInUnit(unit, await chooseDecision(unit, candidate, placement), placement);
   } catch (error) {
     if (hasCode(error, 'needs_review')) {
       // The ledger objects on grounds of trust, which no setting overrules. With nobody to review it, a draft goes.
       const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
-      return isDrafted && workspace.settings.doubtful === 'apply'
-        ? close(workspace, candidate, 'discarded', error.message)
-        : hold(workspace, candidate, error.message);
+      return isDrafted && unit.binding.settings.doubtful === 'apply'
+        ? close(unit, candidate, 'discarded', error.message)
+        : hold(unit, candidate, error.message);
     }
     if (hasCode(error, 'change_conflict')) {
-      await setAside(workspace, candidate.id, 'stale', error.message);
+      await setAsideInUnit(unit, candidate.id, 'stale', error.message);
       return held(candidate, error.message);
     }
-    if (hasCode(error, ...FINAL_REFUSALS)) return close(workspace, candidate, 'invalid', error.message);
+    if (hasCode(error, ...FINAL_REFUSALS)) return close(unit, candidate, 'invalid', error.message);
     throw error;
   }
 }

@@ -1,10 +1,9 @@
 import { findDates, withoutDates } from '../../english/dates.js';
 import type { Placement } from '../../ledger/apply/decision.js';
-import { mainNames } from '../../ledger/entities/names.js';
+import type { Binding } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
-import { loadRegistry } from '../../ledger/predicates.js';
 import { isCurrent, type MemoryRecord } from '../../ledger/records/read-records.js';
-import { readRevision } from '../../ledger/revision.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { CORRECTION_TAG, type Statement, wholeNames } from '../../memory/records/statement.js';
@@ -19,8 +18,7 @@ import { ungrounded } from '../../memory/rules/grounding.js';
 import { toIso, toMs } from '../../memory/time.js';
 import type { Item } from '../../roles.js';
 import { topicTerms } from '../../storage/search/words.js';
-import type { Workspace } from '../../workspace.js';
-import { shortlist } from './shortlist.js';
+import type { Shortlist } from './shortlist.js';
 
 /**
  * How many neighbours the comparer sees, since each costs a run of a model. Past values are among them so that a
@@ -30,11 +28,6 @@ const NOMINATED = { current: 3, afterChange: 5, past: 2 };
 
 /** A value of the same attribute that is not nominated is still placed by the registry. */
 const UNREAD: Comparison = { verdict: 'consistent', confidence: 0 };
-
-export interface PlacementOptions {
-  embedded?: Placement['embedded'];
-  signal?: AbortSignal;
-}
 
 type Verdict = Comparison['verdict'];
 type Told = Item & { statement: Statement };
@@ -46,31 +39,27 @@ interface Meeting {
   later: Told;
 }
 
-/** Works out what a candidate repeats, replaces or contradicts. */
-export async function placeCandidate(
-  workspace: Workspace,
-  candidate: Candidate,
-  { embedded: given, signal }: PlacementOptions = {},
-): Promise<Placement> {
-  const { draft, proposal, scope } = candidate;
-  const placement: Placement = { revision: await readRevision(workspace), supersedes: [], contradicts: [] };
-  if (proposal && proposal.intent !== 'revise') return placement;
+/** Compares each pair of a candidate and a memory. It has no answer for one that it may not ask a model about. */
+export type Compare = (meetings: Meeting[]) => Promise<(Comparison | undefined)[]>;
 
-  const shortlisted = await shortlist(workspace, draft, { scope, embedded: given });
+/** Works out which of the shortlisted memories a candidate repeats, replaces or contradicts. */
+export async function placeAmong(
+  unit: UnitOfWork,
+  candidate: Candidate,
+  shortlisted: Shortlist,
+  compare: Compare,
+): Promise<Placement> {
+  const { draft, proposal } = candidate;
   const records = shortlisted.records.filter(
     ({ row }) => row.id !== (proposal?.memoryId ?? candidate.refines),
   );
-  const registry = await loadRegistry(workspace);
-  const mentions = [draft, ...records.map(({ head }) => head.statement)].flatMap(({ mentions }) => mentions);
-  const names = await mainNames(
-    workspace,
-    mentions.map(({ name }) => name),
-  );
+  const registry = await unit.registry();
+  const names = await unit.entities.mainNames([draft, ...records.map(({ head }) => head.statement)]);
 
   const verdicts = new Map(records.map((record) => [record, withoutReading(candidate, record, registry)]));
   const meetings = records
     .filter((record) => verdicts.get(record) === undefined)
-    .flatMap((record) => meetingsOf(workspace, candidate, record, names))
+    .flatMap((record) => meetingsOf(unit.binding, candidate, record, names))
     .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
   // Words of change must find what they change, though it may be told in quite other words.
   const related = meetings.filter(
@@ -81,9 +70,7 @@ export async function placeCandidate(
       sharesTopic(meeting),
   );
   const nominated = nominate(related, draft);
-  // A reply that named what its item replaces left nothing open that is worth a call.
-  const { compare } = candidate.follows.length > 0 ? workspace.engine.local : workspace.engine;
-  const comparisons = await compare(nominated, { signal });
+  const comparisons = await compare(nominated);
   for (const meeting of meetings) {
     const comparison = comparisons[nominated.indexOf(meeting)];
     if (!comparison && !sharesAttribute(meeting.record, draft)) continue;
@@ -91,13 +78,14 @@ export async function placeCandidate(
     if (verdict !== 'consistent') verdicts.set(meeting.record, verdicts.get(meeting.record) ?? verdict);
   }
 
+  const placement: Placement = { supersedes: [], contradicts: [] };
   for (const [{ row, head }, verdict] of verdicts) {
     const ref = { memoryId: row.id, changeId: head.id };
     if (verdict === 'supersedes' || verdict === 'contradicts') placement[verdict].push(row.id);
     else if (verdict === 'duplicate' && head.state === 'retracted') placement.restates ??= ref;
     else if (verdict === 'duplicate' && !candidate.follows.includes(row.id)) placement.repeats ??= ref;
   }
-  return { ...placement, embedded: shortlisted.embedded };
+  return placement;
 }
 
 function isObserved(registry: Registry, ...statements: Statement[]): boolean {
@@ -125,7 +113,7 @@ function withoutReading(
 
 /** Order of saying counts, never order of arrival. A memory that was said both before and after is tried both ways. */
 function meetingsOf(
-  { clock }: Workspace,
+  { clock }: Binding,
   { draft, evidence }: Candidate,
   record: MemoryRecord,
   names: Map<string, string>,

@@ -1,6 +1,7 @@
-import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
+import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
 import type { Decision, DecisionRequest } from '../../ledger/apply/decision.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
+import { setAsideInUnit } from '../../ledger/staging/set-aside.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate, Outcome, Receipt } from '../../memory/records/candidate.js';
 import type { CloseAction } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
@@ -11,13 +12,13 @@ export type Ruling = Omit<Outcome, 'claim'>;
 /** Its id follows from the candidate, so two processes that rule alike get one receipt. */
 export function request(
   { settings }: Workspace,
-  { id }: Candidate,
+  candidate: Candidate,
   reason: string,
   decision: Decision,
 ): DecisionRequest {
   return {
-    requestId: `policy:${id}`,
-    candidateId: id,
+    requestId: requestIdOf(candidate),
+    candidateId: candidate.id,
     decider: 'policy',
     reason,
     decision,
@@ -25,17 +26,21 @@ export function request(
   };
 }
 
+export function requestIdOf({ id }: Candidate): string {
+  return `policy:${id}`;
+}
+
 export function close(
-  workspace: Workspace,
+  unit: UnitOfWork<Workspace>,
   candidate: Candidate,
   action: CloseAction,
   reason: string,
 ): Promise<Receipt> {
-  return applyCandidate(workspace, request(workspace, candidate, reason, { kind: 'close', action }));
+  return applyInUnit(unit, request(unit.binding, candidate, reason, { kind: 'close', action }));
 }
 
-export async function hold(workspace: Workspace, candidate: Candidate, reason: string): Promise<Ruling> {
-  await setAside(workspace, candidate.id, 'held', reason);
+export async function hold(unit: UnitOfWork, candidate: Candidate, reason: string): Promise<Ruling> {
+  await setAsideInUnit(unit, candidate.id, 'held', reason);
   return held(candidate, reason);
 }
 

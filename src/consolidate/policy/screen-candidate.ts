@@ -1,3 +1,4 @@
+import { withUnit } from '../../ledger/unit-of-work.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';
@@ -14,13 +15,16 @@ export async function screenCandidate(
 
   const verdict = accept ? await accept(structuredClone(candidate)) : 'apply';
   if (verdict === 'discard')
-    return close(workspace, candidate, 'discarded', 'The accept function discarded it.');
-  if (verdict === 'hold') return hold(workspace, candidate, 'The accept function held it.');
-  if (verdict !== 'apply') {
+    return withUnit(workspace, (unit) =>
+      close(unit, candidate, 'discarded', 'The accept function discarded it.'),
+    );
+  if (verdict !== 'apply' && verdict !== 'hold') {
     throw new SedimentError(
       'invalid_input',
       `accept: returned ${JSON.stringify(verdict)}, not "apply", "hold" or "discard".`,
     );
   }
-  return decider === 'person' ? hold(workspace, candidate, 'Every candidate is held for review.') : undefined;
+  if (verdict === 'apply' && decider !== 'person') return undefined;
+  const reason = verdict === 'hold' ? 'The accept function held it.' : 'Every candidate is held for review.';
+  return withUnit(workspace, (unit) => hold(unit, candidate, reason));
 }

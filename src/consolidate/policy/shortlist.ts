@@ -1,13 +1,16 @@
-import { asOwner, nowMs } from '../../ledger/binding.js';
+import { nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
-import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
+import type { MemoryRecord } from '../../ledger/records/read-records.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { interleave } from '../../memory/collections.js';
-import type { Statement } from '../../memory/records/statement.js';
-import { type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
-import type { Workspace } from '../../workspace.js';
+import type { Candidate } from '../../memory/records/candidate.js';
+import { isRuleItem } from '../../memory/rules/trust.js';
+import type { SimilarMemories } from '../../recall/similar-memories.js';
+import { selectEach } from '../../storage/in-chunks.js';
+import type { MemoryRow } from '../../storage/tables.js';
 
 /** From each source. It bounds the cost of a decision, however much the subject holds. */
-const PER_SOURCE = 6;
+export const PER_SOURCE = 6;
 
 /** A cosine. Two claims about one person reach 0.3 by the name alone. */
 const NEAR = 0.45;
@@ -17,47 +20,63 @@ export interface Shortlist {
   records: MemoryRecord[];
   /** The ids of those that are near in meaning, whatever their words. */
   near: Set<string>;
-  embedded: SimilarMemories['embedded'];
 }
 
-/** The memories of one scope that a statement might repeat or replace. Similarity only nominates. */
-export async function shortlist(
-  workspace: Workspace,
-  statement: Statement,
-  { scope, embedded }: { scope: string; embedded?: SimilarMemories['embedded'] },
-): Promise<Shortlist> {
-  const similar = await similarMemories(workspace, {
-    text: statement.claim,
-    scope,
-    limit: PER_SOURCE,
-    embedded,
+/** The ids of the stored memories that have the claim or the attribute of any of these candidates, a few for each. */
+export async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]): Promise<string[]> {
+  const { database, subject } = binding;
+  const now = nowMs(binding);
+  const sources = candidates.flatMap((candidate) => {
+    const { scope, draft } = candidate;
+    const some = database
+      .selectFrom('memories')
+      .select('id')
+      .where('subject', '=', subject)
+      .where('scope', '=', scope)
+      .limit(PER_SOURCE);
+    const sameClaim = some.where('claimKey', '=', claimKeyOf(draft.claim));
+    if (isRuleItem(candidate)) return [sameClaim.where('currentUntil', '>', now)];
+    const attributeKey = attributeKeyOf(draft);
+    if (attributeKey === null) return [sameClaim];
+    const sameAttribute = some
+      .where('attributeKey', '=', attributeKey)
+      .orderBy('latestAt', 'desc')
+      .orderBy('id', 'desc');
+    return [sameClaim, sameAttribute.where('currentUntil', '>', now), sameAttribute];
   });
-  const newest = workspace.database
-    .selectFrom('memories')
-    .select('id')
-    .where('subject', '=', workspace.subject)
-    .where('scope', '=', scope)
-    .limit(PER_SOURCE);
-  const idsOf = async (query: typeof newest): Promise<string[]> =>
-    (await query.execute()).map(({ id }) => id);
+  return (await selectEach(database, sources)).map(({ id }) => id);
+}
 
-  const sources = [await idsOf(newest.where('claimKey', '=', claimKeyOf(statement.claim)))];
-  const attributeKey = attributeKeyOf(statement);
-  if (attributeKey !== null) {
-    const sameAttribute = newest.where('attributeKey', '=', attributeKey).orderBy('latestAt', 'desc');
-    sources.push(
-      await idsOf(sameAttribute.where('currentUntil', '>', nowMs(workspace))),
-      await idsOf(sameAttribute),
-    );
-  }
-  sources.push(
-    similar.byKeyword,
-    similar.byVector.map(({ id }) => id),
-  );
-
+/**
+ * The memories of its scope that a candidate might repeat or replace. Similarity only nominates. The unit must hold
+ * those of `idsByKeys` and of `similar`, and what it has made since is found with them.
+ */
+export async function shortlist(
+  unit: UnitOfWork,
+  { scope, draft }: Candidate,
+  similar: SimilarMemories | undefined,
+): Promise<Shortlist> {
+  const rows = unit
+    .heldRows()
+    .filter((row) => row.scope === scope)
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const held = new Set(rows.map(({ id }) => id));
+  const idsOf = (rows: Pick<MemoryRow, 'id'>[]): string[] => rows.slice(0, PER_SOURCE).map(({ id }) => id);
+  const [claimKey, attributeKey, now] = [claimKeyOf(draft.claim), attributeKeyOf(draft), nowMs(unit.binding)];
+  const sameAttribute = rows
+    .filter((row) => attributeKey !== null && row.attributeKey === attributeKey)
+    .sort((a, b) => a.latestAt - b.latestAt)
+    .reverse();
+  const byVector = similar?.byVector.filter(({ id }) => held.has(id)).slice(0, PER_SOURCE) ?? [];
+  const sources = [
+    idsOf(rows.filter((row) => row.claimKey === claimKey)),
+    idsOf(sameAttribute.filter(({ currentUntil }) => currentUntil > now)),
+    idsOf(sameAttribute),
+    similar?.byKeyword.filter((id) => held.has(id)).slice(0, PER_SOURCE) ?? [],
+    idsOf(byVector),
+  ];
   return {
-    records: await readRecords(asOwner(workspace), interleave(sources)),
-    near: new Set(similar.byVector.filter(({ similarity }) => similarity >= NEAR).map(({ id }) => id)),
-    embedded: similar.embedded,
+    records: await unit.records(interleave(sources)),
+    near: new Set(idsOf(byVector.filter(({ similarity }) => similarity >= NEAR))),
   };
 }

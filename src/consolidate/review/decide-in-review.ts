@@ -73,17 +73,13 @@ async function apply(
   const own = isOwnWording ? await reword(workspace, candidate, claim) : undefined;
   const read = own?.candidate ?? candidate;
   const worded = { ...read, draft: reworded(read.draft, decision, await loadRegistry(workspace)) };
-  const receipt = await applyPlaced(workspace, worded, async (placement, workspace) => {
+  const receipt = await applyPlaced(workspace, worded, async (placement, unit) => {
     // A repeat confirms what is known, as it would have without the review.
-    const chosen = await chooseDecision(
-      workspace,
-      isReworded ? { ...worded, confirms: null } : worded,
-      placement,
-    );
+    const chosen = await chooseDecision(unit, isReworded ? { ...worded, confirms: null } : worded, placement);
     const rewording = own && {
       draft: read.draft,
       follows: read.follows,
-      evidence: await own.cite(workspace),
+      evidence: await own.cite(unit.binding),
     };
     return {
       ...asking,

@@ -4,6 +4,7 @@ import { standingSources } from '../../ledger/apply/vet-change.js';
 import { type Binding, transact } from '../../ledger/binding.js';
 import { requireRecord } from '../../ledger/records/read-records.js';
 import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { hasCode } from '../../memory/errors.js';
 import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/records/candidate.js';
 import { stateAfter } from '../../memory/vocabulary.js';
@@ -51,7 +52,7 @@ async function afresh(
   const { head } = await requireRecord(binding, proposal.memoryId);
   try {
     stateAfter(proposal.intent, head.state);
-    await standingSources(binding, candidate);
+    await standingSources(new UnitOfWork(binding), candidate);
   } catch (error) {
     if (hasCode(error, 'invalid_state_transition', 'invalid_evidence')) return undefined;
     throw error;

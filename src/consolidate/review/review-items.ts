@@ -6,12 +6,13 @@ import {
   waitingCandidateIds,
 } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
+import { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { Memory, Page } from '../../memory/records/memory.js';
 import { type ReviewItem, waitingStatuses } from '../../memory/records/review.js';
 import { type Workspace, withoutModel } from '../../workspace.js';
-import { place } from '../policy/apply-placed.js';
+import { Placer } from '../policy/apply-placed.js';
 
 interface ReviewFilter {
   statuses?: (typeof waitingStatuses)[number][];
@@ -50,7 +51,10 @@ async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise
     return { ...candidate, target, repeats: null, replaces: [], contradicts: [], receipt };
   }
   // Looking costs no language-model call.
-  const { repeats, supersedes, contradicts } = await place(withoutModel(workspace), candidate);
+  const { repeats, supersedes, contradicts } = await new Placer(withoutModel(workspace)).placeAlone(
+    new UnitOfWork(workspace),
+    candidate,
+  );
   return {
     ...candidate,
     target,

@@ -5,6 +5,7 @@ import { claimKeyOf } from '../../ledger/keys.js';
 import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
 import { requireCandidate } from '../../ledger/staging/read-candidates.js';
 import { setAside } from '../../ledger/staging/set-aside.js';
+import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { markDue } from '../../ledger/work/queue.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
@@ -83,7 +84,10 @@ async function carryOut(
     if (body && body !== draft.body && !request.translated) checkRewording(candidate, body);
     // The draft is what is placed, since it has the attribute and the value. The vector is that of the words written.
     const [embedded] = await embedClaims(workspace, [claim], signal);
-    const unlessCopy = async (_placement: unknown, workspace: Workspace): Promise<DecisionRequest> => {
+    const unlessCopy = async (
+      _placement: unknown,
+      { binding: workspace }: UnitOfWork<Workspace>,
+    ): Promise<DecisionRequest> => {
       if (!(await storedReceipt(workspace, request))) await refuseCopy(workspace, candidate, decision);
       return request;
     };

@@ -9,7 +9,7 @@ import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { permanences } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
-import { decideCandidate } from '../policy/decide-candidate.js';
+import { decideCandidates } from '../policy/decide-candidate.js';
 import { type Round, refOf } from './round.js';
 
 /** Below its sources, so that a surface with little room shows what was said rather than what was drawn from it. */
@@ -50,8 +50,7 @@ export async function derive(
   });
 
   let applied = 0;
-  for (const candidate of candidates) {
-    const outcome = await decideCandidate(workspace, candidate, { signal });
+  for await (const outcome of decideCandidates(workspace, candidates, { signal })) {
     tally.count(outcome);
     if (outcome.action === 'applied') applied += 1;
   }

@@ -1,17 +1,20 @@
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Moment } from '../../memory/rules/series.js';
 import { endOfPeriod, parseInstant } from '../../memory/time.js';
-import { inChunks } from '../../storage/in-chunks.js';
-import type { EvidenceRow } from '../../storage/tables.js';
-import { type Binding, nowMs } from '../binding.js';
+import type { EpisodeRow, EvidenceRow } from '../../storage/tables.js';
+import { nowMs } from '../binding.js';
+import { toCitation } from '../records/citation.js';
+import type { UnitOfWork } from '../unit-of-work.js';
+import { standingSources } from './vet-change.js';
 
 /** Attaches a candidate's quotes to a memory. `role` is that of the quotes that are more than context. */
 export async function addEvidence(
-  binding: Binding,
+  unit: UnitOfWork,
   candidate: Candidate,
   to: Pick<EvidenceRow, 'memoryId' | 'changeNumber' | 'role'>,
 ): Promise<void> {
-  const { database, subject } = binding;
+  const { binding } = unit;
+  const { subject } = binding;
   const byPerson = candidate.evidence.some(({ origin, context }) => origin === 'human' && !context);
   const rows = candidate.evidence.map(
     ({ episodeId, start, end, quote, origin, context }): EvidenceRow => ({
@@ -28,11 +31,11 @@ export async function addEvidence(
       recordedAt: nowMs(binding),
     }),
   );
-  await inChunks(rows, (chunk) =>
-    database
-      .insertInto('evidence')
-      .values(chunk)
-      .onConflict((conflict) => conflict.doNothing()),
+  const episodes = await standingSources(unit, candidate);
+  unit.insert('evidence', rows);
+  unit.addCitations(
+    to.memoryId,
+    rows.map((row, index) => toCitation(row, episodes[index] as EpisodeRow)),
   );
 }
 

@@ -42,8 +42,8 @@ export interface DecisionRequest {
 
 /** How a candidate relates to what is remembered. The host works it out, whoever decides. */
 export interface Placement {
-  /** The subject's revision when this was worked out. */
-  revision: number;
+  /** The ids for a new memory and a new change, where later candidates of a batch may refer to them. */
+  ids?: ChangeRef;
   /** A memory that says the same. */
   repeats?: ChangeRef;
   /** A retracted memory that said the same. */

@@ -1,8 +1,8 @@
 import { staysOnTopic } from '../../memory/rules/comparison.js';
-import { asOwner, type Binding } from '../binding.js';
-import { addLinks, removeLinks } from '../links.js';
-import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { asOwner } from '../binding.js';
+import { linkedIds, type MemoryRecord } from '../records/read-records.js';
 import { loadCandidates } from '../staging/read-candidates.js';
+import type { UnitOfWork } from '../unit-of-work.js';
 import type { ChangePlan } from './plan-change.js';
 import { closeGaps, readSuccession } from './succession.js';
 
@@ -10,21 +10,20 @@ import { closeGaps, readSuccession } from './succession.js';
  * Lets a memory that is retracted or corrected stop displacing other values. Call it before the change is written.
  * Gives the memories whose standing may have moved.
  */
-export async function undoDisplacement(scoped: Binding, plan: ChangePlan): Promise<string[]> {
-  const binding = asOwner(scoped);
+export async function undoDisplacement(unit: UnitOfWork, plan: ChangePlan): Promise<string[]> {
   const { target, operation } = plan;
   if (!target || (operation !== 'retract' && !isCorrection(plan))) return [];
   const { id } = target.row;
   const parted =
-    operation === 'retract' ? linkedIds(target, 'supersedes') : await noLongerRivals(binding, target, plan);
+    operation === 'retract' ? linkedIds(target, 'supersedes') : await noLongerRivals(unit, target, plan);
   if (parted.length === 0) return [];
 
-  const succession = await readSuccession(binding, [id]);
+  const succession = await readSuccession(unit, [id]);
   // A retracted value stays in its series' history. Beside that link, `distinct` ends its effect.
-  if (operation === 'retract') await addLinks(binding, id, 'distinct', parted);
-  else await removeLinks(binding, [id], ['supersedes', 'contradicts'], parted);
+  if (operation === 'retract') await unit.addLinks(id, 'distinct', parted);
+  else await unit.removeLinks(id, ['supersedes', 'contradicts'], parted);
   const freed = [...succession].filter(([earlier, later]) => later !== id || parted.includes(earlier));
-  await closeGaps(binding, new Map(freed), id);
+  await closeGaps(unit, new Map(freed), id);
   return parted;
 }
 
@@ -34,7 +33,7 @@ export function isCorrection({ candidate }: Pick<ChangePlan, 'candidate'>): bool
 }
 
 /** The memories that the old words replaced, followed or disputed, and the new words have nothing to do with. */
-async function noLongerRivals(binding: Binding, target: MemoryRecord, plan: ChangePlan): Promise<string[]> {
+async function noLongerRivals(unit: UnitOfWork, target: MemoryRecord, plan: ChangePlan): Promise<string[]> {
   const { statement, placement } = plan;
   if (!placement) return [];
   const named = [...plan.rivals.supersedes, ...plan.rivals.contradicts].map(({ row }) => row.id);
@@ -47,9 +46,9 @@ async function noLongerRivals(binding: Binding, target: MemoryRecord, plan: Chan
   );
 
   // A tie that a writer named is one that comparing the words may never find.
-  const rivals = await readRecords(binding, [...new Set(unplaced)]);
+  const rivals = await unit.records([...new Set(unplaced)]);
   const candidates = await loadCandidates(
-    binding,
+    asOwner(unit.binding),
     [target, ...rivals].flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
   );
   const isNamedBy = ({ changes }: MemoryRecord, { row }: MemoryRecord): boolean =>

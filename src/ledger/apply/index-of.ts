@@ -1,17 +1,36 @@
 import { earliestStart } from '../../memory/rules/series.js';
 import type { MemoryRow } from '../../storage/tables.js';
-import type { Binding } from '../binding.js';
 import { attributeKeyOf, claimKeyOf } from '../keys.js';
-import { conflictingIds, datingMoments, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { conflictingIds, datingMoments, type MemoryRecord } from '../records/read-records.js';
+import type { UnitOfWork } from '../unit-of-work.js';
 
 const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
 export type IndexColumns = Omit<MemoryRow, 'subject' | 'id' | 'scope'>;
 
+/** The row of a new memory. Refreshing the index then fills it from the changes and the evidence. */
+export function blankRow(memory: Pick<MemoryRow, 'subject' | 'id' | 'scope'>): MemoryRow {
+  return {
+    ...memory,
+    changeId: '',
+    kind: 'fact',
+    state: 'active',
+    claimKey: '',
+    attributeKey: null,
+    currentUntil: 0,
+    latestAt: 0,
+    disputed: 0,
+    stale: 0,
+    knownFrom: 0,
+    heldFrom: 0,
+    timelineAt: null,
+  };
+}
+
 /** What a memory's index row should hold. */
-export async function indexOf(binding: Binding, record: MemoryRecord): Promise<IndexColumns> {
+export async function indexOf(unit: UnitOfWork, record: MemoryRecord): Promise<IndexColumns> {
   const { head, changes, standing, moments } = record;
-  const stale = await isStale(binding, record);
+  const stale = await isStale(unit, record);
   const isOpen = head.state === 'active' && standing.held && standing.supersededBy === null && !stale;
   const times = moments.map(({ saidAt, recordedAt }) => saidAt ?? recordedAt);
   return {
@@ -42,10 +61,10 @@ function timelineAt({ head, citations }: MemoryRecord): number | null {
 }
 
 /** A source has changed or left the scope, or has been superseded by a value that the insight or summary knew nothing of. */
-async function isStale(binding: Binding, { row: own, head }: MemoryRecord): Promise<boolean> {
+async function isStale(unit: UnitOfWork, { row: own, head }: MemoryRecord): Promise<boolean> {
   if (head.basis !== 'derived') return false;
   const cited = new Map(head.derivedFrom.map(({ memoryId, changeId }) => [memoryId, changeId]));
-  const sources = await readRecords(binding, [...cited.keys()]);
+  const sources = await unit.records([...cited.keys()]);
   return sources.some(
     ({ row, head, standing: { supersededBy } }) =>
       row.stale === 1 ||

@@ -6,11 +6,10 @@ import { nameKey, type Statement } from '../../memory/records/statement.js';
 import { changesOnlyValue } from '../../memory/rules/comparison.js';
 import { basisOf } from '../../memory/rules/trust.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import { type Basis, type Intent, type State, stateAfter } from '../../memory/vocabulary.js';
-import { asOwner, type Binding } from '../binding.js';
-import { loadRegistry } from '../predicates.js';
-import { type MemoryRecord, readRecords, requireRecord } from '../records/read-records.js';
+import type { Basis, Intent, State } from '../../memory/vocabulary.js';
+import { type MemoryRecord, noSuchMemory } from '../records/read-records.js';
 import { completeDraft } from '../staging/stage-candidate.js';
+import type { UnitOfWork } from '../unit-of-work.js';
 import type { ApplyDecision, Placement } from './decision.js';
 import { type Rivals, readRivals } from './rivals.js';
 
@@ -33,13 +32,13 @@ export interface ChangePlan {
 
 /** Works out what a decision would write, checking it against the proposal, the head and the allowed transitions. */
 export async function planChange(
-  binding: Binding,
+  unit: UnitOfWork,
   candidate: Candidate,
   decision: ApplyDecision,
   placement: Placement | undefined,
 ): Promise<ChangePlan> {
   checkProposal(candidate, decision);
-  const target = await readTarget(binding, candidate, decision);
+  const target = await readTarget(unit, candidate, decision);
   const operation = target ? (candidate.proposal?.intent ?? 'revise') : 'create';
   const state = target && operation !== 'create' ? stateAfter(operation, target.head.state) : 'active';
   if ((decision.memory.state ?? state) !== state) {
@@ -52,7 +51,7 @@ export async function planChange(
 
   // A change of state leaves the words, and where they came from, as they were.
   const kept = operation === 'create' || operation === 'revise' ? undefined : target?.head;
-  const registry = await loadRegistry(binding);
+  const registry = await unit.registry();
   const statement = reworded(kept?.statement ?? inheriting(candidate, target), decision, registry);
   const named = [
     ...(kept?.derivedFrom ?? candidate.derivedFrom),
@@ -72,13 +71,10 @@ export async function planChange(
     derivedFrom,
     // What a kept change cited may have moved to another scope since.
     sources: [
-      ...(await readRecords(
-        asOwner(binding),
-        (kept?.derivedFrom ?? []).map(({ memoryId }) => memoryId),
-      )),
-      ...(await readExactChanges(binding, derivedFrom.slice(kept?.derivedFrom.length), candidate.scope)),
+      ...(await unit.records((kept?.derivedFrom ?? []).map(({ memoryId }) => memoryId))),
+      ...(await readExactChanges(unit, derivedFrom.slice(kept?.derivedFrom.length), candidate.scope)),
     ],
-    rivals: await readRivals(binding, candidate, kept ? undefined : placement, target),
+    rivals: await readRivals(unit, candidate, kept ? undefined : placement, target),
     registry,
     placement,
   };
@@ -86,14 +82,11 @@ export async function planChange(
 
 /** The memories behind some references, each of which must name a real change within the scope. */
 export async function readExactChanges(
-  binding: Binding,
+  unit: UnitOfWork,
   refs: ChangeRef[],
   scope: string,
 ): Promise<MemoryRecord[]> {
-  const records = await readRecords(
-    asOwner(binding),
-    refs.map(({ memoryId }) => memoryId),
-  );
+  const records = await unit.records(refs.map(({ memoryId }) => memoryId));
   return refs.map(({ memoryId, changeId }) => {
     const record = records.find(({ row }) => row.id === memoryId && row.scope === scope);
     if (record?.changes.some(({ id }) => id === changeId)) return record;
@@ -125,12 +118,13 @@ function checkProposal({ proposal }: Candidate, { target, memory }: ApplyDecisio
 }
 
 async function readTarget(
-  binding: Binding,
+  unit: UnitOfWork,
   { scope }: Candidate,
   { target }: ApplyDecision,
 ): Promise<MemoryRecord | undefined> {
   if (target.kind === 'create') return undefined;
-  const record = await requireRecord(binding, target.memoryId);
+  const record = await unit.visibleRecord(target.memoryId);
+  if (!record) throw noSuchMemory(target.memoryId);
   if (record.row.scope !== scope) {
     throw new SedimentError(
       'invalid_input',

@@ -1,10 +1,9 @@
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { basisOf, isOverheard, isRuleItem, restsOnRuleFile } from '../../memory/rules/trust.js';
-import { asOwner, type Binding } from '../binding.js';
-import { addLinks } from '../links.js';
-import { isCurrent, linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { isCurrent, linkedIds, type MemoryRecord } from '../records/read-records.js';
 import { basisAt } from '../records/to-memory.js';
+import type { UnitOfWork } from '../unit-of-work.js';
 import type { DecisionRequest, Placement } from './decision.js';
 
 export interface Rivals {
@@ -17,7 +16,7 @@ export interface Rivals {
  * The items of a rule file compete with nothing.
  */
 export async function readRivals(
-  binding: Binding,
+  unit: UnitOfWork,
   candidate: Candidate,
   placement: Placement | undefined,
   own: MemoryRecord | undefined,
@@ -25,9 +24,7 @@ export async function readRivals(
   if (own ? restsOnRuleFile(own) : isRuleItem(candidate)) return { supersedes: [], contradicts: [] };
   const supersedes = [...new Set([...candidate.follows, ...(placement?.supersedes ?? [])])];
   const excluded = own ? [own.row.id, ...linkedIds(own, 'distinct')] : [];
-  const records = await readRecords(asOwner(binding), [
-    ...new Set([...supersedes, ...(placement?.contradicts ?? [])]),
-  ]);
+  const records = await unit.records([...new Set([...supersedes, ...(placement?.contradicts ?? [])])]);
   const rivals = records
     .filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id))
     .filter((rival) => !restsOnRuleFile(rival))
@@ -52,10 +49,9 @@ function putsFindingFirst(candidate: Candidate, rival: MemoryRecord): boolean {
   );
 }
 
-export async function linkRivals(binding: Binding, memoryId: string, rivals: Rivals): Promise<void> {
+export async function linkRivals(unit: UnitOfWork, memoryId: string, rivals: Rivals): Promise<void> {
   for (const type of ['supersedes', 'contradicts'] as const) {
-    await addLinks(
-      binding,
+    await unit.addLinks(
       memoryId,
       type,
       rivals[type].map(({ row }) => row.id),
@@ -63,8 +59,7 @@ export async function linkRivals(binding: Binding, memoryId: string, rivals: Riv
   }
   // A retracted value displaces nothing, not even an older one that arrives late.
   const retracted = rivals.supersedes.filter(({ head }) => head.state === 'retracted');
-  await addLinks(
-    binding,
+  await unit.addLinks(
     memoryId,
     'distinct',
     retracted.map(({ row }) => row.id),

@@ -3,9 +3,7 @@ import type { Candidate } from '../../memory/records/candidate.js';
 import { type Grounds, ungrounded } from '../../memory/rules/grounding.js';
 import { isAdviceToReader, isOverheard, needsUsersWord } from '../../memory/rules/trust.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import { asOwner, type Binding } from '../binding.js';
-import { peopleOf } from '../episodes/people.js';
-import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import type { UnitOfWork } from '../unit-of-work.js';
 import type { DecisionRequest } from './decision.js';
 import type { ChangePlan } from './plan-change.js';
 import { protectStated } from './rivals.js';
@@ -14,10 +12,10 @@ import { protectStated } from './rivals.js';
 const SURROUNDINGS = 1_000;
 
 /** Checks a planned change against evidence, trust and the registry. A doubt is `needs_review`, which a person can overrule. */
-export async function vetChange(binding: Binding, plan: ChangePlan, request: DecisionRequest): Promise<void> {
+export async function vetChange(unit: UnitOfWork, plan: ChangePlan, request: DecisionRequest): Promise<void> {
   const { candidate, statement, basis } = plan;
-  const episodes = await standingSources(binding, candidate);
-  if (isOverheard(candidate.producer, basis) && needsUsersWord(statement, await peopleOf(binding))) {
+  const episodes = await standingSources(unit, candidate);
+  if (isOverheard(candidate.producer, basis) && needsUsersWord(statement, await unit.people())) {
     throw new SedimentError(
       'untrusted_source',
       `Only a person's own words can make this ${statement.kind}; its evidence is from an assistant, a tool or a prompt.`,
@@ -51,11 +49,8 @@ export async function vetChange(binding: Binding, plan: ChangePlan, request: Dec
 }
 
 /** The cited episodes, which must still say what was quoted. */
-export async function standingSources(binding: Binding, { evidence }: Candidate): Promise<EpisodeRow[]> {
-  const episodes = await loadEpisodeRows(
-    asOwner(binding),
-    evidence.map(({ episodeId }) => episodeId),
-  );
+export async function standingSources(unit: UnitOfWork, { evidence }: Candidate): Promise<EpisodeRow[]> {
+  const episodes = await unit.episodes.getAll(evidence.map(({ episodeId }) => episodeId));
   return evidence.map(({ episodeId, start, end, quote }) => {
     const episode = episodes.find(({ id }) => id === episodeId);
     if (episode?.withdrawnAt === null && episode.text.slice(start, end) === quote) return episode;

@@ -44,22 +44,6 @@ export async function entityIdOf(binding: Binding, nameOrId: string): Promise<st
   return (await findEntities(binding, [nameOrId])).get(nameKey(nameOrId))?.id ?? nameOrId;
 }
 
-/** For each of these names that is an alias or belongs to a merged entity, the name that the entity goes by. */
-export async function mainNames(binding: Binding, names: string[]): Promise<Map<string, string>> {
-  const known = await findEntities(binding, names);
-  const { rootOf } = await readMerges(binding);
-  const roots = await loadEntityRefs(
-    binding,
-    [...known.values()].map(({ id }) => rootOf(id)),
-  );
-  return new Map(
-    names.flatMap((name) => {
-      const root = roots.get(rootOf(known.get(nameKey(name))?.id ?? ''));
-      return root && nameKey(root.name) !== nameKey(name) ? [[name, root.name] as const] : [];
-    }),
-  );
-}
-
 export async function loadEntityRefs(
   { database, subject }: Binding,
   ids: string[],

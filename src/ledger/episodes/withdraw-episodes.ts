@@ -7,6 +7,7 @@ import { asOwner, type Binding, nowMs } from '../binding.js';
 import { memoriesCiting } from '../records/citation.js';
 import { readRecords } from '../records/read-records.js';
 import { stageCandidate } from '../staging/stage-candidate.js';
+import { UnitOfWork, withUnit } from '../unit-of-work.js';
 import { dequeueEpisodes } from '../work/queue.js';
 
 const REASON = 'The message that it rested on was edited.';
@@ -17,7 +18,7 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   const binding = asOwner(scoped);
   const { database, subject } = binding;
   const memoryIds = await memoriesCiting(binding, episodeIds);
-  const succession = await readSuccession(binding, memoryIds);
+  const succession = await readSuccession(new UnitOfWork(binding), memoryIds);
   await inChunks(episodeIds, (ids) =>
     database
       .updateTable('episodes')
@@ -27,7 +28,7 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   );
   await binding.storage.search.remove(database, subject, episodeIds);
   await dequeueEpisodes(binding, episodeIds);
-  await closeGaps(binding, succession);
+  await withUnit(binding, (unit) => closeGaps(unit, succession));
 
   for (const { row, head, supported } of await readRecords(binding, memoryIds)) {
     if (supported || head.state === 'retracted') continue;

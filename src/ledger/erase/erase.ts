@@ -11,6 +11,7 @@ import { isCurrent, readRecords, requireRecord, toIndexed } from '../records/rea
 import { bumpRevision } from '../revision.js';
 import { listScopes } from '../surfaces/read-surface.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
+import { withUnit } from '../unit-of-work.js';
 import { forgetBatchErrors } from '../work/batches.js';
 import { markDue } from '../work/queue.js';
 import { deleteOwnedBy } from './erasable-tables.js';
@@ -92,7 +93,7 @@ async function eraseSelected(sweep: Sweep, caller: Binding, selector: Selector):
 /** Brings the remaining memories up to date, and reports. */
 async function conclude(sweep: Sweep): Promise<Omit<EraseReport, 'echoes' | 'scrubPending' | 'notices'>> {
   const { binding, memories } = sweep;
-  await closeGaps(binding, sweep.succession);
+  await withUnit(binding, (unit) => closeGaps(unit, sweep.succession));
   const touched = await readRecords(binding, [...sweep.touched]);
   const rivalIds = touched.flatMap(({ links }) => links.map(({ toId }) => toId));
   const affected = await readRecords(binding, [...new Set([...sweep.touched, ...rivalIds])]);

@@ -1,6 +1,7 @@
 import type { EpisodeRow } from '../../storage/tables.js';
 import { readSuccession, type Succession } from '../apply/succession.js';
 import type { Binding } from '../binding.js';
+import { UnitOfWork } from '../unit-of-work.js';
 
 /** Words that were erased, and where they stood. */
 export type Passage = Pick<EpisodeRow, 'conversation' | 'position' | 'text'>;
@@ -41,7 +42,7 @@ export function beginSweep(binding: Binding, reach: string): Sweep {
 
 /** Call it before these memories lose any evidence. */
 export async function noteSuccession({ binding, succession }: Sweep, memoryIds: string[]): Promise<void> {
-  for (const [id, successor] of await readSuccession(binding, memoryIds)) {
+  for (const [id, successor] of await readSuccession(new UnitOfWork(binding), memoryIds)) {
     if (!succession.has(id)) succession.set(id, successor);
   }
 }

@@ -53,6 +53,10 @@ export function readCitations({ database, subject }: Binding, memoryIds: string[
   );
 }
 
+export function toCitation(evidence: EvidenceRow, episode: EpisodeRow): Citation {
+  return { ...episode, ...evidence, storedAt: episode.recordedAt };
+}
+
 /** The ids of the memories that cite any of these episodes. */
 export async function memoriesCiting(
   { database, subject }: Binding,

@@ -2,6 +2,7 @@ import { groupBy } from '../../memory/collections.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import type { SignalRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { readQuestions } from './read-questions.js';
 import {
@@ -39,19 +40,7 @@ export async function presenter(
   records: MemoryRecord[],
   view: View = {},
 ): Promise<(record: MemoryRecord, change: Change) => Memory> {
-  const signals = await inChunks(records, (chunk) =>
-    binding.database
-      .selectFrom('signals')
-      .selectAll()
-      .where('subject', '=', binding.subject)
-      .where(
-        'memoryId',
-        'in',
-        chunk.map(({ row }) => row.id),
-      )
-      .where('recordedAt', '<=', view.knownAt ?? Number.MAX_SAFE_INTEGER),
-  );
-  const signalsOf = groupBy(signals, ({ memoryId }) => memoryId);
+  const signalsOf = await readSignals(binding, records, view);
   const opponents = await readRecords(binding, [...new Set(records.flatMap(conflictingIds))], view);
   const disputing = new Set(opponents.filter((record) => isCurrent(record, view)).map(({ row }) => row.id));
   const isQuestioned = await readQuestions(binding, records, view);
@@ -64,4 +53,25 @@ export async function presenter(
       disputedWith: conflictingIds(record).filter((id) => disputing.has(id)),
       questioned: isQuestioned(record),
     });
+}
+
+/** By memory id. */
+export async function readSignals(
+  binding: Binding,
+  records: MemoryRecord[],
+  view: View = {},
+): Promise<Map<string, SignalRow[]>> {
+  const signals = await inChunks(records, (chunk) =>
+    binding.database
+      .selectFrom('signals')
+      .selectAll()
+      .where('subject', '=', binding.subject)
+      .where(
+        'memoryId',
+        'in',
+        chunk.map(({ row }) => row.id),
+      )
+      .where('recordedAt', '<=', view.knownAt ?? Number.MAX_SAFE_INTEGER),
+  );
+  return groupBy(signals, ({ memoryId }) => memoryId);
 }

@@ -117,7 +117,11 @@ export function toRecord(
 export async function requireRecord(binding: Binding, id: string): Promise<MemoryRecord> {
   const [record] = await readRecords(binding, [id]);
   if (record) return record;
-  throw new SedimentError('not_found', `There is no memory ${JSON.stringify(id)}.`);
+  throw noSuchMemory(id);
+}
+
+export function noSuchMemory(id: string): SedimentError {
+  return new SedimentError('not_found', `There is no memory ${JSON.stringify(id)}.`);
 }
 
 /** A repeat holds from its first saying, but what was drawn from several sources holds only once it has them all. */

@@ -1,7 +1,7 @@
 import type { ChangeRef } from '../../memory/records/memory.js';
 import { nameKey, type Statement } from '../../memory/records/statement.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import { insertMemory } from '../apply/refresh-index.js';
+import { blankRow } from '../apply/index-of.js';
 import { linkEntities } from '../entities/mentions.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { queueEpisodes } from '../work/queue.js';
@@ -26,7 +26,7 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
   const { id, scope, changes, evidence, signals } = memory;
   const owned = <Row>(rows: Row[]): (Row & { subject: string; memoryId: string })[] =>
     rows.map((row) => ({ ...row, subject, memoryId: id }));
-  await insertMemory(binding, { id, scope });
+  await database.insertInto('memories').values(blankRow({ subject, id, scope })).execute();
   await inChunks(owned(changes), (rows) => database.insertInto('changes').values(rows));
   await inChunks(owned(evidence), (rows) =>
     database

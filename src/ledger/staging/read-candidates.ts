@@ -67,7 +67,11 @@ export async function loadCandidates(binding: Binding, ids: string[]): Promise<C
 export async function requireCandidate(binding: Binding, id: string): Promise<Candidate> {
   const [candidate] = await loadCandidates(binding, [id]);
   if (candidate) return candidate;
-  throw new SedimentError('not_found', `There is no candidate ${JSON.stringify(id)}.`);
+  throw noSuchCandidate(id);
+}
+
+export function noSuchCandidate(id: string): SedimentError {
+  return new SedimentError('not_found', `There is no candidate ${JSON.stringify(id)}.`);
 }
 
 /** Ids of candidates that have no resolution, oldest first. */

@@ -1,6 +1,5 @@
-import { type Binding, transact } from '../binding.js';
-import { appendToFeed } from '../feed/write-feed.js';
-import { loadCandidates } from './read-candidates.js';
+import type { Binding } from '../binding.js';
+import { type UnitOfWork, withUnit } from '../unit-of-work.js';
 
 /** Leaves a candidate unresolved and out of later batches: `held` for a person, or `stale` until it is reread. */
 export function setAside(
@@ -9,16 +8,18 @@ export function setAside(
   status: 'held' | 'stale',
   reason: string,
 ): Promise<void> {
-  return transact(binding, async (binding) => {
-    const { database, subject } = binding;
-    const [candidate] = status === 'held' ? await loadCandidates(binding, [candidateId]) : [];
-    if (candidate?.status === 'pending' || candidate?.status === 'stale')
-      await appendToFeed(binding, [{ type: 'held', scope: candidate.scope, candidateId }]);
-    await database
-      .updateTable('pendingCandidates')
-      .set({ status, reason })
-      .where('subject', '=', subject)
-      .where('candidateId', '=', candidateId)
-      .execute();
-  });
+  return withUnit(binding, (unit) => setAsideInUnit(unit, candidateId, status, reason));
+}
+
+export async function setAsideInUnit(
+  unit: UnitOfWork,
+  candidateId: string,
+  status: 'held' | 'stale',
+  reason: string,
+): Promise<void> {
+  const candidate = await unit.candidates.get(candidateId);
+  if (!candidate || candidate.status === 'resolved') return;
+  if (status === 'held' && candidate.status !== 'held')
+    unit.appendToFeed({ type: 'held', scope: candidate.scope, candidateId });
+  unit.setStatus(candidate, status, reason);
 }

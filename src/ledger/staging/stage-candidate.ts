@@ -1,4 +1,4 @@
-import { SedimentError } from '../../memory/errors.js';
+import { type ErrorCode, hasCode, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { Candidate, NewCandidate, Span } from '../../memory/records/candidate.js';
 import { predicateKey, type Registry } from '../../memory/records/predicate.js';
@@ -6,85 +6,96 @@ import { type Draft, type Statement, statementSchema } from '../../memory/record
 import { cleanText } from '../../memory/text/clean-text.js';
 import { toIso } from '../../memory/time.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import { asOwner, type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
-import { loadEpisodeRows } from '../episodes/read-episodes.js';
-import { appendToFeed } from '../feed/write-feed.js';
+import { type Binding, ensureSubject, nowMs, writeScope } from '../binding.js';
 import { newId } from '../new-id.js';
-import { loadRegistry } from '../predicates.js';
 import { toEvidence } from '../records/citation.js';
-import { requireRecord } from '../records/read-records.js';
+import { noSuchMemory } from '../records/read-records.js';
+import { type UnitOfWork, withUnit } from '../unit-of-work.js';
 import { markDue } from '../work/queue.js';
-import { saveTargets, targetsOf } from './targets.js';
+import { targetsOf } from './targets.js';
+
+/** What is wrong with one draft, and need not stop the others. */
+const REFUSALS: ErrorCode[] = ['invalid_input', 'limit_exceeded', 'invalid_evidence', 'not_found'];
 
 /** Stores a draft with its evidence, to await a decision. The quotes are read from the episodes here. */
-export function stageCandidate(binding: Binding, staged: NewCandidate): Promise<Candidate> {
-  return transact(binding, async (binding) => {
-    const { database, subject } = binding;
-    const {
-      producer,
-      proposal = null,
-      follows = [],
-      confirms = null,
-      derivedFrom = [],
-      hold = null,
-    } = staged;
-    if (staged.evidence.every(({ context }) => context) && (proposal?.intent ?? 'revise') === 'revise') {
-      throw new SedimentError('invalid_evidence', 'A candidate needs evidence.');
-    }
-    const episodes = await loadEpisodeRows(
-      asOwner(binding),
-      staged.evidence.map(({ episodeId }) => episodeId),
-    );
-    const evidence = staged.evidence.map((span) => quote(span, episodes));
-    const draft = completeDraft(staged.draft, await loadRegistry(binding));
-    const target = proposal && (await requireRecord(binding, proposal.memoryId));
-    const scope = target?.row.scope ?? staged.scope ?? scopeOf(draft, episodes[0]) ?? writeScope(binding);
+export async function stageCandidate(binding: Binding, staged: NewCandidate): Promise<Candidate> {
+  return (await stageCandidates(binding, [staged])).map(unlessRefused)[0] as Candidate;
+}
 
-    const [id, createdAt, status] = [newId('c'), nowMs(binding), hold === null ? 'pending' : 'held'] as const;
-    const content = {
-      draft,
-      proposal: proposal && { ...proposal, changeReason: cleanText(proposal.changeReason) },
-      follows,
-      confirms,
-      ...(staged.refines && { refines: staged.refines }),
-      derivedFrom,
-    };
-    await ensureSubject(binding);
-    await database
-      .insertInto('candidates')
-      .values({ subject, id, scope, producer, createdAt, content: JSON.stringify(content) })
-      .execute();
-    const rows = evidence.map(({ episodeId, start, end, quote, context }, ordinal) => ({
-      subject,
-      candidateId: id,
+export function unlessRefused(staged: Candidate | SedimentError): Candidate {
+  if (staged instanceof SedimentError) throw staged;
+  return staged;
+}
+
+/** Stages many drafts with one statement a table. A draft that is refused has its error in its place. */
+export function stageCandidates(
+  binding: Binding,
+  drafts: NewCandidate[],
+): Promise<(Candidate | SedimentError)[]> {
+  return withUnit(binding, async (unit) => {
+    await unit.episodes.getAll(drafts.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)));
+    const results: (Candidate | SedimentError)[] = [];
+    for (const draft of drafts) {
+      await shareEventLoop();
+      results.push(
+        await stage(unit, draft).catch((error) =>
+          hasCode(error, ...REFUSALS) ? error : Promise.reject(error),
+        ),
+      );
+    }
+    const staged = results.flatMap((result) => (result instanceof SedimentError ? [] : result));
+    if (staged.length > 0) await ensureSubject(unit.binding);
+    if (staged.some(({ status }) => status === 'pending')) await markDue(unit.binding);
+    return results;
+  });
+}
+
+async function stage(unit: UnitOfWork, staged: NewCandidate): Promise<Candidate> {
+  const { binding } = unit;
+  const { subject } = binding;
+  const { producer, proposal = null, follows = [], confirms = null, derivedFrom = [], hold = null } = staged;
+  if (staged.evidence.every(({ context }) => context) && (proposal?.intent ?? 'revise') === 'revise') {
+    throw new SedimentError('invalid_evidence', 'A candidate needs evidence.');
+  }
+  const episodes = await unit.episodes.getAll(staged.evidence.map(({ episodeId }) => episodeId));
+  const evidence = staged.evidence.map((span) => quote(span, episodes));
+  const draft = completeDraft(staged.draft, await unit.registry());
+  const target = await unit.visibleRecord(proposal?.memoryId);
+  if (proposal && !target) throw noSuchMemory(proposal.memoryId);
+  const scope = target?.row.scope ?? staged.scope ?? scopeOf(draft, episodes[0]) ?? writeScope(binding);
+
+  const [id, createdAt, status] = [newId('c'), nowMs(binding), hold === null ? 'pending' : 'held'] as const;
+  const content = {
+    draft,
+    proposal: proposal && { ...proposal, changeReason: cleanText(proposal.changeReason) },
+    follows,
+    confirms,
+    ...(staged.refines && { refines: staged.refines }),
+    derivedFrom,
+  };
+  const owner = { subject, candidateId: id };
+  unit.insert('candidates', [{ subject, id, scope, producer, createdAt, content: JSON.stringify(content) }]);
+  unit.insert(
+    'candidateEvidence',
+    evidence.map(({ episodeId, start, end, quote, context }, ordinal) => ({
+      ...owner,
       ordinal,
       episodeId,
       spanStart: start,
       spanEnd: end,
       quote,
-      context: context ? (1 as const) : (0 as const),
-    }));
-    await inChunks(rows, (chunk) => database.insertInto('candidateEvidence').values(chunk));
-    await saveTargets(binding, id, targetsOf({ producer, ...content }));
-    await database
-      .insertInto('pendingCandidates')
-      .values({ subject, candidateId: id, status, reason: hold })
-      .execute();
-    if (status === 'pending') await markDue(binding);
-    else await appendToFeed(binding, [{ type: 'held', scope, candidateId: id }]);
-    return {
-      id,
-      scope,
-      producer,
-      ...content,
-      evidence,
-      status,
-      holdReason: hold,
-      createdAt: toIso(createdAt),
-    };
-  });
+      context: context ? 1 : 0,
+    })),
+  );
+  unit.insert(
+    'candidateTargets',
+    targetsOf({ producer, ...content }).map((memoryId) => ({ ...owner, memoryId })),
+  );
+  unit.insert('pendingCandidates', [{ ...owner, status, reason: hold }]);
+  if (status === 'held') unit.appendToFeed({ type: 'held', scope, candidateId: id });
+  return { id, scope, producer, ...content, evidence, status, holdReason: hold, createdAt: toIso(createdAt) };
 }
 
 /** Validates a draft, gives its predicate the registered name and defaults, and cleans what a model may have written. */

@@ -2,31 +2,31 @@ import type { Memory } from '../../memory/records/memory.js';
 import { forSurface } from '../../memory/records/surface.js';
 import { prominenceAt, rankOf } from '../../memory/rules/strength.js';
 import { permanences } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
+import { inChunks, selectEach } from '../../storage/in-chunks.js';
 import type { ProminenceRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
-import { loadMemories, presenter } from '../records/read-memories.js';
+import { loadMemories, readSignals } from '../records/read-memories.js';
 import type { MemoryRecord } from '../records/read-records.js';
+import { toMemory } from '../records/to-memory.js';
 
 /** This many times more are looked at than are wanted, since some are passed over. */
 const SPARE = 2;
 
 /** The memories of one scope that belong on its surface, best first. The store's size adds no cost. */
 export async function prominentMemories(binding: Binding, scope: string, limit: number): Promise<Memory[]> {
-  const rows: ProminenceRow[] = [];
-  for (const permanence of permanences) {
-    const best = await binding.database
-      .selectFrom('prominence')
-      .selectAll()
-      .where('subject', '=', binding.subject)
-      .where('scope', '=', scope)
-      .where('permanence', '=', permanence)
-      .orderBy('rank', 'desc')
-      .orderBy('memoryId', 'desc')
-      .limit(limit)
-      .execute();
-    rows.push(...best);
-  }
+  const { database, subject } = binding;
+  const ranked = database
+    .selectFrom('prominence')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('scope', '=', scope)
+    .orderBy('rank', 'desc')
+    .orderBy('memoryId', 'desc')
+    .limit(limit);
+  const rows = await selectEach(
+    database,
+    permanences.map((permanence) => ranked.where('permanence', '=', permanence)),
+  );
   const now = nowMs(binding);
   const ids = rows
     .sort((a, b) => prominenceAt(now, b) - prominenceAt(now, a))
@@ -35,11 +35,17 @@ export async function prominentMemories(binding: Binding, scope: string, limit: 
   return forSurface(await loadMemories({ ...binding, scope }, ids)).slice(0, limit);
 }
 
+/** Brings the ranks of these memories up to date. One that is no longer current has none. */
 export async function rankMemories(binding: Binding, records: MemoryRecord[]): Promise<void> {
   const { database, subject } = binding;
-  const present = await presenter(binding, records);
-  const rows = records.map((record): ProminenceRow => {
-    const memory = present(record, record.head);
+  const open = records.filter(({ row }) => row.currentUntil > 0);
+  const closedIds = records.flatMap(({ row }) => (row.currentUntil > 0 ? [] : row.id));
+  const signalsOf = await readSignals(binding, open);
+  const view = { now: nowMs(binding) };
+  const rows = open.map((record): ProminenceRow => {
+    const signals = signalsOf.get(record.row.id) ?? [];
+    // Disputes have no bearing on a rank.
+    const memory = toMemory(record, record.head, { view, signals, disputedWith: [], questioned: false });
     const { id, scope, permanence } = memory;
     return { subject, memoryId: id, scope, permanence, rank: rankOf(memory) };
   });
@@ -55,10 +61,7 @@ export async function rankMemories(binding: Binding, records: MemoryRecord[]): P
         })),
       ),
   );
-}
-
-export async function unrankMemories({ database, subject }: Binding, memoryIds: string[]): Promise<void> {
-  await inChunks(memoryIds, (ids) =>
+  await inChunks(closedIds, (ids) =>
     database.deleteFrom('prominence').where('subject', '=', subject).where('memoryId', 'in', ids),
   );
 }

@@ -8,6 +8,7 @@ import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { pages, rowsOf } from '../pages.js';
 import { readRecords } from '../records/read-records.js';
 import { storedTargetsOf } from '../staging/targets.js';
+import { UnitOfWork } from '../unit-of-work.js';
 import type { Faults } from './fault.js';
 import { brokenReferences, type Reference } from './references.js';
 
@@ -56,6 +57,7 @@ async function* verifyMemories(binding: Binding): Faults {
     currentUntil: Math.max(index.currentUntil, now),
   });
   for await (const page of pages(binding, 'memories', 'id')) {
+    const unit = new UnitOfWork(binding);
     const ranks = await rowsOf(binding, page, 'prominence', 'memoryId');
     for (const record of await readRecords(
       binding,
@@ -64,7 +66,7 @@ async function* verifyMemories(binding: Binding): Faults {
     )) {
       const { row } = record;
       const stored = today(row);
-      const expected = Object.entries(today(await indexOf(binding, record)));
+      const expected = Object.entries(today(await indexOf(unit, record)));
       const isRanked = ranks(row).length > 0;
       if (
         isRanked !== row.currentUntil > 0 ||
