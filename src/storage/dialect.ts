@@ -56,7 +56,7 @@ export interface Dialect {
   /** A subquery's rows as one JSON value, so that one statement can read several tables. Its columns must be named. */
   jsonRows<Row>(subquery: SelectQueryBuilder<Tables, never, Row>): RawBuilder<JsonRows<Row>>;
   /** One attempt to remove deleted bytes from the files, as far as the database allows. */
-  scrub(database: Database): Promise<ScrubResult>;
+  scrub(): Promise<ScrubResult>;
   /** The time in milliseconds, on the one clock that all who share the database can agree on. */
   now(): Expression<number>;
   /** Checks what only the database knows: its files, or its settings. */

@@ -2,8 +2,8 @@ import type { SelectQueryBuilder } from 'kysely';
 import type { Database } from './dialect.js';
 import type { Tables } from './tables.js';
 
-/** Keeps a statement's parameters under both databases' limits, even at 30 columns a row. */
-const CHUNK_SIZE = 1_000;
+/** Keeps a statement short enough not to hold up the event loop, and far under both databases' limits on parameters. */
+export const CHUNK_SIZE = 250;
 
 export function* chunks<Item>(items: readonly Item[], size: number = CHUNK_SIZE): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);

@@ -21,10 +21,10 @@ export async function oweScrub({ dialect }: Storage, transaction: Database): Pro
 export async function scrub({ database, dialect }: Storage, patienceMs = PATIENCE_MS): Promise<ScrubResult> {
   const owed = (await database.selectFrom('pendingScrubs').select('id').execute()).map(({ id }) => id);
   const deadline = performance.now() + patienceMs;
-  let result = await dialect.scrub(database);
+  let result = await dialect.scrub();
   while (result.pending && performance.now() < deadline) {
     await sleep(1 + Math.random() * 20);
-    result = await dialect.scrub(database);
+    result = await dialect.scrub();
   }
   if (!result.pending && owed.length > 0) {
     await database

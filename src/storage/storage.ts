@@ -8,7 +8,7 @@ import { SearchIndex } from './search/search-index.js';
 import type { Tables } from './tables.js';
 
 export interface Storage {
-  /** For reads. Inside `write`, use the transaction instead: SQLite has one connection, and would deadlock. */
+  /** For reads. Inside `write`, use the transaction instead: this sees none of its changes, and may wait for it. */
   readonly database: Database;
   readonly dialect: Dialect;
   readonly search: SearchIndex;

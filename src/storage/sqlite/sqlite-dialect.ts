@@ -7,7 +7,7 @@ import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection, ScrubResult } from '../dialect.js';
 import { Checkpointer } from './checkpointer.js';
 import { loadSqlite } from './load-sqlite.js';
-import { ImmediateSqliteDriver, isFileError, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
+import { SqliteFileDriver, isFileError, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
 
@@ -15,11 +15,12 @@ export async function openSqlite(path: string): Promise<Dialect> {
   const location = path === IN_MEMORY ? path : resolve(path);
   const file = await openFile(location);
   const checkpointer = location === IN_MEMORY ? undefined : new Checkpointer(file, location);
+  const driver = new SqliteFileDriver(file, checkpointer);
   return {
     name: 'sqlite',
     location,
     kysely: {
-      createDriver: () => new ImmediateSqliteDriver(file, checkpointer),
+      createDriver: () => driver,
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (database) => new SqliteIntrospector(database),
@@ -40,8 +41,7 @@ export async function openSqlite(path: string): Promise<Dialect> {
     listed: (strings) => sql`(select value from json_each(${strings}))`,
     isAmong: (column, subquery) => sql`${column} in ${subquery}`,
     jsonRows: jsonArrayFrom as Dialect['jsonRows'],
-    // Holding the connection keeps this store's own statements out meanwhile.
-    scrub: (database) => database.connection().execute(() => scrub(checkpointer, location)),
+    scrub: () => driver.withoutWrites(() => scrub(checkpointer, location)),
     now: () => sql.val(Date.now()),
     inspect,
     explain: (error) => explain(error, location),

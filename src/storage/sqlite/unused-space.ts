@@ -3,8 +3,8 @@
 // those, at the cost of the whole file, so they are zeroed here. SQLite never reads these bytes.
 // The layout is that of https://sqlite.org/fileformat.html.
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunks } from '../in-chunks.js';
+import { shareEventLoop } from '../share-event-loop.js';
 
 const FILE_HEADER_BYTES = 100;
 const LOG_HEADER_BYTES = 32;
@@ -66,7 +66,7 @@ export async function zeroUnusedSpace(file: number, layout: Layout, pages?: numb
           writeSync(file, zeros, 0, end - start, offset + start);
       }
     }
-    if (!pages) await nextTurn();
+    await shareEventLoop();
   }
   fsyncSync(file);
 }
