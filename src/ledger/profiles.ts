@@ -1,3 +1,4 @@
+import { selectEach } from '../storage/in-chunks.js';
 import type { ProfileRow } from '../storage/tables.js';
 import { type Binding, nowMs, transact, visibleScopes } from './binding.js';
 import { readRecords } from './records/read-records.js';
@@ -73,14 +74,14 @@ export async function readVisibleRevision(binding: Binding): Promise<number> {
 /** When time alone next changes which memories hold, as when an announced move takes place. */
 export async function nextChangeByTime(binding: Binding): Promise<number> {
   const now = nowMs(binding);
-  const times = await binding.database
+  const current = binding.database
     .selectFrom('memories')
-    .select(({ fn }) => [
-      fn.min<number | null>('currentUntil').as('end'),
-      fn.min<number | null>('heldFrom').filterWhere('heldFrom', '>', now).as('start'),
-    ])
     .where('subject', '=', binding.subject)
     .where('currentUntil', '>', now)
-    .executeTakeFirstOrThrow();
-  return Math.min(times.end ?? Number.MAX_SAFE_INTEGER, times.start ?? Number.MAX_SAFE_INTEGER);
+    .limit(1);
+  const times = await selectEach(binding.database, [
+    current.select('currentUntil as time').orderBy('currentUntil'),
+    current.select('heldFrom as time').where('heldFrom', '>', now).orderBy('heldFrom'),
+  ]);
+  return Math.min(Number.MAX_SAFE_INTEGER, ...times.map(({ time }) => time));
 }

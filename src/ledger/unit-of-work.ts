@@ -2,8 +2,9 @@ import type { Insertable } from 'kysely';
 import type { Candidate } from '../memory/records/candidate.js';
 import type { Registry } from '../memory/records/predicate.js';
 import type { LinkType } from '../memory/vocabulary.js';
-import { inChunks } from '../storage/in-chunks.js';
+import { chunks, inChunks } from '../storage/in-chunks.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
+import { shareEventLoop } from '../storage/share-event-loop.js';
 import type { EpisodeRow, LinkRow, MemoryRow, ResolutionRow, Tables } from '../storage/tables.js';
 import { asOwner, type Binding, canSee, nowMs, transact } from './binding.js';
 import { EntityChanges } from './entities/mentions.js';
@@ -24,6 +25,7 @@ import { bumpRevision } from './revision.js';
 import { RowCache } from './row-cache.js';
 import { loadCandidates } from './staging/read-candidates.js';
 import { rankMemories } from './surfaces/prominent-memories.js';
+import { recounting } from './totals.js';
 
 /** In these a row says that something is so, and a second one would add nothing. */
 const SETS: (keyof Tables)[] = ['evidence', 'links', 'candidateTargets'];
@@ -101,12 +103,13 @@ export class UnitOfWork<Bound extends Binding = Binding> {
 
   /** Reads those of these memories that the unit doesn't hold yet. */
   async load(memoryIds: string[]): Promise<void> {
-    const missing = memoryIds.filter((id) => !this.#sought.has(id));
-    const read = await readMemoryRows(asOwner(this.binding), missing);
-    for (const id of missing) this.#sought.add(id);
-    for (const table of ['memories', 'changes', 'links', 'citations'] as const) {
-      const held: Map<string, unknown> = this.#rows[table];
-      for (const [id, rows] of read[table]) if (!held.has(id)) held.set(id, rows);
+    for (const missing of chunks(memoryIds.filter((id) => !this.#sought.has(id)))) {
+      const read = await readMemoryRows(asOwner(this.binding), missing);
+      for (const id of missing) this.#sought.add(id);
+      for (const table of ['memories', 'changes', 'links', 'citations'] as const) {
+        const held: Map<string, unknown> = this.#rows[table];
+        for (const [id, rows] of read[table]) if (!held.has(id)) held.set(id, rows);
+      }
     }
   }
 
@@ -114,7 +117,12 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   async records(ids: string[]): Promise<MemoryRecord[]> {
     await this.load(ids);
     const now = nowMs(this.binding);
-    return ids.flatMap((id) => toRecord(this.#rows, id, { now }) ?? []);
+    const records: MemoryRecord[] = [];
+    for (const chunk of chunks(ids)) {
+      await shareEventLoop();
+      records.push(...chunk.flatMap((id) => toRecord(this.#rows, id, { now }) ?? []));
+    }
+    return records;
   }
 
   /** A memory, if the binding may see it. */
@@ -158,7 +166,7 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   }
 
   saveRow(row: MemoryRow): void {
-    this.#rows.memories.set(row.id, row);
+    this.#rows.memories.set(row.id, { ...row, awaitsUpkeep: 1 });
     this.#changedRows.add(row.id);
   }
 
@@ -232,11 +240,13 @@ export class UnitOfWork<Bound extends Binding = Binding> {
           ),
       );
     }
-    await this.#writeRows();
     await this.#writeStatuses();
-    await this.entities.flush();
+    await recounting(binding, [...this.#changedRows], async () => {
+      await this.#writeRows();
+      await this.entities.flush();
+    });
     await storage.search.putMemories(database, subject, [...this.#claims.values()]);
-    await rankMemories(binding, await this.records([...this.refreshed]));
+    for (const ids of chunks([...this.refreshed])) await rankMemories(binding, await this.records(ids));
     await appendToFeed(binding, this.#feed);
     await bumpRevision(binding, [...this.#changedScopes]);
   }

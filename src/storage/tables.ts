@@ -45,6 +45,7 @@ export interface Tables {
   signals: memories.SignalRow;
   links: memories.LinkRow;
   prominence: memories.ProminenceRow;
+  totals: memories.TotalRow;
   surfaces: memories.SurfaceRow;
   profiles: memories.ProfileRow;
 

@@ -1,15 +1,12 @@
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { linkedIds, readRecords } from '../../ledger/records/read-records.js';
-import { unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { SOURCE_KINDS, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { kinds } from '../../memory/vocabulary.js';
 import { similarMemories } from '../../recall/similar-memories.js';
 import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { derive } from './derive.js';
 import { isSource, itemOf, paced, type Round } from './round.js';
-
-const SOURCE_KINDS = kinds.filter((kind) => kind !== 'insight' && kind !== 'summary');
 
 /** More values than this make a list that nobody reads. The newest are taken. */
 const VALUES_PER_ATTRIBUTE = 12;
@@ -17,16 +14,16 @@ const VALUES_PER_ATTRIBUTE = 12;
 /** Runs CONSOLIDATE on the cluster around each new or changed memory. */
 export async function drawInsights(round: Round): Promise<number> {
   const { workspace, signal } = round;
-  const unseen = await unseenBy(workspace, 'insights', SOURCE_KINDS);
+  const unseen = await unseenBy(workspace, 'insights');
   const done = new Set<string>();
   let drawn = 0;
-  for await (const { id } of paced(round, 'insights', unseen.reverse())) {
+  for await (const id of paced(round, 'insights', unseen.reverse())) {
     if (done.has(id)) continue;
     const seen = await clusterAround(workspace, id);
     for (const memory of seen) done.add(memory.id);
 
     const cluster = seen.filter(
-      (memory) => isSource(memory) && SOURCE_KINDS.some((kind) => kind === memory.kind) && !memory.disputed,
+      (memory) => isSource(memory) && SOURCE_KINDS.includes(memory.kind) && !memory.disputed,
     );
     const insights =
       cluster.length < 2 ? [] : await workspace.engine.generalise(cluster.map(toItem), { signal });

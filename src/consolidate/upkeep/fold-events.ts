@@ -1,11 +1,12 @@
 import { readRecords } from '../../ledger/records/read-records.js';
+import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { nameKey } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { derive } from './derive.js';
-import { isSource, itemOf, paced, type Round, unseenEvents } from './round.js';
+import { isSource, itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
 
 /** An event is old once it is out of the last two months' talk, and minor unless it changed a life or a project. */
 const OLD_AFTER_DAYS = 60;
@@ -19,9 +20,12 @@ const CHARACTERS = 1_200;
 export async function foldEvents(round: Round): Promise<number> {
   const { workspace } = round;
   const cutoff = workspace.clock().getTime() - OLD_AFTER_DAYS * DAY_MS;
-  const events = await unseenEvents(
-    workspace,
-    'summaries',
+  const unseen = await unseenEvents(workspace, 'summaries');
+  // Only a new change can make an event minor, so until then no run need read it again.
+  const major = unseen.filter(({ importance }) => importance >= MINOR_BELOW);
+  if (major.length > 0)
+    await round.lease.fenced(workspace, (workspace) => markSeen(workspace, 'summaries', major.map(refOf)));
+  const events = unseen.filter(
     (event) => isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
   );
   const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, nameKey(entity ?? '')]));

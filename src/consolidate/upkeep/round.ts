@@ -1,12 +1,12 @@
-import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
-import { type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { unseenBy } from '../../ledger/work/upkeep-marks.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import { type ChangeRef, dayOf, type Memory } from '../../memory/records/memory.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Item } from '../../roles.js';
 import { chunks } from '../../storage/in-chunks.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
 
@@ -24,23 +24,19 @@ export async function* paced<Piece>(
   pieces: Piece[],
 ): AsyncGenerator<Piece> {
   for (const [index, piece] of pieces.entries()) {
-    await yieldToEvents();
+    await shareEventLoop();
     throwIfAborted(signal);
     yield piece;
     onProgress?.({ step: 'upkeep', label, done: index + 1, total: pieces.length });
   }
 }
 
-/** The events that a step has yet to look at. They are sifted as they load, since there can be very many. */
-export async function unseenEvents(
-  workspace: Workspace,
-  step: UpkeepStep,
-  isWanted: (event: Memory) => boolean = () => true,
-): Promise<Memory[]> {
+/** The events that a step has yet to look at. */
+export async function unseenEvents(workspace: Workspace, step: 'order' | 'summaries'): Promise<Memory[]> {
   const events: Memory[] = [];
-  for (const rows of chunks(await unseenBy(workspace, step, ['event']))) {
-    const ids = rows.map(({ id }) => id);
-    events.push(...(await loadMemories(workspace, ids)).filter(isWanted));
+  for (const ids of chunks(await unseenBy(workspace, step))) {
+    await shareEventLoop();
+    events.push(...(await loadMemories(workspace, ids)));
   }
   return events;
 }

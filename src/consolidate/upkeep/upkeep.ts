@@ -1,7 +1,7 @@
 import { asOwner } from '../../ledger/binding.js';
 import { loadMemories } from '../../ledger/records/read-memories.js';
 import { acquireLease } from '../../ledger/work/lease.js';
-import { forgetUpkeep, markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { clearSeen, forgetUpkeep, markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { UpkeepReport } from '../../memory/reports/status.js';
 import type { Workspace } from '../../workspace.js';
@@ -24,6 +24,7 @@ export async function upkeep(scoped: Workspace, options: LongRunning = {}): Prom
     const ordered = await orderEvents(round);
     const insights = await drawInsights(round);
     const summaries = await foldEvents(round);
+    await lease.fenced(workspace, clearSeen);
     const { held, rejected, reasons, notices } = round.tally.summary();
     return { insights, summaries, ordered, stale, held, rejected, reasons, notices };
   } finally {
@@ -35,11 +36,7 @@ export async function upkeep(scoped: Workspace, options: LongRunning = {}): Prom
 /** Hands the sources of newly stale insights and summaries back to the other steps. */
 function releaseStale({ workspace, lease }: Round): Promise<number> {
   return lease.fenced(workspace, async (workspace) => {
-    const rows = (await unseenBy(workspace, 'release', ['insight', 'summary'])).filter(({ stale }) => stale);
-    const stale = await loadMemories(
-      workspace,
-      rows.map(({ id }) => id),
-    );
+    const stale = await loadMemories(workspace, await unseenBy(workspace, 'release'));
     await forgetUpkeep(
       workspace,
       stale.flatMap(({ derivedFrom }) => derivedFrom.map(({ memoryId }) => memoryId)),

@@ -2,11 +2,10 @@ import { earliestStart } from '../../memory/rules/series.js';
 import type { MemoryRow } from '../../storage/tables.js';
 import { attributeKeyOf, claimKeyOf } from '../keys.js';
 import { conflictingIds, datingMoments, type MemoryRecord } from '../records/read-records.js';
+import { FOR_EVER } from '../totals.js';
 import type { UnitOfWork } from '../unit-of-work.js';
 
-const FOR_EVER = Number.MAX_SAFE_INTEGER;
-
-export type IndexColumns = Omit<MemoryRow, 'subject' | 'id' | 'scope'>;
+export type IndexColumns = Omit<MemoryRow, 'subject' | 'id' | 'scope' | 'awaitsUpkeep'>;
 
 /** The row of a new memory. Refreshing the index then fills it from the changes and the evidence. */
 export function blankRow(memory: Pick<MemoryRow, 'subject' | 'id' | 'scope'>): MemoryRow {
@@ -24,6 +23,7 @@ export function blankRow(memory: Pick<MemoryRow, 'subject' | 'id' | 'scope'>): M
     knownFrom: 0,
     heldFrom: 0,
     timelineAt: null,
+    awaitsUpkeep: 1,
   };
 }
 

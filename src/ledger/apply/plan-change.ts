@@ -6,7 +6,7 @@ import { nameKey, type Statement } from '../../memory/records/statement.js';
 import { changesOnlyValue } from '../../memory/rules/comparison.js';
 import { basisOf } from '../../memory/rules/trust.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import type { Basis, Intent, State } from '../../memory/vocabulary.js';
+import { type Basis, type Intent, type State, stateAfter } from '../../memory/vocabulary.js';
 import { type MemoryRecord, noSuchMemory } from '../records/read-records.js';
 import { completeDraft } from '../staging/stage-candidate.js';
 import type { UnitOfWork } from '../unit-of-work.js';

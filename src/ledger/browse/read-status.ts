@@ -1,27 +1,25 @@
 import type { FailedBatch, Status } from '../../memory/reports/status.js';
 import { toIso } from '../../memory/time.js';
 import type { BatchRow } from '../../storage/tables.js';
-import { type Binding, nowMs } from '../binding.js';
+import type { Binding } from '../binding.js';
+import { readCurrentTotals } from '../totals.js';
 import { listFailedBatches } from '../work/batches.js';
 import { countPendingEpisodes } from '../work/queue.js';
 
 /** What a subject holds and what waits, across all of its scopes. */
 export async function readStatus(binding: Binding): Promise<Status> {
   const { database, subject } = binding;
-  const count = (table: 'episodes' | 'memories' | 'pendingCandidates') =>
-    database
-      .selectFrom(table)
-      .select((rows) => rows.fn.countAll<number>().as('count'))
-      .where('subject', '=', subject);
-  const total = async (query: ReturnType<typeof count>): Promise<number> =>
-    (await query.executeTakeFirstOrThrow()).count;
-  const scopes = await database
-    .selectFrom('episodes')
-    .select('scope')
+  const totals = await readCurrentTotals(binding, ['episodes', 'memories']);
+  const current = (kind: string): number =>
+    totals.reduce((sum, { counted, current }) => (counted === kind ? sum + current : sum), 0);
+  const waiting = await database
+    .selectFrom('pendingCandidates')
+    .select(({ fn }) => [
+      fn.countAll<number>().filterWhere('status', '=', 'pending').as('pendingCandidates'),
+      fn.countAll<number>().filterWhere('status', '!=', 'pending').as('heldCandidates'),
+    ])
     .where('subject', '=', subject)
-    .union(database.selectFrom('memories').select('scope').where('subject', '=', subject))
-    .execute();
-
+    .executeTakeFirstOrThrow();
   const pause = await database
     .selectFrom('work')
     .select('pausedBy')
@@ -30,14 +28,13 @@ export async function readStatus(binding: Binding): Promise<Status> {
     .executeTakeFirst();
 
   return {
-    episodes: await total(count('episodes').where('withdrawnAt', 'is', null)),
-    memories: await total(count('memories').where('currentUntil', '>', nowMs(binding))),
+    episodes: current('episodes'),
+    memories: current('memories'),
     pendingEpisodes: await countPendingEpisodes(binding),
-    pendingCandidates: await total(count('pendingCandidates').where('status', '=', 'pending')),
-    heldCandidates: await total(count('pendingCandidates').where('status', '!=', 'pending')),
+    ...waiting,
     failedBatches: (await listFailedBatches(binding)).map((batch) => describeFailure(batch, batch.episodes)),
     ...(pause?.pausedBy && { pausedBy: pause.pausedBy }),
-    scopes: scopes.map(({ scope }) => scope).sort(),
+    scopes: [...new Set(totals.map(({ scope }) => scope))].sort(),
   };
 }
 

@@ -8,6 +8,7 @@ import { addLinks, removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, requireRecord, toIndexed } from '../records/read-records.js';
 import { readSeries } from '../records/read-series.js';
 import { bumpRevision } from '../revision.js';
+import { recounting } from '../totals.js';
 import { markDue } from '../work/queue.js';
 
 /**
@@ -48,8 +49,14 @@ export function moveMemory(
       ]);
       await addLinks(binding, member.row.id, 'contradicts', contradicts);
     }
-    await inChunks(ids, (chunk) =>
-      database.updateTable('memories').set({ scope }).where('subject', '=', subject).where('id', 'in', chunk),
+    await recounting(binding, ids, () =>
+      inChunks(ids, (chunk) =>
+        database
+          .updateTable('memories')
+          .set({ scope })
+          .where('subject', '=', subject)
+          .where('id', 'in', chunk),
+      ),
     );
     await storage.search.putMemories(
       database,

@@ -6,21 +6,16 @@ import type { Page } from '../../memory/records/memory.js';
 import { nameKey } from '../../memory/records/statement.js';
 import type { EntityType } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import { type Binding, nowMs, visibleScopes } from '../binding.js';
+import { type Binding, canSee, nowMs, visibleScopes } from '../binding.js';
 import { decodeCursor, encodeCursor } from '../browse/cursor.js';
 import { readRecords } from '../records/read-records.js';
+import { readCurrentTotals } from '../totals.js';
 import { type Merges, readMerges } from './merges.js';
 import { entityIdOf, findEntities, loadEntityRefs } from './names.js';
 
 /** An entity's relations and neighbours come from its newest memories, up to this many. */
 const MEMORIES_READ = 1_000;
 const NEIGHBOURS_SHOWN = 100;
-
-interface Mentioning {
-  entityId: string;
-  memoryId: string;
-  currentUntil: number;
-}
 
 export interface EntityFilter {
   limit: number;
@@ -32,24 +27,21 @@ export interface EntityFilter {
 /** The entities that the binding's memories mention, the most mentioned first. */
 export async function listEntities(binding: Binding, filter: EntityFilter): Promise<Page<Entity>> {
   const offset = filter.cursor === undefined ? 0 : decodeCursor(filter.cursor, z.int().nonnegative());
-  const search = nameKey(filter.search ?? '');
-  const found = (await summarise(binding, await readMerges(binding), await mentions(binding).execute()))
-    .filter(({ type }) => (filter.type ?? type) === type)
-    .filter(({ name, aliases }) => [name, ...aliases].some((text) => nameKey(text).includes(search)))
-    .sort((a, b) => b.memories - a.memories || (a.id < b.id ? -1 : 1));
+  const merges = await readMerges(binding);
+  const passes = await entityTest(binding, merges, filter);
+  const found = [...(await countMemories(binding, merges))]
+    .filter(([id]) => passes(id))
+    .sort(([a, ofA], [b, ofB]) => ofB - ofA || (a < b ? -1 : 1));
   const end = offset + filter.limit;
-  return { items: found.slice(offset, end), nextCursor: end < found.length ? encodeCursor(end) : null };
+  const items = await describe(binding, merges, found.slice(offset, end));
+  return { items, nextCursor: end < found.length ? encodeCursor(end) : null };
 }
 
 /** An entity exists for a binding only through the memories that it may see. */
 export async function requireEntity(binding: Binding, nameOrId: string): Promise<Entity> {
   const merges = await readMerges(binding);
   const family = merges.familyOf(await entityIdOf(binding, nameOrId));
-  const [entity] = await summarise(
-    binding,
-    merges,
-    await mentions(binding).where('entityId', 'in', family).execute(),
-  );
+  const [entity] = await describe(binding, merges, [...(await countMemories(binding, merges, family))]);
   if (entity) return entity;
   throw new SedimentError('not_found', `There is no entity ${JSON.stringify(nameOrId)}.`);
 }
@@ -110,11 +102,70 @@ function mentions(binding: Binding) {
   return scopes ? query.where('scope', 'in', scopes) : query;
 }
 
-async function summarise(binding: Binding, merges: Merges, rows: Mentioning[]): Promise<Entity[]> {
+/** For each entity in view, or for one family, how many current memories mention it or one that was merged into it. */
+async function countMemories(
+  binding: Binding,
+  { rootOf }: Merges,
+  family?: string[],
+): Promise<Map<string, number>> {
+  const totals = (await readCurrentTotals(binding, family)).filter(
+    ({ counted, scope }) => counted !== 'episodes' && counted !== 'memories' && canSee(binding, scope),
+  );
+  const counts = new Map<string, number>();
+  const add = (id: string, count: number): unknown =>
+    counts.set(rootOf(id), (counts.get(rootOf(id)) ?? 0) + count);
+  for (const { counted, current } of totals) add(counted, current);
+
+  // A memory that mentions two entities of one family has been counted twice.
+  const mergedIds = totals.flatMap(({ counted }) => (rootOf(counted) === counted ? [] : counted));
+  const current = mentions(binding).where('currentUntil', '>', nowMs(binding));
+  const ofMerged = await inChunks([...new Set(mergedIds)], (ids) => current.where('entityId', 'in', ids));
+  const memoryIds = [...new Set(ofMerged.map(({ memoryId }) => memoryId))];
+  const shared = await inChunks(memoryIds, (ids) => current.where('memoryId', 'in', ids));
+  for (const [first, ...others] of groupBy(
+    shared,
+    (row) => `${row.memoryId} ${rootOf(row.entityId)}`,
+  ).values())
+    if (first && counts.has(rootOf(first.entityId))) add(first.entityId, -others.length);
+  return counts;
+}
+
+async function entityTest(
+  { database, subject }: Binding,
+  { rootOf }: Merges,
+  { search, type }: EntityFilter,
+): Promise<(id: string) => boolean> {
+  const wanted: Set<string>[] = [];
+  if (type !== undefined) {
+    const rows = await database
+      .selectFrom('entities')
+      .select('id')
+      .where('subject', '=', subject)
+      .where('type', '=', type)
+      .execute();
+    wanted.push(new Set(rows.map(({ id }) => id)));
+  }
+  if (search !== undefined) {
+    const part = nameKey(search);
+    const rows = await database
+      .selectFrom('entityNames')
+      .select(['entityId', 'key'])
+      .where('subject', '=', subject)
+      .execute();
+    wanted.push(new Set(rows.flatMap(({ entityId, key }) => (key.includes(part) ? rootOf(entityId) : []))));
+  }
+  return (id) => wanted.every((ids) => ids.has(id));
+}
+
+async function describe(
+  binding: Binding,
+  merges: Merges,
+  counts: [id: string, memories: number][],
+): Promise<Entity[]> {
   const { database, subject } = binding;
-  const byRoot = groupBy(rows, ({ entityId }) => merges.rootOf(entityId));
-  const refs = await loadEntityRefs(binding, [...byRoot.keys()]);
-  const names = await inChunks([...byRoot.keys()].flatMap(merges.familyOf), (ids) =>
+  const rootIds = counts.map(([id]) => id);
+  const refs = await loadEntityRefs(binding, rootIds);
+  const names = await inChunks(rootIds.flatMap(merges.familyOf), (ids) =>
     database
       .selectFrom('entityNames')
       .select(['entityId', 'name'])
@@ -122,14 +173,11 @@ async function summarise(binding: Binding, merges: Merges, rows: Mentioning[]): 
       .where('entityId', 'in', ids),
   );
   const namesOf = groupBy(names, ({ entityId }) => merges.rootOf(entityId));
-  const now = nowMs(binding);
-  return [...refs.values()].map((ref) => {
-    const current = (byRoot.get(ref.id) ?? []).filter(({ currentUntil }) => currentUntil > now);
-    return {
-      ...ref,
-      aliases: (namesOf.get(ref.id) ?? []).flatMap(({ name }) => (name === ref.name ? [] : name)).sort(),
-      merged: merges.mergedInto(ref.id).map(({ id, name, type }) => ({ id, name, type })),
-      memories: new Set(current.map(({ memoryId }) => memoryId)).size,
-    };
+  return counts.flatMap(([id, memories]) => {
+    const ref = refs.get(id);
+    if (!ref) return [];
+    const aliases = (namesOf.get(id) ?? []).flatMap(({ name }) => (name === ref.name ? [] : name)).sort();
+    const merged = merges.mergedInto(id).map(({ id, name, type }) => ({ id, name, type }));
+    return { ...ref, aliases, merged, memories };
   });
 }

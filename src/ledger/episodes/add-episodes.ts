@@ -12,6 +12,7 @@ import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../bin
 import { readVersions } from '../erase/select-episodes.js';
 import { metadataValueKey } from '../keys.js';
 import { newId } from '../new-id.js';
+import { addToTotals, episodeTotals } from '../totals.js';
 import { queueEpisodes } from '../work/queue.js';
 import { lengthenConversation, readConversation } from './conversations.js';
 import { conversationKeyOf } from './markers.js';
@@ -103,6 +104,7 @@ export async function addEpisodes(
 
 export async function insertEpisodes(binding: Binding, rows: EpisodeRow[]): Promise<void> {
   await inChunks(rows, (chunk) => binding.database.insertInto('episodes').values(chunk));
+  await addToTotals(binding, episodeTotals(rows));
   await indexEpisodes(binding, rows);
 }
 

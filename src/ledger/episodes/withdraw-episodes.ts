@@ -7,8 +7,10 @@ import { asOwner, type Binding, nowMs } from '../binding.js';
 import { memoriesCiting } from '../records/citation.js';
 import { readRecords } from '../records/read-records.js';
 import { stageCandidate } from '../staging/stage-candidate.js';
+import { addToTotals, episodeTotals, negated } from '../totals.js';
 import { UnitOfWork, withUnit } from '../unit-of-work.js';
 import { dequeueEpisodes } from '../work/queue.js';
+import { loadEpisodeRows } from './read-episodes.js';
 
 const REASON = 'The message that it rested on was edited.';
 
@@ -19,6 +21,7 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   const { database, subject } = binding;
   const memoryIds = await memoriesCiting(binding, episodeIds);
   const succession = await readSuccession(new UnitOfWork(binding), memoryIds);
+  await addToTotals(binding, negated(episodeTotals(await loadEpisodeRows(binding, episodeIds))));
   await inChunks(episodeIds, (ids) =>
     database
       .updateTable('episodes')

@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
-import { inChunks } from '../../storage/in-chunks.js';
+import { type DeleteQueryBuilder, type DeleteResult, sql } from 'kysely';
+import { CHUNK_SIZE, inChunks } from '../../storage/in-chunks.js';
 import type { Tables } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
+import type { Column, Table } from '../pages.js';
 
 type Owner = 'scope' | 'episodeId' | 'memoryId' | 'candidateId';
 
@@ -10,7 +11,7 @@ type Owner = 'scope' | 'episodeId' | 'memoryId' | 'candidateId';
  * A new table doesn't compile until it is here. `kept` is for those with nothing but hashes and counters, and
  * `until deleted` for such rows that go when the subject itself does.
  */
-const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept' | 'until deleted' } = {
+const TABLES: { [Name in keyof Tables]: (Owner & keyof Tables[Name])[] | 'kept' | 'until deleted' } = {
   sedimentFormats: 'kept',
   pendingScrubs: 'kept',
   accessKeys: 'kept',
@@ -39,6 +40,7 @@ const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept
   signals: ['memoryId'],
   links: [],
   prominence: ['memoryId'],
+  totals: [],
   surfaces: ['scope'],
   profiles: [],
 
@@ -60,6 +62,27 @@ const TABLES: { [Table in keyof Tables]: (Owner & keyof Tables[Table])[] | 'kept
   searchVectors: [],
 };
 
+/** The tables that grow with a subject, each with an indexed column by which it is emptied a page at a time. */
+const PAGED: { [Name in Table]?: Column<Name> } = {
+  erasureMarkers: 'marker',
+  episodeMetadata: 'episodeId',
+  candidateEvidence: 'candidateId',
+  candidateTargets: 'candidateId',
+  resolutions: 'candidateId',
+  changes: 'id',
+  evidence: 'memoryId',
+  links: 'fromId',
+  prominence: 'memoryId',
+  totals: 'counted',
+  entities: 'id',
+  entityNames: 'key',
+  mentions: 'memoryId',
+  pendingEpisodes: 'episodeId',
+  upkeepMarks: 'memoryId',
+  searchItems: 'id',
+  searchVectors: 'id',
+};
+
 const ERASABLE = Object.entries(TABLES).flatMap(([table, owners]) =>
   typeof owners === 'string' ? [] : [{ table: table as 'episodes', owners: owners as Owner[] }],
 );
@@ -77,17 +100,34 @@ export async function deleteOwnedBy(
   }
 }
 
-export async function deleteSubjectRows({ database, subject }: Binding): Promise<void> {
-  for (const { table } of ERASABLE) await database.deleteFrom(table).where('subject', '=', subject).execute();
+export async function deleteSubjectRows(binding: Binding): Promise<void> {
+  for (const { table } of ERASABLE) await empty(binding, table);
 }
 
 /** Deletes what an erased subject leaves: its id, its markers and its place in the queue. */
-export async function deleteKeptRows({ database, subject }: Binding): Promise<void> {
-  for (const [table, owners] of Object.entries(TABLES)) {
-    if (owners === 'until deleted')
-      await database
-        .deleteFrom(table as 'subjects')
-        .where('subject', '=', subject)
-        .execute();
-  }
+export async function deleteKeptRows(binding: Binding): Promise<void> {
+  for (const [table, owners] of Object.entries(TABLES))
+    if (owners === 'until deleted') await empty(binding, table as 'episodes');
+}
+
+async function empty(binding: Binding, table: 'episodes'): Promise<void> {
+  const column = PAGED[table];
+  if (column) while ((await deletePage(binding, table, column).executeTakeFirst()).numDeletedRows > 0n);
+  else await binding.database.deleteFrom(table).where('subject', '=', binding.subject).execute();
+}
+
+/** Deletes the subject's first rows by a column. One statement for all of them would hold up SQLite's process. */
+export function deletePage<Name extends Table>(
+  { database, subject }: Binding,
+  table: Name,
+  column: Column<Name>,
+): DeleteQueryBuilder<Tables, Name, DeleteResult> {
+  const [rows, key] = [table as 'episodes', column as 'id'];
+  const first = database
+    .selectFrom(rows)
+    .select(key)
+    .where('subject', '=', subject)
+    .orderBy(key)
+    .limit(CHUNK_SIZE);
+  return database.deleteFrom(rows).where('subject', '=', subject).where(key, 'in', first) as never;
 }

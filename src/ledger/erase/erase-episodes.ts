@@ -3,6 +3,7 @@ import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { EvidenceRow } from '../../storage/tables.js';
 import { markErased } from '../episodes/markers.js';
 import { memoriesCiting } from '../records/citation.js';
+import { addToTotals, episodeTotals, negated } from '../totals.js';
 import { dequeueEpisodes } from '../work/queue.js';
 import { deleteOwnedBy } from './erasable-tables.js';
 import { eraseCandidates } from './erase-candidates.js';
@@ -50,6 +51,7 @@ export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise
       .where('id', 'in', ids)
       .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt', 'text'])
       .execute();
+    await addToTotals(binding, negated(episodeTotals(erased)));
     await markErased(binding, erased, sweep.reach);
     await dequeueEpisodes(binding, ids);
     for (const { id, conversation, position, text } of erased) {

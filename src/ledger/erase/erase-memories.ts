@@ -1,5 +1,5 @@
 import { linkTypes } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
+import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow } from '../../storage/tables.js';
 import { derivedFromAny } from '../apply/refresh-index.js';
 import type { Binding } from '../binding.js';
@@ -7,6 +7,7 @@ import { unlinkEntities } from '../entities/mentions.js';
 import { removeLinks } from '../links.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
 import { candidatesTargeting } from '../staging/targets.js';
+import { addToTotals, memoryTotals, negated } from '../totals.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
 import { deleteOwnedBy } from './erasable-tables.js';
 import { eraseCandidates } from './erase-candidates.js';
@@ -19,9 +20,15 @@ export type QuotedSpan = Pick<CandidateEvidenceRow, 'episodeId' | 'spanStart' | 
  * Gives the spans in which they were stated, which are still in the episodes.
  */
 export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan[]> {
+  const spans: QuotedSpan[][] = [];
+  for (const ids of chunks([...new Set(memoryIds)])) spans.push(await eraseChunk(sweep, ids));
+  return spans.flat();
+}
+
+async function eraseChunk(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan[]> {
   const { binding } = sweep;
   const { database, subject } = binding;
-  const records = await readRecords(binding, [...new Set(memoryIds)]);
+  const records = await readRecords(binding, memoryIds);
   const ids = records.map(({ row }) => row.id);
   if (ids.length === 0) return [];
 
@@ -44,6 +51,7 @@ export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<
 
   await deleteOwnedBy(binding, 'memoryId', ids);
   await removeLinks(binding, ids, linkTypes);
+  await addToTotals(binding, negated(await memoryTotals(binding, ids)));
   await inChunks(ids, (chunk) =>
     database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),
   );

@@ -1,6 +1,7 @@
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { pairTerms, topicTerms } from '../../storage/search/words.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Binding } from '../binding.js';
 import { type MemoryRecord, readRecords } from '../records/read-records.js';
 import { candidatesTargeting } from '../staging/targets.js';
@@ -21,7 +22,7 @@ export async function eraseReasons({ binding, passages, touched }: Sweep): Promi
   if (passages.length === 0) return;
   const { database, subject } = binding;
   const records = await readRecords(binding, [...touched]);
-  const quotes = quoteTest(passages, records);
+  const quotes = await quoteTest(passages, records);
   const corrections = await database
     .selectFrom('changes')
     .select(['id', 'memoryId', 'candidateId', 'changeReason'])
@@ -60,9 +61,10 @@ export async function eraseReasons({ binding, passages, touched }: Sweep): Promi
  * A reason quotes if it has two of the erased words in a row, or some in quotation marks. Whoever changed one of the
  * `touched` memories had read those words, so there any that the memory no longer has is enough.
  */
-function quoteTest(passages: Passage[], touched: MemoryRecord[]): QuoteTest {
+async function quoteTest(passages: Passage[], touched: MemoryRecord[]): Promise<QuoteTest> {
   const erased = new Set<string>();
   for (const { text } of passages) {
+    await shareEventLoop();
     const terms = topicTerms(text);
     for (const term of [...terms, ...pairTerms(terms)]) erased.add(term);
   }

@@ -1,24 +1,28 @@
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { markErased } from '../episodes/markers.js';
-import { deleteSubjectRows } from './erasable-tables.js';
+import { deletePage, deleteSubjectRows } from './erasable-tables.js';
 import { eraseCandidates } from './erase-candidates.js';
 import { eraseMemories } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
 
 export async function eraseSubject(sweep: Sweep): Promise<void> {
-  const { database, subject } = sweep.binding;
-  const episodes = await database
-    .deleteFrom('episodes')
-    .where('subject', '=', subject)
-    .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
-    .execute();
-  await markErased(sweep.binding, episodes, sweep.reach);
-  for (const { id } of episodes) sweep.episodes.add(id);
-  for (const table of ['memories', 'candidates'] as const) {
-    const erased = await database.deleteFrom(table).where('subject', '=', subject).returning('id').execute();
-    for (const { id } of erased) sweep[table].add(id);
+  const { binding } = sweep;
+  for (;;) {
+    const episodes = await deletePage(binding, 'episodes', 'id')
+      .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
+      .execute();
+    await markErased(binding, episodes, sweep.reach);
+    for (const { id } of episodes) sweep.episodes.add(id);
+    if (episodes.length === 0) break;
   }
-  await deleteSubjectRows(sweep.binding);
+  for (const table of ['memories', 'candidates'] as const) {
+    for (;;) {
+      const erased = await deletePage(binding, table, 'id').returning('id').execute();
+      for (const { id } of erased) sweep[table].add(id);
+      if (erased.length === 0) break;
+    }
+  }
+  await deleteSubjectRows(binding);
 }
 
 /** What a scope still holds once its messages are gone: memories that were moved into it, and their candidates. */

@@ -6,6 +6,7 @@ import { linkEntities, unlinkEntities } from '../entities/mentions.js';
 import { type Citation, readCitations } from '../records/citation.js';
 import { type Change, readRecords } from '../records/read-records.js';
 import { loadCandidates } from '../staging/read-candidates.js';
+import { recounting } from '../totals.js';
 import { eraseCandidates, redraftCopies } from './erase-candidates.js';
 import { dependentsOf, eraseDerived } from './erase-memories.js';
 import type { Sweep } from './sweep.js';
@@ -39,8 +40,10 @@ export async function settleMemory(sweep: Sweep, memoryId: string, lost: Evidenc
     kept.some((change, index) => change.statement !== record.changes[index]?.statement)
   ) {
     await redraftCopies(binding, memoryId, head.statement);
-    await unlinkEntities(binding, [record]);
-    await linkEntities(binding, memoryId, head.statement);
+    await recounting(binding, [memoryId], async () => {
+      await unlinkEntities(binding, [record]);
+      await linkEntities(binding, memoryId, head.statement);
+    });
     await eraseDerived(sweep, await dependentsOf(binding, [memoryId]));
     sweep.reworded.add(memoryId);
   }

@@ -30,12 +30,16 @@ export async function appendToFeed(binding: Binding, items: NewFeedItem[]): Prom
 
 /** Deletes the items of a scope, or of all with `*`. Those that tell of an erasure stay, for readers who are behind. */
 export async function clearFeed({ database, subject }: Binding, scope: string): Promise<void> {
-  await database
-    .deleteFrom('feed')
+  const items = database
+    .selectFrom('feed')
+    .select('ordinal')
     .where('subject', '=', subject)
     .where('type', '!=', 'erased')
-    .$if(scope !== ALL_SCOPES, (items) => items.where('scope', '=', scope))
-    .execute();
+    .$if(scope !== ALL_SCOPES, (items) => items.where('scope', '=', scope));
+  const ordinals = (await items.execute()).map(({ ordinal }) => ordinal);
+  await inChunks(ordinals, (chunk) =>
+    database.deleteFrom('feed').where('subject', '=', subject).where('ordinal', 'in', chunk),
+  );
 }
 
 const TYPE_OF_STATE: Record<State, FeedItemType> = {

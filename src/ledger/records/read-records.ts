@@ -3,7 +3,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { ChangeRef } from '../../memory/records/memory.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { bySaying, type Moment, type Standing, standingOf } from '../../memory/rules/series.js';
-import { inChunks } from '../../storage/in-chunks.js';
+import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { IndexedMemory } from '../../storage/search/search-index.js';
 import type { ChangeRow, LinkRow, MemoryRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs } from '../binding.js';
@@ -48,9 +48,13 @@ export interface MemoryRows {
 
 /** The memories that the binding may see, in the order of `ids`. */
 export async function readRecords(binding: Binding, ids: string[], view: View = {}): Promise<MemoryRecord[]> {
-  const rows = await readMemoryRows(binding, ids);
   const now = view.now ?? view.knownAt ?? nowMs(binding);
-  return ids.flatMap((id) => toRecord(rows, id, { ...view, now }) ?? []);
+  const records: MemoryRecord[] = [];
+  for (const chunk of chunks(ids)) {
+    const rows = await readMemoryRows(binding, chunk);
+    records.push(...chunk.flatMap((id) => toRecord(rows, id, { ...view, now }) ?? []));
+  }
+  return records;
 }
 
 export async function readMemoryRows(binding: Binding, ids: string[]): Promise<MemoryRows> {

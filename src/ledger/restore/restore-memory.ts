@@ -10,10 +10,10 @@ import { allExist, existingIds, isSupported, type Restoration, type Restored } f
 
 type Memory = RecordOf<'memory'>;
 
-/** Writes a memory with its whole history. Its links and its index row wait until all memories are in. */
+/** Writes a memory with its whole history. Its links and its indexes wait until all memories are in. */
 export async function restoreMemory(restoration: Restoration, memory: Memory): Promise<Restored> {
   const { binding, merging, newMemories } = restoration;
-  const { database, subject, storage } = binding;
+  const { database, subject } = binding;
   const statements = memory.changes.map(({ statement }): Statement => JSON.parse(statement));
   const refusal = await refusalOf(restoration, memory);
   if (refusal) {
@@ -50,7 +50,6 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
     const mentions = owned([...entityIds].map((entityId) => ({ entityId })));
     await inChunks(mentions, (rows) => database.insertInto('mentions').values(rows));
   }
-  await storage.search.putMemories(database, subject, [{ id, scope, claim: statements.at(-1)?.claim ?? '' }]);
   newMemories.add(id);
   return 'restored';
 }

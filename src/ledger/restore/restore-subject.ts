@@ -1,9 +1,12 @@
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { LinkRow } from '../../storage/tables.js';
-import { refreshIndex } from '../apply/refresh-index.js';
+import { refreshInUnit } from '../apply/refresh-index.js';
 import { asOwner, type Binding, ensureSubject, rehearse, transact } from '../binding.js';
 import { lengthenConversation } from '../episodes/conversations.js';
 import { addLinks } from '../links.js';
+import { toIndexed } from '../records/read-records.js';
+import { addToTotals, memoryTotals } from '../totals.js';
+import { withUnit } from '../unit-of-work.js';
 import { markDue } from '../work/queue.js';
 import type { LedgerRecord, RecordOf, SubjectRecord } from './records.js';
 import { existingIds, type Restoration, type Restored } from './restoration.js';
@@ -167,6 +170,13 @@ async function finish({ binding, newMemories }: Restoration, links: LinkRow[]): 
   // A memory that was here already lacks its side of a mutual link.
   for (const { fromId, type, toId } of whole)
     if (!newMemories.has(toId)) await addLinks(binding, fromId, type, [toId]);
-  for (const ids of chunks([...newMemories])) await refreshIndex(binding, ids);
+  // All are counted first, since refreshing one may recount its rivals.
+  for (const ids of chunks([...newMemories])) await addToTotals(binding, await memoryTotals(binding, ids));
+  for (const ids of chunks([...newMemories])) {
+    await withUnit(binding, async (unit) => {
+      await refreshInUnit(unit, ids);
+      for (const record of await unit.records(ids)) unit.indexClaim(toIndexed(record));
+    });
+  }
   await markDue(binding);
 }

@@ -8,6 +8,7 @@ import { dropProfiles } from '../profiles.js';
 import { readRecords, toIndexed } from '../records/read-records.js';
 import { saveTargets, storedTargetsOf } from '../staging/targets.js';
 import { dropSurfaces } from '../surfaces/write-surface.js';
+import { addToTotals, countAfresh } from '../totals.js';
 import { markDue } from '../work/queue.js';
 
 /** Makes all that is derived again, in one transaction: readers see the old indexes until the new are whole. */
@@ -19,9 +20,10 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
   return transact(asOwner(scoped), async (binding) => {
     const { database, subject, storage } = binding;
     await storage.search.clear(database, subject);
-    for (const table of ['episodeMetadata', 'candidateTargets', 'prominence'] as const) {
+    for (const table of ['episodeMetadata', 'candidateTargets', 'prominence', 'totals'] as const) {
       await database.deleteFrom(table).where('subject', '=', subject).execute();
     }
+    await addToTotals(binding, await countAfresh(binding));
     for await (const page of pages(binding, 'episodes', 'id')) {
       await indexEpisodes(binding, page);
       await pause();

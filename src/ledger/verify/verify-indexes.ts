@@ -8,6 +8,7 @@ import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { pages, rowsOf } from '../pages.js';
 import { readRecords } from '../records/read-records.js';
 import { storedTargetsOf } from '../staging/targets.js';
+import { countAfresh, negated, summed } from '../totals.js';
 import { UnitOfWork } from '../unit-of-work.js';
 import type { Faults } from './fault.js';
 import { brokenReferences, type Reference } from './references.js';
@@ -28,6 +29,17 @@ export async function* verifyIndexes(binding: Binding): Faults {
   yield* verifyMemories(binding);
   yield* verifyTargets(binding);
   yield* verifySearch(binding);
+  yield* verifyTotals(binding);
+}
+
+async function* verifyTotals(binding: Binding): Faults {
+  const stored = await binding.database
+    .selectFrom('totals')
+    .selectAll()
+    .where('subject', '=', binding.subject)
+    .execute();
+  for (const { counted } of summed([...negated(stored), ...(await countAfresh(binding))]))
+    yield { problem: 'wrong total', id: counted };
 }
 
 async function* verifyEpisodes(binding: Binding): Faults {

@@ -15,6 +15,7 @@ import { addPauses } from './format-2/pauses.js';
 import { createProfileTable } from './format-2/profiles.js';
 import { countRemovals } from './format-2/removals.js';
 import { createRereadTable } from './format-2/rereads.js';
+import { createTotals } from './format-2/totals.js';
 import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
 
 type Step = (migrating: Migrating) => Promise<void>;
@@ -37,6 +38,7 @@ const MIGRATIONS: Step[][] = [
     createProfileTable,
     addPauses,
     countRemovals,
+    createTotals,
   ],
 ];
 

@@ -45,6 +45,8 @@ export interface MemoryRow {
   heldFrom: number;
   /** Its place on the timeline, if it has one. */
   timelineAt: number | null;
+  /** Set by every change to the row, and cleared once no step of upkeep has work left on the memory. */
+  awaitsUpkeep: Flag;
 }
 
 export interface EvidenceRow {
@@ -89,6 +91,17 @@ export interface ProminenceRow {
   scope: string;
   permanence: Permanence;
   rank: number;
+}
+
+/** A running count, which can be rebuilt. */
+export interface TotalRow {
+  subject: string;
+  /** `episodes` for those that stand, `memories`, or an entity's id for the memories that mention it. */
+  counted: string;
+  scope: string;
+  total: number;
+  /** Those that are current, with no end announced. */
+  lasting: number;
 }
 
 /** A scope's last surface, and the last failure to build one. Each names the scope's revision at the time. */
