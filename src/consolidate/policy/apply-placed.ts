@@ -48,8 +48,9 @@ export async function* decideBatch<Result>(
   decider: Decider<Result>,
   options: PlacementOptions = {},
 ): AsyncGenerator<Result> {
+  if (batch.length === 0) return;
   const placer = new Placer(workspace, options);
-  for (let attempt = 1; batch.length > 0; attempt++) {
+  for (let attempt = 1; ; attempt++) {
     const revision = await readRevision(workspace);
     const dryRun = new UnitOfWork(workspace);
     await placer.load(dryRun, batch);
@@ -208,7 +209,7 @@ export class Placer {
     // A reply that named what its item replaces left nothing open that is worth a call.
     const { compare } = follows.length > 0 ? engine.local : engine;
     const keyOf = ({ record, earlier }: Parameters<Compare>[0][number]): string =>
-      `${id} ${record.head.id} ${earlier.id}`;
+      `${id} ${record.row.id} ${record.row.claimKey} ${earlier.id}`;
     return async (pairs) => {
       const open = isLocked(unit) ? [] : pairs.filter((pair) => !this.#comparisons.has(keyOf(pair)));
       const answers = open.length > 0 ? await compare(open, { signal: this.#options.signal }) : [];

@@ -59,6 +59,7 @@ describe.each(databases)('doctor on $name', ({ create }) => {
     for (const statement of [
       'update memories set current_until = 0',
       'delete from prominence',
+      'update totals set lasting = lasting + 1',
       'delete from episode_metadata',
       'delete from search_shelves',
       'delete from search_blocks',
