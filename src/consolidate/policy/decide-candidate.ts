@@ -5,7 +5,7 @@ import { noSuchCandidate } from '../../ledger/staging/read-candidates.js';
 import { readReceipt } from '../../ledger/staging/read-receipt.js';
 import { setAsideInUnit } from '../../ledger/staging/set-aside.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
-import { type ErrorCode, hasCode } from '../../memory/errors.js';
+import { type ErrorCode, hasCode, throwIfAborted } from '../../memory/errors.js';
 import type { Candidate, Outcome } from '../../memory/records/candidate.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { chunks } from '../../storage/in-chunks.js';
@@ -54,9 +54,11 @@ export async function* decideCandidates(
   { signal }: LongRunning = {},
 ): AsyncGenerator<Outcome> {
   const workspace = asOwner(scoped);
-  for (const batch of chunks(candidates, BATCH_SIZE)) {
+  // An `accept` function may look at memory, and must then see every earlier decision.
+  for (const batch of chunks(candidates, workspace.settings.accept ? 1 : BATCH_SIZE)) {
     const passed: Candidate[] = [];
     for (const candidate of batch) {
+      throwIfAborted(signal);
       const ruling = await screenCandidate(workspace, candidate).catch((error) =>
         overtaken(workspace, candidate, error),
       );
