@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Bookmarks } from '../../src/integrations/hooks/bookmarks.js';
-import { subjectMemory } from '../../src/store/subject-memory.js';
+import { subjectMemory } from '../../src/store/handlers.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { rawContents } from '../support/raw-contents.js';
 import { applying, stage } from '../support/staging.js';

@@ -9,9 +9,9 @@ const MESSAGES = Array.from({ length: 600 }, (_, index) => ({ role: 'user', cont
 it.each(
   Object.entries({
     restored: async (memory) => {
-      const chunks = [];
-      for await (const chunk of memory.export()) chunks.push(chunk);
-      return (store) => store.subject('copy').import({ data: chunks.join('') });
+      const path = join(scratchFolder(), 'export.jsonl');
+      await memory.export(path);
+      return (store) => store.subject('copy').import(path);
     },
     erased: async (memory) => () => memory.erase({ everything: true }),
   }),

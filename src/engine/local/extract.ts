@@ -4,6 +4,7 @@ import { beginsGame } from '../../english/prose.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import type { Draft } from '../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../memory/time.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { ExtractedMemory, Turn } from '../operations.js';
 import { draftOf, nameOf, type Occasion } from './draft-of.js';
 import { isHeadedOtherwise } from './is-headed-otherwise.js';
@@ -64,6 +65,7 @@ export async function read(
     if (notice) notices.add(notice);
     if (!isTrained) for (const index of turns.keys()) unread.add(index);
     for (const [index, selections] of (await selector.select(readings)).entries()) {
+      await shareEventLoop();
       const reading = readings[index] as Reading;
       const occasion = { speaker: reading.turn.speaker, at: reading.turn.at, registry, isTrained };
       for (const selection of selections)

@@ -19,7 +19,7 @@ const COPIED =
   );
 /** Tables that are rebuilt, that describe work under way, or that belong to no subject. */
 const LEFT_OUT =
-  /^(?:search\w+|scopes|prominence|candidateTargets|surfaces|profiles|upkeepMarks|jobs|work|batches|accessKeys|sedimentFormats|pendingScrubs|feed|feedHead|webhook|rereads)$/;
+  /^(?:search\w+|scopes|prominence|totals|candidateTargets|surfaces|profiles|upkeepMarks|jobs|work|batches|accessKeys|sedimentFormats|pendingScrubs|feed|feedHead|webhook|rereads)$/;
 
 async function exported(memory: SubjectMemory, options = {}) {
   const stream = new PassThrough();

@@ -7,7 +7,7 @@ import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection, ScrubResult } from '../dialect.js';
 import { Checkpointer } from './checkpointer.js';
 import { loadSqlite } from './load-sqlite.js';
-import { SqliteFileDriver, isFileError, READ_WAIT_MS, sqliteCode, whenFree } from './sqlite-driver.js';
+import { isFileError, READ_WAIT_MS, SqliteFileDriver, sqliteCode, whenFree } from './sqlite-driver.js';
 
 const IN_MEMORY = ':memory:';
 

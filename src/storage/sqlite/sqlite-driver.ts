@@ -1,10 +1,10 @@
-import { shareEventLoop } from '../share-event-loop.js';
-import { loadSqlite } from './load-sqlite.js';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { shareEventLoop } from '../share-event-loop.js';
 import type { Checkpointer } from './checkpointer.js';
+import { loadSqlite } from './load-sqlite.js';
 
 /** How long a writer waits for other processes before giving up. */
 const WRITE_WAIT_MS = 60_000;
@@ -109,7 +109,9 @@ export class SqliteFileDriver implements Driver {
       if (!this.#isWriting) return this.#main.run(query);
       // No second connection can see a database in memory.
       if (!file.memory) {
-        this.#reader ??= new Statements(new (loadSqlite())(file.name, { readonly: true, timeout: READ_WAIT_MS }));
+        this.#reader ??= new Statements(
+          new (loadSqlite())(file.name, { readonly: true, timeout: READ_WAIT_MS }),
+        );
         return this.#reader.run(query);
       }
     }
@@ -171,4 +173,3 @@ export function sqliteCode(error: unknown): string | undefined {
 export function isFileError(error: unknown): boolean {
   return sqliteCode(error) !== undefined || (error as NodeJS.ErrnoException | null)?.syscall !== undefined;
 }
-
