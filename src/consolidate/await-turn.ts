@@ -1,6 +1,6 @@
 import type { Binding } from '../ledger/binding.js';
-import { hasEpisodesDue } from '../ledger/work/backlog.js';
 import { acquireLease, type Lease } from '../ledger/work/lease.js';
+import { hasEpisodesDue } from '../ledger/work/queue.js';
 
 /**
  * Waits for the subject's lease. On a busy subject others may win it every time, so the wait also ends, with no

@@ -1,5 +1,5 @@
 import { nowMs } from '../ledger/binding.js';
-import { measureUnbatched } from '../ledger/work/backlog.js';
+import { measureUnbatched } from '../ledger/work/queue.js';
 import type { Workspace } from '../workspace.js';
 
 /** A call's instructions cost as much as dozens of messages, so it pays to gather about a session's worth. */

@@ -1,6 +1,6 @@
 import { asOwner, transact } from '../ledger/binding.js';
-import { lastQueuedEpisode } from '../ledger/work/backlog.js';
 import { retryBatches } from '../ledger/work/batches.js';
+import { lastQueuedEpisode } from '../ledger/work/queue.js';
 import { hasCode } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';

@@ -1,6 +1,6 @@
-import { loadCandidates } from '../ledger/staging/read-candidates.js';
-import { lastWaitingCandidate, pendingUpTo } from '../ledger/work/backlog.js';
+import { loadCandidates } from '../ledger/candidates.js';
 import { readOpenJob } from '../ledger/work/jobs.js';
+import { lastWaitingCandidate, pendingUpTo } from '../ledger/work/queue.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { Workspace } from '../workspace.js';
 import { decideCandidates } from './policy/decide-candidate.js';

@@ -1,9 +1,8 @@
-import type { Placement } from '../ledger/apply/decision.js';
 import { asOwner, type Binding } from '../ledger/binding.js';
-import { moveMemory } from '../ledger/curate/move-memory.js';
-import { toEvidence } from '../ledger/records/citation.js';
-import { type MemoryRecord, requireRecord } from '../ledger/records/read-records.js';
-import { readSeries } from '../ledger/records/read-series.js';
+import { toEvidence } from '../ledger/citations.js';
+import { moveMemory } from '../ledger/curate.js';
+import type { Placement } from '../ledger/decision.js';
+import { type MemoryRecord, readSeries, requireRecord } from '../ledger/records.js';
 import { UnitOfWork } from '../ledger/unit-of-work.js';
 import type { Candidate } from '../memory/records/candidate.js';
 import { toIso } from '../memory/time.js';

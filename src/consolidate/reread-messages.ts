@@ -1,9 +1,9 @@
-import { applyCandidate } from '../ledger/apply/apply-candidate.js';
-import { proposedDecision } from '../ledger/apply/decision.js';
+import { applyCandidate } from '../ledger/apply-candidate.js';
 import { asOwner } from '../ledger/binding.js';
-import type { Citation } from '../ledger/records/citation.js';
-import type { MemoryRecord } from '../ledger/records/read-records.js';
-import { stageCandidate } from '../ledger/staging/stage-candidate.js';
+import type { Citation } from '../ledger/citations.js';
+import { proposedDecision } from '../ledger/decision.js';
+import type { MemoryRecord } from '../ledger/records.js';
+import { stageCandidate } from '../ledger/staging.js';
 import { acquireLease, type Lease } from '../ledger/work/lease.js';
 import {
   clearPosition,

@@ -1,10 +1,14 @@
-import { asOwner, nowMs, transact } from '../ledger/binding.js';
-import { describeFailure } from '../ledger/browse/read-status.js';
-import { readRevision } from '../ledger/revision.js';
-import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/backlog.js';
+import { asOwner, nowMs, readRevision, transact } from '../ledger/binding.js';
+import { describeFailure } from '../ledger/status.js';
 import { listFailedBatches } from '../ledger/work/batches.js';
 import type { Lease } from '../ledger/work/lease.js';
-import { countPendingEpisodes, type Deferral, markDue } from '../ledger/work/queue.js';
+import {
+  countPendingEpisodes,
+  type Deferral,
+  hasEpisodesDue,
+  lastQueuedEpisode,
+  markDue,
+} from '../ledger/work/queue.js';
 import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';

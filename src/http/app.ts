@@ -7,7 +7,7 @@ import { cors } from 'hono/cors';
 import { requestId } from 'hono/request-id';
 import { matchedRoutes } from 'hono/route';
 import { secureHeaders } from 'hono/secure-headers';
-import { coversAll } from '../ledger/access/grant.js';
+import { coversAll } from '../ledger/access.js';
 import { SedimentError } from '../memory/errors.js';
 import { internalsOf } from '../store/open-store.js';
 import { describeForLog, failureResponse } from './failure.js';

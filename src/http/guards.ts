@@ -1,7 +1,6 @@
 import type { HonoRequest, MiddlewareHandler } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { findKey, KEY_PREFIX } from '../ledger/access/access-keys.js';
-import { type Access, covers, FULL_GRANT, type Grant } from '../ledger/access/grant.js';
+import { type Access, covers, FULL_GRANT, findKey, type Grant, KEY_PREFIX } from '../ledger/access.js';
 import { SedimentError } from '../memory/errors.js';
 import { internalsOf, type Store } from '../store/open-store.js';
 import type { SubjectOptions } from '../store/schemas.js';

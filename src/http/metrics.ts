@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { countQueuedEpisodes, measureBacklog } from '../ledger/work/claim-subject.js';
+import { countQueuedEpisodes, measureBacklog } from '../ledger/work/lease.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { ModelCall } from '../models/usage/model-calls.js';
 import type { StoreInternals } from '../store/open-store.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { grantSchema } from '../ledger/access/grant.js';
+import { grantSchema } from '../ledger/access.js';
 import { errorCodes } from '../memory/errors.js';
 import { candidateSchema, outcomeSchema } from '../memory/records/candidate.js';
 import { entitySchema } from '../memory/records/entity.js';

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, Handler } from 'hono';
 import { z } from 'zod';
-import type { Grant } from '../ledger/access/grant.js';
+import type { Grant } from '../ledger/access.js';
 import { internalsOf, type Store } from '../store/open-store.js';
 import { type Caller, Lane } from './lane.js';
 import { Metrics } from './metrics.js';

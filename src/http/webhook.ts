@@ -1,8 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { readFeed } from '../ledger/feed/read-feed.js';
-import { leaseWebhook, readWebhookCursor, WEBHOOK_LEASE_MS } from '../ledger/feed/webhook-cursor.js';
+import { leaseWebhook, readFeed, readWebhookCursor, WEBHOOK_LEASE_MS } from '../ledger/feed.js';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import type { FeedItem } from '../memory/records/feed.js';

@@ -23,7 +23,7 @@ export function transact<Bound extends Binding, Result>(
 }
 
 /** Like `transact`, but undoes the work afterwards. It can't join a transaction. */
-export async function rehearse<Bound extends Binding, Result>(
+export async function rolledBack<Bound extends Binding, Result>(
   binding: Bound,
   work: (binding: Bound) => Promise<Result>,
 ): Promise<Result> {
@@ -83,4 +83,30 @@ export async function ensureSubject(binding: Binding): Promise<string> {
     .values({ subject, markerKey, revision: 0, createdAt: nowMs(binding) })
     .execute();
   return markerKey;
+}
+
+/** A number that rises whenever a memory of the subject changes. */
+export async function readRevision({ database, subject }: Binding): Promise<number> {
+  const row = await database
+    .selectFrom('subjects')
+    .select('revision')
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  return row?.revision ?? 0;
+}
+
+/** Records that memories of these scopes changed, which also makes their surfaces stale. */
+export async function bumpRevision({ database, subject }: Binding, scopes: string[]): Promise<void> {
+  if (scopes.length === 0) return;
+  const { revision } = await database
+    .updateTable('subjects')
+    .set((row) => ({ revision: row('revision', '+', 1) }))
+    .where('subject', '=', subject)
+    .returning('revision')
+    .executeTakeFirstOrThrow();
+  await database
+    .insertInto('scopes')
+    .values([...new Set(scopes)].map((scope) => ({ subject, scope, revision })))
+    .onConflict((conflict) => conflict.columns(['subject', 'scope']).doUpdateSet({ revision }))
+    .execute();
 }

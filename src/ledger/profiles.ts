@@ -1,7 +1,7 @@
 import { selectEach } from '../storage/in-chunks.js';
 import type { ProfileRow } from '../storage/tables.js';
 import { type Binding, nowMs, transact, visibleScopes } from './binding.js';
-import { readRecords } from './records/read-records.js';
+import { readRecords } from './records.js';
 
 /** One value of a field, and the memories that give it. */
 export interface FieldValue {

@@ -2,7 +2,7 @@ import { groupBy } from '../memory/collections.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EpisodeRow, TotalRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
-import { pages } from './pages.js';
+import { pages } from './paging.js';
 
 // Running totals by scope, kept in the transaction of each change, so that `status` and `entities` count no rows.
 

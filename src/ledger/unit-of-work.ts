@@ -6,25 +6,17 @@ import { chunks, inChunks } from '../storage/in-chunks.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
 import { shareEventLoop } from '../storage/share-event-loop.js';
 import type { EpisodeRow, LinkRow, MemoryRow, ResolutionRow, Tables } from '../storage/tables.js';
-import { asOwner, type Binding, canSee, nowMs, transact } from './binding.js';
-import { EntityChanges } from './entities/mentions.js';
-import { peopleOf } from './episodes/people.js';
-import { loadEpisodeRows } from './episodes/read-episodes.js';
-import { appendToFeed, type NewFeedItem } from './feed/write-feed.js';
+import { asOwner, type Binding, bumpRevision, canSee, nowMs, transact } from './binding.js';
+import { loadCandidates } from './candidates.js';
+import type { Citation } from './citations.js';
+import { loadEpisodeRows, peopleOf } from './episodes/read-episodes.js';
+import { appendToFeed, type NewFeedItem } from './feed.js';
 import { linkRows, removeLinks } from './links.js';
+import { EntityChanges } from './mentions.js';
 import { loadRegistry } from './predicates.js';
-import type { Citation } from './records/citation.js';
-import {
-  type Change,
-  type MemoryRecord,
-  type MemoryRows,
-  readMemoryRows,
-  toRecord,
-} from './records/read-records.js';
-import { bumpRevision } from './revision.js';
+import { rankMemories } from './prominence.js';
+import { type Change, type MemoryRecord, type MemoryRows, readMemoryRows, toRecord } from './records.js';
 import { RowCache } from './row-cache.js';
-import { loadCandidates } from './staging/read-candidates.js';
-import { rankMemories } from './surfaces/prominent-memories.js';
 import { recounting } from './totals.js';
 
 /** In these a row says that something is so, and a second one would add nothing. */

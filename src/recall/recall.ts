@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { questionIn } from '../english/question.js';
 import { nowMs } from '../ledger/binding.js';
-import type { View } from '../ledger/records/read-memories.js';
+import type { View } from '../ledger/memories.js';
 import { SedimentError } from '../memory/errors.js';
 import { filtersMemories, filtersOf } from '../memory/records/filters.js';
 import { toIso, toMs } from '../memory/time.js';

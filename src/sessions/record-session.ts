@@ -4,7 +4,7 @@ import { transact, writeScope } from '../ledger/binding.js';
 import { addEpisodes } from '../ledger/episodes/add-episodes.js';
 import { standingEpisodes } from '../ledger/episodes/conversations.js';
 import { loadEpisodes } from '../ledger/episodes/read-episodes.js';
-import { stageCandidate } from '../ledger/staging/stage-candidate.js';
+import { stageCandidate } from '../ledger/staging.js';
 import { limits } from '../memory/limits.js';
 import type { Message, Metadata } from '../memory/records/episode.js';
 import { parseInstant } from '../memory/time.js';

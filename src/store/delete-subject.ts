@@ -1,6 +1,11 @@
-import { deleteKeys, keysNaming } from '../ledger/access/access-keys.js';
-import { coveredBy } from '../ledger/access/covered-by.js';
-import { type Coverage, coversAllOf, FULL_GRANT } from '../ledger/access/grant.js';
+import {
+  type Coverage,
+  coveredBy,
+  coversAllOf,
+  deleteKeys,
+  FULL_GRANT,
+  keysNaming,
+} from '../ledger/access.js';
 import { readMarkerKey } from '../ledger/binding.js';
 import { deleteKeptRows } from '../ledger/erase/erasable-tables.js';
 import { erase } from '../ledger/erase/erase.js';

@@ -4,21 +4,23 @@ import { readAdded } from '../formats/messages/read-added.js';
 import { UNCLOSED_SPAN } from '../formats/messages/read-message.js';
 import { requireOneDocument } from '../formats/schemas.js';
 import { asOwner, visibleScopes } from '../ledger/binding.js';
-import { listMemories } from '../ledger/browse/list-memories.js';
-import { listMessages } from '../ledger/browse/list-messages.js';
-import { readHistory } from '../ledger/browse/read-history.js';
-import { readStatus } from '../ledger/browse/read-status.js';
-import { readTimeline } from '../ledger/browse/read-timeline.js';
-import { addSignal } from '../ledger/curate/add-signal.js';
-import { separate } from '../ledger/curate/separate.js';
-import { mergeEntity, unmergeEntity } from '../ledger/entities/edit-entities.js';
-import { listEntities, readEntityDetails, requireEntity } from '../ledger/entities/read-entities.js';
+import { addSignal, separate } from '../ledger/curate.js';
+import {
+  listEntities,
+  mergeEntity,
+  readEntityDetails,
+  requireEntity,
+  unmergeEntity,
+} from '../ledger/entities.js';
 import { addEpisodes } from '../ledger/episodes/add-episodes.js';
 import { listDocuments } from '../ledger/episodes/documents.js';
 import { loadEpisodes, loadTurnsAround } from '../ledger/episodes/read-episodes.js';
-import { readFeed } from '../ledger/feed/read-feed.js';
+import { readFeed } from '../ledger/feed.js';
+import { readHistory, readTimeline } from '../ledger/history.js';
+import { listMemories, listMessages } from '../ledger/listings.js';
+import { requireMemory } from '../ledger/memories.js';
 import { definePredicate, listPredicates } from '../ledger/predicates.js';
-import { requireMemory } from '../ledger/records/read-memories.js';
+import { readStatus } from '../ledger/status.js';
 import { cancelJob, requireJob } from '../ledger/work/jobs.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Memory } from '../memory/records/memory.js';

@@ -1,5 +1,5 @@
-import { listSubjects } from '../ledger/browse/list-subjects.js';
-import { readFeed } from '../ledger/feed/read-feed.js';
+import { readFeed } from '../ledger/feed.js';
+import { listSubjects } from '../ledger/listings.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
@@ -21,8 +21,9 @@ import { defaultDatabase } from './default-database.js';
 import { subjectMemory } from './handlers.js';
 import { hookFolder } from './hook-files.js';
 import { type ChangesOptions, changesOptionsSchema } from './methods/reading.js';
-import type { DoctorOptions, RebuildOptions } from './schemas.js';
 import {
+  type DoctorOptions,
+  type RebuildOptions,
   type SubjectOptions,
   type SubjectSummary,
   type SubjectsOptions,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { connect } from '../../src/http/client/index.js';
-import { listKeys, revokeKey } from '../../src/ledger/access/access-keys.js';
+import { listKeys, revokeKey } from '../../src/ledger/access.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { testCli } from '../support/cli.js';
 import { databases, scratchFolder } from '../support/databases.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { endpointOf } from '../../src/http/protocol.js';
-import { revokeKey } from '../../src/ledger/access/access-keys.js';
+import { revokeKey } from '../../src/ledger/access.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { methodList } from '../../src/store/subject-memory.js';
 import { databases } from '../support/databases.js';

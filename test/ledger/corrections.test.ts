@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { claimSubject } from '../../src/ledger/work/claim-subject.js';
+import { claimSubject } from '../../src/ledger/work/lease.js';
 import { lookUpAttribute } from '../../src/recall/ask/attribute-findings.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { known } from '../support/staging.js';

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { connect } from '../../src/http/client/index.js';
 import { transact } from '../../src/ledger/binding.js';
-import { appendToFeed } from '../../src/ledger/feed/write-feed.js';
+import { appendToFeed } from '../../src/ledger/feed.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { databases } from '../support/databases.js';
 import { testServer } from '../support/servers.js';

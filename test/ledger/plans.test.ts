@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { openStore } from '../../src/index.js';
 import { addEpisodes } from '../../src/ledger/episodes/add-episodes.js';
-import { stageCandidates } from '../../src/ledger/staging/stage-candidate.js';
+import { stageCandidates } from '../../src/ledger/staging.js';
 import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { scratchFolder } from '../support/databases.js';

@@ -1,7 +1,7 @@
 import { generateText } from 'ai';
 import { describe, expect, it, vi } from 'vitest';
 import { withMemory } from '../../src/integrations/ai-sdk/index.js';
-import { claimSubject } from '../../src/ledger/work/claim-subject.js';
+import { claimSubject } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { testServer } from '../support/servers.js';

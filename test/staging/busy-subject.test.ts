@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { workTurn } from '../../src/consolidate/work-turn.js';
-import { claimSubject } from '../../src/ledger/work/claim-subject.js';
-import { acquireLease } from '../../src/ledger/work/lease.js';
+import { acquireLease, claimSubject } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
 import { stage } from '../support/staging.js';
 import { claims, say, testSubject } from '../support/stores.js';

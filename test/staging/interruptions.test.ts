@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { claimSubject } from '../../src/ledger/work/claim-subject.js';
+import { claimSubject } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
 import { fact, isExtraction, NO_ANSWERS, NO_FACTS } from '../support/extracting.js';
 import { rawContents } from '../support/raw-contents.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { refreshIndex } from '../../src/ledger/apply/refresh-index.js';
 import { addLinks } from '../../src/ledger/links.js';
+import { refreshIndex } from '../../src/ledger/memory-index.js';
 import { testCli } from '../support/cli.js';
 import { known, stage } from '../support/staging.js';
 import { claims, say, testSubject } from '../support/stores.js';

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { connect } from '../../src/http/client/index.js';
 import { startServer } from '../../src/http/server.js';
-import { createKey } from '../../src/ledger/access/access-keys.js';
+import { createKey } from '../../src/ledger/access.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { testStore } from './stores.js';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { addEpisodes } from '../../src/ledger/episodes/add-episodes.js';
-import { stageCandidate } from '../../src/ledger/staging/stage-candidate.js';
+import { stageCandidate } from '../../src/ledger/staging.js';
 
 /** Stages what an extractor might have drawn from one message, and leaves it pending. */
 export async function stage(workspace, claim, { said = claim, role = 'user', draft = {}, ...more } = {}) {

@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { claudeCodeTranscript } from '../../bench/coding/claude-code-transcript.js';
 import { Bookmarks } from '../../src/integrations/hooks/bookmarks.js';
 import { capture } from '../../src/integrations/hooks/capture.js';
-import { revokeKey } from '../../src/ledger/access/access-keys.js';
+import { revokeKey } from '../../src/ledger/access.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { seriousViolations } from '../support/browser.js';
 import { hasBrowser } from '../support/chromium.js';

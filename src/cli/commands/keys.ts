@@ -1,4 +1,4 @@
-import { type AccessKey, createKey, listKeys, revokeKey } from '../../ledger/access/access-keys.js';
+import { type AccessKey, createKey, listKeys, revokeKey } from '../../ledger/access.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { StoreInternals } from '../../store/open-store.js';
 import type { DefineCommand } from '../cli.js';

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Binding } from '../../ledger/binding.js';
-import { type Claim, claimSubject } from '../../ledger/work/claim-subject.js';
+import { type Claim, claimSubject } from '../../ledger/work/lease.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
 import type { Workspace } from '../../workspace.js';

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { postponeSubject } from '../../ledger/work/claim-subject.js';
-import { holdLease } from '../../ledger/work/lease.js';
+import { holdLease, postponeSubject } from '../../ledger/work/lease.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
 import type { Workspace } from '../../workspace.js';
 

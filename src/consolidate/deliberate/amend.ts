@@ -1,6 +1,6 @@
-import { onlyPerson } from '../../ledger/episodes/people.js';
-import { requireRecord } from '../../ledger/records/read-records.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { onlyPerson } from '../../ledger/episodes/read-episodes.js';
+import { requireRecord } from '../../ledger/records.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate, Outcome } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';

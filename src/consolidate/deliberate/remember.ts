@@ -1,4 +1,4 @@
-import { onlyPerson } from '../../ledger/episodes/people.js';
+import { onlyPerson } from '../../ledger/episodes/read-episodes.js';
 import type { Outcome } from '../../memory/records/candidate.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { cleanText } from '../../memory/text/clean-text.js';

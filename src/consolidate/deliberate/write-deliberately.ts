@@ -1,10 +1,9 @@
 import { nowMs, transact, writeScope } from '../../ledger/binding.js';
-import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
-import { prepareMessages } from '../../ledger/episodes/prepare-message.js';
-import { loadCandidates } from '../../ledger/staging/read-candidates.js';
-import { stageCandidates, unlessRefused } from '../../ledger/staging/stage-candidate.js';
+import { loadCandidates } from '../../ledger/candidates.js';
+import { addEpisodes, prepareMessages } from '../../ledger/episodes/add-episodes.js';
+import { stageCandidates, unlessRefused } from '../../ledger/staging.js';
 import { withUnit } from '../../ledger/unit-of-work.js';
-import { postponeSubject } from '../../ledger/work/claim-subject.js';
+import { postponeSubject } from '../../ledger/work/lease.js';
 import { isDue, markDue } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';

@@ -1,5 +1,5 @@
 import { loadEpisodes, loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
-import { stageCandidates } from '../../ledger/staging/stage-candidate.js';
+import { stageCandidates } from '../../ledger/staging.js';
 import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';

@@ -1,5 +1,5 @@
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
-import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
+import { isCurrent, readRecords } from '../../ledger/records.js';
 import { peekBatch } from '../../ledger/work/batches.js';
 import { acquireLease } from '../../ledger/work/lease.js';
 import { SedimentError } from '../../memory/errors.js';

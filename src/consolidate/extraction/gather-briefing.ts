@@ -1,10 +1,10 @@
 import { isEnglish } from '../../english/language.js';
 import { mentionsIn } from '../../english/mentions.js';
 import { nowMs, visibleScopes, writeScope } from '../../ledger/binding.js';
-import { findEntities } from '../../ledger/entities/names.js';
+import { findEntities } from '../../ledger/entity-names.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
 import { listPredicates, loadRegistry } from '../../ledger/predicates.js';
-import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
+import { isCurrent, readRecords } from '../../ledger/records.js';
 import { limits } from '../../memory/limits.js';
 import { seedPredicates } from '../../memory/records/predicate.js';
 import { nameKey } from '../../memory/records/statement.js';

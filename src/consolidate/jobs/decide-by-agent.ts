@@ -1,8 +1,7 @@
-import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
-import { readReceipt } from '../../ledger/staging/read-receipt.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
-import { lastWaitingCandidate } from '../../ledger/work/backlog.js';
+import { loadCandidates, readReceipt, waitingCandidateIds } from '../../ledger/candidates.js';
+import { setAside } from '../../ledger/staging.js';
 import { endJob, jobsWithInput } from '../../ledger/work/jobs.js';
+import { lastWaitingCandidate } from '../../ledger/work/queue.js';
 import { hasCode, messageOf } from '../../memory/errors.js';
 import { type Job, LARGEST_BATCH } from '../../memory/records/review.js';
 import type { LongRunning } from '../../memory/reports/progress.js';

@@ -1,7 +1,7 @@
 import { canSee, transact } from '../../ledger/binding.js';
-import { loadCandidates } from '../../ledger/staging/read-candidates.js';
-import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/backlog.js';
+import { loadCandidates } from '../../ledger/candidates.js';
 import { endJob, insertJob, type Runner, readOpenJob } from '../../ledger/work/jobs.js';
+import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job } from '../../memory/records/review.js';
 import { isRuleItem } from '../../memory/rules/trust.js';

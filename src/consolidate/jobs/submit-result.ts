@@ -1,7 +1,7 @@
 import { transact } from '../../ledger/binding.js';
-import { loadCandidates } from '../../ledger/staging/read-candidates.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
-import { readStoredSurface } from '../../ledger/surfaces/read-surface.js';
+import { loadCandidates } from '../../ledger/candidates.js';
+import { setAside } from '../../ledger/staging.js';
+import { readStoredSurface } from '../../ledger/surfaces.js';
 import { endJob, jobsWithInput, requireJob } from '../../ledger/work/jobs.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job, JobInput, JobResult } from '../../memory/records/review.js';

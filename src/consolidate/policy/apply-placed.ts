@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
-import type { DecisionRequest, Placement } from '../../ledger/apply/decision.js';
-import { claimKeyOf } from '../../ledger/keys.js';
-import { newId } from '../../ledger/new-id.js';
-import { isCurrent } from '../../ledger/records/read-records.js';
-import { readRevision } from '../../ledger/revision.js';
+import { applyInUnit } from '../../ledger/apply-candidate.js';
+import { readRevision } from '../../ledger/binding.js';
+import type { DecisionRequest, Placement } from '../../ledger/decision.js';
+import { claimKeyOf, newId } from '../../ledger/keys.js';
+import { isCurrent } from '../../ledger/records.js';
 import { UnitOfWork, withUnit } from '../../ledger/unit-of-work.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';

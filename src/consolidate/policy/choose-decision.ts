@@ -1,5 +1,5 @@
-import { type DecisionRequest, type Placement, proposedDecision } from '../../ledger/apply/decision.js';
-import { isCurrent } from '../../ledger/records/read-records.js';
+import { type DecisionRequest, type Placement, proposedDecision } from '../../ledger/decision.js';
+import { isCurrent } from '../../ledger/records.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';

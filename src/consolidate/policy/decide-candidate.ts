@@ -1,9 +1,8 @@
-import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
-import type { Placement } from '../../ledger/apply/decision.js';
+import { applyInUnit } from '../../ledger/apply-candidate.js';
 import { asOwner, type Binding } from '../../ledger/binding.js';
-import { noSuchCandidate } from '../../ledger/staging/read-candidates.js';
-import { readReceipt } from '../../ledger/staging/read-receipt.js';
-import { setAsideInUnit } from '../../ledger/staging/set-aside.js';
+import { noSuchCandidate, readReceipt } from '../../ledger/candidates.js';
+import type { Placement } from '../../ledger/decision.js';
+import { setAsideInUnit } from '../../ledger/staging.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { type ErrorCode, hasCode, throwIfAborted } from '../../memory/errors.js';
 import type { Candidate, Outcome } from '../../memory/records/candidate.js';

@@ -1,8 +1,8 @@
 import { findDates, withoutDates } from '../../english/dates.js';
-import type { Placement } from '../../ledger/apply/decision.js';
 import type { Binding } from '../../ledger/binding.js';
+import type { Placement } from '../../ledger/decision.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
-import { isCurrent, type MemoryRecord } from '../../ledger/records/read-records.js';
+import { isCurrent, type MemoryRecord } from '../../ledger/records.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import type { Registry } from '../../memory/records/predicate.js';

@@ -1,6 +1,6 @@
-import { applyInUnit } from '../../ledger/apply/apply-candidate.js';
-import type { Decision, DecisionRequest } from '../../ledger/apply/decision.js';
-import { setAsideInUnit } from '../../ledger/staging/set-aside.js';
+import { applyInUnit } from '../../ledger/apply-candidate.js';
+import type { Decision, DecisionRequest } from '../../ledger/decision.js';
+import { setAsideInUnit } from '../../ledger/staging.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate, Outcome, Receipt } from '../../memory/records/candidate.js';
 import type { CloseAction } from '../../memory/vocabulary.js';

@@ -1,6 +1,6 @@
 import { nowMs } from '../../ledger/binding.js';
 import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
-import type { MemoryRecord } from '../../ledger/records/read-records.js';
+import type { MemoryRecord } from '../../ledger/records.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { interleave } from '../../memory/collections.js';
 import type { Candidate } from '../../memory/records/candidate.js';

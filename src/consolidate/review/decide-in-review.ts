@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { applyCandidate } from '../../ledger/apply/apply-candidate.js';
-import { type DecisionRequest, proposedDecision } from '../../ledger/apply/decision.js';
-import { reworded } from '../../ledger/apply/plan-change.js';
+import { applyCandidate } from '../../ledger/apply-candidate.js';
 import { transact } from '../../ledger/binding.js';
+import { requireCandidate } from '../../ledger/candidates.js';
+import { type DecisionRequest, proposedDecision } from '../../ledger/decision.js';
+import { reworded } from '../../ledger/plan-change.js';
 import { loadRegistry } from '../../ledger/predicates.js';
-import { requireRecord } from '../../ledger/records/read-records.js';
-import { requireCandidate } from '../../ledger/staging/read-candidates.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
+import { requireRecord } from '../../ledger/records.js';
+import { setAside } from '../../ledger/staging.js';
 import { markDue } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Candidate } from '../../memory/records/candidate.js';

@@ -1,9 +1,9 @@
-import { applyCandidate, storedReceipt } from '../../ledger/apply/apply-candidate.js';
-import type { DecisionRequest } from '../../ledger/apply/decision.js';
-import { standingSources } from '../../ledger/apply/vet-change.js';
+import { applyCandidate, storedReceipt } from '../../ledger/apply-candidate.js';
 import { type Binding, transact } from '../../ledger/binding.js';
-import { requireRecord } from '../../ledger/records/read-records.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import type { DecisionRequest } from '../../ledger/decision.js';
+import { standingSources } from '../../ledger/plan-change.js';
+import { requireRecord } from '../../ledger/records.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { hasCode } from '../../memory/errors.js';
 import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/records/candidate.js';

@@ -1,11 +1,11 @@
-import { decodeCursor, encodeCursor } from '../../ledger/browse/cursor.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
 import {
   loadCandidates,
+  readReceipt,
   requireCandidate,
   waitingCandidateIds,
-} from '../../ledger/staging/read-candidates.js';
-import { readReceipt } from '../../ledger/staging/read-receipt.js';
+} from '../../ledger/candidates.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { decodeCursor, encodeCursor } from '../../ledger/paging.js';
 import { UnitOfWork } from '../../ledger/unit-of-work.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';

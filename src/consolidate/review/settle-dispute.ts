@@ -1,4 +1,4 @@
-import { requireMemory } from '../../ledger/records/read-memories.js';
+import { requireMemory } from '../../ledger/memories.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Outcome } from '../../memory/records/candidate.js';
 import type { Workspace } from '../../workspace.js';

@@ -1,8 +1,6 @@
-import { digest } from '../../ledger/keys.js';
-import { newId } from '../../ledger/new-id.js';
-import { prominentMemories } from '../../ledger/surfaces/prominent-memories.js';
-import { listScopes, readStoredSurface } from '../../ledger/surfaces/read-surface.js';
-import { saveSurface, saveSurfaceFailure } from '../../ledger/surfaces/write-surface.js';
+import { digest, newId } from '../../ledger/keys.js';
+import { prominentMemories } from '../../ledger/prominence.js';
+import { listScopes, readStoredSurface, saveSurface, saveSurfaceFailure } from '../../ledger/surfaces.js';
 import { isModelFailure } from '../../memory/errors.js';
 import { MEMORIES_LISTED } from '../../memory/records/surface.js';
 import type { Workspace } from '../../workspace.js';

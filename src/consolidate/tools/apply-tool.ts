@@ -1,10 +1,10 @@
-import { applyCandidate, storedReceipt } from '../../ledger/apply/apply-candidate.js';
-import type { ApplyDecision, Decision, DecisionRequest } from '../../ledger/apply/decision.js';
+import { applyCandidate, storedReceipt } from '../../ledger/apply-candidate.js';
 import { transact } from '../../ledger/binding.js';
+import { requireCandidate } from '../../ledger/candidates.js';
+import type { ApplyDecision, Decision, DecisionRequest } from '../../ledger/decision.js';
 import { claimKeyOf } from '../../ledger/keys.js';
-import { isCurrent, readRecords } from '../../ledger/records/read-records.js';
-import { requireCandidate } from '../../ledger/staging/read-candidates.js';
-import { setAside } from '../../ledger/staging/set-aside.js';
+import { isCurrent, readRecords } from '../../ledger/records.js';
+import { setAside } from '../../ledger/staging.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { markDue } from '../../ledger/work/queue.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';

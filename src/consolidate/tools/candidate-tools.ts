@@ -1,4 +1,4 @@
-import { loadCandidates, waitingCandidateIds } from '../../ledger/staging/read-candidates.js';
+import { loadCandidates, waitingCandidateIds } from '../../ledger/candidates.js';
 import type { Candidate } from '../../memory/records/candidate.js';
 import { readReviewItem } from '../review/review-items.js';
 import { jobAtHand, type ToolContext } from './tool-context.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { presenter, requireMemory } from '../../ledger/records/read-memories.js';
-import { requireRecord } from '../../ledger/records/read-records.js';
+import { presenter, requireMemory } from '../../ledger/memories.js';
+import { requireRecord } from '../../ledger/records.js';
 import type { Memory } from '../../memory/records/memory.js';
 import type { ToolContext } from './tool-context.js';
 import { nextPage, positionIn } from './tool-cursor.js';

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { visibleScopes } from '../../ledger/binding.js';
-import { listMemories, passes } from '../../ledger/browse/list-memories.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { readRevision } from '../../ledger/revision.js';
-import { listScopes } from '../../ledger/surfaces/read-surface.js';
+import { readRevision, visibleScopes } from '../../ledger/binding.js';
+import { listMemories, passes } from '../../ledger/listings.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { listScopes } from '../../ledger/surfaces.js';
 import { interleave } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';

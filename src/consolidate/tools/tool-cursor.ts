@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { decodeCursor, encodeCursor } from '../../ledger/browse/cursor.js';
 import { digest } from '../../ledger/keys.js';
+import { decodeCursor, encodeCursor } from '../../ledger/paging.js';
 import { SedimentError } from '../../memory/errors.js';
 
 /** What a listing was asked for, and the state of memory that it was drawn from. */

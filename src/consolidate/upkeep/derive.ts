@@ -1,7 +1,7 @@
-import { derivedFromAny } from '../../ledger/apply/refresh-index.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { readRecords } from '../../ledger/records/read-records.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { derivedFromAny } from '../../ledger/memory-index.js';
+import { readRecords } from '../../ledger/records.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import { markSeen, type UpkeepStep } from '../../ledger/work/upkeep-marks.js';
 import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';

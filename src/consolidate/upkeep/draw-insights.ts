@@ -1,5 +1,5 @@
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { linkedIds, readRecords } from '../../ledger/records/read-records.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { linkedIds, readRecords } from '../../ledger/records.js';
 import { SOURCE_KINDS, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { similarMemories } from '../../recall/similar-memories.js';

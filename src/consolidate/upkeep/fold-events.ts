@@ -1,4 +1,4 @@
-import { readRecords } from '../../ledger/records/read-records.js';
+import { readRecords } from '../../ledger/records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';

@@ -1,7 +1,7 @@
-import { memoriesMentioning } from '../../ledger/entities/names.js';
+import { memoriesMentioning } from '../../ledger/entity-names.js';
 import { orderEvent } from '../../ledger/links.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { readRecords } from '../../ledger/records/read-records.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { readRecords } from '../../ledger/records.js';
 import { markSeen } from '../../ledger/work/upkeep-marks.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';

@@ -1,4 +1,4 @@
-import { loadMemories } from '../../ledger/records/read-memories.js';
+import { loadMemories } from '../../ledger/memories.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { unseenBy } from '../../ledger/work/upkeep-marks.js';
 import { throwIfAborted } from '../../memory/errors.js';

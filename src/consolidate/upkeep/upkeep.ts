@@ -1,5 +1,5 @@
 import { asOwner } from '../../ledger/binding.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
+import { loadMemories } from '../../ledger/memories.js';
 import { acquireLease } from '../../ledger/work/lease.js';
 import { clearSeen, forgetUpkeep, markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
 import type { LongRunning } from '../../memory/reports/progress.js';

@@ -1,7 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { type Binding, nowMs } from '../../ledger/binding.js';
-import { countRecords, readSubject } from '../../ledger/restore/read-subject.js';
-import { recordSchema, subjectRecordSchema } from '../../ledger/restore/records.js';
+import {
+  countRecords,
+  readSubject,
+  recordSchema,
+  subjectRecordSchema,
+} from '../../ledger/restore/records.js';
 import { inertJson } from '../../memory/text/inert-text.js';
 import { EXPORT_NAME, EXPORT_VERSION } from './export-format.js';
 import type { Rendering } from './rendering.js';

@@ -1,5 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import { listMemories } from '../../ledger/browse/list-memories.js';
+import { listMemories } from '../../ledger/listings.js';
 import { dayOf, type Evidence, type Memory } from '../../memory/records/memory.js';
 import { inertText } from '../../memory/text/inert-text.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';

@@ -1,4 +1,4 @@
-import type { HeldVersion } from '../../ledger/episodes/preview-messages.js';
+import type { HeldVersion } from '../../ledger/episodes/match-messages.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { parseInstant } from '../../memory/time.js';
 import type { Identified } from './identify.js';

@@ -3,7 +3,7 @@ import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { transact, writeScope } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { standingEpisodes } from '../../ledger/episodes/conversations.js';
-import { previewMessages } from '../../ledger/episodes/preview-messages.js';
+import { previewMessages } from '../../ledger/episodes/match-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
 import { SedimentError } from '../../memory/errors.js';

@@ -1,6 +1,6 @@
 import { applyPlaced } from '../../consolidate/policy/apply-placed.js';
 import { chooseDecision } from '../../consolidate/policy/choose-decision.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
 

@@ -1,5 +1,5 @@
 import { consolidateInBackground } from '../../consolidate/background/background.js';
-import { measureBacklog } from '../../ledger/work/claim-subject.js';
+import { measureBacklog } from '../../ledger/work/lease.js';
 import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
 import { Bookmarks } from './bookmarks.js';

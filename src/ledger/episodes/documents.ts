@@ -12,7 +12,7 @@ import { toIso } from '../../memory/time.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, readMarkerKey, visibleScopes, writeScope } from '../binding.js';
-import { decodeCursor, encodeCursor } from '../browse/cursor.js';
+import { decodeCursor, encodeCursor } from '../paging.js';
 import { metadataRowsOf } from './add-episodes.js';
 import { isSectionOf, lookUpIds, readConversation } from './conversations.js';
 import { withdrawEpisodes } from './withdraw-episodes.js';

@@ -1,8 +1,11 @@
+import { type Expression, sql } from 'kysely';
 import { documentFieldOf, type Episode } from '../../memory/records/episode.js';
 import { toIso } from '../../memory/time.js';
+import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import { type Binding, canSee } from '../binding.js';
+import { type Binding, canSee, visibleScopes } from '../binding.js';
+import { findEntities } from '../entity-names.js';
 import { standingEpisodes } from './conversations.js';
 
 /** The episodes that the binding may see, in the order of `ids`. */
@@ -52,4 +55,33 @@ export function toEpisode(row: EpisodeRow): Episode {
     metadata: JSON.parse(row.metadata),
     ...documentFieldOf(row),
   };
+}
+
+/** The subject's human speakers. It hops from name to name in the index, and so reads no message. */
+export async function peopleOf({ database, subject }: Binding): Promise<string[]> {
+  const nextAfter = (name: Expression<string>) =>
+    sql`(select min(speaker) from episodes where subject = ${subject} and origin = 'human' and speaker > ${name})`;
+  const people = sql<{ name: string }>`
+    with recursive people (name) as (
+      select ${nextAfter(sql.lit(''))} union all select ${nextAfter(sql.ref('name'))} from people where name is not null
+    ) select name from people where name is not null`;
+  return (await people.execute(database)).rows.map(({ name }) => name);
+}
+
+/** Whom "I" must mean when nobody is named: the only person who has spoken, if nothing is known of an unnamed user. */
+export async function onlyPerson(binding: Binding): Promise<string | undefined> {
+  const [name, ...others] = await peopleOf(binding);
+  if (name === undefined || others.length > 0) return undefined;
+  if ((await findEntities(binding, [UNNAMED_USER])).size > 0) return undefined;
+  const scopes = visibleScopes(binding);
+  const seen = await binding.database
+    .selectFrom('episodes')
+    .select('id')
+    .where('subject', '=', binding.subject)
+    .where('origin', '=', 'human')
+    .where('speaker', '=', name)
+    .$if(scopes !== undefined, (query) => query.where('scope', 'in', scopes ?? []))
+    .limit(1)
+    .executeTakeFirst();
+  return seen && name;
 }

@@ -2,7 +2,7 @@ import { type DeleteQueryBuilder, type DeleteResult, sql } from 'kysely';
 import { CHUNK_SIZE, inChunks } from '../../storage/in-chunks.js';
 import type { Tables } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import type { Column, Table } from '../pages.js';
+import type { Column, Table } from '../paging.js';
 
 type Owner = 'scope' | 'episodeId' | 'memoryId' | 'candidateId';
 

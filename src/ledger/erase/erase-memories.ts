@@ -1,17 +1,62 @@
+import type { Statement } from '../../memory/records/statement.js';
 import { linkTypes } from '../../memory/vocabulary.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
-import type { CandidateEvidenceRow } from '../../storage/tables.js';
-import { derivedFromAny } from '../apply/refresh-index.js';
+import type { CandidateEvidenceRow, EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import { unlinkEntities } from '../entities/mentions.js';
+import { candidatesTargeting, loadCandidates } from '../candidates.js';
 import { removeLinks } from '../links.js';
-import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
-import { candidatesTargeting } from '../staging/targets.js';
+import { derivedFromAny } from '../memory-index.js';
+import { unlinkEntities } from '../mentions.js';
+import { linkedIds, type MemoryRecord, readRecords } from '../records.js';
+import { readSuccession, type Succession } from '../rivals.js';
 import { addToTotals, memoryTotals, negated } from '../totals.js';
+import { UnitOfWork } from '../unit-of-work.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
 import { deleteOwnedBy } from './erasable-tables.js';
-import { eraseCandidates } from './erase-candidates.js';
-import type { Sweep } from './sweep.js';
+
+/** Words that were erased, and where they stood. */
+export type ErasedText = Pick<EpisodeRow, 'conversation' | 'position' | 'text'>;
+
+/** What an erasure has reached so far. */
+export interface Sweep {
+  /** The owner's view, inside the erasure's transaction. */
+  readonly binding: Binding;
+  /** The one scope whose messages may be selected, or `*` for all. */
+  readonly reach: string;
+  readonly passages: ErasedText[];
+  readonly episodes: Set<string>;
+  readonly trimmedEpisodes: Set<string>;
+  readonly memories: Set<string>;
+  readonly candidates: Set<string>;
+  /** Memories that remain, but whose standing may have changed. */
+  readonly touched: Set<string>;
+  /** Memories that remain under other words. */
+  readonly reworded: Set<string>;
+  /** As it was before anything went. */
+  readonly succession: Succession;
+}
+
+export function beginSweep(binding: Binding, reach: string): Sweep {
+  return {
+    binding,
+    reach,
+    passages: [],
+    episodes: new Set(),
+    trimmedEpisodes: new Set(),
+    memories: new Set(),
+    candidates: new Set(),
+    touched: new Set(),
+    reworded: new Set(),
+    succession: new Map(),
+  };
+}
+
+/** Call it before these memories lose any evidence. */
+export async function noteSuccession({ binding, succession }: Sweep, memoryIds: string[]): Promise<void> {
+  for (const [id, successor] of await readSuccession(new UnitOfWork(binding), memoryIds)) {
+    if (!succession.has(id)) succession.set(id, successor);
+  }
+}
 
 export type QuotedSpan = Pick<CandidateEvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd'>;
 
@@ -117,4 +162,28 @@ function statedSpans(
       .where('context', '=', 0)
       .where('producer', '!=', 'upkeep'),
   );
+}
+
+export async function eraseCandidates({ binding, candidates }: Sweep, candidateIds: string[]): Promise<void> {
+  const { database, subject } = binding;
+  const ids = [...new Set(candidateIds)];
+  await deleteOwnedBy(binding, 'candidateId', ids);
+  const erased = await inChunks(ids, (chunk) =>
+    database.deleteFrom('candidates').where('subject', '=', subject).where('id', 'in', chunk).returning('id'),
+  );
+  for (const { id } of erased) candidates.add(id);
+}
+
+/** Candidates that only confirm a memory or change its state carry a copy of its words, which must follow it. */
+export async function redraftCopies(binding: Binding, memoryId: string, draft: Statement): Promise<void> {
+  const about = await loadCandidates(binding, await candidatesTargeting(binding, [memoryId]));
+  for (const { id, proposal, follows, confirms, derivedFrom } of about) {
+    if (confirms === null && (proposal?.intent ?? 'revise') === 'revise') continue;
+    await binding.database
+      .updateTable('candidates')
+      .set({ content: JSON.stringify({ draft, proposal, follows, confirms, derivedFrom }) })
+      .where('subject', '=', binding.subject)
+      .where('id', '=', id)
+      .execute();
+  }
 }

@@ -1,27 +1,33 @@
 import type { EraseReport } from '../../memory/reports/erasure.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { oweScrub, scrub } from '../../storage/scrubs.js';
-import { refreshIndex } from '../apply/refresh-index.js';
-import { closeGaps } from '../apply/succession.js';
-import { asOwner, type Binding, nowMs, rehearse, transact } from '../binding.js';
+import type { EpisodeRow } from '../../storage/tables.js';
+import { asOwner, type Binding, bumpRevision, nowMs, rolledBack, transact } from '../binding.js';
+import { memoriesCiting, readCitations } from '../citations.js';
+import { markErased } from '../episodes/conversations.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
-import { appendToFeed, clearFeed } from '../feed/write-feed.js';
+import { appendToFeed, clearFeed } from '../feed.js';
+import { claimKeyOf } from '../keys.js';
+import { refreshIndex } from '../memory-index.js';
 import { dropProfiles } from '../profiles.js';
-import { isCurrent, readRecords, requireRecord, toIndexed } from '../records/read-records.js';
-import { bumpRevision } from '../revision.js';
-import { listScopes } from '../surfaces/read-surface.js';
-import { dropSurfaces } from '../surfaces/write-surface.js';
+import { isCurrent, type MemoryRecord, readRecords, requireRecord, toIndexed } from '../records.js';
+import { closeGaps } from '../rivals.js';
+import { dropSurfaces, listScopes } from '../surfaces.js';
 import { withUnit } from '../unit-of-work.js';
 import { forgetBatchErrors } from '../work/batches.js';
 import { markDue } from '../work/queue.js';
-import { deleteOwnedBy } from './erasable-tables.js';
+import { deleteOwnedBy, deletePage, deleteSubjectRows } from './erasable-tables.js';
 import { eraseEpisodes } from './erase-episodes.js';
-import { eraseNamedMemory } from './erase-named-memory.js';
-import { eraseReasons } from './erase-reasons.js';
-import { eraseRestOfScope, eraseSubject } from './erase-subject.js';
-import { findEchoes } from './find-echoes.js';
-import { type Selector, selectEpisodes } from './select-episodes.js';
-import { beginSweep, type Sweep } from './sweep.js';
+import {
+  beginSweep,
+  eraseCandidates,
+  eraseMemories,
+  noteSuccession,
+  type QuotedSpan,
+  type Sweep,
+} from './erase-memories.js';
+import { eraseReasons, findEchoes } from './retellings.js';
+import { readVersions, type Selector, selectEpisodes } from './select-episodes.js';
 import { blankSpans, keepOnlyQuotes } from './trim-episodes.js';
 
 /** An echo may be a tool's whole output. This much is enough to judge it by. */
@@ -47,7 +53,7 @@ export async function erase(
   const seeksEchoes = (dryRun || selector.echoes) && !everything && !keep;
   const shelf = seeksEchoes ? await storage.search.shelf(binding.database, subject, 'episode') : undefined;
 
-  const report = await (dryRun ? rehearse : transact)(binding, async (binding) => {
+  const report = await (dryRun ? rolledBack : transact)(binding, async (binding) => {
     const sweep = beginSweep(asOwner(binding), reach);
     await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
     const { echoes, notices } = shelf ? await findEchoes(sweep, shelf) : { echoes: [], notices: [] };
@@ -138,4 +144,103 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
   await dropProfiles(binding);
   // Their vectors and surfaces are made again.
   if (trimmed.length + memories.size + reworded.size > 0) await markDue(binding);
+}
+
+/**
+ * Erases a memory and its words, in every version of the messages that stated it. An edit that leaves those words
+ * alone makes the same memory again under another id, so that one goes too.
+ */
+async function eraseNamedMemory(sweep: Sweep, record: MemoryRecord): Promise<void> {
+  const { binding } = sweep;
+  // A record lists only the citations that stand, and an insight only borrows its quotes.
+  const stated = record.changes[0]?.basis === 'derived' ? [] : await readCitations(binding, [record.row.id]);
+  const cited = stated.filter(({ role }) => role !== 'context');
+  const sources = await loadEpisodeRows(
+    binding,
+    cited.map(({ episodeId }) => episodeId),
+  );
+  const versions = await readVersions(binding, sources);
+  const replacedIds = versions.flatMap(({ id, withdrawnAt }) => (withdrawnAt === null ? [] : id));
+  const successors = await loadEpisodeRows(
+    binding,
+    versions.flatMap(({ id, withdrawnAt }) =>
+      withdrawnAt === null && !sources.some((source) => source.id === id) ? id : [],
+    ),
+  );
+
+  const claimKeys = new Set(record.changes.map(({ statement }) => claimKeyOf(statement.claim)));
+  const remade = (
+    await readRecords(
+      binding,
+      await memoriesCiting(
+        binding,
+        successors.map(({ id }) => id),
+      ),
+    )
+  ).filter(({ changes }) => changes.some(({ statement }) => claimKeys.has(claimKeyOf(statement.claim))));
+  const ids = [record, ...remade].map(({ row }) => row.id);
+  const repeated = successors.flatMap((episode) => cited.flatMap(({ quote }) => occurrences(episode, quote)));
+
+  await noteSuccession(sweep, ids);
+  await blankSpans(sweep, [...(await eraseMemories(sweep, ids)), ...repeated]);
+  // A version that was edited away may say the same in other words, such as with the typo that the edit mended.
+  await eraseEpisodes(sweep, replacedIds);
+}
+
+function occurrences({ id, text }: EpisodeRow, quote: string): QuotedSpan[] {
+  const spans: QuotedSpan[] = [];
+  for (let at = text.indexOf(quote); at >= 0 && quote !== ''; at = text.indexOf(quote, at + quote.length))
+    spans.push({ episodeId: id, spanStart: at, spanEnd: at + quote.length });
+  return spans;
+}
+
+async function eraseSubject(sweep: Sweep): Promise<void> {
+  const { binding } = sweep;
+  for (;;) {
+    const episodes = await deletePage(binding, 'episodes', 'id')
+      .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
+      .execute();
+    await markErased(binding, episodes, sweep.reach);
+    for (const { id } of episodes) sweep.episodes.add(id);
+    if (episodes.length === 0) break;
+  }
+  for (const table of ['memories', 'candidates'] as const) {
+    for (;;) {
+      const erased = await deletePage(binding, table, 'id').returning('id').execute();
+      for (const { id } of erased) sweep[table].add(id);
+      if (erased.length === 0) break;
+    }
+  }
+  await deleteSubjectRows(binding);
+}
+
+/** What a scope still holds once its messages are gone: memories that were moved into it, and their candidates. */
+async function eraseRestOfScope(sweep: Sweep): Promise<void> {
+  const { binding, reach } = sweep;
+  const { database, subject } = binding;
+  const idsIn = (table: 'memories' | 'candidates') =>
+    database.selectFrom(table).select('id').where('subject', '=', subject).where('scope', '=', reach);
+  const moved = await idsIn('memories').execute();
+  await eraseMemories(
+    sweep,
+    moved.map(({ id }) => id),
+  );
+  const undecided = await idsIn('candidates')
+    .where(
+      'id',
+      'in',
+      database.selectFrom('pendingCandidates').select('candidateId').where('subject', '=', subject),
+    )
+    .execute();
+  await eraseCandidates(
+    sweep,
+    undecided.map(({ id }) => id),
+  );
+  // The rest are the history of memories that have left the scope. They lose its name, and only the owner sees them.
+  await database
+    .updateTable('candidates')
+    .set({ scope: ALL_SCOPES })
+    .where('subject', '=', subject)
+    .where('scope', '=', reach)
+    .execute();
 }

@@ -9,9 +9,9 @@ import { ALL_SCOPES, origins } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import { episodesPassing } from '../browse/filter-queries.js';
 import { isSectionOf } from '../episodes/conversations.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import { episodesPassing } from '../filter-queries.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
 

@@ -3,14 +3,12 @@ import { waitingStatuses } from '../../memory/records/review.js';
 import { cutsSparing, cutText, outside, overlap, type Range } from '../../memory/text/spans.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { CandidateEvidenceRow, EpisodeRow, EvidenceRow } from '../../storage/tables.js';
-import { markErased } from '../episodes/markers.js';
+import { waitingCandidateIds } from '../candidates.js';
+import { markErased } from '../episodes/conversations.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
-import { readRecords } from '../records/read-records.js';
-import { waitingCandidateIds } from '../staging/read-candidates.js';
-import { eraseCandidates } from './erase-candidates.js';
+import { readRecords } from '../records.js';
 import { eraseEpisodes } from './erase-episodes.js';
-import type { QuotedSpan } from './erase-memories.js';
-import type { Sweep } from './sweep.js';
+import { eraseCandidates, type QuotedSpan, type Sweep } from './erase-memories.js';
 
 const ERASED = '[erased]';
 

@@ -1,19 +1,24 @@
+import { nameKey } from '../../memory/records/statement.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { LinkRow } from '../../storage/tables.js';
-import { refreshInUnit } from '../apply/refresh-index.js';
-import { asOwner, type Binding, ensureSubject, rehearse, transact } from '../binding.js';
+import { asOwner, type Binding, ensureSubject, rolledBack, transact } from '../binding.js';
+import { addNames, findEntities, readMerges, redirect } from '../entity-names.js';
 import { lengthenConversation } from '../episodes/conversations.js';
 import { addLinks } from '../links.js';
-import { toIndexed } from '../records/read-records.js';
+import { refreshInUnit } from '../memory-index.js';
+import { toIndexed } from '../records.js';
 import { addToTotals, memoryTotals } from '../totals.js';
 import { withUnit } from '../unit-of-work.js';
 import { markDue } from '../work/queue.js';
 import type { LedgerRecord, RecordOf, SubjectRecord } from './records.js';
-import { existingIds, type Restoration, type Restored } from './restoration.js';
-import { restoreCandidate } from './restore-candidate.js';
-import { restoreEpisodes } from './restore-episodes.js';
-import { restoreMemory } from './restore-memory.js';
-import { restoreMerges } from './restore-merges.js';
+import {
+  existingIds,
+  type Restoration,
+  type Restored,
+  restoreCandidate,
+  restoreEpisodes,
+  restoreMemory,
+} from './restore-records.js';
 
 export interface RestoreOptions {
   dryRun: boolean;
@@ -34,7 +39,7 @@ export async function restoreSubject(
   records: AsyncIterable<LedgerRecord>,
   { dryRun, onRecord }: RestoreOptions,
 ): Promise<void> {
-  await (dryRun ? rehearse : transact)(asOwner(scoped), async (binding) => {
+  await (dryRun ? rolledBack : transact)(asOwner(scoped), async (binding) => {
     const restoration = await begin(binding, exported);
     const sameKey = restoration.markerKey === exported.markerKey;
     const episodes: RecordOf<'episode'>[] = [];
@@ -179,4 +184,44 @@ async function finish({ binding, newMemories }: Restoration, links: LinkRow[]): 
     });
   }
   await markDue(binding);
+}
+
+type Entity = RecordOf<'entity'>;
+
+/**
+ * Gives a subject that was not empty the export's merges and aliases, by name, since its entities have other ids.
+ * Only those that touch a restored memory count, so importing an old export again redoes no merge that was undone.
+ */
+async function restoreMerges({
+  binding,
+  entities,
+  newlyMentioned,
+  refusedAliases,
+}: Restoration): Promise<void> {
+  const exported = new Map(entities.map((entity) => [entity.id, entity]));
+  const known = await findEntities(
+    binding,
+    entities.map(({ name }) => name),
+  );
+  const idOf = (entity: Entity): string | undefined => known.get(nameKey(entity.name))?.id;
+
+  for (const entity of entities) {
+    const id = idOf(entity);
+    if (id === undefined) continue;
+    // An entity in between may have been erased here. The bound is for a loop in a hand-edited file.
+    let target = exported.get(entity.mergedInto ?? '');
+    for (let hops = 0; target && idOf(target) === undefined && hops < entities.length; hops++)
+      target = exported.get(target.mergedInto ?? '');
+    if (!newlyMentioned.has(entity.id) && !newlyMentioned.has(target?.id ?? '')) continue;
+
+    await addNames(
+      binding,
+      id,
+      entity.names.flatMap(({ name }) => (refusedAliases.has(nameKey(name)) ? [] : name)),
+    );
+    const targetId = target && idOf(target);
+    if (targetId === undefined) continue;
+    const { rootOf } = await readMerges(binding);
+    if (rootOf(id) === id && rootOf(targetId) !== id) await redirect(binding, [id], targetId);
+  }
 }

@@ -3,8 +3,7 @@ import type { Job, JobInput, JobResult, JobStatus } from '../../memory/records/r
 import { toIso } from '../../memory/time.js';
 import type { JobRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs, transact } from '../binding.js';
-import { digest } from '../keys.js';
-import { newId } from '../new-id.js';
+import { digest, newId } from '../keys.js';
 import { isLeased } from './lease.js';
 
 export type Runner = JobRow['runner'];

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { type ErrorCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
+import type { Database } from '../../storage/dialect.js';
 import type { Storage } from '../../storage/storage.js';
-import { type Binding, transact } from '../binding.js';
+import { type Binding, nowMs, transact } from '../binding.js';
 import { type Deferral, nextDue } from './queue.js';
 
 /** How long a dead worker holds up its subject. Leases run on the database's time, whatever a worker's clock says. */
@@ -12,12 +13,12 @@ const RENEW_MS = LEASE_MS / 4;
 const POLL_MS = 50;
 
 /** When a lease that is taken or renewed now ends. */
-export function leaseEnd({ dialect }: Storage): Expression<number> {
+function leaseEnd({ dialect }: Storage): Expression<number> {
   return sql`${dialect.now()} + ${sql.lit(LEASE_MS)}`;
 }
 
 /** For a row of `work`. A lease that ends further off than any can was taken by a clock that was wrong. */
-export function isLeaseFree({ dialect }: Storage): Expression<SqlBool> {
+function isLeaseFree({ dialect }: Storage): Expression<SqlBool> {
   return sql`work.lease_until - ${dialect.now()} not between 0 and ${sql.lit(LEASE_MS + RENEW_MS)}`;
 }
 
@@ -116,4 +117,78 @@ export function holdLease(holder: Binding, token: string): Lease {
       });
     },
   };
+}
+
+export interface Claim {
+  subject: string;
+  /** For `holdLease`. */
+  token: string;
+}
+
+/** Leases the subject that has waited longest among those that no worker holds. */
+export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Promise<Claim | undefined> {
+  const { database, dialect } = host.storage;
+  const longestWaiting = (database: Database) =>
+    database
+      .selectFrom('work')
+      .select('subject')
+      .where('dueAt', 'is not', null)
+      // What a dead worker held is due at once, since its clock may have set the time.
+      .where((row) => row.or([row('dueAt', '<=', nowMs(host)), row('leaseToken', 'is not', null)]))
+      .where(isLeaseFree(host.storage))
+      .orderBy('dueAt')
+      .limit(1);
+
+  // An idle worker only reads, so that it never stands in a writer's way.
+  if (!(await longestWaiting(database).executeTakeFirst())) return undefined;
+  return database
+    .transaction()
+    .setIsolationLevel('read committed')
+    .execute(async (transaction) => {
+      const due = await dialect.skipLocked(longestWaiting(transaction)).executeTakeFirst();
+      if (!due) return undefined;
+      const token = randomUUID();
+      await transaction
+        .updateTable('work')
+        .set({ leaseToken: token, leaseUntil: leaseEnd(host.storage) })
+        .where('subject', '=', due.subject)
+        .execute();
+      return { subject: due.subject, token };
+    });
+}
+
+/** Puts off a subject that is due now; new work makes it due again at once. False if it wasn't due. */
+export function postponeSubject(binding: Binding, delayMs: number): Promise<boolean> {
+  return transact(binding, async ({ database, subject }) => {
+    const now = nowMs(binding);
+    const { numUpdatedRows } = await database
+      .updateTable('work')
+      .set({ dueAt: now + delayMs })
+      .where('subject', '=', subject)
+      .where('dueAt', '<=', now)
+      .executeTakeFirst();
+    return numUpdatedRows > 0n;
+  });
+}
+
+/** How many subjects are due, and for how long the first of them has been. */
+export async function measureBacklog(
+  host: Pick<Binding, 'storage' | 'clock'>,
+): Promise<{ subjects: number; waitMs: number }> {
+  const now = nowMs(host);
+  const { subjects, oldest } = await host.storage.database
+    .selectFrom('work')
+    .select(({ fn }) => [fn.countAll<number>().as('subjects'), fn.min('dueAt').as('oldest')])
+    .where('dueAt', '<=', now)
+    .executeTakeFirstOrThrow();
+  return { subjects, waitMs: now - (oldest ?? now) };
+}
+
+/** The unread episodes of every subject. */
+export async function countQueuedEpisodes({ database }: Binding['storage']): Promise<number> {
+  const { count } = await database
+    .selectFrom('pendingEpisodes')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow();
+  return count;
 }

@@ -2,8 +2,8 @@ import type { Span } from '../../memory/records/candidate.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
-import { memoriesCiting } from '../records/citation.js';
-import { linkedIds, type MemoryRecord, readRecords } from '../records/read-records.js';
+import { memoriesCiting } from '../citations.js';
+import { linkedIds, type MemoryRecord, readRecords } from '../records.js';
 
 // What a reread needs of the ledger: where it stopped, what comes next, and what it may not touch.
 

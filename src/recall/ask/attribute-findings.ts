@@ -1,11 +1,10 @@
 import { type DateMention, findDates, withoutDates } from '../../english/dates.js';
 import { attributeAsked } from '../../english/question-form.js';
 import { nowMs } from '../../ledger/binding.js';
-import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { type MemoryRecord, readRecords } from '../../ledger/records/read-records.js';
-import { readSeries } from '../../ledger/records/read-series.js';
+import { listMemories } from '../../ledger/listings.js';
+import { loadMemories } from '../../ledger/memories.js';
+import { type MemoryRecord, readRecords, readSeries } from '../../ledger/records.js';
 import { filtersOf, isFiltered } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { toIso, toMs } from '../../memory/time.js';

@@ -1,6 +1,6 @@
 import type { Binding } from '../../ledger/binding.js';
 import { loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
-import type { View } from '../../ledger/records/read-memories.js';
+import type { View } from '../../ledger/memories.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Memory } from '../../memory/records/memory.js';
 import type { AnswerSource } from '../../roles.js';

@@ -1,5 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import type { View } from '../../ledger/records/read-memories.js';
+import type { View } from '../../ledger/memories.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { Standings } from '../hits/standings.js';

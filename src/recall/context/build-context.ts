@@ -1,6 +1,6 @@
 import { sentenceStretches } from '../../english/prose.js';
 import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
-import type { View } from '../../ledger/records/read-memories.js';
+import type { View } from '../../ledger/memories.js';
 import { interleave } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { nameKey } from '../../memory/records/statement.js';

@@ -5,7 +5,7 @@ import { scriptedModel } from '../../../test/support/scripted-model.js';
 import { known } from '../../../test/support/staging.js';
 import { claims, say, testSubject } from '../../../test/support/stores.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
-import { stageCandidate } from '../../ledger/staging/stage-candidate.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 
 const clock = () => new Date('2026-06-01T12:00:00Z');

@@ -1,5 +1,5 @@
-import { listMemories } from '../../ledger/browse/list-memories.js';
-import type { CitedPoint } from '../../ledger/surfaces/read-surface.js';
+import { listMemories } from '../../ledger/listings.js';
+import type { CitedPoint } from '../../ledger/surfaces.js';
 import { filtersOf, isFiltered } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { CAUTION_WORDS, cautionsOf, MEMORIES_LISTED, pointOf } from '../../memory/records/surface.js';

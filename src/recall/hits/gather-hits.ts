@@ -1,7 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
+import { unacceptedWrites } from '../../ledger/candidates.js';
 import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
-import type { View } from '../../ledger/records/read-memories.js';
-import { unacceptedWrites } from '../../ledger/staging/unaccepted-writes.js';
+import type { View } from '../../ledger/memories.js';
 import { groupBy } from '../../memory/collections.js';
 import { type MemoryFilter, passesFilters } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';

@@ -1,6 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import { loadMemories, type View } from '../../ledger/records/read-memories.js';
-import { withoutShadowed } from '../../ledger/records/shadowing.js';
+import { loadMemories, type View, withoutShadowed } from '../../ledger/memories.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { DAY_MS } from '../../memory/time.js';
 

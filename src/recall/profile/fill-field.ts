@@ -1,7 +1,7 @@
 import { ATTRIBUTES } from '../../english/topics.js';
 import { nowMs } from '../../ledger/binding.js';
-import { listMemories } from '../../ledger/browse/list-memories.js';
 import { attributeKeyOf, digest } from '../../ledger/keys.js';
+import { listMemories } from '../../ledger/listings.js';
 import type { FieldValue, StoredField } from '../../ledger/profiles.js';
 import { groupBy } from '../../memory/collections.js';
 import { isModelFailure } from '../../memory/errors.js';

@@ -1,6 +1,7 @@
 import { nowMs } from '../../ledger/binding.js';
-import { onlyPerson, peopleOf } from '../../ledger/episodes/people.js';
+import { onlyPerson, peopleOf } from '../../ledger/episodes/read-episodes.js';
 import { digest } from '../../ledger/keys.js';
+import { loadMemories } from '../../ledger/memories.js';
 import {
   citedBy,
   nextChangeByTime,
@@ -9,8 +10,7 @@ import {
   type StoredProfile,
   saveProfile,
 } from '../../ledger/profiles.js';
-import { loadMemories } from '../../ledger/records/read-memories.js';
-import { listScopes } from '../../ledger/surfaces/read-surface.js';
+import { listScopes } from '../../ledger/surfaces.js';
 import { throwIfAborted } from '../../memory/errors.js';
 import type { FieldDefinition, Profile, ProfileField } from '../../memory/records/profile.js';
 import { nameKey } from '../../memory/records/statement.js';

@@ -1,5 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import { episodesPassing, memoriesPassing, scopesPassing } from '../../ledger/browse/filter-queries.js';
+import { episodesPassing, memoriesPassing, scopesPassing } from '../../ledger/filter-queries.js';
 import { type Filters, filtersMemories, filtersMessages } from '../../memory/records/filters.js';
 import type { Entry } from '../../storage/search/entry.js';
 import type { ScoreArrays } from '../../storage/search/score-arrays.js';

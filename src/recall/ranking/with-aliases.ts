@@ -1,5 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import { otherNames } from '../../ledger/entities/other-names.js';
+import { otherNames } from '../../ledger/entity-names.js';
 import type { Shelf } from '../../storage/search/shelf.js';
 import { topicTerms } from '../../storage/search/words.js';
 import { type Inquiry, MOST_TERMS, speakersNamed, withoutCommonWords } from './inquiry.js';

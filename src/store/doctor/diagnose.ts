@@ -1,4 +1,4 @@
-import { verifySubject } from '../../ledger/verify/verify-subject.js';
+import { verifySubject } from '../../ledger/verify.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/status.js';

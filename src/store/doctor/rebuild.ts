@@ -1,4 +1,4 @@
-import { rebuildSubject } from '../../ledger/verify/rebuild-subject.js';
+import { rebuildSubject } from '../../ledger/rebuild.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { longRunningShape, type RebuildOptions, rebuildOptionsSchema } from '../schemas.js';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Access } from '../../ledger/access/grant.js';
+import type { Access } from '../../ledger/access.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { withJsonSchema } from '../../recall/ask/answer-schema.js';

@@ -1,0 +1,116 @@
+import { documentFieldOf } from '../memory/records/episode.js';
+import type { Evidence } from '../memory/records/memory.js';
+import type { Moment } from '../memory/rules/series.js';
+import { inChunks } from '../storage/in-chunks.js';
+import type { EpisodeRow, EvidenceRow } from '../storage/tables.js';
+import type { Binding } from './binding.js';
+
+/** What a quote needs to know of its episode. The text is left out, since it can be long. */
+export const SOURCE_COLUMNS = [
+  'episodes.externalId',
+  'episodes.conversation',
+  'episodes.position',
+  'episodes.speaker',
+  'episodes.origin',
+  'episodes.at',
+  'episodes.saidAt',
+  'episodes.timeStated',
+  'episodes.withdrawnAt',
+  'episodes.metadata',
+] as const;
+
+type SourceColumns = Pick<
+  EpisodeRow,
+  | 'externalId'
+  | 'conversation'
+  | 'position'
+  | 'speaker'
+  | 'origin'
+  | 'at'
+  | 'saidAt'
+  | 'timeStated'
+  | 'withdrawnAt'
+  | 'metadata'
+>;
+type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>;
+
+/** A piece of evidence together with its source. */
+export type Citation = EvidenceRow & SourceColumns & Pick<Moment, 'storedAt'>;
+
+export function readCitations({ database, subject }: Binding, memoryIds: string[]): Promise<Citation[]> {
+  return inChunks(memoryIds, (ids) =>
+    database
+      .selectFrom('evidence')
+      .innerJoin('episodes', (join) =>
+        join
+          .onRef('episodes.subject', '=', 'evidence.subject')
+          .onRef('episodes.id', '=', 'evidence.episodeId'),
+      )
+      .selectAll('evidence')
+      .select([...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
+      .where('evidence.subject', '=', subject)
+      .where('evidence.memoryId', 'in', ids),
+  );
+}
+
+export function toCitation(evidence: EvidenceRow, episode: EpisodeRow): Citation {
+  return { ...episode, ...evidence, storedAt: episode.recordedAt };
+}
+
+/** The ids of the memories that cite any of these episodes. */
+export async function memoriesCiting(
+  { database, subject }: Binding,
+  episodeIds: string[],
+): Promise<string[]> {
+  const cited = await inChunks(episodeIds, (ids) =>
+    database
+      .selectFrom('evidence')
+      .select('memoryId')
+      .where('subject', '=', subject)
+      .where('episodeId', 'in', ids),
+  );
+  return [...new Set(cited.map(({ memoryId }) => memoryId))];
+}
+
+export function toEvidence(citation: Quoted & SourceColumns, context: boolean): Evidence {
+  return {
+    episodeId: citation.episodeId,
+    externalId: citation.externalId,
+    conversation: citation.conversation || null,
+    quote: citation.quote,
+    start: citation.spanStart,
+    end: citation.spanEnd,
+    speaker: citation.speaker,
+    at: citation.at,
+    origin: citation.origin,
+    context,
+    ...documentFieldOf(citation),
+  };
+}
+
+export function toMoment(citation: Pick<Citation, keyof Moment & keyof Citation>): Moment {
+  const {
+    validStart,
+    validEnd,
+    saidAt,
+    timeStated,
+    recordedAt,
+    storedAt,
+    conversation,
+    position,
+    episodeId,
+    spanStart,
+  } = citation;
+  return {
+    validStart,
+    validEnd,
+    saidAt,
+    timeStated: timeStated === 1,
+    recordedAt,
+    storedAt,
+    conversation,
+    position,
+    episodeId,
+    spanStart,
+  };
+}

@@ -1,0 +1,177 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { EntityRef } from '../memory/records/entity.js';
+import { nameKey } from '../memory/records/statement.js';
+import { inChunks } from '../storage/in-chunks.js';
+import type { EntityRow, Tables } from '../storage/tables.js';
+import type { Binding } from './binding.js';
+
+/** The entities that go by these names, keyed by `nameKey`. */
+export async function findEntities(
+  { database, subject }: Binding,
+  names: string[],
+): Promise<Map<string, EntityRef>> {
+  const rows = await inChunks([...new Set(names.map(nameKey))], (keys) =>
+    database
+      .selectFrom('entityNames')
+      .innerJoin('entities', (join) =>
+        join
+          .onRef('entities.subject', '=', 'entityNames.subject')
+          .onRef('entities.id', '=', 'entityNames.entityId'),
+      )
+      .select(['key', 'id', 'entities.name', 'type'])
+      .where('entityNames.subject', '=', subject)
+      .where('key', 'in', keys),
+  );
+  return new Map(rows.map(({ key, ...entity }) => [key, entity]));
+}
+
+/** A subquery for the ids of the memories that mention an entity, given by any of its names or by its id. */
+export async function memoriesMentioning(
+  binding: Binding,
+  name: string,
+): Promise<SelectQueryBuilder<Tables, 'mentions', { memoryId: string }>> {
+  const { familyOf } = await readMerges(binding);
+  return binding.database
+    .selectFrom('mentions')
+    .select('memoryId')
+    .where('subject', '=', binding.subject)
+    .where('entityId', 'in', familyOf(await entityIdOf(binding, name)));
+}
+
+/** What is no known name is taken for an id. */
+export async function entityIdOf(binding: Binding, nameOrId: string): Promise<string> {
+  return (await findEntities(binding, [nameOrId])).get(nameKey(nameOrId))?.id ?? nameOrId;
+}
+
+export async function loadEntityRefs(
+  { database, subject }: Binding,
+  ids: string[],
+): Promise<Map<string, EntityRef>> {
+  const rows = await inChunks([...new Set(ids)], (chunk) =>
+    database
+      .selectFrom('entities')
+      .select(['id', 'name', 'type'])
+      .where('subject', '=', subject)
+      .where('id', 'in', chunk),
+  );
+  return new Map(rows.map((entity) => [entity.id, entity]));
+}
+
+/** A name that another entity bears stays that one's. */
+export async function addNames(
+  { database, subject }: Binding,
+  entityId: string,
+  names: string[],
+): Promise<void> {
+  await inChunks(names, (chunk) =>
+    database
+      .insertInto('entityNames')
+      .values(chunk.map((name) => ({ subject, key: nameKey(name), entityId, name })))
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+}
+
+/** Forgets these names, but for any that is an entity's own. Gives how many went. */
+export async function dropAliases(binding: Binding, names: string[]): Promise<number> {
+  const known = await findEntities(binding, names);
+  const keys = [...known].flatMap(([key, { name }]) => (key === nameKey(name) ? [] : key));
+  await inChunks(keys, (chunk) =>
+    binding.database
+      .deleteFrom('entityNames')
+      .where('subject', '=', binding.subject)
+      .where('key', 'in', chunk),
+  );
+  return keys.length;
+}
+
+/** For each of these names whose entity has more, its other names: aliases, and those of entities merged with it. */
+export async function otherNames(binding: Binding, names: string[]): Promise<Map<string, string[]>> {
+  const known = await findEntities(binding, names);
+  if (known.size === 0) return new Map();
+  const { familyOf, rootOf } = await readMerges(binding);
+  const rows = await inChunks(
+    [...known.values()].flatMap(({ id }) => familyOf(id)),
+    (ids) =>
+      binding.database
+        .selectFrom('entityNames')
+        .select(['entityId', 'name'])
+        .where('subject', '=', binding.subject)
+        .where('entityId', 'in', ids),
+  );
+  return new Map(
+    [...known].flatMap(([key, { id }]) => {
+      const others = rows.filter((row) => rootOf(row.entityId) === rootOf(id) && nameKey(row.name) !== key);
+      return others.length > 0 ? [[key, others.map(({ name }) => name).sort()] as const] : [];
+    }),
+  );
+}
+
+/** Which entities stand for which. A merge only redirects, so merges form trees, and each can be undone alone. */
+export interface Merges {
+  /** The entity that this one now goes by. */
+  rootOf(id: string): string;
+  /** The entities that were merged into a root, directly or not. */
+  mergedInto(rootId: string): EntityRow[];
+  /** Every id that stands for the same entity as this one. */
+  familyOf(id: string): string[];
+}
+
+export async function readMerges({ database, subject }: Binding): Promise<Merges> {
+  const merged = await database
+    .selectFrom('entities')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('mergedInto', '>', '')
+    .execute();
+  // Asked for this order, the database would read every entity by its key.
+  merged.sort((a, b) => (a.id < b.id ? -1 : 1));
+  const targets = new Map(merged.map(({ id, mergedInto }) => [id, mergedInto]));
+  const rootOf = (id: string): string => {
+    let root = id;
+    // Bounded, since a hand-edited export could hold a loop.
+    for (let hops = 0; hops < merged.length; hops++) {
+      const target = targets.get(root);
+      if (!target) break;
+      root = target;
+    }
+    return root;
+  };
+  const mergedInto = (rootId: string): EntityRow[] => merged.filter(({ id }) => rootOf(id) === rootId);
+  return {
+    rootOf,
+    mergedInto,
+    familyOf: (id) => [rootOf(id), ...mergedInto(rootOf(id)).map((entity) => entity.id)],
+  };
+}
+
+export async function redirect(
+  { database, subject }: Binding,
+  ids: string[],
+  mergedInto: string | null,
+): Promise<void> {
+  await inChunks(ids, (chunk) =>
+    database
+      .updateTable('entities')
+      .set({ mergedInto })
+      .where('subject', '=', subject)
+      .where('id', 'in', chunk),
+  );
+}
+
+/** Keeps the entities that were merged into a deleted one together, under the oldest of them. */
+export async function bequeathMerges(binding: Binding, deletedIds: string[]): Promise<void> {
+  const { database, subject } = binding;
+  for (const id of deletedIds) {
+    const relatives = await database
+      .selectFrom('entities')
+      .select(['id', 'mergedInto'])
+      .where('subject', '=', subject)
+      .where((row) => row.or([row('id', '=', id), row('mergedInto', '=', id)]))
+      .orderBy('id')
+      .execute();
+    const [heir, ...others] = relatives.filter((entity) => entity.id !== id).map((entity) => entity.id);
+    if (heir === undefined) continue;
+    await redirect(binding, [heir], relatives.find((entity) => entity.id === id)?.mergedInto ?? null);
+    await redirect(binding, others, heir);
+  }
+}

@@ -1,0 +1,176 @@
+import { SedimentError } from '../memory/errors.js';
+import type { Candidate } from '../memory/records/candidate.js';
+import { staysOnTopic } from '../memory/rules/comparison.js';
+import { basisOf, isOverheard, isRuleItem, restsOnRuleFile } from '../memory/rules/trust.js';
+import { asOwner } from './binding.js';
+import { loadCandidates } from './candidates.js';
+import type { DecisionRequest, Placement } from './decision.js';
+import { basisAt } from './memories.js';
+import type { ChangePlan } from './plan-change.js';
+import { isCurrent, linkedIds, type MemoryRecord } from './records.js';
+import type { UnitOfWork } from './unit-of-work.js';
+
+export interface Rivals {
+  supersedes: MemoryRecord[];
+  contradicts: MemoryRecord[];
+}
+
+/**
+ * The memories that a candidate's value competes with, in its own scope and not parted from it by a person.
+ * The items of a rule file compete with nothing.
+ */
+export async function readRivals(
+  unit: UnitOfWork,
+  candidate: Candidate,
+  placement: Placement | undefined,
+  own: MemoryRecord | undefined,
+): Promise<Rivals> {
+  if (own ? restsOnRuleFile(own) : isRuleItem(candidate)) return { supersedes: [], contradicts: [] };
+  const supersedes = [...new Set([...candidate.follows, ...(placement?.supersedes ?? [])])];
+  const excluded = own ? [own.row.id, ...linkedIds(own, 'distinct')] : [];
+  const records = await unit.records([...new Set([...supersedes, ...(placement?.contradicts ?? [])])]);
+  const rivals = records
+    .filter(({ row }) => row.scope === candidate.scope && !excluded.includes(row.id))
+    .filter((rival) => !restsOnRuleFile(rival))
+    .filter((rival) => candidate.follows.includes(rival.row.id) || !putsFindingFirst(candidate, rival));
+  return {
+    supersedes: rivals.filter(({ row }) => supersedes.includes(row.id)),
+    contradicts: rivals.filter(({ row }) => !supersedes.includes(row.id)),
+  };
+}
+
+/** Whether a link would let an agent's finding displace what a person stated, in whichever order the two arrive. */
+function putsFindingFirst(candidate: Candidate, rival: MemoryRecord): boolean {
+  const [basis, rivalBasis] = [basisOf(candidate), basisAt(rival, rival.head)];
+  if (candidate.draft.kind === 'lesson' && isOverheard(candidate.producer, basis))
+    return rivalBasis === 'stated';
+  const statedAt = Date.parse(candidate.evidence[0]?.at ?? candidate.createdAt);
+  const isFinding = rival.head.statement.kind === 'lesson' && rivalBasis === 'reported';
+  return (
+    basis === 'stated' &&
+    isFinding &&
+    rival.moments.some(({ saidAt }) => saidAt !== null && saidAt > statedAt)
+  );
+}
+
+export async function linkRivals(unit: UnitOfWork, memoryId: string, rivals: Rivals): Promise<void> {
+  for (const type of ['supersedes', 'contradicts'] as const) {
+    await unit.addLinks(
+      memoryId,
+      type,
+      rivals[type].map(({ row }) => row.id),
+    );
+  }
+  // A retracted value displaces nothing, not even an older one that arrives late.
+  const retracted = rivals.supersedes.filter(({ head }) => head.state === 'retracted');
+  await unit.addLinks(
+    memoryId,
+    'distinct',
+    retracted.map(({ row }) => row.id),
+  );
+}
+
+/** An agent may not overrule a person without one looking on. */
+export function protectStated(
+  { producer, evidence }: Candidate,
+  decider: DecisionRequest['decider'],
+  { target, rivals }: { target?: MemoryRecord; rivals: Rivals },
+): void {
+  const isHearsay =
+    producer === 'agent' || (decider === 'agent' && isOverheard(producer, basisOf({ producer, evidence })));
+  if (!isHearsay || decider === 'person') return;
+  const overruled = [...(target ? [target] : []), ...rivals.supersedes.filter((rival) => isCurrent(rival))];
+  const stated = overruled.find((record) => basisAt(record, record.head) === 'stated');
+  if (stated)
+    throw new SedimentError('needs_review', `An agent would change ${stated.row.id}, which a person stated.`);
+}
+
+/**
+ * Lets a memory that is retracted or corrected stop displacing other values. Call it before the change is written.
+ * Gives the memories whose standing may have moved.
+ */
+export async function undoDisplacement(unit: UnitOfWork, plan: ChangePlan): Promise<string[]> {
+  const { target, operation } = plan;
+  if (!target || (operation !== 'retract' && !isCorrection(plan))) return [];
+  const { id } = target.row;
+  const parted =
+    operation === 'retract' ? linkedIds(target, 'supersedes') : await noLongerRivals(unit, target, plan);
+  if (parted.length === 0) return [];
+
+  const succession = await readSuccession(unit, [id]);
+  // A retracted value stays in its series' history. Beside that link, `distinct` ends its effect.
+  if (operation === 'retract') await unit.addLinks(id, 'distinct', parted);
+  else await unit.removeLinks(id, ['supersedes', 'contradicts'], parted);
+  const freed = [...succession].filter(([earlier, later]) => later !== id || parted.includes(earlier));
+  await closeGaps(unit, new Map(freed), id);
+  return parted;
+}
+
+/** New words that overrule the old, where a plain revision only refines them. */
+export function isCorrection({ candidate }: Pick<ChangePlan, 'candidate'>): boolean {
+  return candidate.proposal?.intent === 'revise';
+}
+
+/** The memories that the old words replaced, followed or disputed, and the new words have nothing to do with. */
+async function noLongerRivals(unit: UnitOfWork, target: MemoryRecord, plan: ChangePlan): Promise<string[]> {
+  const { statement, placement } = plan;
+  if (!placement) return [];
+  const named = [...plan.rivals.supersedes, ...plan.rivals.contradicts].map(({ row }) => row.id);
+  const placed = new Set([...named, placement.repeats?.memoryId]);
+  const series = linkedIds(target, 'supersedes');
+  // Only a shortlist was compared, so one value speaks for its series. A denial may end several unrelated ones.
+  const staysInSeries = !statement.negated && series.some((id) => placed.has(id));
+  const unplaced = [...(staysInSeries ? [] : series), ...linkedIds(target, 'contradicts')].filter(
+    (id) => !placed.has(id),
+  );
+
+  // A tie that a writer named is one that comparing the words may never find.
+  const rivals = await unit.records([...new Set(unplaced)]);
+  const candidates = await loadCandidates(
+    asOwner(unit.binding),
+    [target, ...rivals].flatMap(({ changes }) => changes.flatMap(({ candidateId }) => candidateId ?? [])),
+  );
+  const isNamedBy = ({ changes }: MemoryRecord, { row }: MemoryRecord): boolean =>
+    candidates.some(
+      ({ id, follows }) => follows.includes(row.id) && changes.some(({ candidateId }) => candidateId === id),
+    );
+  const holds = (rival: MemoryRecord): boolean =>
+    (isNamedBy(target, rival) || isNamedBy(rival, target)) &&
+    staysOnTopic(target.head.statement.claim, statement.claim, rival.head.statement.claim);
+  return rivals.filter((rival) => !holds(rival)).map(({ row }) => row.id);
+}
+
+/** For each value, the one that superseded it. */
+export type Succession = Map<string, string>;
+
+/** The succession around memories that are about to lose their evidence. */
+export async function readSuccession(unit: UnitOfWork, memoryIds: string[]): Promise<Succession> {
+  const ids = new Set(memoryIds);
+  const records = await unit.records([...ids]);
+  const rivalIds = records.flatMap((record) => linkedIds(record, 'supersedes')).filter((id) => !ids.has(id));
+  const rivals = await unit.records([...new Set(rivalIds)]);
+  return new Map(
+    [...records, ...rivals].flatMap(({ row, head, standing: { supersededBy } }) =>
+      // One denial may end several values, so what follows it need not follow them.
+      supersededBy === null || head.statement.negated ? [] : [[row.id, supersededBy]],
+    ),
+  );
+}
+
+/**
+ * A value is linked to a few of its series only. When its successor goes, this links it to the next that
+ * remains, or it would be current again beside a later one. `leavingId` keeps its evidence, but leaves the series.
+ */
+export async function closeGaps(unit: UnitOfWork, succession: Succession, leavingId?: string): Promise<void> {
+  const records = await unit.records([...new Set([...succession].flat())]);
+  const remaining = records.filter(({ row, moments }) => moments.length > 0 && row.id !== leavingId);
+  const remains = new Set(remaining.map(({ row }) => row.id));
+  for (const record of remaining) {
+    const gone = new Set<string>();
+    let next = succession.get(record.row.id);
+    for (; next && !remains.has(next) && !gone.has(next); next = succession.get(next)) gone.add(next);
+    if (gone.size === 0 || !next || !remains.has(next)) continue;
+    if (![record.row.id, ...linkedIds(record, 'distinct')].includes(next))
+      await unit.addLinks(record.row.id, 'supersedes', [next]);
+  }
+}
