@@ -54,3 +54,8 @@ export function withoutModel(workspace: Workspace): Workspace {
 export function subjectsRead({ alsoRead = [], ...own }: Workspace): Workspace[] {
   return [...new Set([own.subject, ...alsoRead])].map((subject) => ({ ...own, subject }));
 }
+
+/** Names keep their spelling in English; other languages inflect, transliterate or capitalise them differently. */
+export function isTranslating(language: string | undefined): boolean {
+  return language !== undefined && !/^(?:en(?:-|$)|english)/i.test(language);
+}

@@ -1,11 +1,11 @@
-import { asOwner, transact } from '../ledger/binding.js';
+import { asOwner, type Binding, transact } from '../ledger/binding.js';
 import { retryBatches } from '../ledger/work/batches.js';
-import { lastQueuedEpisode } from '../ledger/work/queue.js';
+import { acquireLease, type Lease } from '../ledger/work/lease.js';
+import { hasEpisodesDue, lastQueuedEpisode } from '../ledger/work/queue.js';
 import { hasCode } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { Workspace } from '../workspace.js';
-import { awaitTurn } from './await-turn.js';
 import { Tally } from './tally.js';
 import { workTurn } from './work-turn.js';
 
@@ -34,4 +34,32 @@ export async function consolidate(
       if (!hasCode(error, 'lease_lost')) throw error;
     }
   }
+}
+
+/**
+ * Waits for the subject's lease. On a busy subject others may win it every time, so the wait also ends, with no
+ * lease, once they have read the episodes up to this one and the turn that did so is over.
+ */
+function awaitTurn(
+  binding: Binding,
+  lastEpisodeId: string,
+  signal?: AbortSignal,
+): Promise<Lease | undefined> {
+  let finisher: string | null = null;
+  return acquireLease(binding, signal, async () => {
+    const isRead = !(await hasEpisodesDue(binding, lastEpisodeId));
+    const holder = await readHolder(binding);
+    if (isRead && finisher !== null && holder !== null && holder !== finisher) return true;
+    if (isRead) finisher ??= holder;
+    return false;
+  });
+}
+
+async function readHolder({ database, subject }: Binding): Promise<string | null> {
+  const work = await database
+    .selectFrom('work')
+    .select('leaseToken')
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  return work?.leaseToken ?? null;
 }

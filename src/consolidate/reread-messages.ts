@@ -22,9 +22,9 @@ import { contentStems, overlap } from '../memory/text/spans.js';
 import type { Batch, Extraction } from '../roles.js';
 import type { Workspace } from '../workspace.js';
 import { consolidate } from './consolidate.js';
-import { decidePending } from './decide-pending.js';
 import { completeBatch, readBatch } from './extraction/batch.js';
 import { Tally } from './tally.js';
+import { decidePending } from './work-turn.js';
 
 const CHANGES_LISTED = 1_000;
 

@@ -1,13 +1,18 @@
 import { asOwner, nowMs, readRevision, transact } from '../ledger/binding.js';
+import { loadCandidates } from '../ledger/candidates.js';
 import { describeFailure } from '../ledger/status.js';
 import { listFailedBatches } from '../ledger/work/batches.js';
+import { readOpenJob } from '../ledger/work/jobs.js';
 import type { Lease } from '../ledger/work/lease.js';
 import {
   countPendingEpisodes,
   type Deferral,
   hasEpisodesDue,
   lastQueuedEpisode,
+  lastWaitingCandidate,
   markDue,
+  measureUnbatched,
+  pendingUpTo,
 } from '../ledger/work/queue.js';
 import { isModelFailure, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
@@ -15,10 +20,9 @@ import type { ConsolidationReport } from '../memory/reports/status.js';
 import { embedPending } from '../recall/embed-pending.js';
 import { refreshProfiles } from '../recall/profile/read-profile.js';
 import type { Workspace } from '../workspace.js';
-import { batchWaitMs } from './batching.js';
-import { decidePending } from './decide-pending.js';
+import { decideCandidates } from './decide.js';
 import { extractNextBatch } from './extraction/batch.js';
-import { refreshSurfaces } from './surface/build-surface.js';
+import { refreshSurfaces } from './surface.js';
 import { Tally } from './tally.js';
 
 /** So many failures in a row point to the model rather than to the batches, whose attempts are then spared. */
@@ -74,7 +78,7 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
     const pausedBy = paused?.code ?? null;
     await lease?.release({ unfinished: finishedAt === undefined, notBefore, deferral, pausedBy });
   }
-  // A change that came behind the last step leaves nothing in the queues, but still needs its vectors and a surface.
+  // A change made after the last step leaves nothing in the queues, but still needs its vectors and a surface.
   if (!paused && (await readRevision(workspace)) !== finishedAt) await transact(workspace, markDue);
   const pending = await countPendingEpisodes(workspace);
   return {
@@ -102,7 +106,7 @@ async function readPending(run: Run): Promise<void> {
 
   const total = onProgress ? await countPendingEpisodes(workspace) : 0;
   let failures = 0;
-  if (decider === 'agent') await (await import('./jobs/decide-by-agent.js')).rereadStale(workspace);
+  if (decider === 'agent') await (await import('./agent/decide-by-agent.js')).rereadStale(workspace);
   await decidePending(workspace, tally, run);
   for (let batches = 0; batches < maxBatches && (await hasReadingDue(run)); batches++) {
     throwIfAborted(signal);
@@ -133,4 +137,54 @@ function asPause(error: unknown): ConsolidationReport['paused'] {
     return { code: error.code, message: error.message };
   }
   throw error;
+}
+
+const CANDIDATES_AT_ONCE = 100;
+
+/** Hands the candidates that are pending now to the store's decider. */
+export async function decidePending(workspace: Workspace, tally: Tally, options: LongRunning): Promise<void> {
+  const { settings, engine } = workspace;
+  if (settings.decider === 'external') return;
+  if (settings.decider !== 'agent' || !engine.agent) return decideByPolicy(workspace, tally, options);
+  const { decideByAgent } = await import('./agent/decide-by-agent.js');
+  return decideByAgent(workspace, engine.agent, tally, options);
+}
+
+/** Oldest first, passing over those that an external agent's job has taken. */
+async function decideByPolicy(workspace: Workspace, tally: Tally, { signal }: LongRunning): Promise<void> {
+  const last = await lastWaitingCandidate(workspace);
+  if (last === '') return;
+  for (let after: string | undefined; ; ) {
+    const ids = await pendingUpTo(workspace, last, { limit: CANDIDATES_AT_ONCE, after });
+    if (ids.length === 0) return;
+    after = ids.at(-1);
+    const open = await readOpenJob(workspace);
+    const taken = open?.runner === 'caller' ? open.job.input.candidate_ids : [];
+    const candidates = await loadCandidates(
+      workspace,
+      ids.filter((id) => !taken.includes(id)),
+    );
+    for await (const outcome of decideCandidates(workspace, candidates, { signal })) tally.count(outcome);
+    if (ids.length < CANDIDATES_AT_ONCE) return;
+  }
+}
+
+/** A call's instructions cost as much as dozens of messages, so it pays to gather about a session's worth. */
+const MESSAGES = 50;
+/** Longer than most pauses within a conversation. */
+const QUIET_MS = 2 * 60_000;
+/** For a trickle that is never quiet, and for a program that exits before each quiet spell is over. */
+const LONGEST_WAIT_MS = 30 * 60_000;
+
+/** How long new messages should still wait for others to share their batch. 0 when they are ready, or there are none. */
+async function batchWaitMs(workspace: Workspace): Promise<number> {
+  const { engine, settings } = workspace;
+  const { messages = MESSAGES, quietMs = engine.isMetered ? QUIET_MS : 0 } = settings.batch ?? {};
+  if (quietMs === 0) return 0;
+  const queue = await measureUnbatched(workspace, messages);
+  if (!queue || queue.messages >= messages || queue.tokens >= engine.batchTokens) return 0;
+  const now = nowMs(workspace);
+  const readyAt = Math.min(queue.lastAt + quietMs, queue.firstAt + Math.max(quietMs, LONGEST_WAIT_MS));
+  // A writer's clock may be ahead of ours.
+  return Math.max(0, Math.min(readyAt - now, quietMs));
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener, RequestError } from '@hono/node-server';
-import { type Background, consolidateInBackground } from '../consolidate/background/background.js';
+import { type Background, consolidateInBackground } from '../consolidate/background.js';
 import { listKeys } from '../ledger/access.js';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';

@@ -221,7 +221,7 @@ async function addEvidence(
     ({ episodeId, start, end, quote, origin, context }): EvidenceRow => ({
       ...to,
       ...validPeriod(candidate),
-      // Beside a person's words, an assistant's retelling supports nothing.
+      // If a person is quoted too, an assistant's quote counts only as context.
       role: context || (byPerson && origin !== 'human') ? 'context' : to.role,
       subject,
       episodeId,

@@ -27,7 +27,7 @@ export async function rolledBack<Bound extends Binding, Result>(
   binding: Bound,
   work: (binding: Bound) => Promise<Result>,
 ): Promise<Result> {
-  const undo = new Error('A rehearsal is rolled back.');
+  const undo = new Error('A dry run is rolled back.');
   let result: Result | undefined;
   try {
     await binding.storage.write(binding.subject, async (database) => {

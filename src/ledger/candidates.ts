@@ -168,7 +168,7 @@ export async function candidatesTargeting(
 
 const REFUSALS: Receipt['action'][] = ['discarded', 'invalid'];
 
-/** The ids of those of these episodes that an agent wrote on purpose, and of which something waits or was refused. */
+/** The ids of those of these episodes that an agent wrote explicitly, and of which something waits or was refused. */
 export async function unacceptedWrites(
   { database, subject }: Binding,
   episodes: Episode[],

@@ -41,7 +41,7 @@ export async function memoriesPassing(binding: Binding, filters: Filters & View)
   let query = database.selectFrom('memories').where('subject', '=', subject);
   if (entity !== undefined) query = query.where('id', 'in', await memoriesMentioning(binding, entity));
   if (filtersMessages(filters)) {
-    // The question before an excluded answer seldom has the key, and would let that answer's memory through.
+    // With `not`, context quotes don't count: the question before an excluded answer seldom has the key, so it would pass.
     const excludes = conditionsOf(where).some(([, { not }]) => not !== undefined);
     const citing = database
       .selectFrom('evidence')

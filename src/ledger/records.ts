@@ -128,7 +128,7 @@ export function noSuchMemory(id: string): SedimentError {
   return new SedimentError('not_found', `There is no memory ${JSON.stringify(id)}.`);
 }
 
-/** A repeat holds from its first saying, but what was drawn from several sources holds only once it has them all. */
+/** The moments that date a memory: all of them, or for a derived memory only that of its last source. */
 export function datingMoments({ changes, moments }: Pick<MemoryRecord, 'changes' | 'moments'>): Moment[] {
   return changes[0]?.basis === 'derived' ? moments.toSorted(bySaying).slice(-1) : moments;
 }
@@ -146,7 +146,7 @@ export function conflictingIds(record: MemoryRecord): string[] {
   ];
 }
 
-/** "No longer true" doesn't reach back: before a retraction or a resolution, the memory held. */
+/** As of a time before its retraction or resolution, a memory is still current. */
 export function isCurrent({ row, head, changes, standing }: MemoryRecord, { asOf }: View = {}): boolean {
   const then =
     asOf === undefined ? head : (changes.findLast(({ recordedAt }) => recordedAt <= asOf) ?? changes[0]);

@@ -70,7 +70,7 @@ export async function linkRivals(unit: UnitOfWork, memoryId: string, rivals: Riv
   );
 }
 
-/** An agent may not overrule a person without one looking on. */
+/** An agent's change to what a person stated needs a person's review. */
 export function protectStated(
   { producer, evidence }: Candidate,
   decider: DecisionRequest['decider'],
@@ -118,13 +118,14 @@ async function noLongerRivals(unit: UnitOfWork, target: MemoryRecord, plan: Chan
   const named = [...plan.rivals.supersedes, ...plan.rivals.contradicts].map(({ row }) => row.id);
   const placed = new Set([...named, placement.repeats?.memoryId]);
   const series = linkedIds(target, 'supersedes');
-  // Only a shortlist was compared, so one value speaks for its series. A denial may end several unrelated ones.
+  // Only a shortlist was compared, so a match with one value keeps the whole series. Not so for a denial, which
+  // may have ended several unrelated values.
   const staysInSeries = !statement.negated && series.some((id) => placed.has(id));
   const unplaced = [...(staysInSeries ? [] : series), ...linkedIds(target, 'contradicts')].filter(
     (id) => !placed.has(id),
   );
 
-  // A tie that a writer named is one that comparing the words may never find.
+  // Keep a link that a writer named in `follows`, since comparing the words might not find it again.
   const rivals = await unit.records([...new Set(unplaced)]);
   const candidates = await loadCandidates(
     asOwner(unit.binding),
@@ -151,7 +152,7 @@ export async function readSuccession(unit: UnitOfWork, memoryIds: string[]): Pro
   const rivals = await unit.records([...new Set(rivalIds)]);
   return new Map(
     [...records, ...rivals].flatMap(({ row, head, standing: { supersededBy } }) =>
-      // One denial may end several values, so what follows it need not follow them.
+      // A denial may end several unrelated values, so its own successor doesn't replace those.
       supersededBy === null || head.statement.negated ? [] : [[row.id, supersededBy]],
     ),
   );

@@ -286,7 +286,7 @@ async function* verifySearch(binding: Binding): Faults {
 /** Work that has been due for this long, and that nobody holds, has no worker. */
 const OVERDUE_MS = 3_600_000;
 
-/** Nothing waits that will never be done. */
+/** The queue has no missing, failed or overdue work. */
 async function* verifyWork(binding: Binding): Faults {
   const { database, subject } = binding;
   yield* brokenReferences(binding, [

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { ToolName } from '../consolidate/tools/tool-schemas.js';
+import type { ToolName } from '../consolidate/agent/tool-schemas.js';
 import { readAdded } from '../formats/messages/read-added.js';
 import { UNCLOSED_SPAN } from '../formats/messages/read-message.js';
 import { requireOneDocument } from '../formats/schemas.js';
@@ -61,7 +61,7 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
   // Writing
   add,
   remember: async (workspace, { text, options }) =>
-    (await import('../consolidate/deliberate/remember.js')).remember(workspace, text, options),
+    (await import('../consolidate/explicit-writes.js')).remember(workspace, text, options),
   consolidate: async (workspace, { options }) =>
     (await import('../consolidate/consolidate.js')).consolidate(workspace, options),
   correct: amending('revise'),
@@ -113,23 +113,23 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
     return { ...surface, points: points.map(({ memories: _memories, ...point }) => point) };
   },
   candidates: async (workspace, { options }) =>
-    (await import('../consolidate/review/review-items.js')).listReviewItems(workspace, options),
+    (await import('../consolidate/review.js')).listReviewItems(workspace, options),
   candidate: async (workspace, { id }) =>
-    (await import('../consolidate/review/review-items.js')).readReviewItem(workspace, id),
+    (await import('../consolidate/review.js')).readReviewItem(workspace, id),
   decide: async (workspace, { id, decision }) =>
-    (await import('../consolidate/review/decide-in-review.js')).decideInReview(workspace, id, decision),
+    (await import('../consolidate/review.js')).decideInReview(workspace, id, decision),
   async settle(workspace, { id, options }) {
-    const { settleDispute } = await import('../consolidate/review/settle-dispute.js');
+    const { settleDispute } = await import('../consolidate/review.js');
     return { results: await settleDispute(workspace, id, options.reason) };
   },
   propose: async (workspace, { id, options }) =>
-    (await import('../consolidate/deliberate/amend.js')).propose(workspace, id, options),
+    (await import('../consolidate/amend.js')).propose(workspace, id, options),
   startJob: async (workspace, { options }) =>
-    (await import('../consolidate/jobs/start-job.js')).startJob(workspace, { runner: 'caller', ...options }),
+    (await import('../consolidate/agent/jobs.js')).startJob(workspace, { runner: 'caller', ...options }),
   job: (workspace, { id }) => requireJob(workspace, id),
   cancelJob: (workspace, { id }) => cancelJob(workspace, id),
   callTool: async (workspace, { name, input = {} }) =>
-    (await import('../consolidate/tools/call-tool.js')).callTool({ workspace }, name as ToolName, input),
+    (await import('../consolidate/agent/call-tool.js')).callTool({ workspace }, name as ToolName, input),
 
   // Upkeep
   timeline: (workspace, { options: { after, before, ...filter } }) =>
@@ -205,8 +205,7 @@ function amending(intent: Intent) {
   return async (
     workspace: Workspace,
     { id, text, options }: { id: string; text?: string; options: ChangeOptions },
-  ) =>
-    (await import('../consolidate/deliberate/amend.js')).amend(workspace, id, { intent, text, ...options });
+  ) => (await import('../consolidate/amend.js')).amend(workspace, id, { intent, text, ...options });
 }
 
 async function recordSignal(workspace: Workspace, id: string, type: SignalType): Promise<Memory> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { toolNames } from '../../src/consolidate/tools/tool-schemas.js';
+import { toolNames } from '../../src/consolidate/agent/tool-schemas.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { eventually, fakeRepository, mcpOverHttp, mcpOverStdio } from '../support/agents.js';
 import { testCli } from '../support/cli.js';

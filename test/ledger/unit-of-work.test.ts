@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { consolidate } from '../../src/consolidate/consolidate.js';
+import { decideCandidate } from '../../src/consolidate/decide.js';
 import { move } from '../../src/consolidate/move.js';
-import { decideCandidate } from '../../src/consolidate/policy/decide-candidate.js';
 import { SedimentError } from '../../src/index.js';
 import { databases } from '../support/databases.js';
 import { stage } from '../support/staging.js';

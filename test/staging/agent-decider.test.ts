@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { toolNames } from '../../src/consolidate/tools/tool-schemas.js';
+import { toolNames } from '../../src/consolidate/agent/tool-schemas.js';
 import { httpError, scriptedModel, toolCalls } from '../support/scripted-model.js';
 import { applying, known, stage } from '../support/staging.js';
 import { claims, testSubject } from '../support/stores.js';

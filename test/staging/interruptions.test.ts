@@ -20,7 +20,7 @@ function killAfter({ storage }, transactions) {
   storage.write = (...input) => (left-- > 0 ? write(...input) : Promise.reject(KILLED));
 }
 
-describe.each(databases)('a deliberate write on $name', ({ create }) => {
+describe.each(databases)('an explicit write on $name', ({ create }) => {
   const calls = {
     remember: (memory) => memory.remember('I live in Ghent.', { permanence: 'permanent' }),
     correct: (memory, id) => memory.correct(id, 'I live in Ghent.'),
@@ -55,7 +55,7 @@ describe.each(databases)('a deliberate write on $name', ({ create }) => {
   });
 });
 
-describe('a deliberate write that a model reads', () => {
+describe('an explicit write that a model reads', () => {
   it('is searchable first, and is left alone by workers meanwhile', async () => {
     const seen = {};
     const model = reading(async () => {
@@ -109,7 +109,7 @@ it('remembers a long text that has no sentence', async () => {
   expect((await memory.remember('🎉'.repeat(1_500))).results).toMatchObject([{ action: 'applied' }]);
 });
 
-it('gives the words of a deliberate write their vectors at once', async () => {
+it('gives the words of an explicit write their vectors at once', async () => {
   const { memory } = await testSubject({ embedder: undefined });
   const { results } = await memory.remember('Deploys happen on Tuesdays.');
   await memory.correct(results[0].affected[0].memoryId, 'Deploys happen on Mondays.');

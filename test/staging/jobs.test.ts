@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { buildSurface } from '../../src/consolidate/surface/build-surface.js';
+import { buildSurface } from '../../src/consolidate/surface.js';
 import { databases } from '../support/databases.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { applying, closing, known, refusal, stage } from '../support/staging.js';

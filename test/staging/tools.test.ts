@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { stagingTools } from '../../src/consolidate/tools/tool-schemas.js';
+import { stagingTools } from '../../src/consolidate/agent/tool-schemas.js';
 import { databases } from '../support/databases.js';
 import { applying, closing, known, refTo, refusal, revising, stage } from '../support/staging.js';
 import { claims, testSubject } from '../support/stores.js';

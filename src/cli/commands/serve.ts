@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
-import { consolidateInBackground } from '../../consolidate/background/background.js';
+import { consolidateInBackground } from '../../consolidate/background.js';
 import { repositoryScope } from '../../formats/repository.js';
 import type { RunningServer } from '../../http/server.js';
 import type { Log, ServerOptions } from '../../http/services.js';
@@ -268,7 +268,7 @@ const worker: DefineCommand = (command, cli) => {
     .examples('sediment --db postgres://db.internal/memory worker', 'sediment worker --until-idle')
     .action(async ({ concurrency, untilIdle, webhook: url }: WorkerOptions) => {
       if (concurrency === 0) throw new SedimentError('invalid_input', '--concurrency: must be 1 or more.');
-      const { consolidateInBackground } = await import('../../consolidate/background/background.js');
+      const { consolidateInBackground } = await import('../../consolidate/background.js');
       const { internalsOf } = await import('../../store/open-store.js');
       limitHeapGrowth();
       const { signal } = cli.longRunning;

@@ -1,28 +1,168 @@
 import { loadMemories } from '../../ledger/memories.js';
 import { derivedFromAny } from '../../ledger/memory-index.js';
-import { readRecords } from '../../ledger/records.js';
+import { linkedIds, readRecords } from '../../ledger/records.js';
 import { stageCandidate } from '../../ledger/staging.js';
-import { markSeen, type UpkeepStep } from '../../ledger/work/upkeep-marks.js';
+import { markSeen, SOURCE_KINDS, type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
+import { groupBy } from '../../memory/collections.js';
 import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { permanences } from '../../memory/vocabulary.js';
+import { nameKey } from '../../memory/records/statement.js';
+import { DAY_MS, toMs } from '../../memory/time.js';
+import { permanences, UNNAMED_USER } from '../../memory/vocabulary.js';
+import { similarMemories } from '../../recall/similar-memories.js';
+import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { decideCandidates } from '../policy/decide-candidate.js';
-import { type Round, refOf } from './round.js';
+import { decideCandidates } from '../decide.js';
+import { isSource, itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
+
+/** More values than this make a list that nobody reads. The newest are taken. */
+const VALUES_PER_ATTRIBUTE = 12;
+
+/** Runs CONSOLIDATE on the cluster around each new or changed memory. */
+export async function drawInsights(round: Round): Promise<number> {
+  const { workspace, signal } = round;
+  const unseen = await unseenBy(workspace, 'insights');
+  const done = new Set<string>();
+  let drawn = 0;
+  for await (const id of paced(round, 'insights', unseen.reverse())) {
+    if (done.has(id)) continue;
+    const seen = await clusterAround(workspace, id);
+    for (const memory of seen) done.add(memory.id);
+
+    const cluster = seen.filter(
+      (memory) => isSource(memory) && SOURCE_KINDS.includes(memory.kind) && !memory.disputed,
+    );
+    const insights =
+      cluster.length < 2 ? [] : await workspace.engine.generalise(cluster.map(toItem), { signal });
+    const derivations = insights
+      .map(({ content, evidence }) => ({
+        kind: 'insight' as const,
+        claim: content,
+        sources: cluster.filter((memory) => evidence.includes(memory.id)),
+      }))
+      // One that cites a past value but not the value after it would be stale from the start.
+      .filter(({ sources }) =>
+        sources.every(
+          ({ supersededBy }) => !supersededBy || sources.some((source) => source.id === supersededBy),
+        ),
+      );
+    drawn += await derive(round, { step: 'insights', seen, derivations });
+  }
+  return drawn;
+}
+
+/** The memory, the other values of its attribute and its series, and for a model its topic. Oldest first. */
+async function clusterAround(workspace: Workspace, id: string): Promise<Memory[]> {
+  const [seed] = await readRecords(workspace, [id]);
+  if (!seed) return [];
+  const { scope, attributeKey } = seed.row;
+  const siblings = await workspace.database
+    .selectFrom('memories')
+    .select('id')
+    .where('subject', '=', workspace.subject)
+    .where('attributeKey', '=', attributeKey ?? '')
+    .where('scope', '=', scope)
+    .orderBy('latestAt', 'desc')
+    .limit(VALUES_PER_ATTRIBUTE)
+    .execute();
+  const ids = [
+    id,
+    ...linkedIds(seed, 'supersedes').slice(-VALUES_PER_ATTRIBUTE),
+    ...siblings.map((row) => row.id),
+  ];
+  const { relatedMemories: limit } = workspace.engine;
+  if (limit > 0) {
+    const text = seed.head.statement.claim;
+    const { byVector, byKeyword } = await similarMemories(workspace, {
+      text,
+      scope,
+      limit,
+    });
+    ids.push(...(byVector.length > 0 ? byVector.map((match) => match.id) : byKeyword));
+  }
+  const memories = await loadMemories(workspace, [...new Set(ids)]);
+  return memories.sort(
+    (a, b) => (a.validFrom ?? '').localeCompare(b.validFrom ?? '') || (a.id < b.id ? -1 : 1),
+  );
+}
+
+function toItem(memory: Memory): Item {
+  const { kind, claim, value, supersededBy } = memory;
+  return { ...itemOf(memory), supersededBy, statement: { kind, claim, value: value ?? undefined } };
+}
+
+/** An event is old once it is out of the last two months' talk, and minor unless it changed a life or a project. */
+const OLD_AFTER_DAYS = 60;
+const MINOR_BELOW = 0.7;
+
+/** A summary covers a season at most, and stays well inside the length of a claim. */
+const SPAN_DAYS = 92;
+const CHARACTERS = 1_200;
+
+/** Runs COMPACT on each run of one entity's old, minor events. An event with no company waits for some. */
+export async function foldEvents(round: Round): Promise<number> {
+  const { workspace } = round;
+  const cutoff = workspace.clock().getTime() - OLD_AFTER_DAYS * DAY_MS;
+  const unseen = await unseenEvents(workspace, 'summaries');
+  // Only a new change can make an event minor, so until then no run need read it again.
+  const major = unseen.filter(({ importance }) => importance >= MINOR_BELOW);
+  if (major.length > 0)
+    await round.lease.fenced(workspace, (workspace) => markSeen(workspace, 'summaries', major.map(refOf)));
+  const events = unseen.filter(
+    (event) => isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
+  );
+  const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, nameKey(entity ?? '')]));
+  let folded = 0;
+  for await (const sources of paced(round, 'summaries', [...groups.values()].flatMap(runsOf))) {
+    const derivations = [{ kind: 'summary' as const, claim: await summarise(round, sources), sources }];
+    folded += await derive(round, { step: 'summaries', seen: sources, derivations });
+  }
+  return folded;
+}
+
+/** Never, for an event whose time is unknown. */
+function timeOf({ validFrom }: Memory): number {
+  return toMs(validFrom ?? undefined) ?? Infinity;
+}
+
+function runsOf(events: Memory[]): Memory[][] {
+  const runs: Memory[][] = [];
+  for (const event of events.sort((a, b) => timeOf(a) - timeOf(b))) {
+    const run = runs.at(-1) ?? [];
+    const length = [...run, event].reduce((sum, { claim }) => sum + claim.length, 0);
+    if (run[0] && timeOf(event) - timeOf(run[0]) <= SPAN_DAYS * DAY_MS && length <= CHARACTERS)
+      run.push(event);
+    else runs.push([event]);
+  }
+  return runs.filter(({ length }) => length > 1);
+}
+
+async function summarise({ workspace, tally, signal }: Round, events: Memory[]): Promise<string> {
+  const records = await readRecords(
+    workspace,
+    events.map(({ id }) => id),
+  );
+  const names = records
+    .flatMap(({ head }) => head.statement.mentions.map(({ name }) => name))
+    .filter((name) => nameKey(name) !== UNNAMED_USER);
+  const { summary, notices } = await workspace.engine.summarise(events.map(itemOf), names, { signal });
+  tally.note(notices);
+  return summary;
+}
 
 /** Below its sources, so that a surface with little room shows what was said rather than what was drawn from it. */
 const IMPORTANCE_SHARE = 0.8;
 
-export interface Derivation {
+interface Derivation {
   kind: 'insight' | 'summary';
   claim: string;
   sources: Memory[];
 }
 
 /** Stages what a step drew from some memories, marks those as seen, and decides. Gives how many were applied. */
-export async function derive(
+async function derive(
   { workspace, lease, tally, signal }: Round,
   { step, seen, derivations }: { step: UpkeepStep; seen: Memory[]; derivations: Derivation[] },
 ): Promise<number> {
@@ -57,7 +197,7 @@ export async function derive(
   return applied;
 }
 
-/** Nothing, if it is known or a person threw it out. A revision, if it outgrows an earlier one. */
+/** No candidate if the derivation is known or a person discarded it, and a revision if it extends an earlier one. */
 async function toCandidate(
   workspace: Workspace,
   { kind, claim, sources }: Derivation,

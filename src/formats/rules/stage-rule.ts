@@ -1,5 +1,5 @@
-import { applyPlaced } from '../../consolidate/policy/apply-placed.js';
-import { chooseDecision } from '../../consolidate/policy/choose-decision.js';
+import { chooseDecision } from '../../consolidate/decide.js';
+import { applyPlaced } from '../../consolidate/decide-batch.js';
 import { stageCandidate } from '../../ledger/staging.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';

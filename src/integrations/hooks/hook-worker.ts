@@ -1,4 +1,4 @@
-import { consolidateInBackground } from '../../consolidate/background/background.js';
+import { consolidateInBackground } from '../../consolidate/background.js';
 import { measureBacklog } from '../../ledger/work/lease.js';
 import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';

@@ -133,7 +133,7 @@ export async function markErased(
   const key = await ensureSubject(binding);
   const markers = episodes.flatMap((episode) => {
     const { id, scope, conversation, externalId, withdrawnAt } = episode;
-    // The identity of a version that was edited away lives on in its successor.
+    // An edited-away version shares its id and place with its successor, so those are not marked.
     if (withdrawnAt !== null) return episodeMarkerOf(key, id);
     if (externalId === null) return [episodeMarkerOf(key, id), placeMarkerOf(key, episode)];
     // Outside a conversation, nothing says that another scope's id names the same message.

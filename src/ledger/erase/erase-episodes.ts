@@ -40,7 +40,7 @@ export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise
       .where('episodeId', 'in', ids)
       .returningAll()
       .execute();
-    // A reply says nothing without the question that it answered.
+    // Evidence from a reply goes too if the question that it answered is erased.
     const orphaned = new Set(spans.filter(({ context }) => context).map(({ candidateId }) => candidateId));
     lost.push(
       ...evidence,

@@ -145,7 +145,7 @@ export async function eraseDerived(sweep: Sweep, dependents: MemoryRecord[]): Pr
   );
 }
 
-/** An insight only borrows its sources' quotes, so those are not its to erase. */
+/** The spans that these candidates stated. An insight's quotes belong to its sources, and are left out. */
 function statedSpans(
   { binding: { database, subject } }: Sweep,
   candidateIds: string[],

@@ -125,7 +125,7 @@ async function conclude(sweep: Sweep): Promise<Omit<EraseReport, 'echoes' | 'scr
 async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded }: Sweep): Promise<void> {
   const { database, subject, storage } = binding;
   await storage.search.remove(database, subject, [...episodes, ...trimmedEpisodes, ...memories]);
-  // An insight goes without any message, and may stand in a context that is kept.
+  // Erasing an insight removes no message, but a cached context may still hold it.
   if (memories.size > 0 && episodes.size + trimmedEpisodes.size === 0)
     await storage.search.renew(database, subject);
   const trimmed = await loadEpisodeRows(binding, [...trimmedEpisodes]);

@@ -18,7 +18,7 @@ const REPLY_TURNS = 2;
 /** How much of an erased sentence's weight an echo holds: in a reply, and anywhere else. */
 const SHARE = { reply: 0.4, elsewhere: 0.6 };
 
-/** Away from the erased words, one word in common is chance. */
+/** Outside a nearby reply, an echo must share more than one word. */
 const FEWEST_TERMS_ELSEWHERE = 2;
 
 /** Each sentence costs a search, while the subject's writers wait. */

@@ -8,7 +8,7 @@ import { isLeased } from './lease.js';
 
 export type Runner = JobRow['runner'];
 
-/** An outside agent can vanish without a word, and its job must not hold up the subject for ever. */
+/** An external agent can vanish without a word, and its job must not hold up the subject for ever. */
 const CALLER_JOB_MS = 60 * 60_000;
 
 /** The subject's one job that is under way, in whatever scope. */

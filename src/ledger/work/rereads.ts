@@ -53,7 +53,7 @@ export async function countEpisodesAfter({ database, subject }: Binding, after: 
 
 /**
  * The next run of episodes in one scope, up to a number of tokens. `episodeIds` leaves out those that were edited,
- * trimmed or written on purpose, and those that have yet to be read for the first time.
+ * trimmed or written explicitly, and those that have yet to be read for the first time.
  */
 export async function nextToReread(
   { database, subject }: Binding,
@@ -84,10 +84,10 @@ export async function nextToReread(
     .where('subject', '=', subject)
     .where('episodeId', 'in', ids)
     .execute();
-  const deliberate = (await citingCandidates({ database, subject }, ids)).filter(
+  const explicit = (await citingCandidates({ database, subject }, ids)).filter(
     ({ producer }) => producer !== 'extractor' && producer !== 'upkeep',
   );
-  const skipped = new Set([...queued, ...deliberate].map(({ episodeId }) => episodeId));
+  const skipped = new Set([...queued, ...explicit].map(({ episodeId }) => episodeId));
   return {
     scope: first.scope,
     episodeIds: run

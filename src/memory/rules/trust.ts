@@ -45,7 +45,7 @@ export function isOverheard(producer: Producer, basis: Basis): boolean {
   return producer === 'extractor' && (basis === 'reported' || basis === 'observed');
 }
 
-/** Whether only the user's own words, or a deliberate write, may establish this. `people` are the human speakers. */
+/** Whether only the user's own words, or an explicit write, may establish this. `people` are the human speakers. */
 export function needsUsersWord({ kind, entity, claim }: Statement, people: string[]): boolean {
   if (DIRECTIVE_KINDS.includes(kind)) return true;
   if (!DESCRIPTIVE_KINDS.includes(kind)) return false;

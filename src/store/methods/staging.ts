@@ -5,7 +5,7 @@ import {
   type ToolResult,
   toolErrorSchema,
   toolNames,
-} from '../../consolidate/tools/tool-schemas.js';
+} from '../../consolidate/agent/tool-schemas.js';
 import { type Candidate, candidateSchema, outcomeSchema } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import { type Page, pageSchema } from '../../memory/records/memory.js';

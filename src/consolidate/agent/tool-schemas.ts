@@ -3,6 +3,7 @@ import { errorCodes } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { affectedMemorySchema } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
+import type { ChangeRef, Evidence } from '../../memory/records/memory.js';
 import { jobResultSchema, LARGEST_BATCH } from '../../memory/records/review.js';
 import { bases, closeActions, intents, kinds, origins, producers, states } from '../../memory/vocabulary.js';
 
@@ -191,3 +192,22 @@ export type ToolOutput<Name extends ToolName> = z.output<(typeof stagingTools)[N
 export type ToolResult<Name extends ToolName> = ToolOutput<Name> | ToolError;
 
 export const toolNames = Object.keys(stagingTools) as ToolName[];
+
+// The tools' field names are fixed by their contract, and differ from the library's.
+
+interface WireRef {
+  memory_id: string;
+  change_id: string;
+}
+
+export function toWireRef({ memoryId, changeId }: ChangeRef): WireRef {
+  return { memory_id: memoryId, change_id: changeId };
+}
+
+export function fromWireRef({ memory_id, change_id }: WireRef): ChangeRef {
+  return { memoryId: memory_id, changeId: change_id };
+}
+
+export function toWireQuote({ episodeId, quote, origin, speaker, at }: Evidence) {
+  return { episode_id: episodeId, quote, origin, speaker, at };
+}

@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace.js';
 /** What the host binds a tool call to. */
 export interface ToolContext {
   workspace: Workspace;
-  /** Set in the host's own loop. An outside agent's job is found by its subject. */
+  /** Set in the host's own loop. An external agent's job is found by its subject. */
   jobId?: string;
   signal?: AbortSignal;
 }

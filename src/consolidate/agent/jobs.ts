@@ -1,14 +1,78 @@
-import { transact } from '../../ledger/binding.js';
+import { canSee, transact } from '../../ledger/binding.js';
 import { loadCandidates } from '../../ledger/candidates.js';
 import { setAside } from '../../ledger/staging.js';
 import { readStoredSurface } from '../../ledger/surfaces.js';
-import { endJob, jobsWithInput, requireJob } from '../../ledger/work/jobs.js';
+import {
+  endJob,
+  insertJob,
+  jobsWithInput,
+  type Runner,
+  readOpenJob,
+  requireJob,
+} from '../../ledger/work/jobs.js';
+import { lastWaitingCandidate, pendingUpTo } from '../../ledger/work/queue.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Job, JobInput, JobResult } from '../../memory/records/review.js';
+import { isRuleItem } from '../../memory/rules/trust.js';
 import type { Workspace } from '../../workspace.js';
-import { isOutdated } from '../review/reread.js';
-import { buildSurface, type SurfaceOutcome } from '../surface/build-surface.js';
-import { runnerOf, type ToolContext } from '../tools/tool-context.js';
+import { decideCandidate, type Ruling, screenCandidate } from '../decide.js';
+import { isOutdated } from '../stale-proposals.js';
+import { buildSurface, type SurfaceOutcome } from '../surface.js';
+import { runnerOf, type ToolContext } from './tool-context.js';
+
+interface JobRequest {
+  runner: Runner;
+  limit: number;
+  /** The newest candidate to take. Defaults to the newest there is now. */
+  last?: string;
+  /** Hears of each candidate that was settled or held before any agent saw it. */
+  onScreened?: (ruling: Ruling) => void;
+}
+
+/** Opens a job on the oldest pending candidates of one scope. Null when there are none. */
+export async function startJob(workspace: Workspace, request: JobRequest): Promise<Job | null> {
+  const { runner, limit, onScreened } = request;
+  const resumed = await resume(workspace, runner);
+  if (resumed) return resumed;
+  const last = request.last ?? (await lastWaitingCandidate(workspace));
+  for (;;) {
+    const waiting = await loadCandidates(workspace, await pendingUpTo(workspace, last, { limit }));
+    const scope = waiting[0]?.scope;
+    if (scope === undefined) return null;
+
+    const candidateIds: string[] = [];
+    for (const candidate of waiting.filter((other) => other.scope === scope)) {
+      // An agent has nothing to decide about an item of a rule file.
+      const screened = await (isRuleItem(candidate) ? decideCandidate : screenCandidate)(
+        workspace,
+        candidate,
+      );
+      if (screened) onScreened?.(screened);
+      else candidateIds.push(candidate.id);
+    }
+    if (candidateIds.length === 0) continue;
+    return transact(
+      workspace,
+      async (workspace) =>
+        (await resume(workspace, runner)) ?? insertJob(workspace, { scope, runner, candidateIds }),
+    );
+  }
+}
+
+/** One job at a time. An external agent that lost its connection gets its job back. */
+async function resume(workspace: Workspace, runner: Runner): Promise<Job | undefined> {
+  const open = await readOpenJob(workspace);
+  if (!open) return undefined;
+  if (open.runner !== runner || !canSee(workspace, open.job.scope))
+    throw new SedimentError(
+      'job_conflict',
+      'Another agent has a job open on this subject. Try again when it has ended.',
+    );
+  if (runner === 'caller') return open.job;
+  // This worker holds the lease, so the one that opened that job is gone.
+  await endJob(workspace, open.job.id, 'cancelled');
+  return undefined;
+}
 
 /** Checks an agent's result against its job, has the surface built, and seals the two together. */
 export async function submitResult(

@@ -1,24 +1,100 @@
-import { findDates, withoutDates } from '../../english/dates.js';
-import type { Binding } from '../../ledger/binding.js';
-import type { Placement } from '../../ledger/decision.js';
-import { attributeKeyOf, claimKeyOf } from '../../ledger/keys.js';
-import { isCurrent, type MemoryRecord } from '../../ledger/records.js';
-import type { UnitOfWork } from '../../ledger/unit-of-work.js';
-import type { Candidate } from '../../memory/records/candidate.js';
-import type { Registry } from '../../memory/records/predicate.js';
-import { CORRECTION_TAG, type Statement, wholeNames } from '../../memory/records/statement.js';
+import { findDates, withoutDates } from '../english/dates.js';
+import { type Binding, nowMs } from '../ledger/binding.js';
+import type { Placement } from '../ledger/decision.js';
+import { attributeKeyOf, claimKeyOf } from '../ledger/keys.js';
+import { isCurrent, type MemoryRecord } from '../ledger/records.js';
+import type { UnitOfWork } from '../ledger/unit-of-work.js';
+import { interleave } from '../memory/collections.js';
+import type { Candidate } from '../memory/records/candidate.js';
+import type { Registry } from '../memory/records/predicate.js';
+import { CORRECTION_TAG, type Statement, wholeNames } from '../memory/records/statement.js';
 import {
   areBothEvents,
   areTwoPeoples,
   byRegistry,
   type Comparison,
   isAnotherOccasion,
-} from '../../memory/rules/comparison.js';
-import { ungrounded } from '../../memory/rules/grounding.js';
-import { toIso, toMs } from '../../memory/time.js';
-import type { Item } from '../../roles.js';
-import { topicTerms } from '../../storage/search/words.js';
-import type { Shortlist } from './shortlist.js';
+} from '../memory/rules/comparison.js';
+import { ungrounded } from '../memory/rules/grounding.js';
+import { isRuleItem } from '../memory/rules/trust.js';
+import { toIso, toMs } from '../memory/time.js';
+import type { SimilarMemories } from '../recall/similar-memories.js';
+import type { Item } from '../roles.js';
+import { selectEach } from '../storage/in-chunks.js';
+import { topicTerms } from '../storage/search/words.js';
+import type { MemoryRow } from '../storage/tables.js';
+
+/** From each source. It bounds the cost of a decision, however much the subject holds. */
+export const PER_SOURCE = 6;
+
+/** A cosine. Two claims about one person reach 0.3 by the name alone. */
+const NEAR = 0.45;
+
+export interface Shortlist {
+  /** Likeliest first. */
+  records: MemoryRecord[];
+  /** The ids of those that are near in meaning, whatever their words. */
+  near: Set<string>;
+}
+
+/** The ids of the stored memories that have the claim or the attribute of any of these candidates, a few for each. */
+export async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]): Promise<string[]> {
+  const { database, subject } = binding;
+  const now = nowMs(binding);
+  const sources = candidates.flatMap((candidate) => {
+    const { scope, draft } = candidate;
+    const some = database
+      .selectFrom('memories')
+      .select('id')
+      .where('subject', '=', subject)
+      .where('scope', '=', scope)
+      .limit(PER_SOURCE);
+    const sameClaim = some.where('claimKey', '=', claimKeyOf(draft.claim));
+    if (isRuleItem(candidate)) return [sameClaim.where('currentUntil', '>', now)];
+    const attributeKey = attributeKeyOf(draft);
+    if (attributeKey === null) return [sameClaim];
+    const sameAttribute = some
+      .where('attributeKey', '=', attributeKey)
+      .orderBy('latestAt', 'desc')
+      .orderBy('id', 'desc');
+    return [sameClaim, sameAttribute.where('currentUntil', '>', now), sameAttribute];
+  });
+  return (await selectEach(database, sources)).map(({ id }) => id);
+}
+
+/**
+ * The memories of its scope that a candidate might repeat or replace. Similarity only nominates. The unit must hold
+ * those of `idsByKeys` and of `similar`, and what it has made since is found with them.
+ */
+export async function shortlist(
+  unit: UnitOfWork,
+  { scope, draft }: Candidate,
+  similar: SimilarMemories | undefined,
+): Promise<Shortlist> {
+  const rows = unit
+    .heldRows()
+    .filter((row) => row.scope === scope)
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const held = new Set(rows.map(({ id }) => id));
+  const idsOf = (rows: Pick<MemoryRow, 'id'>[]): string[] => rows.slice(0, PER_SOURCE).map(({ id }) => id);
+  const [claimKey, attributeKey, now] = [claimKeyOf(draft.claim), attributeKeyOf(draft), nowMs(unit.binding)];
+  const sameAttribute = rows
+    .filter((row) => attributeKey !== null && row.attributeKey === attributeKey)
+    .sort((a, b) => a.latestAt - b.latestAt)
+    .reverse();
+  const byVector = similar?.byVector.filter(({ id }) => held.has(id)).slice(0, PER_SOURCE) ?? [];
+  const sources = [
+    idsOf(rows.filter((row) => row.claimKey === claimKey)),
+    idsOf(sameAttribute.filter(({ currentUntil }) => currentUntil > now)),
+    idsOf(sameAttribute),
+    similar?.byKeyword.filter((id) => held.has(id)).slice(0, PER_SOURCE) ?? [],
+    idsOf(byVector),
+  ];
+  return {
+    records: await unit.records(interleave(sources)),
+    near: new Set(idsOf(byVector.filter(({ similarity }) => similarity >= NEAR))),
+  };
+}
 
 /**
  * How many neighbours the comparer sees, since each costs a run of a model. Past values are among them so that a
@@ -30,17 +106,17 @@ const NOMINATED = { current: 3, afterChange: 5, past: 2 };
 const UNREAD: Comparison = { verdict: 'consistent', confidence: 0 };
 
 type Verdict = Comparison['verdict'];
-type Told = Item & { statement: Statement };
+type DatedStatement = Item & { statement: Statement };
 
 /** A memory and the candidate, in the order in which they were said. */
-interface Meeting {
+interface MemoryPair {
   record: MemoryRecord;
-  earlier: Told;
-  later: Told;
+  earlier: DatedStatement;
+  later: DatedStatement;
 }
 
 /** Compares each pair of a candidate and a memory. It has no answer for one that it may not ask a model about. */
-export type Compare = (meetings: Meeting[]) => Promise<(Comparison | undefined)[]>;
+export type Compare = (pairs: MemoryPair[]) => Promise<(Comparison | undefined)[]>;
 
 /** Works out which of the shortlisted memories a candidate repeats, replaces or contradicts. */
 export async function placeAmong(
@@ -56,26 +132,26 @@ export async function placeAmong(
   const registry = await unit.registry();
   const names = await unit.entities.mainNames([draft, ...records.map(({ head }) => head.statement)]);
 
-  const verdicts = new Map(records.map((record) => [record, withoutReading(candidate, record, registry)]));
-  const meetings = records
+  const verdicts = new Map(records.map((record) => [record, verdictByRule(candidate, record, registry)]));
+  const pairs = records
     .filter((record) => verdicts.get(record) === undefined)
-    .flatMap((record) => meetingsOf(unit.binding, candidate, record, names))
+    .flatMap((record) => pairsOf(unit.binding, candidate, record, names))
     .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
-  // Words of change must find what they change, though it may be told in quite other words.
-  const related = meetings.filter(
-    (meeting) =>
+  // A claim that announces a change ("I quit") may share no word with what it replaces, so every pair stays.
+  const related = pairs.filter(
+    (pair) =>
       draft.marksChange ||
-      shortlisted.near.has(meeting.record.row.id) ||
-      sharesAttribute(meeting.record, draft) ||
-      sharesTopic(meeting),
+      shortlisted.near.has(pair.record.row.id) ||
+      sharesAttribute(pair.record, draft) ||
+      sharesTopic(pair),
   );
   const nominated = nominate(related, draft);
   const comparisons = await compare(nominated);
-  for (const meeting of meetings) {
-    const comparison = comparisons[nominated.indexOf(meeting)];
-    if (!comparison && !sharesAttribute(meeting.record, draft)) continue;
-    const verdict = settle(comparison ?? UNREAD, meeting, draft, registry);
-    if (verdict !== 'consistent') verdicts.set(meeting.record, verdicts.get(meeting.record) ?? verdict);
+  for (const pair of pairs) {
+    const comparison = comparisons[nominated.indexOf(pair)];
+    if (!comparison && !sharesAttribute(pair.record, draft)) continue;
+    const verdict = settle(comparison ?? UNREAD, pair, draft, registry);
+    if (verdict !== 'consistent') verdicts.set(pair.record, verdicts.get(pair.record) ?? verdict);
   }
 
   const placement: Placement = { supersedes: [], contradicts: [] };
@@ -93,7 +169,7 @@ function isObserved(registry: Registry, ...statements: Statement[]): boolean {
 }
 
 /** The verdicts that need no model. */
-function withoutReading(
+function verdictByRule(
   { draft, producer, evidence }: Candidate,
   { row, head, moments }: MemoryRecord,
   registry: Registry,
@@ -102,23 +178,23 @@ function withoutReading(
   if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim))
     return row.stale || isAnotherOccasion(draft, head.statement) ? 'consistent' : 'duplicate';
-  // That someone moved is no record of where they live: only the attribute can be updated later.
+  // An event such as a move neither repeats nor replaces a single-valued attribute such as a home.
   if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
-  // What is said in one breath is meant to hold together.
-  const isOneBreath =
+  // Statements from one message don't replace each other, unless one announces a change.
+  const isSameMessage =
     moments.length > 0 && moments.every(({ episodeId }) => episodeId === evidence[0]?.episodeId);
-  return isOneBreath && !draft.marksChange ? 'consistent' : undefined;
+  return isSameMessage && !draft.marksChange ? 'consistent' : undefined;
 }
 
-/** Order of saying counts, never order of arrival. A memory that was said both before and after is tried both ways. */
-function meetingsOf(
+/** Pairs are ordered by when they were said, and not by when they were stored. A memory that was said both before and after is tried both ways. */
+function pairsOf(
   { clock }: Binding,
   { draft, evidence }: Candidate,
   record: MemoryRecord,
   names: Map<string, string>,
-): Meeting[] {
-  const told = (id: string, written: Statement, saidAt: number, speaker?: string | null): Told => {
+): MemoryPair[] {
+  const dated = (id: string, written: Statement, saidAt: number, speaker?: string | null): DatedStatement => {
     const statement = underMainNames(written, names);
     return {
       id,
@@ -129,41 +205,41 @@ function meetingsOf(
     };
   };
   const saidAt = toMs(evidence[0]?.at ?? undefined) ?? clock().getTime();
-  const fresh = told('f1', draft, saidAt, evidence[0]?.speaker);
+  const fresh = dated('f1', draft, saidAt, evidence[0]?.speaker);
   const speaker = record.citations.find(({ role }) => role !== 'context')?.speaker;
   const times = record.moments.map((moment) => moment.saidAt ?? moment.recordedAt);
   const [before, after] = [times.findLast((time) => time <= saidAt), times.find((time) => time > saidAt)];
   return [
     ...(before === undefined
       ? []
-      : [{ record, earlier: told('f2', record.head.statement, before, speaker), later: fresh }]),
+      : [{ record, earlier: dated('f2', record.head.statement, before, speaker), later: fresh }]),
     ...(after === undefined
       ? []
-      : [{ record, earlier: fresh, later: told('f2', record.head.statement, after, speaker) }]),
+      : [{ record, earlier: fresh, later: dated('f2', record.head.statement, after, speaker) }]),
   ];
 }
 
 /** The likeliest few. Words that announce a change are worth a longer search for what changed. */
-function nominate(meetings: Meeting[], { marksChange }: Statement): Meeting[] {
-  const records = [...new Set(meetings.map(({ record }) => record))];
+function nominate(pairs: MemoryPair[], { marksChange }: Statement): MemoryPair[] {
+  const records = [...new Set(pairs.map(({ record }) => record))];
   const chosen = new Set([
     ...records
       .filter((record) => isCurrent(record))
       .slice(0, marksChange ? NOMINATED.afterChange : NOMINATED.current),
     ...records.filter((record) => !isCurrent(record)).slice(0, NOMINATED.past),
   ]);
-  return meetings.filter(({ record }) => chosen.has(record));
+  return pairs.filter(({ record }) => chosen.has(record));
 }
 
-/** Search always has a nearest memory to offer. One with no word in common but a name is seldom about the same thing. */
-function sharesTopic({ earlier, later }: Meeting): boolean {
+/** Whether the two share a word other than a name. Search always returns something, however unrelated. */
+function sharesTopic({ earlier, later }: MemoryPair): boolean {
   const people = new Set(topicTerms(`user team assistant ${earlier.speaker ?? ''} ${later.speaker ?? ''}`));
   const said = new Set(topicTerms(withoutDates(later.text, findDates(later.text))));
   return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
 }
 
 /** A lifelong constraint, such as an allergy, ends only by words about it, and not by other news of its owner. */
-function leavesConstraint({ text, statement }: Told, later: Told): boolean {
+function leavesConstraint({ text, statement }: DatedStatement, later: DatedStatement): boolean {
   if (statement.kind !== 'constraint' || statement.permanence !== 'permanent') return false;
   const people = [...statement.mentions, ...later.statement.mentions].filter(({ type }) => type === 'person');
   const names = topicTerms(`user ${statement.entity ?? ''} ${people.map(({ name }) => name).join(' ')}`);
@@ -180,7 +256,7 @@ function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
 /** A model's verdict, within what the structure of the two claims allows. */
 function settle(
   comparison: Comparison,
-  { record, earlier, later }: Meeting,
+  { record, earlier, later }: MemoryPair,
   draft: Statement,
   registry: Registry,
 ): Verdict {
@@ -192,7 +268,7 @@ function settle(
       areBothEvents(earlier.statement, later.statement);
     return coexist ? 'consistent' : verdict;
   }
-  // A repeat leaves only its quote, so it may bring no name or number of its own.
+  // Only the quote of a duplicate is kept, so a claim that adds a name or a number is not one.
   const [fresh, known] = earlier.id === 'f1' ? [earlier, later] : [later, earlier];
   const addsDetail = ungrounded(fresh.text, { texts: [known.text], saidAt: [] }).length > 0;
   return addsDetail || isAnotherOccasion(draft, record.head.statement) ? 'consistent' : verdict;

@@ -1,15 +1,15 @@
-import { onlyPerson } from '../../ledger/episodes/read-episodes.js';
-import { requireRecord } from '../../ledger/records.js';
-import { stageCandidate } from '../../ledger/staging.js';
-import { SedimentError } from '../../memory/errors.js';
-import type { Candidate, Outcome } from '../../memory/records/candidate.js';
-import type { Episode } from '../../memory/records/episode.js';
-import type { Statement } from '../../memory/records/statement.js';
-import { type Intent, stateAfter } from '../../memory/vocabulary.js';
-import type { Workspace } from '../../workspace.js';
-import { decideCandidate } from '../policy/decide-candidate.js';
-import { type Reading, verbatim } from './read-deliberate.js';
-import { writeDeliberately } from './write-deliberately.js';
+import { onlyPerson } from '../ledger/episodes/read-episodes.js';
+import { requireRecord } from '../ledger/records.js';
+import { stageCandidate } from '../ledger/staging.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Candidate, Outcome } from '../memory/records/candidate.js';
+import type { Episode } from '../memory/records/episode.js';
+import type { Statement } from '../memory/records/statement.js';
+import { type Intent, stateAfter } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
+import { decideCandidate } from './decide.js';
+import { type Reading, verbatim } from './explicit-drafts.js';
+import { writeExplicitly } from './explicit-writes.js';
 
 interface Amendment {
   intent: Intent;
@@ -59,7 +59,7 @@ export async function propose(
     });
 
   const speaker = await speakerOf(workspace, head.statement, citations);
-  const { candidates } = await writeDeliberately(
+  const { candidates } = await writeExplicitly(
     { ...workspace, scope: row.scope, speaker },
     { text, shape: (reading, episode) => [{ ...asRevision(head.statement, reading, episode), proposal }] },
   );
@@ -91,7 +91,7 @@ export async function speakerOf(
   );
 }
 
-/** What new words say, with the standing that the old ones had. */
+/** The draft of a correction: the new text, with the old statement's permanence, importance and tags. */
 export function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
   const whole = verbatim(episode);
   // One memory stays one statement, so a text that makes several is kept as it was written.

@@ -9,16 +9,15 @@ import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { markDue } from '../../ledger/work/queue.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
+import { contentStems } from '../../memory/text/spans.js';
 import { embedClaims } from '../../recall/similar-memories.js';
-import type { Workspace } from '../../workspace.js';
-import { isTranslating } from '../is-translating.js';
-import { applyPlaced } from '../policy/apply-placed.js';
-import { screenCandidate } from '../policy/screen-candidate.js';
-import { isOutdated, reread } from '../review/reread.js';
-import { checkRewording } from './check-rewording.js';
+import { isTranslating, type Workspace } from '../../workspace.js';
+import { screenCandidate } from '../decide.js';
+import { applyPlaced } from '../decide-batch.js';
+import { denies, ENGLISH, without } from '../extraction/checks/wording.js';
+import { isOutdated, reread } from '../stale-proposals.js';
 import { jobAtHand, type ToolContext } from './tool-context.js';
-import type { ToolInput, ToolOutput } from './tool-schemas.js';
-import { fromWireRef, toWireRef } from './wire-names.js';
+import { fromWireRef, type ToolInput, type ToolOutput, toWireRef } from './tool-schemas.js';
 
 type Input = ToolInput<'MemoryApplyCandidate'>;
 
@@ -189,4 +188,19 @@ function toDecision(decision: Input['decision']): Decision {
       derivedFrom: memory.derived_from?.map(fromWireRef),
     },
   };
+}
+
+/** An agent's rewording keeps the candidate's evidence, so it must stay on that topic and not negate it. */
+function checkRewording({ draft, evidence }: Candidate, words: string): void {
+  if (denies(draft.claim, words) || denies(words, draft.claim)) {
+    throw new SedimentError('needs_review', "The agent's wording differs from the draft in a negation.");
+  }
+  const source = [draft.claim, ...evidence.map(({ quote }) => quote)].join('\n');
+  // A translation has no words in common with its source.
+  if (!ENGLISH.test(source) || !ENGLISH.test(words)) return;
+  const known = contentStems(source);
+  const own = [...contentStems(without(words, draft.entity))];
+  if (own.length > 0 && !own.some((stem) => known.has(stem))) {
+    throw new SedimentError('needs_review', "The agent's wording has nothing in common with the evidence.");
+  }
 }

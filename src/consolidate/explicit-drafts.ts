@@ -1,17 +1,15 @@
-import { loadRegistry } from '../../ledger/predicates.js';
-import { isModelFailure } from '../../memory/errors.js';
-import { limits } from '../../memory/limits.js';
-import type { NewCandidate } from '../../memory/records/candidate.js';
-import type { Episode } from '../../memory/records/episode.js';
-import { nameKey, statementSchema } from '../../memory/records/statement.js';
-import { ungrounded } from '../../memory/rules/grounding.js';
-import { isDenial } from '../../memory/text/modality.js';
-import { contentStems, overlap, type Range, sentenceRanges } from '../../memory/text/spans.js';
-import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import type { Batch } from '../../roles.js';
-import type { Workspace } from '../../workspace.js';
-import { isTranslating } from '../is-translating.js';
-import { nameTheUser } from './name-the-user.js';
+import { loadRegistry } from '../ledger/predicates.js';
+import { isModelFailure } from '../memory/errors.js';
+import { limits } from '../memory/limits.js';
+import type { NewCandidate } from '../memory/records/candidate.js';
+import type { Episode } from '../memory/records/episode.js';
+import { nameKey, statementSchema } from '../memory/records/statement.js';
+import { ungrounded } from '../memory/rules/grounding.js';
+import { isDenial } from '../memory/text/modality.js';
+import { contentStems, overlap, type Range, sentenceRanges } from '../memory/text/spans.js';
+import { UNNAMED_USER } from '../memory/vocabulary.js';
+import type { Batch } from '../roles.js';
+import { isTranslating, type Workspace } from '../workspace.js';
 
 /** A sentence that is too long for a claim goes into the body, and the claim is its opening. */
 const OPENING_LENGTH = 200;
@@ -20,7 +18,7 @@ const OPENING_LENGTH = 200;
 const MOST_WORDS_LOST = 1;
 
 /** What someone asks to have kept matters at least this much. */
-const DELIBERATE = { permanence: 'stable', importance: 0.7 } as const;
+const EXPLICIT_WRITE = { permanence: 'stable', importance: 0.7 } as const;
 
 export type Reading = Omit<NewCandidate, 'producer'>[];
 
@@ -49,12 +47,12 @@ export async function readLocally(
     if (!draft || !fits({ draft })) continue;
     const { claim } = item.draft;
     const isReworded = nameKey(draft.claim).replace(/\.$/, '') !== nameKey(claim).replace(/\.$/, '');
-    item.draft = { ...draft, ...DELIBERATE, claim: isReworded ? draft.claim : claim };
+    item.draft = { ...draft, ...EXPLICIT_WRITE, claim: isReworded ? draft.claim : claim };
   }
   return reading.map((item) => nameTheUser(item, speaker));
 }
 
-/** Whether the claims of this one's sentence say all of it between them. */
+/** Whether the claims drawn from this sentence cover all of it. */
 function losesNothing({ evidence: [span] }: NewCandidate, all: NewCandidate[], text: string): boolean {
   const sentence = span && sentenceRanges(text).find((range) => overlap(range, span));
   if (!sentence) return false;
@@ -102,7 +100,7 @@ export function verbatim(
       ? { claim: quoted }
       : { claim: `${quoted.slice(0, OPENING_LENGTH)}…`, body: quoted };
   return {
-    draft: { kind: 'fact', ...DELIBERATE, ...words },
+    draft: { kind: 'fact', ...EXPLICIT_WRITE, ...words },
     evidence: [{ episodeId: id, start, end }],
   };
 }
@@ -131,4 +129,24 @@ function completed(understood: Reading, episode: Episode): Reading {
   return [...understood, ...left.map((range) => verbatim(episode, range))].sort(
     (a, b) => (a.evidence[0]?.start ?? 0) - (b.evidence[0]?.start ?? 0),
   );
+}
+
+/** Replaces an agent's "the user" with the host's speaker, so that the memory is compared with that person's others. */
+function nameTheUser<Item extends Pick<NewCandidate, 'draft'>>(
+  candidate: Item,
+  speaker: string | undefined,
+): Item {
+  const { draft } = candidate;
+  if (speaker === undefined || draft.entity !== UNNAMED_USER) return candidate;
+  return {
+    ...candidate,
+    draft: {
+      ...draft,
+      entity: speaker,
+      claim: draft.claim.replace(/\bthe user\b|^user\b/gi, () => speaker),
+      mentions: draft.mentions?.map((mention) =>
+        mention.name === UNNAMED_USER ? { ...mention, name: speaker } : mention,
+      ),
+    },
+  };
 }

@@ -1,14 +1,14 @@
-import { applyCandidate, storedReceipt } from '../../ledger/apply-candidate.js';
-import { type Binding, transact } from '../../ledger/binding.js';
-import type { DecisionRequest } from '../../ledger/decision.js';
-import { standingSources } from '../../ledger/plan-change.js';
-import { requireRecord } from '../../ledger/records.js';
-import { stageCandidate } from '../../ledger/staging.js';
-import { UnitOfWork } from '../../ledger/unit-of-work.js';
-import { hasCode } from '../../memory/errors.js';
-import type { Candidate, NewCandidate, Proposal, Receipt } from '../../memory/records/candidate.js';
-import { stateAfter } from '../../memory/vocabulary.js';
-import type { Workspace } from '../../workspace.js';
+import { applyCandidate, storedReceipt } from '../ledger/apply-candidate.js';
+import { type Binding, transact } from '../ledger/binding.js';
+import type { DecisionRequest } from '../ledger/decision.js';
+import { standingSources } from '../ledger/plan-change.js';
+import { requireRecord } from '../ledger/records.js';
+import { stageCandidate } from '../ledger/staging.js';
+import { UnitOfWork } from '../ledger/unit-of-work.js';
+import { hasCode } from '../memory/errors.js';
+import type { Candidate, NewCandidate, Proposal, Receipt } from '../memory/records/candidate.js';
+import { stateAfter } from '../memory/vocabulary.js';
+import type { Workspace } from '../workspace.js';
 
 /** Whether a proposal's memory has changed since it was made. */
 export async function isOutdated(binding: Binding, { proposal }: Candidate): Promise<boolean> {
@@ -18,7 +18,7 @@ export async function isOutdated(binding: Binding, { proposal }: Candidate): Pro
 
 /**
  * Closes an outdated proposal as invalid. If it still stands, a fresh candidate is staged against the memory as it
- * is now, to be judged by a person or an agent. The policy would apply it unread, which is a rebase by another name.
+ * is now, to be judged by a person or an agent. The policy would apply it without looking at what changed.
  */
 export function reread(
   workspace: Workspace,

@@ -1,21 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { applyInUnit } from '../../ledger/apply-candidate.js';
-import { readRevision } from '../../ledger/binding.js';
-import type { DecisionRequest, Placement } from '../../ledger/decision.js';
-import { claimKeyOf, newId } from '../../ledger/keys.js';
-import { isCurrent } from '../../ledger/records.js';
-import { UnitOfWork, withUnit } from '../../ledger/unit-of-work.js';
-import { throwIfAborted } from '../../memory/errors.js';
-import type { Candidate, Receipt } from '../../memory/records/candidate.js';
-import type { ChangeRef } from '../../memory/records/memory.js';
-import type { Comparison } from '../../memory/rules/comparison.js';
-import { isRuleItem } from '../../memory/rules/trust.js';
-import { embedClaims, type SimilarMemories, similarMemories } from '../../recall/similar-memories.js';
-import type { IndexedMemory } from '../../storage/search/search-index.js';
-import { shareEventLoop } from '../../storage/share-event-loop.js';
-import type { Workspace } from '../../workspace.js';
-import { type Compare, placeAmong } from './placement.js';
-import { idsByKeys, PER_SOURCE, shortlist } from './shortlist.js';
+import { applyInUnit } from '../ledger/apply-candidate.js';
+import { readRevision } from '../ledger/binding.js';
+import type { DecisionRequest, Placement } from '../ledger/decision.js';
+import { claimKeyOf, newId } from '../ledger/keys.js';
+import { isCurrent } from '../ledger/records.js';
+import { UnitOfWork, withUnit } from '../ledger/unit-of-work.js';
+import { throwIfAborted } from '../memory/errors.js';
+import type { Candidate, Receipt } from '../memory/records/candidate.js';
+import type { ChangeRef } from '../memory/records/memory.js';
+import type { Comparison } from '../memory/rules/comparison.js';
+import { isRuleItem } from '../memory/rules/trust.js';
+import { embedClaims, type SimilarMemories, similarMemories } from '../recall/similar-memories.js';
+import type { IndexedMemory } from '../storage/search/search-index.js';
+import { shareEventLoop } from '../storage/share-event-loop.js';
+import type { Workspace } from '../workspace.js';
+import { type Compare, idsByKeys, PER_SOURCE, placeAmong, shortlist } from './placement.js';
 
 /** After so many plans have been overtaken by other writers, the last is finished under the lock. */
 const OPTIMISTIC_ATTEMPTS = 3;

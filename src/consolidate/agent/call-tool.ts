@@ -1,10 +1,8 @@
 import { type ErrorCode, hasCode, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
-import { submitResult } from '../jobs/submit-result.js';
 import { applyTool } from './apply-tool.js';
-import { listCandidates, readCandidate } from './candidate-tools.js';
-import { listChanges, readMemory } from './memory-tools.js';
-import { queryMemories } from './query-tool.js';
+import { submitResult } from './jobs.js';
+import { listCandidates, listChanges, queryMemories, readCandidate, readMemory } from './read-tools.js';
 import type { ToolContext } from './tool-context.js';
 import {
   stagingTools,

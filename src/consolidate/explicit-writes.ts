@@ -1,23 +1,68 @@
-import { nowMs, transact, writeScope } from '../../ledger/binding.js';
-import { loadCandidates } from '../../ledger/candidates.js';
-import { addEpisodes, prepareMessages } from '../../ledger/episodes/add-episodes.js';
-import { stageCandidates, unlessRefused } from '../../ledger/staging.js';
-import { withUnit } from '../../ledger/unit-of-work.js';
-import { postponeSubject } from '../../ledger/work/lease.js';
-import { isDue, markDue } from '../../ledger/work/queue.js';
-import { SedimentError } from '../../memory/errors.js';
-import type { Candidate } from '../../memory/records/candidate.js';
-import type { Episode, Metadata } from '../../memory/records/episode.js';
-import { toIso } from '../../memory/time.js';
-import { embedPending } from '../../recall/embed-pending.js';
-import type { Workspace } from '../../workspace.js';
-import { close } from '../policy/rulings.js';
-import { type Reading, readLocally, readWithModel } from './read-deliberate.js';
+import { nowMs, transact, writeScope } from '../ledger/binding.js';
+import { loadCandidates } from '../ledger/candidates.js';
+import { addEpisodes, prepareMessages } from '../ledger/episodes/add-episodes.js';
+import { onlyPerson } from '../ledger/episodes/read-episodes.js';
+import { stageCandidates, unlessRefused } from '../ledger/staging.js';
+import { withUnit } from '../ledger/unit-of-work.js';
+import { postponeSubject } from '../ledger/work/lease.js';
+import { isDue, markDue } from '../ledger/work/queue.js';
+import { SedimentError } from '../memory/errors.js';
+import type { Candidate, Outcome } from '../memory/records/candidate.js';
+import type { Episode, Metadata } from '../memory/records/episode.js';
+import { cleanText } from '../memory/text/clean-text.js';
+import { toIso } from '../memory/time.js';
+import type { Kind, Permanence } from '../memory/vocabulary.js';
+import { embedPending } from '../recall/embed-pending.js';
+import type { Workspace } from '../workspace.js';
+import { close, decideCandidates } from './decide.js';
+import { type Reading, readLocally, readWithModel } from './explicit-drafts.js';
+
+export interface RememberOptions {
+  kind?: Kind;
+  permanence?: Permanence;
+  tags?: string[];
+  at?: string;
+  metadata?: Metadata;
+  signal?: AbortSignal;
+}
+
+/** Stores a text, stages all of it, and decides at once. */
+export async function remember(
+  workspace: Workspace,
+  text: string,
+  { kind, permanence, tags, ...options }: RememberOptions = {},
+): Promise<{ episodeId: string; results: Outcome[] }> {
+  const { signal } = options;
+  const kept = tags && [...new Set(tags.map((tag) => cleanText(tag)))].filter(Boolean);
+  const speaker = workspace.speaker ?? (await onlyPerson(workspace));
+  const { episodeId, candidates } = await writeExplicitly(
+    { ...workspace, speaker },
+    {
+      ...options,
+      text,
+      shape: (reading) =>
+        reading.map(({ draft, ...candidate }) => ({
+          ...candidate,
+          draft: {
+            ...draft,
+            kind: kind ?? draft.kind,
+            permanence: permanence ?? draft.permanence,
+            tags: kept ?? draft.tags,
+          },
+        })),
+    },
+  );
+  const results: Outcome[] = [];
+  for await (const outcome of decideCandidates(workspace, candidates, { signal })) results.push(outcome);
+  // Ids sort by the time of staging, which is the order of the text.
+  results.sort((a, b) => (a.candidateId < b.candidateId ? -1 : 1));
+  return { episodeId, results };
+}
 
 /** How long background workers leave the local reading undecided, while a model works on its own. */
 const MODEL_HEAD_START_MS = 2 * 60_000;
 
-export interface DeliberateText {
+export interface ExplicitText {
   text: string;
   at?: string;
   metadata?: Metadata;
@@ -30,9 +75,9 @@ export interface DeliberateText {
  * Stores words that a person or an agent wants kept, in one transaction with the local engine's candidates. So
  * whatever happens afterwards, the next consolidation makes the memory. Only then is a language model asked.
  */
-export async function writeDeliberately(
+export async function writeExplicitly(
   unscoped: Workspace,
-  given: DeliberateText,
+  given: ExplicitText,
 ): Promise<{ episodeId: string; candidates: Candidate[] }> {
   const workspace = { ...unscoped, scope: writeScope(unscoped) };
   const { shape, signal } = given;
@@ -59,14 +104,14 @@ export async function writeDeliberately(
   return stored;
 }
 
-function messageOf({ writer, speaker }: Workspace, { text: content, at }: DeliberateText) {
+function messageOf({ writer, speaker }: Workspace, { text: content, at }: ExplicitText) {
   return writer === 'person'
     ? ({ role: 'user', name: speaker, content, at } as const)
     : ({ role: 'assistant', content, at } as const);
 }
 
 /** The episode as it will be stored, for the engines to read. Its id and place are not known yet. */
-function preview(workspace: Workspace, given: DeliberateText): Episode {
+function preview(workspace: Workspace, given: ExplicitText): Episode {
   const [message] = prepareMessages([messageOf(workspace, given)], given);
   if (!message?.text)
     throw new SedimentError(
@@ -86,7 +131,7 @@ function preview(workspace: Workspace, given: DeliberateText): Episode {
   };
 }
 
-async function store(workspace: Workspace, given: DeliberateText): Promise<string> {
+async function store(workspace: Workspace, given: ExplicitText): Promise<string> {
   const options = { metadata: given.metadata, sharePersonal: workspace.sharePersonal, extract: false };
   const { episodeIds } = await addEpisodes(workspace, [messageOf(workspace, given)], options);
   return episodeIds[0] as string;
