@@ -26,7 +26,7 @@ export type {
   UpkeepReport,
 } from './memory/reports/status.js';
 export type { Embedder, Embedding } from './models/encoder-interfaces.js';
-export type { Usage } from './models/usage/usage.js';
+export type { Usage } from './models/usage.js';
 export type { AskOptions, AskResult } from './recall/ask/ask-schemas.js';
 export type {
   ContextOptions,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Reader, Span } from '../../src/models/encoder-interfaces.js';
 import { defaultModels } from '../../src/models/local/catalog.js';
-import { findModel } from '../../src/models/local/files/model-source.js';
+import { findModel } from '../../src/models/local/model-source.js';
 import { openEncoders } from '../../src/models/open-encoders.js';
 import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { cacheFolder } from '../shared/cache-folder.js';

@@ -1,5 +1,6 @@
 import { SedimentError } from '../memory/errors.js';
 import { isExportHeader } from './export/export-format.js';
+import { fields } from './messages/fields.js';
 import { chatgpt } from './readers/chatgpt.js';
 import { claudeAi } from './readers/claude-ai.js';
 import { claudeCode } from './readers/claude-code.js';
@@ -16,15 +17,14 @@ import { mem0 } from './readers/mem0.js';
 import { messages } from './readers/messages.js';
 import { messenger } from './readers/messenger.js';
 import { openWebui } from './readers/open-webui.js';
-import { fields } from './readers/shared/fields.js';
 import { slack } from './readers/slack.js';
 import { telegram } from './readers/telegram.js';
 import { whatsapp } from './readers/whatsapp.js';
 import { conventionOf } from './rules/rule-files.js';
 import type { FormatName } from './schemas.js';
 import { firstBytes } from './sources/source.js';
-import { TOO_DEEP, TOO_MANY } from './text/json-extent.js';
 import { type JsonRecord, looksLikeJson, readJsonRecords } from './text/json-records.js';
+import { TOO_DEEP, TOO_MANY } from './text/json-scan.js';
 import { TOO_LONG } from './text/lines.js';
 import { isBinary, type TextFile } from './text/text-file.js';
 

@@ -1,7 +1,7 @@
 import { limits } from '../memory/limits.js';
 import type { Metadata } from '../memory/records/episode.js';
 import { cleanText } from '../memory/text/clean-text.js';
-import { fitName } from './fit-name.js';
+import { fitName } from './names.js';
 
 /** The importer's entries, and as many of the file's as the limits allow. */
 export function fitMetadata(ours: Metadata, theirs: Metadata = {}): Metadata {

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fitName } from './fit-name.js';
+import { fitName } from './names.js';
 
 export interface Repository {
   /** The top folder of the working tree. */

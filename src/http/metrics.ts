@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { countQueuedEpisodes, measureBacklog } from '../ledger/work/lease.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
-import type { ModelCall } from '../models/usage/model-calls.js';
+import type { ModelCall } from '../models/usage-meter.js';
 import type { StoreInternals } from '../store/open-store.js';
 import type { Lane } from './lane.js';
 

@@ -2,7 +2,7 @@ import type { Handler } from 'hono';
 import { proxy } from 'hono/proxy';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { digest } from '../formats/digest.js';
+import { stableId } from '../formats/names.js';
 import {
   latestExchange,
   PATIENCE_MS,
@@ -78,7 +78,7 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     async function recall(): Promise<string> {
       const asked = queryOf(turns);
       const step = {
-        key: digest(subject, JSON.stringify(options), asked),
+        key: stableId(subject, JSON.stringify(options), asked),
         subjects: [subject, ...(options.alsoRead ?? [])],
         continuesLoop: messages.at(-1)?.role === 'tool',
       };
@@ -134,11 +134,11 @@ async function tapped(
 function latestWithIds<Spoken extends Turn>(turns: Spoken[]): (Spoken & { id: string })[] {
   const latest = latestExchange(turns);
   const lengths = turns.map(({ content }) => content.length);
-  let before = digest(lengths.slice(0, -latest.length).join());
+  let before = stableId(lengths.slice(0, -latest.length).join());
   return latest.map((turn) => {
     const words = cleanText(turn.content);
-    const id = digest(before, turn.role, words);
-    before = digest(before, words.length);
+    const id = stableId(before, turn.role, words);
+    before = stableId(before, words.length);
     return { ...turn, id };
   });
 }

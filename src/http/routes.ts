@@ -2,7 +2,7 @@ import { PassThrough, Readable } from 'node:stream';
 import type { Handler } from 'hono';
 import { z } from 'zod';
 import type { ExportOptions } from '../formats/schemas.js';
-import { spool } from '../formats/sources/spool.js';
+import { spool } from '../formats/sources/source.js';
 import { type Grant, grantSchema } from '../ledger/access.js';
 import { readFeed } from '../ledger/feed.js';
 import { listSubjects } from '../ledger/listings.js';

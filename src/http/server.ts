@@ -7,7 +7,7 @@ import { type Background, consolidateInBackground } from '../consolidate/backgro
 import { listKeys } from '../ledger/access.js';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
-import { watchModelCalls } from '../models/usage/model-calls.js';
+import { watchModelCalls } from '../models/usage-meter.js';
 import { internalsOf, type Store } from '../store/open-store.js';
 import { createApp } from './app.js';
 import { describeForLog, failureResponse } from './failure.js';

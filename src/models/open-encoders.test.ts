@@ -7,7 +7,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { startFakeHub } from '../../test/support/fake-hub.js';
 import type { Embedder, Embedding, Loaded } from './encoder-interfaces.js';
 import { defaultModels } from './local/catalog.js';
-import { findModel } from './local/files/model-source.js';
+import { findModel } from './local/model-source.js';
 import { openEncoders } from './open-encoders.js';
 
 const encoders = openEncoders({ reranker: true });

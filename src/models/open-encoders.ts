@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { hasCode } from '../memory/errors.js';
+import { hasCode, messageOf, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
-import { checkedEmbedder } from './checked-embedder.js';
-import type { Embedder, Encoders, Loaded, Reader } from './encoder-interfaces.js';
+import type { Embedder, Embedding, Encoders, Loaded, Reader } from './encoder-interfaces.js';
 import { defaultModels, type Role } from './local/catalog.js';
 import type { LocalModel } from './local/local-models.js';
-import { ModelSlot } from './model-slot.js';
 import {
   type AiSdkEmbeddingModel,
   isRemoteEmbedder,
@@ -132,4 +130,104 @@ export function openEncoders(options: EncoderOptions): Encoders {
       for (const model of opened.splice(0)) model.close();
     },
   };
+}
+
+/** How long a model that could not be had is left alone, so that offline calls stay quick. */
+const RETRY_AFTER_MS = 60_000;
+
+/** Loads a model once for any number of callers. A failure becomes a notice, unless it is the user's mistake. */
+class ModelSlot<Model> {
+  #loading?: Promise<Loaded<Model>>;
+  #retryAt = Number.POSITIVE_INFINITY;
+
+  constructor(
+    private readonly load: (options: LongRunning) => Promise<Model>,
+    private readonly describeFailure: (reason: string, error: unknown) => string,
+  ) {}
+
+  async get(options: LongRunning = {}): Promise<Loaded<Model>> {
+    for (;;) {
+      throwIfAborted(options.signal);
+      if (!this.#loading || Date.now() >= this.#retryAt) this.#loading = this.#start(options);
+      try {
+        return await unlessAborted(this.#loading, options.signal);
+      } catch (error) {
+        // When the caller who started the load has left, the next one takes it over.
+        if (!hasCode(error, 'aborted')) throw error;
+      }
+    }
+  }
+
+  async #start(options: LongRunning): Promise<Loaded<Model>> {
+    this.#retryAt = Number.POSITIVE_INFINITY;
+    try {
+      return { model: await this.load(options) };
+    } catch (error) {
+      this.#retryAt = hasCode(error, 'aborted') ? 0 : Date.now() + RETRY_AFTER_MS;
+      if (hasCode(error, 'aborted', 'invalid_input')) throw error;
+      return { notice: this.describeFailure(messageOf(error).replace(/\.$/, ''), error) };
+    }
+  }
+}
+
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const leave = (): void => reject(new SedimentError('aborted', 'Cancelled.', { cause: signal.reason }));
+    signal.addEventListener('abort', leave, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', leave));
+  });
+}
+
+/** Far above any embedder's, and a bound on what a faulty one can make us store. */
+const MOST_DIMENSIONS = 16_000;
+
+/** A vector this near to unit length is left as it is. */
+const LENGTH_TOLERANCE = 1e-3;
+
+/** Wraps a server's embedder or the user's own, so that it gives unit vectors or fails with a SedimentError. */
+function checkedEmbedder(embedder: Embedder): Embedder {
+  const { id, baseline } = embedder;
+  return {
+    id,
+    baseline,
+    async embed(texts, purpose, options = {}) {
+      if (texts.length === 0) return [];
+      let embeddings: Embedding[];
+      try {
+        embeddings = await embedder.embed(texts, purpose, options);
+      } catch (cause) {
+        throwIfAborted(options.signal);
+        if (cause instanceof SedimentError) throw cause;
+        throw new SedimentError('model_unavailable', `The embedder ${id} failed: ${messageOf(cause)}`, {
+          cause,
+        });
+      }
+      if (!areSound(embeddings, texts.length)) {
+        throw new SedimentError(
+          'model_output',
+          `The embedder ${id} must return one { vector } for each text, all of one size (at most ${MOST_DIMENSIONS}) and finite.`,
+        );
+      }
+      return embeddings.map((embedding) => ({ ...embedding, vector: unitLength(embedding.vector) }));
+    },
+  };
+}
+
+function areSound(embeddings: Embedding[], count: number): boolean {
+  if (!Array.isArray(embeddings) || embeddings.length !== count) return false;
+  const vectors = embeddings.map((embedding) => embedding?.vector);
+  const size = vectors[0]?.length ?? 0;
+  return (
+    size > 0 &&
+    size <= MOST_DIMENSIONS &&
+    vectors.every((vector) => vector?.length === size && vector.every?.(Number.isFinite))
+  );
+}
+
+function unitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
+  return length === 0 || Math.abs(length - 1) < LENGTH_TOLERANCE
+    ? vector
+    : vector.map((value) => value / length);
 }

@@ -1,6 +1,6 @@
 import type { Identified } from '../formats/import/identify.js';
 import type { SessionRecorder } from '../formats/import/import-files.js';
-import { fields, text } from '../formats/readers/shared/fields.js';
+import { fields, text } from '../formats/messages/fields.js';
 import { findRepository } from '../formats/repository.js';
 import { readJsonRecords } from '../formats/text/json-records.js';
 import type { TextFile } from '../formats/text/text-file.js';

@@ -1,5 +1,5 @@
 import { fitMetadata } from '../formats/fit-metadata.js';
-import { fitName } from '../formats/fit-name.js';
+import { fitName } from '../formats/names.js';
 import { transact, writeScope } from '../ledger/binding.js';
 import { addEpisodes } from '../ledger/episodes/add-episodes.js';
 import { standingEpisodes } from '../ledger/episodes/conversations.js';

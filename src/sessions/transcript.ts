@@ -1,5 +1,5 @@
+import { type Fields, fields, list, text } from '../formats/messages/fields.js';
 import type { Entry } from '../formats/readers/format.js';
-import { type Fields, fields, list, text } from '../formats/readers/shared/fields.js';
 import type { Metadata } from '../memory/records/episode.js';
 import type { CodingClient, Role } from '../memory/vocabulary.js';
 

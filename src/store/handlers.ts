@@ -28,7 +28,7 @@ import type { EraseReport, eraseSelectorSchema } from '../memory/reports/erasure
 import { nothingRemoved, removalNotices } from '../memory/text/clean-text.js';
 import { toMs } from '../memory/time.js';
 import { ALL_SCOPES, type Intent, type SignalType } from '../memory/vocabulary.js';
-import { readUsage } from '../models/usage/read-usage.js';
+import { readUsage } from '../models/usage-meter.js';
 import { buildContext } from '../recall/context/build-context.js';
 import { readSurface } from '../recall/read-surface.js';
 import { recall } from '../recall/recall.js';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { digest } from '../formats/digest.js';
+import { stableId } from '../formats/names.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import { defaultDatabase } from './default-database.js';
@@ -18,7 +18,7 @@ const namesSchema = z.looseObject({
 export function hookFolder(database: string = defaultDatabase()): string {
   return isFile(database)
     ? `${resolve(database)}-hooks`
-    : join(dirname(defaultDatabase()), `hooks-${digest(database)}`);
+    : join(dirname(defaultDatabase()), `hooks-${stableId(database)}`);
 }
 
 /**

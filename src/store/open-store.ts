@@ -167,7 +167,7 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
         ),
       ),
     rebuild: (request = {}) =>
-      gate.run(async () => (await import('./doctor/rebuild.js')).rebuild({ storage, clock }, request)),
+      gate.run(async () => (await import('./doctor/diagnose.js')).rebuild({ storage, clock }, request)),
     close: () => {
       closing ??= gate
         .close()

@@ -13,10 +13,9 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { shellLine } from '../../src/integrations/install/client.js';
-import { claudeDesktop } from '../../src/integrations/install/clients/claude-desktop.js';
+import { lastingPath, shellLine } from '../../src/integrations/install/client.js';
+import { claudeDesktop } from '../../src/integrations/install/clients.js';
 import { planEdit, writeEdit } from '../../src/integrations/install/edit-settings.js';
-import { lastingPath } from '../../src/integrations/install/lasting-path.js';
 import { testCli } from '../support/cli.js';
 import { scratchFolder } from '../support/databases.js';
 import { testStore } from '../support/stores.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { defaultModels } from '../../src/models/local/catalog.js';
-import { fetchModel } from '../../src/models/local/files/fetch-model.js';
+import { fetchModel } from '../../src/models/local/fetch-model.js';
 import { testCli } from '../support/cli.js';
 import { scratchFolder } from '../support/databases.js';
 import { startFakeHub } from '../support/fake-hub.js';

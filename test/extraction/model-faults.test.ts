@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { openStore } from '../../src/index.js';
-import { probeExtraction } from '../../src/store/doctor/probe-extraction.js';
+import { probeExtraction } from '../../src/store/doctor/check-models.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { databases } from '../support/databases.js';

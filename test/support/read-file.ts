@@ -3,7 +3,7 @@ import type { Identified } from '../../src/formats/import/identify.js';
 import { readEntries } from '../../src/formats/import/read-entries.js';
 import { emptyReport, FileTally } from '../../src/formats/import/tally.js';
 import type { ImportOptions } from '../../src/formats/schemas.js';
-import { fromBytes } from '../../src/formats/sources/spool.js';
+import { fromBytes } from '../../src/formats/sources/source.js';
 import { openTextFile } from '../../src/formats/text/text-file.js';
 
 /** An object or an array is saved as JSON first. */

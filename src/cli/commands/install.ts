@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Client, Launch } from '../../integrations/install/client.js';
-import { CLIENTS, snippetFor } from '../../integrations/install/clients/index.js';
+import { type Client, type Launch, lastingPath } from '../../integrations/install/client.js';
+import { CLIENTS, snippetFor } from '../../integrations/install/clients.js';
 import { type FileEdit, planEdit, writeEdit } from '../../integrations/install/edit-settings.js';
-import { lastingPath } from '../../integrations/install/lasting-path.js';
 import { SedimentError } from '../../memory/errors.js';
 import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import { variablesOf } from '../../models/remote/endpoint.js';

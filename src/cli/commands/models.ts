@@ -1,8 +1,7 @@
 import { Argument } from 'commander';
-import { defaultModels, type Role } from '../../models/local/catalog.js';
-import { modelCache } from '../../models/local/files/layout.js';
+import { defaultModels, modelCache, type Role } from '../../models/local/catalog.js';
 import type { ModelEntry } from '../../models/local/inventory.js';
-import type { Usage } from '../../models/usage/usage.js';
+import type { Usage } from '../../models/usage.js';
 import { type OperationName, operationNames } from '../../operations/open-operations.js';
 import type { ApplyExtractionOptions, UsageOptions } from '../../store/methods/transfer.js';
 import { type Cli, type DefineCommand, textFrom } from '../cli.js';

@@ -2,15 +2,12 @@ import { z } from 'zod';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
-import { headOf } from '../../models/language/prompt-text.js';
+import { headOf, WINDOW_SHARE } from '../../models/language/prompt-text.js';
 import type { InputOf, Operations, ResearchInput, ResearchReply, Turn } from '../operations.js';
 import { renderInput } from '../text-format/render-input.js';
 import { promptedOperations } from './prompted-operations.js';
 import { fittingGroups, type Prompter, type ReplyOf, replySchemas, withHandles } from './prompter.js';
 import { researchPrompt, systemPrompt } from './prompts.js';
-
-/** The share of the window given to an input. The rest holds the prompt, and covers the estimate's error. */
-const INPUT_SHARE = 0.6;
 
 /** The nine operations on a general model, with our own prompts and a schema for the reply. */
 export function modelOperations(model: LanguageModel, local: Operations, language?: string): Operations {
@@ -26,8 +23,8 @@ export function modelOperations(model: LanguageModel, local: Operations, languag
       }),
   });
   // What is extracted can be as long as what was read, so here the reply's limit is the tighter one.
-  const { extract } = promptedOperations(prompter(model.outputTokens * INPUT_SHARE), local);
-  const operations = promptedOperations(prompter(model.inputTokens * INPUT_SHARE), local);
+  const { extract } = promptedOperations(prompter(model.outputTokens * WINDOW_SHARE), local);
+  const operations = promptedOperations(prompter(model.inputTokens * WINDOW_SHARE), local);
   return {
     ...operations,
     answer: (input, options) => operations.answer(withAskerShown(input), options),
@@ -54,7 +51,7 @@ export async function research(
   { searched, mostSearches, schema, ...input }: ResearchInput,
   { signal }: LongRunning = {},
 ): Promise<ResearchReply> {
-  const room = Math.floor(model.inputTokens * INPUT_SHARE);
+  const room = Math.floor(model.inputTokens * WINDOW_SHARE);
   const question = headOf(input.question, room / 2);
   const history = searched.length > 0 ? `\n\nSearched already: ${JSON.stringify(searched)}` : '';
   const [fitting = []] = fittingGroups(input.memories, room - estimateTokens(question + history));

@@ -2,7 +2,7 @@ import { SedimentError } from '../../memory/errors.js';
 import type { Meter } from '../../models/language/language-model.js';
 import type { AiSdkModel } from '../../models/language/model-options.js';
 import { openLanguageModel } from '../../models/language/open-language-model.js';
-import { usageMeter } from '../../models/usage/usage-meter.js';
+import { usageMeter } from '../../models/usage-meter.js';
 import type { LocalOperations } from '../local/local-operations.js';
 import type { Backend, EngineOptions, ModelBackend } from '../open-backend.js';
 import { modelOperations, research } from './model-operations.js';

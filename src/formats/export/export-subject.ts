@@ -1,18 +1,23 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { asOwner, type Binding } from '../../ledger/binding.js';
+import { asOwner, type Binding, nowMs } from '../../ledger/binding.js';
+import {
+  countRecords,
+  readSubject,
+  recordSchema,
+  subjectRecordSchema,
+} from '../../ledger/restore/records.js';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
+import { inertJson } from '../../memory/text/inert-text.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import { refuseRuleFile, renderRules } from '../rules/export-rules.js';
 import type { ExportOptions, ExportReport } from '../schemas.js';
-import { renderJsonl } from './jsonl.js';
+import { EXPORT_NAME, EXPORT_VERSION, type Rendering, requireOwner } from './export-format.js';
 import { renderMarkdown } from './markdown.js';
-import type { Rendering } from './rendering.js';
-import { requireOwner } from './require-owner.js';
 
 /** A file's path, or a stream, which is ended when the export is. */
 export type ExportDestination = string | Writable | WritableStream<Uint8Array>;
@@ -99,4 +104,31 @@ async function isStoreFile(file: { dev: number; ino: number }, location: string)
     ['', '-wal', '-shm'].map((suffix) => stat(location + suffix).catch(() => undefined)),
   );
   return parts.some((part) => part?.dev === file.dev && part.ino === file.ino);
+}
+
+async function renderJsonl(binding: Binding): Promise<Rendering> {
+  const { database, subject } = binding;
+  const row = await database
+    .selectFrom('subjects')
+    .selectAll()
+    .where('subject', '=', subject)
+    .executeTakeFirst();
+  const unwritten = { markerKey: randomBytes(32).toString('hex'), revision: 0, createdAt: nowMs(binding) };
+  const header = {
+    format: EXPORT_NAME,
+    version: EXPORT_VERSION,
+    subject,
+    exportedAt: binding.clock().toISOString(),
+    ...subjectRecordSchema.encode(row ?? unwritten),
+  };
+  async function* pieces(): Rendering['pieces'] {
+    let records = 0;
+    yield { text: `${inertJson(header)}\n` };
+    for await (const record of readSubject(binding)) {
+      records += 1;
+      yield { text: `${inertJson(recordSchema.encode(record))}\n`, counts: record.type };
+    }
+    yield { text: `${inertJson({ type: 'end', records })}\n` };
+  }
+  return { total: await countRecords(binding), pieces: pieces() };
 }

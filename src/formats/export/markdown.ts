@@ -4,7 +4,7 @@ import { dayOf, type Evidence, type Memory } from '../../memory/records/memory.j
 import { inertText } from '../../memory/text/inert-text.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
 import type { EpisodeRow } from '../../storage/tables.js';
-import type { Rendering } from './rendering.js';
+import type { Rendering } from './export-format.js';
 
 const PAGE = 200;
 

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, win32 } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { transact } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
@@ -8,11 +10,13 @@ import { stageCandidate } from '../../ledger/staging.js';
 import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { Message } from '../../memory/records/episode.js';
+import { isFromCodingAgent } from '../../memory/rules/trust.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
-import { apart, type Identified } from './identify.js';
-import { isOlderCopy } from './older-copy.js';
+import { fitName } from '../names.js';
+import { repositoryScope } from '../repository.js';
+import { apart, type Identified, isOlderCopy } from './identify.js';
 import type { FileTally } from './tally.js';
 
 /** One transaction's worth: enough to make the commit cheap, and little enough to let other writers in. */
@@ -162,4 +166,29 @@ function runsOf(batch: Identified[]): Iterable<Run> {
     run.entries.push(entry);
   }
   return runs.values();
+}
+
+/** Gives the entries of a coding session the scope that its hooks would have: that of the folder in which it started. */
+export async function* inOwnScope(
+  entries: AsyncIterable<Identified>,
+  tally: FileTally,
+): AsyncGenerator<Identified> {
+  const scopes = new Map<string, string | undefined>();
+  for await (const entry of entries) {
+    const { conversation, metadata = {} } = entry;
+    if (!scopes.has(conversation) && isFromCodingAgent(metadata) && typeof metadata.cwd === 'string')
+      scopes.set(conversation, scopeOf(metadata.cwd, tally));
+    yield { ...entry, scope: entry.scope ?? scopes.get(conversation) };
+  }
+}
+
+/** A folder that is gone was most likely a project, whose rules must not show in every other. */
+function scopeOf(folder: string, tally: FileTally): string | undefined {
+  if (!win32.isAbsolute(folder)) return undefined;
+  const scope = isAbsolute(folder) ? repositoryScope(folder) : undefined;
+  if (scope !== undefined || existsSync(folder)) return scope;
+  tally.warn(
+    `Its folder ${JSON.stringify(folder)} is not here, so that path is its scope. --scope NAME gives it another.`,
+  );
+  return fitName(folder);
 }

@@ -1,8 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { digest, numbering } from '../digest.js';
-import { fitName } from '../fit-name.js';
+import type { HeldVersion } from '../../ledger/episodes/match-messages.js';
+import type { Metadata } from '../../memory/records/episode.js';
+import { parseInstant } from '../../memory/time.js';
+import { fitName, numbering, stableId } from '../names.js';
 import type { Entry } from '../readers/format.js';
-import type { SaidTime } from './time-reader.js';
+import type { SaidTime } from './read-entries.js';
 
 /** An entry whose time has been read. `fingerprint` stands for who said what, when. */
 export interface Timed extends Omit<Entry, 'at' | 'editedAt'> {
@@ -12,7 +14,7 @@ export interface Timed extends Omit<Entry, 'at' | 'editedAt'> {
 
 /** Stands for who said what, when. `time` is the key of its time. */
 export function fingerprintOf({ role, name, text, memory }: Entry, time: number | undefined): string {
-  return digest(
+  return stableId(
     role,
     name?.normalize(),
     memory ? undefined : time,
@@ -68,7 +70,7 @@ export class Identifier {
     const entries = this.#preamble.splice(0);
     const opening = entries.at(-1);
     if (!opening) return [];
-    const conversation = this.#openings(this.#given ?? `chat-${digest(opening.id, opening.fingerprint)}`);
+    const conversation = this.#openings(this.#given ?? `chat-${stableId(opening.id, opening.fingerprint)}`);
     this.#threads.set(opening.thread ?? 0, conversation);
     return entries.map((entry) => this.#identify(entry, conversation));
   }
@@ -97,4 +99,20 @@ export class Identifier {
 /** The same entry under an id of its own, for when its id belongs to other words. */
 export function apart(entry: Identified): Identified {
   return { ...entry, id: fitName(`${entry.id}~${entry.fingerprint}`) };
+}
+
+/** The metadata key for when an imported version of a record was written. */
+export const EDITED = 'edited';
+
+/** Whether other text under a known id is an earlier state of the record, rather than an edit of it. */
+export function isOlderCopy({ at, metadata }: Identified, held: HeldVersion): boolean {
+  const [edited, heldEdited] = [editedAt(metadata), editedAt(held.metadata)];
+  // A note may be dated in the future, so a time of editing is never weighed against the held time of saying.
+  if (edited !== undefined && heldEdited === undefined) return false;
+  const [ours, theirs] = [edited ?? parseInstant(at?.iso ?? '')?.ms, heldEdited ?? held.saidAt];
+  return ours === undefined || theirs === null || ours === theirs ? held.hadThisText : ours < theirs;
+}
+
+function editedAt(metadata: Metadata = {}): number | undefined {
+  return parseInstant(String(metadata[EDITED]))?.ms;
 }

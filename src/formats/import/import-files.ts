@@ -1,22 +1,22 @@
 import { writeScope } from '../../ledger/binding.js';
 import { hasCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
-import type { Metadata } from '../../memory/records/episode.js';
+import { DOCUMENT_PREFIX, type Metadata, SECTION_PREFIX } from '../../memory/records/episode.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { ALL_SCOPES, type CodingClient, codingClients } from '../../memory/vocabulary.js';
 import type { Workspace } from '../../workspace.js';
 import { detectDocumentFormat, detectFormat } from '../detect.js';
+import { documentLimits } from '../limits.js';
+import { numbering, stableId } from '../names.js';
 import { requireDocumentSize } from '../readers/documents.js';
 import type { Format } from '../readers/format.js';
 import { importRules } from '../rules/import-rules.js';
 import type { ImportOptions, ImportReport } from '../schemas.js';
 import { type ImportInput, type Input, listInput, nameOf } from '../sources/inputs.js';
 import type { Source } from '../sources/source.js';
+import { eachSource, isWorthOpening } from '../sources/zip.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
-import { eachSource, isWorthOpening } from './each-source.js';
-import { EntryWriter } from './entry-writer.js';
+import { EntryWriter, inOwnScope } from './entry-writer.js';
 import type { Identified } from './identify.js';
-import { inOwnScope } from './in-own-scope.js';
-import { readDocument } from './read-document.js';
 import { readEntries } from './read-entries.js';
 import { restoreExport } from './restore-export.js';
 import { emptyReport, FileTally } from './tally.js';
@@ -239,4 +239,24 @@ function warnOfEncoding({ detected, garbled }: TextFile, tally: FileTally): void
 
 function notOneFile(): SedimentError {
   return new SedimentError('invalid_input', 'document: names one file, not a folder or a ZIP.');
+}
+
+/**
+ * Reads a version of a document whole, so that a fault in it leaves the earlier one standing. A section is known by
+ * its words, and so is the same one wherever it moves to.
+ */
+async function readDocument(
+  entries: AsyncIterable<Identified>,
+  { name, scope }: { name: string; scope: string },
+): Promise<Identified[]> {
+  const numbered = numbering();
+  const sections: Identified[] = [];
+  for await (const entry of entries) {
+    const id = numbered(SECTION_PREFIX + stableId(scope, entry.role, entry.name, entry.text));
+    if (sections.push({ ...entry, conversation: DOCUMENT_PREFIX + name, id }) > documentLimits.sections) {
+      const most = documentLimits.sections.toLocaleString('en');
+      throw new SedimentError('limit_exceeded', `A document may have ${most} sections. Split it.`);
+    }
+  }
+  return sections;
 }

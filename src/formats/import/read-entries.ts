@@ -1,17 +1,16 @@
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/records/statement.js';
 import { cleanText, nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
+import { formatInstant } from '../../memory/time.js';
 import { fitMetadata } from '../fit-metadata.js';
-import { fitName } from '../fit-name.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
+import { fitName } from '../names.js';
 import type { Entry, Format } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
-import { needsOrder } from '../times/date-order.js';
-import { fingerprintOf, type Identified, Identifier, type Timed } from './identify.js';
-import { EDITED } from './older-copy.js';
+import { type Dated, inferDateOrder, inTimeZone, needsOrder, readTime } from '../times.js';
+import { EDITED, fingerprintOf, type Identified, Identifier, type Timed } from './identify.js';
 import type { FileTally } from './tally.js';
-import { timeReader } from './time-reader.js';
 
 const SPEAKERS_SHOWN = 8;
 const TOO_LONG = `a message is over the limit of ${limits.message.toLocaleString('en')} characters`;
@@ -91,9 +90,7 @@ export async function* readEntries(
   for (const notice of removalNotices(removed)) tally.warn(notice);
 
   const names = [...speakers].join(', ');
-  // A note's author, or one day of a channel, need not include the user.
-  const isFragment = format.name === 'markdown' || format.name === 'slack';
-  if (options.me !== undefined && !foundMe && speakers.size > 0 && !isFragment) {
+  if (options.me !== undefined && !foundMe && speakers.size > 0 && !format.mayLackUser) {
     tally.warn(`Nobody in it is called ${options.me}. Its speakers include ${names}.`);
   } else if (options.me === undefined && format.hasParticipants && speakers.size > 0) {
     tally.warnOnce(
@@ -101,4 +98,35 @@ export async function* readEntries(
       ` (${names}). On a chat's first import, --me NAME says which of them is you.`,
     );
   }
+}
+
+export interface SaidTime {
+  iso: string;
+  /** The same however the time is spelled, and whichever zone the import assumes. */
+  key: number;
+}
+
+/** Reads one file's times. The first date that depends on the order of day and month starts a survey of all. */
+function timeReader(
+  format: Format,
+  file: TextFile,
+  options: ImportOptions,
+): (written: string | number) => Promise<SaidTime | undefined> {
+  const place = inTimeZone(options.timeZone);
+  let order = options.dateOrder;
+
+  async function* orderedDates(): AsyncGenerator<Dated> {
+    for await (const item of format.read(file, options)) {
+      if (item.type !== 'entry' && item.type !== 'skip') continue;
+      const { at, where = '' } = item;
+      if (typeof at === 'string' && needsOrder(at)) yield { at, where };
+    }
+  }
+
+  return async (written) => {
+    if (typeof written === 'string' && !order && needsOrder(written))
+      order = await inferDateOrder(orderedDates());
+    const time = readTime(written, order ?? 'dmy');
+    return time && { iso: formatInstant(place(time)), key: time.wallMs - (time.offsetMinutes ?? 0) * 60_000 };
+  };
 }

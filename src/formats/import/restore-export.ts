@@ -4,9 +4,8 @@ import { type RestoreOptions, restoreSubject } from '../../ledger/restore/restor
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { Workspace } from '../../workspace.js';
-import { EXPORT_VERSION, isExportHeader } from '../export/export-format.js';
-import { requireOwner } from '../export/require-owner.js';
-import { fields } from '../readers/shared/fields.js';
+import { EXPORT_VERSION, isExportHeader, requireOwner } from '../export/export-format.js';
+import { fields } from '../messages/fields.js';
 import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 import type { FileTally } from './tally.js';

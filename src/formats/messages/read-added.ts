@@ -3,10 +3,9 @@ import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { type Message, messageSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
-import { isObject, joined, scalars } from '../readers/shared/fields.js';
 import { asQuoted, authorshipOf } from './authorship.js';
-import { type MessageReading, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
-import { isReadable } from './sdk-message.js';
+import { isObject, joined, scalars } from './fields.js';
+import { isReadable, type MessageReading, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
 
 /** From 1973 to 2128. The range is narrow enough to tell seconds from milliseconds, and both from a mere offset. */
 const EPOCH_MS = { least: 1e11, most: 5e12 };

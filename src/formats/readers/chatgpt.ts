@@ -1,7 +1,16 @@
-import { damage, type Entry, type Format, type Item, type SkipReason, skip } from './format.js';
-import { activeBranch } from './shared/branches.js';
-import { eachRecord } from './shared/each-record.js';
-import { type Fields, fields, isObject, joined, label, list, scalars, text, time } from './shared/fields.js';
+import {
+  type Fields,
+  fields,
+  isObject,
+  joined,
+  label,
+  list,
+  scalars,
+  text,
+  time,
+} from '../messages/fields.js';
+import { activeBranch } from './branches.js';
+import { damage, type Entry, eachRecord, type Format, type Item, type SkipReason, skip } from './format.js';
 
 const MARKER = / ?\ue200([^\ue200\ue201]*)\ue201| ?【\d+(?::\d+)?†[^【】]*】|[\ue200-\ue206]/g;
 

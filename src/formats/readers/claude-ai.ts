@@ -1,13 +1,10 @@
 import { authorshipOf } from '../messages/authorship.js';
-import { readContent } from '../messages/read-content.js';
+import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
+import { readContent } from '../messages/read-message.js';
 import { linesOf } from '../text/lines.js';
-import { damage, type Format, type Item, skip } from './format.js';
-import { shownMessages } from './shared/branches.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, isObject, label, list, scalars, text, time } from './shared/fields.js';
-import { proseOf } from './shared/prose-of.js';
-import { outlineOf, splitSections, underHeadings } from './shared/split-sections.js';
+import { outlineOf, proseOf, splitSections, underHeadings } from '../text/sections.js';
+import { shownMessages } from './branches.js';
+import { damage, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 const PASTE_NAME = /^(?:paste(?:-\d+)?\.txt)?$/;

@@ -1,11 +1,8 @@
 import { cleanText } from '../../memory/text/clean-text.js';
-import { authorshipOf } from '../messages/authorship.js';
-import type { Authorship, HostMarkup } from '../messages/host-markup.js';
-import { readContent } from '../messages/read-content.js';
-import { type Format, type Item, skip } from './format.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, isObject, label, scalars, text } from './shared/fields.js';
+import { type Authorship, authorshipOf, type HostMarkup } from '../messages/authorship.js';
+import { type Fields, fields, isObject, label, scalars, text } from '../messages/fields.js';
+import { readContent } from '../messages/read-message.js';
+import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const ENVELOPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 const TURN_ENDS = ['task_complete', 'turn_aborted'];

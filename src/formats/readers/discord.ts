@@ -1,7 +1,5 @@
-import { type Format, type Item, skip } from './format.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, isObject, label, list, scalars, text, time } from './shared/fields.js';
+import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
+import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 /** Every other type is a notice. The numbers are the answers of bots to commands. */
 const SPOKEN_TYPES = [undefined, 'Default', 'Reply', 'ChatInputCommand', 'ContextMenuCommand', '20', '23'];

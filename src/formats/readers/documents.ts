@@ -2,16 +2,22 @@ import { buffer } from 'node:stream/consumers';
 import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import { digest, numbering } from '../digest.js';
 import { documentLimits, mebi } from '../limits.js';
 import { asQuoted } from '../messages/authorship.js';
+import { numbering, stableId } from '../names.js';
 import type { Source } from '../sources/source.js';
 import { convertToText, MARKED_HEADING } from '../text/convert.js';
 import { allLines } from '../text/lines.js';
+import {
+  cleanWhole,
+  type Outline,
+  type Section,
+  splitSections,
+  underHeadings,
+  unwrap,
+} from '../text/sections.js';
 import type { TextFile } from '../text/text-file.js';
 import { type Entry, type Format, type Item, type ReadOptions, warning } from './format.js';
-import { cleanWhole } from './shared/prose-of.js';
-import { type Outline, type Section, splitSections, underHeadings, unwrap } from './shared/split-sections.js';
 
 const PAGES_NAMED = 10;
 
@@ -111,7 +117,7 @@ function* entriesOf(
       type: 'entry',
       where: page ? `page ${page}` : `line ${firstLine}`,
       conversation: `note:${source.path ?? cleanText(title ?? source.name)}`,
-      id: numbered(digest(...headings, text)),
+      id: numbered(stableId(...headings, text)),
       ...(isOwn ? { role: 'user', origin: 'import' } : { role, name }),
       text: underHeadings(title === undefined ? headings : [title, ...headings], text),
       at: source.modifiedAt?.toISOString(),

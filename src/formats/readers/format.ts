@@ -1,7 +1,11 @@
 import type { Metadata } from '../../memory/records/episode.js';
 import type { Draft } from '../../memory/records/statement.js';
 import type { Origin, Role } from '../../memory/vocabulary.js';
+import { type Authorship, asQuoted } from '../messages/authorship.js';
+import { joined, label } from '../messages/fields.js';
+import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import type { FormatName, ImportOptions } from '../schemas.js';
+import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 
 /** A message, a section of a note or a ready-made memory, with as much identity as its file gives it. */
@@ -66,6 +70,8 @@ export interface Format {
   readonly description: string;
   /** It is a chat between people, and doesn't say which of them is the user. */
   readonly hasParticipants?: boolean;
+  /** One file need not include the user, as with a note or one day of a channel. */
+  readonly mayLackUser?: boolean;
   /** For JSON formats: whether a record could only be of this one. */
   matchesRecord?(value: unknown): boolean;
   /** For the others. */
@@ -83,4 +89,49 @@ export function damage(where: string, message: string): Item {
 
 export function warning(message: string): Item {
   return { type: 'warning', message };
+}
+
+/** Reads each sound record of a JSON file with `read`, and reports the others. */
+export async function* eachRecord(
+  file: TextFile,
+  read: (value: unknown, where: string, index: number) => Iterable<Item>,
+): AsyncGenerator<Item> {
+  let index = 0;
+  for await (const { value, where, problem } of readJsonRecords(file)) {
+    if (problem === undefined) yield* read(value, where, index++);
+    else yield damage(where, problem);
+  }
+}
+
+/** A message's entry, and one more for what it quotes. `ifEmpty` is why a message without either is skipped. */
+export function entriesOf(
+  message: Omit<Entry, 'type' | 'text'>,
+  { own, quoted = [], dropped, cutShort, author }: Partial<Authorship> & { own: string; author?: string },
+  ifEmpty: SkipReason = 'no text',
+): Item[] {
+  const items: Item[] = [];
+  const quotation = joined(quoted);
+  if (own.trim() !== '') items.push({ type: 'entry', ...message, text: own.trim() });
+  if (quotation !== '')
+    items.push({ type: 'entry', ...message, ...asQuoted(message.id, author), text: quotation });
+  if (dropped) items.push(skip('written by the host'));
+  if (items.length === 0) items.push(skip(ifEmpty));
+  if (cutShort) items.push(warning(`${UNCLOSED_SPAN}.`));
+  return items;
+}
+
+/** An edge of another program's graph, as a sentence. */
+export function relationEntry(edge: [unknown, unknown, unknown], where: string, conversation?: string): Item {
+  const [from, relation, to] = edge.map(label);
+  if (!from || !relation || !to) return damage(where, 'a relation needs a source, a type and a target');
+  const words = relation.replace(/(\p{Ll})(\p{Lu})|_+/gu, '$1 $2').toLowerCase();
+  return {
+    type: 'entry',
+    where,
+    conversation,
+    role: 'user',
+    origin: 'import',
+    text: `${from} ${words} ${to}`,
+    memory: { kind: 'relation', entity: from, predicate: words.replace(/\s+/g, '_'), objectEntity: to },
+  };
 }

@@ -1,13 +1,13 @@
 import { cleanText } from '../../memory/text/clean-text.js';
-import { authorshipOf } from '../messages/authorship.js';
-import type { HostMarkup } from '../messages/host-markup.js';
-import { readContent } from '../messages/read-content.js';
-import { type Format, type Item, skip } from './format.js';
-import { type GeminiProject, projectOf } from './gemini-project.js';
-import { roleNamed } from './shared/columns.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, joined, label, list, text, time } from './shared/fields.js';
+import { authorshipOf, type HostMarkup } from '../messages/authorship.js';
+import { roleNamed } from '../messages/columns.js';
+import { type Fields, fields, joined, label, list, text, time } from '../messages/fields.js';
+import { readContent } from '../messages/read-message.js';
+import type { ImportOptions } from '../schemas.js';
+import type { Source } from '../sources/source.js';
+import { readJsonRecords } from '../text/json-records.js';
+import { openTextFile } from '../text/text-file.js';
+import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const MARKUP: HostMarkup = { dropped: /^(?:session_context|loaded_context|state_snapshot)$/ };
 const HOST_NOTICE = /^(?:This is the Gemini CLI\. We are setting up|System: )/;
@@ -97,4 +97,34 @@ function readGeminiMessage(message: Fields, where: string, conversation: string 
     { own: words.own, quoted: [...words.quoted, ...quoted, ...attached], ...outcome },
     ifEmpty,
   );
+}
+
+/** What Gemini CLI keeps beside a project's sessions, and a session's own file doesn't say. */
+interface GeminiProject {
+  folder: string;
+  /** The sessions and prompts of its terminal's history. A run of `gemini -p` leaves nothing there. */
+  typedIn: Set<string | undefined>;
+  typed: Set<string | undefined>;
+}
+
+/** A project has many sessions, so an import reads its history once. */
+const lastRead = new WeakMap<ImportOptions, { marker: string; project: GeminiProject }>();
+
+/** Undefined for a session that was copied out of Gemini CLI's folder. */
+async function projectOf(source: Source, options: ImportOptions): Promise<GeminiProject | undefined> {
+  const marker = await source.nearby?.('../.project_root');
+  if (!marker) return undefined;
+  const known = lastRead.get(options);
+  if (known?.marker === marker.name) return known.project;
+
+  const folder = (await openTextFile(marker)).head.trim();
+  const project: GeminiProject = { folder, typedIn: new Set(), typed: new Set() };
+  const history = await source.nearby?.('../logs.json');
+  for await (const { value } of history ? readJsonRecords(await openTextFile(history)) : []) {
+    const { sessionId, message } = fields(value);
+    project.typedIn.add(text(sessionId));
+    project.typed.add(text(message)?.trim());
+  }
+  lastRead.set(options, { marker: marker.name, project });
+  return project;
 }

@@ -1,10 +1,8 @@
 import { authorshipOf } from '../messages/authorship.js';
-import { readContent } from '../messages/read-content.js';
-import { type Format, type Item, skip } from './format.js';
-import { shownMessages } from './shared/branches.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
+import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
+import { readContent } from '../messages/read-message.js';
+import { shownMessages } from './branches.js';
+import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const NO_PARENT = '00000000-0000-0000-0000-000000000000';
 

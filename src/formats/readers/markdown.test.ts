@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../../test/support/arbitrary-text.js';
 import { readFile } from '../../../test/support/read-file.js';
-import { outlineOf, splitSections } from './shared/split-sections.js';
+import { outlineOf, splitSections } from '../text/sections.js';
 
 const NOTE = `---
 title: Allotment

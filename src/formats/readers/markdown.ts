@@ -1,22 +1,29 @@
+import { nameKey } from '../../memory/records/statement.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import type { Kind } from '../../memory/vocabulary.js';
-import { digest, numbering } from '../digest.js';
 import { asQuoted } from '../messages/authorship.js';
+import { type Fields, fields, isObject, label, list, scalars } from '../messages/fields.js';
+import { numbering, stableId } from '../names.js';
 import { allLines } from '../text/lines.js';
-import type { TextFile } from '../text/text-file.js';
-import { type Entry, type Format, type Item, type ReadOptions, skip, warning } from './format.js';
-import { listProperties, tagsOf, writerOf } from './note-properties.js';
-import { type Fields, fields, label, scalars } from './shared/fields.js';
-import { readFrontMatter } from './shared/front-matter.js';
-import { proseOf } from './shared/prose-of.js';
-import { relationEntry } from './shared/relation.js';
+import { readFrontMatter } from '../text/markdown.js';
 import {
   type Outline,
   outlineOf,
+  proseOf,
   type Section,
   splitSections,
   underHeadings,
-} from './shared/split-sections.js';
+} from '../text/sections.js';
+import type { TextFile } from '../text/text-file.js';
+import {
+  type Entry,
+  type Format,
+  type Item,
+  type ReadOptions,
+  relationEntry,
+  skip,
+  warning,
+} from './format.js';
 
 // The two list forms of basic-memory. A category has two letters or more, which rules out task boxes.
 const OBSERVATION = /^\s*[-*] \[(\p{L}[\p{L} _-]{1,30})\] (\S.*)$/u;
@@ -36,6 +43,7 @@ export function isNote(fileName: string): boolean {
 export const markdown: Format = {
   name: 'markdown',
   description: 'a Markdown note',
+  mayLackUser: true,
   matchesText({ head, source }) {
     // Scripts and logs have lines that look like headings, so a file that nobody named needs the extension.
     if (isNote(source.name) || source.found) return isNote(source.name);
@@ -101,7 +109,7 @@ function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptio
   const toEntry = ({ headings, firstLine, lastLine, text }: Section, key = headings.join(' > ')): Entry => ({
     ...shared,
     where: `line ${firstLine}`,
-    id: numbered(source.path ? digest(key) : digest(key, text)),
+    id: numbered(source.path ? stableId(key) : stableId(key, text)),
     text: underHeadings([...names, ...headings], text),
     at: headings.map((each) => DATE.exec(each)?.[0]).findLast(Boolean) ?? at ?? modified,
     editedAt: source.path && modified,
@@ -152,4 +160,58 @@ function readListed(line: string, title: string, where: string): Item | undefine
     tags: [category, ...[...words.matchAll(TAG)].flatMap(([, tag]) => tag ?? [])],
   };
   return { type: 'entry', where, role: 'user', text: `${title}: ${words.replace(TAG, '').trim()}`, memory };
+}
+
+/** Properties that say how a note is filed or shown, rather than anything about its subject. */
+const HOUSEKEEPING = new Set(
+  'title name type tags date created modified updated permalink id uid slug layout draft publish cssclass cssclasses metadata'.split(
+    ' ',
+  ),
+);
+const DEEPEST = 4;
+
+function tagsOf({ tags }: Fields): string[] {
+  return (typeof tags === 'string' ? tags.split(',') : list(tags)).flatMap((tag) => label(tag) ?? []);
+}
+
+/** Front matter as a Markdown list. In a note that has nothing else, every property counts. */
+function listProperties(properties: Fields, { all }: { all: boolean }): string {
+  return Object.entries(properties)
+    .filter(([key]) => all || !HOUSEKEEPING.has(key.toLowerCase()))
+    .map(([key, value]) => [key, spell(value)])
+    .flatMap(([key, words]) => (words ? `- ${key}: ${words}` : []))
+    .join('\n');
+}
+
+function spell(value: unknown, depth = 0): string {
+  // A YAML alias can make a value hold itself.
+  if (depth > DEEPEST) return '';
+  if (Array.isArray(value))
+    return value
+      .map((each) => spell(each, depth + 1))
+      .filter(Boolean)
+      .join(', ');
+  if (!isObject(value)) return label(value)?.replace(/\s+/g, ' ') ?? '';
+  return Object.entries(value)
+    .map(([key, each]) => `${key}: ${spell(each, depth + 1)}`)
+    .join(', ');
+}
+
+/**
+ * Who wrote a note, if its front matter says that it wasn't the user. Web clippers and read-later apps
+ * record the page's address, and most its author.
+ */
+function writerOf(properties: Fields, me: string | undefined): { author?: string; isClipping: boolean } {
+  const named = new Map(Object.entries(properties).map(([key, value]) => [key.toLowerCase(), value]));
+  const written = spell(named.get('author') ?? named.get('authors') ?? named.get('byline'));
+  const author = written.replace(/\[\[|\]\]/g, '').trim() || undefined;
+  if (author && [me, 'me'].some((name) => name && nameKey(name) === nameKey(author)))
+    return { isClipping: false };
+
+  const isAddress = (key: string): boolean => /^https?:\/\//.test(spell(named.get(key)));
+  const isClipping =
+    tagsOf(properties).some((tag) => /^#?(?:web-?)?clip(?:ping|ped)?s?$/i.test(tag)) ||
+    ['source', 'source_url', 'source-url', 'original_url'].some(isAddress) ||
+    (author !== undefined && ['url', 'link'].some(isAddress));
+  return { author, isClipping };
 }

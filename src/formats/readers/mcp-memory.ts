@@ -1,8 +1,6 @@
 import type { EntityType } from '../../memory/vocabulary.js';
-import { damage, type Format, type Item } from './format.js';
-import { eachRecord } from './shared/each-record.js';
-import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
-import { relationEntry } from './shared/relation.js';
+import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
+import { damage, eachRecord, type Format, type Item, relationEntry } from './format.js';
 
 const CONVERSATION = 'mcp-memory';
 

@@ -1,9 +1,9 @@
+import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
 import { type JsonRecord, readJsonRecords } from '../text/json-records.js';
+import { allLines } from '../text/lines.js';
+import { readFrontMatter } from '../text/markdown.js';
 import type { TextFile } from '../text/text-file.js';
-import { damage, type Format, type Item, skip, warning } from './format.js';
-import { hasBlocks, readBlocks } from './mem0-blocks.js';
-import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
-import { relationEntry } from './shared/relation.js';
+import { damage, type Format, type Item, relationEntry, skip, warning } from './format.js';
 
 /** What `get_all` returns unless it is asked for more. */
 const DEFAULT_ROWS = 20;
@@ -98,4 +98,25 @@ function readRow(row: Fields, where: string, owner: string | undefined): Item {
     },
     memory: { kind: 'fact', entity: owner, tags: list(row.categories).flatMap((tag) => label(tag) ?? []) },
   };
+}
+
+/** Whether it is the export of mem0's editor plugin: Markdown, with front matter above each memory. */
+function hasBlocks({ head }: TextFile): boolean {
+  return /^---\nid:.*\ncreated_at:.*\ntype:.*\nconfidence:/m.test(head.slice(0, 2_000));
+}
+
+/** Each block, as the row that mem0 made it from. */
+async function* readBlocks(file: TextFile): AsyncGenerator<JsonRecord> {
+  const lines = await allLines(file.chunks());
+  const starts = lines.flatMap((line, at) => (line === '---' && lines[at + 1]?.startsWith('id:') ? at : []));
+  for (const [index, start] of starts.entries()) {
+    const block = lines.slice(start, starts[index + 1]);
+    const { properties, length } = readFrontMatter(block);
+    const { id, created_at, categories, ...metadata } = properties;
+    const memory = block.slice(length).join('\n');
+    yield {
+      where: `line ${start + 1}`,
+      value: { id, created_at, memory, categories: label(categories)?.split(','), metadata },
+    };
+  }
 }

@@ -1,11 +1,17 @@
 import { authorshipOf } from '../messages/authorship.js';
-import { readContent } from '../messages/read-content.js';
-import { readMessage, remarksOn } from '../messages/read-message.js';
-import { damage, type Entry, type Format, type Item, skip, warning } from './format.js';
-import { columnsOf, findColumns, joinTime, whoSpeaks } from './shared/columns.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { fields, joined, label, scalars, text, time } from './shared/fields.js';
+import { columnsOf, findColumns, joinTime, whoSpeaks } from '../messages/columns.js';
+import { fields, joined, label, scalars, text, time } from '../messages/fields.js';
+import { readContent, readMessage, remarksOn } from '../messages/read-message.js';
+import {
+  damage,
+  type Entry,
+  eachRecord,
+  entriesOf,
+  type Format,
+  type Item,
+  skip,
+  warning,
+} from './format.js';
 
 const LISTS = [
   'messages',

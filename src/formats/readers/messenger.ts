@@ -1,8 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { type Format, type Item, skip } from './format.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, label, list, scalars, text, time } from './shared/fields.js';
+import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
+import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const NOTICE_TYPES = ['Call', 'Subscribe', 'Unsubscribe', 'Plan', 'Payment'];
 

@@ -1,11 +1,9 @@
 import { authorshipOf } from '../messages/authorship.js';
-import { readContent } from '../messages/read-content.js';
-import { damage, type Format, type Item, skip } from './format.js';
-import { shownMessages } from './shared/branches.js';
-import { roleNamed } from './shared/columns.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, isObject, label, list, scalars, text, time } from './shared/fields.js';
+import { roleNamed } from '../messages/columns.js';
+import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
+import { readContent } from '../messages/read-message.js';
+import { shownMessages } from './branches.js';
+import { damage, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 /** A reply holds its reasoning and its tool calls as folded blocks. */
 const FOLDED = /<details type="\w+"/;

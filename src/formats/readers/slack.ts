@@ -1,10 +1,8 @@
+import { type Fields, fields, label, list, scalars, text } from '../messages/fields.js';
 import type { ImportOptions } from '../schemas.js';
 import { readJsonRecords } from '../text/json-records.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
-import { type Format, type Item, skip, warning } from './format.js';
-import { eachRecord } from './shared/each-record.js';
-import { entriesOf } from './shared/entries-of.js';
-import { type Fields, fields, label, list, scalars, text } from './shared/fields.js';
+import { eachRecord, entriesOf, type Format, type Item, skip, warning } from './format.js';
 
 /** Every other subtype is a notice, such as that someone has joined. */
 const SPOKEN_SUBTYPES = [
@@ -28,6 +26,7 @@ const rosters = new WeakMap<ImportOptions, { name: string; members: Members }>()
 export const slack: Format = {
   name: 'slack',
   description: 'a Slack export',
+  mayLackUser: true,
   hasParticipants: true,
   matchesRecord: (value) =>
     messagesIn(value).some(({ type, ts }) => type === 'message' && /^\d{10}\.\d{6}$/.test(text(ts) ?? '')),

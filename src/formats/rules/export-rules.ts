@@ -3,8 +3,8 @@ import { type Binding, writeScope } from '../../ledger/binding.js';
 import { SedimentError } from '../../memory/errors.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { isFromRuleFile } from '../../memory/rules/trust.js';
+import type { Rendering } from '../export/export-format.js';
 import { memoriesOf } from '../export/markdown.js';
-import type { Rendering } from '../export/rendering.js';
 import { conventionOf } from './rule-files.js';
 
 const HEADINGS = { rule: 'Rules', constraint: 'Constraints', lesson: 'Lessons' } as const;

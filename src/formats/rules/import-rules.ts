@@ -1,26 +1,28 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, posix, relative, sep } from 'node:path';
+import { chooseDecision } from '../../consolidate/decide.js';
+import { applyPlaced } from '../../consolidate/decide-batch.js';
 import { transact, writeScope } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { standingEpisodes } from '../../ledger/episodes/conversations.js';
 import { previewMessages } from '../../ledger/episodes/match-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
+import { stageCandidate } from '../../ledger/staging.js';
 import { SedimentError } from '../../memory/errors.js';
 import { RULES_CONVERSATION } from '../../memory/rules/trust.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
+import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
-import { digest } from '../digest.js';
 import { fitMetadata } from '../fit-metadata.js';
-import { fitName } from '../fit-name.js';
 import type { FileTally } from '../import/tally.js';
+import { fitName, stableId } from '../names.js';
 import { findRepository } from '../repository.js';
 import type { ImportOptions } from '../schemas.js';
 import type { Source } from '../sources/source.js';
 import type { TextFile } from '../text/text-file.js';
 import { RuleReader } from './read-rules.js';
 import { conventionOf, idPrefix } from './rule-files.js';
-import { stageRule } from './stage-rule.js';
 
 /** One transaction replaces them all, and other writers wait for it. */
 const MOST_RULES = 2_000;
@@ -52,7 +54,7 @@ export async function importRules(
   const at = source.modifiedAt?.toISOString();
   const items = new Map(
     rules.map(({ text, includedFrom }) => {
-      const id = idPrefix(conventionOf(path), includedFrom !== undefined) + digest(text);
+      const id = idPrefix(conventionOf(path), includedFrom !== undefined) + stableId(text);
       const metadata = fitMetadata({ source: 'agents', ...options.metadata }, { file: includedFrom ?? path });
       return [id, { id, text, metadata }];
     }),
@@ -95,4 +97,20 @@ async function locate({ name, path }: Source): Promise<{ path: string; root?: st
   const repository = findRepository(folder);
   if (!repository) return { path: whole, root: folder };
   return { ...repository, path: relative(repository.root, whole).replaceAll(sep, '/') };
+}
+
+/** A rule holds until its file changes. It ranks below what was learned, which is written down nowhere else. */
+const RULE = { kind: 'rule', permanence: 'permanent', importance: 0.3 } as const;
+
+/** Makes a rule of an episode, unless a person or the host's `accept` has a say in what is kept. */
+async function stageRule(workspace: Workspace, { id, text }: EpisodeRow): Promise<void> {
+  const candidate = await stageCandidate(workspace, {
+    producer: 'importer',
+    draft: { ...RULE, claim: text },
+    evidence: [{ episodeId: id, start: 0, end: text.length }],
+  });
+  if (workspace.settings.decider === 'person' || workspace.settings.accept) return;
+  await applyPlaced(workspace, candidate, (placement, placed) =>
+    chooseDecision(placed, candidate, placement),
+  );
 }

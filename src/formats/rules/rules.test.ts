@@ -5,8 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { fakeRepository } from '../../../test/support/agents.js';
 import { databases, scratchFolder } from '../../../test/support/databases.js';
 import { testStore } from '../../../test/support/stores.js';
+import { splitRules } from './read-rules.js';
 import { isReadBy } from './rule-files.js';
-import { splitRules } from './split-rules.js';
 
 const SCOPE = 'example.com/acme/billing';
 

@@ -3,8 +3,15 @@ import { open, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { type SeekableSource, type Source, unreadable } from './source.js';
-import { fromBytes, fromHandle, type Spool, spool } from './spool.js';
+import {
+  fromBytes,
+  fromHandle,
+  type SeekableSource,
+  type Source,
+  type Spool,
+  spool,
+  unreadable,
+} from './source.js';
 
 type Bytes = Uint8Array | Blob | AsyncIterable<Uint8Array | string>;
 

@@ -1,7 +1,10 @@
-import { throwIfAborted } from '../../memory/errors.js';
-import { decompress, decompressorFor } from '../sources/decompress.js';
-import { firstBytes, type Source, unreadable } from '../sources/source.js';
-import { decode, detectEncoding } from './encoding.js';
+import { pipeline, Readable, type Transform } from 'node:stream';
+import zlib from 'node:zlib';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
+import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { allowedExpansion, importLimits } from '../limits.js';
+import { CHUNK_BYTES, firstBytes, type Source, unreadable } from '../sources/source.js';
 
 const HEAD_LENGTH = 128 * 1024;
 
@@ -79,4 +82,75 @@ export function isBinary(head: string): boolean {
 
 function failToRead(cause: unknown): never {
   throw unreadable(cause);
+}
+
+/**
+ * What a file may be in without saying so: Unicode, and Windows' code page for each script. Further Latin code
+ * pages are left out, because a few accents can't tell them from Windows-1252.
+ */
+const CANDIDATES = [
+  ...['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
+  ...['cp1252', 'cp1251', 'cp1253', 'cp1255', 'cp1256', 'cp874', 'cp932', 'cp949', 'gb18030', 'big5'],
+];
+
+/** How much of a file the detector is shown. Its first accent may come late. */
+const SAMPLE_BYTES = 4 * 2 ** 20;
+
+async function detectEncoding(chunks: AsyncIterable<Buffer>): Promise<string> {
+  const detector = new chardet.UniversalDetector({ includeEncodings: CANDIDATES, maxBytes: SAMPLE_BYTES });
+  try {
+    for await (const chunk of chunks) {
+      detector.feed(chunk);
+      if (detector.done) break;
+    }
+  } catch {
+    // A file that breaks off is judged by its sound part. Reading it meets the fault again, and reports it.
+  }
+  return (detector.close().encoding ?? 'utf-8').toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
+}
+
+export async function* decode(chunks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
+  if (!iconv.encodingExists(encoding))
+    throw new SedimentError(
+      'invalid_input',
+      `encoding: "${encoding}" is unknown. Try a name like shift_jis.`,
+    );
+  const decoder = iconv.getDecoder(encoding);
+  for await (const chunk of chunks) yield decoder.write(chunk);
+  yield decoder.end() ?? '';
+}
+
+type Decompressor = (options: { chunkSize: number }) => Transform;
+
+/** The decompressor that a file's first bytes call for, if any. */
+function decompressorFor(head: Buffer): Decompressor | undefined {
+  const magic = head.toString('hex', 0, 4);
+  if (magic.startsWith('1f8b')) return zlib.createGunzip;
+  if (magic !== '28b52ffd') return undefined;
+  const { createZstdDecompress } = zlib as { createZstdDecompress?: Decompressor };
+  if (createZstdDecompress) return createZstdDecompress;
+  throw new SedimentError(
+    'invalid_input',
+    'It is compressed with Zstandard, which needs Node 22.15 or later. Or unpack it with `zstd -d`.',
+  );
+}
+
+async function* decompress(
+  chunks: AsyncIterable<Buffer>,
+  decompressor: Decompressor,
+  packedSize: number,
+): AsyncGenerator<Buffer> {
+  // A failure destroys the last stream with its error, so it reaches the loop and not the callback.
+  const unpacked = pipeline(Readable.from(chunks), decompressor({ chunkSize: CHUNK_BYTES }), () => {});
+  let size = 0;
+  for await (const chunk of unpacked) {
+    size += chunk.length;
+    if (size > allowedExpansion(packedSize)) {
+      throw new SedimentError(
+        'limit_exceeded',
+        `It expands to over ${importLimits.expansion} times its size. If you trust it, unpack it first.`,
+      );
+    }
+    yield chunk;
+  }
 }

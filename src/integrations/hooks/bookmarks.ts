@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { digest } from '../../formats/digest.js';
+import { stableId } from '../../formats/names.js';
 
 /** Claude Code deletes a transcript after as long. */
 const KEPT_MS = 30 * 86_400_000;
@@ -103,7 +103,7 @@ export class Bookmarks {
   }
 
   #pathOf({ subject, transcript }: Key): string {
-    return join(this.folder, `${digest(subject, transcript)}.json`);
+    return join(this.folder, `${stableId(subject, transcript)}.json`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Fields, text } from '../../formats/readers/shared/fields.js';
+import { type Fields, text } from '../../formats/messages/fields.js';
 import { SedimentError } from '../../memory/errors.js';
 import { inertJson } from '../../memory/text/inert-text.js';
 import type { CodingClient } from '../../memory/vocabulary.js';

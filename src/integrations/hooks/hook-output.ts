@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { digest } from '../../formats/digest.js';
-import { fields } from '../../formats/readers/shared/fields.js';
+import { fields } from '../../formats/messages/fields.js';
+import { stableId } from '../../formats/names.js';
 import { projectPath } from '../../sessions/project-path.js';
 import type { Cue } from '../../sessions/session-context.js';
 import type { Reader } from '../../store/open-reader.js';
@@ -31,7 +31,7 @@ export async function hookOutput(
   const paths = client
     .filesIn(fields(input))
     .map((path) => projectPath(resolve(cwd ?? session.root, path), session.root))
-    .filter((path) => !known.has(digest(path)));
+    .filter((path) => !known.has(stableId(path)));
   if (moment === 'files' && paths.length === 0) return undefined;
 
   const cues: Record<Cue['type'], Cue> = {
@@ -43,6 +43,6 @@ export async function hookOutput(
   const context = await reader
     .sessionContext({ ...session, told: known }, cues[moment])
     .finally(reader.close);
-  told.add([...context.told, ...paths.map((path) => digest(path))]);
+  told.add([...context.told, ...paths.map((path) => stableId(path))]);
   return context.text === '' ? undefined : client.output(context.text, event);
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { fitName } from '../../formats/fit-name.js';
+import { fitName } from '../../formats/names.js';
 import { findRepository } from '../../formats/repository.js';
 import { isReadBy, type Placed } from '../../formats/rules/rule-files.js';
 import type { CodingClient } from '../../memory/vocabulary.js';

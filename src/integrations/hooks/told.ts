@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest } from '../../formats/digest.js';
+import { stableId } from '../../formats/names.js';
 
 /** The ids of what one session has been told. Hooks for parallel tools run at once, so the file is only appended to. */
 export class Told {
@@ -8,7 +8,7 @@ export class Told {
   readonly #path: string | undefined;
 
   constructor(folder: string, subject: string, session: string | undefined) {
-    this.#path = session && join(folder, `${digest(subject, session)}.told`);
+    this.#path = session && join(folder, `${stableId(subject, session)}.told`);
   }
 
   read(): Set<string> {

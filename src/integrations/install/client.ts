@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { HookClient } from '../hooks/hook-clients.js';
 
 /** How to start Sediment: whole paths, since a desktop app doesn't have the shell's PATH. */
@@ -61,4 +62,12 @@ export function shellLine({ command, args }: Launch): string {
   return words
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ');
+}
+
+/** Homebrew and Snap delete a version's folder at an upgrade, and keep a link to whichever is current. */
+export function lastingPath(path: string): string {
+  const linked = path
+    .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
+    .replace(/^(\/snap\/[^/]+)\/[^/]+\//, '$1/current/');
+  return existsSync(linked) ? linked : path;
 }

@@ -13,9 +13,7 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { type Entry, MARK, SERVER_NAME, type SettingsFile } from './client.js';
-import { JsonDocument } from './json-document.js';
-import { refusal, type SettingsDocument } from './settings-document.js';
-import { TomlDocument } from './toml-document.js';
+import { JsonDocument, refusal, type SettingsDocument, TomlDocument } from './settings-document.js';
 
 export interface SettingChange {
   action: 'add' | 'update' | 'remove';

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { type CallPolicy, callRemote } from '../remote/call-remote.js';
-import { type Endpoint, type Provider, requireKey, resolveEndpoint } from '../remote/endpoint.js';
+import { defaultsOf, type Endpoint, requireKey, resolveEndpoint } from '../remote/endpoint.js';
 import { findJson, portableSchema } from './json.js';
 import type { ChatMessage, LanguageModel, Meter, ToolsReply } from './language-model.js';
 import type { AiSdkModel, ModelOptions } from './model-options.js';
@@ -13,15 +13,8 @@ import { type Connection, connectAiSdk, type Generation, type Request } from './
 const TIMEOUT_MS = 300_000;
 const RETRIES = 2;
 
-/** Hosted models get more, because their reasoning counts against the reply. A local window costs memory. */
-const CONTEXT_TOKENS: Record<Provider | 'client' | 'object', number> = {
-  openai: 64_000,
-  anthropic: 64_000,
-  ollama: 16_384,
-  'openai-compatible': 16_384,
-  client: 64_000,
-  object: 32_000,
-};
+/** The windows of a coding client's model and of an AI SDK object. A named provider has its own. */
+const CONTEXT_TOKENS = { client: 64_000, object: 32_000 };
 
 /** A quarter of the window is kept for the reply, up to what hosted models commonly allow. */
 const MOST_OUTPUT_TOKENS = 16_000;
@@ -128,7 +121,7 @@ function openLine(model: string | AiSdkModel, options: ModelOptions): Line {
   }
   const given = { url: options.modelUrl, key: options.modelKey };
   const endpoint = resolveEndpoint('model', model, given, clientProviders);
-  const contextTokens = options.modelContextTokens ?? CONTEXT_TOKENS[endpoint.provider];
+  const contextTokens = options.modelContextTokens ?? defaultsOf(endpoint.provider).contextTokens;
   return {
     connection: connect(endpoint, contextTokens),
     policy: { ...limits, name: model, key: endpoint.key },

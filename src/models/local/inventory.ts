@@ -4,9 +4,9 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import type { EncoderOptions } from '../open-encoders.js';
 import { isRemoteEmbedder } from '../remote/remote-embedder.js';
 import { defaultModels, type Role } from './catalog.js';
-import { findModel, inRole, isReady } from './files/model-source.js';
-import { forgetOutage } from './files/outage.js';
+import { forgetOutage } from './hub.js';
 import { openLocalModel } from './local-models.js';
+import { findModel, inRole, isReady } from './model-source.js';
 
 const roles = Object.keys(defaultModels) as Role[];
 

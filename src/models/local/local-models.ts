@@ -11,8 +11,8 @@ import type {
   WordScores,
 } from '../encoder-interfaces.js';
 import type { Role } from './catalog.js';
-import { type FetchOptions, fetchModel } from './files/fetch-model.js';
-import type { ModelFiles } from './files/model-source.js';
+import { type FetchOptions, fetchModel } from './fetch-model.js';
+import type { ModelFiles } from './model-source.js';
 import { inferenceScript, WorkerPool } from './worker-pool.js';
 
 /** A running model. It can serve the role that it was opened for. */

@@ -1,8 +1,40 @@
 import { Worker } from 'node:worker_threads';
-import { messageOf, SedimentError } from '../../memory/errors.js';
+import { type ErrorCode, messageOf, SedimentError } from '../../memory/errors.js';
+import type { Embedding, Span, WordPair, WordScores } from '../encoder-interfaces.js';
+import type { Role } from './catalog.js';
 import { ExitGate } from './exit-gate.js';
-import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
+import type { ModelFiles } from './model-source.js';
 import { workerScript } from './worker-script.js';
+
+/** What a worker thread can be asked to do. */
+export type Request = { files: ModelFiles } & (
+  | { task: 'convert'; checkpoint: string }
+  | { task: 'load'; role: Role }
+  | { task: 'measure' }
+  | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
+  | { task: 'tag'; inputs: WordPair[] }
+  | { task: 'read'; question: string; passages: string[] }
+  | { task: 'rerank'; query: string; passages: string[] }
+);
+
+export interface Results {
+  convert: null;
+  load: { runtime: 'native' | 'wasm' };
+  measure: number;
+  embed: Embedding[];
+  tag: WordScores[];
+  read: Span[][];
+  rerank: number[];
+}
+
+/** Someone is waiting for an urgent request, so bulk work pauses for it. */
+export type Priority = 'urgent' | 'bulk';
+
+export type ToWorker = { id: number; request: Request; priority: Priority } | 'stop';
+
+export type FromWorker =
+  | { id: number; result: Results[Request['task']] }
+  | { id: number; error: { code: ErrorCode; message: string } };
 
 interface Thread {
   worker: Worker;

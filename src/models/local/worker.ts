@@ -4,7 +4,7 @@ import { messageOf, SedimentError } from '../../memory/errors.js';
 import { ExitGate } from './exit-gate.js';
 import { type LoadedModel, loadModel, requireRole } from './inference/model.js';
 import { embedText, measureBaseline, readSpans, scorePair, tagWords } from './inference/tasks.js';
-import type { FromWorker, Priority, Request, Results, ToWorker } from './protocol.js';
+import type { FromWorker, Priority, Request, Results, ToWorker } from './worker-pool.js';
 
 const port = parentPort;
 if (!port) throw new Error('This module is the entry point of a worker thread.');

@@ -1,8 +1,39 @@
 import { isIPv6 } from 'node:net';
 import { SedimentError } from '../../memory/errors.js';
 
-export const providers = ['openai', 'anthropic', 'ollama', 'openai-compatible'] as const;
-export type Provider = (typeof providers)[number];
+interface ProviderDefaults {
+  url?: string;
+  urlVariable?: string;
+  /** A key is read only for the provider that issued it. */
+  keyVariable?: string;
+  /** Hosted models get more, because their reasoning counts against the reply. A local window costs memory. */
+  contextTokens: number;
+}
+
+/** A provider speaks OpenAI's API, unless `open-language-model.ts` loads another for it. */
+const PROVIDERS = {
+  openai: {
+    url: 'https://api.openai.com/v1',
+    urlVariable: 'OPENAI_BASE_URL',
+    keyVariable: 'OPENAI_API_KEY',
+    contextTokens: 64_000,
+  },
+  anthropic: {
+    url: 'https://api.anthropic.com/v1',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    contextTokens: 64_000,
+  },
+  ollama: { url: 'http://127.0.0.1:11434', urlVariable: 'OLLAMA_HOST', contextTokens: 16_384 },
+  'openai-compatible': { contextTokens: 16_384 },
+} satisfies Record<string, ProviderDefaults>;
+
+type Provider = keyof typeof PROVIDERS;
+const providers = Object.keys(PROVIDERS) as Provider[];
+
+export function defaultsOf(provider: Provider): ProviderDefaults {
+  return PROVIDERS[provider];
+}
 
 /** Where a named model is served. */
 export interface Endpoint {
@@ -14,18 +45,6 @@ export interface Endpoint {
   /** Set when the provider's own service is meant and no key was found: the variable to set. */
   missingKey?: string;
 }
-
-/** The providers' own addresses and variables. A key is read only for the provider that issued it. */
-const CONVENTIONS: Record<Provider, { url?: string; urlVariable?: string; keyVariable?: string }> = {
-  openai: { url: 'https://api.openai.com/v1', urlVariable: 'OPENAI_BASE_URL', keyVariable: 'OPENAI_API_KEY' },
-  anthropic: {
-    url: 'https://api.anthropic.com/v1',
-    urlVariable: 'ANTHROPIC_BASE_URL',
-    keyVariable: 'ANTHROPIC_API_KEY',
-  },
-  ollama: { url: 'http://127.0.0.1:11434', urlVariable: 'OLLAMA_HOST' },
-  'openai-compatible': {},
-};
 
 export function providerOf(name: string): Provider | undefined {
   return providers.find((provider) => name.startsWith(`${provider}:`));
@@ -46,8 +65,8 @@ export function resolveEndpoint(
       `${option}: ${JSON.stringify(name)} is not provider:name. The providers are ${[...providers, ...others].join(', ')}.`,
     );
   }
-  const convention = CONVENTIONS[provider];
-  const address = given.url ?? variable(convention.urlVariable) ?? convention.url;
+  const defaults = defaultsOf(provider);
+  const address = given.url ?? variable(defaults.urlVariable) ?? defaults.url;
   if (!address) {
     throw new SedimentError(
       'invalid_input',
@@ -57,21 +76,21 @@ export function resolveEndpoint(
   const base = baseUrl(provider, address, `${option}Url`);
   // Anthropic's own clients add /v1 to their variable, also after a gateway's path.
   const url = provider === 'anthropic' && !given.url && !/\/v\d+$/.test(base) ? `${base}/v1` : base;
-  const key = given.key?.trim() || variable(convention.keyVariable);
+  const key = given.key?.trim() || variable(defaults.keyVariable);
   if (key && !/^[\x21-\x7e]+$/.test(key)) {
     throw new SedimentError(
       'invalid_input',
       `${option}: the API key holds a space or a character outside ASCII.`,
     );
   }
-  const missingKey = !key && url === convention.url ? convention.keyVariable : undefined;
+  const missingKey = !key && url === defaults.url ? defaults.keyVariable : undefined;
   return { provider, model, url, key, missingKey };
 }
 
 /** The provider's own variables that `resolveEndpoint` would read. */
 export function variablesOf(name: string, given: { url?: string; key?: string }): string[] {
   const provider = providerOf(name);
-  const { urlVariable, keyVariable } = provider ? CONVENTIONS[provider] : {};
+  const { urlVariable, keyVariable } = provider ? defaultsOf(provider) : {};
   return [!given.url && urlVariable, !given.key && keyVariable].flatMap((each) => each || []);
 }
 
@@ -106,4 +125,58 @@ function baseUrl(provider: Provider, address: string, option: string): string {
 function withHost(address: string): string {
   if (/^:\d+$/.test(address)) return `127.0.0.1${address}`;
   return isIPv6(address) ? `[${address}]` : address;
+}
+
+/** What servers and their models disagree on. */
+export interface Traits {
+  /** The field of Chat Completions that limits the reply. */
+  limitField: 'max_tokens' | 'max_completion_tokens';
+  /** It takes `chat_template_kwargs`, by which a local server is told not to think. */
+  takesTemplateArguments: boolean;
+  /** The `reasoning_effort` without which it refuses tools. */
+  effortWithTools?: 'none';
+  /** The least that Ollama's `think` may be. */
+  leastThinking: false | 'low';
+  textsPerEmbedding: number;
+}
+
+/** A row holds for an endpoint that meets all of its conditions. */
+interface Row {
+  provider?: Provider;
+  host?: RegExp;
+  model?: RegExp;
+  traits: Partial<Traits>;
+}
+
+const USUAL: Traits = {
+  limitField: 'max_tokens',
+  takesTemplateArguments: true,
+  leastThinking: false,
+  textsPerEmbedding: 256,
+};
+
+const OPENAI = { limitField: 'max_completion_tokens', takesTemplateArguments: false } as const;
+
+/** Later rows win. */
+const ROWS: Row[] = [
+  { provider: 'openai', traits: OPENAI },
+  { host: /(?:^api\.openai|\.openai\.azure)\.com$/, traits: OPENAI },
+  {
+    host: /^generativelanguage\.googleapis\.com$/,
+    traits: { takesTemplateArguments: false, textsPerEmbedding: 100 },
+  },
+  { host: /^dashscope[\w-]*\.aliyuncs\.com$/, traits: { textsPerEmbedding: 10 } },
+  { model: /^gpt-5\.6/, traits: { effortWithTools: 'none' } },
+  { provider: 'ollama', model: /gpt-oss/, traits: { leastThinking: 'low' } },
+];
+
+export function traitsOf({ provider, url, model }: Endpoint): Traits {
+  const { hostname } = new URL(url);
+  const rows = ROWS.filter(
+    (row) =>
+      (row.provider ?? provider) === provider &&
+      (row.host?.test(hostname) ?? true) &&
+      (row.model?.test(model) ?? true),
+  );
+  return Object.assign({}, USUAL, ...rows.map(({ traits }) => traits));
 }

@@ -1,42 +1,39 @@
-import { APICallError } from '@ai-sdk/provider';
+import {
+  createJsonErrorResponseHandler,
+  createJsonResponseHandler,
+  postJsonToApi,
+} from '@ai-sdk/provider-utils';
+import { z } from 'zod';
 import type { Endpoint } from './endpoint.js';
 import { patientFetch } from './patient-fetch.js';
 
-/** Calls an API that has no AI SDK provider, and fails as a provider would. */
+const errorSchema = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
+
+/** Calls a JSON API through the AI SDK's transport, so that it fails as the SDK's providers do. */
 export async function postJson(
-  endpoint: Endpoint,
+  { url, key }: Endpoint,
   path: string,
   body: object,
-  signal: AbortSignal | undefined,
+  abortSignal: AbortSignal | undefined,
 ): Promise<unknown> {
-  const url = endpoint.url + path;
-  const response = await patientFetch(url, {
-    method: 'POST',
-    headers: {
-      'content-type': 'application/json',
-      ...(endpoint.key && { authorization: `Bearer ${endpoint.key}` }),
-    },
-    body: JSON.stringify(body),
-    signal,
+  const failedResponseHandler = createJsonErrorResponseHandler({
+    errorSchema,
+    errorToMessage: ({ error }) => (typeof error === 'string' ? error : error.message),
   });
-  const text = await response.text();
-  const failure = (message: string, cause?: unknown): APICallError =>
-    new APICallError({
-      message,
-      url,
-      requestBodyValues: undefined,
-      statusCode: response.status,
-      responseHeaders: Object.fromEntries(response.headers),
-      responseBody: text,
-      cause,
-    });
-
-  let reply: { error?: unknown } | null;
-  try {
-    reply = JSON.parse(text);
-  } catch (error) {
-    throw failure(response.ok ? 'The response is not JSON.' : text || response.statusText, error);
-  }
-  if (response.ok && !reply?.error) return reply;
-  throw failure(typeof reply?.error === 'string' ? reply.error : text);
+  const { value } = await postJsonToApi({
+    url: url + path,
+    headers: { authorization: key && `Bearer ${key}` },
+    body,
+    abortSignal,
+    fetch: patientFetch,
+    failedResponseHandler,
+    async successfulResponseHandler(reply) {
+      // Some servers report an error with status 200.
+      const copy = reply.response.clone();
+      const result = await createJsonResponseHandler(z.unknown())(reply);
+      if (!errorSchema.safeParse(result.value).success) return result;
+      throw (await failedResponseHandler({ ...reply, response: copy })).value;
+    },
+  });
+  return value;
 }

@@ -5,10 +5,8 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
 import { headOf, packByTokens } from '../language/prompt-text.js';
-import { type CallPolicy, callRemote } from './call-remote.js';
-import { type Endpoint, providerOf, requireKey, resolveEndpoint } from './endpoint.js';
-import type { CallError } from './explain-failure.js';
-import { traitsOf } from './provider-traits.js';
+import { type CallError, type CallPolicy, callRemote } from './call-remote.js';
+import { type Endpoint, providerOf, requireKey, resolveEndpoint, traitsOf } from './endpoint.js';
 
 /** An embedding model from any AI SDK provider. Only its outline is typed, so that any SDK version's models fit. */
 export interface AiSdkEmbeddingModel {
@@ -30,7 +28,10 @@ const TOKENS_PER_REQUEST = 60_000;
 const TEXTS_PER_REQUEST = 256;
 
 /** Recall waits for a query's vector, and can go on by keyword; indexing can afford patience. */
-const PATIENCE = { query: { timeoutMs: 15_000, retries: 1 }, document: { timeoutMs: 120_000, retries: 2 } };
+const CALL_LIMITS = {
+  query: { timeoutMs: 15_000, retries: 1 },
+  document: { timeoutMs: 120_000, retries: 2 },
+};
 
 /** The statuses with which servers refuse too many texts. */
 const REFUSED = [400, 413, 422];
@@ -86,7 +87,7 @@ export function remoteEmbedder(
   return {
     id: service.id,
     async embed(texts, purpose, { signal } = {}) {
-      const policy = { name: service.id, key: service.key, ...PATIENCE[purpose] };
+      const policy = { name: service.id, key: service.key, ...CALL_LIMITS[purpose] };
       const size = Math.min((await service.textsPerRequest) ?? mostTexts, mostTexts);
       const embeddings: Embedding[] = [];
       for (const group of requestsOf(texts, size)) {
@@ -123,6 +124,7 @@ function namedService(endpoint: Endpoint): Service {
         const reply = await postJson(endpoint, '/api/embed', { model, input, truncate: true }, signal);
         return (reply as { embeddings?: unknown } | null)?.embeddings;
       }
+      // The AI SDK's own embedding model ignores `index`, and a server may list the vectors in any order.
       const reply = await postJson(
         endpoint,
         '/embeddings',

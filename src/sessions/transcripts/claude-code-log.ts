@@ -1,6 +1,6 @@
-import { readContent } from '../../formats/messages/read-content.js';
-import { isHeadlessLine, readClaudeCodeLine } from '../../formats/readers/claude-code-line.js';
-import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
+import { type Fields, fields, joined, label, list, text } from '../../formats/messages/fields.js';
+import { readContent } from '../../formats/messages/read-message.js';
+import { isHeadlessLine, readClaudeCodeLine } from '../../formats/readers/claude-code.js';
 import { isOpen, type Logged, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];

@@ -1,7 +1,7 @@
-import { readContent } from '../../formats/messages/read-content.js';
+import { type Fields, fields, joined, label, list, text } from '../../formats/messages/fields.js';
+import { readContent } from '../../formats/messages/read-message.js';
 import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
-import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
 import { type Logged, patchedFiles, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const CALLS = ['function_call', 'custom_tool_call', 'local_shell_call'];

@@ -1,6 +1,6 @@
-import { fitName } from '../../formats/fit-name.js';
+import { type Fields, fields, label, list, text } from '../../formats/messages/fields.js';
+import { fitName } from '../../formats/names.js';
 import { geminiCli } from '../../formats/readers/gemini-cli.js';
-import { type Fields, fields, label, list, text } from '../../formats/readers/shared/fields.js';
 import { listInput } from '../../formats/sources/inputs.js';
 import { readJsonRecords } from '../../formats/text/json-records.js';
 import { openTextFile, type TextFile } from '../../formats/text/text-file.js';

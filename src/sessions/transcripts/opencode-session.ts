@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { fitName } from '../../formats/fit-name.js';
-import { type Fields, fields, joined, label, list, text } from '../../formats/readers/shared/fields.js';
+import { type Fields, fields, joined, label, list, text } from '../../formats/messages/fields.js';
+import { fitName } from '../../formats/names.js';
 import { limits } from '../../memory/limits.js';
 import {
   patchedFiles,

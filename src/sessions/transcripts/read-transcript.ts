@@ -1,12 +1,11 @@
 import { open } from 'node:fs/promises';
-import { numbering } from '../../formats/digest.js';
-import { fitName } from '../../formats/fit-name.js';
 import { fingerprintOf } from '../../formats/import/identify.js';
 import { importLimits } from '../../formats/limits.js';
+import { type Fields, fields } from '../../formats/messages/fields.js';
+import { fitName, numbering } from '../../formats/names.js';
 import { codex } from '../../formats/readers/codex.js';
 import type { Entry } from '../../formats/readers/format.js';
-import { type Fields, fields } from '../../formats/readers/shared/fields.js';
-import { fromHandle } from '../../formats/sources/spool.js';
+import { fromHandle } from '../../formats/sources/source.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { parseInstant } from '../../memory/time.js';

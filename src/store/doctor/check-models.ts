@@ -5,8 +5,11 @@ import type { Encoders, Loaded } from '../../models/encoder-interfaces.js';
 import type { Role } from '../../models/local/catalog.js';
 import { listModels, type ModelEntry } from '../../models/local/inventory.js';
 import type { StoreOptions } from '../store-options.js';
-import { check } from './check.js';
-import { type OpenStore, probeExtraction } from './probe-extraction.js';
+import type { SubjectMemory } from '../subject-memory.js';
+
+export function check(name: Check['name'], status: Check['status'], detail: string, remedy?: string): Check {
+  return { name, status, detail, remedy: remedy ?? null, findings: [] };
+}
 
 const [QUESTION, PASSAGE] = ['When does the ferry leave?', 'The ferry leaves at noon.'];
 const WORDS = { first: [' The', ' ferry'], second: [' leaves'] };
@@ -83,4 +86,103 @@ async function checkLanguageModel({ options, openStore }: ModelHost, signal?: Ab
 function loaded<Model>({ model, notice }: Loaded<Model>): Model {
   if (model) return model;
   throw new Error(notice);
+}
+
+const MESSAGE = {
+  role: 'user',
+  name: 'Ines',
+  content: 'I live in Valparaíso, and I am allergic to walnuts.',
+} as const;
+
+/** A later conversation with what weak models get wrong, and the local engine doesn't. */
+const SEQUEL = [
+  'I moved to Tromsø last month.',
+  'My brother Rui works at Fjordline.',
+  'Is Nairobi warm in June?',
+].map((content) => ({ ...MESSAGE, content }));
+
+const EXPECTED: { mistake: string; isMade(claims: string[]): boolean }[] = [
+  { mistake: 'lost an allergy', isMade: (claims) => !claims.some((claim) => /walnut/i.test(claim)) },
+  { mistake: 'missed a move', isMade: (claims) => !claims.some((claim) => claim.includes('Troms')) },
+  {
+    mistake: 'kept an old home as current',
+    isMade: (claims) => claims.some((claim) => claim.includes('Valpara') && !claim.includes('Troms')),
+  },
+  {
+    mistake: "missed a relative's job",
+    isMade: (claims) => !claims.some((claim) => claim.includes('Rui') && claim.includes('Fjordline')),
+  },
+  {
+    mistake: 'made a memory of a question',
+    isMade: (claims) => claims.some((claim) => claim.includes('Nairobi')),
+  },
+];
+
+/** As much of `openStore` as a probe needs. It is handed in, because it is what calls the doctor. */
+export type OpenStore = (
+  options: StoreOptions,
+) => Promise<{ subject(id: string): SubjectMemory; close(): Promise<void> }>;
+
+export interface Probe {
+  ok: boolean;
+  /** What was extracted, or why nothing was. */
+  detail: string;
+  milliseconds: number;
+  /** What it got wrong in the whole sample, though it keeps to the format. */
+  mistakes: string[];
+}
+
+/**
+ * Has the configured engine read a fixed sample in a throwaway store, which shows what a connection check can't:
+ * that the model keeps to the format, and reads as well as the local engine. Settings that are invalid throw, as they do in `openStore`.
+ */
+export async function probeExtraction(
+  openStore: OpenStore,
+  options: StoreOptions,
+  { signal }: LongRunning = {},
+): Promise<Probe> {
+  const {
+    budget: _budget,
+    accept: _accept,
+    decider: _decider,
+    instructions: _instructions,
+    language: _language,
+    doubtful: _doubtful,
+    ...engine
+  } = options;
+  const store = await openStore({
+    ...engine,
+    database: ':memory:',
+    embedder: false,
+    reader: false,
+    download: false,
+    modelRetries: 0,
+  });
+  try {
+    const memory = store.subject('probe');
+    const started = performance.now();
+    await memory.add(MESSAGE);
+    const { paused, failedBatches, reasons } = await memory.consolidate({ signal });
+    const milliseconds = Math.round(performance.now() - started);
+
+    const readClaims = async (): Promise<string[]> => (await memory.list()).items.map(({ claim }) => claim);
+    const claims = await readClaims();
+    if (claims.length > 0) {
+      await memory.add(SEQUEL);
+      const { pending } = await memory.consolidate({ signal });
+      const later = await readClaims();
+      const made = EXPECTED.filter(({ isMade }) => isMade(later)).map(({ mistake }) => mistake);
+      const mistakes = pending > 0 ? ['gave no usable reply to a second batch'] : made;
+      return { ok: true, detail: claims.join(' '), milliseconds, mistakes };
+    }
+    const refused = reasons[0] && `What the model proposed did not pass the checks: ${reasons[0].reason}`;
+    const detail =
+      paused?.message ??
+      failedBatches[0]?.error ??
+      refused ??
+      'The model found nothing in a plain statement.';
+    return { ok: false, detail, milliseconds, mistakes: [] };
+  } finally {
+    await store.close();
+  }
 }

@@ -1,15 +1,24 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Binding } from '../../ledger/binding.js';
+import { rebuildSubject } from '../../ledger/rebuild.js';
 import { verifySubject } from '../../ledger/verify.js';
+import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { type Area, areas, type Check, type Diagnosis } from '../../memory/reports/status.js';
+import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { FORMAT } from '../../storage/migrations/migrate.js';
 import { isScrubOwed } from '../../storage/scrubs.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import type { Storage } from '../../storage/storage.js';
-import { type DoctorOptions, doctorOptionsSchema, longRunningShape } from '../schemas.js';
-import { check } from './check.js';
-import { checkModels, type ModelHost } from './check-models.js';
-import { eachSubject, type Host } from './each-subject.js';
+import {
+  type DoctorOptions,
+  doctorOptionsSchema,
+  longRunningShape,
+  type RebuildOptions,
+  rebuildOptionsSchema,
+} from '../schemas.js';
+import { check, checkModels, type ModelHost } from './check-models.js';
 
 const FINDINGS_KEPT = 100;
 
@@ -78,4 +87,35 @@ async function checkDatabase(storage: Storage): Promise<Check> {
   if (await isScrubOwed(storage))
     risks.push('The bytes of erased text are still to be cleared from its files.');
   return check('database', risks.length > 0 ? 'warning' : 'ok', [detail, ...risks].join(' '));
+}
+
+export async function rebuild(
+  host: Host,
+  options: RebuildOptions & LongRunning,
+): Promise<{ subjects: number }> {
+  const request = parseInput(rebuildOptionsSchema.extend(longRunningShape), options, 'options');
+  return { subjects: await eachSubject(host, request, (binding) => rebuildSubject(binding, request.signal)) };
+}
+
+export type Host = Pick<Binding, 'storage' | 'clock'>;
+
+/** Visits one subject or all, the emptied ones included, and gives their number. */
+async function eachSubject(
+  { storage, clock }: Host,
+  { subject: only, signal, onProgress }: { subject?: string } & LongRunning,
+  visit: (binding: Binding) => Promise<void>,
+): Promise<number> {
+  const { database } = storage;
+  const all = database.selectFrom('subjects').select('subject').orderBy('subject');
+  const rows = await (only === undefined ? all : all.where('subject', '=', only)).execute();
+  if (only !== undefined && rows.length === 0) {
+    throw new SedimentError('not_found', `There is no subject ${JSON.stringify(only)}.`);
+  }
+  for (const [index, { subject }] of rows.entries()) {
+    await nextTurn();
+    throwIfAborted(signal);
+    await visit({ storage, database, subject, scope: ALL_SCOPES, clock });
+    onProgress?.({ step: 'verify', done: index + 1, total: rows.length, label: subject });
+  }
+  return rows.length;
 }

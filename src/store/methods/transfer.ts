@@ -16,7 +16,7 @@ import { type DocumentSummary, documentSchema, nameSchema } from '../../memory/r
 import { type Page, pageSchema } from '../../memory/records/memory.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { type ConsolidationReport, consolidationReportSchema } from '../../memory/reports/status.js';
-import { type Usage, usageSchema } from '../../models/usage/usage.js';
+import { type Usage, usageSchema } from '../../models/usage.js';
 import type { MethodsOf } from './method.js';
 import { type PageOptions, pageOptionsSchema } from './reading.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type SdkMessage, sdkMessageSchema } from '../../formats/messages/sdk-message.js';
+import { type SdkMessage, sdkMessageSchema } from '../../formats/messages/read-message.js';
 import { limits } from '../../memory/limits.js';
 import { type Outcome, outcomeSchema } from '../../memory/records/candidate.js';
 import { type Message, messageSchema, metadataSchema, nameSchema } from '../../memory/records/episode.js';

@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { LanguageModelV3Content, LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { SedimentError } from '../../../memory/errors.js';
-import type { Endpoint } from '../../remote/endpoint.js';
+import { type Endpoint, traitsOf } from '../../remote/endpoint.js';
 import { postJson } from '../../remote/post-json.js';
-import { traitsOf } from '../../remote/provider-traits.js';
 import { type Adaptation, adapting, type Connection, type Generation, type Request } from './connection.js';
 
 const toolCallSchema = z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) });
@@ -38,7 +37,10 @@ const ADAPTATIONS: Adaptation<OllamaRequest>[] = [
   },
 ];
 
-/** Ollama's native API. Its OpenAI-compatible one can't set the context size, and cuts long prompts in silence. */
+/**
+ * Ollama's native API. Its OpenAI-compatible one can't set the context size, and cuts long prompts in silence.
+ * The `ollama` package is not used: it logs some errors to stdout, which carries MCP, and drops `Retry-After`.
+ */
 export function connectOllama(endpoint: Endpoint, contextTokens: number): Connection {
   const send = adapting(ADAPTATIONS);
   return (original) =>

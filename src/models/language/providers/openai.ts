@@ -1,7 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { Endpoint } from '../../remote/endpoint.js';
+import { type Endpoint, traitsOf } from '../../remote/endpoint.js';
 import { patientFetch } from '../../remote/patient-fetch.js';
-import { traitsOf } from '../../remote/provider-traits.js';
 import { type Adaptation, adapting, type Connection, connectAiSdk } from './connection.js';
 
 /** The choices on which servers of the Chat Completions API disagree. */

@@ -1,7 +1,6 @@
 import type { Architecture } from './architectures.js';
-import type { Tensors, Weights } from './checkpoint.js';
+import { quantizeMatrix, quantizeTable, type Tensors, type Weights } from './checkpoint.js';
 import { DataType, OnnxGraph } from './onnx-graph.js';
-import { quantizeMatrix, quantizeTable } from './quantize.js';
 
 /** Writes an encoder and its head with the runtime's fused, quantized operators. It takes one unpadded text a run. */
 export function bertGraph(checkpoint: Tensors, architecture: Architecture): OnnxGraph {

@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { architectureOf } from './architectures.js';
-import { Checkpoint } from './checkpoint.js';
-import { quantizeMatrix } from './quantize.js';
+import { Checkpoint, quantizeMatrix } from './checkpoint.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'sediment-checkpoint-'));
 const path = join(folder, 'model.safetensors');

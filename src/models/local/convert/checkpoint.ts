@@ -97,3 +97,79 @@ function halfToFloat(bits: number): number {
   const size = exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
   return bits & 0x8000 ? -size : size;
 }
+
+/**
+ * A base with an adapter merged in, so that it runs as fast as the base. An adapter's tensor takes the place of
+ * the base's of that name, and `NAME.up` times `NAME.down` is added to `NAME`.
+ */
+export function withAdapter(base: Tensors, adapter: Tensors): Tensors {
+  return {
+    names: [...base.names, ...adapter.names],
+    has: (name) => adapter.has(name) || base.has(name),
+    read(name) {
+      if (adapter.has(name)) return adapter.read(name);
+      const weights = base.read(name);
+      if (adapter.has(`${name}.up`))
+        addProduct(weights, adapter.read(`${name}.up`), adapter.read(`${name}.down`));
+      return weights;
+    },
+  };
+}
+
+function addProduct({ values, shape }: Weights, up: Weights, down: Weights): void {
+  const [[rows = 0, rank = 0], [, width = 0]] = [up.shape, down.shape];
+  if (shape[0] !== rows || shape[1] !== width)
+    throw new SedimentError('invalid_input', 'This is not the base that the adapter was trained on.');
+  for (let row = 0; row < rows; row++) {
+    const target = values.subarray(row * width, (row + 1) * width);
+    for (let inner = 0; inner < rank; inner++) {
+      const factor = up.values[row * rank + inner] as number;
+      const source = down.values.subarray(inner * width, (inner + 1) * width);
+      for (let column = 0; column < width; column++)
+        target[column] = (target[column] as number) + factor * (source[column] as number);
+    }
+  }
+}
+
+/** Seven bits, because AVX2 adds pairs of products in 16 bits, where eight-bit weights can saturate. */
+const MATRIX_LEVELS = 63;
+/** A table is only looked up, never multiplied. */
+const TABLE_LEVELS = 127;
+
+interface Quantized {
+  values: Int8Array;
+  shape: [number, number];
+  scales: Float32Array;
+}
+
+/** Rounds each row to small integers, with a scale of its own. */
+export function quantizeTable(weights: Weights, levels = TABLE_LEVELS): Quantized {
+  const [rows = 0, width = 0] = weights.shape;
+  const values = new Int8Array(rows * width);
+  const scales = new Float32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    const source = weights.values.subarray(row * width, (row + 1) * width);
+    let largest = 0;
+    for (let column = 0; column < width; column++)
+      largest = Math.max(largest, Math.abs(source[column] as number));
+    const scale = largest / levels || 1;
+    scales[row] = scale;
+    for (let column = 0; column < width; column++) {
+      values[row * width + column] = Math.round((source[column] as number) / scale);
+    }
+  }
+  return { values, shape: [rows, width], scales };
+}
+
+/** A checkpoint has a row for each output, and the runtime wants a column. */
+export function quantizeMatrix(weights: Weights): Quantized {
+  const { values, shape, scales } = quantizeTable(weights, MATRIX_LEVELS);
+  const [outputs, inputs] = shape;
+  const transposed = new Int8Array(values.length);
+  for (let output = 0; output < outputs; output++) {
+    for (let input = 0; input < inputs; input++) {
+      transposed[input * outputs + output] = values[output * inputs + input] as number;
+    }
+  }
+  return { values: transposed, shape: [inputs, outputs], scales };
+}

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import type { ModelFiles } from '../files/model-source.js';
 import { readModelJson } from '../inference/model.js';
+import type { ModelFiles } from '../model-source.js';
 import { architectureOf, type ModelConfig } from './architectures.js';
 import { bertGraph } from './bert-graph.js';
-import { Checkpoint } from './checkpoint.js';
-import { withAdapter } from './with-adapter.js';
+import { Checkpoint, withAdapter } from './checkpoint.js';
 
 /** Turns a safetensors checkpoint into an ONNX file, which appears whole or not at all. */
 export function convertCheckpoint({ name, folder, graph, adapter }: ModelFiles, path: string): void {

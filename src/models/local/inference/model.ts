@@ -3,10 +3,9 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import type * as Onnx from 'onnxruntime-web';
 import { messageOf, SedimentError } from '../../../memory/errors.js';
-import type { Role } from '../catalog.js';
+import { type Role, USAGE_FILES } from '../catalog.js';
 import type { ExitGate } from '../exit-gate.js';
-import { USAGE_FILES } from '../files/layout.js';
-import type { ModelFiles } from '../files/model-source.js';
+import type { ModelFiles } from '../model-source.js';
 import { createTokenizer, type Sequence, type Tokenizer } from './tokenizer.js';
 
 /** The outputs that each role reads, named as in models exported from transformers. */
