@@ -11,6 +11,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
+import { typeErrors } from './support/type-errors.js';
 
 const pages = [
   'README.md',
@@ -21,18 +22,30 @@ const pages = [
 ];
 const read = (page) => readFileSync(page, 'utf8');
 const snippetsOf = (page) => [...read(page).matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+/** The `@example` of each public call. Those in src/memory show a value, and are not statements. */
+const commentedExamples = () =>
+  readdirSync('src', { recursive: true })
+    .filter((path) => /^(?!memory).*(?<!\.test)\.ts$/.test(path))
+    .flatMap((path) => [...read(`src/${path}`).matchAll(/\* @example\n(.*?)\*\//gs)])
+    .map(([, code]) => code.replace(/^ *\*/gm, ''));
 const run = (program, args, options) => promisify(execFile)(program, args, options);
 
 /** What a snippet may take for granted. */
 const GIVEN = `
   declare module '@vercel/functions' { export function waitUntil(work: Promise<unknown>): void }
   declare const openStore: typeof import('sediment-memory').openStore;
+  declare const connect: typeof import('sediment-memory/client').connect;
+  declare const openOperations: typeof import('sediment-memory/operations').openOperations;
+  declare const memoryMiddleware: typeof import('sediment-memory/ai-sdk').memoryMiddleware;
+  declare const streamText: typeof import('ai').streamText, wrapLanguageModel: typeof import('ai').wrapLanguageModel;
+  declare const z: typeof import('zod').z;
+  declare const other: import('ai').LanguageModelMiddleware;
   declare const store: import('sediment-memory').Store;
   declare const memory: import('sediment-memory').SubjectMemory;
   declare const withMemory: typeof import('sediment-memory/ai-sdk').withMemory;
   declare const model: import('@ai-sdk/provider').LanguageModelV3;
   declare const messages: { role: 'user'; content: string }[];
-  declare const userId: string, chatId: string, signal: AbortSignal;
+  declare const id: string, savedCursor: string, userId: string, chatId: string, signal: AbortSignal;
   declare function onProgress(progress: import('sediment-memory').Progress): void;
   declare function yourModel(...prompt: unknown[]): Promise<string>;
 `;
@@ -82,11 +95,16 @@ it('shows only commands and flags that exist', () => {
   expect(unknown).toEqual([]);
 });
 
-it('has TypeScript that type-checks', async () => {
+it('has TypeScript that type-checks, in its pages and in the comments of public calls', async () => {
   const folder = folderInCheckout();
-  for (const page of pages) {
-    for (const [index, code] of snippetsOf(page).entries())
-      writeFileSync(join(folder, `${page.replace(/\W/g, '-')}-${index}.ts`), code);
+  const sources = {
+    comments: commentedExamples(),
+    ...Object.fromEntries(pages.map((page) => [page, snippetsOf(page)])),
+  };
+  expect(Math.min(sources.comments.length, sources['README.md'].length)).toBeGreaterThan(0);
+  for (const [name, snippets] of Object.entries(sources)) {
+    for (const [index, code] of snippets.entries())
+      writeFileSync(join(folder, `${name.replace(/\W/g, '-')}-${index}.ts`), code);
   }
   writeFileSync(join(folder, 'given.d.ts'), GIVEN);
   const compilerOptions = {
@@ -98,7 +116,7 @@ it('has TypeScript that type-checks', async () => {
     types: ['node'],
   };
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
-  expect((await run('node_modules/.bin/tsc', ['-p', folder]).catch((failure) => failure)).stdout).toBe('');
+  expect(await typeErrors(folder)).toBe('');
 });
 
 it("runs the README's example", async () => {

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { chatCompletion, serve } from './support/provider-servers.js';
 import { testServer } from './support/servers.js';
+import { typeErrors } from './support/type-errors.js';
 
 const cwd = new URL('..', import.meta.url);
 const run = async (program, args, env = {}) =>
@@ -18,7 +19,7 @@ it.each([
   [6, 'examples'],
   [7, 'test/ai-sdk'],
 ])('the examples type-check against the built package and AI SDK %d', async (_version, project) => {
-  expect(await run('node_modules/.bin/tsc', ['-p', project]).catch(({ stdout }) => stdout)).toBe('');
+  expect(await typeErrors(project)).toBe('');
 });
 
 it.each([

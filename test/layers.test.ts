@@ -45,6 +45,7 @@ const imports = files.flatMap((file) =>
 );
 
 it('has imports point one way', () => {
+  expect(imports.length).toBeGreaterThan(files.length);
   expect(imports.filter(({ file, target }) => layerOf(target) > layerOf(file))).toEqual([]);
 });
 

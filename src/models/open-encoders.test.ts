@@ -51,6 +51,7 @@ describe('the embedder', () => {
 
   test('takes empty, broken and huge texts', async () => {
     const all = await embedder.embed(['', '\0\ud83d', 'x'.repeat(1e6), 'word '.repeat(2e5)], 'document');
+    expect(all).toHaveLength(4);
     for (const embedding of all) expect(cosine(embedding, embedding)).toBeCloseTo(1);
     expect(await embedder.embed([], 'document')).toEqual([]);
   });

@@ -31,7 +31,14 @@ const optionsSchema = engineOptionsSchema
   .omit({ budget: true })
   .extend({ ...encoderOptionsSchema.shape, language: z.string().optional() });
 
-/** The nine operations without a store: local by default, or on the given model, with or without a task card. */
+/**
+ * The nine operations without a store: local by default, or on the given model, with or without a task card.
+ *
+ * @example
+ * const operations = await openOperations();
+ * console.log(await operations.classify('Lena is allergic to sesame.'));
+ * await operations.close();
+ */
 export async function openOperations(options: OperationsOptions = {}): Promise<OpenOperations> {
   const checkedOptions = parseInput(optionsSchema, options, 'options');
   const encoders = openEncoders(options);

@@ -39,7 +39,7 @@ describe.each(Object.keys(TRANSCRIPTS))('an imported session of %s', (client) =>
   it('gives no notes once it was erased', async () => {
     const { memory, textOf } = await testProject();
     await memory.import({ data: textOf('a', [turn('Price the crossings.')], { client }) });
-    await memory.erase({ conversation: 'a' });
+    expect((await memory.erase({ conversation: 'a' })).episodes).toBeGreaterThan(0);
     await memory.import({ data: textOf('a', TURNS, { client }) });
     expect((await memory.recall('fares.py pnpm')).hits).toEqual([]);
   });

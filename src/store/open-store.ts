@@ -82,6 +82,14 @@ export function internalsOf(store: Store): StoreInternals {
   return found;
 }
 
+/**
+ * Opens a store, which it creates or upgrades if need be. Close it when you are done.
+ *
+ * @example
+ * const store = await openStore({ database: 'memory.db' });
+ * await store.subject('maya').remember('I prefer aisle seats.');
+ * await store.close();
+ */
 export async function openStore(options: StoreOptions = {}): Promise<Store> {
   parseInput(storeOptionsSchema, options, 'options');
   const {

@@ -206,6 +206,7 @@ describe('MCP over HTTP', () => {
     const { inputs, snapshot, connect } = await setUp();
     const before = await snapshot();
     const { tools, raw } = await connect({ subjects: ['maya'], access: 'read' }, '/v1/subjects/maya/mcp');
+    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['recall', 'ask', 'history']));
     expect(tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true);
     for (const [name, input] of Object.entries(inputs)) {
       const answer = await raw(name, input).catch(String);

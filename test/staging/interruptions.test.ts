@@ -99,6 +99,7 @@ describe('an explicit write that a model reads', () => {
     const database = await databases[0].create();
     const { store, memory } = await testSubject({ database, model: reading(() => IN_GHENT) }, MAYA);
     const { results } = await memory.remember('I live in Ghent. The wiki is private.');
+    expect(await rawContents(store, database)).toContain('ghent');
     await memory.erase({ memoryId: results[0].affected[0].memoryId });
     expect(await rawContents(store, database)).not.toContain('ghent');
   });

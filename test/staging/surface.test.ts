@@ -152,6 +152,7 @@ describe('a surface that a model writes', () => {
     const { store, memory, stated, rebuilt } = await setUp({ database, model, language: 'English' });
     const secret = await stated('The hint is marzipan.');
     await rebuilt();
+    expect((await memory.surface()).text.includes('marzipan')).toBe(when === 'before');
     if (when === 'before') await erase();
     expect((await memory.surface()).text).toBe('');
     await store.close();

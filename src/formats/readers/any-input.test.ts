@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { seeded } from '../../../test/support/arbitrary-text.js';
 import { openContent, readFile } from '../../../test/support/read-file.js';
 import { SedimentError } from '../../memory/errors.js';
+import { detectFormat } from '../detect.js';
 import { importLimits } from '../limits.js';
 import { readAdded } from '../messages/read-added.js';
 import { RuleReader } from '../rules/read-rules.js';
@@ -124,4 +125,8 @@ test.each([
     const text = opening.repeat(times) + core + closing.repeat(times);
     for (const format of [undefined, ...formats]) await readsOrRefuses(() => readFile(text, { format }));
   }
+});
+
+test.each(formats)('the format %s has a reader', async (name) => {
+  expect(await detectFormat(await openContent('Hello.'), name)).toMatchObject({ name });
 });

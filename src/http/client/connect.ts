@@ -18,7 +18,13 @@ import { type Call, type ConnectOptions, readResult, Transport } from './transpo
 /** A store on a server. `backup`, `doctor` and `rebuild` are for whoever runs it, and are missing. */
 export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 
-/** Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used. */
+/**
+ * Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used.
+ *
+ * @example
+ * const store = connect({ url: 'http://127.0.0.1:7733', key: process.env.SEDIMENT_KEY });
+ * const { hits } = await store.subject('maya').recall('where does she live?');
+ */
 export function connect(options: ConnectOptions): RemoteStore {
   const transport = new Transport(options);
   const gate = new CallGate();

@@ -80,9 +80,19 @@ export const episodesOptionsSchema = z.strictObject({
 export type EpisodesOptions = z.input<typeof episodesOptionsSchema>;
 
 export interface ReadingMethods {
-  /** The memories and messages that bear on a query, best first. None, when nothing does. */
+  /**
+   * The memories and messages that bear on a query, best first. None, when nothing does.
+   *
+   * @example
+   * const { hits } = await memory.recall('where do I live?', { asOf: '2025-06-01', limit: 5 });
+   */
   recall(query: string, options?: RecallOptions): Promise<RecallResult>;
-  /** Text for a prompt, within a budget: the surface, and what the query recalls if there is one. */
+  /**
+   * Text for a prompt, within a budget: the surface, and what the query recalls if there is one.
+   *
+   * @example
+   * const { text } = await memory.context('plan the offsite', { tokens: 800 });
+   */
   context(query?: string, options?: ContextOptions): Promise<ContextResult>;
   /**
    * A short answer with the words that it rests on, or an abstention. The first call may download the reader.
@@ -103,11 +113,21 @@ export interface ReadingMethods {
    * console.log(fields.home?.value, fields.home?.citations[0]?.quote);
    */
   profile(options?: LongRunning): Promise<Profile>;
-  /** Current memories, the most recently stated first. */
+  /**
+   * Current memories, the most recently stated first.
+   *
+   * @example
+   * const { items, nextCursor } = await memory.list({ kinds: ['rule', 'preference'] });
+   */
   list(options?: ListOptions): Promise<Page<Memory>>;
   /** One memory, at its latest change or at an exact one. */
   show(id: string, options?: ShowOptions): Promise<Memory>;
-  /** A memory's changes, and the values before and after it, newest first. */
+  /**
+   * A memory's changes, and the values before and after it, newest first.
+   *
+   * @example
+   * for (const { claim, validFrom } of (await memory.history(id)).items) console.log(validFrom, claim);
+   */
   history(id: string, options?: PageOptions): Promise<Page<Memory>>;
   /**
    * Stored messages, conversation by conversation, each in the order of its turns.

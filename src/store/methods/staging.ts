@@ -56,7 +56,13 @@ export interface StagingMethods {
   candidates(options?: CandidatesOptions): Promise<Page<ReviewItem>>;
   /** One candidate, waiting or decided. */
   candidate(id: string): Promise<ReviewItem>;
-  /** A person's decision on a candidate: apply it, in other words if need be, close it, or reread it. */
+  /**
+   * A person's decision on a candidate: apply it, in other words if need be, close it, or reread it.
+   *
+   * @example
+   * const [held] = (await memory.candidates({ statuses: ['held'] })).items;
+   * if (held) await memory.decide(held.id, { action: 'apply' });
+   */
   decide(id: string, decision: ReviewDecision): Promise<ReviewOutcome>;
   /** Ends a dispute in this memory's favour, by retracting the others. `separate` keeps both. */
   settle(id: string, options?: SettleOptions): Promise<SettleResult>;

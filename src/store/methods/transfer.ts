@@ -71,7 +71,12 @@ export interface TransferMethods {
    * const { items } = await memory.documents(); // [{ name: 'travel', sections: 12, … }]
    */
   documents(options?: PageOptions): Promise<Page<DocumentSummary>>;
-  /** Writes the whole subject to a file or a stream: as JSONL that `import` restores, or as Markdown. */
+  /**
+   * Writes the whole subject to a file or a stream: as JSONL that `import` restores, or as Markdown.
+   *
+   * @example
+   * await memory.export('maya.jsonl');
+   */
   export(destination: ExportDestination, options?: ExportOptions & LongRunning): Promise<ExportReport>;
   /** The prompt for the next batch of unread messages, to run on a model of your own. Null when none waits. */
   extractionPrompt(): Promise<ExtractionPrompt | null>;

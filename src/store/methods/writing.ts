@@ -73,18 +73,43 @@ export const separateOptionsSchema = z.strictObject({
 export type SeparateOptions = z.input<typeof separateOptionsSchema>;
 
 export interface WritingMethods {
-  /** Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories. */
+  /**
+   * Stores messages, all or none. They are searchable at once; `consolidate` turns them into memories.
+   *
+   * @example
+   * await memory.add([{ role: 'user', content: 'I moved to Austin.' }], { conversation: 'chat-1' });
+   */
   add(
     messages: string | Message | SdkMessage | readonly (Message | SdkMessage)[],
     options?: AddOptions,
   ): Promise<AddResult>;
-  /** Does all pending work: reads new messages, decides candidates and makes vectors. */
+  /**
+   * Does all pending work: reads new messages, decides candidates and makes vectors.
+   *
+   * @example
+   * const { applied, held } = await memory.consolidate();
+   */
   consolidate(options?: { retry?: boolean; batched?: boolean } & LongRunning): Promise<ConsolidationReport>;
-  /** Keeps a statement, whatever an engine would make of it. */
+  /**
+   * Keeps a statement, whatever an engine would make of it.
+   *
+   * @example
+   * await memory.remember('Run the migrations before the tests.', { kind: 'rule' });
+   */
   remember(text: string, options?: RememberOptions): Promise<RememberResult>;
-  /** Gives a memory new words. The old ones stay in its history. */
+  /**
+   * Gives a memory new words. The old ones stay in its history.
+   *
+   * @example
+   * await memory.correct(id, 'Deploys happen on Mondays.', { reason: 'The schedule changed.' });
+   */
   correct(id: string, text: string, options?: ChangeOptions): Promise<Outcome>;
-  /** Marks a memory as no longer true, for good. Its history stays. */
+  /**
+   * Marks a memory as no longer true, for good. Its history stays.
+   *
+   * @example
+   * await memory.retract(id, { reason: 'Sold the car.' });
+   */
   retract(id: string, options?: ChangeOptions): Promise<Outcome>;
   /** Marks a question, an assumption or the like as settled. */
   resolve(id: string, options?: ChangeOptions): Promise<Outcome>;
@@ -96,7 +121,12 @@ export interface WritingMethods {
   feedback(id: string, verdict: 'helpful' | 'harmful'): Promise<Memory>;
   /** Takes a memory out of a series or a dispute that it doesn't belong in. */
   separate(id: string, options?: SeparateOptions): Promise<Memory>;
-  /** Removes text everywhere, beyond recovery. */
+  /**
+   * Removes text everywhere, beyond recovery.
+   *
+   * @example
+   * const { episodes, memories } = await memory.erase({ conversation: 'chat-1', dryRun: true });
+   */
   erase(selector: EraseSelector): Promise<EraseReport>;
 }
 
