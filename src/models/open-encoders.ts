@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { hasCode, messageOf, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { Embedder, Embedding, Encoders, Loaded, Reader } from './encoder-interfaces.js';
-import { defaultModels, type Role } from './local/catalog.js';
+import { defaultModels, type ModelRole } from './local/catalog.js';
 import type { LocalModel } from './local/local-models.js';
 import {
   type AiSdkEmbeddingModel,
@@ -72,7 +72,7 @@ export const encoderOptionsSchema = z.object({
 
 type Loader<Model> = (options?: LongRunning) => Promise<Loaded<Model>>;
 
-const WITHOUT: Record<Role, string> = {
+const WITHOUT: Record<ModelRole, string> = {
   embedder: 'Searching by keyword only',
   selector: 'Keeping only plain first-person statements, until "sediment reread" reads the rest',
   comparer: 'Noticing only changes of registered attributes',
@@ -95,7 +95,7 @@ export function openEncoders(options: EncoderOptions): Encoders {
   const opened: LocalModel[] = [];
   let closed = false;
 
-  function local(role: Role, choice: string | boolean): Loader<LocalModel> {
+  function local(role: ModelRole, choice: string | boolean): Loader<LocalModel> {
     if (choice === false) return async () => ({});
     const name = choice === true ? defaultModels[role] : choice;
     const slot = new ModelSlot(

@@ -1,4 +1,4 @@
-import type { Placed } from '../formats/rules/rule-files.js';
+import type { EpisodeRef } from '../formats/rules/rule-files.js';
 import { loadTurnsAround } from '../ledger/episodes/read-episodes.js';
 import { limits } from '../memory/limits.js';
 import type { Episode } from '../memory/records/episode.js';
@@ -38,7 +38,7 @@ export interface Session extends Workplace {
   /** The ids of what it has been told, which is still in its context. */
   told: ReadonlySet<string>;
   /** Tells the items of the rule files that its client loads by itself. */
-  hasLoaded?(item: Placed): boolean;
+  hasLoaded?(item: EpisodeRef): boolean;
 }
 
 /** Why a session may need telling. A file's path is from the project's folder. */

@@ -10,7 +10,7 @@ import { composeEngine } from './compose-engine.js';
 import { defaultDatabase } from './default-database.js';
 import type { StoreOptions } from './store-options.js';
 
-export interface Reader {
+export interface SessionReader {
   /** What a coding agent is told unasked. */
   sessionContext(session: Session, cue: Cue): Promise<SessionContext>;
   close(): Promise<void>;
@@ -23,7 +23,7 @@ export interface Reader {
 export async function openReader(
   options: StoreOptions,
   { subject, scope = GLOBAL_SCOPE }: { subject: string; scope?: string },
-): Promise<Reader> {
+): Promise<SessionReader> {
   const { database = defaultDatabase(), language, clock = () => new Date() } = options;
   const names = {
     subject: parseInput(nameSchema, subject, 'subject'),

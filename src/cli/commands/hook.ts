@@ -13,7 +13,7 @@ import { hasWorker } from '../../integrations/hooks/worker-lock.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import { hookFolder } from '../../store/hook-files.js';
-import type { Reader } from '../../store/open-reader.js';
+import type { SessionReader } from '../../store/open-reader.js';
 import type { Cli, DefineCommand } from '../cli.js';
 import { GROUPS } from '../command.js';
 import type { LauncherMeta } from '../launcher.js';
@@ -92,7 +92,7 @@ async function giveContext(cli: Cli, occasion: Occasion, { client, vectors }: Fl
   const { subject, settings } = cli;
   const byMeaning = vectors && occasion.moment === 'prompt';
   const options = { ...toStoreOptions(settings), ...(!byMeaning && { embedder: false as const }) };
-  const open = async (): Promise<Reader> =>
+  const open = async (): Promise<SessionReader> =>
     (await import('../../store/open-reader.js')).openReader(options, {
       subject,
       scope: occasion.session.scope,

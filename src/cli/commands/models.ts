@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { defaultModels, modelCache, type Role } from '../../models/local/catalog.js';
+import { defaultModels, type ModelRole, modelCache } from '../../models/local/catalog.js';
 import type { ModelEntry } from '../../models/local/inventory.js';
 import type { Usage } from '../../models/usage.js';
 import { type OperationName, operationNames } from '../../operations/open-operations.js';
@@ -24,7 +24,7 @@ const models: DefineCommand = (command, cli) => {
     .command('fetch')
     .description('download the models in use, so that later commands work offline')
     .addArgument(new Argument('[roles...]', 'only these, in use or not').choices(Object.keys(defaultModels)))
-    .action(async (roles: Role[]) => {
+    .action(async (roles: ModelRole[]) => {
       const { listModels, prepareModel } = await import('../../models/local/inventory.js');
       for (const model of listModels(toStoreOptions(cli.settings))) {
         const wanted = roles.length > 0 ? roles.includes(model.role) : model.used;

@@ -8,7 +8,7 @@ import type { FormatName, ImportOptions } from '../schemas.js';
 import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 
-/** A message, a section of a note or a ready-made memory, with as much identity as its file gives it. */
+/** A message, a section of a note or a ready-made memory, with whichever ids its file gives it. */
 export interface Entry {
   type: 'entry';
   where: string;

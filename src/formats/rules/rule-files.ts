@@ -22,7 +22,7 @@ const READERS: Record<CodingClient, { conventions: Convention[]; followsIncludes
 };
 
 /** An episode, or a quote of one. */
-export interface Placed {
+export interface EpisodeRef {
   conversation: string | null;
   externalId: string | null;
 }
@@ -39,7 +39,7 @@ export function idPrefix(convention: Convention | undefined, isIncluded: boolean
 }
 
 /** Tells the items that a client loads by itself, in the repository at `root`. */
-export function isReadBy(client: CodingClient, root: string): (item: Placed) => boolean {
+export function isReadBy(client: CodingClient, root: string): (item: EpisodeRef) => boolean {
   const { conventions, followsIncludes } = READERS[client];
   const convention = conventions.find((name) => existsSync(join(root, name))) ?? conventions[0];
   const prefixes = [idPrefix(convention, false), idPrefix(convention, followsIncludes)];

@@ -3,7 +3,7 @@ import { fields } from '../../formats/messages/fields.js';
 import { stableId } from '../../formats/names.js';
 import { projectPath } from '../../sessions/project-path.js';
 import type { Cue } from '../../sessions/session-context.js';
-import type { Reader } from '../../store/open-reader.js';
+import type { SessionReader } from '../../store/open-reader.js';
 import type { HookClient } from './hook-clients.js';
 import type { HookEvent } from './hook-event.js';
 import type { LocatedSession } from './locate-session.js';
@@ -21,7 +21,7 @@ export async function hookOutput(
   client: HookClient,
   { event, moment, session }: Occasion,
   told: Told,
-  openReader: () => Promise<Reader>,
+  openReader: () => Promise<SessionReader>,
 ): Promise<string | undefined> {
   const { source, prompt, cwd, tool_input: input } = event;
   // Only a resumed session still has what it was told.

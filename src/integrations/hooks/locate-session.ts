@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fitName } from '../../formats/names.js';
 import { findRepository } from '../../formats/repository.js';
-import { isReadBy, type Placed } from '../../formats/rules/rule-files.js';
+import { type EpisodeRef, isReadBy } from '../../formats/rules/rule-files.js';
 import type { CodingClient } from '../../memory/vocabulary.js';
 import type { Workplace } from '../../sessions/hand-off.js';
 import type { Bookmark, Bookmarks } from './bookmarks.js';
@@ -12,7 +12,7 @@ export interface LocatedSession extends Workplace {
   scope: string | undefined;
   /** The top of its repository, or else the folder in which it started. */
   root: string;
-  hasLoaded(item: Placed): boolean;
+  hasLoaded(item: EpisodeRef): boolean;
   /** Undefined if the event names no transcript. */
   bookmark: Bookmark | undefined;
 }

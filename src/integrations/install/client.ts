@@ -8,7 +8,7 @@ export interface Launch {
 }
 
 /** One thing that Sediment keeps in a client's settings. */
-export type Entry =
+export type SettingsEntry =
   /** A server, under Sediment's name in the table `under`, which is `mcpServers` by default. */
   | { kind: 'server'; under?: string; server: object }
   | { kind: 'hook'; event: string; matcher?: string; hook: Record<string, unknown> }
@@ -16,7 +16,7 @@ export type Entry =
   | { kind: 'listed'; path: string[]; words: string[] };
 
 /** The client's JSON or TOML with entries in it, or a file that is all Sediment's and has `MARK` in its text. */
-export type SettingsFile = { path: string; entries: Entry[] } | { path: string; text: string };
+export type SettingsFile = { path: string; entries: SettingsEntry[] } | { path: string; text: string };
 
 /** A program whose settings Sediment can edit. */
 export interface Client {
@@ -45,7 +45,7 @@ export function hookLaunch({ command, args }: Launch, ...flags: string[]): Launc
 }
 
 /** A hook for each of a client's events. `fields` are given its time limit in seconds. */
-export function hookEntries({ events }: HookClient, fields: (timeout: number) => object): Entry[] {
+export function hookEntries({ events }: HookClient, fields: (timeout: number) => object): SettingsEntry[] {
   return Object.entries(events).map(([event, { timeout, matcher }]) => ({
     kind: 'hook',
     event,

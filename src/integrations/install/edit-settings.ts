@@ -12,7 +12,7 @@ import {
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import { type Entry, MARK, SERVER_NAME, type SettingsFile } from './client.js';
+import { MARK, SERVER_NAME, type SettingsEntry, type SettingsFile } from './client.js';
 import { JsonDocument, refusal, type SettingsDocument, TomlDocument } from './settings-document.js';
 
 export interface SettingChange {
@@ -88,7 +88,7 @@ function readSettings(path: string): string {
 /** Whatever else the user has put in the entry, such as `env`, stays. */
 function editServer(
   document: SettingsDocument,
-  { under = 'mcpServers', server }: Extract<Entry, { kind: 'server' }>,
+  { under = 'mcpServers', server }: Extract<SettingsEntry, { kind: 'server' }>,
   undo: boolean,
 ): SettingChange | undefined {
   const path = [under, SERVER_NAME];
@@ -114,7 +114,7 @@ function editServer(
 
 function editHook(
   document: JsonDocument,
-  { event, matcher, hook }: Extract<Entry, { kind: 'hook' }>,
+  { event, matcher, hook }: Extract<SettingsEntry, { kind: 'hook' }>,
   undo: boolean,
 ): SettingChange | undefined {
   const path = ['hooks', event];
@@ -146,7 +146,7 @@ function editHook(
 
 function editList(
   document: JsonDocument,
-  { path, words }: Extract<Entry, { kind: 'listed' }>,
+  { path, words }: Extract<SettingsEntry, { kind: 'listed' }>,
   undo: boolean,
 ): SettingChange | undefined {
   document.expect(path.slice(0, -1), 'object');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const feedItemTypes = [
+const feedItemTypes = [
   'created',
   'revised',
   'confirmed',

@@ -34,7 +34,7 @@ const conditionSchema = z
   );
 export type Condition = z.infer<typeof conditionSchema>;
 
-export const whereSchema = withAnyKey(
+const whereSchema = withAnyKey(
   z
     .record(
       nameSchema,

@@ -46,7 +46,7 @@ export function fieldsOf(definition: ProfileDefinition = {}): FieldDefinition[] 
   });
 }
 
-export const profileFieldSchema = z.object({
+const profileFieldSchema = z.object({
   value: z.union([z.string(), z.array(z.string())]).describe('A list, for a field of many values.'),
   memoryIds: z.array(z.string()).describe('The memories that give the value.'),
   citations: z.array(evidenceSchema).describe('The latest words behind each of those memories.'),

@@ -5,7 +5,7 @@ import { entityTypes, kinds, permanences, precisions } from '../vocabulary.js';
 
 const label = z.string().min(1).max(limits.name);
 
-export const mentionSchema = z.object({
+const mentionSchema = z.object({
   name: label,
   type: z.enum(entityTypes),
   aliases: z.array(label).max(20).default([]),

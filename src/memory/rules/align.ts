@@ -24,7 +24,7 @@ export const LONGEST_REGENERATED = 2;
 export function countHeld(messages: Said[], { head, tail }: { head: Slot[]; tail: Slot[] }): number {
   const beginning = repeatedBeginning(messages, head);
   const end = repeatedEnd(messages, tail);
-  if (beginning.some(isLegible)) return Math.max(beginning.length, end);
+  if (beginning.some(isReadable)) return Math.max(beginning.length, end);
   return end > 0 || !isWholeReplay(messages, beginning, head) ? end : beginning.length;
 }
 
@@ -46,23 +46,23 @@ function repeatedEnd(messages: Said[], tail: Slot[]): number {
     const repeats = messages.every(
       (message, index) => index >= length || fills(message, tail[offset + index]),
     );
-    if (repeats && tail.slice(offset).some(isLegible)) return length;
+    if (repeats && tail.slice(offset).some(isReadable)) return length;
   }
   return 0;
 }
 
-/** Any new turns would fill some erased ones, so these must fill all that the conversation begins with. */
+/** An erased turn matches any message of its role, so a replay must cover every erased turn at the start. */
 function isWholeReplay(messages: Said[], matched: Slot[], head: Slot[]): boolean {
   const last = matched.at(-1);
   if (!last || matched.length < BLIND_MATCH || head.length > LONGEST_REGENERATED * messages.length)
     return false;
   const unmatched = head
     .slice(head.indexOf(last) + 1)
-    .find((slot) => isLegible(slot) || slot.role !== last.role);
+    .find((slot) => isReadable(slot) || slot.role !== last.role);
   return !unmatched?.erased;
 }
 
-function isLegible(slot: Slot): boolean {
+function isReadable(slot: Slot): boolean {
   return !slot.erased;
 }
 

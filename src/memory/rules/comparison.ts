@@ -4,7 +4,7 @@ import { isHedged } from '../text/modality.js';
 import { contentStems } from '../text/spans.js';
 import { UNNAMED_USER } from '../vocabulary.js';
 
-// What code knows about two claims, whatever a model makes of their words.
+// Rules that compare two claims by their structure. They override a model's reading of the words.
 
 /** How a later claim stands to an earlier one. */
 export interface Comparison {
@@ -64,7 +64,7 @@ export function byRegistry(
   return { verdict: isHedged(later.claim) ? 'contradicts' : 'supersedes', confidence };
 }
 
-/** "The audit is on 4 March", then the very same words with another date. */
+/** Whether two claims have the same words but for their value, such as a date. */
 function differOnlyInValue(earlier: Draft, later: Draft): boolean {
   const [was, now] = [earlier, later].map(({ claim, value, predicate, cardinality }) =>
     value && !predicate && cardinality === 'one' ? withoutValue(claim, value) : undefined,
@@ -92,8 +92,8 @@ function dayOfEvent({ kind, validAt }: Draft): string | undefined {
   return kind === 'event' ? validAt?.slice(0, 10) : undefined;
 }
 
-/** Each is its own speaker's fact, and neither speaks of the other person. */
-export function areTwoPeoples(...told: [Told, Told]): boolean {
+/** Whether two claims are each about their own, different speaker, and neither names the other. */
+export function areTwoPeoples(...told: [SpokenClaim, SpokenClaim]): boolean {
   const [a, b] = told.map(({ speaker = UNNAMED_USER, statement: { entity = '', claim } }) => ({
     name: nameKey(entity) === nameKey(speaker) ? nameKey(speaker) : undefined,
     words: nameKey(claim),
@@ -103,7 +103,7 @@ export function areTwoPeoples(...told: [Told, Told]): boolean {
   );
 }
 
-interface Told {
+interface SpokenClaim {
   speaker?: string;
   statement: Draft;
 }

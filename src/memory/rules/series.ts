@@ -41,7 +41,7 @@ export interface Standing {
  */
 const NEWS_MS = 45 * DAY_MS;
 
-interface Placed extends Moment {
+interface OrderedMoment extends Moment {
   id: string;
   /** The time that orders it: valid, else said. */
   time: number | null;
@@ -96,7 +96,7 @@ export function earliestStart(moments: Moment[]): number {
 }
 
 /** Every moment that had begun by `asOf`, oldest first. */
-function place(values: Value[], asOf: number | undefined): Placed[] {
+function place(values: Value[], asOf: number | undefined): OrderedMoment[] {
   const moments = withoutPostdating(
     values.flatMap(({ id, moments }) => moments.map((moment) => ({ ...moment, id }))),
   ).filter((moment) => asOf === undefined || (startOf(moment) ?? asOf) <= asOf);
@@ -104,7 +104,7 @@ function place(values: Value[], asOf: number | undefined): Placed[] {
     ({ validEnd, saidAt }) => validEnd !== null && saidAt !== null && saidAt - validEnd <= NEWS_MS,
   );
   return moments
-    .map((moment): Placed => {
+    .map((moment): OrderedMoment => {
       const { validStart, validEnd, saidAt } = moment;
       if (validStart !== null)
         return {
@@ -141,7 +141,7 @@ function withoutPostdating<Item extends Moment>(moments: Item[]): Item[] {
 }
 
 /** Whether `a` is known to come after `b`. Both ways false means that they can't be ordered. */
-function follows(a: Placed, b: Placed): boolean {
+function follows(a: OrderedMoment, b: OrderedMoment): boolean {
   if (a.time !== null && b.time !== null) {
     const gap = a.time - b.time || (a.saidAt ?? 0) - (b.saidAt ?? 0);
     if (gap !== 0) return gap > 0;

@@ -197,7 +197,7 @@ function valueAt(text: string, start: number): (Range & { isCutShort?: boolean }
   return { start: end - bare.length, end: end - (/(?:[.,;)]|\*\*){1,3}$/.exec(bare)?.[0].length ?? 0) };
 }
 
-// What a value looks like, from the loosest test to the strictest. The surer its place, the looser the test.
+// Tests of a value, from the loosest to the strictest. A stronger cue before the value allows a looser test.
 
 const PLACEHOLDER =
   /^(?:[<{[]|\$(?:[{(]|[A-Z_][A-Z\d_]*$|[a-z_]+$)|%\w+%$|\*+$|process\.env|os\.(?:environ|getenv)|(?:true|false|null|none|undefined)$)/;

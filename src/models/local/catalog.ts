@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-export type Role = 'embedder' | 'reader' | 'reranker' | TrainedRole;
+export type ModelRole = 'embedder' | 'reader' | 'reranker' | TrainedRole;
 
 /** The roles that are filled by an adapter of ours on a base from the hub. */
 export type TrainedRole = 'selector' | 'comparer';
@@ -31,9 +31,9 @@ export const defaultModels = {
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
   selector: SHARED_BASE,
   comparer: SHARED_BASE,
-} as const satisfies Record<Role, string>;
+} as const satisfies Record<ModelRole, string>;
 
-export function isTrained(role: Role | undefined): role is TrainedRole {
+export function isTrained(role: ModelRole | undefined): role is TrainedRole {
   return role === 'selector' || role === 'comparer';
 }
 

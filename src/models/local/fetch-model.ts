@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { tryLock } from '../../storage/sqlite/file-lock.js';
-import { CHECKPOINT, type Role, SHARED_BASE, WEIGHT_FILES } from './catalog.js';
+import { CHECKPOINT, type ModelRole, SHARED_BASE, WEIGHT_FILES } from './catalog.js';
 import { architectureOf, type ModelConfig } from './convert/architectures.js';
 import { downloadFile, fileUrl, findRelease, unlessHubIsDown } from './hub.js';
 import { readModelJson } from './inference/model.js';
@@ -26,7 +26,11 @@ export interface FetchOptions extends LongRunning {
 }
 
 /** Makes a model ready to run: downloads what is missing, and converts a checkpoint. */
-export async function fetchModel(name: string, options: FetchOptions = {}, role?: Role): Promise<ModelFiles> {
+export async function fetchModel(
+  name: string,
+  options: FetchOptions = {},
+  role?: ModelRole,
+): Promise<ModelFiles> {
   const files = inRole(findModel(name) ?? (await pinNewest(name, options)), role);
   if (isReady(files)) return files;
   if (missingFiles(files).length > 0) requireDownloads(options);

@@ -3,15 +3,15 @@ import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { EncoderOptions } from '../open-encoders.js';
 import { isRemoteEmbedder } from '../remote/remote-embedder.js';
-import { defaultModels, type Role } from './catalog.js';
+import { defaultModels, type ModelRole } from './catalog.js';
 import { forgetOutage } from './hub.js';
 import { openLocalModel } from './local-models.js';
 import { findModel, inRole, isReady } from './model-source.js';
 
-const roles = Object.keys(defaultModels) as Role[];
+const roles = Object.keys(defaultModels) as ModelRole[];
 
 export interface ModelEntry {
-  role: Role;
+  role: ModelRole;
   name: string;
   /** False for a role that is switched off, whose `name` is then the default. */
   used: boolean;

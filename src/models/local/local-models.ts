@@ -10,7 +10,7 @@ import type {
   WordPair,
   WordScores,
 } from '../encoder-interfaces.js';
-import type { Role } from './catalog.js';
+import type { ModelRole } from './catalog.js';
 import { type FetchOptions, fetchModel } from './fetch-model.js';
 import type { ModelFiles } from './model-source.js';
 import { inferenceScript, WorkerPool } from './worker-pool.js';
@@ -36,7 +36,11 @@ const LINGER_MS = 30_000;
 /** Every store in the process shares these, by the path of the model's graph. */
 const running = new Map<string, { pool: WorkerPool; users: number; linger?: NodeJS.Timeout }>();
 
-export async function openLocalModel(role: Role, name: string, options: FetchOptions): Promise<LocalModel> {
+export async function openLocalModel(
+  role: ModelRole,
+  name: string,
+  options: FetchOptions,
+): Promise<LocalModel> {
   // This throws in a bundle, which lacks the adapters too, and which no download would help.
   inferenceScript();
   const files = await fetchModel(name, options, role);
@@ -67,7 +71,7 @@ export async function openLocalModel(role: Role, name: string, options: FetchOpt
 async function start(
   pool: WorkerPool,
   files: ModelFiles,
-  role: Role,
+  role: ModelRole,
 ): Promise<Pick<LocalModel, 'runtime' | 'baseline'>> {
   const { runtime } = await pool.run({ task: 'load', files, role }, 'urgent');
   if (role !== 'embedder') return { runtime };

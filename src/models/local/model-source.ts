@@ -8,10 +8,10 @@ import {
   CHECKPOINT,
   CONVERSION,
   isTrained,
+  type ModelRole,
   modelCache,
   pinnedReleases,
   type Release,
-  type Role,
   WEIGHT_FILES,
 } from './catalog.js';
 import { chooseWeights } from './hub.js';
@@ -54,7 +54,7 @@ export function findModel(name: string): ModelFiles | undefined {
 }
 
 /** A model's files as a role needs them: a trained role has a graph of its own, with its adapter merged in. */
-export function inRole(files: ModelFiles, role: Role | undefined): ModelFiles {
+export function inRole(files: ModelFiles, role: ModelRole | undefined): ModelFiles {
   if (!isTrained(role)) return files;
   if (!files.checkpoint)
     throw new SedimentError(

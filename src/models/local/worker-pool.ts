@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, messageOf, SedimentError } from '../../memory/errors.js';
 import type { Embedding, Span, WordPair, WordScores } from '../encoder-interfaces.js';
-import type { Role } from './catalog.js';
+import type { ModelRole } from './catalog.js';
 import { ExitGate } from './exit-gate.js';
 import type { ModelFiles } from './model-source.js';
 import { workerScript } from './worker-script.js';
@@ -9,7 +9,7 @@ import { workerScript } from './worker-script.js';
 /** What a worker thread can be asked to do. */
 export type Request = { files: ModelFiles } & (
   | { task: 'convert'; checkpoint: string }
-  | { task: 'load'; role: Role }
+  | { task: 'load'; role: ModelRole }
   | { task: 'measure' }
   | { task: 'embed'; texts: string[]; purpose: 'query' | 'document' }
   | { task: 'tag'; inputs: WordPair[] }

@@ -2,7 +2,7 @@ import { messageOf, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Check } from '../../memory/reports/status.js';
 import type { Encoders, Loaded } from '../../models/encoder-interfaces.js';
-import type { Role } from '../../models/local/catalog.js';
+import type { ModelRole } from '../../models/local/catalog.js';
 import { listModels, type ModelEntry } from '../../models/local/inventory.js';
 import type { StoreOptions } from '../store-options.js';
 import type { SubjectMemory } from '../subject-memory.js';
@@ -14,7 +14,7 @@ export function check(name: Check['name'], status: Check['status'], detail: stri
 const [QUESTION, PASSAGE] = ['When does the ferry leave?', 'The ferry leaves at noon.'];
 const WORDS = { first: [' The', ' ferry'], second: [' leaves'] };
 
-const TRIALS: Record<Role, (encoders: Encoders, options: LongRunning) => Promise<unknown>> = {
+const TRIALS: Record<ModelRole, (encoders: Encoders, options: LongRunning) => Promise<unknown>> = {
   embedder: async (encoders, options) =>
     loaded(await encoders.embedder(options)).embed([PASSAGE], 'document', options),
   selector: async (encoders, options) => loaded(await encoders.selector(options)).tag([WORDS], options),

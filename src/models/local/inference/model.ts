@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import type * as Onnx from 'onnxruntime-web';
 import { messageOf, SedimentError } from '../../../memory/errors.js';
-import { type Role, USAGE_FILES } from '../catalog.js';
+import { type ModelRole, USAGE_FILES } from '../catalog.js';
 import type { ExitGate } from '../exit-gate.js';
 import type { ModelFiles } from '../model-source.js';
 import { createTokenizer, type Sequence, type Tokenizer } from './tokenizer.js';
@@ -15,7 +15,7 @@ const OUTPUTS = {
   reranker: ['logits'],
   selector: ['inside'],
   comparer: ['relation'],
-} as const satisfies Record<Role, string[]>;
+} as const satisfies Record<ModelRole, string[]>;
 
 export interface LoadedModel extends ModelSettings {
   name: string;
@@ -49,7 +49,7 @@ export async function loadModel(files: ModelFiles, gate: ExitGate): Promise<Load
   };
 }
 
-export function requireRole({ name, outputs }: LoadedModel, role: Role): void {
+export function requireRole({ name, outputs }: LoadedModel, role: ModelRole): void {
   const missing = OUTPUTS[role].find((output) => !outputs.includes(output));
   if (!missing) return;
   throw new SedimentError(
