@@ -75,6 +75,24 @@ it('links only to pages and headings that exist', () => {
   expect(broken).toEqual([]);
 });
 
+it('names only source files and folders that exist', () => {
+  const roots = ['.ci', 'bench', 'clients/python', 'demo', 'examples', 'src', 'test', 'training', 'web'];
+  const existing = roots.flatMap((root) =>
+    readdirSync(root, { recursive: true }).map((path) => `/${root}/${path.replaceAll('\\', '/')}`),
+  );
+  const folders = new Set([...roots, ...readdirSync('src')]);
+  const named = pages.flatMap((page) =>
+    [...read(page).matchAll(/`([\w.-]+)((?:\/[\w.-]+)*)`/g)]
+      .filter(([, first, rest]) => (rest && folders.has(first)) || /\w\.(ts|sh|py)$/.test(first + rest))
+      .map(([, first, rest]) => ({ page, path: first + rest })),
+  );
+  // A page may leave out the leading folders of a path, and ".ts".
+  const exists = (path) => existing.some((each) => each.endsWith(`/${path}`) || each.endsWith(`/${path}.ts`));
+  const exampleOfAQuery = 'src/app.ts';
+  expect(named).not.toEqual([]);
+  expect(named.filter(({ path }) => path !== exampleOfAQuery && !exists(path))).toEqual([]);
+});
+
 it('shows only commands and flags that exist', () => {
   const surface = read('test/compatibility/surface.txt')
     .replace(/ <\w+>/g, '')

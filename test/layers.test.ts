@@ -68,3 +68,30 @@ it('asks which kind of engine there is only where one is composed', () => {
   );
   expect(asking).toEqual(['store/compose-engine.ts']);
 });
+
+const isDoor = (file) => /^(cli|http|mcp|integrations)\//.test(file);
+const codeOf = (file) => readFileSync(`src/${file}`, 'utf8').replace(/^\s*(\/\/|\/?\*).*/gm, '');
+const filesWith = (pattern) => files.filter((file) => pattern.test(codeOf(file)));
+
+it('writes to tables only from the ledger and storage', () => {
+  const writers = filesWith(/\.(insertInto|updateTable|deleteFrom)\(/).map((file) => file.split('/')[0]);
+  expect(new Set(writers)).toEqual(new Set(['ledger', 'storage']));
+});
+
+it('lets a door use the ledger only for keys, the feed, the list of subjects and the queue', () => {
+  const used = imports.filter(({ file, target }) => isDoor(file) && target.startsWith('ledger/'));
+  expect(new Set(used.map(({ target }) => target))).toEqual(
+    new Set(['ledger/access.js', 'ledger/feed.js', 'ledger/listings.js', 'ledger/work/lease.js']),
+  );
+});
+
+it('has no code that imports or names a benchmark', () => {
+  expect(imports.filter(({ target }) => target.startsWith('../bench/'))).toEqual([]);
+  expect(filesWith(/locomo|longmemeval|memoryagentbench|\b(beam|dnli|memora|msc)\b/i)).toEqual([]);
+});
+
+it('has examples that import only the public package', () => {
+  const examples = readdirSync('examples').filter((name) => name.endsWith('.ts'));
+  expect(examples).not.toEqual([]);
+  expect(examples.filter((name) => /'\.\.\//.test(readFileSync(`examples/${name}`, 'utf8')))).toEqual([]);
+});
