@@ -1,6 +1,6 @@
 import { nowMs, transact, writeScope } from '../ledger/binding.js';
 import { loadCandidates } from '../ledger/candidates.js';
-import { addEpisodes, prepareMessages } from '../ledger/episodes/add-episodes.js';
+import { addEpisodes, prepareMessage } from '../ledger/episodes/add-episodes.js';
 import { onlyPerson } from '../ledger/episodes/read-episodes.js';
 import { stageCandidates, unlessRefused } from '../ledger/staging.js';
 import { withUnit } from '../ledger/unit-of-work.js';
@@ -112,8 +112,8 @@ function messageOf({ writer, speaker }: Workspace, { text: content, at }: Explic
 
 /** The episode as it will be stored, for the engines to read. Its id and place are not known yet. */
 function preview(workspace: Workspace, given: ExplicitText): Episode {
-  const [message] = prepareMessages([messageOf(workspace, given)], given);
-  if (!message?.text)
+  const message = prepareMessage(messageOf(workspace, given), given);
+  if (!message.text)
     throw new SedimentError(
       'invalid_input',
       'text: nothing is left once private and recalled text is removed.',

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Receipt } from '../memory/records/candidate.js';
 import { statementSchema } from '../memory/records/statement.js';
 import { type Area, areas, type Finding } from '../memory/reports/status.js';
-import { analyseEpisode, analyseMemory } from '../storage/search/entry.js';
+import { analyseEpisodes, analyseMemory } from '../storage/search/entry.js';
 import { misindexedIds } from '../storage/search/verify-blocks.js';
 import { readSnapshot } from '../storage/snapshot.js';
 import type { EpisodeMetadataRow } from '../storage/tables.js';
@@ -269,9 +269,7 @@ async function* verifyTargets(binding: Binding): Faults {
 async function* verifySearch(binding: Binding): Faults {
   const { database, subject } = binding;
   const episodes = misindexedIds({ database, subject, kind: 'episode' }, async (ids) =>
-    (await loadEpisodeRows(binding, ids))
-      .filter(({ withdrawnAt }) => withdrawnAt === null)
-      .map(analyseEpisode),
+    analyseEpisodes((await loadEpisodeRows(binding, ids)).filter(({ withdrawnAt }) => withdrawnAt === null)),
   );
   const memories = misindexedIds({ database, subject, kind: 'memory' }, async (ids) =>
     (await readRecords(binding, ids)).map(({ row, head }) =>

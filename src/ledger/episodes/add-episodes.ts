@@ -9,6 +9,7 @@ import { cleanMetadata, cleanText, hasPrivateSpan, type Removed } from '../../me
 import { formatInstant, parseInstant, toIso } from '../../memory/time.js';
 import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
 import { readVersions } from '../erase/select-episodes.js';
@@ -59,7 +60,7 @@ export async function addEpisodes(
   messages: Message[],
   options: AddEpisodesOptions = {},
 ): Promise<AddedEpisodes> {
-  const prepared = prepareMessages(parseInput(messagesSchema, messages, 'messages'), options);
+  const prepared = await prepareMessages(parseInput(messagesSchema, messages, 'messages'), options);
 
   return transact(binding, async (binding) => {
     const markerKey = await ensureSubject(binding);
@@ -172,29 +173,42 @@ export interface PreparedMessage extends Said {
 /** Parts that hold what was said. Tool results and reasoning travel in the same arrays, and are not speech. */
 const SPOKEN_PARTS = ['text', 'input_text', 'output_text'];
 
-export function prepareMessages(
-  messages: z.output<typeof messageSchema>[],
-  defaults: { speaker?: string; metadata?: Metadata; removed?: Removed },
-): PreparedMessage[] {
-  const texts = messages.map(({ content }) => textOf(content));
-  checkSizes(texts);
-  return messages.map(({ id, role, name, at, metadata }, index) => {
-    const said = at ? parseInstant(at) : undefined;
-    return {
-      externalId: id === undefined || id === null ? null : String(id),
-      role,
-      speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
-      text: cleanText(texts[index] ?? '', defaults.removed),
-      hadText: /\S/.test(texts[index] ?? ''),
-      hadPrivateWords: hasPrivateSpan(texts[index] ?? ''),
-      at: said ? formatInstant(said) : null,
-      statedAt: said?.ms ?? null,
-      metadata: cleanMetadata({ ...defaults.metadata, ...metadata }, defaults.removed),
-    };
-  });
+type CheckedMessage = z.output<typeof messageSchema>;
+type MessageDefaults = { speaker?: string; metadata?: Metadata; removed?: Removed };
+
+async function prepareMessages(
+  messages: CheckedMessage[],
+  defaults: MessageDefaults,
+): Promise<PreparedMessage[]> {
+  checkSizes(messages.map(({ content }) => textOf(content)));
+  const prepared: PreparedMessage[] = [];
+  for (const message of messages) {
+    await shareEventLoop();
+    prepared.push(prepareMessage(message, defaults));
+  }
+  return prepared;
 }
 
-function textOf(content: z.output<typeof messageSchema>['content']): string {
+export function prepareMessage(
+  { id, role, name, content, at, metadata }: CheckedMessage,
+  defaults: MessageDefaults,
+): PreparedMessage {
+  const text = textOf(content);
+  const said = at ? parseInstant(at) : undefined;
+  return {
+    externalId: id === undefined || id === null ? null : String(id),
+    role,
+    speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
+    text: cleanText(text, defaults.removed),
+    hadText: /\S/.test(text),
+    hadPrivateWords: hasPrivateSpan(text),
+    at: said ? formatInstant(said) : null,
+    statedAt: said?.ms ?? null,
+    metadata: cleanMetadata({ ...defaults.metadata, ...metadata }, defaults.removed),
+  };
+}
+
+function textOf(content: CheckedMessage['content']): string {
   if (typeof content === 'string') return content;
   return (content ?? [])
     .flatMap(({ type, text }) => (text && SPOKEN_PARTS.includes(type) ? text : []))

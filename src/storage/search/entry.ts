@@ -1,3 +1,5 @@
+import { chunks } from '../in-chunks.js';
+import { shareEventLoop } from '../share-event-loop.js';
 import type { EpisodeRow } from '../tables.js';
 import { pairTerms, wordsOf } from './words.js';
 
@@ -48,7 +50,18 @@ export interface Analysed {
   terms: Map<string, number>;
 }
 
-export function analyseEpisode(episode: EpisodeRow): Analysed {
+/** A message may have a million characters, so this shares the event loop as it goes. */
+export async function analyseEpisodes(episodes: EpisodeRow[]): Promise<Analysed[]> {
+  const analysed: Analysed[] = [];
+  for (const steps of episodes.map(episodeSteps)) {
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) await shareEventLoop();
+    analysed.push(step.value);
+  }
+  return analysed;
+}
+
+function episodeSteps(episode: EpisodeRow): Steps {
   const { id, scope, conversation, speaker, position, saidAt, recordedAt, origin, text } = episode;
   const author = {
     human: Trait.byPerson,
@@ -65,21 +78,37 @@ export function analyseEpisode(episode: EpisodeRow): Analysed {
 
 /** A memory's times and speaker are its evidence's, which can change without it, so they are not copied. */
 export function analyseMemory({ id, scope, claim }: { id: string; scope: string; claim: string }): Analysed {
-  return analyse(
+  const steps = analyse(
     { id, scope, conversation: '', speaker: '', position: 0, saidAt: null, recordedAt: 0, traits: 0 },
     claim,
   );
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }
 
-function analyse(known: Omit<Entry, 'length'>, text: string): Analysed {
+/** An analysis that pauses after each few milliseconds of work. */
+type Steps = Generator<void, Analysed>;
+
+/** A slice runs on to a space or a line's end, so that it cuts no word. */
+const TEXT_SLICE = /.{1,8000}[^ \n]*/gs;
+const PAIRS_PER_STEP = 10_000;
+
+function* analyse(known: Omit<Entry, 'length'>, text: string): Steps {
   const terms = new Map<string, number>();
   const count = (term: string): unknown => terms.set(term, (terms.get(term) ?? 0) + 1);
   const topical: string[] = [];
-  for (const { term, stop } of wordsOf(text)) {
-    count(term);
-    if (!stop) topical.push(term);
+  for (const [slice] of text.matchAll(TEXT_SLICE)) {
+    for (const { term, stop } of wordsOf(slice)) {
+      count(term);
+      if (!stop) topical.push(term);
+    }
+    yield;
   }
-  pairTerms(topical).forEach(count);
+  for (const pairs of chunks(pairTerms(topical), PAIRS_PER_STEP)) {
+    pairs.forEach(count);
+    yield;
+  }
   const traits = WORDING.reduce(
     (sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum),
     known.traits,

@@ -2,7 +2,7 @@ import type { Database, Dialect } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
 import type { EpisodeRow } from '../tables.js';
 import { appendTexts, type Block, withoutTexts } from './block.js';
-import { type Analysed, analyseEpisode, analyseMemory } from './entry.js';
+import { type Analysed, analyseEpisodes, analyseMemory } from './entry.js';
 import type { PassageCache } from './passage-cache.js';
 import { ResidentShelves } from './resident-shelves.js';
 import type { Shelf, ShelfKind } from './shelf.js';
@@ -61,7 +61,7 @@ export class SearchIndex {
   async addEpisodes(transaction: Database, subject: string, episodes: EpisodeRow[]): Promise<void> {
     if (episodes.length === 0) return;
     const place: Place = { database: transaction, subject, kind: 'episode' };
-    await writeBlocks(place, await append(place, episodes.map(analyseEpisode)), 'growth');
+    await writeBlocks(place, await append(place, await analyseEpisodes(episodes)), 'growth');
   }
 
   /** Replaces whatever is indexed under these memories' ids. */
