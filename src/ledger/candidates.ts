@@ -1,10 +1,12 @@
+import type { Expression, SelectQueryBuilder, SqlBool } from 'kysely';
 import { groupBy } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Candidate, Receipt } from '../memory/records/candidate.js';
 import type { Episode } from '../memory/records/episode.js';
 import { toIso } from '../memory/time.js';
+import type { Database } from '../storage/dialect.js';
 import { inChunks } from '../storage/in-chunks.js';
-import type { CandidateRow, PendingCandidateRow, ResolutionRow } from '../storage/tables.js';
+import type { CandidateRow, PendingCandidateRow, ResolutionRow, Tables } from '../storage/tables.js';
 import { type Binding, canSee, visibleScopes } from './binding.js';
 import { SOURCE_COLUMNS, toEvidence } from './citations.js';
 
@@ -168,34 +170,41 @@ export async function candidatesTargeting(
 
 const REFUSALS: Receipt['action'][] = ['discarded', 'invalid'];
 
+interface AgentWrite {
+  episodeId: string;
+  /** Null while the candidate waits. */
+  receipt: string | null;
+}
+
+/** The candidates that agents wrote explicitly. `quoting` picks them by `span.episodeId`. */
+export function agentWrites(
+  database: Database,
+  subject: string,
+  quoting: Expression<SqlBool>,
+): SelectQueryBuilder<Tables, never, AgentWrite> {
+  return database
+    .selectFrom('candidateEvidence as span')
+    .innerJoin('candidates', (join) =>
+      join.onRef('candidates.subject', '=', 'span.subject').onRef('candidates.id', '=', 'span.candidateId'),
+    )
+    .leftJoin('resolutions', (join) =>
+      join
+        .onRef('resolutions.subject', '=', 'span.subject')
+        .onRef('resolutions.candidateId', '=', 'span.candidateId'),
+    )
+    .select(['span.episodeId', 'receipt'])
+    .where('span.subject', '=', subject)
+    .where(quoting)
+    .where('producer', 'in', ['agent', 'trusted_agent']);
+}
+
 /** The ids of those of these episodes that an agent wrote explicitly, and of which something waits or was refused. */
-export async function unacceptedWrites(
-  { database, subject }: Binding,
-  episodes: Episode[],
-): Promise<Set<string>> {
+export function unacceptedAmong(episodes: Episode[], writes: AgentWrite[]): Set<string> {
+  const unaccepted = new Set(
+    writes.flatMap(({ episodeId, receipt }) =>
+      receipt === null || REFUSALS.includes(JSON.parse(receipt).action) ? episodeId : [],
+    ),
+  );
   const written = episodes.filter(({ role, conversation }) => role === 'assistant' && conversation === null);
-  const rows = await inChunks(written, (chunk) =>
-    database
-      .selectFrom('candidateEvidence as span')
-      .innerJoin('candidates', (join) =>
-        join.onRef('candidates.subject', '=', 'span.subject').onRef('candidates.id', '=', 'span.candidateId'),
-      )
-      .leftJoin('resolutions', (join) =>
-        join
-          .onRef('resolutions.subject', '=', 'span.subject')
-          .onRef('resolutions.candidateId', '=', 'span.candidateId'),
-      )
-      .select(['span.episodeId', 'receipt'])
-      .where('span.subject', '=', subject)
-      .where(
-        'span.episodeId',
-        'in',
-        chunk.map(({ id }) => id),
-      )
-      .where('producer', 'in', ['agent', 'trusted_agent']),
-  );
-  const unaccepted = rows.filter(
-    ({ receipt }) => receipt === null || REFUSALS.includes(JSON.parse(receipt).action),
-  );
-  return new Set(unaccepted.map(({ episodeId }) => episodeId));
+  return new Set(written.flatMap(({ id }) => (unaccepted.has(id) ? id : [])));
 }

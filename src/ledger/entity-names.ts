@@ -1,7 +1,10 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { sql } from 'kysely';
+import { groupBy } from '../memory/collections.js';
 import type { EntityRef } from '../memory/records/entity.js';
 import { nameKey } from '../memory/records/statement.js';
 import { inChunks } from '../storage/in-chunks.js';
+import { preparedQuery } from '../storage/prepared-query.js';
 import type { EntityRow, Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
 
@@ -85,26 +88,49 @@ export async function dropAliases(binding: Binding, names: string[]): Promise<nu
 }
 
 /** For each of these names whose entity has more, its other names: aliases, and those of entities merged with it. */
-export async function otherNames(binding: Binding, names: string[]): Promise<Map<string, string[]>> {
-  const known = await findEntities(binding, names);
-  if (known.size === 0) return new Map();
-  const { familyOf, rootOf } = await readMerges(binding);
-  const rows = await inChunks(
-    [...known.values()].flatMap(({ id }) => familyOf(id)),
-    (ids) =>
-      binding.database
-        .selectFrom('entityNames')
-        .select(['entityId', 'name'])
-        .where('subject', '=', binding.subject)
-        .where('entityId', 'in', ids),
-  );
-  return new Map(
-    [...known].flatMap(([key, { id }]) => {
-      const others = rows.filter((row) => rootOf(row.entityId) === rootOf(id) && nameKey(row.name) !== key);
-      return others.length > 0 ? [[key, others.map(({ name }) => name).sort()] as const] : [];
-    }),
-  );
+export async function otherNames(
+  { database, storage, subject }: Binding,
+  names: string[],
+): Promise<Map<string, string[]>> {
+  if (names.length === 0) return new Map();
+  const rows = await namesOfFamilies(database, storage.dialect, { subject, keys: names.map(nameKey) });
+  const families = [...groupBy(rows, ({ key }) => key)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return new Map(families.map(([key, others]) => [key, others.map(({ name }) => name).sort()]));
 }
+
+/** Follows merges in both directions from each named entity. */
+const namesOfFamilies = preparedQuery(
+  (database, { subject, keys }: { subject: string; keys: string[] }, dialect) =>
+    database
+      .withRecursive('family(key, id)', (query) =>
+        query
+          .selectFrom('entityNames')
+          .select(['key', 'entityId as id'])
+          .where('subject', '=', subject)
+          .where(({ ref }) => dialect.isAmong(ref('key'), dialect.listed(keys)))
+          .union(
+            query
+              .selectFrom('family')
+              .crossJoin('entities as merged')
+              .select([
+                'family.key',
+                sql<string>`case family.id when merged.id then merged.merged_into else merged.id end`.as(
+                  'id',
+                ),
+              ])
+              .where(
+                sql<boolean>`(merged.subject = ${subject} and merged.merged_into = family.id)
+                or (merged.subject = ${subject} and merged.id = family.id and merged.merged_into is not null)`,
+              ),
+          ),
+      )
+      .selectFrom('family')
+      .crossJoin('entityNames as other')
+      .select(['family.key', 'other.name'])
+      .where('other.subject', '=', subject)
+      .whereRef('other.entityId', '=', 'family.id')
+      .whereRef('other.key', '!=', 'family.key'),
+);
 
 /** Which entities stand for which. A merge only redirects, so merges form trees, and each can be undone alone. */
 export interface Merges {

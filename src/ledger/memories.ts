@@ -1,3 +1,4 @@
+import type { SelectQueryBuilder } from 'kysely';
 import { groupBy } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Candidate } from '../memory/records/candidate.js';
@@ -7,8 +8,9 @@ import { bySaying } from '../memory/rules/series.js';
 import { maturityOf, strengthOf, vitalityOf } from '../memory/rules/strength.js';
 import { DAY_MS, toIso } from '../memory/time.js';
 import { ALL_SCOPES, type Basis, GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import type { Database } from '../storage/dialect.js';
 import { inChunks } from '../storage/in-chunks.js';
-import type { SignalRow } from '../storage/tables.js';
+import type { SignalRow, Tables } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 import { type Citation, toEvidence, toMoment } from './citations.js';
 import { attributeKeyOf } from './keys.js';
@@ -189,16 +191,23 @@ function citationsOf({ citations }: MemoryRecord, change: Change): Citation[] {
 /** Only the newest held candidates are looked at, so that a neglected review queue can't slow every read. */
 const MOST_HELD = 200;
 
+type HeldRow = Pick<Tables['candidates'], 'id' | 'scope' | 'content' | 'createdAt'>;
 type Held = Pick<Candidate, 'id' | 'scope' | 'draft' | 'proposal' | 'follows'>;
 
 /** Gives a test of whether a held candidate would change a memory, which nobody has said again since. */
 async function readQuestions(
   { database, subject }: Binding,
   records: MemoryRecord[],
-  { knownAt = Infinity }: View,
+  view: View,
 ): Promise<(record: MemoryRecord) => boolean> {
-  if (records.length === 0) return () => false;
-  const rows = await database
+  return questionedBy(records.length === 0 ? [] : await heldCandidates(database, subject).execute(), view);
+}
+
+export function heldCandidates(
+  database: Database,
+  subject: string,
+): SelectQueryBuilder<Tables, never, HeldRow> {
+  return database
     .selectFrom('pendingCandidates as pending')
     .innerJoin('candidates', (join) =>
       join
@@ -209,8 +218,13 @@ async function readQuestions(
     .where('pending.subject', '=', subject)
     .where('pending.status', '=', 'held')
     .orderBy('pending.candidateId', 'desc')
-    .limit(MOST_HELD)
-    .execute();
+    .limit(MOST_HELD);
+}
+
+export function questionedBy(
+  rows: HeldRow[],
+  { knownAt = Infinity }: View,
+): (record: MemoryRecord) => boolean {
   const held = rows
     .filter(({ createdAt }) => createdAt <= knownAt)
     .map(({ id, scope, content }): Held => ({ ...JSON.parse(content), id, scope }));
@@ -258,8 +272,13 @@ export async function withoutShadowed(
     rows.map(({ id }) => id),
     view,
   );
-  const scoped = records.filter((record) => isCurrent(record, view));
+  return notShadowedBy(records, memories, view);
+}
 
+/** `own` has the records of the reader's scope, or at least those with an attribute of one of the memories. */
+export function notShadowedBy(own: MemoryRecord[], memories: Memory[], view: View): Memory[] {
+  const scoped = own.filter((record) => isCurrent(record, view));
+  if (scoped.length === 0) return memories;
   return memories.filter((memory) => {
     const key = memory.scope === GLOBAL_SCOPE && attributeKeyOf(memory);
     return !scoped.some(({ row, head: { statement } }) => {

@@ -158,7 +158,7 @@ export function toIndexed({ row, head }: MemoryRecord): IndexedMemory {
   return { id: row.id, scope: row.scope, claim: head.statement.claim };
 }
 
-function toChange(row: ChangeRow): Change {
+export function toChange(row: ChangeRow): Change {
   return { ...row, statement: JSON.parse(row.statement), derivedFrom: JSON.parse(row.derivedFrom) };
 }
 

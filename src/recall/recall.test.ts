@@ -31,6 +31,21 @@ describe.each(databases)('recall by keyword on $name', ({ create }) => {
     for (const [query, text] of examples) expect((await texts(memory, query))[0], query).toBe(text);
   });
 
+  it('finds one line in a long paste, and carries only the first paste whole', async () => {
+    const { memory } = await open();
+    const filler = 'The worker finished a request.\n'.repeat(10_000);
+    const pastes = ['Monday', 'Tuesday'].map(
+      (day) => `${filler}The Café had parties on ${day}.\n${filler}End`,
+    );
+    await memory.add(said(...pastes));
+    for (const { hits, notices } of [await memory.recall('cafe party'), await memory.context('cafe party')]) {
+      expect(hits.map(({ text }) => text.includes('The Café had parties'))).toEqual([true, true]);
+      expect(pastes).toContain(hits[0].episode.text);
+      expect(hits[1].episode.text).toBe(hits[1].text);
+      expect(notices.join()).toMatch('only the matching passage');
+    }
+  });
+
   it('takes every query literally', async () => {
     const { memory } = await open();
     await memory.add(

@@ -7,6 +7,7 @@ import { filtersMemories, filtersOf } from '../memory/records/filters.js';
 import { toIso, toMs } from '../memory/time.js';
 import { ScoreArrays } from '../storage/search/score-arrays.js';
 import { subjectsRead, type Workspace } from '../workspace.js';
+import { withinSize } from './hits/excerpt.js';
 import { type Finding, gatherHits } from './hits/gather-hits.js';
 import { embedQuestion } from './ranking/embed-question.js';
 import { inquiryOf } from './ranking/inquiry.js';
@@ -38,7 +39,7 @@ export async function recall(
   options: ParsedRecallOptions = {},
 ): Promise<RecallResult> {
   const { findings, notices } = await search(workspace, query, options);
-  return { hits: findings.map(({ hit }) => hit), notices };
+  return withinSize({ hits: findings.map(({ hit }) => hit), notices });
 }
 
 export function timesOf({ now, asOf, knownAt }: ParsedRecallOptions): View {

@@ -15,6 +15,10 @@ export type Database = Kysely<Tables>;
 /** Rows as JSON text from SQLite, and parsed from PostgreSQL. */
 export type JsonRows<Row> = Row[] | string;
 
+export function parseRows<Row>(rows: JsonRows<Row>): Row[] {
+  return typeof rows === 'string' ? JSON.parse(rows) : rows;
+}
+
 export interface Inspection {
   version: string;
   bytes: number;

@@ -1,4 +1,4 @@
-import type { Compilable, CompiledQuery } from 'kysely';
+import { CamelCasePlugin, type Compilable, type CompiledQuery, type KyselyPlugin } from 'kysely';
 import type { Database, Dialect } from './dialect.js';
 
 type Values = Record<string, string | number | string[]>;
@@ -8,14 +8,20 @@ type Values = Record<string, string | number | string[]>;
  * `build` gets a placeholder for each value, so it may only pass them on as parameters, and a list to `dialect.listed`.
  */
 export function preparedQuery<Given extends Values, Row>(
-  build: (database: Database, given: Given, dialect: Dialect) => Compilable<Row>,
+  build: (
+    database: Database,
+    given: Given,
+    dialect: Dialect,
+  ) => { withPlugin(plugin: KyselyPlugin): Compilable<Row> },
 ): (database: Database, dialect: Dialect, given: Given) => Promise<Row[]> {
   const compiled = new Map<Dialect['name'], CompiledQuery<Row>>();
   return async (database, dialect, given) => {
     let query = compiled.get(dialect.name);
     if (!query) {
       const placeholders = Object.fromEntries(Object.keys(given).map((name) => [name, Symbol(name)]));
-      query = build(database, placeholders as unknown as Given, dialect).compile();
+      // Names are converted last, so that the keys which `jsonRows` takes from them stay as they were written.
+      const built = build(database.withoutPlugins(), placeholders as unknown as Given, dialect);
+      query = built.withPlugin(new CamelCasePlugin()).compile();
       compiled.set(dialect.name, query);
     }
     const parameters = query.parameters.map((parameter) => {

@@ -2,9 +2,8 @@ import type { Binding } from '../../ledger/binding.js';
 import type { View } from '../../ledger/memories.js';
 import { groupBy } from '../../memory/collections.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { Standings } from '../hits/standings.js';
+import { readHits } from '../hits/read-hits.js';
 import type { Stretch } from '../passages.js';
-import { citationsBy } from '../ranking/citations.js';
 
 /** Words of an episode that no longer hold. */
 export interface Lapse extends Stretch {
@@ -18,12 +17,8 @@ export async function readLapses(
   episodeIds: string[],
   view: View,
 ): Promise<Map<string, Lapse[]>> {
-  const quoted = await citationsBy(binding, 'episodeId', [...new Set(episodeIds)]);
-  const standings = await Standings.load(
-    binding,
-    quoted.map(({ memoryId }) => memoryId),
-    view,
-  );
+  if (episodeIds.length === 0) return new Map();
+  const { citations: quoted, standings } = await readHits(binding, [...new Set(episodeIds)], [], view);
   const lapses = quoted.flatMap(({ memoryId, episodeId, spanStart: start, spanEnd: end }) => {
     const memory = standings.get(memoryId);
     if (!memory || !standings.outdates(memory, episodeId)) return [];

@@ -9,6 +9,7 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { UNNAMED_USER } from '../../memory/vocabulary.js';
 import { subjectsRead, type Workspace } from '../../workspace.js';
 import { readLapses } from '../ask/lapses.js';
+import { withinSize } from '../hits/excerpt.js';
 import type { Finding } from '../hits/gather-hits.js';
 import type { Source } from '../hits/offers.js';
 import { search, timesOf } from '../recall.js';
@@ -105,7 +106,7 @@ export async function buildContext(
   }
 
   const text = sheet.render();
-  return { text, tokens: estimateTokens(text), hits, notices };
+  return { text, tokens: estimateTokens(text), ...withinSize({ hits, notices }) };
 }
 
 /** Rules, warnings, identity, health and the asker's own preferences. Other points are recalled when they come up. */

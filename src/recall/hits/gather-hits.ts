@@ -1,16 +1,14 @@
 import type { Binding } from '../../ledger/binding.js';
-import { unacceptedWrites } from '../../ledger/candidates.js';
-import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/memories.js';
 import { groupBy } from '../../memory/collections.js';
 import { type MemoryFilter, passesFilters } from '../../memory/records/filters.js';
 import type { Memory } from '../../memory/records/memory.js';
-import { citationsBy } from '../ranking/citations.js';
 import type { RankedEpisode } from '../ranking/rank.js';
 import type { Hit } from '../recall-schemas.js';
 import { excerptOf } from './excerpt.js';
 import { episodeOffers, type Found, loneMemoryOffers, type Offer, type Source, total } from './offers.js';
-import { Standings } from './standings.js';
+import { readHits } from './read-hits.js';
+import type { Standings } from './standings.js';
 import { withoutRepeats } from './without-repeats.js';
 
 /** A message is incidental when its keywords, meaning, question and date all match less well than this. */
@@ -38,14 +36,10 @@ interface Request extends Found {
 export async function gatherHits(binding: Binding, request: Request): Promise<Finding[]> {
   const { survey, ranking, times, only } = request;
   const episodeIds = ranking.episodes.map(({ id }) => id);
-  const [episodes, citations] = await Promise.all([
-    loadEpisodes(binding, episodeIds),
-    citationsBy(binding, 'episodeId', episodeIds),
-  ]);
-  const unaccepted = await unacceptedWrites(binding, episodes);
-  const standings = await Standings.load(
+  const { episodes, citations, unaccepted, standings } = await readHits(
     binding,
-    [...citations.map(({ memoryId }) => memoryId), ...ranking.memoryIds],
+    episodeIds,
+    ranking.memoryIds,
     times,
   );
   const citationsOf = groupBy(citations, ({ episodeId }) => episodeId);

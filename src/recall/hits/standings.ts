@@ -1,32 +1,17 @@
-import type { Binding } from '../../ledger/binding.js';
-import { loadMemories, type View, withoutShadowed } from '../../ledger/memories.js';
 import type { Memory } from '../../memory/records/memory.js';
 import { DAY_MS } from '../../memory/time.js';
 
 /** A value seldom has more successors than this, and a longer chain is reached by its own match. */
-const LONGEST_CHAIN = 8;
+export const LONGEST_CHAIN = 8;
 
 /** Some memories as they stand for one reader at one time, with the values that replaced them. */
 export class Standings {
   readonly #memories: Map<string, Memory>;
   readonly #holding: Set<string>;
 
-  private constructor(memories: Map<string, Memory>, holding: Memory[]) {
-    this.#memories = memories;
+  constructor(memories: Memory[], holding: Memory[]) {
+    this.#memories = new Map(memories.map((memory) => [memory.id, memory]));
     this.#holding = new Set(holding.map(({ id }) => id));
-  }
-
-  static async load(binding: Binding, ids: string[], view: View): Promise<Standings> {
-    const memories = new Map<string, Memory>();
-    let wanted = [...new Set(ids)];
-    for (let step = 0; step < LONGEST_CHAIN && wanted.length > 0; step++) {
-      const loaded = await loadMemories(binding, wanted, view);
-      for (const memory of loaded) memories.set(memory.id, memory);
-      const related = loaded.flatMap(({ supersededBy, disputedWith }) => supersededBy ?? disputedWith);
-      wanted = [...new Set(related)].filter((id) => !memories.has(id));
-    }
-    const current = [...memories.values()].filter((memory) => memory.current);
-    return new Standings(memories, await withoutShadowed(binding, current, view));
   }
 
   get(id: string): Memory | undefined {

@@ -1,5 +1,5 @@
 import type { Binding } from '../../ledger/binding.js';
-import { inChunks } from '../../storage/in-chunks.js';
+import { preparedQuery } from '../../storage/prepared-query.js';
 
 /** A memory rests on an episode. */
 export interface Citation {
@@ -9,18 +9,19 @@ export interface Citation {
   spanEnd: number;
 }
 
-/** The citations of some memories, or those of some episodes. Words that only give context don't count. */
-export function citationsBy(
-  { database, subject }: Binding,
-  column: 'memoryId' | 'episodeId',
-  ids: string[],
+/** The citations of some memories. Words that only give context don't count. */
+export async function citationsOf(
+  { database, storage, subject }: Binding,
+  memoryIds: string[],
 ): Promise<Citation[]> {
-  return inChunks(ids, (chunk) =>
-    database
-      .selectFrom('evidence')
-      .select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])
-      .where('subject', '=', subject)
-      .where(column, 'in', chunk)
-      .where('role', '!=', 'context'),
-  );
+  return memoryIds.length === 0 ? [] : citationRows(database, storage.dialect, { subject, memoryIds });
 }
+
+const citationRows = preparedQuery((database, given: { subject: string; memoryIds: string[] }, dialect) =>
+  database
+    .selectFrom('evidence')
+    .select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])
+    .where('subject', '=', given.subject)
+    .where(({ ref }) => dialect.isAmong(ref('memoryId'), dialect.listed(given.memoryIds)))
+    .where('role', '!=', 'context'),
+);

@@ -3,7 +3,7 @@ import { NONE } from '../../storage/search/shelf.js';
 import { CosineEstimator, signBytes } from '../../storage/search/signs.js';
 import type { Stretch } from '../passages.js';
 import { best } from './best.js';
-import { type Citation, citationsBy } from './citations.js';
+import { type Citation, citationsOf } from './citations.js';
 import { kinships, novelty } from './kinship.js';
 import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
 import { type Relevance, relevanceOf } from './relevance.js';
@@ -89,7 +89,7 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
     (index) => (memories.coverage[index] as number) > 0 || relevanceOf(survey, memories, index) === 'clear',
   );
   const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
-  const citations = (await citationsBy(binding, 'memoryId', memoryIds)).filter(
+  const citations = (await citationsOf(binding, memoryIds)).filter(
     ({ episodeId }) => episodes.view.visible[episodes.view.shelf.indexOf(episodeId)],
   );
   const grounded = new Set(citations.map(({ memoryId }) => memoryId));

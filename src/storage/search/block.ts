@@ -1,5 +1,5 @@
 import type { SearchBlockRow } from '../tables.js';
-import type { Analysed, Entry } from './entry.js';
+import { type Analysed, type Entry, Trait } from './entry.js';
 import { type Postings, withSlots, withTexts } from './postings.js';
 
 /** A write rewrites one block, and a cold start reads them all: these sizes keep both cheap. */
@@ -120,6 +120,9 @@ export function encodeBlock(block: Block): StoredBlock & Pick<SearchBlockRow, 'c
   };
 }
 
+/** Format 1 also stored a trait that is no longer worked out. */
+const KNOWN_TRAITS = Object.values<number>(Trait).reduce((all, trait) => all | trait);
+
 export function decodeBlock(row: StoredBlock): Block {
   const [labels, stored] = JSON.parse(row.entries) as [string[], StoredEntry[]];
   const entries = stored.map(
@@ -132,7 +135,7 @@ export function decodeBlock(row: StoredBlock): Block {
       saidAt: fields[5],
       recordedAt: fields[6],
       length: fields[7],
-      traits: fields[8],
+      traits: fields[8] & KNOWN_TRAITS,
     }),
   );
   // Copies, because a driver's buffer may be unaligned, or a slice of a pool that holds other rows.

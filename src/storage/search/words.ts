@@ -96,7 +96,8 @@ function spacedWords(token: string): Word[] {
   return parts.length > 1 ? [word, ...parts.flatMap(spacedWords)] : [word];
 }
 
-function fold(token: string): string {
+/** Without case or optional marks. */
+export function fold(token: string): string {
   return token
     .toLowerCase()
     .normalize('NFD')
