@@ -3,7 +3,7 @@ import type { Receipt } from '../memory/records/candidate.js';
 import { statementSchema } from '../memory/records/statement.js';
 import { type Area, areas, type Finding } from '../memory/reports/status.js';
 import { analyseEpisodes, analyseMemory } from '../storage/search/entry.js';
-import { misindexedIds } from '../storage/search/verify-blocks.js';
+import { misindexedIds } from '../storage/search/stored-blocks.js';
 import { readSnapshot } from '../storage/snapshot.js';
 import type { EpisodeMetadataRow } from '../storage/tables.js';
 import { asOwner, type Binding, nowMs } from './binding.js';

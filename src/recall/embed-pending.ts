@@ -3,7 +3,7 @@ import { throwIfAborted } from '../memory/errors.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import type { Embedder, Embedding } from '../models/encoder-interfaces.js';
 import { inChunks } from '../storage/in-chunks.js';
-import type { EmbeddedPassage, Unembedded } from '../storage/search/vector-index.js';
+import type { EmbeddedPassage, Unembedded } from '../storage/search/search-index.js';
 import type { Workspace } from '../workspace.js';
 import { passagesOf } from './passages.js';
 

@@ -1,7 +1,7 @@
 import { appendTexts, emptyBlock } from '../storage/search/block.js';
 import { analyseMemory } from '../storage/search/entry.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
-import { Shelf } from '../storage/search/shelf.js';
+import { Shelf } from '../storage/search/segment.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
 import { best } from './ranking/best.js';

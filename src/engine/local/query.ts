@@ -1,7 +1,7 @@
 import { type DateMention, describeDate, findDates } from '../../english/dates.js';
 import { asksAboutFuture, asksWhen, questionIn } from '../../english/question.js';
 import type { Kind } from '../../memory/vocabulary.js';
-import { STOP_WORDS } from '../../storage/search/stop-words.js';
+import { STOP_WORDS } from '../../storage/search/words.js';
 import type { LocalOperation } from './local-operation.js';
 
 const KIND_WORDS: [Kind, RegExp][] = [

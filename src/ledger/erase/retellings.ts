@@ -3,7 +3,7 @@ import { sentenceRanges } from '../../memory/text/spans.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { type Entry, Trait } from '../../storage/search/entry.js';
-import type { Shelf } from '../../storage/search/shelf.js';
+import type { Shelf } from '../../storage/search/segment.js';
 import { pairTerms, topicTerms } from '../../storage/search/words.js';
 import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Binding } from '../binding.js';

@@ -2,7 +2,7 @@ import { asksForSeveral, asksHowMany, asksWhatAssistantSaid, asksWhen } from '..
 import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import type { OutputOf } from '../../roles.js';
-import type { Shelf } from '../../storage/search/shelf.js';
+import type { Shelf } from '../../storage/search/segment.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
 import { withoutFraming } from './wording.js';
 

@@ -1,5 +1,5 @@
-import { NONE } from '../../storage/search/shelf.js';
-import { otherSpellings } from '../../storage/search/spellings.js';
+import { NONE } from '../../storage/search/segment.js';
+import { otherSpellings } from '../../storage/search/words.js';
 import type { View } from './view.js';
 
 /** BM25's constants. Messages are short, so a repeated word and a longer text both count for less than usual. */

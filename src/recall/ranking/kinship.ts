@@ -1,5 +1,5 @@
-import { NONE } from '../../storage/search/shelf.js';
-import { agreement, asIntegers, CosineEstimator } from '../../storage/search/signs.js';
+import { agreement, asIntegers, CosineEstimator } from '../../storage/search/binary-vectors.js';
+import { NONE } from '../../storage/search/segment.js';
 import type { Matches } from './survey.js';
 import { turnFrom } from './view.js';
 

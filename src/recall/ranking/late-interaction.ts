@@ -1,8 +1,8 @@
 import type { Embedding } from '../../models/encoder-interfaces.js';
+import { asIntegers, CosineEstimator } from '../../storage/search/binary-vectors.js';
 import { leastDistances } from '../../storage/search/kernels.js';
 import type { ComparedPassage } from '../../storage/search/passage-cache.js';
-import { NONE } from '../../storage/search/shelf.js';
-import { asIntegers, CosineEstimator } from '../../storage/search/signs.js';
+import { NONE } from '../../storage/search/segment.js';
 import { wordsOf } from '../../storage/search/words.js';
 import type { Rarities } from './keywords.js';
 import { sessionShare } from './signals.js';

@@ -1,6 +1,6 @@
+import { CosineEstimator, signBytes } from '../../storage/search/binary-vectors.js';
 import type { ComparedPassage } from '../../storage/search/passage-cache.js';
-import { NONE } from '../../storage/search/shelf.js';
-import { CosineEstimator, signBytes } from '../../storage/search/signs.js';
+import { NONE } from '../../storage/search/segment.js';
 import type { Stretch } from '../passages.js';
 import { best } from './best.js';
 import { type Citation, citationsOf } from './citations.js';

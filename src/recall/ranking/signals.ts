@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../memory/time.js';
 import { type Entry, Trait } from '../../storage/search/entry.js';
-import { NONE } from '../../storage/search/shelf.js';
+import { NONE } from '../../storage/search/segment.js';
 import type { Inquiry } from './inquiry.js';
 import type { FullSurvey, Matches } from './survey.js';
 import { entryAt, turnFrom, type View } from './view.js';

@@ -1,6 +1,6 @@
 import type { Entry } from '../../storage/search/entry.js';
 import { ScoreArrays } from '../../storage/search/score-arrays.js';
-import { NONE, type Shelf } from '../../storage/search/shelf.js';
+import { NONE, type Shelf } from '../../storage/search/segment.js';
 
 /** A shelf, and which of its entries a search may see. Statistics come from those alone. */
 export interface View {

@@ -1,6 +1,6 @@
 import type { Binding } from '../../ledger/binding.js';
 import { otherNames } from '../../ledger/entity-names.js';
-import type { Shelf } from '../../storage/search/shelf.js';
+import type { Shelf } from '../../storage/search/segment.js';
 import { topicTerms } from '../../storage/search/words.js';
 import { type Inquiry, MOST_TERMS, speakersNamed, withoutCommonWords } from './inquiry.js';
 

@@ -9,14 +9,7 @@ import { createJobTables } from './format-1/jobs.js';
 import { createLedgerTables } from './format-1/ledger.js';
 import { createSearchTables } from './format-1/search.js';
 import { createUsageTables } from './format-1/usage.js';
-import { prepareErasure } from './format-2/erasure.js';
-import { createFeedTables } from './format-2/feed.js';
-import { addPauses } from './format-2/pauses.js';
-import { createProfileTable } from './format-2/profiles.js';
-import { countRemovals } from './format-2/removals.js';
-import { createRereadTable } from './format-2/rereads.js';
-import { createTotals } from './format-2/totals.js';
-import { storeVectorsAsBytes } from './format-2/vector-bytes.js';
+import { FORMAT_2 } from './format-2.js';
 
 type Step = (migrating: Migrating) => Promise<void>;
 
@@ -30,16 +23,7 @@ const MIGRATIONS: Step[][] = [
     createUsageTables,
     createAccessTables,
   ],
-  [
-    storeVectorsAsBytes,
-    createRereadTable,
-    prepareErasure,
-    createFeedTables,
-    createProfileTable,
-    addPauses,
-    countRemovals,
-    createTotals,
-  ],
+  FORMAT_2,
 ];
 
 export const FORMAT = MIGRATIONS.length;

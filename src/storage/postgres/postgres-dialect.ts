@@ -1,8 +1,7 @@
 import { PostgresDialect, sql } from 'kysely';
 import { jsonArrayFrom } from 'kysely/helpers/postgres';
 import type { Database, Dialect, Inspection } from '../dialect.js';
-import { openPool } from './postgres-pool.js';
-import { readPostgresUrl } from './postgres-url.js';
+import { openPool, readPostgresUrl } from './postgres-connection.js';
 
 /** How long a writer waits for another, as on SQLite. */
 const LOCK_WAIT = '60s';

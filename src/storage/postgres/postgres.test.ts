@@ -13,8 +13,8 @@ import {
 import { testStore, testSubject } from '../../../test/support/stores.js';
 import { transact } from '../../ledger/binding.js';
 import { limits } from '../../memory/limits.js';
-import { storeVectorsAsBytes } from '../migrations/format-2/vector-bytes.js';
-import { explainPostgres } from './postgres-errors.js';
+import { storeVectorsAsBytes } from '../migrations/format-2.js';
+import { explainPostgres } from './postgres-connection.js';
 
 const embedder = {
   id: 'fixed',

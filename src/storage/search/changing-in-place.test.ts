@@ -5,10 +5,10 @@ import { statementsOf } from '../../../test/support/statements.js';
 import { testStore } from '../../../test/support/stores.js';
 import { embedPending } from '../../recall/embed-pending.js';
 import { internalsOf } from '../../store/open-store.js';
+import { signsOf } from './binary-vectors.js';
 import { appendTexts, emptyBlock, idsWithoutVectors, withoutTexts, withSigns } from './block.js';
 import { ScoreArrays } from './score-arrays.js';
-import { Shelf } from './shelf.js';
-import { signsOf } from './signs.js';
+import { Shelf } from './segment.js';
 
 const WORDS = ['crate', 'shed', 'ladder', 'rope', 'lamp'];
 const HOUR_MS = 3_600_000;

@@ -2,10 +2,16 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import loadWabt from 'wabt';
-import { BinaryVectors } from './binary-vectors.js';
+import {
+  agreement,
+  asIntegers,
+  BinaryVectors,
+  CosineEstimator,
+  signBytes,
+  signsOf,
+} from './binary-vectors.js';
 import { leastDistances } from './kernels.js';
 import { ScoreArrays } from './score-arrays.js';
-import { agreement, asIntegers, CosineEstimator, signBytes, signsOf } from './signs.js';
 
 test('kernels.json is what kernels.wat compiles to (npm run generate)', async () => {
   const source = readFileSync(new URL('kernels.wat', import.meta.url), 'utf8');

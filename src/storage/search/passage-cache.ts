@@ -3,7 +3,7 @@ import type { Database, Dialect } from '../dialect.js';
 import { preparedQuery } from '../prepared-query.js';
 import type { SearchVectorRow } from '../tables.js';
 import type { Entry } from './entry.js';
-import type { Shelf } from './shelf.js';
+import type { Shelf } from './segment.js';
 
 /** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
 const MOST_BYTES = 32 * 2 ** 20;

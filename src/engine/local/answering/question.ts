@@ -15,8 +15,7 @@ import { is, isNominal, isPlural, type Token, tokenize } from '../../../english/
 import { ATTRIBUTES, CATEGORIES, SYNONYMS } from '../../../english/topics.js';
 import { DOG_BREEDS, HEALTH, LIKING, OCCUPATIONS, PETS, RELATIONS } from '../../../english/vocabulary.js';
 import { groupBy } from '../../../memory/collections.js';
-import { stem } from '../../../storage/search/stem.js';
-import { wordsOf } from '../../../storage/search/words.js';
+import { stem, wordsOf } from '../../../storage/search/words.js';
 
 const SAME = new Map([...SYNONYMS].map(([word, usual]) => [stem(word.replaceAll('-', '')), stem(usual)]));
 

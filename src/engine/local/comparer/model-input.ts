@@ -1,7 +1,7 @@
 import { wordsIn } from '../../../english/words.js';
 import { wholeNames } from '../../../memory/records/statement.js';
 import type { WordPair } from '../../../models/encoder-interfaces.js';
-import { stem } from '../../../storage/search/stem.js';
+import { stem } from '../../../storage/search/words.js';
 
 /** Every speaker goes by this name, so that the comparer learns nothing from names. */
 export const ANYONE = 'User';

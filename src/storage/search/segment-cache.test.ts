@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { testStore, testSubject } from '../../../test/support/stores.js';
 import { internalsOf } from '../../store/open-store.js';
 import { decodeBlock } from './block.js';
-import { ResidentShelves } from './resident-shelves.js';
-import { Shelf } from './shelf.js';
+import { Shelf } from './segment.js';
+import { ResidentShelves } from './segment-cache.js';
 
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');

@@ -7,7 +7,7 @@ import { preparedQuery } from '../prepared-query.js';
 import type { SearchShelfRow } from '../tables.js';
 import { decodeBlock, type StoredBlock } from './block.js';
 import { PassageCache } from './passage-cache.js';
-import { Shelf, type ShelfKind } from './shelf.js';
+import { Shelf, type ShelfKind } from './segment.js';
 import { forgetWords } from './words.js';
 
 /** Shelves of all subjects together. Past this, the least recently read are dropped. */

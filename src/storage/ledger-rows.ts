@@ -1,5 +1,126 @@
-import type { Basis, Kind, LinkType, Permanence, SignalType, State } from '../../memory/vocabulary.js';
-import type { Flag } from './flag.js';
+import type {
+  Basis,
+  EntityType,
+  Kind,
+  LinkType,
+  Origin,
+  Permanence,
+  Producer,
+  Role,
+  SignalType,
+  State,
+} from '../memory/vocabulary.js';
+
+/** A boolean, as both databases can hold it. */
+export type Flag = 0 | 1;
+
+export interface SubjectRow {
+  subject: string;
+  /** Keys the hashes of erased messages and of conversation names. */
+  markerKey: string;
+  /** Rises with every change to the subject's memories. */
+  revision: number;
+  createdAt: number;
+}
+
+/** Rises with every change to the scope's memories. A surface built from an older revision is stale. */
+export interface ScopeRow {
+  subject: string;
+  scope: string;
+  revision: number;
+}
+
+export interface ConversationRow {
+  subject: string;
+  /** A keyed hash, so that no name outlives its erased conversation. */
+  key: string;
+  length: number;
+}
+
+export interface EpisodeRow {
+  subject: string;
+  id: string;
+  scope: string;
+  /** Empty for messages that belong to no conversation. */
+  conversation: string;
+  position: number;
+  externalId: string | null;
+  role: Role;
+  speaker: string | null;
+  origin: Origin;
+  text: string;
+  /** The said time as ISO text, in the speaker's offset. */
+  at: string | null;
+  saidAt: number | null;
+  /** 0 when the said time is merely the clock's. */
+  timeStated: Flag;
+  /** Personal facts in this episode go to the global scope. */
+  sharePersonal: Flag;
+  metadata: string;
+  recordedAt: number;
+  /** When an edit replaced it. */
+  withdrawnAt: number | null;
+}
+
+/** One row per metadata entry, for filters. `value` is a hash. */
+export interface EpisodeMetadataRow {
+  subject: string;
+  key: string;
+  value: string;
+  episodeId: string;
+}
+
+export interface ErasureMarkerRow {
+  subject: string;
+  marker: string;
+}
+
+export interface CandidateRow {
+  subject: string;
+  id: string;
+  scope: string;
+  producer: Producer;
+  /** JSON: the draft, proposal, follows, confirms and derivedFrom. */
+  content: string;
+  createdAt: number;
+}
+
+export interface CandidateEvidenceRow {
+  subject: string;
+  candidateId: string;
+  ordinal: number;
+  context: Flag;
+  episodeId: string;
+  spanStart: number;
+  spanEnd: number;
+  quote: string;
+}
+
+/** An index, for erasure, of the candidates that may hold a memory's words without being its evidence. */
+export interface CandidateTargetRow {
+  subject: string;
+  candidateId: string;
+  memoryId: string;
+}
+
+/** Candidates that have no resolution yet. */
+export interface PendingCandidateRow {
+  subject: string;
+  candidateId: string;
+  status: 'pending' | 'held' | 'stale';
+  reason: string | null;
+}
+
+export interface ResolutionRow {
+  subject: string;
+  candidateId: string;
+  requestId: string;
+  requestHash: string;
+  /** JSON: the receipt. */
+  receipt: string;
+  decider: 'policy' | 'agent' | 'person';
+  createdAt: number;
+}
 
 export interface ChangeRow {
   subject: string;
@@ -131,4 +252,35 @@ export interface ProfileRow {
   expiresAt: number;
   /** JSON: the fields and the notices. */
   content: string;
+}
+
+export interface EntityRow {
+  subject: string;
+  id: string;
+  name: string;
+  type: EntityType;
+  mergedInto: string | null;
+}
+
+/** Every name of an entity, its own too. */
+export interface EntityNameRow {
+  subject: string;
+  /** The form in which names are compared. */
+  key: string;
+  entityId: string;
+  name: string;
+}
+
+export interface MentionRow {
+  subject: string;
+  entityId: string;
+  memoryId: string;
+}
+
+/** A predicate that a subject adds to the seeded ones. */
+export interface PredicateRow {
+  subject: string;
+  name: string;
+  /** JSON. */
+  definition: string;
 }
