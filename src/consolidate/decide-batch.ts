@@ -189,13 +189,13 @@ export class Placer {
     for (const [index, { id }] of unembedded.entries()) this.#vectors.set(id, vectors[index]);
 
     const { storage, database, subject } = this.#workspace;
-    const shelf = await storage.search.shelf(database, subject, 'memory');
+    const segment = await storage.search.segment(database, subject, 'memory');
     const unwritten: IndexedMemory[] = [];
     for (const candidate of candidates) {
       await shareEventLoop();
       const { id, scope, draft, proposal, refines } = candidate;
       const embedded = this.#vectors.get(id);
-      const request = { text: draft.claim, scope, limit: PER_SOURCE, embedded, unwritten, shelf };
+      const request = { text: draft.claim, scope, limit: PER_SOURCE, embedded, unwritten, segment };
       if (!isRuleItem(candidate)) this.#similar.set(id, await similarMemories(this.#workspace, request));
       const { memoryId } = this.#idsOf(candidate);
       unwritten.push({ id: proposal?.memoryId ?? refines ?? memoryId, scope, claim: draft.claim, embedded });

@@ -128,7 +128,7 @@ async function surveysFor(
   const { engine, encoders } = workspace;
   const today = (options.now ?? toIso(nowMs(workspace))).slice(0, 10);
   const parsed = await (options.expand ? engine : engine.local).parseQuery({ today, question });
-  const speakers = new Map(subjects.flatMap(({ episodes }) => [...episodes.shelf.speakers]));
+  const speakers = new Map(subjects.flatMap(({ episodes }) => [...episodes.segment.speakers]));
   const inquiry = inquiryOf(question, parsed, speakers);
   // The model runs in another thread, so keywords are scored once it has been started.
   const [{ embedded, notice }, byKeyword] = await Promise.all([

@@ -1,11 +1,11 @@
 import { appendTexts, emptyBlock } from '../storage/search/block.js';
 import { analyseMemory } from '../storage/search/entry.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
-import { Shelf } from '../storage/search/segment.js';
+import { Segment } from '../storage/search/segment.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
 import { best } from './ranking/best.js';
-import { occurrencesOf, rarity, scoreTexts } from './ranking/keywords.js';
+import { inverseFrequency, occurrencesOf, scoreTexts } from './ranking/keywords.js';
 import { entryAt, type View, viewOf } from './ranking/view.js';
 
 /** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
@@ -28,7 +28,7 @@ interface SimilarityRequest {
   /** Memories that the index doesn't have yet. They are ranked with those that it has, and don't count towards `limit`. */
   unwritten?: IndexedMemory[];
   /** The subject's index of memories, if it has been read for several searches. */
-  shelf?: Shelf;
+  segment?: Segment;
 }
 
 /** The memories of exactly one scope that are nearest to a text. */
@@ -39,14 +39,15 @@ export async function similarMemories(
   const { text, scope, limit } = request;
   const unwritten = request.unwritten?.filter((memory) => memory.scope === scope) ?? [];
   const embedded = request.embedded ?? (await embedClaims(workspace, [text]))[0];
-  const shelf =
-    request.shelf ?? (await workspace.storage.search.shelf(workspace.database, workspace.subject, 'memory'));
-  const view = viewOf(shelf, [scope]);
+  const segment =
+    request.segment ??
+    (await workspace.storage.search.segment(workspace.database, workspace.subject, 'memory'));
+  const view = viewOf(segment, [scope]);
   const near = embedded
     ? [...(await byVector(workspace, view, embedded, limit)), ...cosines(unwritten, embedded)]
     : [];
   return {
-    byKeyword: byKeyword([viewOf(shelfOf(unwritten), undefined), view], text, limit),
+    byKeyword: byKeyword([viewOf(segmentOf(unwritten), undefined), view], text, limit),
     byVector: near.sort((a, b) => b.similarity - a.similarity),
     embedded,
   };
@@ -64,10 +65,10 @@ export async function embedClaims(
   return embeddings.map(({ vector }) => ({ model: model.id, vector }));
 }
 
-function shelfOf(memories: IndexedMemory[]): Shelf {
-  const shelf = new Shelf();
-  for (const block of appendTexts(emptyBlock(0), memories.map(analyseMemory))) shelf.absorb(block);
-  return shelf;
+function segmentOf(memories: IndexedMemory[]): Segment {
+  const segment = new Segment();
+  for (const block of appendTexts(emptyBlock(0), memories.map(analyseMemory))) segment.absorb(block);
+  return segment;
 }
 
 /** The best of each view, by BM25 over all as one collection. Of equals, those of an earlier view come first. */
@@ -78,17 +79,17 @@ function byKeyword(views: View[], text: string, limit: number): string[] {
   const count = total((view) => view.count);
   const meanLength = total((view) => view.count * view.meanLength) / count || 1;
   const found = views.map((view) => words.map((term) => occurrencesOf({ ...view, meanLength }, term)));
-  const rarities = new Map(
+  const idfByTerm = new Map(
     words.map((term, at) => [
       term,
-      rarity(
+      inverseFrequency(
         total((_, index) => found[index]?.[at]?.indexes.length ?? 0),
         count,
       ),
     ]),
   );
   const hits = views.flatMap((view, index) => {
-    const { bm25 } = scoreTexts(view, found[index] ?? [], rarities);
+    const { bm25 } = scoreTexts(view, found[index] ?? [], idfByTerm);
     return best(bm25, limit).map((entry) => ({ id: entryAt(view, entry).id, score: bm25[entry] as number }));
   });
   return hits.sort((a, b) => b.score - a.score).map(({ id }) => id);
@@ -115,13 +116,13 @@ async function byVector(
   query: { model: string; vector: Float32Array },
   limit: number,
 ): Promise<SimilarMemories['byVector']> {
-  const { shelf, visible } = view;
-  const { cosines, parts } = await shelf.closeness(query, visible, view.arrays);
+  const { segment, visible } = view;
+  const { cosines, parts } = await segment.closeness(query, visible, view.arrays);
   const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
     index,
     part: parts[index] as number,
   }));
-  const compared = await storage.search.passages.compare({ database, subject, shelf }, query, shortlist);
+  const compared = await storage.search.passages.compare({ database, subject, segment }, query, shortlist);
   return [...compared]
     .map(([id, { cosine }]) => ({ id, similarity: cosine }))
     .sort((a, b) => b.similarity - a.similarity)

@@ -81,7 +81,8 @@ export interface Tables {
   rereads: RereadRow;
   modelUsage: ModelUsageRow;
 
-  searchShelves: SearchShelfRow;
+  /** A row for each segment. The name is format 1's. */
+  searchShelves: SearchSegmentRow;
   searchBlocks: SearchBlockRow;
   searchItems: SearchItemRow;
   searchVectors: SearchVectorRow;
@@ -209,11 +210,11 @@ export interface WebhookRow {
 
 type Kind = 'episode' | 'memory';
 
-/** A subject has one shelf of episodes and one of memories. */
-export interface SearchShelfRow {
+/** A subject has one segment of episodes and one of memories. */
+export interface SearchSegmentRow {
   subject: string;
   kind: Kind;
-  /** New when the shelf is made, or made again. */
+  /** New when the segment is made, or made again. */
   generation: string;
   /** Rises when anything is removed. */
   removals: number;
@@ -225,7 +226,7 @@ export interface SearchBlockRow {
   subject: string;
   kind: Kind;
   number: number;
-  /** The shelf's version when this was written. */
+  /** The segment's version when this was written. */
   version: number;
   model: string;
   /** The model, once every text in the block has its vectors; until then empty. */

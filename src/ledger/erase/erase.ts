@@ -51,12 +51,14 @@ export async function erase(
   const wholeSubject = everything === true && reach === ALL_SCOPES;
   // Reading the index costs more than a small erasure does, so it is left to those who will see the result.
   const seeksEchoes = (dryRun || selector.echoes) && !everything && !keep;
-  const shelf = seeksEchoes ? await storage.search.shelf(binding.database, subject, 'episode') : undefined;
+  const segment = seeksEchoes
+    ? await storage.search.segment(binding.database, subject, 'episode')
+    : undefined;
 
   const report = await (dryRun ? rolledBack : transact)(binding, async (binding) => {
     const sweep = beginSweep(asOwner(binding), reach);
     await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
-    const { echoes, notices } = shelf ? await findEchoes(sweep, shelf) : { echoes: [], notices: [] };
+    const { echoes, notices } = segment ? await findEchoes(sweep, segment) : { echoes: [], notices: [] };
     if (selector.echoes)
       await blankSpans(
         sweep,

@@ -3,7 +3,7 @@ import { sentenceRanges } from '../../memory/text/spans.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import { type Entry, Trait } from '../../storage/search/entry.js';
-import type { Shelf } from '../../storage/search/segment.js';
+import type { Segment } from '../../storage/search/segment.js';
 import { pairTerms, topicTerms } from '../../storage/search/words.js';
 import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Binding } from '../binding.js';
@@ -38,14 +38,18 @@ interface Sentence extends Omit<ErasedText, 'text'> {
 
 /**
  * The messages of assistants and tools that retell what a sweep has erased. No memory cites them, so only their
- * words tell. A person's own message is never an echo. `shelf` is the index from before the sweep.
+ * words tell. A person's own message is never an echo. `segment` is the index from before the sweep.
  */
-export async function findEchoes(sweep: Sweep, shelf: Shelf): Promise<{ echoes: Echo[]; notices: string[] }> {
+export async function findEchoes(
+  sweep: Sweep,
+  segment: Segment,
+): Promise<{ echoes: Echo[]; notices: string[] }> {
   const { binding, reach, passages, episodes } = sweep;
   const postings = new Map<string, Entry[]>();
   const holding = (term: string): Entry[] => {
     const entries = postings.get(term) ?? [];
-    if (!postings.has(term)) shelf.forEachMatch(term, (index) => entries.push(shelf.entries[index] as Entry));
+    if (!postings.has(term))
+      segment.forEachMatch(term, (index) => entries.push(segment.entries[index] as Entry));
     postings.set(term, entries);
     return entries;
   };
@@ -57,7 +61,7 @@ export async function findEchoes(sweep: Sweep, shelf: Shelf): Promise<{ echoes: 
   );
   const suspects = new Map<string, Sentence[]>();
   for (const { text, ...place } of erased.slice(0, MOST_SENTENCES)) {
-    const weightOf = (term: string): number => Math.log(1 + shelf.count / (1 + holding(term).length));
+    const weightOf = (term: string): number => Math.log(1 + segment.count / (1 + holding(term).length));
     const sentence = { ...place, weights: new Map(topicTerms(text).map((term) => [term, weightOf(term)])) };
     const shared = new Map<Entry, string[]>();
     for (const term of sentence.weights.keys()) {

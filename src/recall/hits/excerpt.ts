@@ -1,6 +1,6 @@
 import { fold, wordsOf } from '../../storage/search/words.js';
 import { passagesOf, type Stretch } from '../passages.js';
-import type { Rarities } from '../ranking/keywords.js';
+import type { IdfByTerm } from '../ranking/keywords.js';
 import type { Hit, RecallResult } from '../recall-schemas.js';
 
 /** A message up to this long is shown whole. */
@@ -19,11 +19,11 @@ const MOST_PASSAGES_READ = 16;
 const MOST_CHARACTERS = 500_000;
 
 /** A short message whole, and of a long one the passage that matches. */
-export function excerptOf(text: string, rarities: Rarities, closest: Stretch | undefined): string {
+export function excerptOf(text: string, idfByTerm: IdfByTerm, closest: Stretch | undefined): string {
   if (text.length <= LONGEST_WHOLE) return text;
-  const passages = likelyPassages(text, rarities, closest).map(({ start, end }) => {
+  const passages = likelyPassages(text, idfByTerm, closest).map(({ start, end }) => {
     const terms = new Set(wordsOf(text.slice(start, end)).map(({ term }) => term));
-    const keywords = [...rarities].reduce((sum, [term, rarity]) => (terms.has(term) ? sum + rarity : sum), 0);
+    const keywords = [...idfByTerm].reduce((sum, [term, idf]) => (terms.has(term) ? sum + idf : sum), 0);
     return {
       start,
       end,
@@ -35,17 +35,17 @@ export function excerptOf(text: string, rarities: Rarities, closest: Stretch | u
 }
 
 /** The passages in which the most terms occur as plain substrings, in the order of the text. */
-function likelyPassages(text: string, rarities: Rarities, closest: Stretch | undefined): Stretch[] {
+function likelyPassages(text: string, idfByTerm: IdfByTerm, closest: Stretch | undefined): Stretch[] {
   const passages = passagesOf(text);
   if (passages.length <= MOST_PASSAGES_READ) return passages;
   // A stem's last letter may not be the word's, as in "happi".
-  const roots = [...rarities].map(([term, rarity]) => ({
+  const roots = [...idfByTerm].map(([term, idf]) => ({
     root: term.length > 4 ? term.slice(0, -1) : term,
-    rarity,
+    idf,
   }));
   const scored = passages.map((passage) => {
     const folded = fold(text.slice(passage.start, passage.end));
-    const found = roots.reduce((sum, { root, rarity }) => (folded.includes(root) ? sum + rarity : sum), 0);
+    const found = roots.reduce((sum, { root, idf }) => (folded.includes(root) ? sum + idf : sum), 0);
     return { ...passage, found: passage.start === closest?.start ? Number.MAX_VALUE : found };
   });
   return scored

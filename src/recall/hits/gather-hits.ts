@@ -50,7 +50,7 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Fi
     const spans = citationsOf.get(episode.id) ?? [];
     const ids = new Set(spans.map(({ memoryId }) => memoryId));
     const cited = [...ids].flatMap((id) => standings.get(id) ?? []);
-    const excerpt = (): string => excerptOf(episode.text, survey.rarities, ranked.passage);
+    const excerpt = (): string => excerptOf(episode.text, survey.idfByTerm, ranked.passage);
     const lapsed = new Set(
       cited.flatMap((memory) => (standings.outdates(memory, episode.id) ? memory.id : [])),
     );

@@ -106,8 +106,8 @@ export function loneMemoryOffers(found: Found, standings: Standings, id: string)
 /** The value that holds in a memory's place, unless a filter hides it. */
 function presentValue({ memories }: FullSurvey, standings: Standings, memory: Memory): Memory | undefined {
   const present = standings.present(memory);
-  const { shelf, visible } = memories.view;
-  return present && visible[shelf.indexOf(present.id)] ? present : undefined;
+  const { segment, visible } = memories.view;
+  return present && visible[segment.indexOf(present.id)] ? present : undefined;
 }
 
 function memoryOffer({ inquiry }: FullSurvey, memory: Memory, parts: Offer['parts']): Offer {
@@ -130,11 +130,11 @@ function scoreAlone({ survey, ranking }: Found, id: string): number {
 }
 
 function matchOf({ memories }: FullSurvey, id: string): number {
-  return ownMatch(memories, memories.view.shelf.indexOf(id));
+  return ownMatch(memories, memories.view.segment.indexOf(id));
 }
 
 function isRelevant(survey: FullSurvey, id: string): boolean {
-  return relevanceOf(survey, survey.memories, survey.memories.view.shelf.indexOf(id)) === 'clear';
+  return relevanceOf(survey, survey.memories, survey.memories.view.segment.indexOf(id)) === 'clear';
 }
 
 function quotedShare({ evidence }: Memory, { id, text }: Episode): number {

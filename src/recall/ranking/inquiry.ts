@@ -2,7 +2,7 @@ import { asksForSeveral, asksHowMany, asksWhatAssistantSaid, asksWhen } from '..
 import { DAY_MS } from '../../memory/time.js';
 import type { Kind } from '../../memory/vocabulary.js';
 import type { OutputOf } from '../../roles.js';
-import type { Shelf } from '../../storage/search/segment.js';
+import type { Segment } from '../../storage/search/segment.js';
 import { pairTerms, topicTerms, wordsOf } from '../../storage/search/words.js';
 import { withoutFraming } from './wording.js';
 
@@ -33,7 +33,7 @@ export interface Inquiry {
 export function inquiryOf(
   question: string,
   parsed: OutputOf<'query'>,
-  knownSpeakers: Shelf['speakers'],
+  knownSpeakers: Segment['speakers'],
 ): Inquiry {
   const speakers = speakersNamed(question, knownSpeakers);
   const speakerTerms = topicTerms([...speakers].join(' '));
@@ -69,7 +69,7 @@ export function withoutCommonWords(question: string): string {
 }
 
 /** A first or a last name is enough. */
-export function speakersNamed(question: string, known: Shelf['speakers']): Set<string> {
+export function speakersNamed(question: string, known: Segment['speakers']): Set<string> {
   const [all, capitals] = [new Set(topicTerms(question)), new Set(topicTerms(withoutCommonWords(question)))];
   const named = new Set<string>();
   for (const [speaker, parts] of known) {

@@ -19,12 +19,12 @@ export interface Occurrences {
   strengths: number[];
 }
 
-export function occurrencesOf({ shelf, visible, meanLength }: View, term: string): Occurrences {
+export function occurrencesOf({ segment, visible, meanLength }: View, term: string): Occurrences {
   const respelled = new Map<number, number>();
   for (const spelling of otherSpellings(term))
-    shelf.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
+    segment.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
 
-  const { lengths } = shelf.columns;
+  const { lengths } = segment.columns;
   const found: Occurrences = { term, indexes: [], strengths: [] };
   const add = (index: number, count: number): void => {
     if (!visible[index]) return;
@@ -32,7 +32,7 @@ export function occurrencesOf({ shelf, visible, meanLength }: View, term: string
     found.indexes.push(index);
     found.strengths.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
   };
-  shelf.forEachMatch(term, (index, count) => {
+  segment.forEachMatch(term, (index, count) => {
     if (respelled.size > 0) respelled.delete(index);
     add(index, count);
   });
@@ -41,7 +41,7 @@ export function occurrencesOf({ shelf, visible, meanLength }: View, term: string
 }
 
 /** Inverse document frequency, from the texts of the subjects that are searched, and no others. */
-export function rarity(matching: number, total: number): number {
+export function inverseFrequency(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
 }
 
@@ -49,19 +49,19 @@ function saturate(strength: number): number {
   return strength / (strength + SATURATION);
 }
 
-export type Rarities = ReadonlyMap<string, number>;
+export type IdfByTerm = ReadonlyMap<string, number>;
 
-/** Each text's BM25 score, and the share of the query's rarity that it covers. */
+/** Each text's BM25 score, and the share of the query's IDF that it covers. */
 export function scoreTexts(
   view: View,
   terms: Occurrences[],
-  rarities: Rarities,
+  idfByTerm: IdfByTerm,
 ): { bm25: Float32Array; coverage: Float32Array } {
   const bm25 = view.arrays.floats(view.visible.length);
   const coverage = view.arrays.floats(view.visible.length);
-  const whole = terms.reduce((sum, { term }) => sum + (rarities.get(term) ?? 0), 0);
+  const whole = terms.reduce((sum, { term }) => sum + (idfByTerm.get(term) ?? 0), 0);
   for (const { term, indexes, strengths } of terms) {
-    const weight = rarities.get(term) ?? 0;
+    const weight = idfByTerm.get(term) ?? 0;
     for (let at = 0; at < indexes.length; at++) {
       const index = indexes[at] as number;
       bm25[index] = (bm25[index] as number) + weight * saturate(strengths[at] as number);
@@ -73,12 +73,12 @@ export function scoreTexts(
 
 /** BM25 of each turn together with the two before and the two after it. */
 export function scoreWindows(
-  { shelf, visible, arrays }: View,
+  { segment, visible, arrays }: View,
   terms: Occurrences[],
-  rarities: Rarities,
+  idfByTerm: IdfByTerm,
 ): Float32Array {
   const pool = new Pool(arrays, visible.length);
-  const { previous, next } = shelf.order;
+  const { previous, next } = segment.order;
   const spread = (links: number[], index: number, strength: number): void => {
     const adjacent = links[index] as number;
     if (adjacent === NONE || !visible[adjacent]) return;
@@ -94,24 +94,24 @@ export function scoreWindows(
       spread(previous, index, strength);
       spread(next, index, strength);
     }
-    pool.score(rarities.get(term) ?? 0);
+    pool.score(idfByTerm.get(term) ?? 0);
   }
   return pool.scores;
 }
 
 /** BM25 of each sitting as one text: for each subject, by the sitting's number. All have the same terms. */
 export function scoreSittings(subjects: { view: View; terms: Occurrences[] }[]): Float32Array[] {
-  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.shelf.order.sittings));
-  const sittings = subjects.reduce((sum, { view }) => sum + view.shelf.order.sittingsInUse, 0);
+  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.segment.order.sittings));
+  const sittings = subjects.reduce((sum, { view }) => sum + view.segment.order.sittingsInUse, 0);
   for (const term of subjects[0]?.terms.keys() ?? []) {
     subjects.forEach(({ view, terms }, subject) => {
       const { indexes, strengths } = terms[term] as Occurrences;
-      const [pool, { sitting }] = [pools[subject] as Pool, view.shelf.order];
+      const [pool, { sitting }] = [pools[subject] as Pool, view.segment.order];
       for (let at = 0; at < indexes.length; at++)
         pool.add(sitting[indexes[at] as number] as number, strengths[at] as number);
     });
     const matching = pools.reduce((sum, { size }) => sum + size, 0);
-    for (const pool of pools) pool.score(rarity(matching, sittings));
+    for (const pool of pools) pool.score(inverseFrequency(matching, sittings));
   }
   return pools.map(({ scores }) => scores);
 }

@@ -58,5 +58,5 @@ export function novelty(episodes: Matches, index: number): number {
 
 function signsOf({ view, cosines, parts }: Matches, index: number): Uint8Array | undefined {
   if (index === NONE || Number.isNaN(cosines[index])) return undefined;
-  return view.shelf.signsAt(index, parts[index] as number);
+  return view.segment.binaryVectorAt(index, parts[index] as number);
 }

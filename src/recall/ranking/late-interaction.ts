@@ -4,7 +4,7 @@ import { leastDistances } from '../../storage/search/kernels.js';
 import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { NONE } from '../../storage/search/segment.js';
 import { wordsOf } from '../../storage/search/words.js';
-import type { Rarities } from './keywords.js';
+import type { IdfByTerm } from './keywords.js';
 import { sessionShare } from './signals.js';
 import type { FullSurvey } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
@@ -59,12 +59,12 @@ function aboveChance(match: number): number {
 }
 
 function matchTokens({ survey, candidates, passages }: Shortlist) {
-  const { question, rarities, inquiry } = survey;
-  const tokens = question?.tokens && weighTokens(question.tokens, rarities);
+  const { question, idfByTerm, inquiry } = survey;
+  const tokens = question?.tokens && weighTokens(question.tokens, idfByTerm);
   if (!question || !tokens) return [];
   const { weights, bits, width } = tokens;
   const { view } = survey.episodes;
-  const sessionOf = (index: number): number => view.shelf.order.sitting[index] as number;
+  const sessionOf = (index: number): number => view.segment.order.sitting[index] as number;
 
   // For each token of the query, the similarity of the closest token in a passage, and in any passage of a session.
   const byPassage = new Map<string, number[]>();
@@ -73,7 +73,7 @@ function matchTokens({ survey, candidates, passages }: Shortlist) {
     const similarities = leastDistances(bits, tokenSigns, width).map(
       (distance) => 1 - distance / (4 * width),
     );
-    const session = sessionOf(view.shelf.indexOf(id));
+    const session = sessionOf(view.segment.indexOf(id));
     byPassage.set(id, similarities);
     bySession.set(session, closest(bySession.get(session) ?? [], similarities, 1));
   }
@@ -126,13 +126,13 @@ export function closestClause(
 }
 
 /** The query's weightiest tokens: their weights, and their binary vectors of `width` bytes, one after another. */
-function weighTokens({ pieces, signs }: NonNullable<Embedding['tokens']>, rarities: Rarities) {
+function weighTokens({ pieces, signs }: NonNullable<Embedding['tokens']>, idfByTerm: IdfByTerm) {
   const width = signs.length / pieces.length;
   // Rows are compared 128 bits at a time.
   if (width % 16 !== 0) return undefined;
   const tokens = joinPieces(pieces)
     .flatMap((word) => {
-      const idf = Math.max(0, ...wordsOf(word.text).map(({ term }) => rarities.get(term) ?? 0));
+      const idf = Math.max(0, ...wordsOf(word.text).map(({ term }) => idfByTerm.get(term) ?? 0));
       return new Array<number>(word.pieces).fill(Math.sqrt((idf + FUNCTION_WORD_IDF) / word.pieces));
     })
     .map((weight, token) => ({ weight, bits: signs.subarray(token * width, (token + 1) * width) }))

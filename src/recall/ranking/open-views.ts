@@ -23,7 +23,7 @@ export interface Views {
 export async function openViews(binding: Binding, filters: ViewFilters, arrays: ScoreArrays): Promise<Views> {
   const { storage, database, subject } = binding;
   const [{ episodes, memories }, hasEpisode, hasMemory] = await Promise.all([
-    storage.search.shelves(database, subject),
+    storage.search.segments(database, subject),
     filtersMessages(filters) ? among(episodesPassing(binding, filters).select('id')) : undefined,
     filtersMessages(filters) || filtersMemories(filters)
       ? memoriesPassing(binding, filters).then((query) => among(query.select('id')))

@@ -1,4 +1,4 @@
-import { CosineEstimator, signBytes } from '../../storage/search/binary-vectors.js';
+import { binaryWidth, CosineEstimator } from '../../storage/search/binary-vectors.js';
 import type { ComparedPassage } from '../../storage/search/passage-cache.js';
 import { NONE } from '../../storage/search/segment.js';
 import type { Stretch } from '../passages.js';
@@ -7,7 +7,7 @@ import { type Citation, citationsOf } from './citations.js';
 import { kinships, novelty } from './kinship.js';
 import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
 import { type Relevance, relevanceOf } from './relevance.js';
-import { ownMatch, questionBefore, residentSignals, roughScores } from './signals.js';
+import { indexSignals, ownMatch, questionBefore, roughScores } from './signals.js';
 import type { FullSurvey, Matches } from './survey.js';
 import { entryAt, turnFrom } from './view.js';
 import { type Signals, scoreOf } from './weights.js';
@@ -90,7 +90,7 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
   );
   const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
   const citations = (await citationsOf(binding, memoryIds)).filter(
-    ({ episodeId }) => episodes.view.visible[episodes.view.shelf.indexOf(episodeId)],
+    ({ episodeId }) => episodes.view.visible[episodes.view.segment.indexOf(episodeId)],
   );
   const grounded = new Set(citations.map(({ memoryId }) => memoryId));
   const supported = bestMemoryOfEpisodes(survey, citations);
@@ -102,7 +102,7 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
     const { id } = entryAt(episodes.view, index);
     const passage = passages.get(id);
     const memory = supported.get(index) ?? NONE;
-    const signals = residentSignals(survey, index);
+    const signals = indexSignals(survey, index);
     if (passage) signals.meaning = survey.meaningOf(passage.cosine);
     // A claim may put in the question's words what its message buried or only implied.
     signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
@@ -130,7 +130,7 @@ async function shortlistOf(survey: FullSurvey, depth: number) {
 function findBuriedClause(survey: FullSurvey, candidates: Candidate[]): boolean {
   if (!survey.question?.tokens) return false;
   const { vector } = survey.question;
-  const [estimator, width] = [new CosineEstimator(vector), signBytes(vector.length)];
+  const [estimator, width] = [new CosineEstimator(vector), binaryWidth(vector.length)];
   const found = candidates.slice(0, SECOND_LOOKS).find(({ index, passage }) => {
     if (!passage || passage.tokenSigns.length < BURIED.passage * width) return false;
     const cosine = closestClause(estimator, passage.tokenSigns, width, BURIED.clause);
@@ -164,8 +164,8 @@ function bestMemoryOfEpisodes(
 ): Map<number, number> {
   const supported = new Map<number, number>();
   for (const { memoryId, episodeId } of citations) {
-    const episode = episodes.view.shelf.indexOf(episodeId);
-    const memory = memories.view.shelf.indexOf(memoryId);
+    const episode = episodes.view.segment.indexOf(episodeId);
+    const memory = memories.view.segment.indexOf(memoryId);
     const better = ownMatch(memories, memory) > ownMatch(memories, supported.get(episode) ?? NONE);
     if (better) supported.set(episode, memory);
   }
@@ -185,5 +185,5 @@ async function comparePassages(
   const passages = [...new Set(turns)]
     .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
     .map((index) => ({ index, part: parts[index] as number }));
-  return storage.search.passages.compare({ database, subject, shelf: view.shelf }, question, passages);
+  return storage.search.passages.compare({ database, subject, segment: view.segment }, question, passages);
 }

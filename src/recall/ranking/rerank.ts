@@ -25,7 +25,7 @@ export async function rerank(
     const own = new Map(episodes.filter((ranked) => top.has(ranked)).map((ranked) => [ranked.id, ranked]));
     for (const { id, speaker, text } of await loadEpisodes(survey.binding, [...own.keys()])) {
       const ranked = own.get(id) as RankedEpisode;
-      const excerpt = excerptOf(text, survey.rarities, ranked.passage);
+      const excerpt = excerptOf(text, survey.idfByTerm, ranked.passage);
       read.push({ ranked, passage: speaker ? `${speaker}: ${excerpt}` : excerpt });
     }
   }

@@ -40,16 +40,16 @@ const ROUGH = { keywords: 0.5, nearbyKeywords: 1.6, meaning: 2.1, meaningBefore:
 export function roughScores(survey: FullSurvey): Float32Array {
   const { inquiry, episodes, nearbyKeywords, sittingKeywords } = survey;
   const { view, keywords, meaning } = episodes;
-  const { shelf, visible, arrays } = view;
-  const { previous, sitting } = shelf.order;
-  const { traits, saidAt, speakers } = shelf.columns;
+  const { segment, visible, arrays } = view;
+  const { previous, sitting } = segment.order;
+  const { traits, saidAt, speakers } = segment.columns;
   const { period } = inquiry;
   const sittingWeight = ROUGH.sitting * sessionShare(inquiry);
   const byTraits = new Float32Array(256).map((_, traits) => scoreOfTraits(inquiry, traits));
   // By a speaker's number plus one, so that NONE has a place.
-  const bySpeaker = arrays.floats(shelf.speakersSeen + 1);
+  const bySpeaker = arrays.floats(segment.speakersSeen + 1);
   for (const speaker of inquiry.speakers) {
-    const number = shelf.numberOfSpeaker(speaker);
+    const number = segment.numberOfSpeaker(speaker);
     if (number !== NONE) bySpeaker[number + 1] = WEIGHTS.speaker * speakerSignal(inquiry, speaker);
   }
   const scores = arrays.floats(visible.length);
@@ -78,12 +78,12 @@ function scoreOfTraits(inquiry: Inquiry, traits: number): number {
   );
 }
 
-/** An episode's signals that the resident index can give. Until words are matched, keywords stand in for that. */
-export function residentSignals(survey: FullSurvey, index: number): Signals {
+/** An episode's signals that the cached index can give. Until words are matched, keywords stand in for that. */
+export function indexSignals(survey: FullSurvey, index: number): Signals {
   const { inquiry, episodes } = survey;
   const { view } = episodes;
   const entry = entryAt(view, index);
-  const sitting = view.shelf.order.sitting[index] as number;
+  const sitting = view.segment.order.sitting[index] as number;
   const sessionKeywords = sessionShare(inquiry) * (survey.sittingKeywords[sitting] ?? 0);
   const before = turnFrom(view, index, -1);
   const after = turnFrom(view, index, 1);

@@ -3,10 +3,10 @@ import { normalise } from './best.js';
 import type { EmbeddedQuestion } from './embed-question.js';
 import type { Inquiry } from './inquiry.js';
 import {
+  type IdfByTerm,
+  inverseFrequency,
   type Occurrences,
   occurrencesOf,
-  type Rarities,
-  rarity,
   scoreSittings,
   scoreTexts,
   scoreWindows,
@@ -17,12 +17,12 @@ import type { View } from './view.js';
 /** The narrowest range of similarity that `meaning` spans. Among a handful of texts, their mean says little. */
 const LEAST_SPREAD = 0.25;
 
-/** How each text of a shelf matches by keyword. Episodes and memories are on one scale. */
+/** How each text of a segment matches by keyword. Episodes and memories are on one scale. */
 export interface KeywordMatches {
   view: View;
   /** BM25, where the best text has 1. */
   keywords: Float32Array;
-  /** The share of the question's terms that a text has, by rarity; then of its pairs and speakers. */
+  /** The share of the question's terms that a text has, by IDF; then of its pairs and speakers. */
   coverage: Float32Array;
   phrases: (index: number) => number;
   speakers: (index: number) => number;
@@ -38,11 +38,11 @@ export interface Matches extends KeywordMatches {
   parts: Uint16Array;
 }
 
-/** All that the resident index can say about a question, for every text of a subject. */
+/** All that the cached index can say about a question, for every text of a subject. */
 export interface Survey<Found extends KeywordMatches = Matches> {
   binding: Binding;
   inquiry: Inquiry;
-  rarities: Rarities;
+  idfByTerm: IdfByTerm;
   episodes: Found;
   memories: Found;
   /** For each episode. */
@@ -64,14 +64,14 @@ export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<Keyw
     terms: inquiry.terms.map((term) => occurrencesOf(view, term)),
   }));
   const total = inEpisodes.reduce((sum, { view }) => sum + view.count, 0);
-  const rarities = new Map(
+  const idfByTerm = new Map(
     inquiry.terms.map((term, place) => {
       const matching = inEpisodes.reduce((sum, { terms }) => sum + (terms[place]?.indexes.length ?? 0), 0);
-      return [term, rarity(matching, total)];
+      return [term, inverseFrequency(matching, total)];
     }),
   );
   const matchesIn = (view: View, occurrences: Occurrences[]): KeywordMatches => {
-    const { bm25, coverage } = scoreTexts(view, occurrences, rarities);
+    const { bm25, coverage } = scoreTexts(view, occurrences, idfByTerm);
     const aliases = inquiry.aliases.map((terms) => shareOf(view, terms));
     return {
       view,
@@ -89,10 +89,10 @@ export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<Keyw
     return {
       binding,
       inquiry,
-      rarities,
+      idfByTerm,
       episodes: matchesIn(episodes, occurrences),
       memories: matchesIn(memories, inMemories),
-      nearbyKeywords: scoreWindows(episodes, occurrences, rarities),
+      nearbyKeywords: scoreWindows(episodes, occurrences, idfByTerm),
       sittingKeywords: bySitting[subject] as Float32Array,
     };
   });
@@ -103,13 +103,13 @@ export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<Keyw
 }
 
 /** The share of some terms that a text has. Looked up on first use, since few searches need them all. */
-function shareOf({ shelf, visible, arrays }: View, terms: string[]): (index: number) => number {
+function shareOf({ segment, visible, arrays }: View, terms: string[]): (index: number) => number {
   let counts: Uint8Array | undefined;
   return (index) => {
     if (terms.length === 0) return 0;
     if (!counts) {
       const counted = arrays.bytes(visible.length);
-      for (const term of terms) shelf.forEachMatch(term, (at) => (counted[at] = (counted[at] ?? 0) + 1));
+      for (const term of terms) segment.forEachMatch(term, (at) => (counted[at] = (counted[at] ?? 0) + 1));
       counts = counted;
     }
     return (counts[index] ?? 0) / terms.length;
@@ -122,8 +122,8 @@ export async function surveyVectors(
   question: EmbeddedQuestion | undefined,
 ): Promise<{ surveys: FullSurvey[]; withVectors: number }> {
   const withCloseness = async (matches: KeywordMatches): Promise<Matches> => {
-    const { shelf, visible, arrays } = matches.view;
-    const closeness = shelf.closeness(question, visible, arrays);
+    const { segment, visible, arrays } = matches.view;
+    const closeness = segment.closeness(question, visible, arrays);
     return { ...matches, meaning: arrays.floats(visible.length), ...(await closeness) };
   };
   const surveys = await Promise.all(

@@ -1,10 +1,10 @@
 import type { Entry } from '../../storage/search/entry.js';
 import { ScoreArrays } from '../../storage/search/score-arrays.js';
-import { NONE, type Shelf } from '../../storage/search/segment.js';
+import { NONE, type Segment } from '../../storage/search/segment.js';
 
-/** A shelf, and which of its entries a search may see. Statistics come from those alone. */
+/** A segment, and which of its entries a search may see. Statistics come from those alone. */
 export interface View {
-  shelf: Shelf;
+  segment: Segment;
   visible: Uint8Array;
   count: number;
   meanLength: number;
@@ -14,36 +14,42 @@ export interface View {
 
 /** The entries in some scopes, or in any, that pass a test. Most searches see all, and visit none to find that out. */
 export function viewOf(
-  shelf: Shelf,
+  segment: Segment,
   scopes: string[] | undefined,
   passes?: (entry: Entry) => boolean,
   arrays: ScoreArrays = new ScoreArrays(),
 ): View {
-  const { live } = shelf;
+  const { live } = segment;
   const inScope = (scope: string): boolean => scopes?.includes(scope) ?? true;
-  if (!passes && [...shelf.scopes.keys()].every(inScope))
-    return { shelf, visible: live, count: shelf.count, meanLength: shelf.words / shelf.count || 1, arrays };
+  if (!passes && [...segment.scopes.keys()].every(inScope))
+    return {
+      segment,
+      visible: live,
+      count: segment.count,
+      meanLength: segment.words / segment.count || 1,
+      arrays,
+    };
 
   const visible = arrays.bytes(live.length);
   let count = 0;
   let words = 0;
   for (let index = 0; index < visible.length; index++) {
-    const entry = shelf.entries[index] as Entry;
+    const entry = segment.entries[index] as Entry;
     if (!live[index] || !inScope(entry.scope) || (passes && !passes(entry))) continue;
     visible[index] = 1;
     count += 1;
     words += entry.length;
   }
-  return { shelf, visible, count, meanLength: words / count || 1, arrays };
+  return { segment, visible, count, meanLength: words / count || 1, arrays };
 }
 
-export function entryAt({ shelf }: View, index: number): Entry {
-  return shelf.entries[index] as Entry;
+export function entryAt({ segment }: View, index: number): Entry {
+  return segment.entries[index] as Entry;
 }
 
 /** The turn that is `steps` after an entry, or before it if negative. NONE if the search can't see that far. */
-export function turnFrom({ shelf, visible }: View, index: number, steps: number): number {
-  const links = steps < 0 ? shelf.order.previous : shelf.order.next;
+export function turnFrom({ segment, visible }: View, index: number, steps: number): number {
+  const links = steps < 0 ? segment.order.previous : segment.order.next;
   let turn = index;
   for (let left = Math.abs(steps); left > 0; left--) {
     turn = links[turn] as number;

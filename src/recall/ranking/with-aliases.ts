@@ -1,6 +1,6 @@
 import type { Binding } from '../../ledger/binding.js';
 import { otherNames } from '../../ledger/entity-names.js';
-import type { Shelf } from '../../storage/search/segment.js';
+import type { Segment } from '../../storage/search/segment.js';
 import { topicTerms } from '../../storage/search/words.js';
 import { type Inquiry, MOST_TERMS, speakersNamed, withoutCommonWords } from './inquiry.js';
 
@@ -10,7 +10,7 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{N}+#-]*/gu;
 export async function withAliases(
   binding: Binding,
   inquiry: Inquiry,
-  { question, names, speakers }: { question: string; names: string[]; speakers: Shelf['speakers'] },
+  { question, names, speakers }: { question: string; names: string[]; speakers: Segment['speakers'] },
 ): Promise<Inquiry> {
   // Single words are tried too, since a search is often typed without capitals.
   const words = withoutCommonWords(question).match(WORD)?.slice(0, MOST_TERMS) ?? [];

@@ -2,7 +2,7 @@ import { GROUP, scanCosines } from './kernels.js';
 import type { ScoreArrays } from './score-arrays.js';
 
 /** Rows of signs are read 32 bits at a time, so they are padded to that. */
-export function signBytes(dimensions: number): number {
+export function binaryWidth(dimensions: number): number {
   return 4 * Math.ceil(dimensions / 32);
 }
 
@@ -12,8 +12,8 @@ export function asIntegers(bytes: Uint8Array): Int32Array {
 }
 
 /** One bit for each dimension, set where the value is positive. */
-export function signsOf(vector: Float32Array): Uint8Array {
-  const signs = new Uint8Array(signBytes(vector.length));
+export function binarize(vector: Float32Array): Uint8Array {
+  const signs = new Uint8Array(binaryWidth(vector.length));
   vector.forEach((value, dimension) => {
     if (value > 0) signs[dimension >> 3] = (signs[dimension >> 3] as number) | (1 << (dimension & 7));
   });
@@ -65,7 +65,7 @@ export class CosineEstimator {
   constructor(vector: Float32Array) {
     // The mean size of a unit vector's component is sqrt(2 / (pi d)); dividing by d times it undoes the rounding.
     this.#scale = Math.sqrt(Math.PI / (2 * vector.length)) / UNIT;
-    const values = new Int16Array(signBytes(vector.length) * 8);
+    const values = new Int16Array(binaryWidth(vector.length) * 8);
     values.set(vector.map((value) => Math.round(value * UNIT)));
     const table = new Int16Array(values.length * 32);
     for (let first = 0, row = 0; first < values.length; first += 8, row += 256) {

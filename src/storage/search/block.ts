@@ -78,7 +78,7 @@ export function idsWithoutVectors({ entries, owners }: Block): string[] {
   return entries.filter((_, slot) => !embedded.has(slot)).map(({ id }) => id);
 }
 
-export function withSigns(block: Block, passages: { id: string; signs: Uint8Array }[]): Block {
+export function withBinaryVectors(block: Block, passages: { id: string; signs: Uint8Array }[]): Block {
   const slots = new Map(block.entries.map(({ id }, slot) => [id, slot]));
   return {
     ...block,

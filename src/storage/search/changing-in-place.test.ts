@@ -5,10 +5,10 @@ import { statementsOf } from '../../../test/support/statements.js';
 import { testStore } from '../../../test/support/stores.js';
 import { embedPending } from '../../recall/embed-pending.js';
 import { internalsOf } from '../../store/open-store.js';
-import { signsOf } from './binary-vectors.js';
-import { appendTexts, emptyBlock, idsWithoutVectors, withoutTexts, withSigns } from './block.js';
+import { binarize } from './binary-vectors.js';
+import { appendTexts, emptyBlock, idsWithoutVectors, withBinaryVectors, withoutTexts } from './block.js';
 import { ScoreArrays } from './score-arrays.js';
-import { Shelf } from './segment.js';
+import { Segment } from './segment.js';
 
 const WORDS = ['crate', 'shed', 'ladder', 'rope', 'lamp'];
 const HOUR_MS = 3_600_000;
@@ -40,36 +40,36 @@ function textOf(number) {
   };
 }
 
-/** All that a search can learn from a shelf, by id. */
-async function contentsOf(shelf, terms) {
-  const idAt = (index) => shelf.entries[index]?.id;
-  const { previous, next, sitting, sittingsInUse } = shelf.order;
-  const { cosines, parts } = await shelf.closeness(
+/** All that a search can learn from a segment, by id. */
+async function contentsOf(segment, terms) {
+  const idAt = (index) => segment.entries[index]?.id;
+  const { previous, next, sitting, sittingsInUse } = segment.order;
+  const { cosines, parts } = await segment.closeness(
     { model: 'm', vector: vectorOf(1) },
-    shelf.live,
+    segment.live,
     new ScoreArrays(),
   );
   const firstOfSitting = new Map();
-  const entries = shelf.entries.flatMap((entry, index) => {
-    if (!shelf.live[index]) return [];
+  const entries = segment.entries.flatMap((entry, index) => {
+    if (!segment.live[index]) return [];
     if (!firstOfSitting.has(sitting[index])) firstOfSitting.set(sitting[index], entry.id);
     const links = [idAt(previous[index]), idAt(next[index]), firstOfSitting.get(sitting[index])];
-    return JSON.stringify([entry, links, cosines[index], parts[index], shelf.indexOf(entry.id) === index]);
+    return JSON.stringify([entry, links, cosines[index], parts[index], segment.indexOf(entry.id) === index]);
   });
   const matches = terms.map((term) => {
     const found = [];
-    shelf.forEachMatch(term, (index, count) => found.push(`${idAt(index)} ${count}`));
+    segment.forEachMatch(term, (index, count) => found.push(`${idAt(index)} ${count}`));
     return found.sort().join();
   });
-  const { count, words, speakers, scopes } = shelf;
+  const { count, words, speakers, scopes } = segment;
   return { entries, matches, count, words, speakers, scopes, sittingsInUse };
 }
 
 async function expectSameAsFresh(steps) {
-  const [blocks, shelf, terms] = [[], new Shelf('episode'), [...WORDS]];
+  const [blocks, segment, terms] = [[], new Segment('episode'), [...WORDS]];
   const save = (changed) => {
     for (const block of changed) blocks[block.number] = block;
-    shelf.absorb(...changed);
+    segment.absorb(...changed);
   };
   let added = 0;
   for (const [action, size] of steps) {
@@ -85,19 +85,19 @@ async function expectSameAsFresh(steps) {
       const passages = idsWithoutVectors(block).flatMap((id, slot) =>
         Array.from({ length: 1 + (slot % 3) }, (_, part) => ({
           id,
-          signs: signsOf(vectorOf(slot + part / 4)),
+          signs: binarize(vectorOf(slot + part / 4)),
         })),
       );
-      save([withSigns({ ...block, model: 'm' }, passages)]);
+      save([withBinaryVectors({ ...block, model: 'm' }, passages)]);
     } else if (block) {
       const ids = block.entries.filter((_, slot) => slot % (1 + (size % 7)) === 0).map(({ id }) => id);
       terms.push(...ids.map((id) => id.replace('text-', 'word')));
       save([withoutTexts(block, new Set(ids))]);
     }
   }
-  const fresh = new Shelf('episode');
+  const fresh = new Segment('episode');
   fresh.absorb(...blocks);
-  const contents = await contentsOf(shelf, terms);
+  const contents = await contentsOf(segment, terms);
   expect(contents).toEqual(await contentsOf(fresh, terms));
   const holding = (word) =>
     blocks.flatMap(({ entries }) => entries).filter(({ position }) => WORDS[position % 5] === word);
@@ -111,7 +111,7 @@ async function expectSameAsFresh(steps) {
   );
 }
 
-test('after any additions, embeddings and removals, a shelf is as one loaded afresh', async () => {
+test('after any additions, embeddings and removals, a segment is as one loaded afresh', async () => {
   const step = fc.tuple(fc.constantFrom('add', 'embed', 'remove'), fc.integer({ min: 1, max: 200 }));
   await fc.assert(fc.asyncProperty(fc.array(step, { maxLength: 12 }), expectSameAsFresh), {
     seed: 1,
@@ -159,7 +159,7 @@ describe.each(databases)('on $name', ({ create }) => {
     return {
       reader,
       writer,
-      shelfOf: (subject) => storage.search.shelf(storage.database, subject, 'episode'),
+      segmentOf: (subject) => storage.search.segment(storage.database, subject, 'episode'),
     };
   }
 
@@ -167,25 +167,25 @@ describe.each(databases)('on $name', ({ create }) => {
     'an erasure by the %s leaves the caches, and reloads nothing',
     async (eraser) => {
       const stores = await twoProcesses(300);
-      const { reader, shelfOf } = stores;
+      const { reader, segmentOf } = stores;
       for (const subject of ['a', 'b'])
         expect((await reader.subject(subject).recall('quokka')).hits[0].text).toMatch('quokka');
-      const shelf = await shelfOf('a');
-      const last = shelf.entries.at(-1);
+      const segment = await segmentOf('a');
+      const last = segment.entries.at(-1);
 
       await stores[eraser].subject('a').erase({ conversation: 'secret' });
       // Another process learns of it at its next search.
       if (eraser === 'writer') await reader.subject('a').recall('crate');
       const matches = [];
-      shelf.forEachMatch('quokka', (index) => matches.push(index));
-      expect([matches, shelf.signsAt(0, 0), shelf.entries[0].id, shelf.speakers.size]).toEqual([
+      segment.forEachMatch('quokka', (index) => matches.push(index));
+      expect([matches, segment.binaryVectorAt(0, 0), segment.entries[0].id, segment.speakers.size]).toEqual([
         [],
         undefined,
         '',
         0,
       ]);
-      expect(await shelfOf('a')).toBe(shelf);
-      expect(shelf.entries.at(-1)).toBe(last);
+      expect(await segmentOf('a')).toBe(segment);
+      expect(segment.entries.at(-1)).toBe(last);
       expect(JSON.stringify(await reader.subject('a').recall('quokka'))).not.toMatch('quokka');
       const again = await statementsOf(() => reader.subject('b').recall('quokka'));
       expect(again.filter(({ sql }) => sql.includes('search_vectors'))).toEqual([]);
@@ -193,11 +193,11 @@ describe.each(databases)('on $name', ({ create }) => {
   );
 
   test('a subject that was erased and begun again is read afresh', async () => {
-    const { reader, writer, shelfOf } = await twoProcesses(1);
+    const { reader, writer, segmentOf } = await twoProcesses(1);
     await reader.subject('a').recall('quokka');
     await writer.subject('a').erase({ everything: true });
     await writer.subject('a').add('The ladder is in the attic.');
-    expect((await shelfOf('a')).count).toBe(1);
+    expect((await segmentOf('a')).count).toBe(1);
   });
 
   test('a large subject is loaded page by page', async () => {
@@ -209,9 +209,9 @@ describe.each(databases)('on $name', ({ create }) => {
       text: `crate${number}`,
     }));
     await storage.write('a', (transaction) => storage.search.addEpisodes(transaction, 'a', rows));
-    const read = await statementsOf(() => storage.search.shelves(storage.database, 'a'));
+    const read = await statementsOf(() => storage.search.segments(storage.database, 'a'));
     expect(read.length).toBeGreaterThan(4);
-    const { episodes } = await storage.search.shelves(storage.database, 'a');
+    const { episodes } = await storage.search.segments(storage.database, 'a');
     expect(episodes.entries.map(({ id }) => id)).toEqual(rows.map(({ id }) => id));
   });
 });

@@ -6,9 +6,9 @@ import {
   agreement,
   asIntegers,
   BinaryVectors,
+  binarize,
+  binaryWidth,
   CosineEstimator,
-  signBytes,
-  signsOf,
 } from './binary-vectors.js';
 import { leastDistances } from './kernels.js';
 import { ScoreArrays } from './score-arrays.js';
@@ -40,8 +40,8 @@ test.each([
   [384, 50_000],
 ])('the scan of %i dimensions and %i rows agrees with plain code', async (dimensions, rows) => {
   const query = randomUnit(dimensions, 0);
-  const samples = [query, ...[1, 2, 3, 4, 5, 6].map((seed) => randomUnit(dimensions, seed))].map(signsOf);
-  const vectors = new BinaryVectors(signBytes(dimensions));
+  const samples = [query, ...[1, 2, 3, 4, 5, 6].map((seed) => randomUnit(dimensions, seed))].map(binarize);
+  const vectors = new BinaryVectors(binaryWidth(dimensions));
   for (let row = 0; row < rows; row++) vectors.add(row, samples[row % samples.length]);
   const { cosines } = await vectors.closeness(query, new Uint8Array(rows).fill(1), new ScoreArrays());
 

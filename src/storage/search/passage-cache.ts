@@ -3,7 +3,7 @@ import type { Database, Dialect } from '../dialect.js';
 import { preparedQuery } from '../prepared-query.js';
 import type { SearchVectorRow } from '../tables.js';
 import type { Entry } from './entry.js';
-import type { Shelf } from './segment.js';
+import type { Segment } from './segment.js';
 
 /** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
 const MOST_BYTES = 32 * 2 ** 20;
@@ -11,8 +11,8 @@ const MOST_BYTES = 32 * 2 ** 20;
 /** What a row's objects and keys take beside its buffers. */
 const ROW_BYTES = 700;
 
-/** A row's key is its shelf's number times this, plus its entry's index. */
-const SHELF_UNIT = 2 ** 26;
+/** A row's key is its segment's number times this, plus its entry's index. */
+const SEGMENT_UNIT = 2 ** 26;
 
 export interface ComparedPassage {
   start: number;
@@ -29,8 +29,8 @@ export class PassageCache {
     maxSize: MOST_BYTES,
     sizeCalculation: ({ tokenSigns, vector }) => ROW_BYTES + tokenSigns.length + vector.length,
   });
-  /** The shelves that are kept up to date. Only their rows are cached, since nothing would drop another's. */
-  readonly #shelves = new Map<Shelf, { base: number; drops: number }>();
+  /** The segments that are kept up to date. Only their rows are cached, since nothing would drop another's. */
+  readonly #segments = new Map<Segment, { base: number; drops: number }>();
   readonly #dialect: Dialect;
   #opened = 0;
 
@@ -38,39 +38,40 @@ export class PassageCache {
     this.#dialect = dialect;
   }
 
-  open(shelf: Shelf): void {
-    if (!this.#shelves.has(shelf)) this.#shelves.set(shelf, { base: this.#opened++ * SHELF_UNIT, drops: 0 });
+  open(segment: Segment): void {
+    if (!this.#segments.has(segment))
+      this.#segments.set(segment, { base: this.#opened++ * SEGMENT_UNIT, drops: 0 });
   }
 
-  /** Drops the rows of some of a shelf's entries. */
-  drop(shelf: Shelf, indexes: number[]): void {
-    const known = this.#shelves.get(shelf);
+  /** Drops the rows of some of a segment's entries. */
+  drop(segment: Segment, indexes: number[]): void {
+    const known = this.#segments.get(segment);
     if (!known) return;
     known.drops++;
     for (const index of indexes) this.#rows.delete(known.base + index);
   }
 
-  /** Drops all of a shelf's rows. */
-  close(shelf: Shelf): void {
-    const known = this.#shelves.get(shelf);
+  /** Drops all of a segment's rows. */
+  close(segment: Segment): void {
+    const known = this.#segments.get(segment);
     if (!known) return;
     known.drops++;
-    this.#shelves.delete(shelf);
+    this.#segments.delete(segment);
     for (const key of [...this.#rows.keys()])
-      if (key - (key % SHELF_UNIT) === known.base) this.#rows.delete(key);
+      if (key - (key % SEGMENT_UNIT) === known.base) this.#rows.delete(key);
   }
 
-  /** Compares a query with one passage of each of some of a shelf's entries. The result is keyed by the text's id. */
+  /** Compares a query with one passage of each of some of a segment's entries. The result is keyed by the text's id. */
   async compare(
-    { database, subject, shelf }: { database: Database; subject: string; shelf: Shelf },
+    { database, subject, segment }: { database: Database; subject: string; segment: Segment },
     { model, vector }: { model: string; vector: Float32Array },
     passages: { index: number; part: number }[],
   ): Promise<Map<string, ComparedPassage>> {
-    const known = this.#shelves.get(shelf);
+    const known = this.#segments.get(segment);
     const rows: PassageRow[] = [];
     const missing: string[] = [];
     for (const { index, part } of passages) {
-      const key = passageKey((shelf.entries[index] as Entry).id, part);
+      const key = passageKey((segment.entries[index] as Entry).id, part);
       const row = known && this.#rows.get(known.base + index);
       if (row?.passage === key && row.model === model) rows.push(row);
       else missing.push(key);
@@ -79,11 +80,11 @@ export class PassageCache {
     if (missing.length > 0) {
       const drops = known?.drops;
       const read = await readPassages(database, this.#dialect, { subject, model, keys: missing });
-      // If the shelf has changed meanwhile, a row may be of a text that is erased by now.
+      // If the segment has changed meanwhile, a row may be of a text that is erased by now.
       const keeps = known !== undefined && known.drops === drops;
       for (const row of read) {
         rows.push(row);
-        if (keeps && shelf.indexOf(row.id) >= 0) this.#rows.set(known.base + shelf.indexOf(row.id), row);
+        if (keeps && segment.indexOf(row.id) >= 0) this.#rows.set(known.base + segment.indexOf(row.id), row);
       }
     }
     return new Map(

@@ -51,16 +51,16 @@ export interface BlockPostings {
   indexes: number[];
 }
 
-/** This many blocks are merged into a segment. With 128 texts in each, a segment's slots fit 16 bits. */
-const BLOCKS_PER_SEGMENT = 128;
+/** This many blocks are merged into a hash table. With 128 texts in each, a table's slots fit 16 bits. */
+const BLOCKS_PER_TABLE = 128;
 
 /** The postings of many blocks. A look-up costs a search in each block, so the blocks of a large index are merged. */
 export class InvertedIndex {
   readonly #unmerged = new Map<number, BlockPostings>();
-  #segments: Segment[] = [];
+  #tables: PostingTable[] = [];
 
   get bytes(): number {
-    let bytes = this.#segments.reduce((sum, segment) => sum + segment.bytes, 0);
+    let bytes = this.#tables.reduce((sum, table) => sum + table.bytes, 0);
     for (const { postings } of this.#unmerged.values()) bytes += postings.byteLength;
     return bytes;
   }
@@ -68,23 +68,23 @@ export class InvertedIndex {
   /** Adds blocks, in place of those with the same numbers. */
   put(blocks: BlockPostings[]): void {
     const numbers = blocks.map(({ number }) => number);
-    for (const segment of this.#segments) segment.drop(numbers);
-    this.#segments = this.#segments.filter(({ isEmpty }) => !isEmpty);
+    for (const table of this.#tables) table.drop(numbers);
+    this.#tables = this.#tables.filter(({ isEmpty }) => !isEmpty);
     for (const block of blocks) this.#unmerged.set(block.number, block);
 
     // The last block is left out, since it is the one that grows.
-    while (this.#unmerged.size > BLOCKS_PER_SEGMENT) {
+    while (this.#unmerged.size > BLOCKS_PER_TABLE) {
       const merged = [...this.#unmerged.values()]
         .sort((a, b) => a.number - b.number)
-        .slice(0, BLOCKS_PER_SEGMENT);
-      this.#segments.push(new Segment(merged));
+        .slice(0, BLOCKS_PER_TABLE);
+      this.#tables.push(new PostingTable(merged));
       for (const { number } of merged) this.#unmerged.delete(number);
     }
   }
 
   forEachMatch(term: string, visit: (index: number, count: number) => void): void {
     const key = termKey(term);
-    for (const segment of this.#segments) segment.forEachMatch(key, visit);
+    for (const table of this.#tables) table.forEachMatch(key, visit);
     for (const { postings, indexes } of this.#unmerged.values()) {
       for (let at = lowerBound(postings, key); at < postings.length; at++) {
         const rest = (postings[at] as number) - key;
@@ -110,7 +110,7 @@ const BUCKETS = 2 ** 16;
 const BUCKET_UNIT = 2 ** 21 * TERM_UNIT;
 
 /** The postings of some blocks as one hash table, built by a counting sort. */
-class Segment {
+class PostingTable {
   /** Where each bucket's postings begin, and the last one's end. */
   readonly #starts = new Uint32Array(BUCKETS + 1);
   /** For each posting, the rest of its term's hash and then its count (8 bits). */

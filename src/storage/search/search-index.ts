@@ -1,20 +1,20 @@
 import type { Database, Dialect } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
 import type { EpisodeRow } from '../tables.js';
-import { quantize, signsOf } from './binary-vectors.js';
+import { binarize, quantize } from './binary-vectors.js';
 import {
   appendTexts,
   asBuffer,
   type Block,
   forModel,
   idsWithoutVectors,
+  withBinaryVectors,
   withoutTexts,
-  withSigns,
 } from './block.js';
 import { type Analysed, analyseEpisodes, analyseMemory } from './entry.js';
 import { type PassageCache, passageKey } from './passage-cache.js';
-import type { Shelf, ShelfKind } from './segment.js';
-import { ResidentShelves } from './segment-cache.js';
+import type { Segment, SegmentKind } from './segment.js';
+import { SegmentCache } from './segment-cache.js';
 import {
   blocksHolding,
   incompleteBlocks,
@@ -42,26 +42,26 @@ const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors']
 export class SearchIndex {
   readonly vectors = new VectorIndex();
   readonly passages: PassageCache;
-  readonly #residents: ResidentShelves;
+  readonly #cache: SegmentCache;
   /** The subjects from which the transaction under way has removed something. */
   readonly #removing = new Set<string>();
 
   constructor(dialect: Dialect) {
-    this.#residents = new ResidentShelves(dialect);
-    this.passages = this.#residents.passages;
+    this.#cache = new SegmentCache(dialect);
+    this.passages = this.#cache.passages;
   }
 
   /** The subject's episodes or memories as of now, whichever process wrote them. */
-  async shelf(database: Database, subject: string, kind: ShelfKind): Promise<Shelf> {
-    const [shelf] = await this.#residents.read(database, subject, [kind]);
-    return shelf as Shelf;
+  async segment(database: Database, subject: string, kind: SegmentKind): Promise<Segment> {
+    const [segment] = await this.#cache.read(database, subject, [kind]);
+    return segment as Segment;
   }
 
   /** Both, as of one moment. */
-  async shelves(database: Database, subject: string): Promise<{ episodes: Shelf; memories: Shelf }> {
-    const [episodes, memories] = (await this.#residents.read(database, subject, ['episode', 'memory'])) as [
-      Shelf,
-      Shelf,
+  async segments(database: Database, subject: string): Promise<{ episodes: Segment; memories: Segment }> {
+    const [episodes, memories] = (await this.#cache.read(database, subject, ['episode', 'memory'])) as [
+      Segment,
+      Segment,
     ];
     return { episodes, memories };
   }
@@ -69,7 +69,7 @@ export class SearchIndex {
   /** Takes what a transaction removed out of this process's memory, without waiting for the next search. */
   async afterCommit(database: Database, subject: string): Promise<void> {
     if (!this.#removing.delete(subject)) return;
-    await this.#residents.purge(database, subject);
+    await this.#cache.purge(database, subject);
     forgetWords();
   }
 
@@ -98,7 +98,7 @@ export class SearchIndex {
     await writeBlocks(place, blocks, 'growth');
   }
 
-  /** Forgets episodes and memories by id: terms, vectors and anything resident. */
+  /** Forgets episodes and memories by id: terms, vectors and anything cached. */
   async remove(transaction: Database, subject: string, ids: string[]): Promise<void> {
     const items = await inChunks(ids, (chunk) =>
       transaction
@@ -143,13 +143,13 @@ export class SearchIndex {
     this.#removing.add(subject);
   }
 
-  /** Frees what is resident. */
+  /** Frees what is cached. */
   close(): void {
-    this.#residents.clear();
+    this.#cache.clear();
   }
 }
 
-/** Gives texts their places at the end of a shelf, and returns the blocks to be written. */
+/** Gives texts their places at the end of a segment, and returns the blocks to be written. */
 async function append(place: Place, texts: Analysed[]): Promise<Block[]> {
   const { database, subject, kind } = place;
   const blocks = appendTexts(await readLastBlock(place), texts);
@@ -172,7 +172,7 @@ export interface EmbeddedPassage {
 
 /** Texts of one block that lack vectors. */
 export interface Unembedded {
-  kind: ShelfKind;
+  kind: SegmentKind;
   block: number;
   ids: string[];
 }
@@ -229,9 +229,9 @@ class VectorIndex {
       vector: asBuffer(quantize(passage.vector)),
     }));
     await inChunks(rows, (chunk) => database.insertInto('searchVectors').values(chunk));
-    return withSigns(
+    return withBinaryVectors(
       block,
-      passages.map(({ id, vector }) => ({ id, signs: signsOf(vector) })),
+      passages.map(({ id, vector }) => ({ id, signs: binarize(vector) })),
     );
   }
 

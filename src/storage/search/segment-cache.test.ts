@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { testStore, testSubject } from '../../../test/support/stores.js';
 import { internalsOf } from '../../store/open-store.js';
 import { decodeBlock } from './block.js';
-import { Shelf } from './segment.js';
-import { ResidentShelves } from './segment-cache.js';
+import { Segment } from './segment.js';
+import { SegmentCache } from './segment-cache.js';
 
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
@@ -21,7 +21,7 @@ test.each([
   ['one message', 1, () => 'chat'],
   ['a long chat', 200, () => 'chat'],
   ['many chats with long names', 200, (number) => `${number}`.padEnd(200, '談')],
-])('a shelf of %s counts about what it holds', async (_, messages, conversationOf) => {
+])('a segment of %s counts about what it holds', async (_, messages, conversationOf) => {
   const { memory, workspace } = await testSubject();
   for (let number = 0; number < messages; number++) {
     await memory.add(`Crate ${number} is in the shed.`, { conversation: conversationOf(number) });
@@ -29,12 +29,12 @@ test.each([
   const rows = await workspace.database.selectFrom('searchBlocks').selectAll().orderBy('number').execute();
 
   const before = liveBytes();
-  const shelves = Array.from({ length: Math.min(5_000, 50_000 / messages) }, () => {
-    const shelf = new Shelf('episode');
-    for (const row of rows) shelf.absorb(decodeBlock(row));
-    return shelf;
+  const segments = Array.from({ length: Math.min(5_000, 50_000 / messages) }, () => {
+    const segment = new Segment('episode');
+    for (const row of rows) segment.absorb(decodeBlock(row));
+    return segment;
   });
-  const ratio = (shelves[0].bytes * shelves.length) / (liveBytes() - before);
+  const ratio = (segments[0].bytes * segments.length) / (liveBytes() - before);
   expect(ratio).toBeGreaterThan(0.9);
   expect(ratio).toBeLessThan(2);
 });
@@ -44,13 +44,13 @@ test('past the budget, the least recently read subject is dropped and read again
   const subjects = ['a', 'b', 'c', 'd', 'e', 'f'];
   for (const subject of subjects) await store.subject(subject).add('The crate is in the shed.');
   const { database, storage } = internalsOf(store).workspace('a', {});
-  const { bytes } = await storage.search.shelf(database, 'a', 'episode');
+  const { bytes } = await storage.search.segment(database, 'a', 'episode');
 
-  const residents = new ResidentShelves(storage.dialect, 3 * bytes);
-  const read = async (subject) => (await residents.read(database, subject, ['episode']))[0];
-  const shelves = [];
-  for (const subject of subjects) shelves.push(await read(subject));
-  expect(await read('f')).toBe(shelves[5]);
-  expect(await read('a')).not.toBe(shelves[0]);
-  expect((await read('a')).entries).toEqual(shelves[0].entries);
+  const cache = new SegmentCache(storage.dialect, 3 * bytes);
+  const read = async (subject) => (await cache.read(database, subject, ['episode']))[0];
+  const segments = [];
+  for (const subject of subjects) segments.push(await read(subject));
+  expect(await read('f')).toBe(segments[5]);
+  expect(await read('a')).not.toBe(segments[0]);
+  expect((await read('a')).entries).toEqual(segments[0].entries);
 });

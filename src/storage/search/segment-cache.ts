@@ -4,55 +4,55 @@ import { LRUCache } from 'lru-cache';
 import type { Database, Dialect } from '../dialect.js';
 import { keyedQueue } from '../keyed-queue.js';
 import { preparedQuery } from '../prepared-query.js';
-import type { SearchShelfRow } from '../tables.js';
+import type { SearchSegmentRow } from '../tables.js';
 import { decodeBlock, type StoredBlock } from './block.js';
 import { PassageCache } from './passage-cache.js';
-import { Shelf, type ShelfKind } from './segment.js';
+import { Segment, type SegmentKind } from './segment.js';
 import { forgetWords } from './words.js';
 
-/** Shelves of all subjects together. Past this, the least recently read are dropped. */
+/** Segments of all subjects together. Past this, the least recently read are dropped. */
 const MOST_BYTES = 256 * 2 ** 20;
 
-/** An idle shelf is dropped too, so what another process erased can't linger here. */
+/** An idle segment is dropped too, so what another process erased can't linger here. */
 const LONGEST_IDLE_MS = 5 * 60_000;
 
 /** More changed blocks than this are read page by page, and the event loop gets a turn after each page. */
 const MOST_BLOCKS_AT_ONCE = 128;
 const BLOCKS_PER_PAGE = 32;
 
-/** A shelf is loaded afresh once it has this many blanks, and more blanks than entries. */
+/** A segment is loaded afresh once it has this many blanks, and more blanks than entries. */
 const MOST_BLANKS = 4_096;
 
-const KINDS: ShelfKind[] = ['episode', 'memory'];
+const KINDS: SegmentKind[] = ['episode', 'memory'];
 
-type Head = Pick<SearchShelfRow, 'generation' | 'version' | 'removals'>;
-type Resident = Head & { shelf: Shelf };
+type Head = Pick<SearchSegmentRow, 'generation' | 'version' | 'removals'>;
+type Cached = Head & { segment: Segment };
 
-/** Keeps recently read shelves in memory, and brings one up to date with the database whenever it is read. */
-export class ResidentShelves {
+/** Keeps recently read segments in memory, and brings one up to date with the database whenever it is read. */
+export class SegmentCache {
   readonly passages: PassageCache;
-  readonly #residents: LRUCache<string, Resident>;
+  readonly #cache: LRUCache<string, Cached>;
   readonly #dialect: Dialect;
   readonly #mostBytes: number;
   readonly #inTurn = keyedQueue();
   /** Updates that have not begun. Whoever comes meanwhile shares one, and still sees all that was committed before. */
-  readonly #waiting = new Map<string, Promise<Shelf[]>>();
+  readonly #waiting = new Map<string, Promise<Segment[]>>();
 
   constructor(dialect: Dialect, mostBytes: number = MOST_BYTES) {
     this.#dialect = dialect;
     this.#mostBytes = mostBytes;
     this.passages = new PassageCache(dialect);
-    this.#residents = new LRUCache({
+    this.#cache = new LRUCache({
       maxSize: mostBytes,
       ttl: LONGEST_IDLE_MS,
       ttlAutopurge: true,
       updateAgeOnGet: true,
-      dispose: ({ shelf }, _, reason) => reason === 'set' || this.passages.close(shelf),
+      dispose: ({ segment }, _, reason) => reason === 'set' || this.passages.close(segment),
     });
   }
 
-  /** A shelf for each of `kinds`. */
-  read(database: Database, subject: string, kinds: ShelfKind[]): Promise<Shelf[]> {
+  /** A segment for each of `kinds`. */
+  read(database: Database, subject: string, kinds: SegmentKind[]): Promise<Segment[]> {
     if (database.isTransaction) return this.#update(database, subject, kinds);
     const key = `${kinds}:${subject}`;
     const update =
@@ -69,28 +69,28 @@ export class ResidentShelves {
   async purge(database: Database, subject: string): Promise<void> {
     const keys = KINDS.map((kind) => `${kind}:${subject}`);
     await this.#inTurn(subject, async () => {
-      const held = KINDS.filter((kind) => this.#residents.has(`${kind}:${subject}`));
+      const held = KINDS.filter((kind) => this.#cache.has(`${kind}:${subject}`));
       if (held.length > 0) await this.#update(database, subject, held);
     }).catch(() => {
       // The removal is committed, so its caller must not see it fail. The next search loads the subject again.
-      for (const key of keys) this.#residents.delete(key);
+      for (const key of keys) this.#cache.delete(key);
     });
   }
 
   clear(): void {
-    this.#residents.clear();
+    this.#cache.clear();
   }
 
-  async #update(database: Database, subject: string, kinds: ShelfKind[]): Promise<Shelf[]> {
+  async #update(database: Database, subject: string, kinds: SegmentKind[]): Promise<Segment[]> {
     // A transaction may yet roll back, so what it sees is never kept.
     const keeps = !database.isTransaction;
-    const residents = new Map(kinds.map((kind) => [kind, keeps ? this.#usable(subject, kind) : undefined]));
+    const cache = new Map(kinds.map((kind) => [kind, keeps ? this.#usable(subject, kind) : undefined]));
     for (let isPaged = true; isPaged; ) {
-      const [first, second] = [residents.get(kinds[0] as ShelfKind), residents.get(kinds[1] as ShelfKind)];
+      const [first, second] = [cache.get(kinds[0] as SegmentKind), cache.get(kinds[1] as SegmentKind)];
       const rows = await changedBlocks(database, this.#dialect, {
         subject,
-        firstKind: kinds[0] as ShelfKind,
-        lastKind: kinds.at(-1) as ShelfKind,
+        firstKind: kinds[0] as SegmentKind,
+        lastKind: kinds.at(-1) as SegmentKind,
         firstGeneration: first?.generation ?? '',
         firstVersion: first?.version ?? 0,
         lastGeneration: second?.generation ?? '',
@@ -102,96 +102,96 @@ export class ResidentShelves {
         const [head] = own;
         // Among too many rows this kind's may have been cut off, and the next round reads them.
         if (!head && isPaged) continue;
-        const known = residents.get(kind);
+        const known = cache.get(kind);
         const isSame = known !== undefined && known.generation === head?.generation;
         if (isSame && known.version === head.version) continue;
         if (known && (!isSame || known.removals !== head.removals)) forgetWords();
-        if (keeps && !isSame) this.#residents.delete(`${kind}:${subject}`);
+        if (keeps && !isSame) this.#cache.delete(`${kind}:${subject}`);
         if (!head) {
-          residents.set(kind, undefined);
+          cache.set(kind, undefined);
           continue;
         }
 
-        const { shelf, version: since } = isSame ? known : { shelf: new Shelf(kind), version: 0 };
-        if (isPaged) await this.#absorbPages(shelf, pagesOfBlocks(database, subject, kind, since));
-        else this.#absorb(shelf, own.filter((row) => row.number !== null) as StoredBlock[]);
-        const resident = {
-          shelf,
+        const { segment, version: since } = isSame ? known : { segment: new Segment(kind), version: 0 };
+        if (isPaged) await this.#absorbPages(segment, pagesOfBlocks(database, subject, kind, since));
+        else this.#absorb(segment, own.filter((row) => row.number !== null) as StoredBlock[]);
+        const cached = {
+          segment,
           generation: head.generation,
           version: head.version,
           removals: head.removals,
         };
-        residents.set(kind, resident);
+        cache.set(kind, cached);
         if (!keeps) continue;
-        this.passages.open(shelf);
-        // A subject larger than the budget must not be loaded for every read, so each of its two shelves counts as half.
-        this.#residents.set(`${kind}:${subject}`, resident, {
-          size: Math.min(shelf.bytes, Math.floor(this.#mostBytes / 2)),
+        this.passages.open(segment);
+        // A subject larger than the budget must not be loaded for every read, so each of its two segments counts as half.
+        this.#cache.set(`${kind}:${subject}`, cached, {
+          size: Math.min(segment.bytes, Math.floor(this.#mostBytes / 2)),
         });
       }
     }
-    return kinds.map((kind) => residents.get(kind)?.shelf ?? new Shelf(kind));
+    return kinds.map((kind) => cache.get(kind)?.segment ?? new Segment(kind));
   }
 
-  #usable(subject: string, kind: ShelfKind): Resident | undefined {
-    const resident = this.#residents.get(`${kind}:${subject}`);
-    const { entries = [], count = 0 } = resident?.shelf ?? {};
-    return entries.length - count > Math.max(MOST_BLANKS, count) ? undefined : resident;
+  #usable(subject: string, kind: SegmentKind): Cached | undefined {
+    const cached = this.#cache.get(`${kind}:${subject}`);
+    const { entries = [], count = 0 } = cached?.segment ?? {};
+    return entries.length - count > Math.max(MOST_BLANKS, count) ? undefined : cached;
   }
 
-  async #absorbPages(shelf: Shelf, pages: AsyncIterable<StoredBlock[]>): Promise<void> {
+  async #absorbPages(segment: Segment, pages: AsyncIterable<StoredBlock[]>): Promise<void> {
     for await (const page of pages) {
-      this.#absorb(shelf, page);
+      this.#absorb(segment, page);
       await nextTurn();
     }
   }
 
-  #absorb(shelf: Shelf, rows: StoredBlock[]): void {
+  #absorb(segment: Segment, rows: StoredBlock[]): void {
     const blocks = rows.sort((a, b) => a.number - b.number).map(decodeBlock);
-    this.passages.drop(shelf, shelf.absorb(...blocks));
+    this.passages.drop(segment, segment.absorb(...blocks));
   }
 }
 
 const BLOCK_COLUMNS = ['number', 'model', 'entries', 'postings', 'signs', 'owners'] as const;
 
-/** One statement, so that the shelves' versions and their blocks are from the same moment. */
+/** One statement, so that the segments' versions and their blocks are from the same moment. */
 const changedBlocks = preparedQuery(
   (
     database,
     given: {
       subject: string;
-      firstKind: ShelfKind;
+      firstKind: SegmentKind;
       firstGeneration: string;
       firstVersion: number;
-      lastKind: ShelfKind;
+      lastKind: SegmentKind;
       lastGeneration: string;
       lastVersion: number;
     },
   ) =>
     database
-      .selectFrom('searchShelves as shelf')
+      .selectFrom('searchShelves as segment')
       .leftJoin('searchBlocks as block', (join) =>
         join
-          .onRef('block.subject', '=', 'shelf.subject')
-          .onRef('block.kind', '=', 'shelf.kind')
+          .onRef('block.subject', '=', 'segment.subject')
+          .onRef('block.kind', '=', 'segment.kind')
           .on(
             'block.version',
             '>',
-            sql<number>`case shelf.generation
+            sql<number>`case segment.generation
               when ${given.firstGeneration} then cast(${given.firstVersion} as bigint)
               when ${given.lastGeneration} then cast(${given.lastVersion} as bigint) else 0 end`,
           ),
       )
-      .select(['shelf.kind', 'generation', 'shelf.version', 'removals', ...BLOCK_COLUMNS])
-      .where('shelf.subject', '=', given.subject)
-      .where('shelf.kind', 'in', [given.firstKind, given.lastKind])
+      .select(['segment.kind', 'generation', 'segment.version', 'removals', ...BLOCK_COLUMNS])
+      .where('segment.subject', '=', given.subject)
+      .where('segment.kind', 'in', [given.firstKind, given.lastKind])
       .limit(sql.lit(MOST_BLOCKS_AT_ONCE + 1)),
 );
 
 async function* pagesOfBlocks(
   database: Database,
   subject: string,
-  kind: ShelfKind,
+  kind: SegmentKind,
   sinceVersion: number,
 ): AsyncGenerator<StoredBlock[]> {
   for (let after: number | undefined = -1; after !== undefined; ) {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BinaryVectors, type Closeness, signBytes, withRoom } from './binary-vectors.js';
+import { BinaryVectors, binaryWidth, type Closeness, withRoom } from './binary-vectors.js';
 import type { Block } from './block.js';
 import { type Entry, Trait } from './entry.js';
 import { InvertedIndex } from './postings.js';
@@ -9,10 +9,10 @@ import { topicTerms } from './words.js';
 /** Stands for no entry. */
 export const NONE = -1;
 
-export type ShelfKind = 'episode' | 'memory';
+export type SegmentKind = 'episode' | 'memory';
 
 /** What these take on the heap beside their text and arrays, as measured. */
-const BYTES = { shelf: 4_000, block: 600, entry: 300, conversation: 400, character: 2 };
+const BYTES = { segment: 4_000, block: 600, entry: 300, conversation: 400, character: 2 };
 
 /** What is left in the place of an entry that was removed. */
 const REMOVED: Entry = {
@@ -31,7 +31,7 @@ const REMOVED: Entry = {
  * The searchable form of a subject's episodes, or of its memories, in this process. It changes in place. An entry keeps
  * its index for good, and a removed one leaves a blank, so an index stays valid while a search awaits.
  */
-export class Shelf {
+export class Segment {
   readonly entries: Entry[] = [];
   /** Fields of the entries again, side by side, for the passes that visit them all. An unknown time is NaN. */
   readonly columns = {
@@ -53,7 +53,7 @@ export class Shelf {
   /** One more than the highest number that a speaker has had. */
   speakersSeen = 0;
 
-  readonly #kind: ShelfKind;
+  readonly #kind: SegmentKind;
   readonly #postings = new InvertedIndex();
   /** By embedder and width. There are two only while a change of embedder is under way. */
   readonly #vectors = new Map<string, BinaryVectors>();
@@ -64,7 +64,7 @@ export class Shelf {
   #live: Uint8Array = new Uint8Array();
   #labelCharacters = 0;
 
-  constructor(kind: ShelfKind = 'memory') {
+  constructor(kind: SegmentKind = 'memory') {
     this.#kind = kind;
   }
 
@@ -76,7 +76,7 @@ export class Shelf {
   /** About how much memory it holds. */
   get bytes(): number {
     return (
-      BYTES.shelf +
+      BYTES.segment +
       BYTES.block * this.#blocks.size +
       BYTES.entry * this.entries.length +
       BYTES.conversation * this.order.conversations +
@@ -118,7 +118,7 @@ export class Shelf {
   }
 
   /** The signs of one of an entry's passages. */
-  signsAt(index: number, part: number): Uint8Array | undefined {
+  binaryVectorAt(index: number, part: number): Uint8Array | undefined {
     let signs: Uint8Array | undefined;
     for (const vectors of this.#vectors.values()) signs ??= vectors.get(index, part);
     return signs;
@@ -130,7 +130,7 @@ export class Shelf {
     wanted: Uint8Array,
     arrays: ScoreArrays,
   ): Promise<Closeness> {
-    const vectors = query && this.#vectors.get(`${signBytes(query.vector.length)} ${query.model}`);
+    const vectors = query && this.#vectors.get(`${binaryWidth(query.vector.length)} ${query.model}`);
     if (vectors) return vectors.closeness(query.vector, wanted, arrays);
     return { cosines: arrays.floats(wanted.length).fill(Number.NaN), parts: arrays.shorts(wanted.length) };
   }

@@ -5,13 +5,13 @@ import { chunks, inChunks } from '../in-chunks.js';
 import { asBuffer, type Block, decodeBlock, emptyBlock, encodeBlock } from './block.js';
 import type { Analysed } from './entry.js';
 import { withTexts } from './postings.js';
-import type { ShelfKind } from './segment.js';
+import type { SegmentKind } from './segment.js';
 
-/** Where a shelf is stored. */
+/** Where a segment is stored. */
 export interface Place {
   database: Database;
   subject: string;
-  kind: ShelfKind;
+  kind: SegmentKind;
 }
 
 const BLOCKS_PER_STATEMENT = 16;
@@ -35,7 +35,7 @@ export async function readLastBlock(place: Place): Promise<Block> {
 }
 
 interface BlockAddress {
-  kind: ShelfKind;
+  kind: SegmentKind;
   number: number;
 }
 
@@ -73,7 +73,7 @@ export function incompleteBlocks(
 }
 
 /**
- * Saves blocks under the shelf's next version, which is how other processes learn of them. A block that has lost
+ * Saves blocks under the segment's next version, which is how other processes learn of them. A block that has lost
  * all its texts is saved too, or they would go on holding it.
  */
 export async function writeBlocks(
@@ -111,7 +111,7 @@ export async function writeBlocks(
   }
 }
 
-/** Gives the ids that a shelf's blocks hold wrongly. `analyse` reads texts afresh, and leaves out those that should not be there. */
+/** Gives the ids that a segment's blocks hold wrongly. `analyse` reads texts afresh, and leaves out those that should not be there. */
 export async function* misindexedIds(
   place: Place,
   analyse: (ids: string[]) => Promise<Analysed[]>,
