@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { type Hit, openStore } from '../src/index.js';
-import { contributions, type Signal } from '../src/recall/ranking/weights.js';
-import present from '../src/recall/ranking/weights.json' with { type: 'json' };
+import { contributions, type Signal } from '../src/recall/signals.js';
+import present from '../src/recall/weights.json' with { type: 'json' };
 import { loadBeam } from './data/beam.js';
 import { loadLocomo } from './data/locomo.js';
 import { type Example, fitWeights, recallOf } from './recall/fit-weights.js';
@@ -13,7 +13,7 @@ import { loadChat } from './shared/load-chat.js';
 import { mean, printTable, progress } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
 
-const WEIGHTS_FILE = new URL('../src/recall/ranking/weights.json', import.meta.url);
+const WEIGHTS_FILE = new URL('../src/recall/weights.json', import.meta.url);
 const SIGNALS = Object.keys(present) as (keyof typeof present & Signal)[];
 
 /** BEAM has a ninth of the questions, and is the only set with an assistant, so each of its questions counts twice. */

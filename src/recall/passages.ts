@@ -1,3 +1,7 @@
+import { fold, wordsOf } from '../storage/search/words.js';
+import type { IdfByTerm } from './bm25.js';
+import type { Hit, RecallResult } from './recall-schemas.js';
+
 /** About 200 tokens, which every supported embedder reads whole. */
 const PASSAGE_LENGTH = 800;
 
@@ -35,4 +39,72 @@ function cut(stretch: string): number {
     if (end > stretch.length / 2) return end;
   }
   return /[\ud800-\udbff]$/.test(stretch) ? stretch.length - 1 : stretch.length;
+}
+
+/** A message up to this long is shown whole. */
+const LONGEST_WHOLE = 1_200;
+
+/** How many more keywords another passage needs to be shown instead of the one that is closest in meaning. */
+const MEANING_ADVANTAGE = 1.5;
+
+/** Where no passage has a keyword, the closest in meaning is shown. */
+const TIE_BREAK = 1e-9;
+
+/** Splitting into words is slow, so of a long paste only this many passages are, beside the closest in meaning. */
+const MOST_PASSAGES_READ = 16;
+
+/** Once a reply holds this many characters of long messages, a further one is cut down to its excerpt. */
+const MOST_CHARACTERS = 500_000;
+
+/** A short message whole, and of a long one the passage that matches. */
+export function excerptOf(text: string, idfByTerm: IdfByTerm, closest: Stretch | undefined): string {
+  if (text.length <= LONGEST_WHOLE) return text;
+  const passages = likelyPassages(text, idfByTerm, closest).map(({ start, end }) => {
+    const terms = new Set(wordsOf(text.slice(start, end)).map(({ term }) => term));
+    const keywords = [...idfByTerm].reduce((sum, [term, idf]) => (terms.has(term) ? sum + idf : sum), 0);
+    return {
+      start,
+      end,
+      worth: start === closest?.start ? keywords * MEANING_ADVANTAGE + TIE_BREAK : keywords,
+    };
+  });
+  const { start, end } = passages.reduce((best, passage) => (passage.worth > best.worth ? passage : best));
+  return `${start > 0 ? '… ' : ''}${text.slice(start, end).trim()}${end < text.length ? ' …' : ''}`;
+}
+
+/** The passages in which the most terms occur as plain substrings, in the order of the text. */
+function likelyPassages(text: string, idfByTerm: IdfByTerm, closest: Stretch | undefined): Stretch[] {
+  const passages = passagesOf(text);
+  if (passages.length <= MOST_PASSAGES_READ) return passages;
+  // A stem's last letter may not be the word's, as in "happi".
+  const roots = [...idfByTerm].map(([term, idf]) => ({
+    root: term.length > 4 ? term.slice(0, -1) : term,
+    idf,
+  }));
+  const scored = passages.map((passage) => {
+    const folded = fold(text.slice(passage.start, passage.end));
+    const found = roots.reduce((sum, { root, idf }) => (folded.includes(root) ? sum + idf : sum), 0);
+    return { ...passage, found: passage.start === closest?.start ? Number.MAX_VALUE : found };
+  });
+  return scored
+    .sort((a, b) => b.found - a.found)
+    .slice(0, MOST_PASSAGES_READ + 1)
+    .sort((a, b) => a.start - b.start);
+}
+
+/** Bounds the size of a reply, which would otherwise carry every long paste that matched. */
+export function withinSize({ hits, notices }: RecallResult): RecallResult {
+  let characters = 0;
+  let cut = 0;
+  const bounded = hits.map((hit): Hit => {
+    if (hit.type !== 'episode' || hit.text === hit.episode.text) return hit;
+    if (characters < MOST_CHARACTERS) {
+      characters += hit.episode.text.length;
+      return hit;
+    }
+    cut++;
+    return { ...hit, episode: { ...hit.episode, text: hit.text } };
+  });
+  const notice = `To keep this reply small, episode.text is only the matching passage in the last ${cut} of its long messages. "messages" lists them whole.`;
+  return { hits: bounded, notices: cut > 0 ? [...notices, notice] : notices };
 }

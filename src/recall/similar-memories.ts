@@ -4,9 +4,8 @@ import type { IndexedMemory } from '../storage/search/search-index.js';
 import { Segment } from '../storage/search/segment.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
-import { best } from './ranking/best.js';
-import { inverseFrequency, occurrencesOf, scoreTexts } from './ranking/keywords.js';
-import { entryAt, type View, viewOf } from './ranking/view.js';
+import { inverseFrequency, occurrencesOf, scoreTexts } from './bm25.js';
+import { best, entryAt, type IndexView, viewOf } from './view.js';
 
 /** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
 const SPARE_CANDIDATES = 8;
@@ -72,9 +71,9 @@ function segmentOf(memories: IndexedMemory[]): Segment {
 }
 
 /** The best of each view, by BM25 over all as one collection. Of equals, those of an earlier view come first. */
-function byKeyword(views: View[], text: string, limit: number): string[] {
+function byKeyword(views: IndexView[], text: string, limit: number): string[] {
   const words = [...new Set(topicTerms(text))];
-  const total = (of: (view: View, index: number) => number): number =>
+  const total = (of: (view: IndexView, index: number) => number): number =>
     views.reduce((sum, view, index) => sum + of(view, index), 0);
   const count = total((view) => view.count);
   const meanLength = total((view) => view.count * view.meanLength) / count || 1;
@@ -112,7 +111,7 @@ function cosines(
 
 async function byVector(
   { storage, database, subject }: Workspace,
-  view: View,
+  view: IndexView,
   query: { model: string; vector: Float32Array },
   limit: number,
 ): Promise<SimilarMemories['byVector']> {

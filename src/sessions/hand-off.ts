@@ -1,7 +1,7 @@
 import { type Binding, nowMs, writeScope } from '../ledger/binding.js';
 import type { Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
-import type { Line, Section } from '../recall/context/sheet.js';
+import type { Line, Section } from '../recall/context-text.js';
 import { oneLine } from './one-line.js';
 import { specificWords } from './prompt-words.js';
 import { type PastSession, recentSessions } from './recent-sessions.js';

@@ -4,11 +4,10 @@ import { limits } from '../memory/limits.js';
 import type { Episode } from '../memory/records/episode.js';
 import type { Memory } from '../memory/records/memory.js';
 import { stripRecalled } from '../memory/text/recalled-marker.js';
-import { readLapses } from '../recall/ask/lapses.js';
-import { episodeLine, memoryLine } from '../recall/context/lines.js';
-import { type Budget, type Line, Sheet } from '../recall/context/sheet.js';
-import { surfacePoints } from '../recall/context/surface-points.js';
-import type { Finding } from '../recall/hits/gather-hits.js';
+import { surfacePoints } from '../recall/context.js';
+import { type Budget, ContextText, episodeLine, type Line, memoryLine } from '../recall/context-text.js';
+import type { SearchResult } from '../recall/hits.js';
+import { readOutdatedSpans } from '../recall/read-hits.js';
 import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
 import type { Workplace } from './hand-off.js';
@@ -75,7 +74,7 @@ export async function sessionContext(
 }
 
 class Telling {
-  readonly #sheet = new Sheet();
+  readonly #text = new ContextText();
   readonly #told = new Set<string>();
 
   constructor(
@@ -84,7 +83,7 @@ class Telling {
   ) {}
 
   get result(): SessionContext {
-    return { text: this.#sheet.render(), told: [...this.#told] };
+    return { text: this.#text.render(), told: [...this.#told] };
   }
 
   /** A session gets one at most. From then on, "continue" is about its own work. */
@@ -114,8 +113,8 @@ class Telling {
   }
 
   async aboutFile(path: string): Promise<void> {
-    const { findings } = await search(this.workspace, path, { only: 'memories', limit: MOST.searched });
-    for (const { hit, opponents } of findings)
+    const { results } = await search(this.workspace, path, { only: 'memories', limit: MOST.searched });
+    for (const { hit, opponents } of results)
       if (hit.type === 'memory' && namesFile(wordingOf(hit.memory), path))
         this.#tellMemory(hit.memory, opponents);
   }
@@ -124,17 +123,17 @@ class Telling {
     const words = specificWords(prompt);
     if (words.length === 0) return;
     const options = { limit: MOST.searched, outside: this.session.conversation, explain: true };
-    const { findings } = await search(this.workspace, prompt, options);
+    const { results } = await search(this.workspace, prompt, options);
     const room = { memories: MOST.memories, messages: MOST.messages };
-    for (const finding of findings) {
-      const { hit, opponents } = finding;
+    for (const result of results) {
+      const { hit, opponents } = result;
       const isClose = (hit.explanation?.meaning ?? 0) >= CLOSE_IN_MEANING;
       if (hit.type === 'memory' && (isClose || bearsOn(wordingOf(hit.memory), words))) {
         if (room.memories > 0 && this.#tellMemory(hit.memory, opponents)) room.memories -= 1;
         continue;
       }
       // A memory that says too little of the prompt may stand for a message that says more.
-      const message = room.messages > 0 ? messageOf(finding) : undefined;
+      const message = room.messages > 0 ? messageOf(result) : undefined;
       if (message && (isClose || bearsOn(message.excerpt, words, SHARED_WITH_MESSAGE)))
         if (await this.#tellMessage(message)) room.messages -= 1;
     }
@@ -183,7 +182,7 @@ class Telling {
   }
 
   #tell(lines: Line | Line[], ids: string[], budget: Budget): boolean {
-    const fits = this.#sheet.add(lines, budget);
+    const fits = this.#text.add(lines, budget);
     if (fits) for (const id of ids) this.#told.add(id);
     return fits;
   }
@@ -195,7 +194,7 @@ interface Excerpt {
   outdatedQuotes: string[];
 }
 
-function messageOf({ source }: Finding): Excerpt | undefined {
+function messageOf({ source }: SearchResult): Excerpt | undefined {
   return source && { ...source, excerpt: source.excerpt() };
 }
 
@@ -221,6 +220,6 @@ async function replyTo(workspace: Workspace, episode: Episode): Promise<Episode 
 
 /** The words of a message that no longer hold. */
 async function outdatedIn(workspace: Workspace, { id, text }: Episode): Promise<string[]> {
-  const lapses = (await readLapses(workspace, [id], {})).get(id) ?? [];
-  return lapses.map(({ start, end }) => text.slice(start, end));
+  const spans = (await readOutdatedSpans(workspace, [id], {})).get(id) ?? [];
+  return spans.map(({ start, end }) => text.slice(start, end));
 }

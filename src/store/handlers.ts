@@ -29,7 +29,7 @@ import { nothingRemoved, removalNotices } from '../memory/text/clean-text.js';
 import { toMs } from '../memory/time.js';
 import { ALL_SCOPES, type Intent, type SignalType } from '../memory/vocabulary.js';
 import { readUsage } from '../models/usage-meter.js';
-import { buildContext } from '../recall/context/build-context.js';
+import { buildContext } from '../recall/context.js';
 import { readSurface } from '../recall/read-surface.js';
 import { recall } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { claimSubject } from '../../src/ledger/work/lease.js';
-import { lookUpAttribute } from '../../src/recall/ask/attribute-findings.js';
+import { lookUpAttribute } from '../../src/recall/ask/ask.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { known } from '../support/staging.js';
 import { claims, say, testSubject } from '../support/stores.js';

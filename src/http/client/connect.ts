@@ -4,7 +4,7 @@ import { parseInput } from '../../memory/parse-input.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { DeletionReport } from '../../memory/reports/erasure.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { withJsonSchema } from '../../recall/ask/answer-schema.js';
+import { withJsonSchema } from '../../recall/ask/ask-schemas.js';
 import { CallGate } from '../../store/call-gate.js';
 import type { Method } from '../../store/methods/method.js';
 import { changesOptionsSchema } from '../../store/methods/reading.js';

@@ -12,10 +12,10 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import { toIso, toMs } from '../../memory/time.js';
 import type { FieldRequest } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { claimItem } from '../ask/exhibits.js';
+import { claimItem } from '../ask/citations.js';
 import { search } from '../recall.js';
-import { attributeOf } from './claim-wording.js';
 import { fieldQuestion } from './field-question.js';
+import { attributeOf } from './fill-by-answering.js';
 
 /** How many memories are read for a field of one value, and of many. The second bounds a list's length. */
 const MEMORIES_READ = { one: 6, many: 20 };
@@ -74,13 +74,13 @@ async function recallFor(
   // "My manager is Priya" has no word of "Who do I report to?" to be found by, so the attribute's names are added.
   const attribute = attributeOf(question);
   const query = [question, ATTRIBUTES[attribute ?? '']?.nouns].join(' ');
-  const { findings, notices } = await search({ ...workspace, alsoRead: [] }, query, {
+  const { results, notices } = await search({ ...workspace, alsoRead: [] }, query, {
     only: 'memories',
     limit,
   });
   const attributeKey = attribute && attributeKeyOf({ entity: person, predicate: attribute });
   const values = attributeKey ? (await listMemories(workspace, { attributeKey, limit })).items : [];
-  const found = [...values, ...findings.flatMap(({ hit }) => (hit.type === 'memory' ? hit.memory : []))];
+  const found = [...values, ...results.flatMap(({ hit }) => (hit.type === 'memory' ? hit.memory : []))];
   const usable = found.filter((memory) => holdsNow(memory, nowMs(workspace)));
   return {
     memories: [...new Map(usable.map((memory) => [memory.id, memory])).values()].slice(0, limit),

@@ -43,17 +43,17 @@ function textOf(number) {
 /** All that a search can learn from a segment, by id. */
 async function contentsOf(segment, terms) {
   const idAt = (index) => segment.entries[index]?.id;
-  const { previous, next, sitting, sittingsInUse } = segment.order;
+  const { previous, next, session, sessionsInUse } = segment.order;
   const { cosines, parts } = await segment.closeness(
     { model: 'm', vector: vectorOf(1) },
     segment.live,
     new ScoreArrays(),
   );
-  const firstOfSitting = new Map();
+  const firstOfSession = new Map();
   const entries = segment.entries.flatMap((entry, index) => {
     if (!segment.live[index]) return [];
-    if (!firstOfSitting.has(sitting[index])) firstOfSitting.set(sitting[index], entry.id);
-    const links = [idAt(previous[index]), idAt(next[index]), firstOfSitting.get(sitting[index])];
+    if (!firstOfSession.has(session[index])) firstOfSession.set(session[index], entry.id);
+    const links = [idAt(previous[index]), idAt(next[index]), firstOfSession.get(session[index])];
     return JSON.stringify([entry, links, cosines[index], parts[index], segment.indexOf(entry.id) === index]);
   });
   const matches = terms.map((term) => {
@@ -62,7 +62,7 @@ async function contentsOf(segment, terms) {
     return found.sort().join();
   });
   const { count, words, speakers, scopes } = segment;
-  return { entries, matches, count, words, speakers, scopes, sittingsInUse };
+  return { entries, matches, count, words, speakers, scopes, sessionsInUse };
 }
 
 async function expectSameAsFresh(steps) {

@@ -215,7 +215,7 @@ export class Segment {
   }
 }
 
-/** A longer silence ends a sitting, so a chat that runs for months is not one topic. */
+/** A longer silence ends a session, so a chat that runs for months is not one topic. */
 const LONGEST_PAUSE_MS = 6 * 3_600_000;
 
 interface Conversation {
@@ -227,17 +227,17 @@ interface Conversation {
 
 /** Which messages follow one another. Entries are known by their indexes. */
 class TurnOrder {
-  /** For each entry, the turns before and after it in its sitting. */
+  /** For each entry, the turns before and after it in its session. */
   readonly previous: number[] = [];
   readonly next: number[] = [];
-  /** For each entry, the number of its sitting: a stretch of one conversation without a long pause. */
-  readonly sitting: number[] = [];
-  /** One more than the highest number that a sitting has had. */
-  sittings = 0;
+  /** For each entry, the number of its session: a stretch of one conversation without a long pause. */
+  readonly session: number[] = [];
+  /** One more than the highest number that a session has had. */
+  sessions = 0;
 
   readonly #entries: Entry[];
   readonly #conversations = new Map<string, Conversation>();
-  readonly #unusedSittings: number[] = [];
+  readonly #unusedSessions: number[] = [];
 
   constructor(entries: Entry[]) {
     this.#entries = entries;
@@ -247,8 +247,8 @@ class TurnOrder {
     return this.#conversations.size;
   }
 
-  get sittingsInUse(): number {
-    return this.sittings - this.#unusedSittings.length;
+  get sessionsInUse(): number {
+    return this.sessions - this.#unusedSessions.length;
   }
 
   add(index: number): void {
@@ -272,18 +272,18 @@ class TurnOrder {
     if (before !== NONE) this.next[before] = index;
     if (after !== NONE) this.previous[after] = index;
     const neighbour = before === NONE ? after : before;
-    this.sitting[index] =
+    this.session[index] =
       neighbour === NONE
-        ? (this.#unusedSittings.pop() ?? this.sittings++)
-        : (this.sitting[neighbour] as number);
+        ? (this.#unusedSessions.pop() ?? this.sessions++)
+        : (this.session[neighbour] as number);
   }
 
   /** Links a conversation again from those of its turns that are left, as a fresh load would. */
   relink(name: string, isLeft: (index: number) => boolean): void {
     const turns = this.#conversations.get(name)?.turns ?? [];
     this.#conversations.delete(name);
-    for (const sitting of new Set(turns.map((index) => this.sitting[index] as number)))
-      this.#unusedSittings.push(sitting);
+    for (const session of new Set(turns.map((index) => this.session[index] as number)))
+      this.#unusedSessions.push(session);
     for (const index of turns) {
       this.previous[index] = NONE;
       this.next[index] = NONE;

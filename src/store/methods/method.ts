@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Access } from '../../ledger/access.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { withJsonSchema } from '../../recall/ask/answer-schema.js';
+import { withJsonSchema } from '../../recall/ask/ask-schemas.js';
 import { longRunningShape } from '../schemas.js';
 
 /**

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { databases } from '../../../test/support/databases.js';
-import { scriptedModel } from '../../../test/support/scripted-model.js';
-import { known } from '../../../test/support/staging.js';
-import { claims, say, testSubject } from '../../../test/support/stores.js';
-import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
-import { stageCandidate } from '../../ledger/staging.js';
-import { estimateTokens } from '../../memory/text/tokens.js';
+import { databases } from '../../test/support/databases.js';
+import { scriptedModel } from '../../test/support/scripted-model.js';
+import { known } from '../../test/support/staging.js';
+import { claims, say, testSubject } from '../../test/support/stores.js';
+import { addEpisodes } from '../ledger/episodes/add-episodes.js';
+import { stageCandidate } from '../ledger/staging.js';
+import { estimateTokens } from '../memory/text/tokens.js';
 
 const clock = () => new Date('2026-06-01T12:00:00Z');
 const day = (number) => `2026-05-${String(number).padStart(2, '0')}T09:00:00Z`;

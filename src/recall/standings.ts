@@ -1,5 +1,5 @@
-import type { Memory } from '../../memory/records/memory.js';
-import { DAY_MS } from '../../memory/time.js';
+import type { Memory } from '../memory/records/memory.js';
+import { DAY_MS } from '../memory/time.js';
 
 /** A value seldom has more successors than this, and a longer chain is reached by its own match. */
 export const LONGEST_CHAIN = 8;

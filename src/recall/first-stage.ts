@@ -1,25 +1,22 @@
-import type { Binding } from '../../ledger/binding.js';
-import { normalise } from './best.js';
-import type { EmbeddedQuestion } from './embed-question.js';
-import type { Inquiry } from './inquiry.js';
+import type { Binding } from '../ledger/binding.js';
 import {
   type IdfByTerm,
   inverseFrequency,
   type Occurrences,
   occurrencesOf,
-  scoreSittings,
+  scoreSessions,
   scoreTexts,
   scoreWindows,
-} from './keywords.js';
-import type { Views } from './open-views.js';
-import type { View } from './view.js';
+} from './bm25.js';
+import type { EmbeddedQuestion, ParsedQuery } from './query.js';
+import { type IndexView, normalise, type SubjectViews } from './view.js';
 
 /** The narrowest range of similarity that `meaning` spans. Among a handful of texts, their mean says little. */
 const LEAST_SPREAD = 0.25;
 
 /** How each text of a segment matches by keyword. Episodes and memories are on one scale. */
 export interface KeywordMatches {
-  view: View;
+  view: IndexView;
   /** BM25, where the best text has 1. */
   keywords: Float32Array;
   /** The share of the question's terms that a text has, by IDF; then of its pairs and speakers. */
@@ -33,77 +30,77 @@ export interface KeywordMatches {
 export interface Matches extends KeywordMatches {
   /** Closeness by vector: 0 is the subject's average text and 1 its closest. */
   meaning: Float32Array;
-  /** Estimated from signs, with the passage that it is for. NaN without a vector. */
+  /** Estimated from binary vectors, with the passage that it is for. NaN without a vector. */
   cosines: Float32Array;
   parts: Uint16Array;
 }
 
-/** All that the cached index can say about a question, for every text of a subject. */
-export interface Survey<Found extends KeywordMatches = Matches> {
+/** First-stage scores: what the cached index gives for every text of a subject. */
+export interface KeywordStage<Found extends KeywordMatches = Matches> {
   binding: Binding;
-  inquiry: Inquiry;
+  query: ParsedQuery;
   idfByTerm: IdfByTerm;
   episodes: Found;
   memories: Found;
   /** For each episode. */
   nearbyKeywords: Float32Array;
-  /** For each sitting. */
-  sittingKeywords: Float32Array;
+  /** For each session. */
+  sessionKeywords: Float32Array;
 }
 
-export interface FullSurvey extends Survey {
+export interface FirstStage extends KeywordStage {
   question: EmbeddedQuestion | undefined;
   /** Puts an exact cosine on the scale of `meaning`. */
   meaningOf(cosine: number): number;
 }
 
-/** One survey for each subject. They share word statistics and scales, so their scores can be compared. */
-export function surveyKeywords(subjects: Views[], inquiry: Inquiry): Survey<KeywordMatches>[] {
+/** Scores each subject by keyword. The subjects share word statistics and scales, so their scores can be compared. */
+export function scoreKeywords(subjects: SubjectViews[], query: ParsedQuery): KeywordStage<KeywordMatches>[] {
   const inEpisodes = subjects.map(({ episodes: view }) => ({
     view,
-    terms: inquiry.terms.map((term) => occurrencesOf(view, term)),
+    terms: query.terms.map((term) => occurrencesOf(view, term)),
   }));
   const total = inEpisodes.reduce((sum, { view }) => sum + view.count, 0);
   const idfByTerm = new Map(
-    inquiry.terms.map((term, place) => {
+    query.terms.map((term, place) => {
       const matching = inEpisodes.reduce((sum, { terms }) => sum + (terms[place]?.indexes.length ?? 0), 0);
       return [term, inverseFrequency(matching, total)];
     }),
   );
-  const matchesIn = (view: View, occurrences: Occurrences[]): KeywordMatches => {
+  const matchesIn = (view: IndexView, occurrences: Occurrences[]): KeywordMatches => {
     const { bm25, coverage } = scoreTexts(view, occurrences, idfByTerm);
-    const aliases = inquiry.aliases.map((terms) => shareOf(view, terms));
+    const aliases = query.aliases.map((terms) => shareOf(view, terms));
     return {
       view,
       keywords: bm25,
       coverage,
-      phrases: shareOf(view, inquiry.pairs),
-      speakers: shareOf(view, inquiry.speakerTerms),
+      phrases: shareOf(view, query.pairs),
+      speakers: shareOf(view, query.speakerTerms),
       alias: (index) => Number(aliases.some((share) => share(index) === 1)),
     };
   };
-  const bySitting = scoreSittings(inEpisodes);
-  const surveys = subjects.map(({ binding, episodes, memories }, subject) => {
+  const bySession = scoreSessions(inEpisodes);
+  const stages = subjects.map(({ binding, episodes, memories }, subject) => {
     const occurrences = inEpisodes[subject]?.terms ?? [];
-    const inMemories = inquiry.terms.map((term) => occurrencesOf(memories, term));
+    const inMemories = query.terms.map((term) => occurrencesOf(memories, term));
     return {
       binding,
-      inquiry,
+      query,
       idfByTerm,
       episodes: matchesIn(episodes, occurrences),
       memories: matchesIn(memories, inMemories),
       nearbyKeywords: scoreWindows(episodes, occurrences, idfByTerm),
-      sittingKeywords: bySitting[subject] as Float32Array,
+      sessionKeywords: bySession[subject] as Float32Array,
     };
   });
-  normalise(surveys.flatMap(({ episodes, memories }) => [episodes.keywords, memories.keywords]));
-  normalise(surveys.map(({ nearbyKeywords }) => nearbyKeywords));
-  normalise(bySitting);
-  return surveys;
+  normalise(stages.flatMap(({ episodes, memories }) => [episodes.keywords, memories.keywords]));
+  normalise(stages.map(({ nearbyKeywords }) => nearbyKeywords));
+  normalise(bySession);
+  return stages;
 }
 
 /** The share of some terms that a text has. Looked up on first use, since few searches need them all. */
-function shareOf({ segment, visible, arrays }: View, terms: string[]): (index: number) => number {
+function shareOf({ segment, visible, arrays }: IndexView, terms: string[]): (index: number) => number {
   let counts: Uint8Array | undefined;
   return (index) => {
     if (terms.length === 0) return 0;
@@ -117,33 +114,33 @@ function shareOf({ segment, visible, arrays }: View, terms: string[]): (index: n
 }
 
 /** Adds closeness by vector. Where a text has none, its keywords stand in, so a new message competes at once. */
-export async function surveyVectors(
-  byKeyword: Survey<KeywordMatches>[],
+export async function scoreVectors(
+  byKeyword: KeywordStage<KeywordMatches>[],
   question: EmbeddedQuestion | undefined,
-): Promise<{ surveys: FullSurvey[]; withVectors: number }> {
+): Promise<{ stages: FirstStage[]; withVectors: number }> {
   const withCloseness = async (matches: KeywordMatches): Promise<Matches> => {
     const { segment, visible, arrays } = matches.view;
     const closeness = segment.closeness(question, visible, arrays);
     return { ...matches, meaning: arrays.floats(visible.length), ...(await closeness) };
   };
-  const surveys = await Promise.all(
-    byKeyword.map(async (survey) => {
+  const stages = await Promise.all(
+    byKeyword.map(async (stage) => {
       const [episodes, memories] = await Promise.all([
-        withCloseness(survey.episodes),
-        withCloseness(survey.memories),
+        withCloseness(stage.episodes),
+        withCloseness(stage.memories),
       ]);
-      return { ...survey, episodes, memories };
+      return { ...stage, episodes, memories };
     }),
   );
 
-  const all = surveys.flatMap(({ episodes, memories }) => [episodes, memories]);
+  const all = stages.flatMap(({ episodes, memories }) => [episodes, memories]);
   const { mean, most, count } = spreadOf(all.map(({ cosines }) => cosines));
   const floor = Math.min(mean, most - LEAST_SPREAD * (1 - (question?.baseline ?? 0)));
   const meaningOf = (cosine: number): number => Math.max(0, (cosine - floor) / (most - floor));
   for (const matches of all) fillMeaning(matches, floor, 1 / (most - floor));
   return {
-    surveys: surveys.map((survey) => ({
-      ...survey,
+    stages: stages.map((stage) => ({
+      ...stage,
       question,
       meaningOf,
     })),
@@ -175,4 +172,31 @@ function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: n
     }
   }
   return { mean: sum / (count || 1), most, count };
+}
+
+/** Similarity runs from 0, for unrelated texts, to 1. From here on a text is on the question's topic. */
+const CLEARLY_SIMILAR = 0.25;
+
+/** Below this, sharing a word is a coincidence, unless it is much of the question. */
+const SOMEWHAT_SIMILAR = 0.15;
+const MUCH_OF_THE_QUESTION = 0.3;
+
+/**
+ * `clear` is enough to answer a question with, and `weak` is worth showing beside something that is.
+ * Scores can't tell this, because they are relative to the best match, however poor.
+ */
+export type Relevance = 'clear' | 'weak' | 'none';
+
+export function relevanceOf(
+  { question }: FirstStage,
+  matches: Matches,
+  index: number,
+  exactCosine?: number,
+): Relevance {
+  const baseline = question?.baseline ?? 0;
+  const similarity = ((exactCosine ?? (matches.cosines[index] as number)) - baseline) / (1 - baseline);
+  const coverage = matches.coverage[index] ?? 0;
+  if (similarity >= CLEARLY_SIMILAR || coverage >= MUCH_OF_THE_QUESTION) return 'clear';
+  if (coverage > 0) return similarity < SOMEWHAT_SIMILAR ? 'weak' : 'clear';
+  return similarity >= SOMEWHAT_SIMILAR ? 'weak' : 'none';
 }

@@ -1,22 +1,29 @@
-import { sentenceStretches } from '../../english/prose.js';
-import { loadEpisodes } from '../../ledger/episodes/read-episodes.js';
-import type { View } from '../../ledger/memories.js';
-import { interleave } from '../../memory/collections.js';
-import type { Memory } from '../../memory/records/memory.js';
-import { nameKey } from '../../memory/records/statement.js';
-import { isEssential } from '../../memory/records/surface.js';
-import { estimateTokens } from '../../memory/text/tokens.js';
-import { UNNAMED_USER } from '../../memory/vocabulary.js';
-import { subjectsRead, type Workspace } from '../../workspace.js';
-import { readLapses } from '../ask/lapses.js';
-import { withinSize } from '../hits/excerpt.js';
-import type { Finding } from '../hits/gather-hits.js';
-import type { Source } from '../hits/offers.js';
-import { search, timesOf } from '../recall.js';
-import type { ContextResult, Hit, ParsedContextOptions } from '../recall-schemas.js';
-import { episodeLine, memoryLine } from './lines.js';
-import { type Budget, type Line, Sheet } from './sheet.js';
-import { type Point, surfacePoints } from './surface-points.js';
+import { sentenceStretches } from '../english/prose.js';
+import { loadEpisodes } from '../ledger/episodes/read-episodes.js';
+import { listMemories } from '../ledger/listings.js';
+import type { View } from '../ledger/memories.js';
+import type { CitedPoint } from '../ledger/surfaces.js';
+import { interleave } from '../memory/collections.js';
+import { filtersOf, isFiltered } from '../memory/records/filters.js';
+import type { Memory } from '../memory/records/memory.js';
+import { nameKey } from '../memory/records/statement.js';
+import {
+  CAUTION_WORDS,
+  cautionsOf,
+  isEssential,
+  MEMORIES_LISTED,
+  pointOf,
+} from '../memory/records/surface.js';
+import { estimateTokens } from '../memory/text/tokens.js';
+import { UNNAMED_USER } from '../memory/vocabulary.js';
+import { subjectsRead, type Workspace } from '../workspace.js';
+import { type Budget, ContextText, dayOf, episodeLine, type Line, memoryLine } from './context-text.js';
+import type { HitSource, SearchResult } from './hits.js';
+import { withinSize } from './passages.js';
+import { readOutdatedSpans } from './read-hits.js';
+import { readSurface } from './read-surface.js';
+import { search, timesOf } from './recall.js';
+import type { ContextResult, Hit, ParsedContextOptions } from './recall-schemas.js';
 
 const DEFAULT_TOKENS = 2_000;
 
@@ -48,7 +55,7 @@ export async function buildContext(
   // Every line has a label or none does, so that no one's own words can pass for another subject's.
   const labelled = (line: Line, subject = workspace.subject): Line =>
     subjects.length > 1 ? { ...line, text: `[${subject}] ${line.text}` } : line;
-  const [{ findings, notices }, ...surfaces] = await Promise.all([
+  const [{ results, notices }, ...surfaces] = await Promise.all([
     search(workspace, query, { ...options, limit }),
     ...subjects.map(async (reader) =>
       (await surfacePoints(reader, options)).map((point) => ({
@@ -57,7 +64,7 @@ export async function buildContext(
       })),
     ),
   ]);
-  const questions = await questionLines(workspace, findings, timesOf(options));
+  const questions = await questionLines(workspace, results, timesOf(options));
   const points = interleave(surfaces);
   const standing = points.filter((point) => bearsOnEveryQuery(point, workspace.speaker));
   const kept = Math.min(
@@ -66,29 +73,29 @@ export async function buildContext(
   );
   const besideSurface = { tokens: tokens * (1 - kept), characters: characters * (1 - kept) };
 
-  const sheet = new Sheet();
+  const contextText = new ContextText();
   const hits: Hit[] = [];
   const shown = new Set<string>();
-  const addMessage = (source: Source, subject: string | undefined, within: Budget): boolean => {
+  const addMessage = (source: HitSource, subject: string | undefined, within: Budget): boolean => {
     const { episode, excerpt, outdatedQuotes, repliesTo = '' } = source;
     const line = labelled(episodeLine(episode, excerpt(), outdatedQuotes), subject);
-    if (!sheet.add(line, within)) return false;
+    if (!contextText.add(line, within)) return false;
     shown.add(episode.id);
     const question = shown.has(repliesTo) ? undefined : questions.get(repliesTo);
-    if (question) sheet.add(labelled(question, subject), within);
+    if (question) contextText.add(labelled(question, subject), within);
     return true;
   };
 
   let isFull = false;
-  for (const [place, { hit, source, opponents }] of findings.entries()) {
+  for (const [place, { hit, source, opponents }] of results.entries()) {
     // Words that no longer hold are worth a reader's attention only when the query is about them.
     if (hit.type === 'episode' && hit.outdated && source?.incidental) continue;
     // The best hit may take the surface's room too.
     const within = hits.length === 0 ? budget : besideSurface;
     const fits =
       hit.type === 'memory'
-        ? sheet.add(labelled(memoryLine(hit.memory, opponents), hit.subject), within)
-        : addMessage(source as Source, hit.subject, within);
+        ? contextText.add(labelled(memoryLine(hit.memory, opponents), hit.subject), within)
+        : addMessage(source as HitSource, hit.subject, within);
     isFull ||= !fits;
     if (!fits) continue;
     hits.push(hit);
@@ -99,13 +106,13 @@ export async function buildContext(
   }
 
   // The rest of the surface only fills room that the query has no use for.
-  const isCrowded = hits.length > 0 && (isFull || (options.limit === undefined && findings.length === limit));
+  const isCrowded = hits.length > 0 && (isFull || (options.limit === undefined && results.length === limit));
   for (const { line, memories } of isCrowded ? standing : new Set([...standing, ...points])) {
     if (memories.length > 0 && memories.every(({ id }) => shown.has(id))) continue;
-    if (sheet.add(line, budget)) for (const { id } of memories) shown.add(id);
+    if (contextText.add(line, budget)) for (const { id } of memories) shown.add(id);
   }
 
-  const text = sheet.render();
+  const text = contextText.render();
   return { text, tokens: estimateTokens(text), ...withinSize({ hits, notices }) };
 }
 
@@ -117,23 +124,26 @@ function bearsOnEveryQuery({ memories }: Point, asker: string | undefined): bool
   return memories.some((memory) => isEssential(memory) || isOwnPreference(memory));
 }
 
-/** For the turns that the findings reply to, by id, a line with only the question that ends each. */
+/** For the turns that the results reply to, by id, a line with only the question that ends each. */
 async function questionLines(
   workspace: Workspace,
-  findings: Finding[],
+  results: SearchResult[],
   view: View,
 ): Promise<Map<string, Line>> {
   const lines = new Map<string, Line>();
   for (const reader of subjectsRead(workspace)) {
-    const ids = findings.flatMap(({ hit: { subject = workspace.subject }, source }) =>
+    const ids = results.flatMap(({ hit: { subject = workspace.subject }, source }) =>
       subject === reader.subject ? (source?.repliesTo ?? []) : [],
     );
-    const [turns, lapses] = await Promise.all([loadEpisodes(reader, ids), readLapses(reader, ids, view)]);
+    const [turns, outdatedSpans] = await Promise.all([
+      loadEpisodes(reader, ids),
+      readOutdatedSpans(reader, ids, view),
+    ]);
     for (const turn of turns) {
       const { id, text } = turn;
       const { start, end } = closingQuestion(text);
-      const outdated = (lapses.get(id) ?? []).filter((lapse) => lapse.start < end && lapse.end > start);
-      const quotes = outdated.map((lapse) => text.slice(lapse.start, lapse.end));
+      const outdated = (outdatedSpans.get(id) ?? []).filter((span) => span.start < end && span.end > start);
+      const quotes = outdated.map((span) => text.slice(span.start, span.end));
       lines.set(
         id,
         episodeLine(turn, `${start > 0 ? '… ' : ''}${text.slice(start, end).toWellFormed()}`, quotes),
@@ -153,4 +163,49 @@ function closingQuestion(text: string): { start: number; end: number } {
     (sentence) => !/[?？؟]/.test(tail.slice(sentence.start, sentence.end)),
   );
   return { start: earliest + (sentences[statement + 1]?.start ?? 0), end };
+}
+
+/** A point of the surface, and the memories that it tells of. */
+export interface Point {
+  line: Line;
+  memories: Memory[];
+}
+
+/** What a reader should know whatever the question is, the most important first. */
+export async function surfacePoints(workspace: Workspace, options: ParsedContextOptions): Promise<Point[]> {
+  if (options.surface === false || options.only === 'episodes') return [];
+  const { now, asOf, knownAt } = timesOf(options);
+
+  // The surface tells of the whole present, so a narrower reader gets the latest claims that it may see.
+  if (asOf !== undefined || knownAt !== undefined || isFiltered(options)) {
+    const { items } = await listMemories(workspace, {
+      now,
+      asOf,
+      knownAt,
+      ...filtersOf(options),
+      limit: MEMORIES_LISTED,
+    });
+    return items
+      .filter(({ vitality }) => vitality !== 'dormant')
+      .sort((a, b) => b.importance * b.strength - a.importance * a.strength)
+      .map(claimPoint);
+  }
+  const clock = now === undefined ? workspace.clock : (): Date => new Date(now);
+  return (await readSurface({ ...workspace, clock })).points.map(surfacePoint);
+}
+
+function claimPoint(memory: Memory): Point {
+  const line = memoryLine(memory);
+  const plain = !line.episode && line.section === 'memories';
+  return { line: plain ? { ...line, section: 'surface' } : line, memories: [memory] };
+}
+
+function surfacePoint({ text, memories }: CitedPoint): Point {
+  const [first] = memories;
+  if (first && memories.length === 1 && pointOf(first).text === text) return claimPoint(first);
+  const notes = [dayOf(memories), ...cautionsOf(memories).map((caution) => CAUTION_WORDS[caution])];
+  return {
+    line: { section: 'surface', text: `${text} (${notes.join('; ')})` },
+    memories,
+  };
 }

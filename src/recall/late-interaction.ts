@@ -1,14 +1,13 @@
-import type { Embedding } from '../../models/encoder-interfaces.js';
-import { asIntegers, CosineEstimator } from '../../storage/search/binary-vectors.js';
-import { leastDistances } from '../../storage/search/kernels.js';
-import type { ComparedPassage } from '../../storage/search/passage-cache.js';
-import { NONE } from '../../storage/search/segment.js';
-import { wordsOf } from '../../storage/search/words.js';
-import type { IdfByTerm } from './keywords.js';
-import { sessionShare } from './signals.js';
-import type { FullSurvey } from './survey.js';
+import type { Embedding } from '../models/encoder-interfaces.js';
+import { asIntegers, CosineEstimator } from '../storage/search/binary-vectors.js';
+import { leastDistances } from '../storage/search/kernels.js';
+import type { ComparedPassage } from '../storage/search/passage-cache.js';
+import { NONE } from '../storage/search/segment.js';
+import { wordsOf } from '../storage/search/words.js';
+import type { IdfByTerm } from './bm25.js';
+import type { FirstStage } from './first-stage.js';
+import { type Signals, sessionShare } from './signals.js';
 import { entryAt, turnFrom } from './view.js';
-import type { Signals } from './weights.js';
 
 /** What a token counts for when it is matched some turns away. An answer leans on what came before it. */
 export const NEARBY_TURNS = [
@@ -31,7 +30,7 @@ const MOST_TOKENS = 16;
 const CLAUSE = 4;
 
 interface Shortlist {
-  survey: FullSurvey;
+  stage: FirstStage;
   candidates: { id: string; index: number; signals: Signals }[];
   passages: Map<string, ComparedPassage>;
 }
@@ -58,13 +57,13 @@ function aboveChance(match: number): number {
   return Math.max(0, (match - CHANCE_MATCH) / (1 - CHANCE_MATCH));
 }
 
-function matchTokens({ survey, candidates, passages }: Shortlist) {
-  const { question, idfByTerm, inquiry } = survey;
+function matchTokens({ stage, candidates, passages }: Shortlist) {
+  const { question, idfByTerm, query } = stage;
   const tokens = question?.tokens && weighTokens(question.tokens, idfByTerm);
   if (!question || !tokens) return [];
   const { weights, bits, width } = tokens;
-  const { view } = survey.episodes;
-  const sessionOf = (index: number): number => view.segment.order.sitting[index] as number;
+  const { view } = stage.episodes;
+  const sessionOf = (index: number): number => view.segment.order.session[index] as number;
 
   // For each token of the query, the similarity of the closest token in a passage, and in any passage of a session.
   const byPassage = new Map<string, number[]>();
@@ -96,7 +95,7 @@ function matchTokens({ survey, candidates, passages }: Shortlist) {
       nearby: weigh(nearby),
       session: weigh(bySession.get(sessionOf(index))),
       clause: closestClause(estimator, passage.tokenSigns, width, CLAUSE),
-      share: sessionShare(inquiry),
+      share: sessionShare(query),
     };
   });
 }

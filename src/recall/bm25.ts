@@ -1,6 +1,6 @@
-import { NONE } from '../../storage/search/segment.js';
-import { otherSpellings } from '../../storage/search/words.js';
-import type { View } from './view.js';
+import { NONE } from '../storage/search/segment.js';
+import { otherSpellings } from '../storage/search/words.js';
+import type { IndexView } from './view.js';
 
 /** BM25's constants. Messages are short, so a repeated word and a longer text both count for less than usual. */
 const SATURATION = 0.9;
@@ -19,7 +19,7 @@ export interface Occurrences {
   strengths: number[];
 }
 
-export function occurrencesOf({ segment, visible, meanLength }: View, term: string): Occurrences {
+export function occurrencesOf({ segment, visible, meanLength }: IndexView, term: string): Occurrences {
   const respelled = new Map<number, number>();
   for (const spelling of otherSpellings(term))
     segment.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
@@ -53,7 +53,7 @@ export type IdfByTerm = ReadonlyMap<string, number>;
 
 /** Each text's BM25 score, and the share of the query's IDF that it covers. */
 export function scoreTexts(
-  view: View,
+  view: IndexView,
   terms: Occurrences[],
   idfByTerm: IdfByTerm,
 ): { bm25: Float32Array; coverage: Float32Array } {
@@ -73,7 +73,7 @@ export function scoreTexts(
 
 /** BM25 of each turn together with the two before and the two after it. */
 export function scoreWindows(
-  { segment, visible, arrays }: View,
+  { segment, visible, arrays }: IndexView,
   terms: Occurrences[],
   idfByTerm: IdfByTerm,
 ): Float32Array {
@@ -99,19 +99,19 @@ export function scoreWindows(
   return pool.scores;
 }
 
-/** BM25 of each sitting as one text: for each subject, by the sitting's number. All have the same terms. */
-export function scoreSittings(subjects: { view: View; terms: Occurrences[] }[]): Float32Array[] {
-  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.segment.order.sittings));
-  const sittings = subjects.reduce((sum, { view }) => sum + view.segment.order.sittingsInUse, 0);
+/** BM25 of each session as one text: for each subject, by the session's number. All have the same terms. */
+export function scoreSessions(subjects: { view: IndexView; terms: Occurrences[] }[]): Float32Array[] {
+  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.segment.order.sessions));
+  const sessions = subjects.reduce((sum, { view }) => sum + view.segment.order.sessionsInUse, 0);
   for (const term of subjects[0]?.terms.keys() ?? []) {
     subjects.forEach(({ view, terms }, subject) => {
       const { indexes, strengths } = terms[term] as Occurrences;
-      const [pool, { sitting }] = [pools[subject] as Pool, view.segment.order];
+      const [pool, { session }] = [pools[subject] as Pool, view.segment.order];
       for (let at = 0; at < indexes.length; at++)
-        pool.add(sitting[indexes[at] as number] as number, strengths[at] as number);
+        pool.add(session[indexes[at] as number] as number, strengths[at] as number);
     });
     const matching = pools.reduce((sum, { size }) => sum + size, 0);
-    for (const pool of pools) pool.score(inverseFrequency(matching, sittings));
+    for (const pool of pools) pool.score(inverseFrequency(matching, sessions));
   }
   return pools.map(({ scores }) => scores);
 }
@@ -124,7 +124,7 @@ class Pool {
   readonly #strengths: Float32Array;
   readonly #groups: Int32Array;
 
-  constructor(arrays: View['arrays'], groups: number) {
+  constructor(arrays: IndexView['arrays'], groups: number) {
     this.scores = arrays.floats(groups);
     this.#strengths = arrays.floats(groups);
     this.#groups = arrays.integers(groups);

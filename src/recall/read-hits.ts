@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
-import { type Binding, canSee, nowMs, writeScope } from '../../ledger/binding.js';
-import { agentWrites, unacceptedAmong } from '../../ledger/candidates.js';
-import { SOURCE_COLUMNS } from '../../ledger/citations.js';
-import { toEpisode } from '../../ledger/episodes/read-episodes.js';
-import { heldCandidates, notShadowedBy, questionedBy, toMemory } from '../../ledger/memories.js';
+import { type Binding, canSee, nowMs, writeScope } from '../ledger/binding.js';
+import { agentWrites, unacceptedAmong } from '../ledger/candidates.js';
+import { SOURCE_COLUMNS } from '../ledger/citations.js';
+import { toEpisode } from '../ledger/episodes/read-episodes.js';
+import { heldCandidates, notShadowedBy, questionedBy, toMemory } from '../ledger/memories.js';
 import {
   conflictingIds,
   isCurrent,
@@ -12,14 +12,16 @@ import {
   toChange,
   toRecord,
   type View,
-} from '../../ledger/records.js';
-import { groupBy } from '../../memory/collections.js';
-import type { Episode } from '../../memory/records/episode.js';
-import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
-import { parseRows } from '../../storage/dialect.js';
-import { preparedQuery } from '../../storage/prepared-query.js';
-import type { SignalRow } from '../../storage/tables.js';
-import type { Citation } from '../ranking/citations.js';
+} from '../ledger/records.js';
+import { groupBy } from '../memory/collections.js';
+import type { Episode } from '../memory/records/episode.js';
+import type { Memory } from '../memory/records/memory.js';
+import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
+import { parseRows } from '../storage/dialect.js';
+import { preparedQuery } from '../storage/prepared-query.js';
+import type { SignalRow } from '../storage/tables.js';
+import type { Stretch } from './passages.js';
+import type { Citation } from './rank.js';
 import { LONGEST_CHAIN, Standings } from './standings.js';
 
 /** With a successor or an opponent, so many of the memories linked to it are read too, in case they are next. */
@@ -252,3 +254,27 @@ const hitRows = preparedQuery((database, given: Wanted & { subject: string; scop
       ])
   );
 });
+
+/** Words of an episode that no longer hold. */
+export interface OutdatedSpan extends Stretch {
+  /** A later value replaced them, or their matter was settled. Otherwise they were retracted or corrected. */
+  wasTrue: boolean;
+  memory: Memory;
+}
+
+export async function readOutdatedSpans(
+  binding: Binding,
+  episodeIds: string[],
+  view: View,
+): Promise<Map<string, OutdatedSpan[]>> {
+  if (episodeIds.length === 0) return new Map();
+  const { citations: quoted, standings } = await readHits(binding, [...new Set(episodeIds)], [], view);
+  const outdatedSpans = quoted.flatMap(({ memoryId, episodeId, spanStart: start, spanEnd: end }) => {
+    const memory = standings.get(memoryId);
+    if (!memory || !standings.outdates(memory, episodeId)) return [];
+    const wasTrue =
+      memory.state !== 'retracted' && memory.evidence.some((evidence) => evidence.episodeId === episodeId);
+    return [{ episodeId, start, end, wasTrue, memory }];
+  });
+  return groupBy(outdatedSpans, ({ episodeId }) => episodeId);
+}

@@ -1,15 +1,17 @@
+import { sentenceStretches } from '../../english/prose.js';
 import type { Binding } from '../../ledger/binding.js';
 import { loadTurnsAround } from '../../ledger/episodes/read-episodes.js';
 import type { View } from '../../ledger/memories.js';
 import type { Episode } from '../../memory/records/episode.js';
-import type { Memory } from '../../memory/records/memory.js';
+import type { Evidence, Memory } from '../../memory/records/memory.js';
 import type { AnswerSource } from '../../roles.js';
-import type { Finding } from '../hits/gather-hits.js';
+import { topicTerms } from '../../storage/search/words.js';
+import type { SearchResult } from '../hits.js';
 import type { Stretch } from '../passages.js';
-import { type Lapse, readLapses } from './lapses.js';
+import { type OutdatedSpan, readOutdatedSpans } from '../read-hits.js';
 
 /** What the engine is shown, and what stands behind it. */
-export type Exhibit = {
+export type Citable = {
   item: AnswerSource;
   caveats: string[];
   /** Whose it is, when several subjects are read. */
@@ -31,34 +33,34 @@ interface Wanted {
   withHistory: boolean;
 }
 
-/** What matters of the message before is its end, where it asks. */
+/** How much of the previous message is shown, from its end, where its question is. */
 const REPLIED_CHARACTERS = 400;
 
 /** Each hit's claim and the message that it came from, best first. Words that no longer hold are blanked out. */
-export async function gatherExhibits(
+export async function gatherCitables(
   binding: Binding,
-  findings: Finding[],
+  results: SearchResult[],
   wanted: Wanted,
-): Promise<Exhibit[]> {
-  const messages = findings.map((finding) => (wanted.withMessages ? messageOf(finding) : undefined));
-  const lapses = new Map<string, Map<string, Lapse[]>>();
-  const subjects = findings.map(({ hit }) => hit.subject ?? binding.subject);
+): Promise<Citable[]> {
+  const messages = results.map((result) => (wanted.withMessages ? messageOf(result) : undefined));
+  const outdatedSpans = new Map<string, Map<string, OutdatedSpan[]>>();
+  const subjects = results.map(({ hit }) => hit.subject ?? binding.subject);
   for (const subject of new Set(subjects)) {
     const own = messages.filter((_, index) => subjects[index] === subject);
     const episodeIds = own.flatMap((message) => message?.episode.id ?? []);
-    lapses.set(subject, await readLapses({ ...binding, subject }, episodeIds, wanted.view));
+    outdatedSpans.set(subject, await readOutdatedSpans({ ...binding, subject }, episodeIds, wanted.view));
   }
 
-  const exhibits = new Map<string, Exhibit>();
+  const citables = new Map<string, Citable>();
   const replaced = new Map<string | null, string>();
-  const best = findings[0]?.hit.score || 1;
-  for (const [index, { hit, opponents = [] }] of findings.entries()) {
+  const best = results[0]?.hit.score || 1;
+  for (const [index, { hit, opponents = [] }] of results.entries()) {
     const { subject = binding.subject } = hit;
-    const add = (exhibit: Exhibit): void => {
-      const { item } = exhibit;
-      if (!exhibits.has(item.id))
-        exhibits.set(item.id, {
-          ...exhibit,
+    const add = (citable: Citable): void => {
+      const { item } = citable;
+      if (!citables.has(item.id))
+        citables.set(item.id, {
+          ...citable,
           subject: hit.subject,
           item: { ...item, score: hit.score / best },
         });
@@ -70,30 +72,30 @@ export async function gatherExhibits(
     const message = messages[index];
     if (!message) continue;
     const { episode, shown } = message;
-    const lapsed = (lapses.get(subject)?.get(episode.id) ?? []).filter(
+    const outdated = (outdatedSpans.get(subject)?.get(episode.id) ?? []).filter(
       ({ start, end }) => start < shown.end && end > shown.start,
     );
-    for (const { memory, wasTrue } of lapsed) {
+    for (const { memory, wasTrue } of outdated) {
       if (wasTrue) replaced.set(memory.supersededBy, memory.claim);
       if (wasTrue && wanted.withHistory)
         add({ item: { ...claimItem(memory), outdated: true }, memory, caveats: [] });
     }
-    const item = await messageItem({ ...binding, subject }, episode, shown, lapsed);
+    const item = await messageItem({ ...binding, subject }, episode, shown, outdated);
     if (/[\p{L}\p{N}]/u.test(item.text)) add({ item, episode, offset: shown.start, caveats });
   }
-  for (const { item } of exhibits.values()) item.replaces = replaced.get(item.id);
-  return withHandles([...exhibits.values()]);
+  for (const { item } of citables.values()) item.replaces = replaced.get(item.id);
+  return withHandles([...citables.values()]);
 }
 
-function withHandles(exhibits: Exhibit[]): Exhibit[] {
-  const handles = new Map(exhibits.map(({ item }, index) => [item.id, `f${index + 1}`]));
-  return exhibits.map((exhibit) => {
-    const disputes = exhibit.memory?.disputedWith.flatMap((id) => handles.get(id) ?? []);
-    return { ...exhibit, item: { ...exhibit.item, id: handles.get(exhibit.item.id) as string, disputes } };
+function withHandles(citables: Citable[]): Citable[] {
+  const handles = new Map(citables.map(({ item }, index) => [item.id, `f${index + 1}`]));
+  return citables.map((citable) => {
+    const disputes = citable.memory?.disputedWith.flatMap((id) => handles.get(id) ?? []);
+    return { ...citable, item: { ...citable.item, id: handles.get(citable.item.id) as string, disputes } };
   });
 }
 
-function messageOf({ source }: Finding): { episode: Episode; shown: Stretch } | undefined {
+function messageOf({ source }: SearchResult): { episode: Episode; shown: Stretch } | undefined {
   const [episode, excerpt] = [source?.episode, source?.excerpt()];
   if (!episode || !excerpt) return undefined;
   const words = excerpt === episode.text ? excerpt : excerpt.replace(/^… | …$/g, '');
@@ -132,11 +134,11 @@ async function messageItem(
   binding: Binding,
   episode: Episode,
   shown: Stretch,
-  lapses: Lapse[],
+  outdatedSpans: OutdatedSpan[],
 ): Promise<AnswerSource> {
   const { id, speaker, role, origin, at, document } = episode;
   // A blank keeps the offsets. It ends in a line break, or the words after it would read as indented code.
-  const text = lapses.reduce(
+  const text = outdatedSpans.reduce(
     (rest, { start, end }) => rest.slice(0, start) + '\n'.padStart(end - start) + rest.slice(end),
     episode.text,
   );
@@ -165,4 +167,53 @@ function caveatsOf(sides: Memory[]): string[] {
   if (memory?.basis === 'reported') caveats.push('An agent reported this.');
   if (memory?.maturity === 'anti_pattern') caveats.push('Following this rule has gone badly.');
   return caveats;
+}
+
+/** The words behind the cited items: a claim's latest evidence, or the sentence of a message that answers. */
+export function citationsOf(cited: Citable[], question: string, answer: string): Evidence[] {
+  const all = cited.flatMap((citable) =>
+    (citable.memory ? citable.memory.evidence.slice(0, 1) : quoteOf(citable, question, answer)).map(
+      (evidence) => ({ ...evidence, ...(citable.subject && { subject: citable.subject }) }),
+    ),
+  );
+  const overlap = (a: Evidence, b: Evidence): boolean =>
+    a.episodeId === b.episodeId && a.start < b.end && b.start < a.end;
+  return all.filter((evidence, index) => !all.slice(0, index).some((earlier) => overlap(earlier, evidence)));
+}
+
+function quoteOf(
+  { item, episode, offset }: Citable & { memory?: undefined },
+  question: string,
+  answer: string,
+): Evidence[] {
+  const [asked, answered] = [new Set(topicTerms(question)), new Set(topicTerms(answer))];
+  const sentences = sentenceStretches(item.text).map((stretch) => {
+    const terms = [...new Set(topicTerms(item.text.slice(stretch.start, stretch.end)))];
+    // A word of the answer outweighs all those of the question.
+    const worth = terms.reduce(
+      (sum, term) => sum + (asked.has(term) ? 1 : answered.has(term) ? asked.size + 1 : 0),
+      0,
+    );
+    return { ...stretch, worth };
+  });
+  const [best] = sentences.sort((a, b) => b.worth - a.worth);
+  if (!best) return [];
+  const [start, end] = [offset + best.start, offset + best.end];
+  const { id: episodeId, externalId, conversation, speaker, at, origin, text, document } = episode;
+  const quote = text.slice(start, end);
+  return [
+    {
+      episodeId,
+      externalId,
+      conversation,
+      quote,
+      start,
+      end,
+      speaker,
+      at,
+      origin,
+      context: false,
+      ...(document && { document }),
+    },
+  ];
 }

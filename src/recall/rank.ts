@@ -1,0 +1,269 @@
+import type { Binding } from '../ledger/binding.js';
+import { preparedQuery } from '../storage/prepared-query.js';
+import { agreement, asIntegers, binaryWidth, CosineEstimator } from '../storage/search/binary-vectors.js';
+import type { ComparedPassage } from '../storage/search/passage-cache.js';
+import { NONE } from '../storage/search/segment.js';
+import { type FirstStage, type Matches, type Relevance, relevanceOf } from './first-stage.js';
+import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
+import type { Stretch } from './passages.js';
+import { indexSignals, ownMatch, questionBefore, type Signals, scoreOf, shortlistScores } from './signals.js';
+import { best, entryAt, turnFrom } from './view.js';
+
+/** Memories are shortlisted too, this many for each episode. */
+export const MEMORIES_PER_EPISODE = 0.5;
+
+/** How many of the best messages are searched clause by clause when none seems relevant. */
+const SECOND_LOOKS = 3;
+
+/** In tokens: a clause that can show relevance by itself, and a passage in which one can get lost. */
+const BURIED = { clause: 6, passage: 64 };
+
+/** The signals above which a turn is relevant although its own words are not. */
+const ANSWERS_THE_QUESTION = 0.3;
+const NEAR_THE_DATE = 0.5;
+
+export interface RankedEpisode {
+  id: string;
+  score: number;
+  signals: Signals;
+  /** How well its own text matches. */
+  match: number;
+  /** The passage that is closest by vector. */
+  passage: Stretch | undefined;
+  /** The id of the turn before it, if that ends in a question. */
+  repliesTo: string | undefined;
+}
+
+export interface Ranking {
+  stage: FirstStage;
+  /** Best first. */
+  episodes: RankedEpisode[];
+  /** The memories that match best by their own text. */
+  memoryIds: string[];
+  /** Those of them that rest on an episode which was ranked. */
+  grounded: ReadonlySet<string>;
+  /** Whether a longer shortlist could find more. */
+  truncated: boolean;
+}
+
+interface Shortlisted extends RankedEpisode {
+  episodes: Matches;
+  index: number;
+  relevance: Relevance;
+  passage: ComparedPassage | undefined;
+}
+
+/** Shortlists `depth` episodes of each subject, and scores them all on one scale, by every signal. */
+export async function rank(stages: FirstStage[], depth: number): Promise<Ranking[]> {
+  const shortlists = await Promise.all(stages.map((stage) => shortlistOf(stage, depth)));
+  addTokenSignals(shortlists);
+  const all = shortlists.flatMap(({ candidates }) => candidates);
+  sortByScore(all);
+  relevanceFeedback(all).forEach((feedback, place) => {
+    (all[place] as Shortlisted).signals.feedback = feedback;
+  });
+  for (const { candidates } of shortlists) sortByScore(candidates);
+
+  const answerable =
+    all.some(({ relevance, signals }) => relevance === 'clear' || signals.date === 1) ||
+    shortlists.some(({ hasClearMemory }) => hasClearMemory) ||
+    shortlists.some(({ stage, candidates }) => findBuriedClause(stage, candidates));
+  if (!answerable) return [];
+  return shortlists.map(({ stage, candidates, memoryIds, grounded, isFull }) => {
+    const relevant = candidates.filter(isRelevant);
+    const truncated =
+      (isFull && relevant.length > depth / 2) || memoryIds.length >= depth * MEMORIES_PER_EPISODE;
+    return { stage, episodes: relevant, memoryIds, grounded, truncated };
+  });
+}
+
+/** The best episodes and the evidence of the best memories, with the signals that each has by itself. */
+async function shortlistOf(stage: FirstStage, depth: number) {
+  const { binding, episodes, memories } = stage;
+  const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
+  const closeMemories = best(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
+    // A memory's cosine is only an estimate, so a weak one alone could be noise.
+    (index) => (memories.coverage[index] as number) > 0 || relevanceOf(stage, memories, index) === 'clear',
+  );
+  const memoryIds = closeMemories.map((index) => entryAt(memories.view, index).id);
+  const citations = (await citationsOf(binding, memoryIds)).filter(
+    ({ episodeId }) => episodes.view.visible[episodes.view.segment.indexOf(episodeId)],
+  );
+  const grounded = new Set(citations.map(({ memoryId }) => memoryId));
+  const supported = bestMemoryOfEpisodes(stage, citations);
+  const shortlist = best(shortlistScores(stage), depth, -1).filter((index) => episodes.view.visible[index]);
+  const indexes = [...new Set([...shortlist, ...supported.keys()])];
+  const passages = await comparePassages(stage, indexes);
+
+  const candidates = indexes.map((index): Shortlisted => {
+    const { id } = entryAt(episodes.view, index);
+    const passage = passages.get(id);
+    const memory = supported.get(index) ?? NONE;
+    const signals = indexSignals(stage, index);
+    if (passage) signals.meaning = stage.meaningOf(passage.cosine);
+    // A claim may put in the question's words what its message buried or only implied.
+    signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
+    signals.clause = signals.meaning;
+    signals.novelty = novelty(episodes, index);
+    signals.memory = ownMatch(memories, memory);
+    if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
+    const relevance = relevanceOf(stage, episodes, index, passage?.cosine);
+    const [match, repliesTo] = [ownMatch(episodes, index), questionBefore(episodes.view, index)?.id];
+    return { id, episodes, index, signals, passage, relevance, match, repliesTo, score: 0 };
+  });
+  const hasClearMemory = closeMemories.some((index) => relevanceOf(stage, memories, index) === 'clear');
+  return {
+    stage,
+    candidates,
+    passages,
+    memoryIds,
+    grounded,
+    hasClearMemory,
+    isFull: shortlist.length === depth,
+  };
+}
+
+/** Before a search gives no hits, looks for a relevant clause in the best few messages, and marks the one that has it. */
+function findBuriedClause(stage: FirstStage, candidates: Shortlisted[]): boolean {
+  if (!stage.question?.tokens) return false;
+  const { vector } = stage.question;
+  const [estimator, width] = [new CosineEstimator(vector), binaryWidth(vector.length)];
+  const found = candidates.slice(0, SECOND_LOOKS).find(({ index, passage }) => {
+    if (!passage || passage.tokenSigns.length < BURIED.passage * width) return false;
+    const cosine = closestClause(estimator, passage.tokenSigns, width, BURIED.clause);
+    return relevanceOf(stage, stage.episodes, index, cosine) === 'clear';
+  });
+  if (found) found.relevance = 'clear';
+  return found !== undefined;
+}
+
+function sortByScore(candidates: Shortlisted[]): void {
+  for (const candidate of candidates) candidate.score = scoreOf(candidate.signals);
+  candidates.sort((a, b) => b.score - a.score || b.index - a.index);
+}
+
+/** A turn that doesn't match by itself may still be the answer to one that does, or be from the right day. */
+function isRelevant({ relevance, signals }: Shortlisted): boolean {
+  const { answers = 0, memory = 0, date = 0, speaker = 0, nearbyKeywords = 0 } = signals;
+  return (
+    relevance !== 'none' ||
+    answers > ANSWERS_THE_QUESTION ||
+    memory > 0 ||
+    date > NEAR_THE_DATE ||
+    speaker * nearbyKeywords > 0
+  );
+}
+
+/** For each cited episode, the index of the best-matching memory that cites it. */
+function bestMemoryOfEpisodes(
+  { episodes, memories }: FirstStage,
+  citations: Citation[],
+): Map<number, number> {
+  const supported = new Map<number, number>();
+  for (const { memoryId, episodeId } of citations) {
+    const episode = episodes.view.segment.indexOf(episodeId);
+    const memory = memories.view.segment.indexOf(memoryId);
+    const better = ownMatch(memories, memory) > ownMatch(memories, supported.get(episode) ?? NONE);
+    if (better) supported.set(episode, memory);
+  }
+  return supported;
+}
+
+/** Reads the closest passage of each candidate and of the turns around it. */
+async function comparePassages(
+  { binding: { storage, database, subject }, question, episodes }: FirstStage,
+  indexes: number[],
+): Promise<Map<string, ComparedPassage>> {
+  if (!question) return new Map();
+  const { view, cosines, parts } = episodes;
+  const turns = question.tokens
+    ? indexes.flatMap((index) => NEARBY_TURNS.map(({ steps }) => turnFrom(view, index, steps)))
+    : indexes;
+  const passages = [...new Set(turns)]
+    .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
+    .map((index) => ({ index, part: parts[index] as number }));
+  return storage.search.passages.compare({ database, subject, segment: view.segment }, question, passages);
+}
+
+/** A memory rests on an episode. */
+export interface Citation {
+  memoryId: string;
+  episodeId: string;
+  spanStart: number;
+  spanEnd: number;
+}
+
+/** The citations of some memories. Words that only give context don't count. */
+export async function citationsOf(
+  { database, storage, subject }: Binding,
+  memoryIds: string[],
+): Promise<Citation[]> {
+  return memoryIds.length === 0 ? [] : citationRows(database, storage.dialect, { subject, memoryIds });
+}
+
+const citationRows = preparedQuery((database, given: { subject: string; memoryIds: string[] }, dialect) =>
+  database
+    .selectFrom('evidence')
+    .select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])
+    .where('subject', '=', given.subject)
+    .where(({ ref }) => dialect.isAmong(ref('memoryId'), dialect.listed(given.memoryIds)))
+    .where('role', '!=', 'context'),
+);
+
+/** Relevance feedback takes this many of the best messages as examples. */
+const EXAMPLES = 5;
+
+/** The weight of the shortlist's mean vector, which is subtracted. Over 1, so that a generic text loses. */
+const COMMON_WEIGHT = 1.3;
+
+/** The feedback of a text that can't be compared, which neither helps nor harms it. */
+const NEUTRAL_FEEDBACK = 0.5;
+
+/** Among fewer texts, the examples would be most of what the list shares. */
+const FEWEST_TEXTS = 3 * EXAMPLES;
+
+/** What a turn's novelty is taken to be when it has no vector: that of an ordinary reply. */
+const USUAL_NOVELTY = 0.7;
+
+/**
+ * Rocchio relevance feedback: for each of some episodes, best first, how like the first few it is, from 0 to 1.
+ * For "Which instruments?", a match on "violin" brings up "cello".
+ */
+function relevanceFeedback(ranked: { episodes: Matches; index: number }[]): number[] {
+  const rows = ranked.map(({ episodes, index }) => signsOf(episodes, index));
+  const known = rows.filter((signs) => signs !== undefined);
+  if (known.length < FEWEST_TEXTS) return rows.map(() => NEUTRAL_FEEDBACK);
+
+  const direction = new Float32Array((known[0] as Uint8Array).length * 8);
+  known.forEach((signs, place) => {
+    const weight = (place < EXAMPLES ? 1 / EXAMPLES : 0) - COMMON_WEIGHT / known.length;
+    for (let bit = 0; bit < direction.length; bit++) {
+      direction[bit] = (direction[bit] as number) + weight * (((signs[bit >> 3] as number) >> (bit & 7)) & 1);
+    }
+  });
+  const length = Math.hypot(...direction) || 1;
+  const estimator = new CosineEstimator(direction.map((value) => value / length));
+  const likenesses = rows.map((signs) => (signs ? estimator.estimate(asIntegers(signs), 0) : Number.NaN));
+  const present = likenesses.filter((likeness) => !Number.isNaN(likeness));
+  const least = present.reduce((lowest, likeness) => Math.min(lowest, likeness));
+  const spread = present.reduce((most, likeness) => Math.max(most, likeness)) - least;
+  return likenesses.map((likeness) =>
+    Number.isNaN(likeness) || spread === 0 ? NEUTRAL_FEEDBACK : (likeness - least) / spread,
+  );
+}
+
+/** How far an episode departs from the two turns before it, from 0 to 1. */
+function novelty(episodes: Matches, index: number): number {
+  const own = signsOf(episodes, index);
+  if (!own) return USUAL_NOVELTY;
+  const echoes = [-1, -2].map((steps) => {
+    const earlier = signsOf(episodes, turnFrom(episodes.view, index, steps));
+    return earlier ? agreement(own, earlier) : 0;
+  });
+  return 1 - Math.max(0, ...echoes);
+}
+
+function signsOf({ view, cosines, parts }: Matches, index: number): Uint8Array | undefined {
+  if (index === NONE || Number.isNaN(cosines[index])) return undefined;
+  return view.segment.binaryVectorAt(index, parts[index] as number);
+}
