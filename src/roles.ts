@@ -47,6 +47,8 @@ export interface Engine {
   extract: Extractor;
   /** The pairs come likeliest first. */
   compare(pairs: Pair[], options?: LongRunning): Promise<Comparison[]>;
+  /** One call to `compare` costs about the same for the pairs of a whole batch as for one candidate's. */
+  readonly comparesInBulk?: boolean;
   /** Reads a question's dates, names and kind. */
   parseQuery(input: InputOf<'query'>, options?: LongRunning): Promise<OutputOf<'query'>>;
   answer(input: InputOf<'answer'>, options?: LongRunning): Promise<OutputOf<'answer'>>;

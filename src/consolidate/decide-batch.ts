@@ -53,6 +53,7 @@ export async function* decideBatch<Result>(
     const dryRun = new UnitOfWork(workspace);
     await placer.load(dryRun, batch);
     if (batch.length > 1) await decider.load?.(dryRun, batch);
+    if (batch.length > 1 && workspace.engine.comparesInBulk) await placer.compareAhead(dryRun, batch);
     const plans: { candidate: Candidate; placement: Placement; result?: Result }[] = [];
     let failure: { error: unknown } | undefined;
     try {
@@ -166,6 +167,29 @@ export class Placer {
     };
   }
 
+  /** Asks in one call about the stored memories that any of these candidates meets. `load` must have seen them. */
+  async compareAhead(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
+    const open = new Map<string, ComparedPair>();
+    for (const candidate of candidates) {
+      const { id, follows } = candidate;
+      if (!hasNewWords(candidate) || isRuleItem(candidate) || follows.length > 0) continue;
+      await placeAmong(
+        unit,
+        candidate,
+        await shortlist(unit, candidate, this.#similar.get(id)),
+        async (pairs) => {
+          for (const pair of pairs)
+            if (!this.#comparisons.has(pairKey(id, pair))) open.set(pairKey(id, pair), pair);
+          return [];
+        },
+      );
+    }
+    const answers = await this.#workspace.engine.compare([...open.values()], {
+      signal: this.#options.signal,
+    });
+    for (const [index, key] of [...open.keys()].entries()) this.#comparisons.set(key, answers[index]);
+  }
+
   async placeAlone(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
     await this.load(unit, [candidate]);
     return this.place(unit, candidate);
@@ -206,8 +230,7 @@ export class Placer {
     const { engine } = this.#workspace;
     // A reply that named what its item replaces left nothing open that is worth a call.
     const { compare } = follows.length > 0 ? engine.local : engine;
-    const keyOf = ({ record, earlier }: Parameters<Compare>[0][number]): string =>
-      `${id} ${record.row.id} ${record.row.claimKey} ${earlier.id}`;
+    const keyOf = (pair: ComparedPair): string => pairKey(id, pair);
     return async (pairs) => {
       const open = isLocked(unit) ? [] : pairs.filter((pair) => !this.#comparisons.has(keyOf(pair)));
       const answers = open.length > 0 ? await compare(open, { signal: this.#options.signal }) : [];
@@ -215,6 +238,12 @@ export class Placer {
       return pairs.map((pair) => this.#comparisons.get(keyOf(pair)));
     };
   }
+}
+
+type ComparedPair = Parameters<Compare>[0][number];
+
+function pairKey(candidateId: string, { record, earlier }: ComparedPair): string {
+  return `${candidateId} ${record.row.id} ${record.row.claimKey} ${earlier.id}`;
 }
 
 function isLocked({ binding }: UnitOfWork): boolean {

@@ -29,6 +29,7 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
     verify: (claims, options) => verifyClaims(model, claims, options?.signal),
     compare: async (pairs, options) =>
       compareOpenPairs(model, pairs, await local.compare(pairs, options), options?.signal),
+    comparesInBulk: true,
     // A confirmation changes no words, so it is worth no call.
     writeSurface: async (memories, earlier, options) =>
       earlier ?? writePoints(model, memories, language, options?.signal),

@@ -243,6 +243,23 @@ describe('one reply', () => {
 });
 
 describe('what is in doubt', () => {
+  it('costs one comparison, however many conflicts a reply leaves open', async () => {
+    const { turn, memory, model } = await plainSubject();
+    const tell = (car: string, drink: string, options = {}) =>
+      turn(
+        [`Ich fahre einen ${car}.`, `Ich trinke morgens ${drink}.`],
+        facts(
+          fact('car', `Maya fährt einen ${car}.`),
+          fact('drink', `Maya trinkt morgens ${drink}.`, { evidence_episode_ids: ['e2'] }),
+        ),
+        options,
+      );
+    await tell('Golf', 'Kaffee');
+    await tell('Polo', 'Tee', { answers: answering('supersedes') });
+    expect((await claims(memory)).sort()).toEqual(['Maya fährt einen Polo.', 'Maya trinkt morgens Tee.']);
+    expect(model.calls.filter(({ user }) => user.includes('Earlier: '))).toHaveLength(1);
+  });
+
   it.each([
     ['supports it', answering('supported'), { applied: 1 }],
     ['takes it back', answering('unsupported'), { rejected: 1 }],
