@@ -22,7 +22,7 @@ export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
  * Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used.
  *
  * @example
- * const store = connect({ url: 'http://127.0.0.1:7733', key: process.env.SEDIMENT_KEY });
+ * const store = connect({ url: 'http://127.0.0.1:7733' });
  * const { hits } = await store.subject('maya').recall('where does she live?');
  */
 export function connect(options: ConnectOptions): RemoteStore {
