@@ -18,9 +18,9 @@ import { SegmentCache } from './segment-cache.js';
 import {
   blocksHolding,
   incompleteBlocks,
-  type Place,
   readBlock,
   readLastBlock,
+  type SegmentRef,
   writeBlocks,
 } from './stored-blocks.js';
 import { forgetWords } from './words.js';
@@ -75,14 +75,14 @@ export class SearchIndex {
 
   async addEpisodes(transaction: Database, subject: string, episodes: EpisodeRow[]): Promise<void> {
     if (episodes.length === 0) return;
-    const place: Place = { database: transaction, subject, kind: 'episode' };
-    await writeBlocks(place, await append(place, await analyseEpisodes(episodes)), 'growth');
+    const ref: SegmentRef = { database: transaction, subject, kind: 'episode' };
+    await writeBlocks(ref, await append(ref, await analyseEpisodes(episodes)), 'growth');
   }
 
   /** Replaces whatever is indexed under these memories' ids. */
   async putMemories(transaction: Database, subject: string, memories: IndexedMemory[]): Promise<void> {
     if (memories.length === 0) return;
-    const place: Place = { database: transaction, subject, kind: 'memory' };
+    const ref: SegmentRef = { database: transaction, subject, kind: 'memory' };
     await this.remove(
       transaction,
       subject,
@@ -93,9 +93,9 @@ export class SearchIndex {
     );
     const model = passages[0]?.model;
     const blocks: Block[] = [];
-    for (const block of await append(place, memories.map(analyseMemory)))
-      blocks.push(model ? await this.vectors.attach(place, block, model, passages) : block);
-    await writeBlocks(place, blocks, 'growth');
+    for (const block of await append(ref, memories.map(analyseMemory)))
+      blocks.push(model ? await this.vectors.attach(ref, block, model, passages) : block);
+    await writeBlocks(ref, blocks, 'growth');
   }
 
   /** Forgets episodes and memories by id: terms, vectors and anything cached. */
@@ -111,10 +111,10 @@ export class SearchIndex {
 
     const removed = new Set(ids);
     for (const kind of new Set(items.map((item) => item.kind))) {
-      const place: Place = { database: transaction, subject, kind };
+      const ref: SegmentRef = { database: transaction, subject, kind };
       for (const number of new Set(items.filter((item) => item.kind === kind).map(({ block }) => block))) {
-        const block = await readBlock(place, number);
-        if (block) await writeBlocks(place, [withoutTexts(block, removed)], 'removal');
+        const block = await readBlock(ref, number);
+        if (block) await writeBlocks(ref, [withoutTexts(block, removed)], 'removal');
       }
     }
     await this.vectors.remove(transaction, subject, ids);
@@ -150,9 +150,9 @@ export class SearchIndex {
 }
 
 /** Gives texts their places at the end of a segment, and returns the blocks to be written. */
-async function append(place: Place, texts: Analysed[]): Promise<Block[]> {
-  const { database, subject, kind } = place;
-  const blocks = appendTexts(await readLastBlock(place), texts);
+async function append(ref: SegmentRef, texts: Analysed[]): Promise<Block[]> {
+  const { database, subject, kind } = ref;
+  const blocks = appendTexts(await readLastBlock(ref), texts);
   const items = blocks
     .flatMap(({ number, entries }) => entries.map(({ id }) => ({ subject, id, kind, block: number })))
     .slice(-texts.length);
@@ -200,14 +200,14 @@ class VectorIndex {
   }
 
   /** Stores the vectors of texts in one block, all of a text's passages at once. */
-  async put(place: Place, number: number, model: string, passages: EmbeddedPassage[]): Promise<void> {
-    const block = await readBlock(place, number);
-    if (block) await writeBlocks(place, [await this.attach(place, block, model, passages)], 'growth');
+  async put(ref: SegmentRef, number: number, model: string, passages: EmbeddedPassage[]): Promise<void> {
+    const block = await readBlock(ref, number);
+    if (block) await writeBlocks(ref, [await this.attach(ref, block, model, passages)], 'growth');
   }
 
   /** Passes over texts that were erased, or embedded by another process, while the model ran. */
-  async attach(place: Place, stored: Block, model: string, offered: EmbeddedPassage[]): Promise<Block> {
-    const { database, subject } = place;
+  async attach(ref: SegmentRef, stored: Block, model: string, offered: EmbeddedPassage[]): Promise<Block> {
+    const { database, subject } = ref;
     if (stored.model !== model && stored.owners.length > 0) {
       await this.remove(
         database,

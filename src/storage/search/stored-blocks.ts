@@ -8,7 +8,7 @@ import { withTexts } from './postings.js';
 import type { SegmentKind } from './segment.js';
 
 /** Where a segment is stored. */
-export interface Place {
+export interface SegmentRef {
   database: Database;
   subject: string;
   kind: SegmentKind;
@@ -16,7 +16,7 @@ export interface Place {
 
 const BLOCKS_PER_STATEMENT = 16;
 
-function blocksOf({ database, subject, kind }: Place) {
+function blocksOf({ database, subject, kind }: SegmentRef) {
   return database
     .selectFrom('searchBlocks')
     .selectAll()
@@ -24,13 +24,13 @@ function blocksOf({ database, subject, kind }: Place) {
     .where('kind', '=', kind);
 }
 
-export async function readBlock(place: Place, number: number): Promise<Block | undefined> {
-  const row = await blocksOf(place).where('number', '=', number).executeTakeFirst();
+export async function readBlock(ref: SegmentRef, number: number): Promise<Block | undefined> {
+  const row = await blocksOf(ref).where('number', '=', number).executeTakeFirst();
   return row && decodeBlock(row);
 }
 
-export async function readLastBlock(place: Place): Promise<Block> {
-  const row = await blocksOf(place).orderBy('number', 'desc').limit(1).executeTakeFirst();
+export async function readLastBlock(ref: SegmentRef): Promise<Block> {
+  const row = await blocksOf(ref).orderBy('number', 'desc').limit(1).executeTakeFirst();
   return row ? decodeBlock(row) : emptyBlock(0);
 }
 
@@ -77,11 +77,11 @@ export function incompleteBlocks(
  * all its texts is saved too, or they would go on holding it.
  */
 export async function writeBlocks(
-  place: Place,
+  ref: SegmentRef,
   blocks: Block[],
   change: 'growth' | 'removal',
 ): Promise<void> {
-  const { database, subject, kind } = place;
+  const { database, subject, kind } = ref;
   const generation = randomUUID();
   const { version } = await database
     .insertInto('searchShelves')
@@ -113,10 +113,10 @@ export async function writeBlocks(
 
 /** Gives the ids that a segment's blocks hold wrongly. `analyse` reads texts afresh, and leaves out those that should not be there. */
 export async function* misindexedIds(
-  place: Place,
+  ref: SegmentRef,
   analyse: (ids: string[]) => Promise<Analysed[]>,
 ): AsyncGenerator<string> {
-  const { database, subject, kind } = place;
+  const { database, subject, kind } = ref;
   const stored = await database
     .selectFrom('searchBlocks')
     .select('number')
@@ -133,12 +133,12 @@ export async function* misindexedIds(
   const unseen = new Map(expected.map((row) => [row.block, row]));
 
   for (const { number } of stored) {
-    const block = (await readBlock(place, number)) as Block;
+    const block = (await readBlock(ref, number)) as Block;
     const ids = block.entries.map(({ id }) => id);
     if (ids.length === 0) continue;
     if (unseen.get(number)?.count === ids.length) unseen.delete(number);
     else if (!unseen.has(number)) yield* ids;
-    if (!holdsTexts(block, await analyse(ids)) || !(await hasItsVectors(place, block))) yield* ids;
+    if (!holdsTexts(block, await analyse(ids)) || !(await hasItsVectors(ref, block))) yield* ids;
   }
   for (const { id } of unseen.values()) yield id;
 }
@@ -159,7 +159,10 @@ function holdsTexts({ entries, postings }: Block, texts: Analysed[]): boolean {
   );
 }
 
-async function hasItsVectors({ database, subject }: Place, { entries, owners }: Block): Promise<boolean> {
+async function hasItsVectors(
+  { database, subject }: SegmentRef,
+  { entries, owners }: Block,
+): Promise<boolean> {
   const { count } = await database
     .selectFrom('searchVectors')
     .select(({ fn }) => fn.countAll<number>().as('count'))
