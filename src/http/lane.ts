@@ -3,7 +3,10 @@ import { throwIfAborted } from '../memory/errors.js';
 import { Refusal } from './failure.js';
 
 /** So that work goes on even while requests never stop arriving. */
-const MOST_ROUNDS = 32;
+const MOST_TURNS = 256;
+
+/** A turn of the event loop that takes longer ran other work, which a pause would only make requests wait for. */
+const IDLE_TURN_MS = 4;
 
 /** A key may hold this many places for each that is free: three quarters of them, if it is alone. */
 const KEY_PLACES_PER_FREE = 3;
@@ -28,7 +31,7 @@ export class Lane {
   /** Each starts its request. They are in order of arrival. */
   readonly #waiters = new Map<() => void, Caller>();
   #arrivals = 0;
-  #nextStart = Promise.resolve();
+  #pause: Promise<void> | undefined;
 
   constructor(private readonly limits: LaneLimits) {
     this.#running = new Capacity(limits.concurrency);
@@ -48,10 +51,9 @@ export class Lane {
     if (this.#running.admits(caller)) this.#running.add(caller, 1);
     else await this.#wait(caller);
     try {
-      // The pause follows each start, so a request that finds the lane quiet begins at once.
-      const turn = this.#nextStart;
-      this.#nextStart = turn.then(() => this.#letArrivalsIn());
-      await turn;
+      // A pause follows each start, so a request that finds the lane quiet begins at once.
+      await this.#pause;
+      this.#pause ??= this.#letArrivalsIn();
       throwIfAborted(caller.signal);
       return await work();
     } finally {
@@ -76,12 +78,15 @@ export class Lane {
    * freely between two pieces of work, a crowd waits unseen in the kernel, where nothing can refuse it.
    */
   async #letArrivalsIn(): Promise<void> {
-    for (let round = 0, seen = -1; round < MOST_ROUNDS && seen !== this.#arrivals; round++) {
-      seen = this.#arrivals;
-      // One turn to accept a connection, and one to read its request.
+    await yieldToEvents();
+    // It takes one turn to accept a connection, and one to read its request.
+    for (let turn = 0, quietTurns = 0; turn < MOST_TURNS && quietTurns < 2; turn++) {
+      const [seen, began] = [this.#arrivals, performance.now()];
       await yieldToEvents();
-      await yieldToEvents();
+      if (performance.now() - began > IDLE_TURN_MS) break;
+      quietTurns = seen === this.#arrivals ? quietTurns + 1 : 0;
     }
+    this.#pause = undefined;
   }
 
   #wait(caller: Caller): Promise<void> {

@@ -288,6 +288,17 @@ describe('guards', () => {
     expect(() => take('caller')).toThrow();
   });
 
+  it('start together the requests that arrive together, so that each costs no turn of a busy loop', async () => {
+    const lane = new Lane({ concurrency: 32, queue: 0, maxWaitMs: 60_000 });
+    let turns = 0;
+    let ticker = setImmediate(function tick() {
+      turns++;
+      ticker = setImmediate(tick);
+    });
+    const started = Array.from({ length: 10 }, () => lane.run({ signal }, async () => turns));
+    expect(await Promise.all(started).finally(() => clearImmediate(ticker))).toEqual(Array(10).fill(0));
+  });
+
   it('let nothing wait for ever', async () => {
     const lane = new Lane({ concurrency: 1, queue: 5, maxWaitMs: 5 });
     void lane.run({ signal }, silence);
