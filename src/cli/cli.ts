@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { type ErrorCode, SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
 import type { LongRunning } from '../memory/reports/progress.js';
@@ -185,6 +184,7 @@ export async function textFrom(words: string[]): Promise<string> {
 }
 
 export async function confirmed(question: string): Promise<boolean> {
+  const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());

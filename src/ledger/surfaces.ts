@@ -1,6 +1,5 @@
 import type { Memory } from '../memory/records/memory.js';
 import { isStanding, type Point, type SurfaceState } from '../memory/records/surface.js';
-import { cleanText } from '../memory/text/clean-text.js';
 import type { SurfaceRow } from '../storage/tables.js';
 import { type Binding, nowMs, transact } from './binding.js';
 import { loadMemories } from './memories.js';
@@ -104,11 +103,13 @@ export function saveSurface(
 }
 
 /** Marks the surface failed, unless memory has changed since, or a ready surface stands. */
-export function saveSurfaceFailure(
+export async function saveSurfaceFailure(
   binding: Binding,
   attempt: SurfaceAttempt,
   failure: string,
 ): Promise<void> {
+  // Hooks read surfaces, and would otherwise load the rules for secrets.
+  const { cleanText } = await import('../memory/text/clean-text.js');
   return transact(binding, async (binding) => {
     const { state, revision } = await readStoredSurface(binding, attempt.scope, attempt.language);
     if (state === 'ready' || revision !== attempt.revision) return;
