@@ -73,10 +73,10 @@ describe.each(databases)('a profile on $name', ({ create }) => {
   it('is ready after consolidation, and is then read without a search', async () => {
     const { store, memory } = await open();
     await say(memory, 'I live in Denver.');
-    const shelf = vi.spyOn(internalsOf(store).storage.search, 'shelf');
+    const segments = vi.spyOn(internalsOf(store).storage.search, 'segments');
     expect((await valuesOf(memory)).home).toBe('Denver');
     expect((await valuesOf(store.subject('maya', { scope: 'unused' }))).home).toBe('Denver');
-    expect(shelf).not.toHaveBeenCalled();
+    expect(segments).not.toHaveBeenCalled();
   });
 
   it('is of one person, in the scopes that the reader sees', async () => {
