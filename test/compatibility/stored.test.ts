@@ -9,7 +9,7 @@ import { databases, scratchFolder } from '../support/databases.js';
 import { say, testStore } from '../support/stores.js';
 
 // Each folder holds a store and its export as a release wrote them, and what that release read from them.
-describe.each(['format-1'])('what was stored in %s', (format) => {
+describe.each(['format-1', 'format-2'])('what was stored in %s', (format) => {
   const fixture = (name) => fileURLToPath(new URL(`${format}/${name}`, import.meta.url));
   const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'));
   const clock = () => new Date(expected.readAt);
@@ -23,6 +23,7 @@ describe.each(['format-1'])('what was stored in %s', (format) => {
     expect((await memory.predicates()).items).toEqual(
       expect.arrayContaining([expect.objectContaining(expected.predicate)]),
     );
+    expect((await memory.documents()).items).toMatchObject(expected.documents ?? []);
     expect(await memory.status()).toMatchObject(expected.status);
     expect((await memory.recall('greyhound')).hits[0].text).toContain('Biscuit');
     expect((await store.doctor({ models: false })).ok).toBe(true);
@@ -39,6 +40,12 @@ describe.each(['format-1'])('what was stored in %s', (format) => {
   }
 
   it('opens whole', async () => expectWhole(await openStored()));
+
+  // Format 1 had no feed.
+  it.runIf(expected.changes)('keeps its change feed, cursors included', async () => {
+    const memory = (await openStored()).subject('noor', { scope: '*' });
+    expect((await memory.changes()).items).toMatchObject(expected.changes);
+  });
 
   // This fails when a released migration, or a helper that it calls, has been edited.
   it('has the tables and indexes of a new store', async () => {
