@@ -29,6 +29,7 @@ export default {
       help: `Import every chat whole, and save ${SAMPLE_SIZE} random memories of each set with the figures`,
     },
     chats: { value: 'N', help: 'With --sample, only the first N chats of each set' },
+    skip: { value: 'N', help: 'With --sample, leave out the first N, whose output was read for errors' },
     database: { value: 'FILE', help: 'With --sample, keep the store here, and use it again' },
   },
   async run(settings) {
@@ -49,7 +50,7 @@ export default {
         found.push(...(await factsFound(scratch.subject(`${turn.chat} ${turn.id}`), chats, turn)));
       await scratch.close();
       const sample = settings.isOn('sample')
-        ? await sampleOf(chats.slice(0, settings.number('chats', chats.length)), {
+        ? await sampleOf(chats.slice(settings.number('skip', 0), settings.number('chats', chats.length)), {
             database: settings.text('database') ?? ':memory:',
             embedder,
           })

@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type Odds, oddsOf, supportOf } from '../src/engine/local/comparer/compare.js';
 import { trainedSelector } from '../src/engine/local/selector/trained-selector.js';
-import { type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
+import { type Setting, type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
 import type { Range } from '../src/memory/text/spans.js';
 import type { Loaded, Tagger, WordPair } from '../src/models/encoder-interfaces.js';
 import { openEncoders } from '../src/models/open-encoders.js';
@@ -21,8 +21,13 @@ interface Case {
 
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
 const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.25 };
-/** The share of kept stretches that must match a label. Labellers disagree about most of the rest. */
-const PRECISION = 0.93;
+/**
+ * A keep threshold has the best F-score with this beta. Among friends junk is the worse error, and a miss stays searchable.
+ * What people tell an assistant is mostly meant to be known.
+ */
+const BETA: Record<Setting, number> = { friend: 0.25, assistant: 1, agent: 1, proposal: 1 };
+/** The scores are flat near their best, and of thresholds that score within this share of it the lowest is taken. */
+const NOISE = 0.01;
 /** A stretch matches a label when they share this much of the shorter. */
 const OVERLAP = 0.7;
 
@@ -51,8 +56,8 @@ function matches(a: Range, b: Range): boolean {
   );
 }
 
-async function calibrateSelector(amongFriends: boolean): Promise<number> {
-  const turns = heldOut.turns.filter(({ setting }) => (setting === 'friend') === amongFriends);
+async function calibrateSelector(...settings: [Setting, ...Setting[]]): Promise<number> {
+  const turns = heldOut.turns.filter(({ setting }) => settings.includes(setting));
   const passages = turns.flatMap((utterance) =>
     windowsOf(utterance).windows.map((window) => ({ utterance, window })),
   );
@@ -65,17 +70,26 @@ async function calibrateSelector(amongFriends: boolean): Promise<number> {
     })),
   );
   const keptAt = (threshold: number): typeof cut => cut.filter(({ confidence }) => confidence >= threshold);
-  const keep =
-    STEPS.find((step) => share(keptAt(step).map(({ label }) => label !== undefined)) >= PRECISION) ?? 0.95;
+  // A proposal's topic is no memory by itself.
+  const wanted = turns.flatMap((turn) =>
+    turn.memories
+      .filter(({ kind }) => turn.setting !== 'proposal' || kind === 'decision')
+      .map((label) => ({ turn, label })),
+  );
+  const scoreAt = (threshold: number): number => {
+    const kept = keptAt(threshold);
+    const right = new Set(kept.flatMap(({ label }) => label ?? [])).size;
+    return right / (kept.length + BETA[settings[0]] ** 2 * wanted.length);
+  };
+  const best = Math.max(...STEPS.map(scoreAt));
+  const keep = STEPS.find((step) => scoreAt(step) >= best * (1 - NOISE)) as number;
 
   const kept = keptAt(keep);
-  const labels = turns.flatMap((turn) =>
-    turn.memories.map((label) => ({ turn, label, found: kept.find((one) => one.label === label) })),
-  );
+  const labels = wanted.map((one) => ({ ...one, found: kept.find(({ label }) => label === one.label) }));
   for (const { turn, label, found } of labels)
     if (!found) explain(`missed: ${turn.text.slice(label.start, label.end)}`);
   for (const { label, words } of kept) if (!label) explain(`unlabelled: ${words}`);
-  console.log(amongFriends ? 'selector, among friends' : 'selector', {
+  console.log(`selector: ${settings.join(', ')}`, {
     turns: turns.length,
     keep,
     found: share(labels.map(({ found }) => found !== undefined)),
@@ -138,9 +152,11 @@ async function calibrateComparer(): Promise<Record<keyof typeof TOLERATED, numbe
   };
 }
 
+const friend = await calibrateSelector('friend');
+// Too few of an agent's reports are held out to set a threshold of their own.
+const assistant = await calibrateSelector('assistant', 'agent');
 const thresholds = {
-  keep: await calibrateSelector(false),
-  keepAmongFriends: await calibrateSelector(true),
+  keep: { friend, assistant, agent: assistant, proposal: await calibrateSelector('proposal') },
   ...(await calibrateComparer()),
 };
 writeFileSync(

@@ -31,6 +31,8 @@ const RECURRING = /\b(?:every|each|every other) $/i;
 /**
  * Finds the English time phrases in a text, in order. `said` is an ISO time whose offset gives the
  * speaker's date; without it, only phrases that name their year are found.
+ *
+ * chrono reads single dates as well, but far fewer ranges, such as "last week" (see docs/benchmarks.md).
  */
 export function findDates(text: string, said?: string | null, lean: Lean = 'past'): DateMention[] {
   if (!MAY_HOLD_DATE.test(text)) return [];

@@ -7,6 +7,7 @@ import { topicTerms } from '../storage/search/words.js';
 const EVERYDAY = new Set(
   topicTerms(`
     hi hello hey morning bye thanks thank thx cheers please sorry ok okay yes yeah yep yup nope sure fine good great nice
+    um uh er erm huh ugh oops whoa wow yay lol lmao haha omg wtf btw pls plz ty np kk ya yea nah ta brb idk tbh
     cool perfect awesome excellent lgtm right wrong well hmm oh ah wait actually maybe really quite pretty bit little lot
     now today tomorrow yesterday later soon still already always never first second last next previous back ahead away
     one two three four five thing things stuff something anything everything nothing way time part rest else another every many much
@@ -75,12 +76,12 @@ export function asksToResume(prompt: string): boolean {
 /** How many of a prompt's words a text must have: this share of them, but no more than `most`. */
 const TO_BEAR = { particular: { share: 0.15, most: 3 }, general: { share: 0.6, least: 2 } };
 
-/** Whether a text shares enough of a prompt's words, and `fewest` at least, to be worth the reader's attention. */
+/** Whether a text shares enough of a prompt's words, and `fewest` if it has so many, to be worth the reader's attention. */
 export function bearsOn(text: string, words: SpecificWord[], fewest = 1): boolean {
   const terms = new Set(topicTerms(text));
   const shared = words.filter(({ term }) => terms.has(term));
   if (shared.some(({ isIdentifier }) => isIdentifier)) return true;
-  if (shared.length < fewest) return false;
+  if (shared.length < Math.min(fewest, words.length)) return false;
   const { particular, general } = TO_BEAR;
   return shared.every(({ isGeneral }) => isGeneral)
     ? shared.length >= Math.max(general.least, general.share * words.length)

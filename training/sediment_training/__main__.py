@@ -11,21 +11,23 @@ from typing import Any
 
 import torch
 
-from . import comparer, selector
+from . import comparer, proposals, selector
 from .attributes import draw_pairs, read_topics
 from .counterweights import draw_comparisons, draw_support
 from .encoder import Encoder, frame
 from .examples import Pair, Sentence, Turn, read_pairs, read_sentences, read_turns
 from .fit import Sample, fit
-from .frames import draw_turns
+from .frames import draw_turns, with_other_leads
+from .garbling import draw_garbled
 from .public import public_turns, read_labels
+from .stories import read_stories
 
 TRAINING = Path(__file__).resolve().parent.parent
 EXAMPLES, WORK, ADAPTERS = TRAINING / "examples", TRAINING / ".cache", TRAINING.parent / "adapters"
 TASKS = {"selector": selector, "comparer": comparer}
 ONE_HELD_OUT_IN = 14
 DRAWS_PER_TOPIC = 2
-SENTENCES_FROM_TURNS = 4000
+SENTENCES_FROM_TURNS = 2000
 # News of a change is terse, and must not be lost for it.
 SENTENCES_FROM_PAIRS, LONGEST_CHANGE = 1000, 70
 SIGHTS_OF_FOCUS = 3
@@ -49,6 +51,7 @@ def is_held_out(text: str) -> bool:
 
 def read_examples(data: Path, seed: int, repeats: dict[str, int]) -> Examples:
     faults: list[str] = []
+    chance = random.Random(seed)
 
     def files(folder: str) -> list[Path]:
         return [path for path in sorted(EXAMPLES.glob(f"{folder}/*.txt")) for _ in range(repeats.get(path.stem, 1))]
@@ -57,24 +60,29 @@ def read_examples(data: Path, seed: int, repeats: dict[str, int]) -> Examples:
     pairs, support = (
         [pair for path in files(folder) for pair in read_pairs(path, faults)] for folder in ("pairs", "support")
     )
+    pairs += [pair for path in files("stories") for pair in read_stories(path, faults, chance)]
     sentences = [sentence for path in files("sentences") for sentence in read_sentences(path, faults)]
+    offered = [one for path in files("proposals") for one in proposals.read_proposals(path, faults)]
     topics, pools = read_topics(EXAMPLES / "attributes", faults)
     if faults:
         raise SystemExit("\n".join(faults))
     public = public_turns(data)
     turns += [turn for path in sorted(EXAMPLES.glob("public/*.jsonl")) for turn in read_labels(path, public)]
 
-    chance, trained = random.Random(seed), [turn for turn in turns if not is_held_out(turn.text)]
+    turns += proposals.draw_turns(offered, EXAMPLES / "bare-replies.txt", turns, chance)
+    trained = [turn for turn in turns if turn.setting != "proposal" and not is_held_out(turn.text)]
+    topics = [topic for topic in topics for _ in range(repeats.get(topic.file, 1))]
     drawn = draw_pairs(topics, pools, DRAWS_PER_TOPIC, seed)
     drawn += draw_comparisons([pair for pair in pairs if not is_held_out(pair.first)], trained, chance)
     drawn_support = list(draw_support(trained, chance))
     changes = [pair for pair in pairs if pair.label == "replaces" and len(pair.second) < LONGEST_CHANGE]
     sentences += chance.sample([one for turn in trained for one in selector.sentences_of(turn)], SENTENCES_FROM_TURNS)
     sentences += [Sentence(pair.second, "keep") for pair in chance.sample(changes, SENTENCES_FROM_PAIRS)]
+    sentences += draw_garbled(trained, chance)
     framed = draw_turns(EXAMPLES / "frames.txt", trained, chance)
-    return Examples(
-        turns + [turn for turn in framed if not is_held_out(turn.text)], sentences, pairs, support, drawn, drawn_support
-    )
+    held_out = [turn for turn in turns if is_held_out(turn.text)]
+    varied = with_other_leads([turn for turn in turns + framed if not is_held_out(turn.text)], chance)
+    return Examples(varied + held_out, sentences, pairs, support, drawn, drawn_support)
 
 
 def model_inputs(**examples: list[Any]) -> Any:
@@ -95,7 +103,7 @@ def split(examples: Examples) -> tuple[dict[str, list[Sample]], dict[str, list[A
 
     for turn, windows in zip(turns, inputs["turns"], strict=True):
         if is_held_out(turn.text):
-            held_out["turns"][turn.text] = asdict(turn)
+            held_out["turns"][turn.before, turn.text] = asdict(turn)
         else:
             samples["selector"] += selector.samples_of(turn, windows)
     for sentence, words in zip(sentences, inputs["sentences"], strict=True):
@@ -116,6 +124,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=float, default=3)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--further", action="store_true", help="start from the adapters that are there")
+    parser.add_argument("--retain", type=float, default=0, help="with --further, the share of the old adapter to keep")
     parser.add_argument("--misses", action="store_true", help="print the held-out examples that go wrong")
     parser.add_argument("--seed", type=int, default=0, help="another seed draws other pairs")
     parser.add_argument("--focus", nargs="*", default=[], help="files of new examples, which a short run must see")
@@ -137,6 +146,8 @@ def main() -> None:
         if options.further:
             model.load(adapter)
         fit(model, samples[name], task.loss_of, options.epochs, options.rate, WORK)
+        if options.further:
+            model.load(adapter, options.retain)
         model.save(adapter)
 
     (WORK / "held-out.json").write_text(json.dumps(held_out))

@@ -30,6 +30,7 @@ PADDING = [
 class Topic:
     cardinality: str
     values: list[str]
+    file: str
     wordings: dict[str, list[str]] = field(default_factory=dict)
 
 
@@ -44,7 +45,7 @@ def read_topics(folder: Path, faults: list[str]) -> tuple[list[Topic], dict[str,
         for place, line in numbered_lines(path):
             name, items = split(line)
             if name in CARDINALITIES and len(pools.get(items[0], items)) > 1:
-                topics.append(Topic(name, pools.get(items[0], items)))
+                topics.append(Topic(name, pools.get(items[0], items), path.stem))
             elif name in WORDINGS and topics and (name == "state" or topics[-1].wordings):
                 topics[-1].wordings[name] = items
             else:

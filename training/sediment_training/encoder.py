@@ -137,6 +137,7 @@ class Encoder(nn.Module):
     def save(self, path: Path) -> None:
         save_file({name: tensor.detach().half() for name, tensor in self.adapter.items()}, path)
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, share: float = 1) -> None:
+        """With a share under 1, the stored adapter is averaged with this one."""
         for name, tensor in load_file(path).items():
-            self.adapter[name].data.copy_(tensor)
+            self.adapter[name].data.lerp_(tensor.float(), share)

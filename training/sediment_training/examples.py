@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-SETTINGS = ["friend", "assistant", "agent"]
+SETTINGS = ["friend", "assistant", "agent", "proposal"]
 KINDS = [
     "fact",
     "event",

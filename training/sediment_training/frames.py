@@ -1,16 +1,41 @@
-"""Puts labelled memories in other turns, so that the same words are seen both meant and not meant."""
+"""Puts labelled words in other surroundings, so that the selector learns which of those matter."""
 
 import random
 import re
 from dataclasses import replace
 from pathlib import Path
 
-from .examples import Memory, Turn, numbered_lines
+from .examples import SETTINGS, Memory, Turn, numbered_lines
 
 DRAWS = {"keep": 2600, "drop": 1000}
 NAMES = "Ada Bela Chidi Dov Esme Farid Greta Hiro Imogen Joao Kasia Liam Mina Noor Otto Pilar Ravi Sanne Theo Uma"
 LONGEST_PART = 70
+OTHER_LEAD = 0.4
 FIRST_PERSON = re.compile(r"(?:I|my|we)\b", re.IGNORECASE)
+
+
+def with_other_leads(turns: list[Turn], chance: random.Random) -> list[Turn]:
+    """What a turn says in its own words holds whatever came before it. So some follow another turn."""
+    leads: dict[str, list[str]] = {setting: [] for setting in SETTINGS}
+    for turn in turns:
+        if turn.before:
+            leads["assistant" if turn.setting == "proposal" else turn.setting].append(
+                turn.text if turn.setting == "proposal" else turn.before
+            )
+
+    def stands_alone(turn: Turn) -> bool:
+        borrowed = [edit.borrowed for memory in turn.memories for edit in memory.edits if edit.borrowed]
+        is_reply = any({"reply", "fix"} & set(memory.flags) for memory in turn.memories)
+        # An unmarked turn may be a story or a draft only because the turn before asked for one.
+        is_plain = bool(turn.memories) or not turn.before
+        return turn.setting != "proposal" and is_plain and not is_reply and all(start >= 0 for start, _ in borrowed)
+
+    return [
+        replace(turn, before=chance.choice(leads[turn.setting]))
+        if stands_alone(turn) and chance.random() < OTHER_LEAD
+        else turn
+        for turn in turns
+    ]
 
 
 def draw_turns(path: Path, turns: list[Turn], chance: random.Random) -> list[Turn]:

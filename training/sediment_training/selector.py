@@ -14,6 +14,8 @@ from .fit import Sample
 POINTER_WIDTH = 32
 # A turn has many things to get right, and a sentence has one.
 SENTENCE_WEIGHT = 3
+# Labellers disagree on what to keep, and a selector that is sure of everything is thrown by a small change.
+SMOOTHING = 0.01
 HEADS = {
     # Whether the word is in a memory; and, if it is, whether it is the first, the last, or left out.
     "inside": 1,
@@ -126,11 +128,11 @@ def loss_of(scores: dict[str, Tensor], target: tuple[int, list[Labels]] | str) -
     if isinstance(target, str):
         return SENTENCE_WEIGHT * _choice(scores["fitness"].mean(0, keepdim=True), [FITNESSES.index(target)])
     lead, memories = target
-    inside = torch.zeros(len(scores["inside"]))
+    inside = torch.full([len(scores["inside"])], SMOOTHING)
     loss = torch.zeros(())
     for labels in memories:
         span, memory = slice(labels.first, labels.last + 1), labels.memory
-        inside[span] = 1
+        inside[span] = 1 - SMOOTHING
         others = [0.0] * (labels.last - labels.first)
         mean = {
             name: scores[name][span].mean(0, keepdim=True) for name in ("kind", "permanence", "importance", "flags")

@@ -277,6 +277,13 @@ describe('what is kept', () => {
 
   it.each([
     ['Shall we keep the invoices in Postgres 16?', 'yes, do that', [/invoices in Postgres 16/]],
+    ...['the second', 'b'].map((reply) => [
+      'For expired coupons I can (a) hide them from the list, or (b) keep them greyed out for 30 days. Which?',
+      reply,
+      [/^Decided.*greyed out for 30 days/],
+    ]),
+    ['Shall we keep the invoices in Postgres 16?', 'no, not yet', []],
+    ['The tests pass. Shall I commit?', 'yes, do that', []],
     ['Then start with shakshuka: eggs, peppers and cumin.', 'Perfect, thanks!', []],
   ])('takes "%s" and "%s" for a decision only if it was put as one', async (proposal, reply, expected) => {
     const memory = await afterTurns([

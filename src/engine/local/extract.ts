@@ -13,7 +13,7 @@ import type { LocalOperation, LocalTools } from './local-operation.js';
 import { plainSelector } from './selector/plain-selector.js';
 import type { Labels, Passage, Selection, Selector } from './selector/selection.js';
 import { trainedSelector } from './selector/trained-selector.js';
-import { MAX_SENTENCES, type Setting, type Skipped, windowsOf } from './selector/windows.js';
+import { MAX_SENTENCES, type Skipped, type Utterance, windowsOf } from './selector/windows.js';
 import thresholds from './thresholds.json' with { type: 'json' };
 import { toClaim, type Voice } from './wording.js';
 
@@ -22,6 +22,8 @@ export interface ReadTurn extends Turn {
   /** It is a coding agent's report, whose findings may become lessons. */
   reportsWork?: boolean;
 }
+
+type Source = NonNullable<ExtractedMemory['sources']>[number];
 
 /** Longer claims are run-on speech. */
 const MAX_CLAIM = 600;
@@ -41,8 +43,6 @@ interface Reading extends Passage {
   index: number;
   /** The index of the turn before. */
   previous: number;
-  /** That turn puts something up for a decision: it asks, or it is a coding agent's. */
-  mayPropose: boolean;
   listener?: string;
 }
 
@@ -60,6 +60,7 @@ export async function read(
     }),
   ];
   const memories: ExtractedMemory[] = [];
+  const accepted: ExtractedMemory[] = [];
   if (readings.length > 0) {
     const { selector, isTrained, notice } = await openSelector(tools);
     if (notice) notices.add(notice);
@@ -68,11 +69,14 @@ export async function read(
       await shareEventLoop();
       const reading = readings[index] as Reading;
       const occasion = { speaker: reading.turn.speaker, at: reading.turn.at, registry, isTrained };
-      for (const selection of selections)
-        if (isKept(selection, reading)) memories.push(...memoriesOf(selection, reading, occasion));
+      const found = selections
+        .filter((selection) => isKept(selection, reading))
+        .flatMap((selection) => memoriesOf(selection, reading, occasion));
+      memories.push(...found);
+      if (reading.utterance.setting === 'proposal') accepted.push(...found);
     }
   }
-  return { memories, notices: [...notices], unread };
+  return { memories: withoutEchoes(memories, accepted), notices: [...notices], unread };
 }
 
 export const extract: LocalOperation<'extract'> = async (input, tools) => {
@@ -128,8 +132,8 @@ function* readingsOf(
     // The selector sees two turns, and a game lasts longer.
     if (isHuman(turn) && ROLE_PLAY.end.test(opening)) isPretending = false;
     if (!turn.contextOnly && !isPretending && (isHuman(turn) || turn.reportsWork)) {
-      const setting: Setting = !isHuman(turn) ? 'agent' : amongPeople ? 'friend' : 'assistant';
-      const utterance = { setting, text, before: leadsUpTo(turns[previous], turn) ?? '' };
+      const setting = !isHuman(turn) ? 'agent' : amongPeople ? 'friend' : 'assistant';
+      const utterance: Utterance = { setting, text, before: leadsUpTo(turns[previous], turn) ?? '' };
       const others = people.filter((name) => name !== speaker);
       const listener = {
         agent: undefined,
@@ -138,21 +142,21 @@ function* readingsOf(
       }[setting];
       const { windows, skipped } = windowsOf(utterance);
       for (const reason of isHuman(turn) ? skipped : []) onSkipped(index, reason);
-      const mayPropose = turns[previous]?.reportsWork || utterance.before.includes('?');
-      for (const window of windows)
-        yield {
-          utterance,
-          window,
-          turn,
-          index,
-          previous,
-          mayPropose,
-          listener: listener && nameOf(listener),
-        };
+      const place = { turn, index, previous, listener: listener && nameOf(listener) };
+      for (const window of windows) yield { ...place, utterance, window };
+      if (windows.length > 0 && setting === 'assistant' && mayPropose(turns[previous])) {
+        const proposal = { setting: 'proposal' as const, text: utterance.before, before: text };
+        for (const window of windowsOf(proposal).windows) yield { ...place, utterance: proposal, window };
+      }
     }
     if (isHuman(turn) && !amongPeople && beginsGame(text.slice(0, OPENING))) isPretending = true;
     if (turn.origin !== 'tool' && turn.origin !== 'instruction') previous = index;
   }
+}
+
+/** Thanks for a piece of advice decide nothing, so an assistant must have asked, unless it is a coding agent. */
+function mayPropose(turn: ReadTurn | undefined): boolean {
+  return turn !== undefined && !isHuman(turn) && (turn.reportsWork === true || turn.text.includes('?'));
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {
@@ -167,12 +171,9 @@ function leadsUpTo(before: Turn | undefined, turn: Turn): string | undefined {
   return isAnotherSection || hasLapsed ? undefined : before?.text;
 }
 
-function isKept(selection: Selection, { turn, utterance, mayPropose }: Reading): boolean {
-  const { confidence, kind, words, start, acceptsProposal } = selection;
-  // Thanks for a piece of advice decide nothing.
-  if (acceptsProposal && !mayPropose) return false;
-  if (confidence < (utterance.setting === 'friend' ? thresholds.keepAmongFriends : thresholds.keep))
-    return false;
+function isKept({ confidence, kind, words, start }: Selection, { turn, utterance }: Reading): boolean {
+  if (confidence < thresholds.keep[utterance.setting]) return false;
+  if (utterance.setting === 'proposal') return true;
   if (utterance.setting === 'agent') return kind === 'lesson' && !/\b(?:I|my|you|your|user)\b/i.test(words);
   if (utterance.setting === 'assistant' && beginsGame(turn.text.slice(0, start))) return false;
   const subjectWasSupplied =
@@ -185,20 +186,13 @@ function voiceOf({ speaker, at }: Turn, { flags }: Labels, listener?: string): V
 }
 
 function memoriesOf(selection: Selection, reading: Reading, occasion: Occasion): ExtractedMemory[] {
-  const { turn, index, previous, utterance } = reading;
+  const { turn, previous, utterance } = reading;
   const { before } = utterance;
   const voice =
     utterance.setting === 'agent'
       ? { name: THE_USER, atWork: true, at: turn.at }
       : voiceOf(turn, selection, reading.listener);
-  const sources = [
-    { turn: index, start: selection.start, end: selection.end },
-    ...selection.borrowed.map(({ start, end }) =>
-      start < 0
-        ? { turn: previous, start: before.length + 1 + start, end: before.length + 1 + end }
-        : { turn: index, start, end },
-    ),
-  ];
+  const sources = sourcesOf(selection, reading);
 
   let wordings = eachValue(selection, occasion.registry).map((one) => ({
     labels: one,
@@ -220,6 +214,28 @@ function memoriesOf(selection: Selection, reading: Reading, occasion: Occasion):
       const type = statement.kind === 'event' || statement.validAt ? 'episodic' : 'semantic';
       return { content: wording.claim, summary: wording.claim, type, sources, statement };
     });
+}
+
+function sourcesOf({ start, end, borrowed }: Selection, reading: Reading): Source[] {
+  const { turn, index, previous, utterance } = reading;
+  const ranges = [{ start, end }, ...borrowed];
+  if (utterance.setting === 'proposal')
+    return [
+      { turn: index, start: 0, end: turn.text.length },
+      ...ranges.map((range) => ({ turn: previous, ...range })),
+    ];
+  const shift = utterance.before.length + 1;
+  return ranges.map(({ start, end }) =>
+    start < 0 ? { turn: previous, start: shift + start, end: shift + end } : { turn: index, start, end },
+  );
+}
+
+/** "Go with that" adds nothing to the proposal that it accepts. */
+function withoutEchoes(memories: ExtractedMemory[], accepted: ExtractedMemory[]): ExtractedMemory[] {
+  const cited = accepted.flatMap(({ sources = [] }) => sources.slice(1));
+  const isEcho = ({ sources = [] }: ExtractedMemory): boolean =>
+    sources.slice(1).some((a) => cited.some((b) => a.turn === b.turn && a.start < b.end && b.start < a.end));
+  return memories.filter((memory) => accepted.includes(memory) || !isEcho(memory));
 }
 
 /** "Allergic to nuts and kiwi" is two memories, so that one can be taken back alone. */

@@ -90,7 +90,12 @@ function namePeople(tokens: Token[], { name, listener, atWork }: Voice, written:
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     const isPaired =
       says(next, 'and') || (index < 4 && says(previous, 'and') && !tokens.slice(0, index).some(isVerb));
-    if (says(token, 'let') && says(next, 'us')) {
+    // A capital inside a sentence makes a name of it.
+    if (
+      says(token, 'let') &&
+      says(next, 'us') &&
+      (token.text === 'let' || !previous || is(previous, 'PUNCT'))
+    ) {
       written.set(token, `${atWork ? `${name}'s team` : name} decided`).set(next as Token, 'to');
     } else if (
       says(token, KIN_TITLES) &&

@@ -22,7 +22,7 @@ const AFTER_WORD_OF_CHANGE = 0.5;
  * Two remarks on one hobby often score like a change. With no word of change, and no number, name or negation that
  * differs, the comparer must be nearly as sure as it ever gets.
  */
-const WITH_NO_SIGN = 0.94;
+const WITH_NO_SIGN = 0.96;
 
 const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
 /** "X is my dentist" and "my dentist is X" say one thing in either order. */

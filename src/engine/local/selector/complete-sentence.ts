@@ -19,11 +19,10 @@ const SURE_OF_SOURCE = 0.45;
 
 /** Only words that carry no fact of their own may be left out with nothing in their place. */
 const DROPPABLE = /^(?:[,:()—–*-]|that|who|which|of|do|so|as|and|being)$/i;
-/** These give way only to a proposal that they accept. */
+/** These never give way to a borrowed phrase. */
 const NAME_OR_NUMBER = /\p{N}|^\p{Lu}\p{L}/u;
 const DENIAL = /^(?:no|not|never|nope|nah|'t)$/i;
 const COPULA = /^(?:is|are|am|'m|'re)$/;
-const ACCEPTED = ['decision', 'rule'];
 const ENDINGS: Record<string, string> = {
   "'s": 'is',
   "'re": 'are',
@@ -33,31 +32,57 @@ const ENDINGS: Record<string, string> = {
 };
 const TURNED_ROUND: Record<string, string> = { your: 'my', my: 'your', you: 'I', i: 'you' };
 
+/** Under this, the words as they were said get a reading too. */
+const SURE_OF_EDIT = 0.9;
+
+/** One way to put a span, and how likely the selector finds it. */
+export type Rendering = Pick<Selection, 'words' | 'borrowed'> & { likelihood: number };
+
+/** A span with its edits made and, if one of them is in doubt, as it was said. */
+export function renderingsOf(
+  utterance: Utterance,
+  words: Word[],
+  scores: WordScores,
+  span: Span,
+): Rendering[] {
+  const said = utterance.text.slice(words[span.first]?.start, words[span.last]?.end);
+  const asSaid = { words: withBracketsClosed(said), borrowed: [] };
+  if (utterance.setting === 'proposal') return [{ ...asSaid, likelihood: 1 }];
+  const wanted = (scores.insertion ?? []).slice(span.first, span.last + 1).filter((row) => argmax(row) > 0);
+  const likelihood = Math.min(1, ...wanted.map((row) => Math.max(...softmax([...row]))));
+  const completed = completeSentence(utterance, words, scores, span);
+  if (!completed) return [{ ...asSaid, likelihood: 1 }];
+  const isInDoubt = likelihood < SURE_OF_EDIT && completed.words !== said;
+  return [{ ...completed, likelihood }, ...(isInDoubt ? [{ ...asSaid, likelihood: 1 - likelihood }] : [])];
+}
+
+/** The other party's words, as the speaker would put them. */
+export function turnedRound(words: string): string {
+  return words.replace(
+    /\b(?:your|my|you|I)\b(?![/.-]\w)/gi,
+    (word) => TURNED_ROUND[word.toLowerCase()] ?? word,
+  );
+}
+
 /**
  * A span's words with the selector's edits made: a supplied subject or verb, or a phrase copied from nearby in
  * place of a pronoun. Nothing if it needs a phrase and is unsure which.
  */
-export function completeSentence(
+function completeSentence(
   { before, text }: Utterance,
   words: Word[],
   scores: WordScores,
   { first, last }: Span,
-  { kind }: Labels,
-): Pick<Selection, 'words' | 'borrowed' | 'acceptsProposal'> | undefined {
+): Pick<Selection, 'words' | 'borrowed'> | undefined {
   const copy = ({ start, end }: Range): string =>
-    start >= 0
-      ? text.slice(start, end)
-      : `${before}\n`
-          .slice(start, end)
-          .replace(/\b(?:your|my|you|I)\b/gi, (word) => TURNED_ROUND[word.toLowerCase()] ?? word);
+    start >= 0 ? text.slice(start, end) : turnedRound(`${before}\n`.slice(start, end));
   const borrowed: Range[] = [];
-  const hasCopula = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
+  let hasCopula = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
   const own = ` ${text.slice(words[first]?.start, words[last]?.end).toLowerCase()}`;
   let sentence = '';
   let replacedPronoun = false;
-  let keepsOwnWords = false;
-  /** What the present run of unwanted words gives way to. */
-  let replacement: 'proposal' | 'phrase' | undefined;
+  /** The present run of unwanted words gives way to inserted ones. */
+  let isReplaced = false;
 
   for (let place = first; place <= last; place++) {
     const word = words[place] as Word;
@@ -74,14 +99,12 @@ export function completeSentence(
     // A pronoun is clear enough once the span itself names its owner.
     const isClear = source !== undefined && own.includes(` ${copy(source).toLowerCase()}`);
     const isUnwanted = !isClear && !isSecondVerb && (scores.dropped?.[place]?.[0] ?? 0) > 0;
-    if (!isUnwanted) replacement = undefined;
-    else if (insertion > 0)
-      replacement = source && source.start < 0 && ACCEPTED.includes(kind) ? 'proposal' : 'phrase';
+    isReplaced = isUnwanted && (isReplaced || insertion > 0);
     const bare = uncapitalised(word.text.trim());
-    if (replacement === 'proposal' && DENIAL.test(bare)) return undefined;
     const mayGo =
-      DROPPABLE.test(bare) || (replacement === 'phrase' && !NAME_OR_NUMBER.test(bare) && !DENIAL.test(bare));
-    const isDropped = replacement === 'proposal' || (isUnwanted && isWhole && mayGo);
+      DROPPABLE.test(bare) ||
+      (isReplaced && !NAME_OR_NUMBER.test(bare) && !DENIAL.test(bare) && !COPULA.test(bare));
+    const isDropped = isUnwanted && isWhole && mayGo;
 
     let inserted = classes.suppliedWords[insertion - 1];
     if (source && !isClear) {
@@ -89,18 +112,17 @@ export function completeSentence(
       inserted =
         uncapitalised(copy(source)) + (isDropped && isPossessive(word.text.trim(), next) ? "'s" : '');
     }
+    hasCopula ||= COPULA.test(inserted ?? '');
     if (inserted) sentence += ` ${inserted}`;
 
     const said = copy(word);
-    const ending =
-      replacedPronoun && replacement !== 'proposal' ? ENDINGS[word.text.toLowerCase()] : undefined;
+    const ending = replacedPronoun ? ENDINGS[word.text.toLowerCase()] : undefined;
     if (ending) sentence += ending === 'is' && /^(?:been|got|had)$/.test(next ?? '') ? ' has' : ` ${ending}`;
     else if (!isDropped)
       sentence += inserted ? ` ${uncapitalised(said)}` : /^\s/.test(word.text) ? ` ${said}` : said;
-    keepsOwnWords ||= replacement !== 'proposal';
     replacedPronoun = isDropped && inserted !== undefined;
   }
-  return { words: withBracketsClosed(sentence.trim()), borrowed, acceptsProposal: !keepsOwnWords };
+  return { words: withBracketsClosed(sentence.trim()), borrowed };
 }
 
 /** A statement whose only verb opens it has dropped its "I", whether or not the selector saw that. */

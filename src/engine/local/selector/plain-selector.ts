@@ -21,7 +21,8 @@ export const plainSelector: Selector = {
 function statementsIn({ utterance: { text, setting }, window }: Passage): Selection[] {
   const from = window.words[0]?.start ?? 0;
   const starts = new Set(window.words.map(({ start }) => start));
-  const read = setting === 'agent' ? '' : text.slice(from, window.words.at(-1)?.end);
+  const read =
+    setting === 'agent' || setting === 'proposal' ? '' : text.slice(from, window.words.at(-1)?.end);
   return sentenceStretches(read).flatMap((sentence) => {
     const whole = read.slice(sentence.start, sentence.end).replace(/^[-*] +/, '');
     const offset = from + sentence.end - whole.length;

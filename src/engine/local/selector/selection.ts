@@ -18,8 +18,6 @@ export interface Selection extends Range, Labels {
   words: string;
   /** Where words were borrowed from. Offsets in the turn before are negative. */
   borrowed: Range[];
-  /** The speaker's own words only agree, and the proposal stands in their place. */
-  acceptsProposal?: boolean;
   /** How likely it is to be worth keeping. */
   confidence: number;
 }

@@ -4,8 +4,9 @@ import type { Kind, Permanence } from '../../../memory/vocabulary.js';
 import type { Tagger, WordPair, WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, meanRow, sigmoid, softmax } from '../scores.js';
-import { completeSentence, withSubject } from './complete-sentence.js';
+import { type Rendering, renderingsOf, withSubject } from './complete-sentence.js';
 import { cutSpans, LENIENCY, type Span } from './cut-spans.js';
+import { acceptedOption } from './proposals.js';
 import type { Labels, Selection, Selector } from './selection.js';
 import type { Setting, Utterance, Window } from './windows.js';
 
@@ -19,12 +20,20 @@ const ATTRIBUTE_MARGIN = 0.5;
  * How much it counts that a sentence is unclear, vague or passing. Friends say much that is, and people seldom tell an
  * assistant what they don't want known. A lost change leaves a false memory standing.
  */
-const STRICTNESS = { friend: 1, assistant: 0.52, agent: 0.52, change: 0.3 };
+const STRICTNESS = { friend: 1, assistant: 0.52, agent: 0.52, proposal: 0, change: 0.3 };
+
+const LONGEST_LEAD_IN = 3;
 
 const HAS_SUBJECT = /^(?:I|my|we|our)\b.* /i;
 
 /** The registry knows an employer as a tie. */
 const PREDICATES: Record<string, string> = { employer: 'works_at' };
+
+type Rendered = Selection &
+  Rendering & {
+    /** It is whole sentences, unedited, so bad grammar in it is likelier the speaker's than the selector's. */
+    isVerbatim: boolean;
+  };
 
 export function trainedSelector(model: Tagger, options?: LongRunning): Selector {
   const read = (windows: Window[]): Promise<WordScores[]> => model.tag(windows.map(inputOf), options);
@@ -36,7 +45,10 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
       );
       // Beside its turn, a fragment or a stray "it" looks whole. So each sentence is read again by itself.
       const sentences = passages.flatMap(({ utterance: { setting } }, index) =>
-        (cut[index] ?? []).filter(({ flags }) => !flags.includes('reply')).map((one) => ({ one, setting })),
+        (cut[index] ?? [])
+          .flat()
+          .filter(({ flags }) => !flags.includes('reply') && setting !== 'proposal')
+          .map((one) => ({ one, setting })),
       );
       const alone = await model.tag(
         sentences.map(({ one }) => sentenceInput(one.words)),
@@ -44,7 +56,10 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
       );
       for (const [index, { one, setting }] of sentences.entries())
         one.confidence *= fitnessOf(alone[index] as WordScores, one, setting);
-      return cut;
+      return passages.map(({ utterance }, index) => {
+        const selections = (cut[index] ?? []).flatMap(bestOf);
+        return utterance.setting === 'proposal' ? acceptedOption(selections) : selections;
+      });
     },
     async label(passages) {
       const scores = await read(passages.map(({ window }) => window));
@@ -56,40 +71,60 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
   };
 }
 
+/** The two readings choose together among the renderings of one span. The second saw the result, so it counts for more. */
+function bestOf(renderings: Rendered[]): Selection[] {
+  const merit = ({ confidence, likelihood }: Rendered): number => confidence ** 2 * likelihood;
+  return renderings.toSorted((a, b) => merit(b) - merit(a)).slice(0, 1);
+}
+
 export function sentenceInput(sentence: string): WordPair {
   return { first: [' sentence'], second: wordsIn(sentence).map(({ text }) => text) };
 }
 
-function fitnessOf({ fitness }: WordScores, { flags }: Labels, setting: Setting): number {
+function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Rendered, setting: Setting): number {
   const odds = softmax(meanRow(fitness));
   const [fit = 0, broken = 0] = ['keep', 'broken'].map((name) => odds[classes.fitnesses.indexOf(name)]);
   const isChange = setting !== 'friend' && (flags.includes('change') || flags.includes('fix'));
-  return 1 - broken - STRICTNESS[isChange ? 'change' : setting] * (1 - fit - broken);
+  const strictness = STRICTNESS[isChange ? 'change' : setting];
+  return 1 - (isVerbatim ? strictness / 2 : 1) * broken - strictness * (1 - fit - broken);
 }
 
 function inputOf({ lead, words }: Window): WordPair {
   return { first: lead.map(({ text }) => text), second: words.map(({ text }) => text) };
 }
 
-function selectionsIn(utterance: Utterance, window: Window, scores: WordScores): Selection[] {
+/** For each span, the ways to put it. */
+function selectionsIn(utterance: Utterance, window: Window, scores: WordScores): Rendered[][] {
   const words = [...window.lead, ...window.words];
-  return cutSpans(window, scores).flatMap((span) => {
+  const isPersons = utterance.setting === 'friend' || utterance.setting === 'assistant';
+  return cutSpans(window, scores).map((span) => {
     const labels = labelsOf(utterance.text, words, scores, span);
-    const sentence = completeSentence(utterance, words, scores, span, labels);
-    if (!sentence) return [];
     const [inside = 0] = meanRow(scores.inside?.slice(span.first, span.last + 1));
-    const isWhole = HAS_SUBJECT.test(sentence.words) || sentence.borrowed.length > 0;
-    return {
-      ...labels,
-      ...sentence,
-      // A reply that has a subject of its own, or borrows one, needs no question.
-      flags: labels.flags.filter((flag) => flag !== 'reply' || !isWhole),
-      words: utterance.setting === 'agent' ? sentence.words : withSubject(sentence.words, labels),
-      start: (words[span.first] as Word).start,
-      end: (words[span.last] as Word).end,
-      confidence: sigmoid(inside + LENIENCY),
-    };
+    const [start, end] = [(words[span.first] as Word).start, (words[span.last] as Word).end];
+    return renderingsOf(utterance, words, scores, span).map((rendering) => {
+      const isWhole = HAS_SUBJECT.test(rendering.words) || rendering.borrowed.length > 0;
+      return {
+        ...labels,
+        ...rendering,
+        // A reply that has a subject of its own, or borrows one, needs no question.
+        flags: labels.flags.filter((flag) => flag !== 'reply' || !isWhole),
+        words: isPersons ? withSubject(rendering.words, labels) : rendering.words,
+        start,
+        end,
+        isVerbatim:
+          isWholeSentences(words, window.lead.length, span) &&
+          rendering.words === utterance.text.slice(start, end),
+        confidence: sigmoid(inside + LENIENCY),
+      };
+    });
   });
+}
+
+/** Apart from a short lead-in, such as "okay and". */
+function isWholeSentences(words: Word[], opening: number, { first, last }: Span): boolean {
+  const isStop = (word: Word | undefined): boolean => /^[.!?]/.test(word?.text ?? '.');
+  const from = first - LONGEST_LEAD_IN - 1;
+  return isStop(words[last + 1]) && (from < opening || words.slice(from, first).some(isStop));
 }
 
 function labelsOf(text: string, words: Word[], scores: WordScores, span: Span): Labels {

@@ -1,9 +1,13 @@
 import { isForeign } from '../../../english/language.js';
 import { proseOf, sentenceStretches } from '../../../english/prose.js';
 import { type Word, wordsIn } from '../../../english/words.js';
+import { proposalWindows } from './proposals.js';
 
-/** Whom a turn is addressed to, or `agent` for a coding agent's own report. */
-export type Setting = 'friend' | 'assistant' | 'agent';
+/**
+ * Whom a turn is addressed to; or `agent` for a coding agent's own report, and `proposal` for an assistant's turn that
+ * is read for what the reply to it accepts.
+ */
+export type Setting = 'friend' | 'assistant' | 'agent' | 'proposal';
 
 export interface Utterance {
   setting: Setting;
@@ -31,7 +35,7 @@ const MAX_SENTENCE_WORDS = 200;
 /** Sentences are read together up to this length, since a run costs more than linear time. */
 const WINDOW_WORDS = 120;
 /** An agent's proposal is longer than a friend's question. */
-const LEAD_WORDS: Record<Setting, number> = { friend: 20, assistant: 56, agent: 20 };
+const LEAD_WORDS = { friend: 20, assistant: 56, agent: 20 };
 
 /** Reading the turn before doubles the cost, so it is read only for a turn that is short or may point back. */
 const SHORT_REPLY_WORDS = 16;
@@ -44,6 +48,7 @@ export function windowsOf({ setting, before, text }: Utterance): {
   skipped: Set<Skipped>;
 } {
   const skipped = new Set<Skipped>();
+  if (setting === 'proposal') return { windows: proposalWindows(text, before), skipped };
   const runs: Word[][] = [];
   let count = 0;
   for (const sentence of sentencesOf(text)) {
