@@ -181,6 +181,11 @@ const CLEARLY_SIMILAR = 0.25;
 const SOMEWHAT_SIMILAR = 0.15;
 const MUCH_OF_THE_QUESTION = 0.3;
 
+export function similarityOf({ question }: FirstStage, cosine: number): number {
+  const baseline = question?.baseline ?? 0;
+  return (cosine - baseline) / (1 - baseline);
+}
+
 /**
  * `clear` is enough to answer a question with, and `weak` is worth showing beside something that is.
  * Scores can't tell this, because they are relative to the best match, however poor.
@@ -188,13 +193,12 @@ const MUCH_OF_THE_QUESTION = 0.3;
 export type Relevance = 'clear' | 'weak' | 'none';
 
 export function relevanceOf(
-  { question }: FirstStage,
+  stage: FirstStage,
   matches: Matches,
   index: number,
   exactCosine?: number,
 ): Relevance {
-  const baseline = question?.baseline ?? 0;
-  const similarity = ((exactCosine ?? (matches.cosines[index] as number)) - baseline) / (1 - baseline);
+  const similarity = similarityOf(stage, exactCosine ?? (matches.cosines[index] as number));
   const coverage = matches.coverage[index] ?? 0;
   if (similarity >= CLEARLY_SIMILAR || coverage >= MUCH_OF_THE_QUESTION) return 'clear';
   if (coverage > 0) return similarity < SOMEWHAT_SIMILAR ? 'weak' : 'clear';

@@ -4,7 +4,7 @@ import { groupBy } from '../memory/collections.js';
 import type { Episode } from '../memory/records/episode.js';
 import { type MemoryFilter, passesFilters } from '../memory/records/filters.js';
 import type { Memory } from '../memory/records/memory.js';
-import { type FirstStage, relevanceOf } from './first-stage.js';
+import { type FirstStage, relevanceOf, similarityOf } from './first-stage.js';
 import { excerptOf } from './passages.js';
 import type { RankedEpisode, Ranking } from './rank.js';
 import { readHits } from './read-hits.js';
@@ -59,7 +59,15 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Se
       .filter(({ memoryId }) => outdated.has(memoryId))
       .map(({ spanStart, spanEnd }) => episode.text.slice(spanStart, spanEnd));
     const { repliesTo } = ranked;
-    const source = { episode, excerpt, outdatedQuotes, repliesTo, incidental: isIncidental(ranked) };
+    const similarity = ranked.passage ? similarityOf(stage, ranked.passage.cosine) : 0;
+    const source = {
+      episode,
+      excerpt,
+      outdatedQuotes,
+      repliesTo,
+      similarity,
+      incidental: isIncidental(ranked),
+    };
     const rawHits = episodeHits(request, standings, ranked, source, cited);
     // An agent's write that review has not accepted must not reach a prompt as a message.
     return unaccepted.has(episode.id) ? onlyMemories(rawHits) : rawHits;
@@ -133,6 +141,8 @@ export interface HitSource {
   outdatedQuotes: string[];
   /** The id of the turn before it, if that ends in a question. */
   repliesTo: string | undefined;
+  /** How like the query its closest passage is, from 0 to 1, whatever the other hits are like. 0 without vectors. */
+  similarity: number;
   /** It matches only through its neighbours, its speaker or a faint likeness. */
   incidental: boolean;
 }

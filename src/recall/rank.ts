@@ -5,7 +5,6 @@ import type { ComparedPassage } from '../storage/search/passage-cache.js';
 import { NONE } from '../storage/search/segment.js';
 import { type FirstStage, type Matches, type Relevance, relevanceOf } from './first-stage.js';
 import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
-import type { Stretch } from './passages.js';
 import { indexSignals, ownMatch, questionBefore, type Signals, scoreOf, shortlistScores } from './signals.js';
 import { best, entryAt, turnFrom } from './view.js';
 
@@ -29,7 +28,7 @@ export interface RankedEpisode {
   /** How well its own text matches. */
   match: number;
   /** The passage that is closest by vector. */
-  passage: Stretch | undefined;
+  passage: ComparedPassage | undefined;
   /** The id of the turn before it, if that ends in a question. */
   repliesTo: string | undefined;
 }
@@ -50,7 +49,6 @@ interface Shortlisted extends RankedEpisode {
   episodes: Matches;
   index: number;
   relevance: Relevance;
-  passage: ComparedPassage | undefined;
 }
 
 /** Shortlists `depth` episodes of each subject, and scores them all on one scale, by every signal. */

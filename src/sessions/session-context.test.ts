@@ -23,6 +23,14 @@ it.each([
   expect(await agent().prompt(prompt)).toBe('');
 });
 
+it('with vectors, gives what is close in meaning though it shares no word, and nothing else', async () => {
+  const { work, memory, agent } = await testProject({ embedder: undefined });
+  await work('a', [turn('Passengers complain that tickets cost too much.')]);
+  await memory.consolidate();
+  expect(await agent().prompt('travellers say fares are expensive')).toContain('tickets cost');
+  expect(await agent().prompt('upgrade the Kotlin compiler')).toBe('');
+});
+
 it('gives a proposal with the reply to it, and only once', async () => {
   const { work, agent } = await testProject();
   await work('a', TIMETABLE);

@@ -22,8 +22,8 @@ const LATER: Budget = { ...AT_START, tokens: 800 };
 
 const MOST = { searched: 24, memories: 6, messages: 3 };
 
-/** With vectors, a hit that owes this much of its score to meaning needs no word in common. */
-const CLOSE_IN_MEANING = 0.5;
+/** With vectors, a hit that is this similar to the prompt needs no word in common. */
+const CLOSE_IN_MEANING = 0.45;
 
 /** A memory was chosen as worth keeping, but a message is any talk, and shares one word with a prompt by chance. */
 const SHARED_WITH_MESSAGE = 2;
@@ -122,12 +122,12 @@ class Telling {
   async aboutPrompt(prompt: string): Promise<void> {
     const words = specificWords(prompt);
     if (words.length === 0) return;
-    const options = { limit: MOST.searched, outside: this.session.conversation, explain: true };
+    const options = { limit: MOST.searched, outside: this.session.conversation };
     const { results } = await search(this.workspace, prompt, options);
     const room = { memories: MOST.memories, messages: MOST.messages };
     for (const result of results) {
       const { hit, opponents } = result;
-      const isClose = (hit.explanation?.meaning ?? 0) >= CLOSE_IN_MEANING;
+      const isClose = (result.source?.similarity ?? 0) >= CLOSE_IN_MEANING;
       if (hit.type === 'memory' && (isClose || bearsOn(wordingOf(hit.memory), words))) {
         if (room.memories > 0 && this.#tellMemory(hit.memory, opponents)) room.memories -= 1;
         continue;
