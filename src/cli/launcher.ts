@@ -6,11 +6,12 @@
 // which V8 can save every function that has run. The cache lies beside each chunk, as Python's does.
 
 // An import of a built-in module would load all of its lazy parts.
-const { dirname } = process.getBuiltinModule('node:path');
+const builtinModule = process.getBuiltinModule ?? (await requiringBuiltins());
+const { dirname } = builtinModule('node:path');
 const { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } =
-  process.getBuiltinModule('node:fs');
-const { fileURLToPath } = process.getBuiltinModule('node:url');
-const { Script } = process.getBuiltinModule('node:vm');
+  builtinModule('node:fs');
+const { fileURLToPath } = builtinModule('node:url');
+const { Script } = builtinModule('node:vm');
 
 /** The build replaces this with the path of the first chunk, whose name holds a hash of its content. */
 const MAIN_CHUNK = './main.js';
@@ -34,7 +35,7 @@ const uncached = new Map<string, InstanceType<typeof Script>>();
 /** `setter` is given the module's exports, and again whenever one of a chunk's is assigned. */
 async function load(specifier: string, parent: string, setter?: Setter | null): Promise<Exports> {
   if (!specifier.startsWith('.')) {
-    const builtin = process.getBuiltinModule(specifier);
+    const builtin = builtinModule(specifier);
     const exports = builtin
       ? Object.create(builtin, { default: { value: builtin } })
       : await import(specifier);
@@ -70,10 +71,27 @@ async function evaluate(url: string, importers: Setter[]): Promise<Exports> {
 
 function compile(filename: string): [dependencies: string[], declare: Declare] {
   const cacheFile = `${filename}.${process.versions.v8}.cache`;
-  const cachedData = existsSync(cacheFile) ? readFileSync(cacheFile) : undefined;
+  const cachedData = readCache(cacheFile);
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) uncached.set(cacheFile, script);
   return script.runInThisContext()({ register: (...registered: unknown[]) => registered });
+}
+
+function readCache(file: string): Buffer | undefined {
+  try {
+    return existsSync(file) ? readFileSync(file) : undefined;
+  } catch (error) {
+    // In a shared install, another user's cache may be unreadable. That only leaves the command slower.
+    if (!('syscall' in Object(error))) throw error;
+    return undefined;
+  }
+}
+
+/** For Node 21 and the first releases of 22, which lack `getBuiltinModule`. */
+async function requiringBuiltins(): Promise<typeof process.getBuiltinModule> {
+  const { createRequire, isBuiltin } = await import('node:module');
+  const require = createRequire(import.meta.url);
+  return (id: string) => (isBuiltin(id) ? require(id) : undefined);
 }
 
 function saveCodeCache(): void {

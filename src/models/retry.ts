@@ -3,6 +3,7 @@ import { throwIfAborted } from '../memory/errors.js';
 
 /** The first backoff is up to twice this, and each later one doubles. */
 const FIRST_BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 10_000;
 
 interface RetryOptions {
   retries: number;
@@ -21,6 +22,7 @@ export async function withRetries<Result>(
     retries,
     signal,
     minTimeout: FIRST_BACKOFF_MS,
+    maxTimeout: LONGEST_BACKOFF_MS,
     randomize: true,
     shouldRetry({ error }) {
       const waitMs = waitAfter(error);
