@@ -95,9 +95,10 @@ export async function* decideBatch<Result>(
       }
       return results;
     });
-    if (results) yield* results;
+    if (!results) continue;
+    yield* results;
     if (failure) throw failure.error;
-    if (results) return;
+    return;
   }
 }
 
