@@ -20,7 +20,7 @@ interface Case {
 }
 
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
-const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.25 };
+const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.35 };
 /**
  * A keep threshold has the best F-score with this beta. Among friends junk is the worse error, and a miss stays searchable.
  * What people tell an assistant is mostly meant to be known.
