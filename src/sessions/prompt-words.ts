@@ -76,12 +76,11 @@ export function asksToResume(prompt: string): boolean {
 /** How many of a prompt's words a text must have: this share of them, but no more than `most`. */
 const TO_BEAR = { particular: { share: 0.15, most: 3 }, general: { share: 0.6, least: 2 } };
 
-/** Whether a text shares enough of a prompt's words, and `fewest` if it has so many, to be worth the reader's attention. */
-export function bearsOn(text: string, words: SpecificWord[], fewest = 1): boolean {
+/** Whether a text shares enough of a prompt's words to be worth the reader's attention. */
+export function bearsOn(text: string, words: SpecificWord[]): boolean {
   const terms = new Set(topicTerms(text));
   const shared = words.filter(({ term }) => terms.has(term));
   if (shared.some(({ isIdentifier }) => isIdentifier)) return true;
-  if (shared.length < Math.min(fewest, words.length)) return false;
   const { particular, general } = TO_BEAR;
   return shared.every(({ isGeneral }) => isGeneral)
     ? shared.length >= Math.max(general.least, general.share * words.length)

@@ -25,9 +25,6 @@ const MOST = { searched: 24, memories: 6, messages: 3 };
 /** With vectors, a hit that is this similar to the prompt needs no word in common. */
 const CLOSE_IN_MEANING = 0.45;
 
-/** A memory was chosen as worth keeping, but a message is any talk, and shares one word with a prompt by chance. */
-const SHARED_WITH_MESSAGE = 2;
-
 /** How many places after an agent's words the reply to them is looked for, and how much of it is shown. */
 const REPLY = { within: 12, longest: 400 };
 
@@ -134,7 +131,7 @@ class Telling {
       }
       // A memory that says too little of the prompt may stand for a message that says more.
       const message = room.messages > 0 ? messageOf(result) : undefined;
-      if (message && (isClose || bearsOn(message.excerpt, words, SHARED_WITH_MESSAGE)))
+      if (message && (isClose || bearsOn(message.excerpt, words)))
         if (await this.#tellMessage(message)) room.messages -= 1;
     }
   }
