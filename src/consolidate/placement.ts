@@ -238,6 +238,12 @@ function sharesTopic({ earlier, later }: MemoryPair): boolean {
   return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
 }
 
+/** A new home or employer ends no claim that has neither an attribute nor a word in common with it. */
+function isAnotherMatter(pair: MemoryPair, registry: Registry): boolean {
+  const [was, now] = [pair.earlier, pair.later].map(({ statement }) => registry(statement.predicate));
+  return now !== undefined && was === undefined && !sharesTopic(pair);
+}
+
 /** A lifelong constraint, such as an allergy, ends only by words about it, and not by other news of its owner. */
 function leavesConstraint({ text, statement }: DatedStatement, later: DatedStatement): boolean {
   if (statement.kind !== 'constraint' || statement.permanence !== 'permanent') return false;
@@ -254,17 +260,14 @@ function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
 }
 
 /** A model's verdict, within what the structure of the two claims allows. */
-function settle(
-  comparison: Comparison,
-  { record, earlier, later }: MemoryPair,
-  draft: Statement,
-  registry: Registry,
-): Verdict {
+function settle(comparison: Comparison, pair: MemoryPair, draft: Statement, registry: Registry): Verdict {
+  const { record, earlier, later } = pair;
   const { verdict } = byRegistry(comparison, earlier.statement, later.statement, registry);
   if (verdict !== 'duplicate') {
     const coexist =
       isObserved(registry, draft, record.head.statement) ||
       leavesConstraint(earlier, later) ||
+      isAnotherMatter(pair, registry) ||
       areBothEvents(earlier.statement, later.statement);
     return coexist ? 'consistent' : verdict;
   }

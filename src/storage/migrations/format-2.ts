@@ -14,7 +14,7 @@ export const FORMAT_2: ((migrating: Migrating) => Promise<void>)[] = [
 ];
 
 /** Keeps PostgreSQL's vectors as SQLite's are, one byte a dimension, so that the server needs no extension. */
-async function storeVectorsAsBytes({ database, dialect }: Migrating): Promise<void> {
+export async function storeVectorsAsBytes({ database, dialect }: Migrating): Promise<void> {
   if (dialect !== 'postgres') return;
   const standIn = sql<{ name: string }>`
     select atttypid::regtype::text as name from pg_attribute join pg_type on pg_type.oid = atttypid
