@@ -37,19 +37,20 @@ type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>
 /** A piece of evidence together with its source. */
 export type Citation = EvidenceRow & SourceColumns & Pick<Moment, 'storedAt'>;
 
+/** A subject's evidence with the columns of its source. The caller selects those of the evidence. */
+export function evidenceWithSources(database: Binding['database'], subject: string) {
+  return database
+    .selectFrom('evidence')
+    .innerJoin('episodes', (join) =>
+      join.onRef('episodes.subject', '=', 'evidence.subject').onRef('episodes.id', '=', 'evidence.episodeId'),
+    )
+    .select([...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
+    .where('evidence.subject', '=', subject);
+}
+
 export function readCitations({ database, subject }: Binding, memoryIds: string[]): Promise<Citation[]> {
   return inChunks(memoryIds, (ids) =>
-    database
-      .selectFrom('evidence')
-      .innerJoin('episodes', (join) =>
-        join
-          .onRef('episodes.subject', '=', 'evidence.subject')
-          .onRef('episodes.id', '=', 'evidence.episodeId'),
-      )
-      .selectAll('evidence')
-      .select([...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
-      .where('evidence.subject', '=', subject)
-      .where('evidence.memoryId', 'in', ids),
+    evidenceWithSources(database, subject).selectAll('evidence').where('evidence.memoryId', 'in', ids),
   );
 }
 

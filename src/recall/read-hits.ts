@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { type Binding, canSee, nowMs, writeScope } from '../ledger/binding.js';
 import { agentWrites, unacceptedAmong } from '../ledger/candidates.js';
-import { SOURCE_COLUMNS } from '../ledger/citations.js';
+import { evidenceWithSources } from '../ledger/citations.js';
 import { toEpisode } from '../ledger/episodes/read-episodes.js';
 import { heldCandidates, notShadowedBy, questionedBy, toMemory } from '../ledger/memories.js';
 import {
@@ -232,15 +232,8 @@ const hitRows = preparedQuery((database, given: Wanted & { subject: string; scop
             .where(among('memoryId', wanted)),
         ).as('signals'),
         jsonRows(
-          database
-            .selectFrom('evidence')
-            .innerJoin('episodes', (join) =>
-              join
-                .onRef('episodes.subject', '=', 'evidence.subject')
-                .onRef('episodes.id', '=', 'evidence.episodeId'),
-            )
-            .select([...COLUMNS.evidence, ...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
-            .where('evidence.subject', '=', subject)
+          evidenceWithSources(database, subject)
+            .select(COLUMNS.evidence)
             // A value's standing depends on when its rivals were said.
             .where(
               among(
