@@ -1,14 +1,6 @@
-import {
-  type Predicate,
-  predicateSchema,
-  type Registry,
-  registryOf,
-  seedPredicates,
-} from '../memory/records/predicate.js';
+import { type Predicate, type Registry, seeded } from '../memory/records/predicate.js';
 
-export const SEEDED: Registry = registryOf(
-  seedPredicates.map((predicate) => predicateSchema.parse(predicate)),
-);
+export const SEEDED: Registry = seeded().registry;
 
 const NAME_WORDS = 4;
 const ASIDE = /^(?:really|also|now|currently|still|just|is|has|does|not|never|no longer) /;

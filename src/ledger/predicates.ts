@@ -1,23 +1,7 @@
 import { SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
-import {
-  type Predicate,
-  predicateSchema,
-  type Registry,
-  registryOf,
-  seedPredicates,
-} from '../memory/records/predicate.js';
+import { type Predicate, type Registry, registryOf, seeded } from '../memory/records/predicate.js';
 import { type Binding, ensureSubject, transact } from './binding.js';
-
-let seeds: { predicates: Predicate[]; registry: Registry } | undefined;
-
-/** Built on first use, since a process that only reads may never need them. */
-function seeded(): NonNullable<typeof seeds> {
-  if (seeds) return seeds;
-  const predicates = seedPredicates.map((definition) => predicateSchema.parse(definition));
-  seeds = { predicates, registry: registryOf(predicates) };
-  return seeds;
-}
 
 /** The seeded predicates, with the subject's own over them. */
 export async function loadRegistry(binding: Binding): Promise<Registry> {

@@ -94,3 +94,13 @@ export const seedPredicates: PredicateDefinition[] = [
   { name: 'lives_with', edge: 'structural', permanence: 'stable' },
   { name: 'leads', edge: 'structural', permanence: 'stable' },
 ];
+
+let seeds: { predicates: Predicate[]; registry: Registry } | undefined;
+
+/** Built on first use, since a process that only reads may never need them. */
+export function seeded(): NonNullable<typeof seeds> {
+  if (seeds) return seeds;
+  const predicates = seedPredicates.map((definition) => predicateSchema.parse(definition));
+  seeds = { predicates, registry: registryOf(predicates) };
+  return seeds;
+}
