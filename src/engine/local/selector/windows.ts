@@ -1,7 +1,6 @@
 import { isForeign } from '../../../english/language.js';
 import { proseOf, sentenceStretches } from '../../../english/prose.js';
 import { type Word, wordsIn } from '../../../english/words.js';
-import { proposalWindows } from './proposals.js';
 
 /**
  * Whom a turn is addressed to; or `agent` for a coding agent's own report, and `proposal` for an assistant's turn that
@@ -42,6 +41,13 @@ const SHORT_REPLY_WORDS = 16;
 const POINTS_BACK =
   /\b(?:its?|that|this|those|these|there|the[ym]|their|he|him|his|she|her|ones?|yes|yeah|yep|no|nope|nah|ok|okay|sure)\b/i;
 
+/** A longer message is a new request, and says what it decides in its own words. */
+const MAX_REPLY_WORDS = 40;
+/** A proposal closes its turn. */
+const PROPOSAL_WORDS = 130;
+/** Enough characters for that many words. */
+const PROPOSAL_TAIL = 12 * PROPOSAL_WORDS;
+
 /** The English sentences that a speaker says in their own voice, in runs that the selector can read. */
 export function windowsOf({ setting, before, text }: Utterance): {
   windows: Window[];
@@ -66,12 +72,21 @@ export function windowsOf({ setting, before, text }: Utterance): {
 
   const windows = runs.map((words, index): Window => {
     const earlier = runs[index - 1] ?? (leansBack(words) ? wordsBefore(before) : []);
-    return {
-      lead: [{ start: 0, end: 0, text: ` ${setting}` }, ...earlier.slice(-LEAD_WORDS[setting])],
-      words,
-    };
+    return windowOf(setting, earlier.slice(-LEAD_WORDS[setting]), words);
   });
   return { windows, skipped };
+}
+
+/** The end of an assistant's turn, led by the reply to it. proposals.ts says why. */
+function proposalWindows(text: string, reply: string): Window[] {
+  const lead = wordsIn(reply.slice(0, PROPOSAL_TAIL));
+  const words = wordsIn(text, { start: Math.max(0, text.length - PROPOSAL_TAIL), end: text.length });
+  if (lead.length > MAX_REPLY_WORDS || words.length === 0) return [];
+  return [windowOf('proposal', onLineAbove(lead, reply), words.slice(-PROPOSAL_WORDS))];
+}
+
+function windowOf(setting: Setting, lead: Word[], words: Word[]): Window {
+  return { lead: [{ start: 0, end: 0, text: ` ${setting}` }, ...lead], words };
 }
 
 function* sentencesOf(text: string): Generator<{ start: number; end: number }> {
@@ -88,11 +103,11 @@ function leansBack(words: Word[]): boolean {
 }
 
 function wordsBefore(before: string): Word[] {
-  const shift = before.length + 1;
   const tail = { start: Math.max(0, before.length - 20 * LEAD_WORDS.assistant), end: before.length };
-  return wordsIn(before, tail).map(({ start, end, text }) => ({
-    start: start - shift,
-    end: end - shift,
-    text,
-  }));
+  return onLineAbove(wordsIn(before, tail), before);
+}
+
+function onLineAbove(words: Word[], line: string): Word[] {
+  const shift = line.length + 1;
+  return words.map(({ start, end, text }) => ({ start: start - shift, end: end - shift, text }));
 }
