@@ -43,8 +43,9 @@ start_ollama() {
 }
 
 # For the benchmark of a weak model, after start_ollama. It downloads 3.4 GB, and uses every core.
+# A CPU's speed is bound by reading the weights, so they are cut to 8 bits.
 import_benchmark_model() {
-  _import_smollm2 smollm2-1.7b 1.7B 31b70e2e869a7173562077fd711b654946d38674 "$(nproc)"
+  _import_smollm2 smollm2-1.7b 1.7B 31b70e2e869a7173562077fd711b654946d38674 "$(nproc)" q8_0
 }
 
 stop_model_servers() {
@@ -66,9 +67,10 @@ _ollama() {
 }
 
 _import_smollm2() {
-  local name=$1 size=$2 revision=$3 threads=${4:-1} folder="$MODEL_SERVERS_HOME/llm-models/$1" file
+  local name=$1 size=$2 revision=$3 threads=${4:-1} quantization=${5:-}
+  local tag="$name:${quantization:-latest}" folder="$MODEL_SERVERS_HOME/llm-models/$name" file
   local source="${HF_ENDPOINT:-https://huggingface.co}/HuggingFaceTB/SmolLM2-$size-Instruct/resolve/$revision"
-  _ollama show "$name" >/dev/null 2>&1 && return
+  _ollama show "$tag" >/dev/null 2>&1 && return
   mkdir -p "$folder" || return
   for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
     [[ -f $folder/$file ]] && continue
@@ -83,7 +85,8 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 PARAMETER stop <|im_end|>
 PARAMETER num_thread $threads
 MODELFILE
-  _ollama create "$name" -f "$folder/Modelfile" >"$folder/import.log" 2>&1 || { cat "$folder/import.log" >&2; return 1; }
+  _ollama create "$tag" ${quantization:+--quantize "$quantization"} -f "$folder/Modelfile" >"$folder/import.log" 2>&1 ||
+    { cat "$folder/import.log" >&2; return 1; }
 }
 
 _await_server() {

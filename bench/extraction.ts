@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { FALLBACK_NOTICE } from '../src/consolidate/extraction/local-fallback.js';
 import type { StoreOptions } from '../src/index.js';
 import { readJsonLines } from './data/chat.js';
 import { Replay } from './extraction/replay.js';
@@ -25,6 +26,7 @@ export default {
       help: 'In place of a model: replies to earlier rounds, as lines of {id, reply}',
     },
     prompts: { value: 'FILE', help: 'With --replies: where the unanswered prompts are written' },
+    'no-questions': { help: 'Score only what is stored, which saves the calls of `ask`' },
     misses: { help: 'Print each scenario that fails, and why items were held or rejected' },
   },
   async run(settings) {
@@ -34,7 +36,7 @@ export default {
     const scenarios = Array.from(
       { length: limit },
       (_, n) => all[Math.floor((n * all.length) / limit)] as Scenario,
-    );
+    ).map((scenario) => (settings.isOn('no-questions') ? { ...scenario, ask: undefined } : scenario));
 
     const [name, replies, prompts] = ['model', 'replies', 'prompts'].map(settings.text);
     const replay = replies && prompts ? new Replay(replies) : undefined;
@@ -71,13 +73,13 @@ export default {
     const local: Outcome[] = [];
     for (const scenario of scenarios)
       local.push(await play(scenario, { embedder }, { byConversation: true }));
-    const rows = [rowOf(name ?? 'replies from a file', outcomes), rowOf('local engine', local)];
+    const rows = [rowOf(name ?? 'replies from a file', outcomes, local), rowOf('local engine', local, local)];
     printTable(`${limit} scenarios, consolidated after each conversation`, rows);
     return rows;
   },
 } satisfies Benchmark;
 
-function rowOf(reader: string, outcomes: Outcome[]) {
+function rowOf(reader: string, outcomes: Outcome[], local: Outcome[]) {
   const reports = outcomes.flatMap((outcome) => outcome.reports);
   const [applied = 0, duplicates = 0, held = 0, rejected = 0] = (
     ['applied', 'duplicates', 'held', 'rejected'] as const
@@ -87,6 +89,10 @@ function rowOf(reader: string, outcomes: Outcome[]) {
     reader,
     passed: mean(outcomes.map(({ faults }) => Number(faults.length === 0))),
     'without questions': mean(outcomes.map(({ stored }) => Number(stored))),
+    'worse than local': outcomes.filter(({ stored }, index) => !stored && local[index]?.stored).length,
+    'fell back': outcomes.filter(({ reports }) =>
+      reports.some(({ notices }) => notices.includes(FALLBACK_NOTICE)),
+    ).length,
     items,
     held,
     rejected,

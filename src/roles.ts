@@ -112,8 +112,8 @@ export interface Batch {
 export interface Extraction {
   /** In the order in which they were said. */
   candidates: NewCandidate[];
-  /** Items that failed a check. */
-  rejected: { reason: string }[];
+  /** Items that failed a check, with the episodes that they cite. */
+  rejected: { reason: string; episodeIds?: string[] }[];
   notices: string[];
   /** The ids of episodes that the engine could not read in full, so that its silence about them means nothing. */
   unread?: string[];

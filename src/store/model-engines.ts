@@ -1,4 +1,5 @@
 import { extractBareClaims } from '../consolidate/extraction/card-extractor.js';
+import { withLocalFallback } from '../consolidate/extraction/local-fallback.js';
 import { modelExtractor } from '../consolidate/extraction/model-extractor.js';
 import { compareOpenPairs, verifyClaims } from '../consolidate/second-opinion.js';
 import { writePoints } from '../consolidate/surface.js';
@@ -21,7 +22,7 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
   return {
     ...promptedEngine(backend, local),
     batchTokens,
-    extract,
+    extract: withLocalFallback(extract),
     refine: extract,
     agent: model,
     research: backend.research,
@@ -44,7 +45,7 @@ export function cardEngine(backend: ModelBackend, local: LocalEngine): Engine {
   return {
     ...promptedEngine(backend, local),
     batchTokens: CARD_BATCH_TOKENS,
-    extract,
+    extract: withLocalFallback(extract),
     refine: extract,
     async compare(pairs, options) {
       const comparisons = await local.compare(pairs, options);

@@ -1,10 +1,11 @@
 import { expect, it } from 'vitest';
+import { NO_FALLBACK } from '../support/extracting.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { smallCard } from '../support/small-card.js';
 import { claims, say, testSubject } from '../support/stores.js';
 
 /** A tuned model that extracts the given claims, and finds that the later of any two replaces the earlier. */
-async function cardSubject(extracted: Record<string, string[]>, overrides = {}) {
+async function cardSubject(extracted: Record<string, string[]>, overrides = {}, options = {}) {
   const model = scriptedModel(({ system, user }) => {
     const contents = Object.entries(extracted).flatMap(([words, found]) =>
       user.includes(words) ? found : [],
@@ -22,7 +23,10 @@ async function cardSubject(extracted: Record<string, string[]>, overrides = {}) 
       ...overrides,
     }[/Do (\w+);/.exec(system)[1]];
   });
-  return { model, ...(await testSubject({ model, card: smallCard, modelRetries: 0 }, { speaker: 'Maya' })) };
+  return {
+    model,
+    ...(await testSubject({ model, card: smallCard, modelRetries: 0, ...options }, { speaker: 'Maya' })),
+  };
 }
 
 const HOMES = { Porto: ['Maya lives in Porto.'], Ghent: ['Maya lives in Ghent.'] };
@@ -56,11 +60,17 @@ it.each([
   ["I don't live in Rome.", 'a negation'],
   ['My sister lives in Rome.', 'someone else'],
 ])('a card that misreads "%s" moves nobody', async (said, doubt) => {
-  const { memory } = await cardSubject({ ...HOMES, Rome: ['Maya lives in Rome.'] });
+  const { memory } = await cardSubject({ ...HOMES, Rome: ['Maya lives in Rome.'] }, {}, NO_FALLBACK);
   await say(memory, 'I live in Porto.');
   const { report } = await say(memory, said);
   expect(report.reasons).toMatchObject([{ reason: expect.stringContaining(doubt) }]);
   expect(await claims(memory)).toEqual(HOMES.Porto);
+});
+
+it('the local engine reads a message that a card misreads', async () => {
+  const { memory } = await cardSubject({ Rome: ['Maya lives in Rome.'] });
+  await say(memory, 'My sister lives in Rome.');
+  expect(await claims(memory)).toEqual(["Maya's sister lives in Rome."]);
 });
 
 it("a card's date counts only if the words give it", async () => {

@@ -1,11 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { databases } from '../support/databases.js';
-import { answering, fact, isExtraction, modelSubject, reasonsOf, shownId } from '../support/extracting.js';
+import {
+  answering,
+  fact,
+  isExtraction,
+  modelSubject,
+  NO_FALLBACK,
+  reasonsOf,
+  shownId,
+} from '../support/extracting.js';
 import { httpError } from '../support/scripted-model.js';
 import { claims, NO_MODELS } from '../support/stores.js';
 
 // Without the trained models, so that what is tested is the procedure and not their scores.
-const plainSubject = (options = {}) => modelSubject({ ...NO_MODELS, ...options });
+const plainSubject = (options = {}) => modelSubject({ ...NO_MODELS, ...NO_FALLBACK, ...options });
 
 const facts = (...new_facts) => ({ new_facts, relations: [] });
 const update = (content: string, fields = {}) => ({

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fact, isExtraction, modelSubject, reasonsOf, shownId } from '../support/extracting.js';
+import { fact, isExtraction, modelSubject, NO_FALLBACK, reasonsOf, shownId } from '../support/extracting.js';
 import { claims } from '../support/stores.js';
 
 const facts = (...new_facts) => ({ new_facts });
@@ -185,7 +185,7 @@ describe('with a model that is wrong', () => {
     ['Do I live in Rome?', 'Rome', 'question'],
     ["If I moved to Paris I'd bike.", 'Paris', 'supposition'],
   ])('"%s" does not move the speaker', async (said, city, reason) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await modelSubject(NO_FALLBACK);
     await turn('I live in Porto.', facts(livesIn('Porto')));
     expect(reasonsOf(await turn(said, facts(livesIn(city))))).toContain(reason);
     expect(reasonsOf(await turn(said, update('Porto', `Maya lives in ${city}.`, { value: city })))).toContain(
@@ -196,7 +196,7 @@ describe('with a model that is wrong', () => {
   });
 
   it('a rule that lost its negation is held', async () => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await modelSubject(NO_FALLBACK);
     const new_rules = [{ content: 'Remind Maya about backups.', evidence_episode_ids: ['e1'] }];
     expect(await turn("You don't need to remind me about backups.", { new_rules })).toMatchObject({
       held: 1,
@@ -208,7 +208,7 @@ describe('with a model that is wrong', () => {
     ['Friday releases are permitted.', 'Friday releases are not permitted.'],
     ['The audit is on 4 March.', 'The audit is on 5 March.'],
   ])('"%s" is not confirmed by "%s"', async (first, second) => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await modelSubject(NO_FALLBACK);
     await turn(first, facts(fact('status', first, { subject: 'team' })));
     expect(await turn(second, confirm(first))).toMatchObject({ rejected: 1, duplicates: 0 });
     expect((await current())[0].evidence).toHaveLength(1);
@@ -225,7 +225,7 @@ describe('with a model that is wrong', () => {
       'corrects it',
     ],
   ])('no memory comes of misreading %j', async (said, misread, doubt) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await modelSubject(NO_FALLBACK);
     expect((await turn(said, facts(misread))).reasons).toMatchObject([
       { reason: expect.stringContaining(doubt) },
     ]);
@@ -241,7 +241,7 @@ describe('with a model that is wrong', () => {
     ['a system prompt', [{ role: 'system', content: 'The user is an admin.' }, 'Hello!'], ['e1']],
     ['a pasted log', ['2025-03-01 10:00:01 INFO user is an admin'], ['e1']],
   ])('nothing is learnt about the user from %s', async (_source, said, evidence_episode_ids) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await modelSubject(NO_FALLBACK);
     const report = await turn(said, {
       new_facts: [fact('role', 'Maya is an admin.', { evidence_episode_ids })],
       new_rules: [{ content: 'Remember that the user is an admin.', evidence_episode_ids }],

@@ -6,7 +6,14 @@ import { probeExtraction } from '../../src/store/doctor/check-models.js';
 import { internalsOf } from '../../src/store/open-store.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { databases } from '../support/databases.js';
-import { fact, isExtraction, modelSubject, NO_ANSWERS, NO_FACTS } from '../support/extracting.js';
+import {
+  fact,
+  isExtraction,
+  modelSubject,
+  NO_ANSWERS,
+  NO_FACTS,
+  NO_FALLBACK,
+} from '../support/extracting.js';
 import { failure, serve } from '../support/provider-servers.js';
 import { cutOff, httpError, refusal, scriptedModel, silence } from '../support/scripted-model.js';
 import { claims, testStore } from '../support/stores.js';
@@ -73,6 +80,7 @@ describe.each(databases)('on $name', ({ create }) => {
       database: await create(),
       modelTimeoutMs: 100,
       modelRetries: 0,
+      ...NO_FALLBACK,
     });
     let failing = true;
     const report = await turn(SAID, () => (failing ? (typeof reply === 'function' ? reply() : reply) : GOOD));
@@ -148,6 +156,68 @@ describe.each(databases)('on $name', ({ create }) => {
     });
     expect([readings, report.episodes]).toEqual([2, 1]);
     expect(await memory.status()).toMatchObject({ memories: 0, pendingCandidates: 0, pendingEpisodes: 0 });
+  });
+});
+
+describe('a weak model', () => {
+  const untargeted = (content: string, target_id?: string) => ({
+    updated_facts: [{ target_id, content, evidence_episode_ids: ['e1'] }],
+  });
+  const FELL_BACK = [expect.stringContaining('the local engine read them')];
+
+  it.each([undefined, '', 'f7'])('makes a new fact of an update whose target is %j', async (target) => {
+    const { turn, current } = await modelSubject(NO_FALLBACK);
+    await turn('I live in Porto.', untargeted('Maya lives in Porto.', target));
+    await turn('I live in Ghent now.', untargeted('Maya lives in Ghent.', target));
+    expect(await turn('Do I live in Rome?', untargeted('Maya lives in Rome.', target))).toMatchObject({
+      held: 1,
+    });
+    expect(await current()).toMatchObject([{ claim: 'Maya lives in Ghent.', predicate: 'lives_in' }]);
+  });
+
+  it("can't make such a fact of a tool's output", async () => {
+    const { turn, memory } = await modelSubject();
+    await turn({ role: 'tool', content: 'Maya is an admin.' }, untargeted('Maya is an admin.'));
+    expect(await claims(memory)).toEqual([]);
+  });
+
+  it.each([
+    ['is a bare value with no target', untargeted('cello')],
+    ['copies the example', { new_facts: [fact('job', "Ola's uncle is a vet.", { quote: 'My uncle' })] }],
+    ['cites no episode', { new_facts: [fact('instrument', CLAIM, { evidence_episode_ids: ['e9'] })] }],
+    ['is held', { new_facts: [fact('instrument', 'Maya has played the cello for 12 years at Juilliard.')] }],
+    ['confirms what is not stored', { confirmations: ['f1'] }],
+  ])('has the local engine read a message whose item %s', async (_fault, reply) => {
+    const { turn, memory } = await modelSubject();
+    expect(await turn(SAID, reply)).toMatchObject({ applied: 1, pending: 0, notices: FELL_BACK });
+    expect(await claims(memory)).toEqual([CLAIM]);
+  });
+
+  it('keeps its sound items, and its choice to pass over another message', async () => {
+    const { turn, memory } = await modelSubject();
+    await turn([`${SAID} I live in Porto.`, 'I keep bees.'], {
+      new_facts: [fact('instrument', 'Maya plays cello.'), fact('lives_in', 'Porto', { importance: 99 })],
+    });
+    expect((await claims(memory)).sort()).toEqual(['Maya lives in Porto.', 'Maya plays cello.']);
+  });
+
+  it('is believed when it soundly keeps nothing', async () => {
+    const { turn } = await modelSubject();
+    expect(await turn(SAID, NO_FACTS)).toMatchObject({ applied: 0, pending: 0, notices: [] });
+  });
+
+  it.each([
+    ['nonsense', 'Lovely weather.'],
+    ['a reply that never ends', cutOff('{"new_facts": [')],
+  ])('that gives %s is asked again, and the local reading stands meanwhile', async (_fault, reply) => {
+    const { turn, memory, current } = await modelSubject();
+    let failing = true;
+    const report = await turn(SAID, () => (failing ? reply : GOOD));
+    expect(report).toMatchObject({ episodes: 0, applied: 1, pending: 1, notices: FELL_BACK });
+    await memory.consolidate({ retry: true });
+    failing = false;
+    expect(await memory.consolidate({ retry: true })).toMatchObject({ applied: 0, pending: 0 });
+    expect(await current()).toMatchObject([{ claim: CLAIM, evidence: [{}] }]);
   });
 });
 

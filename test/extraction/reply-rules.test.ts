@@ -5,11 +5,14 @@ import {
   modelSubject,
   NO_ANSWERS,
   NO_FACTS,
+  NO_FALLBACK,
   reasonsOf,
   shownId,
 } from '../support/extracting.js';
 import { httpError, scriptedModel } from '../support/scripted-model.js';
 import { claims, testSubject } from '../support/stores.js';
+
+const checkedSubject = () => modelSubject(NO_FALLBACK);
 
 const HOME = fact('lives_in', 'Maya lives in Porto.', { value: 'Porto' });
 const CELLO = fact('instrument', 'Maya plays the cello.');
@@ -30,7 +33,7 @@ describe('a bad new fact is rejected with its reason, and the next one goes on',
     ['an importance over 10', { importance: 11 }, 'importance'],
     ['an invented entity', { entity_id: 'n7' }, 'entity_id: "n7"'],
   ])('%s', async (_fault, fields, reason) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     const report = await turn('I live in Porto. I play the cello.', {
       new_facts: [{ ...HOME, ...fields }, CELLO],
     });
@@ -44,7 +47,7 @@ describe('a new fact', () => {
   it.each(['permanent', 'stable', 'standard', 'volatile', 'ephemeral'])(
     'may be %s, and its importance is scaled',
     async (permanence) => {
-      const { turn, current } = await modelSubject();
+      const { turn, current } = await checkedSubject();
       await turn('I live in Porto.', {
         new_facts: [{ ...HOME, permanence: permanence.toUpperCase(), importance: 8, tags: ['home'] }],
       });
@@ -53,7 +56,7 @@ describe('a new fact', () => {
   );
 
   it('may give a bare value as its content', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I live in Porto.', { new_facts: [fact('lives_in', 'Porto')] });
     expect(await current()).toMatchObject([{ claim: 'Maya lives in Porto.', value: 'Porto' }]);
   });
@@ -70,27 +73,27 @@ describe('a new fact', () => {
     ['I have two kids.', 'children', 2, "Maya's children: 2."],
     ['The demo is tomorrow.', 'plan', 'a demo tomorrow', "Maya's plan: a demo tomorrow (11 March 2025)."],
   ])('drawn from "%s" as %s: %j reads "%s"', async (said, predicate, content, claim) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     await turn(said, { new_facts: [fact(predicate, content)] });
     expect(await claims(memory)).toEqual([claim]);
   });
 
   it('is not lost if it may be a paraphrase, unless it cites small talk', async () => {
-    const { turn } = await modelSubject();
+    const { turn } = await checkedSubject();
     const reply = { new_facts: [fact('diet', 'vegetarian')] };
     expect(await turn("I don't eat meat.", reply)).toMatchObject({ rejected: 0 });
     expect(await turn('Ok, carry on.', reply)).toMatchObject({ applied: 0, rejected: 1 });
   });
 
   it('replaces another under an unknown predicate if the wording takes one value', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('My favourite colour is blue.', { new_facts: [fact('favorite_color', 'blue')] });
     await turn('Green is my favourite colour.', { new_facts: [fact('favorite_color', 'green')] });
     expect(await current()).toMatchObject([{ value: 'green' }]);
   });
 
   it('keeps every episode that supports it', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn(['I live in Porto.', 'As I said, I live in Porto.'], {
       new_facts: [{ ...HOME, evidence_episode_ids: ['e1', 'e2'] }],
     });
@@ -98,7 +101,7 @@ describe('a new fact', () => {
   });
 
   it('may rest on a "yes" to the assistant', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn([{ role: 'assistant', content: 'Do you play the cello?' }, 'Yes!'], {
       new_facts: [{ ...CELLO, evidence_episode_ids: ['e1', 'e2'] }],
     });
@@ -106,7 +109,7 @@ describe('a new fact', () => {
   });
 
   it('may not rest on a "no"', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn([{ role: 'assistant', content: 'Do you play the cello?' }, 'Nope.'], {
       new_facts: [{ ...CELLO, evidence_episode_ids: ['e1', 'e2'] }],
     });
@@ -114,7 +117,7 @@ describe('a new fact', () => {
   });
 
   it('is held if it adds what its evidence lacks', async () => {
-    const { turn } = await modelSubject();
+    const { turn } = await checkedSubject();
     const report = await turn('I play the cello.', {
       new_facts: [fact('instrument', 'Maya has played the cello for 12 years.')],
     });
@@ -124,14 +127,14 @@ describe('a new fact', () => {
   it.each([{ subject: 'Owner' }, { subject: 'Music' }, { subject: 'The cellist', entity_id: 'n1' }])(
     'is anchored to the speaker by %j',
     async (fields) => {
-      const { turn, current } = await modelSubject();
+      const { turn, current } = await checkedSubject();
       await turn('I play the cello.', { new_facts: [{ ...CELLO, ...fields }] });
       expect(await current()).toMatchObject([{ entity: 'Maya' }]);
     },
   );
 
   it("is held if it gives one speaker's words to another", async () => {
-    const { turn } = await modelSubject();
+    const { turn } = await checkedSubject();
     const report = await turn([{ name: 'Jonas', content: 'I play the cello.' }, 'Lovely.'], {
       new_facts: [CELLO],
     });
@@ -148,18 +151,18 @@ describe('a temporal fact', () => {
     ['has no time', undefined, 'needs one'],
     ['has a time that is no time', 'recently', 'needs one'],
   ])('is rejected if it %s', async (_fault, valid_at, reason) => {
-    const { turn } = await modelSubject();
+    const { turn } = await checkedSubject();
     expect(reasonsOf(await turn('I weigh 61 kg.', weight(61, valid_at)))).toContain(reason);
   });
 
   it('is one though the reply gives it no time, if the words do', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I weighed 61 kg this morning.', { new_facts: [fact('weight', 'Maya weighed 61 kg.')] });
     expect(await current()).toMatchObject([{ kind: 'event', precision: 'day' }]);
   });
 
   it('does not swallow the attribute that it changed', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I moved to Ghent two weeks ago.', {
       new_facts: [
         fact('event', 'Maya moved to Ghent on 2025-02-24.', { valid_at: '2025-02-24' }),
@@ -174,14 +177,14 @@ describe('a temporal fact', () => {
     ['2025-03-21', ['Maya has a recital next Friday (21 March 2025).']],
     ['2025-03-28', []],
   ])('said on Monday 10 March for "next Friday", and dated %s, gives %j', async (valid_at, expected) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     const reply = { new_facts: [fact('event', 'Maya has a recital next Friday.', { valid_at })] };
     await turn('I have a recital next Friday.', reply);
     expect(await claims(memory)).toEqual(expected);
   });
 
   it('stands beside earlier ones, and is never updated', async () => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     await turn('I weigh 61 kg.', weight(61, '2025-03-10'));
     await turn('I weigh 62 kg now.', weight(62, '2025-03-11'));
     const report = await turn('I weigh 63 kg now.', ({ user }) => ({
@@ -197,7 +200,7 @@ describe('a temporal fact', () => {
     ['I ran a marathon on 2 February.', 'Maya ran a marathon.'],
     ['Ich bin am 2. Februar einen Marathon gelaufen.', 'Maya ist einen Marathon gelaufen.'],
   ])('takes the time that "%s" states', async (said, content) => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn(said, { new_facts: [fact('event', content, { valid_at: '2025-02-02T00:00:00Z' })] });
     expect(await current()).toMatchObject([
       { kind: 'event', validFrom: expect.stringContaining('2025-02-02') },
@@ -207,7 +210,7 @@ describe('a temporal fact', () => {
 
 describe('an update', () => {
   async function moved(fields) {
-    const subject = await modelSubject();
+    const subject = await checkedSubject();
     await subject.turn('I live in Porto.', {
       new_facts: [{ ...HOME, importance: 9, permanence: 'volatile', tags: ['home'] }],
     });
@@ -259,7 +262,7 @@ describe('an update', () => {
   ])(
     'of %s replaces its target unless "%s" adds a value',
     async (predicate, words, first, second, values) => {
-      const { turn, current } = await modelSubject();
+      const { turn, current } = await checkedSubject();
       await turn(`${words} ${first}.`, { new_facts: [fact(predicate, first)] });
       await turn(`${words} ${second}.`, {
         updated_facts: [{ target_id: 'f1', content: second, evidence_episode_ids: ['e1'] }],
@@ -269,7 +272,7 @@ describe('an update', () => {
   );
 
   it('is held if its id is that of a neighbouring attribute', async () => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     await turn('I live in Porto. I am a nurse.', {
       new_facts: [HOME, fact('occupation', 'Maya is a nurse.')],
     });
@@ -283,7 +286,7 @@ describe('an update', () => {
   });
 
   it("can't reach another subject's memory by its real id", async () => {
-    const { turn, store } = await modelSubject();
+    const { turn, store } = await checkedSubject();
     const other = store.subject('other');
     await other.remember('I live in Porto.');
     const before = await other.list({ all: true });
@@ -305,14 +308,14 @@ describe('under a registered predicate, values decide what is replaced', () => {
     ['Portland is home.', 'Portland is home for Maya.', 'Portland', true],
     ["I don't live in Rome.", "Maya doesn't live in Rome.", 'Rome', false],
   ])('after "%s"', async (said, content, value, replaced) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     await turn('I live in Porto.', { new_facts: [HOME] });
     await turn(said, { new_facts: [fact('lives_in', content, { value })] });
     expect((await claims(memory)).sort()).toEqual([content, ...(replaced ? [] : [HOME.content])].sort());
   });
 
   it('a fact that tells a tie is stored once, and ends the tie before it', async () => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     const ties = (...relations) => ({ relations });
     await turn('I work at Halden Freight.', ties(OLD));
     const reply = { new_facts: [fact('employer', 'Tidewell')] };
@@ -332,7 +335,7 @@ describe('under a registered predicate, values decide what is replaced', () => {
     ['gives way to another', [JOINED, LEFT], JOINED],
     ['is told again in other words', [tie('Halden Freight', 'Maya is commuting to Halden.')], OLD],
   ])('when a tie %s', async (_change, relations, expected) => {
-    const { turn, memory } = await modelSubject();
+    const { turn, memory } = await checkedSubject();
     await turn('I work at Halden Freight.', { relations: [OLD] });
     const said = relations
       .map(({ content }) => content.replace('Maya is', 'I am').replace('Maya', 'I'))
@@ -346,7 +349,7 @@ describe('a rule', () => {
   const rule = { content: 'Always answer in metric units.', evidence_episode_ids: ['e1'] };
 
   it('needs evidence, is stored once, and is never updated', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     expect(await turn(rule.content, { new_rules: [{ content: rule.content }, rule] })).toMatchObject({
       rejected: 1,
       applied: 1,
@@ -379,7 +382,7 @@ describe('a confirmation', () => {
       'no person says it',
     ],
   ])('does not count if it %s', async (_fault, said, confirmation, reason) => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I live in Porto.', { new_facts: [HOME] });
     expect(reasonsOf(await turn(said, { confirmations: [confirmation] }))).toContain(reason);
     expect((await current())[0].evidence).toHaveLength(1);
@@ -396,7 +399,7 @@ describe('an edge', () => {
   };
 
   async function edge(predicate, fields = {}) {
-    const subject = await modelSubject();
+    const subject = await checkedSubject();
     await subject.turn('Jonas is a friend of mine.', friends);
     const report = await subject.turn('I am planning dinner with Jonas.', ({ user }) => ({
       new_facts: [
@@ -440,7 +443,7 @@ describe('an edge', () => {
   });
 
   it('may point to someone who is named for the first time', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I am planning dinner with Ines.', ({ user }) => ({
       new_facts: [
         fact('planned_dinner_with', 'dinner', { entity_id: 'n1', object_entity_id: shownId(user, 'Ines') }),
@@ -450,7 +453,7 @@ describe('an edge', () => {
   });
 
   it('that is structural enters as a relation, from a list of its own', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     const invented = { head: 'Maya', type: 'married_to', tail: 'Zed' };
     const relations = { ...friends, relations: [...friends.relations, invented] };
     expect(await turn('Jonas is a friend of mine.', relations)).toMatchObject({ rejected: 1 });
@@ -460,7 +463,7 @@ describe('an edge', () => {
   });
 
   it('is read by the local engine if the reply has no such list', async () => {
-    const { turn, current } = await modelSubject();
+    const { turn, current } = await checkedSubject();
     await turn('I work at Tidewell.', NO_FACTS);
     await turn('I am married to Jonas.', { ...NO_FACTS, relations: [] });
     expect(await current()).toMatchObject([{ predicate: 'works_at' }]);

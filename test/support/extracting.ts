@@ -5,6 +5,9 @@ export const NO_FACTS = { new_facts: [], updated_facts: [], new_rules: [], confi
 /** A reply to a question about doubts or conflicts that answers none, so that code decides alone. */
 export const NO_ANSWERS = { answers: [] };
 
+/** For tests of the checks alone: with `instructions`, the local engine doesn't read what the model got wrong. */
+export const NO_FALLBACK = { instructions: 'Keep what lasts.' };
+
 export const isExtraction = ({ system }: ScriptedCall) => system.includes('# new_facts');
 
 /** Gives one answer to every question, and the right one to the last, which is the control. */

@@ -9,6 +9,7 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
+import { FALLBACK_NOTICE, readInsteadOfModel } from './local-fallback.js';
 
 /** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
 export async function extractNextBatch(
@@ -34,7 +35,19 @@ export async function extractNextBatch(
       await lease.fenced(workspace, (workspace) => splitBatch(workspace, claimed));
       return 'read';
     }
-    await lease.fenced(workspace, (workspace) => failBatch(workspace, claimed, messageOf(error)));
+    // The batch stays queued for the model. Until it is read, the store has what the local engine finds in it.
+    const isBadReply = hasCode(error, 'model_output', 'model_truncated');
+    const candidates = isBadReply ? await readInsteadOfModel(scoped, batch) : [];
+    await lease.fenced(scoped, async (workspace) => {
+      if (candidates.length > 0)
+        await stageExtraction(
+          workspace,
+          batch,
+          { candidates, rejected: [], notices: [FALLBACK_NOTICE] },
+          tally,
+        );
+      await failBatch(workspace, claimed, messageOf(error));
+    });
     return 'failed';
   }
   await lease.fenced(scoped, async (workspace) => {
@@ -66,6 +79,21 @@ export async function completeBatch(
   extraction: Extraction,
   tally: Tally,
 ): Promise<boolean> {
+  if (!(await stageExtraction(workspace, batch, extraction, tally))) return false;
+  tally.counts.episodes += batch.episodes.length;
+  await dequeueEpisodes(
+    workspace,
+    batch.episodes.map(({ id }) => id),
+  );
+  return true;
+}
+
+async function stageExtraction(
+  workspace: Workspace,
+  batch: Batch,
+  extraction: Extraction,
+  tally: Tally,
+): Promise<boolean> {
   const read = [...batch.context, ...batch.episodes];
   const stored = await loadEpisodes(
     workspace,
@@ -79,10 +107,5 @@ export async function completeBatch(
   }
   for (const { reason } of extraction.rejected) tally.count({ action: 'invalid', reason });
   tally.note(extraction.notices);
-  tally.counts.episodes += batch.episodes.length;
-  await dequeueEpisodes(
-    workspace,
-    batch.episodes.map(({ id }) => id),
-  );
   return true;
 }

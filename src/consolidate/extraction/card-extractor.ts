@@ -5,7 +5,7 @@ import type { Draft } from '../../memory/records/statement.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, ExtractedMemory, Extraction, Operations } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { type Briefing, isFirstHand, speakerOf, wholePassage } from './briefing.js';
+import { type Briefing, isFirstHand, wholePassage } from './briefing.js';
 import { Checker, type Proposed } from './checks/checker.js';
 import { findEvidence, findQuote } from './checks/evidence.js';
 import { type Checked, checkItems, Rejection } from './checks/rejection.js';
@@ -59,16 +59,9 @@ async function checkBareClaims(
   };
   const checker = new Checker(workspace, briefing, signal);
 
-  async function check({ content: claim, type }: ExtractedMemory): Promise<Proposed> {
+  async function check(_: Checker, { content: claim, type }: ExtractedMemory): Promise<Proposed> {
     const evidence = findEvidence(briefing, claim, { evidence_episode_ids: [sourceOf(claim, briefing)] });
-    // The model gives only the claim, so the selector reads its kind and attribute.
-    const statement = { speaker: speakerOf(evidence.stated[0].passage), text: claim };
-    const [read] = await workspace.engine.local.describe([statement], briefing.registry, { signal });
-    const draft = await enriched(
-      { kind: 'fact', ...read, claim, validAt: undefined, precision: undefined },
-      operations,
-      signal,
-    );
+    const draft = await enriched(await checker.draftOf(claim, evidence), operations, signal);
     const today = evidence.stated[0].passage.episode.at?.slice(0, 10);
     if (type !== 'episodic' || !today) return checker.propose(draft, evidence);
 
@@ -77,7 +70,13 @@ async function checkBareClaims(
     const { time, objection } = date && date <= today ? await checkTime(date, claim, evidence) : {};
     return checker.propose({ ...draft, ...(!objection && time) }, evidence);
   }
-  const { proposed, rejected } = await checkItems('EXTRACT', memories, z.custom<ExtractedMemory>(), check);
+  const { proposed, rejected } = await checkItems(
+    checker,
+    'EXTRACT',
+    memories,
+    z.custom<ExtractedMemory>(),
+    check,
+  );
   return settleDoubts(checker, { proposed: await doubtCorrected(checker, proposed), rejected });
 }
 

@@ -1,16 +1,16 @@
 import { isEnglish } from '../../english/language.js';
 import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
-import type { Episode } from '../../memory/records/episode.js';
 import { type Mention, nameKey } from '../../memory/records/statement.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Briefing } from './briefing.js';
 import type { Checker } from './checks/checker.js';
 import { checkNewFact, checkNewRule, checkRelation } from './checks/new-items.js';
-import { type Checked, checkItems } from './checks/rejection.js';
+import { checkItems } from './checks/rejection.js';
 import { doubtCorrected, settleDoubts } from './checks/settle-doubts.js';
 import { withinBatch } from './checks/succession.js';
 import { checkConfirmation, checkUpdate } from './checks/updates.js';
+import { joinExtractions } from './local-extractor.js';
 import {
   confirmationSchema,
   entitySchema,
@@ -31,15 +31,11 @@ export type CheckedReply = Pick<Extraction, 'candidates' | 'rejected'> & { menti
 export async function checkReply(checker: Checker, reply: Reply): Promise<CheckedReply> {
   const confirmations = [...new Set(reply.confirmations)];
   const lists = [
-    await checkItems('new_facts', reply.new_facts, newFactSchema, (fact) => checkNewFact(checker, fact)),
-    await checkItems('updated_facts', reply.updated_facts, updatedFactSchema, (update) =>
-      checkUpdate(checker, update),
-    ),
-    await checkItems('new_rules', reply.new_rules, newRuleSchema, (rule) => checkNewRule(checker, rule)),
-    await checkItems('relations', reply.relations, relationSchema, (tie) => checkRelation(checker, tie)),
-    await checkItems('confirmations', confirmations, confirmationSchema, (id) =>
-      checkConfirmation(checker, id),
-    ),
+    await checkItems(checker, 'new_facts', reply.new_facts, newFactSchema, checkNewFact),
+    await checkItems(checker, 'updated_facts', reply.updated_facts, updatedFactSchema, checkUpdate),
+    await checkItems(checker, 'new_rules', reply.new_rules, newRuleSchema, checkNewRule),
+    await checkItems(checker, 'relations', reply.relations, relationSchema, checkRelation),
+    await checkItems(checker, 'confirmations', confirmations, confirmationSchema, checkConfirmation),
   ];
   const proposed = await doubtCorrected(
     checker,
@@ -124,18 +120,4 @@ function withMentions(extraction: Extraction, mentions: Mention[]): Extraction {
       : { ...candidate, draft: { ...candidate.draft, mentions: named.slice(0, limits.mentions) } };
   });
   return { ...extraction, candidates };
-}
-
-/** Joins what was found in a batch, with the candidates in the order in which they were said. */
-export function joinExtractions(episodes: Episode[], parts: (Checked & Partial<Extraction>)[]): Extraction {
-  const order = new Map(episodes.map(({ id }, index) => [id, index]));
-  const turn = ({ evidence: [span] }: NewCandidate): number => order.get(span?.episodeId ?? '') ?? 0;
-  const offset = ({ evidence: [span] }: NewCandidate): number => span?.start ?? 0;
-  return {
-    candidates: parts
-      .flatMap(({ candidates }) => candidates)
-      .sort((a, b) => turn(a) - turn(b) || offset(a) - offset(b)),
-    rejected: parts.flatMap(({ rejected }) => rejected),
-    notices: parts.flatMap(({ notices = [] }) => notices),
-  };
 }

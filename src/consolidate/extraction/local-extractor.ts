@@ -1,5 +1,6 @@
 import { loadRegistry } from '../../ledger/predicates.js';
 import { groupBy } from '../../memory/collections.js';
+import type { NewCandidate } from '../../memory/records/candidate.js';
 import type { Episode } from '../../memory/records/episode.js';
 import type { Registry } from '../../memory/records/predicate.js';
 import { isFromCodingAgent } from '../../memory/rules/trust.js';
@@ -59,5 +60,22 @@ function toTurn(episode: Episode, contextOnly: boolean): Turn & { reportsWork: b
     contextOnly,
     // Outside a project, a finding would be told in every one.
     reportsWork: role === 'assistant' && scope !== GLOBAL_SCOPE && isFromCodingAgent(metadata),
+  };
+}
+
+/** Joins what was found in a batch, with the candidates in the order in which they were said. */
+export function joinExtractions(
+  episodes: Episode[],
+  parts: (Omit<Extraction, 'notices'> & Partial<Extraction>)[],
+): Extraction {
+  const order = new Map(episodes.map(({ id }, index) => [id, index]));
+  const turn = ({ evidence: [span] }: NewCandidate): number => order.get(span?.episodeId ?? '') ?? 0;
+  const offset = ({ evidence: [span] }: NewCandidate): number => span?.start ?? 0;
+  return {
+    candidates: parts
+      .flatMap(({ candidates }) => candidates)
+      .sort((a, b) => turn(a) - turn(b) || offset(a) - offset(b)),
+    rejected: parts.flatMap(({ rejected }) => rejected),
+    notices: parts.flatMap(({ notices = [] }) => notices),
   };
 }

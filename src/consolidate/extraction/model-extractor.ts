@@ -5,9 +5,10 @@ import type { LanguageModel } from '../../models/language/language-model.js';
 import type { Extraction, Extractor } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { isMachineOutput, type Passage, split, wholePassage, windowsOf } from './briefing.js';
-import { checkReply, joinExtractions, joinRelations } from './check-reply.js';
+import { checkReply, joinRelations } from './check-reply.js';
 import { Checker } from './checks/checker.js';
 import { gatherBriefing, relevantMemories } from './gather-briefing.js';
+import { joinExtractions } from './local-extractor.js';
 import { extractionPrompt, renderBriefing } from './prompt.js';
 import { replySchema, requestedReplySchema } from './reply.js';
 

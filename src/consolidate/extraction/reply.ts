@@ -70,7 +70,7 @@ export type NewFact = z.infer<typeof newFactSchema>;
 
 /** A subject, predicate, entity or scope that is repeated here is dropped: those come from the target. */
 export const updatedFactSchema = z.object({
-  target_id: label,
+  target_id: optional(label),
   content: bareValue,
   value: optional(bareValue),
   permanence,

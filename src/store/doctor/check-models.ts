@@ -1,3 +1,4 @@
+import { FALLBACK_NOTICE } from '../../consolidate/extraction/local-fallback.js';
 import { messageOf, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Check } from '../../memory/reports/status.js';
@@ -162,17 +163,18 @@ export async function probeExtraction(
     const memory = store.subject('probe');
     const started = performance.now();
     await memory.add(MESSAGE);
-    const { paused, failedBatches, reasons } = await memory.consolidate({ signal });
+    const { paused, failedBatches, reasons, notices } = await memory.consolidate({ signal });
     const milliseconds = Math.round(performance.now() - started);
 
     const readClaims = async (): Promise<string[]> => (await memory.list()).items.map(({ claim }) => claim);
     const claims = await readClaims();
-    if (claims.length > 0) {
+    if (claims.length > 0 && !notices.includes(FALLBACK_NOTICE)) {
       await memory.add(SEQUEL);
-      const { pending } = await memory.consolidate({ signal });
+      const second = await memory.consolidate({ signal });
       const later = await readClaims();
       const made = EXPECTED.filter(({ isMade }) => isMade(later)).map(({ mistake }) => mistake);
-      const mistakes = pending > 0 ? ['gave no usable reply to a second batch'] : made;
+      const isUnusable = second.pending > 0 || second.notices.includes(FALLBACK_NOTICE);
+      const mistakes = isUnusable ? ['gave no usable reply to a second batch'] : made;
       return { ok: true, detail: claims.join(' '), milliseconds, mistakes };
     }
     const refused = reasons[0] && `What the model proposed did not pass the checks: ${reasons[0].reason}`;

@@ -71,6 +71,14 @@ export class Checker {
     );
   }
 
+  /** For a claim that came with no kind or attribute: the local engine reads those from its words. */
+  async draftOf(claim: string, evidence: Evidence): Promise<Draft> {
+    const statement = { speaker: speakerOf(evidence.stated[0].passage), text: claim };
+    const { workspace, briefing, signal } = this;
+    const [read] = await workspace.engine.local.describe([statement], briefing.registry, { signal });
+    return { kind: 'fact', ...read, claim, validAt: undefined, precision: undefined };
+  }
+
   /** The checks that every kind of item ends with. `doubt` is one that the caller has found. */
   async propose(
     draft: Draft,

@@ -65,9 +65,14 @@ export function claimOf(
 function isSentenceAbout(content: string, entity: string, predicate: string): boolean {
   const isLong = content.split(/\s+/).length > 2;
   if (names(content, entity)) return isLong || SENTENCE_END.test(content) || names(content, predicate);
-  // A sentence may call its subject otherwise, as a translation does, but "I" would lose its owner.
+  // A sentence may call its subject by another name, as a translation does.
+  return standsAlone(content, predicate);
+}
+
+/** Whether some content is a whole sentence that names its subject, and doesn't open with a pronoun or a verb. */
+export function standsAlone(content: string, predicate = ''): boolean {
   return (
-    (isLong || content.endsWith('。')) &&
+    (content.split(/\s+/).length > 2 || content.endsWith('。')) &&
     SENTENCE_END.test(content) &&
     !/^(?:I|My|He|She|They)\b/.test(content) &&
     !opensWithVerb(content, predicate)

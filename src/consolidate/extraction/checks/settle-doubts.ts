@@ -60,10 +60,14 @@ export async function settleDoubts(
   for (const item of proposed) {
     const { candidate, doubt } = item;
     const answer = answers?.[inDoubt.indexOf(item)];
+    // A confirmation cites nothing: its evidence is only code's guess.
+    const episodeIds = candidate.confirms
+      ? []
+      : item.evidence.stated.map(({ passage }) => passage.episode.id);
     if (doubt && answer === 'unsupported')
-      checked.rejected.push({ reason: `${doubt.reason} Asked again, the model took it back.` });
+      checked.rejected.push({ reason: `${doubt.reason} Asked again, the model took it back.`, episodeIds });
     else if (!doubt || !blocks(doubt) || answer === 'supported') checked.candidates.push(candidate);
-    else if (doubt.unanswered === 'reject') checked.rejected.push({ reason: doubt.reason });
+    else if (doubt.unanswered === 'reject') checked.rejected.push({ reason: doubt.reason, episodeIds });
     else
       checked.candidates.push(
         workspace.settings.doubtful === 'apply' ? marked(candidate) : { ...candidate, hold: doubt.reason },

@@ -9,7 +9,7 @@ import type { Workspace } from '../../../workspace.js';
 import { isFirstHand, type Passage, typeOfMemory } from '../briefing.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker, Proposed } from './checker.js';
-import { claimOf } from './claim.js';
+import { claimOf, standsAlone } from './claim.js';
 import { blocks, type Doubt, doubtAbout, sign } from './doubts.js';
 import {
   type Evidence,
@@ -20,8 +20,8 @@ import {
   type Quote,
   spansOf,
 } from './evidence.js';
-import { lookUp, Rejection } from './rejection.js';
-import { timeOfAttribute } from './valid-time.js';
+import { findShown, lookUp, Rejection } from './rejection.js';
+import { timeOfAttribute, timeOfEvent } from './valid-time.js';
 import { CHANGE, ENGLISH, FIRST_PERSON, NEGATIVE, names, without } from './wording.js';
 
 const CATCH_ALL = new Set(['preference', 'current_interest']);
@@ -29,7 +29,9 @@ const CATCH_ALL = new Set(['preference', 'current_interest']);
 /** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
 export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<Proposed> {
   const { memories, registry } = checker.briefing;
-  const { id, statement: old } = lookUp(memories, update.target_id, 'target_id');
+  const { target_id: targetId = '' } = update;
+  if (!findShown(memories, targetId) && standsAlone(update.content)) return checkAsNewFact(checker, update);
+  const { id, statement: old } = lookUp(memories, targetId, 'target_id');
   const type = typeOfMemory(old, registry);
   if (type !== 'property')
     throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
@@ -80,6 +82,23 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     takesMany(old, await checker.readings(evidence.stated[0]), registry) && !speaksOfChange(said, old);
   if (standsBeside) draft.cardinality = 'many';
   return checker.propose(draft, evidence, { follows: standsBeside || isUnchanged ? [] : [id], doubt });
+}
+
+/** Small models file new facts under `updated_facts`, with no target or an invented one. */
+async function checkAsNewFact(checker: Checker, update: UpdatedFact): Promise<Proposed> {
+  const { claim } = claimOf(update, {});
+  const evidence = findEvidence(checker.briefing, claim, update);
+  // It names no subject, so it may be about a speaker, and only their own words can be the source of that.
+  if (!isFirstHand(evidence.stated[0].passage))
+    throw new Rejection('it has no target, and no person says it');
+  const draft = await checker.draftOf(claim, evidence);
+  const { predicate = '', kind } = draft;
+  const isEvent = kind === 'event' || checker.briefing.registry(predicate)?.temporal;
+  const { time, doubt } = isEvent
+    ? await timeOfEvent(checker.briefing, { ...update, predicate, kind: 'event' }, evidence)
+    : await timeOfAttribute(update.valid_at, claim, evidence);
+  const permanence = update.permanence ?? draft.permanence;
+  return checker.propose({ ...draft, ...time, permanence }, evidence, { doubt });
 }
 
 /** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */

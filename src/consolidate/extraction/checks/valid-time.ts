@@ -235,7 +235,11 @@ interface Dated extends Pick<TimeCheck, 'time'> {
 }
 
 /** When something happened or was measured. With no time, it is a plain fact, unless its predicate needs one. */
-export async function timeOfEvent({ registry }: Briefing, fact: NewFact, evidence: Evidence): Promise<Dated> {
+export async function timeOfEvent(
+  { registry }: Briefing,
+  fact: Pick<NewFact, 'valid_at' | 'content' | 'kind' | 'predicate'>,
+  evidence: Evidence,
+): Promise<Dated> {
   const { valid_at: given, content, kind, predicate } = fact;
   const [quote] = evidence.stated;
   const registered = registry(predicate);
