@@ -5,7 +5,7 @@ import { isEnglish, isForeign } from '../src/english/language.js';
 import { proseOf, sentenceStretches } from '../src/english/prose.js';
 import { attributeAsked, needsHistory, needsReader } from '../src/english/question-form.js';
 import { tag } from '../src/english/tag.js';
-import { sentences, tokenize, withoutStop } from '../src/english/tokens.js';
+import { tokenize, withoutStop } from '../src/english/tokens.js';
 import { wordsIn } from '../src/english/words.js';
 import { ungrounded } from '../src/memory/rules/grounding.js';
 import { cleanText } from '../src/memory/text/clean-text.js';
@@ -39,7 +39,7 @@ test.each(
     ],
     prose: (text) => proseOf(text),
     sentences: (text) => [sentenceStretches(text), withoutStop(text), isForeign(text), wordsIn(text)],
-    tagging: (text) => sentences(tokenize(text, { said: SAID })).map(tag),
+    tagging: (text) => tag(tokenize(text, { said: SAID })),
     dates: (text) => findDates(text, SAID),
     questions: (text) => [needsHistory(text), needsReader(text), attributeAsked(text)],
     "a model's text": (text) => [oneLine(text), findJson(text, z.object({ a: z.string() }))],
@@ -59,7 +59,7 @@ test('a message takes linear time from add to ask', async () => {
     await memory.ask(`Why ${text}`);
     await memory.ask('Where do I live?');
   }
-  // A round trip is dear, and each piece has been tried on the parts above.
+  // A full round trip is slow, and the tests above have tried every text on each parser, so this tries a third.
   const texts = pumpedTexts(10).filter((_, index) => process.env.FUZZ_SEED || index % 3 === 0);
   expect(await slowTexts(run, texts, 12_000)).toEqual([]);
 });

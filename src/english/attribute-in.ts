@@ -1,16 +1,18 @@
 import { type Predicate, type Registry, seeded } from '../memory/records/predicate.js';
 
+/** The built-in predicates, for callers that have no subject's registry. */
 export const SEEDED: Registry = seeded().registry;
 
 const NAME_WORDS = 4;
-const ASIDE = /^(?:really|also|now|currently|still|just|is|has|does|not|never|no longer) /;
+/** Adverbs, auxiliaries and negations that may come between a subject and its verb. */
+const BEFORE_VERB = /^(?:really|also|now|currently|still|just|is|has|does|not|never|no longer) /;
 /** A value ends where a time, a reason or another clause begins. */
 const AFTER_VALUE =
   /(?:[,;] | (?:now|too|since|because|but|as|any ?more|these days|after all|(?:on|in|around) (?:\d|the week|\p{Lu}\p{Ll}+ \d{4}))).*$|\.$/u;
 
 /**
- * The registered attribute that a claim spells out for its subject: "X's dentist is …" or "X banks with …".
- * The words must be the predicate's name or an alias, so nothing is guessed.
+ * Parses the predicate and value from a claim such as "X's dentist is …" or "X banks with …". The words must match a
+ * registered predicate's name or alias.
  */
 export function attributeIn(
   claim: string,
@@ -33,7 +35,7 @@ export function attributeIn(
   let phrase = rest
     .slice(1)
     .replace(/^((?:has )?(?:just )?)(?:moved|relocated)(?: back)? to (?=\p{Lu})/u, '$1lives in ');
-  for (; ; phrase = phrase.replace(ASIDE, '')) {
+  for (; ; phrase = phrase.replace(BEFORE_VERB, '')) {
     const words = phrase.split(' ');
     for (let length = NAME_WORDS; length > 0; length--) {
       const name = words.slice(0, length).join(' ');
@@ -42,6 +44,6 @@ export function attributeIn(
         found(name.replace(/^\w+/, '$&s'), words.slice(length).join(' '));
       if (attribute) return attribute;
     }
-    if (!ASIDE.test(phrase)) return undefined;
+    if (!BEFORE_VERB.test(phrase)) return undefined;
   }
 }

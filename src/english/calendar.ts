@@ -1,12 +1,12 @@
 import { DAY_MS } from '../memory/time.js';
 import type { Precision } from '../memory/vocabulary.js';
 
-/** A calendar day, counted from 1970-01-01. It has no zone: it is the day on the speaker's wall. */
+/** A date on the speaker's local calendar, as the number of days since 1970-01-01. */
 export type Day = number;
 
 export type Unit = 'day' | 'week' | 'month' | 'quarter' | 'year';
 
-/** A run of whole days. */
+/** A range of whole days, including both ends. */
 export interface Period {
   first: Day;
   last: Day;

@@ -72,13 +72,13 @@ export function isVague(count: string): boolean {
   return /couple|few|several/.test(count);
 }
 
-interface Length {
+interface Duration {
   count: number;
   unit: Unit;
 }
 
-/** Half of each unit, in a smaller one. */
-const HALVES: Record<Unit, Length> = {
+/** Half of each unit, expressed in a smaller unit. */
+const HALVES: Record<Unit, Duration> = {
   day: { count: 0, unit: 'day' },
   week: { count: 3, unit: 'day' },
   month: { count: 2, unit: 'week' },
@@ -86,13 +86,13 @@ const HALVES: Record<Unit, Length> = {
   year: { count: 6, unit: 'month' },
 };
 
-function halfOf({ count, unit }: Length): Length {
+function halfOf({ count, unit }: Duration): Duration {
   return count === 1 ? HALVES[unit] : { count: count / 2, unit };
 }
 
-/** A length of time such as "a couple of weeks". */
-function lengthOf(count: string, unit: string): Length {
-  if (count.startsWith('half')) return halfOf(lengthOf('a', unit));
+/** Parses a duration such as "a couple of weeks". */
+function durationOf(count: string, unit: string): Duration {
+  if (count.startsWith('half')) return halfOf(durationOf('a', unit));
   let number =
     Number(count) || count.split(/[ -]/).reduce((sum, word) => sum + (NUMBER_WORDS.get(word) ?? 0), 0) || 1;
   if (isVague(count)) number = count.includes('couple') ? 2 : 3;
@@ -110,29 +110,32 @@ function directionOf(which: string): number {
 /** Which way to look from today for a phrase that fits many days, such as "Friday". */
 export type Lean = 'past' | 'future' | 'nearest';
 
-type Words = [string, string, string, string];
+type Groups = [string, string, string, string];
 
-/** A rule reads its pattern's groups, in lower case. A group that took no part is empty. */
-export type Rule = { pattern: RegExp } & (
-  | { relative: false; read(words: Words): Period | undefined }
-  | { relative: true; read(words: Words, today: Day, lean: Lean): Period | undefined }
+/** A date pattern and its parser. `read` gets the capture groups in lower case, with '' for an unmatched group. */
+type Rule = { pattern: RegExp } & (
+  | { relative: false; read(groups: Groups): Period | undefined }
+  | { relative: true; read(groups: Groups, today: Day, lean: Lean): Period | undefined }
 );
 
 function compile(source: string): RegExp {
   const body = source.replace(/\{([a-z]+)\}/g, (_, name: string) => `(?:${FRAGMENTS[name]})`);
-  // The guards keep a rule out of paths, versions, prices and identifiers.
+  // The lookarounds prevent matches inside paths, versions, prices and identifiers.
   return new RegExp(`(?<![\\w/.$£€#]|\\w-)${body}(?![a-z\\d_/%]|[.:,]\\d)`, 'gi');
 }
 
-function absolute(source: string, read: (words: Words) => Period | undefined): Rule {
+function absolute(source: string, read: (groups: Groups) => Period | undefined): Rule {
   return { pattern: compile(source), relative: false, read };
 }
 
-function relative(source: string, read: (words: Words, today: Day, lean: Lean) => Period | undefined): Rule {
+function relative(
+  source: string,
+  read: (groups: Groups, today: Day, lean: Lean) => Period | undefined,
+): Rule {
   return { pattern: compile(source), relative: true, read };
 }
 
-/** Picks one occurrence of something that recurs. `occurrence(0)` is the one in the present cycle. */
+/** Picks the occurrence of a recurring period that a phrase means. `occurrence(0)` is the current one. */
 function choose(
   occurrence: (step: number) => Period | undefined,
   which: string,
@@ -167,13 +170,16 @@ function dayOfMonth(date: number, today: Day, lean: Lean): Period | undefined {
 
 const COUNTED_FROM = new RegExp(`\\b(${FRAGMENTS.count}) (${FRAGMENTS.unit})s? (from|after|before) $`, 'i');
 
-/** Applies the "two weeks from" that ends `before` to the day that follows it, and says how long those words are. */
+/**
+ * If `before` ends in an offset such as "two weeks from", returns the shifted day and the offset's length in
+ * characters.
+ */
 export function countedFrom(before: string, day: Period): { period: Period; length: number } | undefined {
   const [phrase, count = '', unit = '', way] = COUNTED_FROM.exec(before.toLowerCase()) ?? [];
   if (!phrase || day.precision !== 'day') return undefined;
-  const length = lengthOf(count, unit);
+  const duration = durationOf(count, unit);
   return {
-    period: oneDay(shift(day.first, (way === 'before' ? -1 : 1) * length.count, length.unit)),
+    period: oneDay(shift(day.first, (way === 'before' ? -1 : 1) * duration.count, duration.unit)),
     length: phrase.length,
   };
 }
@@ -185,9 +191,9 @@ function daysOfWeek(week: Day, name: string): Period {
 }
 
 function offset(from: Day, sign: number, count: string, unit: string): Period {
-  const length = lengthOf(count, unit);
-  const day = shift(from, sign * length.count, length.unit);
-  return length.unit === 'week' ? oneDay(day) : periodAround(day, length.unit);
+  const duration = durationOf(count, unit);
+  const day = shift(from, sign * duration.count, duration.unit);
+  return duration.unit === 'week' ? oneDay(day) : periodAround(day, duration.unit);
 }
 
 function holiday(name: string, year: number): Period | undefined {
@@ -199,7 +205,7 @@ function season(name: string, year: number): Period {
   return monthsFrom(year, SEASONS[name] ?? 0, 3);
 }
 
-/** "14-16 June" */
+/** A range of days within one month, as in "14-16 June". */
 function daysOfMonth(year: number, month: string, from: string, to: string): Period | undefined {
   const [first, last] = [from, to].map((date) => calendarDay(year, monthOf(month), dateOf(date)));
   return first && last && first.first < last.first ? { ...first, last: last.last } : undefined;
@@ -210,11 +216,11 @@ const WEEKDAY_FIRST = '(?:(?:{weekday}|{shortday}),? )?';
 const DAY_MONTH = `${WEEKDAY_FIRST}(?:the )?({date})(?: of |[ -]?)({month})`;
 const MONTH_DAY = `${WEEKDAY_FIRST}({month})\\.?[ -](?:the )?({date})`;
 const DAYS = '(\\d\\d?)(?:st|nd|rd|th)?[-–](\\d\\d?)(?:st|nd|rd|th)?';
-/** Words after which a bare month or year is a time, and not a name or an amount. */
+/** Groups after which a bare month or year is a time, and not a name or an amount. */
 const AFTER_PREPOSITION =
   '(?<=\\b(?:in|since|during|until|till|from|by|before|after|between|around|of|early|late|mid|year)[ -])';
 
-/** Where matches overlap, the longest wins. */
+/** Where matches overlap, the earliest wins, and then the longest. */
 export const RULES: Rule[] = [
   absolute('({year})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:T[\\d:.]+Z?)?', ([year, month, date]) =>
     calendarDay(+year, +month - 1, +date),
@@ -301,7 +307,7 @@ export const RULES: Rule[] = [
     choose((step) => daysOfWeek(today + step * 7, 'weekend'), which, today, lean),
   ),
   relative('({count}) weekends ago', ([count], today) =>
-    daysOfWeek(today - 7 * lengthOf(count, 'week').count, 'weekend'),
+    daysOfWeek(today - 7 * durationOf(count, 'week').count, 'weekend'),
   ),
   relative('({weekday}),? (?:of )?({which}) week', ([name, which], today) =>
     daysOfWeek(today + directionOf(which) * 7, name),
@@ -312,25 +318,25 @@ export const RULES: Rule[] = [
   relative(
     '(?:earlier |later )?(?<!\\b(?:the|my|our|her|his|their) )({which}) (week|month|quarter|year)',
     ([which, name], today) => {
-      const { unit } = lengthOf('1', name);
+      const { unit } = durationOf('1', name);
       return periodAround(shift(today, directionOf(which), unit), unit);
     },
   ),
   relative('the (week|month|year) (before last|after next)', ([name, which], today) => {
-    const { unit } = lengthOf('1', name);
+    const { unit } = durationOf('1', name);
     return periodAround(shift(today, directionOf(which) * 2, unit), unit);
   }),
   relative('(?:the )?(last|past|previous|next|coming) ({count}) ({unit})s', ([which, count, unit], today) => {
-    const length = lengthOf(count, unit);
-    const far = shift(today, directionOf(which) * length.count, length.unit);
-    const { precision } = periodAround(today, length.unit);
+    const duration = durationOf(count, unit);
+    const far = shift(today, directionOf(which) * duration.count, duration.unit);
+    const { precision } = periodAround(today, duration.unit);
     return far < today ? { first: far, last: today, precision } : { first: today + 1, last: far, precision };
   }),
   relative(
     '(?:(?:about|around|exactly|almost|nearly|roughly) )?({count}) ({unit})s? (ago|back|from (?:now(?! on)|today))',
     ([count, unit, way], today) => offset(today, way.startsWith('from') ? 1 : -1, count, unit),
   ),
-  // "I did it in two days" is a duration.
+  // In the past tense, "in two days" is a duration and not a date.
   relative("in ({count}) ({unit})s?(?:'? time)?", ([count, unit], today, lean) =>
     lean === 'past' ? undefined : offset(today, 1, count, unit),
   ),

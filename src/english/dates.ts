@@ -5,7 +5,7 @@ import { countedFrom, isVague, type Lean, MONTHS, RULES } from './date-phrases.j
 
 /** A time phrase, and the days that it means on the speaker's calendar. */
 export interface DateMention {
-  /** The phrase's place in the text. A leading "on" or "in" is not part of it. */
+  /** The phrase's offsets in the text. A leading "on" or "in" is not part of it. */
   start: number;
   end: number;
   /** The first and last day, as YYYY-MM-DD. */
@@ -18,14 +18,14 @@ export interface DateMention {
   vague: boolean;
 }
 
-/** Every rule needs one of these, and most text has none. */
+/** A cheap test that skips the rules for most text. Every rule's match contains one of these. */
 const MAY_HOLD_DATE =
   /\d|day|week|month|quarter|year|yr|decade|night|morning|afternoon|evening|tomorrow|tmrw|\b(?:jan|feb|mar(?:ch)?\b|apr|may\b|jun|jul|aug|sep|oct|nov(?:ember)?\b|dec(?:ember)?\b|tues|thur|fri\b|spring|summer|autumn|fall|winter|christmas|halloween|thanksgiving)/i;
 
 /** ISO dates have four-digit years. */
 const [EARLIEST, LATEST] = [dayOf(1000, 0, 1), dayOf(9999, 0, 1)];
 
-/** "Every Friday" names no particular day. */
+/** A phrase after one of these words recurs ("every Friday"), so it is not a date. */
 const RECURRING = /\b(?:every|each|every other) $/i;
 
 /**
@@ -52,18 +52,18 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
 
   const mentions: DateMention[] = [];
   let covered = 0;
-  for (const { period: named, ...place } of found.sort((x, y) => x.start - y.start || y.end - x.end)) {
-    if (place.start < covered) continue;
-    const counted = named && countedFrom(text.slice(Math.max(covered, place.start - 40), place.start), named);
+  for (const { period: named, ...span } of found.sort((x, y) => x.start - y.start || y.end - x.end)) {
+    if (span.start < covered) continue;
+    const counted = named && countedFrom(text.slice(Math.max(covered, span.start - 40), span.start), named);
     const period = counted?.period ?? named;
-    place.start -= counted?.length ?? 0;
-    // An impossible date still covers its words, so that no part of it is read as another date.
-    covered = place.end;
+    span.start -= counted?.length ?? 0;
+    // An impossible date (30 February 2021) still consumes its words, so that no part is read as another date.
+    covered = span.end;
     if (!period || period.first < EARLIEST || period.last > LATEST) continue;
-    if (RECURRING.test(text.slice(Math.max(0, place.start - 12), place.start))) continue;
-    const phrase = text.slice(place.start, place.end).toLowerCase();
+    if (RECURRING.test(text.slice(Math.max(0, span.start - 12), span.start))) continue;
+    const phrase = text.slice(span.start, span.end).toLowerCase();
     mentions.push({
-      ...place,
+      ...span,
       first: isoDate(period.first),
       last: isoDate(period.last),
       precision: period.precision,
@@ -75,7 +75,7 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
 
 const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the)? $/i;
 
-/** "Where did I live in March?" becomes "Where did I live?". */
+/** Removes date phrases and their prepositions: "Where did I live in March?" becomes "Where did I live?". */
 export function withoutDates(text: string, dates: DateMention[]): string {
   return dates.reduceRight(
     (rest, { start, end }) => rest.slice(0, start).replace(LEADS_TO_DATE, '') + rest.slice(end),
@@ -91,7 +91,7 @@ interface Described {
   vague?: boolean;
 }
 
-function spell(iso: string, precision: Precision): string {
+function formatDate(iso: string, precision: Precision): string {
   const [year, month, date] = iso.slice(0, 10).split('-').map(Number);
   if (precision === 'year') return `${year}`;
   return `${precision === 'month' ? '' : `${date} `}${MONTHS[(month ?? 1) - 1]} ${year}`;
@@ -99,14 +99,14 @@ function spell(iso: string, precision: Precision): string {
 
 /** A date in words, no more exact than it is known: "9 March 2022", "the week of 7 March 2022", "2021". */
 export function describeDate({ first, last, precision }: Described): string {
-  const from = spell(first, precision);
+  const from = formatDate(first, precision);
   const days = last ? (Date.parse(last) - Date.parse(first)) / DAY_MS + 1 : 7;
   if (precision === 'week' && days <= 7) return `the ${days === 2 ? 'weekend' : 'week'} of ${from}`;
-  const to = spell(last ?? first, precision);
+  const to = formatDate(last ?? first, precision);
   return from === to ? from : `${from} to ${to}`;
 }
 
-/** The same as an adverbial, to stand in a sentence where "yesterday" or "last year" stood. */
+/** `describeDate` with a preposition ("on 9 March 2022"), to replace a relative phrase such as "yesterday". */
 export function describeWhen(date: Described): string {
   const words = describeDate(date);
   if (words.includes(' to ')) return `between ${words.replace(' to ', ' and ')}`;

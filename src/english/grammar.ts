@@ -14,7 +14,7 @@ export function byPhrase<Name extends string>(groups: Record<Name, string>): Rea
   return new Map(entries.flatMap(([name, list]) => phrases(list).map((phrase) => [phrase, name] as const)));
 }
 
-/** Words whose part of speech needs no tagger. */
+/** Function words and their parts of speech, which are looked up instead of tagged. */
 export const CLOSED_CLASSES = byPhrase({
   PRON: `i, me, myself, mine, we, us, ourselves, ours, you, yourself, yours, he, him, himself, she, herself, hers,
     it, itself, they, them, themselves, theirs, there, something, anything, everything, nothing, someone, anyone,
@@ -37,7 +37,8 @@ export const CLOSED_CLASSES = byPhrase({
 
 export const MODALS = words('will would can could shall should may might must');
 export const FIRST_PERSON = words('i me my mine myself we us our ours ourselves');
-/** Spellings of chat, and contractions that suffix rules don't cover, with the words that they stand for. */
+
+/** Chat abbreviations and irregular contractions, with their expansions. */
 export const SPELLINGS: ReadonlyMap<string, string> = new Map(
   phrases(`im=i am, ive=i have, iv=i have, youre=you are, youve=you have, weve=we have, theyre=they are,
     theyve=they have, hes=he 's, shes=she 's, thats=that 's, whats=what 's, wheres=where 's, hows=how 's,
@@ -66,7 +67,7 @@ export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
   ),
 ]);
 
-/** The base, the past and, where it differs, the participle. */
+/** Each verb's base form, past tense and, where it differs from the past, participle. */
 export const IRREGULAR_VERBS =
   phrases(`become became become, begin began begun, bite bit bitten, blow blew blown,
   break broke broken, bring brought, build built, burn burnt, buy bought, catch caught, choose chose chosen,
@@ -82,7 +83,7 @@ export const IRREGULAR_VERBS =
   tell told, think thought, throw threw thrown, understand understood, wake woke woken, wear wore worn, win won,
   write wrote written, bear bore born`).map((forms) => forms.split(' '));
 
-/** Verbs whose past looks like their present. */
+/** Verbs whose past tense is spelled like their base form. */
 export const UNCHANGING_VERBS = words('put set cut hit shut split read hurt let cost quit');
 
 /** Common words of other languages in Latin script, which English doesn't share. */
@@ -96,44 +97,28 @@ export const FOREIGN_WORDS =
 /** What a claim calls a speaker who has no name. */
 export const THE_USER = 'the user';
 
-/** Wordings that colour what follows them in a message. They are matched on spelled-out words. */
-export const CUES = {
-  correction:
-    /\b(?:typo|correction|i meant|misspoke|mistyped|miscounted|misread|misremembered|scratch that|make that|my bad|my mistake|oops|whoops|wait ,? ?no|no ,? ?wait|hang on|changed my mind|change of plans?|(?:i|that) (?:\w+ ){1,4}wrong|ignore (?:that|what i said)|should (?:be|have said))\b/,
-  decision: /\b(?:decided|decision|settled|we (?:have )?agreed|final call|verdict)\b/,
-  lesson:
-    /\b(?:lessons?|(?:^|, |^it )turn(?:s|ed) out (?!really|so|great|well|fine|pretty|to be|good|amazing)|learn(?:ed|t) (?:that|the hard way)|root cause|gotcha|til|the (?:fix|trick|culprit|cause) (?:is|was)|the bug was|(?:was|were) caused by|note to self)\b/,
-  rules:
-    /\b(?:rules?|conventions?|guidelines?|policy|preferences|standing instructions?)\b(?: \w+){0,4} ?[:.]/,
-  promotion: /\bpromot(?:ed|ion)\b/,
-  question: /^open question\b/,
-  assumption: /\b(?:for now|for the time being|until we know|working assumption)\b/,
-};
-/** What is said after this, in the same sentence, is not asserted. */
+/** Marks the rest of the sentence as hypothetical. This and the patterns below expect expanded contractions. */
 export const SUPPOSING =
   /^(?:\w+ ){0,2}?(?:suppose|supposing|imagine|pretend|assume|assuming|what if|let us say|say (?:i|we|my|our|that)|i wish|in theory|hypothetical(?:ly)?|for example|for instance|e\.g)\b/;
 
-/** What is said after this, in the same message, is not asserted. */
+/** Marks the rest of the message as invented: a story, a dream, an exercise or words written for someone else. */
 export const INVENTING =
   /\b(?:hypothetical(?:ly)?|thought experiment|for the sake of argument|let us say|let us (?:imagine|suppose)|(?:^|[,:] )(?:imagine|suppose) (?:that|i|we|my|our|you)|in (?:my|the|this|last night 's) (?:dream|story|novel|screenplay|scenario)|(?:^|i )dreame?[dt] (?!of|about)|in (?:my|our|the|this) (?:\S+ ){0,3}(?:campaign|rpg|larp|game|play|musical|sketch|simulation) ,? ?i (?:am|live|have|work|own)|for (?:this|the) (?:exercise|scenario|demo)|(?:correct|check|fix) my (?:english|spanish|french|german)|for \w+ to (?:send|post|sign|say)|on behalf of|word problem|riddle|my (?:\w+ )?(?:character|protagonist)|(?:for|in|as) (?:the|a|this|my) (?:test )?(?:fixture|mock data|sample data|persona))\b/;
 
-/** What is said after this, in the same conversation, is fiction until the speaker leaves it. */
+/** Phrases that start and end a role-play. What is said between them is fiction. */
 export const ROLE_PLAY = {
   start:
     /\b(?:(?:let us|can we|could we|want to|we will|time for|start) (?:\w+ ){0,3}(?:role ?-?play|pretend|play a game|mock interview)|^role ?-?play|pretend (?:that )?(?:you|i|we|to be)|(?:stay|get) in character|i will (?:play|be) (?:the|a|an) |you (?:play|be) (?:the|a|an) )/,
-  /** The openings that can mean nothing else. "I will be a bridesmaid" is news. */
+  /** The unambiguous part of `start`, which also matches real news such as "I will be a bridesmaid". */
   declared:
     /\b(?:(?:let us|can we|could we|time for) (?:\w+ ){0,3}(?:role ?-?play|pretend)|^role ?-?play|(?:stay|get) in character)/,
   end: /\b(?:out of character|ooc|(?:end|stop|enough|done with)(?: \w+){0,2} (?:role ?-?play(?:ing)?|game|pretending|scene)|back to (?:reality|real life|normal)|in real life|irl|for real)\b/,
 };
 
-/** Introduces words that are not the speaker's own account: a draft, a forwarded text, material to work on. */
-export const PASTING =
-  /\b(?:translate|proofread|rewrite|reword|rephrase|paraphrase|summari[sz]e|edit|polish|critique|grammar|draft|reply|respond|wrote|writes|written|sent|says|said|texted|posted|forwarded|received|e-?mail|message|letter|review|essay|story|poem|lyrics|script|paragraph|sentence|passage|excerpt|article|post|tweet|bio|profile|ticket|issue|transcript|quote|line|text|template|example|sample|output|error|logs?)\b/i;
-
+/** Words that open a negative answer. */
 export const NO = words('no nope nah never none');
 
-/** Words that carry no information about anyone, however they are combined. */
+/** Common words of small talk. A capital on one of them at the start of a sentence does not make it a name. */
 export const SMALL_TALK = words(`thing stuff lot bit way kind sort one time day moment minute sec second while
   idea question answer point sense help advice tip suggestion thought info information detail example option
   good great nice cool awesome amazing fine bad terrible awful wonderful fantastic lovely perfect interesting

@@ -8,7 +8,7 @@ interface Core {
   pos: { hash: Record<string, number> };
 }
 
-// The model's word list knows every part of speech that a word can take, which the tagger doesn't tell.
+// winkNLP's API gives only one tag for a word. Its model's internal word list has every possible part of speech.
 const core = (model.core as () => Core)();
 const nlp = winkNLP({ ...model, core: () => core }, ['pos']);
 
@@ -17,12 +17,12 @@ function entryOf(word: string): number | undefined {
   return Object.hasOwn(hash, word) ? hash[word] : undefined;
 }
 
-/** Whether a word, in this case, is in the English word list. */
+/** Whether a word is in the English word list. The lookup is case-sensitive. */
 export function isKnown(word: string): boolean {
   return entryOf(word) !== undefined;
 }
 
-/** Whether the word list knows the word as this part of speech, in any sentence. */
+/** Whether a word can be this part of speech, regardless of context. */
 export function canBe(word: string, part: 'NOUN' | 'VERB' | 'ADJ' | 'ADV'): boolean {
   const entry = entryOf(word);
   if (entry === undefined) return false;
@@ -32,8 +32,8 @@ export function canBe(word: string, part: 'NOUN' | 'VERB' | 'ADJ' | 'ADV'): bool
 }
 
 /**
- * The universal part-of-speech tag of each word. Pass only known words: the tagger remembers
- * every new one for the life of the process.
+ * The Universal Dependencies part-of-speech tag of each word. Pass only known words: winkNLP caches every new word for
+ * the life of the process, which would leak memory.
  */
 export function partsOfSpeech(words: string[]): string[] {
   const parts = nlp.readDoc(words.join(' ')).tokens().out(nlp.its.pos);

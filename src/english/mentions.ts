@@ -7,7 +7,7 @@ import { NAME_ENDINGS, PETS } from './vocabulary.js';
 
 export const LONGEST_NAME = 80;
 
-/** The named people, places, organizations and projects in a text, typed by the words beside them. */
+/** Finds the named entities in a text, and guesses the type of each from the words beside it. */
 export function mentionsIn(text: string, { atWork = false, tokens = tag(tokenize(text)) } = {}): Mention[] {
   const mentions = new Map<string, Mention>();
   const isName = (token: Token): boolean => is(token, 'NAME');
@@ -21,7 +21,7 @@ export function mentionsIn(text: string, { atWork = false, tokens = tag(tokenize
   return [...mentions.values()].slice(0, limits.mentions);
 }
 
-/** A name takes in the "of" of "Bank of Ireland" and the number of "Locker 21". */
+/** The index after a name's last token. A name includes the "of" in "Bank of Ireland" and the number in "Locker 21". */
 function endOfName(tokens: Token[], start: number): number {
   const joinsNames = (index: number): boolean =>
     says(tokens[index], 'of &') && isIn(tokens[index - 1], NAME_ENDINGS) && is(tokens[index + 1], 'NAME');

@@ -19,7 +19,7 @@ export type Form =
 const PREAMBLE =
   /^(?:(?:hey|hi|so|ok|okay|please|and|but)[, ]+|(?:(?:can|could|would|will) you |i was wondering if you could )?(?:please )?(?:tell|remind) me(?: of| again)?[,: ]+|do you (?:know|remember|recall)[,: ]+)+(?=\S)/i;
 
-/** The first that matches decides. */
+/** The first matching pattern gives the form. */
 const FORMS: [Form, RegExp][] = [
   [
     'choice',
@@ -44,14 +44,14 @@ const FORMS: [Form, RegExp][] = [
 
 const ASKS_JOB = /^what (?:do(?= i )|does) ((?:my )?[\p{L}-]+) do(?: for (?:a living|work))?\W*$/iu;
 
-/** The question without its courtesies, and with the one idiom whose words say nothing of its meaning spelled out. */
+/** Drops openers such as "can you tell me", and rewrites "What does X do?" as "What is X's job?". */
 export function plainly(question: string): string {
   const bare = question.trim().replace(PREAMBLE, '');
   return bare.replace(ASKS_JOB, (_, who) => `What is ${/^i$/i.test(who) ? 'my' : `${who}'s`} job?`);
 }
 
 export function formOf(question: string): Form {
-  // People often set the scene first, and then ask.
+  // Only the last sentence is classified, since people often give background before they ask.
   const last = plainly(question.split(/(?<=\p{Ll}{3}[.!]) +(?=\p{Lu})/u).at(-1) ?? '');
   return FORMS.find(([, pattern]) => pattern.test(last))?.[0] ?? 'thing';
 }
@@ -77,12 +77,12 @@ export function wantsHistory({ outlook }: { outlook: Outlook }): boolean {
   return outlook === 'previous' || outlook === 'first';
 }
 
-/** An old value answers a question about the past, and is what makes "Do I still ...?" a no. */
+/** Whether superseded values are needed: for a question about the past, or to answer no to "Do I still …?". */
 export function needsHistory(question: string): boolean {
   return outlookOf(question) !== 'present' || formOf(question) === 'yes-no';
 }
 
-/** Code settles a yes or no, and the date of something that happened. */
+/** Whether the reader model is needed. Yes-or-no questions and dates of past events are answered by rules. */
 export function needsReader(question: string): boolean {
   const form = formOf(question);
   return form !== 'yes-no' && (form !== 'date' || outlookOf(question) === 'present');
@@ -98,13 +98,13 @@ export interface Attribute {
   predicate: string;
 }
 
-/** The common attribute that a plain question wants, and whose it is. */
+/** Parses a simple question such as "Where does Sam live?" into an entity and one of the `ATTRIBUTES`. */
 export function attributeAsked(question: string, asker: string = UNNAMED_USER): Attribute | undefined {
   const text = plainly(question).replace(/^how old am i\b/i, 'what is my age');
   const attributes = Object.entries(ATTRIBUTES);
   const [, owner, noun] = BY_NOUN.exec(text) ?? [];
   const [, subject, verb] = BY_VERB.exec(text) ?? [];
-  // "Job" is listed for the employer and then for the occupation, which is what a question means by it.
+  // "Job" is listed under both `works_at` and `occupation`. A question means the second, so the last match wins.
   const found = noun
     ? attributes.findLast(([, { nouns }]) => phrases(nouns).includes(noun.toLowerCase()))
     : attributes.find(

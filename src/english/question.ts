@@ -1,7 +1,7 @@
-/** A query up to this long is taken whole. */
+/** A query of up to this many characters is used as it is. */
 const LONGEST_WHOLE = 400;
 
-/** How much of each end of a long query is looked at. People ask before or after what they paste. */
+/** How many characters at each end of a long query are searched, since people ask before or after what they paste. */
 const EDGE = 2_000;
 
 const FENCED = /```[\s\S]*?```/g;
@@ -22,20 +22,20 @@ export function questionIn(query: string): string {
   const last = asking.at(-1) ?? prose.at(-1);
   if (last === undefined) return text.slice(-LONGEST_WHOLE).trim();
 
-  // "Why does it fail?" needs the words before it, unless those are the pasted text.
+  // A short question such as "Why does it fail?" also gets the sentence before it, unless that was pasted.
   const before = sentences[sentences.lastIndexOf(last) - 1];
   const lead = before !== undefined && last.length < 40 && isProse(before) && !repeats(before, sentences);
   return (lead ? `${before} ${last}` : last).slice(-LONGEST_WHOLE);
 }
 
-/** Mostly plain words, where logs and code are mostly numbers, paths and punctuation. */
+/** Whether a sentence is mostly letters. Logs and code are mostly numbers, paths and punctuation. */
 function isProse(sentence: string): boolean {
   if (/^(?:[[<{$#]|\d+[-:/]|[A-Z]{4,}\b|at \S+ \()/.test(sentence)) return ASKS.test(sentence);
   const letters = sentence.match(/[\p{L}\p{M} ',]/gu)?.length ?? 0;
   return letters >= sentence.length * (ASKS.test(sentence) ? 0.6 : 0.8);
 }
 
-/** Lines of a log begin alike. */
+/** Whether several sentences start as this one does, which suggests that they are lines of a log. */
 function repeats(sentence: string, all: string[]): boolean {
   return all.filter((other) => other.startsWith(sentence.slice(0, 8))).length > 2;
 }

@@ -11,11 +11,11 @@ import {
   isNominal,
   isTitle,
   mayBeParticiple,
-  reworded,
   says,
   type Tag,
   type Token,
   until,
+  withText,
   wordBefore,
 } from './tokens.js';
 import { BRANCHES, HUMAN_VERBS, MEN, PETS, RELATIONS, WOMEN, WORK } from './vocabulary.js';
@@ -28,7 +28,7 @@ const OPEN_CLASSES: Record<string, Tag> = {
   ADP: 'PREP',
   SCONJ: 'PREP',
 };
-const STAND_INS: Partial<Record<Tag, string>> = {
+const SUBSTITUTES: Partial<Record<Tag, string>> = {
   NAME: 'John',
   CODE: 'John',
   QUOTE: 'John',
@@ -37,42 +37,45 @@ const STAND_INS: Partial<Record<Tag, string>> = {
   PUNCT: ',',
 };
 
-/** Gives each token of a sentence its part of speech: by its spelling, else by the tagger, whose mistakes are then mended. */
+/**
+ * Tags each token of a sentence with its part of speech. Spelling decides where it can, winkNLP tags the rest, and
+ * `retag` corrects winkNLP's usual mistakes.
+ */
 export function tag(sentence: Token[]): Token[] {
   const spelled = respell(sentence);
-  const settled = spelled.map(tagBySpelling);
-  const guessed = partsOfSpeech(spelled.map((token, index) => standIn(token, settled[index])));
+  const bySpelling = spelled.map(tagBySpelling);
+  const guessed = partsOfSpeech(spelled.map((token, index) => substituteFor(token, bySpelling[index])));
   const tokens = spelled.map((token, index) => ({
     ...token,
-    tag: settled[index] ?? OPEN_CLASSES[guessed[index] ?? ''] ?? 'NOUN',
+    tag: bySpelling[index] ?? OPEN_CLASSES[guessed[index] ?? ''] ?? 'NOUN',
   }));
-  // In order and in place, since each reading rests on those before it.
+  // Tokens are corrected in order and in place, because each correction depends on the tags before it.
   for (const [index, token] of tokens.entries()) {
-    const verb = token.tag === 'OF' && verbOfEnding(tokens, index);
+    const verb = token.tag === 'OF' && contractedVerb(tokens, index);
     if (verb) Object.assign(token, { text: verb, word: verb, tag: 'AUX' });
     else token.tag = retag(tokens, index) ?? token.tag;
   }
   return tokens;
 }
 
-/** A known word that behaves as the token does. */
-function standIn({ word }: Token, settled: Tag | undefined): string {
-  if (word === 'i' && settled === 'PRON') return 'I';
-  if (settled) return STAND_INS[settled] ?? (isKnown(word) ? word : 'and');
+/** A known word with the token's part of speech, to give to winkNLP in its place (see `partsOfSpeech`). */
+function substituteFor({ word }: Token, bySpelling: Tag | undefined): string {
+  if (word === 'i' && bySpelling === 'PRON') return 'I';
+  if (bySpelling) return SUBSTITUTES[bySpelling] ?? (isKnown(word) ? word : 'and');
   if (word.includes('-')) return /(?:ed|ing|free|time|ly)$/.test(word) ? 'useful' : 'item';
   if (isKnown(word) && /^[a-z]+$/.test(word)) return word;
   if (/...ing$/.test(word)) return 'walking';
   return /...ed$/.test(word) ? 'walked' : 'item';
 }
 
-/** Joins words that chat writes apart, and restores the apostrophes whose lack spells another word. */
+/** Joins split words ("any more"), and expands contractions that were typed without an apostrophe ("ill go"). */
 function respell(tokens: Token[]): Token[] {
   return tokens.flatMap((token, index) => {
     if (joinedWithNext(tokens, index)) return [];
     const joined = joinedWithNext(tokens, index - 1);
-    if (joined) return [reworded(token, joined)];
+    if (joined) return [withText(token, joined)];
     const spelledOut = contractionAt(tokens, index)?.split(' ');
-    return spelledOut?.map((word) => reworded(token, word)) ?? [token];
+    return spelledOut?.map((word) => withText(token, word)) ?? [token];
   });
 }
 
@@ -104,10 +107,10 @@ function contractionAt(tokens: Token[], index: number): string | undefined {
 const NUMERAL = /^[$£€¥#~+-]?\d[\d,.:/-]*(?:-?[a-z%]{1,7}|\+)?$/;
 const NOT_A_WORD = /[^\p{L}\p{M}'’-]|^-/u;
 
-/** Inside a sentence, these are not the grammar words that they spell. */
-const NAMES_LIKE_GRAMMAR = /^(?:US|IT|Will|May)$/;
+/** In mid-sentence these are names, although their lower-case forms are function words. */
+const AMBIGUOUS_NAMES = /^(?:US|IT|Will|May)$/;
 
-/** The tag that a token's spelling settles, if it does. */
+/** The token's tag, if its spelling alone decides it. */
 function tagBySpelling(token: Token, index: number, tokens: Token[]): Tag | undefined {
   const { text, word } = token;
   const [previous, next] = [tokens[index - 1], tokens[index + 1]];
@@ -119,26 +122,26 @@ function tagBySpelling(token: Token, index: number, tokens: Token[]): Tag | unde
 
   const opens = !previous || (is(previous, 'PUNCT') && !says(previous, ', ('));
   const closed = CLOSED_CLASSES.get(word);
-  if (closed) return !opens && NAMES_LIKE_GRAMMAR.test(text) ? 'NAME' : closed;
+  if (closed) return !opens && AMBIGUOUS_NAMES.test(text) ? 'NAME' : closed;
   return text !== word && isName(token, opens, tokens.slice(index + 1, index + 6)) ? 'NAME' : undefined;
 }
 
-/** Whether a word has its capital as a name, and not for opening a sentence, for emphasis or as jargon. */
+/** Whether a capitalised word is a name. It may instead start a sentence, be emphasised or be an acronym. */
 function isName(token: Token, opens: boolean, following: Token[]): boolean {
   const { text, word } = token;
-  const isShouted = text === text.toUpperCase() && text.length > 1;
-  if (RELATIONS.has(word) || (isShouted && WORK.has(word)) || word === 'prs') return false;
+  const isAllCaps = text === text.toUpperCase() && text.length > 1;
+  if (RELATIONS.has(word) || (isAllCaps && WORK.has(word)) || word === 'prs') return false;
   if (!word.split('-').every(isKnown)) {
     const isInflected = /(?:ing|ed|ly)$/.test(word) && !isKnown(text) && isKnown(baseOf(word));
     return !(opens && isInflected);
   }
-  if (isShouted) return text.length <= 3 && !canBe(word, 'VERB') && word !== 'ok';
+  if (isAllCaps) return text.length <= 3 && !canBe(word, 'VERB') && word !== 'ok';
   if (!opens) return true;
   const mayNamePerson = !WORK.has(word) && !SMALL_TALK.has(word) && !/(?:ly|ing)$/.test(word);
   return (mayNamePerson && actsAsPerson(token, following)) || startsLongerName(token, following[0]);
 }
 
-/** "Rose is my aunt", "Rose and I", "Rose's birthday", "Rose lives". */
+/** Whether the next words show that the token is a person, as in "Rose is my aunt", "Rose and I" or "Rose lives". */
 function actsAsPerson(token: Token, [next, after, ...others]: Token[]): boolean {
   if (says(next, 'is')) return says(after, 'my our') && others.some((word) => isIn(word, RELATIONS));
   if (says(next, 'and')) return says(after, 'i');
@@ -152,8 +155,7 @@ function startsLongerName({ word }: Token, next: Token | undefined): boolean {
   return isCapitalized && canBe(word, 'NOUN') && !canBe(word, 'VERB');
 }
 
-/** A token among its neighbours. */
-interface Spot {
+interface TokenContext {
   token: Token;
   previous?: Token;
   next?: Token;
@@ -161,21 +163,21 @@ interface Spot {
   index: number;
 }
 
-/** Mends the mistakes that a tagger trained on edited prose makes on chat. */
+/** Corrects the mistakes that a tagger trained on edited prose makes on chat. Returns nothing if the tag is right. */
 function retag(tokens: Token[], index: number): Tag | undefined {
   const token = tokens[index] as Token;
-  const spot = { token, previous: tokens[index - 1], next: tokens[index + 1], tokens, index };
-  const fixed = retagGrammarWord(spot);
+  const context = { token, previous: tokens[index - 1], next: tokens[index + 1], tokens, index };
+  const fixed = retagFunctionWord(context);
   if (fixed || isIn(token, CLOSED_CLASSES)) return fixed;
-  if (opensAsVerb(spot)) return 'VERB';
-  if (opensAsPreposition(spot)) return 'PREP';
-  const jargon = retagJargon(spot);
+  if (opensAsVerb(context)) return 'VERB';
+  if (opensAsPreposition(context)) return 'PREP';
+  const jargon = retagJargon(context);
   if (jargon) return jargon;
-  if (is(token, 'NOUN', 'VERB', 'ADJ', 'PREP') && standsAsVerb(spot)) return 'VERB';
-  return is(token, 'VERB') ? retagFalseVerb(spot) : undefined;
+  if (is(token, 'NOUN', 'VERB', 'ADJ', 'PREP') && isInVerbPosition(context)) return 'VERB';
+  return is(token, 'VERB') ? retagFalseVerb(context) : undefined;
 }
 
-function retagGrammarWord({ token, previous, next }: Spot): Tag | undefined {
+function retagFunctionWord({ token, previous, next }: TokenContext): Tag | undefined {
   if (says(token, 'back') && !is(previous, 'DET', 'POSS', 'ADJ')) return 'ADV';
   if (says(token, 'longer') && says(previous, 'no')) return 'ADV';
   if (says(token, 'no') && says(next, 'longer')) return 'NOT';
@@ -186,21 +188,21 @@ function retagGrammarWord({ token, previous, next }: Spot): Tag | undefined {
   return is(next, 'NOUN') && !says(next, 'thing day time sec second') ? 'NUM' : undefined;
 }
 
-/** "Lives in Leeds." */
-function opensAsVerb({ token, next, tokens, index }: Spot): boolean {
+/** Whether the token is the verb of a sentence with no subject, as in "Lives in Leeds." */
+function opensAsVerb({ token, next, tokens, index }: TokenContext): boolean {
   const isHuman = index === 0 && isIn(token, HUMAN_VERBS) && !WORK.has(baseOf(token.word));
   return isHuman && is(next, 'PREP', 'DET') && !anyIs(tokens, 'AUX');
 }
 
-/** "Starting in May I work at Acme." */
-function opensAsPreposition({ token, tokens, index }: Spot): boolean {
+/** Whether "starting" or "beginning" acts as a preposition, as in "Starting in May I work at Acme." */
+function opensAsPreposition({ token, tokens, index }: TokenContext): boolean {
   if (index > 0 || !says(token, 'starting beginning')) return false;
   const date = is(tokens[1], 'PREP') ? 2 : 1;
   return is(tokens[date], 'DATE') && anyIs(tokens.slice(date), 'PRON', 'POSS', 'DET');
 }
 
-/** Words that the tagger doesn't know, or knows in another sense: "frontend", "to main", "staging". */
-function retagJargon({ token, previous, next }: Spot): Tag | undefined {
+/** Corrects software terms that the tagger doesn't know or knows in another sense: "frontend", "to main", "staging". */
+function retagJargon({ token, previous, next }: TokenContext): Tag | undefined {
   const mayBeAdverb = !isIn(token, WORK) && (canBe(token.word, 'ADV') || token.word.endsWith('ly'));
   if (is(token, 'ADV') && !mayBeAdverb) return 'NOUN';
   const endsPhrase = !is(next, 'NOUN', 'ADJ', 'DET', 'POSS', 'PRON');
@@ -208,23 +210,23 @@ function retagJargon({ token, previous, next }: Spot): Tag | undefined {
   return token.word.endsWith('ing') && isIn(token, WORK) && !is(previous, 'AUX') ? 'NOUN' : undefined;
 }
 
-/** It follows a subject or an auxiliary, where only a verb can stand. */
-function standsAsVerb({ token, previous, tokens, index }: Spot): boolean {
+/** Whether the token follows a subject pronoun or an auxiliary, and so must be a verb. */
+function isInVerbPosition({ token, previous, tokens, index }: TokenContext): boolean {
   const before = wordBefore(tokens, index);
   const mayBeVerb = (): boolean => canBe(baseOf(token.word), 'VERB');
-  const isVerbsPlace =
+  const needsVerb =
     says(before, 'i we they he she') ||
     isIn(before, MODALS) ||
     (says(before, 'do does did') && is(previous, 'NOT', 'ADV')) ||
     (index === 1 && says(previous, 'never always') && hasForm(token, 'base'));
-  return isVerbsPlace && (is(token, 'NOUN') || mayBeVerb());
+  return needsVerb && (is(token, 'NOUN') || mayBeVerb());
 }
 
-/** A word tagged as a verb, where none can stand. */
-function retagFalseVerb(spot: Spot): Tag | undefined {
-  const { token, previous, next } = spot;
+/** The right tag for a word that was tagged as a verb in a position where no verb can occur. */
+function retagFalseVerb(context: TokenContext): Tag | undefined {
+  const { token, previous, next } = context;
   if (hasForm(token, 'third') && says(previous, 'do')) return 'NOUN';
-  if (hasForm(token, 'base') && canBe(token.word, 'NOUN') && standsAsNoun(spot)) return 'NOUN';
+  if (hasForm(token, 'base') && canBe(token.word, 'NOUN') && isInNounPosition(context)) return 'NOUN';
   if (is(previous, 'POSS', 'OF') || says(previous, 'a an the every'))
     return hasForm(token, 'past', 'participle') ? 'ADJ' : 'NOUN';
   if (is(previous, 'PREP') && !says(previous, 'to') && hasForm(token, 'base', 'third')) return 'NOUN';
@@ -232,8 +234,8 @@ function retagFalseVerb(spot: Spot): Tag | undefined {
   return isSubject && (hasForm(token, 'third') || canBe(token.word, 'NOUN')) ? 'NOUN' : undefined;
 }
 
-/** "to floor 7", "the Friday deploy freeze", "is search" */
-function standsAsNoun({ token, previous, next, tokens, index }: Spot): boolean {
+/** Whether a word that could be a verb is a noun here: "floor" in "to floor 7", or "deploy" in "the Friday deploy". */
+function isInNounPosition({ token, previous, next, tokens, index }: TokenContext): boolean {
   if (says(previous, 'to'))
     return /^\d+$/.test(next?.word ?? '') && !is(tokens[index + 2], 'NOUN', 'ADJ', 'NAME', 'PREP');
   if (is(previous, 'DATE')) return says(tokens[index - 2], 'the');
@@ -241,7 +243,7 @@ function standsAsNoun({ token, previous, next, tokens, index }: Spot): boolean {
 }
 
 /** The verb that "'s" stands for, unless it is a possessive. */
-function verbOfEnding(tokens: Token[], index: number): 'is' | 'has' | undefined {
+function contractedVerb(tokens: Token[], index: number): 'is' | 'has' | undefined {
   const host = tokens[index - 1];
   const at = until(tokens, (token) => !is(token, 'ADV'), index + 1);
   const [next, after] = [tokens[at], tokens[at + 1]];
@@ -252,11 +254,12 @@ function verbOfEnding(tokens: Token[], index: number): 'is' | 'has' | undefined 
   if (!next || is(next, 'PUNCT', 'AUX', 'CONJ') || says(tokens[index - 2], 'a')) return undefined;
   if (at > index + 1 || cannotBeOwned(next, after)) return 'is';
 
-  // Otherwise it is a verb only if the clause has no other.
+  // In the remaining cases, "'s" is a verb only if the clause has no other.
   const clause = clauseAround(tokens, index, at);
   if (clause.some((token) => token !== next && isTensed(token))) return undefined;
   if (isPast && is(after, 'NOUN', 'DET', 'POSS')) return 'has';
-  // "My title's category manager" states something, and "my sister's wedding" doesn't.
+  // Before a noun, "'s" is possessive after a person ("my sister's wedding") and "is" after a thing ("my title's
+  // editor").
   const ownsNothing = is(host, 'NOUN') && !isCompanion(host) && !is(clause[0], 'PREP', 'VERB');
   const precedesNoun = is(is(next, 'ADJ') ? after : next, 'NOUN');
   return ownsNothing || !precedesNoun ? 'is' : undefined;

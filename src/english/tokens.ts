@@ -30,21 +30,21 @@ export type Tag =
   | 'PUNCT';
 
 export interface Token {
-  /** Both halves of a contraction have its whole place. */
+  /** Offsets in the text. Both tokens of a contraction have the offsets of the whole contraction. */
   start: number;
   end: number;
-  /** As it is to be written; a contraction is spelled out. */
+  /** The token as written, but with a contraction or an abbreviation expanded. */
   text: string;
-  /** In lower case. */
+  /** `text` in lower case. */
   word: string;
   tag: Tag;
-  /** What a time phrase means, if it is known when it was said. */
+  /** The date of a time phrase, resolved both backwards and forwards. Absent if it is relative to an unknown time. */
   dates?: Partial<Record<Lean, DateMention>>;
 }
 
 const LISTS = new Map<string, ReadonlySet<string>>();
 
-/** Whether a word is one of some, given with spaces between them. The list must be a constant. */
+/** Whether a word is in a space-separated list. Each list is parsed once and cached, so it must be a constant. */
 function oneOf(word: string | undefined, list: string): boolean {
   let listed = LISTS.get(list);
   if (!listed) {
@@ -58,7 +58,7 @@ export function is(token: Token | undefined, ...tags: Tag[]): boolean {
   return token !== undefined && tags.includes(token.tag);
 }
 
-/** Whether the token is one of some words, given with spaces between them. */
+/** Whether the token's word is in a space-separated list. */
 export function says(token: Token | undefined, list: string): boolean {
   return token !== undefined && token.tag !== 'DATE' && oneOf(token.word, list);
 }
@@ -71,7 +71,6 @@ export function anySays(tokens: Token[], list: string): boolean {
   return tokens.some((token) => says(token, list));
 }
 
-/** Whether the token's word is in a list of the vocabulary. */
 export function isIn(token: Token | undefined, listed: { has(word: string): boolean }): boolean {
   return token !== undefined && listed.has(token.word);
 }
@@ -80,17 +79,12 @@ export function isNominal(token: Token | undefined): boolean {
   return is(token, 'NOUN', 'NAME', 'CODE', 'QUOTE', 'NUM');
 }
 
-/** Another word in the token's place. */
-export function reworded(token: Token, text: string): Token {
+/** A copy of the token with other text, and the same offsets. */
+export function withText(token: Token, text: string): Token {
   return { ...token, text, word: text.toLowerCase() };
 }
 
-/** The words in lower case with a space between each, for matching phrases. Literals are masked. */
-export function wording(tokens: Token[]): string {
-  return tokens.map((token) => (token.tag === 'QUOTE' ? '"' : token.word)).join(' ');
-}
-
-/** The index of the first token at or after `from` that passes, or the length when none does. */
+/** The index of the first token at or after `from` that passes `test`, or the number of tokens if none does. */
 export function until(tokens: Token[], test: (token: Token, index: number) => boolean, from = 0): number {
   let index = from;
   while (index < tokens.length && !test(tokens[index] as Token, index)) index++;
@@ -109,7 +103,7 @@ export function wordBefore(tokens: Token[], index: number): Token | undefined {
   return tokens[at];
 }
 
-export type VerbForm = 'base' | 'third' | 'past' | 'participle' | 'ing';
+type VerbForm = 'base' | 'third' | 'past' | 'participle' | 'ing';
 
 const IRREGULAR = new Map<string, { base: string; form: VerbForm }>([
   ...IRREGULAR_VERBS.flatMap(([base = '', past = '', participle = base]) => [
@@ -155,7 +149,7 @@ export function baseOf(word: string): string {
   if (form === 'base') return word;
   if (form === 'third') return singular(word);
   const stem = word.replace(/(?:ing|ed)$/, '');
-  // "hoped" is "hope" and "hopped" is "hop", but "singing" is not "singe".
+  // Restore a silent "e" after a single vowel and consonant ("hoped"), or when the stem is not a verb by itself.
   const silentE = /[^aeiou][aeiou][^aeiouwxy]$|^us$/.test(stem) || !canBe(stem, 'VERB');
   const guesses = [stem.replace(/i$/, 'y'), stem.replace(/(.)\1$/, '$1')];
   guesses.unshift(...(silentE ? [`${stem}e`, stem] : [stem]));
@@ -173,7 +167,7 @@ export function isPlural(word = ''): boolean {
   return oneOf(word, 'people children men women') || (/[^sui]s$/.test(word) && isKnown(singular(word)));
 }
 
-/** The present tense that goes with "she". */
+/** The third person singular of a verb. */
 export function thirdPerson(base: string): string {
   if (base === 'am' || base === 'are') return 'is';
   if (base === 'have') return 'has';
@@ -199,27 +193,27 @@ const CLITICS: Record<string, string> = { m: 'am', re: 'are', ve: 'have', ll: 'w
 
 const OPENS_PERIOD = /^(?:in|for|over|during|from|of|these|my|our|\W+)$/;
 
-/** Any day serves to find where the time phrases are when the real one is unknown. */
-const SOME_DAY = '2000-06-15';
+/** A placeholder for an unknown `said`. Finding where the time phrases are doesn't need the real date. */
+const PLACEHOLDER_DATE = '2000-06-15';
 
-/** The words that a chunk stands for: "I'm" is "I" and "am". */
-function spellOut(chunk: string): string[] {
+/** Expands a contraction or an abbreviation into words: "I'm" becomes "I" and "am". */
+function expand(chunk: string): string[] {
   const plain = chunk.replace(/[’`]/g, "'");
   const dropsG = /^[a-z]{2,}in$/.test(plain) && !isKnown(plain) && isKnown(`${plain}g`);
   if (dropsG) return [`${plain}g`];
   const isAcronym = /^[A-Z]{1,3}$/.test(plain) && plain !== 'IM';
-  const spelled = isAcronym ? undefined : SPELLINGS.get(plain.toLowerCase());
-  if (spelled) return spelled.split(' ');
+  const expanded = isAcronym ? undefined : SPELLINGS.get(plain.toLowerCase());
+  if (expanded) return expanded.split(' ');
   const [, negated] = /^(\p{L}+)n't$/iu.exec(plain) ?? [];
   if (negated) return [negated, 'not'];
   const [, host, clitic] = /^(.+)'(m|re|ve|ll|d|s|)$/i.exec(plain) ?? [];
   return host ? [host, CLITICS[clitic?.toLowerCase() || 's'] ?? ''] : [chunk];
 }
 
-/** Splits text into tokens. Literals and time phrases are one token each; words are left to `tag`. */
+/** Splits text into tokens. A literal or a time phrase is one token. Words are tagged NOUN until `tag` is called. */
 export function tokenize(text: string, { said }: { said?: string } = {}): Token[] {
   const datesByStart = (lean: Lean): Map<number, DateMention> =>
-    new Map(findDates(text, said ?? SOME_DAY, lean).map((date) => [date.start, date]));
+    new Map(findDates(text, said ?? PLACEHOLDER_DATE, lean).map((date) => [date.start, date]));
   const [behind, ahead] = [datesByStart('past'), datesByStart('future')];
   const pieces = new RegExp(PIECE);
   const tokens: Token[] = [];
@@ -247,7 +241,7 @@ export function tokenize(text: string, { said }: { said?: string } = {}): Token[
       pieces.lastIndex++;
       add(`${chunk}.`, 'NOUN');
     } else {
-      for (const word of spellOut(chunk)) add(word, 'NOUN');
+      for (const word of expand(chunk)) add(word, 'NOUN');
     }
   }
   return tokens;
@@ -259,7 +253,7 @@ function tagOfPiece({ code, quote, sign }: Record<string, string | undefined>): 
   return sign ? 'PREP' : 'PUNCT';
 }
 
-/** In "tokens last 30 days", "last" is the verb. */
+/** Whether "last" is a verb and not the start of a time phrase, as in "tokens last 30 days". */
 function opensWithVerbLast(phrase: string, previous: Token | undefined): boolean {
   return /^last \w+ \w+s$/.test(phrase) && previous !== undefined && !OPENS_PERIOD.test(previous.word);
 }
@@ -270,7 +264,7 @@ function isAbbreviation(chunk: string, previous: Token | undefined): boolean {
   return isInitial || ABBREVIATIONS.has(chunk.toLowerCase());
 }
 
-/** A noun for someone's relative, acquaintance or pet. */
+/** Whether the token is a noun for someone's relative, acquaintance or pet. */
 export function isCompanion(token: Token | undefined): boolean {
   if (!token || !is(token, 'NOUN', 'ADJ')) return false;
   const noun = singular(token.word);
@@ -281,19 +275,7 @@ export function isTitle(token: Token | undefined): boolean {
   return token !== undefined && TITLES.has(token.word.replace(/\.$/, ''));
 }
 
-/** Splits tokens after each full stop, question mark or exclamation mark. */
-export function sentences(tokens: Token[]): Token[][] {
-  const all: Token[][] = [[]];
-  for (const [index, token] of tokens.entries()) {
-    all.at(-1)?.push(token);
-    const closesQuote =
-      is(token, 'QUOTE') && /[.!?].$/.test(token.word) && /^\p{Lu}/u.test(tokens[index + 1]?.text ?? '');
-    if (closesQuote || (is(token, 'PUNCT') && /^[.!?…]/.test(token.word))) all.push([]);
-  }
-  return all.filter((sentence) => sentence.some((token) => !is(token, 'PUNCT')));
-}
-
-/** A statement that can be carried on, or joined to another. */
+/** Removes the final full stop or exclamation mark, so that the text can be joined to another. */
 export function withoutStop(text: string): string {
   return text.trim().replace(/(?<![.!])[.!]+$/, '');
 }

@@ -1,36 +1,31 @@
-import type { EntityType } from '../memory/vocabulary.js';
 import { byPhrase } from './grammar.js';
 
-export interface AttributeWording {
+interface AttributeWording {
   /** Verb phrases in base form, without articles or adverbs. The value follows. */
   verbs?: string;
-  /** Nouns that name the attribute, as in "my employer is". The first is what people say has ended. */
+  /** Nouns that name the attribute, as in "my employer is". */
   nouns: string;
-  /** What kind of thing a name in the value is. */
-  names?: EntityType;
 }
 
 /** The many ways to state each of a person's common attributes, by its name in the predicate registry. */
 export const ATTRIBUTES: Record<string, AttributeWording> = {
   lives_in: {
     verbs: `live in, reside in, be based in, be based out of, be located in, move to, move into, relocate to,
-      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to, rent in, stay in, shift to, move over to, move down to, move up to, move out to`,
+      settle in, settle into, emigrate to, be settled in, live near, live outside, up sticks to, rent in,
+      stay in, shift to, move over to, move down to, move up to, move out to`,
     nouns: 'home, city, town, residence, location, home base, place, flat, apartment, house',
-    names: 'location',
   },
-  address: { verbs: 'live at, live on', nouns: 'address, home address', names: 'location' },
+  address: { verbs: 'live at, live on', nouns: 'address, home address' },
   comes_from: {
     verbs: 'be from, come from, grow up in, be raised in',
     nouns: 'hometown, home town',
-    names: 'location',
   },
-  born_in: { verbs: 'be born in', nouns: 'birthplace', names: 'location' },
+  born_in: { verbs: 'be born in', nouns: 'birthplace' },
   works_at: {
     verbs: `work at, work for, be employed by, be employed at, be employed with, be hired by, be hired at, start at,
       start job at, start job with, get job at, get job with, take job at, land job at, accept job at, have job at,
       start role at, start position at, accept position at, accept offer from, take role at, change job to`,
     nouns: 'job, employer, company, workplace, day job',
-    names: 'organization',
   },
   occupation: {
     verbs:
@@ -40,44 +35,35 @@ export const ATTRIBUTES: Record<string, AttributeWording> = {
   studies_at: {
     verbs: 'study at, be enrolled at, enrol at, enroll at, be student at',
     nouns: 'school, university, college, uni',
-    names: 'organization',
   },
   studies: { verbs: 'major in', nouns: 'major, degree' },
   reports_to: {
     verbs: 'report to, report into, be managed by',
     nouns: 'manager, boss, supervisor, line manager',
-    names: 'person',
   },
   married_to: {
     verbs: 'be married to, marry, get married to',
     nouns: 'spouse, wife, husband',
-    names: 'person',
   },
   partner: {
     verbs: 'date, be engaged to, go out with, get engaged to',
     nouns: 'partner, boyfriend, girlfriend, fiance, fiancee',
-    names: 'person',
   },
-  name: { verbs: 'be called, be named, go by', nouns: 'name, full name', names: 'person' },
+  name: { verbs: 'be called, be named, go by', nouns: 'name, full name' },
   age: { verbs: 'turn', nouns: 'age' },
   drives: { verbs: 'drive', nouns: 'car, vehicle, daily driver' },
   banks_with: {
     verbs: 'bank with, bank at',
     nouns: 'bank, bank account, current account, checking account, banking',
-    names: 'organization',
   },
   insured_by: {
     verbs: 'be insured with, be insured by, be insured through',
     nouns: 'insurer, insurance',
-    names: 'organization',
   },
-  gym: { verbs: 'train at, work out at, lift at', nouns: 'gym', names: 'organization' },
+  gym: { verbs: 'train at, work out at, lift at', nouns: 'gym' },
 };
 
-/**
- * Well-known alternatives, under the noun that people use for them. They let "we use pnpm" meet
- * "the package manager is Yarn", and keep "runs on Node" apart from "runs on AWS".
- */
+/** Maps well-known names to their category, so that a question about the "package manager" matches "we use pnpm". */
 export const CATEGORIES = byPhrase({
   diet: 'vegan, vegetarian, veggie, pescatarian, pescetarian, keto, paleo, carnivore, omnivore, flexitarian, plant-based',
   'marital status': 'single, married, engaged, divorced, widowed, separated',
@@ -136,7 +122,7 @@ export const CATEGORIES = byPhrase({
   licence: 'mit, gpl, agpl, apache-2.0, bsd',
 });
 
-/** Words that are compared as one. */
+/** Maps each word to the synonym that stands for it when words are compared. */
 export const SYNONYMS = byPhrase({
   allergy: 'allergic',
   married: 'marry, marriage',

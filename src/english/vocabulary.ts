@@ -18,14 +18,13 @@ export const PETS: ReadonlySet<string> = new Set([
     goldfish`),
 ]);
 
-/** People, named by what they are to someone. */
+/** Nouns for relatives and acquaintances. */
 export const RELATIONS: ReadonlySet<string> = new Set([
   ...WOMEN,
   ...MEN,
   ...words(`partner spouse ex parent child children kid baby toddler twin sibling cousin grandparent grandchild friend
     buddy mate pal neighbour neighbor roommate flatmate housemate colleague coworker co-worker teammate classmate boss
     manager supervisor mentor advisor adviser landlord landlady client cofounder co-founder intern doctor doc gp dentist
-
     therapist vet trainer coach tutor teacher accountant lawyer hairdresser barber physio nanny eldest youngest`),
 ]);
 
@@ -50,7 +49,7 @@ export const HEALTH =
   hypertension eczema ibs cancer pregnancy pregnant disability wheelchair colourblind colorblind deaf blind surgery
   medication injury diagnosis diagnosed apnea apnoea pacemaker mg mcg`);
 
-/** Words of software work. They tell "we" the team from "we" the household, and a project's facts from chat. */
+/** Common nouns of software work, which the tagger would otherwise take for names, verbs or adverbs. */
 export const WORK =
   words(`api app application backend frontend repo repository monorepo codebase branch commit pr prs
   merge deploy deployment release staging production prod server service microservice database db schema migration
@@ -62,7 +61,7 @@ export const WORK =
   cron on-call oncall outage incident invoice billing pilot audit launch deadline budget contract office meeting
   project platform site website url http sql json utc typescript component repo's gateway flag tenant`);
 
-/** The last word of a name often tells what it names. */
+/** The entity type that the last word of a name implies. */
 export const NAME_ENDINGS = byPhrase({
   organization: `inc, ltd, llc, gmbh, corp, co, company, group, labs, bank, university, college, school, academy,
     institute, hospital, clinic, press, studio, studios, systems, technologies, foundation, club, library, agency`,
@@ -85,16 +84,14 @@ export const LIKING =
   be obsessed with, be passionate about, be crazy about, be interested in, get into, rather have, rather,
   be drawn to, be partial to, be captivated by, be fascinated by, be mad about, gravitate towards, be hooked on`);
 
-/** They name the new value after "to", or after "for" or "with". Some only ever change an amount or a date. */
-export const CHANGING = byPhrase({
-  to: `switch, move, change, migrate, upgrade, downgrade, update, bump, postpone, reschedule, rename, transfer, convert,
-    port, shift, relocate, promote, revert, rewrite, reassign, hand, flip, pivot, repoint`,
-  amount:
-    'raise, lower, increase, decrease, reduce, push, extend, shorten, cut, drop, go, rise, bring, set, up, delay, slip, grow, jump, fall',
-  for: 'replace, swap, trade, exchange, ditch, leave, dump, sell, abandon, quit',
-});
+/** Verbs that report a change from one value to another. */
+export const CHANGING =
+  words(`switch move change migrate upgrade downgrade update bump postpone reschedule rename
+  transfer convert port shift relocate promote revert rewrite reassign hand flip pivot repoint raise lower increase
+  decrease reduce push extend shorten cut drop go rise bring set up delay slip grow jump fall replace swap trade
+  exchange ditch leave dump sell abandon quit`);
 
-/** Only people do these, so a capitalized word before one is a name, even "Bob" or "Rose". */
+/** Verbs whose subject is usually a person. A capitalised word before one is a name, even a noun such as "Rose". */
 export const HUMAN_VERBS =
   words(`works lives speaks likes loves hates prefers enjoys owns leads manages plays drives studies
   teaches reviews reports wants thinks says said spent married joined met bought visited`);

@@ -1,6 +1,6 @@
 import type { Range } from '../memory/text/spans.js';
 
-/** A word or a mark, as a trained model reads it. */
+/** A word or punctuation mark, which is the unit that the trained models label. */
 export interface Word extends Range {
   /** With the space or line break before it, which byte-level tokenizers read too. */
   text: string;
@@ -9,7 +9,7 @@ export interface Word extends Range {
 /** A contraction's ending is a word of its own. */
 const WORD = /[\p{L}\p{N}\p{M}]+|['’](?:s|t|re|ve|m|ll|d)\b|\S/giu;
 
-/** The words of a text, or of a stretch of it. */
+/** Splits a text, or a range of it, into words. */
 export function wordsIn(text: string, { start, end }: Range = { start: 0, end: text.length }): Word[] {
   return [...text.slice(start, end).matchAll(WORD)].map(({ 0: word, index }) => {
     const at = start + index;
