@@ -5,14 +5,14 @@ import type { deciders, doubtfulActions } from './memory/vocabulary.js';
 import type { Encoders } from './models/encoder-interfaces.js';
 import type { Engine } from './roles.js';
 
-export type Verdict = 'apply' | 'hold' | 'discard';
+export type AcceptResult = 'apply' | 'hold' | 'discard';
 
 export interface Settings {
   /** The language that a model writes memories in. */
   language?: string;
   /** Added to a model's extraction prompt. */
   instructions?: string;
-  accept?: (candidate: Candidate) => Verdict | Promise<Verdict>;
+  accept?: (candidate: Candidate) => AcceptResult | Promise<AcceptResult>;
   /** Who decides on candidates. `external` leaves them to an agent of yours; `person` holds every one for review. */
   decider: (typeof deciders)[number];
   /**
@@ -24,7 +24,7 @@ export interface Settings {
   doubtful?: (typeof doubtfulActions)[number];
   /** Where this database's hooks keep their bookmarks. A store that only reads has none. */
   hookFolder?: string;
-  /** `models` names what fills the fields beside the engine, since a stored profile holds only for the same. */
+  /** `models` identifies the models that fill the fields. A cached profile is valid only for the same models. */
   profile?: { fields: FieldDefinition[]; models: string };
 }
 
@@ -33,14 +33,14 @@ export interface Workspace extends Binding {
   readonly encoders: Encoders;
   readonly engine: Engine;
   readonly settings: Settings;
-  /** The host gave `scope`. Otherwise it is "global" by default, and erasure reaches the whole subject. */
+  /** Whether the host set `scope`. If not, the scope is "global", and erasure covers the whole subject. */
   readonly namesScope: boolean;
   /** Other subjects that a search reads too, in the same scope. Nothing writes to them. */
   readonly alsoRead?: readonly string[];
   /** Whom "I" means in a user's message that names nobody. */
   readonly speaker?: string;
   readonly writer: 'person' | 'agent' | 'trusted_agent';
-  /** Plainly personal facts go to the global scope. */
+  /** Whether personal facts are stored in the global scope. */
   readonly sharePersonal: boolean;
 }
 
@@ -50,12 +50,12 @@ export function withoutModel(workspace: Workspace): Workspace {
   return { ...workspace, engine: { ...local, local } };
 }
 
-/** The workspace's own subject, and then those that it also reads, each by itself. */
+/** One workspace for each subject that a search reads, beginning with its own. */
 export function subjectsRead({ alsoRead = [], ...own }: Workspace): Workspace[] {
   return [...new Set([own.subject, ...alsoRead])].map((subject) => ({ ...own, subject }));
 }
 
-/** Names keep their spelling in English; other languages inflect, transliterate or capitalise them differently. */
+/** Whether memories are written in a language other than English, in which names may be inflected or transliterated. */
 export function isTranslating(language: string | undefined): boolean {
   return language !== undefined && !/^(?:en(?:-|$)|english)/i.test(language);
 }

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Binding } from '../ledger/binding.js';
-import { type Claim, claimSubject, holdLease, postponeSubject } from '../ledger/work/lease.js';
+import { type ClaimedSubject, claimSubject, holdLease, postponeSubject } from '../ledger/work/lease.js';
 import { messageOf, SedimentError } from '../memory/errors.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { Workspace } from '../workspace.js';
@@ -48,7 +48,7 @@ export function consolidateInBackground(host: BackgroundHost, options: Backgroun
     options.onError(known ?? new SedimentError('internal', messageOf(cause), { cause }), subject);
   }
 
-  function begin({ subject, token }: Claim): void {
+  function begin({ subject, token }: ClaimedSubject): void {
     const turn = takeTurn(host.workspace(subject), token, interruption.signal)
       .then((result) => options.onTurn?.(subject, result))
       .catch((error) => {

@@ -269,7 +269,7 @@ function namedBy(
 /** A file's items hold side by side, however alike they sound, so only the same words are a repeat. */
 async function sameRuleItem(unit: UnitOfWork, { draft, scope }: Candidate): Promise<ChangeRef | undefined> {
   const claimKey = claimKeyOf(draft.claim);
-  const alike = unit.heldRows().filter((row) => row.scope === scope && row.claimKey === claimKey);
+  const alike = unit.loadedRows().filter((row) => row.scope === scope && row.claimKey === claimKey);
   const records = await unit.records(alike.map(({ id }) => id));
   const same = records.find((record) => isCurrent(record) && record.head.statement.claim === draft.claim);
   return same && { memoryId: same.row.id, changeId: same.head.id };

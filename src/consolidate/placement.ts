@@ -9,8 +9,8 @@ import type { Candidate } from '../memory/records/candidate.js';
 import type { Registry } from '../memory/records/predicate.js';
 import { CORRECTION_TAG, type Statement, wholeNames } from '../memory/records/statement.js';
 import {
+  areAboutDifferentSpeakers,
   areBothEvents,
-  areTwoPeoples,
   byRegistry,
   type Comparison,
   isAnotherOccasion,
@@ -72,7 +72,7 @@ export async function shortlist(
   similar: SimilarMemories | undefined,
 ): Promise<Shortlist> {
   const rows = unit
-    .heldRows()
+    .loadedRows()
     .filter((row) => row.scope === scope)
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   const held = new Set(rows.map(({ id }) => id));
@@ -136,7 +136,7 @@ export async function placeAmong(
   const pairs = records
     .filter((record) => verdicts.get(record) === undefined)
     .flatMap((record) => pairsOf(unit.binding, candidate, record, names))
-    .filter(({ earlier, later }) => !areTwoPeoples(earlier, later));
+    .filter(({ earlier, later }) => !areAboutDifferentSpeakers(earlier, later));
   // A claim that announces a change ("I quit") may share no word with what it replaces, so every pair stays.
   const related = pairs.filter(
     (pair) =>

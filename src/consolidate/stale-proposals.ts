@@ -1,7 +1,7 @@
 import { applyCandidate, storedReceipt } from '../ledger/apply-candidate.js';
 import { type Binding, transact } from '../ledger/binding.js';
 import type { DecisionRequest } from '../ledger/decision.js';
-import { standingSources } from '../ledger/plan-change.js';
+import { citedEpisodes } from '../ledger/plan-change.js';
 import { requireRecord } from '../ledger/records.js';
 import { stageCandidate } from '../ledger/staging.js';
 import { UnitOfWork } from '../ledger/unit-of-work.js';
@@ -52,7 +52,7 @@ async function afresh(
   const { head } = await requireRecord(binding, proposal.memoryId);
   try {
     stateAfter(proposal.intent, head.state);
-    await standingSources(new UnitOfWork(binding), candidate);
+    await citedEpisodes(new UnitOfWork(binding), candidate);
   } catch (error) {
     if (hasCode(error, 'invalid_state_transition', 'invalid_evidence')) return undefined;
     throw error;

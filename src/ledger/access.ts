@@ -10,14 +10,14 @@ import type { AccessKeyRow, Tables } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 import { newId } from './keys.js';
 
-const MOST_ENTRIES = 100;
+const MAX_ENTRIES = 100;
 
 export const grantSchema = z.object({
   access: z.enum(['read', 'write']).describe('Writing includes reading.'),
-  subjects: z.array(nameSchema).max(MOST_ENTRIES).describe('Subjects by their whole names.'),
+  subjects: z.array(nameSchema).max(MAX_ENTRIES).describe('Subjects by their whole names.'),
   prefixes: z
     .array(z.union([z.literal(''), nameSchema]))
-    .max(MOST_ENTRIES)
+    .max(MAX_ENTRIES)
     .describe('Subjects by the start of their names. The empty prefix covers all.'),
 });
 
@@ -36,7 +36,7 @@ export function coversAll({ prefixes }: Coverage): boolean {
   return prefixes.includes('');
 }
 
-/** Whether it covers every subject that another does, now or later. */
+/** Whether `wider` covers every subject that the second argument can cover. */
 export function coversAllOf(wider: Coverage, { subjects, prefixes }: Coverage): boolean {
   return (
     subjects.every((subject) => covers(wider, subject)) &&
@@ -47,7 +47,7 @@ export function coversAllOf(wider: Coverage, { subjects, prefixes }: Coverage): 
 /** Sorts after every other character, so that a prefix becomes a range and needs no LIKE pattern. */
 export const LAST_CHARACTER = '\u{10FFFF}';
 
-/** Says in SQL what `covers` says, of a row's `subject`. */
+/** The SQL equivalent of `covers`, for a row's `subject` column. */
 export function coveredBy(coverage: Coverage): Expression<SqlBool> {
   const row = expressionBuilder<Tables, 'subjects'>();
   if (coversAll(coverage)) return row.lit(true);
@@ -72,7 +72,7 @@ const newKeySchema = grantSchema
   .extend({ name: nameSchema.optional() })
   .refine(({ subjects, prefixes }) => subjects.length + prefixes.length > 0, 'must cover a subject');
 
-/** The secret is given only here. */
+/** Creates a key. Only a hash of the secret is stored, so this is the only time that it is returned. */
 export async function createKey(
   host: Host,
   wanted: Grant & { name?: string },
@@ -116,7 +116,7 @@ export async function keysNaming({ database, subject }: Binding): Promise<Access
   return rows.map(toKey).filter(({ subjects }) => subjects.includes(subject));
 }
 
-/** Unlike revoking, this leaves no trace of the names in them. */
+/** Deletes keys. A revoked key would still hold the names of its subjects. */
 export async function deleteKeys({ database }: Binding, ids: string[]): Promise<void> {
   await inChunks(ids, (chunk) => database.deleteFrom('accessKeys').where('id', 'in', chunk));
 }
@@ -130,7 +130,7 @@ export async function revokeKey(host: Host, id: string): Promise<AccessKey> {
       .returningAll()
       .executeTakeFirst(),
   );
-  // The id is not repeated, since a secret is easily given in its place.
+  // The message omits the id, in case the caller passed a secret by mistake.
   if (!row) throw new SedimentError('not_found', 'No key has that id. Ids begin with "key_".');
   return toKey(row);
 }

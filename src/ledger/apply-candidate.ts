@@ -1,7 +1,7 @@
 import { SedimentError } from '../memory/errors.js';
 import type { AffectedMemory, Candidate, Receipt } from '../memory/records/candidate.js';
 import type { Moment } from '../memory/rules/series.js';
-import { basisOf, isOverheard, isRuleItem, restsOnRuleFile } from '../memory/rules/trust.js';
+import { basisOf, isExtractedFromMachine, isRuleItem, restsOnRuleFile } from '../memory/rules/trust.js';
 import { cleanText } from '../memory/text/clean-text.js';
 import { endOfPeriod, parseInstant } from '../memory/time.js';
 import type { EpisodeRow, EvidenceRow } from '../storage/tables.js';
@@ -12,14 +12,14 @@ import type { CloseDecision, DecisionRequest, Placement } from './decision.js';
 import { digest, newId } from './keys.js';
 import { basisAt } from './memories.js';
 import { blankRow, refreshInUnit } from './memory-index.js';
-import { type ChangePlan, planChange, readExactChanges, standingSources, vetChange } from './plan-change.js';
+import { type ChangePlan, checkChange, citedEpisodes, planChange, readExactChanges } from './plan-change.js';
 import type { MemoryRecord } from './records.js';
 import { isCorrection, linkRivals, protectStated, readRivals, undoDisplacement } from './rivals.js';
 import { UnitOfWork, withUnit } from './unit-of-work.js';
 
 const RULE_ITEM = 'An item of a rule file is kept word for word. Only its file or a person changes it.';
 
-/** The one transaction that changes a memory: it checks the decision, then writes all of it or none. */
+/** Checks a decision and writes its effects in one transaction. Every change to a memory goes through here. */
 export function applyCandidate(
   binding: Binding,
   request: DecisionRequest,
@@ -28,7 +28,7 @@ export function applyCandidate(
   return withUnit(binding, (unit) => applyInUnit(unit, request, placement));
 }
 
-/** `applyCandidate` as one of several in a transaction. Every check comes first, so a refusal leaves the unit as it was. */
+/** `applyCandidate` within a unit of work. All checks run before any write, so a refusal leaves the unit unchanged. */
 export async function applyInUnit(
   unit: UnitOfWork,
   request: DecisionRequest,
@@ -67,7 +67,7 @@ export async function applyInUnit(
     const plan = await planChange(unit, candidate, decision, placement);
     if (decider === 'agent' && !candidate.proposal && plan.target && restsOnRuleFile(plan.target))
       throw new SedimentError('needs_review', RULE_ITEM);
-    await vetChange(unit, plan, request);
+    await checkChange(unit, plan, request);
     effect = { action: 'applied', affected: [await writeChange(unit, plan)], surfaceDirty: true };
   }
 
@@ -112,7 +112,7 @@ function hashOf({ candidateId, reason, decision }: DecisionRequest): string {
   return digest(JSON.stringify([candidateId, reason, decision], sortKeys));
 }
 
-/** Closes a candidate without a change. A duplicate hands its evidence to the memory that it repeats. */
+/** Closes a candidate without making a change. A duplicate's evidence is added to the memory that it repeats. */
 async function closeCandidate(
   unit: UnitOfWork,
   candidate: Candidate,
@@ -132,7 +132,7 @@ async function closeCandidate(
     return { action, affected, surfaceDirty: false };
   }
 
-  await standingSources(unit, candidate);
+  await citedEpisodes(unit, candidate);
   const rivals = await readRivals(unit, candidate, placement, repeated);
   protectStated(candidate, decider, { rivals });
   await addEvidence(unit, candidate, {
@@ -147,7 +147,10 @@ async function closeCandidate(
   return { action, affected: affected.with(0, { ...first, operation: 'confirm' }), surfaceDirty: true };
 }
 
-/** A person's repeat confirms. An assistant's retelling adds nothing, and an agent confirms only what an agent reported. */
+/**
+ * Whether a duplicate confirms the memory. A person's does, an assistant's retelling doesn't, and an agent's explicit
+ * write confirms only a memory that an agent reported.
+ */
 function confirms(
   { producer, evidence, proposal }: Candidate,
   record: MemoryRecord,
@@ -155,7 +158,7 @@ function confirms(
 ): boolean {
   if (proposal || record.head.id !== changeId || record.head.state === 'retracted') return false;
   const basis = basisOf({ producer, evidence });
-  if (isOverheard(producer, basis) || basis === 'derived') return false;
+  if (isExtractedFromMachine(producer, basis) || basis === 'derived') return false;
   return basis !== 'reported' || basisAt(record, record.head) === 'reported';
 }
 
@@ -168,7 +171,7 @@ async function writeChange(unit: UnitOfWork, plan: ChangePlan): Promise<Affected
   const ids = placement?.ids ?? { memoryId: newId('m'), changeId: newId('v') };
   const [memoryId, changeId] = [target?.row.id ?? ids.memoryId, ids.changeId];
   const number = (target?.head.number ?? 0) + 1;
-  // The words that a correction overrules are no evidence for it.
+  // After a correction, the earlier evidence no longer supports the memory.
   const groundedFrom = target && !isCorrection(plan) ? target.head.groundedFrom : number;
   const freed = await undoDisplacement(unit, plan);
 
@@ -201,14 +204,14 @@ async function writeChange(unit: UnitOfWork, plan: ChangePlan): Promise<Affected
   return { memoryId, changeId, operation };
 }
 
-/** Correcting a past value mends history; it doesn't say that the value holds again. */
+/** Evidence that corrects a superseded value has the role `amend`, so that it doesn't make the value current again. */
 function evidenceRole({ operation, target }: ChangePlan): EvidenceRow['role'] {
   if (operation === 'create') return 'state';
   if (operation !== 'revise') return 'context';
   return target?.standing.supersededBy === null ? 'state' : 'amend';
 }
 
-/** Attaches a candidate's quotes to a memory. `role` is that of the quotes that are more than context. */
+/** Attaches a candidate's quotes to a memory. `role` applies to the quotes that are not context. */
 async function addEvidence(
   unit: UnitOfWork,
   candidate: Candidate,
@@ -232,7 +235,7 @@ async function addEvidence(
       recordedAt: nowMs(binding),
     }),
   );
-  const episodes = await standingSources(unit, candidate);
+  const episodes = await citedEpisodes(unit, candidate);
   unit.insert('evidence', rows);
   unit.addCitations(
     to.memoryId,

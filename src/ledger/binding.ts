@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { ALL_SCOPES, GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import type { Database } from '../storage/dialect.js';
 import type { Storage } from '../storage/storage.js';
+import { selectFrom, updateTable } from './queries.js';
 
-/** One subject's part of the store. The host makes it; no input from a model can. */
+/** Access to one subject's part of the store. Only the host creates one, so a model can't choose the subject. */
 export interface Binding {
   readonly storage: Storage;
   /** The connection, or inside `transact` the transaction. */
@@ -63,12 +64,8 @@ export function asOwner<Bound extends Binding>(binding: Bound): Bound {
 }
 
 /** Undefined until the subject's first write. */
-export async function readMarkerKey({ database, subject }: Binding): Promise<string | undefined> {
-  const row = await database
-    .selectFrom('subjects')
-    .select('markerKey')
-    .where('subject', '=', subject)
-    .executeTakeFirst();
+export async function readMarkerKey(binding: Binding): Promise<string | undefined> {
+  const row = await selectFrom(binding, 'subjects').select('markerKey').executeTakeFirst();
   return row?.markerKey;
 }
 
@@ -86,22 +83,17 @@ export async function ensureSubject(binding: Binding): Promise<string> {
 }
 
 /** A number that rises whenever a memory of the subject changes. */
-export async function readRevision({ database, subject }: Binding): Promise<number> {
-  const row = await database
-    .selectFrom('subjects')
-    .select('revision')
-    .where('subject', '=', subject)
-    .executeTakeFirst();
+export async function readRevision(binding: Binding): Promise<number> {
+  const row = await selectFrom(binding, 'subjects').select('revision').executeTakeFirst();
   return row?.revision ?? 0;
 }
 
 /** Records that memories of these scopes changed, which also makes their surfaces stale. */
-export async function bumpRevision({ database, subject }: Binding, scopes: string[]): Promise<void> {
+export async function bumpRevision(binding: Binding, scopes: string[]): Promise<void> {
+  const { database, subject } = binding;
   if (scopes.length === 0) return;
-  const { revision } = await database
-    .updateTable('subjects')
+  const { revision } = await updateTable(binding, 'subjects')
     .set((row) => ({ revision: row('revision', '+', 1) }))
-    .where('subject', '=', subject)
     .returning('revision')
     .executeTakeFirstOrThrow();
   await database

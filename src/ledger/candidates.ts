@@ -9,29 +9,24 @@ import { inChunks } from '../storage/in-chunks.js';
 import type { CandidateRow, PendingCandidateRow, ResolutionRow, Tables } from '../storage/tables.js';
 import { type Binding, canSee, visibleScopes } from './binding.js';
 import { SOURCE_COLUMNS, toEvidence } from './citations.js';
+import { insertMissing, joinOn, selectFrom } from './queries.js';
 
 /** The candidates that the binding may see, in the order of `ids`. */
 export async function loadCandidates(binding: Binding, ids: string[]): Promise<Candidate[]> {
   const { database, subject } = binding;
   const rows = await inChunks(ids, (chunk) =>
-    database
-      .selectFrom('candidates')
+    selectFrom(binding, 'candidates')
       .leftJoin('pendingCandidates as pending', (join) =>
-        join
-          .onRef('pending.subject', '=', 'candidates.subject')
-          .onRef('pending.candidateId', '=', 'candidates.id'),
+        joinOn(join, 'pending.candidateId', 'candidates.id'),
       )
       .selectAll('candidates')
       .select(['pending.status', 'pending.reason'])
-      .where('candidates.subject', '=', subject)
       .where('candidates.id', 'in', chunk),
   );
   const spans = await inChunks(ids, (chunk) =>
     database
       .selectFrom('candidateEvidence as span')
-      .innerJoin('episodes', (join) =>
-        join.onRef('episodes.subject', '=', 'span.subject').onRef('episodes.id', '=', 'span.episodeId'),
-      )
+      .innerJoin('episodes', (join) => joinOn(join, 'episodes.id', 'span.episodeId'))
       .selectAll('span')
       .select(SOURCE_COLUMNS)
       .where('span.subject', '=', subject)
@@ -85,11 +80,7 @@ export async function waitingCandidateIds(
   const scopes = visibleScopes(binding);
   let query = binding.database
     .selectFrom('pendingCandidates as pending')
-    .innerJoin('candidates', (join) =>
-      join
-        .onRef('candidates.subject', '=', 'pending.subject')
-        .onRef('candidates.id', '=', 'pending.candidateId'),
-    )
+    .innerJoin('candidates', (join) => joinOn(join, 'candidates.id', 'pending.candidateId'))
     .select('pending.candidateId')
     .where('pending.subject', '=', binding.subject)
     .where('pending.status', 'in', filter.statuses)
@@ -99,20 +90,17 @@ export async function waitingCandidateIds(
   return rows.map(({ candidateId }) => candidateId);
 }
 
-export async function readReceipt(
-  { database, subject }: Binding,
-  candidateId: string,
-): Promise<Receipt | undefined> {
-  const row = await database
-    .selectFrom('resolutions')
+export async function readReceipt(binding: Binding, candidateId: string): Promise<Receipt | undefined> {
+  const row = await selectFrom(binding, 'resolutions')
     .select('receipt')
-    .where('subject', '=', subject)
     .where('candidateId', '=', candidateId)
     .executeTakeFirst();
   return row && JSON.parse(row.receipt);
 }
 
-/** The memories that a candidate would change, repeats or builds on. It may hold their words, so it goes with them. */
+/**
+ * The memories that a candidate would change, repeats or derives from. It may quote them, so it is erased with them.
+ */
 export function targetsOf(
   {
     producer,
@@ -141,29 +129,18 @@ export function storedTargetsOf(
   );
 }
 
-export async function saveTargets(
-  { database, subject }: Binding,
-  candidateId: string,
-  memoryIds: string[],
-): Promise<void> {
-  await inChunks(memoryIds, (ids) =>
-    database
-      .insertInto('candidateTargets')
-      .values(ids.map((memoryId) => ({ subject, candidateId, memoryId })))
-      .onConflict((conflict) => conflict.doNothing()),
+export async function saveTargets(binding: Binding, candidateId: string, memoryIds: string[]): Promise<void> {
+  const { subject } = binding;
+  await insertMissing(
+    binding,
+    'candidateTargets',
+    memoryIds.map((memoryId) => ({ subject, candidateId, memoryId })),
   );
 }
 
-export async function candidatesTargeting(
-  { database, subject }: Binding,
-  memoryIds: string[],
-): Promise<string[]> {
+export async function candidatesTargeting(binding: Binding, memoryIds: string[]): Promise<string[]> {
   const rows = await inChunks(memoryIds, (ids) =>
-    database
-      .selectFrom('candidateTargets')
-      .select('candidateId')
-      .where('subject', '=', subject)
-      .where('memoryId', 'in', ids),
+    selectFrom(binding, 'candidateTargets').select('candidateId').where('memoryId', 'in', ids),
   );
   return [...new Set(rows.map(({ candidateId }) => candidateId))];
 }
@@ -176,7 +153,7 @@ interface AgentWrite {
   receipt: string | null;
 }
 
-/** The candidates that agents wrote explicitly. `quoting` picks them by `span.episodeId`. */
+/** A query for the candidates that agents wrote explicitly. `quoting` is a condition on `span.episodeId`. */
 export function agentWrites(
   database: Database,
   subject: string,
@@ -184,21 +161,17 @@ export function agentWrites(
 ): SelectQueryBuilder<Tables, never, AgentWrite> {
   return database
     .selectFrom('candidateEvidence as span')
-    .innerJoin('candidates', (join) =>
-      join.onRef('candidates.subject', '=', 'span.subject').onRef('candidates.id', '=', 'span.candidateId'),
-    )
-    .leftJoin('resolutions', (join) =>
-      join
-        .onRef('resolutions.subject', '=', 'span.subject')
-        .onRef('resolutions.candidateId', '=', 'span.candidateId'),
-    )
+    .innerJoin('candidates', (join) => joinOn(join, 'candidates.id', 'span.candidateId'))
+    .leftJoin('resolutions', (join) => joinOn(join, 'resolutions.candidateId', 'span.candidateId'))
     .select(['span.episodeId', 'receipt'])
     .where('span.subject', '=', subject)
     .where(quoting)
     .where('producer', 'in', ['agent', 'trusted_agent']);
 }
 
-/** The ids of those of these episodes that an agent wrote explicitly, and of which something waits or was refused. */
+/**
+ * The ids of the episodes that are an agent's explicit writes, and have a candidate that is undecided or was rejected.
+ */
 export function unacceptedAmong(episodes: Episode[], writes: AgentWrite[]): Set<string> {
   const unaccepted = new Set(
     writes.flatMap(({ episodeId, receipt }) =>

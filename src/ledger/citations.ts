@@ -4,8 +4,9 @@ import type { Moment } from '../memory/rules/series.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EpisodeRow, EvidenceRow } from '../storage/tables.js';
 import type { Binding } from './binding.js';
+import { joinOn, selectFrom } from './queries.js';
 
-/** What a quote needs to know of its episode. The text is left out, since it can be long. */
+/** The columns of an episode that a citation includes. The text is left out, since it can be long. */
 export const SOURCE_COLUMNS = [
   'episodes.externalId',
   'episodes.conversation',
@@ -19,31 +20,21 @@ export const SOURCE_COLUMNS = [
   'episodes.metadata',
 ] as const;
 
-type SourceColumns = Pick<
-  EpisodeRow,
-  | 'externalId'
-  | 'conversation'
-  | 'position'
-  | 'speaker'
-  | 'origin'
-  | 'at'
-  | 'saidAt'
-  | 'timeStated'
-  | 'withdrawnAt'
-  | 'metadata'
->;
+type ColumnOf<Reference> = Reference extends `episodes.${infer Column}` ? Column : never;
+type SourceColumns = Pick<EpisodeRow, ColumnOf<(typeof SOURCE_COLUMNS)[number]>>;
 type Quoted = Pick<EvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd' | 'quote'>;
 
 /** A piece of evidence together with its source. */
 export type Citation = EvidenceRow & SourceColumns & Pick<Moment, 'storedAt'>;
 
-/** A subject's evidence with the columns of its source. The caller selects those of the evidence. */
+/**
+ * A query that joins evidence to its episodes and selects the episodes' columns. The caller adds the evidence's
+ * columns.
+ */
 export function evidenceWithSources(database: Binding['database'], subject: string) {
   return database
     .selectFrom('evidence')
-    .innerJoin('episodes', (join) =>
-      join.onRef('episodes.subject', '=', 'evidence.subject').onRef('episodes.id', '=', 'evidence.episodeId'),
-    )
+    .innerJoin('episodes', (join) => joinOn(join, 'episodes.id', 'evidence.episodeId'))
     .select([...SOURCE_COLUMNS, 'episodes.recordedAt as storedAt'])
     .where('evidence.subject', '=', subject);
 }
@@ -59,16 +50,9 @@ export function toCitation(evidence: EvidenceRow, episode: EpisodeRow): Citation
 }
 
 /** The ids of the memories that cite any of these episodes. */
-export async function memoriesCiting(
-  { database, subject }: Binding,
-  episodeIds: string[],
-): Promise<string[]> {
+export async function memoriesCiting(binding: Binding, episodeIds: string[]): Promise<string[]> {
   const cited = await inChunks(episodeIds, (ids) =>
-    database
-      .selectFrom('evidence')
-      .select('memoryId')
-      .where('subject', '=', subject)
-      .where('episodeId', 'in', ids),
+    selectFrom(binding, 'evidence').select('memoryId').where('episodeId', 'in', ids),
   );
   return [...new Set(cited.map(({ memoryId }) => memoryId))];
 }

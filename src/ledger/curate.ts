@@ -7,11 +7,12 @@ import { appendToFeed } from './feed.js';
 import { newId } from './keys.js';
 import { addLinks, removeLinks } from './links.js';
 import { derivedFromAny, refreshIndex } from './memory-index.js';
+import { updateTable } from './queries.js';
 import { linkedIds, type MemoryRecord, readSeries, requireRecord, toIndexed } from './records.js';
 import { recounting } from './totals.js';
 import { markDue } from './work/queue.js';
 
-/** A signal makes no change, but it moves the memory's rank. */
+/** Records feedback on a memory. It creates no change, but updates the memory's rank. */
 export function addSignal(binding: Binding, memoryId: string, type: SignalType): Promise<void> {
   return transact(binding, async (binding) => {
     const { row } = await requireRecord(binding, memoryId);
@@ -28,7 +29,7 @@ export function addSignal(binding: Binding, memoryId: string, type: SignalType):
   });
 }
 
-/** Takes a memory out of its series and disputes, or parts it from one other memory. They never join again. */
+/** Unlinks a memory from its series and disputes, or only from `fromId`. They are never linked again. */
 export function separate(binding: Binding, memoryId: string, fromId?: string): Promise<void> {
   return transact(binding, async (binding) => {
     const record = await requireRecord(binding, memoryId);
@@ -47,8 +48,8 @@ export function separate(binding: Binding, memoryId: string, fromId?: string): P
 }
 
 /**
- * Moves a memory to another scope under the same id, with the other values of its series, since a series
- * never spans scopes. `place` says what a value meets there.
+ * Moves a memory to another scope, keeping its id. The rest of its series moves too, since a series never spans scopes.
+ * `place` compares a memory with those in the new scope.
  */
 export function moveMemory(
   caller: Binding,
@@ -75,7 +76,7 @@ export function moveMemory(
       .filter((id) => !ids.includes(id));
     await removeLinks(binding, ids, ['contradicts'], leftBehind);
 
-    // Placed before any has moved, so that the values don't meet each other.
+    // Compare before moving anything, so that the values of the series are not compared with each other.
     for (const member of series) {
       const { repeats, supersedes, contradicts } = await place(binding, member);
       await addLinks(binding, member.row.id, 'supersedes', [
@@ -85,27 +86,21 @@ export function moveMemory(
       await addLinks(binding, member.row.id, 'contradicts', contradicts);
     }
     await recounting(binding, ids, () =>
-      inChunks(ids, (chunk) =>
-        database
-          .updateTable('memories')
-          .set({ scope })
-          .where('subject', '=', subject)
-          .where('id', 'in', chunk),
-      ),
+      inChunks(ids, (chunk) => updateTable(binding, 'memories').set({ scope }).where('id', 'in', chunk)),
     );
     await storage.search.putMemories(
       database,
       subject,
       series.map((member) => ({ ...toIndexed(member), scope })),
     );
-    // With no scope, so that the one that they leave hears of it too.
+    // The items have no scope, so that readers of the old scope see them too.
     await appendToFeed(
       binding,
       series.map(({ row }) => ({ type: 'moved', memoryId: row.id, changeId: row.changeId })),
     );
     await refreshIndex(binding, [...ids, ...leftBehind, ...(await derivedFromAny(binding, ids))]);
     await bumpRevision(binding, [record.row.scope]);
-    // Their vectors are made again.
+    // A worker has to embed the moved memories again.
     await markDue(binding);
   });
 }

@@ -7,7 +7,7 @@ import type { ResolutionRow } from '../storage/tables.js';
 export interface ApplyDecision {
   kind: 'apply';
   target: { kind: 'create' } | { kind: 'revise'; memoryId: string; expectedChangeId: string };
-  /** What is left out comes from the candidate. A given `state` must be the one that the intent leads to. */
+  /** Omitted fields come from the candidate. If `state` is given, it must match the result of the intent. */
   memory: {
     changeReason: string;
     kind?: Kind;
@@ -36,13 +36,13 @@ export interface DecisionRequest {
   decision: Decision;
   /** The claim may be in another language than its evidence, so its names can't be checked. */
   translated?: boolean;
-  /** A person's own wording, which stands in for the candidate's. Their message leads its evidence. */
+  /** A reviewer's own wording, which replaces the candidate's. The reviewer's message is its first evidence. */
   rewording?: Pick<Candidate, 'draft' | 'evidence' | 'follows'>;
 }
 
-/** How a candidate relates to what is remembered. The host works it out, whoever decides. */
+/** How a candidate relates to existing memories. Sediment computes it, whichever decider is used. */
 export interface Placement {
-  /** The ids for a new memory and a new change, where later candidates of a batch may refer to them. */
+  /** Ids chosen in advance for the new memory and change, so that later candidates of a batch can refer to them. */
   ids?: ChangeRef;
   /** A memory that says the same. */
   repeats?: ChangeRef;

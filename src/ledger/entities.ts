@@ -19,6 +19,7 @@ import {
 } from './entity-names.js';
 import { isId } from './keys.js';
 import { decodeCursor, encodeCursor } from './paging.js';
+import { joinOn, selectFrom } from './queries.js';
 import { readRecords } from './records.js';
 import { readCurrentTotals } from './totals.js';
 
@@ -46,7 +47,7 @@ export async function listEntities(binding: Binding, filter: EntityFilter): Prom
   return { items, nextCursor: end < found.length ? encodeCursor(end) : null };
 }
 
-/** An entity exists for a binding only through the memories that it may see. */
+/** Finds an entity. It counts as missing unless a memory that the binding can see mentions it. */
 export async function requireEntity(binding: Binding, nameOrId: string): Promise<Entity> {
   const merges = await readMerges(binding);
   const family = merges.familyOf(await entityIdOf(binding, nameOrId));
@@ -101,17 +102,16 @@ export async function readEntityDetails(binding: Binding, nameOrId: string): Pro
 
 function mentions(binding: Binding) {
   const scopes = visibleScopes(binding);
-  const query = binding.database
-    .selectFrom('mentions')
-    .innerJoin('memories', (join) =>
-      join.onRef('memories.subject', '=', 'mentions.subject').onRef('memories.id', '=', 'mentions.memoryId'),
-    )
-    .select(['entityId', 'memoryId', 'currentUntil'])
-    .where('mentions.subject', '=', binding.subject);
+  const query = selectFrom(binding, 'mentions')
+    .innerJoin('memories', (join) => joinOn(join, 'memories.id', 'mentions.memoryId'))
+    .select(['entityId', 'memoryId', 'currentUntil']);
   return scopes ? query.where('scope', 'in', scopes) : query;
 }
 
-/** For each entity in view, or for one family, how many current memories mention it or one that was merged into it. */
+/**
+ * Counts the current memories that mention each visible entity, or only those in `family`. Merged entities count as
+ * one.
+ */
 async function countMemories(
   binding: Binding,
   { rootOf }: Merges,
@@ -140,27 +140,18 @@ async function countMemories(
 }
 
 async function entityTest(
-  { database, subject }: Binding,
+  binding: Binding,
   { rootOf }: Merges,
   { search, type }: EntityFilter,
 ): Promise<(id: string) => boolean> {
   const wanted: Set<string>[] = [];
   if (type !== undefined) {
-    const rows = await database
-      .selectFrom('entities')
-      .select('id')
-      .where('subject', '=', subject)
-      .where('type', '=', type)
-      .execute();
+    const rows = await selectFrom(binding, 'entities').select('id').where('type', '=', type).execute();
     wanted.push(new Set(rows.map(({ id }) => id)));
   }
   if (search !== undefined) {
     const part = nameKey(search);
-    const rows = await database
-      .selectFrom('entityNames')
-      .select(['entityId', 'key'])
-      .where('subject', '=', subject)
-      .execute();
+    const rows = await selectFrom(binding, 'entityNames').select(['entityId', 'key']).execute();
     wanted.push(new Set(rows.flatMap(({ entityId, key }) => (key.includes(part) ? rootOf(entityId) : []))));
   }
   return (id) => wanted.every((ids) => ids.has(id));
@@ -171,15 +162,10 @@ async function describe(
   merges: Merges,
   counts: [id: string, memories: number][],
 ): Promise<Entity[]> {
-  const { database, subject } = binding;
   const rootIds = counts.map(([id]) => id);
   const refs = await loadEntityRefs(binding, rootIds);
   const names = await inChunks(rootIds.flatMap(merges.familyOf), (ids) =>
-    database
-      .selectFrom('entityNames')
-      .select(['entityId', 'name'])
-      .where('subject', '=', subject)
-      .where('entityId', 'in', ids),
+    selectFrom(binding, 'entityNames').select(['entityId', 'name']).where('entityId', 'in', ids),
   );
   const namesOf = groupBy(names, ({ entityId }) => merges.rootOf(entityId));
   return counts.flatMap(([id, memories]) => {

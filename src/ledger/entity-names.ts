@@ -7,22 +7,14 @@ import { inChunks } from '../storage/in-chunks.js';
 import { preparedQuery } from '../storage/prepared-query.js';
 import type { EntityRow, Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
+import { deleteFrom, insertMissing, joinOn, selectFrom, updateTable } from './queries.js';
 
 /** The entities that go by these names, keyed by `nameKey`. */
-export async function findEntities(
-  { database, subject }: Binding,
-  names: string[],
-): Promise<Map<string, EntityRef>> {
+export async function findEntities(binding: Binding, names: string[]): Promise<Map<string, EntityRef>> {
   const rows = await inChunks([...new Set(names.map(nameKey))], (keys) =>
-    database
-      .selectFrom('entityNames')
-      .innerJoin('entities', (join) =>
-        join
-          .onRef('entities.subject', '=', 'entityNames.subject')
-          .onRef('entities.id', '=', 'entityNames.entityId'),
-      )
+    selectFrom(binding, 'entityNames')
+      .innerJoin('entities', (join) => joinOn(join, 'entities.id', 'entityNames.entityId'))
       .select(['key', 'id', 'entities.name', 'type'])
-      .where('entityNames.subject', '=', subject)
       .where('key', 'in', keys),
   );
   return new Map(rows.map(({ key, ...entity }) => [key, entity]));
@@ -34,60 +26,42 @@ export async function memoriesMentioning(
   name: string,
 ): Promise<SelectQueryBuilder<Tables, 'mentions', { memoryId: string }>> {
   const { familyOf } = await readMerges(binding);
-  return binding.database
-    .selectFrom('mentions')
+  return selectFrom(binding, 'mentions')
     .select('memoryId')
-    .where('subject', '=', binding.subject)
     .where('entityId', 'in', familyOf(await entityIdOf(binding, name)));
 }
 
-/** What is no known name is taken for an id. */
+/** The id of the entity with this name. An unknown name is assumed to be an id. */
 export async function entityIdOf(binding: Binding, nameOrId: string): Promise<string> {
   return (await findEntities(binding, [nameOrId])).get(nameKey(nameOrId))?.id ?? nameOrId;
 }
 
-export async function loadEntityRefs(
-  { database, subject }: Binding,
-  ids: string[],
-): Promise<Map<string, EntityRef>> {
+export async function loadEntityRefs(binding: Binding, ids: string[]): Promise<Map<string, EntityRef>> {
   const rows = await inChunks([...new Set(ids)], (chunk) =>
-    database
-      .selectFrom('entities')
-      .select(['id', 'name', 'type'])
-      .where('subject', '=', subject)
-      .where('id', 'in', chunk),
+    selectFrom(binding, 'entities').select(['id', 'name', 'type']).where('id', 'in', chunk),
   );
   return new Map(rows.map((entity) => [entity.id, entity]));
 }
 
-/** A name that another entity bears stays that one's. */
-export async function addNames(
-  { database, subject }: Binding,
-  entityId: string,
-  names: string[],
-): Promise<void> {
-  await inChunks(names, (chunk) =>
-    database
-      .insertInto('entityNames')
-      .values(chunk.map((name) => ({ subject, key: nameKey(name), entityId, name })))
-      .onConflict((conflict) => conflict.doNothing()),
+/** Adds names to an entity, skipping any that another entity has. */
+export async function addNames(binding: Binding, entityId: string, names: string[]): Promise<void> {
+  const { subject } = binding;
+  await insertMissing(
+    binding,
+    'entityNames',
+    names.map((name) => ({ subject, key: nameKey(name), entityId, name })),
   );
 }
 
-/** Forgets these names, but for any that is an entity's own. Gives how many went. */
+/** Deletes these aliases, and returns how many there were. An entity's main name is never deleted. */
 export async function dropAliases(binding: Binding, names: string[]): Promise<number> {
   const known = await findEntities(binding, names);
   const keys = [...known].flatMap(([key, { name }]) => (key === nameKey(name) ? [] : key));
-  await inChunks(keys, (chunk) =>
-    binding.database
-      .deleteFrom('entityNames')
-      .where('subject', '=', binding.subject)
-      .where('key', 'in', chunk),
-  );
+  await inChunks(keys, (chunk) => deleteFrom(binding, 'entityNames').where('key', 'in', chunk));
   return keys.length;
 }
 
-/** For each of these names whose entity has more, its other names: aliases, and those of entities merged with it. */
+/** Maps each name's key to the entity's other names: its aliases, and the names of entities merged with it. */
 export async function otherNames(
   { database, storage, subject }: Binding,
   names: string[],
@@ -132,9 +106,12 @@ const namesOfFamilies = preparedQuery(
       .whereRef('other.key', '!=', 'family.key'),
 );
 
-/** Which entities stand for which. A merge only redirects, so merges form trees, and each can be undone alone. */
+/**
+ * The merges of a subject's entities. A merge is only a pointer, so merges form trees, and each can be undone
+ * separately.
+ */
 export interface Merges {
-  /** The entity that this one now goes by. */
+  /** The entity at the root of this one's tree. */
   rootOf(id: string): string;
   /** The entities that were merged into a root, directly or not. */
   mergedInto(rootId: string): EntityRow[];
@@ -142,14 +119,9 @@ export interface Merges {
   familyOf(id: string): string[];
 }
 
-export async function readMerges({ database, subject }: Binding): Promise<Merges> {
-  const merged = await database
-    .selectFrom('entities')
-    .selectAll()
-    .where('subject', '=', subject)
-    .where('mergedInto', '>', '')
-    .execute();
-  // Asked for this order, the database would read every entity by its key.
+export async function readMerges(binding: Binding): Promise<Merges> {
+  const merged = await selectFrom(binding, 'entities').selectAll().where('mergedInto', '>', '').execute();
+  // Sorted here, because `order by id` would make the database scan every entity.
   merged.sort((a, b) => (a.id < b.id ? -1 : 1));
   const targets = new Map(merged.map(({ id, mergedInto }) => [id, mergedInto]));
   const rootOf = (id: string): string => {
@@ -170,34 +142,23 @@ export async function readMerges({ database, subject }: Binding): Promise<Merges
   };
 }
 
-export async function redirect(
-  { database, subject }: Binding,
-  ids: string[],
-  mergedInto: string | null,
-): Promise<void> {
+export async function redirect(binding: Binding, ids: string[], mergedInto: string | null): Promise<void> {
   await inChunks(ids, (chunk) =>
-    database
-      .updateTable('entities')
-      .set({ mergedInto })
-      .where('subject', '=', subject)
-      .where('id', 'in', chunk),
+    updateTable(binding, 'entities').set({ mergedInto }).where('id', 'in', chunk),
   );
 }
 
-/** Keeps the entities that were merged into a deleted one together, under the oldest of them. */
-export async function bequeathMerges(binding: Binding, deletedIds: string[]): Promise<void> {
-  const { database, subject } = binding;
+/** Before entities are deleted, moves those that were merged into each under the oldest of them. */
+export async function reparentMerges(binding: Binding, deletedIds: string[]): Promise<void> {
   for (const id of deletedIds) {
-    const relatives = await database
-      .selectFrom('entities')
+    const relatives = await selectFrom(binding, 'entities')
       .select(['id', 'mergedInto'])
-      .where('subject', '=', subject)
       .where((row) => row.or([row('id', '=', id), row('mergedInto', '=', id)]))
       .orderBy('id')
       .execute();
-    const [heir, ...others] = relatives.filter((entity) => entity.id !== id).map((entity) => entity.id);
-    if (heir === undefined) continue;
-    await redirect(binding, [heir], relatives.find((entity) => entity.id === id)?.mergedInto ?? null);
-    await redirect(binding, others, heir);
+    const [oldest, ...others] = relatives.filter((entity) => entity.id !== id).map((entity) => entity.id);
+    if (oldest === undefined) continue;
+    await redirect(binding, [oldest], relatives.find((entity) => entity.id === id)?.mergedInto ?? null);
+    await redirect(binding, others, oldest);
   }
 }

@@ -13,20 +13,19 @@ import { type Coverage, coveredBy, FULL_GRANT } from './access.js';
 import { type Binding, nowMs } from './binding.js';
 import { newId } from './keys.js';
 import { decodeCursor, encodeCursor } from './paging.js';
+import { deleteFrom, insertRows, selectFrom } from './queries.js';
 
 const UNNUMBERED = 0;
 
 export type NewFeedItem = Pick<FeedRow, 'type'> &
   Partial<Pick<FeedRow, 'scope' | 'memoryId' | 'changeId' | 'candidateId'>>;
 
-/** Call it in the transaction that makes the change, so that the feed has the change exactly if the ledger does. */
+/** Appends items to the feed. Call it in the transaction that makes the change, so that both commit or neither does. */
 export async function appendToFeed(binding: Binding, items: NewFeedItem[]): Promise<void> {
   if (items.length === 0) return;
-  const { database, subject } = binding;
-  const last = await database
-    .selectFrom('feed')
+  const { subject } = binding;
+  const last = await selectFrom(binding, 'feed')
     .select('ordinal')
-    .where('subject', '=', subject)
     .orderBy('ordinal', 'desc')
     .limit(1)
     .executeTakeFirst();
@@ -34,21 +33,20 @@ export async function appendToFeed(binding: Binding, items: NewFeedItem[]): Prom
   const first = Math.max((last?.ordinal ?? 0) + 1, Date.now() * 1_000);
   const shared = { subject, number: UNNUMBERED, recordedAt: nowMs(binding) };
   const rows = items.map((item, index) => ({ ...item, ...shared, id: newId('f'), ordinal: first + index }));
-  await inChunks(rows, (chunk) => database.insertInto('feed').values(chunk));
+  await insertRows(binding, 'feed', rows);
 }
 
-/** Deletes the items of a scope, or of all with `*`. Those that tell of an erasure stay, for readers who are behind. */
-export async function clearFeed({ database, subject }: Binding, scope: string): Promise<void> {
-  const items = database
-    .selectFrom('feed')
+/**
+ * Deletes the items of a scope, or of all scopes with `*`. Items of type `erased` stay, so that slow readers still get
+ * them.
+ */
+export async function clearFeed(binding: Binding, scope: string): Promise<void> {
+  const items = selectFrom(binding, 'feed')
     .select('ordinal')
-    .where('subject', '=', subject)
     .where('type', '!=', 'erased')
     .$if(scope !== ALL_SCOPES, (items) => items.where('scope', '=', scope));
   const ordinals = (await items.execute()).map(({ ordinal }) => ordinal);
-  await inChunks(ordinals, (chunk) =>
-    database.deleteFrom('feed').where('subject', '=', subject).where('ordinal', 'in', chunk),
-  );
+  await inChunks(ordinals, (chunk) => deleteFrom(binding, 'feed').where('ordinal', 'in', chunk));
 }
 
 const TYPE_OF_STATE: Record<State, FeedItemType> = {
@@ -57,7 +55,7 @@ const TYPE_OF_STATE: Record<State, FeedItemType> = {
   retracted: 'retracted',
 };
 
-/** What happened to a memory whose index row went from one to the other. A new memory's row has no change yet. */
+/** The feed items for an update of a memory's index row. For a new memory, `before` is a blank row. */
 export function feedItemsOf(before: MemoryRow, after: MemoryRow): NewFeedItem[] {
   const isNew = before.changeId === '';
   const [wasCurrent, isCurrent] = [isNew || before.currentUntil > 0, after.currentUntil > 0];
@@ -73,10 +71,10 @@ export function feedItemsOf(before: MemoryRow, after: MemoryRow): NewFeedItem[] 
   return types.map((type) => ({ type, scope: after.scope, memoryId: after.id, changeId: after.changeId }));
 }
 
-/** Stands for the end of the feed, wherever that is. */
+/** The cursor for the current end of the feed. */
 const NOW = 'now';
 
-/** Readers take turns under the lock of a name that no subject can have. */
+/** The lock under which items are numbered. No subject can have the empty name. */
 const FEED_LOCK = '';
 
 const NUMBERED_AT_ONCE = 1_000;
@@ -91,9 +89,8 @@ export interface FeedView extends Coverage {
 /**
  * Reads the items after a cursor.
  *
- * Writers of different subjects commit in any order, so a number that a writer took could appear behind a reader's
- * cursor. Writers therefore take none. Readers number what has been committed, one at a time, and writers never wait
- * for each other.
+ * Writers of different subjects commit in any order, so a number assigned by a writer could appear behind a reader's
+ * cursor. Instead, readers number the committed items under a lock, and writers never wait for each other.
  */
 export async function readFeed(
   storage: Storage,
@@ -182,10 +179,12 @@ function toItem({
   return { id, cursor, type, subject, memoryId, changeId, candidateId, at };
 }
 
-/** How long a dead process holds up the webhook. It runs on the database's clock. */
+/** The longest that a crashed process can delay the webhook, by the database's clock. */
 export const WEBHOOK_LEASE_MS = 30_000;
 
-/** How far the webhook has got. The first call sets that to the present, so that an old store sends no flood. */
+/**
+ * The webhook's position in the feed. It starts at the end, so that an existing store doesn't send its whole history.
+ */
 export async function readWebhookCursor(storage: Storage): Promise<string> {
   const stored = await storage.database.selectFrom('webhook').select('cursor').executeTakeFirst();
   if (stored) return stored.cursor;
@@ -200,7 +199,10 @@ export async function readWebhookCursor(storage: Storage): Promise<string> {
   return readWebhookCursor(storage);
 }
 
-/** Takes the right to deliver what follows `cursor`, unless another process has it or has moved on. */
+/**
+ * Takes the lease to deliver the items after `cursor`. Undefined if another process has the lease or has moved the
+ * cursor.
+ */
 export async function leaseWebhook(
   storage: Storage,
   cursor: string,
@@ -212,7 +214,7 @@ export async function leaseWebhook(
       .updateTable('webhook')
       .set({ leaseToken, leaseUntil: sql`${now} + ${sql.lit(WEBHOOK_LEASE_MS)}` })
       .where('cursor', '=', cursor)
-      // A lease that ends further off than any can was taken by a clock that was wrong.
+      // A lease that ends impossibly far in the future was taken under a wrong clock, and counts as expired.
       .where(sql<boolean>`lease_until - ${now} not between 0 and ${sql.lit(2 * WEBHOOK_LEASE_MS)}`)
       .executeTakeFirstOrThrow(),
   );

@@ -10,6 +10,7 @@ import { type Binding, visibleScopes } from './binding.js';
 import { memoriesMentioning } from './entity-names.js';
 import { metadataValueKey } from './keys.js';
 import type { View } from './memories.js';
+import { selectFrom } from './queries.js';
 
 const OPERATORS = { gt: '>', gte: '>=', lt: '<', lte: '<=' } as const;
 
@@ -22,31 +23,26 @@ export function scopesPassing(binding: Binding, { onlyScope }: MessageFilter): s
 
 /** A query for the subject's episodes of a conversation and with some metadata, in any scope. */
 export function episodesPassing(binding: Binding, { where = {}, conversation }: MessageFilter) {
-  return binding.database
-    .selectFrom('episodes')
-    .where('subject', '=', binding.subject)
+  return selectFrom(binding, 'episodes')
     .$if(conversation !== undefined, (query) => query.where('conversation', '=', conversation ?? ''))
     .where(({ and }) =>
-      and(conditionsOf(where).flatMap(([key, condition]) => tests(binding, key, condition))),
+      and(conditionsOf(where).flatMap(([key, condition]) => conditionsSql(binding, key, condition))),
     );
 }
 
 /**
- * A query for the subject's memories that may pass, in any scope. It leaves to `passesFilters` what only a loaded
- * memory can tell, and all that its row knows only of the present.
+ * A query for the subject's memories, in any scope, that may pass the filters. The caller must still apply
+ * `passesFilters`, since some filters need the loaded memory and the index rows describe only the present.
  */
 export async function memoriesPassing(binding: Binding, filters: Filters & View) {
-  const { database, subject } = binding;
   const { where = {}, entity, kinds = [], tags = [], disputed, asOf, knownAt } = filters;
-  let query = database.selectFrom('memories').where('subject', '=', subject);
+  let query = selectFrom(binding, 'memories');
   if (entity !== undefined) query = query.where('id', 'in', await memoriesMentioning(binding, entity));
   if (filtersMessages(filters)) {
-    // With `not`, context quotes don't count: the question before an excluded answer seldom has the key, so it would pass.
+    // With `not`, ignore context quotes. The question before an excluded answer usually lacks the key, and would pass.
     const excludes = conditionsOf(where).some(([, { not }]) => not !== undefined);
-    const citing = database
-      .selectFrom('evidence')
+    const citing = selectFrom(binding, 'evidence')
       .select('memoryId')
-      .where('subject', '=', subject)
       .where('episodeId', 'in', episodesPassing(binding, filters).select('id'))
       .$if(excludes, (evidence) => evidence.where('role', '!=', 'context'));
     query = query.where('id', 'in', citing);
@@ -55,15 +51,13 @@ export async function memoriesPassing(binding: Binding, filters: Filters & View)
   if (kinds.length > 0) query = query.where('kind', 'in', kinds);
   if (disputed) query = query.where('disputed', '=', 1);
   if (tags.length === 0) return query;
-  const tagged = database
-    .selectFrom('changes')
+  const tagged = selectFrom(binding, 'changes')
     .select('id')
-    .where('subject', '=', subject)
     .where(({ or }) => or(tags.map((tag) => sql<SqlBool>`statement like ${patternOf(tag)} escape '!'`)));
   return query.where('changeId', 'in', tagged);
 }
 
-/** Finds a string anywhere in a JSON text. */
+/** A LIKE pattern that finds a string in a JSON text. */
 function patternOf(text: string): string {
   return `%${JSON.stringify(text).replace(/[!%_]/g, '!$&')}%`;
 }
@@ -76,16 +70,9 @@ function conditionsOf(where: Where): [key: string, condition: Condition][] {
 }
 
 /** Values are looked up by their hashes. A range reads the metadata of the episodes that have its key. */
-function tests(
-  { database, storage, subject }: Binding,
-  key: string,
-  condition: Condition,
-): Expression<SqlBool>[] {
-  const withKey = database
-    .selectFrom('episodeMetadata')
-    .select('episodeId')
-    .where('subject', '=', subject)
-    .where('key', '=', key);
+function conditionsSql(binding: Binding, key: string, condition: Condition): Expression<SqlBool>[] {
+  const { storage } = binding;
+  const withKey = selectFrom(binding, 'episodeMetadata').select('episodeId').where('key', '=', key);
   const hasAny = (values: unknown[]): Expression<SqlBool> =>
     values.length === 0
       ? sql`false`

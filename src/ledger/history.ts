@@ -8,6 +8,7 @@ import { type Binding, visibleScopes } from './binding.js';
 import { memoriesMentioning } from './entity-names.js';
 import { loadMemories, presenter } from './memories.js';
 import { decodeCursor, encodeCursor } from './paging.js';
+import { selectFrom } from './queries.js';
 import { type MemoryRecord, readSeries, requireRecord } from './records.js';
 
 /** A memory's changes, and those of the values before and after it, newest first. */
@@ -60,10 +61,8 @@ export async function readTimeline(binding: Binding, filter: TimelineFilter): Pr
   const page = rows.slice(0, filter.limit);
   const ids = page.map(({ id }) => id);
   const links = await inChunks(ids, (chunk) =>
-    binding.database
-      .selectFrom('links')
+    selectFrom(binding, 'links')
       .select(['fromId', 'toId'])
-      .where('subject', '=', binding.subject)
       .where('fromId', 'in', chunk)
       .where('type', '=', 'happens_after'),
   );
@@ -85,10 +84,8 @@ async function nextRows(
   filter: TimelineFilter,
 ): Promise<Pick<MemoryRow, 'id' | 'timelineAt'>[]> {
   const scopes = visibleScopes(binding);
-  let query = binding.database
-    .selectFrom('memories')
+  let query = selectFrom(binding, 'memories')
     .select(['id', 'timelineAt'])
-    .where('subject', '=', binding.subject)
     .where('timelineAt', '>=', filter.after ?? Number.MIN_SAFE_INTEGER);
   if (scopes) query = query.where('scope', 'in', scopes);
   if (filter.entity !== undefined)

@@ -26,12 +26,14 @@ export function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);
 }
 
-/** Equal for claims that differ only in case, spacing or their final stop. */
+/** A hash that ignores case, spacing and the final full stop. */
 export function claimKeyOf(claim: string): string {
   return digest(nameKey(claim).replace(/[.!。]$/, ''));
 }
 
-/** Equal for values of one attribute. Without a predicate, that is a clause which is the same but for its value. */
+/**
+ * A hash that all values of one attribute share. Without a predicate, it is made from the claim with its value blanked.
+ */
 export function attributeKeyOf(attribute: {
   entity?: string | null;
   predicate?: string | null;
@@ -44,7 +46,7 @@ export function attributeKeyOf(attribute: {
   return blanked === undefined ? null : digest(blanked);
 }
 
-/** A hash, because PostgreSQL can't index a value of the greatest length that metadata may have. */
+/** Metadata values are indexed by hash, because the longest ones exceed PostgreSQL's limit for an index entry. */
 export function metadataValueKey(value: unknown): string {
   return digest(JSON.stringify(value));
 }

@@ -2,6 +2,7 @@ import type { LinkType } from '../memory/vocabulary.js';
 import { chunks, inChunks } from '../storage/in-chunks.js';
 import type { LinkRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
+import { deleteFrom, insertMissing } from './queries.js';
 
 const MUTUAL: readonly LinkType[] = ['supersedes', 'contradicts', 'distinct'];
 
@@ -24,34 +25,27 @@ export async function addLinks(
   type: LinkType,
   toIds: string[],
 ): Promise<void> {
-  await inChunks(linkRows(binding, fromId, type, toIds), (chunk) =>
-    binding.database
-      .insertInto('links')
-      .values(chunk)
-      .onConflict((conflict) => conflict.doNothing()),
-  );
+  await insertMissing(binding, 'links', linkRows(binding, fromId, type, toIds));
 }
 
-/** Removes links of these types, in both directions, between some memories and `others`, or else any memory. */
+/**
+ * Removes links of these types, in both directions, between `ids` and `others`. Without `others`, it removes them all.
+ */
 export async function removeLinks(
-  { database, subject }: Binding,
+  binding: Binding,
   ids: string[],
   types: readonly LinkType[],
   others?: string[],
 ): Promise<void> {
   for (const [own, other] of ENDS) {
     for (const chunk of chunks(ids)) {
-      const links = database
-        .deleteFrom('links')
-        .where('subject', '=', subject)
-        .where(own, 'in', chunk)
-        .where('type', 'in', types);
+      const links = deleteFrom(binding, 'links').where(own, 'in', chunk).where('type', 'in', types);
       await (others ? inChunks(others, (ends) => links.where(other, 'in', ends)) : links.execute());
     }
   }
 }
 
-/** Replaces what is known of an event's place among others. Each order is stored from both sides. */
+/** Replaces an event's ordering links. Each link is stored in both directions. */
 export async function orderEvent(
   binding: Binding,
   id: string,

@@ -24,7 +24,7 @@ export interface ListFilter extends Filters, View {
   attributeKey?: string;
 }
 
-/** When the first rows didn't fill a page, the filter is a narrow one, and larger steps cost less. */
+/** If the first read doesn't fill a page, the filter is selective, and larger reads are cheaper. */
 const ROWS_PER_REFILL = 200;
 
 const positionSchema = z.tuple([z.int(), nameSchema]);
@@ -35,7 +35,8 @@ export async function listMemories(binding: Binding, filter: ListFilter): Promis
   const found: { memory: Memory; position: Position }[] = [];
   let after = filter.cursor === undefined ? undefined : decodeCursor(filter.cursor, positionSchema);
   const matches = filter.search === undefined ? undefined : hasWords(filter.search);
-  // The index narrows the search, and the loaded memories settle it. One more than a page tells whether more follow.
+  // The query may return rows that fail a filter, so read until the page is full. One extra item shows whether more
+  // follow.
   for (let size = filter.limit + 1; found.length <= filter.limit; size = Math.max(size, ROWS_PER_REFILL)) {
     const rows = await nextRows(binding, filter, after, size);
     const loaded = await loadMemories(
@@ -96,8 +97,8 @@ async function nextRows(
   return query.orderBy('latestAt', 'desc').orderBy('id', 'desc').limit(size).execute();
 }
 
-/** From this length on, a stem that begins another is a form of it, as that of "allergic" is of "allergies". */
-const SHORTEST_ROOT = 5;
+/** A stem of this length also matches longer stems that begin with it, so that "allergic" finds "allergies". */
+const MIN_ROOT_LENGTH = 5;
 
 /** A test of whether a memory's claim or quotes have every word of a search, in some form or as the start of a word. */
 function hasWords(search: string): (memory: Memory) => boolean {
@@ -105,7 +106,7 @@ function hasWords(search: string): (memory: Memory) => boolean {
   const wanted = topical.length > 0 ? topical : wordsOf(search).map(({ term }) => term);
   return ({ claim, evidence }) => {
     const texts = [claim, ...evidence.flatMap(({ quote, context }) => (context ? [] : quote))];
-    // Punctuation alone makes no word.
+    // The search is only punctuation, so match it literally.
     if (wanted.length === 0) return texts.some((text) => text.includes(search));
     const terms = texts.flatMap(wordsOf).map(({ term }) => term);
     return wanted.every((word) => terms.some((term) => isFormOf(word, term)));
@@ -113,7 +114,7 @@ function hasWords(search: string): (memory: Memory) => boolean {
 }
 
 function isFormOf(word: string, term: string): boolean {
-  return term.startsWith(word) || (term.length >= SHORTEST_ROOT && word.startsWith(term));
+  return term.startsWith(word) || (term.length >= MIN_ROOT_LENGTH && word.startsWith(term));
 }
 
 /** A page ends early once it has this much text, since each message may be long. */

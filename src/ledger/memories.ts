@@ -14,6 +14,7 @@ import type { SignalRow, Tables } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 import { type Citation, toEvidence, toMoment } from './citations.js';
 import { attributeKeyOf } from './keys.js';
+import { joinOn, selectFrom } from './queries.js';
 import {
   type Change,
   conflictingIds,
@@ -70,10 +71,8 @@ export async function readSignals(
   view: View = {},
 ): Promise<Map<string, SignalRow[]>> {
   const signals = await inChunks(records, (chunk) =>
-    binding.database
-      .selectFrom('signals')
+    selectFrom(binding, 'signals')
       .selectAll()
-      .where('subject', '=', binding.subject)
       .where(
         'memoryId',
         'in',
@@ -84,7 +83,7 @@ export async function readSignals(
   return groupBy(signals, ({ memoryId }) => memoryId);
 }
 
-export interface Surroundings {
+export interface MemoryContext {
   view: View & { now: number };
   signals: SignalRow[];
   /** Current memories that conflict with this one. */
@@ -97,7 +96,7 @@ export interface Surroundings {
 export function toMemory(
   record: MemoryRecord,
   change: Change,
-  { view, signals, disputedWith, questioned }: Surroundings,
+  { view, signals, disputedWith, questioned }: MemoryContext,
 ): Memory {
   const { row, changes, standing } = record;
   const { statement } = change;
@@ -188,13 +187,13 @@ function citationsOf({ citations }: MemoryRecord, change: Change): Citation[] {
     );
 }
 
-/** Only the newest held candidates are looked at, so that a neglected review queue can't slow every read. */
-const MOST_HELD = 200;
+/** Only this many of the newest held candidates are read, so that a long review queue can't slow every read. */
+const MAX_HELD = 200;
 
 type HeldRow = Pick<Tables['candidates'], 'id' | 'scope' | 'content' | 'createdAt'>;
 type Held = Pick<Candidate, 'id' | 'scope' | 'draft' | 'proposal' | 'follows'>;
 
-/** Gives a test of whether a held candidate would change a memory, which nobody has said again since. */
+/** Returns a test of whether a memory is questioned: a held candidate would change it, and it has no newer evidence. */
 async function readQuestions(
   { database, subject }: Binding,
   records: MemoryRecord[],
@@ -209,16 +208,12 @@ export function heldCandidates(
 ): SelectQueryBuilder<Tables, never, HeldRow> {
   return database
     .selectFrom('pendingCandidates as pending')
-    .innerJoin('candidates', (join) =>
-      join
-        .onRef('candidates.subject', '=', 'pending.subject')
-        .onRef('candidates.id', '=', 'pending.candidateId'),
-    )
+    .innerJoin('candidates', (join) => joinOn(join, 'candidates.id', 'pending.candidateId'))
     .select(['candidates.id', 'candidates.scope', 'candidates.content', 'candidates.createdAt'])
     .where('pending.subject', '=', subject)
     .where('pending.status', '=', 'held')
     .orderBy('pending.candidateId', 'desc')
-    .limit(MOST_HELD);
+    .limit(MAX_HELD);
 }
 
 export function questionedBy(
@@ -249,7 +244,9 @@ function wouldChange({ scope, draft, proposal, follows }: Held, { row, head }: M
   );
 }
 
-/** Drops each global memory for which the reader's own scope has a value. Values that can coexist do. */
+/**
+ * Drops each global memory that the reader's scope overrides, with the same value or with a single-valued attribute.
+ */
 export async function withoutShadowed(
   binding: Binding,
   memories: Memory[],
@@ -260,10 +257,8 @@ export async function withoutShadowed(
     memory.scope === GLOBAL_SCOPE ? (attributeKeyOf(memory) ?? []) : [],
   );
   const rows = await inChunks([...new Set(keys)], (chunk) =>
-    binding.database
-      .selectFrom('memories')
+    selectFrom(binding, 'memories')
       .select('id')
-      .where('subject', '=', binding.subject)
       .where('attributeKey', 'in', chunk)
       .where('scope', '=', binding.scope),
   );
@@ -275,7 +270,9 @@ export async function withoutShadowed(
   return notShadowedBy(records, memories, view);
 }
 
-/** `own` has the records of the reader's scope, or at least those with an attribute of one of the memories. */
+/**
+ * `withoutShadowed` for loaded records. `own` must include the scope's records that share an attribute with `memories`.
+ */
 export function notShadowedBy(own: MemoryRecord[], memories: Memory[], view: View): Memory[] {
   const scoped = own.filter((record) => isCurrent(record, view));
   if (scoped.length === 0) return memories;

@@ -5,8 +5,9 @@ import type { MemoryRow } from '../storage/tables.js';
 import type { Binding } from './binding.js';
 import { feedItemsOf } from './feed.js';
 import { attributeKeyOf, claimKeyOf } from './keys.js';
+import { selectFrom } from './queries.js';
 import { conflictingIds, datingMoments, linkedIds, type MemoryRecord } from './records.js';
-import { FOR_EVER } from './totals.js';
+import { FOREVER } from './totals.js';
 import { type UnitOfWork, withUnit } from './unit-of-work.js';
 
 /** Recomputes the index rows of some memories, their rivals, and whatever was derived from either. */
@@ -46,14 +47,9 @@ async function saveIndexes(unit: UnitOfWork, records: MemoryRecord[]): Promise<s
 }
 
 /** The memories that were derived from any of these. */
-export async function derivedFromAny({ database, subject }: Binding, sourceIds: string[]): Promise<string[]> {
+export async function derivedFromAny(binding: Binding, sourceIds: string[]): Promise<string[]> {
   const links = await inChunks(sourceIds, (ids) =>
-    database
-      .selectFrom('links')
-      .select('fromId')
-      .where('subject', '=', subject)
-      .where('toId', 'in', ids)
-      .where('type', '=', 'derived_from'),
+    selectFrom(binding, 'links').select('fromId').where('toId', 'in', ids).where('type', '=', 'derived_from'),
   );
   return [...new Set(links.map(({ fromId }) => fromId))];
 }
@@ -92,7 +88,7 @@ export async function indexOf(unit: UnitOfWork, record: MemoryRecord): Promise<I
     state: head.state,
     claimKey: claimKeyOf(head.statement.claim),
     attributeKey: attributeKeyOf(head.statement),
-    currentUntil: isOpen ? (standing.expiresAt ?? FOR_EVER) : 0,
+    currentUntil: isOpen ? (standing.expiresAt ?? FOREVER) : 0,
     latestAt: times.reduce((latest, time) => Math.max(latest, time), times[0] ?? head.recordedAt),
     disputed: conflictingIds(record).length > 0 ? 1 : 0,
     stale: stale ? 1 : 0,
@@ -102,7 +98,10 @@ export async function indexOf(unit: UnitOfWork, record: MemoryRecord): Promise<I
   };
 }
 
-/** The date that the words gave, or else, for an event, when it was first told. Superseded values did happen, so they stay. */
+/**
+ * The date that the text gave, or else, for an event, when it was first mentioned. Superseded values stay on the
+ * timeline.
+ */
 function timelineAt({ head, citations }: MemoryRecord): number | null {
   if (head.state === 'retracted' || head.basis === 'derived') return null;
   const support = citations.filter(
@@ -113,7 +112,10 @@ function timelineAt({ head, citations }: MemoryRecord): number | null {
   return earliest('validStart') ?? (head.statement.kind === 'event' ? earliest('saidAt') : null);
 }
 
-/** A source has changed or left the scope, or has been superseded by a value that the insight or summary knew nothing of. */
+/**
+ * Whether a source of an insight or summary has changed, moved to another scope, or been superseded by an uncited
+ * memory.
+ */
 async function isStale(unit: UnitOfWork, { row: own, head }: MemoryRecord): Promise<boolean> {
   if (head.basis !== 'derived') return false;
   const cited = new Map(head.derivedFrom.map(({ memoryId, changeId }) => [memoryId, changeId]));

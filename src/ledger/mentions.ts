@@ -5,14 +5,15 @@ import { inChunks } from '../storage/in-chunks.js';
 import type { EntityNameRow, EntityRow, MentionRow } from '../storage/tables.js';
 import type { Binding } from './binding.js';
 import {
-  bequeathMerges,
   dropAliases,
   findEntities,
   loadEntityRefs,
   type Merges,
   readMerges,
+  reparentMerges,
 } from './entity-names.js';
 import { newId } from './keys.js';
+import { deleteFrom, insertMissing, insertRows, selectFrom } from './queries.js';
 import type { MemoryRecord } from './records.js';
 import { RowCache } from './row-cache.js';
 
@@ -56,7 +57,7 @@ export class EntityChanges {
     return main;
   }
 
-  /** Records whom and what a memory mentions. A correction `replaces` what its earlier words did. */
+  /** Records the entities that a memory mentions. With `replaces`, its earlier mentions are removed. */
   async link(memoryId: string, statement: Statement, { replaces = false } = {}): Promise<void> {
     const { subject } = this.#binding;
     await this.load([statement]);
@@ -69,7 +70,7 @@ export class EntityChanges {
       }
       for (const known of [name, ...aliases]) {
         const key = nameKey(known);
-        // A name that another entity bears stays that one's.
+        // Skip a name that an entity already has.
         if (await this.#named.get(key)) continue;
         this.#named.set(key, entity);
         this.#names.push({ subject, key, entityId: entity.id, name: known });
@@ -80,19 +81,11 @@ export class EntityChanges {
   }
 
   async flush(): Promise<void> {
-    const { database, subject } = this.#binding;
-    await inChunks(this.#entities, (rows) => database.insertInto('entities').values(rows));
-    await inChunks(this.#names, (rows) => database.insertInto('entityNames').values(rows));
-    await inChunks(this.#mentions, (rows) =>
-      database
-        .insertInto('mentions')
-        .values(rows)
-        .onConflict((conflict) => conflict.doNothing()),
-    );
+    await insertRows(this.#binding, 'entities', this.#entities);
+    await insertRows(this.#binding, 'entityNames', this.#names);
+    await insertMissing(this.#binding, 'mentions', this.#mentions);
     for (const [memoryId, entityIds] of this.#corrected) {
-      const removed = await database
-        .deleteFrom('mentions')
-        .where('subject', '=', subject)
+      const removed = await deleteFrom(this.#binding, 'mentions')
         .where('memoryId', '=', memoryId)
         .$if(entityIds.length > 0, (query) => query.where('entityId', 'not in', entityIds))
         .returning('entityId')
@@ -116,13 +109,10 @@ export async function linkEntities(binding: Binding, memoryId: string, statement
   await entities.flush();
 }
 
-/** Forgets what these memories mention, the aliases that they gave, and every entity that nothing else mentions. */
+/** Deletes these memories' mentions, the aliases that they added, and every entity that nothing else mentions. */
 export async function unlinkEntities(binding: Binding, records: MemoryRecord[]): Promise<void> {
-  const { database, subject } = binding;
   const removed = await inChunks(records, (chunk) =>
-    database
-      .deleteFrom('mentions')
-      .where('subject', '=', subject)
+    deleteFrom(binding, 'mentions')
       .where(
         'memoryId',
         'in',
@@ -139,22 +129,15 @@ export async function unlinkEntities(binding: Binding, records: MemoryRecord[]):
 }
 
 async function dropUnmentioned(binding: Binding, removed: { entityId: string }[]): Promise<void> {
-  const { database, subject } = binding;
-  const mentioned = database.selectFrom('mentions').select('entityId').where('subject', '=', subject);
+  const mentioned = selectFrom(binding, 'mentions').select('entityId');
   const orphans = await inChunks([...new Set(removed.map(({ entityId }) => entityId))], (ids) =>
-    database
-      .selectFrom('entities')
+    selectFrom(binding, 'entities')
       .select('id')
-      .where('subject', '=', subject)
       .where('id', 'in', ids)
       .where('id', 'not in', mentioned.where('entityId', 'in', ids)),
   );
   const orphanIds = orphans.map(({ id }) => id);
-  await bequeathMerges(binding, orphanIds);
-  await inChunks(orphanIds, (ids) =>
-    database.deleteFrom('entities').where('subject', '=', subject).where('id', 'in', ids),
-  );
-  await inChunks(orphanIds, (ids) =>
-    database.deleteFrom('entityNames').where('subject', '=', subject).where('entityId', 'in', ids),
-  );
+  await reparentMerges(binding, orphanIds);
+  await inChunks(orphanIds, (ids) => deleteFrom(binding, 'entities').where('id', 'in', ids));
+  await inChunks(orphanIds, (ids) => deleteFrom(binding, 'entityNames').where('entityId', 'in', ids));
 }

@@ -1,11 +1,11 @@
-import type { Selectable, SelectQueryBuilder } from 'kysely';
+import type { Selectable } from 'kysely';
 import type { z } from 'zod';
 import { groupBy } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
+import { selectFrom, type Table } from './queries.js';
 
-export type Table = Exclude<keyof Tables, 'sedimentFormats'>;
 type Row<Name extends Table> = Selectable<Tables[Name]>;
 export type Column<Name extends Table> = keyof Row<Name> & string;
 
@@ -20,7 +20,8 @@ export async function* pages<Name extends Table>(
 ): AsyncGenerator<Row<Name>[]> {
   const column = binding.database.dynamic.ref(key);
   for (let after: unknown = ''; ; ) {
-    const page = (await selectAll(binding, table)
+    const page = (await selectFrom(binding, table as Table)
+      .selectAll()
       .where(column, '>', after)
       .orderBy(column)
       .limit(PAGE)
@@ -31,7 +32,7 @@ export async function* pages<Name extends Table>(
   }
 }
 
-/** Loads the rows that belong to a page of parents, and gives those of one parent. */
+/** Loads the child rows of a page of parents, and returns a function that gives one parent's rows. */
 export async function rowsOf<Name extends Table>(
   binding: Binding,
   parents: { id: string }[],
@@ -40,18 +41,16 @@ export async function rowsOf<Name extends Table>(
   ...order: Column<Name>[]
 ): Promise<(parent: { id: string }) => Row<Name>[]> {
   const { dynamic } = binding.database;
-  let query = selectAll(binding, table).where(
-    dynamic.ref(parentKey),
-    'in',
-    parents.map(({ id }) => id),
-  );
+  let query = selectFrom(binding, table as Table)
+    .selectAll()
+    .where(
+      dynamic.ref(parentKey),
+      'in',
+      parents.map(({ id }) => id),
+    );
   for (const column of [parentKey, ...order]) query = query.orderBy(dynamic.ref(column));
   const groups = groupBy((await query.execute()) as Row<Name>[], (row): unknown => row[parentKey]);
   return ({ id }) => groups.get(id) ?? [];
-}
-
-function selectAll({ database, subject }: Binding, table: Table): SelectQueryBuilder<Tables, Table, object> {
-  return database.selectFrom(table).selectAll().where('subject', '=', subject);
 }
 
 export function encodeCursor(position: unknown): string {

@@ -5,7 +5,7 @@ import type { Registry } from '../memory/records/predicate.js';
 import { nameKey, type Statement } from '../memory/records/statement.js';
 import { changesOnlyValue } from '../memory/rules/comparison.js';
 import { type Grounds, ungrounded } from '../memory/rules/grounding.js';
-import { basisOf, isAdviceToReader, isOverheard, needsUsersWord } from '../memory/rules/trust.js';
+import { basisOf, isAdviceToReader, isExtractedFromMachine, needsUsersWord } from '../memory/rules/trust.js';
 import { cleanText } from '../memory/text/clean-text.js';
 import { type Basis, type Intent, type State, stateAfter } from '../memory/vocabulary.js';
 import type { EpisodeRow } from '../storage/tables.js';
@@ -51,7 +51,7 @@ export async function planChange(
     );
   }
 
-  // A change of state leaves the words, and where they came from, as they were.
+  // A change of state keeps the memory's statement, basis and sources.
   const kept = operation === 'create' || operation === 'revise' ? undefined : target?.head;
   const registry = await unit.registry();
   const statement = reworded(kept?.statement ?? inheriting(candidate, target), decision, registry);
@@ -71,7 +71,7 @@ export async function planChange(
     basis: kept?.basis ?? basisOf(candidate),
     changeReason: cleanText(decision.memory.changeReason),
     derivedFrom,
-    // What a kept change cited may have moved to another scope since.
+    // The existing sources are read without a scope check, since they may have been moved.
     sources: [
       ...(await unit.records((kept?.derivedFrom ?? []).map(({ memoryId }) => memoryId))),
       ...(await readExactChanges(unit, derivedFrom.slice(kept?.derivedFrom.length), candidate.scope)),
@@ -142,7 +142,10 @@ async function readTarget(
   return record;
 }
 
-/** A revision stays a statement about the same attribute unless it names another, or is a correction that changes the subject. */
+/**
+ * A revision inherits the target's attribute, unless it has its own predicate or is a correction of more than the
+ * value.
+ */
 function inheriting({ draft, proposal }: Candidate, target: MemoryRecord | undefined): Statement {
   if (!target || draft.predicate !== undefined) return draft;
   const old = target.head.statement;
@@ -167,14 +170,20 @@ export function reworded(statement: Statement, { memory }: ApplyDecision, regist
   return completeDraft({ ...statement, kind, claim, body, whyUseful, value, mentions }, registry);
 }
 
-/** A claim may take a name from this far around its quote, since a pronoun's owner is seldom inside it. */
-const SURROUNDINGS = 1_000;
+/** A claim may use a name from this many characters around its quote, since the quote often has only a pronoun. */
+const CONTEXT_CHARACTERS = 1_000;
 
-/** Checks a planned change against evidence, trust and the registry. A doubt is `needs_review`, which a person can overrule. */
-export async function vetChange(unit: UnitOfWork, plan: ChangePlan, request: DecisionRequest): Promise<void> {
+/**
+ * Checks a planned change against its evidence, the trust rules and the registry. A person can overrule `needs_review`.
+ */
+export async function checkChange(
+  unit: UnitOfWork,
+  plan: ChangePlan,
+  request: DecisionRequest,
+): Promise<void> {
   const { candidate, statement, basis } = plan;
-  const episodes = await standingSources(unit, candidate);
-  if (isOverheard(candidate.producer, basis) && needsUsersWord(statement, await unit.people())) {
+  const episodes = await citedEpisodes(unit, candidate);
+  if (isExtractedFromMachine(candidate.producer, basis) && needsUsersWord(statement, await unit.people())) {
     throw new SedimentError(
       'untrusted_source',
       `Only a person's own words can make this ${statement.kind}; its evidence is from an assistant, a tool or a prompt.`,
@@ -191,7 +200,7 @@ export async function vetChange(unit: UnitOfWork, plan: ChangePlan, request: Dec
 
   const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
   if (isDrafted) checkRegistry(plan);
-  // An extractor's claim met its own checks. Here are the words that upkeep or a decider wrote.
+  // Extraction has already checked its own claims, so check only the text that upkeep or a decider wrote.
   const { draft } = candidate;
   const written = [
     ...(candidate.producer === 'upkeep' || statement.claim !== draft.claim ? [statement.claim] : []),
@@ -207,8 +216,8 @@ export async function vetChange(unit: UnitOfWork, plan: ChangePlan, request: Dec
   }
 }
 
-/** The cited episodes, which must still say what was quoted. */
-export async function standingSources(unit: UnitOfWork, { evidence }: Candidate): Promise<EpisodeRow[]> {
+/** The cited episodes. Throws if one has been edited, or no longer has the quoted text. */
+export async function citedEpisodes(unit: UnitOfWork, { evidence }: Candidate): Promise<EpisodeRow[]> {
   const episodes = await unit.episodes.getAll(evidence.map(({ episodeId }) => episodeId));
   return evidence.map(({ episodeId, start, end, quote }) => {
     const episode = episodes.find(({ id }) => id === episodeId);
@@ -242,7 +251,7 @@ function groundsOf({ candidate, target, sources, rivals }: ChangePlan, episodes:
   const texts = [
     ...candidate.evidence.map(
       ({ start, end }, index) =>
-        episodes[index]?.text.slice(Math.max(0, start - SURROUNDINGS), end + SURROUNDINGS) ?? '',
+        episodes[index]?.text.slice(Math.max(0, start - CONTEXT_CHARACTERS), end + CONTEXT_CHARACTERS) ?? '',
     ),
     ...episodes.map(({ speaker }) => speaker ?? ''),
     ...related.flatMap(({ head: { statement } }) => [statement.claim, statement.body ?? '']),
@@ -256,7 +265,9 @@ function groundsOf({ candidate, target, sources, rivals }: ChangePlan, episodes:
   return { texts, saidAt };
 }
 
-/** Each line of Markdown as a sentence, so that neither a list's number nor an item's capital counts. */
+/**
+ * Turns each Markdown line into a sentence, so that list numbers and initial capitals aren't taken for facts and names.
+ */
 function asProse(markdown: string): string {
   return markdown.replace(/^[ \t#>*+-]*(?:\d+[.)] )?/gm, '. ').replaceAll('*', '');
 }

@@ -2,8 +2,9 @@ import { SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
 import { type Predicate, type Registry, registryOf, seeded } from '../memory/records/predicate.js';
 import { type Binding, ensureSubject, transact } from './binding.js';
+import { selectFrom, upsertRows } from './queries.js';
 
-/** The seeded predicates, with the subject's own over them. */
+/** The seeded predicates and the subject's own, which take precedence. */
 export async function loadRegistry(binding: Binding): Promise<Registry> {
   const own = await ownPredicates(binding);
   return own.length === 0 ? seeded().registry : registryOf([...seeded().predicates, ...own]);
@@ -15,10 +16,10 @@ export async function listPredicates(binding: Binding): Promise<Predicate[]> {
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** Adds a predicate, or replaces one of the same name. Memories that exist keep their standing. */
+/** Adds a predicate, or replaces one of the same name. Existing memories are not re-evaluated. */
 export function definePredicate(binding: Binding, predicate: Predicate): Promise<void> {
   return transact(binding, async (binding) => {
-    const { database, subject } = binding;
+    const { subject } = binding;
     const own = await ownPredicates(binding);
     if (own.length >= limits.predicates && !own.some(({ name }) => name === predicate.name)) {
       throw new SedimentError(
@@ -35,19 +36,11 @@ export function definePredicate(binding: Binding, predicate: Predicate): Promise
     }
     const definition = JSON.stringify(predicate);
     await ensureSubject(binding);
-    await database
-      .insertInto('predicates')
-      .values({ subject, name: predicate.name, definition })
-      .onConflict((conflict) => conflict.columns(['subject', 'name']).doUpdateSet({ definition }))
-      .execute();
+    await upsertRows(binding, 'predicates', ['name'], [{ subject, name: predicate.name, definition }]);
   });
 }
 
-async function ownPredicates({ database, subject }: Binding): Promise<Predicate[]> {
-  const rows = await database
-    .selectFrom('predicates')
-    .select('definition')
-    .where('subject', '=', subject)
-    .execute();
+async function ownPredicates(binding: Binding): Promise<Predicate[]> {
+  const rows = await selectFrom(binding, 'predicates').select('definition').execute();
   return rows.map(({ definition }) => JSON.parse(definition));
 }

@@ -1,6 +1,7 @@
 import { selectEach } from '../storage/in-chunks.js';
 import type { ProfileRow } from '../storage/tables.js';
 import { type Binding, nowMs, transact, visibleScopes } from './binding.js';
+import { deleteFrom, selectFrom, upsertRows } from './queries.js';
 import { readRecords } from './records.js';
 
 /** One value of a field, and the memories that give it. */
@@ -10,14 +11,14 @@ export interface FieldValue {
 }
 
 export interface StoredField {
-  /** Names the description, the engine and the person that it was filled for. */
+  /** A hash of the field's description, the engine and the person. */
   definitionKey: string;
-  /** Names that and the memories that the engine read. Null if the reading was degraded, and is worth repeating. */
+  /** A hash of `definitionKey` and the memories read. Null if the result was degraded, so that it is computed again. */
   sourcesKey: string | null;
   values: FieldValue[];
 }
 
-/** A profile as one reader sees it. It is only a cache: the memories can always give it again. */
+/** A cached profile for one scope and person. It can always be rebuilt from the memories. */
 export interface StoredProfile extends Omit<ProfileRow, 'subject' | 'content'> {
   fields: StoredField[];
   notices: string[];
@@ -35,24 +36,20 @@ export async function readProfiles(
   return rows.map(({ content, ...row }) => ({ ...row, ...JSON.parse(content) }));
 }
 
-/** Stores a profile, unless memory has changed since it was read. So no erased words can come back in one. */
+/** Stores a profile, unless memory has changed since it was read. This keeps erased text from coming back. */
 export function saveProfile(binding: Binding, { fields, notices, ...row }: StoredProfile): Promise<void> {
   return transact(binding, async (binding) => {
     if ((await readVisibleRevision(binding)) !== row.revision) return;
-    // A deleted subject's revisions begin again, and may reach the same number.
+    // Revisions restart when a subject is deleted, so also check that the cited memories exist.
     const cited = citedBy(fields);
     if ((await readRecords(binding, cited)).length < cited.length) return;
-    const columns = { ...row, content: JSON.stringify({ fields, notices }) };
-    await binding.database
-      .insertInto('profiles')
-      .values({ ...columns, subject: binding.subject })
-      .onConflict((conflict) => conflict.columns(['subject', 'scope', 'person']).doUpdateSet(columns))
-      .execute();
+    const stored = { ...row, subject: binding.subject, content: JSON.stringify({ fields, notices }) };
+    await upsertRows(binding, 'profiles', ['scope', 'person'], [stored]);
   });
 }
 
-export async function dropProfiles({ database, subject }: Binding): Promise<void> {
-  await database.deleteFrom('profiles').where('subject', '=', subject).execute();
+export async function dropProfiles(binding: Binding): Promise<void> {
+  await deleteFrom(binding, 'profiles').execute();
 }
 
 export function citedBy(fields: Pick<StoredField, 'values'>[]): string[] {
@@ -62,23 +59,17 @@ export function citedBy(fields: Pick<StoredField, 'values'>[]): string[] {
 /** Rises whenever a memory that the binding sees changes. It is 0 while there has been none. */
 export async function readVisibleRevision(binding: Binding): Promise<number> {
   const scopes = visibleScopes(binding);
-  const rows = await binding.database
-    .selectFrom('scopes')
+  const rows = await selectFrom(binding, 'scopes')
     .select('revision')
-    .where('subject', '=', binding.subject)
     .$if(scopes !== undefined, (query) => query.where('scope', 'in', scopes ?? []))
     .execute();
   return rows.reduce((latest, { revision }) => Math.max(latest, revision), 0);
 }
 
-/** When time alone next changes which memories hold, as when an announced move takes place. */
+/** The next time at which the current memories change without a write, as when an announced move takes effect. */
 export async function nextChangeByTime(binding: Binding): Promise<number> {
   const now = nowMs(binding);
-  const current = binding.database
-    .selectFrom('memories')
-    .where('subject', '=', binding.subject)
-    .where('currentUntil', '>', now)
-    .limit(1);
+  const current = selectFrom(binding, 'memories').where('currentUntil', '>', now).limit(1);
   const times = await selectEach(binding.database, [
     current.select('currentUntil as time').orderBy('currentUntil'),
     current.select('heldFrom as time').where('heldFrom', '>', now).orderBy('heldFrom'),

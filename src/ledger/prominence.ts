@@ -6,18 +6,17 @@ import { inChunks, selectEach } from '../storage/in-chunks.js';
 import type { ProminenceRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 import { loadMemories, readSignals, toMemory } from './memories.js';
+import { deleteFrom, selectFrom, upsertRows } from './queries.js';
 import type { MemoryRecord } from './records.js';
 
-/** This many times more are looked at than are wanted, since some are passed over. */
-const SPARE = 2;
+/** How many times `limit` to load, since `forSurface` drops some. */
+const OVERFETCH = 2;
 
 /** The memories of one scope that belong on its surface, best first. The store's size adds no cost. */
 export async function prominentMemories(binding: Binding, scope: string, limit: number): Promise<Memory[]> {
-  const { database, subject } = binding;
-  const ranked = database
-    .selectFrom('prominence')
+  const { database } = binding;
+  const ranked = selectFrom(binding, 'prominence')
     .selectAll()
-    .where('subject', '=', subject)
     .where('scope', '=', scope)
     .orderBy('rank', 'desc')
     .orderBy('memoryId', 'desc')
@@ -29,14 +28,14 @@ export async function prominentMemories(binding: Binding, scope: string, limit: 
   const now = nowMs(binding);
   const ids = rows
     .sort((a, b) => prominenceAt(now, b) - prominenceAt(now, a))
-    .slice(0, SPARE * limit)
+    .slice(0, OVERFETCH * limit)
     .map(({ memoryId }) => memoryId);
   return forSurface(await loadMemories({ ...binding, scope }, ids)).slice(0, limit);
 }
 
-/** Brings the ranks of these memories up to date. One that is no longer current has none. */
+/** Updates the ranks of these memories, and deletes the ranks of those that are no longer current. */
 export async function rankMemories(binding: Binding, records: MemoryRecord[]): Promise<void> {
-  const { database, subject } = binding;
+  const { subject } = binding;
   const open = records.filter(({ row }) => row.currentUntil > 0);
   const closedIds = records.flatMap(({ row }) => (row.currentUntil > 0 ? [] : row.id));
   const signalsOf = await readSignals(binding, open);
@@ -48,19 +47,6 @@ export async function rankMemories(binding: Binding, records: MemoryRecord[]): P
     const { id, scope, permanence } = memory;
     return { subject, memoryId: id, scope, permanence, rank: rankOf(memory) };
   });
-  await inChunks(rows, (chunk) =>
-    database
-      .insertInto('prominence')
-      .values(chunk)
-      .onConflict((conflict) =>
-        conflict.columns(['subject', 'memoryId']).doUpdateSet(({ ref }) => ({
-          scope: ref('excluded.scope'),
-          permanence: ref('excluded.permanence'),
-          rank: ref('excluded.rank'),
-        })),
-      ),
-  );
-  await inChunks(closedIds, (ids) =>
-    database.deleteFrom('prominence').where('subject', '=', subject).where('memoryId', 'in', ids),
-  );
+  await upsertRows(binding, 'prominence', ['memoryId'], rows);
+  await inChunks(closedIds, (ids) => deleteFrom(binding, 'prominence').where('memoryId', 'in', ids));
 }

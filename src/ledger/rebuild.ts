@@ -6,12 +6,13 @@ import { indexEpisodes } from './episodes/add-episodes.js';
 import { refreshIndex } from './memory-index.js';
 import { pages, rowsOf } from './paging.js';
 import { dropProfiles } from './profiles.js';
+import { deleteFrom, selectFrom, updateTable } from './queries.js';
 import { readRecords, toIndexed } from './records.js';
 import { dropSurfaces } from './surfaces.js';
-import { addToTotals, countAfresh } from './totals.js';
+import { addToTotals, recountAll } from './totals.js';
 import { markDue } from './work/queue.js';
 
-/** Makes all that is derived again, in one transaction: readers see the old indexes until the new are whole. */
+/** Rebuilds all derived data in one transaction, so readers see the old indexes until the new ones are complete. */
 export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<void> {
   const pause = async (): Promise<void> => {
     await nextTurn();
@@ -21,9 +22,9 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
     const { database, subject, storage } = binding;
     await storage.search.clear(database, subject);
     for (const table of ['episodeMetadata', 'candidateTargets', 'prominence', 'totals'] as const) {
-      await database.deleteFrom(table).where('subject', '=', subject).execute();
+      await deleteFrom(binding, table).execute();
     }
-    await addToTotals(binding, await countAfresh(binding));
+    await addToTotals(binding, await recountAll(binding));
     for await (const page of pages(binding, 'episodes', 'id')) {
       await indexEpisodes(binding, page);
       await pause();
@@ -39,27 +40,22 @@ export function rebuildSubject(scoped: Binding, signal?: AbortSignal): Promise<v
       for (const row of page) await saveTargets(binding, row.id, storedTargetsOf(row, resolutions(row)[0]));
       await pause();
     }
-    await mendQueue(binding);
+    await repairQueue(binding);
     await dropSurfaces(binding);
     await dropProfiles(binding);
     await markDue(binding);
   });
 }
 
-async function mendQueue({ database, subject }: Binding): Promise<void> {
-  const idsIn = (table: 'episodes' | 'batches') =>
-    database.selectFrom(table).select('id').where('subject', '=', subject);
-  await database
-    .deleteFrom('pendingEpisodes')
-    .where('subject', '=', subject)
+async function repairQueue(binding: Binding): Promise<void> {
+  const idsIn = (table: 'episodes' | 'batches') => selectFrom(binding, table).select('id');
+  await deleteFrom(binding, 'pendingEpisodes')
     .where(({ not, exists, ref }) =>
       not(exists(idsIn('episodes').where('id', '=', ref('pendingEpisodes.episodeId')))),
     )
     .execute();
-  await database
-    .updateTable('pendingEpisodes')
+  await updateTable(binding, 'pendingEpisodes')
     .set({ batchId: '' })
-    .where('subject', '=', subject)
     .where('batchId', '!=', '')
     .where('batchId', 'not in', idsIn('batches'))
     .execute();

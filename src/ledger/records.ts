@@ -8,8 +8,9 @@ import type { IndexedMemory } from '../storage/search/search-index.js';
 import type { ChangeRow, LinkRow, MemoryRow } from '../storage/tables.js';
 import { type Binding, canSee, nowMs } from './binding.js';
 import { type Citation, readCitations, toMoment } from './citations.js';
+import { selectFrom } from './queries.js';
 
-/** When a reader stands. All in milliseconds. */
+/** The point in time from which memories are read. All times are in milliseconds. */
 export interface View {
   /** Defaults to the clock. */
   now?: number;
@@ -31,7 +32,7 @@ export interface MemoryRecord {
   changes: Change[];
   head: Change;
   citations: Citation[];
-  /** Some words that were not edited away still support the head. */
+  /** Whether the head has evidence from a message that has not been withdrawn. */
   supported: boolean;
   moments: Moment[];
   links: LinkRow[];
@@ -58,17 +59,16 @@ export async function readRecords(binding: Binding, ids: string[], view: View = 
 }
 
 export async function readMemoryRows(binding: Binding, ids: string[]): Promise<MemoryRows> {
-  const { database, subject } = binding;
   const found = await inChunks([...new Set(ids)], (chunk) =>
-    database.selectFrom('memories').selectAll().where('subject', '=', subject).where('id', 'in', chunk),
+    selectFrom(binding, 'memories').selectAll().where('id', 'in', chunk),
   );
   const memories = new Map(found.filter(({ scope }) => canSee(binding, scope)).map((row) => [row.id, row]));
   const visibleIds = [...memories.keys()];
   const changes = await inChunks(visibleIds, (chunk) =>
-    database.selectFrom('changes').selectAll().where('subject', '=', subject).where('memoryId', 'in', chunk),
+    selectFrom(binding, 'changes').selectAll().where('memoryId', 'in', chunk),
   );
   const links = await inChunks(visibleIds, (chunk) =>
-    database.selectFrom('links').selectAll().where('subject', '=', subject).where('fromId', 'in', chunk),
+    selectFrom(binding, 'links').selectAll().where('fromId', 'in', chunk),
   );
   const rivalIds = links.flatMap(({ type, toId }) => (type === 'supersedes' ? toId : []));
   const citations = await readCitations(binding, [...new Set([...visibleIds, ...rivalIds])]);
@@ -88,9 +88,9 @@ export function toRecord(
 ): MemoryRecord | undefined {
   const known = <Row extends { recordedAt: number }>(all: Row[] = []): Row[] =>
     all.filter(({ recordedAt }) => recordedAt <= knownAt);
-  const stands = ({ withdrawnAt }: Citation): boolean => withdrawnAt === null || withdrawnAt > knownAt;
+  const isLive = ({ withdrawnAt }: Citation): boolean => withdrawnAt === null || withdrawnAt > knownAt;
   const momentsOf = (id: string): Moment[] => {
-    const standing = known(rows.citations.get(id)).filter(stands);
+    const standing = known(rows.citations.get(id)).filter(isLive);
     const stated = standing.filter(({ role }) => role === 'state');
     return (stated.length > 0 ? stated : standing.filter(({ role }) => role === 'amend')).map(toMoment);
   };
@@ -104,17 +104,17 @@ export function toRecord(
   if (!row || !head) return undefined;
   const all = known(rows.citations.get(id));
   const supported = all.some(
-    (item) => stands(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
+    (item) => isLive(item) && item.role !== 'context' && item.changeNumber >= head.groundedFrom,
   );
   const moments = momentsOf(id);
-  // Two values of a series are marked `distinct` when one is retracted. From then on it displaces the other no more.
+  // Retracting a value adds a `distinct` link to its rivals. From that time on, it no longer supersedes them.
   const endedBy = head.state === 'retracted' ? -Infinity : (asOf ?? Infinity);
   const ended = links.filter(({ type, recordedAt }) => type === 'distinct' && recordedAt <= endedBy);
   const rivals = links
     .filter(({ type, toId }) => type === 'supersedes' && !ended.some((link) => link.toId === toId))
     .map(({ toId }) => ({ id: toId, moments: momentsOf(toId) }));
   const standing = standingOf({ id, moments: datingMoments({ changes, moments }) }, rivals, { now, asOf });
-  const citations = supported ? all.filter(stands) : all;
+  const citations = supported ? all.filter(isLive) : all;
   return { row, changes, head, citations, supported, moments, links, standing };
 }
 
@@ -137,7 +137,7 @@ export function linkedIds({ links }: MemoryRecord, type: LinkRow['type']): strin
   return links.filter((link) => link.type === type).map(({ toId }) => toId);
 }
 
-/** Memories that say otherwise, and can't be ordered against this one. */
+/** The memories that conflict with this one, and can't be ordered before or after it. */
 export function conflictingIds(record: MemoryRecord): string[] {
   const ordered = linkedIds(record, 'supersedes');
   return [
@@ -146,7 +146,7 @@ export function conflictingIds(record: MemoryRecord): string[] {
   ];
 }
 
-/** As of a time before its retraction or resolution, a memory is still current. */
+/** Whether a memory is current in the view. It still is as of a time before its retraction or resolution. */
 export function isCurrent({ row, head, changes, standing }: MemoryRecord, { asOf }: View = {}): boolean {
   const then =
     asOf === undefined ? head : (changes.findLast(({ recordedAt }) => recordedAt <= asOf) ?? changes[0]);

@@ -1,7 +1,7 @@
 import { SedimentError } from '../memory/errors.js';
 import type { Candidate } from '../memory/records/candidate.js';
 import { staysOnTopic } from '../memory/rules/comparison.js';
-import { basisOf, isOverheard, isRuleItem, restsOnRuleFile } from '../memory/rules/trust.js';
+import { basisOf, isExtractedFromMachine, isRuleItem, restsOnRuleFile } from '../memory/rules/trust.js';
 import { asOwner } from './binding.js';
 import { loadCandidates } from './candidates.js';
 import type { DecisionRequest, Placement } from './decision.js';
@@ -16,8 +16,8 @@ export interface Rivals {
 }
 
 /**
- * The memories that a candidate's value competes with, in its own scope and not parted from it by a person.
- * The items of a rule file compete with nothing.
+ * The memories in the candidate's scope that it supersedes or contradicts, except those that a person separated from
+ * it. Items of a rule file have no rivals.
  */
 export async function readRivals(
   unit: UnitOfWork,
@@ -42,7 +42,7 @@ export async function readRivals(
 /** Whether a link would let an agent's finding displace what a person stated, in whichever order the two arrive. */
 function putsFindingFirst(candidate: Candidate, rival: MemoryRecord): boolean {
   const [basis, rivalBasis] = [basisOf(candidate), basisAt(rival, rival.head)];
-  if (candidate.draft.kind === 'lesson' && isOverheard(candidate.producer, basis))
+  if (candidate.draft.kind === 'lesson' && isExtractedFromMachine(candidate.producer, basis))
     return rivalBasis === 'stated';
   const statedAt = Date.parse(candidate.evidence[0]?.at ?? candidate.createdAt);
   const isFinding = rival.head.statement.kind === 'lesson' && rivalBasis === 'reported';
@@ -77,7 +77,8 @@ export function protectStated(
   { target, rivals }: { target?: MemoryRecord; rivals: Rivals },
 ): void {
   const isHearsay =
-    producer === 'agent' || (decider === 'agent' && isOverheard(producer, basisOf({ producer, evidence })));
+    producer === 'agent' ||
+    (decider === 'agent' && isExtractedFromMachine(producer, basisOf({ producer, evidence })));
   if (!isHearsay || decider === 'person') return;
   const overruled = [...(target ? [target] : []), ...rivals.supersedes.filter((rival) => isCurrent(rival))];
   const stated = overruled.find((record) => basisAt(record, record.head) === 'stated');
@@ -86,40 +87,40 @@ export function protectStated(
 }
 
 /**
- * Lets a memory that is retracted or corrected stop displacing other values. Call it before the change is written.
- * Gives the memories whose standing may have moved.
+ * Stops a retracted or corrected memory from superseding other values. Call it before the change is written. Returns
+ * the memories whose standing may have changed.
  */
 export async function undoDisplacement(unit: UnitOfWork, plan: ChangePlan): Promise<string[]> {
   const { target, operation } = plan;
   if (!target || (operation !== 'retract' && !isCorrection(plan))) return [];
   const { id } = target.row;
-  const parted =
+  const unlinked =
     operation === 'retract' ? linkedIds(target, 'supersedes') : await noLongerRivals(unit, target, plan);
-  if (parted.length === 0) return [];
+  if (unlinked.length === 0) return [];
 
   const succession = await readSuccession(unit, [id]);
-  // A retracted value stays in its series' history. Beside that link, `distinct` ends its effect.
-  if (operation === 'retract') await unit.addLinks(id, 'distinct', parted);
-  else await unit.removeLinks(id, ['supersedes', 'contradicts'], parted);
-  const freed = [...succession].filter(([earlier, later]) => later !== id || parted.includes(earlier));
+  // Keep the `supersedes` link for the history. The `distinct` link cancels its effect.
+  if (operation === 'retract') await unit.addLinks(id, 'distinct', unlinked);
+  else await unit.removeLinks(id, ['supersedes', 'contradicts'], unlinked);
+  const freed = [...succession].filter(([earlier, later]) => later !== id || unlinked.includes(earlier));
   await closeGaps(unit, new Map(freed), id);
-  return parted;
+  return unlinked;
 }
 
-/** New words that overrule the old, where a plain revision only refines them. */
+/** Whether a change corrects the old claim, as opposed to refining it. */
 export function isCorrection({ candidate }: Pick<ChangePlan, 'candidate'>): boolean {
   return candidate.proposal?.intent === 'revise';
 }
 
-/** The memories that the old words replaced, followed or disputed, and the new words have nothing to do with. */
+/** The memories that were rivals of the old claim, and are unrelated to the new one. */
 async function noLongerRivals(unit: UnitOfWork, target: MemoryRecord, plan: ChangePlan): Promise<string[]> {
   const { statement, placement } = plan;
   if (!placement) return [];
   const named = [...plan.rivals.supersedes, ...plan.rivals.contradicts].map(({ row }) => row.id);
   const placed = new Set([...named, placement.repeats?.memoryId]);
   const series = linkedIds(target, 'supersedes');
-  // Only a shortlist was compared, so a match with one value keeps the whole series. Not so for a denial, which
-  // may have ended several unrelated values.
+  // Only a shortlist was compared, so one match keeps the memory in the whole series. A denial is the exception, since
+  // it may have ended several unrelated values.
   const staysInSeries = !statement.negated && series.some((id) => placed.has(id));
   const unplaced = [...(staysInSeries ? [] : series), ...linkedIds(target, 'contradicts')].filter(
     (id) => !placed.has(id),
@@ -159,8 +160,8 @@ export async function readSuccession(unit: UnitOfWork, memoryIds: string[]): Pro
 }
 
 /**
- * A value is linked to a few of its series only. When its successor goes, this links it to the next that
- * remains, or it would be current again beside a later one. `leavingId` keeps its evidence, but leaves the series.
+ * Relinks each value whose successor is gone to the next remaining value of its series. Values have only a few links
+ * each, so it would otherwise become current again. `leavingId` leaves the series but keeps its evidence.
  */
 export async function closeGaps(unit: UnitOfWork, succession: Succession, leavingId?: string): Promise<void> {
   const records = await unit.records([...new Set([...succession].flat())]);

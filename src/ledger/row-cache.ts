@@ -1,4 +1,4 @@
-/** Rows by key. Each key is looked up once, whether or not it has a row, and several in one statement. */
+/** Caches rows by key, including missing ones. `getAll` reads all uncached keys in one call. */
 export class RowCache<Row> {
   readonly #rows = new Map<string, Row | undefined>();
   readonly #read: (keys: string[]) => Promise<Map<string, Row>>;

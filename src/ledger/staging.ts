@@ -16,7 +16,7 @@ import { noSuchMemory } from './records.js';
 import { type UnitOfWork, withUnit } from './unit-of-work.js';
 import { markDue } from './work/queue.js';
 
-/** What is wrong with one draft, and need not stop the others. */
+/** Errors that reject one draft, and don't stop the others. */
 const REFUSALS: ErrorCode[] = ['invalid_input', 'limit_exceeded', 'invalid_evidence', 'not_found'];
 
 /** Stores a draft with its evidence, to await a decision. The quotes are read from the episodes here. */
@@ -29,7 +29,7 @@ export function unlessRefused(staged: Candidate | SedimentError): Candidate {
   return staged;
 }
 
-/** Stages many drafts with one statement a table. A draft that is refused has its error in its place. */
+/** Stages many drafts, with one statement for each table. The result has an error in place of each rejected draft. */
 export function stageCandidates(
   binding: Binding,
   drafts: NewCandidate[],
@@ -132,7 +132,9 @@ function scopeOf(draft: Statement, episode: EpisodeRow | undefined): string | un
   return draft.personal && episode?.sharePersonal ? GLOBAL_SCOPE : episode?.scope;
 }
 
-/** Leaves a candidate unresolved and out of later batches: `held` for a person, or `stale` until it is reread. */
+/**
+ * Keeps an undecided candidate out of later batches: `held` until a person reviews it, or `stale` until it is reread.
+ */
 export function setAside(
   binding: Binding,
   candidateId: string,

@@ -2,28 +2,24 @@ import type { FailedBatch, Status } from '../memory/reports/status.js';
 import { toIso } from '../memory/time.js';
 import type { BatchRow } from '../storage/tables.js';
 import type { Binding } from './binding.js';
+import { selectFrom } from './queries.js';
 import { readCurrentTotals } from './totals.js';
 import { listFailedBatches } from './work/batches.js';
 import { countPendingEpisodes } from './work/queue.js';
 
 /** What a subject holds and what waits, across all of its scopes. */
 export async function readStatus(binding: Binding): Promise<Status> {
-  const { database, subject } = binding;
   const totals = await readCurrentTotals(binding, ['episodes', 'memories']);
   const current = (kind: string): number =>
     totals.reduce((sum, { counted, current }) => (counted === kind ? sum + current : sum), 0);
-  const waiting = await database
-    .selectFrom('pendingCandidates')
+  const waiting = await selectFrom(binding, 'pendingCandidates')
     .select(({ fn }) => [
       fn.countAll<number>().filterWhere('status', '=', 'pending').as('pendingCandidates'),
       fn.countAll<number>().filterWhere('status', '!=', 'pending').as('heldCandidates'),
     ])
-    .where('subject', '=', subject)
     .executeTakeFirstOrThrow();
-  const pause = await database
-    .selectFrom('work')
+  const pause = await selectFrom(binding, 'work')
     .select('pausedBy')
-    .where('subject', '=', subject)
     .where('dueAt', 'is not', null)
     .executeTakeFirst();
 

@@ -1,8 +1,9 @@
 import type { Memory } from '../memory/records/memory.js';
-import { isStanding, type Point, type SurfaceState } from '../memory/records/surface.js';
+import { isSurfaceable, type Point, type SurfaceState } from '../memory/records/surface.js';
 import type { SurfaceRow } from '../storage/tables.js';
 import { type Binding, nowMs, transact } from './binding.js';
 import { loadMemories } from './memories.js';
+import { deleteFrom, selectFrom, upsertRows } from './queries.js';
 
 export interface CitedPoint extends Point {
   /** Its sources, as they stand now. */
@@ -19,18 +20,13 @@ export interface StoredSurface {
   points: CitedPoint[];
 }
 
-/** One scope's surface. Its state is worked out here, so no writer can forget to mark it stale. */
+/** Reads one scope's surface. Its state is computed on each read, so writers don't have to mark it stale. */
 export async function readStoredSurface(
   binding: Binding,
   scope: string,
   language: string | undefined,
 ): Promise<StoredSurface> {
-  const row = await binding.database
-    .selectFrom('surfaces')
-    .selectAll()
-    .where('subject', '=', binding.subject)
-    .where('scope', '=', scope)
-    .executeTakeFirst();
+  const row = await selectFrom(binding, 'surfaces').selectAll().where('scope', '=', scope).executeTakeFirst();
   const revision = await readScopeRevision(binding, scope);
   const found = { scope, revision, row, points: [] };
 
@@ -44,26 +40,26 @@ export async function readStoredSurface(
   return { ...found, state: row?.points ? 'stale' : 'ungenerated' };
 }
 
-async function readScopeRevision({ database, subject }: Binding, scope: string): Promise<number> {
-  const row = await database
-    .selectFrom('scopes')
+async function readScopeRevision(binding: Binding, scope: string): Promise<number> {
+  const row = await selectFrom(binding, 'scopes')
     .select('revision')
-    .where('subject', '=', subject)
     .where('scope', '=', scope)
     .executeTakeFirst();
   return row?.revision ?? 0;
 }
 
 /** The scopes that have held a memory. */
-export async function listScopes({ database, subject }: Binding): Promise<string[]> {
-  const rows = await database.selectFrom('scopes').select('scope').where('subject', '=', subject).execute();
+export async function listScopes(binding: Binding): Promise<string[]> {
+  const rows = await selectFrom(binding, 'scopes').select('scope').execute();
   return rows.map(({ scope }) => scope);
 }
 
-/** Undefined if time alone has overtaken a source: it has gone dormant, or its announced successor has begun. */
+/**
+ * Loads the points' sources. Undefined if a source has since gone dormant, or its announced successor has taken effect.
+ */
 async function withSources(binding: Binding, points: Point[]): Promise<CitedPoint[] | undefined> {
   const ids = new Set(points.flatMap(({ sources }) => sources.map(({ memoryId }) => memoryId)));
-  const standing = (await loadMemories(binding, [...ids])).filter(isStanding);
+  const standing = (await loadMemories(binding, [...ids])).filter(isSurfaceable);
   const byChange = new Map(standing.map((memory) => [memory.changeId, memory]));
   const cited = points.map((point) => ({
     ...point,
@@ -81,7 +77,7 @@ export interface SurfaceAttempt {
   language: string | undefined;
 }
 
-/** Stores a surface, unless memory has changed since it was read. So no erased words can come back in one. */
+/** Stores a surface, unless memory has changed since it was read. This keeps erased text from coming back. */
 export function saveSurface(
   binding: Binding,
   { scope, revision, language }: SurfaceAttempt,
@@ -102,13 +98,13 @@ export function saveSurface(
   });
 }
 
-/** Marks the surface failed, unless memory has changed since, or a ready surface stands. */
+/** Marks the surface as failed, unless memory has changed since or another attempt has succeeded. */
 export async function saveSurfaceFailure(
   binding: Binding,
   attempt: SurfaceAttempt,
   failure: string,
 ): Promise<void> {
-  // Hooks read surfaces, and would otherwise load the rules for secrets.
+  // Imported lazily, so that hooks can read surfaces without loading the secret scanners.
   const { cleanText } = await import('../memory/text/clean-text.js');
   return transact(binding, async (binding) => {
     const { state, revision } = await readStoredSurface(binding, attempt.scope, attempt.language);
@@ -121,19 +117,11 @@ export async function saveSurfaceFailure(
   });
 }
 
-/** For erasure: a point may blend several memories, so none can be mended. */
-export async function dropSurfaces({ database, subject }: Binding): Promise<void> {
-  await database.deleteFrom('surfaces').where('subject', '=', subject).execute();
+/** Deletes the surfaces after an erasure. A point may blend several memories, so it can't be edited. */
+export async function dropSurfaces(binding: Binding): Promise<void> {
+  await deleteFrom(binding, 'surfaces').execute();
 }
 
-async function upsert(
-  { database, subject }: Binding,
-  scope: string,
-  columns: Partial<SurfaceRow>,
-): Promise<void> {
-  await database
-    .insertInto('surfaces')
-    .values({ ...columns, subject, scope })
-    .onConflict((conflict) => conflict.columns(['subject', 'scope']).doUpdateSet(columns))
-    .execute();
+function upsert(binding: Binding, scope: string, columns: Partial<SurfaceRow>): Promise<void> {
+  return upsertRows(binding, 'surfaces', ['scope'], [{ ...columns, subject: binding.subject, scope }]);
 }

@@ -3,11 +3,12 @@ import { inChunks } from '../storage/in-chunks.js';
 import type { EpisodeRow, TotalRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
 import { pages } from './paging.js';
+import { deleteFrom, joinOn, selectFrom } from './queries.js';
 
 // Running totals by scope, kept in the transaction of each change, so that `status` and `entities` count no rows.
 
-/** The `currentUntil` of a memory that only another change can end. */
-export const FOR_EVER = Number.MAX_SAFE_INTEGER;
+/** The `currentUntil` of a memory that has no known end. */
+export const FOREVER = Number.MAX_SAFE_INTEGER;
 
 export type Total = Omit<TotalRow, 'subject'>;
 
@@ -25,7 +26,7 @@ export async function memoryTotals(binding: Binding, memoryIds: string[]): Promi
     counted,
     scope,
     total: 1,
-    lasting: currentUntil === FOR_EVER ? 1 : 0,
+    lasting: currentUntil === FOREVER ? 1 : 0,
   }));
 }
 
@@ -41,7 +42,7 @@ export async function recounting(
 }
 
 /** The totals as the rows give them now. It reads the whole subject. */
-export async function countAfresh(binding: Binding): Promise<Total[]> {
+export async function recountAll(binding: Binding): Promise<Total[]> {
   const totals: Total[] = [];
   for await (const page of pages(binding, 'episodes', 'id')) totals.push(...summed(episodeTotals(page)));
   for await (const page of pages(binding, 'memories', 'id'))
@@ -70,7 +71,8 @@ export function summed(totals: Total[]): Total[] {
   return [...sums.values()].filter(({ total, lasting }) => total !== 0 || lasting !== 0);
 }
 
-export async function addToTotals({ database, subject }: Binding, totals: Total[]): Promise<void> {
+export async function addToTotals(binding: Binding, totals: Total[]): Promise<void> {
+  const { database, subject } = binding;
   const rows = await inChunks(summed(totals), (chunk) =>
     database
       .insertInto('totals')
@@ -83,29 +85,27 @@ export async function addToTotals({ database, subject }: Binding, totals: Total[
       )
       .returning(['counted', 'total']),
   );
-  // Or else a scope's name would outlive all that it held.
+  // Delete empty totals, so that an erased scope's name doesn't remain in them.
   await inChunks(
     rows.flatMap(({ counted, total }) => (total > 0 ? [] : counted)),
-    (chunk) =>
-      database
-        .deleteFrom('totals')
-        .where('subject', '=', subject)
-        .where('counted', 'in', chunk)
-        .where('total', '<=', 0),
+    (chunk) => deleteFrom(binding, 'totals').where('counted', 'in', chunk).where('total', '<=', 0),
   );
 }
 
-/** How many are current in each scope that has any at all: of `episodes`, `memories` or entities, or else of everything. */
+/**
+ * The current count for each scope and counted thing: `episodes`, `memories` or an entity's id. `only` selects among
+ * those.
+ */
 export async function readCurrentTotals(
   binding: Binding,
   only?: string[],
 ): Promise<{ counted: string; scope: string; current: number }[]> {
-  const all = binding.database.selectFrom('totals').selectAll().where('subject', '=', binding.subject);
+  const all = selectFrom(binding, 'totals').selectAll();
   const totals = await (only ? inChunks(only, (chunk) => all.where('counted', 'in', chunk)) : all.execute());
-  // The few whose successor has been announced are current only for now, so no total has them.
+  // Memories with an announced successor expire without a write, so they are counted here and not in `lasting`.
   const ending = await withMentions(binding)
     .where('currentUntil', '>', nowMs(binding))
-    .where('currentUntil', '<', FOR_EVER)
+    .where('currentUntil', '<', FOREVER)
     .execute();
   const endingOf = groupBy(countedIn(ending), ({ counted, scope }) => `${counted} ${scope}`);
   return totals.map(({ counted, scope, lasting }) => ({
@@ -115,14 +115,10 @@ export async function readCurrentTotals(
   }));
 }
 
-function withMentions({ database, subject }: Binding) {
-  return database
-    .selectFrom('memories')
-    .leftJoin('mentions', (join) =>
-      join.onRef('mentions.subject', '=', 'memories.subject').onRef('mentions.memoryId', '=', 'memories.id'),
-    )
-    .select(['id', 'scope', 'currentUntil', 'entityId'])
-    .where('memories.subject', '=', subject);
+function withMentions(binding: Binding) {
+  return selectFrom(binding, 'memories')
+    .leftJoin('mentions', (join) => joinOn(join, 'mentions.memoryId', 'memories.id'))
+    .select(['id', 'scope', 'currentUntil', 'entityId']);
 }
 
 /** A memory counts once among `memories`, and once for each entity that it mentions. */

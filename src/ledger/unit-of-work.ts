@@ -15,11 +15,12 @@ import { linkRows, removeLinks } from './links.js';
 import { EntityChanges } from './mentions.js';
 import { loadRegistry } from './predicates.js';
 import { rankMemories } from './prominence.js';
+import { deleteFrom, insertMissing, insertRows, selectFrom, upsertRows } from './queries.js';
 import { type Change, type MemoryRecord, type MemoryRows, readMemoryRows, toRecord } from './records.js';
 import { RowCache } from './row-cache.js';
 import { recounting } from './totals.js';
 
-/** In these a row says that something is so, and a second one would add nothing. */
+/** Tables in which a duplicate row is ignored. */
 const SETS: (keyof Tables)[] = ['evidence', 'links', 'candidateTargets'];
 
 /** Runs `work` on a new unit under the subject's lock, and writes what it changed in the same transaction. */
@@ -36,8 +37,8 @@ export function withUnit<Bound extends Binding, Result>(
 }
 
 /**
- * The part of a subject's ledger that some decisions touch, held in memory. Each row is read once, a read sees the
- * unit's own changes, and `flush` writes them with one statement a table. A unit that is never flushed is a dry run.
+ * An in-memory copy of the part of a subject's ledger that some decisions touch. Each row is read once, reads see the
+ * unit's own changes, and `flush` writes them with one statement for each table. For a dry run, don't flush.
  */
 export class UnitOfWork<Bound extends Binding = Binding> {
   readonly binding: Bound;
@@ -72,12 +73,11 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   readonly #statuses = new Map<string, Pick<Candidate, 'status' | 'holdReason'>>();
 
   constructor(binding: Bound) {
-    const { database, subject } = binding;
     this.binding = binding;
     this.entities = new EntityChanges(binding);
     this.candidates = RowCache.by('id', (ids) => loadCandidates(binding, ids));
     this.episodes = RowCache.by('id', (ids) => loadEpisodeRows(asOwner(binding), ids));
-    const resolutions = database.selectFrom('resolutions').selectAll().where('subject', '=', subject);
+    const resolutions = selectFrom(binding, 'resolutions').selectAll();
     this.resolutions = RowCache.by('requestId', (ids) =>
       inChunks(ids, (chunk) => resolutions.where('requestId', 'in', chunk)),
     );
@@ -124,19 +124,17 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   }
 
   /** The index rows of every memory that the unit has read or made. */
-  heldRows(): MemoryRow[] {
+  loadedRows(): MemoryRow[] {
     return [...this.#rows.memories.values()];
   }
 
   /** The memories that were derived from any of these, which the unit must hold. */
   async derivedFrom(sourceIds: string[]): Promise<string[]> {
     if (sourceIds.some((id) => !this.#dependentsRead.has(id))) {
-      // Asked for all that are held, so that the next candidate need not ask again.
+      // Read the dependents of every loaded memory, to save later candidates a query.
       const unread = [...this.#rows.memories.keys()].filter((id) => !this.#dependentsRead.has(id));
-      const links = this.binding.database
-        .selectFrom('links')
+      const links = selectFrom(this.binding, 'links')
         .select(['fromId', 'toId'])
-        .where('subject', '=', this.binding.subject)
         .where('type', '=', 'derived_from');
       for (const link of await inChunks(unread, (ids) => links.where('toId', 'in', ids)))
         this.#noteDependent(link);
@@ -170,7 +168,7 @@ export class UnitOfWork<Bound extends Binding = Binding> {
     ]);
   }
 
-  /** Shows new evidence to the unit's reads. Its rows are the caller's to insert. */
+  /** Makes new evidence visible to the unit's reads. The caller inserts its rows. */
   addCitations(memoryId: string, citations: Citation[]): void {
     const key = ['episodeId', 'spanStart', 'changeNumber'] as const;
     this.#rows.citations.set(memoryId, merged(this.#rows.citations.get(memoryId), citations, key));
@@ -207,7 +205,7 @@ export class UnitOfWork<Bound extends Binding = Binding> {
     this.#feed.push(...items);
   }
 
-  /** Has the flush raise the revision of this scope. */
+  /** Makes `flush` raise this scope's revision. */
   touchScope(scope: string): void {
     this.#changedScopes.add(scope);
   }
@@ -223,14 +221,8 @@ export class UnitOfWork<Bound extends Binding = Binding> {
     const { database, subject, storage } = binding;
     for (const { id, types, others } of this.#unlinks) await removeLinks(binding, [id], types, others);
     for (const [table, rows] of this.#inserts) {
-      await inChunks(rows as LinkRow[], (chunk) =>
-        database
-          .insertInto(table as 'links')
-          .values(chunk)
-          .$call((insert) =>
-            SETS.includes(table) ? insert.onConflict((conflict) => conflict.doNothing()) : insert,
-          ),
-      );
+      const insert = SETS.includes(table) ? insertMissing : insertRows;
+      await insert(binding, table as 'links', rows as LinkRow[]);
     }
     await this.#writeStatuses();
     await recounting(binding, [...this.#changedRows], async () => {
@@ -244,41 +236,20 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   }
 
   async #writeRows(): Promise<void> {
-    const rows = this.heldRows().filter(({ id }) => this.#changedRows.has(id));
-    const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== 'subject' && column !== 'id');
-    await inChunks(rows, (chunk) =>
-      this.binding.database
-        .insertInto('memories')
-        .values(chunk)
-        .onConflict((conflict) =>
-          conflict
-            .columns(['subject', 'id'])
-            .doUpdateSet(({ ref }) =>
-              Object.fromEntries(columns.map((column) => [column, ref(`excluded.${column as 'scope'}`)])),
-            ),
-        ),
-    );
+    const rows = this.loadedRows().filter(({ id }) => this.#changedRows.has(id));
+    await upsertRows(this.binding, 'memories', ['id'], rows);
   }
 
   async #writeStatuses(): Promise<void> {
-    const { database, subject } = this.binding;
+    const { subject } = this.binding;
     const resolved = [...this.#statuses].flatMap(([id, { status }]) => (status === 'resolved' ? id : []));
     const waiting = [...this.#statuses].flatMap(([candidateId, { status, holdReason: reason }]) =>
       status === 'resolved' ? [] : { subject, candidateId, status, reason },
     );
     await inChunks(resolved, (ids) =>
-      database.deleteFrom('pendingCandidates').where('subject', '=', subject).where('candidateId', 'in', ids),
+      deleteFrom(this.binding, 'pendingCandidates').where('candidateId', 'in', ids),
     );
-    await inChunks(waiting, (rows) =>
-      database
-        .insertInto('pendingCandidates')
-        .values(rows)
-        .onConflict((conflict) =>
-          conflict
-            .columns(['subject', 'candidateId'])
-            .doUpdateSet(({ ref }) => ({ status: ref('excluded.status'), reason: ref('excluded.reason') })),
-        ),
-    );
+    await upsertRows(this.binding, 'pendingCandidates', ['candidateId'], waiting);
   }
 
   #noteDependent({ fromId, toId }: Pick<LinkRow, 'fromId' | 'toId'>): void {
@@ -286,7 +257,7 @@ export class UnitOfWork<Bound extends Binding = Binding> {
   }
 }
 
-/** As a table would hold them: in the order of its key, and without a new row whose key is taken. */
+/** Merges rows as a table would: sorted by key, and ignoring an added row whose key exists. */
 function merged<Row>(held: Row[] = [], added: Row[], key: readonly (keyof Row)[]): Row[] {
   const compare = (a: Row, b: Row): number => {
     const column = key.find((column) => a[column] !== b[column]);

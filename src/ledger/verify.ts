@@ -11,9 +11,11 @@ import { storedTargetsOf } from './candidates.js';
 import { metadataRowsOf } from './episodes/add-episodes.js';
 import { loadEpisodeRows } from './episodes/read-episodes.js';
 import { type IndexColumns, indexOf } from './memory-index.js';
-import { type Column, pages, rowsOf, type Table } from './paging.js';
+import { type Column, pages, rowsOf } from './paging.js';
+import type { Table } from './queries.js';
+import { selectFrom } from './queries.js';
 import { readRecords } from './records.js';
-import { countAfresh, negated, summed } from './totals.js';
+import { negated, recountAll, summed } from './totals.js';
 import { UnitOfWork } from './unit-of-work.js';
 import { listFailedBatches } from './work/batches.js';
 import { isLeased } from './work/lease.js';
@@ -28,13 +30,13 @@ const VERIFIERS: Record<Area, (binding: Binding) => Faults> = {
 
 const EXAMPLES_KEPT = 3;
 
-/** Verifies a subject as it is at one moment, so that others may go on writing. */
+/** Verifies a snapshot of a subject, so that writers can continue meanwhile. */
 export function verifySubject(binding: Binding): Promise<(Finding & { area: Area })[]> {
   return readSnapshot(binding.storage, async (database) => {
     const { subject } = binding;
     const findings = new Map<string, Finding & { area: Area }>();
     for (const area of areas) {
-      for await (const { problem, id } of despiteGarbage(
+      for await (const { problem, id } of catchingCorruptRows(
         VERIFIERS[area](asOwner({ ...binding, database })),
         subject,
       )) {
@@ -47,8 +49,8 @@ export function verifySubject(binding: Binding): Promise<(Finding & { area: Area
   });
 }
 
-/** Broken JSON, or a blob of the wrong length, ends one area's check and not the others. */
-async function* despiteGarbage(faults: Faults, subject: string): Faults {
+/** Reports broken JSON or a blob of the wrong length as a fault. It ends this area's check, but not the others. */
+async function* catchingCorruptRows(faults: Faults, subject: string): Faults {
   try {
     yield* faults;
   } catch (error) {
@@ -57,7 +59,7 @@ async function* despiteGarbage(faults: Faults, subject: string): Faults {
   }
 }
 
-/** One record that breaks a rule. `problem` reads after a count, and holds none of users' text. */
+/** One record that breaks a rule. `problem` is a noun phrase that is printed after a count, and has no user text. */
 interface Fault {
   problem: string;
   id: string;
@@ -65,15 +67,15 @@ interface Fault {
 
 type Faults = AsyncGenerator<Fault>;
 
-type Place = { [Name in Table]: `${Name}.${Column<Name>}` }[Table];
+type ColumnRef = { [Name in Table]: `${Name}.${Column<Name>}` }[Table];
 
 /** Each value of the first column must be in the second, unless it is null or empty. */
-type Reference = readonly [from: Place, to: Place, problem: string];
+type Reference = readonly [from: ColumnRef, to: ColumnRef, problem: string];
 
-/** The tables have no foreign keys, which would slow every write, so this stands in for them. */
+/** Checks referential integrity. The tables have no foreign keys, because those would slow every write. */
 async function* brokenReferences({ database, subject }: Binding, references: Reference[]): Faults {
   for (const [from, to, problem] of references) {
-    const tableOf = (place: Place) => sql.table(place.slice(0, place.indexOf('.')));
+    const tableOf = (place: ColumnRef) => sql.table(place.slice(0, place.indexOf('.')));
     const broken = sql<{ id: string }>`
       select distinct ${sql.ref(from)} as id from ${tableOf(from)}
       where subject = ${subject} and ${sql.ref(from)} != ''
@@ -96,7 +98,10 @@ const CHAIN_REFERENCES: Reference[] = [
   ['entityNames.entityId', 'entities.id', 'name of a missing entity'],
 ];
 
-/** Every memory is a legal run of changes, and every decision was written whole, and once. */
+/**
+ * Checks that every memory is a valid sequence of changes, and that every decision was written completely and only
+ * once.
+ */
 async function* verifyChains(binding: Binding): Faults {
   yield* brokenReferences(binding, CHAIN_REFERENCES);
   yield* verifyChanges(binding);
@@ -142,10 +147,8 @@ async function* verifyDecisions(binding: Binding): Faults {
     }
   }
 
-  const twice = await binding.database
-    .selectFrom('changes')
+  const twice = await selectFrom(binding, 'changes')
     .select('candidateId')
-    .where('subject', '=', binding.subject)
     .where('candidateId', 'is not', null)
     .groupBy('candidateId')
     .having(({ fn }) => fn.count('memoryId').distinct(), '>', 1)
@@ -162,7 +165,7 @@ const EVIDENCE_REFERENCES: Reference[] = [
   ['candidateEvidence.episodeId', 'episodes.id', 'missing episode that a candidate cites'],
 ];
 
-/** Every memory has evidence, and every quote is what its episode says at that place. */
+/** Checks that every memory has evidence, and that every quote matches its episode's text. */
 async function* verifyEvidence(binding: Binding): Faults {
   yield* brokenReferences(binding, EVIDENCE_REFERENCES);
   for await (const page of pages(binding, 'episodes', 'id')) {
@@ -186,7 +189,7 @@ const INDEX_REFERENCES: Reference[] = [
   ['prominence.memoryId', 'memories.id', 'rank of a missing memory'],
 ];
 
-/** Whatever is derived equals what the records would give now. */
+/** Checks that the derived data matches what the records would give now. */
 async function* verifyIndexes(binding: Binding): Faults {
   yield* brokenReferences(binding, INDEX_REFERENCES);
   yield* verifyEpisodes(binding);
@@ -197,17 +200,13 @@ async function* verifyIndexes(binding: Binding): Faults {
 }
 
 async function* verifyTotals(binding: Binding): Faults {
-  const stored = await binding.database
-    .selectFrom('totals')
-    .selectAll()
-    .where('subject', '=', binding.subject)
-    .execute();
-  for (const { counted } of summed([...negated(stored), ...(await countAfresh(binding))]))
+  const stored = await selectFrom(binding, 'totals').selectAll().execute();
+  for (const { counted } of summed([...negated(stored), ...(await recountAll(binding))]))
     yield { problem: 'wrong total', id: counted };
 }
 
 async function* verifyEpisodes(binding: Binding): Faults {
-  const spelled = (rows: EpisodeMetadataRow[]): string =>
+  const serialise = (rows: EpisodeMetadataRow[]): string =>
     rows
       .map(({ key, value }) => value + key)
       .sort()
@@ -219,7 +218,7 @@ async function* verifyEpisodes(binding: Binding): Faults {
       const { id, withdrawnAt } = episode;
       if (withdrawnAt === null && items(episode).length === 0)
         yield { problem: "episode that can't be found", id };
-      if (spelled(metadata(episode)) !== spelled(metadataRowsOf(episode)))
+      if (serialise(metadata(episode)) !== serialise(metadataRowsOf(episode)))
         yield { problem: 'episode with wrongly indexed metadata', id };
     }
   }
@@ -227,7 +226,7 @@ async function* verifyEpisodes(binding: Binding): Faults {
 
 async function* verifyMemories(binding: Binding): Faults {
   const now = nowMs(binding);
-  // A value whose successor was announced ahead of time runs out with no write.
+  // A memory with an announced successor expires without a write, so all past expiry times count as equal.
   const today = (index: IndexColumns): IndexColumns => ({
     ...index,
     currentUntil: Math.max(index.currentUntil, now),
@@ -281,12 +280,12 @@ async function* verifySearch(binding: Binding): Faults {
   }
 }
 
-/** Work that has been due for this long, and that nobody holds, has no worker. */
+/** Unleased work that has been due for this long suggests that no worker is running. */
 const OVERDUE_MS = 3_600_000;
 
-/** The queue has no missing, failed or overdue work. */
+/** Checks that the queue has no missing, failed or overdue work. */
 async function* verifyWork(binding: Binding): Faults {
-  const { database, subject } = binding;
+  const { subject } = binding;
   yield* brokenReferences(binding, [
     ['pendingEpisodes.episodeId', 'episodes.id', 'missing episode in the queue'],
     ['pendingEpisodes.batchId', 'batches.id', 'missing batch with queued episodes'],
@@ -298,11 +297,7 @@ async function* verifyWork(binding: Binding): Faults {
     };
   }
 
-  const work = await database
-    .selectFrom('work')
-    .selectAll()
-    .where('subject', '=', subject)
-    .executeTakeFirst();
+  const work = await selectFrom(binding, 'work').selectAll().executeTakeFirst();
   if ((await isLeased(binding)) || (await nextDue(binding)) === null) return;
   const dueAt = work?.dueAt ?? null;
   if (dueAt === null) yield { problem: 'queue that no worker knows of', id: subject };

@@ -48,7 +48,7 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Sedimen
   return error instanceof SedimentError && codes.includes(error.code);
 }
 
-/** A model could not be used, or gave nothing usable. Nothing is wrong with the store or the request. */
+/** Whether the error is a model's failure, as opposed to a fault of the store or the request. */
 export function isModelFailure(error: unknown): error is SedimentError {
   return hasCode(
     error,

@@ -3,7 +3,7 @@ import { SedimentError } from './errors.js';
 
 const PROBLEMS_SHOWN = 3;
 
-/** Validates a caller's value. The error names each place, as in `messages[2].at`. */
+/** Validates a caller's value. The error gives the path of each problem, as in `messages[2].at`. */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
@@ -21,7 +21,7 @@ export function parseInput<Schema extends z.ZodType>(
   throw new SedimentError(tooLarge ? 'limit_exceeded' : 'invalid_input', problems.join('; '));
 }
 
-/** Words for the commonest slips. A schema's own message wins over these, and zod words the rest. */
+/** Messages for the commonest mistakes. A schema's own message takes precedence, and zod's defaults cover the rest. */
 function describe(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing';
   if (issue.code !== 'unrecognized_keys') return undefined;
@@ -30,7 +30,7 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
   return `has no field ${given.join(' or ')}${known.length > 0 ? ` (it takes ${known.join(', ')})` : ''}`;
 }
 
-/** A value that has the outline of just one of a union's forms is told what is wrong inside that form. */
+/** If a value has the type of exactly one member of a union, reports the problems inside that member. */
 function pinpoint(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code !== 'invalid_union') return [issue];
   const [form, ...others] = issue.errors.filter((errors) => errors.every(({ path }) => path.length > 0));

@@ -78,7 +78,7 @@ export function toIso(ms: number | null): string | null {
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
-/** An ISO time on its own wall clock, for a model, with the weekday that "last Friday" needs. */
+/** Formats an ISO time for a prompt, in its own offset. The weekday lets a model resolve "last Friday". */
 export function describeTime(at: string): string {
   return `${WEEKDAYS[new Date(at.slice(0, 10)).getUTCDay()]} ${at.slice(0, 16)}`;
 }

@@ -43,7 +43,7 @@ export type Origin = (typeof origins)[number];
 export const bases = ['stated', 'reported', 'observed', 'derived', 'imported'] as const;
 export type Basis = (typeof bases)[number];
 
-/** Who staged a candidate. `person` and `agent` write on purpose; `extractor` reads captured text. */
+/** Who staged a candidate. `extractor` reads messages; `person` and the agents make explicit writes. */
 export const producers = ['extractor', 'person', 'agent', 'trusted_agent', 'importer', 'upkeep'] as const;
 export type Producer = (typeof producers)[number];
 
@@ -63,8 +63,8 @@ export const closeActions = ['discarded', 'invalid', 'duplicate', 'already_cover
 export type CloseAction = (typeof closeActions)[number];
 
 /**
- * `supersedes` joins two values of one attribute, whose order the evidence decides.
- * `distinct` records that a person parted two memories, so that they never join again.
+ * `supersedes` joins two values of one attribute; their evidence decides which is later. `distinct` records that two
+ * memories were separated, and must not be linked again.
  */
 export const linkTypes = [
   'supersedes',

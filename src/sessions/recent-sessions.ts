@@ -1,5 +1,5 @@
 import { type Binding, nowMs } from '../ledger/binding.js';
-import { standingEpisodes } from '../ledger/episodes/conversations.js';
+import { liveEpisodes } from '../ledger/episodes/conversations.js';
 import { toEpisode } from '../ledger/episodes/read-episodes.js';
 import { metadataValueKey } from '../ledger/keys.js';
 import type { Episode } from '../memory/records/episode.js';
@@ -88,7 +88,7 @@ export async function recentSessions(
 }
 
 async function loadSession(binding: Binding, conversation: string): Promise<PastSession[]> {
-  const episodes = standingEpisodes(binding, conversation).where('scope', '=', binding.scope);
+  const episodes = liveEpisodes(binding, conversation).where('scope', '=', binding.scope);
   const dialogue = episodes.where('role', 'in', ['user', 'assistant']);
   const closing = (await dialogue.orderBy('position', 'desc').limit(CLOSING).execute()).reverse();
   const opening = await dialogue

@@ -2,7 +2,7 @@ import { fitMetadata } from '../formats/fit-metadata.js';
 import { fitName } from '../formats/names.js';
 import { transact, writeScope } from '../ledger/binding.js';
 import { addEpisodes } from '../ledger/episodes/add-episodes.js';
-import { standingEpisodes } from '../ledger/episodes/conversations.js';
+import { liveEpisodes } from '../ledger/episodes/conversations.js';
 import { loadEpisodes } from '../ledger/episodes/read-episodes.js';
 import { stageCandidate } from '../ledger/staging.js';
 import { limits } from '../memory/limits.js';
@@ -126,7 +126,7 @@ function recordState(
   root: string | undefined,
 ): Promise<number> {
   return transact(outer, async (workspace) => {
-    const stored = await standingEpisodes(workspace, conversation)
+    const stored = await liveEpisodes(workspace, conversation)
       .where('externalId', '=', WORK_STATE_ID)
       .executeTakeFirst();
     const before = parseWorkState(stored?.text);

@@ -3,7 +3,7 @@ import { setAside } from '../../ledger/staging.js';
 import { endJob, jobsWithInput } from '../../ledger/work/jobs.js';
 import { lastWaitingCandidate } from '../../ledger/work/queue.js';
 import { hasCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { type Job, type JobResult, LARGEST_BATCH } from '../../memory/records/review.js';
+import { type Job, type JobResult, MAX_JOB_CANDIDATES } from '../../memory/records/review.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import type { ChatMessage, LanguageModel, ToolsReply } from '../../models/language/language-model.js';
@@ -50,7 +50,7 @@ export async function decideByAgent(
 
 /** Proposals that went stale in earlier runs are staged afresh, for the agent to judge against memory as it is now. */
 export async function rereadStale(workspace: Workspace): Promise<void> {
-  const ids = await waitingCandidateIds(workspace, { statuses: ['stale'], limit: LARGEST_BATCH });
+  const ids = await waitingCandidateIds(workspace, { statuses: ['stale'], limit: MAX_JOB_CANDIDATES });
   for (const candidate of await loadCandidates(workspace, ids)) {
     try {
       await reread(workspace, candidate, { requestId: `reread:${candidate.id}`, decider: 'agent' });

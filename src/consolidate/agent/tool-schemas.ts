@@ -4,13 +4,13 @@ import { limits } from '../../memory/limits.js';
 import { affectedMemorySchema } from '../../memory/records/candidate.js';
 import { nameSchema } from '../../memory/records/episode.js';
 import type { ChangeRef, Evidence } from '../../memory/records/memory.js';
-import { jobResultSchema, LARGEST_BATCH } from '../../memory/records/review.js';
+import { jobResultSchema, MAX_JOB_CANDIDATES } from '../../memory/records/review.js';
 import { bases, closeActions, intents, kinds, origins, producers, states } from '../../memory/vocabulary.js';
 
 const kind = z.enum(kinds);
 const state = z.enum(states);
 const sentence = z.string().max(limits.claim).regex(/\S/, 'must not be empty');
-const limit = z.int().min(1).max(LARGEST_BATCH).default(20);
+const limit = z.int().min(1).max(MAX_JOB_CANDIDATES).default(20);
 const cursor = z.string().max(2_000).optional().describe('The next_cursor of the page before.');
 const changeRef = z.strictObject({ memory_id: nameSchema, change_id: nameSchema });
 
@@ -72,13 +72,13 @@ const decision = z.discriminatedUnion('kind', [
       body_md: z.string().max(limits.body).optional(),
       why_useful: sentence,
       change_reason: sentence,
-      derived_from: z.array(changeRef).max(LARGEST_BATCH).optional(),
+      derived_from: z.array(changeRef).max(MAX_JOB_CANDIDATES).optional(),
     }),
   }),
   z.strictObject({
     kind: z.literal('close'),
     action: z.enum(closeActions),
-    affected_memory: z.array(changeRef).max(LARGEST_BATCH).optional(),
+    affected_memory: z.array(changeRef).max(MAX_JOB_CANDIDATES).optional(),
   }),
 ]);
 
@@ -173,7 +173,7 @@ export const stagingTools = {
     input: z.strictObject({
       result: z.strictObject({
         subject_id: nameSchema,
-        candidate_ids: z.array(nameSchema).max(LARGEST_BATCH),
+        candidate_ids: z.array(nameSchema).max(MAX_JOB_CANDIDATES),
       }),
     }),
     output: jobResultSchema,

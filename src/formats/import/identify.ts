@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { HeldVersion } from '../../ledger/episodes/match-messages.js';
+import type { StoredVersion } from '../../ledger/episodes/match-messages.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { parseInstant } from '../../memory/time.js';
 import { fitName, numbering, stableId } from '../names.js';
@@ -105,7 +105,7 @@ export function apart(entry: Identified): Identified {
 export const EDITED = 'edited';
 
 /** Whether other text under a known id is an earlier state of the record, rather than an edit of it. */
-export function isOlderCopy({ at, metadata }: Identified, held: HeldVersion): boolean {
+export function isOlderCopy({ at, metadata }: Identified, held: StoredVersion): boolean {
   const [edited, heldEdited] = [editedAt(metadata), editedAt(held.metadata)];
   // A note may be dated in the future, so a time of editing is never weighed against the held time of saying.
   if (edited !== undefined && heldEdited === undefined) return false;

@@ -4,7 +4,7 @@ import { chooseDecision } from '../../consolidate/decide.js';
 import { applyPlaced } from '../../consolidate/decide-batch.js';
 import { transact, writeScope } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
-import { standingEpisodes } from '../../ledger/episodes/conversations.js';
+import { liveEpisodes } from '../../ledger/episodes/conversations.js';
 import { previewMessages } from '../../ledger/episodes/match-messages.js';
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { withdrawEpisodes } from '../../ledger/episodes/withdraw-episodes.js';
@@ -63,7 +63,7 @@ export async function importRules(
 
   const replace = async (workspace: Workspace): Promise<void> => {
     // Only its path shows that a file is a later state of one seen before.
-    const held = source.path ? await standingEpisodes(workspace, conversation).execute() : [];
+    const held = source.path ? await liveEpisodes(workspace, conversation).execute() : [];
     const gone = held.filter(({ externalId }) => !items.has(externalId ?? '')).map(({ id }) => id);
     if (gone.length > 0)
       tally.warn(

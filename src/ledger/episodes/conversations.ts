@@ -6,24 +6,23 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow, Tables } from '../../storage/tables.js';
 import { LAST_CHARACTER } from '../access.js';
 import { type Binding, canSee, ensureSubject, writeScope } from '../binding.js';
+import { insertMissing, selectFrom } from '../queries.js';
 
 export interface Conversation {
   /** Empty for messages that belong to none. */
   name: string;
-  /** Its places so far, erased ones too. */
+  /** The number of positions used so far, including those of erased messages. */
   length: number;
   markerKey: string;
 }
 
 export async function readConversation(
-  { database, subject }: Binding,
+  binding: Binding,
   markerKey: string,
   name: string,
 ): Promise<Conversation> {
-  const row = await database
-    .selectFrom('conversations')
+  const row = await selectFrom(binding, 'conversations')
     .select('length')
-    .where('subject', '=', subject)
     .where('key', '=', conversationKeyOf(markerKey, name))
     .executeTakeFirst();
   return { name, markerKey, length: row?.length ?? 0 };
@@ -44,18 +43,18 @@ export async function lengthenConversation(
 }
 
 /** A query for a conversation's episodes, without the versions that edits replaced. */
-export function standingEpisodes({ database, subject }: Binding, name: string) {
-  return database
-    .selectFrom('episodes')
+export function liveEpisodes(binding: Binding, name: string) {
+  return selectFrom(binding, 'episodes')
     .selectAll()
-    .where('subject', '=', subject)
     .where('conversation', '=', name)
     .where('withdrawnAt', 'is', null);
 }
 
 /**
- * What a conversation has under each message's id. An id that is new to it is left out. Each scope has ids of its
- * own, so a message of another counts only if the writer can see it and it says the same.
+ * Looks up messages by external id. Unknown ids are left out of the result.
+ *
+ * Ids are unique only within a scope, so a message from another scope matches only if the writer can see it and it has
+ * the same text.
  */
 export async function lookUpIds(
   binding: Binding,
@@ -64,7 +63,7 @@ export async function lookUpIds(
 ): Promise<Map<string | null, EpisodeRow | 'erased'>> {
   const externalIds = [...textOfId.keys()];
   const rows = await inChunks(length > 0 ? externalIds : [], (ids) =>
-    standingEpisodes(binding, name).where('externalId', 'in', ids),
+    liveEpisodes(binding, name).where('externalId', 'in', ids),
   );
   const own = rows.filter(({ scope }) => scope === writeScope(binding));
   const seen = rows.filter(
@@ -77,7 +76,7 @@ export async function lookUpIds(
   for (const scope of [undefined, name === '' ? writeScope(binding) : binding.scope]) {
     for (const id of await findMarked(binding, externalIds, (id) => idMarkerOf(markerKey, name, id, scope)))
       found.set(id, 'erased');
-    // What an erased message quoted goes with it, even if the two were one episode when it was erased.
+    // Text attached to an erased message counts as erased too, even if it was not a separate episode at the time.
     const quotations = externalIds.filter((id) => !found.has(id) && quotingIdOf(id) !== undefined);
     const quotingMarker = (id: string): string => idMarkerOf(markerKey, name, quotingIdOf(id) ?? id, scope);
     for (const id of await findMarked(binding, quotations, quotingMarker)) found.set(id, 'erased');
@@ -85,7 +84,7 @@ export async function lookUpIds(
   return found;
 }
 
-/** For a row of `episodes`: it is a section of this document, or of any. */
+/** A condition on `episodes`: the row is a section of the named document, or of any document if no name is given. */
 export function isSectionOf(name?: string): Expression<SqlBool> {
   const row = expressionBuilder<Tables, 'episodes'>();
   return row.and([
@@ -102,28 +101,30 @@ function keyedHash(key: string, ...parts: (string | number)[]): string {
   return createHmac('sha256', key).update(JSON.stringify(parts)).digest('base64url').slice(0, 27);
 }
 
-/** So that no name outlives its erased conversation. */
+/** A conversation is keyed by a hash, so that its name is gone once its messages are erased. */
 export function conversationKeyOf(key: string, conversation: string): string {
   return keyedHash(key, 'conversation', conversation);
 }
 
-/** With a scope, it stops only the writers bound to that one. */
+/** The erasure marker for an external id. With a scope, it blocks only writers in that scope. */
 function idMarkerOf(key: string, conversation: string, externalId: string, scope?: string): string {
   return keyedHash(key, 'id', conversation, externalId, ...(scope === undefined ? [] : [scope]));
 }
 
-export function placeMarkerOf(key: string, { conversation, position, role }: TurnPosition): string {
+export function positionMarkerOf(key: string, { conversation, position, role }: TurnPosition): string {
   return keyedHash(key, 'place', conversation, position, role);
 }
 
-/** Names one stored episode, for when an export that still holds it is restored. */
+/** The erasure marker for one stored episode. It keeps an older export from restoring the episode. */
 export function episodeMarkerOf(key: string, episodeId: string): string {
   return keyedHash(key, 'episode', episodeId);
 }
 
 /**
- * Marks a message by its id, or else by its place. Never by its text, so saying the same again still works.
- * `reach` is the scope that the erasure was bound to: it may not stop another scope's message with the same id.
+ * Stores erasure markers for messages, by external id or else by position. Text is never marked, so the user can say
+ * the same thing again.
+ *
+ * `reach` is the scope of the erasure, whose markers must not block another scope's message with the same id.
  */
 export async function markErased(
   binding: Binding,
@@ -135,30 +136,29 @@ export async function markErased(
     const { id, scope, conversation, externalId, withdrawnAt } = episode;
     // An edited-away version shares its id and place with its successor, so those are not marked.
     if (withdrawnAt !== null) return episodeMarkerOf(key, id);
-    if (externalId === null) return [episodeMarkerOf(key, id), placeMarkerOf(key, episode)];
-    // Outside a conversation, nothing says that another scope's id names the same message.
+    if (externalId === null) return [episodeMarkerOf(key, id), positionMarkerOf(key, episode)];
+    // Outside a conversation, the same id in another scope may be a different message.
     const scopes = reach === ALL_SCOPES && conversation !== '' ? [undefined] : [scope, ALL_SCOPES];
     return [
       episodeMarkerOf(key, id),
       ...scopes.map((each) => idMarkerOf(key, conversation, externalId, each)),
     ];
   });
-  await inChunks(markers, (chunk) =>
-    binding.database
-      .insertInto('erasureMarkers')
-      .values(chunk.map((marker) => ({ subject: binding.subject, marker })))
-      .onConflict((conflict) => conflict.doNothing()),
+  await insertMissing(
+    binding,
+    'erasureMarkers',
+    markers.map((marker) => ({ subject: binding.subject, marker })),
   );
 }
 
-/** Those of the items that were erased, in whole or in part. */
+/** The items that have an erasure marker. */
 export async function findMarked<Item>(
-  { database, subject }: Binding,
+  binding: Binding,
   items: Item[],
   markerOf: (item: Item) => string,
 ): Promise<Item[]> {
-  const markers = database.selectFrom('erasureMarkers').select('marker').where('subject', '=', subject);
-  // Most subjects have erased nothing, and are spared the hashing.
+  const markers = selectFrom(binding, 'erasureMarkers').select('marker');
+  // Most subjects have no markers, so check that before hashing every item.
   if (items.length === 0 || !(await markers.limit(1).executeTakeFirst())) return [];
   const marked = items.map((item) => ({ item, marker: markerOf(item) }));
   const rows = await inChunks(marked, (chunk) =>

@@ -13,6 +13,7 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, readMarkerKey, visibleScopes, writeScope } from '../binding.js';
 import { decodeCursor, encodeCursor } from '../paging.js';
+import { deleteFrom, insertRows, selectFrom, updateTable } from '../queries.js';
 import { metadataRowsOf } from './add-episodes.js';
 import { isSectionOf, lookUpIds, readConversation } from './conversations.js';
 import { withdrawEpisodes } from './withdraw-episodes.js';
@@ -26,10 +27,8 @@ export interface Section {
 /** The ids of the stored sections that a new version lacks. */
 export async function droppedSections(binding: Binding, name: string, version: Section[]): Promise<string[]> {
   const kept = new Set<string | null>(version.map(({ id }) => id));
-  const stored = await binding.database
-    .selectFrom('episodes')
+  const stored = await selectFrom(binding, 'episodes')
     .select(['id', 'externalId'])
-    .where('subject', '=', binding.subject)
     .where(isSectionOf(name))
     .where('scope', '=', writeScope(binding))
     .where('withdrawnAt', 'is', null)
@@ -38,8 +37,10 @@ export async function droppedSections(binding: Binding, name: string, version: S
 }
 
 /**
- * Makes way for a new version, whose new sections the same transaction must add. Those that it lacks are withdrawn, and
- * counted. Those that it keeps stay with their memories, and take its metadata, since they may be on another page now.
+ * Prepares a document for a new version, and returns how many sections were withdrawn. The caller adds the new sections
+ * in the same transaction.
+ *
+ * Unchanged sections keep their memories. Their metadata is updated, since they may now be on another page.
  */
 export async function retireVersion(binding: Binding, name: string, version: Section[]): Promise<number> {
   const markerKey = await readMarkerKey(binding);
@@ -48,9 +49,9 @@ export async function retireVersion(binding: Binding, name: string, version: Sec
   await withdrawEpisodes(binding, dropped);
 
   const conversation = await readConversation(binding, markerKey, DOCUMENT_PREFIX + name);
-  const held = await lookUpIds(binding, conversation, new Map(version.map(({ id, text }) => [id, text])));
+  const stored = await lookUpIds(binding, conversation, new Map(version.map(({ id, text }) => [id, text])));
   const moved = version.flatMap(({ id, metadata = {} }) => {
-    const [row, json] = [held.get(id), JSON.stringify(cleanMetadata(metadata))];
+    const [row, json] = [stored.get(id), JSON.stringify(cleanMetadata(metadata))];
     return typeof row === 'object' && row.metadata !== json ? { ...row, metadata: json } : [];
   });
   await saveMetadata(binding, moved);
@@ -58,22 +59,13 @@ export async function retireVersion(binding: Binding, name: string, version: Sec
 }
 
 async function saveMetadata(binding: Binding, rows: EpisodeRow[]): Promise<void> {
-  const { database, subject } = binding;
   for (const { id, metadata } of rows)
-    await database
-      .updateTable('episodes')
-      .set({ metadata })
-      .where('subject', '=', subject)
-      .where('id', '=', id)
-      .execute();
+    await updateTable(binding, 'episodes').set({ metadata }).where('id', '=', id).execute();
   await inChunks(
     rows.map(({ id }) => id),
-    (ids) =>
-      database.deleteFrom('episodeMetadata').where('subject', '=', subject).where('episodeId', 'in', ids),
+    (ids) => deleteFrom(binding, 'episodeMetadata').where('episodeId', 'in', ids),
   );
-  await inChunks(rows.flatMap(metadataRowsOf), (chunk) =>
-    database.insertInto('episodeMetadata').values(chunk),
-  );
+  await insertRows(binding, 'episodeMetadata', rows.flatMap(metadataRowsOf));
 }
 
 /** The documents in view, by name and then by scope. */
@@ -83,15 +75,13 @@ export async function listDocuments(
 ): Promise<Page<DocumentSummary>> {
   const scopes = visibleScopes(binding);
   const standing = sql<number>`count(*) - count(withdrawn_at)`;
-  let query = binding.database
-    .selectFrom('episodes')
+  let query = selectFrom(binding, 'episodes')
     .select([
       'conversation',
       'scope',
       standing.as('sections'),
       sql<number>`max(coalesce(withdrawn_at, recorded_at))`.as('updatedAt'),
     ])
-    .where('subject', '=', binding.subject)
     .where(isSectionOf());
   if (scopes) query = query.where('scope', 'in', scopes);
   if (cursor !== undefined) {

@@ -1,22 +1,23 @@
 import { groupBy } from '../../memory/collections.js';
 import type { Metadata } from '../../memory/records/episode.js';
-import { countHeld, LONGEST_REGENERATED, type Slot } from '../../memory/rules/align.js';
+import { countReplayed, MAX_REGENERATION_FACTOR, type Slot } from '../../memory/rules/align.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { roles } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, canSee, readMarkerKey, visibleScopes } from '../binding.js';
+import { selectFrom } from '../queries.js';
 import type { PreparedMessage } from './add-episodes.js';
 import {
   type Conversation,
   findMarked,
+  liveEpisodes,
   lookUpIds,
-  placeMarkerOf,
+  positionMarkerOf,
   readConversation,
-  standingEpisodes,
 } from './conversations.js';
 
-/** For a short transcript, whose few turns may each have been regenerated many times. */
+/** Extra turns to read, since the turns of a short transcript may each have been regenerated many times. */
 const SPARE_SLOTS = 20;
 
 export type Match =
@@ -33,13 +34,13 @@ export async function matchMessages(
   const unnamed = spoken.filter(({ externalId }) => externalId === null);
   const repeated = new Set(unnamed.slice(0, await countRepeated(binding, conversation, unnamed)));
 
-  // When an id comes twice in one call, its last text stands.
+  // If an id occurs twice in one call, the last text wins.
   const lastOfId = new Map(
     messages.flatMap((message) =>
       message.externalId === null || isBlank(message) ? [] : [[message.externalId, message]],
     ),
   );
-  const held = await lookUpIds(
+  const stored = await lookUpIds(
     binding,
     conversation,
     new Map([...lastOfId].map(([id, { text }]) => [id, text])),
@@ -48,18 +49,20 @@ export async function matchMessages(
   return messages.map((message): Match => {
     const { externalId, text } = message;
     if (text === '') {
-      const old = lastOfId.get(externalId ?? '') === message ? held.get(externalId) : undefined;
+      const old = lastOfId.get(externalId ?? '') === message ? stored.get(externalId) : undefined;
       return { message, skip: 'empty', replaces: old === 'erased' ? undefined : old };
     }
     if (externalId === null) return repeated.has(message) ? { message, skip: 'known' } : { message };
-    const replaces = held.get(externalId);
+    const replaces = stored.get(externalId);
     if (replaces === 'erased') return { message, skip: 'erased' };
     const known = lastOfId.get(externalId) !== message || replaces?.text === text;
     return known ? { message, skip: 'known' } : { message, replaces };
   });
 }
 
-/** It came without words, as a bare tool call does. One whose words were all removed is still an edit. */
+/**
+ * Whether a message arrived with no text, as a bare tool call does. One that cleaning emptied still counts as an edit.
+ */
 function isBlank({ text, hadText }: PreparedMessage): boolean {
   return text === '' && !hadText;
 }
@@ -72,19 +75,19 @@ async function countRepeated(
   const { name, length } = conversation;
   if (name === '' || length === 0 || messages.length === 0) return 0;
   // Wide enough for regenerated turns, yet independent of the conversation's length.
-  const window = LONGEST_REGENERATED * messages.length + SPARE_SLOTS;
+  const window = MAX_REGENERATION_FACTOR * messages.length + SPARE_SLOTS;
   const start = await firstPosition(binding, name);
   const head = await readSlots(binding, conversation, start, Math.min(start + window, length));
   const tail =
     length <= start + window
       ? head
       : await readSlots(binding, conversation, length - messages.length, length);
-  return countHeld(messages, { head, tail });
+  return countReplayed(messages, { head, tail });
 }
 
 /** Where the writer's part of a conversation begins, if another scope used the name first. */
 async function firstPosition(binding: Binding, name: string): Promise<number> {
-  const first = standingEpisodes(binding, name).orderBy('position').limit(1);
+  const first = liveEpisodes(binding, name).orderBy('position').limit(1);
   if (canSee(binding, (await first.executeTakeFirst())?.scope ?? binding.scope)) return 0;
   return (await first.where('scope', 'in', visibleScopes(binding) ?? []).executeTakeFirst())?.position ?? 0;
 }
@@ -95,7 +98,7 @@ async function readSlots(
   from: number,
   to: number,
 ): Promise<Slot[]> {
-  const rows = await standingEpisodes(binding, conversation.name)
+  const rows = await liveEpisodes(binding, conversation.name)
     .where('position', '>=', from)
     .where('position', '<', to)
     .execute();
@@ -111,20 +114,22 @@ async function readSlots(
     const role = slots.get(position)?.role;
     return (role ? [role] : roles).map((role) => ({ conversation: conversation.name, position, role }));
   });
-  const erased = await findMarked(binding, places, (place) => placeMarkerOf(conversation.markerKey, place));
+  const erased = await findMarked(binding, places, (place) =>
+    positionMarkerOf(conversation.markerKey, place),
+  );
   for (const { position, role } of erased) slots.set(position, { erased: true, role });
   return [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
 }
 
 /** The version that a message would replace. */
-export interface HeldVersion {
+export interface StoredVersion {
   saidAt: number | null;
   metadata: Metadata;
   /** Whether an earlier version, since edited away, had the message's text. */
   hadThisText: boolean;
 }
 
-export type Preview = 'new' | 'known' | 'erased' | HeldVersion;
+export type Preview = 'new' | 'known' | 'erased' | StoredVersion;
 
 /** What adding each message would do. It writes nothing. */
 export async function previewMessages(
@@ -135,22 +140,20 @@ export async function previewMessages(
   const markerKey = await readMarkerKey(binding);
   if (!markerKey) return messages.map(() => 'new');
   const conversation = await readConversation(binding, markerKey, name);
-  const held = await lookUpIds(
+  const stored = await lookUpIds(
     binding,
     conversation,
     new Map(messages.map(({ id, text }) => [id, cleanText(text)])),
   );
   const changed = messages.filter(({ id, text }) => {
-    const episode = held.get(id);
+    const episode = stored.get(id);
     return typeof episode === 'object' && episode.text !== text && episode.text !== cleanText(text);
   });
   const withdrawn = await inChunks(
     changed.map(({ id }) => id),
     (ids) =>
-      binding.database
-        .selectFrom('episodes')
+      selectFrom(binding, 'episodes')
         .select(['externalId', 'text'])
-        .where('subject', '=', binding.subject)
         .where('conversation', '=', name)
         .where('externalId', 'in', ids)
         .where('withdrawnAt', 'is not', null),
@@ -158,7 +161,7 @@ export async function previewMessages(
   const earlier = groupBy(withdrawn, ({ externalId }) => externalId);
   const edits = new Set(changed);
   return messages.map((message): Preview => {
-    const episode = held.get(message.id);
+    const episode = stored.get(message.id);
     if (episode === undefined) return 'new';
     if (episode === 'erased') return 'erased';
     if (!edits.has(message)) return 'known';

@@ -6,7 +6,8 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, canSee, visibleScopes } from '../binding.js';
 import { findEntities } from '../entity-names.js';
-import { standingEpisodes } from './conversations.js';
+import { selectFrom } from '../queries.js';
+import { liveEpisodes } from './conversations.js';
 
 /** The episodes that the binding may see, in the order of `ids`. */
 export async function loadEpisodes(binding: Binding, ids: string[]): Promise<Episode[]> {
@@ -15,23 +16,21 @@ export async function loadEpisodes(binding: Binding, ids: string[]): Promise<Epi
 
 export async function loadEpisodeRows(binding: Binding, ids: string[]): Promise<EpisodeRow[]> {
   const rows = await inChunks([...new Set(ids)], (chunk) =>
-    binding.database
-      .selectFrom('episodes')
-      .selectAll()
-      .where('subject', '=', binding.subject)
-      .where('id', 'in', chunk),
+    selectFrom(binding, 'episodes').selectAll().where('id', 'in', chunk),
   );
   const byId = new Map(rows.filter(({ scope }) => canSee(binding, scope)).map((row) => [row.id, row]));
   return ids.flatMap((id) => byId.get(id) ?? []);
 }
 
-/** The standing turns of an episode's conversation, from `before` places ahead of it to `after` places behind. */
+/**
+ * The turns around an episode in its conversation: up to `before` earlier ones, itself, and up to `after` later ones.
+ */
 export async function loadTurnsAround(
   binding: Binding,
   { conversation, position }: Pick<Episode, 'conversation' | 'position'>,
   { before, after }: { before: number; after: number },
 ): Promise<Episode[]> {
-  const rows = await standingEpisodes(binding, conversation ?? '')
+  const rows = await liveEpisodes(binding, conversation ?? '')
     .where('position', '>=', position - before)
     .where('position', '<=', position + after)
     .orderBy('position')
@@ -57,7 +56,7 @@ export function toEpisode(row: EpisodeRow): Episode {
   };
 }
 
-/** The subject's human speakers. It hops from name to name in the index, and so reads no message. */
+/** The names of the subject's human speakers. The query is a skip scan of the speaker index, and reads no messages. */
 export async function peopleOf({ database, subject }: Binding): Promise<string[]> {
   const nextAfter = (name: Expression<string>) =>
     sql`(select min(speaker) from episodes where subject = ${subject} and origin = 'human' and speaker > ${name})`;
@@ -68,16 +67,16 @@ export async function peopleOf({ database, subject }: Binding): Promise<string[]
   return (await people.execute(database)).rows.map(({ name }) => name);
 }
 
-/** Whom "I" must mean when nobody is named: the only person who has spoken, if nothing is known of an unnamed user. */
+/**
+ * The only person who has spoken, unless there is also an unnamed user. "I" means this person when no speaker is given.
+ */
 export async function onlyPerson(binding: Binding): Promise<string | undefined> {
   const [name, ...others] = await peopleOf(binding);
   if (name === undefined || others.length > 0) return undefined;
   if ((await findEntities(binding, [UNNAMED_USER])).size > 0) return undefined;
   const scopes = visibleScopes(binding);
-  const seen = await binding.database
-    .selectFrom('episodes')
+  const seen = await selectFrom(binding, 'episodes')
     .select('id')
-    .where('subject', '=', binding.subject)
     .where('origin', '=', 'human')
     .where('speaker', '=', name)
     .$if(scopes !== undefined, (query) => query.where('scope', 'in', scopes ?? []))

@@ -4,6 +4,7 @@ import { asOwner, type Binding, nowMs } from '../binding.js';
 import { memoriesCiting } from '../citations.js';
 import { proposedDecision } from '../decision.js';
 import { refreshIndex } from '../memory-index.js';
+import { updateTable } from '../queries.js';
 import { readRecords } from '../records.js';
 import { closeGaps, readSuccession } from '../rivals.js';
 import { stageCandidate } from '../staging.js';
@@ -14,7 +15,7 @@ import { loadEpisodeRows } from './read-episodes.js';
 
 const REASON = 'The message that it rested on was edited.';
 
-/** Sets aside episodes that were edited, and retracts each memory that rested on them alone. */
+/** Withdraws the old versions of edited messages, and retracts each memory that has no other evidence. */
 export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): Promise<void> {
   if (episodeIds.length === 0) return;
   const binding = asOwner(scoped);
@@ -23,10 +24,8 @@ export async function withdrawEpisodes(scoped: Binding, episodeIds: string[]): P
   const succession = await readSuccession(new UnitOfWork(binding), memoryIds);
   await addToTotals(binding, negated(episodeTotals(await loadEpisodeRows(binding, episodeIds))));
   await inChunks(episodeIds, (ids) =>
-    database
-      .updateTable('episodes')
+    updateTable(binding, 'episodes')
       .set({ withdrawnAt: nowMs(binding) })
-      .where('subject', '=', subject)
       .where('id', 'in', ids),
   );
   await binding.storage.search.remove(database, subject, episodeIds);

@@ -2,14 +2,17 @@ import { type DeleteQueryBuilder, type DeleteResult, sql } from 'kysely';
 import { CHUNK_SIZE, inChunks } from '../../storage/in-chunks.js';
 import type { Tables } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
-import type { Column, Table } from '../paging.js';
+import type { Column } from '../paging.js';
+import type { Table } from '../queries.js';
+import { deleteFrom, selectFrom } from '../queries.js';
 
 type Owner = 'scope' | 'episodeId' | 'memoryId' | 'candidateId';
 
 /**
- * How erasure reaches each table. A row goes with its subject, and with whatever the listed columns name.
- * A new table doesn't compile until it is here. `kept` is for those with nothing but hashes and counters, and
- * `until deleted` for such rows that go when the subject itself does.
+ * How erasure treats each table. The type makes a missing table a compile error.
+ *
+ * A list means that a row is deleted with its subject, and with whatever the listed columns refer to. The other tables
+ * hold only hashes and counters: `kept` rows stay, and `until deleted` rows stay until the subject is deleted.
  */
 const TABLES: { [Name in keyof Tables]: (Owner & keyof Tables[Name])[] | 'kept' | 'until deleted' } = {
   sedimentFormats: 'kept',
@@ -19,7 +22,7 @@ const TABLES: { [Name in keyof Tables]: (Owner & keyof Tables[Name])[] | 'kept' 
   conversations: 'until deleted',
   erasureMarkers: 'until deleted',
   work: 'until deleted',
-  // `clearFeed` deletes its items, but for those that tell of the erasure.
+  // `clearFeed` deletes the items, except those that report an erasure.
   feed: 'kept',
   feedHead: 'kept',
   webhook: 'kept',
@@ -88,15 +91,9 @@ const ERASABLE = Object.entries(TABLES).flatMap(([table, owners]) =>
 );
 
 /** Deletes the rows, of every table, that belong to these scopes, episodes, memories or candidates. */
-export async function deleteOwnedBy(
-  { database, subject }: Binding,
-  owner: Owner,
-  ids: string[],
-): Promise<void> {
+export async function deleteOwnedBy(binding: Binding, owner: Owner, ids: string[]): Promise<void> {
   for (const { table } of ERASABLE.filter(({ owners }) => owners.includes(owner))) {
-    await inChunks(ids, (chunk) =>
-      database.deleteFrom(table).where('subject', '=', subject).where(sql.ref(owner), 'in', chunk),
-    );
+    await inChunks(ids, (chunk) => deleteFrom(binding, table).where(sql.ref(owner), 'in', chunk));
   }
 }
 
@@ -113,21 +110,21 @@ export async function deleteKeptRows(binding: Binding): Promise<void> {
 async function empty(binding: Binding, table: 'episodes'): Promise<void> {
   const column = PAGED[table];
   if (column) while ((await deletePage(binding, table, column).executeTakeFirst()).numDeletedRows > 0n);
-  else await binding.database.deleteFrom(table).where('subject', '=', binding.subject).execute();
+  else await deleteFrom(binding, table).execute();
 }
 
-/** Deletes the subject's first rows by a column. One statement for all of them would hold up SQLite's process. */
+/**
+ * Deletes one page of the subject's rows. With SQLite, deleting them all in one statement would block the event loop.
+ */
 export function deletePage<Name extends Table>(
-  { database, subject }: Binding,
+  binding: Binding,
   table: Name,
   column: Column<Name>,
 ): DeleteQueryBuilder<Tables, Name, DeleteResult> {
-  const [rows, key] = [table as 'episodes', column as 'id'];
-  const first = database
-    .selectFrom(rows)
+  const key = column as 'id';
+  const first = selectFrom(binding, table as 'episodes')
     .select(key)
-    .where('subject', '=', subject)
     .orderBy(key)
     .limit(CHUNK_SIZE);
-  return database.deleteFrom(rows).where('subject', '=', subject).where(key, 'in', first) as never;
+  return deleteFrom(binding, table as 'episodes').where(key, 'in', first) as never;
 }

@@ -3,40 +3,37 @@ import type { Statement } from '../../memory/records/statement.js';
 import { contentStems } from '../../memory/text/spans.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
 import type { EvidenceRow } from '../../storage/tables.js';
+import type { Binding } from '../binding.js';
 import { loadCandidates } from '../candidates.js';
 import { type Citation, memoriesCiting, readCitations } from '../citations.js';
 import { markErased } from '../episodes/conversations.js';
 import { linkEntities, unlinkEntities } from '../mentions.js';
+import { deleteFrom, selectFrom, updateTable } from '../queries.js';
 import { type Change, readRecords } from '../records.js';
 import { addToTotals, episodeTotals, negated, recounting } from '../totals.js';
 import { dequeueEpisodes } from '../work/queue.js';
 import { deleteOwnedBy } from './erasable-tables.js';
 import {
   dependentsOf,
+  type Erasure,
   eraseCandidates,
   eraseDerived,
   eraseMemories,
   noteSuccession,
   redraftCopies,
-  type Sweep,
 } from './erase-memories.js';
 
 /** Deletes episodes, the candidates and evidence that cite them, and whatever that leaves unsupported. */
-export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise<void> {
-  const { binding } = sweep;
-  const { database, subject } = binding;
-  await noteSuccession(sweep, await memoriesCiting(binding, episodeIds));
+export async function eraseEpisodes(erasure: Erasure, episodeIds: string[]): Promise<void> {
+  const { binding } = erasure;
+  await noteSuccession(erasure, await memoriesCiting(binding, episodeIds));
   const lost: EvidenceRow[] = [];
   for (const ids of chunks(episodeIds)) {
-    const spans = await database
-      .selectFrom('candidateEvidence')
+    const spans = await selectFrom(binding, 'candidateEvidence')
       .select(['candidateId', 'context'])
-      .where('subject', '=', subject)
       .where('episodeId', 'in', ids)
       .execute();
-    const evidence = await database
-      .deleteFrom('evidence')
-      .where('subject', '=', subject)
+    const evidence = await deleteFrom(binding, 'evidence')
       .where('episodeId', 'in', ids)
       .returningAll()
       .execute();
@@ -45,46 +42,39 @@ export async function eraseEpisodes(sweep: Sweep, episodeIds: string[]): Promise
     lost.push(
       ...evidence,
       ...(await eraseEvidenceFrom(
-        sweep,
+        binding,
         evidence.filter(({ candidateId }) => orphaned.has(candidateId)),
       )),
     );
     await eraseCandidates(
-      sweep,
+      erasure,
       spans.map(({ candidateId }) => candidateId),
     );
 
     await deleteOwnedBy(binding, 'episodeId', ids);
-    const erased = await database
-      .deleteFrom('episodes')
-      .where('subject', '=', subject)
+    const erased = await deleteFrom(binding, 'episodes')
       .where('id', 'in', ids)
       .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt', 'text'])
       .execute();
     await addToTotals(binding, negated(episodeTotals(erased)));
-    await markErased(binding, erased, sweep.reach);
+    await markErased(binding, erased, erasure.reach);
     await dequeueEpisodes(binding, ids);
     for (const { id, conversation, position, text } of erased) {
-      sweep.episodes.add(id);
-      sweep.passages.push({ conversation, position, text });
+      erasure.episodes.add(id);
+      erasure.passages.push({ conversation, position, text });
     }
   }
 
   const unsupported: string[] = [];
   for (const [memoryId, rows] of groupBy(lost, ({ memoryId }) => memoryId)) {
-    if (!(await settleMemory(sweep, memoryId, rows))) unsupported.push(memoryId);
+    if (!(await repairMemory(erasure, memoryId, rows))) unsupported.push(memoryId);
   }
-  await eraseMemories(sweep, unsupported);
+  await eraseMemories(erasure, unsupported);
 }
 
-async function eraseEvidenceFrom(
-  { binding: { database, subject } }: Sweep,
-  cited: EvidenceRow[],
-): Promise<EvidenceRow[]> {
+async function eraseEvidenceFrom(binding: Binding, cited: EvidenceRow[]): Promise<EvidenceRow[]> {
   return inChunks(cited, (chunk) =>
-    database
-      .deleteFrom('evidence')
-      .where('subject', '=', subject)
+    deleteFrom(binding, 'evidence')
       .where(
         'memoryId',
         'in',
@@ -102,27 +92,27 @@ async function eraseEvidenceFrom(
 const SOURCE_ERASED = 'A message that it rested on was erased.';
 
 /**
- * Mends a memory that has lost evidence, so that none of the lost words stay in it. This is the one place
- * where a change is rewritten. False when nothing of the memory can stay.
+ * Removes the erased words from a memory that has lost evidence, and returns false if the whole memory must be erased.
+ * Only erasure rewrites stored changes.
  */
-async function settleMemory(sweep: Sweep, memoryId: string, lost: EvidenceRow[]): Promise<boolean> {
-  const { binding } = sweep;
+async function repairMemory(erasure: Erasure, memoryId: string, lost: EvidenceRow[]): Promise<boolean> {
+  const { binding } = erasure;
   const [record] = await readRecords(binding, [memoryId]);
   if (!record || record.head.basis === 'derived') return false;
   const citations = await readCitations(binding, [memoryId]);
 
-  // Each correction begins a run of changes that stands or falls by its own evidence.
+  // Each correction begins a run of changes with its own evidence, so each run is kept or dropped separately.
   const kept: Change[] = [];
   for (const run of groupBy(record.changes, ({ groundedFrom }) => groundedFrom).values()) {
     const inRun = ({ changeNumber }: EvidenceRow): boolean =>
       run.some(({ number }) => number === changeNumber);
-    kept.push(...(await mendRun(sweep, run, citations.filter(inRun), lost.filter(inRun))));
+    kept.push(...(await repairRun(erasure, run, citations.filter(inRun), lost.filter(inRun))));
   }
   const head = kept.at(-1);
   if (!head || (head.id !== record.head.id && record.head.state !== 'active')) return false;
 
-  await saveChanges(sweep, record.changes, kept);
-  sweep.touched.add(memoryId);
+  await saveChanges(erasure, record.changes, kept);
+  erasure.touched.add(memoryId);
   if (
     kept.length < record.changes.length ||
     kept.some((change, index) => change.statement !== record.changes[index]?.statement)
@@ -132,14 +122,14 @@ async function settleMemory(sweep: Sweep, memoryId: string, lost: EvidenceRow[])
       await unlinkEntities(binding, [record]);
       await linkEntities(binding, memoryId, head.statement);
     });
-    await eraseDerived(sweep, await dependentsOf(binding, [memoryId]));
-    sweep.reworded.add(memoryId);
+    await eraseDerived(erasure, await dependentsOf(binding, [memoryId]));
+    erasure.reworded.add(memoryId);
   }
   return true;
 }
 
-async function mendRun(
-  sweep: Sweep,
+async function repairRun(
+  erasure: Erasure,
   run: Change[],
   citations: Citation[],
   lost: EvidenceRow[],
@@ -148,17 +138,18 @@ async function mendRun(
   if (support.length === 0) return [];
   if (!run.some(({ candidateId }) => lost.some((row) => row.candidateId === candidateId))) return run;
 
-  // The wording came from erased text. A surviving repeat lends its own; failing that, it must need no lost word.
+  // The claim was worded from erased text. Use the wording of a surviving duplicate, or else keep the claim only if it
+  // contains no erased word.
   const repeats = await loadCandidates(
-    sweep.binding,
+    erasure.binding,
     [...new Set(support.map(({ candidateId }) => candidateId))].sort(),
   );
   const repeat = repeats.find(({ confirms }) => confirms === null);
   if (!repeat && run.some(({ statement }) => needsLostWords(statement, citations, lost))) return [];
   return run.map((change) => {
     const reworded = repeat ? { ...change, statement: repeat.draft } : change;
-    if (!sweep.candidates.has(change.candidateId ?? '')) return reworded;
-    // Whoever gave the reason had read the erased words, and may have quoted them.
+    if (!erasure.candidates.has(change.candidateId ?? '')) return reworded;
+    // The reason was written with the erased text in view, and may quote it.
     return { ...reworded, candidateId: repeat?.id ?? null, changeReason: SOURCE_ERASED };
   });
 }
@@ -174,31 +165,26 @@ function needsLostWords(
   return [...contentStems(`${claim}\n${body}`)].some((stem) => gone.has(stem) && !left.has(stem));
 }
 
-async function saveChanges(sweep: Sweep, before: Change[], after: Change[]): Promise<void> {
-  const { database, subject } = sweep.binding;
+async function saveChanges(erasure: Erasure, before: Change[], after: Change[]): Promise<void> {
   for (const change of before) {
-    const mended = after.find(({ id }) => id === change.id);
-    if (mended === change) continue;
-    if (mended) {
-      await database
-        .updateTable('changes')
+    const repaired = after.find(({ id }) => id === change.id);
+    if (repaired === change) continue;
+    if (repaired) {
+      await updateTable(erasure.binding, 'changes')
         .set({
-          statement: JSON.stringify(mended.statement),
-          candidateId: mended.candidateId,
-          changeReason: mended.changeReason,
+          statement: JSON.stringify(repaired.statement),
+          candidateId: repaired.candidateId,
+          changeReason: repaired.changeReason,
         })
-        .where('subject', '=', subject)
         .where('id', '=', change.id)
         .execute();
       continue;
     }
-    await database.deleteFrom('changes').where('subject', '=', subject).where('id', '=', change.id).execute();
-    await database
-      .deleteFrom('evidence')
-      .where('subject', '=', subject)
+    await deleteFrom(erasure.binding, 'changes').where('id', '=', change.id).execute();
+    await deleteFrom(erasure.binding, 'evidence')
       .where('memoryId', '=', change.memoryId)
       .where('changeNumber', '=', change.number)
       .execute();
-    await eraseCandidates(sweep, change.candidateId === null ? [] : [change.candidateId]);
+    await eraseCandidates(erasure, change.candidateId === null ? [] : [change.candidateId]);
   }
 }

@@ -7,6 +7,7 @@ import { candidatesTargeting, loadCandidates } from '../candidates.js';
 import { removeLinks } from '../links.js';
 import { derivedFromAny } from '../memory-index.js';
 import { unlinkEntities } from '../mentions.js';
+import { deleteFrom, joinOn, updateTable } from '../queries.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records.js';
 import { readSuccession, type Succession } from '../rivals.js';
 import { addToTotals, memoryTotals, negated } from '../totals.js';
@@ -14,11 +15,11 @@ import { UnitOfWork } from '../unit-of-work.js';
 import { forgetUpkeep } from '../work/upkeep-marks.js';
 import { deleteOwnedBy } from './erasable-tables.js';
 
-/** Words that were erased, and where they stood. */
+/** Erased text, and its position in its conversation. */
 export type ErasedText = Pick<EpisodeRow, 'conversation' | 'position' | 'text'>;
 
-/** What an erasure has reached so far. */
-export interface Sweep {
+/** The state of an erasure in progress: what it has deleted or affected so far. */
+export interface Erasure {
   /** The owner's view, inside the erasure's transaction. */
   readonly binding: Binding;
   /** The one scope whose messages may be selected, or `*` for all. */
@@ -30,13 +31,13 @@ export interface Sweep {
   readonly candidates: Set<string>;
   /** Memories that remain, but whose standing may have changed. */
   readonly touched: Set<string>;
-  /** Memories that remain under other words. */
+  /** Memories that remain, with a different claim. */
   readonly reworded: Set<string>;
-  /** As it was before anything went. */
+  /** Which value superseded which, before the erasure began. */
   readonly succession: Succession;
 }
 
-export function beginSweep(binding: Binding, reach: string): Sweep {
+export function beginErasure(binding: Binding, reach: string): Erasure {
   return {
     binding,
     reach,
@@ -51,8 +52,8 @@ export function beginSweep(binding: Binding, reach: string): Sweep {
   };
 }
 
-/** Call it before these memories lose any evidence. */
-export async function noteSuccession({ binding, succession }: Sweep, memoryIds: string[]): Promise<void> {
+/** Records the order of these memories' series. Call it before they lose any evidence. */
+export async function noteSuccession({ binding, succession }: Erasure, memoryIds: string[]): Promise<void> {
   for (const [id, successor] of await readSuccession(new UnitOfWork(binding), memoryIds)) {
     if (!succession.has(id)) succession.set(id, successor);
   }
@@ -61,29 +62,24 @@ export async function noteSuccession({ binding, succession }: Sweep, memoryIds: 
 export type QuotedSpan = Pick<CandidateEvidenceRow, 'episodeId' | 'spanStart' | 'spanEnd'>;
 
 /**
- * Deletes memories, with their candidates and all that was derived from them.
- * Gives the spans in which they were stated, which are still in the episodes.
+ * Deletes memories, their candidates and everything derived from them. Returns the spans in which they were stated,
+ * which the caller still has to cut from the episodes.
  */
-export async function eraseMemories(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan[]> {
+export async function eraseMemories(erasure: Erasure, memoryIds: string[]): Promise<QuotedSpan[]> {
   const spans: QuotedSpan[][] = [];
-  for (const ids of chunks([...new Set(memoryIds)])) spans.push(await eraseChunk(sweep, ids));
+  for (const ids of chunks([...new Set(memoryIds)])) spans.push(await eraseChunk(erasure, ids));
   return spans.flat();
 }
 
-async function eraseChunk(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan[]> {
-  const { binding } = sweep;
-  const { database, subject } = binding;
+async function eraseChunk(erasure: Erasure, memoryIds: string[]): Promise<QuotedSpan[]> {
+  const { binding } = erasure;
   const records = await readRecords(binding, memoryIds);
   const ids = records.map(({ row }) => row.id);
   if (ids.length === 0) return [];
 
   const dependents = await dependentsOf(binding, ids);
   const evidence = await inChunks(ids, (chunk) =>
-    database
-      .deleteFrom('evidence')
-      .where('subject', '=', subject)
-      .where('memoryId', 'in', chunk)
-      .returningAll(),
+    deleteFrom(binding, 'evidence').where('memoryId', 'in', chunk).returningAll(),
   );
   const candidateIds = [
     ...[...records.flatMap(({ changes }) => changes), ...evidence].flatMap(
@@ -91,34 +87,27 @@ async function eraseChunk(sweep: Sweep, memoryIds: string[]): Promise<QuotedSpan
     ),
     ...(await candidatesTargeting(binding, ids)),
   ];
-  const repeated = await statedSpans(sweep, candidateIds);
-  await eraseCandidates(sweep, candidateIds);
+  const repeated = await statedSpans(binding, candidateIds);
+  await eraseCandidates(erasure, candidateIds);
 
   await deleteOwnedBy(binding, 'memoryId', ids);
   await removeLinks(binding, ids, linkTypes);
   await addToTotals(binding, negated(await memoryTotals(binding, ids)));
-  await inChunks(ids, (chunk) =>
-    database.deleteFrom('memories').where('subject', '=', subject).where('id', 'in', chunk),
-  );
+  await inChunks(ids, (chunk) => deleteFrom(binding, 'memories').where('id', 'in', chunk));
   await unlinkEntities(binding, records);
-  // What remains of an erased insight's sources is looked at afresh.
+  // The next upkeep reconsiders the remaining sources of an erased insight.
   await forgetUpkeep(binding, [...ids, ...records.flatMap((record) => linkedIds(record, 'derived_from'))]);
   for (const { row, links } of records) {
-    sweep.memories.add(row.id);
-    for (const { toId } of links) sweep.touched.add(toId);
+    erasure.memories.add(row.id);
+    for (const { toId } of links) erasure.touched.add(toId);
   }
 
-  await eraseDerived(sweep, dependents);
+  await eraseDerived(erasure, dependents);
   for (const change of dependents.flatMap(({ changes }) => changes)) {
     const derivedFrom = JSON.stringify(
-      change.derivedFrom.filter(({ memoryId }) => !sweep.memories.has(memoryId)),
+      change.derivedFrom.filter(({ memoryId }) => !erasure.memories.has(memoryId)),
     );
-    await database
-      .updateTable('changes')
-      .set({ derivedFrom })
-      .where('subject', '=', subject)
-      .where('id', '=', change.id)
-      .execute();
+    await updateTable(binding, 'changes').set({ derivedFrom }).where('id', '=', change.id).execute();
   }
 
   const byId = new Map(records.map((record) => [record.row.id, record]));
@@ -134,28 +123,24 @@ export async function dependentsOf(binding: Binding, sourceIds: string[]): Promi
 }
 
 /**
- * An insight or a summary goes with its source, even once corrected, since its history holds the source's words.
- * A memory that merely restates the source has evidence of its own.
+ * Erases the insights and summaries among `dependents`, even corrected ones, since their history holds the source's
+ * words. A memory that only restates the source has its own evidence, and stays.
  */
-export async function eraseDerived(sweep: Sweep, dependents: MemoryRecord[]): Promise<void> {
+export async function eraseDerived(erasure: Erasure, dependents: MemoryRecord[]): Promise<void> {
   const derived = dependents.filter(({ changes }) => changes.some(({ basis }) => basis === 'derived'));
   await eraseMemories(
-    sweep,
+    erasure,
     derived.map(({ row }) => row.id),
   );
 }
 
 /** The spans that these candidates stated. An insight's quotes belong to its sources, and are left out. */
-function statedSpans(
-  { binding: { database, subject } }: Sweep,
-  candidateIds: string[],
-): Promise<QuotedSpan[]> {
+function statedSpans(binding: Binding, candidateIds: string[]): Promise<QuotedSpan[]> {
+  const { database, subject } = binding;
   return inChunks([...new Set(candidateIds)], (chunk) =>
     database
       .selectFrom('candidateEvidence as span')
-      .innerJoin('candidates', (join) =>
-        join.onRef('candidates.subject', '=', 'span.subject').onRef('candidates.id', '=', 'span.candidateId'),
-      )
+      .innerJoin('candidates', (join) => joinOn(join, 'candidates.id', 'span.candidateId'))
       .select(['episodeId', 'spanStart', 'spanEnd'])
       .where('span.subject', '=', subject)
       .where('candidateId', 'in', chunk)
@@ -164,25 +149,25 @@ function statedSpans(
   );
 }
 
-export async function eraseCandidates({ binding, candidates }: Sweep, candidateIds: string[]): Promise<void> {
-  const { database, subject } = binding;
+export async function eraseCandidates(
+  { binding, candidates }: Erasure,
+  candidateIds: string[],
+): Promise<void> {
   const ids = [...new Set(candidateIds)];
   await deleteOwnedBy(binding, 'candidateId', ids);
   const erased = await inChunks(ids, (chunk) =>
-    database.deleteFrom('candidates').where('subject', '=', subject).where('id', 'in', chunk).returning('id'),
+    deleteFrom(binding, 'candidates').where('id', 'in', chunk).returning('id'),
   );
   for (const { id } of erased) candidates.add(id);
 }
 
-/** Candidates that only confirm a memory or change its state carry a copy of its words, which must follow it. */
+/** Updates the copy of a memory's statement in the candidates that confirmed it or changed its state. */
 export async function redraftCopies(binding: Binding, memoryId: string, draft: Statement): Promise<void> {
   const about = await loadCandidates(binding, await candidatesTargeting(binding, [memoryId]));
   for (const { id, proposal, follows, confirms, derivedFrom } of about) {
     if (confirms === null && (proposal?.intent ?? 'revise') === 'revise') continue;
-    await binding.database
-      .updateTable('candidates')
+    await updateTable(binding, 'candidates')
       .set({ content: JSON.stringify({ draft, proposal, follows, confirms, derivedFrom }) })
-      .where('subject', '=', binding.subject)
       .where('id', '=', id)
       .execute();
   }

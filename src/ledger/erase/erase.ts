@@ -10,6 +10,7 @@ import { appendToFeed, clearFeed } from '../feed.js';
 import { claimKeyOf } from '../keys.js';
 import { refreshIndex } from '../memory-index.js';
 import { dropProfiles } from '../profiles.js';
+import { selectFrom, updateTable } from '../queries.js';
 import { isCurrent, type MemoryRecord, readRecords, requireRecord, toIndexed } from '../records.js';
 import { closeGaps } from '../rivals.js';
 import { dropSurfaces, listScopes } from '../surfaces.js';
@@ -19,26 +20,26 @@ import { markDue } from '../work/queue.js';
 import { deleteOwnedBy, deletePage, deleteSubjectRows } from './erasable-tables.js';
 import { eraseEpisodes } from './erase-episodes.js';
 import {
-  beginSweep,
+  beginErasure,
+  type Erasure,
   eraseCandidates,
   eraseMemories,
   noteSuccession,
   type QuotedSpan,
-  type Sweep,
 } from './erase-memories.js';
 import { eraseReasons, findEchoes } from './retellings.js';
 import { readVersions, type Selector, selectEpisodes } from './select-episodes.js';
 import { blankSpans, keepOnlyQuotes } from './trim-episodes.js';
 
-/** An echo may be a tool's whole output. This much is enough to judge it by. */
+/** The length of an echo's preview in the report. An echo may be a tool's whole output. */
 const ECHO_CHARACTERS = 300;
 
 const NO_MATCH =
   'No message has exactly this metadata. A value matches only as it was stored, with its type and its spaces; recall shows it.';
 
 /**
- * Removes text from every table and index in one transaction, then from the database's files.
- * `reach` is the one scope whose messages the selector picks from, or `*` for all. `finish` ends the transaction.
+ * Removes text from every table and index in one transaction, and then from the database's files. `reach` is the scope
+ * that the selector applies to, or `*` for all. `finish` runs last in the transaction.
  */
 export async function erase(
   binding: Binding,
@@ -49,27 +50,27 @@ export async function erase(
   const { storage, subject } = binding;
   const { dryRun, everything, keep } = selector;
   const wholeSubject = everything === true && reach === ALL_SCOPES;
-  // Reading the index costs more than a small erasure does, so it is left to those who will see the result.
+  // Loading the index costs more than a small erasure, so look for echoes only if they will be listed or erased.
   const seeksEchoes = (dryRun || selector.echoes) && !everything && !keep;
   const segment = seeksEchoes
     ? await storage.search.segment(binding.database, subject, 'episode')
     : undefined;
 
   const report = await (dryRun ? rolledBack : transact)(binding, async (binding) => {
-    const sweep = beginSweep(asOwner(binding), reach);
-    await (wholeSubject ? eraseSubject(sweep) : eraseSelected(sweep, binding, selector));
-    const { echoes, notices } = segment ? await findEchoes(sweep, segment) : { echoes: [], notices: [] };
+    const erasure = beginErasure(asOwner(binding), reach);
+    await (wholeSubject ? eraseSubject(erasure) : eraseSelected(erasure, binding, selector));
+    const { echoes, notices } = segment ? await findEchoes(erasure, segment) : { echoes: [], notices: [] };
     if (selector.echoes)
       await blankSpans(
-        sweep,
+        erasure,
         echoes.flatMap(({ spans }) => spans),
       );
-    if (selector.where && sweep.episodes.size === 0) notices.push(NO_MATCH);
-    const counts = await conclude(sweep);
+    if (selector.where && erasure.episodes.size === 0) notices.push(NO_MATCH);
+    const counts = await conclude(erasure);
     if (!dryRun) {
-      await eraseReasons(sweep);
-      await (wholeSubject ? storage.search.clear(binding.database, subject) : reindex(sweep));
-      // Last, because the steps before it note the scope's revision.
+      await eraseReasons(erasure);
+      await (wholeSubject ? storage.search.clear(binding.database, subject) : reindex(erasure));
+      // This must come after `reindex` and `conclude`, which write the scope's revision.
       if (everything) await deleteOwnedBy(binding, 'scope', [reach]);
       if (everything) await clearFeed(binding, reach);
       await appendToFeed(
@@ -90,41 +91,41 @@ export async function erase(
   return { ...report, scrubPending: pending, notices: [...report.notices, ...notices] };
 }
 
-async function eraseSelected(sweep: Sweep, caller: Binding, selector: Selector): Promise<void> {
+async function eraseSelected(erasure: Erasure, caller: Binding, selector: Selector): Promise<void> {
   if (selector.memoryId !== undefined)
-    return eraseNamedMemory(sweep, await requireRecord(caller, selector.memoryId));
-  const episodeIds = await selectEpisodes(caller, selector, sweep.reach);
-  await (selector.keep ? keepOnlyQuotes(sweep, episodeIds) : eraseEpisodes(sweep, episodeIds));
-  if (selector.everything) await eraseRestOfScope(sweep);
+    return eraseNamedMemory(erasure, await requireRecord(caller, selector.memoryId));
+  const episodeIds = await selectEpisodes(caller, selector, erasure.reach);
+  await (selector.keep ? keepOnlyQuotes(erasure, episodeIds) : eraseEpisodes(erasure, episodeIds));
+  if (selector.everything) await eraseRestOfScope(erasure);
 }
 
 /** Brings the remaining memories up to date, and reports. */
-async function conclude(sweep: Sweep): Promise<Omit<EraseReport, 'echoes' | 'scrubPending' | 'notices'>> {
-  const { binding, memories } = sweep;
-  await withUnit(binding, (unit) => closeGaps(unit, sweep.succession));
-  const touched = await readRecords(binding, [...sweep.touched]);
+async function conclude(erasure: Erasure): Promise<Omit<EraseReport, 'echoes' | 'scrubPending' | 'notices'>> {
+  const { binding, memories } = erasure;
+  await withUnit(binding, (unit) => closeGaps(unit, erasure.succession));
+  const touched = await readRecords(binding, [...erasure.touched]);
   const rivalIds = touched.flatMap(({ links }) => links.map(({ toId }) => toId));
-  const affected = await readRecords(binding, [...new Set([...sweep.touched, ...rivalIds])]);
-  // Their rows still show how things stood before.
+  const affected = await readRecords(binding, [...new Set([...erasure.touched, ...rivalIds])]);
+  // `row` has not been refreshed yet, so it still has the state from before the erasure.
   const restored = affected.filter(
     (record) =>
       isCurrent(record) &&
       (record.row.currentUntil <= nowMs(binding) || record.row.changeId !== record.head.id),
   );
-  await refreshIndex(binding, [...sweep.touched]);
+  await refreshIndex(binding, [...erasure.touched]);
   if (memories.size > 0) await bumpRevision(binding, await listScopes(binding));
 
   return {
-    episodes: sweep.episodes.size,
-    trimmedEpisodes: sweep.trimmedEpisodes.size,
+    episodes: erasure.episodes.size,
+    trimmedEpisodes: erasure.trimmedEpisodes.size,
     memories: memories.size,
     memoryIds: [...memories],
-    candidates: sweep.candidates.size,
+    candidates: erasure.candidates.size,
     restored: restored.map(({ row, head }) => ({ id: row.id, claim: head.statement.claim })),
   };
 }
 
-async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded }: Sweep): Promise<void> {
+async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded }: Erasure): Promise<void> {
   const { database, subject, storage } = binding;
   await storage.search.remove(database, subject, [...episodes, ...trimmedEpisodes, ...memories]);
   // Erasing an insight removes no message, but a cached context may still hold it.
@@ -144,17 +145,17 @@ async function reindex({ binding, episodes, trimmedEpisodes, memories, reworded 
   if (episodes.size + trimmed.length > 0) await forgetBatchErrors(binding);
   if (memories.size + reworded.size > 0) await dropSurfaces(binding);
   await dropProfiles(binding);
-  // Their vectors and surfaces are made again.
+  // A worker has to rebuild the vectors and surfaces.
   if (trimmed.length + memories.size + reworded.size > 0) await markDue(binding);
 }
 
 /**
- * Erases a memory and its words, in every version of the messages that stated it. An edit that leaves those words
- * alone makes the same memory again under another id, so that one goes too.
+ * Erases a memory and its words, in every version of the messages that stated it. If an edit of a message kept those
+ * words, the same memory exists again under another id, and is erased too.
  */
-async function eraseNamedMemory(sweep: Sweep, record: MemoryRecord): Promise<void> {
-  const { binding } = sweep;
-  // A record lists only the citations that stand, and an insight only borrows its quotes.
+async function eraseNamedMemory(erasure: Erasure, record: MemoryRecord): Promise<void> {
+  const { binding } = erasure;
+  // `record.citations` omits withdrawn messages, so read them all. An insight's quotes belong to its sources.
   const stated = record.changes[0]?.basis === 'derived' ? [] : await readCitations(binding, [record.row.id]);
   const cited = stated.filter(({ role }) => role !== 'context');
   const sources = await loadEpisodeRows(
@@ -183,10 +184,10 @@ async function eraseNamedMemory(sweep: Sweep, record: MemoryRecord): Promise<voi
   const ids = [record, ...remade].map(({ row }) => row.id);
   const repeated = successors.flatMap((episode) => cited.flatMap(({ quote }) => occurrences(episode, quote)));
 
-  await noteSuccession(sweep, ids);
-  await blankSpans(sweep, [...(await eraseMemories(sweep, ids)), ...repeated]);
-  // A version that was edited away may say the same in other words, such as with the typo that the edit mended.
-  await eraseEpisodes(sweep, replacedIds);
+  await noteSuccession(erasure, ids);
+  await blankSpans(erasure, [...(await eraseMemories(erasure, ids)), ...repeated]);
+  // Earlier versions of the messages are erased whole, since they may state the memory in other words.
+  await eraseEpisodes(erasure, replacedIds);
 }
 
 function occurrences({ id, text }: EpisodeRow, quote: string): QuotedSpan[] {
@@ -196,53 +197,46 @@ function occurrences({ id, text }: EpisodeRow, quote: string): QuotedSpan[] {
   return spans;
 }
 
-async function eraseSubject(sweep: Sweep): Promise<void> {
-  const { binding } = sweep;
+async function eraseSubject(erasure: Erasure): Promise<void> {
+  const { binding } = erasure;
   for (;;) {
     const episodes = await deletePage(binding, 'episodes', 'id')
       .returning(['id', 'scope', 'conversation', 'externalId', 'position', 'role', 'withdrawnAt'])
       .execute();
-    await markErased(binding, episodes, sweep.reach);
-    for (const { id } of episodes) sweep.episodes.add(id);
+    await markErased(binding, episodes, erasure.reach);
+    for (const { id } of episodes) erasure.episodes.add(id);
     if (episodes.length === 0) break;
   }
   for (const table of ['memories', 'candidates'] as const) {
     for (;;) {
       const erased = await deletePage(binding, table, 'id').returning('id').execute();
-      for (const { id } of erased) sweep[table].add(id);
+      for (const { id } of erased) erasure[table].add(id);
       if (erased.length === 0) break;
     }
   }
   await deleteSubjectRows(binding);
 }
 
-/** What a scope still holds once its messages are gone: memories that were moved into it, and their candidates. */
-async function eraseRestOfScope(sweep: Sweep): Promise<void> {
-  const { binding, reach } = sweep;
-  const { database, subject } = binding;
+/**
+ * Erases what a scope still has after its messages are gone: memories that were moved into it, and undecided
+ * candidates.
+ */
+async function eraseRestOfScope(erasure: Erasure): Promise<void> {
+  const { binding, reach } = erasure;
   const idsIn = (table: 'memories' | 'candidates') =>
-    database.selectFrom(table).select('id').where('subject', '=', subject).where('scope', '=', reach);
+    selectFrom(binding, table).select('id').where('scope', '=', reach);
   const moved = await idsIn('memories').execute();
   await eraseMemories(
-    sweep,
+    erasure,
     moved.map(({ id }) => id),
   );
   const undecided = await idsIn('candidates')
-    .where(
-      'id',
-      'in',
-      database.selectFrom('pendingCandidates').select('candidateId').where('subject', '=', subject),
-    )
+    .where('id', 'in', selectFrom(binding, 'pendingCandidates').select('candidateId'))
     .execute();
   await eraseCandidates(
-    sweep,
+    erasure,
     undecided.map(({ id }) => id),
   );
-  // The rest are the history of memories that have left the scope. They lose its name, and only the owner sees them.
-  await database
-    .updateTable('candidates')
-    .set({ scope: ALL_SCOPES })
-    .where('subject', '=', subject)
-    .where('scope', '=', reach)
-    .execute();
+  // The remaining candidates are the history of memories that were moved out. Remove the scope's name from them.
+  await updateTable(binding, 'candidates').set({ scope: ALL_SCOPES }).where('scope', '=', reach).execute();
 }

@@ -9,20 +9,21 @@ import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Binding } from '../binding.js';
 import { candidatesTargeting } from '../candidates.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
+import { selectFrom, updateTable } from '../queries.js';
 import { type MemoryRecord, readRecords } from '../records.js';
-import type { ErasedText, QuotedSpan, Sweep } from './erase-memories.js';
+import type { ErasedText, Erasure, QuotedSpan } from './erase-memories.js';
 
 /** A reply this close to the erased words is likely to be about them. */
 const REPLY_TURNS = 2;
 
-/** How much of an erased sentence's weight an echo holds: in a reply, and anywhere else. */
+/** The share of an erased sentence's term weight that makes a message an echo: in a nearby reply, and elsewhere. */
 const SHARE = { reply: 0.4, elsewhere: 0.6 };
 
 /** Outside a nearby reply, an echo must share more than one word. */
-const FEWEST_TERMS_ELSEWHERE = 2;
+const MIN_TERMS_ELSEWHERE = 2;
 
-/** Each sentence costs a search, while the subject's writers wait. */
-const MOST_SENTENCES = 2_000;
+/** Each sentence costs a search, during which the subject's write lock is held. */
+const MAX_SENTENCES = 2_000;
 
 export interface Echo {
   id: string;
@@ -37,14 +38,14 @@ interface Sentence extends Omit<ErasedText, 'text'> {
 }
 
 /**
- * The messages of assistants and tools that retell what a sweep has erased. No memory cites them, so only their
- * words tell. A person's own message is never an echo. `segment` is the index from before the sweep.
+ * Finds assistants' and tools' messages that repeat erased text. No memory cites them, so they are matched by their
+ * words. A person's message is never an echo. `segment` is the index from before the erasure.
  */
 export async function findEchoes(
-  sweep: Sweep,
+  erasure: Erasure,
   segment: Segment,
 ): Promise<{ echoes: Echo[]; notices: string[] }> {
-  const { binding, reach, passages, episodes } = sweep;
+  const { binding, reach, passages, episodes } = erasure;
   const postings = new Map<string, Entry[]>();
   const holding = (term: string): Entry[] => {
     const entries = postings.get(term) ?? [];
@@ -60,7 +61,7 @@ export async function findEchoes(
     sentenceRanges(text).map(({ start, end }) => ({ ...place, text: text.slice(start, end) })),
   );
   const suspects = new Map<string, Sentence[]>();
-  for (const { text, ...place } of erased.slice(0, MOST_SENTENCES)) {
+  for (const { text, ...place } of erased.slice(0, MAX_SENTENCES)) {
     const weightOf = (term: string): number => Math.log(1 + segment.count / (1 + holding(term).length));
     const sentence = { ...place, weights: new Map(topicTerms(text).map((term) => [term, weightOf(term)])) };
     const shared = new Map<Entry, string[]>();
@@ -80,7 +81,7 @@ export async function findEchoes(
       span: { episodeId: id, spanStart: start, spanEnd: end },
       terms: topicTerms(text.slice(start, end)),
     }));
-    // A long message has many words by chance, so they must meet in one of its sentences.
+    // A long message may contain the words by chance, so require them within one sentence.
     const retold = (suspects.get(id) ?? []).filter((sentence) =>
       own.some(({ terms }) => retells(terms, episode, sentence)),
     );
@@ -90,9 +91,9 @@ export async function findEchoes(
     return echoing.length > 0 ? [{ id, text, spans: echoing.map(({ span }) => span) }] : [];
   });
   const notices =
-    erased.length > MOST_SENTENCES
+    erased.length > MAX_SENTENCES
       ? [
-          `Echoes were looked for of the first ${MOST_SENTENCES} of ${erased.length} sentences. Erase in smaller parts to find all.`,
+          `Echoes were looked for of the first ${MAX_SENTENCES} of ${erased.length} sentences. Erase in smaller parts to find all.`,
         ]
       : [];
   return { echoes, notices };
@@ -105,7 +106,7 @@ function retells(terms: string[], place: Omit<ErasedText, 'text'>, sentence: Sen
   const distance = place.position - position;
   if (place.conversation === conversation && distance > 0 && distance <= REPLY_TURNS)
     return share >= SHARE.reply;
-  return shared.length >= FEWEST_TERMS_ELSEWHERE && share >= SHARE.elsewhere;
+  return shared.length >= MIN_TERMS_ELSEWHERE && share >= SHARE.elsewhere;
 }
 
 function sum(numbers: number[]): number {
@@ -120,29 +121,24 @@ const QUOTATION = /["“„«`]([^"“”„«»`]+)["”“»`]|(?<![\p{L}\p{N}
 type QuoteTest = (reason: string, memoryId?: string) => boolean;
 
 /**
- * Replaces the reasons that quote erased words: those given for a change, for a proposal that waits, or in review.
- * A reason cites nothing, so it is known by its words.
+ * Replaces each reason that quotes erased words, whether it was given for a change, a proposal or a review. Reasons
+ * have no citations, so they are matched by their words.
  */
-export async function eraseReasons({ binding, passages, touched }: Sweep): Promise<void> {
+export async function eraseReasons({ binding, passages, touched }: Erasure): Promise<void> {
   if (passages.length === 0) return;
-  const { database, subject } = binding;
   const records = await readRecords(binding, [...touched]);
   const quotes = await quoteTest(passages, records);
-  const corrections = await database
-    .selectFrom('changes')
+  const corrections = await selectFrom(binding, 'changes')
     .select(['id', 'memoryId', 'candidateId', 'changeReason'])
-    .where('subject', '=', subject)
     .where('number', '>', 1)
     .execute();
   const quoting = [...corrections, ...records.flatMap(({ changes }) => changes)].filter(
     ({ changeReason, memoryId }) => quotes(changeReason, memoryId),
   );
-  const reviewedOrWaiting = await database
-    .selectFrom('resolutions')
+  const reviewedOrWaiting = await selectFrom(binding, 'resolutions')
     .select('candidateId')
-    .where('subject', '=', subject)
     .where('decider', '=', 'person')
-    .unionAll(database.selectFrom('pendingCandidates').select('candidateId').where('subject', '=', subject))
+    .unionAll(selectFrom(binding, 'pendingCandidates').select('candidateId'))
     .execute();
   const candidateIds = [
     ...new Set([
@@ -151,20 +147,16 @@ export async function eraseReasons({ binding, passages, touched }: Sweep): Promi
     ]),
   ];
 
-  await mendProposals(binding, candidateIds, quotes);
-  const created = await mendReceipts(binding, candidateIds, quotes);
+  await eraseProposalReasons(binding, candidateIds, quotes);
+  const created = await eraseReceiptReasons(binding, candidateIds, quotes);
   await inChunks([...quoting.map(({ id }) => id), ...created], (ids) =>
-    database
-      .updateTable('changes')
-      .set({ changeReason: QUOTED_ERASED })
-      .where('subject', '=', subject)
-      .where('id', 'in', ids),
+    updateTable(binding, 'changes').set({ changeReason: QUOTED_ERASED }).where('id', 'in', ids),
   );
 }
 
 /**
- * A reason quotes if it has two of the erased words in a row, or some in quotation marks. Whoever changed one of the
- * `touched` memories had read those words, so there any that the memory no longer has is enough.
+ * A reason counts as quoting if it has two consecutive erased words, or erased words in quotation marks. For a
+ * `touched` memory, whose editor had read the erased text, any erased word that the memory no longer has is enough.
  */
 async function quoteTest(passages: ErasedText[], touched: MemoryRecord[]): Promise<QuoteTest> {
   const erased = new Set<string>();
@@ -194,42 +186,35 @@ async function quoteTest(passages: ErasedText[], touched: MemoryRecord[]): Promi
   };
 }
 
-async function mendProposals(
-  { database, subject }: Binding,
+async function eraseProposalReasons(
+  binding: Binding,
   candidateIds: string[],
   quotes: QuoteTest,
 ): Promise<void> {
   const rows = await inChunks(candidateIds, (ids) =>
-    database
-      .selectFrom('candidates')
-      .select(['id', 'content'])
-      .where('subject', '=', subject)
-      .where('id', 'in', ids),
+    selectFrom(binding, 'candidates').select(['id', 'content']).where('id', 'in', ids),
   );
   for (const { id, content } of rows) {
     const { proposal, ...rest }: Pick<Candidate, 'proposal'> = JSON.parse(content);
     if (!proposal || !quotes(proposal.changeReason, proposal.memoryId)) continue;
-    await database
-      .updateTable('candidates')
+    await updateTable(binding, 'candidates')
       .set({ content: JSON.stringify({ ...rest, proposal: { ...proposal, changeReason: QUOTED_ERASED } }) })
-      .where('subject', '=', subject)
       .where('id', '=', id)
       .execute();
   }
 }
 
-/** Gives the changes that these decisions created, which carry the same reason. */
-async function mendReceipts(
-  { database, subject }: Binding,
+/**
+ * Replaces the reasons in receipts. Returns the ids of the changes that those decisions created, which have the same
+ * reason.
+ */
+async function eraseReceiptReasons(
+  binding: Binding,
   candidateIds: string[],
   quotes: QuoteTest,
 ): Promise<string[]> {
   const rows = await inChunks(candidateIds, (ids) =>
-    database
-      .selectFrom('resolutions')
-      .select(['candidateId', 'receipt'])
-      .where('subject', '=', subject)
-      .where('candidateId', 'in', ids),
+    selectFrom(binding, 'resolutions').select(['candidateId', 'receipt']).where('candidateId', 'in', ids),
   );
   const created: string[] = [];
   for (const row of rows) {
@@ -237,10 +222,8 @@ async function mendReceipts(
     const [affected] = receipt.affected;
     if (!quotes(receipt.reason, affected?.memoryId)) continue;
     if (affected?.operation === 'create') created.push(affected.changeId);
-    await database
-      .updateTable('resolutions')
+    await updateTable(binding, 'resolutions')
       .set({ receipt: JSON.stringify({ ...receipt, reason: QUOTED_ERASED }) })
-      .where('subject', '=', subject)
       .where('candidateId', '=', row.candidateId)
       .execute();
   }

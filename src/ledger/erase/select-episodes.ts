@@ -12,24 +12,28 @@ import type { Binding } from '../binding.js';
 import { isSectionOf } from '../episodes/conversations.js';
 import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { episodesPassing } from '../filter-queries.js';
+import { selectFrom } from '../queries.js';
 
 export type Selector = z.output<typeof eraseSelectorSchema>;
 
 /** The ids of the episodes that a selector names within `reach`, with the versions that edits replaced. */
 export async function selectEpisodes(binding: Binding, selector: Selector, reach: string): Promise<string[]> {
   const { episodeId, conversation, externalId, document, speaker, where, before } = selector;
-  let query = binding.database
-    .selectFrom('episodes')
-    .select(['id', 'scope', 'conversation', 'externalId', 'withdrawnAt'])
-    .where('subject', '=', binding.subject);
+  let query = selectFrom(binding, 'episodes').select([
+    'id',
+    'scope',
+    'conversation',
+    'externalId',
+    'withdrawnAt',
+  ]);
 
-  // An id names one message exactly, so it may be any that the caller can see.
+  // An episode id is unambiguous, so it may select any visible message, even outside `reach`.
   if (episodeId !== undefined) query = query.where('id', '=', await visibleId(binding, episodeId));
   else if (reach !== ALL_SCOPES) query = query.where('scope', '=', reach);
   if (conversation !== undefined) query = query.where('conversation', '=', conversation);
   if (externalId !== undefined) query = query.where('externalId', 'in', [externalId, quotedIdOf(externalId)]);
   if (document !== undefined) query = query.where(isSectionOf(document));
-  // The index of speakers leads with the origin.
+  // The condition on `origin` lets the query use the index on (origin, speaker).
   if (speaker !== undefined) query = query.where('origin', 'in', origins).where('speaker', '=', speaker);
   if (where !== undefined)
     query = query.where('id', 'in', episodesPassing(binding, { where: asStored(where) }).select('id'));
@@ -47,7 +51,7 @@ export async function selectEpisodes(binding: Binding, selector: Selector, reach
 
 /** Every version of these messages. Only one with an id can have been edited. */
 export async function readVersions(
-  { database, subject }: Binding,
+  binding: Binding,
   messages: Pick<EpisodeRow, 'scope' | 'conversation' | 'externalId'>[],
 ): Promise<Pick<EpisodeRow, 'id' | 'withdrawnAt'>[]> {
   const named = messages.filter(({ externalId }) => externalId !== null);
@@ -58,10 +62,8 @@ export async function readVersions(
     const { scope, conversation } = group[0] as (typeof group)[number];
     versions.push(
       await inChunks([...new Set(group.map(({ externalId }) => externalId))], (ids) =>
-        database
-          .selectFrom('episodes')
+        selectFrom(binding, 'episodes')
           .select(['id', 'withdrawnAt'])
-          .where('subject', '=', subject)
           .where('conversation', '=', conversation)
           .where('externalId', 'in', ids)
           .where('scope', '=', scope),
@@ -76,7 +78,9 @@ async function visibleId(binding: Binding, episodeId: string): Promise<string> {
   throw new SedimentError('not_found', `There is no episode ${JSON.stringify(episodeId)}.`);
 }
 
-/** Many values become one when they are redacted, so matching the redacted form would erase other people's messages. */
+/**
+ * Refuses a filter with a value that cleaning would redact. Its redacted form would match other people's messages too.
+ */
 function asStored(where: Metadata): Metadata {
   const [key] = Object.entries(cleanMetadata(where)).find(([key, value]) => value !== where[key]) ?? [];
   if (key === undefined) return where;

@@ -17,6 +17,7 @@ import {
 } from '../../memory/vocabulary.js';
 import type { Binding } from '../binding.js';
 import { pages, rowsOf } from '../paging.js';
+import { countRows, selectFrom } from '../queries.js';
 
 // A subject as self-contained records. Each schema is a codec: its input is the exported JSON, and its output
 // has the columns of the tables. Version 1 of the export is defined here, so a field may be added but never changed.
@@ -187,7 +188,7 @@ export async function* readSubject(binding: Binding): AsyncGenerator<LedgerRecor
   yield* readEntities(binding);
   yield* readMemories(binding);
   yield* readCandidates(binding);
-  const usage = binding.database.selectFrom('modelUsage').selectAll().where('subject', '=', binding.subject);
+  const usage = selectFrom(binding, 'modelUsage').selectAll();
   for (const row of await usage.orderBy('day').orderBy('model').orderBy('purpose').execute())
     yield { type: 'usage', ...row };
 }
@@ -205,12 +206,7 @@ export async function countRecords(binding: Binding): Promise<number> {
     'modelUsage',
   ] as const;
   let total = 0;
-  for (const table of tables) {
-    const counted = binding.database
-      .selectFrom(table)
-      .select((rows) => rows.fn.countAll<number>().as('count'));
-    total += Number((await counted.where('subject', '=', binding.subject).executeTakeFirstOrThrow()).count);
-  }
+  for (const table of tables) total += await countRows(selectFrom(binding, table));
   return total;
 }
 

@@ -19,6 +19,7 @@ import { loadEpisodeRows } from '../episodes/read-episodes.js';
 import { appendToFeed } from '../feed.js';
 import { blankRow } from '../memory-index.js';
 import { linkEntities } from '../mentions.js';
+import { insertMissing, insertRows, selectFrom } from '../queries.js';
 import { queueEpisodes } from '../work/queue.js';
 import type { RecordOf } from './records.js';
 
@@ -26,9 +27,9 @@ export type Restored = 'restored' | 'known' | 'erased' | 'unsupported';
 
 /** What the steps of one restore share. */
 export interface Restoration {
-  /** The owner's, inside the transaction. */
+  /** A binding to all scopes, inside the restore's transaction. */
   readonly binding: Binding;
-  /** The subject held something before, so each record is checked against what it has and has erased. */
+  /** The subject was not empty, so each record is checked against what the subject has and what it has erased. */
   readonly merging: boolean;
   readonly markerKey: string;
   /** When merging: episodes that this restore added and has not queued for extraction. */
@@ -37,18 +38,18 @@ export interface Restoration {
   /** When merging: the export's entities, and the ids of those that a restored memory mentions. */
   readonly entities: RecordOf<'entity'>[];
   readonly newlyMentioned: Set<string>;
-  /** Keys of the aliases that refused memories gave, which may have been erased here. */
+  /** The keys of aliases from memories that were not restored. They may have been erased in this store. */
   readonly refusedAliases: Set<string>;
 }
 
 /** Those of the ids that a table holds. */
 export async function existingIds(
-  { database, subject }: Binding,
+  binding: Binding,
   table: 'episodes' | 'memories' | 'candidates' | 'entities' | 'changes',
   ids: string[],
 ): Promise<Set<string>> {
   const rows = await inChunks([...new Set(ids)], (chunk) =>
-    database.selectFrom(table).select('id').where('subject', '=', subject).where('id', 'in', chunk),
+    selectFrom(binding, table).select('id').where('id', 'in', chunk),
   );
   return new Set(rows.map(({ id }) => id));
 }
@@ -58,8 +59,8 @@ async function allExist(binding: Binding, table: 'episodes' | 'memories', ids: s
 }
 
 /**
- * Whether the store has the episodes that a record cites. When merging it must have the very words, too:
- * erasing a memory blanks them, which is how an older export is kept from bringing it back.
+ * Whether the store has the episodes that a record cites. When merging, the quoted text must match too. Erasing a
+ * memory blanks that text, so an older export can't bring the memory back.
  */
 async function isSupported(
   { binding, merging }: Restoration,
@@ -100,8 +101,8 @@ export async function restoreEpisodes(restoration: Restoration, episodes: Episod
 
   await insertEpisodes(binding, rows);
   await queueEpisodes(binding, waiting);
-  for (const [name, held] of groupBy(rows, ({ conversation }) => conversation)) {
-    const length = Math.max(...held.map(({ position }) => position)) + 1;
+  for (const [name, added] of groupBy(rows, ({ conversation }) => conversation)) {
+    const length = Math.max(...added.map(({ position }) => position)) + 1;
     await lengthenConversation(binding, conversationKeyOf(markerKey, name), length);
   }
   return outcomes;
@@ -140,7 +141,7 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
   if (refusal) {
     for (const alias of statements.flatMap(({ mentions }) => mentions.flatMap(({ aliases }) => aliases)))
       restoration.refusedAliases.add(nameKey(alias));
-    await extractAfresh(restoration, memory);
+    await queueForExtraction(restoration, memory);
     return refusal;
   }
 
@@ -148,28 +149,18 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
   const owned = <Row>(rows: Row[]): (Row & { subject: string; memoryId: string })[] =>
     rows.map((row) => ({ ...row, subject, memoryId: id }));
   await database.insertInto('memories').values(blankRow({ subject, id, scope })).execute();
-  await inChunks(owned(changes), (rows) => database.insertInto('changes').values(rows));
-  await inChunks(owned(evidence), (rows) =>
-    database
-      .insertInto('evidence')
-      .values(rows)
-      .onConflict((conflict) => conflict.doNothing()),
-  );
-  await inChunks(owned(signals), (rows) =>
-    database
-      .insertInto('signals')
-      .values(rows)
-      .onConflict((conflict) => conflict.doNothing()),
-  );
+  await insertRows(binding, 'changes', owned(changes));
+  await insertMissing(binding, 'evidence', owned(evidence));
+  await insertMissing(binding, 'signals', owned(signals));
 
   if (merging) {
-    // The subject has entities of its own by these names.
+    // Link by name, since the subject's entities have different ids from the export's.
     await linkEntities(binding, id, statements.at(-1) as Statement);
     for (const entityId of memory.entityIds) restoration.newlyMentioned.add(entityId);
   } else {
     const entityIds = await existingIds(binding, 'entities', memory.entityIds);
     const mentions = owned([...entityIds].map((entityId) => ({ entityId })));
-    await inChunks(mentions, (rows) => database.insertInto('mentions').values(rows));
+    await insertRows(binding, 'mentions', mentions);
   }
   newMemories.add(id);
   return 'restored';
@@ -187,8 +178,11 @@ async function refusalOf(restoration: Restoration, memory: Memory): Promise<Rest
   return (await allExist(binding, 'memories', sourceIds)) ? undefined : 'unsupported';
 }
 
-/** Two histories of one memory can't be joined, so the new episodes behind the other one are read again. */
-async function extractAfresh({ binding, newEpisodes }: Restoration, { evidence }: Memory): Promise<void> {
+/** Queues the newly restored episodes of a memory that was not restored. Two histories of a memory can't be merged. */
+async function queueForExtraction(
+  { binding, newEpisodes }: Restoration,
+  { evidence }: Memory,
+): Promise<void> {
   const ids = evidence.map(({ episodeId }) => episodeId).filter((id) => newEpisodes.delete(id));
   if (ids.length === 0) return;
   const rows = await loadEpisodeRows(binding, ids);
@@ -208,25 +202,22 @@ export async function restoreCandidate(
   if ((await existingIds(binding, 'candidates', [candidate.id])).size > 0) return 'known';
   const cites = evidence.length > 0;
   if (cites && !(await isSupported(restoration, evidence))) return 'unsupported';
-  if (merging && !(await belongs(restoration, candidate))) return 'unsupported';
+  if (merging && !(await hasItsMemories(restoration, candidate))) return 'unsupported';
 
   const owner = { subject, candidateId: candidate.id };
   await database
     .insertInto('candidates')
     .values({ subject, ...columns })
     .execute();
-  await inChunks(evidence, (rows) =>
-    database
-      .insertInto('candidateEvidence')
-      .values(rows.map((row) => ({ ...owner, ...row })))
-      .onConflict((conflict) => conflict.doNothing()),
+  await insertMissing(
+    binding,
+    'candidateEvidence',
+    evidence.map((row) => ({ ...owner, ...row })),
   );
   await saveTargets(binding, candidate.id, storedTargetsOf(candidate, resolution));
   if (resolution) {
-    const taken = await database
-      .selectFrom('resolutions')
+    const taken = await selectFrom(binding, 'resolutions')
       .select('candidateId')
-      .where('subject', '=', subject)
       .where('requestId', '=', resolution.requestId)
       .executeTakeFirst();
     // Callers choose request ids, so two stores may well have used the same one.
@@ -246,8 +237,8 @@ export async function restoreCandidate(
   return 'restored';
 }
 
-/** A decided candidate comes with the memories that it changed, and any other needs those that it names. */
-async function belongs(
+/** Whether this restore added the memories that a candidate changed, and the memories that it refers to exist. */
+async function hasItsMemories(
   { binding, newMemories }: Restoration,
   { content, resolution }: RecordOf<'candidate'>,
 ): Promise<boolean> {

@@ -1,11 +1,12 @@
 import { nameKey } from '../../memory/records/statement.js';
-import { chunks, inChunks } from '../../storage/in-chunks.js';
+import { chunks } from '../../storage/in-chunks.js';
 import type { LinkRow } from '../../storage/tables.js';
 import { asOwner, type Binding, ensureSubject, rolledBack, transact } from '../binding.js';
 import { addNames, findEntities, readMerges, redirect } from '../entity-names.js';
 import { lengthenConversation } from '../episodes/conversations.js';
 import { addLinks } from '../links.js';
 import { refreshInUnit } from '../memory-index.js';
+import { insertMissing, selectFrom, updateTable } from '../queries.js';
 import { toIndexed } from '../records.js';
 import { addToTotals, memoryTotals } from '../totals.js';
 import { withUnit } from '../unit-of-work.js';
@@ -22,11 +23,11 @@ import {
 
 export interface RestoreOptions {
   dryRun: boolean;
-  /** Hears what became of each record. `foreign` is for a marker that only its own store's key can read. */
+  /** Called with each record's outcome. `foreign` means a hash that was made with another store's key. */
   onRecord(record: LedgerRecord, outcome: Restored | 'foreign'): void;
 }
 
-/** Their whole texts are held at once. */
+/** Limits how many episodes' texts are in memory at once. */
 const EPISODES_PER_STEP = 200;
 
 /**
@@ -72,18 +73,15 @@ async function begin(
   binding: Binding,
   { markerKey, revision, createdAt }: SubjectRecord,
 ): Promise<Restoration> {
-  const { database, subject } = binding;
   const ownKey = await ensureSubject(binding);
   let merging = false;
   for (const table of ['episodes', 'erasureMarkers', 'conversations', 'memories', 'entities'] as const) {
-    const row = database.selectFrom(table).select('subject').where('subject', '=', subject).limit(1);
+    const row = selectFrom(binding, table).select('subject').limit(1);
     merging ||= (await row.executeTakeFirst()) !== undefined;
   }
   if (!merging) {
-    await database
-      .updateTable('subjects')
+    await updateTable(binding, 'subjects')
       .set((row) => ({ markerKey, createdAt, revision: row('revision', '+', revision) }))
-      .where('subject', '=', subject)
       .execute();
   }
   return {
@@ -103,7 +101,7 @@ async function restoreRecord(
   record: Exclude<LedgerRecord, { type: 'episode' }>,
 ): Promise<Restored> {
   const { binding } = restoration;
-  const { database, subject } = binding;
+  const { subject } = binding;
   switch (record.type) {
     case 'memory':
       return restoreMemory(restoration, record);
@@ -115,27 +113,17 @@ async function restoreRecord(
       await lengthenConversation(binding, record.key, record.length);
       return 'restored';
     case 'marker':
-      await database
-        .insertInto('erasureMarkers')
-        .values({ subject, marker: record.marker })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      await insertMissing(binding, 'erasureMarkers', [{ subject, marker: record.marker }]);
       return 'restored';
     case 'usage': {
       const { type: _, ...row } = record;
-      await database
-        .insertInto('modelUsage')
-        .values({ subject, ...row })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      await insertMissing(binding, 'modelUsage', [{ subject, ...row }]);
       return 'restored';
     }
     case 'predicate':
-      await database
-        .insertInto('predicates')
-        .values({ subject, name: record.name, definition: record.definition })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      await insertMissing(binding, 'predicates', [
+        { subject, name: record.name, definition: record.definition },
+      ]);
       return 'restored';
   }
 }
@@ -150,11 +138,10 @@ async function restoreEntity(
   if (merging) entities.push(entity);
   if (merging || (await existingIds(binding, 'entities', [id])).size > 0) return 'known';
   await database.insertInto('entities').values({ subject, id, name, type: entityType, mergedInto }).execute();
-  await inChunks(names, (rows) =>
-    database
-      .insertInto('entityNames')
-      .values(rows.map((row) => ({ ...row, subject, entityId: id })))
-      .onConflict((conflict) => conflict.doNothing()),
+  await insertMissing(
+    binding,
+    'entityNames',
+    names.map((row) => ({ ...row, subject, entityId: id })),
   );
   return 'restored';
 }
@@ -166,13 +153,8 @@ async function finish({ binding, newMemories }: Restoration, links: LinkRow[]): 
     links.map(({ toId }) => toId),
   );
   const whole = links.filter(({ toId }) => targets.has(toId));
-  await inChunks(whole, (rows) =>
-    binding.database
-      .insertInto('links')
-      .values(rows)
-      .onConflict((conflict) => conflict.doNothing()),
-  );
-  // A memory that was here already lacks its side of a mutual link.
+  await insertMissing(binding, 'links', whole);
+  // Add the reverse of each mutual link to a memory that existed before the restore.
   for (const { fromId, type, toId } of whole)
     if (!newMemories.has(toId)) await addLinks(binding, fromId, type, [toId]);
   // All are counted first, since refreshing one may recount its rivals.
@@ -189,8 +171,8 @@ async function finish({ binding, newMemories }: Restoration, links: LinkRow[]): 
 type Entity = RecordOf<'entity'>;
 
 /**
- * Gives a subject that was not empty the export's merges and aliases, by name, since its entities have other ids.
- * Only those that touch a restored memory count, so importing an old export again redoes no merge that was undone.
+ * When merging, applies the export's entity merges and aliases by name, since the ids differ. Only those that involve a
+ * restored memory apply, so importing an old export doesn't redo a merge that was undone.
  */
 async function restoreMerges({
   binding,

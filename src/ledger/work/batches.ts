@@ -1,6 +1,7 @@
 import { storable } from '../../memory/text/clean-text.js';
 import type { BatchRow } from '../../storage/tables.js';
 import { type Binding, nowMs, visibleScopes } from '../binding.js';
+import { selectFrom, updateTable } from '../queries.js';
 import { markDue } from './queue.js';
 
 export const MAX_ATTEMPTS = 5;
@@ -18,22 +19,17 @@ interface Members {
 export type ClaimedBatch = BatchRow & Members;
 
 /**
- * Takes the oldest batch that is due, or forms one of at most `tokens`. The attempt counts now, so that
- * a batch that kills its worker is parked like one that fails.
+ * Claims the oldest due batch, or forms a new one of at most `tokens`. The attempt is counted at once, so a batch that
+ * crashes its worker is eventually parked too.
  */
 export async function claimBatch(binding: Binding, tokens: number): Promise<ClaimedBatch | undefined> {
-  const { database, subject } = binding;
-  await database
-    .updateTable('batches')
+  await updateTable(binding, 'batches')
     .set({ parked: 1, lastError: 'The worker stopped while reading this batch.' })
-    .where('subject', '=', subject)
     .where('parked', '=', 0)
     .where('attempts', '>=', MAX_ATTEMPTS)
     .execute();
-  const due = await database
-    .selectFrom('batches')
+  const due = await selectFrom(binding, 'batches')
     .selectAll()
-    .where('subject', '=', subject)
     .where('parked', '=', 0)
     .where('retryAt', '<=', nowMs(binding))
     .orderBy('id')
@@ -59,12 +55,12 @@ export async function failBatch(binding: Binding, batch: ClaimedBatch, error: st
   return { ...batch, ...failure };
 }
 
-/** Gives back an attempt that ended through no fault of the batch. */
+/** Undoes the count of an attempt that failed for a reason unrelated to the batch. */
 export function returnBatch(binding: Binding, batch: ClaimedBatch): Promise<void> {
   return updateBatch(binding, batch.id, { attempts: batch.attempts - 1 });
 }
 
-/** Halves a batch whose output was cut off. */
+/** Splits a batch in two, after the model's output was truncated. */
 export async function splitBatch(binding: Binding, batch: ClaimedBatch): Promise<void> {
   await returnBatch(binding, batch);
   await createBatch(binding, batch.scope, batch.episodeIds.slice(Math.ceil(batch.episodeIds.length / 2)));
@@ -72,31 +68,22 @@ export async function splitBatch(binding: Binding, batch: ClaimedBatch): Promise
 
 /** Makes every parked or waiting batch due, with its attempts restored. */
 export async function retryBatches(binding: Binding): Promise<void> {
-  await binding.database
-    .updateTable('batches')
-    .set({ attempts: 0, parked: 0, retryAt: 0 })
-    .where('subject', '=', binding.subject)
-    .execute();
+  await updateTable(binding, 'batches').set({ attempts: 0, parked: 0, retryAt: 0 }).execute();
   await markDue(binding);
 }
 
 /** For erasure: a model's error may quote the messages that it was sent. */
-export async function forgetBatchErrors({ database, subject }: Binding): Promise<void> {
-  await database
-    .updateTable('batches')
+export async function forgetBatchErrors(binding: Binding): Promise<void> {
+  await updateTable(binding, 'batches')
     .set({ lastError: 'Its error was dropped by an erasure. Retry it to see the cause.' })
-    .where('subject', '=', subject)
     .where('lastError', 'is not', null)
     .execute();
 }
 
 /** Batches that have failed and not yet succeeded, with their sizes. */
-export function listFailedBatches({
-  database,
-  subject,
-}: Binding): Promise<(BatchRow & { episodes: number })[]> {
-  return database
-    .selectFrom('batches')
+export function listFailedBatches(binding: Binding): Promise<(BatchRow & { episodes: number })[]> {
+  const { subject } = binding;
+  return selectFrom(binding, 'batches')
     .selectAll()
     .select((batch) =>
       batch
@@ -108,17 +95,14 @@ export function listFailedBatches({
         .$notNull()
         .as('episodes'),
     )
-    .where('subject', '=', subject)
     .where('lastError', 'is not', null)
     .orderBy('id')
     .execute();
 }
 
-function queued({ database, subject }: Binding, batchId: string) {
-  return database
-    .selectFrom('pendingEpisodes')
+function queued(binding: Binding, batchId: string) {
+  return selectFrom(binding, 'pendingEpisodes')
     .selectAll()
-    .where('subject', '=', subject)
     .where('batchId', '=', batchId)
     .orderBy('episodeId');
 }
@@ -131,10 +115,8 @@ async function formBatch(binding: Binding, tokens: number): Promise<BatchRow | u
 /** The oldest unread episodes of the scopes in view, parked ones included, as one batch. It claims nothing. */
 export async function peekBatch(binding: Binding, tokens: number): Promise<Members | undefined> {
   const scopes = visibleScopes(binding);
-  const waiting = await binding.database
-    .selectFrom('pendingEpisodes')
+  const waiting = await selectFrom(binding, 'pendingEpisodes')
     .selectAll()
-    .where('subject', '=', binding.subject)
     .$if(scopes !== undefined, (query) => query.where('scope', 'in', scopes ?? []))
     .orderBy('episodeId')
     .limit(MAX_EPISODES)
@@ -158,11 +140,8 @@ function fill(
   return { scope, episodeIds };
 }
 
-async function createBatch(
-  { database, subject }: Binding,
-  scope: string,
-  episodeIds: string[],
-): Promise<BatchRow> {
+async function createBatch(binding: Binding, scope: string, episodeIds: string[]): Promise<BatchRow> {
+  const { database, subject } = binding;
   // Named after its first episode, so that batches, and the halves of a split one, sort in the order of arrival.
   const batch: BatchRow = {
     subject,
@@ -174,24 +153,13 @@ async function createBatch(
     lastError: null,
   };
   await database.insertInto('batches').values(batch).execute();
-  await database
-    .updateTable('pendingEpisodes')
+  await updateTable(binding, 'pendingEpisodes')
     .set({ batchId: batch.id })
-    .where('subject', '=', subject)
     .where('episodeId', 'in', episodeIds)
     .execute();
   return batch;
 }
 
-async function updateBatch(
-  { database, subject }: Binding,
-  id: string,
-  columns: Partial<BatchRow>,
-): Promise<void> {
-  await database
-    .updateTable('batches')
-    .set(columns)
-    .where('subject', '=', subject)
-    .where('id', '=', id)
-    .execute();
+async function updateBatch(binding: Binding, id: string, columns: Partial<BatchRow>): Promise<void> {
+  await updateTable(binding, 'batches').set(columns).where('id', '=', id).execute();
 }

@@ -4,11 +4,12 @@ import { toIso } from '../../memory/time.js';
 import type { JobRow } from '../../storage/tables.js';
 import { type Binding, canSee, nowMs, transact } from '../binding.js';
 import { digest, newId } from '../keys.js';
+import { selectFrom, updateTable } from '../queries.js';
 import { isLeased } from './lease.js';
 
 export type Runner = JobRow['runner'];
 
-/** An external agent can vanish without a word, and its job must not hold up the subject for ever. */
+/** An external agent's job expires after this long, in case the agent stops without ending it. */
 const CALLER_JOB_MS = 60 * 60_000;
 
 /** The subject's one job that is under way, in whatever scope. */
@@ -76,12 +77,12 @@ export async function cancelJob(binding: Binding, id: string): Promise<Job> {
   return requireJob(binding, id);
 }
 
-function jobsOf({ database, subject }: Binding) {
-  return database.selectFrom('jobs').selectAll().where('subject', '=', subject);
+function jobsOf(binding: Binding) {
+  return selectFrom(binding, 'jobs').selectAll();
 }
 
-function openJobs({ database, subject }: Binding) {
-  return database.updateTable('jobs').where('subject', '=', subject).where('status', '=', 'open');
+function openJobs(binding: Binding) {
+  return updateTable(binding, 'jobs').where('status', '=', 'open');
 }
 
 function batchKeyOf({ subject_id, candidate_ids }: JobInput): string {
@@ -100,7 +101,10 @@ async function toJob(binding: Binding, row: JobRow): Promise<Job> {
   };
 }
 
-/** The host's own loop runs under the subject's lease, so it is alive for as long as that is. */
+/**
+ * Whether an open job's runner is gone. The built-in agent runs under the subject's lease, so its job ends with the
+ * lease.
+ */
 async function isAbandoned(binding: Binding, { runner, createdAt }: JobRow): Promise<boolean> {
   if (runner === 'caller') return nowMs(binding) > createdAt + CALLER_JOB_MS;
   return !(await isLeased(binding));

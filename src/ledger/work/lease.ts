@@ -5,9 +5,10 @@ import { type ErrorCode, SedimentError, throwIfAborted } from '../../memory/erro
 import type { Database } from '../../storage/dialect.js';
 import type { Storage } from '../../storage/storage.js';
 import { type Binding, nowMs, transact } from '../binding.js';
+import { countRows, selectFrom, updateTable } from '../queries.js';
 import { type Deferral, nextDue } from './queue.js';
 
-/** How long a dead worker holds up its subject. Leases run on the database's time, whatever a worker's clock says. */
+/** The longest that a crashed worker can block its subject. Leases use the database's clock, not the worker's. */
 const LEASE_MS = 15_000;
 const RENEW_MS = LEASE_MS / 4;
 const POLL_MS = 50;
@@ -17,16 +18,18 @@ function leaseEnd({ dialect }: Storage): Expression<number> {
   return sql`${dialect.now()} + ${sql.lit(LEASE_MS)}`;
 }
 
-/** For a row of `work`. A lease that ends further off than any can was taken by a clock that was wrong. */
+/**
+ * A condition on `work`. A lease that ends impossibly far in the future was taken under a wrong clock, and counts as
+ * expired.
+ */
 function isLeaseFree({ dialect }: Storage): Expression<SqlBool> {
   return sql`work.lease_until - ${dialect.now()} not between 0 and ${sql.lit(LEASE_MS + RENEW_MS)}`;
 }
 
-export async function isLeased({ storage, database, subject }: Binding): Promise<boolean> {
-  const held = database
-    .selectFrom('work')
+export async function isLeased(binding: Binding): Promise<boolean> {
+  const { storage } = binding;
+  const held = selectFrom(binding, 'work')
     .select('subject')
-    .where('subject', '=', subject)
     .where(({ not, parens }) => not(parens(isLeaseFree(storage))));
   return (await held.executeTakeFirst()) !== undefined;
 }
@@ -38,7 +41,9 @@ export interface Lease {
     binding: Bound,
     work: (binding: Bound) => Promise<Result>,
   ): Promise<Result>;
-  /** Gives the lease up, and notes when the subject is due again: with its remaining work, but not before `notBefore`. */
+  /**
+   * Releases the lease, and sets when the subject is next due: when its remaining work is, but not before `notBefore`.
+   */
   release(options?: {
     notBefore?: number;
     unfinished?: boolean;
@@ -84,8 +89,7 @@ function takeLease(binding: Binding): Promise<string | undefined> {
 
 /** Keeps a lease that was just taken alive until it is released. */
 export function holdLease(holder: Binding, token: string): Lease {
-  const own = ({ database, subject }: Binding) =>
-    database.updateTable('work').where('subject', '=', subject).where('leaseToken', '=', token);
+  const own = (binding: Binding) => updateTable(binding, 'work').where('leaseToken', '=', token);
 
   const fenced: Lease['fenced'] = (binding, work) =>
     transact(binding, async (binding) => {
@@ -105,7 +109,7 @@ export function holdLease(holder: Binding, token: string): Lease {
     release: ({ notBefore = 0, unfinished = false, deferral, pausedBy } = {}) => {
       clearInterval(renewal);
       return transact(holder, async (binding) => {
-        const due = unfinished ? binding.clock().getTime() : await nextDue(binding, deferral);
+        const due = unfinished ? nowMs(binding) : await nextDue(binding, deferral);
         await own(binding)
           .set({
             leaseToken: null,
@@ -119,27 +123,29 @@ export function holdLease(holder: Binding, token: string): Lease {
   };
 }
 
-export interface Claim {
+export interface ClaimedSubject {
   subject: string;
   /** For `holdLease`. */
   token: string;
 }
 
 /** Leases the subject that has waited longest among those that no worker holds. */
-export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Promise<Claim | undefined> {
+export async function claimSubject(
+  host: Pick<Binding, 'storage' | 'clock'>,
+): Promise<ClaimedSubject | undefined> {
   const { database, dialect } = host.storage;
   const longestWaiting = (database: Database) =>
     database
       .selectFrom('work')
       .select('subject')
       .where('dueAt', 'is not', null)
-      // What a dead worker held is due at once, since its clock may have set the time.
+      // A crashed worker's subject is due at once, since that worker's clock may have set a wrong `dueAt`.
       .where((row) => row.or([row('dueAt', '<=', nowMs(host)), row('leaseToken', 'is not', null)]))
       .where(isLeaseFree(host.storage))
       .orderBy('dueAt')
       .limit(1);
 
-  // An idle worker only reads, so that it never stands in a writer's way.
+  // Check with a read first, so that idle workers never take the write lock.
   if (!(await longestWaiting(database).executeTakeFirst())) return undefined;
   return database
     .transaction()
@@ -157,14 +163,12 @@ export async function claimSubject(host: Pick<Binding, 'storage' | 'clock'>): Pr
     });
 }
 
-/** Puts off a subject that is due now; new work makes it due again at once. False if it wasn't due. */
+/** Postpones a subject that is due now, and returns false if it wasn't due. New work makes it due again at once. */
 export function postponeSubject(binding: Binding, delayMs: number): Promise<boolean> {
-  return transact(binding, async ({ database, subject }) => {
+  return transact(binding, async (binding) => {
     const now = nowMs(binding);
-    const { numUpdatedRows } = await database
-      .updateTable('work')
+    const { numUpdatedRows } = await updateTable(binding, 'work')
       .set({ dueAt: now + delayMs })
-      .where('subject', '=', subject)
       .where('dueAt', '<=', now)
       .executeTakeFirst();
     return numUpdatedRows > 0n;
@@ -185,10 +189,6 @@ export async function measureBacklog(
 }
 
 /** The unread episodes of every subject. */
-export async function countQueuedEpisodes({ database }: Binding['storage']): Promise<number> {
-  const { count } = await database
-    .selectFrom('pendingEpisodes')
-    .select(({ fn }) => fn.countAll<number>().as('count'))
-    .executeTakeFirstOrThrow();
-  return count;
+export function countQueuedEpisodes({ database }: Storage): Promise<number> {
+  return countRows(database.selectFrom('pendingEpisodes'));
 }

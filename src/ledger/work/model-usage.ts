@@ -1,6 +1,7 @@
 import { toIso } from '../../memory/time.js';
 import type { ModelUsageRow } from '../../storage/tables.js';
 import { type Binding, transact } from '../binding.js';
+import { selectFrom } from '../queries.js';
 
 type UsageKey = Pick<ModelUsageRow, 'day' | 'model' | 'purpose'>;
 type Counts = Pick<ModelUsageRow, 'calls' | 'failures' | 'inputTokens' | 'outputTokens'>;
@@ -26,7 +27,7 @@ export function bookCall(binding: Binding, key: UsageKey, inputTokens: number): 
   });
 }
 
-/** Adds what a call turned out to cost beyond its booking. It never brings back a row that was erased meanwhile. */
+/** Adds a finished call's remaining cost. It only updates, so it can't recreate a row that was erased meanwhile. */
 export function settleCall(binding: Binding, key: UsageKey, more: Omit<Counts, 'calls'>): Promise<void> {
   return transact(binding, async ({ database, subject }) => {
     await database
@@ -42,14 +43,9 @@ export function settleCall(binding: Binding, key: UsageKey, more: Omit<Counts, '
 }
 
 /** From the day `since` on, the latest day first. */
-export function readUsageSince(
-  { database, subject }: Binding,
-  since: string,
-): Promise<(UsageKey & Counts)[]> {
-  return database
-    .selectFrom('modelUsage')
+export function readUsageSince(binding: Binding, since: string): Promise<(UsageKey & Counts)[]> {
+  return selectFrom(binding, 'modelUsage')
     .select(['day', 'model', 'purpose', 'calls', 'failures', 'inputTokens', 'outputTokens'])
-    .where('subject', '=', subject)
     .where('day', '>=', since)
     .orderBy('day', 'desc')
     .orderBy('model')

@@ -3,8 +3,9 @@ import { inChunks } from '../../storage/in-chunks.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { waitingCandidateIds } from '../candidates.js';
+import { countRows, deleteFrom, insertRows, joinOn, selectFrom } from '../queries.js';
 
-/** Notes that the subject has work, keeping its place in the line if it is already waiting. */
+/** Marks the subject as having work. If it is already waiting, it keeps its place in the queue. */
 export async function markDue(binding: Binding): Promise<void> {
   const dueAt = nowMs(binding);
   await binding.database
@@ -21,56 +22,41 @@ export async function markDue(binding: Binding): Promise<void> {
 
 /** Whether a worker may take the subject now. */
 export async function isDue(binding: Binding): Promise<boolean> {
-  const due = binding.database
-    .selectFrom('work')
-    .select('subject')
-    .where('subject', '=', binding.subject)
-    .where('dueAt', '<=', nowMs(binding));
+  const due = selectFrom(binding, 'work').select('subject').where('dueAt', '<=', nowMs(binding));
   return (await due.executeTakeFirst()) !== undefined;
 }
 
 export async function queueEpisodes(binding: Binding, episodes: EpisodeRow[]): Promise<void> {
-  const { database, subject } = binding;
-  await inChunks(episodes, (chunk) =>
-    database.insertInto('pendingEpisodes').values(
-      chunk.map(({ id, scope, text }) => ({
-        subject,
-        episodeId: id,
-        scope,
-        tokens: estimateTokens(text),
-        batchId: '',
-      })),
-    ),
+  const { subject } = binding;
+  await insertRows(
+    binding,
+    'pendingEpisodes',
+    episodes.map(({ id, scope, text }) => ({
+      subject,
+      episodeId: id,
+      scope,
+      tokens: estimateTokens(text),
+      batchId: '',
+    })),
   );
   await markDue(binding);
 }
 
 /** Takes episodes off the queue, and drops any batch that this leaves empty. */
-export async function dequeueEpisodes({ database, subject }: Binding, episodeIds: string[]): Promise<void> {
+export async function dequeueEpisodes(binding: Binding, episodeIds: string[]): Promise<void> {
   const removed = await inChunks(episodeIds, (ids) =>
-    database
-      .deleteFrom('pendingEpisodes')
-      .where('subject', '=', subject)
-      .where('episodeId', 'in', ids)
-      .returning('batchId'),
+    deleteFrom(binding, 'pendingEpisodes').where('episodeId', 'in', ids).returning('batchId'),
   );
-  const waiting = database.selectFrom('pendingEpisodes').select('batchId').where('subject', '=', subject);
+  const waiting = selectFrom(binding, 'pendingEpisodes').select('batchId');
   await inChunks([...new Set(removed.map(({ batchId }) => batchId))], (ids) =>
-    database
-      .deleteFrom('batches')
-      .where('subject', '=', subject)
+    deleteFrom(binding, 'batches')
       .where('id', 'in', ids)
       .where('id', 'not in', waiting.where('batchId', 'in', ids)),
   );
 }
 
-export async function countPendingEpisodes({ database, subject }: Binding): Promise<number> {
-  const { count } = await database
-    .selectFrom('pendingEpisodes')
-    .select((rows) => rows.fn.countAll<number>().as('count'))
-    .where('subject', '=', subject)
-    .executeTakeFirstOrThrow();
-  return count;
+export function countPendingEpisodes(binding: Binding): Promise<number> {
+  return countRows(selectFrom(binding, 'pendingEpisodes'));
 }
 
 /** The episodes up to this one wait for a fuller batch. */
@@ -81,24 +67,17 @@ export interface Deferral {
 
 /** When the subject next has something to extract or decide; null when it has nothing. */
 export async function nextDue(binding: Binding, deferral?: Deferral): Promise<number | null> {
-  const { database, subject } = binding;
-  const episode = database
-    .selectFrom('pendingEpisodes')
+  const episode = selectFrom(binding, 'pendingEpisodes')
     .select('episodeId')
-    .where('subject', '=', subject)
     .where('batchId', '=', '')
     .where('episodeId', '>', deferral?.lastEpisodeId ?? '');
-  const candidate = database
-    .selectFrom('pendingCandidates')
+  const candidate = selectFrom(binding, 'pendingCandidates')
     .select('candidateId')
-    .where('subject', '=', subject)
     .where('status', '=', 'pending');
   if ((await episode.limit(1).executeTakeFirst()) || (await candidate.limit(1).executeTakeFirst()))
     return nowMs(binding);
-  const batch = await database
-    .selectFrom('batches')
+  const batch = await selectFrom(binding, 'batches')
     .select('retryAt')
-    .where('subject', '=', subject)
     .where('parked', '=', 0)
     .orderBy('retryAt')
     .limit(1)
@@ -107,14 +86,12 @@ export async function nextDue(binding: Binding, deferral?: Deferral): Promise<nu
   return times.length > 0 ? Math.max(Math.min(...times), nowMs(binding)) : null;
 }
 
-// Ids sort by time, so the newest that waits marks off the work in hand from whatever arrives later.
+// Ids sort by time, so a worker uses the newest waiting id to tell its current work from later arrivals.
 
 /** The newest episode that waits to be read; '' if there is none. */
-export async function lastQueuedEpisode({ database, subject }: Binding): Promise<string> {
-  const last = await database
-    .selectFrom('pendingEpisodes')
+export async function lastQueuedEpisode(binding: Binding): Promise<string> {
+  const last = await selectFrom(binding, 'pendingEpisodes')
     .select('episodeId')
-    .where('subject', '=', subject)
     .orderBy('episodeId', 'desc')
     .limit(1)
     .executeTakeFirst();
@@ -122,11 +99,9 @@ export async function lastQueuedEpisode({ database, subject }: Binding): Promise
 }
 
 /** The newest candidate that has no resolution; '' if there is none. */
-export async function lastWaitingCandidate({ database, subject }: Binding): Promise<string> {
-  const last = await database
-    .selectFrom('pendingCandidates')
+export async function lastWaitingCandidate(binding: Binding): Promise<string> {
+  const last = await selectFrom(binding, 'pendingCandidates')
     .select('candidateId')
-    .where('subject', '=', subject)
     .orderBy('candidateId', 'desc')
     .limit(1)
     .executeTakeFirst();
@@ -135,18 +110,12 @@ export async function lastWaitingCandidate({ database, subject }: Binding): Prom
 
 /** The size of the first `limit` episodes that are in no batch yet, and when they arrived. Nothing if there are none. */
 export async function measureUnbatched(
-  { database, subject }: Binding,
+  binding: Binding,
   limit: number,
 ): Promise<{ messages: number; tokens: number; firstAt: number; lastAt: number } | undefined> {
-  const rows = await database
-    .selectFrom('pendingEpisodes')
-    .innerJoin('episodes', (join) =>
-      join
-        .onRef('episodes.subject', '=', 'pendingEpisodes.subject')
-        .onRef('episodes.id', '=', 'pendingEpisodes.episodeId'),
-    )
+  const rows = await selectFrom(binding, 'pendingEpisodes')
+    .innerJoin('episodes', (join) => joinOn(join, 'episodes.id', 'pendingEpisodes.episodeId'))
     .select(['pendingEpisodes.tokens', 'episodes.recordedAt'])
-    .where('pendingEpisodes.subject', '=', subject)
     .where('batchId', '=', '')
     .orderBy('episodeId')
     .limit(limit)
@@ -167,17 +136,12 @@ export async function hasEpisodesDue(
   lastEpisodeId: string,
   { retriesOnly = false } = {},
 ): Promise<boolean> {
-  const { database, subject } = binding;
-  const queued = database
-    .selectFrom('pendingEpisodes')
+  const queued = selectFrom(binding, 'pendingEpisodes')
     .select('episodeId')
-    .where('subject', '=', subject)
     .where('episodeId', '<=', lastEpisodeId)
     .limit(1);
-  const dueBatches = database
-    .selectFrom('batches')
+  const dueBatches = selectFrom(binding, 'batches')
     .select('id')
-    .where('subject', '=', subject)
     .where('parked', '=', 0)
     .where('retryAt', '<=', nowMs(binding));
   const due = await queued

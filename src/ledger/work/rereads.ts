@@ -3,52 +3,32 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
 import { memoriesCiting } from '../citations.js';
+import { countRows, deleteFrom, joinOn, selectFrom, upsertRows } from '../queries.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records.js';
 
-// What a reread needs of the ledger: where it stopped, what comes next, and what it may not touch.
+// The ledger's queries for `reread`, which extracts memories again from old episodes.
 
 const EPISODES_PER_PAGE = 200;
 
-/** Erasure and retention leave these marks. What remains would not be read as it was said. */
+/** The placeholders that erasure leaves. A trimmed message may have lost its meaning, so it is not reread. */
 const TRIMMED = /\[erased\]|(?:^| )…(?: |$)/;
 
 /** The last episode that an unfinished run of this engine got through. */
-export async function readPosition(
-  { database, subject }: Binding,
-  engine: string,
-): Promise<string | undefined> {
-  const row = await database
-    .selectFrom('rereads')
-    .selectAll()
-    .where('subject', '=', subject)
-    .executeTakeFirst();
+export async function readPosition(binding: Binding, engine: string): Promise<string | undefined> {
+  const row = await selectFrom(binding, 'rereads').selectAll().executeTakeFirst();
   return row?.engine === engine ? row.lastEpisodeId : undefined;
 }
 
-export async function savePosition(
-  { database, subject }: Binding,
-  engine: string,
-  lastEpisodeId: string,
-): Promise<void> {
-  await database
-    .insertInto('rereads')
-    .values({ subject, engine, lastEpisodeId })
-    .onConflict((conflict) => conflict.column('subject').doUpdateSet({ engine, lastEpisodeId }))
-    .execute();
+export function savePosition(binding: Binding, engine: string, lastEpisodeId: string): Promise<void> {
+  return upsertRows(binding, 'rereads', [], [{ subject: binding.subject, engine, lastEpisodeId }]);
 }
 
-export async function clearPosition({ database, subject }: Binding): Promise<void> {
-  await database.deleteFrom('rereads').where('subject', '=', subject).execute();
+export async function clearPosition(binding: Binding): Promise<void> {
+  await deleteFrom(binding, 'rereads').execute();
 }
 
-export async function countEpisodesAfter({ database, subject }: Binding, after: string): Promise<number> {
-  const { count } = await database
-    .selectFrom('episodes')
-    .select((rows) => rows.fn.countAll<number>().as('count'))
-    .where('subject', '=', subject)
-    .where('id', '>', after)
-    .executeTakeFirstOrThrow();
-  return count;
+export function countEpisodesAfter(binding: Binding, after: string): Promise<number> {
+  return countRows(selectFrom(binding, 'episodes').where('id', '>', after));
 }
 
 /**
@@ -56,14 +36,12 @@ export async function countEpisodesAfter({ database, subject }: Binding, after: 
  * trimmed or written explicitly, and those that have yet to be read for the first time.
  */
 export async function nextToReread(
-  { database, subject }: Binding,
+  binding: Binding,
   after: string,
   tokens: number,
 ): Promise<{ scope: string; episodeIds: string[]; last: string; passed: number } | undefined> {
-  const rows = await database
-    .selectFrom('episodes')
+  const rows = await selectFrom(binding, 'episodes')
     .select(['id', 'scope', 'text', 'withdrawnAt'])
-    .where('subject', '=', subject)
     .where('id', '>', after)
     .orderBy('id')
     .limit(EPISODES_PER_PAGE)
@@ -78,13 +56,11 @@ export async function nextToReread(
   const run = end < 0 ? rows : rows.slice(0, end);
   const ids = run.map(({ id }) => id);
 
-  const queued = await database
-    .selectFrom('pendingEpisodes')
+  const queued = await selectFrom(binding, 'pendingEpisodes')
     .select('episodeId')
-    .where('subject', '=', subject)
     .where('episodeId', 'in', ids)
     .execute();
-  const explicit = (await citingCandidates({ database, subject }, ids)).filter(
+  const explicit = (await citingCandidates(binding, ids)).filter(
     ({ producer }) => producer !== 'extractor' && producer !== 'upkeep',
   );
   const skipped = new Set([...queued, ...explicit].map(({ episodeId }) => episodeId));
@@ -101,12 +77,11 @@ export async function nextToReread(
 export interface EarlierReading {
   /** The active memories that an engine made from these episodes, and that nobody has touched since. */
   extracted: MemoryRecord[];
-  /** Words on which a person or an agent has had a say, or is about to. They are not read again. */
+  /** Spans that a person or an agent has written or reviewed, or that await a decision. They are not reread. */
   settled: Span[];
 }
 
 export async function readEarlierReading(binding: Binding, episodeIds: string[]): Promise<EarlierReading> {
-  const { database, subject } = binding;
   const records = (await readRecords(binding, await memoriesCiting(binding, episodeIds))).filter(
     ({ head }) => head.basis !== 'derived',
   );
@@ -114,27 +89,16 @@ export async function readEarlierReading(binding: Binding, episodeIds: string[])
     [...changes, ...citations].flatMap(({ candidateId }) => candidateId ?? []),
   );
   const automatic = await inChunks([...new Set(candidateIds)], (ids) =>
-    database
-      .selectFrom('candidates')
-      .innerJoin('resolutions', (join) =>
-        join
-          .onRef('resolutions.subject', '=', 'candidates.subject')
-          .onRef('resolutions.candidateId', '=', 'candidates.id'),
-      )
+    selectFrom(binding, 'candidates')
+      .innerJoin('resolutions', (join) => joinOn(join, 'resolutions.candidateId', 'candidates.id'))
       .select('candidates.id')
-      .where('candidates.subject', '=', subject)
       .where('candidates.id', 'in', ids)
       .where('producer', '=', 'extractor')
       .where('decider', '!=', 'person'),
   );
   const signals = await inChunks(
     records.map(({ row }) => row.id),
-    (ids) =>
-      database
-        .selectFrom('signals')
-        .select('memoryId')
-        .where('subject', '=', subject)
-        .where('memoryId', 'in', ids),
+    (ids) => selectFrom(binding, 'signals').select('memoryId').where('memoryId', 'in', ids),
   );
   const [isAutomatic, signalled] = [
     new Set<string | null>(automatic.map(({ id }) => id)),
@@ -167,23 +131,12 @@ export async function readEarlierReading(binding: Binding, episodeIds: string[])
 }
 
 /** Every quote that a candidate took from these episodes. `decider` is null while it waits. */
-function citingCandidates(
-  { database, subject }: Pick<Binding, 'database' | 'subject'>,
-  episodeIds: string[],
-) {
+function citingCandidates({ database, subject }: Binding, episodeIds: string[]) {
   return inChunks(episodeIds, (ids) =>
     database
       .selectFrom('candidateEvidence as quote')
-      .innerJoin('candidates', (join) =>
-        join
-          .onRef('candidates.subject', '=', 'quote.subject')
-          .onRef('candidates.id', '=', 'quote.candidateId'),
-      )
-      .leftJoin('resolutions', (join) =>
-        join
-          .onRef('resolutions.subject', '=', 'quote.subject')
-          .onRef('resolutions.candidateId', '=', 'quote.candidateId'),
-      )
+      .innerJoin('candidates', (join) => joinOn(join, 'candidates.id', 'quote.candidateId'))
+      .leftJoin('resolutions', (join) => joinOn(join, 'resolutions.candidateId', 'quote.candidateId'))
       .select([
         'quote.candidateId',
         'episodeId',

@@ -4,6 +4,7 @@ import { type Kind, kinds } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Tables } from '../../storage/tables.js';
 import type { Binding } from '../binding.js';
+import { deleteFrom, selectFrom, updateTable, upsertRows } from '../queries.js';
 
 export const SOURCE_KINDS: Kind[] = kinds.filter((kind) => kind !== 'insight' && kind !== 'summary');
 
@@ -18,31 +19,30 @@ const KINDS_OF = {
 export type UpkeepStep = keyof typeof KINDS_OF;
 
 /** The ids of the memories that a step has yet to look at, oldest first. */
-export async function unseenBy({ database, subject }: Binding, step: UpkeepStep): Promise<string[]> {
-  const rows = await database
-    .selectFrom('memories')
+export async function unseenBy(binding: Binding, step: UpkeepStep): Promise<string[]> {
+  const rows = await selectFrom(binding, 'memories')
     .select('id')
-    .where('subject', '=', subject)
     .where('awaitsUpkeep', '=', 1)
     .where((memory) => isUnseen(memory, step))
     .execute();
-  // Asked for this order, the database might read every memory by its key.
+  // Sorted here, because `order by id` could make the database scan every memory.
   return rows.map(({ id }) => id).sort();
 }
 
-/** Spares the next upkeep the memories that no step has work left on. */
-export async function clearSeen({ database, subject }: Binding): Promise<void> {
+/** Clears `awaitsUpkeep` on the memories that every step has processed. */
+export async function clearSeen(binding: Binding): Promise<void> {
   const steps = Object.keys(KINDS_OF) as UpkeepStep[];
-  await database
-    .updateTable('memories')
+  await updateTable(binding, 'memories')
     .set({ awaitsUpkeep: 0 })
-    .where('subject', '=', subject)
     .where('awaitsUpkeep', '=', 1)
     .where((memory) => memory.not(memory.or(steps.map((step) => isUnseen(memory, step)))))
     .execute();
 }
 
-/** It is active, of a kind for the step, and not marked since it last changed. Only what is stale is released. */
+/**
+ * A condition: the memory is active, of a kind that the step handles, and unmarked since its last change. The `release`
+ * step handles only stale memories.
+ */
 function isUnseen(memory: ExpressionBuilder<Tables, 'memories'>, step: UpkeepStep): Expression<SqlBool> {
   const mark = memory
     .selectFrom('upkeepMarks as mark')
@@ -59,33 +59,22 @@ function isUnseen(memory: ExpressionBuilder<Tables, 'memories'>, step: UpkeepSte
   ]);
 }
 
-export async function markSeen(
-  { database, subject }: Binding,
-  step: UpkeepStep,
-  refs: ChangeRef[],
-): Promise<void> {
-  await inChunks(refs, (chunk) =>
-    database
-      .insertInto('upkeepMarks')
-      .values(chunk.map(({ memoryId, changeId }) => ({ subject, step, memoryId, changeId })))
-      .onConflict((conflict) =>
-        conflict
-          .columns(['subject', 'memoryId', 'step'])
-          .doUpdateSet(({ ref }) => ({ changeId: ref('excluded.changeId') })),
-      ),
-  );
+export function markSeen(binding: Binding, step: UpkeepStep, refs: ChangeRef[]): Promise<void> {
+  const marks = refs.map(({ memoryId, changeId }) => ({
+    subject: binding.subject,
+    step,
+    memoryId,
+    changeId,
+  }));
+  return upsertRows(binding, 'upkeepMarks', ['memoryId', 'step'], marks);
 }
 
 /** Makes the next upkeep look at these memories again. */
-export async function forgetUpkeep({ database, subject }: Binding, memoryIds: string[]): Promise<void> {
+export async function forgetUpkeep(binding: Binding, memoryIds: string[]): Promise<void> {
   await inChunks([...new Set(memoryIds)], (ids) =>
-    database.deleteFrom('upkeepMarks').where('subject', '=', subject).where('memoryId', 'in', ids),
+    deleteFrom(binding, 'upkeepMarks').where('memoryId', 'in', ids),
   );
   await inChunks([...new Set(memoryIds)], (ids) =>
-    database
-      .updateTable('memories')
-      .set({ awaitsUpkeep: 1 })
-      .where('subject', '=', subject)
-      .where('id', 'in', ids),
+    updateTable(binding, 'memories').set({ awaitsUpkeep: 1 }).where('id', 'in', ids),
   );
 }

@@ -8,7 +8,7 @@ export interface Span {
   episodeId: string;
   start: number;
   end: number;
-  /** The words only help to read another span, as a question does its answer. They support nothing alone. */
+  /** True if the span only explains another one, as a question explains its answer. It is no evidence by itself. */
   context?: boolean;
 }
 
@@ -49,9 +49,9 @@ export interface NewCandidate {
   derivedFrom?: Candidate['derivedFrom'];
   /** A memory that the evidence repeats without changing it. */
   confirms?: string;
-  /** A memory that stays true, and takes these more exact words. */
+  /** A memory that is still true, and whose claim this candidate states more exactly. */
   refines?: string;
-  /** Stages it held for review, for this reason. */
+  /** If set, the candidate is held for review with this reason. */
   hold?: string;
 }
 
@@ -69,7 +69,7 @@ export const receiptSchema = z.object({
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
-/** What became of a candidate: its receipt, or word that it waits. */
+/** The result of deciding a candidate: its receipt, or `held` if it waits for review. */
 export const outcomeSchema = receiptSchema.extend({
   action: z.enum(['applied', ...closeActions, 'held']),
   claim: z.string(),

@@ -3,16 +3,16 @@ import { limits } from '../limits.js';
 import { timeSchema } from '../time.js';
 import { origins, roles } from '../vocabulary.js';
 
-/*
- * A document is the episodes of one conversation and scope, one for each section. So whatever searches, exports or
- * erases episodes does so for documents too.
- */
+// A document is stored as one conversation with an episode for each section, so the code that searches, exports or
+// erases episodes handles documents too.
 export const DOCUMENT_PREFIX = 'document:';
-/** Begins a section's external id, which tells it from a chat that happens to be named like a document. */
+/**
+ * The prefix of a section's external id. It distinguishes a document from a chat whose name begins with `document:`.
+ */
 export const SECTION_PREFIX = 'section:';
 
-/** It leaves room for the prefix in a conversation's name. */
-const LONGEST_DOCUMENT_NAME = 200;
+/** Shorter than `limits.name`, to leave room for `DOCUMENT_PREFIX`. */
+const MAX_DOCUMENT_NAME_LENGTH = 200;
 
 export const documentPlaceSchema = z.object({
   name: z.string(),
@@ -29,7 +29,9 @@ export const documentSchema = z.object({
 });
 export type DocumentSummary = z.infer<typeof documentSchema>;
 
-/** The field that says where a stored episode stands, if it is a section of a document. `metadata` is JSON. */
+/**
+ * The `document` field of a stored episode, or no field if the episode is not a document's section. `metadata` is JSON.
+ */
 export function documentFieldOf(episode: {
   conversation: string;
   externalId: string | null;
@@ -59,9 +61,9 @@ export const nameSchema = z
   .max(limits.name)
   .refine((name) => name.isWellFormed() && !name.includes('\0'), 'must be valid text without NUL');
 
-export const documentNameSchema = nameSchema.max(LONGEST_DOCUMENT_NAME);
+export const documentNameSchema = nameSchema.max(MAX_DOCUMENT_NAME_LENGTH);
 
-/** zod leaves a key named `__proto__` out of a record, and a filter would match more without it. */
+/** zod drops a record's `__proto__` key, which would widen a filter. The key is renamed while zod parses the record. */
 const PROTO = { name: '__proto__', standIn: '\uFFFF__proto__' };
 
 function withKeyRenamed<Value>(record: Value, from: string, to: string): Value {
@@ -71,7 +73,7 @@ function withKeyRenamed<Value>(record: Value, from: string, to: string): Value {
   ) as Value;
 }
 
-/** A record's schema that keeps every key. */
+/** Wraps a record's schema so that it keeps a key named `__proto__`. */
 export function withAnyKey<Schema extends z.ZodRecord>(record: Schema) {
   return z.preprocess(
     (given: z.input<Schema>) => withKeyRenamed(given, PROTO.name, PROTO.standIn),
@@ -120,7 +122,7 @@ export function quotedIdOf(messageId: string): string {
   return messageId + QUOTED;
 }
 
-/** The reverse: the id of the message that quotes an episode, if one does. */
+/** The inverse of `quotedIdOf`. Undefined for any other id. */
 export function quotingIdOf(id: string): string | undefined {
   return id.endsWith(QUOTED) ? id.slice(0, -QUOTED.length) : undefined;
 }

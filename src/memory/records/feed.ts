@@ -19,7 +19,7 @@ const feedItemTypes = [
 ] as const;
 export type FeedItemType = (typeof feedItemTypes)[number];
 
-/** It holds none of the user's words, so a copy of it elsewhere needs no erasing. */
+/** An item holds only ids and no user text, so copies outside the store never need erasing. */
 export const feedItemSchema = z.object({
   id: z.string(),
   cursor: z.string().describe('Give it as `after` to read on from this item.'),

@@ -6,7 +6,7 @@ import { type Memory, vitalities } from './memory.js';
 
 const values = z.array(metadataValueSchema).max(limits.filterValues);
 
-/** Unlike a value, which is matched by its hash, a bound goes to the database as it is. */
+/** A range's bound is sent to the database as text, so it must be storable. Other values are matched by hash. */
 const bound = z.union(
   [
     z.number(),
@@ -56,14 +56,14 @@ const whereSchema = withAnyKey(
  */
 export type Where = z.infer<typeof whereSchema>;
 
-/** A memory passes these when one of the messages that it rests on does. */
+/** Filters on messages. A memory passes if any message in its evidence does. */
 export const messageFilterShape = {
   where: whereSchema.optional().describe('Metadata that a message, or the evidence of a memory, must have.'),
   conversation: nameSchema.optional().describe('Only this conversation, and the memories that rest on it.'),
   onlyScope: nameSchema.optional().describe('One of the scopes in view.'),
 };
 
-/** No message passes these. An empty list is no filter. */
+/** Filters on memories. Setting one excludes all messages from the results. An empty list counts as unset. */
 export const memoryFilterShape = {
   kinds: z
     .array(z.enum(kinds))
@@ -106,7 +106,7 @@ export function isFiltered(filters: Filters): boolean {
   return filtersMessages(filters) || filtersMemories(filters) || filters.onlyScope !== undefined;
 }
 
-/** The filters that a loaded memory can settle by itself. */
+/** Applies the filters that need only the memory's own fields. */
 export function passesFilters(memory: Memory, { kinds, tags, vitality, disputed }: MemoryFilter): boolean {
   return (
     (!kinds?.length || kinds.includes(memory.kind)) &&

@@ -92,11 +92,14 @@ export const timelineEntrySchema = z.object({
 });
 export type TimelineEntry = z.infer<typeof timelineEntrySchema>;
 
-/** The day of a memory on its speaker's calendar: the one that its words gave, or else when it was first said. */
+/**
+ * A memory's date in its speaker's time zone: the date that the text gave, or else the day on which it was first said.
+ */
 export function dayOf({ validFrom, precision, evidence }: Memory): string | null {
   if (validFrom === null) return null;
   if (precision !== null && precision !== 'time') {
-    // A period begins at the speaker's midnight. Where no message shows their offset, its first noon is near enough.
+    // `validFrom` is midnight in the speaker's zone. If no evidence has that offset, noon UTC of that day gives the
+    // date.
     const ms = toMs(validFrom);
     const midnight = evidence
       .map(({ at }) => formatInstant({ ms, offsetMinutes: parseInstant(at ?? '')?.offsetMinutes ?? 0 }))

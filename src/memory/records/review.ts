@@ -15,7 +15,7 @@ export const reviewItemSchema = candidateSchema.extend({
   contradicts: z.array(memorySchema).describe('Current memories that it would be in dispute with.'),
   receipt: receiptSchema.nullable().describe('Set once it is decided.'),
 });
-/** A candidate, with what applying it would touch. */
+/** A candidate, with the memories that applying it would affect. */
 export type ReviewItem = z.infer<typeof reviewItemSchema>;
 
 const sentence = z.string().trim().min(1, 'must not be empty').max(limits.claim);
@@ -43,13 +43,13 @@ export const reviewOutcomeSchema = outcomeSchema.extend({
 });
 export type ReviewOutcome = z.infer<typeof reviewOutcomeSchema>;
 
-export const LARGEST_BATCH = 100;
+export const MAX_JOB_CANDIDATES = 100;
 
 /** `failed`: the agent stopped without a result. `cancelled`: it was interrupted, or ran out of time. */
 const jobStatuses = ['open', 'accepted', 'incomplete', 'failed', 'cancelled'] as const;
 export type JobStatus = (typeof jobStatuses)[number];
 
-/** What an agent is given, and must hand back unchanged. The names are those of the tools. */
+/** A job's input, which the agent must return unchanged. The keys are in snake case to match the agent's tools. */
 export const jobInputSchema = z.object({ subject_id: z.string(), candidate_ids: z.array(z.string()) });
 export type JobInput = z.infer<typeof jobInputSchema>;
 

@@ -12,7 +12,7 @@ const mentionSchema = z.object({
 });
 export type Mention = z.infer<typeof mentionSchema>;
 
-/** What a memory says, apart from where it came from. Candidates draft one, and each change holds one. */
+/** The content of a memory, without its provenance. A candidate's draft and a change each hold one. */
 export const statementSchema = z.object({
   kind: z.enum(kinds),
   claim: z.string().trim().min(1).max(limits.claim),
@@ -45,7 +45,10 @@ export function nameKey(name: string): string {
   return name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 }
 
-/** A claim's first clause with its value blanked, which two values of one thing have in common. */
+/**
+ * A claim's first clause with the value replaced by `#`. Claims that give different values to one attribute have the
+ * same result.
+ */
 export function withoutValue(claim: string, value: string): string | undefined {
   const at = claim.lastIndexOf(value);
   return at < 0
@@ -53,7 +56,7 @@ export function withoutValue(claim: string, value: string): string | undefined {
     : nameKey(`${claim.slice(0, at)}#${claim.slice(at + value.length).replace(/[,;].*|\.$/s, '')}`);
 }
 
-/** Finds any of some names as whole words, the longest first. */
+/** A regular expression that matches any of the names as whole words, and prefers the longest. */
 export function wholeNames(names: string[], flags = ''): RegExp {
   const escaped = names
     .toSorted((a, b) => b.length - a.length)

@@ -6,10 +6,10 @@ import { changeRefSchema, type Memory } from './memory.js';
 /** The size of one scope's surface. */
 export const SURFACE_TOKENS = 1_000;
 
-/** More than fit when they are listed, so that one long claim leaves no gap. */
+/** More than usually fit in a surface, so that shorter claims can fill the space when a long one is skipped. */
 export const MEMORIES_LISTED = 80;
 
-/** A list mark, a line break and perhaps a caution. */
+/** The overhead of a point: its bullet, its line break and perhaps a caution. */
 const TOKENS_PER_POINT = 3;
 
 /** Worst first. */
@@ -35,19 +35,25 @@ export const surfaceSchema = z.object({
 export type Surface = z.infer<typeof surfaceSchema>;
 
 /** Whether a memory may be shown without being asked for. */
-export function isStanding({ current, vitality }: Memory): boolean {
+export function isSurfaceable({ current, vitality }: Memory): boolean {
   return current && vitality !== 'dormant';
 }
 
 const IDENTITY = ['name', 'lives_in', 'occupation', 'works_at', 'married_to'];
 
-/** An event or a passing state is better recalled when it comes up, unless it is as important as this. */
-const NOTABLE = { event: 0.75, passing: 0.55, leading: 0.6 };
+/**
+ * The importance that an event or a short-lived fact needs to be on the surface, and that a health fact needs to be
+ * near its top.
+ */
+const MIN_IMPORTANCE = { event: 0.75, passing: 0.55, leading: 0.6 };
 
-/** Of memories in order of prominence, those worth a place in every prompt, with what matters most in front. */
+/**
+ * Selects the memories that belong on a surface, and sorts them by tier. Within a tier they keep their order of
+ * prominence.
+ */
 export function forSurface(memories: Memory[]): Memory[] {
   return memories
-    .filter((memory) => isStanding(memory) && !isDoubtful(memory) && !isPassing(memory))
+    .filter((memory) => isSurfaceable(memory) && !isDoubtful(memory) && !isTransient(memory))
     .sort((a, b) => tierOf(a) - tierOf(b));
 }
 
@@ -55,25 +61,29 @@ function isDoubtful({ kind, claim }: Memory): boolean {
   return (kind === 'fact' || kind === 'event') && isHedged(claim);
 }
 
-function isPassing({ kind, permanence, importance }: Memory): boolean {
-  if (kind === 'event') return importance < NOTABLE.event;
+function isTransient({ kind, permanence, importance }: Memory): boolean {
+  if (kind === 'event') return importance < MIN_IMPORTANCE.event;
   return (
     kind === 'fact' &&
     (permanence === 'volatile' || permanence === 'ephemeral') &&
-    importance < NOTABLE.passing
+    importance < MIN_IMPORTANCE.passing
   );
 }
 
-/** Who the person is; their health and standing rules; their work; the rest; and last what is in dispute. */
+/** Sort order: identity, then health and rules, then work, then the rest, and disputed memories last. */
 function tierOf({ kind, predicate, tags, importance, disputed }: Memory): number {
   if (disputed) return 4;
   if (IDENTITY.includes(predicate ?? '')) return 0;
-  if (kind === 'rule' || kind === 'constraint' || (tags.includes('health') && importance >= NOTABLE.leading))
+  if (
+    kind === 'rule' ||
+    kind === 'constraint' ||
+    (tags.includes('health') && importance >= MIN_IMPORTANCE.leading)
+  )
     return 1;
   return kind === 'decision' || kind === 'lesson' || tags.includes('work') ? 2 : 3;
 }
 
-/** Whether a reader needs it whatever the query is: who the person is, their health, and their standing rules. */
+/** Whether a memory belongs in every context, whatever the query: identity, health and rules. */
 export function isEssential(memory: Memory): boolean {
   return tierOf({ ...memory, disputed: false }) <= 1;
 }
@@ -82,7 +92,7 @@ export function pointOf({ id, changeId, claim }: Memory): Point {
   return { text: claim.replace(/\s+/g, ' '), sources: [{ memoryId: id, changeId }] };
 }
 
-/** Whole points, in order, up to the surface's size. */
+/** Keeps each point, in order, that still fits in `SURFACE_TOKENS`. */
 export function fitPoints<Item extends Point>(points: Item[]): Item[] {
   let room = SURFACE_TOKENS;
   return points.filter(({ text }) => {
@@ -93,7 +103,7 @@ export function fitPoints<Item extends Point>(points: Item[]): Item[] {
   });
 }
 
-/** What a reader should know before relying on these memories. The host works it out, never a model. */
+/** The warnings to show with these memories. They are computed in code, so that a model can't omit them. */
 export function cautionsOf(memories: Memory[]): Caution[] {
   const applies: Record<Caution, (memory: Memory) => boolean> = {
     disputed: ({ disputed }) => disputed,

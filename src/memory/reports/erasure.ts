@@ -66,23 +66,24 @@ export const eraseReportSchema = z.object({
 });
 export type EraseReport = z.infer<typeof eraseReportSchema>;
 
-const MOST_SUBJECTS = 1_000;
+const MAX_SUBJECTS = 1_000;
 
-const isOneOf = (...values: unknown[]): boolean => values.filter((value) => value !== undefined).length === 1;
+const hasExactlyOne = (...values: unknown[]): boolean =>
+  values.filter((value) => value !== undefined).length === 1;
 
-/** A name is unique only among some subjects, so the caller must say where to look. */
+/** A speaker's name is not unique across a store, so the caller must say which subjects to search. */
 const alsoEraseSchema = z
   .strictObject({
     speaker: nameSchema.optional().describe('The name under which they spoke there.'),
     where: eraseSelectorSchema.shape.where.describe('Or the metadata that their messages have there.'),
-    subjects: z.array(nameSchema).max(MOST_SUBJECTS).optional().describe('The subjects to look in.'),
+    subjects: z.array(nameSchema).max(MAX_SUBJECTS).optional().describe('The subjects to look in.'),
     prefix: z
       .union([z.literal(''), nameSchema])
       .optional()
       .describe('Or the start of their ids. The empty prefix is every subject.'),
   })
-  .refine(({ speaker, where }) => isOneOf(speaker, where), 'give exactly one of speaker, where')
-  .refine(({ subjects, prefix }) => isOneOf(subjects, prefix), 'give exactly one of subjects, prefix');
+  .refine(({ speaker, where }) => hasExactlyOne(speaker, where), 'give exactly one of speaker, where')
+  .refine(({ subjects, prefix }) => hasExactlyOne(subjects, prefix), 'give exactly one of subjects, prefix');
 
 export const deleteSubjectOptionsSchema = z.strictObject({
   alsoErase: alsoEraseSchema.optional().describe('Their words in other subjects.'),

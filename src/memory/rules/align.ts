@@ -8,20 +8,20 @@ export interface Said {
   statedAt: number | null;
 }
 
-/** A place in a stored conversation. An erased one remembers only whose turn it was. */
+/** A turn of a stored conversation. Of an erased turn, only the role is known. */
 export type Slot = (Said & { erased?: undefined }) | { erased: true; role: Role };
 
-/** Erased turns alone prove a replay only from this many on; a new pair of turns would match too. */
-const BLIND_MATCH = 3;
+/** Erased turns match by role alone, so any new exchange would match two of them. A replay needs at least this many. */
+const MIN_ERASED_MATCHES = 3;
 
-/** Regenerated turns make a conversation longer than its transcript, but hardly by more than this factor. */
-export const LONGEST_REGENERATED = 2;
+/** How many times longer than a transcript the stored conversation may be, because it also has regenerated turns. */
+export const MAX_REGENERATION_FACTOR = 2;
 
 /**
  * Counts the leading messages that a conversation already holds. They must repeat its beginning (a transcript sent
  * again, perhaps without turns that were regenerated) or its end (a sliding window, or a retry).
  */
-export function countHeld(messages: Said[], { head, tail }: { head: Slot[]; tail: Slot[] }): number {
+export function countReplayed(messages: Said[], { head, tail }: { head: Slot[]; tail: Slot[] }): number {
   const beginning = repeatedBeginning(messages, head);
   const end = repeatedEnd(messages, tail);
   if (beginning.some(isReadable)) return Math.max(beginning.length, end);
@@ -32,11 +32,11 @@ function repeatedBeginning(messages: Said[], head: Slot[]): Slot[] {
   const matched: Slot[] = [];
   for (const slot of head) {
     const message = messages[matched.length];
-    if (message && fills(message, slot)) matched.push(slot);
+    if (message && matchesSlot(message, slot)) matched.push(slot);
     else if (matched.length === 0) break;
   }
   const [first] = messages;
-  // One undated line may simply have been said again, unless it is the system prompt.
+  // A single undated message may be a real repetition, so it counts as a replay only if it is the system prompt.
   return matched.length > 1 || first?.statedAt !== null || first.role === 'system' ? matched : [];
 }
 
@@ -44,7 +44,7 @@ function repeatedEnd(messages: Said[], tail: Slot[]): number {
   for (let length = Math.min(messages.length, tail.length); length > 0; length--) {
     const offset = tail.length - length;
     const repeats = messages.every(
-      (message, index) => index >= length || fills(message, tail[offset + index]),
+      (message, index) => index >= length || matchesSlot(message, tail[offset + index]),
     );
     if (repeats && tail.slice(offset).some(isReadable)) return length;
   }
@@ -54,7 +54,7 @@ function repeatedEnd(messages: Said[], tail: Slot[]): number {
 /** An erased turn matches any message of its role, so a replay must cover every erased turn at the start. */
 function isWholeReplay(messages: Said[], matched: Slot[], head: Slot[]): boolean {
   const last = matched.at(-1);
-  if (!last || matched.length < BLIND_MATCH || head.length > LONGEST_REGENERATED * messages.length)
+  if (!last || matched.length < MIN_ERASED_MATCHES || head.length > MAX_REGENERATION_FACTOR * messages.length)
     return false;
   const unmatched = head
     .slice(head.indexOf(last) + 1)
@@ -66,7 +66,7 @@ function isReadable(slot: Slot): boolean {
   return !slot.erased;
 }
 
-function fills(message: Said, slot: Slot | undefined): boolean {
+function matchesSlot(message: Said, slot: Slot | undefined): boolean {
   if (slot?.role !== message.role) return false;
   if (slot.erased) return true;
   const sameTime = slot.statedAt === null || message.statedAt === null || slot.statedAt === message.statedAt;

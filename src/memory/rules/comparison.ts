@@ -6,23 +6,26 @@ import { UNNAMED_USER } from '../vocabulary.js';
 
 // Rules that compare two claims by their structure. They override a model's reading of the words.
 
-/** How a later claim stands to an earlier one. */
+/** How a later claim relates to an earlier one. */
 export interface Comparison {
   verdict: 'contradicts' | 'supersedes' | 'duplicate' | 'consistent';
   confidence: number;
 }
 
-const SEEDED_ONE = new Set(
+const SINGLE_VALUED = new Set(
   seedPredicates.filter(({ cardinality }) => cardinality === 'one').map(({ name }) => name),
 );
 
-/** A place may lie inside another, and a job may have two names. Both stand if the comparer is this sure of it. */
-const SURE_OF_BOTH = 0.85;
+/**
+ * Two values of these predicates can both be true: one place may lie inside another, and a job may have two names. Both
+ * are kept if the comparer calls them consistent with at least this confidence.
+ */
+const MIN_OVERLAP_CONFIDENCE = 0.85;
 const OVERLAPPING = new Set(['lives_in', 'occupation', 'name']);
 
 const ADDITIONAL = /\b(?:also|too|as well|second|part-time|on the side)\b/;
 
-/** What the registry says of an attribute overrules what the wording suggests. */
+/** Corrects a model's comparison with the cardinality that the predicate registry gives. */
 export function byRegistry(
   comparison: Comparison,
   earlier: Draft,
@@ -32,7 +35,7 @@ export function byRegistry(
   const { verdict, confidence } = comparison;
   if (verdict !== 'duplicate' && differOnlyInValue(earlier, later))
     return { verdict: 'supersedes', confidence: 1 };
-  // An unregistered predicate has the cardinality that its wording showed, if it showed one.
+  // For an unregistered predicate, use the cardinality that extraction inferred from the wording.
   const isOneMore =
     later.cardinality === 'many' &&
     later.predicate === earlier.predicate &&
@@ -58,9 +61,9 @@ export function byRegistry(
   const mayOverlap =
     OVERLAPPING.has(predicate.name) &&
     verdict === 'consistent' &&
-    confidence >= SURE_OF_BOTH &&
+    confidence >= MIN_OVERLAP_CONFIDENCE &&
     !later.marksChange;
-  if (SEEDED_ONE.has(predicate.name) && (mayOverlap || ADDITIONAL.test(later.claim))) return comparison;
+  if (SINGLE_VALUED.has(predicate.name) && (mayOverlap || ADDITIONAL.test(later.claim))) return comparison;
   return { verdict: isHedged(later.claim) ? 'contradicts' : 'supersedes', confidence };
 }
 
@@ -72,14 +75,17 @@ function differOnlyInValue(earlier: Draft, later: Draft): boolean {
   return was !== undefined && was === now && nameKey(earlier.value ?? '') !== nameKey(later.value ?? '');
 }
 
-/** A dated event repeats neither an event of another day nor a standing fact, however alike their words. */
+/**
+ * Whether two claims can't be duplicates: they are events on different days, or one is a dated event and the other is
+ * no event.
+ */
 export function isAnotherOccasion(a: Draft, b: Draft): boolean {
   const [first, second] = [a, b].map(dayOfEvent);
   if (first && second) return first !== second && a.precision === b.precision;
   return Boolean(first ?? second) && (a.kind !== 'event' || b.kind !== 'event');
 }
 
-/** One thing that happened never replaces another, unless the speaker is putting the first right. */
+/** Whether both claims are dated events, which don't supersede each other unless the later one is a correction. */
 export function areBothEvents(earlier: Draft, later: Draft): boolean {
   return (
     Boolean(dayOfEvent(earlier) && dayOfEvent(later)) &&
@@ -93,7 +99,7 @@ function dayOfEvent({ kind, validAt }: Draft): string | undefined {
 }
 
 /** Whether two claims are each about their own, different speaker, and neither names the other. */
-export function areTwoPeoples(...told: [SpokenClaim, SpokenClaim]): boolean {
+export function areAboutDifferentSpeakers(...told: [SpokenClaim, SpokenClaim]): boolean {
   const [a, b] = told.map(({ speaker = UNNAMED_USER, statement: { entity = '', claim } }) => ({
     name: nameKey(entity) === nameKey(speaker) ? nameKey(speaker) : undefined,
     words: nameKey(claim),
@@ -108,13 +114,13 @@ interface SpokenClaim {
   statement: Draft;
 }
 
-/** Whether a reworded claim still has every word that tied the old one to another claim. */
+/** Whether a reworded claim keeps every word that the original shared with `other`. */
 export function staysOnTopic(before: string, after: string, other: string): boolean {
   const [kept, theirs] = [contentStems(after), contentStems(other)];
   return [...contentStems(before)].every((stem) => kept.has(stem) || !theirs.has(stem));
 }
 
-/** Whether new words differ from a statement in no more than its value, and so speak of the same attribute. */
+/** Whether a new claim keeps all of a statement's words except its value, and so is about the same attribute. */
 export function changesOnlyValue({ claim, value = '' }: Statement, after: string): boolean {
   const [kept, ofValue] = [contentStems(after), contentStems(value)];
   return [...contentStems(claim)].every((stem) => kept.has(stem) || ofValue.has(stem));

@@ -1,6 +1,6 @@
 import { isDenial } from '../text/modality.js';
 
-/** What a claim may draw its names and numbers from. */
+/** The source material in which a claim's names and numbers must appear. */
 export interface Grounds {
   texts: string[];
   /** ISO times at which those texts were said. */
@@ -38,18 +38,18 @@ const SCALES: Record<string, number> = {
 /** Capitalised in a claim without being names. */
 const NOT_NAMES = new Set(['user', 'the', 'i', 'a']);
 
-/** The names and numbers of a claim that its grounds neither hold nor imply. */
+/** The dates, numbers and names in a claim that its sources neither contain nor imply. */
 export function ungrounded(claim: string, grounds: Grounds, { names = true } = {}): string[] {
   const source = fold(grounds.texts.join('\n'));
   const numbers = numbersIn(source);
   const dates = (claim.match(DATE) ?? []).filter(
-    (date) => !dateFollows(fold(date), source, numbers, grounds),
+    (date) => !isDateGrounded(fold(date), source, numbers, grounds),
   );
   const rest = claim.replace(DATE, '-');
   return [
     ...dates,
-    ...(rest.match(/\d+(?:[.,]\d+)*/g) ?? []).filter((number) => !numbers.has(plain(number))),
-    ...(names ? namesIn(rest).filter((name) => !source.includes(beginning(fold(name)))) : []),
+    ...(rest.match(/\d+(?:[.,]\d+)*/g) ?? []).filter((number) => !numbers.has(parseNumber(number))),
+    ...(names ? namesIn(rest).filter((name) => !source.includes(withoutEnding(fold(name)))) : []),
   ];
 }
 
@@ -57,18 +57,18 @@ function fold(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 }
 
-/** Lets "Mondays" rest on "Monday", and a declined name on its plain form. */
-function beginning(name: string): string {
+/** Drops a name's ending, so that inflected forms match: "Mondays" matches "Monday". */
+function withoutEnding(name: string): string {
   return name.slice(0, Math.max(3, name.length - 2));
 }
 
-/** Capitalised words, but for those that only open a sentence. */
+/** Capitalised words, except those that begin a sentence. */
 function namesIn(claim: string): string[] {
   const capitalised = claim.match(/(?<=[^.!?:\s]\s{1,3}[("“]?)\p{Lu}[\p{L}\p{M}]*/gu) ?? [];
   return capitalised.filter((word) => !NOT_NAMES.has(word.toLowerCase()));
 }
 
-function plain(number: string): number {
+function parseNumber(number: string): number {
   return Number.parseFloat(number.replace(/,(?=\d{3}\b)/g, '').replace(',', '.'));
 }
 
@@ -78,7 +78,7 @@ export function numbersIn(source: string): Set<number> {
   let previous: number | undefined;
   for (const word of source.match(/\d+(?:[.,]\d+)*|[a-z]+/g) ?? []) {
     let value: number | undefined;
-    if (/^\d/.test(word)) value = plain(word);
+    if (/^\d/.test(word)) value = parseNumber(word);
     else if (UNITS.includes(word)) value = UNITS.indexOf(word);
     else if (TENS.includes(word)) value = (TENS.indexOf(word) + 2) * 10;
     else if (Object.hasOwn(SCALES, word)) value = (previous ?? 1) * (SCALES[word] ?? 1);
@@ -92,7 +92,7 @@ export function numbersIn(source: string): Set<number> {
   return numbers;
 }
 
-function dateFollows(date: string, source: string, numbers: Set<number>, { saidAt }: Grounds): boolean {
+function isDateGrounded(date: string, source: string, numbers: Set<number>, { saidAt }: Grounds): boolean {
   const iso = /^(\d{4})-(\d{2})(?:-(\d{2}))?$/.exec(date);
   const year = Number(iso?.[1] ?? /\d{4}/.exec(date)?.[0]);
   const month = iso ? Number(iso[2]) : MONTHS.findIndex((name) => date.includes(name)) + 1;

@@ -6,7 +6,7 @@ export interface Moment {
   validStart: number | null;
   validEnd: number | null;
   saidAt: number | null;
-  /** False when `saidAt` is merely the clock's, so that arrival breaks a tie. */
+  /** False if `saidAt` came from the clock and not from the caller. Ties are then broken by order of arrival. */
   timeStated: boolean;
   recordedAt: number;
   /** When the message itself was stored. */
@@ -22,9 +22,9 @@ export interface Value {
   moments: Moment[];
 }
 
-/** Where a value stands among the other values of its attribute. */
+/** A value's position in its series: when it held, and what superseded it. */
 export interface Standing {
-  /** False when nothing says that it held by the time asked about. */
+  /** False if no evidence says that the value had begun by `asOf`. */
   held: boolean;
   validFrom: number | null;
   validTo: number | null;
@@ -36,20 +36,20 @@ export interface Standing {
 }
 
 /**
- * "I moved last week" is news: it overrules an earlier "I live in …" even if that was said two days ago.
- * "I moved in 2019" is history, and doesn't.
+ * A change that is reported within this time overrides statements made since it happened. "I moved last week" overrides
+ * an "I live in …" from two days ago, but "I moved in 2019" does not.
  */
-const NEWS_MS = 45 * DAY_MS;
+const RECENT_CHANGE_MS = 45 * DAY_MS;
 
 interface OrderedMoment extends Moment {
   id: string;
-  /** The time that orders it: valid, else said. */
+  /** The sort key: the valid time if there is one, or else the time at which it was said. */
   time: number | null;
 }
 
 /** Computes a value's standing from the evidence alone, so that the order of arrival can't matter. */
 export function standingOf(value: Value, rivals: Value[], view: { now: number; asOf?: number }): Standing {
-  const placed = place([value, ...rivals], view.asOf);
+  const placed = orderMoments([value, ...rivals], view.asOf);
   const own = placed.filter(({ id }) => id === value.id);
   const others = placed.filter(({ id }) => id !== value.id);
   const latest = own.at(-1);
@@ -87,7 +87,7 @@ export function bySaying(a: Moment, b: Moment): number {
   return (a.saidAt ?? a.recordedAt) - (b.saidAt ?? b.recordedAt) || byPosition(a, b);
 }
 
-/** A time before which none of these moments had begun. One without a time may have begun at any. */
+/** The earliest start among these moments. An undated moment counts as infinitely early. */
 export function earliestStart(moments: Moment[]): number {
   return moments.reduce(
     (earliest, moment) => Math.min(earliest, startOf(moment) ?? Number.MIN_SAFE_INTEGER),
@@ -96,12 +96,12 @@ export function earliestStart(moments: Moment[]): number {
 }
 
 /** Every moment that had begun by `asOf`, oldest first. */
-function place(values: Value[], asOf: number | undefined): OrderedMoment[] {
+function orderMoments(values: Value[], asOf: number | undefined): OrderedMoment[] {
   const moments = withoutPostdating(
     values.flatMap(({ id, moments }) => moments.map((moment) => ({ ...moment, id }))),
   ).filter((moment) => asOf === undefined || (startOf(moment) ?? asOf) <= asOf);
   const news = moments.filter(
-    ({ validEnd, saidAt }) => validEnd !== null && saidAt !== null && saidAt - validEnd <= NEWS_MS,
+    ({ validEnd, saidAt }) => validEnd !== null && saidAt !== null && saidAt - validEnd <= RECENT_CHANGE_MS,
   );
   return moments
     .map((moment): OrderedMoment => {
@@ -121,8 +121,8 @@ function place(values: Value[], asOf: number | undefined): OrderedMoment[] {
 }
 
 /**
- * Words can't have been said after they were stored. Those whose date claims so, from a typo or a wrong clock, count
- * from their storing once something newer is said. Otherwise nothing could replace them until that date.
+ * Handles messages dated after they were stored, through a typo or a wrong clock. Once something newer is said, such a
+ * message counts from the time it was stored. Otherwise nothing could supersede it until its date.
  */
 function withoutPostdating<Item extends Moment>(moments: Item[]): Item[] {
   const isPostdated = ({ saidAt, storedAt }: Moment): boolean => saidAt !== null && saidAt > storedAt;
@@ -140,7 +140,7 @@ function withoutPostdating<Item extends Moment>(moments: Item[]): Item[] {
   });
 }
 
-/** Whether `a` is known to come after `b`. Both ways false means that they can't be ordered. */
+/** Whether `a` is known to come after `b`. If it is false in both directions, their order is unknown. */
 function follows(a: OrderedMoment, b: OrderedMoment): boolean {
   if (a.time !== null && b.time !== null) {
     const gap = a.time - b.time || (a.saidAt ?? 0) - (b.saidAt ?? 0);
@@ -162,7 +162,7 @@ function startOf({ validStart, saidAt }: Moment): number | null {
   return validStart ?? saidAt;
 }
 
-/** Announced for a date that hasn't come yet. */
+/** Whether the moment was announced for a date that is still in the future. */
 function isAhead({ validStart, saidAt }: Moment, now: number): boolean {
   return validStart !== null && validStart > now && validStart > (saidAt ?? now);
 }

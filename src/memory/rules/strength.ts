@@ -11,7 +11,7 @@ const DAILY_RATE: Record<Permanence, number> = {
   ephemeral: 0.1,
 };
 
-/** A person's own words count in full; each step away from them counts a little less. */
+/** Initial confidence by basis. It is highest for a person's own words. */
 const CONFIDENCE: Record<Basis, number> = {
   stated: 1,
   imported: 0.9,
@@ -33,7 +33,10 @@ export function vitalityOf(strength: number): Vitality {
   return strength < FADING_BELOW ? 'fading' : 'fresh';
 }
 
-/** What tells an agent how to act comes first, then who the person is. Events are better recalled on demand. */
+/**
+ * Instructions for the agent rank first, then facts about the person. Events rank last, since recall finds them when
+ * needed.
+ */
 const KIND_WEIGHT: Record<Kind, number> = {
   constraint: 1.5,
   rule: 1.4,
@@ -49,15 +52,15 @@ const KIND_WEIGHT: Record<Kind, number> = {
   event: 0.5,
 };
 
-/** Keeps a memory of no importance in the order, below the others. */
-const LEAST_IMPORTANCE = 0.2;
+/** Added to importance, so that an importance of 0 still has a finite logarithm. */
+const IMPORTANCE_OFFSET = 0.2;
 
 /**
- * Prominence is the logarithm of weight × strength. Memories of one permanence decay at one rate, so time never
- * changes their order, and an index can hold it. The rank is the prominence traced back to 1970.
+ * Prominence is log(weight × strength), and the rank is the prominence extrapolated back to 1970. Memories of one
+ * permanence decay at the same rate, so their order never changes and the rank can be indexed.
  */
 export function rankOf({ kind, importance, basis, permanence, lastConfirmedAt }: Memory): number {
-  const weight = KIND_WEIGHT[kind] * (LEAST_IMPORTANCE + importance);
+  const weight = KIND_WEIGHT[kind] * (IMPORTANCE_OFFSET + importance);
   return (
     Math.log(weight * strengthOf(basis, permanence, 0, 0)) + lossBy(Date.parse(lastConfirmedAt), permanence)
   );

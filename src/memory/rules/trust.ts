@@ -30,7 +30,7 @@ export function isFromCodingAgent({ source }: Metadata): boolean {
   return codingClients.includes(source as CodingClient);
 }
 
-/** Quotes that are only context don't count. */
+/** A candidate's basis, from its producer and the origins of its evidence. Context quotes are ignored. */
 export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>): Basis {
   const origins = evidence.filter(({ context }) => !context).map(({ origin }) => origin);
   if (producer === 'upkeep') return 'derived';
@@ -40,8 +40,10 @@ export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'ev
   return origins.includes('tool') ? 'observed' : 'reported';
 }
 
-/** The text was captured from an assistant, a tool or a system prompt; nobody wrote it to be remembered. */
-export function isOverheard(producer: Producer, basis: Basis): boolean {
+/**
+ * Whether a claim was extracted from an assistant's, a tool's or a system prompt's text, and not written explicitly.
+ */
+export function isExtractedFromMachine(producer: Producer, basis: Basis): boolean {
   return producer === 'extractor' && (basis === 'reported' || basis === 'observed');
 }
 
@@ -54,7 +56,10 @@ export function needsUsersWord({ kind, entity, claim }: Statement, people: strin
   return [UNNAMED_USER, 'owner', 'you', 'your', ...people].some((name) => words.includes(spaced(name)));
 }
 
-/** A note may address any reader, as a recipe does. A rule drawn from its "you" need not be meant for the assistant. */
+/**
+ * Whether a rule was extracted from a note's "you", which may address any reader (as in a recipe) and not the
+ * assistant.
+ */
 export function isAdviceToReader(
   { producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>,
   { kind, claim }: Statement,
@@ -65,14 +70,14 @@ export function isAdviceToReader(
   return bindsAssistant && /\byour?\b/i.test(quotes) && !/\bassistant\b/i.test(quotes);
 }
 
-/** Each word between spaces, so that a name is found only as whole words, whatever its punctuation. */
+/** Puts one space around each word, so that `includes` matches whole words and ignores punctuation. */
 function spaced(text: string): string {
   return ` ${nameKey(text)
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim()} `;
 }
 
-/** Begins the conversation of every rule file. */
+/** The prefix of the conversation in which a rule file is stored. */
 export const RULES_CONVERSATION = 'rules:';
 
 /** Whether an episode, or a quote of one, is from a file such as `AGENTS.md`. */
@@ -80,7 +85,10 @@ export function isFromRuleFile({ conversation }: { conversation: string | null }
   return conversation?.startsWith(RULES_CONVERSATION) ?? false;
 }
 
-/** An item of a rule file holds word for word, beside whatever else is known, until its file or a person changes it. */
+/**
+ * Whether a candidate is an item of a rule file. These are stored verbatim, and only the file or a person can change
+ * them.
+ */
 export function isRuleItem({ producer, evidence }: Pick<Candidate, 'producer' | 'evidence'>): boolean {
   return producer === 'importer' && evidence.some(isFromRuleFile);
 }

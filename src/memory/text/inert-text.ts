@@ -1,12 +1,12 @@
 /** Control characters, which terminals obey, and the marks that reorder text. */
 const ACTIVE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Users' text, unable to move a cursor, recolour or retitle a terminal, or reverse what follows it. */
+/** Replaces the characters that could move a terminal's cursor, change its colour or title, or reverse text. */
 export function inertText(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(ACTIVE, '\uFFFD');
 }
 
-/** JSON that is as safe to print, and parses to the same value. `JSON.stringify` escapes only the ASCII controls. */
+/** JSON with the same characters escaped. `JSON.stringify` escapes only the ASCII control characters. */
 export function inertJson(value: unknown, indent?: number): string {
   return JSON.stringify(value ?? null, null, indent).replace(
     ACTIVE,

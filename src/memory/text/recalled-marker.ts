@@ -2,7 +2,9 @@ const TAG = 'sediment-memory';
 export const OPEN = `<${TAG}>`;
 export const CLOSE = `</${TAG}>`;
 
-/** Whatever a model could take for the tag: with spaces, invisible characters or attributes, or with no end. */
+/**
+ * Matches anything that a model might read as the tag, even with spaces, invisible characters, attributes or no `>`.
+ */
 const ANY_TAG = new RegExp(String.raw`[<＜]([\s\p{Cf}/]*${TAG})(?:([^<>]{0,100})>)?`, 'giu');
 
 /** What is left of a block whose end was cut off: its headings and list items. */

@@ -18,8 +18,8 @@ export function sentenceRanges(text: string): Range[] {
   });
 }
 
-/** Words that a third-person claim adds or shares with any sentence. */
-const FILLER = new Set(
+/** Stop words, and the words that rewriting a claim in the third person adds. */
+const STOP_WORDS = new Set(
   'a an and are as at be by for from has have i in is it its my of on or s that the their they to user was were with'.split(
     ' ',
   ),
@@ -46,7 +46,9 @@ export function wordsOf(text: string): (Range & { stem: string })[] {
 }
 
 export function contentStems(text: string): Set<string> {
-  const content = wordsOf(text).filter(({ start, end }) => !FILLER.has(text.slice(start, end).toLowerCase()));
+  const content = wordsOf(text).filter(
+    ({ start, end }) => !STOP_WORDS.has(text.slice(start, end).toLowerCase()),
+  );
   return new Set(content.map(({ stem }) => stem));
 }
 
@@ -139,11 +141,11 @@ export function outside(text: string, ranges: Range[]): Range[] {
 }
 
 /**
- * What to cut so that `doomed` is gone while other claims keep their evidence. Where they quote the same
- * stretch, as "I like tea and coffee" serves two memories, only the words that they don't need go.
+ * The ranges to cut so that `unwanted` is erased and other claims keep their evidence. Where the two overlap ("I like
+ * tea and coffee" supports two memories), only the words that the other claims don't use are cut.
  */
-export function cutsSparing(text: string, doomed: Range[], spared: (Range & { claim: string })[]): Range[] {
-  return doomed.flatMap((range) => {
+export function cutsSparing(text: string, unwanted: Range[], spared: (Range & { claim: string })[]): Range[] {
+  return unwanted.flatMap((range) => {
     const sharing = spared
       .filter((other) => overlap(range, other))
       .map((other) => ({ ...other, stems: contentStems(other.claim) }));

@@ -8,7 +8,7 @@ export function estimateTokens(text: string): number {
   return Math.ceil(quarters / 4);
 }
 
-/** What one UTF-16 code unit weighs, in quarters of a token. */
+/** The cost of one UTF-16 code unit, in quarters of a token. */
 export function quartersOf(code: number): number {
   return code < 0x80 ? 1 : code < 0x800 ? 2 : 4;
 }

@@ -12,7 +12,7 @@ import { type Page, pageSchema } from '../../memory/records/memory.js';
 import {
   type Job,
   jobSchema,
-  LARGEST_BATCH,
+  MAX_JOB_CANDIDATES,
   type ReviewDecision,
   type ReviewItem,
   type ReviewOutcome,
@@ -47,7 +47,7 @@ export const settleResultSchema = z.object({
 export type SettleResult = z.infer<typeof settleResultSchema>;
 
 export const startJobOptionsSchema = z.strictObject({
-  limit: z.int().min(1).max(LARGEST_BATCH).default(LARGEST_BATCH),
+  limit: z.int().min(1).max(MAX_JOB_CANDIDATES).default(MAX_JOB_CANDIDATES),
 });
 export type StartJobOptions = z.input<typeof startJobOptionsSchema>;
 
