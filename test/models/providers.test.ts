@@ -104,6 +104,24 @@ describe('what providers differ in', () => {
     expect(requests.map(({ body }) => body.reasoning_effort)).toEqual(efforts);
   });
 
+  it.each([
+    ['openai:gpt-5', 429, { code: 'project_spend_limit_exceeded' }, 'model_denied'],
+    ['openai:gpt-5', 400, { code: 'context_length_exceeded' }, 'model_truncated'],
+    ['openai-compatible:llama', 400, { code: 400, type: 'exceed_context_size_error' }, 'model_truncated'],
+    ['anthropic:claude-opus-4-7', 402, { type: 'billing_error' }, 'model_denied'],
+    ['anthropic:claude-opus-4-7', 413, { type: 'request_too_large' }, 'model_truncated'],
+    [
+      'anthropic:claude-opus-4-7',
+      429,
+      { type: 'rate_limit_error', details: { error_code: 'enforced_spend_limit_reached' } },
+      'model_denied',
+    ],
+  ])("%s's %i with %j is understood without its message", async (name, status, error, code) => {
+    const { url, requests } = await serve(() => ({ status, body: { error: { message: '?', ...error } } }));
+    await expect(open(name, url).json(call)).rejects.toMatchObject({ code });
+    expect(requests).toHaveLength(1);
+  });
+
   it('gpt-oss is asked to think a little, since it must', async () => {
     const { url } = await serve(({ body }) => ({
       body: { message: { content: body.think === 'low' ? OK : '' } },

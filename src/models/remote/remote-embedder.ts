@@ -5,8 +5,9 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { chunks } from '../../storage/in-chunks.js';
 import type { Embedder, Embedding } from '../encoder-interfaces.js';
 import { headOf, packByTokens } from '../language/prompt-text.js';
-import { type CallError, type CallPolicy, callRemote } from './call-remote.js';
+import { type CallPolicy, callRemote } from './call-remote.js';
 import { type Endpoint, providerOf, requireKey, resolveEndpoint, traitsOf } from './endpoint.js';
+import type { CallError } from './provider-errors.js';
 
 /** An embedding model from any AI SDK provider. Only its outline is typed, so that any SDK version's models fit. */
 export interface AiSdkEmbeddingModel {

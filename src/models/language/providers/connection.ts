@@ -5,7 +5,7 @@ import type {
   LanguageModelV3Content,
 } from '@ai-sdk/provider';
 import { messageOf } from '../../../memory/errors.js';
-import type { CallError } from '../../remote/call-remote.js';
+import type { CallError } from '../../remote/provider-errors.js';
 import type { ExactPrompt } from '../language-model.js';
 import type { AiSdkModel } from '../model-options.js';
 

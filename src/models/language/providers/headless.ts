@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { SedimentError } from '../../../memory/errors.js';
-import { explainFailure } from '../../remote/call-remote.js';
+import { explainFailure } from '../../remote/provider-errors.js';
 import type { Connection } from './connection.js';
 
 /** A coding agent on this machine, whose login stands in for an API key. */
