@@ -231,28 +231,27 @@ function nominate(pairs: MemoryPair[], { marksChange }: Statement): MemoryPair[]
   return pairs.filter(({ record }) => chosen.has(record));
 }
 
-/** Whether the two share a word other than a name. Search always returns something, however unrelated. */
-function sharesTopic({ earlier, later }: MemoryPair): boolean {
-  const people = new Set(topicTerms(`user team assistant ${earlier.speaker ?? ''} ${later.speaker ?? ''}`));
+/** Whether two claims share a word, other than a date or the name of a speaker or of one of `others`. */
+function sharesTopic({ earlier, later }: MemoryPair, others: (string | undefined)[] = []): boolean {
+  const people = new Set(
+    topicTerms(['user team assistant', earlier.speaker, later.speaker, ...others].join(' ')),
+  );
   const said = new Set(topicTerms(withoutDates(later.text, findDates(later.text))));
   return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
 }
 
-/** A new home or employer ends no claim that has neither an attribute nor a word in common with it. */
-function isAnotherMatter(pair: MemoryPair, registry: Registry): boolean {
-  const [was, now] = [pair.earlier, pair.later].map(({ statement }) => registry(statement.predicate));
-  return now !== undefined && was === undefined && !sharesTopic(pair);
-}
-
-/** A lifelong constraint, such as an allergy, ends only by words about it, and not by other news of its owner. */
-function leavesConstraint({ text, statement }: DatedStatement, later: DatedStatement): boolean {
-  if (statement.kind !== 'constraint' || statement.permanence !== 'permanent') return false;
-  const people = [...statement.mentions, ...later.statement.mentions].filter(({ type }) => type === 'person');
-  const names = topicTerms(`user ${statement.entity ?? ''} ${people.map(({ name }) => name).join(' ')}`);
-  const said = topicTerms(later.text).filter((term) => !names.includes(term));
-  return (
-    !later.statement.tags?.includes(CORRECTION_TAG) && !topicTerms(text).some((term) => said.includes(term))
-  );
+/**
+ * Whether the later claim is on another topic, where that means that it can't end the earlier one. A lifelong
+ * constraint, such as an allergy, isn't ended by other news of the same people. And a value of a registered attribute,
+ * such as a new home, doesn't end an unrelated claim that has no such attribute.
+ */
+function isOffTopic(pair: MemoryPair, registry: Registry): boolean {
+  const [was, now] = [pair.earlier.statement, pair.later.statement];
+  if (was.kind === 'constraint' && was.permanence === 'permanent' && !now.tags?.includes(CORRECTION_TAG)) {
+    const people = [...was.mentions, ...now.mentions].filter(({ type }) => type === 'person');
+    return !sharesTopic(pair, [was.entity, ...people.map(({ name }) => name)]);
+  }
+  return registry(now.predicate) !== undefined && registry(was.predicate) === undefined && !sharesTopic(pair);
 }
 
 function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
@@ -266,8 +265,7 @@ function settle(comparison: Comparison, pair: MemoryPair, draft: Statement, regi
   if (verdict !== 'duplicate') {
     const coexist =
       isObserved(registry, draft, record.head.statement) ||
-      leavesConstraint(earlier, later) ||
-      isAnotherMatter(pair, registry) ||
+      isOffTopic(pair, registry) ||
       areBothEvents(earlier.statement, later.statement);
     return coexist ? 'consistent' : verdict;
   }
