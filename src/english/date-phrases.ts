@@ -247,7 +247,9 @@ export const RULES: Rule[] = [
     calendarDay(+year, monthOf(month), +date),
   ),
   absolute('({year})-(0[1-9]|1[0-2])', ([year, month]) => monthsFrom(+year, +month - 1, 1)),
-  absolute('(?:the )?({season}),? (?:of )?({year})', ([name, year]) => season(name, +year)),
+  absolute('(?:the )?({season}),? (?:of )?({year})(?:[-–/](?:{year}|\\d\\d))?', ([name, year]) =>
+    season(name, +year),
+  ),
   absolute('({holiday}),? (?:of )?({year})', ([name, year]) => holiday(name, +year)),
   absolute('q([1-4]),? (?:of )?({year})', ([quarter, year]) => monthsFrom(+year, (+quarter - 1) * 3, 3)),
   absolute("(?:the )?((?:19|20)\\d0)'?s", ([year]) => monthsFrom(+year, 0, 120)),

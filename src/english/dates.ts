@@ -73,7 +73,7 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
   return mentions;
 }
 
-const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the)? $/i;
+const LEADS_TO_DATE = /,?(?: as \w+ed)?(?: (?:on|in|during|around|as of|of|by))?(?: the| early| late)? $/i;
 
 /** Removes date phrases and their prepositions: "Where did I live in March?" becomes "Where did I live?". */
 export function withoutDates(text: string, dates: DateMention[]): string {

@@ -82,6 +82,13 @@ it.each([
   ['We were a team of 6 and hired 2 more.', "Maya's team has 9 people.", 0],
   ['My commute takes 2 hours.', "Maya's commute takes 120 minutes.", 1],
   ['My commute takes 2 hours.', "Maya's commute takes 20 minutes.", 0],
+  ['I keep three dozen goats.', 'Maya keeps 36 goats.', 1],
+  ['I keep half a dozen goats.', 'Maya keeps 18 goats.', 0],
+  ['I start work at ten past four.', 'Maya starts work at 16:10.', 1],
+  ['I start work at twenty to one.', 'Maya starts work at 12:40.', 1],
+  ['I start work at ten past four.', 'Maya starts work at 3:50.', 0],
+  ['I am 30 today.', 'Maya was born in 1995.', 1],
+  ['I am 30 today.', 'Maya was born in 1990.', 0],
   ['I live in NYC.', 'Maya lives in New York City.', 1, 'New York City'],
   ['I live in NYC.', 'Maya lives in New Jersey.', 0, 'New Jersey'],
 ])('code works out whether "%s" gives "%s": %i', async (said, content, applied, value = undefined) => {
@@ -98,6 +105,18 @@ it.each(['Hmm, let me ask the team.', 'Why that one?', "I don't think so."])(
     expect(await turn(said, facts(chosen))).toMatchObject({ held: 1 });
   },
 );
+
+it.each([
+  ["Good, I'll take that.", { applied: 1 }],
+  ['No, too heavy.', { held: 1 }],
+])('a proposal that follows the question rests on the reply "%s"', async (reply, outcome) => {
+  const { turn } = await plainSubject();
+  const said = ['Which tent for the Iceland trip?', { role: 'assistant', content: 'A Hilleberg.' }, reply];
+  const chosen = fact('tent', 'Maya chose a Hilleberg tent for the Iceland trip.', {
+    evidence_episode_ids: ['e1', 'e2', 'e3'],
+  });
+  expect(await turn(said, facts(chosen))).toMatchObject(outcome);
+});
 
 describe('in any language', () => {
   it.each([

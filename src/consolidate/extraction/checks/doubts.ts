@@ -1,4 +1,4 @@
-import { withoutDates } from '../../../english/dates.js';
+import { type DateMention, findDates, withoutDates } from '../../../english/dates.js';
 import { isEnglish } from '../../../english/language.js';
 import { beginsGame, proseOf } from '../../../english/prose.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
@@ -10,8 +10,9 @@ import type { Checker } from './checker.js';
 import { type Evidence, inOrder, machineSupport, type Quote, sentencesAround } from './evidence.js';
 import { followsWording, isDeclined, isPartOf, misreadingOf } from './misreadings.js';
 import { quoted, Rejection } from './rejection.js';
+import { spelledAs } from './respell.js';
 import { checkTime, datesIn } from './valid-time.js';
-import { ASSENT, FIRST_PERSON, names, QUESTION, spelledOutAs, without } from './wording.js';
+import { ASSENT, FIRST_PERSON, names, QUESTION, without } from './wording.js';
 
 /** A reason to ask the model whether an item is right. */
 export interface Doubt {
@@ -95,7 +96,7 @@ function isRestated(claim: string, { draft, evidence }: Item): boolean {
     without(claim, speakerOf(quote.passage)),
     ...(draft.value && names(claim, draft.value) ? [draft.value] : []),
   ];
-  return wordings.some((words) => followsWording(claim, words, spelledOutAs(claim, source)));
+  return wordings.some((words) => followsWording(claim, words, spelledAs(claim, source)));
 }
 
 function asAgreed(proposal: string): string {
@@ -105,7 +106,7 @@ function asAgreed(proposal: string): string {
 /** The claim's value has no word that its evidence has. */
 function lacksValue(claim: string, item: Item): boolean {
   const { value = '' } = item.draft;
-  return /^\D+$/.test(value) && names(claim, value) && !names(spelledOutAs(claim, groundsOf(item)), value);
+  return /^\D+$/.test(value) && names(claim, value) && !names(spelledAs(claim, groundsOf(item)), value);
 }
 
 /** The comparer reads the words alone, among their neighbours, and after the claim that they change. The best counts. */
@@ -125,7 +126,7 @@ async function supportFor({ workspace, signal }: Checker, claim: string, { evide
     ...(known && quote.support < 1 ? [`${known.claim}\n${exchange(0)}`] : []),
   ]);
   const scores = await workspace.engine.local.support(
-    [...views].map((said) => ({ said: spelledOutAs(claim, said), claim, speaker })),
+    [...views].map((said) => ({ said: spelledAs(claim, said), claim, speaker })),
     { signal },
   );
   return scores?.toSorted((a, b) => b.likelihood - a.likelihood)[0];
@@ -136,8 +137,15 @@ async function withoutCountedDates(item: Item): Promise<{ claim: string; doubt?:
   const { draft, evidence } = item;
   const grounds = groundsOf(item);
   const wordsOf = ({ start, end }: { start: number; end: number }): string => draft.claim.slice(start, end);
-  const dates = (await datesIn(draft.claim, evidence.stated[0].passage.episode.at)).filter(
-    (date) => /\d/.test(wordsOf(date)) && !locateQuote(wordsOf(date), grounds),
+  const [quote] = evidence.stated;
+  const { at } = quote.passage.episode;
+  const said = sentencesAround(quote);
+  // A year may also follow from an age or a duration, and is then checked as a number.
+  const isCounted = (date: DateMention): boolean =>
+    date.precision === 'year' &&
+    canBeWorkedOut(Number(wordsOf(date)), draft.claim, { said: withoutDates(said, findDates(said, at)), at });
+  const dates = (await datesIn(draft.claim, at)).filter(
+    (date) => /\d/.test(wordsOf(date)) && !locateQuote(wordsOf(date), grounds) && !isCounted(date),
   );
   let doubt: Doubt | undefined;
   for (const date of dates) {
@@ -157,7 +165,9 @@ function doubtAboutNumbers(claim: string, item: Item): Doubt | undefined {
   const [quote] = evidence.stated;
   const said = sentencesAround(quote);
   // A year, or a day that `valid_at` gives, may be part of a date that code can't read.
-  const given = numbersIn(`${groundsOf(item)} ${draft.validAt?.slice(0, 10) ?? ''}`.toLowerCase());
+  const given = numbersIn(
+    `${spelledAs(claim, groundsOf(item))} ${draft.validAt?.slice(0, 10) ?? ''}`.toLowerCase(),
+  );
   const added = digitsIn(claim).filter((number) => !given.has(number));
   if (added.length === 0) return undefined;
 

@@ -1,3 +1,4 @@
+import { isEnglish } from '../../../english/language.js';
 import { FENCE, proseOf } from '../../../english/prose.js';
 import type { Span } from '../../../memory/records/candidate.js';
 import {
@@ -75,8 +76,10 @@ export function findEvidence(briefing: Briefing, claim: string, citation: Citati
 
   // The latest words count, since an item that cites a habit and its end is true from the end.
   const latest = quotes.findLast(({ passage }) => isFirstHand(passage))?.passage;
-  const own =
-    fullest(quotes.filter(({ passage }) => passage === latest)) ?? acceptance(briefing, claim, people, cited);
+  const stated = fullest(quotes.filter(({ passage }) => passage === latest));
+  // Only in English can code tell an acceptance from a refusal, so only there may a reply outrank the claim's own words.
+  const mayBeAccepted = !stated || (found === 'located' && isEnglish(claim));
+  const own = (mayBeAccepted && acceptance(briefing, claim, cited, stated)) || stated;
   if (own) {
     checkOwnWords(briefing, claim, own);
     const answered = proposalBefore(briefing, claim, own.passage, cited);
@@ -195,14 +198,18 @@ function widened(claim: string, passage: Passage, range: Range): Quote {
   return wide.support > exact.support ? wide : exact;
 }
 
-/** A person's reply that has none of the claim's words, to a turn that has them. */
-function acceptance(
-  briefing: Briefing,
-  claim: string,
-  people: Passage[],
-  cited: Passage[],
-): Quote | undefined {
-  const reply = people.findLast((passage) => proposalBefore(briefing, claim, passage, cited));
+/**
+ * A person's reply that has none of the claim's words, to a turn that has them. The person may have used some of them
+ * `earlier`, in a question. The reply then counts only if the turn that it answers adds others.
+ */
+function acceptance(briefing: Briefing, claim: string, cited: Passage[], earlier?: Quote): Quote | undefined {
+  const used = contentStems(earlier ? `${speakerOf(earlier.passage)} ${earlier.passage.text}` : '');
+  const missing = [...contentStems(claim)].filter((stem) => !used.has(stem));
+  const later = cited.slice(earlier ? cited.indexOf(earlier.passage) + 1 : 0);
+  const reply = later.filter(isFirstHand).findLast((passage) => {
+    const proposed = contentStems(proposalBefore(briefing, claim, passage, cited)?.passage.text ?? '');
+    return missing.some((stem) => proposed.has(stem));
+  });
   return reply && openingOf(reply);
 }
 

@@ -70,19 +70,3 @@ export function without(claim: string, name: string | undefined): string {
   const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return claim.replace(new RegExp(`(?<![a-z])${pattern}(?![a-z])`, 'giu'), ' ');
 }
-
-/** Some words with their short forms spelled out as a claim has them: "NYC" as "New York City", "1.2k" as "1,200". */
-export function spelledOutAs(claim: string, said: string): string {
-  const figures = claim.match(/\d+(?:,\d{3})*/g) ?? [];
-  return said
-    .replace(/\b[A-Z]{2,5}\b/g, (short) => {
-      const words = [...short].map((initial) => `${initial}[a-z]{2,}`).join('[ -](?:(?:of|and|the) )?');
-      return claim.includes(short)
-        ? short
-        : (new RegExp(`(?<=[ (])${words}\\b`, 'i').exec(claim)?.[0] ?? short);
-    })
-    .replace(/\b\d{1,4}(?:\.\d{1,3})?k\b/gi, (short) => {
-      const amount = Math.round(Number.parseFloat(short) * 1000);
-      return figures.find((figure) => Number(figure.replaceAll(',', '')) === amount) ?? short;
-    });
-}
