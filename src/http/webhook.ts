@@ -105,7 +105,8 @@ export async function startWebhook(storage: Storage, options: WebhookOptions): P
 }
 
 async function post(url: URL, key: Buffer, item: FeedItem, signal: AbortSignal): Promise<void> {
-  const type = `${item.memoryId === null ? 'candidate' : 'memory'}.${item.type}`;
+  const topic = item.memoryId ? 'memory' : item.candidateId ? 'candidate' : 'feed';
+  const type = `${topic}.${item.type}`;
   const body = JSON.stringify({ type, timestamp: item.at, data: item });
   const sentAt = String(Math.floor(Date.now() / 1_000));
   const signature = createHmac('sha256', key).update(`${item.id}.${sentAt}.${body}`).digest('base64');

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { SedimentError } from '../memory/errors.js';
 import type { FeedItem, FeedItemType, FeedPage } from '../memory/records/feed.js';
-import { toIso } from '../memory/time.js';
+import { DAY_MS, toIso } from '../memory/time.js';
 import { ALL_SCOPES, type State } from '../memory/vocabulary.js';
 import type { Database } from '../storage/dialect.js';
 import { inChunks } from '../storage/in-chunks.js';
@@ -13,9 +13,14 @@ import { type Coverage, coveredBy, FULL_GRANT } from './access.js';
 import { type Binding, nowMs } from './binding.js';
 import { newId } from './keys.js';
 import { decodeCursor, encodeCursor } from './paging.js';
-import { deleteFrom, insertRows, selectFrom } from './queries.js';
+import { deleteFrom, insertRows, selectFrom, updateTable } from './queries.js';
 
 const UNNUMBERED = 0;
+
+const KEPT_DAYS = 90;
+
+/** An item's ordinal is close to its time, in microseconds. */
+const ORDINALS_PER_DAY = DAY_MS * 1_000;
 
 export type NewFeedItem = Pick<FeedRow, 'type'> &
   Partial<Pick<FeedRow, 'scope' | 'memoryId' | 'changeId' | 'candidateId'>>;
@@ -34,18 +39,40 @@ export async function appendToFeed(binding: Binding, items: NewFeedItem[]): Prom
   const shared = { subject, number: UNNUMBERED, recordedAt: nowMs(binding) };
   const rows = items.map((item, index) => ({ ...item, ...shared, id: newId('f'), ordinal: first + index }));
   await insertRows(binding, 'feed', rows);
+
+  const today = Math.floor(first / ORDINALS_PER_DAY);
+  const isFirstToday = last !== undefined && last.ordinal < today * ORDINALS_PER_DAY;
+  if (isFirstToday) await expireItems(binding, (today - KEPT_DAYS) * ORDINALS_PER_DAY);
 }
 
-/**
- * Deletes the items of a scope, or of all scopes with `*`. Items of type `erased` stay, so that slow readers still get
- * them.
- */
+/** Replaces the items before an ordinal with one `expired` item, which tells a reader who is behind of the gap. */
+async function expireItems(binding: Binding, before: number): Promise<void> {
+  const old = await deletableItems(binding).where('ordinal', '<', before).orderBy('ordinal').execute();
+  const latest = old.pop();
+  if (!latest) return;
+  await deleteItems(binding, old);
+  await updateTable(binding, 'feed')
+    .set({ id: newId('f'), type: 'expired', scope: null, memoryId: null, changeId: null, candidateId: null })
+    .where('ordinal', '=', latest.ordinal)
+    .where('type', '!=', 'expired')
+    .execute();
+}
+
+/** Deletes the items of a scope, or of all with `*`. */
 export async function clearFeed(binding: Binding, scope: string): Promise<void> {
-  const items = selectFrom(binding, 'feed')
-    .select('ordinal')
-    .where('type', '!=', 'erased')
-    .$if(scope !== ALL_SCOPES, (items) => items.where('scope', '=', scope));
-  const ordinals = (await items.execute()).map(({ ordinal }) => ordinal);
+  const items = deletableItems(binding).$if(scope !== ALL_SCOPES, (items) =>
+    items.where('scope', '=', scope),
+  );
+  await deleteItems(binding, await items.execute());
+}
+
+/** Items of type `erased` always stay, so that slow readers still get them. */
+function deletableItems(binding: Binding) {
+  return selectFrom(binding, 'feed').select('ordinal').where('type', '!=', 'erased');
+}
+
+async function deleteItems(binding: Binding, items: { ordinal: number }[]): Promise<void> {
+  const ordinals = items.map(({ ordinal }) => ordinal);
   await inChunks(ordinals, (chunk) => deleteFrom(binding, 'feed').where('ordinal', 'in', chunk));
 }
 
@@ -140,7 +167,7 @@ async function numberItems(storage: Storage, coverage: Coverage): Promise<number
 
   return storage.write(FEED_LOCK, async (database) => {
     const oldest = unnumbered(database).orderBy('ordinal').limit(NUMBERED_AT_ONCE);
-    // Only an erasure locks items, to delete them.
+    // Only erasure and expiry lock items, to delete them.
     const rows = await storage.dialect.skipLocked(oldest).execute();
     if (rows.length === 0) return 0;
     const head = await readHead(database);

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connect } from '../../src/http/client/index.js';
 import { transact } from '../../src/ledger/binding.js';
 import { appendToFeed } from '../../src/ledger/feed.js';
@@ -49,6 +49,34 @@ describe.each(databases)('the change feed on $name', ({ name, create }) => {
     expect(await next()).toEqual(types.map((type) => [type, id]));
     expect(await next()).toEqual([]);
     expect((await memory.changes({ after: items[0].cursor, limit: 1 })).items).toEqual([items[1]]);
+  });
+
+  it('drops old items but for erasures, and tells only a reader who has missed some', async () => {
+    const { memory } = await open();
+    const [current, behind] = [follow(memory), follow(memory)];
+    const rule = async (text) => idOf(await memory.remember(text, { kind: 'rule' }));
+    const skipDays = (days) => vi.setSystemTime(Date.now() + days * 86_400_000);
+    onTestFinished(() => void vi.useRealTimers());
+
+    const erased = await rule('Deploys happen on Tuesdays.');
+    await behind();
+    await memory.erase({ memoryId: erased });
+    await rule('Commit messages are in English.');
+    skipDays(60);
+    const kept = await rule('Every query needs an index.');
+    expect(await current()).toHaveLength(4);
+    skipDays(60);
+    const latest = await rule('Passwords rotate each quarter.');
+
+    expect(await current()).toEqual([['created', latest]]);
+    const left = [
+      ['erased', erased],
+      ['expired', null],
+      ['created', kept],
+      ['created', latest],
+    ];
+    expect(await behind()).toEqual(left);
+    expect(await follow(memory)()).toEqual(left);
   });
 
   it('tells which value is current, in whatever order they arrive and go', async () => {

@@ -16,6 +16,7 @@ const feedItemTypes = [
   'erased',
   'held',
   'reviewed',
+  'expired',
 ] as const;
 export type FeedItemType = (typeof feedItemTypes)[number];
 
@@ -25,7 +26,7 @@ export const feedItemSchema = z.object({
   cursor: z.string().describe('Give it as `after` to read on from this item.'),
   type: z.enum(feedItemTypes),
   subject: z.string(),
-  memoryId: z.string().nullable().describe('Null for `held` and `reviewed`.'),
+  memoryId: z.string().nullable().describe('Null for `held`, `reviewed` and `expired`.'),
   changeId: z.string().nullable().describe("The memory's latest change at the time."),
   candidateId: z.string().nullable().describe('For `held` and `reviewed`.'),
   at: z.string(),

@@ -26,6 +26,7 @@ const CHANGES: Record<FeedItem['type'], [label: string, series: number]> = {
   reviewed: ['Reviewed', 2],
   disputed: ['Disputed', 4],
   held: ['Held', 4],
+  expired: ['Expired', 0],
 };
 
 export function ChangesPage() {
@@ -45,7 +46,11 @@ export function ChangesPage() {
                   </span>
                   <div>
                     {claim === undefined ? (
-                      <i class="quiet">Its words have been erased.</i>
+                      <i class="quiet">
+                        {type === 'expired'
+                          ? 'Earlier changes are no longer listed.'
+                          : 'Its words have been erased.'}
+                      </i>
                     ) : (
                       <a
                         class="claim"
