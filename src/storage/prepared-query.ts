@@ -1,6 +1,13 @@
 import { CamelCasePlugin, type Compilable, type CompiledQuery, type KyselyPlugin } from 'kysely';
 import type { Database, Dialect } from './dialect.js';
 
+const names = new Map<string, string>();
+
+/** The name under which a database server may keep a statement. Only those of `preparedQuery` have one. */
+export function statementName(sql: string): string | undefined {
+  return names.get(sql);
+}
+
 type Values = Record<string, string | number | string[]>;
 
 /**
@@ -23,6 +30,7 @@ export function preparedQuery<Given extends Values, Row>(
       const built = build(database.withoutPlugins(), placeholders as unknown as Given, dialect);
       query = built.withPlugin(new CamelCasePlugin()).compile();
       compiled.set(dialect.name, query);
+      if (!names.has(query.sql)) names.set(query.sql, `sediment_${names.size}`);
     }
     const parameters = query.parameters.map((parameter) => {
       const value = typeof parameter === 'symbol' ? given[parameter.description as string] : parameter;

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { z } from 'zod';
 import { type ErrorCode, messageOf, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
+import { statementName } from '../prepared-query.js';
 
 /** A password's unescaped `/`, `?` or `#` would pass the rest of it off as a host or a database, and so into messages. */
 const WELL_FORMED = /^postgres(?:ql)?:\/\/[^/?#]*(?:\/[^?#@]*)?(?:\?(?![^=]*@)[^#]*)?$/i;
@@ -91,11 +92,19 @@ export function openPool({ url, location, poolSize, waitMs, connectMs }: Postgre
     throw explainPostgres(cause, location);
   }
 
+  const isDirect = new WeakMap<pg.ClientBase, boolean>();
+
   return {
     async connect() {
       const client = await pool.connect().catch(fail);
+      // Planning a search's statements costs the server several times more than running them, so they are prepared.
+      async function run(text: string, values: unknown[]): Promise<unknown> {
+        const name = statementName(text);
+        if (name && !isDirect.has(client)) isDirect.set(client, await hasOwnSession(client));
+        return client.query({ text, values, name: isDirect.get(client) ? name : undefined });
+      }
       const query = (text: string, parameters: unknown[]): Promise<unknown> =>
-        client.query(text, parameters).catch((error) => {
+        run(text, parameters).catch((error) => {
           const isFatal = error instanceof pg.DatabaseError && /^(?:57P|25P03)/.test(error.code ?? '');
           if (isFatal) faults.set(client, error);
           fail(faults.get(client) ?? error);
@@ -104,6 +113,15 @@ export function openPool({ url, location, poolSize, waitMs, connectMs }: Postgre
     },
     end: () => pool.end(),
   };
+}
+
+/**
+ * A pooler moves a client between sessions, where its prepared statements may be missing. It gives itself away by
+ * greeting the client with a process id that it has made up.
+ */
+async function hasOwnSession(client: pg.ClientBase): Promise<boolean> {
+  const { rows } = await client.query<{ pid: number }>('select pg_backend_pid() as pid');
+  return 'processID' in client && rows[0]?.pid === client.processID;
 }
 
 /** A role's own setting works behind a pooler too, which `options` in the URL does not. */

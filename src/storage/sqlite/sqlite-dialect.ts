@@ -1,7 +1,14 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
-import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
+import {
+  type LimitNode,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
+  ValueNode,
+} from 'kysely';
 import { jsonArrayFrom } from 'kysely/helpers/sqlite';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { Database, Dialect, Inspection, ScrubResult } from '../dialect.js';
@@ -22,7 +29,7 @@ export async function openSqlite(path: string): Promise<Dialect> {
     kysely: {
       createDriver: () => driver,
       createAdapter: () => new SqliteAdapter(),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createQueryCompiler: () => new QueryCompiler(),
       createIntrospector: (database) => new SqliteIntrospector(database),
     },
     tableNames: async (database) => {
@@ -46,6 +53,15 @@ export async function openSqlite(path: string): Promise<Dialect> {
     inspect,
     explain: (error) => explain(error, location),
   };
+}
+
+/** SQLite compiles a statement again on every run if its limit is a parameter, so limits are written into the text. */
+class QueryCompiler extends SqliteQueryCompiler {
+  protected override visitLimit(node: LimitNode): void {
+    if (ValueNode.is(node.limit) && Number.isSafeInteger(node.limit.value))
+      this.append(`limit ${node.limit.value}`);
+    else super.visitLimit(node);
+  }
 }
 
 async function openFile(location: string): Promise<Sqlite.Database> {
