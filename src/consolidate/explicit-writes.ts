@@ -82,7 +82,7 @@ export async function writeExplicitly(
   const workspace = { ...unscoped, scope: writeScope(unscoped) };
   const { shape, signal } = given;
   const asksModel = workspace.engine.refine !== undefined;
-  const episode = preview(workspace, given);
+  const episode = await preview(workspace, given);
   const local = shape(await readLocally(workspace, episode, signal), episode);
 
   const stored = await transact(workspace, async (workspace) => {
@@ -111,8 +111,8 @@ function messageOf({ writer, speaker }: Workspace, { text: content, at }: Explic
 }
 
 /** The episode as it will be stored, for the engines to read. Its id and place are not known yet. */
-function preview(workspace: Workspace, given: ExplicitText): Episode {
-  const message = prepareMessage(messageOf(workspace, given), given);
+async function preview(workspace: Workspace, given: ExplicitText): Promise<Episode> {
+  const message = await prepareMessage(messageOf(workspace, given), given);
   if (!message.text)
     throw new SedimentError(
       'invalid_input',

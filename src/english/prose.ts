@@ -28,7 +28,7 @@ const NOT_PROSE = [
 /** Whether a line is prose. Only its start is checked, for the patterns above and for too many code symbols. */
 function isProse(line: string): boolean {
   const head = line.slice(0, 300).replace(/`[^`]*`/g, 'code');
-  const symbols = head.replace(/[^{}[\]<>=|\\^;]/g, '').length;
+  const symbols = head.match(/[{}[\]<>=|\\^;]/g)?.length ?? 0;
   return symbols <= 2 + head.length / 25 && !NOT_PROSE.some((pattern) => pattern.test(head));
 }
 

@@ -13,6 +13,7 @@ import {
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { inertJson } from '../../memory/text/inert-text.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import { refuseRuleFile, renderRules } from '../rules/export-rules.js';
 import type { ExportOptions, ExportReport } from '../schemas.js';
@@ -64,6 +65,7 @@ async function* toBytes(
     return bytes;
   };
   for await (const { text, counts } of pieces) {
+    await shareEventLoop();
     if (counts !== undefined) report.records += 1;
     if (counts === 'episode') report.episodes += 1;
     if (counts === 'memory') report.memories += 1;

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, win32 } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { transact } from '../../ledger/binding.js';
 import { addEpisodes } from '../../ledger/episodes/add-episodes.js';
 import { droppedSections, retireVersion } from '../../ledger/episodes/documents.js';
@@ -51,8 +50,6 @@ export class EntryWriter {
       };
       await (this.#dryRun ? writeRuns(this.#workspace) : transact(this.#workspace, writeRuns));
       onBatch();
-      // SQLite and bytes in memory never wait, so signals and other requests would not get a turn.
-      await nextTurn();
     }
   }
 

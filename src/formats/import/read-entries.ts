@@ -1,7 +1,8 @@
 import { limits } from '../../memory/limits.js';
 import { nameKey } from '../../memory/records/statement.js';
-import { cleanText, nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
+import { cleaningSteps, nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
 import { formatInstant } from '../../memory/time.js';
+import { runInSlices } from '../../storage/share-event-loop.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import { fitName } from '../names.js';
@@ -79,7 +80,7 @@ export async function* readEntries(
     else {
       tally.understood += 1;
       // Cleaned before it is fingerprinted, so that an id can't be used to test guesses at a secret.
-      const text = cleanText(item.text, removed);
+      const text = await runInSlices(cleaningSteps(item.text, removed));
       if (removed.unclosed > 0) tally.warn(`${UNCLOSED_SPAN} (${item.where}).`, 'unclosed');
       if (text === '') tally.skip('no text');
       else if (text.length > limits.message) tally.damage(item.where, TOO_LONG);

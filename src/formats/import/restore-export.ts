@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type LedgerRecord, recordSchema, subjectRecordSchema } from '../../ledger/restore/records.js';
 import { type RestoreOptions, restoreSubject } from '../../ledger/restore/restore-subject.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
@@ -11,7 +10,7 @@ import type { TextFile } from '../text/text-file.js';
 import type { FileTally } from './tally.js';
 
 const KNOWN_TYPES: unknown[] = recordSchema.options.map(({ shape }) => shape.type.value);
-const RECORDS_PER_TURN = 200;
+const RECORDS_PER_STEP = 200;
 
 /** Imports Sediment's own export, with its ids and history. */
 export async function restoreExport(
@@ -85,9 +84,7 @@ async function* readRecords(
       );
     else if (!KNOWN_TYPES.includes(type)) tally.skip('unknown kind of record');
     else yield* parseRecord(value, where, tally);
-    if (count % RECORDS_PER_TURN > 0) continue;
-    onStep();
-    await nextTurn();
+    if (count % RECORDS_PER_STEP === 0) onStep();
   }
   if (announced === undefined) tally.damage('the end', 'the export is cut off, so records are missing');
   else if (announced !== count) tally.warn(`It was written with ${announced} records, and has ${count}.`);

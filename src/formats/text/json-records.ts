@@ -1,4 +1,5 @@
 import { type ParseError, parse as parseWithComments } from 'jsonc-parser';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import { importLimits } from '../limits.js';
 import { CUT_OFF, type Extent, extentOfValue, NOT_JSON, readSlices, TOO_MANY } from './json-scan.js';
 import { readLines, TOO_LONG } from './lines.js';
@@ -99,6 +100,7 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
       window.take(wrapper.length);
     }
     while (await skipSeparators(window)) {
+      await shareEventLoop();
       if (inArray ? await isEndOfArray(window, unwrap) : window.text[0] === '[') {
         window.take(1);
         if (unwrap) return;

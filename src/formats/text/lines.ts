@@ -1,4 +1,5 @@
 import { SedimentError } from '../../memory/errors.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import { importLimits, mebi } from '../limits.js';
 
 export const TOO_LONG = `it is longer than the limit of ${mebi(importLimits.record)}`;
@@ -18,6 +19,7 @@ export async function* readLines(
   for await (const chunk of chunks) {
     for (const [index, piece] of chunk.split('\n').entries()) {
       if (index > 0) {
+        await shareEventLoop();
         yield { number: ++number, text };
         text = '';
       }

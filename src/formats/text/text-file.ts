@@ -1,8 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { pipeline, Readable, type Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import { allowedExpansion, importLimits } from '../limits.js';
 import { CHUNK_BYTES, firstBytes, type Source, unreadable } from '../sources/source.js';
 
@@ -39,6 +40,7 @@ export async function openTextFile(
   async function* packed(): AsyncGenerator<Buffer> {
     let read = 0;
     for await (const chunk of source.open()) {
+      await shareEventLoop();
       read += chunk.length;
       file.share = read / source.size;
       yield chunk;
@@ -97,16 +99,33 @@ const CANDIDATES = [
 const SAMPLE_BYTES = 4 * 2 ** 20;
 
 async function detectEncoding(chunks: AsyncIterable<Buffer>): Promise<string> {
+  const sample = await sampleOf(chunks);
+  // Nearly every file is UTF-8, and the detector is slow to load and to run. Zeros are a sign of UTF-16.
+  const end = sample.length < SAMPLE_BYTES ? sample.length : sample.findLastIndex(startsUtf8Character);
+  if (isUtf8(sample.subarray(0, end)) && !sample.includes(0)) return 'utf-8';
+  const { chardet } = await import('jschardet');
   const detector = new chardet.UniversalDetector({ includeEncodings: CANDIDATES, maxBytes: SAMPLE_BYTES });
+  detector.feed(sample);
+  return (detector.close().encoding ?? 'utf-8').toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
+}
+
+function startsUtf8Character(byte: number): boolean {
+  return byte >> 6 !== 0b10;
+}
+
+async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+  const sample: Buffer[] = [];
+  let size = 0;
   try {
     for await (const chunk of chunks) {
-      detector.feed(chunk);
-      if (detector.done) break;
+      sample.push(chunk);
+      size += chunk.length;
+      if (size >= SAMPLE_BYTES) break;
     }
   } catch {
     // A file that breaks off is judged by its sound part. Reading it meets the fault again, and reports it.
   }
-  return (detector.close().encoding ?? 'utf-8').toLowerCase().replace(/^ascii$|^utf-8-sig$/, 'utf-8');
+  return Buffer.concat(sample);
 }
 
 export async function* decode(chunks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {

@@ -5,11 +5,11 @@ import { parseInput } from '../../memory/parse-input.js';
 import { type Message, type Metadata, messageSchema } from '../../memory/records/episode.js';
 import type { Said } from '../../memory/rules/align.js';
 import { ORIGIN_OF_ROLE } from '../../memory/rules/trust.js';
-import { cleanMetadata, cleanText, hasPrivateSpan, type Removed } from '../../memory/text/clean-text.js';
+import { cleaningSteps, cleanMetadata, hasPrivateSpan, type Removed } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant, toIso } from '../../memory/time.js';
 import type { Origin } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import { shareEventLoop } from '../../storage/share-event-loop.js';
+import { runInSlices } from '../../storage/share-event-loop.js';
 import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
 import { readVersions } from '../erase/select-episodes.js';
@@ -182,24 +182,21 @@ async function prepareMessages(
 ): Promise<PreparedMessage[]> {
   checkSizes(messages.map(({ content }) => textOf(content)));
   const prepared: PreparedMessage[] = [];
-  for (const message of messages) {
-    await shareEventLoop();
-    prepared.push(prepareMessage(message, defaults));
-  }
+  for (const message of messages) prepared.push(await prepareMessage(message, defaults));
   return prepared;
 }
 
-export function prepareMessage(
+export async function prepareMessage(
   { id, role, name, content, at, metadata }: CheckedMessage,
   defaults: MessageDefaults,
-): PreparedMessage {
+): Promise<PreparedMessage> {
   const text = textOf(content);
   const said = at ? parseInstant(at) : undefined;
   return {
     externalId: id === undefined || id === null ? null : String(id),
     role,
     speaker: name ?? (role === 'user' ? defaults.speaker : undefined) ?? null,
-    text: cleanText(text, defaults.removed),
+    text: await runInSlices(cleaningSteps(text, defaults.removed)),
     hadText: /\S/.test(text),
     hadPrivateWords: hasPrivateSpan(text),
     at: said ? formatInstant(said) : null,

@@ -1,4 +1,5 @@
 import type { Metadata } from '../records/episode.js';
+import { runSteps, type Steps } from '../steps.js';
 import { stripRecalled } from './recalled-marker.js';
 import { isSecretField, REDACTED, redactSecrets } from './secrets.js';
 
@@ -36,7 +37,12 @@ export function removalNotices({ secrets, privateSpans }: Removed): string[] {
  * What it removes is added to `removed`.
  */
 export function cleanText(text: string, removed: Removed = nothingRemoved()): string {
-  const redaction = redactSecrets(stripPrivate(stripRecalled(storable(text)), removed));
+  return runSteps(cleaningSteps(text, removed));
+}
+
+/** `cleanText`, for a text that may be long. */
+export function* cleaningSteps(text: string, removed: Removed = nothingRemoved()): Steps<string> {
+  const redaction = yield* redactSecrets(stripPrivate(stripRecalled(storable(text)), removed));
   removed.secrets += redaction.secrets;
   removed.unclosed += Number(redaction.unclosed);
   return redaction.text.trim();

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { runSteps } from '../steps.js';
 import { redactSecrets, withWholeMarks } from './secrets.js';
+
+const redact = (text: string) => runSteps(redactSecrets(text));
 
 const digest = (seed, encoding) => createHash('sha512').update(String(seed)).digest(encoding);
 const generated = Array.from({ length: 40 }, (_, seed) => [
@@ -46,7 +49,7 @@ it.each([
   '-----BEGIN RSA PRIVATE KEY-----\n§',
 ])('removes a generated secret from %j', (template) => {
   const kept = generated.filter((secret) =>
-    redactSecrets(template.replace('§', secret)).text.includes(secret.slice(-8)),
+    redact(template.replace('§', secret)).text.includes(secret.slice(-8)),
   );
   expect(kept).toEqual([]);
 });
@@ -67,17 +70,17 @@ it.each([
   '비밀번호는 §입니다',
 ])('removes only the chosen password from %j', (template) => {
   for (const password of ['Sonne2024!x', 'hunter22'])
-    expect(redactSecrets(template.replace('§', password)).text).toBe(template.replace('§', '[redacted]'));
+    expect(redact(template.replace('§', password)).text).toBe(template.replace('§', '[redacted]'));
 });
 
 it('takes a strong password near the word for one, whatever stands between', () => {
-  expect(redactSecrets('Mein Passwort habe ich gestern auf Sonne2024!x geändert.').text).toBe(
+  expect(redact('Mein Passwort habe ich gestern auf Sonne2024!x geändert.').text).toBe(
     'Mein Passwort habe ich gestern auf [redacted] geändert.',
   );
 });
 
 it('takes the whole of a long secret, and leaves the parameters after it', () => {
-  expect(redactSecrets(`?token=${generated.join('')}&page=2`).text).toBe('?token=[redacted]&page=2');
+  expect(redact(`?token=${generated.join('')}&page=2`).text).toBe('?token=[redacted]&page=2');
 });
 
 it.each([
@@ -106,12 +109,12 @@ it.each([
   'Take the basic introduction-to-python-3 course.',
   'Use the task-runner-configuration page.',
 ])('leaves %j as it is', (text) => {
-  expect(redactSecrets(text).text).toBe(text);
+  expect(redact(text).text).toBe(text);
 });
 
 it('finds nothing more in its own output', () => {
-  const { text } = redactSecrets('password="a b c d" token=abcd000001 postgres://ana:hunter2@db/main');
-  expect(redactSecrets(text)).toMatchObject({ text, secrets: 0 });
+  const { text } = redact('password="a b c d" token=abcd000001 postgres://ana:hunter2@db/main');
+  expect(redact(text)).toMatchObject({ text, secrets: 0 });
 });
 
 it('cuts no quote through the mark of a secret, and widens no other', () => {

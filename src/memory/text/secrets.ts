@@ -1,4 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { runSteps, type Steps } from '../steps.js';
 import { cutText, type Range } from './spans.js';
 
 export const REDACTED = '[redacted]';
@@ -6,6 +7,9 @@ export const REDACTED = '[redacted]';
 /** A key with no end runs to the end of the text. A header that is all of a code span only names the format. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?!(?<=`[^`]{20,70})`)[\s\S]*?(-----END [A-Z\d ]{0,60}-----|$)/g;
+
+/** In a longer text, each pattern's search is a step of its own. */
+const LONG_TEXT = 20_000;
 
 export interface Redaction {
   text: string;
@@ -15,12 +19,12 @@ export interface Redaction {
 }
 
 /** Removes what looks like a credential. Best effort: a secret that reads like ordinary words stays. */
-export function redactSecrets(text: string): Redaction {
+export function* redactSecrets(text: string): Steps<Redaction> {
   const keys = [...text.matchAll(PRIVATE_KEY)];
   const ranges: Range[] = [
     ...keys.map(({ 0: key, index }) => ({ start: index, end: index + key.length })),
-    ...issuedKeys(text),
-    ...placedSecrets(text),
+    ...(yield* issuedKeys(text)),
+    ...(yield* placedSecrets(text)),
   ];
   const { text: redacted, cuts } = cutText(text, ranges, REDACTED);
   return { text: redacted, secrets: cuts, unclosed: keys.at(-1)?.[1] === '' };
@@ -40,7 +44,7 @@ export function withWholeMarks(text: string, { start, end }: Range): Range {
 /** Whether a field's name says that its value is a credential, as in `{ password: … }`. */
 export function isSecretField(name: string, value: string): boolean {
   const lead = `${name}="`;
-  return placedSecrets(`${lead}${value.replace(/["\n]/g, '').slice(0, 500)}"`).some(
+  return runSteps(placedSecrets(`${lead}${value.replace(/["\n]/g, '').slice(0, 500)}"`)).some(
     ({ start }) => start === lead.length,
   );
 }
@@ -54,30 +58,28 @@ const UNSUITED = /-(?:gcp|filter-comments|privatekey|basicauth|database-connecti
 const SCANNERS = rules.filter(({ meta }) => !UNSUITED.test(meta.id));
 
 /** Issuers that secretlint lacks. It also wants a key's exact length, and people paste parts of keys. */
-const PREFIXED = new RegExp(
-  [
-    /\b(?:sk|rk|pk_live|pk_test|glpat|xox[a-z]|xapp|pypi|xai|pplx|tvly|tskey|GOCSPX)[-_][\w-]{16,}/,
-    /\b(?:gh[pousr]|github_pat|npm|hf|whsec|do[opr]_v1|gsk|ntn|dckr_pat|figd|glsa|sbp|sb_secret|r8)_[\w-]{16,}/,
-    /\b(?:ya29|hv[sbr]|SG)\.[\w.-]{19,}[\w-]/,
-    /\bsediment_[A-Za-z\d]{32,}/,
-    /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-    /\bAIza[\w-]{30,}/,
-    /\bAGE-SECRET-KEY-1[A-Z\d]{20,}/,
-    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/, // JSON Web Token
-    /(?<!\d)\d{8,10}:AA[\w-]{30,}/, // Telegram bot
-    /(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{20,}/,
-    /(?<=discord(?:app)?\.com\/api\/(?:v\d{1,2}\/)?webhooks\/\d{1,20}\/)[\w-]{16,}/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
+const PREFIXED = [
+  /\b(?:sk|rk|pk_live|pk_test|glpat|xox[a-z]|xapp|pypi|xai|pplx|tvly|tskey|GOCSPX)[-_][\w-]{16,}/,
+  /\b(?:gh[pousr]|github_pat|npm|hf|whsec|do[opr]_v1|gsk|ntn|dckr_pat|figd|glsa|sbp|sb_secret|r8)_[\w-]{16,}/,
+  /\b(?:ya29|hv[sbr]|SG)\.[\w.-]{19,}[\w-]/,
+  /\bsediment_[A-Za-z\d]{32,}/,
+  /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+  /\bAIza[\w-]{30,}/,
+  /\bAGE-SECRET-KEY-1[A-Z\d]{20,}/,
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/, // JSON Web Token
+  /(?<!\d)\d{8,10}:AA[\w-]{30,}/, // Telegram bot
+  /(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{20,}/,
+  /(?<=discord(?:app)?\.com\/api\/(?:v\d{1,2}\/)?webhooks\/\d{1,20}\/)[\w-]{16,}/,
+].map((pattern) => new RegExp(pattern, 'g'));
 
 /** Finds the credentials that their issuers mark, by a prefix or an address. */
-function issuedKeys(text: string): Range[] {
-  const found = [...text.matchAll(PREFIXED)]
-    .filter(([key]) => !isName(key))
-    .map(({ 0: key, index }) => ({ start: index, end: index + key.length }));
+function* issuedKeys(text: string): Steps<Range[]> {
+  const found: Range[] = [];
+  for (const pattern of PREFIXED) {
+    for (const { 0: key, index } of text.matchAll(pattern))
+      if (!isName(key)) found.push({ start: index, end: index + key.length });
+    if (text.length > LONG_TEXT) yield;
+  }
   // The rules are called directly, because secretlint's own runner is asynchronous and indexes every line.
   const context = {
     createTranslator: () => () => '',
@@ -164,11 +166,12 @@ const MORE_OF_VALUE = new RegExp(`${BARE}*`, 'y');
 const PASSWORD_IN_URL = /(?<=:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g;
 
 /** Finds the credentials that stand after a word for one, in a URL, or in a command's options. */
-function placedSecrets(text: string): Range[] {
+function* placedSecrets(text: string): Steps<Range[]> {
   const found: Range[] = [...text.matchAll(PASSWORD_IN_URL)]
     .filter(([password]) => isLiteral(password))
     .map(({ 0: password, index }) => ({ start: index, end: index + password.length }));
   for (const { lead, isSecret } of PLACES) {
+    if (text.length > LONG_TEXT) yield;
     lead.lastIndex = 0;
     while (lead.test(text)) {
       const value = valueAt(text, lead.lastIndex);

@@ -48,7 +48,7 @@ export function agreement(first: Uint8Array, second: Uint8Array): number {
 /** A byte for each dimension, scaled to use the whole range. Cosines move by about 0.001. */
 export function quantize(vector: Float32Array): Int8Array {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
-  return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));
+  return new Int8Array(vector.length).map((_, at) => Math.round(((vector[at] as number) / largest) * 127));
 }
 
 /** A unit vector's components become integers of this scale. Eight of them together still fit 16 bits. */

@@ -25,9 +25,8 @@ export function emptyBlock(number: number): Block {
   return { number, entries: [], postings: new Float64Array(), ...NO_VECTORS };
 }
 
-/** Fills `last`, then as many new blocks as it takes. Returns those that changed. */
-export function appendTexts(last: Block, texts: Analysed[]): Block[] {
-  const changed: Block[] = [];
+/** Fills `last`, then as many new blocks as it takes. Yields those that changed. */
+export function* appendTexts(last: Block, texts: Analysed[]): Generator<Block> {
   for (let block = last, next = 0; next < texts.length; block = emptyBlock(block.number + 1)) {
     const taken: Analysed[] = [];
     let postings = block.postings.length;
@@ -41,7 +40,7 @@ export function appendTexts(last: Block, texts: Analysed[]): Block[] {
       postings += text.terms.size;
     }
     if (taken.length === 0) continue;
-    changed.push({
+    yield {
       ...block,
       entries: [...block.entries, ...taken.map(({ entry }) => entry)],
       postings: withTexts(
@@ -49,9 +48,8 @@ export function appendTexts(last: Block, texts: Analysed[]): Block[] {
         block.entries.length,
         taken.map(({ terms }) => terms),
       ),
-    });
+    };
   }
-  return changed;
 }
 
 export function withoutTexts(block: Block, ids: ReadonlySet<string>): Block {

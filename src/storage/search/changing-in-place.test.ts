@@ -75,12 +75,8 @@ async function expectSameAsFresh(steps) {
   for (const [action, size] of steps) {
     const block = blocks[size % blocks.length];
     if (action === 'add') {
-      save(
-        appendTexts(
-          blocks.at(-1) ?? emptyBlock(0),
-          Array.from({ length: size }, () => textOf(added++)),
-        ),
-      );
+      const texts = Array.from({ length: size }, () => textOf(added++));
+      save([...appendTexts(blocks.at(-1) ?? emptyBlock(0), texts)]);
     } else if (block && action === 'embed') {
       const passages = idsWithoutVectors(block).flatMap((id, slot) =>
         Array.from({ length: 1 + (slot % 3) }, (_, part) => ({

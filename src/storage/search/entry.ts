@@ -1,7 +1,7 @@
-import { chunks } from '../in-chunks.js';
-import { shareEventLoop } from '../share-event-loop.js';
+import { runSteps, type Steps } from '../../memory/steps.js';
+import { runInSlices } from '../share-event-loop.js';
 import type { EpisodeRow } from '../tables.js';
-import { pairTerms, wordsOf } from './words.js';
+import { isSpaced, pairTerms, wordsOf } from './words.js';
 
 /** What ranking knows about an episode or a memory without reading it. */
 export interface Entry {
@@ -53,15 +53,11 @@ export interface Analysed {
 /** A message may have a million characters, so this shares the event loop as it goes. */
 export async function analyseEpisodes(episodes: EpisodeRow[]): Promise<Analysed[]> {
   const analysed: Analysed[] = [];
-  for (const steps of episodes.map(episodeSteps)) {
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) await shareEventLoop();
-    analysed.push(step.value);
-  }
+  for (const episode of episodes) analysed.push(await runInSlices(episodeSteps(episode)));
   return analysed;
 }
 
-function episodeSteps(episode: EpisodeRow): Steps {
+function episodeSteps(episode: EpisodeRow): Steps<Analysed> {
   const { id, scope, conversation, speaker, position, saidAt, recordedAt, origin, text } = episode;
   const author = {
     human: Trait.byPerson,
@@ -78,40 +74,43 @@ function episodeSteps(episode: EpisodeRow): Steps {
 
 /** A memory's times and speaker are its evidence's, which can change without it, so they are not copied. */
 export function analyseMemory({ id, scope, claim }: { id: string; scope: string; claim: string }): Analysed {
-  const steps = analyse(
-    { id, scope, conversation: '', speaker: '', position: 0, saidAt: null, recordedAt: 0, traits: 0 },
-    claim,
-  );
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
+  const known = {
+    id,
+    scope,
+    conversation: '',
+    speaker: '',
+    position: 0,
+    saidAt: null,
+    recordedAt: 0,
+    traits: 0,
+  };
+  return runSteps(analyse(known, claim));
 }
-
-/** An analysis that pauses after each few milliseconds of work. */
-type Steps = Generator<void, Analysed>;
 
 /** A slice runs on to a space or a line's end, so that it cuts no word. */
 const TEXT_SLICE = /.{1,8000}[^ \n]*/gs;
-const PAIRS_PER_STEP = 10_000;
 
-function* analyse(known: Omit<Entry, 'length'>, text: string): Steps {
+function* analyse(known: Omit<Entry, 'length'>, text: string): Steps<Analysed> {
   const terms = new Map<string, number>();
   const count = (term: string): unknown => terms.set(term, (terms.get(term) ?? 0) + 1);
-  const topical: string[] = [];
+  let length = 0;
+  let lastPaired: string[] = [];
   for (const [slice] of text.matchAll(TEXT_SLICE)) {
+    const topical: string[] = [];
     for (const { term, stop } of wordsOf(slice)) {
       count(term);
       if (!stop) topical.push(term);
     }
-    yield;
-  }
-  for (const pairs of chunks(pairTerms(topical), PAIRS_PER_STEP)) {
-    pairs.forEach(count);
+    length += topical.length;
+    // A pair may span two slices.
+    const paired = [...lastPaired, ...topical.filter(isSpaced)];
+    pairTerms(paired).forEach(count);
+    lastPaired = paired.slice(-1);
     yield;
   }
   const traits = WORDING.reduce(
     (sum, [trait, pattern]) => (pattern.test(text) ? sum | trait : sum),
     known.traits,
   );
-  return { entry: { ...known, length: topical.length, traits }, terms };
+  return { entry: { ...known, length, traits }, terms };
 }

@@ -1,5 +1,6 @@
 import type { Database, Dialect } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
+import { shareEventLoop } from '../share-event-loop.js';
 import type { EpisodeRow } from '../tables.js';
 import { binarize, quantize } from './binary-vectors.js';
 import {
@@ -152,7 +153,11 @@ export class SearchIndex {
 /** Gives texts their places at the end of a segment, and returns the blocks to be written. */
 async function append(ref: SegmentRef, texts: Analysed[]): Promise<Block[]> {
   const { database, subject, kind } = ref;
-  const blocks = appendTexts(await readLastBlock(ref), texts);
+  const blocks: Block[] = [];
+  for (const block of appendTexts(await readLastBlock(ref), texts)) {
+    blocks.push(block);
+    await shareEventLoop();
+  }
   const items = blocks
     .flatMap(({ number, entries }) => entries.map(({ id }) => ({ subject, id, kind, block: number })))
     .slice(-texts.length);
@@ -218,7 +223,7 @@ class VectorIndex {
     const block = forModel(stored, model);
     const lacking = new Set(idsWithoutVectors(block));
     const passages = offered.filter(({ id }) => lacking.has(id));
-    const rows = passages.map((passage) => ({
+    const toRow = (passage: EmbeddedPassage) => ({
       subject,
       passage: passageKey(passage.id, passage.part),
       id: passage.id,
@@ -227,8 +232,8 @@ class VectorIndex {
       spanEnd: passage.end,
       tokenSigns: asBuffer(passage.tokenSigns ?? new Uint8Array()),
       vector: asBuffer(quantize(passage.vector)),
-    }));
-    await inChunks(rows, (chunk) => database.insertInto('searchVectors').values(chunk));
+    });
+    await inChunks(passages, (chunk) => database.insertInto('searchVectors').values(chunk.map(toRow)));
     return withBinaryVectors(
       block,
       passages.map(({ id, vector }) => ({ id, signs: binarize(vector) })),

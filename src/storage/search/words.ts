@@ -63,8 +63,13 @@ export function topicTerms(text: string): string[] {
 
 /** Terms for each two topic terms that follow one another, which is how a phrase is found. */
 export function pairTerms(terms: string[]): string[] {
-  const spaced = terms.filter((term) => !STARTS_IDEOGRAPHIC.test(term));
+  const spaced = terms.filter(isSpaced);
   return spaced.slice(1).map((term, index) => `${spaced[index]} ${term}`);
+}
+
+/** Whether a term is of a script that puts spaces between words. The others are indexed as pairs already. */
+export function isSpaced(term: string): boolean {
+  return !STARTS_IDEOGRAPHIC.test(term);
 }
 
 /** Drops the cached words, some of which may have come from erased text. */

@@ -2,7 +2,7 @@ import {
   closeSync,
   existsSync,
   fstatSync,
-  fsyncSync,
+  fsync,
   openSync,
   readFileSync,
   readSync,
@@ -11,14 +11,20 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import type Sqlite from 'better-sqlite3';
 import { chunks } from '../in-chunks.js';
 import { shareEventLoop } from '../share-event-loop.js';
+import { type CheckpointResult, checkpointInThread } from './checkpoint-thread.js';
 import { loadSqlite } from './load-sqlite.js';
 import { isFileError, sqliteCode } from './sqlite-driver.js';
 
 /** The size at which SQLite itself would checkpoint the log. */
 const LOG_BYTES = 4 * 2 ** 20;
+
+/** When one transaction makes the log this much longer, it is synced and checkpointed off the event loop. */
+const LARGE_WRITE_BYTES = 4 * 2 ** 20;
 
 /** A file this small is read whole in a few milliseconds, so no erasure need ask for that. */
 const SMALL_FILE_PAGES = 4_096;
@@ -40,6 +46,8 @@ export class Checkpointer {
   readonly #connection: Sqlite.Database;
   readonly #path: string;
   #hasWritten = false;
+  /** The log's size after this connection's last commit. */
+  #committedBytes = 0;
 
   constructor(connection: Sqlite.Database, location: string) {
     this.#connection = connection;
@@ -48,10 +56,21 @@ export class Checkpointer {
     connection.pragma(`journal_size_limit = ${LOG_BYTES}`);
   }
 
+  /** Syncs what a large transaction has written already, which leaves little for the commit's own sync. */
+  async beforeCommit(): Promise<void> {
+    if (!this.#isLargeWrite()) return;
+    const log = await open(`${this.#path}-wal`, 'r+');
+    await log.datasync().finally(() => log.close());
+  }
+
   async afterCommit(): Promise<void> {
     this.#hasWritten = true;
-    if ((statSync(`${this.#path}-wal`, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES)
+    const bytes = this.#logBytes();
+    if (bytes > LOG_BYTES) {
+      await shareEventLoop();
       await this.#tryCheckpoint();
+    }
+    this.#committedBytes = bytes;
   }
 
   /** Closing would checkpoint without zeroing. */
@@ -106,9 +125,7 @@ export class Checkpointer {
     holder.exec('begin immediate');
     try {
       const wasStamped = this.#isStamped();
-      const [{ busy, log, checkpointed }] = this.#connection.pragma('wal_checkpoint(passive)') as [
-        { busy: number; log: number; checkpointed: number },
-      ];
+      const { busy, log, checkpointed } = await this.#movePages();
       if (busy) return false;
       if (checkpointed < log) {
         // The pages that were moved stay in the log until all are, so they are zeroed then.
@@ -121,13 +138,26 @@ export class Checkpointer {
       await zeroUnusedSpace(
         file,
         layout,
-        wasStamped ? loggedPages(`${this.#path}-wal`, log, layout) : undefined,
+        wasStamped ? await loggedPages(`${this.#path}-wal`, log, layout) : undefined,
       );
       this.#stamp();
       return true;
     } finally {
       holder.exec('rollback');
     }
+  }
+
+  async #movePages(): Promise<CheckpointResult> {
+    if (this.#isLargeWrite()) return checkpointInThread(this.#path);
+    return (this.#connection.pragma('wal_checkpoint(passive)') as [CheckpointResult])[0];
+  }
+
+  #isLargeWrite(): boolean {
+    return this.#logBytes() - this.#committedBytes > LARGE_WRITE_BYTES;
+  }
+
+  #logBytes(): number {
+    return statSync(`${this.#path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
   }
 
   #descriptor(): number {
@@ -188,14 +218,17 @@ function readLayout(file: number): Layout {
 }
 
 /** The pages that the first frames of a write-ahead log hold. SQLite takes no locks on that file. */
-function loggedPages(path: string, frames: number, { pageSize }: Layout): number[] {
+async function loggedPages(path: string, frames: number, { pageSize }: Layout): Promise<number[]> {
   if (frames === 0) return [];
   const log = openSync(path, 'r');
   try {
-    const pages = Array.from({ length: frames }, (_, frame) =>
-      read(log, LOG_HEADER_BYTES + frame * (FRAME_HEADER_BYTES + pageSize), 4).readUInt32BE(),
-    );
-    return [...new Set(pages)].sort((a, b) => a - b);
+    const pages = new Set<number>();
+    for (const chunk of chunks(Array.from({ length: frames }, (_, frame) => frame))) {
+      await shareEventLoop();
+      for (const frame of chunk)
+        pages.add(read(log, LOG_HEADER_BYTES + frame * (FRAME_HEADER_BYTES + pageSize), 4).readUInt32BE());
+    }
+    return [...pages].sort((a, b) => a - b);
   } finally {
     closeSync(log);
   }
@@ -220,7 +253,7 @@ async function zeroUnusedSpace(file: number, layout: Layout, pages?: number[]): 
     }
     await shareEventLoop();
   }
-  fsyncSync(file);
+  await promisify(fsync)(file);
 }
 
 /** The gap between a B-tree page's cell pointers and its cells, and the free blocks among the cells. */

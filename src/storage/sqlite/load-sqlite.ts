@@ -7,12 +7,13 @@ const require = createRequire(import.meta.url);
 /** What the binaries of better-sqlite3 13 need. Node has it from 22.14, and an older Node crashes on loading them. */
 const NODE_API = 10;
 
+const isRecent = Number(process.versions.napi) >= NODE_API;
+
 /**
  * better-sqlite3 13, which ships its binaries, or on an older Node version 12, which was compiled on installing.
  * Both are optional dependencies, so that npm leaves out the one that this Node can't use.
  */
 export function loadSqlite(): typeof Sqlite {
-  const isRecent = Number(process.versions.napi) >= NODE_API;
   try {
     if (isRecent) return require('better-sqlite3-13');
     const { version } = require('better-sqlite3/package.json');
@@ -30,4 +31,9 @@ export function loadSqlite(): typeof Sqlite {
       },
     );
   }
+}
+
+/** The file of the package that `loadSqlite` gives, for another thread to load. */
+export function sqlitePath(): string {
+  return require.resolve(isRecent ? 'better-sqlite3-13' : 'better-sqlite3');
 }

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { seededRandom } from '../../../bench/shared/seeded-random.js';
 import { scratchFolder } from '../../../test/support/databases.js';
 import { testSubject } from '../../../test/support/stores.js';
 import { oweScrub, scrub } from '../scrubs.js';
 import { loadSqlite } from './load-sqlite.js';
+
+const scrambled = (index: number) => (index * 618_033) % 1_000_003;
 
 async function open() {
   const database = join(scratchFolder(), 'memory.db');
@@ -18,13 +19,12 @@ async function open() {
 test('no copy of a row outlives it in the pages that were rebuilt around it', async () => {
   const { workspace, bytes, store } = await open();
   const { storage } = workspace;
-  const random = seededRandom(7);
-  const names = Array.from({ length: 24_000 }, (_, index) => `${random().toFixed(6)}-canary${index}-`);
+  const names = Array.from({ length: 24_000 }, (_, index) => `${scrambled(index)}-canary${index}-`);
   // Several checkpoints' worth, so that most pages have left the log by the time of the scrub.
   for (let start = 0; start < names.length; start += 1_000) {
     const rows = names
       .slice(start, start + 1_000)
-      .map((name) => ({ subject: 's', name, definition: 'x'.repeat(random() * 300) }));
+      .map((name, at) => ({ subject: 's', name, definition: 'x'.repeat(scrambled(at) % 300) }));
     await storage.write('s', (database) => database.insertInto('predicates').values(rows).execute());
   }
   await storage.write('s', (database) =>
@@ -35,6 +35,21 @@ test('no copy of a row outlives it in the pages that were rebuilt around it', as
   expect(copies()).toEqual([]);
   expect(new Set(bytes().match(/canary\d+-/g)).size).toBe(21_600);
   expect((await store.doctor({ models: false })).checks[0].status).toBe('ok');
+});
+
+test('a transaction too large to checkpoint on the event loop is moved to the file, and can be scrubbed', async () => {
+  const { workspace, bytes, database } = await open();
+  const { storage } = workspace;
+  const rows = Array.from({ length: 3_000 }, (_, index) => ({
+    subject: 's',
+    name: `${scrambled(index)}-canary${index}-`,
+    definition: 'x'.repeat(1_500 + (scrambled(index) % 300)),
+  }));
+  await storage.write('s', (database) => database.insertInto('predicates').values(rows).execute());
+  expect(new Set(readFileSync(database, 'latin1').match(/canary\d+-/g)).size).toBe(3_000);
+  await storage.write('s', (database) => database.deleteFrom('predicates').execute());
+  expect((await scrub(storage)).pending).toBe(false);
+  expect(bytes().includes('canary')).toBe(false);
 });
 
 test('what another program left in free space is cleared too', async () => {

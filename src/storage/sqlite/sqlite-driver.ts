@@ -57,6 +57,7 @@ export class SqliteFileDriver implements Driver {
   }
 
   async commitTransaction(): Promise<void> {
+    await this.#checkpointer?.beforeCommit();
     this.#file.exec('commit');
     this.#isWriting = false;
     await this.#checkpointer?.afterCommit();
@@ -131,6 +132,8 @@ class Statements {
 
   constructor(file: Sqlite.Database) {
     this.file = file;
+    // Each subquery opens a temporary table, and one that may spill to a file costs more to open than to use.
+    file.pragma('temp_store = memory');
   }
 
   onlyReads({ sql }: CompiledQuery): boolean {

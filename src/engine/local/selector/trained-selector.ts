@@ -2,6 +2,7 @@ import { type Word, wordsIn } from '../../../english/words.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
 import type { Kind, Permanence } from '../../../memory/vocabulary.js';
 import type { Tagger, WordPair, WordScores } from '../../../models/encoder-interfaces.js';
+import { shareEventLoop } from '../../../storage/share-event-loop.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, meanRow, sigmoid, softmax } from '../scores.js';
 import { type Rendering, renderingsOf, withSubject } from './complete-sentence.js';
@@ -40,9 +41,11 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
   return {
     async select(passages) {
       const scores = await read(passages.map(({ window }) => window));
-      const cut = passages.map(({ utterance, window }, index) =>
-        selectionsIn(utterance, window, scores[index] as WordScores),
-      );
+      const cut: Rendered[][][] = [];
+      for (const [index, { utterance, window }] of passages.entries()) {
+        await shareEventLoop();
+        cut.push(selectionsIn(utterance, window, scores[index] as WordScores));
+      }
       // Beside its turn, a fragment or a stray "it" looks whole. So each sentence is read again by itself.
       const sentences = passages.flatMap(({ utterance: { setting } }, index) =>
         (cut[index] ?? [])
