@@ -361,7 +361,7 @@ class Job(TypedDict):
     endedAt: str | None
 
 
-FeedItemType = Literal["created", "revised", "confirmed", "superseded", "stale", "restored", "disputed", "settled", "resolved", "reopened", "retracted", "moved", "erased", "held", "reviewed"]
+FeedItemType = Literal["created", "revised", "confirmed", "superseded", "stale", "restored", "disputed", "settled", "resolved", "reopened", "retracted", "moved", "erased", "held", "reviewed", "expired"]
 
 
 class FeedItem(TypedDict):
@@ -371,7 +371,7 @@ class FeedItem(TypedDict):
     type: FeedItemType
     subject: str
     memoryId: str | None
-    """Null for `held` and `reviewed`."""
+    """Null for `held`, `reviewed` and `expired`."""
     changeId: str | None
     """The memory's latest change at the time."""
     candidateId: str | None
