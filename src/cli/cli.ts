@@ -62,14 +62,14 @@ const DEFAULT_SUBJECT = 'default';
 /** Declares a command's arguments and action. Each file in `commands/` exports a table of these, by name. */
 export type DefineCommand = (command: Command, cli: Cli) => void;
 
-interface Opening extends StoreOptions {
+interface OpenOptions extends StoreOptions {
   /** The command may be the first to write, so the store and the subject need not exist. */
   create?: boolean;
 }
 
 /** What every command shares: the settings, the store, and the two output streams. */
 export class Cli {
-  /** Set it for a command that printed its result, yet didn't fully succeed. */
+  /** A command sets this if it printed its result but didn't fully succeed. */
   exitCode = 0;
   readonly #progress = new ProgressLine(process.stderr);
   #settings: CliSettings | undefined;
@@ -100,7 +100,10 @@ export class Cli {
     return { signal: this.#interruption.signal, onProgress: (progress) => this.#progress.show(progress) };
   }
 
-  async withStore<Result>(use: (store: Store) => Promise<Result>, opening: Opening = {}): Promise<Result> {
+  async withStore<Result>(
+    use: (store: Store) => Promise<Result>,
+    opening: OpenOptions = {},
+  ): Promise<Result> {
     const { create, ...overrides } = opening;
     if (!create) requireDatabase(this.settings.db);
     const { openStore } = await import('../store/open-store.js');
@@ -116,10 +119,10 @@ export class Cli {
     }
   }
 
-  /** The person at the terminal is the owner, so without `--scope` they read every scope. */
+  /** Runs `use` on the subject's memory. Without `--scope` it reads every scope, since the user owns the store. */
   withMemory<Result>(
     use: (memory: SubjectMemory) => Promise<Result>,
-    { scope: defaultScope = ALL_SCOPES, ...opening }: Opening & { scope?: string } = {},
+    { scope: defaultScope = ALL_SCOPES, ...opening }: OpenOptions & { scope?: string } = {},
   ): Promise<Result> {
     const { scope = defaultScope, alsoRead, speaker } = this.settings;
     return this.withStore(async (store) => {
@@ -130,7 +133,7 @@ export class Cli {
     }, opening);
   }
 
-  /** An empty result from the wrong subject would pass for a memory that holds nothing. */
+  /** Warns about a mistyped subject, which would otherwise look like an empty one. */
   async #warnIfUnknown(store: Store, subject: string): Promise<void> {
     const [nearest] = (await store.subjects({ prefix: subject, limit: 1 })).items;
     if (nearest?.id === subject || (await store.subjects({ limit: 1 })).items.length === 0) return;
@@ -146,19 +149,27 @@ export class Cli {
     if (text !== '') process.stdout.write(`${text}\n`);
   }
 
-  /** For a result that has no other form. */
+  /** Calls one method of the subject's memory, and prints its result. */
+  async printResult<Result>(
+    call: (memory: SubjectMemory) => Promise<Result>,
+    render: (result: Result) => string | string[],
+  ): Promise<void> {
+    this.print(await this.withMemory(call), render);
+  }
+
+  /** Prints JSON, with or without `--json`. */
   printJson(result: unknown): void {
     this.print(result, (value) => inertJson(value, 2));
   }
 
-  /** Tells the person something on stderr, where it stays out of pipes. */
+  /** Prints notices on stderr, so that they stay out of pipes. */
   notify(...notices: string[]): void {
     this.#progress.clear();
     for (const notice of notices) process.stderr.write(`${errorStyle.yellow(safe(notice))}\n`);
   }
 }
 
-/** A mistyped path would otherwise become a new store, and pass for an empty one. The default can't be mistyped. */
+/** Refuses a SQLite path that doesn't exist. A mistyped path would otherwise create a new, empty store. */
 function requireDatabase(named: string | undefined): void {
   if (named === undefined || !isFile(named) || existsSync(named)) return;
   throw new SedimentError(

@@ -5,7 +5,7 @@ import type { Condition } from '../memory/records/filters.js';
 import { vitalities } from '../memory/records/memory.js';
 import { AN_ISO_TIME, parseInstant } from '../memory/time.js';
 
-/** Commander's command, with shorthands for what most of ours declare. */
+/** Commander's `Command`, with two shorthands. */
 export class Command extends BaseCommand {
   /** Ends the help with these command lines. */
   examples(...lines: string[]): this {
@@ -90,7 +90,7 @@ export function withMessageFilters(command: Command): Command {
     .option('--only-scope <name>', 'only from this scope, without "global"');
 }
 
-/** The flags that say when, and over which messages and memories, a command reads. */
+/** Adds the flags that choose a point in time and filter the messages and memories. */
 export function withViewOptions(command: Command): Command {
   return withMessageFilters(command)
     .option('--as-of <time>', 'what was true then', time)

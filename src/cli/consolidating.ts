@@ -9,17 +9,19 @@ export function isIncomplete({ paused, failedBatches }: ConsolidationReport): bo
   return paused !== null || failedBatches.length > 0;
 }
 
-/** Puts a report's notices on stderr, and work that failed or paused in the exit code. */
-export function heed(cli: Cli, report: ConsolidationReport): void {
+/** Prints a report's notices, and sets the exit code if work failed or paused. */
+export function reportProblems(cli: Cli, report: ConsolidationReport): void {
   cli.notify(...report.notices);
   if (isIncomplete(report)) cli.exitCode = EXIT.incomplete;
 }
 
-/** The write has succeeded and been printed. A failure now must not invite a repeat, which would store it twice. */
+/**
+ * Consolidates after a successful write. A failure says that the text is stored, so that the user doesn't add it twice.
+ */
 export async function consolidateAfterWrite(cli: Cli, memory: SubjectMemory): Promise<void> {
   try {
     const report = await memory.consolidate(cli.longRunning);
-    heed(cli, report);
+    reportProblems(cli, report);
     if (report.episodes + report.applied + report.pending === 0 && !isIncomplete(report)) return;
     if (!cli.json) cli.print(report, renderConsolidation);
     else if (isIncomplete(report)) cli.notify(...renderConsolidation(report).map(stripVTControlCharacters));

@@ -32,7 +32,7 @@ export interface LauncherMeta {
 const chunks = new Map<string, { loaded: Promise<Exports>; importers: Setter[] }>();
 const uncached = new Map<string, InstanceType<typeof Script>>();
 
-/** `setter` is given the module's exports, and again whenever one of a chunk's is assigned. */
+/** Loads a module. `setter` gets its exports, and is called again whenever a chunk assigns one of them. */
 async function load(specifier: string, parent: string, setter?: Setter | null): Promise<Exports> {
   if (!specifier.startsWith('.')) {
     const builtin = builtinModule(specifier);
@@ -99,7 +99,7 @@ function saveCodeCache(): void {
     const partial = `${cacheFile}.${process.pid}`;
     try {
       accessSync(dirname(cacheFile), constants.W_OK);
-      // V8 doesn't verify a cache's content, so it must be whole on the disk before it has its name.
+      // V8 doesn't verify a cache's content, so write it completely before giving it its name.
       writeFileSync(partial, script.createCachedData(), { flush: true });
       renameSync(partial, cacheFile);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
+import { everyItem } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
-import type { Memory, Page } from '../memory/records/memory.js';
+import type { Memory } from '../memory/records/memory.js';
 import type { ReviewDecision, ReviewItem } from '../memory/records/review.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import type { Cli } from './cli.js';
@@ -17,7 +18,9 @@ interface Dialogue {
   choose<Choice extends string>(choices: Choice[]): Promise<Choice | 'skip'>;
 }
 
-/** Walks a person through waiting candidates, then disputes. Each answer takes effect at once. Gives how many it showed. */
+/**
+ * Asks about each waiting candidate, then each dispute. Answers take effect at once. Returns how many items it showed.
+ */
 export async function reviewInteractively(cli: Cli, memory: SubjectMemory): Promise<number> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const dialogue = dialogueOn(cli, terminal);
@@ -126,13 +129,4 @@ function dialogueOn(cli: Cli, terminal: ReturnType<typeof createInterface>): Dia
       }
     },
   };
-}
-
-async function* everyItem<Item>(read: (cursor?: string) => Promise<Page<Item>>): AsyncGenerator<Item> {
-  let cursor: string | undefined;
-  do {
-    const page = await read(cursor);
-    yield* page.items;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
 }

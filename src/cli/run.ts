@@ -51,8 +51,8 @@ const COMMAND_FILES: (() => Promise<{ commands: Record<string, DefineCommand> }>
   () => import('./commands/install.js'),
 ];
 
-/** What other tools call these commands. They are hints, and not names to be kept. */
-const MEANT: Record<string, string[]> = {
+/** Other tools' names for these commands. They only produce a suggestion, and are not aliases. */
+const SUGGESTIONS: Record<string, string[]> = {
   recall: ['search', 'find', 'query'],
   erase: ['forget', 'delete', 'remove', 'rm', 'reset', 'clear'],
   retract: ['forget'],
@@ -63,7 +63,7 @@ const MEANT: Record<string, string[]> = {
 
 /** Loads the command that was named, or all of them if none has that name. */
 export async function loadCommands(program: Command, cli: Cli, named = ''): Promise<Command[]> {
-  const meant = Object.keys(MEANT).filter((name) => MEANT[name]?.includes(named));
+  const meant = Object.keys(SUGGESTIONS).filter((name) => SUGGESTIONS[name]?.includes(named));
   if (meant.length > 0) {
     throw new SedimentError(
       'invalid_input',
@@ -97,8 +97,9 @@ const GLOBAL_OPTIONS = {
 };
 
 /**
- * Global flags may stand before or after the command, but one that the command has itself is the command's after it.
- * So `erase --speaker Ines` selects her words, and a `--speaker` in a shell alias selects nothing.
+ * Adds the global flags, which may come before or after the command. If the command has a flag of the same name, that
+ * one wins after it. So `erase --speaker Ines` selects her messages, and a `--speaker` in a shell alias selects
+ * nothing.
  */
 export function addGlobalOptions(program: Command, command?: Command): Command {
   const own = command ? [command, ...command.commands].flatMap(({ options }) => options) : [];
@@ -116,7 +117,7 @@ function splitAtCommand(args: string[]): { leading: Record<string, unknown>; res
   return { leading: parser.opts(), rest: [...operands, ...unknown] };
 }
 
-/** Tells of an error on stderr, and with `--json` on stdout too. Gives the exit code. */
+/** Prints an error on stderr, and with `--json` on stdout too. Returns the exit code. */
 function reportFailure(cli: Cli, error: unknown, command: Command | undefined): number {
   if (error instanceof CommanderError) return reportUsage(cli, error);
   const code = error instanceof SedimentError ? error.code : 'internal';
@@ -138,7 +139,7 @@ function reportUsage(cli: Cli, { exitCode, code, message }: CommanderError): num
   return EXIT.badInput;
 }
 
-/** The library names a bad value as in `options.asOf:`, where the person typed `--as-of`. */
+/** Rewrites the library's paths in an error as flags: `options.asOf:` becomes `--as-of:`. */
 function withFlags(message: string, command: Command | undefined): string {
   return message.replace(
     /(?<=^|; )\w+\.(\w+)(?:\[\d+\])?(?=: )/g,

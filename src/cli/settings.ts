@@ -16,7 +16,7 @@ const count = z.union([z.int().min(0), z.string().trim().regex(/^\d+$/, WHOLE).t
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
 const modelOrToggle = z.union([toggle, text]);
 
-/** A variable holds an object as JSON. */
+/** Parses an object that an environment variable gives as JSON. */
 function fromJson(value: unknown, context: z.RefinementCtx): unknown {
   if (typeof value !== 'string') return value;
   try {
@@ -27,7 +27,7 @@ function fromJson(value: unknown, context: z.RefinementCtx): unknown {
   }
 }
 
-/** Each is a key of the config file, and in capitals after `SEDIMENT_` a variable. */
+/** The config file's keys. Each is also an environment variable: `modelUrl` is `SEDIMENT_MODEL_URL`. */
 export const settingsSchema = z
   .strictObject({
     db: text,
@@ -136,13 +136,13 @@ function readConfig(flag: string | undefined, environment: NodeJS.ProcessEnv): C
     });
   }
   const settings = parseInput(settingsSchema, content, path);
-  // The file is read from every working directory, by hooks too, and must mean the same store in each.
-  if (settings.db && isFile(settings.db)) settings.db = anchored(settings.db, path);
-  if (settings.card) settings.card = anchored(settings.card, path);
+  // Paths are relative to the file, so that they mean the same in every working directory.
+  if (settings.db && isFile(settings.db)) settings.db = resolveFromConfig(settings.db, path);
+  if (settings.card) settings.card = resolveFromConfig(settings.card, path);
   return settings;
 }
 
-/** No shell has been over a path in the config file, so `~` is still there. */
-function anchored(path: string, configFile: string): string {
+/** Resolves a path from the config file, expanding `~` as a shell would. */
+function resolveFromConfig(path: string, configFile: string): string {
   return /^~[/\\]/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(configFile), path);
 }

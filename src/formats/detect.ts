@@ -28,7 +28,7 @@ import { TOO_DEEP, TOO_MANY } from './text/json-scan.js';
 import { TOO_LONG } from './text/lines.js';
 import { isBinary, type TextFile } from './text/text-file.js';
 
-/** The more particular come first. */
+/** In the order in which they are tried, the most specific first. */
 const FORMATS = [
   chatgpt,
   claudeAi,
@@ -48,9 +48,9 @@ const FORMATS = [
   csv,
   markdown,
 ];
-const FORMATS_OF_NOTES = [mem0, markdown];
-/** Any text fits one of these, a chat that can't be read included, so they have to be asked for. */
-const FORMATS_OF_DOCUMENTS = [html, markdown, plainText, pdf];
+const NOTE_FORMATS = [mem0, markdown];
+/** Used only on request, because they would accept any text, including a chat in an unknown format. */
+const DOCUMENT_FORMATS = [html, markdown, plainText, pdf];
 
 /** A transcript may open with many records that could be of any format. */
 const RECORDS_TRIED = 200;
@@ -68,14 +68,14 @@ const LOOKALIKES: [RegExp, string][] = [
   [/^\s*<\?xml/, 'XML. Save a spreadsheet as CSV'],
 ];
 
-/** Tells a file's format from its content, or throws `unknown_format` with what it looked like. */
+/** Detects a file's format from its content, or throws `unknown_format` with a description of what it found. */
 export async function detectFormat(
   file: TextFile,
   named?: FormatName,
 ): Promise<Format | 'sediment' | 'agents'> {
-  // An export is restored and a rule file replaces its rules, so neither has a reader of entries.
+  // These two have their own import code, and no `Format`.
   if (named === 'sediment' || named === 'agents') return named;
-  const chosen = [...FORMATS, ...FORMATS_OF_DOCUMENTS].find(({ name }) => name === named);
+  const chosen = [...FORMATS, ...DOCUMENT_FORMATS].find(({ name }) => name === named);
   if (chosen) return chosen;
   if (!file.source.found && (await isPdf(file))) return pdf;
   if (conventionOf(file.source.name)) return 'agents';
@@ -84,10 +84,10 @@ export async function detectFormat(
   const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(head))?.[1];
   if (lookalike || isBinary(head)) throw looksLike(lookalike ?? 'binary data, not text');
 
-  // A note may well open with a bracket, as of a link or a task, or with a pasted chat.
+  // A note may begin with a bracket (a link or a task) or a pasted chat, so its extension takes precedence.
   const note = isNote(file.source.name) && !/^\s*(?:\[\s*)?\{\s*"/.test(head);
   if (!note && looksLikeJson(head)) return detectJson(file);
-  const format = (note ? FORMATS_OF_NOTES : FORMATS).find((each) => each.matchesText?.(file));
+  const format = (note ? NOTE_FORMATS : FORMATS).find((each) => each.matchesText?.(file));
   if (format) return format;
   const firstLine = head.trimStart().split('\n', 1)[0] ?? '';
   throw looksLike(
@@ -97,12 +97,12 @@ export async function detectFormat(
   );
 }
 
-/** The same for a file that is to be a document. */
+/** `detectFormat` for a file that is imported as a document. */
 export async function detectDocumentFormat(file: TextFile, named?: FormatName): Promise<Format> {
   if (named) {
-    const format = FORMATS_OF_DOCUMENTS.find(({ name }) => name === named);
+    const format = DOCUMENT_FORMATS.find(({ name }) => name === named);
     if (format) return format;
-    const names = FORMATS_OF_DOCUMENTS.map(({ name }) => name).join(', ');
+    const names = DOCUMENT_FORMATS.map(({ name }) => name).join(', ');
     throw new SedimentError('invalid_input', `format: a document's is one of ${names}.`);
   }
   if (await isPdf(file)) return pdf;
@@ -110,10 +110,10 @@ export async function detectDocumentFormat(file: TextFile, named?: FormatName): 
   if (isBinary(file.head))
     throw looksLike('binary data. A document is a PDF, a web page, Markdown or plain text');
   if (isNote(file.source.name)) return markdown;
-  return FORMATS_OF_DOCUMENTS.find((format) => format.matchesText?.(file)) ?? plainText;
+  return DOCUMENT_FORMATS.find((format) => format.matchesText?.(file)) ?? plainText;
 }
 
-/** By its bytes, since those that follow can make the start decode as anything. */
+/** Checks the raw bytes, since a PDF's binary content can mislead the detection of its encoding. */
 async function isPdf({ source }: TextFile): Promise<boolean> {
   return /^\s*%PDF-/.test((await firstBytes(source)).toString('utf8', 0, 100));
 }

@@ -3,7 +3,7 @@ import type { Metadata } from '../memory/records/episode.js';
 import { cleanText } from '../memory/text/clean-text.js';
 import { fitName } from './names.js';
 
-/** The importer's entries, and as many of the file's as the limits allow. */
+/** Merges the importer's metadata with the file's, cut to the limits. The importer's entries take precedence. */
 export function fitMetadata(ours: Metadata, theirs: Metadata = {}): Metadata {
   const entries = [
     ...Object.entries(ours),

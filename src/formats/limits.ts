@@ -27,7 +27,7 @@ export const documentLimits = {
   pages: 5_000,
   /** Of a web page's elements. */
   nesting: 512,
-  /** What turning a PDF or a web page into text may take. */
+  /** The time and memory allowed for converting a PDF or a web page to text. */
   seconds: 120,
   memory: 1_024 * MIB,
 } as const;

@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import { limits } from '../memory/limits.js';
 import { nameSchema } from '../memory/records/episode.js';
 
-/** A short, stable name for something that its file gives none. Changing this would repeat every import. */
+/**
+ * A short hash, used as the id of something that has none in its file. Changing it would make every import a duplicate.
+ */
 export function stableId(...parts: (string | number | undefined)[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
 }
@@ -17,7 +19,7 @@ export function numbering(): (key: string) => string {
   };
 }
 
-/** A name that the store accepts. Different names stay different. */
+/** Makes any string a valid name. One that has to change gets a hash, so different strings stay different. */
 export function fitName(name: string): string {
   if (nameSchema.safeParse(name).success) return name;
   const start = name.slice(0, limits.name - 20).toWellFormed();

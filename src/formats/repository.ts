@@ -13,7 +13,10 @@ export interface Repository {
   capture: string | undefined;
 }
 
-/** The git repository that holds a folder. It reads git's files, since starting git would cost a hook more than its search does. */
+/**
+ * Finds the git repository that contains a folder. It reads git's files, since starting git would be too slow for a
+ * hook.
+ */
 export function findRepository(folder: string): Repository | undefined {
   for (let root = resolve(folder); ; root = dirname(root)) {
     const gitFolder = gitFolderIn(root);
@@ -77,7 +80,7 @@ function parseConfig(text: string): Map<string, string> {
   return values;
 }
 
-/** Empty for a file that is missing, is a folder, or is not ours to read: none of those is a repository's. */
+/** A file's text, or '' if it is missing, unreadable or a folder. */
 function readText(path: string): string {
   try {
     return statSync(path).isFile() ? readFileSync(path, 'utf8') : '';

@@ -31,12 +31,12 @@ const NUMERIC_DATE = /^(\d{1,4}) ?[./年년-] ?(\d{1,2}) ?[./月월-] ?(\d{1,4})
 /** Korean, also with a Latin AM or PM, and Chinese or Japanese with the units written out. */
 const ALWAYS_YEAR_FIRST = /[\p{Script=Hangul}年]|\d\. [ap]m \d/u;
 const DIGIT_ZEROS = [0x660, 0x6f0, 0x966];
-const LONGEST = 100;
+const MAX_LENGTH = 100;
 
 export const DIRECTION_MARKS = /[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]/g;
 
 /** Drops direction marks, and makes spaces and digits plain. */
-export function plain(text: string): string {
+export function normalise(text: string): string {
   return text
     .normalize('NFKC')
     .replace(DIRECTION_MARKS, '')
@@ -52,11 +52,11 @@ export function plain(text: string): string {
 /** Reads an ISO, epoch, spreadsheet, numeric or spelled-out time. `order` decides 03/04/2026. */
 export function readTime(written: string | number, assumed: DateOrder): WrittenTime | undefined {
   if (typeof written === 'number') return fromNumber(written);
-  if (written.length > LONGEST) return undefined;
+  if (written.length > MAX_LENGTH) return undefined;
   const iso = parseInstant(written);
   if (iso) return fromInstant(iso, /\d:\d\d.*(?:z|[+-]\d\d(?::?\d\d)?)\s*$/i.test(written));
 
-  const text = plain(written)
+  const text = normalise(written)
     .toLowerCase()
     .replace(/ ?[([][^)\]]*[)\]]$/, '');
   const order = ALWAYS_YEAR_FIRST.test(text) ? 'ymd' : assumed;
@@ -83,7 +83,7 @@ function fromInstant({ ms, offsetMinutes }: Instant, zoned: boolean): WrittenTim
   return zoned ? { wallMs: ms + offsetMinutes * 60_000, offsetMinutes } : { wallMs: ms };
 }
 
-/** Told apart by size: a spreadsheet's days, yyyymmdd, or epoch seconds down to nanoseconds. */
+/** Reads a number by its size: a spreadsheet's serial date, yyyymmdd, or an epoch time from seconds to nanoseconds. */
 function fromNumber(value: number): WrittenTime | undefined {
   const [year1970, year2100] = [25_569, 73_051];
   if (value > year1970 && value < year2100) {
@@ -127,7 +127,7 @@ function readDate(written: string, order: DateOrder): number | undefined {
 
 function readSpelledDate(text: string): number | undefined {
   const words = text.match(/\p{L}{3,}/gu) ?? [];
-  // The last, since a weekday comes first, and Spanish Tuesday is "mar".
+  // Take the last match, since the weekday comes first and may look like a month (Spanish "mar" is Tuesday).
   const month = words.map(monthNamed).findLast((each) => each !== undefined);
   const [one, other, ...rest] = text.match(/\d+/g) ?? [];
   if (month === undefined || one === undefined || other === undefined || rest.length > 0) return undefined;
@@ -164,7 +164,7 @@ const WORDS: Record<DateOrder, string> = { dmy: 'day first', mdy: 'month first',
 /** Whether a time is written like 03/04/26, whose meaning depends on the writer's country. */
 export function needsOrder(written: string): boolean {
   if (/^\d{4}/.test(written)) return false;
-  return /(?<![\d:.-]|\d{4}\. )\d{1,2} ?([./-]) ?\d{1,2} ?\1 ?\d\d/.test(plain(written.slice(0, 100)));
+  return /(?<![\d:.-]|\d{4}\. )\d{1,2} ?([./-]) ?\d{1,2} ?\1 ?\d\d/.test(normalise(written.slice(0, 100)));
 }
 
 /** The one order that fits a file's dates best. Two that fit equally, and disagree, are an error. */
@@ -189,7 +189,8 @@ export async function inferDateOrder(dates: AsyncIterable<Dated>): Promise<DateO
 
   const fewest = Math.min(...fits.map((fit) => fit.unreadable));
   const best = fits.filter((fit) => fit.unreadable === fewest);
-  // Nearly any date also reads as yy/mm/dd, which few write, so that order must put the file in better sequence.
+  // Nearly any date is also valid as yy/mm/dd, which is rare. It counts only if no other order keeps the dates
+  // ascending.
   const yearFirst = best.find((fit) => fit.order === 'ymd');
   const others = best.filter((fit) => fit !== yearFirst);
   if (yearFirst && others.length === 0) return 'ymd';
@@ -211,8 +212,8 @@ function ambiguous({ at, where }: Dated, orders: DateOrder[]): SedimentError {
 }
 
 /**
- * Places written times in the speaker's zone, so that "yesterday" is later resolved by their calendar.
- * A bare clock is taken as local. A UTC time, which is how servers record any zone, keeps its instant.
+ * Converts written times to the speaker's zone, so that "yesterday" is later resolved by their calendar. A time without
+ * an offset is taken as local. A UTC time keeps its instant, and gets the zone's offset.
  */
 export function inTimeZone(timeZone: string | undefined): (time: WrittenTime) => Instant {
   const offsetAt = timeZone === undefined ? () => 0 : offsetsOf(timeZone);

@@ -4,8 +4,8 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { stableId } from '../formats/names.js';
 import {
+  DEFAULT_TIMEOUT_MS,
   latestExchange,
-  PATIENCE_MS,
   queryOf,
   type Turn,
   tapReply,
@@ -39,7 +39,7 @@ export const chatQuerySchema = z.strictObject({
     .int()
     .min(1)
     .max(600_000)
-    .default(PATIENCE_MS)
+    .default(DEFAULT_TIMEOUT_MS)
     .describe('How long a reply waits for the context, and then for the capture.'),
 });
 const readQuery = queryReader(chatQuerySchema);

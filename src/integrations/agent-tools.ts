@@ -7,7 +7,10 @@ import type { Hit } from '../recall/recall-schemas.js';
 import { feedbackSchema, rememberOptionsSchema } from '../store/methods/writing.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 
-/** A tool for a model, whatever door offers it. Inputs state no sizes, which some servers can't compile; the library checks them. */
+/**
+ * A tool for a model, shared by MCP and the AI SDK. Its input schema has no size limits, because some model servers
+ * can't compile them. The library checks the sizes.
+ */
 export interface AgentTool<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   description: string;
   readOnly: boolean;
@@ -25,7 +28,7 @@ function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>(tool:
 const id = z.string().describe("A memory's id, as recall gave it.");
 const asOf = z.string().optional().describe('An ISO date, to learn what was true then.');
 
-// A model pays for every token, so these are the library's results cut down. A field that stays keeps its name.
+// Shortened forms of the library's results, to save tokens. The fields keep the library's names.
 
 const notesShape = { date: z.string().optional(), cautions: z.array(z.string()).optional() };
 

@@ -1,17 +1,17 @@
 import { SedimentError } from '../memory/errors.js';
 import { limits } from '../memory/limits.js';
 
-// What the AI SDK middleware and the chat proxy share: both put memory around a call to someone else's model.
+// Shared by the AI SDK middleware and the chat proxy, which both add memory to a call to the user's model.
 
 /** How long a reply waits for memory, by default. */
-export const PATIENCE_MS = 3_000;
+export const DEFAULT_TIMEOUT_MS = 3_000;
 
 export interface Turn {
   role: 'user' | 'assistant';
   content: string;
 }
 
-/** The text parts alone: reasoning, files and tool calls are not speech. */
+/** Joins the text parts, leaving out reasoning, files and tool calls. */
 export function textOf(parts: { type: string; text?: string }[]): string {
   return parts.flatMap(({ type, text }) => (type === 'text' && text ? text : [])).join('\n');
 }
@@ -22,7 +22,7 @@ export function latestExchange<Spoken extends Turn>(turns: Spoken[]): Spoken[] {
   return turns.slice(turns.findLastIndex(({ role }, index) => role !== 'user' && index < lastAsked) + 1);
 }
 
-/** What to recall for. After a long paste, the question is at the end. */
+/** The query for recall. A long one keeps its end, since a question usually follows pasted text. */
 export function queryOf(turns: Turn[]): string {
   return latestExchange(turns)
     .flatMap(({ role, content }) => (role === 'user' ? content : []))
@@ -41,8 +41,9 @@ export function within<Result>(ms: number, work: Promise<Result>): Promise<Resul
 }
 
 /**
- * Passes a stream on unchanged. `read` sees each chunk, and gives the reply's text once that is complete. `onEnd` is
- * called once, with no text if the stream broke off, and the last chunk waits for it: a reader may go on at once.
+ * Passes a stream through, and reports its reply. `read` sees each chunk, and returns the reply's text once it is
+ * complete. `onEnd` is called once, with '' if the stream broke off. The last chunk waits for `onEnd`, since the
+ * consumer may send its next request at once.
  */
 export function tapReply<Chunk>(
   stream: ReadableStream<Chunk>,

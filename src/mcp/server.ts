@@ -13,7 +13,7 @@ import type { SubjectMemory } from '../store/subject-memory.js';
 import { VERSION } from '../version.js';
 
 export interface McpOptions {
-  /** Bound by the host, as an agent. */
+  /** The subject's memory, with an agent as its `writer`. */
   memory: SubjectMemory;
   /** Leaves out every tool that writes. */
   readOnly?: boolean;
@@ -66,7 +66,7 @@ export function createMcpServer({ memory, readOnly, stagingTools, language, arou
         return recalls ? recalled(output) : answer(output);
       } catch (error) {
         const failure = answer({ status: 'error', error: describe(error) });
-        // Some clients hold even a failure's structured content to the output schema.
+        // Some clients validate even an error's structured content against the output schema.
         return tool.output.safeParse(failure.structuredContent).success
           ? failure
           : { ...failure, structuredContent: undefined };
@@ -99,8 +99,8 @@ function answer(output: unknown): CallToolResult {
 }
 
 /**
- * Marked, so that it isn't learned again if the agent pastes it into a message. Some clients give their model only
- * the structured content, as JSON, so there the marker stands in the first and last fields.
+ * Wraps a result in the recalled-text marker, so that it isn't stored again if the agent pastes it into a message. Some
+ * clients show their model only the structured content, so that has the marker in its first and last fields.
  */
 function recalled(output: unknown): CallToolResult {
   const json = JSON.stringify(output);
@@ -111,7 +111,7 @@ function recalled(output: unknown): CallToolResult {
   };
 }
 
-/** An unforeseen error's message may hold anything, so it isn't sent. */
+/** The error to send. An unexpected error's message is withheld, since it could contain anything. */
 function describe(error: unknown): Pick<SedimentError, 'code' | 'message'> {
   const isKnown = error instanceof SedimentError && error.code !== 'internal';
   return isKnown
@@ -122,8 +122,8 @@ function describe(error: unknown): Pick<SedimentError, 'code' | 'message'> {
 const advertisements = new WeakMap<z.ZodType, StandardSchemaWithJSON>();
 
 /**
- * A schema for the SDK to publish and not to check. Bounds break local models' grammars, so it has none;
- * and input is checked here instead, so that a refusal has the same code as at every other door.
+ * A schema that the SDK publishes but doesn't enforce. It has no size limits, which break local models' grammars. Input
+ * is validated by `parseInput` instead, so that errors have the same codes as in the CLI and HTTP.
  */
 function advertised(schema: z.ZodType, isMarked = false): StandardSchemaWithJSON {
   const known = advertisements.get(schema);
@@ -142,7 +142,7 @@ function advertised(schema: z.ZodType, isMarked = false): StandardSchemaWithJSON
   return standard;
 }
 
-const SEVEN = toolNames.map((name): [string, AgentTool] => {
+const STAGING_TOOLS = toolNames.map((name): [string, AgentTool] => {
   const { description, readOnly, input, output } = stagingTools[name];
   return [
     name,
@@ -159,10 +159,10 @@ const SEVEN = toolNames.map((name): [string, AgentTool] => {
 
 const startedSchema = z.object({ job: jobInputSchema.nullable(), instructions: z.string() });
 
-/** The seven staging tools, and one more that hands out the job which the seventh ends. */
+/** The staging tools, and `startJob`, which begins the job that they work on. */
 function deciderTools(instructions: string): Record<string, AgentTool> {
   return {
-    ...Object.fromEntries(SEVEN),
+    ...Object.fromEntries(STAGING_TOOLS),
     startJob: {
       description:
         'Begin deciding which drafted memories to keep. It fixes a batch of waiting candidates, or returns the job that is open, with instructions.',

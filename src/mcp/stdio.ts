@@ -10,7 +10,7 @@ export async function serveOverStdio(
   createServer: () => McpServer,
   { signal, onError }: { signal: AbortSignal; onError(error: Error): void },
 ): Promise<void> {
-  // The SDK drops what is under way when its input ends, which would leave a piped request unanswered.
+  // The SDK drops pending requests when its input ends, so hide the end from it until they are answered.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const transport = new StdioServerTransport(input, takeStdout());
   const handle = serveStdio(createServer, { transport, onerror: onError });
@@ -52,7 +52,7 @@ function awaitsAnswer(message: JSONRPCMessage): message is JSONRPCMessage & { id
   return 'method' in message && 'id' in message && message.method !== 'subscriptions/listen';
 }
 
-/** One stray line would break the protocol, so from now on whatever else is printed goes to stderr. */
+/** Reserves stdout for the protocol, which one stray line would break. Anything else that is printed goes to stderr. */
 function takeStdout(): Writable {
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);

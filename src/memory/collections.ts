@@ -1,3 +1,5 @@
+import type { Page } from './records/memory.js';
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -16,4 +18,14 @@ export function interleave<Item>(rankings: Item[][]): Item[] {
     rankings.flatMap((items) => items.slice(rank, rank + 1)),
   );
   return [...new Set(rounds.flat())];
+}
+
+/** Iterates over the items of every page of a listing. */
+export async function* everyItem<Item>(read: (cursor?: string) => Promise<Page<Item>>): AsyncGenerator<Item> {
+  let cursor: string | undefined;
+  do {
+    const page = await read(cursor);
+    yield* page.items;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
 }

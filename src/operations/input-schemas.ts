@@ -17,7 +17,7 @@ const item = z.object({
   supersededBy: id.nullable().optional(),
 });
 
-const recollection = item.extend({
+const answerSource = item.extend({
   origin: z.enum(origins).optional(),
   outdated: z.boolean().optional(),
   repliesTo: z.string().max(limits.query).optional(),
@@ -38,7 +38,7 @@ const turn = z.object({
   contextOnly: z.boolean().optional(),
 });
 
-/** Checks on input from outside. The pipeline's own calls are typed, and skip them. */
+/** Validates the input of the public operations. Internal calls are typed, and skip this. */
 export const inputSchemas: { [Name in OperationName]: z.ZodType<InputOf<Name>> } = {
   classify: z.object({ text }),
   extract: z.object({ turns: z.array(turn).max(limits.messagesPerAdd) }),
@@ -52,7 +52,7 @@ export const inputSchemas: { [Name in OperationName]: z.ZodType<InputOf<Name>> }
   query: z.object({ today: isoTimeSchema, question: text }),
   answer: z.object({
     question: text,
-    memories: z.array(recollection).max(limits.page).refine(distinct, REPEATED_ID),
+    memories: z.array(answerSource).max(limits.page).refine(distinct, REPEATED_ID),
     asker: z.string().max(limits.name).optional(),
     today: isoTimeSchema.optional(),
   }),

@@ -9,7 +9,7 @@ import { inputSchemas } from './input-schemas.js';
 
 export { type OperationName, operationNames };
 
-/** There is no store here to keep a budget in. */
+/** There is no `budget`, because usage is counted in a store. */
 export interface OperationsOptions extends Omit<EngineOptions, 'budget'>, EncoderOptions {
   /** The language that a general model writes memories in. */
   language?: string;

@@ -69,5 +69,6 @@ it('keeps none outside a project', async () => {
   const { work, memory } = await testProject({ scope: 'global' });
   await work('a', [turn('Try it.', fails('npm test'), passes('pnpm test'))]);
   await memory.consolidate();
+  expect((await memory.status()).episodes).toBeGreaterThan(0);
   expect((await memory.list()).items).toEqual([]);
 });

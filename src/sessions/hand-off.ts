@@ -2,45 +2,47 @@ import { type Binding, nowMs, writeScope } from '../ledger/binding.js';
 import type { Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
 import type { Line, Section } from '../recall/context-text.js';
-import { oneLine } from './one-line.js';
 import { specificWords } from './prompt-words.js';
 import { type PastSession, recentSessions } from './recent-sessions.js';
+import { shortenLine } from './shorten-line.js';
 import { describeFailure } from './work-state.js';
 
-/** After this long, open to-dos and failing commands have been dealt with or given up. */
+/** After this long, a session's open to-dos and failing commands are assumed to be obsolete. */
 const TASK_STATE_MS = 30 * DAY_MS;
 
-/** Sessions that are closer than this were part of one day's work, each on its own branch. */
+/** Sessions on different branches within this time count as parallel work, so the newer is not shown in full. */
 const PARALLEL_MS = DAY_MS / 2;
 
-const MOST = { sessions: 5, others: 3, files: 12, todos: 10 };
-const LONGEST = { request: 400, reply: 900, summary: 160 };
+const MAX_ITEMS = { sessions: 5, others: 3, files: 12, todos: 10 };
+const MAX_LENGTH = { request: 400, reply: 900, summary: 160 };
 
-/** A last reply that is shorter than this is a farewell, and the one before says where things stand. */
+/** A last reply shorter than this is probably a sign-off, so the exchange before it is shown too. */
 const SHORT_REPLY = 200;
 
-/** One item of a hand-off, with the messages that it shows whole. */
+/** One line of a hand-off, with the messages that it quotes in full. */
 export interface HandOffItem {
   line: Line;
   shows: Episode[];
 }
 
-export interface Workplace {
-  /** The session that is being told. */
+export interface CurrentSession {
+  /** The current session, which is left out of its own hand-off. */
   conversation?: string;
   branch?: string;
   /** Set where the scope may hold several projects. Only sessions that ran in this folder then count. */
   folder?: string;
 }
 
-/** Where the work stopped: the last session on this branch, or else the last of all, then a line for each of a few others. */
+/**
+ * Describes where the work stopped: the last session on this branch (or else the latest), and a line for a few others.
+ */
 export async function readHandOff(
   reader: Binding,
-  { conversation, branch, folder }: Workplace,
+  { conversation, branch, folder }: CurrentSession,
 ): Promise<HandOffItem[]> {
   const binding = { ...reader, scope: writeScope(reader) };
   const except = conversation === undefined ? [] : [conversation];
-  const filter = { limit: MOST.sessions, except, where: { ...(folder && { cwd: folder }) } };
+  const filter = { limit: MAX_ITEMS.sessions, except, where: { ...(folder && { cwd: folder }) } };
   const sessions = await recentSessions(binding, filter);
   const [newest] = sessions;
   if (!newest) return [];
@@ -53,7 +55,9 @@ export async function readHandOff(
         (await recentSessions(binding, { ...filter, where: { ...filter.where, branch } })).find(isOnBranch));
   const lead = onBranch ?? newest;
   const since = timeOf(newest.messages[0]) - timeOf(lead.last) > PARALLEL_MS ? newest : undefined;
-  const others = sessions.filter((session) => session !== lead && session !== since).slice(0, MOST.others);
+  const others = sessions
+    .filter((session) => session !== lead && session !== since)
+    .slice(0, MAX_ITEMS.others);
   const now = nowMs(binding);
   return [
     ...inFull(lead, 'handOff', now),
@@ -66,15 +70,15 @@ function inFull(session: PastSession, section: Section, now: number): HandOffIte
   const { messages, state } = session;
   const item = (text: string, shows: Episode[] = []): HandOffItem => ({ line: { section, text }, shows });
   const quote = (label: string, episode: Episode): HandOffItem => {
-    const longest = episode.role === 'user' ? LONGEST.request : LONGEST.reply;
+    const longest = episode.role === 'user' ? MAX_LENGTH.request : MAX_LENGTH.reply;
     return item(
-      `${label}: ${oneLine(episode.text, longest)}`,
+      `${label}: ${shortenLine(episode.text, longest)}`,
       episode.text.length <= longest ? [episode] : [],
     );
   };
 
   const request = requestOf(session);
-  // Of each turn, only the agent's last words: the others narrate its steps.
+  // Keep only the agent's last message of each turn. The earlier ones narrate its steps.
   const turns = messages.filter(
     ({ role }, index) => role === 'user' || messages[index + 1]?.role !== 'assistant',
   );
@@ -91,14 +95,14 @@ function inFull(session: PastSession, section: Section, now: number): HandOffIte
     ...(request ? [quote('Request', request)] : []),
     ...closing.map((turn) => quote(labelOf(turn), turn)),
     ...(state.files.length > 0
-      ? [item(`Files edited: ${some(state.files.toReversed(), MOST.files, ', ')}`)]
+      ? [item(`Files edited: ${joinFirst(state.files.toReversed(), MAX_ITEMS.files, ', ')}`)]
       : []),
     ...(todos.length > 0
       ? [
           item(
-            `Open to-dos: ${some(
+            `Open to-dos: ${joinFirst(
               todos.map(({ text }) => text),
-              MOST.todos,
+              MAX_ITEMS.todos,
               '; ',
             )}`,
           ),
@@ -114,12 +118,12 @@ function inBrief(session: PastSession, now: number): HandOffItem {
     ...(todos.length > 0 ? [`${todos.length} open to-do${todos.length > 1 ? 's' : ''}`] : []),
     ...(failing.length > 0 ? ['a failing command'] : []),
   ];
-  const request = oneLine((requestOf(session) ?? session.last).text, LONGEST.summary);
+  const request = shortenLine((requestOf(session) ?? session.last).text, MAX_LENGTH.summary);
   const text = `${whenAndWhere(session)}: ${request}${left.length > 0 ? ` (left ${left.join(' and ')})` : ''}`;
   return { line: { section: 'sessions', text }, shows: [] };
 }
 
-/** The first prompt that names something, since a session may open with "hi" or "continue". */
+/** The first prompt with a specific word, since a session may open with "hi" or "continue". */
 export function requestOf({ messages }: PastSession): Episode | undefined {
   const prompts = messages.filter(({ role }) => role === 'user');
   return prompts.find(({ text }) => specificWords(text).length > 0) ?? prompts[0];
@@ -136,9 +140,9 @@ function whenAndWhere({ last, branch }: PastSession): string {
   return `${(last.at ?? last.recordedAt).slice(0, 10)}${branch === undefined ? '' : `, on branch ${branch}`}`;
 }
 
-function some(items: string[], most: number, separator: string): string {
-  const more = items.length > most ? [`and ${items.length - most} more`] : [];
-  return [...items.slice(0, most), ...more].join(separator);
+function joinFirst(items: string[], max: number, separator: string): string {
+  const more = items.length > max ? [`and ${items.length - max} more`] : [];
+  return [...items.slice(0, max), ...more].join(separator);
 }
 
 function timeOf(episode: Episode | undefined): number {

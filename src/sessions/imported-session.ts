@@ -13,7 +13,9 @@ import { ClaudeCodeLog } from './transcripts/claude-code-log.js';
 import { CodexLog } from './transcripts/codex-log.js';
 import { geminiSteps } from './transcripts/gemini-session.js';
 
-/** A transcript that is being imported. Once its messages are stored, it gets the notes that its hooks would have made. */
+/**
+ * A transcript that is being imported. After its messages, it stores the work state and lessons that hooks would have.
+ */
 export class ImportedSession implements SessionRecorder {
   #first: Identified | undefined;
   #last: Identified | undefined;
@@ -23,7 +25,7 @@ export class ImportedSession implements SessionRecorder {
     private readonly file: TextFile,
   ) {}
 
-  /** Passes the messages on, noting where the session ran. */
+  /** Yields the entries unchanged, and records the session's first and last. */
   async *follow(entries: AsyncIterable<Identified>): AsyncGenerator<Identified> {
     for await (const entry of entries) {
       if (entry.conversation !== this.#first?.conversation) this.#first = entry;
@@ -32,7 +34,7 @@ export class ImportedSession implements SessionRecorder {
     }
   }
 
-  /** Stores the state of its work, and what its failed commands taught. */
+  /** Stores the session's work state, and the lessons from its failed commands. */
   async recordSteps(workspace: Workspace, metadata: Metadata | undefined): Promise<void> {
     if (!this.#last || this.#last.isHeadless) return;
     const { conversation, scope } = this.#last;
@@ -44,7 +46,7 @@ export class ImportedSession implements SessionRecorder {
       {
         conversation,
         folder,
-        // A session has a scope of its own only if its folder may be looked at.
+        // The folder is read only if the import derived a scope from it, which it does only where reading is allowed.
         root: scope && folder && findRepository(folder)?.root,
         branch: text(this.#last.metadata?.branch),
         metadata,

@@ -1,8 +1,8 @@
 import { topicTerms } from '../storage/search/words.js';
 
 /**
- * The everyday words of steering a coding agent. Any session has them, so sharing one with a prompt is no sign that a
- * memory bears on it. A project's own texts are too few to show that by their statistics.
+ * Stop words for prompts to a coding agent. Every session uses them, so they don't show that a memory is relevant. They
+ * are listed because one project has too few texts to find them by frequency.
  */
 const EVERYDAY = new Set(
   topicTerms(`
@@ -20,7 +20,7 @@ const EVERYDAY = new Set(
     project repo issue problem error bug step task diff commit push test message`),
 );
 
-/** The vocabulary of all programming. One such word is shared by chance, though several seldom are. */
+/** General programming terms. One of them may match by chance, but several seldom do. */
 const GENERAL = new Set(
   topicTerms(`
     string number integer int float boolean bool array tuple map dict dictionary object struct class enum interface type
@@ -35,18 +35,18 @@ const GENERAL = new Set(
     top bottom side end above below main current local full single double unused extra clear easy hard high low`),
 );
 
-/** A prompt that only asks to take up earlier work, perhaps among everyday words. */
+/** Phrases that ask to resume earlier work. */
 const RESUMING =
   /\b(?:continue|resume|carry on|keep going|pick (?:\w+ )?up|(?:left|leave) off|where (?:were|was|are) (?:we|i)|what (?:were|was) (?:we|i)|what'?s (?:next|left)|catch me up|last (?:session|time))\b/i;
-const OF_RESUMING = new Set(topicTerms('resume pick catch session'));
+const RESUMING_TERMS = new Set(topicTerms('resume pick catch session'));
 
 /** Of a longer prompt, only the end is read: a question usually follows what is pasted. */
-const MOST_READ = 20_000;
+const MAX_READ_LENGTH = 20_000;
 
 /** A word of a prompt that says what it is about. */
 export interface SpecificWord {
   term: string;
-  /** It is written like a name in code, as `user_id` and `parseDate` are, so it is seldom shared by chance. */
+  /** Whether it is written like an identifier (`user_id`, `parseDate`), which seldom matches by chance. */
   isIdentifier: boolean;
   /** Any programming project might use it. */
   isGeneral: boolean;
@@ -54,7 +54,7 @@ export interface SpecificWord {
 
 export function specificWords(prompt: string): SpecificWord[] {
   const words = new Map<string, SpecificWord>();
-  for (const token of prompt.slice(-MOST_READ).split(/[^\p{L}\p{N}\p{M}'’./_@+#-]+/u)) {
+  for (const token of prompt.slice(-MAX_READ_LENGTH).split(/[^\p{L}\p{N}\p{M}'’./_@+#-]+/u)) {
     const isCompound = /\w[_./]\w\w|\p{Ll}{2}\p{Lu}/u.test(token);
     // A compound comes first whole, then by its parts.
     for (const [index, term] of topicTerms(token).entries()) {
@@ -69,21 +69,21 @@ export function specificWords(prompt: string): SpecificWord[] {
 export function asksToResume(prompt: string): boolean {
   return (
     RESUMING.test(prompt.replaceAll('’', "'")) &&
-    specificWords(prompt).filter(({ term }) => !OF_RESUMING.has(term)).length <= 2
+    specificWords(prompt).filter(({ term }) => !RESUMING_TERMS.has(term)).length <= 2
   );
 }
 
-/** How many of a prompt's words a text must have: this share of them, but no more than `most`. */
-const TO_BEAR = { particular: { share: 0.15, most: 3 }, general: { share: 0.6, least: 2 } };
+/** How many of a prompt's words a relevant text must have. More are needed if all the shared words are general. */
+const OVERLAP = { particular: { share: 0.15, cap: 3 }, general: { share: 0.6, floor: 2 } };
 
-/** Whether a text shares enough of a prompt's words to be worth the reader's attention. */
-export function bearsOn(text: string, words: SpecificWord[]): boolean {
+/** Whether a text shares enough of a prompt's words to be relevant to it. */
+export function isRelevant(text: string, words: SpecificWord[]): boolean {
   const terms = new Set(topicTerms(text));
   const shared = words.filter(({ term }) => terms.has(term));
   if (shared.some(({ isIdentifier }) => isIdentifier)) return true;
-  const { particular, general } = TO_BEAR;
+  const { particular, general } = OVERLAP;
+  const particularCount = words.filter(({ isGeneral }) => !isGeneral).length;
   return shared.every(({ isGeneral }) => isGeneral)
-    ? shared.length >= Math.max(general.least, general.share * words.length)
-    : shared.length >=
-        Math.min(particular.most, particular.share * words.filter(({ isGeneral }) => !isGeneral).length);
+    ? shared.length >= Math.max(general.floor, general.share * words.length)
+    : shared.length >= Math.min(particular.cap, particular.share * particularCount);
 }

@@ -2,13 +2,14 @@ import { type Binding, nowMs } from '../ledger/binding.js';
 import { liveEpisodes } from '../ledger/episodes/conversations.js';
 import { toEpisode } from '../ledger/episodes/read-episodes.js';
 import { metadataValueKey } from '../ledger/keys.js';
+import { selectFrom } from '../ledger/queries.js';
 import type { Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
 import { ALL_SCOPES, codingClients } from '../memory/vocabulary.js';
 import { parseWorkState, WORK_STATE_ID, type WorkState } from './work-state.js';
 
-/** Nobody picks up where they were this long ago, and the search must end somewhere. */
-const REMEMBERED_MS = 120 * DAY_MS;
+/** Older sessions are not worth resuming, and the limit bounds the search. */
+const MAX_AGE_MS = 120 * DAY_MS;
 
 /** How many messages are read from each end of a session. */
 const OPENING = 12;
@@ -38,19 +39,17 @@ export async function recentSessions(
   binding: Binding,
   { limit, except, where }: SessionFilter,
 ): Promise<PastSession[]> {
-  const { database, subject, scope } = binding;
+  const { subject, scope } = binding;
   const wanted: [string, readonly string[]][] = [
     ['source', codingClients],
     ...Object.entries(where).map(([key, value]): [string, string[]] => [key, [value]]),
   ];
-  const latest = database
-    .selectFrom('episodes')
+  const latest = selectFrom(binding, 'episodes')
     .select(['conversation', 'scope', 'saidAt'])
-    .where('subject', '=', subject)
-    .where('saidAt', '>', nowMs(binding) - REMEMBERED_MS)
+    .where('saidAt', '>', nowMs(binding) - MAX_AGE_MS)
     .$if(scope !== ALL_SCOPES, (query) => query.where('scope', '=', scope))
     .where('role', '!=', 'tool')
-    // An imported headless run is nobody's last session.
+    // Leave out imported headless runs, which were not a person's sessions.
     .where('origin', '!=', 'tool')
     .where((episode) =>
       episode.and(
@@ -73,7 +72,7 @@ export async function recentSessions(
 
   const sessions: PastSession[] = [];
   const passed = ['', ...except];
-  // Each step goes on from the one before, so no message is visited twice.
+  // Each query continues from the time of the last, so no message is visited twice.
   for (let before = Number.MAX_SAFE_INTEGER; sessions.length < limit; ) {
     const row = await latest
       .where('saidAt', '<=', before)

@@ -11,41 +11,41 @@ import { parseInstant } from '../memory/time.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
 import { commandLessons } from './commands.js';
-import type { Said, Step, TranscriptPage } from './transcript.js';
+import type { Step, TranscriptMessage, TranscriptPage } from './transcript.js';
 import { advance, parseWorkState, renderWorkState, WORK_STATE_ID } from './work-state.js';
 
-/** As many as the store takes in one call, however long they are. */
+/** The most messages that always fit in one call to `addEpisodes`. */
 const MESSAGES_AT_ONCE = Math.floor(limits.textPerAdd / limits.message);
 
-/** Where a session runs, for what its transcript doesn't say. */
-export interface Whereabouts {
+/** Where a session runs. It fills in what the transcript doesn't record. */
+export interface SessionLocation {
   conversation: string;
   /** The folder in which it started. */
   folder?: string;
   /** The top of its repository. */
   root?: string;
   branch?: string;
-  /** `branch` then overrides the transcript's, since some clients note only the first. */
+  /** If true, `branch` overrides the transcript's, since some clients record only the first. */
   hasSwitchedBranch?: boolean;
   /** Added to every episode. */
   metadata?: Metadata;
 }
 
 /**
- * Stores part of a session as episodes of one conversation: its messages, what its failed commands taught, and the
- * state of its work. Gives how many were new.
+ * Stores part of a session as episodes of one conversation: its messages, the lessons from its failed commands, and its
+ * work state. Returns how many episodes were new.
  */
 export async function recordSession(
   workspace: Workspace,
   page: Pick<TranscriptPage, 'client' | 'conversation' | 'events'>,
-  whereabouts: Whereabouts,
+  location: SessionLocation,
 ): Promise<number> {
   const { speaker, sharePersonal } = workspace;
-  const { folder, root = folder, branch, hasSwitchedBranch } = whereabouts;
-  const conversation = fitName(page.conversation ?? whereabouts.conversation);
+  const { folder, root = folder, branch, hasSwitchedBranch } = location;
+  const conversation = fitName(page.conversation ?? location.conversation);
   const labelled = (own?: Metadata): Metadata =>
     fitMetadata(
-      { source: page.client, ...whereabouts.metadata },
+      { source: page.client, ...location.metadata },
       {
         ...(folder && { cwd: folder }),
         ...(branch && { branch }),
@@ -53,19 +53,19 @@ export async function recordSession(
         ...(hasSwitchedBranch && branch && { branch }),
       },
     );
-  // Outside a project, a lesson would be told in every one.
+  // A lesson in the global scope would be shown in every project, so none is stored there.
   const lessons = writeScope(workspace) === GLOBAL_SCOPE ? undefined : commandLessons(page.events);
   const steps = page.events.filter((event) => event.type !== 'message');
 
   let added = 0;
   const waiting: Message[] = [];
-  let latest: Said | undefined;
+  let latest: TranscriptMessage | undefined;
   const flush = async (): Promise<void> => {
     if (waiting.length === 0) return;
     added += (await addEpisodes(workspace, waiting.splice(0), { conversation, speaker, sharePersonal }))
       .added;
   };
-  // Notes go in where they arose, so that none comes between a turn's last words and the reply to them.
+  // Lessons and the work state are stored in event order, so that they never separate a message from its reply.
   for (const event of page.events) {
     if (event.type === 'message') {
       latest = event;
@@ -94,7 +94,7 @@ interface Note {
   metadata: Metadata;
 }
 
-/** The commands are the agent's words, so the lesson counts as reported. */
+/** Stores a lesson. The agent wrote the commands, so its basis is `reported`. */
 function recordLesson(
   outer: Workspace,
   { conversation, ...note }: Note,
@@ -118,7 +118,7 @@ function recordLesson(
   });
 }
 
-/** No extractor reads the state, so what is only true of this task never becomes a memory. */
+/** Stores the work state. It is not queued for extraction, so temporary task details never become memories. */
 function recordState(
   outer: Workspace,
   { conversation, ...note }: Note,

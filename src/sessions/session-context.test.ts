@@ -21,6 +21,7 @@ it.each([
   const { work, agent } = await testProject();
   await work('a', TIMETABLE);
   expect(await agent().prompt(prompt)).toBe('');
+  expect(await agent().prompt('Why is the timetable page slow?')).toContain('profiler');
 });
 
 it('with vectors, gives what is close in meaning though it shares no word, and nothing else', async () => {

@@ -10,67 +10,72 @@ import type { SearchResult } from '../recall/hits.js';
 import { readOutdatedSpans } from '../recall/read-hits.js';
 import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
-import type { Workplace } from './hand-off.js';
-import { oneLine } from './one-line.js';
-import { asksToResume, bearsOn, specificWords } from './prompt-words.js';
+import type { CurrentSession } from './hand-off.js';
+import { asksToResume, isRelevant, specificWords } from './prompt-words.js';
+import { shortenLine } from './shorten-line.js';
 
-/** From 10,000 characters on, Claude Code shows its model only a preview. The rest is room for the JSON around the text. */
+/**
+ * Claude Code shows its model only a preview of output over 10,000 characters. This leaves room for the enclosing JSON.
+ */
 const AT_START: Budget = { tokens: 2_250, characters: 9_000 };
 
-/** What is told later stays in the conversation for good, so each cue gets little. */
+/** Context added after the start accumulates in the conversation, so each addition is small. */
 const LATER: Budget = { ...AT_START, tokens: 800 };
 
-const MOST = { searched: 24, memories: 6, messages: 3 };
+const MAX_ITEMS = { searched: 24, memories: 6, messages: 3 };
 
 /** With vectors, a hit that is this similar to the prompt needs no word in common. */
-const CLOSE_IN_MEANING = 0.45;
+const MIN_SIMILARITY = 0.45;
 
-/** How many places after an agent's words the reply to them is looked for, and how much of it is shown. */
+/** How many positions after an agent's message to search for the user's reply, and how much of the reply to show. */
 const REPLY = { within: 12, longest: 400 };
 
 const HAND_OFF = 'hand-off';
 
-export interface Session extends Workplace {
-  /** The ids of what it has been told, which is still in its context. */
+export interface Session extends CurrentSession {
+  /** The ids of what the session has been given already, and still has in its context. */
   told: ReadonlySet<string>;
-  /** Tells the items of the rule files that its client loads by itself. */
+  /** Whether an item comes from a rule file that the client loads by itself. */
   hasLoaded?(item: EpisodeRef): boolean;
 }
 
-/** Why a session may need telling. A file's path is from the project's folder. */
-export type Cue =
+/** The event for which context is requested. Paths are relative to the project's root. */
+export type Trigger =
   | { type: 'start'; isFresh: boolean }
   | { type: 'prompt'; prompt: string }
   | { type: 'files'; paths: string[] };
 
 export interface SessionContext {
-  /** Empty when there is nothing to tell. */
+  /** Empty if there is nothing to add. */
   text: string;
-  /** The ids of what the text tells. */
+  /** The ids of what the text contains. */
   told: string[];
 }
 
-/** What a coding agent should be told unasked: only what bears on the cue, and nothing that it has in its context. */
+/**
+ * The context for a hook to add to a session: what is relevant to the trigger, and not in the session's context
+ * already.
+ */
 export async function sessionContext(
   workspace: Workspace,
   session: Session,
-  cue: Cue,
+  trigger: Trigger,
 ): Promise<SessionContext> {
-  const telling = new Telling(workspace, session);
-  if (cue.type === 'start') {
-    await telling.handOff({ isNeeded: cue.isFresh });
-    await telling.surface();
-  } else if (cue.type === 'files') {
-    for (const path of cue.paths) await telling.aboutFile(path);
+  const builder = new ContextBuilder(workspace, session);
+  if (trigger.type === 'start') {
+    await builder.handOff({ isNeeded: trigger.isFresh });
+    await builder.surface();
+  } else if (trigger.type === 'files') {
+    for (const path of trigger.paths) await builder.aboutFile(path);
   } else {
-    const prompt = stripRecalled(cue.prompt).slice(-limits.query);
-    if (asksToResume(prompt)) await telling.handOff({ isNeeded: true });
-    await telling.aboutPrompt(prompt);
+    const prompt = stripRecalled(trigger.prompt).slice(-limits.query);
+    if (asksToResume(prompt)) await builder.handOff({ isNeeded: true });
+    await builder.aboutPrompt(prompt);
   }
-  return telling.result;
+  return builder.result;
 }
 
-class Telling {
+class ContextBuilder {
   readonly #text = new ContextText();
   readonly #told = new Set<string>();
 
@@ -83,18 +88,18 @@ class Telling {
     return { text: this.#text.render(), told: [...this.#told] };
   }
 
-  /** A session gets one at most. From then on, "continue" is about its own work. */
+  /** Adds the hand-off, once for each session. After that, "continue" refers to the session's own work. */
   async handOff({ isNeeded }: { isNeeded: boolean }): Promise<void> {
-    if (this.#knows(HAND_OFF)) return;
+    if (this.#hasGiven(HAND_OFF)) return;
     this.#told.add(HAND_OFF);
     if (!isNeeded) return;
-    // It loads the rules for secrets, which a prompt's hook has no other need of.
+    // Imported lazily, because it loads the secret scanners, which the prompt hook doesn't otherwise need.
     const { readHandOff } = await import('./hand-off.js');
     const items = await readHandOff(this.workspace, this.session);
-    // The rest is for the surface.
+    // Leave the rest of the budget for the surface.
     const budget = { tokens: AT_START.tokens * 0.6, characters: AT_START.characters * 0.6 };
     for (const { line, shows } of items)
-      this.#tell(
+      this.#add(
         line,
         shows.map(({ id }) => id),
         budget,
@@ -105,80 +110,80 @@ class Telling {
     for (const { line, memories } of await surfacePoints(this.workspace, {})) {
       if (memories.length > 0 && memories.every((memory) => this.#hasLoaded(memory))) continue;
       const changeIds = memories.map(({ changeId }) => changeId);
-      if (!changeIds.every((id) => this.#knows(id))) this.#tell(line, changeIds, AT_START);
+      if (!changeIds.every((id) => this.#hasGiven(id))) this.#add(line, changeIds, AT_START);
     }
   }
 
   async aboutFile(path: string): Promise<void> {
-    const { results } = await search(this.workspace, path, { only: 'memories', limit: MOST.searched });
+    const { results } = await search(this.workspace, path, { only: 'memories', limit: MAX_ITEMS.searched });
     for (const { hit, opponents } of results)
       if (hit.type === 'memory' && namesFile(wordingOf(hit.memory), path))
-        this.#tellMemory(hit.memory, opponents);
+        this.#addMemory(hit.memory, opponents);
   }
 
   async aboutPrompt(prompt: string): Promise<void> {
     const words = specificWords(prompt);
     if (words.length === 0) return;
-    const options = { limit: MOST.searched, outside: this.session.conversation };
+    const options = { limit: MAX_ITEMS.searched, outside: this.session.conversation };
     const { results } = await search(this.workspace, prompt, options);
-    const room = { memories: MOST.memories, messages: MOST.messages };
+    const room = { memories: MAX_ITEMS.memories, messages: MAX_ITEMS.messages };
     for (const result of results) {
       const { hit, opponents } = result;
-      const isClose = (result.source?.similarity ?? 0) >= CLOSE_IN_MEANING;
-      if (hit.type === 'memory' && (isClose || bearsOn(wordingOf(hit.memory), words))) {
-        if (room.memories > 0 && this.#tellMemory(hit.memory, opponents)) room.memories -= 1;
+      const isClose = (result.source?.similarity ?? 0) >= MIN_SIMILARITY;
+      if (hit.type === 'memory' && (isClose || isRelevant(wordingOf(hit.memory), words))) {
+        if (room.memories > 0 && this.#addMemory(hit.memory, opponents)) room.memories -= 1;
         continue;
       }
-      // A memory that says too little of the prompt may stand for a message that says more.
-      const message = room.messages > 0 ? messageOf(result) : undefined;
-      if (message && (isClose || bearsOn(message.excerpt, words)))
-        if (await this.#tellMessage(message)) room.messages -= 1;
+      // If the memory is not relevant, the message behind it may still be.
+      const message = room.messages > 0 ? excerptOf(result) : undefined;
+      if (message && (isClose || isRelevant(message.excerpt, words)))
+        if (await this.#addMessage(message)) room.messages -= 1;
     }
   }
 
-  #tellMemory(memory: Memory, opponents: Memory[] | undefined): boolean {
+  #addMemory(memory: Memory, opponents: Memory[] | undefined): boolean {
     if (this.#hasLoaded(memory)) return false;
     const isOwn = memory.evidence.some(({ conversation }) => conversation === this.session.conversation);
-    if (isOwn || memory.vitality === 'dormant' || this.#knows(memory.changeId)) return false;
-    return this.#tell(memoryLine(memory, opponents), [memory.changeId], LATER);
+    if (isOwn || memory.vitality === 'dormant' || this.#hasGiven(memory.changeId)) return false;
+    return this.#add(memoryLine(memory, opponents), [memory.changeId], LATER);
   }
 
-  /** An agent's words go with the user's reply or not at all, since the reply may have turned them down. */
-  async #tellMessage({ episode, excerpt, outdatedQuotes }: Excerpt): Promise<boolean> {
+  /** An agent's message is added only together with the user's reply, since the user may have rejected what it says. */
+  async #addMessage({ episode, excerpt, outdatedQuotes }: Excerpt): Promise<boolean> {
     if (this.session.hasLoaded?.(episode)) return false;
     if (
-      this.#knows(episode.id) ||
+      this.#hasGiven(episode.id) ||
       episode.origin === 'tool' ||
       (episode.role !== 'user' && episode.role !== 'assistant')
     )
       return false;
     const line = episodeLine(episode, excerpt, outdatedQuotes);
     const reply = await replyTo(this.workspace, episode);
-    if (!reply || this.#told.has(reply.id)) return this.#tell(line, [episode.id], LATER);
+    if (!reply || this.#told.has(reply.id)) return this.#add(line, [episode.id], LATER);
     const replyLine = episodeLine(
       reply,
-      oneLine(reply.text, REPLY.longest),
+      shortenLine(reply.text, REPLY.longest),
       await outdatedIn(this.workspace, reply),
     );
-    // The reader has had the reply, but can't know what it answered.
-    if (this.#knows(reply.id))
-      return this.#tell(
+    // The session has the reply already, so quote it beside the message that it answered.
+    if (this.#hasGiven(reply.id))
+      return this.#add(
         { ...line, text: `${line.text} (Answered by ${replyLine.text})` },
         [episode.id],
         LATER,
       );
-    return this.#tell([line, replyLine], [episode.id, reply.id], LATER);
+    return this.#add([line, replyLine], [episode.id, reply.id], LATER);
   }
 
   #hasLoaded({ evidence }: Memory): boolean {
     return evidence.some((quote) => this.session.hasLoaded?.(quote));
   }
 
-  #knows(id: string): boolean {
+  #hasGiven(id: string): boolean {
     return this.#told.has(id) || this.session.told.has(id);
   }
 
-  #tell(lines: Line | Line[], ids: string[], budget: Budget): boolean {
+  #add(lines: Line | Line[], ids: string[], budget: Budget): boolean {
     const fits = this.#text.add(lines, budget);
     if (fits) for (const id of ids) this.#told.add(id);
     return fits;
@@ -191,7 +196,7 @@ interface Excerpt {
   outdatedQuotes: string[];
 }
 
-function messageOf({ source }: SearchResult): Excerpt | undefined {
+function excerptOf({ source }: SearchResult): Excerpt | undefined {
   return source && { ...source, excerpt: source.excerpt() };
 }
 
@@ -199,7 +204,9 @@ function wordingOf({ claim, body }: Memory): string {
   return `${claim}\n${body ?? ''}`;
 }
 
-/** Whether a text names a file by the end of its path, or a folder that holds it. A plain word names nothing. */
+/**
+ * Whether a text mentions a file, by the end of its path or by a parent folder. A plain word doesn't count as a path.
+ */
 function namesFile(text: string, path: string): boolean {
   return (text.match(/[\p{L}\p{N}_./@-]+/gu) ?? []).some((written) => {
     const name = written.replace(/^\.\/|\.+$/g, '');

@@ -4,7 +4,7 @@ import type { Metadata } from '../memory/records/episode.js';
 import type { CodingClient, Role } from '../memory/vocabulary.js';
 
 /** What a person typed, or the agent replied, under the id that `import` would give it. */
-export interface Said {
+export interface TranscriptMessage {
   type: 'message';
   id: string;
   role: Role;
@@ -56,7 +56,7 @@ export interface TranscriptPage {
   /** A program started the session, as with `claude -p`, so its prompts are not a person's. */
   isHeadless: boolean;
   /** In the order in which they happened. */
-  events: (Said | Step)[];
+  events: (TranscriptMessage | Step)[];
   /** Where the next read starts, in the reader's own unit. Events that are read twice are stored once. */
   cursor: number;
   /** The byte offsets of the records that could not be read. */
@@ -65,28 +65,28 @@ export interface TranscriptPage {
 
 export type TranscriptReader = (path: string, cursor: number) => Promise<TranscriptPage>;
 
-/** An event, and the byte at which its line starts. */
-export interface Logged {
+/** An event, and the byte offset of its line. */
+export interface LoggedEvent {
   offset: number;
   event: Entry | Step;
 }
 
-/** Makes events of the lines of one client's transcript. */
+/** Turns the lines of one client's transcript into events. */
 export interface SessionLog {
   readonly client: CodingClient;
   readonly isHeadless: boolean;
   read(line: Fields, offset: number): void;
-  finish(): Logged[];
+  finish(): LoggedEvent[];
 }
 
 const CLOSED = ['completed', 'cancelled', 'deleted'];
 
-/** The clients agree on the names of a to-do's states. */
+/** Whether a to-do is open. All the clients use the same names for its states. */
 export function isOpen(status: unknown): boolean {
   return !CLOSED.includes(status as string);
 }
 
-/** A client's list of to-dos, each of which has its words under `key`. */
+/** Reads a client's list of to-dos. `key` is the field that has each one's text. */
 export function todosIn(items: unknown, key: string): Todo[] {
   return list(items)
     .map(fields)
@@ -97,8 +97,8 @@ export function todosIn(items: unknown, key: string): Todo[] {
 }
 
 /**
- * Pages a transcript that is rewritten as it goes on, and so has no byte to start from. The cursor is the time of
- * the last prompt, whose turn may not be over.
+ * Pages a transcript by time, for clients that rewrite the file so that byte offsets don't last. The cursor is the time
+ * of the last prompt, whose turn may not be over.
  */
 export function timedPage(
   all: TranscriptPage['events'],

@@ -1,15 +1,15 @@
 import { cleanText } from '../memory/text/clean-text.js';
 import { Command } from './commands.js';
-import { oneLine } from './one-line.js';
 import { projectPath } from './project-path.js';
+import { shortenLine } from './shorten-line.js';
 import type { Planning, Run, Step, Todo } from './transcript.js';
 
 /** The id of the episode that holds a session's state. Each new state is an edit of it. */
 export const WORK_STATE_ID = 'work-state';
 
 const TITLE = 'The state of the work in this session.';
-const MOST = { files: 40, todos: 30, failing: 3, names: 4 };
-const LONGEST_ITEM = 240;
+const MAX_ITEMS = { files: 40, todos: 30, failing: 3, names: 4 };
+const MAX_ITEM_LENGTH = 240;
 
 interface Failure {
   command: string;
@@ -24,12 +24,16 @@ export interface WorkState {
   failing: Failure[];
 }
 
-/** The state after one more step. `root` is the project's folder. Replaying the latest steps changes nothing. */
+/** Applies one step to the state. `root` is the project's folder. Applying the latest steps again has no effect. */
 export function advance(state: WorkState, step: Step, root: string | undefined): WorkState {
   if (step.type === 'run') return { ...state, failing: failingAfter(state.failing, step) };
-  if (step.type !== 'edit') return { ...state, todos: todosAfter(state.todos, step).slice(0, MOST.todos) };
+  if (step.type !== 'edit')
+    return { ...state, todos: todosAfter(state.todos, step).slice(0, MAX_ITEMS.todos) };
   const file = item(projectPath(step.path, root));
-  return { ...state, files: [...state.files.filter((other) => other !== file), file].slice(-MOST.files) };
+  return {
+    ...state,
+    files: [...state.files.filter((other) => other !== file), file].slice(-MAX_ITEMS.files),
+  };
 }
 
 function todosAfter(todos: WorkState['todos'], step: Planning): WorkState['todos'] {
@@ -46,21 +50,21 @@ function todosAfter(todos: WorkState['todos'], step: Planning): WorkState['todos
 
 function failingAfter(failing: Failure[], run: Run): Failure[] {
   const command = new Command({ ...run, command: cleanText(run.command), output: cleanText(run.output) });
-  if (command.onlyLooks) return failing;
+  if (command.isReadOnly) return failing;
   const line = item(command.line);
   const others = failing.filter((failure) => {
     const earlier = new Command({ command: failure.command, failed: true, output: '' });
     return !(failure.command === line || command.covers(earlier) || command.isVariantOf(earlier));
   });
   if (!command.failed) return others;
-  return [...others, { command: line, names: command.namesInErrors.slice(0, MOST.names) }].slice(
-    -MOST.failing,
+  return [...others, { command: line, names: command.namesInErrors.slice(0, MAX_ITEMS.names) }].slice(
+    -MAX_ITEMS.failing,
   );
 }
 
-/** Cleaned before it is cut, since half a secret is not recognised. */
+/** Cleans the text before shortening it, since a truncated secret would not be recognised. */
 function item(text: string): string {
-  return oneLine(cleanText(text), LONGEST_ITEM);
+  return shortenLine(cleanText(text), MAX_ITEM_LENGTH);
 }
 
 /** The state as an episode's text, which a person can read and search, and `parseWorkState` can read back. */

@@ -1,14 +1,14 @@
 import { messageOf, SedimentError } from '../memory/errors.js';
 
-/** Every public call passes through here, so that it fails only with a SedimentError, and closing waits for it. */
+/** Wraps every public call, so that it throws only `SedimentError` and `close` can wait for it. */
 export class CallGate {
   readonly #running = new Set<Promise<unknown>>();
   #closed = false;
 
-  /** `explain` words the errors that it knows, such as a database's. */
+  /** `explain` converts the errors that it recognises, such as a database's. */
   constructor(private readonly explain?: (error: unknown) => SedimentError | undefined) {}
 
-  /** The same object, with each of its methods behind the gate. */
+  /** A copy of the object whose methods go through `run`. */
   guard<Methods extends object>(methods: Methods): Methods {
     const guarded = Object.entries(methods).map(([name, method]) => [
       name,

@@ -6,7 +6,10 @@ import type { Engine, LocalEngine } from '../roles.js';
 
 const LOCAL_BATCH_TOKENS = 6_000;
 
-/** The one place that knows which kind of engine is configured. Gives the engine for a subject, whose calls it meters. */
+/**
+ * Builds the engine from the options; no other code knows which kind it is. Returns a function that gives the engine
+ * for a subject, since model calls are metered by subject.
+ */
 export async function composeEngine(
   options: EngineOptions & { language?: string },
   encoders: Encoders,
@@ -14,7 +17,7 @@ export async function composeEngine(
   const backend = await openBackend(options, encoders);
   const local = localEngine(backend.local);
   if (backend.kind === 'local') return () => ({ ...local, local });
-  // A hook never loads these.
+  // Imported lazily, so that hooks start faster.
   const { cardEngine, modelEngine } = await import('./model-engines.js');
   const compose = backend.kind === 'card' ? cardEngine : modelEngine;
   return (binding) => compose(backend.meteredFor(binding), local, options.language);

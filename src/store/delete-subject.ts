@@ -27,8 +27,8 @@ import type { StoreInternals } from './open-store.js';
 import { longRunningShape } from './schemas.js';
 
 /**
- * Erases a subject's words in others, one subject at a time, and then the subject and its keys in one transaction.
- * That comes last, so a run that is interrupted can be repeated with the same key. `grant` is the caller's.
+ * Erases a subject's messages from other subjects, one at a time, and then deletes the subject and its keys in one
+ * transaction. In that order, an interrupted run can be repeated with the same key. `grant` is the caller's.
  */
 export async function deleteSubject(
   host: Pick<StoreInternals, 'workspace'>,
@@ -47,7 +47,8 @@ export async function deleteSubject(
       "The key doesn't cover every subject of alsoErase. Nothing was deleted.",
     );
   const keys = await keysNaming(own);
-  // Or else any member who may write to a team could delete it, and shut the others out of their own subjects.
+  // Otherwise any member of a team could delete it, which would delete the keys that other members use for their own
+  // subjects.
   if (!keys.every((key) => key.revokedAt !== null || coversAllOf(grant, key))) {
     throw new SedimentError(
       'forbidden',
@@ -83,7 +84,7 @@ export async function deleteSubject(
     memories: last.memories,
     keyIds,
     elsewhere: [...reports].map(([subject, { episodes, memories }]) => ({ subject, episodes, memories })),
-    // The last scrub also does any that those before it left.
+    // The last scrub also completes any that the earlier erasures left pending.
     scrubPending: last.scrubPending,
     notices,
   };

@@ -38,7 +38,9 @@ import { type InputOf, parseArguments } from './methods/method.js';
 import type { AddOptions, AddResult, ChangeOptions } from './methods/writing.js';
 import { type Methods, methodList, type SubjectMemory } from './subject-memory.js';
 
-/** A subject's methods. Each checks its caller and its arguments as its declaration says, and then runs its handler. */
+/**
+ * Builds a subject's methods. Each checks the caller and the arguments against its declaration, then runs its handler.
+ */
 export function subjectMemory(workspace: Workspace): SubjectMemory {
   const bound = methodList.map(([name, method]) => [
     name,
@@ -218,7 +220,7 @@ async function erase(
   selector: z.output<typeof eraseSelectorSchema>,
 ): Promise<EraseReport> {
   const { keep, dryRun, everything, conversation, externalId, speaker } = selector;
-  // Memories can only be kept once they have been drawn from the text.
+  // Consolidate first, since memories can't be extracted once the text is gone.
   if (keep && !dryRun) {
     const { pending, paused, failedBatches } = await handlers.consolidate(workspace, { options: {} });
     if (pending > 0 && (paused || failedBatches.length > 0)) {

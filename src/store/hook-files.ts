@@ -6,7 +6,7 @@ import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { isFile } from '../storage/is-file.js';
 import { defaultDatabase } from './default-database.js';
 
-/** The names in a bookmark by which erasure knows it. */
+/** The fields of a bookmark that an erasure matches on. */
 const namesSchema = z.looseObject({
   subject: z.string(),
   scope: z.string().default(GLOBAL_SCOPE),
@@ -22,8 +22,8 @@ export function hookFolder(database: string = defaultDatabase()): string {
 }
 
 /**
- * Takes the names and paths out of the bookmarks that an erasure covers. How far each transcript was read stays, and
- * whether capture was off, so a session that goes on brings back nothing from before.
+ * Removes the names and paths from the bookmarks that an erasure covers. The position in the transcript and the capture
+ * setting stay, so that a running session doesn't store its erased messages again.
  */
 export function blankBookmarks(
   folder: string,
@@ -38,7 +38,7 @@ export function blankBookmarks(
   }
 }
 
-/** Nothing for a file that a hook has just removed, or that is no bookmark. */
+/** Undefined if a hook has just removed the file, or if it is not a bookmark. */
 function readNames(path: string): z.infer<typeof namesSchema> | undefined {
   try {
     return namesSchema.parse(JSON.parse(readFileSync(path, 'utf8')));

@@ -2,7 +2,12 @@ import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { openEncoders } from '../models/open-encoders.js';
-import { type Cue, type Session, type SessionContext, sessionContext } from '../sessions/session-context.js';
+import {
+  type Session,
+  type SessionContext,
+  sessionContext,
+  type Trigger,
+} from '../sessions/session-context.js';
 import { openStorage } from '../storage/storage.js';
 import type { Workspace } from '../workspace.js';
 import { CallGate } from './call-gate.js';
@@ -11,14 +16,14 @@ import { defaultDatabase } from './default-database.js';
 import type { StoreOptions } from './store-options.js';
 
 export interface SessionReader {
-  /** What a coding agent is told unasked. */
-  sessionContext(session: Session, cue: Cue): Promise<SessionContext>;
+  /** The context that a hook adds to a coding agent's session. */
+  sessionContext(session: Session, cue: Trigger): Promise<SessionContext>;
   close(): Promise<void>;
 }
 
 /**
- * One subject's context for a coding session and nothing else, for a process that lives for one search: the rest of the
- * store takes longer to load than that. It calls no language model, reranks nothing and downloads nothing.
+ * A minimal store for hooks, which only builds one subject's session context. Loading the full store would take longer
+ * than the search. It uses no language model or reranker, and downloads nothing.
  */
 export async function openReader(
   options: StoreOptions,

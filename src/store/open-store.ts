@@ -35,7 +35,7 @@ import type { SubjectMemory } from './subject-memory.js';
 
 export interface Store {
   /**
-   * The memory of one person, team or agent. It comes into being with its first write.
+   * The memory of one person, team or agent. The subject is created by its first write.
    *
    * @example
    * const { text } = await store.subject('ada', { alsoRead: ['team'] }).context('plan the release');
@@ -60,9 +60,9 @@ export interface Store {
   backup(path: string, options?: LongRunning): Promise<{ path: string; bytes: number }>;
   /** Checks the database and the models, and verifies every subject's records. It changes nothing. */
   doctor(options?: DoctorOptions & LongRunning): Promise<Diagnosis>;
-  /** Makes the indexes again from the records, a subject at a time. Consolidation then remakes the vectors. */
+  /** Rebuilds the indexes from the records, one subject at a time. The next consolidation rebuilds the vectors. */
   rebuild(options?: RebuildOptions & LongRunning): Promise<{ subjects: number }>;
-  /** Waits for calls that are under way, then lets go of the database and the models. */
+  /** Waits for running calls, then closes the database and frees the models. */
   close(): Promise<void>;
 }
 

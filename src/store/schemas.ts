@@ -7,7 +7,7 @@ export function functionSchema<Fn>(): z.ZodType<Fn, Fn> {
   return z.custom<Fn>((value) => typeof value === 'function', 'must be a function');
 }
 
-/** For the library only: neither can travel over HTTP. */
+/** For the library only, since neither option can be sent over HTTP. */
 export const longRunningShape = {
   signal: z.instanceof(AbortSignal).optional(),
   onProgress: functionSchema<(progress: Progress) => void>().optional(),
@@ -46,7 +46,7 @@ export const subjectOptionsSchema = z.strictObject({
 });
 export type SubjectOptions = z.input<typeof subjectOptionsSchema>;
 
-/** For a door at which a model writes. It can never pass for a person. */
+/** The options for a door through which a model writes. `writer` can't be `person`. */
 export const agentOptionsSchema = subjectOptionsSchema.extend({
   writer: z.enum(['agent', 'trusted_agent']).default('agent'),
 });

@@ -6,7 +6,7 @@ import { type TransferMethods, transferMethods } from './methods/transfer.js';
 import { type UpkeepMethods, upkeepMethods } from './methods/upkeep.js';
 import { type WritingMethods, writingMethods } from './methods/writing.js';
 
-/** One subject's memory. No call on it can reach another subject's, but for searches of those in `alsoRead`. */
+/** One subject's memory. Its calls never touch another subject, except that searches also read those in `alsoRead`. */
 export interface SubjectMemory
   extends WritingMethods,
     ReadingMethods,
@@ -26,7 +26,7 @@ export type Methods = typeof methods;
 /** The declaration of each method of `SubjectMemory`. */
 export const methodList = Object.entries(methods) as [keyof SubjectMemory, Method][];
 
-/** The store's method, since it may reach other subjects, but it travels as a subject's do. */
+/** A method of the store, since it may affect other subjects. Over HTTP it has a route under the subject. */
 export const deleteSubjectMethod: Method = {
   route: 'POST /delete',
   access: 'write',

@@ -47,9 +47,9 @@ const show: DefineCommand = (command, cli) => {
     .argument('<id>', "the memory's id")
     .option('--change-id <id>', 'as it stood at this change')
     .examples('sediment show m_0my2orddvdye7rby')
-    .action(async (id: string, options: ShowOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.show(id, options)), renderInFull);
-    });
+    .action((id: string, options: ShowOptions) =>
+      cli.printResult((memory) => memory.show(id, options), renderInFull),
+    );
 };
 
 const history: DefineCommand = (command, cli) => {
@@ -58,11 +58,12 @@ const history: DefineCommand = (command, cli) => {
     .description("show a memory's changes, and the values before and after it")
     .argument('<id>', "the memory's id")
     .examples('sediment history m_0my2orddvdye7rby')
-    .action(async (id: string, options: PageOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.history(id, options)), (page) =>
-        renderMemories(page, renderChange),
-      );
-    });
+    .action((id: string, options: PageOptions) =>
+      cli.printResult(
+        (memory) => memory.history(id, options),
+        (page) => renderMemories(page, renderChange),
+      ),
+    );
 };
 
 const timeline: DefineCommand = (command, cli) => {
@@ -74,11 +75,13 @@ const timeline: DefineCommand = (command, cli) => {
     .option('--before <time>', 'up to this time', time)
     .addHelpText('after', '\nA "~" marks the day on which an undated event was told.')
     .examples('sediment timeline --after 2026-01-01')
-    .action(async (options: TimelineOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.timeline(options)), ({ items, nextCursor }) =>
-        items.length > 0 ? [...items.map(renderEntry), ...morePages(nextCursor)] : 'No events.',
-      );
-    });
+    .action((options: TimelineOptions) =>
+      cli.printResult(
+        (memory) => memory.timeline(options),
+        ({ items, nextCursor }) =>
+          items.length > 0 ? [...items.map(renderEntry), ...morePages(nextCursor)] : 'No events.',
+      ),
+    );
 };
 
 function renderEntry({ date, stated, memory: { id, claim, precision } }: TimelineEntry): string {
@@ -115,16 +118,20 @@ const messages: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.read)
     .description('list stored messages, conversation by conversation')
     .examples('sediment messages --conversation chat-1', "sediment messages --where 'priority>=2'")
-    .action(async (options: MessagesOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.messages(options)), ({ items, nextCursor }) =>
-        items.length === 0
-          ? 'No messages.'
-          : [
-              ...paragraphs(items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)])),
-              ...morePages(nextCursor),
-            ],
-      );
-    });
+    .action((options: MessagesOptions) =>
+      cli.printResult(
+        (memory) => memory.messages(options),
+        ({ items, nextCursor }) =>
+          items.length === 0
+            ? 'No messages.'
+            : [
+                ...paragraphs(
+                  items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)]),
+                ),
+                ...morePages(nextCursor),
+              ],
+      ),
+    );
 };
 
 const episodes: DefineCommand = (command, cli) => {
@@ -134,11 +141,13 @@ const episodes: DefineCommand = (command, cli) => {
     .argument('<id>', "the message's id, as recall and show give it")
     .option('--around <n>', 'how many turns to add on each side (default: 0)', integer)
     .examples('sediment episodes e_0my2orddvdye7rby --around 2')
-    .action(async (id: string, options: EpisodesOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.episodes(id, options)), ({ items }) =>
-        paragraphs(items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)])),
-      );
-    });
+    .action((id: string, options: EpisodesOptions) =>
+      cli.printResult(
+        (memory) => memory.episodes(id, options),
+        ({ items }) =>
+          paragraphs(items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)])),
+      ),
+    );
 };
 
 const documents: DefineCommand = (command, cli) => {
@@ -146,19 +155,22 @@ const documents: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.read)
     .description('list the documents that were imported with --document')
     .examples('sediment documents', 'sediment erase --document travel')
-    .action(async (options: PageOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.documents(options)), ({ items, nextCursor }) => {
-        const lines = items.map(({ name, scope, sections, updatedAt }) => {
-          const about = details(
-            plural(sections, 'section'),
-            day(updatedAt),
-            scope !== GLOBAL_SCOPE && oneLine(scope),
-          );
-          return `${oneLine(name)}  ${style.dim(about)}`;
-        });
-        return lines.length > 0 ? [...lines, ...morePages(nextCursor)] : 'No documents.';
-      });
-    });
+    .action((options: PageOptions) =>
+      cli.printResult(
+        (memory) => memory.documents(options),
+        ({ items, nextCursor }) => {
+          const lines = items.map(({ name, scope, sections, updatedAt }) => {
+            const about = details(
+              plural(sections, 'section'),
+              day(updatedAt),
+              scope !== GLOBAL_SCOPE && oneLine(scope),
+            );
+            return `${oneLine(name)}  ${style.dim(about)}`;
+          });
+          return lines.length > 0 ? [...lines, ...morePages(nextCursor)] : 'No documents.';
+        },
+      ),
+    );
 };
 
 const sessions: DefineCommand = (command, cli) => {
@@ -167,11 +179,12 @@ const sessions: DefineCommand = (command, cli) => {
     .description("list coding agents' recent sessions, and what each left undone")
     .option('--limit <n>', 'how many to show (default: 20)', integer)
     .examples('sediment sessions', 'sediment --scope ferry --json sessions --limit 1')
-    .action(async (options: SessionsOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.sessions(options)), ({ items }) =>
-        items.length > 0 ? items.flatMap(renderSession) : 'No recent sessions.',
-      );
-    });
+    .action((options: SessionsOptions) =>
+      cli.printResult(
+        (memory) => memory.sessions(options),
+        ({ items }) => (items.length > 0 ? items.flatMap(renderSession) : 'No recent sessions.'),
+      ),
+    );
 };
 
 function renderSession({ scope, branch, request, last, todos, failing }: CodingSession): string[] {

@@ -22,9 +22,9 @@ function changeState(
     withChangeOptions(command)
       .description(description)
       .examples(`sediment ${method} m_0my2orddvdye7rby --reason "${reason}"`)
-      .action(async (id: string, options: ChangeOptions) => {
-        cli.print(await cli.withMemory((memory) => memory[method](id, options)), renderOutcome);
-      });
+      .action((id: string, options: ChangeOptions) =>
+        cli.printResult((memory) => memory[method](id, options), renderOutcome),
+      );
   };
 }
 
@@ -35,7 +35,7 @@ const correct: DefineCommand = (command, cli) => {
     .examples('sediment correct m_0my2orddvdye7rby "Deploys happen on Mondays."')
     .action(async (id: string, words: string[], options: ChangeOptions) => {
       const text = await textFrom(words);
-      cli.print(await cli.withMemory((memory) => memory.correct(id, text, options)), renderOutcome);
+      await cli.printResult((memory) => memory.correct(id, text, options), renderOutcome);
     });
 };
 
@@ -63,9 +63,7 @@ const confirm: DefineCommand = (command, cli) => {
     .description('say that a memory still holds, which restarts its decay')
     .argument('<id>', "the memory's id")
     .examples('sediment list --vitality fading', 'sediment confirm m_0my2orddvdye7rby')
-    .action(async (id: string) => {
-      cli.print(await cli.withMemory((memory) => memory.confirm(id)), renderMemory);
-    });
+    .action((id: string) => cli.printResult((memory) => memory.confirm(id), renderMemory));
 };
 
 const feedback: DefineCommand = (command, cli) => {
@@ -75,18 +73,21 @@ const feedback: DefineCommand = (command, cli) => {
     .argument('<id>', "the memory's id")
     .addArgument(new Argument('<verdict>', 'how it turned out').choices(feedbackSchema.options))
     .examples('sediment feedback m_0my2orddvdye7rby helpful')
-    .action(async (id: string, verdict: 'helpful' | 'harmful') => {
-      cli.print(await cli.withMemory((memory) => memory.feedback(id, verdict)), (memory) => [
-        ...renderMemory(memory),
-        ...indent([
-          details(
-            `${memory.helpful} helpful`,
-            `${memory.harmful} harmful`,
-            memory.maturity?.replace('_', '-'),
-          ),
-        ]),
-      ]);
-    });
+    .action((id: string, verdict: 'helpful' | 'harmful') =>
+      cli.printResult(
+        (memory) => memory.feedback(id, verdict),
+        (memory) => [
+          ...renderMemory(memory),
+          ...indent([
+            details(
+              `${memory.helpful} helpful`,
+              `${memory.harmful} harmful`,
+              memory.maturity?.replace('_', '-'),
+            ),
+          ]),
+        ],
+      ),
+    );
 };
 
 const move: DefineCommand = (command, cli) => {
@@ -96,9 +97,7 @@ const move: DefineCommand = (command, cli) => {
     .argument('<id>', "the memory's id")
     .argument('<to>', 'the scope: "global", a project or an agent')
     .examples('sediment move m_0my2orddvdye7rby global')
-    .action(async (id: string, to: string) => {
-      cli.print(await cli.withMemory((memory) => memory.move(id, to)), renderMemory);
-    });
+    .action((id: string, to: string) => cli.printResult((memory) => memory.move(id, to), renderMemory));
 };
 
 type EraseFlags = Omit<EraseSelector, 'memoryId' | 'episodeId'> & { yes?: boolean };

@@ -13,11 +13,13 @@ const entities: DefineCommand = (command, cli) => {
     .option('--search <text>', 'part of a name or an alias')
     .choice('--type <type>', 'only of this type', entityTypes)
     .examples('sediment entities --type person')
-    .action(async (options: EntitiesOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.entities(options)), ({ items, nextCursor }) =>
-        items.length > 0 ? [...items.map(renderEntity), ...morePages(nextCursor)] : 'No entities.',
-      );
-    });
+    .action((options: EntitiesOptions) =>
+      cli.printResult(
+        (memory) => memory.entities(options),
+        ({ items, nextCursor }) =>
+          items.length > 0 ? [...items.map(renderEntity), ...morePages(nextCursor)] : 'No entities.',
+      ),
+    );
 };
 
 const entity: DefineCommand = (command, cli) => {
@@ -26,9 +28,7 @@ const entity: DefineCommand = (command, cli) => {
     .description("show an entity's relations and neighbours")
     .argument('<name>', 'any of its names, or its id')
     .examples('sediment entity "Acme Freight"', 'sediment list --entity "Acme Freight"')
-    .action(async (name: string) => {
-      cli.print(await cli.withMemory((memory) => memory.entity(name)), renderEntityDetails);
-    });
+    .action((name: string) => cli.printResult((memory) => memory.entity(name), renderEntityDetails));
 };
 
 const merge: DefineCommand = (command, cli) => {
@@ -38,9 +38,9 @@ const merge: DefineCommand = (command, cli) => {
     .argument('<name>', 'an entity, or a new name')
     .argument('<into>', 'the entity that it stands for')
     .examples('sediment merge Bob Robert')
-    .action(async (name: string, into: string) => {
-      cli.print(await cli.withMemory((memory) => memory.merge(name, into)), renderEntity);
-    });
+    .action((name: string, into: string) =>
+      cli.printResult((memory) => memory.merge(name, into), renderEntity),
+    );
 };
 
 const unmerge: DefineCommand = (command, cli) => {
@@ -49,9 +49,7 @@ const unmerge: DefineCommand = (command, cli) => {
     .description('undo a merge, or drop an alias')
     .argument('<name>', 'the name that was merged')
     .examples('sediment unmerge Bob')
-    .action(async (name: string) => {
-      cli.print(await cli.withMemory((memory) => memory.unmerge(name)), renderEntity);
-    });
+    .action((name: string) => cli.printResult((memory) => memory.unmerge(name), renderEntity));
 };
 
 const predicates: DefineCommand = (command, cli) => {
@@ -59,11 +57,12 @@ const predicates: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.entities)
     .description('list the attributes whose behaviour is registered')
     .examples('sediment predicates')
-    .action(async () => {
-      cli.print(await cli.withMemory((memory) => memory.predicates()), ({ items }) =>
-        renderPredicates(items),
-      );
-    });
+    .action(() =>
+      cli.printResult(
+        (memory) => memory.predicates(),
+        ({ items }) => renderPredicates(items),
+      ),
+    );
 };
 
 const definePredicate: DefineCommand = (command, cli) => {

@@ -4,8 +4,8 @@ import { Option } from 'commander';
 import { type Bookmark, Bookmarks, isBehind } from '../../integrations/hooks/bookmarks.js';
 import { hookClient } from '../../integrations/hooks/hook-clients.js';
 import { type HookEvent, readHookEvent } from '../../integrations/hooks/hook-event.js';
-import { hookOutput, type Occasion } from '../../integrations/hooks/hook-output.js';
-import { impatiently } from '../../integrations/hooks/impatiently.js';
+import { type ContextRequest, hookOutput } from '../../integrations/hooks/hook-output.js';
+import { withIdleTimeout } from '../../integrations/hooks/idle-timeout.js';
 import { locateSession } from '../../integrations/hooks/locate-session.js';
 import { log } from '../../integrations/hooks/log.js';
 import { Told } from '../../integrations/hooks/told.js';
@@ -19,8 +19,8 @@ import { GROUPS } from '../command.js';
 import type { LauncherMeta } from '../launcher.js';
 import { toStoreOptions } from '../settings.js';
 
-/** Context that is given up on is lost, while the worker makes up for a capture. */
-const PATIENCE_MS = { event: 3_000, context: 1_500, embedder: 6_000, capture: 500 };
+/** How long each step may wait. Capture waits the least, because the worker retries it and nothing retries context. */
+const TIMEOUT_MS = { event: 3_000, context: 1_500, embedder: 6_000, capture: 500 };
 
 interface Flags {
   client?: string;
@@ -45,10 +45,10 @@ const hook: DefineCommand = (command, cli) => {
       try {
         if (process.stdin.isTTY)
           throw new SedimentError('invalid_input', 'It reads an event from stdin. See --help.');
-        await handle(cli, await impatiently(PATIENCE_MS.event, () => readHookEvent(process.stdin)), flags);
+        await handle(cli, await withIdleTimeout(TIMEOUT_MS.event, () => readHookEvent(process.stdin)), flags);
       } catch (error) {
         cli.notify(`sediment hook: ${messageOf(error)}`);
-        // What was given up on may still be waiting. A transaction that is cut short rolls back.
+        // Exit now, since work that timed out may still be pending. An unfinished transaction rolls back.
         process.stderr.write('', () => process.exit(0));
       }
     });
@@ -56,8 +56,8 @@ const hook: DefineCommand = (command, cli) => {
 
 async function handle(cli: Cli, event: HookEvent, flags: Flags): Promise<void> {
   const client = hookClient(flags.client);
-  const moment = client.events[event.hook_event_name]?.moment;
-  if (!moment) return;
+  const phase = client.events[event.hook_event_name]?.phase;
+  if (!phase) return;
   const folder = hookFolder(cli.settings.db);
   const bookmarks = new Bookmarks(folder);
   const session = locateSession(event, bookmarks, {
@@ -67,51 +67,51 @@ async function handle(cli: Cli, event: HookEvent, flags: Flags): Promise<void> {
   });
   const { bookmark } = session;
 
-  // The host may end a closing session's hooks at any moment, so there the worker starts first.
-  if (moment === 'end') startWorker(folder);
+  // The client may kill a closing session's hooks at any time, so start the worker first.
+  if (phase === 'end') startWorker(folder);
   try {
-    if (moment === 'pause' || moment === 'end') await captureNow(cli, bookmarks, bookmark ? [bookmark] : []);
-    else if (moment !== 'start') await giveContext(cli, { event, moment, session }, flags);
+    if (phase === 'pause' || phase === 'end') await captureNow(cli, bookmarks, bookmark ? [bookmark] : []);
+    else if (phase !== 'start') await giveContext(cli, { event, phase, session }, flags);
     else {
-      // The last session may have been killed in mid-turn, and that turn is the one to hand off.
+      // Capture first: the last session may have been killed in mid-turn, and the hand-off needs that turn.
       const unread = bookmarks
         .behind()
         .filter(({ subject, scope }) => subject === cli.subject && scope === session.scope);
       await captureNow(cli, bookmarks, unread).finally(() =>
-        giveContext(cli, { event, moment, session }, flags),
+        giveContext(cli, { event, phase, session }, flags),
       );
     }
   } finally {
-    // A client's own model spends the user's plan, so it reads a session once, when that is over.
+    // Calls to the client's own model count against the user's plan, so consolidate only when the session ends.
     const readsEachTurn = !clientProviderOf(cli.settings.model);
-    if (moment === 'start' || (moment === 'pause' && readsEachTurn)) startWorker(folder);
+    if (phase === 'start' || (phase === 'pause' && readsEachTurn)) startWorker(folder);
   }
 }
 
-async function giveContext(cli: Cli, occasion: Occasion, { client, vectors }: Flags): Promise<void> {
+async function giveContext(cli: Cli, request: ContextRequest, { client, vectors }: Flags): Promise<void> {
   const { subject, settings } = cli;
-  const byMeaning = vectors && occasion.moment === 'prompt';
+  const byMeaning = vectors && request.phase === 'prompt';
   const options = { ...toStoreOptions(settings), ...(!byMeaning && { embedder: false as const }) };
   const open = async (): Promise<SessionReader> =>
     (await import('../../store/open-reader.js')).openReader(options, {
       subject,
-      scope: occasion.session.scope,
+      scope: request.session.scope,
     });
-  const output = await impatiently(byMeaning ? PATIENCE_MS.embedder : PATIENCE_MS.context, () =>
+  const output = await withIdleTimeout(byMeaning ? TIMEOUT_MS.embedder : TIMEOUT_MS.context, () =>
     hookOutput(
       hookClient(client),
-      occasion,
-      new Told(hookFolder(settings.db), subject, occasion.session.conversation),
+      request,
+      new Told(hookFolder(settings.db), subject, request.session.conversation),
       open,
     ),
   );
   if (output === undefined) return;
   process.stdout.write(`${output}\n`);
-  // A prompt that found something has run all the code that the next one will wait for.
-  if (occasion.moment === 'prompt') (import.meta as LauncherMeta).saveCodeCache?.();
+  // A prompt with results has run every code path that later prompts need, so cache the compiled code now.
+  if (request.phase === 'prompt') (import.meta as LauncherMeta).saveCodeCache?.();
 }
 
-/** Storing messages needs no model, so a model's bad settings can't stand in its way. */
+/** Stores new messages. It opens the store without models, so that bad model settings can't stop it. */
 async function captureNow(cli: Cli, bookmarks: Bookmarks, marked: Bookmark[]): Promise<void> {
   const unread = marked.filter(isBehind);
   if (unread.length === 0) return;
@@ -124,7 +124,7 @@ async function captureNow(cli: Cli, bookmarks: Bookmarks, marked: Bookmark[]): P
     log(hookFolder(cli.settings.db), problem);
   };
   const withoutModels = { model: undefined, card: undefined, decider: undefined, embedder: false } as const;
-  await impatiently(PATIENCE_MS.capture, () =>
+  await withIdleTimeout(TIMEOUT_MS.capture, () =>
     cli.withStore(
       async (store) => {
         for (const bookmark of unread) await capture(store, bookmarks, bookmark, report);

@@ -16,12 +16,15 @@ import { type CliSettings, defaultConfigFile, variableOf } from '../settings.js'
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 
-/** The settings that have flags. A client doesn't inherit this shell's variables, so they are written out. */
+/**
+ * The settings that are written into the client's command line as flags, since it doesn't inherit this shell's
+ * variables.
+ */
 const CARRIED = ['config', 'db', 'subject', 'scope', 'speaker', 'model'];
 
-/** How a client starts Sediment, so that it finds the store and the settings that this shell does. */
+/** The command with which a client starts Sediment, using the same store and settings as this shell. */
 function launchWith(flags: Record<string, string | undefined>, settings: CliSettings): Launch {
-  // Where these are by default depends on variables too.
+  // The default paths depend on variables too, so they are written out.
   const defaults: typeof flags = {
     config: existsSync(defaultConfigFile()) ? defaultConfigFile() : undefined,
     db: settings.db ? undefined : defaultDatabase(),
@@ -35,7 +38,7 @@ function launchWith(flags: Record<string, string | undefined>, settings: CliSett
   return { command: lastingPath(process.execPath), args: [lastingPath(MAIN), ...args] };
 }
 
-/** What works in this shell, and may not in the client. */
+/** Warnings about settings that this shell has and the client may not. */
 function warningsOn({ args }: Launch, settings: CliSettings): string[] {
   const { db = '', model, modelKey, modelUrl, embedder, embedderKey, embedderUrl } = settings;
   const left = [
@@ -101,7 +104,9 @@ const install: DefineCommand = (command, cli) => {
     });
 };
 
-/** Gives the client's own model if the user wants it. Nothing but a yes to this question, or `--model`, spends a plan. */
+/**
+ * Offers the client's own model, and returns it if the user agrees. It uses their plan, so `--yes` doesn't imply it.
+ */
 async function offerModel(cli: Cli, client: Client | undefined, flags: Flags): Promise<string | undefined> {
   const { model } = cli.settings;
   if (clientProviderOf(model)) cli.notify(`${model} spends your plan. ${BUDGET}`);
@@ -150,7 +155,7 @@ async function editSettings(
     : [`Restart ${title} to begin.`, nextStep ?? [], 'Add --undo to take this back.'].flat().join(' ');
   const result = {
     client,
-    // `install codex` once printed only this, and programs may still read it.
+    // For compatibility: `install codex` used to print only the snippet.
     ...(client === 'codex' && { snippet: snippetFor(client, launch) }),
     written: !dryRun && edits.length > 0,
     files: edits.map(({ path, changes }) => ({ path, changes })),

@@ -111,7 +111,7 @@ const doctor: DefineCommand = (command, cli) => {
     .examples('sediment doctor', 'sediment --subject maya doctor --rebuild')
     .action(({ rebuild, models }: { rebuild?: boolean; models: boolean }) =>
       cli.withStore(async (store) => {
-        // Only the flag narrows it: a default subject in the settings must not hide the others.
+        // Only `--subject` limits the check. A default subject in the settings must not hide the others.
         const options = { subject: command.optsWithGlobals().subject, ...cli.longRunning };
         if (rebuild) {
           const { subjects } = await store.rebuild(options);

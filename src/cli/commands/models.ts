@@ -6,7 +6,7 @@ import { type OperationName, operationNames } from '../../operations/open-operat
 import type { ApplyExtractionOptions, UsageOptions } from '../../store/methods/transfer.js';
 import { type Cli, type DefineCommand, textFrom } from '../cli.js';
 import { GROUPS, integer, list } from '../command.js';
-import { heed } from '../consolidating.js';
+import { reportProblems } from '../consolidating.js';
 import { renderConsolidation } from '../output/reports.js';
 import { details, oneLine, plural, safe, style, table } from '../output/terminal.js';
 import { toStoreOptions } from '../settings.js';
@@ -60,9 +60,7 @@ const usage: DefineCommand = (command, cli) => {
     .description("count the subject's language-model calls and tokens")
     .option('--days <n>', 'how many days, today included (default: 30)', integer)
     .examples('sediment usage --days 1')
-    .action(async (options: UsageOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.usage(options)), renderUsage);
-    });
+    .action((options: UsageOptions) => cli.printResult((memory) => memory.usage(options), renderUsage));
 };
 
 function renderUsage({ since, total, items }: Usage): string[] {
@@ -146,7 +144,7 @@ const applyExtraction: DefineCommand = (command, cli) => {
       const report = await cli.withMemory((memory) =>
         memory.applyExtraction(reply, { ...options, ...cli.longRunning }),
       );
-      heed(cli, report);
+      reportProblems(cli, report);
       cli.print(report, renderConsolidation);
       if (report.pending > 0) cli.notify('"sediment extraction-prompt" gives the next batch.');
     });

@@ -21,9 +21,9 @@ const candidates: DefineCommand = (command, cli) => {
     .description('list the candidates that wait for a decision')
     .option('--statuses <statuses>', 'any of pending,held,stale', list)
     .examples('sediment candidates --statuses held')
-    .action(async (options: CandidatesOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.candidates(options)), renderCandidates);
-    });
+    .action((options: CandidatesOptions) =>
+      cli.printResult((memory) => memory.candidates(options), renderCandidates),
+    );
 };
 
 const candidate: DefineCommand = (command, cli) => {
@@ -32,9 +32,7 @@ const candidate: DefineCommand = (command, cli) => {
     .description('show one candidate, waiting or decided')
     .argument('<id>', "the candidate's id")
     .examples('sediment candidate c_0my2orddvdye7rby')
-    .action(async (id: string) => {
-      cli.print(await cli.withMemory((memory) => memory.candidate(id)), renderCandidate);
-    });
+    .action((id: string) => cli.printResult((memory) => memory.candidate(id), renderCandidate));
 };
 
 const decide: DefineCommand = (command, cli) => {
@@ -58,7 +56,7 @@ const decide: DefineCommand = (command, cli) => {
     )
     .action(async (id: string, action: ReviewDecision['action'], options: object) => {
       const decision = { action, ...options } as ReviewDecision;
-      cli.print(await cli.withMemory((memory) => memory.decide(id, decision)), renderReviewOutcome);
+      await cli.printResult((memory) => memory.decide(id, decision), renderReviewOutcome);
     });
 };
 
@@ -74,8 +72,8 @@ const propose: DefineCommand = (command, cli) => {
     )
     .action(async (id: string, intent: Intent, words: string[], options: ChangeOptions) => {
       const text = intent === 'revise' || words.length > 0 ? await textFrom(words) : undefined;
-      cli.print(
-        await cli.withMemory((memory) => memory.propose(id, { ...options, intent, text })),
+      await cli.printResult(
+        (memory) => memory.propose(id, { ...options, intent, text }),
         ({ draft, id }) =>
           `${style.green(`Proposed to ${intent}:`)} ${oneLine(draft.claim)} ${style.dim(id)}`,
       );
@@ -89,11 +87,12 @@ const settle: DefineCommand = (command, cli) => {
     .argument('<id>', 'the memory that holds')
     .option('--reason <text>', 'why, for their history')
     .examples('sediment settle m_0my2orddvdye7rby --reason "Checked the invitation."')
-    .action(async (id: string, options: SettleOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.settle(id, options)), ({ results }) =>
-        results.map(renderOutcome),
-      );
-    });
+    .action((id: string, options: SettleOptions) =>
+      cli.printResult(
+        (memory) => memory.settle(id, options),
+        ({ results }) => results.map(renderOutcome),
+      ),
+    );
 };
 
 const separate: DefineCommand = (command, cli) => {
@@ -103,9 +102,9 @@ const separate: DefineCommand = (command, cli) => {
     .argument('<id>', "the memory's id")
     .option('--from <id>', 'part it from this memory only')
     .examples('sediment separate m_0my2orddvdye7rby')
-    .action(async (id: string, options: SeparateOptions) => {
-      cli.print(await cli.withMemory((memory) => memory.separate(id, options)), renderMemory);
-    });
+    .action((id: string, options: SeparateOptions) =>
+      cli.printResult((memory) => memory.separate(id, options), renderMemory),
+    );
 };
 
 const review: DefineCommand = (command, cli) => {

@@ -19,20 +19,20 @@ import { renderConsolidation } from '../output/reports.js';
 import { oneLine } from '../output/terminal.js';
 
 /**
- * For a command that runs until it is stopped. Requests that wait leave garbage in the old generation, which V8
- * would let grow to four times what is live.
+ * Limits a long-running command's heap. Queued requests leave garbage in V8's old generation, which by default may grow
+ * to four times the live data.
  */
 function limitHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=50');
 }
 
-/** The secret has no flag, which would show it to every user of the machine. */
+/** The secret has no flag, because other users of the machine can see a command line. */
 function withWebhookOption(command: Command): Command {
   return command.option('--webhook <url>', 'post the change feed there, signed with SEDIMENT_WEBHOOK_SECRET');
 }
 
-/** Starts the webhook that the flag or the settings name, if they name one. */
-async function startNamedWebhook(
+/** Starts the webhook, if the flag or the settings give its URL. */
+async function startConfiguredWebhook(
   { settings }: Cli,
   store: Store,
   { url = settings.webhook, onFailure }: { url?: string } & Pick<WebhookOptions, 'onFailure'>,
@@ -67,8 +67,8 @@ function serveUntilStopped(
   return cli.withStore(
     async (store) => {
       const { startServer } = await import('../../http/server.js');
-      // First, so that it misses none of the server's own changes.
-      const webhook = await startNamedWebhook(cli, store, {
+      // Start the webhook first, so that it misses none of the server's changes.
+      const webhook = await startConfiguredWebhook(cli, store, {
         url: options.webhook,
         onFailure: ({ code }, status) => log({ event: 'webhook_failure', code, status }),
       });
@@ -114,7 +114,7 @@ const serve: DefineCommand = (command, cli) => {
       'sediment serve --upstream http://127.0.0.1:11434/v1',
     )
     .action((options: ServerOptions) =>
-      // A flag would show the key to every user of the machine.
+      // The key has no flag, because other users of the machine can see a command line.
       serveUntilStopped(
         cli,
         { ...options, upstreamKey: process.env.SEDIMENT_UPSTREAM_KEY?.trim() || undefined },
@@ -172,7 +172,7 @@ interface McpFlags {
   verbose?: boolean;
 }
 
-/** A client's own model spends the user's plan, so it isn't called for each turn that the hooks capture. */
+/** The polling interval with a client's own model, whose calls count against the user's plan. */
 const PLAN_POLL_MS = 3_600_000;
 
 const mcp: DefineCommand = (command, cli) => {
@@ -250,7 +250,7 @@ async function serveMcp(cli: Cli, store: Store, flags: McpFlags): Promise<void> 
 /** Less than the ten seconds that Docker gives a container to stop. */
 const GRACE_MS = 8_000;
 
-/** An outage gives the same error at every poll. */
+/** How long a repeated warning is suppressed. An outage gives the same error at every poll. */
 const REPEAT_AFTER_MS = 60_000;
 
 interface WorkerOptions {
@@ -268,7 +268,6 @@ const worker: DefineCommand = (command, cli) => {
     .examples('sediment --db postgres://db.internal/memory worker', 'sediment worker --until-idle')
     .action(async ({ concurrency, untilIdle, webhook: url }: WorkerOptions) => {
       if (concurrency === 0) throw new SedimentError('invalid_input', '--concurrency: must be 1 or more.');
-      const { consolidateInBackground } = await import('../../consolidate/background.js');
       const { internalsOf } = await import('../../store/open-store.js');
       limitHeapGrowth();
       const { signal } = cli.longRunning;
@@ -276,11 +275,11 @@ const worker: DefineCommand = (command, cli) => {
       await cli.withStore(
         async (store) => {
           const host = internalsOf(store);
-          const warn = sparingly(cli);
+          const warn = throttledWarning(cli);
           const incomplete = (): void => {
             if (untilIdle) cli.exitCode = EXIT.incomplete;
           };
-          const webhook = await startNamedWebhook(cli, store, {
+          const webhook = await startConfiguredWebhook(cli, store, {
             url,
             onFailure({ message }) {
               incomplete();
@@ -309,16 +308,16 @@ const worker: DefineCommand = (command, cli) => {
     });
 };
 
-/** One line a turn, as a log needs. With `--json` it is an object. */
+/** Logs one line for a subject's turn, or one object with `--json`. */
 function logTurn(cli: Cli, subject: string, report: ConsolidationReport): void {
   const at = new Date().toISOString();
-  // What is still pending is for a later turn, and is worth a word only while it waits for a fuller batch.
+  // A later turn handles pending messages, so report them only while they wait for a fuller batch.
   const pending = report.waitMs ? report.pending : 0;
   const summary = renderConsolidation({ ...report, pending, reasons: [] }).join(' ');
   console.log(cli.json ? inertJson({ at, subject, ...report }) : `${at} ${oneLine(subject)}: ${summary}`);
 }
 
-function sparingly(cli: Cli): (message: string) => void {
+function throttledWarning(cli: Cli): (message: string) => void {
   let last = { message: '', at: 0 };
   return (message) => {
     if (message === last.message && Date.now() - last.at < REPEAT_AFTER_MS) return;

@@ -8,7 +8,7 @@ import { permanences, type Role, roles } from '../../memory/vocabulary.js';
 import { type RememberOptions, rememberOptionsSchema } from '../../store/methods/writing.js';
 import { type DefineCommand, EXIT, textFrom } from '../cli.js';
 import { GROUPS, keyValue, list, time } from '../command.js';
-import { consolidateAfterWrite, heed } from '../consolidating.js';
+import { consolidateAfterWrite, reportProblems } from '../consolidating.js';
 import { renderOutcome } from '../output/memories.js';
 import { importNotices, renderConsolidation, renderImport } from '../output/reports.js';
 
@@ -147,7 +147,7 @@ const consolidate: DefineCommand = (command, cli) => {
     .examples('sediment consolidate', 'sediment --model ollama:qwen3 consolidate --retry')
     .action(async (options: { retry?: boolean; batched?: boolean }) => {
       const report = await cli.withMemory((memory) => memory.consolidate({ ...options, ...cli.longRunning }));
-      heed(cli, report);
+      reportProblems(cli, report);
       cli.print(report, renderConsolidation);
     });
 };

@@ -4,8 +4,8 @@ import type { EpisodeHit, Hit } from '../../recall/recall-schemas.js';
 import { day, renderMemory, renderQuote } from './memories.js';
 import { details, indent, oneLine, paragraphs, safe, style } from './terminal.js';
 
-/** A signal that adds less than this would print as nothing. */
-const LEAST_SHOWN = 0.0005;
+/** A smaller contribution to a score would print as 0.000. */
+const MIN_SHOWN = 0.0005;
 
 export function renderHits(hits: Hit[]): string[] {
   return paragraphs(
@@ -33,18 +33,18 @@ function renderEpisodeHit({ text, outdated, episode }: EpisodeHit): string[] {
 function renderExplanation({ score, explanation }: Hit): string[] {
   if (!explanation) return [];
   const parts = Object.entries(explanation)
-    .filter(([, part]) => Math.abs(part) >= LEAST_SHOWN)
+    .filter(([, part]) => Math.abs(part) >= MIN_SHOWN)
     .sort(([, a], [, b]) => b - a)
     .map(([signal, part]) => `${signal} ${part.toFixed(3)}`);
   return [`score ${score.toFixed(3)} ${style.dim(`= ${parts.join(', ')}`)}`];
 }
 
 export function renderAnswer(result: AskResult): string[] {
-  return paragraphs([renderVerdict(result), renderHits(result.hits ?? [])]);
+  return paragraphs([renderAnswerText(result), renderHits(result.hits ?? [])]);
 }
 
 /** The answer and the words behind it, or why there is none. */
-function renderVerdict({ answer, value, abstain, citations, rationale }: AskResult): string[] {
+function renderAnswerText({ answer, value, abstain, citations, rationale }: AskResult): string[] {
   if (abstain)
     return [style.yellow(safe(answer)), ...indent(rationale ? [style.dim(oneLine(rationale))] : [])];
   return [

@@ -9,7 +9,7 @@ import { details, indent, morePages, oneLine, paragraphs, plural, safe, style, t
 
 const QUOTE_LENGTH = 200;
 
-/** Who a nameless speaker is, in the words that `recall` and `context` use. */
+/** The label for an unnamed speaker, the same as in `recall` and `context`. */
 const SAID_BY: Partial<Record<Evidence['origin'], string>> = { human: 'user', model: 'assistant' };
 
 /** The calendar date of an ISO time, in the offset that it is written in. */
@@ -51,7 +51,7 @@ export function renderMemories({ items, nextCursor }: Page<Memory>, render = ren
   return paragraphs([...items.map(render), morePages(nextCursor)]);
 }
 
-/** One entry of a history, which also says why it was written if that is more than the obvious. */
+/** One entry of a history. Every change but the first also shows its reason. */
 export function renderChange(memory: Memory): string[] {
   const reason =
     memory.previousChangeId && style.dim(`${day(memory.recordedAt)}: ${oneLine(memory.changeReason)}`);

@@ -69,7 +69,7 @@ const VERBS: Record<Progress['step'], string> = {
   verify: 'Verifying',
 };
 
-/** A terminal is redrawn often. A log gets a line now and then, and none for quick work. */
+/** How often progress is shown: redrawn on a terminal, or appended to a log. */
 const REDRAW_MS = 100;
 const LOG_MS = 5_000;
 

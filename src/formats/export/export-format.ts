@@ -11,7 +11,9 @@ export function isExportHeader(value: unknown): boolean {
   return (value as { format?: unknown } | null | undefined)?.format === EXPORT_NAME;
 }
 
-/** An export as pieces of text. `total` is how many of them count as a record. */
+/**
+ * An export as pieces of text. `counts` is the type of record that a piece holds, and `total` the number of records.
+ */
 export interface Rendering {
   total: number | null;
   pieces: AsyncIterable<{ text: string; counts?: string }>;

@@ -1,5 +1,7 @@
 import type { Binding } from '../../ledger/binding.js';
 import { listMemories } from '../../ledger/listings.js';
+import { selectFrom } from '../../ledger/queries.js';
+import { everyItem } from '../../memory/collections.js';
 import { dayOf, type Evidence, type Memory } from '../../memory/records/memory.js';
 import { inertText } from '../../memory/text/inert-text.js';
 import { GLOBAL_SCOPE, type Kind, kinds } from '../../memory/vocabulary.js';
@@ -41,16 +43,11 @@ function isCurrent({ current, stale }: Memory): boolean {
   return current && !stale;
 }
 
-export async function* memoriesOf(
+export function memoriesOf(
   binding: Binding,
   filter: { kinds?: Kind[]; all?: boolean },
 ): AsyncGenerator<Memory> {
-  let cursor: string | undefined;
-  do {
-    const page = await listMemories(binding, { ...filter, limit: PAGE, cursor });
-    yield* page.items;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor !== undefined);
+  return everyItem((cursor) => listMemories(binding, { ...filter, limit: PAGE, cursor }));
 }
 
 async function* section(
@@ -114,12 +111,10 @@ async function* conversations(binding: Binding): Rendering['pieces'] {
   }
 }
 
-function episodesAfter({ database, subject }: Binding, last?: EpisodeRow): Promise<EpisodeRow[]> {
+function episodesAfter(binding: Binding, last?: EpisodeRow): Promise<EpisodeRow[]> {
   const { conversation = '', position = -1, id = '' } = last ?? {};
-  return database
-    .selectFrom('episodes')
+  return selectFrom(binding, 'episodes')
     .selectAll()
-    .where('subject', '=', subject)
     .where('withdrawnAt', 'is', null)
     .where((row) =>
       row(row.refTuple('conversation', 'position', 'id'), '>', row.tuple(conversation, position, id)),
@@ -135,7 +130,7 @@ function day(time: string): string {
   return time.slice(0, 10);
 }
 
-/** Users' text stays text: it can't open a heading, a link, an image or HTML, or steer a terminal. */
+/** Escapes users' text, so that it can't form a heading, a link, an image or HTML, or control a terminal. */
 function inline(text: string): string {
   return inertText(text.replace(/[\p{Cc}\s]+/gu, ' '))
     .trim()

@@ -6,13 +6,13 @@ import { fitName, numbering, stableId } from '../names.js';
 import type { Entry } from '../readers/format.js';
 import type { SaidTime } from './read-entries.js';
 
-/** An entry whose time has been read. `fingerprint` stands for who said what, when. */
+/** An entry with its time parsed, and its fingerprint. */
 export interface Timed extends Omit<Entry, 'at' | 'editedAt'> {
   at: SaidTime | undefined;
   fingerprint: string;
 }
 
-/** Stands for who said what, when. `time` is the key of its time. */
+/** A hash of who said what, and when. `time` is the `key` of its `SaidTime`. */
 export function fingerprintOf({ role, name, text, memory }: Entry, time: number | undefined): string {
   return stableId(
     role,
@@ -25,44 +25,44 @@ export function fingerprintOf({ role, name, text, memory }: Entry, time: number 
 export interface Identified extends Timed {
   conversation: string;
   id: string;
-  /** Whether other text under the same id is an edit, rather than another file's message. */
+  /** Whether different text under the same id is an edit, as opposed to an unrelated message from another file. */
   editable: boolean;
   /** The project that it belongs to, where that is not the importer's scope. */
   scope?: string;
 }
 
-/** An unnamed conversation may open with this many messages before the user's first, which names it. */
-const LONGEST_PREAMBLE = 100;
+/** An unnamed conversation is named after the user's first message, if that comes within this many. */
+const MAX_PREAMBLE = 100;
 
-/** Repeats are looked for within this many of the most recent conversations, so that memory stays flat. */
-const CONVERSATIONS_REMEMBERED = 1_000;
+/** Duplicates are detected within this many recent conversations, which bounds the memory used. */
+const MAX_CONVERSATIONS = 1_000;
 
 /**
- * Gives one file's entries the conversation and id that they will have in any later copy of it, whatever it
- * is called and however it has grown. What the file doesn't state comes from what was said, never from a position.
+ * Assigns conversations and ids to one file's entries. They must be the same for a renamed or longer copy of the file,
+ * so any that the file lacks are derived from the content and never from a position.
  */
 export class Identifier {
   readonly #given: string | undefined;
   readonly #openings = numbering();
   readonly #seen = new LRUCache<string, { ids: Map<string, string>; numbered: (key: string) => string }>({
-    max: CONVERSATIONS_REMEMBERED,
+    max: MAX_CONVERSATIONS,
     memoMethod: () => ({ ids: new Map(), numbered: numbering() }),
   });
-  readonly #threads = new LRUCache<number, string>({ max: CONVERSATIONS_REMEMBERED });
+  readonly #threads = new LRUCache<number, string>({ max: MAX_CONVERSATIONS });
   #preamble: Timed[] = [];
 
   constructor(conversation: string | undefined) {
     this.#given = conversation;
   }
 
-  /** The entries that are ready now. `undefined` stands for one that the file has had before. */
+  /** Returns the entries that can be identified now, with `undefined` for each duplicate within the file. */
   push(entry: Timed): (Identified | undefined)[] {
     const thread = entry.thread ?? 0;
     const ready = (this.#preamble[0]?.thread ?? 0) === thread ? [] : this.flush();
     const conversation = entry.conversation ?? this.#threads.get(thread);
     if (conversation !== undefined) return [...ready, this.#identify(entry, conversation)];
     this.#preamble.push(entry);
-    const named = entry.role === 'user' || this.#preamble.length === LONGEST_PREAMBLE;
+    const named = entry.role === 'user' || this.#preamble.length === MAX_PREAMBLE;
     return named ? [...ready, ...this.flush()] : ready;
   }
 
@@ -81,7 +81,7 @@ export class Identifier {
     if (entry.id === undefined)
       return { ...entry, conversation, id: numbered(entry.fingerprint), editable: false };
 
-    // Any table may have a conversation 1 with a message 1.
+    // A numeric conversation id is not unique across files, so a change under one doesn't count as an edit.
     const stated = {
       ...entry,
       conversation,
@@ -96,7 +96,7 @@ export class Identifier {
   }
 }
 
-/** The same entry under an id of its own, for when its id belongs to other words. */
+/** The entry with its fingerprint added to its id, for when a different message has that id. */
 export function apart(entry: Identified): Identified {
   return { ...entry, id: fitName(`${entry.id}~${entry.fingerprint}`) };
 }
@@ -105,12 +105,12 @@ export function apart(entry: Identified): Identified {
 export const EDITED = 'edited';
 
 /** Whether other text under a known id is an earlier state of the record, rather than an edit of it. */
-export function isOlderCopy({ at, metadata }: Identified, held: StoredVersion): boolean {
-  const [edited, heldEdited] = [editedAt(metadata), editedAt(held.metadata)];
-  // A note may be dated in the future, so a time of editing is never weighed against the held time of saying.
-  if (edited !== undefined && heldEdited === undefined) return false;
-  const [ours, theirs] = [edited ?? parseInstant(at?.iso ?? '')?.ms, heldEdited ?? held.saidAt];
-  return ours === undefined || theirs === null || ours === theirs ? held.hadThisText : ours < theirs;
+export function isOlderCopy({ at, metadata }: Identified, stored: StoredVersion): boolean {
+  const [edited, storedEdited] = [editedAt(metadata), editedAt(stored.metadata)];
+  // A note may be dated in the future, so never compare an edit time with the stored message's `saidAt`.
+  if (edited !== undefined && storedEdited === undefined) return false;
+  const [ours, theirs] = [edited ?? parseInstant(at?.iso ?? '')?.ms, storedEdited ?? stored.saidAt];
+  return ours === undefined || theirs === null || ours === theirs ? stored.hadThisText : ours < theirs;
 }
 
 function editedAt(metadata: Metadata = {}): number | undefined {

@@ -21,8 +21,8 @@ import { readEntries } from './read-entries.js';
 import { restoreExport } from './restore-export.js';
 import { emptyReport, FileTally } from './tally.js';
 
-/** Faults of one file, which leave the others to be imported. */
-const FILE_FAULTS = [
+/** Errors that fail one file, and don't stop the import of the others. */
+const FILE_ERRORS = [
   'invalid_input',
   'limit_exceeded',
   'unknown_format',
@@ -30,7 +30,7 @@ const FILE_FAULTS = [
   'schema_too_new',
 ] as const;
 
-/** Makes the notes of a coding agent's session, beside the messages that the import stores. */
+/** Stores the work state and lessons of a coding agent's session, after the import has stored its messages. */
 export interface SessionRecorder {
   follow(entries: AsyncIterable<Identified>): AsyncIterable<Identified>;
   recordSteps(workspace: Workspace, metadata: Metadata | undefined): Promise<void>;
@@ -49,21 +49,19 @@ export function importFiles(
 }
 
 class ImportRun {
-  readonly #workspace: Workspace;
-  readonly #options: ImportOptions & LongRunning;
-  readonly #openSession: OpenSession;
   readonly #report: ImportReport;
   readonly #writer: EntryWriter;
   readonly #progress = { done: 0, shown: 0, total: 0 };
-  /** Why the first file of the current folder or ZIP was of no use, in case none is. */
-  #firstUseless: string | undefined;
-  /** The last file of a known kind that held nothing to keep. Its records have their own reasons. */
+  /** Why the first file of the current folder or ZIP was skipped. It is reported if no file can be imported. */
+  #firstSkipped: string | undefined;
+  /** The last recognised file that had nothing to import. Its records are counted as skipped, so the file is not. */
   #accountedFor: string | undefined;
 
-  constructor(workspace: Workspace, options: ImportOptions & LongRunning, openSession: OpenSession) {
-    this.#workspace = workspace;
-    this.#openSession = openSession;
-    this.#options = options;
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly options: ImportOptions & LongRunning,
+    private readonly openSession: OpenSession,
+  ) {
     this.#report = emptyReport(options.dryRun ?? false);
     this.#writer = new EntryWriter(workspace, this.#report.dryRun);
   }
@@ -72,18 +70,18 @@ class ImportRun {
     const listed: { name: string; files: Input[] }[] = [];
     for (const input of inputs) {
       const name = nameOf(input);
-      await listInput(input, this.#options.signal).then(
+      await listInput(input, this.options.signal).then(
         (files) => listed.push({ name, files }),
-        (error) => this.#passOver(name, error, false),
+        (error) => this.#skipFile(name, error, false),
       );
     }
-    if (this.#options.document !== undefined && listed.some(({ files }) => files[0]?.found !== false))
+    if (this.options.document !== undefined && listed.some(({ files }) => files[0]?.found !== false))
       throw notOneFile();
     const wanted = listed.flatMap(({ files }) => files).filter((file) => !isIgnored(file));
     this.#progress.total = wanted.reduce((sum, { size }) => sum + size, 0);
     for (const { name, files } of listed) await this.#importInput(name, files);
 
-    if (this.#workspace.engine.isMetered) this.#report.expectedTokens = this.#writer.tokens;
+    if (this.workspace.engine.isMetered) this.#report.expectedTokens = this.#writer.tokens;
 
     const { files, failed } = this.#report;
     const [failure] = failed;
@@ -98,15 +96,15 @@ class ImportRun {
   async #importInput(name: string, files: Input[]): Promise<void> {
     const outcomes = (): number => this.#report.files.length + this.#report.failed.length;
     const before = outcomes();
-    this.#firstUseless = undefined;
+    this.#firstSkipped = undefined;
     for (const file of files) {
-      if (isIgnored(file)) this.#passOver(file.name);
-      else await this.#importFile(file).catch((error) => this.#passOver(file.name, error, file.found));
+      if (isIgnored(file)) this.#skipFile(file.name);
+      else await this.#importFile(file).catch((error) => this.#skipFile(file.name, error, file.found));
     }
     if (outcomes() > before) return;
-    const example = this.#firstUseless === undefined ? '' : ` ${this.#firstUseless}`;
+    const example = this.#firstSkipped === undefined ? '' : ` ${this.#firstSkipped}`;
     const error = new SedimentError('unknown_format', `It holds no file that can be imported.${example}`);
-    this.#passOver(name, error, false);
+    this.#skipFile(name, error, false);
   }
 
   async #importFile(file: Input): Promise<void> {
@@ -114,12 +112,12 @@ class ImportRun {
     const opened = await file.open();
     try {
       await eachSource(opened, {
-        signal: this.#options.signal,
-        passOver: (name, error) => this.#passOver(name, error),
+        signal: this.options.signal,
+        skipFile: (name, error) => this.#skipFile(name, error),
         visit: async (source, weight) => {
           const bytes = weight * file.size;
           await this.#importSource(source, bytes).catch((error) =>
-            this.#passOver(source.name, error, source.found),
+            this.#skipFile(source.name, error, source.found),
           );
           this.#progress.done += bytes;
         },
@@ -132,25 +130,25 @@ class ImportRun {
   }
 
   async #importSource(source: Source, bytes: number): Promise<void> {
-    const { document } = this.#options;
+    const { document } = this.options;
     if (document !== undefined) return this.#importDocument(document, source);
-    const file = await openTextFile(source, this.#options);
-    const format = await detectFormat(file, this.#options.format);
+    const file = await openTextFile(source, this.options);
+    const format = await detectFormat(file, this.options.format);
     const tally = new FileTally(this.#report, source.name);
     if (format === 'agents') {
-      await importRules(this.#workspace, file, this.#options, tally);
+      await importRules(this.workspace, file, this.options, tally);
       return warnOfEncoding(file, tally);
     }
     const show = (): void => {
       this.#show(source.name, file.share * bytes);
-      throwIfAborted(this.#options.signal);
+      throwIfAborted(this.options.signal);
     };
     const name = format === 'sediment' ? format : format.name;
     try {
-      if (format === 'sediment') await restoreExport(this.#workspace, file, this.#report.dryRun, tally, show);
+      if (format === 'sediment') await restoreExport(this.workspace, file, this.#report.dryRun, tally, show);
       else await this.#importEntries(format, file, tally, show);
     } catch (error) {
-      // The batches before the fault are stored.
+      // The batches before the error are stored, so report them.
       if (tally.added > 0) tally.finish(name);
       throw error;
     }
@@ -160,11 +158,11 @@ class ImportRun {
 
   async #importDocument(name: string, source: Source): Promise<void> {
     if (source.found) throw notOneFile();
-    const options = { ...this.#options, metadata: { document: name, ...this.#options.metadata } };
+    const options = { ...this.options, metadata: { document: name, ...this.options.metadata } };
     const file = await openTextFile(requireDocumentSize(source), options);
     const format = await detectDocumentFormat(file, options.format);
     const tally = new FileTally(this.#report, source.name);
-    const scope = writeScope(this.#workspace);
+    const scope = writeScope(this.workspace);
     const sections = await readDocument(readEntries(format, file, options, tally), { name, scope });
     if (tally.firstProblem)
       throw new SedimentError('limit_exceeded', `It is too long: ${tally.firstProblem}.`);
@@ -183,16 +181,17 @@ class ImportRun {
   }
 
   async #importEntries(format: Format, file: TextFile, tally: FileTally, show: () => void): Promise<void> {
-    const entries = readEntries(format, file, this.#options, tally);
-    // Only the owner sees every scope, and only a file on this machine may name a folder to look at.
-    const choosesScope = this.#workspace.scope === ALL_SCOPES && file.source.path !== undefined;
+    const entries = readEntries(format, file, this.options, tally);
+    // Derive scopes only for a binding to all scopes, and only from a local file, since that reads the folders it
+    // names.
+    const choosesScope = this.workspace.scope === ALL_SCOPES && file.source.path !== undefined;
     const scoped = choosesScope ? inOwnScope(entries, tally) : entries;
     const client = codingClients.find((name) => name === format.name);
-    const session = client && this.#openSession(client, file);
+    const session = client && this.openSession(client, file);
     await this.#writer.write(session ? session.follow(scoped) : scoped, tally, show);
-    // The steps of a session may tell what its erased messages did.
+    // Skip the steps if some messages were erased, since the steps may reveal what those said.
     if (session && !this.#report.dryRun && !tally.reasons.has('erased'))
-      await session.recordSteps(this.#workspace, this.#options.metadata);
+      await session.recordSteps(this.workspace, this.options.metadata);
     if (tally.understood > 0 || tally.reasons.has('marked do not remember')) return;
     const reasons = [...tally.reasons].map(([reason, count]) => `${count} ${reason}`).join(', ');
     const details = [reasons && `skipped: ${reasons}`, tally.firstProblem].filter(Boolean).join('; ');
@@ -203,14 +202,16 @@ class ImportRun {
     );
   }
 
-  /** A file that was merely found may be of another kind. One that was named, or is broken, has failed. */
-  #passOver(name: string, error?: unknown, found = true): void {
-    if (error !== undefined && !hasCode(error, ...FILE_FAULTS)) throw error;
+  /**
+   * Reports a file as skipped if it was found in a folder or a ZIP and has an unknown format, and otherwise as failed.
+   */
+  #skipFile(name: string, error?: unknown, found = true): void {
+    if (error !== undefined && !hasCode(error, ...FILE_ERRORS)) throw error;
     const tally = new FileTally(this.#report, name);
     if (error && !(found && error.code === 'unknown_format')) tally.fail(error);
     else {
       if (name !== this.#accountedFor) tally.skip('file of another kind');
-      if (error) this.#firstUseless ??= `${name}: ${error.message}`;
+      if (error) this.#firstSkipped ??= `${name}: ${error.message}`;
     }
   }
 
@@ -218,7 +219,7 @@ class ImportRun {
     const progress = this.#progress;
     // A format that takes two passes reads from the start again.
     progress.shown = Math.min(progress.total, Math.max(progress.shown, Math.round(progress.done + bytes)));
-    this.#options.onProgress?.({ step: 'import', done: progress.shown, total: progress.total, label });
+    this.options.onProgress?.({ step: 'import', done: progress.shown, total: progress.total, label });
   }
 }
 
@@ -242,8 +243,8 @@ function notOneFile(): SedimentError {
 }
 
 /**
- * Reads a version of a document whole, so that a fault in it leaves the earlier one standing. A section is known by
- * its words, and so is the same one wherever it moves to.
+ * Reads a whole document before anything is written, so that an error leaves the earlier version in place. A section's
+ * id is a hash of its text, so it stays the same when the section moves.
  */
 async function readDocument(
   entries: AsyncIterable<Identified>,

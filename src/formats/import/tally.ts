@@ -2,9 +2,9 @@ import type { SedimentError } from '../../memory/errors.js';
 import type { SkipReason } from '../readers/format.js';
 import type { FormatName, ImportReport } from '../schemas.js';
 
-const PROBLEMS_KEPT = 100;
+const MAX_PROBLEMS = 100;
 
-/** One file's share of a report. */
+/** Counts one file's results, and adds them to the import's report. */
 export class FileTally {
   added = 0;
   skipped = 0;
@@ -42,7 +42,7 @@ export class FileTally {
     this.skip('damaged');
     this.firstProblem ??= `at ${where} ${message}`;
     const { problems } = this.#report;
-    if (problems.length < PROBLEMS_KEPT) problems.push({ file: this.#file, where, message });
+    if (problems.length < MAX_PROBLEMS) problems.push({ file: this.#file, where, message });
   }
 
   /** Gives one warning of each kind. */
@@ -52,7 +52,7 @@ export class FileTally {
     this.#report.warnings.push({ file: this.#file, message });
   }
 
-  /** For advice that would be the same for every file of an export. */
+  /** Warns once for the whole import, with advice that would be the same for every file. */
   warnOnce(opening: string, rest: string): void {
     if (!this.#report.warnings.some(({ message }) => message.startsWith(opening))) this.warn(opening + rest);
   }

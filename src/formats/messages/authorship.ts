@@ -7,7 +7,7 @@ import type { Content } from './read-message.js';
 
 /** What a host program wraps around or adds to a prompt. Each pattern matches the whole name of a tag. */
 export interface HostMarkup {
-  /** Pastes, selections and automations: worth finding again, but not the person's words. */
+  /** Pastes, selections and automations. They are stored for search, but not as the person's words. */
   quoted?: RegExp;
   /** Boilerplate that the host repeats in every session. */
   dropped?: RegExp;
@@ -15,7 +15,7 @@ export interface HostMarkup {
   typed?: RegExp;
 }
 
-/** A prompt, sorted by who wrote it. */
+/** A prompt, split by who wrote each part. */
 export interface Authorship {
   own: string;
   quoted: string[];
@@ -25,7 +25,7 @@ export interface Authorship {
   cutShort?: boolean;
 }
 
-/** These mean the same wherever a prompt turns up. Hook context holds our own recalled text, escaped. */
+/** Tags with the same meaning in every host. `hook_context` holds Sediment's own recalled text, escaped. */
 const ANY_HOST: HostMarkup = {
   quoted: /^(?:pasted_content|system-reminder|ide_[a-z_]+|environment_context)$/,
   dropped: /^hook_context$/,
@@ -35,14 +35,14 @@ const PASTE = 'pasted_content';
 const OPENING = /<([a-z][\w-]{0,40})(?: [^<>]{0,400})?>/g;
 const TREATMENTS = ['typed', 'dropped', 'quoted'] as const;
 
-/** Parts what a person typed from what they pasted and what the host added. */
+/** Separates what a person typed from what they pasted and what the host added. */
 function splitAuthorship(prompt: string, host: HostMarkup = {}): Authorship {
   const treatmentOf = (tag: string): keyof HostMarkup | undefined =>
     TREATMENTS.find((each) => host[each]?.test(tag)) ?? TREATMENTS.find((each) => ANY_HOST[each]?.test(tag));
   const plain: Authorship = { own: prompt, quoted: [], dropped: false };
   if (!hasTag(prompt, treatmentOf)) return plain;
 
-  // A private span may begin outside an element and end inside it, so the prompt is cleaned while it is whole.
+  // Clean the prompt before splitting it, since a private span may cross an element's boundary.
   const removed = nothingRemoved();
   const text = cleanText(prompt, removed);
   const result = { ...plain, own: '', cutShort: removed.unclosed > 0 };
@@ -62,7 +62,7 @@ function splitAuthorship(prompt: string, host: HostMarkup = {}): Authorship {
     const closing = closesWithId && tag === PASTE ? `</${opening.slice(1)}` : `</${tag}>`;
     const closer = unclosed.has(tag) ? undefined : findCloser(text, closing, start);
     if (!closer) unclosed.add(tag);
-    // A tag that never closes is a person's mention of it, unless it stands where a host would put it.
+    // An unclosed tag is probably just being mentioned, unless it begins the text or a paragraph, as a host's would.
     if (!closer && index > 0 && !text.startsWith('\n\n', index - 2)) continue;
 
     result.own += text.slice(from, index);
@@ -86,10 +86,10 @@ function findCloser(text: string, closer: string, from: number): { start: number
   return start === -1 ? undefined : { start, end: start + closer.length };
 }
 
-/** Stands as the speaker of pasted, attached and host-made text whose author is unknown. */
+/** The speaker of pasted, attached or host-generated text whose author is unknown. */
 const QUOTED_SPEAKER = 'quoted text';
 
-/** Sorts a message's text by author. Only a person's prompt has a host's markup in it. */
+/** Splits a message's text by author. Only a user's message is searched for a host's markup. */
 export function authorshipOf(
   role: Role,
   { spoken, attached }: Pick<Content, 'spoken' | 'attached'>,
@@ -101,8 +101,8 @@ export function authorshipOf(
 }
 
 /**
- * Who quoted text is stored as. It is an episode beside its message, with a tool's role, since the trust rules
- * let nothing of that role become a fact about the user or a rule, whichever engine reads it.
+ * The id, role and speaker under which quoted text is stored, as a separate episode. Its role is `tool`, so that the
+ * trust rules keep it from becoming a fact about the user or a rule.
  */
 export function asQuoted(
   messageId: string | undefined,

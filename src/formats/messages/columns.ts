@@ -21,7 +21,7 @@ const MEANINGS = new Map(
   ),
 );
 
-/** The names that mean something, the best first. Case, spacing and a unit in brackets don't matter. */
+/** The recognised names, best match first. Case, spacing and a unit in brackets are ignored. */
 function rankColumns(names: readonly string[]): { column: Column; index: number }[] {
   const ranked = names.flatMap((name, index) => {
     const meaning = MEANINGS.get(name.toLowerCase().replace(/[([].*|[^\p{L}\p{N}]/gsu, ''));
@@ -98,8 +98,8 @@ export function roleNamed(name: string | undefined): Role | undefined {
   return (Object.keys(ROLE_NAMES) as Role[]).find((role) => ROLE_NAMES[role].includes(key));
 }
 
-/** A speaker column often holds roles. "Ai" is also a given name, so there only "AI" and "ai" are the machine. */
-export function whoSpeaks(
+/** Reads a speaker column, which often holds roles. "AI" and "ai" mean the assistant, but "Ai" is a given name. */
+export function roleAndName(
   role: Role | undefined,
   speaker: string | undefined,
 ): { role: Role; name?: string } {
@@ -110,7 +110,7 @@ export function whoSpeaks(
 
 type Written = string | number | undefined;
 
-/** `time` may be the whole time, or the clock that goes with a separate date. */
+/** Joins separate date and time columns. Either may hold the whole time by itself. */
 export function joinTime(date: Written, clock: Written): Written {
   if (date === undefined || clock === undefined) return date ?? clock;
   return typeof date === 'string' &&

@@ -1,4 +1,4 @@
-// Other programs' files drift, so readers take each field if it has the expected type, and never insist.
+// Other programs' formats change, so these accessors return an empty value, and never throw, for an unexpected type.
 import type { Metadata } from '../../memory/records/episode.js';
 
 export type Fields = Readonly<Record<string, unknown>>;

@@ -5,17 +5,17 @@ import { type Message, messageSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
 import { asQuoted, authorshipOf } from './authorship.js';
 import { isObject, joined, scalars } from './fields.js';
-import { isReadable, type MessageReading, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
+import { isReadable, type ParsedMessage, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
 
-/** From 1973 to 2128. The range is narrow enough to tell seconds from milliseconds, and both from a mere offset. */
+/** From 1973 to 2128, which is narrow enough to tell epoch seconds from milliseconds, and both from a duration. */
 const EPOCH_MS = { least: 1e11, most: 5e12 };
 
-const NOTICES_KEPT = 20;
+const MAX_NOTICES = 20;
 
 const listSchema = z.array(z.unknown()).max(limits.messagesPerAdd);
 const messagesSchema = z.array(messageSchema);
 
-/** Turns what `add` was given into plain messages, and says what was left out or passed over on the way. */
+/** Converts the input of `add` to plain messages, with notices about anything that was left out. */
 export function readAdded(given: unknown): { messages: Message[]; notices: string[] } {
   const items = parseInput(
     listSchema,
@@ -25,18 +25,18 @@ export function readAdded(given: unknown): { messages: Message[]; notices: strin
   const readings = items.map(readMessage);
   const checked = parseInput(
     messagesSchema,
-    readings.map((reading, index) => (isObject(items[index]) ? outline(reading) : items[index])),
+    readings.map((reading, index) => (isObject(items[index]) ? toPlainMessage(reading) : items[index])),
     'messages',
   );
 
-  const places = new Map<string, number[]>();
+  const indexes = new Map<string, number[]>();
   const messages = checked.flatMap((message, index) => {
-    const { parts, remarks } = byAuthor(message, readings[index] as MessageReading);
-    for (const remark of remarks) if (!places.get(remark)?.push(index)) places.set(remark, [index]);
+    const { parts, remarks } = byAuthor(message, readings[index] as ParsedMessage);
+    for (const remark of remarks) if (!indexes.get(remark)?.push(index)) indexes.set(remark, [index]);
     return parts;
   });
-  const notices = [...places]
-    .slice(0, NOTICES_KEPT)
+  const notices = [...indexes]
+    .slice(0, MAX_NOTICES)
     .map(
       ([remark, [first, ...others]]) =>
         `${remark} (messages[${first}]${others.length > 0 ? ` and ${others.length} more` : ''}).`,
@@ -45,7 +45,7 @@ export function readAdded(given: unknown): { messages: Message[]; notices: strin
 }
 
 /** The speaker's own words as one message, and what they quote as another. */
-function byAuthor(message: Message, reading: MessageReading): { parts: Message[]; remarks: string[] } {
+function byAuthor(message: Message, reading: ParsedMessage): { parts: Message[]; remarks: string[] } {
   const { own, quoted, dropped, cutShort } = authorshipOf(message.role, reading.content, { join: joinParts });
   const quotation = joined(quoted);
   const unreadTime = message.at ? undefined : reading.times[0]?.[0].slice(0, 40);
@@ -66,13 +66,16 @@ function byAuthor(message: Message, reading: MessageReading): { parts: Message[]
   return { parts, remarks };
 }
 
-/** A conversation that is sent again is known by its text, so this separator can never change. */
+/** A resent conversation is recognised by its text, so this separator must never change. */
 function joinParts(parts: string[]): string {
   return parts.join('\n');
 }
 
-/** The message in our own fields, for the schema to check. What can't be read stays as it is, so the error names it. */
-function outline(reading: MessageReading): unknown {
+/**
+ * Converts a message to Sediment's fields for validation. An unreadable field is left as it is, so that the error names
+ * it.
+ */
+function toPlainMessage(reading: ParsedMessage): unknown {
   const { record, role, content, times } = reading;
   if (reading.isMachinery) return { role: 'tool', content: null };
   const { id, name, at, metadata } = record;
@@ -95,7 +98,7 @@ function isContent(value: unknown, spoken: string[]): boolean {
   return typeof (value ?? '') === 'string' || (isObject(value) && spoken.length > 0);
 }
 
-/** A field other than `at` may mean anything, so one that holds no time is passed over. */
+/** Parses a time from a field other than `at`. Such a field may mean anything, so a bad value is ignored. */
 function toTime(value: unknown): string | Date | undefined {
   const epoch = typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
   if (typeof epoch !== 'number') return timeSchema.safeParse(value).data;

@@ -3,9 +3,9 @@ import type { Role } from '../../memory/vocabulary.js';
 import { columnsOf, roleNamed, strayTimeIn, timesOf } from './columns.js';
 import { type Fields, fields, isObject, label, list, text } from './fields.js';
 
-/** One message of any SDK or log, as far as its record tells. */
-export interface MessageReading {
-  /** Its fields, out of any envelope. */
+/** A message from any SDK or log, parsed into common fields. */
+export interface ParsedMessage {
+  /** Its original fields, with any wrapper removed. */
   record: Fields;
   /** Undefined if it states none, or one that is unknown. */
   role: Role | undefined;
@@ -13,9 +13,9 @@ export interface MessageReading {
   roleName: string | undefined;
   speaker: string | undefined;
   content: Content;
-  /** Whether it has a field for content at all, be it empty. */
+  /** Whether it has a content field, even an empty one. */
   hasContent: boolean;
-  /** A tool call, a result or reasoning that stands in the list like a message. */
+  /** Whether it is a tool call, a tool's result or reasoning, listed as if it were a message. */
   isMachinery: boolean;
   /** The fields that may say when it was said, the likeliest first. */
   times: [field: string, value: unknown][];
@@ -38,7 +38,7 @@ const MODEL_FLAGS = {
 };
 
 /** Reads OpenAI chat messages and Responses items, Anthropic, Gemini, AI SDK and LangChain messages, and logs' rows. */
-export function readMessage(value: unknown): MessageReading {
+export function readMessage(value: unknown): ParsedMessage {
   const record = unwrap(fields(value));
   const columns = columnsOf(record);
   const author = fields(columns.speaker);
@@ -101,8 +101,8 @@ const OMITTED = {
   'written by the host': 'Text that a host inserted was left out',
 };
 
-/** What whoever gave the message should know about how it was read. Each is the start of a sentence. */
-export function remarksOn({ content, strayTime }: MessageReading, hostTextDropped = false): string[] {
+/** Notices about what was left out of a message or guessed. They have no final full stop. */
+export function remarksOn({ content, strayTime }: ParsedMessage, hostTextDropped = false): string[] {
   const omitted = new Set(content.omitted);
   if (hostTextDropped) omitted.add('written by the host');
   return [
@@ -131,7 +131,7 @@ export interface Content {
 
 type Treatment = Omission | 'spoken' | 'attached' | 'structure';
 
-/** SDKs coin new types all the time, but name them from the same few words. The first match decides. */
+/** SDKs often add types of part, but name them with the same few words. The first match applies. */
 const TREATMENTS: [RegExp, Treatment][] = [
   [/^data-|^step-|^token_budget$|^cache_?point$/i, 'structure'],
   [/tool|function|^mcp_|_call$|_result$/i, 'tool traffic'],
@@ -142,7 +142,7 @@ const TREATMENTS: [RegExp, Treatment][] = [
   [/image|video|sticker/i, 'media'],
 ];
 
-/** Gemini's parts have no type, and are told by their one key. */
+/** Gemini's parts have no `type`, and are identified by their key. */
 const TYPE_OF_KEY = {
   functionCall: 'function',
   functionResponse: 'function',
@@ -171,7 +171,7 @@ export function readContent(value: unknown): Content {
       if (!treatment) content.unknownTypes.add(type);
     }
   }
-  // Rich text is a list of runs, with a type for each style. A line break around "not" would reverse the sentence.
+  // Rich text is a list of runs, one for each style. Join them without line breaks, which would split a sentence.
   const isRichText =
     content.unknownTypes.size > 0 &&
     (parts.some((part) => typeof part === 'string') || spoken.some((run) => /^ | $/.test(run)));
@@ -205,6 +205,6 @@ export const sdkMessageSchema = z
   .refine((value) => isReadable(readMessage(value)), { abort: true, error: 'must have a role and content' })
   .describe('An OpenAI Responses item, or an AI SDK, Gemini or LangChain message, as it is.');
 
-export function isReadable({ role, hasContent, isMachinery }: MessageReading): boolean {
+export function isReadable({ role, hasContent, isMachinery }: ParsedMessage): boolean {
   return isMachinery || (role !== undefined && hasContent);
 }

@@ -1,4 +1,7 @@
-export interface TreeNode {
+import { type Fields, fields } from '../messages/fields.js';
+import { type Item, skip } from './format.js';
+
+interface TreeNode {
   id: string;
   parent: string | undefined;
   /** Any number that rises with time. */
@@ -6,8 +9,8 @@ export interface TreeNode {
 }
 
 /**
- * The branch that a chat shows, from its root. Without a known current node it is the one that ends in the
- * newest leaf. Where a parent is missing, it goes on from the newest older leaf.
+ * The branch that a chat displays, from its root to `current`, or else to the newest leaf. If a parent is missing, it
+ * continues from the newest leaf that is older.
  */
 export function activeBranch<Node extends TreeNode>(nodes: Node[], current?: string): Node[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -27,9 +30,22 @@ export function activeBranch<Node extends TreeNode>(nodes: Node[], current?: str
   return [...branch].reverse();
 }
 
-/** The active branch, or every message of a file that doesn't link them. */
-export function shownMessages<Node extends TreeNode>(nodes: Node[], current?: string): Node[] {
-  return nodes.some((node) => node.parent) ? activeBranch(nodes, current) : nodes;
+/**
+ * Returns the messages on the active branch, and yields a skip for the others. If no message has a parent, it returns
+ * them all. `nodeOf` reads a message's links, and its time as a number.
+ */
+export function* shownMessages(
+  messages: unknown[],
+  nodeOf: (message: Fields) => { id?: string; parent?: string; order: number },
+  current?: string,
+): Generator<Item, Fields[]> {
+  const nodes = messages.map(fields).map((message, index) => {
+    const { id = `#${index}`, parent, order } = nodeOf(message);
+    return { id, parent, order: order || index, message };
+  });
+  const shown = nodes.some((node) => node.parent) ? activeBranch(nodes, current) : nodes;
+  yield skip('abandoned branch', nodes.length - shown.length);
+  return shown.map(({ message }) => message);
 }
 
 /** A binary search, since every message of a damaged file may lack its parent. */

@@ -62,7 +62,7 @@ function textOfPart(part: unknown): string {
   return text(fields(part).content_type === 'audio_transcription' ? fields(part).text : part) ?? '';
 }
 
-/** Citations go. An entity's marker stands in the sentence in place of its name, so the name stays. */
+/** Removes citation markers, and replaces each entity marker with the entity's name. */
 function withoutMarkers(words: string): string {
   const replace = (marker: string, inside: string | undefined): string => {
     const name = /^entity\ue202\["[^"]*", ?"([^"]*)"/.exec(inside ?? '')?.[1];

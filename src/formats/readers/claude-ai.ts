@@ -4,7 +4,7 @@ import { readContent } from '../messages/read-message.js';
 import { linesOf } from '../text/lines.js';
 import { outlineOf, proseOf, splitSections, underHeadings } from '../text/sections.js';
 import { shownMessages } from './branches.js';
-import { damage, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { damage, eachRecord, entriesOf, type Format, type Item } from './format.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 const PASTE_NAME = /^(?:paste(?:-\d+)?\.txt)?$/;
@@ -27,40 +27,36 @@ export const claudeAi: Format = {
 
 function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
   if (!Array.isArray(record.chat_messages)) return yield damage(where, 'it has no list of chat_messages');
-  const nodes = record.chat_messages.map((value, index) => {
-    const message = fields(value);
-    const parent = label(message.parent_message_uuid);
-    const order = Date.parse(text(message.created_at) ?? '') || index;
-    return {
-      id: label(message.uuid) ?? `#${index}`,
-      parent: parent === ROOT ? undefined : parent,
-      order,
-      message,
-    };
-  });
-  const shown = shownMessages(nodes, label(record.current_leaf_message_uuid));
-  yield skip('abandoned branch', nodes.length - shown.length);
+  const shown = yield* shownMessages(
+    record.chat_messages,
+    ({ uuid, parent_message_uuid: parent, created_at }) => ({
+      id: label(uuid),
+      parent: parent === ROOT ? undefined : label(parent),
+      order: Date.parse(text(created_at) ?? ''),
+    }),
+    label(record.current_leaf_message_uuid),
+  );
 
-  const place = {
+  const common = {
     where,
     thread,
     conversation: label(record.uuid),
     metadata: scalars({ title: text(record.name) }),
   };
-  for (const { message } of shown) {
+  for (const message of shown) {
     const role = message.sender === 'human' ? 'user' : message.sender;
     if (role !== 'user' && role !== 'assistant') {
       yield damage(where, 'a message has no known sender');
       continue;
     }
-    // The flat text also holds reasoning and placeholders, so it serves only when there are no blocks.
+    // `text` also has reasoning and placeholders, so use it only if there are no content blocks.
     const content = readContent(list(message.content).length > 0 ? message.content : message.text);
-    // A long paste becomes an attachment named paste.txt, or nothing. Uploaded files are left out.
+    // A long paste becomes an attachment that is named paste.txt or has no name. Uploaded files are left out.
     const pastes = list(message.attachments)
       .map(fields)
       .filter((file) => PASTE_NAME.test(text(file.file_name) ?? ''));
     const attached = [...content.attached, ...pastes.flatMap((file) => text(file.extracted_content) ?? [])];
-    const said = { ...place, id: label(message.uuid), role, at: time(message.created_at) } as const;
+    const said = { ...common, id: label(message.uuid), role, at: time(message.created_at) } as const;
     yield* entriesOf(said, authorshipOf(role, { ...content, attached }));
   }
 }

@@ -13,7 +13,7 @@ const MARKUP: HostMarkup = {
 };
 /** An editor puts its context first, under headings, and the person's words under this one. */
 const EDITOR_REQUEST = /^## My request(?: for \w+)?:/m;
-const ROLE_OF_EVENT = new Map<unknown, Logged['role']>([
+const ROLE_OF_EVENT = new Map<unknown, LoggedMessage['role']>([
   ['user_message', 'user'],
   ['UserMessage', 'user'],
   ['agent_message', 'assistant'],
@@ -21,7 +21,7 @@ const ROLE_OF_EVENT = new Map<unknown, Logged['role']>([
 ]);
 
 /** A message is logged twice: as the event that the user saw, and as the item that the model saw. */
-interface Logged {
+interface LoggedMessage {
   as: 'event' | 'item';
   role: 'user' | 'assistant';
   words: Authorship;
@@ -53,7 +53,7 @@ export function isHeadlessSession({ source, originator }: Fields): boolean {
 export class Rollout {
   #session: Fields | undefined;
   #delegated = false;
-  #turn: (Pick<Logged, 'as' | 'role'> & { items: Item[] })[] = [];
+  #turn: (Pick<LoggedMessage, 'as' | 'role'> & { items: Item[] })[] = [];
 
   *read(line: Fields, where: string): Generator<Item> {
     const payload = isObject(line.payload) ? line.payload : line;
@@ -82,7 +82,7 @@ export class Rollout {
     this.#turn.push({ as, role, items });
   }
 
-  /** Items also hold context that poses as the user, so they count only where a turn has no events. */
+  /** Emits the turn's messages. Items also contain injected context under the user's role, so events are preferred. */
   *endTurn(): Generator<Item> {
     const turn = this.#turn.splice(0);
     const rolesWithEvents = new Set(turn.filter(({ as }) => as === 'event').map(({ role }) => role));
@@ -92,7 +92,7 @@ export class Rollout {
   }
 }
 
-function dialogueIn(envelope: unknown, payload: Fields): Logged | undefined {
+function dialogueIn(envelope: unknown, payload: Fields): LoggedMessage | undefined {
   if (envelope === 'event_msg') {
     const item = fields(payload.item);
     const role = ROLE_OF_EVENT.get(payload.type === 'item_completed' ? item.type : payload.type);
@@ -110,7 +110,7 @@ function isInjected(part: string): boolean {
   return isElement || words.startsWith('# AGENTS.md instructions');
 }
 
-function toLogged(as: Logged['as'], role: Logged['role'], spoken: string[]): Logged {
+function toLogged(as: LoggedMessage['as'], role: LoggedMessage['role'], spoken: string[]): LoggedMessage {
   const words = authorshipOf(role, { spoken, attached: [] }, { host: MARKUP });
   return { as, role, words: role === 'user' ? withoutEditorContext(words) : words };
 }

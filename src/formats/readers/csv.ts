@@ -5,9 +5,9 @@ import {
   type Column,
   findColumns,
   joinTime,
+  roleAndName,
   roleNamed,
   strayTimeIn,
-  whoSpeaks,
 } from '../messages/columns.js';
 import { label } from '../messages/fields.js';
 import { type Line, readLines, TOO_LONG } from '../text/lines.js';
@@ -44,7 +44,7 @@ export const csv: Format = {
 export const NEEDED_COLUMNS =
   'A table needs a column named text, message or content, and one named speaker or role.';
 
-/** The first row that names a text and a speaker column, under whichever delimiter makes it do so. */
+/** Finds the first row that has a text column and a speaker column, trying each delimiter. */
 function findHeader(head: string): Header | undefined {
   const lines = head.split('\n', TITLE_ROWS);
   for (const [index, text] of lines.entries()) {
@@ -58,7 +58,7 @@ function findHeader(head: string): Header | undefined {
   return undefined;
 }
 
-/** Title rows are free text, whose quotes must not reach the parser. */
+/** Skips the rows up to the header. They are free text, whose quotes could confuse the parser. */
 async function* linesAfter(file: TextFile, header: number): AsyncGenerator<Line> {
   for await (const line of readLines(file.chunks())) if (line.number > header) yield line;
 }
@@ -75,7 +75,7 @@ function* readRow(row: string[], { names, columns, delimiter }: Header, where: s
     return yield damage(where, `it has ${filled} cells, and the header has ${names.length}`);
   }
   const cell = (column: Column): string | undefined => label(row[columns[column] ?? -1]);
-  // Someone who types a row leaves its commas unquoted, which is harmless in the last column.
+  // Handwritten rows may have unquoted delimiters. If the text is the last column, they are part of it.
   const words =
     textIsLast && filled > names.length
       ? row
@@ -97,7 +97,7 @@ function* readRow(row: string[], { names, columns, delimiter }: Header, where: s
   yield {
     type: 'entry',
     where,
-    ...whoSpeaks(role, speaker),
+    ...roleAndName(role, speaker),
     conversation: cell('conversation'),
     id: cell('id'),
     text: words,
@@ -124,8 +124,8 @@ function cellsOf(row: string, delimiter: string): string[] | undefined {
 }
 
 /**
- * Gathers lines into rows. A parser left to itself would let one stray quote swallow the rows after it, so a
- * cell runs on only if it later closes as a cell should. Otherwise its first line alone is damaged.
+ * Groups lines into rows. csv-parse alone would let one stray quote swallow all later rows. Here a cell spans lines
+ * only if it closes properly, and otherwise only its first line is reported as damaged.
  */
 async function* readRows(lines: AsyncIterable<Line>, delimiter: string): AsyncGenerator<Row> {
   let open: { number: number; text: string }[] = [];
@@ -153,7 +153,7 @@ async function* readRows(lines: AsyncIterable<Line>, delimiter: string): AsyncGe
   function* giveUp(): Generator<Row> {
     const [first, ...rest] = open.splice(0);
     if (first) yield { line: first.number, problem: UNCLOSED };
-    // Each is judged alone, which keeps the reading linear.
+    // Parse each remaining line by itself, which keeps the time linear.
     for (const { number, text } of rest) {
       const cells = cellsOf(text, delimiter);
       yield cells ? { line: number, cells } : { line: number, problem: UNCLOSED };
@@ -164,7 +164,7 @@ async function* readRows(lines: AsyncIterable<Line>, delimiter: string): AsyncGe
   yield* giveUp();
 }
 
-/** Whether a line ends within a quoted cell. `broken` is for a cell that ran on to here and closes wrongly. */
+/** Whether a line ends inside a quoted cell. `broken` means that a continued cell closes improperly on this line. */
 function quoteState(line: string, delimiter: string, continued: boolean): 'open' | 'closed' | 'broken' {
   if (!line.includes('"')) return continued ? 'open' : 'closed';
   try {

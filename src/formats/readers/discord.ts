@@ -1,7 +1,7 @@
 import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
 import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
-/** Every other type is a notice. The numbers are the answers of bots to commands. */
+/** Every other type is a system notice. The numeric types are bots' replies to commands. */
 const SPOKEN_TYPES = [undefined, 'Default', 'Reply', 'ChatInputCommand', 'ContextMenuCommand', '20', '23'];
 const CHANNEL_FOLDER = /(?:^|[\\/])c?(\d{15,})[\\/]messages\.json$/;
 
@@ -44,7 +44,7 @@ function readOwnMessage(message: Fields, where: string, channel: string | undefi
 function readChannel(record: Fields, where: string): Item[] {
   const channel = fields(record.channel);
   const id = label(channel.id);
-  const place = {
+  const common = {
     where,
     conversation: id && `discord:${id}`,
     metadata: scalars({ channel: text(channel.name), server: text(fields(record.guild).name) }),
@@ -55,7 +55,7 @@ function readChannel(record: Fields, where: string): Item[] {
       if (!SPOKEN_TYPES.includes(label(message.type))) return skip('system notice');
       const author = fields(message.author);
       const said = {
-        ...place,
+        ...common,
         id: label(message.id),
         role: author.isBot === true ? 'assistant' : 'user',
         name: label(author.nickname) ?? label(author.name) ?? 'Deleted account',

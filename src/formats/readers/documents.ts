@@ -21,7 +21,7 @@ import { type Entry, type Format, type Item, type ReadOptions, warning } from '.
 
 const PAGES_NAMED = 10;
 
-/** Of a page, or of a fragment such as an editor saves. */
+/** The start of an HTML page, or of a fragment such as an editor saves. */
 const OPENING_TAG =
   /^\s*<(?:!doctype html|\?xml[^<]*<(?:!doctype )?html|(?:html|head|body|meta|main|article|section|div|p|h[1-6]|[ou]l|table)[\s>])/i;
 
@@ -80,7 +80,7 @@ export function requireDocumentSize(source: Source): Source {
   throw new SedimentError('limit_exceeded', `A document may take ${mebi(documentLimits.bytes)}. Split it.`);
 }
 
-/** Splits text that has no markup but the marks of its headings. `isWrapped` says that its lines may end in mid-sentence. */
+/** Splits plain text, with marked headings, into sections. `isWrapped` means that lines may break in mid-sentence. */
 async function sectionsOf(
   chunks: Iterable<string> | AsyncIterable<string>,
   { isWrapped }: { isWrapped: boolean },
@@ -108,7 +108,7 @@ function* entriesOf(
   sections: (Section & { page?: number })[],
   { isOwn = me !== undefined } = {},
 ): Generator<Entry> {
-  // The name of a stream says nothing of its subject.
+  // A name without an extension belongs to a stream, and is no use as a title.
   const title = document ?? /([^\\/]+)\.\w+$/.exec(source.name.slice(-limits.name))?.[1];
   const { role, name } = asQuoted(undefined);
   const numbered = numbering();

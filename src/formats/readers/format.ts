@@ -13,7 +13,7 @@ export interface Entry {
   type: 'entry';
   where: string;
   conversation?: string;
-  /** Tells apart the unnamed conversations of one file. */
+  /** Distinguishes the unnamed conversations of one file. */
   thread?: number;
   id?: string;
   role: Role;
@@ -28,7 +28,7 @@ export interface Entry {
   origin?: Origin;
   /** It is from a coding agent's run that a program started, as with `claude -p`. */
   isHeadless?: boolean;
-  /** The text is a memory already, to be staged as this rather than extracted from. */
+  /** If set, the text is staged directly as a memory with these fields, without extraction. */
   memory?: Omit<Draft, 'claim'>;
 }
 
@@ -57,7 +57,7 @@ export type SkipReason =
 
 export type Item =
   | Entry
-  // A skipped record's date still shows how the file writes dates.
+  // A skipped record's date still helps to infer the file's order of day and month.
   | { type: 'skip'; reason: SkipReason; count: number; at?: string; where?: string }
   | { type: 'damage'; where: string; message: string }
   | { type: 'warning'; message: string };
@@ -74,7 +74,7 @@ export interface Format {
   readonly mayLackUser?: boolean;
   /** For JSON formats: whether a record could only be of this one. */
   matchesRecord?(value: unknown): boolean;
-  /** For the others. */
+  /** For other formats: whether the start of the file looks like this one. */
   matchesText?(file: TextFile): boolean;
   read(file: TextFile, options: ReadOptions): AsyncIterable<Item>;
 }
@@ -91,7 +91,7 @@ export function warning(message: string): Item {
   return { type: 'warning', message };
 }
 
-/** Reads each sound record of a JSON file with `read`, and reports the others. */
+/** Calls `read` for each valid record of a JSON file, and reports the others as damaged. */
 export async function* eachRecord(
   file: TextFile,
   read: (value: unknown, where: string, index: number) => Iterable<Item>,
@@ -103,7 +103,10 @@ export async function* eachRecord(
   }
 }
 
-/** A message's entry, and one more for what it quotes. `ifEmpty` is why a message without either is skipped. */
+/**
+ * A message's entry, and another for any text that it quotes. If it has neither, it is skipped with the reason
+ * `ifEmpty`.
+ */
 export function entriesOf(
   message: Omit<Entry, 'type' | 'text'>,
   { own, quoted = [], dropped, cutShort, author }: Partial<Authorship> & { own: string; author?: string },

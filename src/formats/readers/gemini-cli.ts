@@ -29,7 +29,7 @@ export const geminiCli: Format = {
   },
 };
 
-/** A session is one document, or a log whose later lines repeat, change and take back earlier messages. */
+/** A session is one JSON document, or a log whose later lines repeat, change or remove earlier messages. */
 class Session {
   #header: Fields = {};
   #messages: { id: string | undefined; items: Item[] }[] = [];
@@ -51,13 +51,13 @@ class Session {
     const messages = 'type' in record ? [record] : list(record.messages ?? fields(record.$set).messages);
     for (const message of messages.map(fields)) {
       const id = label(message.id);
-      const place = this.#places.get(id) ?? this.#messages.length;
-      if (id !== undefined) this.#places.set(id, place);
+      const common = this.#places.get(id) ?? this.#messages.length;
+      if (id !== undefined) this.#places.set(id, common);
       const items =
         this.#header.kind === 'subagent'
           ? [skip('subagent')]
           : readGeminiMessage(message, where, label(this.#header.sessionId));
-      this.#messages[place] = { id, items };
+      this.#messages[common] = { id, items };
     }
   }
 
@@ -79,30 +79,30 @@ function readGeminiMessage(message: Fields, where: string, conversation: string 
   const role = roleNamed(text(message.type));
   if (role !== 'user' && role !== 'assistant') return [skip('not dialogue')];
   const content = readContent(message.content ?? message.parts);
-  const place = { where, conversation, id: label(message.id), role, at: time(message.timestamp) };
+  const common = { where, conversation, id: label(message.id), role, at: time(message.timestamp) };
   const ifEmpty = content.omitted.has('tool traffic') || message.toolCalls ? 'tool traffic' : 'no text';
-  if (role === 'assistant') return entriesOf(place, authorshipOf(role, content), ifEmpty);
+  if (role === 'assistant') return entriesOf(common, authorshipOf(role, content), ifEmpty);
 
   const prompt = joined(content.spoken);
   if (HOST_NOTICE.test(prompt)) return [skip('written by the host')];
   const { own, quoted, ...outcome } = authorshipOf(role, content, { host: MARKUP });
   const [typed = '', ...files] = own.includes(FILES.start) ? cleanText(own).split(FILES.start) : [own];
   const attached = files.map((each) => each.replace(FILES.end, ''));
-  // Where a command was expanded into a longer prompt, this is what the person saw themselves type.
+  // If a slash command was expanded into a longer prompt, `displayContent` has what the person typed.
   const shown = joined(readContent(message.displayContent).spoken);
   const isExpanded = shown.startsWith('/') && shown !== typed.trim();
   const words = isExpanded ? { own: shown.replace(/^\S+/, ''), quoted: [typed] } : { own: typed, quoted: [] };
   return entriesOf(
-    place,
+    common,
     { own: words.own, quoted: [...words.quoted, ...quoted, ...attached], ...outcome },
     ifEmpty,
   );
 }
 
-/** What Gemini CLI keeps beside a project's sessions, and a session's own file doesn't say. */
+/** Details that Gemini CLI stores for a project, and not in each session's file. */
 interface GeminiProject {
   folder: string;
-  /** The sessions and prompts of its terminal's history. A run of `gemini -p` leaves nothing there. */
+  /** The session ids and prompts in its terminal's history. A headless run (`gemini -p`) adds nothing there. */
   typedIn: Set<string | undefined>;
   typed: Set<string | undefined>;
 }

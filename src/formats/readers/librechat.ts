@@ -25,26 +25,19 @@ function messagesOf(record: Fields): Fields[] {
 }
 
 function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
-  const nodes = messagesOf(record).map((message, index) => {
-    const parent = label(message.parentMessageId);
-    const order = Date.parse(text(message.createdAt) ?? '') || index;
-    return {
-      id: label(message.messageId) ?? `#${index}`,
-      parent: parent === NO_PARENT ? undefined : parent,
-      order,
-      message,
-    };
-  });
-  const shown = shownMessages(nodes);
-  yield skip('abandoned branch', nodes.length - shown.length);
+  const shown = yield* shownMessages(messagesOf(record), ({ messageId, parentMessageId, createdAt }) => ({
+    id: label(messageId),
+    parent: parentMessageId === NO_PARENT ? undefined : label(parentMessageId),
+    order: Date.parse(text(createdAt) ?? ''),
+  }));
 
-  const place = {
+  const common = {
     where,
     thread,
     conversation: label(record.conversationId),
     metadata: scalars({ title: text(record.title) }),
   };
-  for (const { message } of shown) {
+  for (const message of shown) {
     if (message.error === true) {
       yield skip('written by the host');
       continue;
@@ -53,7 +46,7 @@ function* readConversation(record: Fields, where: string, thread: number): Gener
     const blocks = readContent(list(message.content).filter((part) => fields(part).type !== 'error'));
     const words = authorshipOf(role, blocks.spoken.length > 0 ? blocks : readContent(message.text));
     const said = {
-      ...place,
+      ...common,
       id: label(message.messageId),
       role,
       at: time(message.createdAt),

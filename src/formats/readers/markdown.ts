@@ -32,7 +32,9 @@ const TAG = /(?:^| )#(\p{L}[\p{L}\p{N}/_-]*)/gu;
 const DATE = /(?<!\d)\d{4}-\d\d-\d\d(?!\d)/;
 /** Names that any note might have. */
 const GENERIC_NAME = /^(?:readme|index|notes?|untitled|memory|page)?[\s\d_.:T-]*$/i;
-/** Stands in a section's id where the others have their headings, none of which has a line break. */
+/**
+ * Used in place of headings in the id of the front matter's section. No heading has a line break, so it can't collide.
+ */
 const FRONT_MATTER = '---\n';
 const KINDS: Kind[] = ['preference', 'decision', 'constraint', 'lesson', 'event'];
 
@@ -45,7 +47,7 @@ export const markdown: Format = {
   description: 'a Markdown note',
   mayLackUser: true,
   matchesText({ head, source }) {
-    // Scripts and logs have lines that look like headings, so a file that nobody named needs the extension.
+    // Scripts and logs have lines that look like headings, so a file found in a folder must have a Markdown extension.
     if (isNote(source.name) || source.found) return isNote(source.name);
     return /^\s*---[ \t]*\n[\w-]+:/.test(head) || /^#{1,6} \S/m.test(head.slice(0, 2_000));
   },
@@ -86,7 +88,7 @@ function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptio
     yield warning("It is a clipping, so it can be searched, but is not taken for the user's words.");
   const { role, name } = asQuoted(undefined, author);
   const writer = isClipping ? { role, name } : ({ role: 'user', name: author, origin: 'import' } as const);
-  // Only its path shows that a note is a later state of one seen before. Without one, nothing is an edit.
+  // A note is identified by its path. Without one, a changed note can't be recognised as an edit.
   const conversation = source.path ? `note:${source.path}` : `note:${cleanText(title)}`;
   const shared = { type: 'entry', conversation, ...writer } as const;
   const modified = source.modifiedAt?.toISOString();
@@ -131,7 +133,7 @@ function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptio
   yield* listed;
 }
 
-/** A note's title, and the names that stand above each of its sections. */
+/** A note's title, and the names to put above each of its sections. */
 function nameNote(
   { properties, outline }: Note,
   stem: string,
@@ -139,7 +141,7 @@ function nameNote(
 ): { title: string; names: string[] } {
   const stated = label(properties.title) ?? label(properties.name);
   if (stated) return { title: stated, names: [stated] };
-  // Only a heading that stands above everything is a title. The name of a stream says nothing of its subject.
+  // Only a top-level heading on the first line counts as a title. A stream's name is never used.
   const first = outline.headings.get(outline.lines.findIndex(Boolean));
   if (first?.level !== 1) return { title: stem, names: hasName ? [stem] : [] };
   const isOnly = [...outline.headings.values()].filter(({ level }) => level === 1).length === 1;
@@ -162,13 +164,13 @@ function readListed(line: string, title: string, where: string): Item | undefine
   return { type: 'entry', where, role: 'user', text: `${title}: ${words.replace(TAG, '').trim()}`, memory };
 }
 
-/** Properties that say how a note is filed or shown, rather than anything about its subject. */
+/** Front matter properties for filing and display, which say nothing about the note's subject. */
 const HOUSEKEEPING = new Set(
   'title name type tags date created modified updated permalink id uid slug layout draft publish cssclass cssclasses metadata'.split(
     ' ',
   ),
 );
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 function tagsOf({ tags }: Fields): string[] {
   return (typeof tags === 'string' ? tags.split(',') : list(tags)).flatMap((tag) => label(tag) ?? []);
@@ -178,37 +180,37 @@ function tagsOf({ tags }: Fields): string[] {
 function listProperties(properties: Fields, { all }: { all: boolean }): string {
   return Object.entries(properties)
     .filter(([key]) => all || !HOUSEKEEPING.has(key.toLowerCase()))
-    .map(([key, value]) => [key, spell(value)])
+    .map(([key, value]) => [key, stringify(value)])
     .flatMap(([key, words]) => (words ? `- ${key}: ${words}` : []))
     .join('\n');
 }
 
-function spell(value: unknown, depth = 0): string {
-  // A YAML alias can make a value hold itself.
-  if (depth > DEEPEST) return '';
+function stringify(value: unknown, depth = 0): string {
+  // A YAML alias can make a value contain itself.
+  if (depth > MAX_DEPTH) return '';
   if (Array.isArray(value))
     return value
-      .map((each) => spell(each, depth + 1))
+      .map((each) => stringify(each, depth + 1))
       .filter(Boolean)
       .join(', ');
   if (!isObject(value)) return label(value)?.replace(/\s+/g, ' ') ?? '';
   return Object.entries(value)
-    .map(([key, each]) => `${key}: ${spell(each, depth + 1)}`)
+    .map(([key, each]) => `${key}: ${stringify(each, depth + 1)}`)
     .join(', ');
 }
 
 /**
- * Who wrote a note, if its front matter says that it wasn't the user. Web clippers and read-later apps
- * record the page's address, and most its author.
+ * A note's author, and whether it is a clipping, from its front matter. Web clippers and read-later apps record the
+ * page's URL, and most record its author.
  */
 function writerOf(properties: Fields, me: string | undefined): { author?: string; isClipping: boolean } {
   const named = new Map(Object.entries(properties).map(([key, value]) => [key.toLowerCase(), value]));
-  const written = spell(named.get('author') ?? named.get('authors') ?? named.get('byline'));
+  const written = stringify(named.get('author') ?? named.get('authors') ?? named.get('byline'));
   const author = written.replace(/\[\[|\]\]/g, '').trim() || undefined;
   if (author && [me, 'me'].some((name) => name && nameKey(name) === nameKey(author)))
     return { isClipping: false };
 
-  const isAddress = (key: string): boolean => /^https?:\/\//.test(spell(named.get(key)));
+  const isAddress = (key: string): boolean => /^https?:\/\//.test(stringify(named.get(key)));
   const isClipping =
     tagsOf(properties).some((tag) => /^#?(?:web-?)?clip(?:ping|ped)?s?$/i.test(tag)) ||
     ['source', 'source_url', 'source-url', 'original_url'].some(isAddress) ||

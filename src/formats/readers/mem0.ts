@@ -14,7 +14,7 @@ export const mem0: Format = {
   matchesRecord: (value) => rowsIn(value).some((row) => text(row.memory) !== undefined || isOpenMemory(row)),
   matchesText: hasBlocks,
   async *read(file, { me }) {
-    const { users, rows } = await survey(file);
+    const { users, rows } = await countRows(file);
     const chosen = me !== undefined && users.has(me);
     if (rows === DEFAULT_ROWS) {
       yield warning(
@@ -61,7 +61,7 @@ function userOf(row: Fields): string | undefined {
   return label(row.user_id) ?? label(row.userId);
 }
 
-async function survey(file: TextFile): Promise<{ users: Set<string>; rows: number }> {
+async function countRows(file: TextFile): Promise<{ users: Set<string>; rows: number }> {
   const users = new Set<string>();
   let rows = 0;
   for await (const { value } of recordsOf(file)) {
@@ -105,7 +105,7 @@ function hasBlocks({ head }: TextFile): boolean {
   return /^---\nid:.*\ncreated_at:.*\ntype:.*\nconfidence:/m.test(head.slice(0, 2_000));
 }
 
-/** Each block, as the row that mem0 made it from. */
+/** Converts each block back to the row that mem0 made it from. */
 async function* readBlocks(file: TextFile): AsyncGenerator<JsonRecord> {
   const lines = await allLines(file.chunks());
   const starts = lines.flatMap((line, at) => (line === '---' && lines[at + 1]?.startsWith('id:') ? at : []));

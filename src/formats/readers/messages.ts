@@ -1,5 +1,5 @@
 import { authorshipOf } from '../messages/authorship.js';
-import { columnsOf, findColumns, joinTime, whoSpeaks } from '../messages/columns.js';
+import { columnsOf, findColumns, joinTime, roleAndName } from '../messages/columns.js';
 import { fields, joined, label, scalars, text, time } from '../messages/fields.js';
 import { readContent, readMessage, remarksOn } from '../messages/read-message.js';
 import {
@@ -25,7 +25,7 @@ const LISTS = [
   'items',
 ];
 
-type Place = Pick<Entry, 'where' | 'thread' | 'conversation' | 'metadata' | 'at'>;
+type Inherited = Pick<Entry, 'where' | 'thread' | 'conversation' | 'metadata' | 'at'>;
 
 /** Arrays of messages as the SDKs hold them, bare or inside an object. */
 export const messages: Format = {
@@ -36,26 +36,27 @@ export const messages: Format = {
   },
   read(file) {
     let threads = 0;
-    function* readValue(value: unknown, place: Place): Generator<Item> {
+    function* readValue(value: unknown, inherited: Inherited): Generator<Item> {
       const inner = listIn(value);
-      if (!inner) return yield* readItem(value, place);
+      if (!inner) return yield* readItem(value, inherited);
       const wrapper = fields(value);
       const { conversation, id, at } = columnsOf(wrapper);
       const shared = {
         thread: ++threads,
         // A wrapper's plain `id` is often a row number, which another file would use again.
-        conversation: label(conversation) ?? text(id)?.match(/^.*\D.*$/)?.[0] ?? place.conversation,
+        conversation: label(conversation) ?? text(id)?.match(/^.*\D.*$/)?.[0] ?? inherited.conversation,
         metadata: {
-          ...place.metadata,
+          ...inherited.metadata,
           ...scalars({ title: text(wrapper.title) }),
           ...scalars(wrapper.metadata),
         },
-        at: time(at) ?? place.at,
+        at: time(at) ?? inherited.at,
       };
       const system = joined(readContent(wrapper.system).spoken);
-      if (system !== '') yield { type: 'entry', where: place.where, ...shared, role: 'system', text: system };
+      if (system !== '')
+        yield { type: 'entry', where: inherited.where, ...shared, role: 'system', text: system };
       for (const [index, each] of inner.entries()) {
-        yield* readValue(each, { ...shared, where: `${place.where}, item ${index + 1}` });
+        yield* readValue(each, { ...shared, where: `${inherited.where}, item ${index + 1}` });
       }
     }
     return eachRecord(file, (value, where) => readValue(value, { where, thread: 0 }));
@@ -74,23 +75,24 @@ function isMessage(value: unknown): boolean {
   return speaker !== undefined && content.spoken.length > 0;
 }
 
-function* readItem(value: unknown, place: Place): Generator<Item> {
+function* readItem(value: unknown, inherited: Inherited): Generator<Item> {
   const reading = readMessage(value);
   const { record, role, roleName, speaker, content, times } = reading;
   if (reading.isMachinery) return yield skip('tool traffic');
   if (roleName === 'data') return yield skip('not dialogue');
-  if (roleName !== undefined && !role) return yield damage(place.where, 'its role is not a known one');
-  if (!role && speaker === undefined) return yield damage(place.where, 'it has neither a role nor a speaker');
+  if (roleName !== undefined && !role) return yield damage(inherited.where, 'its role is not a known one');
+  if (!role && speaker === undefined)
+    return yield damage(inherited.where, 'it has neither a role nor a speaker');
 
   const columns = columnsOf(record);
   const message = {
-    ...place,
-    ...whoSpeaks(role, speaker),
-    conversation: label(columns.conversation) ?? place.conversation,
+    ...inherited,
+    ...roleAndName(role, speaker),
+    conversation: label(columns.conversation) ?? inherited.conversation,
     id: label(columns.id),
-    at: joinTime(time(columns.at), time(columns.clock)) ?? time(times[0]?.[1]) ?? place.at,
+    at: joinTime(time(columns.at), time(columns.clock)) ?? time(times[0]?.[1]) ?? inherited.at,
     editedAt: time(columns.edited),
-    metadata: { ...place.metadata, ...scalars(record.metadata) },
+    metadata: { ...inherited.metadata, ...scalars(record.metadata) },
   };
   const ifEmpty = content.omitted.has('tool traffic') ? 'tool traffic' : 'no text';
   const items = entriesOf(message, authorshipOf(message.role, content), ifEmpty);

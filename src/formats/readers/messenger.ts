@@ -4,7 +4,7 @@ import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js
 
 const NOTICE_TYPES = ['Call', 'Subscribe', 'Unsubscribe', 'Plan', 'Payment'];
 
-/** Newer exports give notices no type. They are told by their wording, which is known in English only. */
+/** Newer exports give notices no type, so they are recognised by their English wording. */
 const NOTICE =
   /^(?:You are now connected on Messenger|Liked a message|Reacted \S{1,16} to your message)\.?\s*$/;
 const NOTICE_AFTER_NAME =
@@ -29,7 +29,7 @@ function readThread(thread: Fields, where: string): Item[] {
   const people = list(thread.participants).flatMap((each) => repaired(fields(each).name ?? each) ?? []);
   // A thread's folder keeps its name when it moves from the inbox to the archive.
   const key = text(thread.thread_path)?.split('/').at(-1) ?? title ?? people.sort().join(', ');
-  const place = { where, conversation: key ? `messenger:${key}` : undefined, metadata: scalars({ title }) };
+  const common = { where, conversation: key ? `messenger:${key}` : undefined, metadata: scalars({ title }) };
   const sentAt = (post: Fields): unknown => post.timestamp_ms ?? post.timestamp;
   const oldestFirst = list(thread.messages)
     .map(fields)
@@ -42,7 +42,7 @@ function readThread(thread: Fields, where: string): Item[] {
     const own = repaired(post.content ?? post.text) ?? '';
     if (isNotice(post, name, own)) return skip('system notice');
     const shared = repaired(fields(post.share).share_text);
-    const said = { ...place, role: 'user', name, at: time(sentAt(post)) } as const;
+    const said = { ...common, role: 'user', name, at: time(sentAt(post)) } as const;
     return entriesOf(said, { own, quoted: shared ? [shared] : [] }, 'media or deleted');
   });
 }

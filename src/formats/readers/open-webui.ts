@@ -3,7 +3,7 @@ import { roleNamed } from '../messages/columns.js';
 import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
 import { shownMessages } from './branches.js';
-import { damage, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { damage, eachRecord, entriesOf, type Format, type Item } from './format.js';
 
 /** A reply holds its reasoning and its tool calls as folded blocks. */
 const FOLDED = /<details type="\w+"/;
@@ -28,18 +28,15 @@ function* readChat(record: Fields, where: string, thread: number): Generator<Ite
   const history = fields(chat.history);
   // The history has every branch. The list beside it is a copy of one, and may lag behind.
   const tree = Object.values(fields(history.messages));
-  const nodes = (tree.length > 0 ? tree : list(chat.messages)).map(fields).map((message, index) => ({
-    id: label(message.id) ?? `#${index}`,
-    parent: label(message.parentId),
-    order: Number(message.timestamp) || index,
-    message,
-  }));
-  const shown = shownMessages(nodes, label(history.currentId));
-  yield skip('abandoned branch', nodes.length - shown.length);
+  const shown = yield* shownMessages(
+    tree.length > 0 ? tree : list(chat.messages),
+    ({ id, parentId, timestamp }) => ({ id: label(id), parent: label(parentId), order: Number(timestamp) }),
+    label(history.currentId),
+  );
 
   const metadata = scalars({ title: text(record.title) ?? text(chat.title) });
-  const place = { where, thread, conversation: label(record.id) ?? label(chat.id), metadata };
-  for (const { message } of shown) {
+  const common = { where, thread, conversation: label(record.id) ?? label(chat.id), metadata };
+  for (const message of shown) {
     const role = roleNamed(text(message.role));
     if (!role) {
       yield damage(where, 'a message has no known role');
@@ -47,7 +44,7 @@ function* readChat(record: Fields, where: string, thread: number): Generator<Ite
     }
     const words = authorshipOf(role, readContent(message.content));
     const said = {
-      ...place,
+      ...common,
       id: label(message.id),
       role,
       at: time(message.timestamp),

@@ -24,7 +24,7 @@ function isMessage(value: unknown): boolean {
 
 function readChat(chat: Fields, where: string): Item[] {
   const name = label(chat.id) ?? label(chat.name);
-  const place = {
+  const common = {
     where,
     conversation: name && `telegram:${name}`,
     metadata: scalars({ title: text(chat.name) }),
@@ -35,7 +35,7 @@ function readChat(chat: Fields, where: string): Item[] {
       if (message.type === 'service') return skip('system notice');
       const isBot = chat.type === 'bot_chat' && message.from_id === `user${chat.id}`;
       const said = {
-        ...place,
+        ...common,
         id: label(message.id),
         role: isBot ? 'assistant' : 'user',
         // A deleted account has no name, and must not be taken for the user.

@@ -1,6 +1,6 @@
 import { limits } from '../../memory/limits.js';
 import { readLines, TOO_LONG } from '../text/lines.js';
-import { DIRECTION_MARKS, plain } from '../times.js';
+import { DIRECTION_MARKS, normalise } from '../times.js';
 import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
@@ -14,7 +14,7 @@ interface Posted {
   at: string;
   where: string;
   text: string;
-  /** Android parts the time from the sender with a dash. */
+  /** Android separates the time from the sender with a dash. */
   isAndroid: boolean;
   /** iOS begins the line of a message with a picture or a file with a direction mark. */
   hasMedia: boolean;
@@ -60,12 +60,12 @@ function readHeader(line: string): { at: string; rest: string; isAndroid: boolea
   const start = line.slice(0, HEADER_LENGTH);
   const match = HEADER.exec(start.replace(DIRECTION_MARKS, ''));
   if (!match) return undefined;
-  // The marks after the header are kept, because they tell iOS's own words from the sender's.
+  // Keep the direction marks after the header, since they distinguish the app's text from the sender's.
   let end = 0;
   for (let length = 0; length < match[0].length; end += 1)
     if (start[end]?.search(DIRECTION_MARKS) === -1) length += 1;
   return {
-    at: plain(match[1] ?? match[2] ?? ''),
+    at: normalise(match[1] ?? match[2] ?? ''),
     rest: line.slice(end),
     isAndroid: /\s[-–]\s$/.test(match[0]),
   };
@@ -86,16 +86,18 @@ function readPost({ at, where, text, isAndroid, hasMedia }: Posted, conversation
   return { type: 'entry', where, conversation, role: 'user', name: name || undefined, text: words, at };
 }
 
-/** WhatsApp names the file, or its ZIP, after the chat. That outlasts the oldest messages, which exports drop. */
+/**
+ * The chat's name, from its file or ZIP. It is a stabler id than the first message, since exports drop old messages.
+ */
 function chatName(path: string): string | undefined {
   const [file = '', container = ''] = path.split(/[\\/]/).reverse();
   const name = (file === '_chat.txt' ? container : file).replace(/(?: ?\(\d+\))?(?:\.(?:txt|zip))?$/i, '');
-  return /whatsapp/i.test(name) && /\s/.test(name) ? plain(name) : undefined;
+  return /whatsapp/i.test(name) && /\s/.test(name) ? normalise(name) : undefined;
 }
 
-// What the app writes where a person's words would be. It follows the phone's language.
+// The placeholders that the app writes in place of a message, in the phone's language.
 
-/** Android's stand-in for media is in angle brackets in every language. A typed tag is one ASCII word. */
+/** Android's placeholder for media is in angle brackets in every language. The pattern excludes typed HTML tags. */
 const BRACKETED = /^<(?![\w/!-]+>|\w+ [\w-]+=)[^<>]{2,160}>$/;
 const OMITTED =
   /^(?:\p{L}+ ){1,3}(?:omitted|weggelassen|omitid[oa]|ocultad[oa]|absente?|omise?|omess[oa]|weggelaten|отсутствует)$/iu;
@@ -126,7 +128,7 @@ const MEDIA_NAME = /^[A-Z]{3}-(?:\d{8}-WA)?\d{4}/;
 const ATTACHED =
   /file attached|adjunt|anexad|angehängt|fichier joint|allegat|bijgevoegd|terlampir|załącz|ekli|файл|مرفق|מצורף|添付|附件|첨부/i;
 
-/** iOS begins its own words with a direction mark. On Android that is more likely to have been typed or pasted. */
+/** iOS begins its placeholders with a direction mark. On Android, such a mark was more likely typed or pasted. */
 function isPlaceholder(
   words: string,
   { isMarked, isAndroid }: { isMarked: boolean; isAndroid: boolean },
@@ -142,7 +144,7 @@ function withoutEditedMark(body: string): string {
   return mark && (direction || EDITED.test(words)) ? body.slice(0, -mark.length) : body;
 }
 
-/** iOS puts its word for a picture after the caption, behind a direction mark. */
+/** Removes the media placeholder that iOS puts after a caption, following a direction mark. */
 function withoutMediaMark(body: string): string {
   const mark = body.indexOf('\u200e', body.lastIndexOf('\n') + 1);
   return mark === -1 ? body : body.slice(0, mark);

@@ -10,7 +10,10 @@ import { conventionOf } from './rule-files.js';
 const HEADINGS = { rule: 'Rules', constraint: 'Constraints', lesson: 'Lessons' } as const;
 const KINDS = Object.keys(HEADINGS) as (keyof typeof HEADINGS)[];
 
-/** What one scope has learned and its rule files don't yet say, a line each, oldest first so that diffs stay small. */
+/**
+ * Lists the rules, constraints and lessons of a scope that its rule files lack. The oldest come first, to keep diffs
+ * small.
+ */
 export function renderRules(binding: Binding, scope: string): Rendering {
   async function* pieces(): Rendering['pieces'] {
     const memories: Memory[] = [];
@@ -47,7 +50,7 @@ function isSound({ stale, disputed, unverified, maturity }: Memory): boolean {
   return !stale && !disputed && !unverified && maturity !== 'anti_pattern';
 }
 
-/** Code spans stay as they are. Outside them a claim can't hide words from a reviewer in HTML, or include a file. */
+/** Escapes a claim so that it can't hide text in HTML, or include a file with `@`. Code spans are left as they are. */
 function asLine(claim: string): string {
   return claim
     .replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ')

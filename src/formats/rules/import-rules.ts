@@ -24,10 +24,10 @@ import type { TextFile } from '../text/text-file.js';
 import { RuleReader } from './read-rules.js';
 import { conventionOf, idPrefix } from './rule-files.js';
 
-/** One transaction replaces them all, and other writers wait for it. */
-const MOST_RULES = 2_000;
+/** A file's rules are replaced in one transaction, which blocks other writers. */
+const MAX_RULES = 2_000;
 
-/** The folders that hold a client's rules, and say nothing of where they apply. */
+/** A client's settings folder. Unlike other folders, it doesn't limit where its rules apply. */
 const SETTINGS_FOLDER = /(?:^|\/)\.(?:claude|cursor|codex|gemini)(?:\/.*)?$|^\.$/;
 
 /** Stores each item of a rule file as a rule of its repository, in place of what the file held before. */
@@ -46,8 +46,8 @@ export async function importRules(
     folder ? [`In ${folder}/`] : [],
   );
 
-  if (rules.length > MOST_RULES)
-    throw new SedimentError('limit_exceeded', `A rule file and its includes may have ${MOST_RULES} items.`);
+  if (rules.length > MAX_RULES)
+    throw new SedimentError('limit_exceeded', `A rule file and its includes may have ${MAX_RULES} items.`);
 
   // Clones and worktrees of a repository share a file's conversation, as they do its scope.
   const conversation = fitName(`${RULES_CONVERSATION}${scope}:${path}`);
@@ -62,9 +62,9 @@ export async function importRules(
   tally.skip('repeated in the file', rules.length - items.size);
 
   const replace = async (workspace: Workspace): Promise<void> => {
-    // Only its path shows that a file is a later state of one seen before.
-    const held = source.path ? await liveEpisodes(workspace, conversation).execute() : [];
-    const gone = held.filter(({ externalId }) => !items.has(externalId ?? '')).map(({ id }) => id);
+    // A file is identified by its path. Without one, nothing is replaced.
+    const stored = source.path ? await liveEpisodes(workspace, conversation).execute() : [];
+    const gone = stored.filter(({ externalId }) => !items.has(externalId ?? '')).map(({ id }) => id);
     if (gone.length > 0)
       tally.warn(
         `Its rules that changed or left ${options.dryRun ? 'would be' : 'were'} retracted: ${gone.length}.`,
@@ -89,7 +89,10 @@ export async function importRules(
   tally.finish('agents');
 }
 
-/** A file's path is from the top of its repository, if it is in one. A link keeps its name, which tells who reads it. */
+/**
+ * A file's path relative to its repository, if it has one. A symlink keeps its own name, which says which client reads
+ * it.
+ */
 async function locate({ name, path }: Source): Promise<{ path: string; root?: string; scope?: string }> {
   if (!path) return { path: name };
   const folder = await realpath(dirname(name));
@@ -99,10 +102,10 @@ async function locate({ name, path }: Source): Promise<{ path: string; root?: st
   return { ...repository, path: relative(repository.root, whole).replaceAll(sep, '/') };
 }
 
-/** A rule holds until its file changes. It ranks below what was learned, which is written down nowhere else. */
+/** A file's rules never decay. They rank below learned memories, since those are not written down anywhere else. */
 const RULE = { kind: 'rule', permanence: 'permanent', importance: 0.3 } as const;
 
-/** Makes a rule of an episode, unless a person or the host's `accept` has a say in what is kept. */
+/** Stages an episode as a rule, and applies it unless a person or the host's `accept` must decide. */
 async function stageRule(workspace: Workspace, { id, text }: EpisodeRow): Promise<void> {
   const candidate = await stageCandidate(workspace, {
     producer: 'importer',

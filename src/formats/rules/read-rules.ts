@@ -10,18 +10,18 @@ import { type Block, eachBlock, readFrontMatter } from '../text/markdown.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
 import { conventionOf } from './rule-files.js';
 
-/** A client loads the whole file into every session, so a real one is far shorter. */
-const LONGEST_FILE = 200_000;
+/** Far above any real rule file, since a client loads the whole file into every session. */
+const MAX_FILE_LENGTH = 200_000;
 
-const DEEPEST_INCLUDE = 5;
-const MOST_FILES = 100;
+const MAX_INCLUDE_DEPTH = 5;
+const MAX_FILES = 100;
 
-const LONGEST_HEADING = 400;
+const MAX_HEADING_LENGTH = 400;
 
 export interface Rule {
   /** The item under its headings. */
   text: string;
-  /** From the top of the repository. Undefined for the file that was asked for. */
+  /** The included file's path from the repository's root. Undefined for an item of the main file. */
   includedFrom?: string;
 }
 
@@ -52,7 +52,7 @@ export class RuleReader {
         if (found) rest = rest.replace(`@${path}`, '');
         included.push(...(found ?? []));
       }
-      // A file's name as its title says nothing.
+      // Leave out a heading that is only the file's name.
       const heading = [...applies, ...headings.filter((words) => !conventionOf(words))].join(' > ');
       if (/[\p{L}\p{N}]/u.test(rest)) rules.push(...underHeading(heading, text).map((text) => ({ text })));
       rules.push(...included);
@@ -60,7 +60,7 @@ export class RuleReader {
     return rules;
   }
 
-  /** Undefined for what isn't read: an `@` may as well begin a package's or a person's name. */
+  /** Reads an included file. Undefined if it is not read, as when the `@` begins the name of a package or a person. */
   async #include(
     named: string,
     from: TextFile,
@@ -74,12 +74,12 @@ export class RuleReader {
     if (named.startsWith('~')) return refuse(outside);
     try {
       const path = await realpath(resolve(dirname(from.source.path), named));
-      // Anyone may have written a repository's files, and they must not bring in the user's others.
+      // A repository's files are untrusted, so they may not include files from outside it.
       const includedFrom = relative(this.root, path);
       if (includedFrom.split(sep)[0] === '..' || isAbsolute(includedFrom)) return refuse(outside);
       if (this.#visited.has(path)) return [];
-      if (depth > DEEPEST_INCLUDE || this.#visited.size >= MOST_FILES)
-        return refuse(`Includes may nest ${DEEPEST_INCLUDE} deep, and bring ${MOST_FILES} files.`);
+      if (depth > MAX_INCLUDE_DEPTH || this.#visited.size >= MAX_FILES)
+        return refuse(`Includes may nest ${MAX_INCLUDE_DEPTH} deep, and bring ${MAX_FILES} files.`);
       const [input] = await listInput(path, undefined);
       if (!input || input.found) return refuse('It is a folder.');
       const source = await input.open();
@@ -97,10 +97,10 @@ async function wholeText(file: TextFile): Promise<string> {
   let text = '';
   for await (const chunk of file.chunks()) {
     text += chunk;
-    if (text.length > LONGEST_FILE) {
+    if (text.length > MAX_FILE_LENGTH) {
       throw new SedimentError(
         'limit_exceeded',
-        `A rule file may have ${LONGEST_FILE.toLocaleString('en')} characters. Import it with --format markdown.`,
+        `A rule file may have ${MAX_FILE_LENGTH.toLocaleString('en')} characters. Import it with --format markdown.`,
       );
     }
   }
@@ -116,7 +116,7 @@ function globsIn(frontMatter: string[], parsed: unknown): string | undefined {
 /** An item that is too long for one claim becomes several, each under the heading. */
 function underHeading(heading: string, text: string): string[] {
   const opening =
-    heading && `${heading.slice(-LONGEST_HEADING).toWellFormed()}:${text.includes('\n') ? '\n' : ' '}`;
+    heading && `${heading.slice(-MAX_HEADING_LENGTH).toWellFormed()}:${text.includes('\n') ? '\n' : ' '}`;
   const room = limits.claim - opening.length;
   return (text.length <= room ? [text] : piecesOf(text, Math.floor(room / 4))).map((piece) =>
     `${opening}${piece}`.trim(),
@@ -140,15 +140,15 @@ interface Unit extends Omit<RuleItem, 'headings'> {
 const CODE_SPAN = /``[^\n]{1,500}?``|`[^`]{1,500}`/g;
 const INCLUDE = /(?<=^|\s)@([^\s@]*[^\s@.,;:!?)])/g;
 
-/** A line that ends in a colon, perhaps in bold, is completed by what follows it. */
+/** A final colon, perhaps in bold. A line that ends in one introduces the next block. */
 const LEAD_IN = /[:：](?=[*_]{0,3}$)/;
 
 /** A comment, or a tag by itself. */
 const MARKUP = /^<!--.*-->$|^<\/?[\w-]+>$/s;
 
 /**
- * Splits Markdown into whole items: a paragraph, a table, a numbered list, whose steps make sense only together, or
- * a bullet with all that is nested in it. A block of code stays with the words that lead to it.
+ * Splits Markdown into items. An item is a paragraph, a table, a whole numbered list, or a bullet with everything
+ * nested in it. A code block stays with the paragraph before it.
  */
 export function splitRules(lines: string[]): RuleItem[] {
   const units = unitsOf(lines);
@@ -204,7 +204,7 @@ function unitsOf(lines: string[]): Unit[] {
   });
 }
 
-/** An entry's later lines are indented to stand under its first, so they move left with it. */
+/** Removes an entry's bullet, and the matching indentation of its later lines. */
 function withoutBullet(entry: string): string {
   const columns = /^\s*[-*+][ \t]{0,4}/.exec(entry)?.[0].length ?? 0;
   return entry

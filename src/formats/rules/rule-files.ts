@@ -27,18 +27,18 @@ export interface EpisodeRef {
   externalId: string | null;
 }
 
-/** Case counts, as it does for the clients: `docs/agents.md` is a page about agents. */
+/** A rule file's convention. The match is case-sensitive, as in the clients, so `docs/agents.md` is not a rule file. */
 export function conventionOf(path: string): Convention | undefined {
   const name = path.split(/[\\/]/).at(-1) ?? '';
   return (Object.keys(NAMES) as Convention[]).find((convention) => NAMES[convention].test(name));
 }
 
-/** How the id of an item begins, which tells the clients that have it already. */
+/** The prefix of an item's id. `isReadBy` uses it to tell which clients load the item themselves. */
 export function idPrefix(convention: Convention | undefined, isIncluded: boolean): string {
   return `${convention ?? 'other'}${isIncluded ? '@' : ''}:`;
 }
 
-/** Tells the items that a client loads by itself, in the repository at `root`. */
+/** Returns a test of whether a client loads an item by itself, in the repository at `root`. */
 export function isReadBy(client: CodingClient, root: string): (item: EpisodeRef) => boolean {
   const { conventions, followsIncludes } = READERS[client];
   const convention = conventions.find((name) => existsSync(join(root, name))) ?? conventions[0];

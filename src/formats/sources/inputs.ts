@@ -28,7 +28,9 @@ export interface Input {
 
 const NOT_CONTENT = /^(\.|node_modules$|__MACOSX$|tool-results$)/;
 
-/** Such folders hold tools' state, deleted notes or the output that Claude Code saves, not the user's history. */
+/**
+ * Whether a path is in a folder of tools' state, deleted notes or Claude Code's saved output, which is not imported.
+ */
 export function isHidden(relativePath: string): boolean {
   return relativePath.split('/').some((name) => name !== '.' && name !== '..' && NOT_CONTENT.test(name));
 }
@@ -40,7 +42,7 @@ export function nameOf(input: ImportInput): string {
   return typeof name === 'string' && name !== '' ? name : 'input';
 }
 
-/** The files that an input stands for: itself, or all that a folder holds, in order of their names. */
+/** The files of an input: the file itself, or everything in a folder, sorted by name. */
 export async function listInput(input: ImportInput, signal: AbortSignal | undefined): Promise<Input[]> {
   const name = nameOf(input);
   try {
@@ -80,7 +82,7 @@ async function* walk(folder: string, signal?: AbortSignal): AsyncGenerator<Input
     if (isHidden(entry.name)) continue;
     const path = join(folder, entry.name);
     try {
-      // A link to a folder is not followed, as it may lead in a circle.
+      // A symlink to a folder is not followed, since it could form a cycle.
       if (entry.isDirectory()) yield* walk(path, signal);
       else {
         const status = await stat(path);

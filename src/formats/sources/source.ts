@@ -39,7 +39,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EPERM: 'You may not read it.',
 };
 
-/** Words a failure of the file system or of a decompressor. */
+/** Converts an error from the file system or a decompressor. */
 export function unreadable(cause: unknown): SedimentError {
   if (cause instanceof SedimentError) return cause;
   const code = (cause as NodeJS.ErrnoException).code ?? '';
@@ -53,7 +53,7 @@ export interface Spool extends Pick<SeekableSource, 'size' | 'open'> {
   close(): Promise<void>;
 }
 
-/** Keeps a stream so that it can be read again: in memory, or past 32 MiB in a file that has no name. */
+/** Buffers a stream so that it can be read again: in memory, or past 32 MiB in an unlinked temporary file. */
 export async function spool(
   stream: AsyncIterable<Uint8Array | string>,
   signal: AbortSignal | undefined,
@@ -112,7 +112,7 @@ export function fromHandle(file: FileHandle, size: number): Spool {
   };
 }
 
-/** The text still has its secrets, so not even a crash may leave the file behind. */
+/** Opens a temporary file and unlinks it at once. Its text is not yet redacted, so it must not survive a crash. */
 async function openUnnamedFile(): Promise<FileHandle> {
   const path = join(tmpdir(), `sediment-${randomUUID()}`);
   const file = await open(path, 'ax+', 0o600);

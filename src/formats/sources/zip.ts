@@ -6,7 +6,7 @@ import { allowedExpansion, importLimits, mebi } from '../limits.js';
 import { isHidden } from './inputs.js';
 import { firstBytes, type SeekableSource, type Source, spool, unreadable } from './source.js';
 
-/** Within a folder or a ZIP, other files are media or code, and are not even opened. */
+/** The files to open in a folder or a ZIP. Any other is assumed to be media or code. */
 const WORTH_OPENING =
   /(?:\.(?:jsonl?|ndjson|txt|md|markdown|md[cx]|[ct]sv|zip|gz|zst)|(?:^|[\\/])[^.\\/]+)$/i;
 
@@ -18,7 +18,7 @@ export interface Visitor {
   signal: AbortSignal | undefined;
   /** `weight` is the source's share of the input, from 0 to 1. */
   visit(source: Source, weight: number): Promise<void>;
-  passOver(name: string, error?: unknown): void;
+  skipFile(name: string, error?: unknown): void;
 }
 
 /** Visits a file, or the files of a ZIP and of the ZIPs within it. */
@@ -44,7 +44,7 @@ export async function eachSource(
   const wanted = (entry: ZipEntry): boolean =>
     isWorthOpening(entry.name) && !isHidden(entry.name.slice(source.name.length));
   const entries = all.filter(wanted).sort((one, other) => (one.name < other.name ? -1 : 1));
-  for (const entry of all) if (!wanted(entry)) visitor.passOver(entry.name);
+  for (const entry of all) if (!wanted(entry)) visitor.skipFile(entry.name);
   // Inner archives share the outermost one's allowance, or their ratios would multiply.
   for (const entry of entries) expanded.push(entry);
   checkExpansion(expanded, packedSize);
@@ -63,7 +63,7 @@ export async function eachSource(
       const inner = { weight: share, depth: depth + 1, packedSize, expanded };
       await eachSource({ ...entry, ...kept }, visitor, inner).finally(kept.close);
     } catch (error) {
-      visitor.passOver(entry.name, error);
+      visitor.skipFile(entry.name, error);
     }
   }
 }

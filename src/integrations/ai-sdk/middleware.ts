@@ -16,7 +16,15 @@ import { contextOptionsSchema } from '../../recall/recall-schemas.js';
 import { addOptionsSchema } from '../../store/methods/writing.js';
 import { functionSchema } from '../../store/schemas.js';
 import type { SubjectMemory } from '../../store/subject-memory.js';
-import { latestExchange, PATIENCE_MS, queryOf, type Turn, tapReply, textOf, within } from '../chat-turns.js';
+import {
+  DEFAULT_TIMEOUT_MS,
+  latestExchange,
+  queryOf,
+  type Turn,
+  tapReply,
+  textOf,
+  within,
+} from '../chat-turns.js';
 
 type Step = 'context' | 'capture' | 'consolidate';
 type Memory = Pick<SubjectMemory, 'context' | 'add' | 'consolidate'>;
@@ -25,12 +33,12 @@ type Memory = Pick<SubjectMemory, 'context' | 'add' | 'consolidate'>;
 const TIMER_SLACK_MS = 50;
 
 const optionsSchema = z.strictObject({
-  /** With a `conversation`, the whole transcript is offered each time, which makes up for turns that were missed. */
+  /** With a `conversation`, every call adds the whole transcript, which fills in any turns that were missed. */
   ...addOptionsSchema.shape,
   /** The budget for what is recalled; 2,000 by default. */
   tokens: contextOptionsSchema.shape.tokens,
   where: contextOptionsSchema.shape.where,
-  /** False only reads. */
+  /** If false, memory is read and nothing is stored. */
   capture: z.boolean().default(true),
   /** False leaves consolidation to a server or a worker. */
   consolidate: z.boolean().default(true),
@@ -39,7 +47,7 @@ const optionsSchema = z.strictObject({
     .int()
     .min(1)
     .max(2 ** 31 - 1)
-    .default(PATIENCE_MS),
+    .default(DEFAULT_TIMEOUT_MS),
   /** Keeps a serverless host alive for the capture, so that the reply needn't wait for it. */
   waitUntil: functionSchema<(work: Promise<unknown>) => void>().optional(),
   /** By default, errors are written to the console. */
@@ -54,7 +62,7 @@ interface ChatModel extends AiSdkModel {
 }
 
 /**
- * The same model, with memory: it is told what bears on each message, and what is said is kept.
+ * Wraps a model so that each call gets relevant memories in its prompt, and its messages are stored.
  *
  * @example
  * streamText({ model: withMemory(model, store.subject(userId), { conversation: chatId }), messages });
@@ -64,9 +72,9 @@ export function withMemory<Model extends ChatModel>(
   memory: Memory,
   options?: MemoryMiddlewareOptions,
 ): Pick<Model, keyof ChatModel> {
-  // Wrapped by hand, so that it keeps its own version of the specification, by which the SDK encodes files for it.
+  // Not `wrapLanguageModel`, which would change the model's specification version and so how the SDK encodes its files.
   const { specificationVersion, provider, modelId, supportedUrls } = model;
-  const { generate, stream } = remembering(memory, options);
+  const { generate, stream } = createWrappers(memory, options);
   const inner = model as unknown as LanguageModelV3;
   return {
     specificationVersion,
@@ -79,13 +87,13 @@ export function withMemory<Model extends ChatModel>(
 }
 
 /**
- * The same for `wrapLanguageModel`.
+ * `withMemory` as a middleware for `wrapLanguageModel`.
  *
  * @example
  * wrapLanguageModel({ model, middleware: [memoryMiddleware(memory), other] });
  */
 export function memoryMiddleware(memory: Memory, options?: MemoryMiddlewareOptions): LanguageModelMiddleware {
-  const { generate, stream } = remembering(memory, options);
+  const { generate, stream } = createWrappers(memory, options);
   return {
     specificationVersion: 'v3',
     wrapGenerate: ({ model, params }) => generate(model, params),
@@ -93,11 +101,14 @@ export function memoryMiddleware(memory: Memory, options?: MemoryMiddlewareOptio
   };
 }
 
-/** Memory that is slow or down never fails a reply. What it reads of a call is the same in each version of the SDK. */
-function remembering(memory: Memory, options: MemoryMiddlewareOptions = {}) {
+/**
+ * The wrappers for both kinds of call. Memory errors and timeouts are reported, and never fail the reply. The fields
+ * read here are the same in every version of the SDK.
+ */
+function createWrappers(memory: Memory, options: MemoryMiddlewareOptions = {}) {
   const settings = parseInput(optionsSchema, options, 'options');
   const { conversation = crypto.randomUUID(), metadata, tokens, where, timeoutMs, waitUntil } = settings;
-  /** The steps of a tool loop share one context, so that the prompt they build on doesn't change. */
+  /** The steps of a tool loop reuse one context, so that their shared prompt doesn't change. */
   let recalled: { query: string; text: string } | undefined;
   let responsive = true;
 
@@ -153,7 +164,7 @@ function remembering(memory: Memory, options: MemoryMiddlewareOptions = {}) {
     }
   }
 
-  /** Messages that wait for a fuller batch get one more look when their wait is over. A later turn brings its own. */
+  /** If messages are waiting for a fuller batch, tries once more when their wait is over. */
   async function consolidate({ isFollowUp = false } = {}): Promise<void> {
     try {
       const { paused, waitMs } = await memory.consolidate({ batched: true });
@@ -167,14 +178,17 @@ function remembering(memory: Memory, options: MemoryMiddlewareOptions = {}) {
     }
   }
 
-  /** What the user said is kept even when the model fails. */
+  /** Calls the model with the recalled text. If it fails, the user's message is still stored. */
   async function call<Result>(
     params: LanguageModelV3CallOptions,
     model: (params: LanguageModelV3CallOptions) => PromiseLike<Result>,
-  ): Promise<{ result: Result; told: string }> {
-    const told = await recall(params);
+  ): Promise<{ result: Result; recalledText: string }> {
+    const recalledText = await recall(params);
     try {
-      return { result: await model({ ...params, prompt: withRecalled(params.prompt, told) }), told };
+      return {
+        result: await model({ ...params, prompt: withRecalled(params.prompt, recalledText) }),
+        recalledText,
+      };
     } catch (error) {
       await capture(params, '');
       throw error;
@@ -183,14 +197,14 @@ function remembering(memory: Memory, options: MemoryMiddlewareOptions = {}) {
 
   return {
     async generate(model: LanguageModelV3, params: LanguageModelV3CallOptions) {
-      const { result, told } = await call(params, (sent) => model.doGenerate(sent));
+      const { result, recalledText } = await call(params, (sent) => model.doGenerate(sent));
       await capture(params, textOf(result.content));
-      return { ...result, content: result.content.map((part) => bindRecalled(part, told)) };
+      return { ...result, content: result.content.map((part) => bindRecalled(part, recalledText)) };
     },
     async stream(model: LanguageModelV3, params: LanguageModelV3CallOptions) {
-      const { result, told } = await call(params, (sent) => model.doStream(sent));
+      const { result, recalledText } = await call(params, (sent) => model.doStream(sent));
       const binding = new TransformStream<LanguageModelV3StreamPart, LanguageModelV3StreamPart>({
-        transform: (part, controller) => controller.enqueue(bindRecalled(part, told)),
+        transform: (part, controller) => controller.enqueue(bindRecalled(part, recalledText)),
       });
       const stream = tapReply(result.stream, replyReader(), (reply) => capture(params, reply));
       return { ...result, stream: stream.pipeThrough(binding) };
@@ -218,16 +232,16 @@ function spokenTurns(prompt: LanguageModelV3Prompt): Turn[] {
 }
 
 /**
- * Puts recalled text at the head of the user's latest message, where it doesn't gain the authority of a system prompt.
- * An earlier message gets back the text that it had only if signed reasoning depends on that.
+ * Puts recalled text at the start of the user's latest message, and not in the system prompt, where it would carry more
+ * authority. An earlier message gets its recalled text back only if signed reasoning depends on it.
  */
 function withRecalled(prompt: LanguageModelV3Prompt, text: string): LanguageModelV3Prompt {
   const latest = prompt.findLastIndex(({ role }) => role === 'user');
   if (latest < 0)
     return text === '' ? prompt : [...prompt, { role: 'user', content: [{ type: 'text', text }] }];
-  return prompt.map((message, place) => {
+  return prompt.map((message, index) => {
     if (message.role !== 'user') return message;
-    const recalled = place === latest ? text : boundTo(prompt, place);
+    const recalled = index === latest ? text : boundTo(prompt, index);
     return recalled
       ? { ...message, content: [{ type: 'text', text: recalled }, ...message.content] }
       : message;
@@ -235,8 +249,8 @@ function withRecalled(prompt: LanguageModelV3Prompt, text: string): LanguageMode
 }
 
 /**
- * Claude signs its reasoning together with all that came before, and refuses a transcript in which that has changed.
- * So signed reasoning carries what was recalled for it. The SDK hands a part's metadata back as its options.
+ * Saves the recalled text in a signed reasoning part. Claude signs its reasoning together with the preceding prompt,
+ * and rejects a transcript in which that has changed. The SDK returns a part's metadata as its options in later calls.
  */
 function bindRecalled<Part extends { type: string }>(part: Part, recalled: string): Part {
   const { providerMetadata = {} } = part as { providerMetadata?: SharedV3ProviderMetadata };
@@ -245,9 +259,9 @@ function bindRecalled<Part extends { type: string }>(part: Part, recalled: strin
   return { ...part, providerMetadata: { ...providerMetadata, sediment: { recalled } } };
 }
 
-/** What was recalled for the user's message at this place, if the reasoning in the reply to it is bound to that. */
-function boundTo(prompt: LanguageModelV3Prompt, place: number): string | undefined {
-  for (let next = place + 1; next < prompt.length && prompt[next]?.role !== 'user'; next++) {
+/** The recalled text that was saved in the signed reasoning of the reply to the message at `index`, if any. */
+function boundTo(prompt: LanguageModelV3Prompt, index: number): string | undefined {
+  for (let next = index + 1; next < prompt.length && prompt[next]?.role !== 'user'; next++) {
     const { role, content } = prompt[next] as LanguageModelV3Message;
     for (const { providerOptions } of role === 'assistant' ? content : []) {
       const recalled = providerOptions?.sediment?.recalled;

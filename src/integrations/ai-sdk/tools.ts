@@ -7,7 +7,7 @@ import { agentOptionsSchema } from '../../store/schemas.js';
 import { type AgentTool, agentTools } from '../agent-tools.js';
 
 const optionsSchema = agentOptionsSchema.extend({
-  /** Whose memory. No input from the model can name another. */
+  /** The subject to use. The model can't choose another. */
   subject: nameSchema,
 });
 export type MemoryToolsOptions = z.input<typeof optionsSchema>;
@@ -17,7 +17,9 @@ type MemoryTools = {
   [Name in keyof Tools]: Tool<z.output<Tools[Name]['input']>, z.input<Tools[Name]['output']>>;
 };
 
-/** Tools with which a model searches and changes memory itself. It takes the store, so as to write as an agent. */
+/**
+ * AI SDK tools with which a model searches and changes memory. It takes the store, so that it can write as an agent.
+ */
 export function memoryTools(store: Pick<Store, 'subject'>, options: MemoryToolsOptions): MemoryTools {
   const { subject, ...binding } = parseInput(optionsSchema, options, 'options');
   const memory = store.subject(subject, binding);

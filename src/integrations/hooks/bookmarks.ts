@@ -12,8 +12,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { stableId } from '../../formats/names.js';
 
-/** Claude Code deletes a transcript after as long. */
-const KEPT_MS = 30 * 86_400_000;
+/** The same as Claude Code's retention of transcripts. */
+const RETENTION_MS = 30 * 86_400_000;
 
 const sessionSchema = z.object({
   transcript: z.string(),
@@ -37,7 +37,7 @@ const progressSchema = z.object({
   size: z.int().optional(),
   /** The byte at which the last damaged line that was reported starts. */
   lastDamaged: z.int().optional(),
-  /** What was said before this time stays out, because capture was off. */
+  /** Messages before this time are not captured, because capture was off. */
   since: z.number().optional(),
   hasSwitchedBranch: z.boolean().optional(),
 });
@@ -49,8 +49,8 @@ export type Bookmark = z.infer<typeof bookmarkSchema>;
 type Key = Pick<Bookmark, 'subject' | 'transcript'>;
 
 /**
- * Bookmarks are files, so that one can be left while the database is locked. Messages have ids, so a bookmark
- * that is lost, or set back by a race, costs only the time to read them again.
+ * Bookmarks are files, so that they can be written while the database is locked. Messages have ids, so a bookmark that
+ * is lost or set back by a race only causes them to be read again.
  */
 export class Bookmarks {
   constructor(private readonly folder: string) {}
@@ -75,7 +75,7 @@ export class Bookmarks {
     return marked;
   }
 
-  /** Notes how far a transcript has been read, and keeps what a hook has marked meanwhile. */
+  /** Records how far a transcript has been read, without overwriting what a hook has marked meanwhile. */
   advance(bookmark: Bookmark, progress: z.infer<typeof progressSchema>): void {
     this.#save({ ...bookmark, ...this.find(bookmark), ...progress });
   }
@@ -87,7 +87,7 @@ export class Bookmarks {
     renameSync(`${path}.${process.pid}`, path);
   }
 
-  /** Those whose transcripts have more to read. Old ones are dropped on the way, and so are old sessions' lists of what they were told. */
+  /** The bookmarks whose transcripts have unread text. It also deletes expired bookmarks and `.told` files. */
   behind(): Bookmark[] {
     if (!existsSync(this.folder)) return [];
     const paths = readdirSync(this.folder).flatMap((name) =>
@@ -97,7 +97,7 @@ export class Bookmarks {
       const bookmark = read(path);
       if (bookmark && isBehind(bookmark)) return bookmark;
       const touchedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (touchedAt < Date.now() - KEPT_MS) rmSync(path, { force: true });
+      if (touchedAt < Date.now() - RETENTION_MS) rmSync(path, { force: true });
       return [];
     });
   }
@@ -107,7 +107,7 @@ export class Bookmarks {
   }
 }
 
-/** A transcript may not exist yet, or any more. */
+/** Whether a transcript has unread text. False if the file doesn't exist. */
 export function isBehind({ transcript, cursor, size = cursor, capture }: Bookmark): boolean {
   if (capture === false) return false;
   try {

@@ -5,8 +5,8 @@ import type { Bookmark, Bookmarks } from './bookmarks.js';
 import { hookClient } from './hook-clients.js';
 
 /**
- * Stores what a transcript has gained since its bookmark, and then moves the bookmark. Gives how many episodes were
- * new, and reports each damaged line once.
+ * Stores the part of a transcript after its bookmark, and advances the bookmark. Returns how many episodes were new.
+ * Each damaged line is reported once.
  */
 export async function capture(
   store: Store,
@@ -33,7 +33,7 @@ export async function capture(
     cursor: page.cursor,
     size,
     lastDamaged: damaged.at(-1) ?? lastDamaged,
-    // If a person resumes the run, its last prompt is read again.
+    // If a person resumes a headless run, its last prompt is read again, and must still be left out.
     ...(!isWanted && { since: Date.now() }),
   });
   return added;

@@ -6,16 +6,16 @@ import { patchedFiles, type TranscriptReader } from '../../sessions/transcript.j
 import type { HookEvent } from './hook-event.js';
 
 /**
- * What an event means. Context is given when a session starts, for a prompt, and when a tool touches files. The
- * transcript is captured at a pause, such as the end of a turn, and at the session's end.
+ * What an event means to Sediment. Context is added at `start`, `prompt` and `files`. The transcript is captured at a
+ * `pause`, such as the end of a turn, and at the session's `end`.
  */
-export type Moment = 'start' | 'prompt' | 'files' | 'pause' | 'end';
+export type HookPhase = 'start' | 'prompt' | 'files' | 'pause' | 'end';
 
 /** All that differs between the hooks of one client and another. */
 export interface HookClient {
   /** The events that Sediment is installed for, by name. `timeout` is in seconds, and `matcher` chooses tools. */
-  events: Record<string, { moment: Moment; timeout: number; matcher?: string }>;
-  /** The variable that holds the project's folder, wherever the agent has gone since. */
+  events: Record<string, { phase: HookPhase; timeout: number; matcher?: string }>;
+  /** The environment variable with the project's folder, which stays the same when the agent changes directory. */
   projectVariable?: string;
   /** The user's own part of a prompt, if the client puts context in it. */
   typedIn?(prompt: string): string;
@@ -28,12 +28,12 @@ export interface HookClient {
 
 const claudeCode: HookClient = {
   events: {
-    SessionStart: { moment: 'start', timeout: 15 },
-    UserPromptSubmit: { moment: 'prompt', timeout: 15 },
-    PostToolUse: { moment: 'files', timeout: 15, matcher: 'Read|Edit|MultiEdit|Write|NotebookEdit' },
-    Stop: { moment: 'pause', timeout: 15 },
-    PreCompact: { moment: 'pause', timeout: 15 },
-    SessionEnd: { moment: 'end', timeout: 5 },
+    SessionStart: { phase: 'start', timeout: 15 },
+    UserPromptSubmit: { phase: 'prompt', timeout: 15 },
+    PostToolUse: { phase: 'files', timeout: 15, matcher: 'Read|Edit|MultiEdit|Write|NotebookEdit' },
+    Stop: { phase: 'pause', timeout: 15 },
+    PreCompact: { phase: 'pause', timeout: 15 },
+    SessionEnd: { phase: 'end', timeout: 5 },
   },
   projectVariable: 'CLAUDE_PROJECT_DIR',
   filesIn: (input) => [input.file_path, input.notebook_path].flatMap((path) => text(path) ?? []),
@@ -48,23 +48,25 @@ const codex: HookClient = {
   ...claudeCode,
   events: {
     ...claudeCode.events,
-    PostToolUse: { moment: 'files', timeout: 15, matcher: 'apply_patch' },
-    // It warns at every start of a longer limit.
-    SessionEnd: { moment: 'end', timeout: 3 },
+    PostToolUse: { phase: 'files', timeout: 15, matcher: 'apply_patch' },
+    // With a longer timeout, Codex prints a warning at every start.
+    SessionEnd: { phase: 'end', timeout: 3 },
   },
   projectVariable: undefined,
   filesIn: (input) => patchedFiles(text(input.command) ?? text(input.input) ?? ''),
 };
 
-/** Gemini CLI fires `PreCompress` before every request, and its transcript outlasts a compression, so that is left out. */
+/**
+ * `PreCompress` is left out: Gemini CLI fires it before every request, and compression doesn't shorten its transcript.
+ */
 const geminiCli: HookClient = {
   ...claudeCode,
   events: {
-    SessionStart: { moment: 'start', timeout: 15 },
-    BeforeAgent: { moment: 'prompt', timeout: 15 },
-    AfterTool: { moment: 'files', timeout: 15, matcher: '^(read_file|replace|write_file)$' },
-    AfterAgent: { moment: 'pause', timeout: 15 },
-    SessionEnd: { moment: 'end', timeout: 5 },
+    SessionStart: { phase: 'start', timeout: 15 },
+    BeforeAgent: { phase: 'prompt', timeout: 15 },
+    AfterTool: { phase: 'files', timeout: 15, matcher: '^(read_file|replace|write_file)$' },
+    AfterAgent: { phase: 'pause', timeout: 15 },
+    SessionEnd: { phase: 'end', timeout: 5 },
   },
   projectVariable: 'GEMINI_PROJECT_DIR',
   typedIn: (prompt) => prompt.replace(/^<hook_context>[^<]*<\/hook_context>/, ''),
@@ -75,11 +77,11 @@ const geminiCli: HookClient = {
 /** These events come from Sediment's own plugin, which takes the context as plain text. */
 const opencode: HookClient = {
   events: {
-    'session.start': { moment: 'start', timeout: 15 },
-    'chat.message': { moment: 'prompt', timeout: 15 },
-    'tool.execute.after': { moment: 'files', timeout: 15 },
-    'session.idle': { moment: 'pause', timeout: 15 },
-    'session.end': { moment: 'end', timeout: 15 },
+    'session.start': { phase: 'start', timeout: 15 },
+    'chat.message': { phase: 'prompt', timeout: 15 },
+    'tool.execute.after': { phase: 'files', timeout: 15 },
+    'session.idle': { phase: 'pause', timeout: 15 },
+    'session.end': { phase: 'end', timeout: 15 },
   },
   filesIn: (input) => [text(input.filePath) ?? patchedFiles(text(input.patchText) ?? '')].flat(),
   output: (context) => context,

@@ -3,9 +3,9 @@ import { messageOf, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 
 /** Far above any prompt that fits a model's window. */
-const LONGEST_EVENT = 32 * 2 ** 20;
+const MAX_EVENT_LENGTH = 32 * 2 ** 20;
 
-/** The host adds fields often, so only these are looked at. */
+/** Not strict, since clients often add fields. */
 const eventSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string().nullish(),
@@ -22,7 +22,7 @@ export async function readHookEvent(input: NodeJS.ReadableStream): Promise<HookE
   let text = '';
   for await (const chunk of input.setEncoding('utf8')) {
     text += chunk;
-    if (text.length > LONGEST_EVENT)
+    if (text.length > MAX_EVENT_LENGTH)
       throw new SedimentError('limit_exceeded', 'stdin: the event is too large.');
   }
   let event: unknown;

@@ -55,7 +55,7 @@ export async function runHookWorker(
     while (unlock && !signal.aborted) {
       hasFailed = false;
       await consolidateUntilIdle(store);
-      // Released before the last look: a hook that comes after it starts a new worker, so no work is stranded.
+      // Unlock before the last check. A hook that runs after it starts a new worker, so no work is left behind.
       unlock();
       unlock = undefined;
       const hasMore =

@@ -3,12 +3,12 @@ import { fitName } from '../../formats/names.js';
 import { findRepository } from '../../formats/repository.js';
 import { type EpisodeRef, isReadBy } from '../../formats/rules/rule-files.js';
 import type { CodingClient } from '../../memory/vocabulary.js';
-import type { Workplace } from '../../sessions/hand-off.js';
+import type { CurrentSession } from '../../sessions/hand-off.js';
 import type { Bookmark, Bookmarks } from './bookmarks.js';
 import { hookClient } from './hook-clients.js';
 import type { HookEvent } from './hook-event.js';
 
-export interface LocatedSession extends Workplace {
+export interface LocatedSession extends CurrentSession {
   scope: string | undefined;
   /** The top of its repository, or else the folder in which it started. */
   root: string;
@@ -66,7 +66,7 @@ export function locateSession(
   };
 }
 
-/** Either setting can turn capture off. So does a git setting that isn't understood, since it was surely meant to. */
+/** Either Sediment's setting or git's can turn capture off. An unrecognised value in git counts as off, to be safe. */
 function captureMode(setting: Bookmark['capture'] = true, inGit = 'true'): Bookmark['capture'] {
   if (setting === false || !/^(?:true|yes|on|1|all)$/i.test(inGit)) return false;
   return inGit.toLowerCase() === 'all' ? 'all' : setting;

@@ -52,8 +52,8 @@ export function opencodePlugin(hook: Launch): (host: Host) => Promise<Plugin> {
         ...more,
       });
 
-    /** One at a time, since captures share a file. A fault here must not become OpenCode's. */
-    const inTurn = (work: () => Promise<void>): Promise<void> => {
+    /** Runs work in sequence, since captures share a file. Errors are logged, and never thrown into OpenCode. */
+    const enqueue = (work: () => Promise<void>): Promise<void> => {
       queue = queue.then(work).catch((error) => console.error(`sediment: ${error}`));
       return queue;
     };
@@ -81,7 +81,10 @@ export function opencodePlugin(hook: Launch): (host: Host) => Promise<Plugin> {
       }
     }
 
-    /** OpenCode keeps its sessions in a database, so the hook is lent a copy. The worker may need one that it gave up on. */
+    /**
+     * OpenCode keeps sessions in a database, so write a copy for the hook. If the hook times out, the copy stays for
+     * the worker.
+     */
     async function capture(id: string): Promise<void> {
       const { data: messages = [] } = await client.session.messages({ path: { id } });
       const path = transcriptOf(id);
@@ -91,10 +94,10 @@ export function opencodePlugin(hook: Launch): (host: Host) => Promise<Plugin> {
     }
 
     return {
-      'chat.message': ({ sessionID }, prompt) => inTurn(() => recall(sessionID, prompt)),
+      'chat.message': ({ sessionID }, prompt) => enqueue(() => recall(sessionID, prompt)),
       async 'tool.execute.after'({ tool, sessionID, args }, result) {
         if (!sessions.has(sessionID) || !FILE_TOOLS.includes(tool)) return;
-        await inTurn(async () => {
+        await enqueue(async () => {
           const { context } = await send('tool.execute.after', sessionID, { tool_input: args });
           if (context) result.output += `\n\n${context}`;
         });
@@ -102,10 +105,10 @@ export function opencodePlugin(hook: Launch): (host: Host) => Promise<Plugin> {
       async event({ event: { type, properties } }) {
         const session = sessions.get(properties?.sessionID);
         if (session && type === 'session.compacted') session.isCompacted = true;
-        if (session && type === 'session.idle') await inTurn(() => capture(properties.sessionID));
+        if (session && type === 'session.idle') await enqueue(() => capture(properties.sessionID));
       },
       dispose: () =>
-        inTurn(async () => {
+        enqueue(async () => {
           const last = [...sessions.keys()].at(-1);
           if (last) await send('session.end', last);
         }),

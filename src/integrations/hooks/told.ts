@@ -2,9 +2,12 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'nod
 import { dirname, join } from 'node:path';
 import { stableId } from '../../formats/names.js';
 
-/** The ids of what one session has been told. Hooks for parallel tools run at once, so the file is only appended to. */
+/**
+ * The ids of what a session has been given as context. The file is append-only, since hooks for parallel tools run at
+ * once.
+ */
 export class Told {
-  /** Undefined for an event that names no session, which is told everything afresh. */
+  /** Undefined if the event has no session id. Nothing is recorded then. */
   readonly #path: string | undefined;
 
   constructor(folder: string, subject: string, session: string | undefined) {

@@ -3,7 +3,7 @@ import { isLocked, tryLock, type Unlock } from '../../storage/sqlite/file-lock.j
 
 const FILE = 'worker.lock';
 
-/** Outlasts a hook that is only looking at the lock. */
+/** Long enough to wait out a hook that is only testing the lock. */
 const WAIT_MS = 250;
 
 /** Keeps a database to one background worker. Two would be safe, but each would load the models. */

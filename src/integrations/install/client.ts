@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { HookClient } from '../hooks/hook-clients.js';
 
-/** How to start Sediment: whole paths, since a desktop app doesn't have the shell's PATH. */
+/** How to start Sediment. The paths are absolute, since a desktop app doesn't have the shell's PATH. */
 export interface Launch {
   command: string;
   args: string[];
@@ -12,10 +12,12 @@ export type SettingsEntry =
   /** A server, under Sediment's name in the table `under`, which is `mcpServers` by default. */
   | { kind: 'server'; under?: string; server: object }
   | { kind: 'hook'; event: string; matcher?: string; hook: Record<string, unknown> }
-  /** Words in a list that the user's own share. */
+  /** Items to add to a list that also has the user's own. */
   | { kind: 'listed'; path: string[]; words: string[] };
 
-/** The client's JSON or TOML with entries in it, or a file that is all Sediment's and has `MARK` in its text. */
+/**
+ * Either a client's JSON or TOML file with entries to add, or a file that Sediment owns, whose text includes `MARK`.
+ */
 export type SettingsFile = { path: string; entries: SettingsEntry[] } | { path: string; text: string };
 
 /** A program whose settings Sediment can edit. */
@@ -24,16 +26,16 @@ export interface Client {
   files(launch: Launch): SettingsFile[];
   /** What is left for the user to do, beyond a restart. */
   nextStep?: string;
-  /** The `model` setting that borrows this client's own. */
+  /** The `model` setting that uses this client's own model. */
   model?: string;
 }
 
 export const SERVER_NAME = 'sediment';
 
-/** Tells what was installed from what the user wrote, wherever Sediment has moved since. */
+/** Marks the entries that Sediment installed, so that they are recognised even if its path has changed. */
 export const MARK = '--managed-by=sediment';
 
-/** The tools that only read or add. A client goes on asking before the others. */
+/** The tools that are approved in advance, because they only read or add. The client still asks before the others. */
 export const ALLOWED_TOOLS = ['recall', 'ask', 'history', 'remember', 'feedback'];
 
 export function mcpLaunch({ command, args }: Launch, ...flags: string[]): Launch {
@@ -44,7 +46,7 @@ export function hookLaunch({ command, args }: Launch, ...flags: string[]): Launc
   return { command, args: [...args, 'hook', ...flags, MARK] };
 }
 
-/** A hook for each of a client's events. `fields` are given its time limit in seconds. */
+/** A hook entry for each of a client's events. `fields` receives the event's timeout in seconds. */
 export function hookEntries({ events }: HookClient, fields: (timeout: number) => object): SettingsEntry[] {
   return Object.entries(events).map(([event, { timeout, matcher }]) => ({
     kind: 'hook',
@@ -54,7 +56,7 @@ export function hookEntries({ events }: HookClient, fields: (timeout: number) =>
   }));
 }
 
-/** For a POSIX shell, or on Windows for PowerShell. */
+/** Quotes a command for a POSIX shell, or on Windows for PowerShell. */
 export function shellLine({ command, args }: Launch): string {
   const words = [command, ...args];
   if (process.platform === 'win32')
@@ -64,7 +66,9 @@ export function shellLine({ command, args }: Launch): string {
     .join(' ');
 }
 
-/** Homebrew and Snap delete a version's folder at an upgrade, and keep a link to whichever is current. */
+/**
+ * A path that survives upgrades. Homebrew and Snap delete the old version's folder, but keep a link to the current one.
+ */
 export function lastingPath(path: string): string {
   const linked = path
     .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')

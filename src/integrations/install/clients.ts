@@ -21,7 +21,8 @@ const claudeCode: Client = {
   model: 'claude-code:haiku',
   files(launch) {
     const folder = process.env.CLAUDE_CONFIG_DIR;
-    // Every version runs a line in a shell. On Windows that may be any of several, so there it is given none.
+    // Every version of Claude Code accepts a shell command. On Windows the shell varies, so it gets a program and
+    // arguments.
     const hook =
       process.platform === 'win32' ? hookLaunch(launch) : { command: shellLine(hookLaunch(launch)) };
     const tools = ALLOWED_TOOLS.map((tool) => `mcp__${SERVER_NAME}__${tool}`);

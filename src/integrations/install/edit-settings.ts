@@ -19,14 +19,14 @@ export interface SettingChange {
   action: 'add' | 'update' | 'remove';
   /** Such as `hooks.Stop`. */
   key: string;
-  /** Only ever what Sediment writes: the user's own values may be secrets. */
+  /** Only the value that Sediment writes. The user's own values may be secrets, and are never shown. */
   value?: unknown;
 }
 
 export interface FileEdit {
   path: string;
   changes: SettingChange[];
-  /** Undefined if the file goes. */
+  /** Undefined if the file is to be deleted. */
   text: string | undefined;
 }
 
@@ -40,7 +40,7 @@ export function planEdit(file: SettingsFile, undo: boolean): FileEdit {
     if (!(document instanceof JsonDocument)) throw refusal(path, 'only servers can be set in TOML');
     return (entry.kind === 'hook' ? editHook(document, entry, undo) : editList(document, entry, undo)) ?? [];
   });
-  // Reading it again proves that the edits have left it whole.
+  // Parse the result again, to check that the edits left it valid.
   document.expect([], 'object');
   return { path, changes, text: document.text };
 }
@@ -54,7 +54,7 @@ function planOwnFile({ path, text }: { path: string; text: string }, undo: boole
   return { path, changes: present === text ? [] : [change], text };
 }
 
-/** Replaces the file in one step. A link to it, as from a dotfiles repository, and its mode are kept. */
+/** Replaces a file atomically. It keeps the file's mode, and any symlink to it, as from a dotfiles repository. */
 export function writeEdit({ path, text }: FileEdit): void {
   try {
     if (text === undefined) {

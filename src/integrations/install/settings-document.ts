@@ -19,7 +19,7 @@ const BYTE_ORDER_MARK = '\uFEFF';
 export interface SettingsDocument {
   readonly text: string;
   get(path: string[]): unknown;
-  /** Refuses to go on if the file is broken, or something else stands where an object belongs. */
+  /** Throws if the file can't be parsed, or if the value at `path` has another type. */
   expect(path: string[], type: 'object'): void;
   set(path: string[], value: object): void;
   remove(path: string[]): void;
@@ -81,7 +81,7 @@ export class JsonDocument implements SettingsDocument {
       this.remove(parentPath);
       return;
     }
-    // The library's own removal takes the neighbours' comments with it.
+    // Done by hand, because jsonc-parser's removal also deletes the neighbours' comments.
     const previous = parent.children[parent.children.indexOf(member) - 1];
     const end = member.offset + member.length;
     const comma = /^\s*,/.exec(this.#text.slice(end))?.[0] ?? '';
@@ -131,7 +131,7 @@ export class TomlDocument implements SettingsDocument {
     return path.reduce<unknown>((value, key) => Object(value)[key], getStaticTOMLValue(this.#parse()));
   }
 
-  /** Refuses a table that is written inline, too: no header can add to one. */
+  /** Also refuses an inline table, since TOML doesn't allow adding to one with a header. */
   expect(path: string[]): void {
     const value = this.get(path);
     if (path.length === 0 || value === undefined) return;

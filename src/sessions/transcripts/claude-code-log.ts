@@ -1,11 +1,11 @@
 import { type Fields, fields, joined, label, list, text } from '../../formats/messages/fields.js';
 import { readContent } from '../../formats/messages/read-message.js';
 import { isHeadlessLine, readClaudeCodeLine } from '../../formats/readers/claude-code.js';
-import { isOpen, type Logged, type SessionLog, type Step, todosIn } from '../transcript.js';
+import { isOpen, type LoggedEvent, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
 
-/** The host reports these as errors, though the command never ran to its end. */
+/** Claude Code reports these as errors, but the command was refused or interrupted and did not fail. */
 const NOT_RUN =
   /^(?:The user doesn't want|Permission |<tool_use_error>|Command running in background)|\[Request interrupted by user/;
 
@@ -21,7 +21,7 @@ interface Call {
 export class ClaudeCodeLog implements SessionLog {
   readonly client = 'claude-code';
   isHeadless = false;
-  readonly #messages: Logged[] = [];
+  readonly #messages: LoggedEvent[] = [];
   readonly #calls = new Map<string, Call>();
 
   read(line: Fields, offset: number): void {
@@ -45,7 +45,7 @@ export class ClaudeCodeLog implements SessionLog {
     }
   }
 
-  finish(): Logged[] {
+  finish(): LoggedEvent[] {
     const steps = [...this.#calls.values()].flatMap((call) => {
       const event = stepOf(call);
       return event ? { offset: call.offset, event } : [];

@@ -2,7 +2,7 @@ import { type Fields, fields, joined, label, list, text } from '../../formats/me
 import { readContent } from '../../formats/messages/read-message.js';
 import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
-import { type Logged, patchedFiles, type SessionLog, type Step, todosIn } from '../transcript.js';
+import { type LoggedEvent, patchedFiles, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const CALLS = ['function_call', 'custom_tool_call', 'local_shell_call'];
 const OUTPUTS = ['function_call_output', 'custom_tool_call_output'];
@@ -27,7 +27,7 @@ export class CodexLog implements SessionLog {
   readonly #items: Item[];
   readonly #calls = new Map<string, Call>();
 
-  /** Only the first line names the session, wherever reading starts. */
+  /** `header` is the file's first line, the only one that identifies the session. */
   constructor(header: Fields) {
     const session = fields(header.payload);
     this.isHeadless = isHeadlessSession(session);
@@ -46,7 +46,7 @@ export class CodexLog implements SessionLog {
       this.#calls.set(id, { offset, at: text(line.timestamp), ...this.#calls.get(id), ...details });
   }
 
-  finish(): Logged[] {
+  finish(): LoggedEvent[] {
     const messages = [...this.#items, ...this.#rollout.endTurn()].flatMap((item) =>
       item.type === 'entry' ? { offset: Number(item.where), event: item } : [],
     );
@@ -93,7 +93,7 @@ function stepsOf(id: string, { at, command, paths, plan, failed, output = '' }: 
   return command && failed !== undefined ? [{ type: 'run', id, command, failed, output, at }] : [];
 }
 
-/** A command is a line, or a program's arguments, which are mostly those of a shell that is given a line. */
+/** Codex logs a command as a string or as an argument list, which is usually `bash -lc LINE`. */
 function commandLine(command: unknown): string | undefined {
   const words = list(command).map(String);
   if (words.length === 3 && /^-(?:l?c|command)$/i.test(words[1] ?? '')) return words[2];

@@ -6,14 +6,14 @@ import { readJsonRecords } from '../../formats/text/json-records.js';
 import { openTextFile, type TextFile } from '../../formats/text/text-file.js';
 import { limits } from '../../memory/limits.js';
 import { parseInstant } from '../../memory/time.js';
-import { type Said, type Step, type TranscriptPage, timedPage, todosIn } from '../transcript.js';
+import { type Step, type TranscriptMessage, type TranscriptPage, timedPage, todosIn } from '../transcript.js';
 
 /** The shell tool states an exit code only for a command that failed. */
 const FAILED = /^Exit Code: -?[1-9]/m;
 
 /** Reads a live Gemini CLI session. Its later lines change earlier ones, so it is read whole. */
 export async function readGeminiSession(path: string, cursor: number): Promise<TranscriptPage> {
-  const events: (Said | Step)[] = [];
+  const events: (TranscriptMessage | Step)[] = [];
   let isHeadless = false;
   for (const input of await listInput(path, undefined)) {
     const source = await input.open();

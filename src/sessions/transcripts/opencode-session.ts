@@ -4,21 +4,24 @@ import { fitName } from '../../formats/names.js';
 import { limits } from '../../memory/limits.js';
 import {
   patchedFiles,
-  type Said,
   type Step,
+  type TranscriptMessage,
   type TranscriptPage,
   timedPage,
   todosIn,
 } from '../transcript.js';
 
-/** Reads the messages of an OpenCode session, as its API gives them and Sediment's plugin writes them down. */
+/**
+ * Reads an OpenCode session from the file that Sediment's plugin writes, which has the messages in the form of
+ * OpenCode's API.
+ */
 export async function readOpencodeSession(path: string, cursor: number): Promise<TranscriptPage> {
   const { isHeadless, messages } = fields(JSON.parse(await readFile(path, 'utf8')));
   const events = list(messages).map(fields).flatMap(eventsOf);
   return { client: 'opencode', isHeadless: isHeadless === true, damaged: [], ...timedPage(events, cursor) };
 }
 
-function eventsOf(message: Fields): (Said | Step)[] {
+function eventsOf(message: Fields): (TranscriptMessage | Step)[] {
   const { id, role, time, summary } = fields(message.info);
   const { created } = fields(time);
   const at = typeof created === 'number' ? new Date(created).toISOString() : undefined;

@@ -9,7 +9,7 @@ import { fromHandle } from '../../formats/sources/source.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { parseInstant } from '../../memory/time.js';
-import type { Said, TranscriptPage } from '../transcript.js';
+import type { TranscriptMessage, TranscriptPage } from '../transcript.js';
 import { ClaudeCodeLog } from './claude-code-log.js';
 import { CodexLog } from './codex-log.js';
 
@@ -48,12 +48,12 @@ export async function readTranscript(path: string, cursor = 0): Promise<Transcri
       if (event.type !== 'entry') page.events.push(event);
       else if (event.text.length > limits.message) damaged.push(offset);
       else {
-        const said = toSaid(event, numbered);
-        if (seen.has(said.id)) continue;
-        seen.add(said.id);
-        page.events.push(said);
+        const message = toMessage(event, numbered);
+        if (seen.has(message.id)) continue;
+        seen.add(message.id);
+        page.events.push(message);
         page.conversation = event.conversation ?? page.conversation;
-        if (said.role === 'user') page.cursor = offset;
+        if (message.role === 'user') page.cursor = offset;
       }
     }
     return page;
@@ -62,7 +62,7 @@ export async function readTranscript(path: string, cursor = 0): Promise<Transcri
   }
 }
 
-function toSaid(entry: Entry, numbered: (key: string) => string): Said {
+function toMessage(entry: Entry, numbered: (key: string) => string): TranscriptMessage {
   const { id, role, name, text, metadata } = entry;
   const instant = typeof entry.at === 'string' ? parseInstant(entry.at) : undefined;
   return {

@@ -20,7 +20,7 @@ import {
 } from '../schemas.js';
 import { check, checkModels, type ModelHost } from './check-models.js';
 
-const FINDINGS_KEPT = 100;
+const MAX_FINDINGS = 100;
 
 const RESTORE =
   'Restore a backup. Failing that, export each subject and import it into a new store, which leaves out what is damaged.';
@@ -60,14 +60,14 @@ export async function diagnose(
   const request = parseInput(doctorOptionsSchema.extend(longRunningShape), options, 'options');
   const database = await checkDatabase(host.storage);
   const checks = [database, ...(request.models ? await checkModels(host, request) : [])];
-  // Rows from damaged pages prove nothing.
+  // If the database file is damaged, checks of its rows would be unreliable.
   if (database.status === 'failed') return { ok: false, subjects: 0, checks };
 
   const found = new Map(areas.map((area) => [area, [] as Check['findings']]));
   const subjects = await eachSubject(host, request, async (binding) => {
     for (const { area, ...finding } of await verifySubject(binding)) {
       const kept = found.get(area) ?? [];
-      if (kept.length < FINDINGS_KEPT) kept.push(finding);
+      if (kept.length < MAX_FINDINGS) kept.push(finding);
     }
   });
   for (const [area, findings] of found) {
@@ -99,7 +99,7 @@ export async function rebuild(
 
 export type Host = Pick<Binding, 'storage' | 'clock'>;
 
-/** Visits one subject or all, the emptied ones included, and gives their number. */
+/** Visits the requested subject, or every subject including empty ones. Returns how many it visited. */
 async function eachSubject(
   { storage, clock }: Host,
   { subject: only, signal, onProgress }: { subject?: string } & LongRunning,

@@ -15,26 +15,26 @@ export interface Method<Result = unknown> {
   access: Access;
   tag: 'Write' | 'Recall' | 'Browse' | 'Change' | 'Review' | 'Maintain';
   summary: string;
-  /** The arguments before the options, in order. Those that the path doesn't name travel as fields. */
+  /** The arguments before the options, in order. Over HTTP, those that are not in the path are sent as fields. */
   arguments?: Record<string, z.ZodType>;
-  /** The handler gets the arguments unchecked, because it reports their faults in its own way. */
+  /** The arguments are passed to the handler unchecked, because it reports errors in its own way. */
   checksOwnArguments?: boolean;
-  /** The last argument, whose fields travel beside the others. */
+  /** The last argument. Over HTTP, its fields are sent beside the other arguments. */
   options?: z.ZodObject;
-  /** What errors call the last argument, where it must be given. */
+  /** The name of the last argument in error messages. Setting it makes that argument required. */
   optionsName?: string;
   result: z.ZodType<Result>;
-  /** It can't be held for review, so an untrusted agent is refused with "Only a person … may" and these words. */
+  /** Refuses untrusted agents, since the call can't be held for review. The text completes "Only a person … may". */
   personOnly?: string;
-  /** It carries someone's own words, so it matters whom "I" means, and for stored ones where they belong. */
+  /** The call contains a person's words, so it takes `speaker`. If they are `stored`, it takes `sharePersonal` too. */
   words?: 'stored' | 'asked';
-  /** It reaches every scope, and so takes none of the subject's options. */
+  /** The call covers every scope, and takes none of the subject's options. */
   wholeSubject?: boolean;
-  /** It searches the subjects in `alsoRead` too. */
+  /** The call also searches the subjects in `alsoRead`. */
   searches?: boolean;
-  /** It can take minutes: it takes `signal` and `onProgress`, and on a server waits in a lane of its own. */
+  /** The call can take minutes. It takes `signal` and `onProgress`, and a server queues it separately. */
   long?: boolean;
-  /** Its first argument is a file, which is the body of the request or of the reply. */
+  /** The first argument is a file, which is the body of the request or of the response. */
   file?: 'upload' | 'download';
 }
 
@@ -52,7 +52,7 @@ export type InputOf<Declared extends Method, File> = {
   (Declared extends { long: true } ? { options: LongRunning } : unknown) &
   (Declared extends { file: string } ? { file: File } : unknown);
 
-/** Checks a call against its declaration, and gives its `InputOf`. */
+/** Validates a call's arguments against its declaration, and returns its `InputOf`. */
 export function parseArguments(method: Method, args: unknown[]): Record<string, unknown> {
   const input: Record<string, unknown> = method.file ? { file: args.shift() } : {};
   for (const [name, schema] of Object.entries(method.arguments ?? {}))

@@ -35,7 +35,7 @@ import {
 import { pageShape } from '../schemas.js';
 import type { MethodsOf } from './method.js';
 
-export const listOptionsSchema = z.strictObject({
+const listOptionsSchema = z.strictObject({
   ...pageShape,
   all: z.boolean().optional().describe('Superseded, resolved, retracted and stale memories too.'),
   states: z.array(z.enum(states)).optional(),
@@ -48,7 +48,7 @@ export const listOptionsSchema = z.strictObject({
 });
 export type ListOptions = z.input<typeof listOptionsSchema>;
 
-export const messagesOptionsSchema = z.strictObject({ ...pageShape, ...messageFilterShape });
+const messagesOptionsSchema = z.strictObject({ ...pageShape, ...messageFilterShape });
 export type MessagesOptions = z.input<typeof messagesOptionsSchema>;
 
 export const pageOptionsSchema = z.strictObject(pageShape);
@@ -63,13 +63,13 @@ export const changesOptionsSchema = z.strictObject({
 });
 export type ChangesOptions = z.input<typeof changesOptionsSchema>;
 
-export const sessionsOptionsSchema = z.strictObject({ limit: z.int().min(1).max(100).default(20) });
+const sessionsOptionsSchema = z.strictObject({ limit: z.int().min(1).max(100).default(20) });
 export type SessionsOptions = z.input<typeof sessionsOptionsSchema>;
 
-export const showOptionsSchema = z.strictObject({ changeId: nameSchema.optional() });
+const showOptionsSchema = z.strictObject({ changeId: nameSchema.optional() });
 export type ShowOptions = z.input<typeof showOptionsSchema>;
 
-export const episodesOptionsSchema = z.strictObject({
+const episodesOptionsSchema = z.strictObject({
   around: z
     .int()
     .min(0)
@@ -81,7 +81,7 @@ export type EpisodesOptions = z.input<typeof episodesOptionsSchema>;
 
 export interface ReadingMethods {
   /**
-   * The memories and messages that bear on a query, best first. None, when nothing does.
+   * Finds the memories and messages that are relevant to a query, best first. The result is empty if none is.
    *
    * @example
    * const { hits } = await memory.recall('where do I live?', { asOf: '2025-06-01', limit: 5 });
@@ -95,7 +95,7 @@ export interface ReadingMethods {
    */
   context(query?: string, options?: ContextOptions): Promise<ContextResult>;
   /**
-   * A short answer with the words that it rests on, or an abstention. The first call may download the reader.
+   * A short answer with citations, or an abstention. The first call may download the reader model.
    *
    * @example
    * const { value, citations } = await memory.ask('Which pets do I have?', { schema: z.array(z.string()) });
@@ -136,10 +136,10 @@ export interface ReadingMethods {
    * const { items, nextCursor } = await memory.messages({ conversation: 'chat-1' });
    */
   messages(options?: MessagesOptions): Promise<Page<Episode>>;
-  /** One episode, among the turns around it. */
+  /** One episode, with the turns around it. */
   episodes(id: string, options?: EpisodesOptions): Promise<{ items: Episode[] }>;
   /**
-   * What has happened to the memories in view, oldest first. A reader who keeps `nextCursor` misses nothing.
+   * The change feed of the visible scopes, oldest first. Pass `nextCursor` as `after` to continue without gaps.
    *
    * @example
    * const { nextCursor } = await memory.changes({ after: 'now' });
@@ -154,13 +154,13 @@ export interface ReadingMethods {
    * const [latest] = (await store.subject('me', { scope: 'ferry' }).sessions({ limit: 1 })).items;
    */
   sessions(options?: SessionsOptions): Promise<{ items: CodingSession[] }>;
-  /** How much the subject holds, and what work waits. */
+  /** Counts of what the subject holds and of its pending work. */
   status(): Promise<Status>;
 }
 
 const id = nameSchema;
 
-/** Questions go by POST, to keep users' words out of addresses, which proxies log. */
+/** Queries use POST to keep users' text out of URLs, which proxies log. */
 export const readingMethods = {
   recall: {
     route: 'POST /recall',

@@ -27,21 +27,21 @@ import { pageShape } from '../schemas.js';
 import type { MethodsOf } from './method.js';
 import { changeOptionsSchema, statedTextSchema } from './writing.js';
 
-export const candidatesOptionsSchema = z.strictObject({
+const candidatesOptionsSchema = z.strictObject({
   ...pageShape,
   statuses: z.array(z.enum(waitingStatuses)).optional().describe('All three by default.'),
 });
 export type CandidatesOptions = z.input<typeof candidatesOptionsSchema>;
 
-export const proposeInputSchema = changeOptionsSchema.extend({
+const proposeInputSchema = changeOptionsSchema.extend({
   intent: z.enum(intents),
   text: statedTextSchema.optional().describe('The new wording, for revise.'),
 });
 export type ProposeInput = z.input<typeof proposeInputSchema>;
 
-export const settleOptionsSchema = changeOptionsSchema.pick({ reason: true });
+const settleOptionsSchema = changeOptionsSchema.pick({ reason: true });
 export type SettleOptions = z.input<typeof settleOptionsSchema>;
-export const settleResultSchema = z.object({
+const settleResultSchema = z.object({
   results: z.array(outcomeSchema).describe('One for each memory that disputed it.'),
 });
 export type SettleResult = z.infer<typeof settleResultSchema>;
@@ -57,7 +57,7 @@ export interface StagingMethods {
   /** One candidate, waiting or decided. */
   candidate(id: string): Promise<ReviewItem>;
   /**
-   * A person's decision on a candidate: apply it, in other words if need be, close it, or reread it.
+   * Decides a candidate as a person: applies it (optionally reworded), closes it, or rereads it.
    *
    * @example
    * const [held] = (await memory.candidates({ statuses: ['held'] })).items;
@@ -68,12 +68,15 @@ export interface StagingMethods {
   settle(id: string, options?: SettleOptions): Promise<SettleResult>;
   /** Stages a change to a memory, and leaves it to the decider. */
   propose(id: string, proposal: ProposeInput): Promise<Candidate>;
-  /** What an agent is told unprompted. `consolidate` rebuilds it; until then, current claims stand in. */
+  /** The summary that an agent gets without searching. While it waits for `consolidate`, it lists current claims. */
   surface(): Promise<Surface>;
-  /** Fixes a batch of pending candidates for your own agent. It gives the open job again, or null if none wait. */
+  /**
+   * Starts a job of pending candidates for your own agent. Returns the open job if there is one, or null if none is
+   * pending.
+   */
   startJob(options?: StartJobOptions): Promise<Job | null>;
   job(id: string): Promise<Job>;
-  /** Ends an open job without a result. Its decisions stand. */
+  /** Ends an open job without a result. The decisions that it made remain. */
   cancelJob(id: string): Promise<Job>;
   /** Runs one of the seven staging tools for an agent. Refusals and conflicts come back as data. */
   callTool<Name extends ToolName>(name: Name, input?: unknown): Promise<ToolResult<Name>>;

@@ -20,7 +20,7 @@ import { type Usage, usageSchema } from '../../models/usage.js';
 import type { MethodsOf } from './method.js';
 import { type PageOptions, pageOptionsSchema } from './reading.js';
 
-export const extractionPromptSchema = z.object({
+const extractionPromptSchema = z.object({
   episodeIds: z.array(z.string()).describe('The messages that it shows. Hand them back with the reply.'),
   system: z.string(),
   user: z.string(),
@@ -30,7 +30,7 @@ export const extractionPromptSchema = z.object({
 });
 export type ExtractionPrompt = z.infer<typeof extractionPromptSchema>;
 
-export const extractionReplySchema = z
+const extractionReplySchema = z
   .union([z.string().max(limits.message), z.looseObject({})], {
     error: "must be an object, or a model's text",
   })
@@ -38,7 +38,7 @@ export const extractionReplySchema = z
     "An object with new_facts, updated_facts, new_rules and confirmations, or a model's text that holds one.",
   );
 
-export const applyExtractionOptionsSchema = z.strictObject({
+const applyExtractionOptionsSchema = z.strictObject({
   episodeIds: z
     .array(nameSchema)
     .min(1)
@@ -50,22 +50,23 @@ export const applyExtractionOptionsSchema = z.strictObject({
 });
 export type ApplyExtractionOptions = z.input<typeof applyExtractionOptionsSchema>;
 
-export const usageOptionsSchema = z.strictObject({
+const usageOptionsSchema = z.strictObject({
   days: z.int().min(1).max(3_660).default(30).describe('How many UTC days to count, today included.'),
 });
 export type UsageOptions = z.input<typeof usageOptionsSchema>;
 
 export interface TransferMethods {
   /**
-   * Adds the history in files, folders, ZIPs or streams, whose formats are told by their content. It is searchable
-   * at once, and `consolidate` makes memories of it. Importing again adds only what is new, and nothing erased.
+   * Imports history from files, folders, ZIPs or streams, detecting each format from its content. The messages are
+   * searchable at once, and `consolidate` turns them into memories. Importing again adds only what is new, and never
+   * what was erased.
    *
    * @example
    * await memory.import('travel-policy.pdf', { document: 'travel' }); // replaces the earlier version
    */
   import(input: ImportInput | ImportInput[], options?: ImportOptions & LongRunning): Promise<ImportReport>;
   /**
-   * The documents in view, by name.
+   * Lists the documents in the visible scopes, by name.
    *
    * @example
    * const { items } = await memory.documents(); // [{ name: 'travel', sections: 12, … }]
@@ -78,7 +79,7 @@ export interface TransferMethods {
    * await memory.export('maya.jsonl');
    */
   export(destination: ExportDestination, options?: ExportOptions & LongRunning): Promise<ExportReport>;
-  /** The prompt for the next batch of unread messages, to run on a model of your own. Null when none waits. */
+  /** The prompt for the next batch of unread messages, to run on your own model. Null if there are none. */
   extractionPrompt(): Promise<ExtractionPrompt | null>;
   /** Checks and decides an extraction that was written elsewhere, as if the store's own model had replied so. */
   applyExtraction(
@@ -135,7 +136,7 @@ export const transferMethods = {
     options: applyExtractionOptionsSchema,
     result: consolidationReportSchema,
     long: true,
-    // What it stages counts as the speaker's own word, which an agent's write never does.
+    // Its candidates count as the speaker's own statements, which an agent may not make.
     personOnly: 'hand in an extraction',
   },
   usage: {

@@ -27,16 +27,16 @@ import { ALL_SCOPES, entityTypes } from '../../memory/vocabulary.js';
 import { pageShape } from '../schemas.js';
 import type { MethodsOf } from './method.js';
 
-export const targetScopeSchema = nameSchema.refine((scope) => scope !== ALL_SCOPES, 'must be one scope');
+const targetScopeSchema = nameSchema.refine((scope) => scope !== ALL_SCOPES, 'must be one scope');
 
-export const entitiesOptionsSchema = z.strictObject({
+const entitiesOptionsSchema = z.strictObject({
   ...pageShape,
   search: nameSchema.optional().describe('Part of a name or an alias.'),
   type: z.enum(entityTypes).optional(),
 });
 export type EntitiesOptions = z.input<typeof entitiesOptionsSchema>;
 
-export const timelineOptionsSchema = z.strictObject({
+const timelineOptionsSchema = z.strictObject({
   ...pageShape,
   entity: nameSchema.optional(),
   after: timeSchema.optional().describe('From this time on.'),
@@ -44,7 +44,7 @@ export const timelineOptionsSchema = z.strictObject({
 });
 export type TimelineOptions = z.input<typeof timelineOptionsSchema>;
 
-export const rereadOptionsSchema = z.strictObject({
+const rereadOptionsSchema = z.strictObject({
   dryRun: z.boolean().optional().describe('Reports what would change, and changes nothing.'),
 });
 export type RereadOptions = z.input<typeof rereadOptionsSchema>;
@@ -53,8 +53,9 @@ export interface UpkeepMethods {
   /** Orders events, draws insights and folds old events into summaries. It looks only at what changed. */
   upkeep(options?: LongRunning): Promise<UpkeepReport>;
   /**
-   * Reads the stored messages again with the present engine. It retires what an earlier engine extracted and this one
-   * wouldn't, and leaves alone what a person stated, corrected, confirmed or erased. An interrupted run resumes.
+   * Extracts memories from the stored messages again, with the current engine. Memories that only an earlier engine
+   * produced are retired. Anything that a person stated, corrected, confirmed or erased is left alone. An interrupted
+   * run resumes.
    *
    * @example
    * const { changes } = await memory.reread({ dryRun: true });
@@ -68,13 +69,13 @@ export interface UpkeepMethods {
   entities(options?: EntitiesOptions): Promise<Page<Entity>>;
   /** One entity, by a name or its id, with its relations and neighbours. */
   entity(name: string): Promise<EntityDetails>;
-  /** Makes `name` stand for the entity `into`. A name that no entity bears becomes an alias. */
+  /** Merges the entity `name` into the entity `into`. If no entity has that name, it becomes an alias. */
   merge(name: string, into: string): Promise<Entity>;
-  /** Undoes a merge, or drops an alias. Gives the entity that the name stood for. */
+  /** Undoes a merge, or drops an alias. Returns the entity that the name referred to before. */
   unmerge(name: string): Promise<Entity>;
   /** The registry: the built-in predicates and the subject's own. */
   predicates(): Promise<{ items: Predicate[] }>;
-  /** Adds a predicate to the registry, or replaces the one of that name. It governs what is said from now on. */
+  /** Adds a predicate to the registry, or replaces the one of that name. It applies only to later statements. */
   definePredicate(definition: PredicateDefinition): Promise<Predicate>;
 }
 

@@ -23,7 +23,7 @@ export const addOptionsSchema = z.strictObject({
   metadata: metadataSchema.optional(),
 });
 export type AddOptions = z.input<typeof addOptionsSchema>;
-export const addResultSchema = z.object({
+const addResultSchema = z.object({
   added: z.number().int(),
   skipped: z.number().int().describe('Known already, erased before, or empty.'),
   episodeIds: z.array(z.string()),
@@ -34,7 +34,7 @@ export const addResultSchema = z.object({
 });
 export type AddResult = z.infer<typeof addResultSchema>;
 
-export const consolidateOptionsSchema = z.strictObject({
+const consolidateOptionsSchema = z.strictObject({
   retry: z.boolean().optional().describe('Try failed and parked batches again now.'),
   batched: z
     .boolean()
@@ -54,7 +54,7 @@ export const rememberOptionsSchema = z.strictObject({
   metadata: metadataSchema.optional(),
 });
 export type RememberOptions = z.input<typeof rememberOptionsSchema>;
-export const rememberResultSchema = z.object({ episodeId: z.string(), results: z.array(outcomeSchema) });
+const rememberResultSchema = z.object({ episodeId: z.string(), results: z.array(outcomeSchema) });
 export type RememberResult = z.infer<typeof rememberResultSchema>;
 
 export const changeOptionsSchema = z.strictObject({
@@ -67,7 +67,7 @@ export type ChangeOptions = z.input<typeof changeOptionsSchema>;
 
 export const feedbackSchema = z.enum(['helpful', 'harmful']);
 
-export const separateOptionsSchema = z.strictObject({
+const separateOptionsSchema = z.strictObject({
   from: nameSchema.optional().describe('Part it from this memory only.'),
 });
 export type SeparateOptions = z.input<typeof separateOptionsSchema>;
@@ -91,21 +91,21 @@ export interface WritingMethods {
    */
   consolidate(options?: { retry?: boolean; batched?: boolean } & LongRunning): Promise<ConsolidationReport>;
   /**
-   * Keeps a statement, whatever an engine would make of it.
+   * Stores a statement as a memory, even if extraction would not have kept it.
    *
    * @example
    * await memory.remember('Run the migrations before the tests.', { kind: 'rule' });
    */
   remember(text: string, options?: RememberOptions): Promise<RememberResult>;
   /**
-   * Gives a memory new words. The old ones stay in its history.
+   * Replaces a memory's claim. The old claim stays in its history.
    *
    * @example
    * await memory.correct(id, 'Deploys happen on Mondays.', { reason: 'The schedule changed.' });
    */
   correct(id: string, text: string, options?: ChangeOptions): Promise<Outcome>;
   /**
-   * Marks a memory as no longer true, for good. Its history stays.
+   * Marks a memory as no longer true. This can't be undone, but its history stays.
    *
    * @example
    * await memory.retract(id, { reason: 'Sold the car.' });
@@ -117,7 +117,7 @@ export interface WritingMethods {
   reopen(id: string, options?: ChangeOptions): Promise<Outcome>;
   /** Says that a memory still holds, which restarts its decay. */
   confirm(id: string): Promise<Memory>;
-  /** Says how following a memory turned out. Rules mature on this. */
+  /** Records whether following a memory helped. A rule's `maturity` depends on this. */
   feedback(id: string, verdict: 'helpful' | 'harmful'): Promise<Memory>;
   /** Takes a memory out of a series or a dispute that it doesn't belong in. */
   separate(id: string, options?: SeparateOptions): Promise<Memory>;
