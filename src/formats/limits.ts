@@ -32,7 +32,7 @@ export const documentLimits = {
   memory: 1_024 * MIB,
 } as const;
 
-export function mebi(count: number): string {
+export function formatMib(count: number): string {
   return `${Math.round(count / MIB).toLocaleString('en')} MiB`;
 }
 

@@ -17,7 +17,7 @@ import type { StoreOptions } from './store-options.js';
 
 export interface SessionReader {
   /** The context that a hook adds to a coding agent's session. */
-  sessionContext(session: Session, cue: Trigger): Promise<SessionContext>;
+  sessionContext(session: Session, trigger: Trigger): Promise<SessionContext>;
   close(): Promise<void>;
 }
 
@@ -49,7 +49,7 @@ export async function openReader(
     sharePersonal: false,
   };
   return {
-    sessionContext: (session, cue) => gate.run(() => sessionContext(workspace, session, cue)),
+    sessionContext: (session, trigger) => gate.run(() => sessionContext(workspace, session, trigger)),
     close: () => gate.close().then(async () => void (await Promise.all([encoders.close(), storage.close()]))),
   };
 }

@@ -81,8 +81,8 @@ export async function testProject({ scope = 'ferry', ...options } = {}) {
 
   function agent(session = {}) {
     const told = new Set();
-    const tell = async (cue) => {
-      const context = await sessionContext(workspace, { conversation: 'now', ...session, told }, cue);
+    const tell = async (trigger) => {
+      const context = await sessionContext(workspace, { conversation: 'now', ...session, told }, trigger);
       for (const id of context.told) told.add(id);
       return context.text;
     };

@@ -216,6 +216,9 @@ test('a ready-made memory outlives details that the store refuses', async () => 
     { memory: 'Plays the oboe', categories: ['long'.repeat(100)] },
   ];
   expect(await memory.import({ data: JSON.stringify(results) })).toMatchObject({ memories: 2, failed: [] });
+  await memory.consolidate();
+  const { items } = await memory.list();
+  expect(items.map(({ claim }) => claim).sort()).toEqual(['Keeps bees', 'Plays the oboe']);
 });
 
 test('a file that fails is named, and the others are imported', async () => {

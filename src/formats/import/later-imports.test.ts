@@ -116,6 +116,9 @@ test('text that is lost to a span that never closes is reported', async () => {
 test('a note that advises its reader makes no rule for the assistant', async () => {
   const { memory } = await testSubject();
   await memory.import({ name: 'Sourdough.md', data: 'You must never use chlorinated water.' });
-  expect(await memory.consolidate()).toMatchObject({ episodes: 1 });
+  expect(await memory.consolidate()).toMatchObject({
+    held: 1,
+    reasons: [{ reason: expect.stringContaining('any reader') }],
+  });
   expect(await claims(memory, { kinds: ['rule'] })).toEqual([]);
 });

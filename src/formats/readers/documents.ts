@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
-import { documentLimits, mebi } from '../limits.js';
+import { documentLimits, formatMib } from '../limits.js';
 import { asQuoted } from '../messages/authorship.js';
 import { numbering, stableId } from '../names.js';
 import type { Source } from '../sources/source.js';
@@ -77,7 +77,10 @@ export const pdf: Format = {
 
 export function requireDocumentSize(source: Source): Source {
   if (source.size <= documentLimits.bytes) return source;
-  throw new SedimentError('limit_exceeded', `A document may take ${mebi(documentLimits.bytes)}. Split it.`);
+  throw new SedimentError(
+    'limit_exceeded',
+    `A document may take ${formatMib(documentLimits.bytes)}. Split it.`,
+  );
 }
 
 /** Splits plain text, with marked headings, into sections. `isWrapped` means that lines may break in mid-sentence. */

@@ -3,7 +3,7 @@ import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
-import { importLimits, mebi } from '../limits.js';
+import { formatMib, importLimits } from '../limits.js';
 
 /** Bytes that can be read more than once, since some formats take two passes. */
 export interface Source {
@@ -69,7 +69,7 @@ export async function spool(
       held.push(bytes);
       size += bytes.length;
       if (size > importLimits.stream) {
-        const message = `A stream may hold ${mebi(importLimits.stream)}. Import it from a file.`;
+        const message = `A stream may hold ${formatMib(importLimits.stream)}. Import it from a file.`;
         throw new SedimentError('limit_exceeded', message);
       }
       if (size <= KEPT_IN_MEMORY) continue;

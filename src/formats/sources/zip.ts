@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import yauzl from 'yauzl';
 import { messageOf, SedimentError } from '../../memory/errors.js';
-import { allowedExpansion, importLimits, mebi } from '../limits.js';
+import { allowedExpansion, formatMib, importLimits } from '../limits.js';
 import { isHidden } from './inputs.js';
 import { firstBytes, type SeekableSource, type Source, spool, unreadable } from './source.js';
 
@@ -130,7 +130,7 @@ function checkExpansion(entries: Source[], packedSize: number): void {
   if (size <= allowedExpansion(packedSize)) return;
   throw new SedimentError(
     'limit_exceeded',
-    `It expands to ${mebi(size)}, over ${importLimits.expansion} times its size. If you trust it, unpack it and import the folder.`,
+    `It expands to ${formatMib(size)}, over ${importLimits.expansion} times its size. If you trust it, unpack it and import the folder.`,
   );
 }
 

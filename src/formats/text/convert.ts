@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import { workerScript } from '../../models/local/worker-script.js';
-import { documentLimits, mebi } from '../limits.js';
+import { documentLimits, formatMib } from '../limits.js';
 
 export type Conversion = { pdf: Uint8Array } | { html: string };
 export type Converted = { text: string } | { code: ErrorCode; message: string };
@@ -37,7 +37,7 @@ export async function convertToText(conversion: Conversion, signal?: AbortSignal
   } catch (cause) {
     throwIfAborted(signal);
     if (!overrun.signal.aborted) throw cause;
-    const message = `Reading it takes more than ${seconds} seconds or ${mebi(memory)} of memory. Split it.`;
+    const message = `Reading it takes more than ${seconds} seconds or ${formatMib(memory)} of memory. Split it.`;
     throw new SedimentError('limit_exceeded', message, { cause });
   } finally {
     clearInterval(watch);

@@ -1,6 +1,6 @@
 import { JSONParser, TokenType } from '@streamparser/json';
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { importLimits, mebi } from '../limits.js';
+import { formatMib, importLimits } from '../limits.js';
 import type { JsonRecord } from './json-records.js';
 
 export const TOO_DEEP = `it is nested deeper than the limit of ${importLimits.nesting.toLocaleString('en')} levels`;
@@ -110,7 +110,7 @@ export async function* readSlices(chunks: AsyncIterable<string>): AsyncGenerator
     }
     slices.clear();
     if (held > importLimits.record / 4)
-      problem ??= `${mebi(importLimits.record / 4)} go by without a message`;
+      problem ??= `${formatMib(importLimits.record / 4)} go by without a message`;
     if (problem || parser.isEnded) break;
   }
   if (depth > 0) yield { where: `message ${count + 1}`, problem: problem ?? CUT_OFF };

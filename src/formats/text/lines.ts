@@ -1,8 +1,8 @@
 import { SedimentError } from '../../memory/errors.js';
 import { shareEventLoop } from '../../storage/share-event-loop.js';
-import { importLimits, mebi } from '../limits.js';
+import { formatMib, importLimits } from '../limits.js';
 
-export const TOO_LONG = `it is longer than the limit of ${mebi(importLimits.record)}`;
+export const TOO_LONG = `it is longer than the limit of ${formatMib(importLimits.record)}`;
 
 export interface Line {
   number: number;

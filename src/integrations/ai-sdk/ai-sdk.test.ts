@@ -174,6 +174,7 @@ describe('memoryTools', () => {
       reason: 'No.',
       verdict: 'harmful',
     };
+    expect(Object.keys(tools)).toEqual(expect.arrayContaining(['recall', 'ask', 'correct', 'retract']));
     for (const [name, { inputSchema }] of Object.entries(tools)) {
       const input = Object.fromEntries(Object.keys(inputSchema.shape).map((key) => [key, values[key]]));
       const result = await use(tools, name, input);
