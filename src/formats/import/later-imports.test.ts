@@ -5,6 +5,7 @@ import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { claims, say, testSubject } from '../../../test/support/stores.js';
+import { stageCandidate } from '../../ledger/staging.js';
 
 async function folderOf(files: Record<string, unknown>) {
   const folder = await mkdtemp(join(tmpdir(), 'import-'));
@@ -113,9 +114,15 @@ test('text that is lost to a span that never closes is reported', async () => {
   expect((await memory.add(content)).notices).toEqual([expect.stringContaining('never closes')]);
 });
 
-test('a note that advises its reader makes no rule for the assistant', async () => {
-  const { memory } = await testSubject();
+test("a rule drawn from a note's advice to its reader is held for review", async () => {
+  const { memory, workspace } = await testSubject();
   await memory.import({ name: 'Sourdough.md', data: 'You must never use chlorinated water.' });
+  const [note] = (await memory.messages()).items;
+  await stageCandidate(workspace, {
+    producer: 'extractor',
+    draft: { kind: 'rule', claim: 'Never use chlorinated water.' },
+    evidence: [{ episodeId: note.id, start: 0, end: note.text.length }],
+  });
   expect(await memory.consolidate()).toMatchObject({
     held: 1,
     reasons: [{ reason: expect.stringContaining('any reader') }],
