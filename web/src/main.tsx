@@ -1,10 +1,10 @@
 import './lib/no-eval.js';
 import './styles/base.css';
 import './styles/shell.css';
-import './styles/parts.css';
+import './styles/components.css';
 import './styles/pages.css';
 import { render } from 'preact';
-import { ignoreStrayClicks } from './lib/single-clicks.js';
+import { ignoreStrayClicks } from './lib/stray-clicks.js';
 import { App } from './shell/app.js';
 
 ignoreStrayClicks();

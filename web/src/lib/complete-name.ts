@@ -1,6 +1,6 @@
 import type { SubjectMemory } from 'sediment-memory/client';
 
-/** The whole name for what was typed: its own, or else that of the most mentioned entity whose name holds it. */
+/** Completes a typed name: an exact match of a name or alias, or else the most mentioned entity that contains it. */
 export async function completeName(memory: SubjectMemory, typed = ''): Promise<string | undefined> {
   const search = typed.trim();
   if (!search) return undefined;

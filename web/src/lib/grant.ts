@@ -9,7 +9,7 @@ export function covers({ subjects, prefixes }: Grant, subject: string): boolean 
   return subjects.includes(subject) || prefixes.some((prefix) => subject.startsWith(prefix));
 }
 
-/** The typed client has only the library's methods, and this is none of them. */
+/** Uses `fetch` because the client has only the library's methods, and this route is not one of them. */
 export async function readGrant(key: string): Promise<Grant> {
   const response = await fetch('v1/grant', { headers: key ? { Authorization: `Bearer ${key}` } : {} });
   const body = await response.json();

@@ -3,7 +3,7 @@ import type { Evidence } from './types.js';
 
 export type Query = Record<string, string | undefined>;
 
-/** The whole view is in the address, as `#/subject/page/id?query`. A fragment reaches no server's log. */
+/** The whole view is in the URL's fragment, as `#/subject/page/id?query`, which keeps it out of server logs. */
 export interface Route {
   subject?: string;
   page: string;
@@ -33,7 +33,7 @@ export function addressOf({ subject, page, id, query }: Route): string {
   return `#/${path.join('/')}${search && `?${search}`}`;
 }
 
-/** The address of a page of the present subject. */
+/** The address of a page of the current subject. */
 export function link(page: string, id?: string, query: Query = {}): string {
   return addressOf({ subject: currentRoute().subject, page, id, query });
 }
@@ -48,7 +48,7 @@ export function linkToQuote({
 }
 
 /** Changes part of the query without adding a step to the browser's history. */
-export function amendQuery(changes: Query): void {
+export function updateQuery(changes: Query): void {
   const route = currentRoute();
   location.replace(addressOf({ ...route, query: { ...route.query, ...changes } }));
 }

@@ -2,24 +2,24 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { SubjectOptions } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
-import type { Decisions } from './decisions.js';
 import type { Status } from './types.js';
 import type { Uploads } from './uploads.js';
+import type { WriteQueue } from './write-queue.js';
 
 export interface Session {
   subject: string;
-  /** The owner's view, across every scope. */
+  /** The subject's memory, across every scope. */
   memory: SubjectMemory;
   /** The same subject in one scope, or with a name for "I". */
   memoryWith(options: SubjectOptions): SubjectMemory;
-  /** False under a read-only key, which is offered nothing that writes. */
+  /** False with a read-only key. The page then hides every control that writes. */
   canWrite: boolean;
   status: Status | undefined;
-  /** Grows when the subject has changed, which makes every query run again. */
+  /** Increases when the subject's data has changed, which makes every query run again. */
   version: number;
-  /** Call it after a write that went through neither `decisions` nor `uploads`. */
+  /** Call it after a write that went through neither `writes` nor `uploads`. */
   changed(): void;
-  decisions: Decisions;
+  writes: WriteQueue;
   uploads: Uploads;
 }
 

@@ -21,7 +21,7 @@ interface Host {
 
 export const hasEnded = ({ report, error }: Upload): boolean => Boolean(report ?? error);
 
-/** Imports files one after another. It belongs to the shell, so that leaving the page loses neither work nor report. */
+/** Imports files one at a time. It lives in the session, so uploads and their reports survive navigation. */
 export class Uploads {
   items: Upload[] = [];
   #sending = Promise.resolve();
@@ -42,7 +42,7 @@ export class Uploads {
     this.host.redraw();
   }
 
-  /** Under the file's own name, so that adding it again replaces it. */
+  /** Imports a file as a document named after it, so that adding it again replaces it. */
   addDocument(file: File, options: ImportOptions = {}): void {
     this.add(file, { ...options, document: file.name });
   }

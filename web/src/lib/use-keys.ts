@@ -2,7 +2,7 @@ import { useLayoutEffect } from 'preact/hooks';
 
 const TAKES_KEYS = 'textarea, select, input:not([type=checkbox])';
 
-/** Single keys as shortcuts, while nothing is being typed and no dialog is open. Only moving repeats when a key is held. */
+/** Single-key shortcuts, which are off while typing and in dialogs. Only j and k repeat when held down. */
 export function useKeys(actions: Record<string, (() => unknown) | undefined>): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {

@@ -1,32 +1,32 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { SubjectMemory } from 'sediment-memory/client';
-import { currentPlace, keepPlace } from './place.js';
+import { historyState, saveHistoryState } from './history-state.js';
 import { useSession } from './session.js';
 import type { Page } from './types.js';
 
 export interface Loading<Data> {
   /** The latest result. It stays while the next one loads, so that the page doesn't flicker. */
   data?: Data;
-  /** When the reading of `data` began. */
+  /** When the request for `data` began. */
   loadedAt?: number;
   error?: Error;
   busy: boolean;
   retry(): void;
 }
 
-/** Runs `load` whenever `key` changes, and ignores a result that a later one has overtaken. */
+/** Runs `load` whenever `key` changes. It aborts the previous run, and ignores that run's result. */
 export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, key: unknown): Loading<Data> {
   const [attempt, setAttempt] = useState(0);
   const [settled, setSettled] = useState<{ run?: string; data?: Data; loadedAt?: number; error?: Error }>({});
   const run = JSON.stringify([key, attempt]);
   useEffect(() => {
-    const overtaken = new AbortController();
+    const controller = new AbortController();
     const loadedAt = performance.now();
-    load(overtaken.signal).then(
-      (data) => overtaken.signal.aborted || setSettled({ run, data, loadedAt }),
-      (error) => overtaken.signal.aborted || setSettled({ run, error }),
+    load(controller.signal).then(
+      (data) => controller.signal.aborted || setSettled({ run, data, loadedAt }),
+      (error) => controller.signal.aborted || setSettled({ run, error }),
     );
-    return () => overtaken.abort();
+    return () => controller.abort();
   }, [run]);
   const busy = settled.run !== run;
   return {
@@ -38,7 +38,7 @@ export function useLoad<Data>(load: (signal: AbortSignal) => Promise<Data>, key:
   };
 }
 
-/** Reads from the present subject, and again when it has changed. */
+/** Loads from the current subject, and reloads when its data changes. */
 export function useQuery<Data>(load: (memory: SubjectMemory) => Promise<Data>, key?: unknown): Loading<Data> {
   const { memory, version } = useSession();
   return useLoad(() => load(memory), [key, version]);
@@ -49,13 +49,13 @@ export interface Pages<Item> extends Loading<Item[]> {
   more?(): void;
 }
 
-/** A list that grows by pages. It keeps its length when the subject changes, and when the person comes back to it. */
+/** A paginated list. It shows the same number of pages after its data changes, and after Back. */
 export function usePages<Item>(
   load: (memory: SubjectMemory, cursor?: string) => Promise<Page<Item>>,
   key?: unknown,
 ): Pages<Item> {
   const name = JSON.stringify(key);
-  const [wanted, setWanted] = useState({ name, length: currentPlace().pages ?? 1 });
+  const [wanted, setWanted] = useState({ name, length: historyState().pages ?? 1 });
   const length = wanted.name === name ? wanted.length : 1;
   const pages = useMemo((): Page<Item>[] => [], [name, useSession().version]);
   const read = useQuery(
@@ -69,7 +69,7 @@ export function usePages<Item>(
 
   function more(): void {
     if (read.busy) return;
-    keepPlace({ pages: length + 1 });
+    saveHistoryState({ pages: length + 1 });
     setWanted({ name, length: length + 1 });
   }
   return {

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
-/** Pictures are drawn at the width that they have, rather than scaled, so their text keeps its size. */
+/** Tracks an element's width. Charts are drawn at that width instead of being scaled, so their text keeps its size. */
 export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
   const element = useRef<HTMLDivElement | null>(null);
   const [width, setWidth] = useState(0);

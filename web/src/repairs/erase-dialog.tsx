@@ -1,63 +1,62 @@
 import { useState } from 'preact/hooks';
 import type { EraseReport, EraseSelector } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
-import { unlessGone } from '../lib/error-codes.js';
-import { plainly } from '../lib/plain-words.js';
+import { Dialog } from '../components/dialog.js';
+import { Loaded, Notices } from '../components/states.js';
+import { forDisplay, unlessNotFound } from '../lib/errors.js';
+import { count, countMemories, nameOf, quoted } from '../lib/format.js';
 import { useSession } from '../lib/session.js';
 import type { Memory } from '../lib/types.js';
 import { useLoad } from '../lib/use-query.js';
-import { count, countMemories, nameOf, quoted } from '../lib/words.js';
-import { Dialog } from '../parts/dialog.js';
-import { Loaded, Notices } from '../parts/states.js';
-import { displacedBy, Returning } from './returning.js';
+import { RestoredValues, restoredWithout } from './restored-values.js';
 
 const SHOWN = 5;
 
-/** Messages, with the memories that rest on them alone. */
-export interface Text {
+/** A message or a document to erase, together with the memories that have no other evidence. */
+interface TextTarget {
   id: string;
   /** Such as "message". */
   noun: string;
   selector: EraseSelector;
-  /** The only scope that the selector picks from. */
+  /** Limits the selector to this scope. */
   scope?: string;
 }
 
-type Props = ({ targets: Memory[]; text?: never } | { text: Text; targets?: never }) & {
+type Props = ({ targets: Memory[]; text?: never } | { text: TextTarget; targets?: never }) & {
   onDecided?(): void;
   onClose(): void;
 };
 
-/** Says what will go, from dry runs, before it offers to erase. */
+/** Previews what will be erased, using dry runs, and then asks for confirmation. */
 export function EraseDialog({ targets = [], text, onDecided, onClose }: Props) {
-  const { memoryWith, decisions } = useSession();
+  const { memoryWith, writes } = useSession();
   const memory = memoryWith({ scope: text?.scope });
   const parts = text
     ? [{ ...text, name: `The ${text.noun}` }]
     : targets.map(({ id, claim }) => ({ id, name: quoted(claim), selector: { memoryId: id } }));
-  const [takesEchoes, setTakesEchoes] = useState(false);
-  const [rehearsed, setRehearsed] = useState(0);
+  const [erasesEchoes, setErasesEchoes] = useState(false);
+  const [previewed, setPreviewed] = useState(0);
   const preview = useLoad(async (signal) => {
-    await decisions.commit();
+    await writes.flush();
     const reports: EraseReport[] = [];
     for (const { selector } of parts) {
       signal.throwIfAborted();
-      setRehearsed(reports.push(await memory.erase({ ...selector, dryRun: true })));
+      setPreviewed(reports.push(await memory.erase({ ...selector, dryRun: true })));
     }
     return summarise(memory, reports, targets);
   }, null);
 
   async function erase(selector: EraseSelector): Promise<void> {
-    // An insight goes with its source, which may have come before it.
-    const report = await unlessGone(memory.erase({ ...selector, echoes: takesEchoes }));
-    for (const notice of report?.notices ?? []) decisions.warn(plainly(notice));
+    // Erasing a memory also erases insights derived from it, so an earlier step may have removed this one.
+    const report = await unlessNotFound(memory.erase({ ...selector, echoes: erasesEchoes }));
+    for (const notice of report?.notices ?? []) writes.warn(forDisplay(notice));
   }
 
   async function submit(): Promise<void> {
-    decisions.take({
+    writes.defer({
       text: `Erased ${text ? `the ${text.noun}` : nameOf(targets)}`,
       badge: 'erased',
-      leaves: true,
+      hidesRecords: true,
       steps: parts.map(({ id, name, selector }) => ({ id, name, act: () => erase(selector) })),
     });
     onDecided?.();
@@ -74,7 +73,7 @@ export function EraseDialog({ targets = [], text, onDecided, onClose }: Props) {
     >
       {preview.busy && parts.length > 1 && (
         <p class="quiet">
-          Looked at {rehearsed} of {parts.length}…
+          Looked at {previewed} of {parts.length}…
         </p>
       )}
       <Loaded from={preview}>
@@ -100,8 +99,8 @@ export function EraseDialog({ targets = [], text, onDecided, onClose }: Props) {
                 <label class="check">
                   <input
                     type="checkbox"
-                    checked={takesEchoes}
-                    onChange={() => setTakesEchoes(!takesEchoes)}
+                    checked={erasesEchoes}
+                    onChange={() => setErasesEchoes(!erasesEchoes)}
                   />
                   Also erase the retelling in {count(echoes.length, 'message')}
                 </label>
@@ -114,7 +113,7 @@ export function EraseDialog({ targets = [], text, onDecided, onClose }: Props) {
                 </ul>
               </>
             )}
-            <Returning values={restored} />
+            <RestoredValues values={restored} />
             <Notices notices={notices} />
           </div>
         )}
@@ -123,21 +122,24 @@ export function EraseDialog({ targets = [], text, onDecided, onClose }: Props) {
   );
 }
 
-/** Joins dry runs, each of which knew nothing of the others. */
+/** Merges the dry runs. Each saw only its own target, so values restored by erasing several at once are added here. */
 async function summarise(memory: SubjectMemory, reports: EraseReport[], targets: Memory[]) {
   const ids = new Set(reports.flatMap(({ memoryIds }) => memoryIds));
-  const restored = [...reports.flatMap(({ restored }) => restored), ...(await displacedBy(memory, targets))];
+  const restored = [
+    ...reports.flatMap(({ restored }) => restored),
+    ...(await restoredWithout(memory, targets)),
+  ];
   return {
     memories: ids.size,
     shown: await Promise.all([...ids].slice(0, SHOWN).map((id) => memory.show(id))),
     episodes: reports.reduce((sum, { episodes }) => sum + episodes, 0),
     trimmed: reports.reduce((sum, { trimmedEpisodes }) => sum + trimmedEpisodes, 0),
-    restored: eachOnce(restored).filter(({ id }) => !ids.has(id)),
-    echoes: eachOnce(reports.flatMap(({ echoes }) => echoes)),
+    restored: uniqueById(restored).filter(({ id }) => !ids.has(id)),
+    echoes: uniqueById(reports.flatMap(({ echoes }) => echoes)),
     notices: [...new Set(reports.flatMap(({ notices }) => notices))],
   };
 }
 
-function eachOnce<Item extends { id: string }>(items: Item[]): Item[] {
+function uniqueById<Item extends { id: string }>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [item.id, item])).values()];
 }

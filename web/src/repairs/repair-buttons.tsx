@@ -1,43 +1,43 @@
 import { useState } from 'preact/hooks';
+import { Dialog } from '../components/dialog.js';
+import { Autocomplete } from '../components/fields.js';
+import { KeyButton } from '../components/key-button.js';
+import { ErrorMessage } from '../components/states.js';
+import { capitalised, countMemories } from '../lib/format.js';
 import { useSession } from '../lib/session.js';
 import type { Memory } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
-import { capitalised, countMemories } from '../lib/words.js';
-import { Dialog } from '../parts/dialog.js';
-import { Suggesting } from '../parts/fields.js';
-import { KeyButton } from '../parts/key-button.js';
-import { Problem } from '../parts/states.js';
 import { EraseDialog } from './erase-dialog.js';
-import { REPAIRS, type RepairName, repairing } from './repairs.js';
-import { ReturningAfter } from './returning.js';
+import { REPAIRS, type RepairName, repairWrite } from './repairs.js';
+import { RestoredValuesPreview } from './restored-values.js';
 import { CorrectDialog, ReasonField } from './wording-dialogs.js';
 
-export type Offer = RepairName | 'correct' | 'erase';
+type RepairButtonName = RepairName | 'correct' | 'erase';
 
 interface Props {
   targets: Memory[];
   /** The buttons in order, each with its key if it has one. */
-  offers: [name: Offer, shortcut?: string][];
-  onDecided?(name: Offer): void;
+  buttons: [name: RepairButtonName, shortcut?: string][];
+  onDecided?(name: RepairButtonName): void;
 }
 
-/** A button for each repair that fits some of the targets. It is made to those that it fits. */
-export function RepairButtons({ targets, offers, onDecided }: Props) {
-  const { memory, decisions } = useSession();
+/** A button for each repair that applies to any of the targets. It acts only on the targets that it applies to. */
+export function RepairButtons({ targets, buttons, onDecided }: Props) {
+  const { memory, writes } = useSession();
   const action = useAction();
-  const [open, setOpen] = useState<{ name: Offer; seen: Memory[] }>();
+  const [open, setOpen] = useState<{ name: RepairButtonName; seen: Memory[] }>();
 
-  async function begin(name: Offer, seen: Memory[]): Promise<void> {
-    // Confirming one memory has no consequence to warn of.
+  async function begin(name: RepairButtonName, seen: Memory[]): Promise<void> {
+    // Confirming one memory is harmless, so it needs no dialog.
     if (name === 'confirm' && seen.length === 1) {
-      decisions.take(repairing(memory, name, seen));
+      writes.defer(repairWrite(memory, name, seen));
       return onDecided?.(name);
     }
-    // The person's own last decision must neither be left out of the preview, nor count as a conflict.
-    // It may have landed too lately for the page to show it.
-    const decided = seen.map(({ id }) => decisions.on(id, 0));
-    await decisions.commit();
-    const latest = seen.map((target, index) => (decided[index] ? memory.show(target.id) : target));
+    // Send the held write and reload the targets that it or another recent write changed. Otherwise the
+    // preview would miss those changes, and the server would report them as conflicts.
+    const pending = seen.map(({ id }) => writes.pendingFor(id, 0));
+    await writes.flush();
+    const latest = seen.map((target, index) => (pending[index] ? memory.show(target.id) : target));
     setOpen({ name, seen: await Promise.all(latest) });
   }
 
@@ -48,10 +48,11 @@ export function RepairButtons({ targets, offers, onDecided }: Props) {
   };
   return (
     <>
-      {offers.map(([name, shortcut]) => {
+      {buttons.map(([name, shortcut]) => {
         const fitting = targets.filter((target) => fits(name, target));
         const isDone =
-          name === 'confirm' && fitting.every(({ id }) => decisions.on(id)?.badge === REPAIRS.confirm.done);
+          name === 'confirm' &&
+          fitting.every(({ id }) => writes.pendingFor(id)?.badge === REPAIRS.confirm.done);
         return (
           fitting.length > 0 && (
             <KeyButton
@@ -65,7 +66,7 @@ export function RepairButtons({ targets, offers, onDecided }: Props) {
           )
         );
       })}
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
       {dialog &&
         (open.name === 'erase' ? (
           <EraseDialog {...dialog} />
@@ -78,7 +79,7 @@ export function RepairButtons({ targets, offers, onDecided }: Props) {
   );
 }
 
-function fits(name: Offer, target: Memory): boolean {
+function fits(name: RepairButtonName, target: Memory): boolean {
   if (name === 'erase') return true;
   return name === 'correct' ? target.state !== 'retracted' : REPAIRS[name].applies(target);
 }
@@ -91,11 +92,11 @@ interface DialogProps {
 }
 
 function RepairDialog({ name, targets, onDecided, onClose }: DialogProps) {
-  const { memory, decisions, status } = useSession();
+  const { memory, writes, status } = useSession();
   async function submit(field: (name: string) => string): Promise<void> {
     const scope = field('scope');
     if (scope === '*') throw new Error('Name one scope.');
-    decisions.take(repairing(memory, name, targets, { reason: field('reason') || undefined, scope }));
+    writes.defer(repairWrite(memory, name, targets, { reason: field('reason') || undefined, scope }));
     onDecided();
   }
   const verb = capitalised(name);
@@ -108,9 +109,9 @@ function RepairDialog({ name, targets, onDecided, onClose }: DialogProps) {
       onClose={onClose}
     >
       <p class="quiet">{REPAIRS[name].effect}</p>
-      {name === 'retract' && <ReturningAfter targets={targets} />}
+      {name === 'retract' && <RestoredValuesPreview targets={targets} />}
       {name === 'move' ? (
-        <Suggesting
+        <Autocomplete
           label="To the scope"
           name="scope"
           suggestions={[...new Set(['global', ...(status?.scopes ?? [])])]}

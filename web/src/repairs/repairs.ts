@@ -1,22 +1,22 @@
 import type { Outcome } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
-import type { Decision } from '../lib/decisions.js';
+import { capitalised, nameOf, quoted } from '../lib/format.js';
 import type { Memory } from '../lib/types.js';
-import { capitalised, nameOf, quoted } from '../lib/words.js';
+import type { DeferredWrite } from '../lib/write-queue.js';
 
-/** What the person filled in. */
-interface Given {
+/** The values of the dialog's fields. */
+interface RepairFields {
   reason?: string;
   scope?: string;
 }
 
 interface Repair {
   done: string;
-  /** What follows from it, in words that fit one memory or many. */
+  /** Explains the repair in its dialog. It must read well for one memory and for many. */
   effect: string;
-  leaves?: boolean;
+  hidesRecords?: boolean;
   applies(target: Memory): boolean;
-  act(memory: SubjectMemory, target: Memory, given: Given): Promise<unknown>;
+  act(memory: SubjectMemory, target: Memory, fields: RepairFields): Promise<unknown>;
 }
 
 const changeState =
@@ -24,7 +24,7 @@ const changeState =
   async (memory, { id, changeId }, { reason }) =>
     requireApplied(await memory[intent](id, { reason, expectedChangeId: changeId }));
 
-/** The repairs that need no new words, and so can be made to many memories at once. */
+/** The repairs that need no new text, and so can be applied to many memories at once. */
 export const REPAIRS = {
   confirm: {
     done: 'confirmed',
@@ -35,7 +35,7 @@ export const REPAIRS = {
   resolve: {
     done: 'resolved',
     effect: 'Agents are no longer told of what is settled. You can reopen it.',
-    leaves: true,
+    hidesRecords: true,
     applies: ({ state }) => state === 'active',
     act: changeState('resolve'),
   },
@@ -48,7 +48,7 @@ export const REPAIRS = {
   retract: {
     done: 'retracted',
     effect: 'What is retracted is marked as no longer true, for good, and keeps its history.',
-    leaves: true,
+    hidesRecords: true,
     applies: ({ state }) => state !== 'retracted',
     act: changeState('retract'),
   },
@@ -62,29 +62,29 @@ export const REPAIRS = {
 } satisfies Record<string, Repair>;
 export type RepairName = keyof typeof REPAIRS;
 
-/** The targets are as the person saw them, so a change by someone else meanwhile is a conflict. */
-export function repairing(
+/** Builds the write for a repair. Pass the targets as the user saw them, so that a later change is a conflict. */
+export function repairWrite(
   memory: SubjectMemory,
   name: RepairName,
   targets: Memory[],
-  given: Given = {},
-): Decision {
-  const { done, leaves, act }: Repair = REPAIRS[name];
-  const whither = given.scope ? ` to ${given.scope}` : '';
+  fields: RepairFields = {},
+): DeferredWrite {
+  const { done, hidesRecords, act }: Repair = REPAIRS[name];
+  const destination = fields.scope ? ` to ${fields.scope}` : '';
   return {
-    text: `${capitalised(done)} ${nameOf(targets)}${whither}`,
-    badge: done + whither,
-    leaves,
+    text: `${capitalised(done)} ${nameOf(targets)}${destination}`,
+    badge: done + destination,
+    hidesRecords,
     steps: targets.map((target) => ({
       id: target.id,
       name: quoted(target.claim),
-      act: () => act(memory, target, given),
+      act: () => act(memory, target, fields),
     })),
   };
 }
 
-/** Parts a replaced value from every later one, which makes it current beside them. */
-export function keepingBoth(memory: SubjectMemory, { id, claim }: Memory): Decision {
+/** Separates a superseded value from every later one, so that it is current again alongside them. */
+export function keepBothWrite(memory: SubjectMemory, { id, claim }: Memory): DeferredWrite {
   async function act(): Promise<void> {
     let { supersededBy } = await memory.show(id);
     while (supersededBy) ({ supersededBy } = await memory.separate(id, { from: supersededBy }));

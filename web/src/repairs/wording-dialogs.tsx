@@ -1,23 +1,23 @@
 import type { Outcome } from 'sediment-memory';
-import { CONFLICT, plainly } from '../lib/plain-words.js';
+import { Dialog } from '../components/dialog.js';
+import { Autocomplete } from '../components/fields.js';
+import { CONFLICT, forDisplay } from '../lib/errors.js';
+import { nameOf, quoted } from '../lib/format.js';
 import { useSession } from '../lib/session.js';
 import type { Memory } from '../lib/types.js';
 import { useQuery } from '../lib/use-query.js';
-import { nameOf, quoted } from '../lib/words.js';
-import { Dialog } from '../parts/dialog.js';
-import { Suggesting } from '../parts/fields.js';
-import { ReturningAfter } from './returning.js';
+import { RestoredValuesPreview } from './restored-values.js';
 
 const REDACTED = '[redacted]';
 const LONGEST = { text: 10_000, reason: 2_000 };
 
 type Field = (name: string) => string;
 
-/** New words are stored as a message of their own, so erasing that message undoes all that came of them. */
+/** Adds a memory. Its text is stored as a message of its own, so Undo erases that message. */
 export function AddDialog({ onClose }: { onClose(): void }) {
-  const { memory, memoryWith, decisions, status } = useSession();
+  const { memory, memoryWith, writes, status } = useSession();
   const submit = (field: Field) =>
-    decisions.doNow(async () => {
+    writes.sendNow(async () => {
       const writer = memoryWith({
         speaker: field('speaker') || undefined,
         scope: field('scope') || undefined,
@@ -28,17 +28,17 @@ export function AddDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Add a memory" verb="Remember" onSubmit={submit} onClose={onClose}>
       <Wording label="What should be remembered?" />
-      <Suggesting label="Scope (optional)" name="scope" placeholder="global" suggestions={status?.scopes} />
+      <Autocomplete label="Scope (optional)" name="scope" placeholder="global" suggestions={status?.scopes} />
     </Dialog>
   );
 }
 
 export function CorrectDialog({ target, onClose }: { target: Memory; onClose(): void }) {
-  const { memory, memoryWith, decisions } = useSession();
+  const { memory, memoryWith, writes } = useSession();
   const { id, changeId: expectedChangeId } = target;
   async function submit(field: Field): Promise<void> {
     const text = field('text');
-    // A conflict that exists already is told now, while the person still has their words before them.
+    // Check for a conflict now, while the dialog is open and the user's text is still in it.
     if ((await memory.show(id)).changeId !== expectedChangeId) throw new Error(CONFLICT);
     async function act(): Promise<void> {
       const writer = memoryWith({ speaker: field('speaker') || undefined });
@@ -46,10 +46,10 @@ export function CorrectDialog({ target, onClose }: { target: Memory; onClose(): 
         reason: field('reason') || undefined,
         expectedChangeId,
       });
-      if (outcome.action !== 'applied' || lostSecret(outcome))
-        decisions.warn(describe([outcome], 'Corrected to'));
+      if (outcome.action !== 'applied' || wasRedacted(outcome))
+        writes.warn(describe([outcome], 'Corrected to'));
     }
-    decisions.take({
+    writes.defer({
       text: `Corrected to ${quoted(text)}`,
       badge: 'corrected',
       claim: text,
@@ -61,7 +61,7 @@ export function CorrectDialog({ target, onClose }: { target: Memory; onClose(): 
       <p class="quiet">The old wording stays in its history.</p>
       <Wording label="What it should say" text={target.claim} />
       <ReasonField />
-      <ReturningAfter targets={[target]} when="If the new words are about something else" />
+      <RestoredValuesPreview targets={[target]} when="If the new words are about something else" />
     </Dialog>
   );
 }
@@ -83,7 +83,7 @@ function Wording({ label, text }: { label: string; text?: string }) {
         <span>{label}</span>
         <textarea name="text" rows={3} dir="auto" maxLength={LONGEST.text} defaultValue={text} required />
       </label>
-      <Suggesting
+      <Autocomplete
         label="Who “I” is (optional)"
         name="speaker"
         placeholder="Work it out"
@@ -93,9 +93,9 @@ function Wording({ label, text }: { label: string; text?: string }) {
   );
 }
 
-const lostSecret = ({ claim }: Outcome) => claim.includes(REDACTED);
+const wasRedacted = ({ claim }: Outcome) => claim.includes(REDACTED);
 
-/** What became of some words, in the form in which they were stored. */
+/** Summarises the outcomes of a write, quoting the claims as they were stored. */
 function describe(outcomes: Outcome[], applied: string): string {
   const verbs: Partial<Record<Outcome['action'], string>> = {
     applied,
@@ -106,7 +106,7 @@ function describe(outcomes: Outcome[], applied: string): string {
   const told = [...new Set(outcomes.map(({ action }) => action))].map((action) => {
     const alike = outcomes.filter((outcome) => outcome.action === action);
     const verb = verbs[action];
-    return verb ? `${verb} ${nameOf(alike)}` : `Not kept: ${plainly(alike[0]?.reason ?? '')}`;
+    return verb ? `${verb} ${nameOf(alike)}` : `Not kept: ${forDisplay(alike[0]?.reason ?? '')}`;
   });
-  return `${outcomes.some(lostSecret) ? 'What looked like a secret was removed. ' : ''}${told.join(' · ')}`;
+  return `${outcomes.some(wasRedacted) ? 'What looked like a secret was removed. ' : ''}${told.join(' · ')}`;
 }

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { connect, type RemoteStore } from 'sediment-memory/client';
-import { codeOf } from '../lib/error-codes.js';
+import { Loaded } from '../components/states.js';
+import { codeOf } from '../lib/errors.js';
 import { covers, type Grant, readGrant } from '../lib/grant.js';
 import { addressOf, useRoute } from '../lib/route.js';
 import { useLoad } from '../lib/use-query.js';
-import { Loaded } from '../parts/states.js';
 import { KeyPrompt } from './key-prompt.js';
 import { Shell } from './shell.js';
 
@@ -21,7 +21,7 @@ export function App() {
   return <Access key={key} secret={key} adopt={adopt} />;
 }
 
-/** Opens what the key gives access to, or asks for another. */
+/** Shows the app if the server accepts the key, and otherwise asks for another. */
 function Access({ secret, adopt }: { secret: string; adopt(key: string): void }) {
   const route = useRoute();
   const [refused, setRefused] = useState(false);
@@ -32,7 +32,7 @@ function Access({ secret, adopt }: { secret: string; adopt(key: string): void })
   if (refused || codeOf(granted.error) === 'unauthorized') {
     const attempt = async (next: string) => {
       await connectWith(next).subjects({ limit: 1 });
-      // The address may be left from another key.
+      // The address may still name a subject of the previous key.
       if (route.subject && !covers(await readGrant(next), route.subject)) location.replace('#/');
       adopt(next);
     };
@@ -69,7 +69,7 @@ function connectWith(key: string, onRefused?: () => void): RemoteStore {
   });
 }
 
-/** An address without a subject leads to the command's default one, or else to the first that the key covers. */
+/** Redirects an address without a subject to the default subject, or else to the first that the key covers. */
 function FirstSubject({ store, grant }: { store: RemoteStore; grant: Grant }) {
   const first = useLoad(async () => {
     const ids = [...(await store.subjects()).items.map(({ id }) => id), ...grant.subjects];

@@ -1,6 +1,6 @@
+import { Heading } from '../components/heading.js';
+import { ErrorMessage } from '../components/states.js';
 import { useAction } from '../lib/use-action.js';
-import { Heading } from '../parts/heading.js';
-import { Problem } from '../parts/states.js';
 
 export function KeyPrompt({ revoked, onKey }: { revoked: boolean; onKey(key: string): Promise<void> }) {
   const action = useAction();
@@ -20,7 +20,7 @@ export function KeyPrompt({ revoked, onKey }: { revoked: boolean; onKey(key: str
           <span>Key</span>
           <input name="key" type="password" autocomplete="off" required />
         </label>
-        <Problem error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="solid" aria-busy={action.busy}>
           Open
         </button>

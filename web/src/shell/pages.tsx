@@ -1,4 +1,6 @@
 import { useErrorBoundary } from 'preact/hooks';
+import { Heading } from '../components/heading.js';
+import { ErrorMessage } from '../components/states.js';
 import { link, type Route } from '../lib/route.js';
 import { AskPage } from '../pages/ask/ask-page.js';
 import { ChangesPage } from '../pages/changes/changes-page.js';
@@ -14,8 +16,6 @@ import { ReviewPage } from '../pages/review/review-page.js';
 import { SessionsPage } from '../pages/sessions/sessions-page.js';
 import { StatusPage } from '../pages/status/status-page.js';
 import { TimelinePage } from '../pages/timeline/timeline-page.js';
-import { Heading } from '../parts/heading.js';
-import { Problem } from '../parts/states.js';
 
 export const NAVIGATION = [
   ['memories', 'Memories'],
@@ -32,7 +32,7 @@ export const NAVIGATION = [
 
 export function PageFor({ route: { page, id, query } }: { route: Route }) {
   const [error, reset] = useErrorBoundary();
-  if (error) return <Problem error={error} retry={reset} />;
+  if (error) return <ErrorMessage error={error} retry={reset} />;
   if (page === 'memories') return id ? <MemoryPage id={id} /> : <MemoriesPage query={query} />;
   if (page === 'messages' && id) return <MessagePage id={id} query={query} />;
   if (page === 'ask') return <AskPage query={query} />;

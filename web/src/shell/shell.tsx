@@ -1,16 +1,16 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { RemoteStore } from 'sediment-memory/client';
+import { count } from '../lib/format.js';
 import type { Grant } from '../lib/grant.js';
-import { usePlace } from '../lib/place.js';
+import { useScrollRestoration } from '../lib/history-state.js';
 import { link, type Route } from '../lib/route.js';
 import { SessionContext } from '../lib/session.js';
 import type { Status } from '../lib/types.js';
-import { count } from '../lib/words.js';
-import { ReviewTally } from '../pages/review/review-tally.js';
-import { NewsBar } from './news-bar.js';
+import { ReviewCount } from '../pages/review/review-page.js';
 import { NAVIGATION, PageFor } from './pages.js';
 import { SubjectSwitcher } from './subject-switcher.js';
 import { ThemeSwitch } from './theme-switch.js';
+import { Toasts } from './toasts.js';
 import { useOpenSession } from './use-open-session.js';
 
 interface Props {
@@ -26,7 +26,7 @@ export function Shell({ store, grant, route, subject, forgetKey }: Props) {
   const main = useRef<HTMLElement>(null);
   const view = `${route.page}/${route.id}`;
   useEffect(() => main.current?.focus({ preventScroll: true }), [view]);
-  usePlace(view);
+  useScrollRestoration(view);
 
   return (
     <SessionContext.Provider value={session}>
@@ -41,7 +41,7 @@ export function Shell({ store, grant, route, subject, forgetKey }: Props) {
             {NAVIGATION.map(([page, label]) => (
               <a key={page} href={link(page)} aria-current={page === route.page ? 'page' : undefined}>
                 {label}
-                {page === 'review' && <ReviewTally />}
+                {page === 'review' && <ReviewCount />}
               </a>
             ))}
           </nav>
@@ -61,7 +61,7 @@ export function Shell({ store, grant, route, subject, forgetKey }: Props) {
         <main ref={main} tabIndex={-1}>
           <PageFor key={view} route={route} />
         </main>
-        <NewsBar />
+        <Toasts />
       </div>
     </SessionContext.Provider>
   );

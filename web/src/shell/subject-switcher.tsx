@@ -1,17 +1,17 @@
 import { useState } from 'preact/hooks';
 import type { RemoteStore } from 'sediment-memory/client';
+import { Dialog } from '../components/dialog.js';
+import { Loaded } from '../components/states.js';
 import { addressOf } from '../lib/route.js';
 import { useSession } from '../lib/session.js';
 import { useLoad } from '../lib/use-query.js';
-import { Dialog } from '../parts/dialog.js';
-import { Loaded } from '../parts/states.js';
 
 const SHOWN = 8;
 const homeOf = (subject: string) => addressOf({ subject, page: 'memories', query: {} });
 
 interface Props {
   store: RemoteStore;
-  /** The subjects that the key names, which may still be empty. */
+  /** The subjects that the key names. They are listed even if they have no data yet. */
   granted: string[];
 }
 

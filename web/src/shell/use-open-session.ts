@@ -1,48 +1,48 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RemoteStore } from 'sediment-memory/client';
-import { Decisions } from '../lib/decisions.js';
+import { describeError } from '../lib/errors.js';
 import type { Grant } from '../lib/grant.js';
-import { explain } from '../lib/plain-words.js';
 import type { Session } from '../lib/session.js';
 import type { Status } from '../lib/types.js';
 import { type Upload, Uploads } from '../lib/uploads.js';
+import { WriteQueue } from '../lib/write-queue.js';
 import { useStatus } from './use-status.js';
 
-/** All that a subject's pages share, for as long as the subject is open. */
+/** Creates the state that a subject's pages share. It lasts as long as the subject is open. */
 export function useOpenSession(
   store: RemoteStore,
   subject: string,
   grant: Grant,
 ): Session & { statusError?: Error } {
-  const [writes, changed] = useCounter();
+  const [writeCount, changed] = useCounter();
   const [, redraw] = useCounter();
-  const lasting = useMemo(() => {
+  const stable = useMemo(() => {
     const memoryWith: Session['memoryWith'] = ({ scope = '*', ...options }) =>
       store.subject(subject, { scope, ...options });
     const memory = memoryWith({});
-    const decisions = new Decisions({ redraw, changed });
+    const writes = new WriteQueue({ redraw, changed });
     function onFailure({ file, error }: Upload): void {
-      // The page in view may show it already.
+      // If the list of uploads is on screen, it shows the error already.
       if (document.querySelector('.uploads')) return;
-      const reason = explain(error);
-      decisions.warn(reason.includes(file.name) ? reason : `${file.name} was not imported. ${reason}`);
+      const reason = describeError(error);
+      writes.warn(reason.includes(file.name) ? reason : `${file.name} was not imported. ${reason}`);
     }
     return {
       memory,
       memoryWith,
-      decisions,
+      writes,
       uploads: new Uploads(memoryWith, { redraw, changed, onFailure }),
     };
   }, []);
-  useFinishing(lasting);
-  const { status, error } = useStatus(lasting.memory, writes);
+  useFlushOnLeave(stable);
+  const { status, error } = useStatus(stable.memory, writeCount);
   return {
-    ...lasting,
+    ...stable,
     subject,
     canWrite: grant.access === 'write',
     status,
     statusError: error,
-    version: writes + useOutsideChanges(status),
+    version: writeCount + useExternalChanges(status),
     changed,
   };
 }
@@ -52,29 +52,29 @@ function useCounter(): [number, () => void] {
   return [count, () => setCount((earlier) => earlier + 1)];
 }
 
-/** Sends a waiting decision when the person leaves, and has the browser ask before it drops unfinished work. */
-function useFinishing({ decisions, uploads }: Pick<Session, 'decisions' | 'uploads'>): void {
+/** Sends the held write when the user leaves, and has the browser warn before it drops unfinished work. */
+function useFlushOnLeave({ writes, uploads }: Pick<Session, 'writes' | 'uploads'>): void {
   useEffect(() => {
     const closed = new AbortController();
-    const commit = () => void decisions.commit();
-    document.addEventListener('visibilitychange', commit, { signal: closed.signal });
+    const flush = () => void writes.flush();
+    document.addEventListener('visibilitychange', flush, { signal: closed.signal });
     addEventListener(
       'beforeunload',
       (event) => {
-        commit();
-        if (decisions.isUnfinished || uploads.isUnfinished) event.preventDefault();
+        flush();
+        if (writes.isUnfinished || uploads.isUnfinished) event.preventDefault();
       },
       { signal: closed.signal },
     );
     return () => {
       closed.abort();
-      commit();
+      flush();
     };
   }, []);
 }
 
-/** Counts the times that agents or background work changed what the subject holds, or failed to. */
-function useOutsideChanges(status: Status | undefined): number {
+/** Counts changes of the status, which is how the page notices writeCount by agents and by background work. */
+function useExternalChanges(status: Status | undefined): number {
   const seen = useRef({ state: '', changes: 0 }).current;
   const state = status ? JSON.stringify(status) : '';
   if (seen.state !== '' && state !== seen.state) seen.changes++;

@@ -5,8 +5,8 @@ import type { Status } from '../lib/types.js';
 const WORKING_MS = 1_500;
 const IDLE_MS = 8_000;
 
-/** Keeps the subject's counts fresh while the tab is in view. `writes` changes when this page has written. */
-export function useStatus(memory: SubjectMemory, writes: number): { status?: Status; error?: Error } {
+/** Polls the subject's status while the tab is visible, and at once when `writeCount` changes. */
+export function useStatus(memory: SubjectMemory, writeCount: number): { status?: Status; error?: Error } {
   const [state, setState] = useState<{ status?: Status; error?: Error }>({});
   useEffect(() => {
     let timer: number | undefined;
@@ -28,6 +28,6 @@ export function useStatus(memory: SubjectMemory, writes: number): { status?: Sta
       stopped = true;
       clearTimeout(timer);
     };
-  }, [memory, writes]);
+  }, [memory, writeCount]);
   return state;
 }

@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
-import { isModelFailure } from '../../lib/error-codes.js';
+import { Heading } from '../../components/heading.js';
+import { ProgressBar } from '../../components/progress-bar.js';
+import { HitRow, idOfHit } from '../../components/rows.js';
+import { Empty, Loaded, Notices } from '../../components/states.js';
+import { isModelFailure } from '../../lib/errors.js';
+import { day, endOfDay, locationInDocument } from '../../lib/format.js';
 import { link, linkToQuote, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Hit, Progress, ResultOf } from '../../lib/types.js';
 import { useLoad, useQuery } from '../../lib/use-query.js';
-import { day, endOfDay, placeIn } from '../../lib/words.js';
-import { Heading } from '../../parts/heading.js';
-import { ProgressBar } from '../../parts/progress-bar.js';
-import { HitRow, idOfHit } from '../../parts/rows.js';
-import { Empty, Loaded, Notices } from '../../parts/states.js';
 import { Ranking } from './ranking.js';
 
 export function AskPage({ query: { q: question, asOf } }: { query: Query }) {
@@ -27,7 +27,7 @@ export function AskPage({ query: { q: question, asOf } }: { query: Query }) {
       </Heading>
       <form class="buttons bottom asking" onSubmit={submit}>
         <label class="search">
-          <span class="unseen">Question</span>
+          <span class="visually-hidden">Question</span>
           <input
             key={question}
             name="q"
@@ -57,12 +57,12 @@ export function AskPage({ query: { q: question, asOf } }: { query: Query }) {
   );
 }
 
-/** A question may cost a model call, so only the person asks it again. */
+/** Asks once, and not again when the data changes, because a question may cost a model call. */
 function Asked({ question, asOf }: { question: string; asOf?: string }) {
-  const { memory, decisions } = useSession();
+  const { memory, writes } = useSession();
   const [progress, setProgress] = useState<Progress>();
   const asked = useLoad(async (signal) => {
-    await decisions.commit();
+    await writes.flush();
     return memory.ask(question, { asOf: endOfDay(asOf), explain: true, signal, onProgress: setProgress });
   }, null);
   if (asked.busy) return <ProgressBar progress={progress} waiting="Looking" />;
@@ -74,7 +74,7 @@ function Asked({ question, asOf }: { question: string; asOf?: string }) {
   );
 }
 
-/** Recall needs no language model, so there is something to read even when that fails. */
+/** Shows what recall finds when the language model has failed, since recall doesn't need it. */
 function WithoutAnswer({ question, asOf }: { question: string; asOf?: string }) {
   const recalled = useQuery((memory) => memory.recall(question, { asOf: endOfDay(asOf), explain: true }));
   return <Loaded from={recalled}>{({ hits }) => <Recalled hits={hits} />}</Loaded>;
@@ -96,7 +96,7 @@ function Answer({ answer, abstain, confidence, rationale, citations, notices, hi
           <blockquote key={`${episodeId} ${start}`}>
             <p dir="auto">{quote}</p>
             <a href={linkToQuote({ episodeId, start, end })}>
-              {(document ? [document.name, placeIn(document)] : [speaker, at && day(at)])
+              {(document ? [document.name, locationInDocument(document)] : [speaker, at && day(at)])
                 .filter(Boolean)
                 .join(', ') || 'See the message'}
             </a>

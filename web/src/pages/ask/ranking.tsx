@@ -1,6 +1,6 @@
 import type { Hit } from '../../lib/types.js';
 
-/** Recall's signals, gathered into reasons that a person can weigh. */
+/** Recall's signals, grouped under readable labels. */
 const SIGNALS = {
   'same words': ['keywords', 'phrases', 'alias'],
   'close in meaning': ['meaning', 'clause', 'words', 'memory', 'reranker'],
@@ -15,7 +15,7 @@ function reasonFor(signal: string): string {
   return Object.entries(SIGNALS).find(([, signals]) => signals.includes(signal))?.[0] ?? OTHER_SIGNALS;
 }
 
-/** A bar whose length is the hit's score beside the best, in parts by reason. */
+/** A bar for a hit's score relative to the best hit, with a segment for each group of signals. */
 export function Ranking({ hit: { score, explanation = {} }, best }: { hit: Hit; best: number }) {
   const signals = Object.entries(explanation);
   const parts = REASONS.map((reason, index) => ({

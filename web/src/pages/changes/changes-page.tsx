@@ -1,15 +1,15 @@
 import type { FeedItem } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
-import { unlessGone } from '../../lib/error-codes.js';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded, LoadMore } from '../../components/states.js';
+import { unlessNotFound } from '../../lib/errors.js';
 import { link } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
 
 const PAGE = 30;
 const WHEN = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
-/** Each change's name, and its colour: gained, lost, changed, or waiting for a person. */
+/** Each type's label and colour: 1 for gained, 0 for lost, 2 for changed and 4 for awaiting review. */
 const CHANGES: Record<FeedItem['type'], [label: string, series: number]> = {
   created: ['Learned', 1],
   restored: ['Holds again', 1],
@@ -67,7 +67,7 @@ export function ChangesPage() {
                 </li>
               ))}
             </ul>
-            <More of={changes} label="Show earlier" />
+            <LoadMore of={changes} label="Show earlier" />
           </section>
         )}
       </Loaded>
@@ -83,10 +83,11 @@ async function loadChanges(memory: SubjectMemory, after?: string) {
   };
 }
 
-/** The feed holds no words, so they are read from the record as it stood then. */
+/** Feed items have no text, so the claim is read from the memory as of that change, or from the candidate. */
 async function claimOf(memory: SubjectMemory, { memoryId, changeId, candidateId }: FeedItem) {
-  if (memoryId) return (await unlessGone(memory.show(memoryId, { changeId: changeId ?? undefined })))?.claim;
-  const candidate = candidateId ? await unlessGone(memory.candidate(candidateId)) : undefined;
+  if (memoryId)
+    return (await unlessNotFound(memory.show(memoryId, { changeId: changeId ?? undefined })))?.claim;
+  const candidate = candidateId ? await unlessNotFound(memory.candidate(candidateId)) : undefined;
   const intent = candidate?.proposal?.intent ?? 'revise';
   return intent === 'revise' ? candidate?.draft.claim : `A proposal to ${intent}: ${candidate?.draft.claim}`;
 }

@@ -1,7 +1,7 @@
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded, LoadMore } from '../../components/states.js';
 import type { Query } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
 
 const PAGE = 20;
 
@@ -25,7 +25,7 @@ export function DocumentPage({ name, query: { scope } }: { name: string; query: 
                 </div>
               </article>
             ))}
-            <More of={sections} />
+            <LoadMore of={sections} />
           </div>
         )}
       </Loaded>

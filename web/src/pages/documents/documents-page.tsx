@@ -1,12 +1,12 @@
 import { useState } from 'preact/hooks';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded, LoadMore } from '../../components/states.js';
+import { FilePicker, UploadList } from '../../components/upload-list.js';
+import { count, day } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { ResultOf } from '../../lib/types.js';
 import { usePages } from '../../lib/use-query.js';
-import { count, day } from '../../lib/words.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
-import { FilePicker, UploadList } from '../../parts/uploading.js';
 import { EraseDialog } from '../../repairs/erase-dialog.js';
 
 type Document = ResultOf<'documents'>['items'][number];
@@ -14,9 +14,9 @@ type Document = ResultOf<'documents'>['items'][number];
 const idOf = ({ scope, name }: Document) => JSON.stringify([scope, name]);
 
 export function DocumentsPage() {
-  const { uploads, decisions, canWrite } = useSession();
+  const { uploads, writes, canWrite } = useSession();
   const documents = usePages((memory, cursor) => memory.documents({ cursor }));
-  const shown = documents.data?.filter((item) => !decisions.on(idOf(item), documents.loadedAt)) ?? [];
+  const shown = documents.data?.filter((item) => !writes.pendingFor(idOf(item), documents.loadedAt)) ?? [];
   return (
     <>
       <div class="heading-row">
@@ -39,7 +39,7 @@ export function DocumentsPage() {
                 <DocumentRow key={idOf(item)} item={item} />
               ))}
             </ul>
-            <More of={documents} />
+            <LoadMore of={documents} />
           </section>
         )}
       </Loaded>

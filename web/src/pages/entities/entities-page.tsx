@@ -1,8 +1,8 @@
-import { amendQuery, link, type Query } from '../../lib/route.js';
+import { DebouncedInput, Select } from '../../components/fields.js';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded, LoadMore } from '../../components/states.js';
+import { link, type Query, updateQuery } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { Choice, Typed } from '../../parts/fields.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
 import { describeEntity, ENTITY_TYPES, type EntityType } from './entity-types.js';
 
 const TYPE_OPTIONS = Object.entries(ENTITY_TYPES).map(([type, { label }]): [string, string] => [type, label]);
@@ -16,12 +16,17 @@ export function EntitiesPage({ query: { q: search, type } }: { query: Query }) {
     <>
       <Heading title="Entities">The people, places and things that memories mention.</Heading>
       <search class="buttons bottom">
-        <Typed type="search" label="Find a name" value={search} onChange={(q) => amendQuery({ q })} />
-        <Choice
+        <DebouncedInput
+          type="search"
+          label="Find a name"
+          value={search}
+          onChange={(q) => updateQuery({ q })}
+        />
+        <Select
           label="Type"
           value={type}
           options={[['', 'Any'], ...TYPE_OPTIONS]}
-          onChange={(value) => amendQuery({ type: value })}
+          onChange={(value) => updateQuery({ type: value })}
         />
       </search>
       <Loaded from={entities}>
@@ -46,7 +51,7 @@ export function EntitiesPage({ query: { q: search, type } }: { query: Query }) {
                 </li>
               ))}
             </ul>
-            <More of={entities} />
+            <LoadMore of={entities} />
           </>
         )}
       </Loaded>

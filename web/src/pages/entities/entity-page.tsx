@@ -1,12 +1,12 @@
+import { Heading } from '../../components/heading.js';
+import { MemoryRow } from '../../components/rows.js';
+import { Loaded, LoadMore } from '../../components/states.js';
 import { link } from '../../lib/route.js';
 import type { ResultOf } from '../../lib/types.js';
 import { usePages, useQuery } from '../../lib/use-query.js';
-import { Heading } from '../../parts/heading.js';
-import { MemoryRow } from '../../parts/rows.js';
-import { Loaded, More } from '../../parts/states.js';
+import { Aliases } from './aliases.js';
 import { describeEntity } from './entity-types.js';
 import { Graph } from './graph.js';
-import { OtherNames } from './other-names.js';
 
 export function EntityPage({ id }: { id: string }) {
   const details = useQuery((memory) => memory.entity(id), id);
@@ -26,7 +26,7 @@ function Details({ entity }: { entity: ResultOf<'entity'> }) {
         {describeEntity(type, memories)} ·{' '}
         <a href={link('timeline', undefined, { entity: name })}>Timeline</a>
       </Heading>
-      <OtherNames entity={entity} />
+      <Aliases entity={entity} />
       <Loaded from={mentions}>
         {(items) => (
           <>
@@ -38,7 +38,7 @@ function Details({ entity }: { entity: ResultOf<'entity'> }) {
                   <MemoryRow key={item.id} memory={item} />
                 ))}
               </ul>
-              <More of={mentions} />
+              <LoadMore of={mentions} />
             </section>
           </>
         )}

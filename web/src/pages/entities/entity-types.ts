@@ -1,9 +1,9 @@
+import { countMemories } from '../../lib/format.js';
 import type { ResultOf } from '../../lib/types.js';
-import { countMemories } from '../../lib/words.js';
 
 export type EntityType = ResultOf<'entity'>['type'];
 
-/** Each type's name, and its colour in pictures. */
+/** Each type's label, and its colour in charts. */
 export const ENTITY_TYPES: Record<EntityType, { label: string; series: number }> = {
   person: { label: 'Person', series: 0 },
   location: { label: 'Place', series: 1 },

@@ -1,9 +1,9 @@
+import { count, shortened } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import type { Memory, ResultOf } from '../../lib/types.js';
 import { useWidth } from '../../lib/use-width.js';
-import { count, shortened } from '../../lib/words.js';
 import { ENTITY_TYPES } from './entity-types.js';
-import { labelled, layOut, type Spoke, spokesOf } from './lay-out.js';
+import { labelled, layOut, type Spoke, spokesOf } from './graph-layout.js';
 
 export function Graph({ entity, mentions }: { entity: ResultOf<'entity'>; mentions: Memory[] }) {
   const [frame, width] = useWidth();
@@ -15,7 +15,7 @@ export function Graph({ entity, mentions }: { entity: ResultOf<'entity'>; mentio
   const types = new Set([entity, ...shown].map(({ type }) => ENTITY_TYPES[type]));
   const nameLength = narrow ? 13 : 22;
   return (
-    <figure class="picture graph">
+    <figure class="chart graph">
       <div ref={frame}>
         {width > 0 && (
           <svg
@@ -25,7 +25,7 @@ export function Graph({ entity, mentions }: { entity: ResultOf<'entity'>; mentio
             aria-label={`What ${entity.name} is tied to`}
           >
             {spokes.map((spoke) => (
-              <Tie key={spoke.id} spoke={spoke} centre={entity.name} />
+              <Edge key={spoke.id} spoke={spoke} centre={entity.name} />
             ))}
             {spokes.map(({ id, name, type, x, y }) => (
               <a key={id} href={link('entities', id)} aria-label={name}>
@@ -59,7 +59,7 @@ export function Graph({ entity, mentions }: { entity: ResultOf<'entity'>; mentio
   );
 }
 
-function Tie({ spoke: { name, relation, memoryIds, x, y }, centre }: { spoke: Spoke; centre: string }) {
+function Edge({ spoke: { name, relation, memoryIds, x, y }, centre }: { spoke: Spoke; centre: string }) {
   const leftward = x < 0;
   const degrees = (Math.atan2(y, x) * 180) / Math.PI + (leftward ? 180 : 0);
   const href =
@@ -71,8 +71,8 @@ function Tie({ spoke: { name, relation, memoryIds, x, y }, centre }: { spoke: Sp
   return (
     <a href={href} aria-label={description}>
       <title>{description}</title>
-      <line class="reach" x2={x} y2={y} />
-      <line class={relation ? 'tie' : 'tie loose'} x2={x} y2={y} />
+      <line class="hit-area" x2={x} y2={y} />
+      <line class={relation ? 'edge' : 'edge loose'} x2={x} y2={y} />
       {relation && (
         <text transform={`translate(${x * 0.58} ${y * 0.58}) rotate(${degrees})`} dy={-6}>
           {relation.outward === leftward ? `← ${relation.label}` : `${relation.label} →`}

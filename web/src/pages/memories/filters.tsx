@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks';
-import { amendQuery, type Query } from '../../lib/route.js';
+import { DebouncedInput, EntityField, Select } from '../../components/fields.js';
+import { KINDS } from '../../lib/format.js';
+import { type Query, updateQuery } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
-import { KINDS } from '../../lib/words.js';
-import { EntityField } from '../../parts/entity-field.js';
-import { Choice, Typed } from '../../parts/fields.js';
 
 type Options = [string, string][];
 const ANY: Options = [['', 'Any']];
@@ -21,28 +20,28 @@ export function Filters({ query }: { query: Query }) {
   const [open, setOpen] = useState(active > 0);
   const bind = (name: string) => ({
     value: query[name],
-    onChange: (value: string) => amendQuery({ [name]: value }),
+    onChange: (value: string) => updateQuery({ [name]: value }),
   });
   return (
     <search>
       <div class="buttons">
-        <Typed type="search" label="Search memories" {...bind('q')} />
+        <DebouncedInput type="search" label="Search memories" {...bind('q')} />
         <button type="button" class="narrow-only" aria-expanded={open} onClick={() => setOpen(!open)}>
           Filters{active > 0 && ` (${active})`}
         </button>
       </div>
       <div class={open ? 'filters' : 'filters folded'}>
-        <Choice label="Kind" options={[...ANY, ...Object.entries(KINDS)]} {...bind('kind')} />
+        <Select label="Kind" options={[...ANY, ...Object.entries(KINDS)]} {...bind('kind')} />
         <EntityField value={query.entity} />
-        <Choice
+        <Select
           label="Scope"
           options={[...ANY, ...scopes.map((scope): Options[number] => [scope, scope])]}
           {...bind('scope')}
         />
-        <Choice label="State" options={STATES} {...bind('state')} />
-        <Choice label="Strength" options={STRENGTHS} {...bind('fading')} />
-        <Choice label="Disputes" options={[...ANY, ['yes', 'Disputed']]} {...bind('disputed')} />
-        <Typed type="date" label="As of" {...bind('asOf')} />
+        <Select label="State" options={STATES} {...bind('state')} />
+        <Select label="Strength" options={STRENGTHS} {...bind('fading')} />
+        <Select label="Disputes" options={[...ANY, ['yes', 'Disputed']]} {...bind('disputed')} />
+        <DebouncedInput type="date" label="As of" {...bind('asOf')} />
       </div>
     </search>
   );

@@ -1,17 +1,17 @@
 import type { ListOptions } from 'sediment-memory';
 import type { SubjectMemory } from 'sediment-memory/client';
 import { completeName } from '../../lib/complete-name.js';
+import { endOfDay } from '../../lib/format.js';
 import type { Query } from '../../lib/route.js';
 import type { Hit, Memory, Page } from '../../lib/types.js';
-import { endOfDay } from '../../lib/words.js';
 
 const PAGE = 50;
 const RELATED = 15;
 const LONGEST_SEARCH = 256;
-/** The most that are counted, and selected at once. */
+/** The most matches that are counted, or selected at once. */
 export const MOST_MATCHES = 1_000;
 
-/** The memories that pass the address's filters and have its words. */
+/** Lists the memories that match the search and the filters in the address. */
 export async function findMemories(
   memory: SubjectMemory,
   { q, kind, entity, scope, state, fading, disputed, asOf }: Query,
@@ -32,7 +32,7 @@ export async function findMemories(
   });
 }
 
-/** What recall makes of the words: messages, and memories that put it differently. It knows no filter but the date. */
+/** Uses recall to find messages and differently worded memories. Of the filters, only the date applies. */
 export async function findRelated(memory: SubjectMemory, { q = '', asOf }: Query): Promise<Hit[]> {
   return q.trim() ? (await memory.recall(q, { asOf: endOfDay(asOf), limit: RELATED })).hits : [];
 }

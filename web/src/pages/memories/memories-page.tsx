@@ -1,12 +1,12 @@
 import { useState } from 'preact/hooks';
+import { Heading } from '../../components/heading.js';
+import { HitRow, idOfHit } from '../../components/rows.js';
+import { Empty, ErrorMessage, Loaded, LoadMore } from '../../components/states.js';
+import { count, day } from '../../lib/format.js';
 import { link, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { usePages, useQuery } from '../../lib/use-query.js';
-import { count, day } from '../../lib/words.js';
-import { Heading } from '../../parts/heading.js';
-import { HitRow, idOfHit } from '../../parts/rows.js';
-import { Empty, Loaded, More, Problem } from '../../parts/states.js';
 import { AddDialog } from '../../repairs/wording-dialogs.js';
 import { Filters } from './filters.js';
 import { findMemories, findRelated } from './find-memories.js';
@@ -14,10 +14,10 @@ import { MemoryList } from './memory-list.js';
 import { Surface } from './surface.js';
 
 export function MemoriesPage({ query }: { query: Query }) {
-  const { status, decisions, canWrite } = useSession();
+  const { status, writes, canWrite } = useSession();
   const [adding, setAdding] = useState(false);
   const found = usePages((memory, cursor) => findMemories(memory, query, { cursor }), query);
-  const shown = found.data?.filter(({ id }) => !decisions.on(id, found.loadedAt)?.leaves) ?? [];
+  const shown = found.data?.filter(({ id }) => !writes.pendingFor(id, found.loadedAt)?.hidesRecords) ?? [];
   return (
     <>
       <div class="heading-row">
@@ -50,7 +50,7 @@ export function MemoriesPage({ query }: { query: Query }) {
               ) : (
                 !found.more && <Nothing narrowed={Object.keys(query).length > 0} />
               )}
-              <More of={found} />
+              <LoadMore of={found} />
             </section>
             {query.q && <Related query={query} matches={matches} />}
           </>
@@ -60,11 +60,11 @@ export function MemoriesPage({ query }: { query: Query }) {
   );
 }
 
-/** Kept apart from the matches, since recall gives its best however poor they are. */
+/** Recall's hits are listed apart from the matches, because recall returns its best hits even if they are poor. */
 function Related({ query, matches }: { query: Query; matches: Memory[] }) {
   const { data, error, retry } = useQuery((memory) => findRelated(memory, query), [query.q, query.asOf]);
   const hits = data?.filter((hit) => !matches.some(({ id }) => id === idOfHit(hit))) ?? [];
-  if (hits.length === 0) return <Problem error={error} retry={retry} />;
+  if (hits.length === 0) return <ErrorMessage error={error} retry={retry} />;
   return (
     <details class="related" open={matches.length === 0}>
       <summary>Messages and other memories that may be related ({hits.length})</summary>

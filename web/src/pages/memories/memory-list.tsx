@@ -1,14 +1,14 @@
 import { useRef, useState } from 'preact/hooks';
+import { MemoryRow } from '../../components/rows.js';
+import { ErrorMessage } from '../../components/states.js';
 import { completeName } from '../../lib/complete-name.js';
+import { count, countMemories } from '../../lib/format.js';
 import type { Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { useAction } from '../../lib/use-action.js';
 import { useKeys } from '../../lib/use-keys.js';
 import { useQuery } from '../../lib/use-query.js';
-import { count, countMemories } from '../../lib/words.js';
-import { MemoryRow } from '../../parts/rows.js';
-import { Problem } from '../../parts/states.js';
 import { RepairButtons } from '../../repairs/repair-buttons.js';
 import { findMemories, MOST_MATCHES } from './find-memories.js';
 
@@ -21,13 +21,13 @@ interface Props {
 
 /** Rows that can be selected, by mouse or keyboard, and repaired together. */
 export function MemoryList({ query, shown, partial }: Props) {
-  const { memory, decisions, canWrite } = useSession();
+  const { memory, writes, canWrite } = useSession();
   const [picked, setPicked] = useState(new Map<string, Memory>());
   const list = useRef<HTMLUListElement>(null);
   const lastPicked = useRef<string>(undefined);
   const action = useAction();
   const fresh = new Map(shown.map((item) => [item.id, item]));
-  // A row that has left a whole list is no longer selected.
+  // If the whole list is loaded, a selected row that is no longer in it is deselected.
   const selected = [...picked].flatMap(([id, item]) => fresh.get(id) ?? (partial ? item : []));
   const hasAll = shown.every(({ id }) => picked.has(id));
 
@@ -54,7 +54,7 @@ export function MemoryList({ query, shown, partial }: Props) {
     else if (!partial) pick(shown, true);
     else
       void action.run(async () => {
-        await decisions.commit();
+        await writes.flush();
         pick((await findMemories(memory, query, { limit: MOST_MATCHES })).items, true);
       });
   }
@@ -84,7 +84,7 @@ export function MemoryList({ query, shown, partial }: Props) {
           </p>
         )}
       </div>
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
       <ul ref={list} class={canWrite ? 'rows selectable' : 'rows'}>
         {shown.map((item, index) => (
           <MemoryRow
@@ -108,7 +108,7 @@ export function MemoryList({ query, shown, partial }: Props) {
           <b>{selected.length.toLocaleString('en')} selected</b>
           <RepairButtons
             targets={selected}
-            offers={[
+            buttons={[
               ['confirm', 'c'],
               ['move', 'm'],
               ['retract', 'r'],

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
+import { ErrorMessage } from '../../components/states.js';
 import { link } from '../../lib/route.js';
 import { useQuery } from '../../lib/use-query.js';
-import { Problem } from '../../parts/states.js';
 
 const SHOWN_AT_FIRST = 6;
 
@@ -16,7 +16,7 @@ const CAUTIONS = {
 export function Surface() {
   const { data, error, retry } = useQuery((memory) => memory.surface());
   const [whole, setWhole] = useState(false);
-  if (!data?.points.length) return <Problem error={error} retry={retry} />;
+  if (!data?.points.length) return <ErrorMessage error={error} retry={retry} />;
   const { points, failure } = data;
   return (
     <section class="surface" aria-labelledby="surface">

@@ -1,14 +1,14 @@
-import { withoutIds } from '../../lib/plain-words.js';
+import { Citation } from '../../components/citation.js';
+import { Loaded, LoadMore } from '../../components/states.js';
+import { withoutIds } from '../../lib/errors.js';
+import { dateOf, day } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { usePages } from '../../lib/use-query.js';
-import { dateOf, day } from '../../lib/words.js';
-import { Source } from '../../parts/source.js';
-import { Loaded, More } from '../../parts/states.js';
-import { keepingBoth } from '../../repairs/repairs.js';
+import { keepBothWrite } from '../../repairs/repairs.js';
 
-/** The values of one attribute, newest on top like layers of rock, each with its changes. */
+/** The successive values of one attribute, newest first, each with its changes. */
 export function History({ of: { id } }: { of: Memory }) {
   const history = usePages((memory, cursor) => memory.history(id, { cursor }), id);
   return (
@@ -31,7 +31,7 @@ export function History({ of: { id } }: { of: Memory }) {
                       {change.claim}
                     </a>
                   )}
-                  <Source of={change} />
+                  <Citation of={change} />
                   <p class="quiet">
                     <bdi>{withoutIds(change.changeReason)}</bdi> Recorded {day(change.recordedAt)}.
                   </p>
@@ -40,7 +40,7 @@ export function History({ of: { id } }: { of: Memory }) {
               );
             })}
           </ol>
-          <More of={history} label="Show earlier" />
+          <LoadMore of={history} label="Show earlier" />
         </>
       )}
     </Loaded>
@@ -49,15 +49,15 @@ export function History({ of: { id } }: { of: Memory }) {
 
 /** Undoes a wrong replacement. */
 export function BothTrue({ replaced }: { replaced: Memory }) {
-  const { memory, decisions, canWrite } = useSession();
+  const { memory, writes, canWrite } = useSession();
   const { id, state, supersededBy } = replaced;
   if (!canWrite || !supersededBy || state !== 'active') return null;
   return (
     <button
       type="button"
       title="Makes this current again, beside what replaced it"
-      disabled={decisions.on(id) !== undefined}
-      onClick={() => decisions.take(keepingBoth(memory, replaced))}
+      disabled={writes.pendingFor(id) !== undefined}
+      onClick={() => writes.defer(keepBothWrite(memory, replaced))}
     >
       Both are true
     </button>

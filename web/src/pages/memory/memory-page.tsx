@@ -1,15 +1,15 @@
 import { useState } from 'preact/hooks';
-import { codeOf } from '../../lib/error-codes.js';
-import { goBack } from '../../lib/place.js';
+import { Conversation } from '../../components/conversation.js';
+import { Heading, useTitle } from '../../components/heading.js';
+import { Badges, MemoryRow } from '../../components/rows.js';
+import { Loaded } from '../../components/states.js';
+import { codeOf } from '../../lib/errors.js';
+import { capitalised, dateOf, day, KINDS } from '../../lib/format.js';
+import { goBack } from '../../lib/history-state.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Memory } from '../../lib/types.js';
 import { useQuery } from '../../lib/use-query.js';
-import { capitalised, dateOf, day, KINDS } from '../../lib/words.js';
-import { Conversation } from '../../parts/conversation.js';
-import { Heading, useTitle } from '../../parts/heading.js';
-import { Badges, MemoryRow } from '../../parts/rows.js';
-import { Loaded } from '../../parts/states.js';
 import { RepairButtons } from '../../repairs/repair-buttons.js';
 import { BothTrue, History } from './history.js';
 
@@ -37,8 +37,8 @@ export function MemoryPage({ id }: { id: string }) {
 }
 
 function Details({ memory, loadedAt }: { memory: Memory; loadedAt?: number }) {
-  const { canWrite, decisions } = useSession();
-  const decided = decisions.on(memory.id, loadedAt);
+  const { canWrite, writes } = useSession();
+  const pending = writes.pendingFor(memory.id, loadedAt);
   const { kind, claim, body, whyUseful, supersededBy, disputedWith, derivedFrom, evidence } = memory;
   const [quotes, setQuotes] = useState(QUOTES_AT_A_TIME);
   useTitle(KINDS[kind]);
@@ -51,7 +51,7 @@ function Details({ memory, loadedAt }: { memory: Memory; loadedAt?: number }) {
           </span>
           <Badges memory={memory} />
         </div>
-        <h1 dir="auto">{decided?.claim ?? claim}</h1>
+        <h1 dir="auto">{pending?.claim ?? claim}</h1>
         {[body, whyUseful].map(
           (text) =>
             text && (
@@ -75,10 +75,10 @@ function Details({ memory, loadedAt }: { memory: Memory; loadedAt?: number }) {
         </p>
       )}
       <div class="buttons repairs">
-        {canWrite && !decided?.leaves && (
+        {canWrite && !pending?.hidesRecords && (
           <RepairButtons
             targets={[memory]}
-            offers={[['confirm'], ['correct'], ['move'], ['resolve'], ['reopen'], ['retract'], ['erase']]}
+            buttons={[['confirm'], ['correct'], ['move'], ['resolve'], ['reopen'], ['retract'], ['erase']]}
             onDecided={(name) => name === 'erase' && goBack(link('memories'))}
           />
         )}

@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
-import { codeOf } from '../../lib/error-codes.js';
-import { goBack } from '../../lib/place.js';
+import { Conversation } from '../../components/conversation.js';
+import { Heading } from '../../components/heading.js';
+import { codeOf } from '../../lib/errors.js';
+import { goBack } from '../../lib/history-state.js';
 import { link, type Query } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import { useQuery } from '../../lib/use-query.js';
-import { Conversation } from '../../parts/conversation.js';
-import { Heading } from '../../parts/heading.js';
 import { EraseDialog } from '../../repairs/erase-dialog.js';
 
 const MOST_AROUND = 100;

@@ -1,11 +1,11 @@
-import { amendQuery, link, type Query } from '../../lib/route.js';
+import { Citation } from '../../components/citation.js';
+import { DebouncedInput } from '../../components/fields.js';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded, Notices } from '../../components/states.js';
+import { capitalised } from '../../lib/format.js';
+import { link, type Query, updateQuery } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import { useQuery } from '../../lib/use-query.js';
-import { capitalised } from '../../lib/words.js';
-import { Typed } from '../../parts/fields.js';
-import { Heading } from '../../parts/heading.js';
-import { Source } from '../../parts/source.js';
-import { Empty, Loaded, Notices } from '../../parts/states.js';
 
 export function ProfilePage({ query: { speaker } }: { query: Query }) {
   const { memoryWith } = useSession();
@@ -24,12 +24,12 @@ export function ProfilePage({ query: { speaker } }: { query: Query }) {
           ) : (
             <>
               <search class="filters few">
-                <Typed
+                <DebouncedInput
                   type="text"
                   label="Whose"
                   placeholder="The user"
                   value={speaker}
-                  onChange={(value) => amendQuery({ speaker: value })}
+                  onChange={(value) => updateQuery({ speaker: value })}
                 />
               </search>
               <Notices notices={notices} />
@@ -42,7 +42,7 @@ export function ProfilePage({ query: { speaker } }: { query: Query }) {
                         {field ? [field.value].flat().join(', ') : 'Not known'}
                       </p>
                       {field?.citations.map((quote) => (
-                        <Source
+                        <Citation
                           key={`${quote.episodeId} ${quote.start}`}
                           of={{ claim: '', evidence: [quote] }}
                         />

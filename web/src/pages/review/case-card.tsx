@@ -1,23 +1,23 @@
 import { useEffect, useRef } from 'preact/hooks';
+import { Citation } from '../../components/citation.js';
+import { KeyButton } from '../../components/key-button.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
-import { KeyButton } from '../../parts/key-button.js';
-import { Source } from '../../parts/source.js';
-import { ReturningAfter } from '../../repairs/returning.js';
-import type { Case, Side, Verdict } from './cases.js';
+import { RestoredValuesPreview } from '../../repairs/restored-values.js';
+import type { Case, ReviewAction, Side } from './cases.js';
 
 interface Props {
   item: Case;
   chosen: boolean;
   onChoose(): void;
-  onVerdict(verdict: Verdict): void;
+  onAction(action: ReviewAction): void;
 }
 
 export function CaseCard({
-  item: { title, reason, left, right, retracts, verdicts },
+  item: { title, reason, left, right, retracts, actions },
   chosen,
   onChoose,
-  onVerdict,
+  onAction,
 }: Props) {
   const { canWrite } = useSession();
   const card = useRef<HTMLElement>(null);
@@ -39,15 +39,15 @@ export function CaseCard({
           {right.length === 0 && <p class="side quiet">It would replace nothing.</p>}
         </div>
       </div>
-      {retracts && <ReturningAfter targets={[retracts]} when="If you accept" />}
+      {retracts && <RestoredValuesPreview targets={[retracts]} when="If you accept" />}
       {canWrite && (
         <div class="buttons">
-          {verdicts.map((verdict) => (
+          {actions.map((action) => (
             <KeyButton
-              key={verdict.key}
-              label={verdict.label}
-              shortcut={chosen ? verdict.key : undefined}
-              onPress={() => onVerdict(verdict)}
+              key={action.key}
+              label={action.label}
+              shortcut={chosen ? action.key : undefined}
+              onPress={() => onAction(action)}
             />
           ))}
         </div>
@@ -69,7 +69,7 @@ function SideView({ title, claim, evidence, memoryId }: Side) {
           {claim}
         </p>
       )}
-      <Source of={{ claim, evidence }} />
+      <Citation of={{ claim, evidence }} />
     </div>
   );
 }

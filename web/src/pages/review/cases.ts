@@ -1,9 +1,9 @@
 import type { SubjectMemory } from 'sediment-memory/client';
-import { plainly } from '../../lib/plain-words.js';
+import { forDisplay } from '../../lib/errors.js';
+import { nameOf, quoted } from '../../lib/format.js';
 import { useSession } from '../../lib/session.js';
 import type { Evidence, Memory, ResultOf } from '../../lib/types.js';
 import { type Loading, useQuery } from '../../lib/use-query.js';
-import { nameOf, quoted } from '../../lib/words.js';
 import { REPAIRS } from '../../repairs/repairs.js';
 
 const AT_A_TIME = 25;
@@ -15,16 +15,16 @@ export interface Side {
   memoryId?: string;
 }
 
-export interface Verdict {
+export interface ReviewAction {
   key: string;
   label: string;
   done: string;
-  /** The person rewords this claim first, and `act` is given their words. */
+  /** If set, the user edits this claim first, and `act` receives the edited text. */
   reword?: string;
   act(claim?: string): Promise<unknown>;
 }
 
-/** Something for a person to decide: a candidate beside what it would replace, or two memories that disagree. */
+/** An item to review: a candidate beside what it would replace, or memories that disagree. */
 export interface Case {
   id: string;
   title: string;
@@ -33,7 +33,7 @@ export interface Case {
   right: Side[];
   /** The memory that accepting it would retract. */
   retracts?: Memory;
-  verdicts: Verdict[];
+  actions: ReviewAction[];
 }
 
 async function loadCases(memory: SubjectMemory): Promise<{ cases: Case[]; more: boolean }> {
@@ -67,11 +67,11 @@ function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case
   const apply = (claim?: string) => memory.decide(id, { action: 'apply', claim });
   const reread = () => memory.decide(id, { action: 'reread' });
   const discard = () => memory.decide(id, { action: 'discarded', reason: 'Discarded in review.' });
-  const verdicts: Verdict[] = isStale
+  const actions: ReviewAction[] = isStale
     ? [{ key: 'r', label: 'Reread', done: `Reread ${name}`, act: reread }]
     : [{ key: 'a', label: 'Accept', done: `Accepted ${name}`, act: apply }];
   if (!isStale && !intent)
-    verdicts.push({
+    actions.push({
       key: 'e',
       label: 'Edit',
       done: 'Accepted in your words.',
@@ -83,7 +83,7 @@ function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case
     title: isStale ? 'Its memory has changed since' : 'Held for review',
     reason: isStale
       ? 'Rereading weighs the proposal against the memory as it is now.'
-      : plainly(item.holdReason ?? ''),
+      : forDisplay(item.holdReason ?? ''),
     left: {
       title: intent ? `Proposed: ${intent} it` : 'Proposed',
       claim: intent && proposal ? proposal.changeReason : draft.claim,
@@ -96,7 +96,7 @@ function candidateCase(memory: SubjectMemory, item: ResultOf<'candidate'>): Case
       ...(repeats ? [sideOf('Repeats', repeats)] : []),
     ],
     retracts: intent === 'retract' && target && !isStale ? target : undefined,
-    verdicts: [...verdicts, { key: 'd', label: 'Discard', done: `Discarded ${name}`, act: discard }],
+    actions: [...actions, { key: 'd', label: 'Discard', done: `Discarded ${name}`, act: discard }],
   };
 }
 
@@ -129,20 +129,20 @@ function disputeCase(memory: SubjectMemory, one: Memory, others: Memory[]): Case
     reason: "They disagree, and their dates don't say which holds. What you don't keep is retracted.",
     left: sideOf('Memory 1', one),
     right: others.map((other, index) => sideOf(`Memory ${index + 2}`, other)),
-    verdicts: [
+    actions: [
       ...keepOnly,
       { key: 'b', label: `Keep ${all}`, done: `Kept ${all}, as true side by side.`, act: keepAll },
     ],
   };
 }
 
-/** The cases that wait, without those that have just been decided. */
+/** The cases awaiting review, except those that the user has just decided. */
 export function useCases(): Loading<Case[]> & { more: boolean } {
-  const { decisions } = useSession();
+  const { writes } = useSession();
   const { data, ...loading } = useQuery(loadCases);
   return {
     ...loading,
-    data: data?.cases.filter(({ id }) => !decisions.on(id, loading.loadedAt)),
+    data: data?.cases.filter(({ id }) => !writes.pendingFor(id, loading.loadedAt)),
     more: data?.more ?? false,
   };
 }

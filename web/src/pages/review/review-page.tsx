@@ -1,40 +1,40 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { Dialog } from '../../components/dialog.js';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded } from '../../components/states.js';
+import { quoted } from '../../lib/format.js';
 import { useSession } from '../../lib/session.js';
 import { useKeys } from '../../lib/use-keys.js';
-import { quoted } from '../../lib/words.js';
-import { Dialog } from '../../parts/dialog.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded } from '../../parts/states.js';
 import { CaseCard } from './case-card.js';
-import { type Case, useCases, type Verdict } from './cases.js';
+import { type Case, type ReviewAction, useCases } from './cases.js';
 
 export function ReviewPage() {
-  const { decisions } = useSession();
+  const { writes } = useSession();
   const waiting = useCases();
   const { data: cases = [], more } = waiting;
-  // By id, so that a case which arrives meanwhile can't slip under the next key press.
-  const [chosen, setChosen] = useState({ id: '', place: 0 });
-  const [rewording, setRewording] = useState<{ item: Case; verdict: Verdict }>();
+  // The selection is kept by id, so that a newly arrived case can't receive a key press meant for another.
+  const [chosen, setChosen] = useState({ id: '', position: 0 });
+  const [rewording, setRewording] = useState<{ item: Case; action: ReviewAction }>();
 
   const found = cases.findIndex(({ id }) => id === chosen.id);
-  const place = found >= 0 ? found : Math.min(chosen.place, cases.length - 1);
+  const position = found >= 0 ? found : Math.min(chosen.position, cases.length - 1);
 
   function choose(next: number): void {
     const id = cases[next]?.id;
-    if (id && id !== chosen.id) setChosen({ id, place: next });
+    if (id && id !== chosen.id) setChosen({ id, position: next });
   }
 
-  function decide({ id, left }: Case, { done, act }: Verdict, claim?: string): void {
+  function decide({ id, left }: Case, { done, act }: ReviewAction, claim?: string): void {
     const steps = [{ id, name: quoted(claim ?? left.claim), act: () => act(claim) }];
-    decisions.take({ text: done, badge: 'decided', steps });
+    writes.defer({ text: done, badge: 'decided', steps });
   }
 
   async function reword(field: (name: string) => string): Promise<void> {
-    if (rewording) decide(rewording.item, rewording.verdict, field('claim'));
+    if (rewording) decide(rewording.item, rewording.action, field('claim'));
   }
 
-  useLayoutEffect(() => choose(place));
-  useKeys({ j: () => choose(place + 1), k: () => choose(place - 1) });
+  useLayoutEffect(() => choose(position));
+  useKeys({ j: () => choose(position + 1), k: () => choose(position - 1) });
 
   return (
     <>
@@ -57,11 +57,9 @@ export function ReviewPage() {
               <CaseCard
                 key={item.id}
                 item={item}
-                chosen={index === place}
+                chosen={index === position}
                 onChoose={() => choose(index)}
-                onVerdict={(verdict) =>
-                  verdict.reword ? setRewording({ item, verdict }) : decide(item, verdict)
-                }
+                onAction={(action) => (action.reword ? setRewording({ item, action }) : decide(item, action))}
               />
             ))}
             {more && <p class="quiet">More follow as these are decided.</p>}
@@ -82,12 +80,23 @@ export function ReviewPage() {
               rows={3}
               dir="auto"
               maxLength={2_000}
-              defaultValue={rewording.verdict.reword}
+              defaultValue={rewording.action.reword}
               required
             />
           </label>
         </Dialog>
       )}
     </>
+  );
+}
+
+export function ReviewCount() {
+  const { data, more } = useCases();
+  if (!data?.length) return null;
+  return (
+    <span class="count">
+      {data.length}
+      {more && '+'}
+    </span>
   );
 }

@@ -1,11 +1,11 @@
-import { amendQuery, link, type Query } from '../../lib/route.js';
+import { Select } from '../../components/fields.js';
+import { Heading } from '../../components/heading.js';
+import { Empty, Loaded } from '../../components/states.js';
+import { day, shortened } from '../../lib/format.js';
+import { link, type Query, updateQuery } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { ResultOf } from '../../lib/types.js';
 import { useQuery } from '../../lib/use-query.js';
-import { day, shortened } from '../../lib/words.js';
-import { Choice } from '../../parts/fields.js';
-import { Heading } from '../../parts/heading.js';
-import { Empty, Loaded } from '../../parts/states.js';
 
 const SHOWN = 30;
 
@@ -16,11 +16,11 @@ export function SessionsPage({ query: { scope } }: { query: Query }) {
     <>
       <Heading title="Sessions">What coding agents worked on lately, and where each stopped.</Heading>
       <search class="filters few">
-        <Choice
+        <Select
           label="Project"
           value={scope}
           options={[['', 'Any'], ...(status?.scopes ?? []).map((name): [string, string] => [name, name])]}
-          onChange={(value) => amendQuery({ scope: value })}
+          onChange={(value) => updateQuery({ scope: value })}
         />
       </search>
       <Loaded from={sessions}>
@@ -44,7 +44,7 @@ export function SessionsPage({ query: { scope } }: { query: Query }) {
 
 function SessionCard(session: ResultOf<'sessions'>['items'][number]) {
   const { scope, branch, request, last, files, todos, failing } = session;
-  const left = {
+  const details = {
     [last.role === 'user' ? 'Last request' : 'Last reply']:
       last.id !== request.id && shortened(last.text, 600),
     'Still to do': todos.join('\n'),
@@ -66,7 +66,7 @@ function SessionCard(session: ResultOf<'sessions'>['items'][number]) {
       </header>
       <div>
         <dl>
-          {Object.entries(left).map(
+          {Object.entries(details).map(
             ([name, value]) =>
               value && (
                 <div key={name}>

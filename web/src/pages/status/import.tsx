@@ -1,7 +1,7 @@
 import { useRef, useState } from 'preact/hooks';
-import { IMPORT_FIELDS } from '../../lib/plain-words.js';
+import { UploadList } from '../../components/upload-list.js';
+import { IMPORT_FIELDS } from '../../lib/errors.js';
 import { useSession } from '../../lib/session.js';
-import { UploadList } from '../../parts/uploading.js';
 
 export function Import() {
   const { uploads } = useSession();
@@ -28,7 +28,7 @@ export function Import() {
           them
         </span>
         <input
-          class="unseen"
+          class="visually-hidden"
           type="file"
           multiple
           onChange={({ currentTarget }) => {

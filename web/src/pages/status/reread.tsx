@@ -1,16 +1,16 @@
 import { useRef, useState } from 'preact/hooks';
 import type { RereadReport } from 'sediment-memory';
+import { ProgressBar } from '../../components/progress-bar.js';
+import { ErrorMessage, Notices } from '../../components/states.js';
+import { count, countMemories } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Progress } from '../../lib/types.js';
 import { useAction } from '../../lib/use-action.js';
-import { count, countMemories } from '../../lib/words.js';
-import { ProgressBar } from '../../parts/progress-bar.js';
-import { Notices, Problem } from '../../parts/states.js';
 
 /** Reads the messages again, after showing what that would change. */
 export function Reread() {
-  const { memory, decisions, changed } = useSession();
+  const { memory, writes, changed } = useSession();
   const action = useAction();
   const stop = useRef<AbortController>(null);
   const [progress, setProgress] = useState<Progress>();
@@ -21,7 +21,7 @@ export function Reread() {
       stop.current = new AbortController();
       setProgress(undefined);
       setReport(undefined);
-      await decisions.commit();
+      await writes.flush();
       const options = { dryRun, signal: stop.current.signal, onProgress: setProgress };
       setReport(await memory.reread(options).finally(changed));
     });
@@ -53,7 +53,7 @@ export function Reread() {
           )}
         </div>
       )}
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
     </section>
   );
 }

@@ -1,7 +1,7 @@
+import { Heading } from '../../components/heading.js';
+import { ErrorMessage } from '../../components/states.js';
 import { useSession } from '../../lib/session.js';
 import { useAction } from '../../lib/use-action.js';
-import { Heading } from '../../parts/heading.js';
-import { Problem } from '../../parts/states.js';
 import { Import } from './import.js';
 import { Reread } from './reread.js';
 import { Usage } from './usage.js';
@@ -24,10 +24,10 @@ export function StatusPage() {
 }
 
 function Export() {
-  const { memory, subject, decisions } = useSession();
+  const { memory, subject, writes } = useSession();
   const action = useAction();
   async function save(format: 'jsonl' | 'markdown', extension: string): Promise<void> {
-    await decisions.commit();
+    await writes.flush();
     const chunks: BlobPart[] = [];
     await memory.export(new WritableStream({ write: (chunk) => void chunks.push(chunk as BlobPart) }), {
       format,
@@ -58,7 +58,7 @@ function Export() {
           Download Markdown
         </button>
       </div>
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
+import { Loaded } from '../../components/states.js';
 import type { ResultOf } from '../../lib/types.js';
 import { useQuery } from '../../lib/use-query.js';
-import { Loaded } from '../../parts/states.js';
 
 const DAYS = 30;
 const COLUMNS = { calls: 'Calls', failures: 'Failed', inputTokens: 'Tokens in', outputTokens: 'Tokens out' };

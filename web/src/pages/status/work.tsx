@@ -1,13 +1,13 @@
 import { useState } from 'preact/hooks';
 import type { ErrorCode } from 'sediment-memory';
-import { plainly } from '../../lib/plain-words.js';
+import { ProgressBar } from '../../components/progress-bar.js';
+import { ErrorMessage, Notices, Placeholder } from '../../components/states.js';
+import { forDisplay } from '../../lib/errors.js';
+import { count } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import { useSession } from '../../lib/session.js';
 import type { Progress } from '../../lib/types.js';
 import { useAction } from '../../lib/use-action.js';
-import { count } from '../../lib/words.js';
-import { ProgressBar } from '../../parts/progress-bar.js';
-import { Notices, Placeholder, Problem } from '../../parts/states.js';
 
 const PAUSES: Partial<Record<ErrorCode, string>> = {
   model_denied:
@@ -62,7 +62,7 @@ export function Work() {
       {failedBatches.map(({ id, episodes, attempts, parked, error }) => (
         <p key={id} class="notice">
           <b>{parked ? 'Parked' : 'Will be tried again'}:</b> {count(episodes, 'message')} could not be read
-          in {count(attempts, 'attempt')}. {plainly(error)}
+          in {count(attempts, 'attempt')}. {forDisplay(error)}
         </p>
       ))}
       {action.busy ? (
@@ -85,7 +85,7 @@ export function Work() {
         <p class="quiet">Every message has been read.</p>
       )}
       <Notices notices={notices} />
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
     </section>
   );
 }

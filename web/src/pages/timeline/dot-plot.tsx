@@ -1,9 +1,9 @@
 import { scaleUtc } from 'd3-scale';
 import { useState } from 'preact/hooks';
+import { dateAtPrecision } from '../../lib/format.js';
 import { link, type Query } from '../../lib/route.js';
 import type { ResultOf } from '../../lib/types.js';
 import { useWidth } from '../../lib/use-width.js';
-import { roughly } from '../../lib/words.js';
 
 export type Dated = ResultOf<'timeline'>['items'][number] & { date: string };
 
@@ -12,17 +12,17 @@ const TALLEST = 14;
 const MARGIN = 24;
 const AXIS = 30;
 const LABEL = 90;
-/** Between the column of much earlier events and the axis. */
+/** The gap between the "Earlier" column and the start of the axis. */
 const GAP = 48;
 const COLOURS = 4;
 const DAY_MS = 86_400_000;
 
-/** One dot for each event, stacked where they fall together and coloured by whose it is. The list below says the same. */
+/** One dot for each event, stacked by date and coloured by entity. Screen readers get the list below it instead. */
 export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: Query; caption: string }) {
   const [frame, width] = useWidth();
   const [pointed, setPointed] = useState<Dated>();
   const times = entries.map(({ date }) => Date.parse(date));
-  const start = startOfBulk(times);
+  const start = firstInlier(times);
   const hasEarlier = times.some((time) => time < start);
   const x = scaleUtc(
     [start - 2 * DAY_MS, Math.max(...times) + 2 * DAY_MS],
@@ -44,7 +44,7 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
   const owners = mostFrequent(entries.flatMap(({ memory }) => memory.entity ?? []));
 
   return (
-    <figure class="picture">
+    <figure class="chart">
       <div ref={frame}>
         {width > 0 && (
           <svg
@@ -102,7 +102,9 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
       </div>
       <figcaption>
         <p dir="auto">
-          {pointed ? `${roughly(pointed.date, pointed.memory.precision)}: ${pointed.memory.claim}` : caption}
+          {pointed
+            ? `${dateAtPrecision(pointed.date, pointed.memory.precision)}: ${pointed.memory.claim}`
+            : caption}
         </p>
         <ul class="legend">
           {owners.map((owner, index) => (
@@ -116,14 +118,14 @@ export function DotPlot({ entries, query, caption }: { entries: Dated[]; query: 
   );
 }
 
-/** One birthday years ago would squeeze all else into a corner, so times far below the middle half are set apart. */
-function startOfBulk(times: number[]): number {
+/** The earliest time that is not an outlier. One date years ago would otherwise squeeze the rest into a corner. */
+function firstInlier(times: number[]): number {
   const sorted = times.toSorted((one, other) => one - other);
   const [lower = 0, upper = 0] = [0.25, 0.75].map((share) => sorted[Math.floor(sorted.length * share)]);
   return sorted.find((time) => time >= lower - 2 * Math.max(upper - lower, 30 * DAY_MS)) ?? lower;
 }
 
-/** As much of the date as tells the ticks apart, and the year where it changes. */
+/** Shows only the parts of the date that differ between ticks, and the year when it changes. */
 function tickLabel(tick: Date, ticks: Date[], index: number): string {
   const monthly = ticks.every((other) => other.getUTCDate() === 1);
   const yearly = monthly && ticks.every((other) => other.getUTCMonth() === 0);

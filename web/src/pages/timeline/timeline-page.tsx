@@ -1,22 +1,24 @@
 import type { SubjectMemory } from 'sediment-memory/client';
+import { DebouncedInput, EntityField } from '../../components/fields.js';
+import { Heading } from '../../components/heading.js';
+import { MemoryRow } from '../../components/rows.js';
+import { Empty, Loaded, LoadMore } from '../../components/states.js';
 import { completeName } from '../../lib/complete-name.js';
-import { amendQuery, link, type Query } from '../../lib/route.js';
+import { count, month } from '../../lib/format.js';
+import { link, type Query, updateQuery } from '../../lib/route.js';
 import { usePages } from '../../lib/use-query.js';
-import { count, month } from '../../lib/words.js';
-import { EntityField } from '../../parts/entity-field.js';
-import { Typed } from '../../parts/fields.js';
-import { Heading } from '../../parts/heading.js';
-import { MemoryRow } from '../../parts/rows.js';
-import { Empty, Loaded, More } from '../../parts/states.js';
 import { type Dated, DotPlot } from './dot-plot.js';
 
 const PAGE = 300;
 
-/** A speaker's day begins up to this long before or after UTC's. */
+/** The largest offset of any time zone from UTC. */
 const WIDEST_OFFSET_MS = 14 * 3_600_000;
 const DAY_MS = 86_400_000;
 
-/** The events of these days, on their speakers' calendars, as the page shows them. */
+/**
+ * Loads the events in a range of the speakers' local dates. The server filters by instant, so this asks for a
+ * wider range and then filters by date.
+ */
 async function loadEvents(memory: SubjectMemory, { entity, from, to }: Query, cursor?: string) {
   const { items, nextCursor } = await memory.timeline({
     entity: await completeName(memory, entity),
@@ -41,14 +43,19 @@ export function TimelinePage({ query }: { query: Query }) {
       <Heading title="Timeline">What happened, and what changed, by when it did.</Heading>
       <search class="filters few">
         <EntityField value={entity} />
-        <Typed type="date" label="From" value={from} onChange={(value) => amendQuery({ from: value })} />
-        <Typed type="date" label="To" value={to} onChange={(value) => amendQuery({ to: value })} />
+        <DebouncedInput
+          type="date"
+          label="From"
+          value={from}
+          onChange={(value) => updateQuery({ from: value })}
+        />
+        <DebouncedInput type="date" label="To" value={to} onChange={(value) => updateQuery({ to: value })} />
         {narrowed && <a href={link('timeline')}>Show everything</a>}
       </search>
       <Loaded from={timeline}>
         {(entries) => {
           if (entries.length === 0) {
-            if (timeline.more) return <More of={timeline} label="Show earlier" />;
+            if (timeline.more) return <LoadMore of={timeline} label="Show earlier" />;
             return (
               <Empty title={narrowed ? 'No event matches' : 'No events yet'}>
                 Events appear when a message says that something happened.
@@ -72,7 +79,7 @@ export function TimelinePage({ query }: { query: Query }) {
                   </ul>
                 </section>
               ))}
-              <More of={timeline} label="Show earlier" />
+              <LoadMore of={timeline} label="Show earlier" />
             </>
           );
         }}

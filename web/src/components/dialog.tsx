@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { useAction } from '../lib/use-action.js';
-import { Problem } from './states.js';
+import { ErrorMessage } from './states.js';
 
 interface Props {
   title: string;
@@ -9,7 +9,7 @@ interface Props {
   verb: string;
   danger?: boolean;
   disabled?: boolean;
-  /** The dialog closes when this succeeds, and shows why when it doesn't. */
+  /** The dialog closes if this succeeds, and shows the error if it fails. */
   onSubmit(field: (name: string) => string): Promise<unknown>;
   onClose(): void;
   children: ComponentChildren;
@@ -27,7 +27,7 @@ export function Dialog({ title, verb, danger, disabled, onSubmit, onClose, child
     const element = event.target as HTMLFormElement;
     const form = new FormData(element);
     void action.run(async () => {
-      // The browser takes spaces for an answer.
+      // The browser's `required` check accepts a value that is only spaces.
       const required = [...element.querySelectorAll<HTMLInputElement>('[required]')];
       if (required.some(({ value }) => value.trim() === '')) throw new Error('The text must not be empty.');
       await onSubmit((name) => String(form.get(name) ?? '').trim());
@@ -40,7 +40,7 @@ export function Dialog({ title, verb, danger, disabled, onSubmit, onClose, child
       <form class="stack" onSubmit={submit}>
         <h2 id={titleId}>{title}</h2>
         {children}
-        <Problem error={action.error} />
+        <ErrorMessage error={action.error} />
         <div class="buttons end">
           <button type="button" onClick={() => dialog.current?.close()}>
             Cancel

@@ -2,7 +2,7 @@ import { useKeys } from '../lib/use-keys.js';
 
 interface Props {
   label: string;
-  /** The key that presses it, if any does now. */
+  /** The keyboard shortcut that presses it. */
   shortcut?: string;
   danger?: boolean;
   disabled?: boolean;

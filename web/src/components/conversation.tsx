@@ -1,12 +1,12 @@
+import { day, locationInDocument, shortened, speakerOf } from '../lib/format.js';
 import { link } from '../lib/route.js';
 import type { Episode, Evidence } from '../lib/types.js';
 import { useQuery } from '../lib/use-query.js';
-import { day, placeIn, shortened, speakerOf } from '../lib/words.js';
 import { Loaded } from './states.js';
 
 type Span = Pick<Evidence, 'start' | 'end'>;
 
-/** How much of a long message stands on each side of a quote, and of a neighbouring turn. */
+/** How many characters are shown on each side of a quote, and of a neighbouring turn. */
 const MARGIN = 400;
 
 interface Props {
@@ -30,7 +30,7 @@ export function Conversation({ episodeId, span, around, whole }: Props) {
             <header>
               <span>
                 <bdi title={conversation ?? undefined}>
-                  {(document && (placeIn(document) || document.name)) ||
+                  {(document && (locationInDocument(document) || document.name)) ||
                     metadata?.title ||
                     (conversation ?? 'Said on its own')}
                 </bdi>

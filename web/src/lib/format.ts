@@ -23,7 +23,7 @@ const DAY = new Intl.DateTimeFormat('en-GB', {
 });
 const MONTH = new Intl.DateTimeFormat('en-GB', { month: 'long', year: 'numeric', timeZone: 'UTC' });
 
-/** A time is written in its speaker's offset, so its first ten characters are their date wherever it is read. */
+/** Formats the speaker's local date. A time carries the speaker's offset, so that date is its first ten characters. */
 export function day(time: string): string {
   return DAY.format(new Date(time.slice(0, 10)));
 }
@@ -32,8 +32,8 @@ export function month(time: string): string {
   return MONTH.format(new Date(time.slice(0, 10)));
 }
 
-/** A date, no more exactly than it was said. */
-export function roughly(date: string, precision: Memory['precision']): string {
+/** Formats a date to the given precision. */
+export function dateAtPrecision(date: string, precision: Memory['precision']): string {
   if (precision === 'year') return date.slice(0, 4);
   if (precision === 'month') return month(date);
   return precision === 'week' ? `week of ${day(date)}` : day(date);
@@ -43,9 +43,9 @@ export function roughly(date: string, precision: Memory['precision']): string {
 export function dateOf({ validFrom, precision, evidence }: Memory): string | undefined {
   if (validFrom === null) return undefined;
   const began = Date.parse(validFrom);
-  // A period begins at the speaker's midnight, so its first noon falls on the right date in UTC too.
+  // A period starts at the speaker's local midnight, so twelve hours later it is the same date in UTC.
   if (precision && precision !== 'time')
-    return roughly(new Date(began + 43_200_000).toISOString(), precision);
+    return dateAtPrecision(new Date(began + 43_200_000).toISOString(), precision);
   return day(evidence.find(({ at }) => at && Date.parse(at) === began)?.at ?? validFrom);
 }
 
@@ -61,13 +61,13 @@ export function quoted(claim: string): string {
   return `“${shortened(claim, 80)}”`;
 }
 
-/** One memory by its words, and several by their number. */
+/** Names one memory by its quoted claim, and several by their number. */
 export function nameOf(memories: Pick<Memory, 'claim'>[]): string {
   const [only, ...others] = memories;
   return only && others.length === 0 ? quoted(only.claim) : countMemories(memories.length);
 }
 
-/** The last moment of a day, where the reader is. */
+/** The last moment of a day, in the browser's time zone. */
 export function endOfDay(date: string | undefined): Date | undefined {
   return date ? new Date(`${date}T23:59:59.999`) : undefined;
 }
@@ -76,8 +76,8 @@ export function capitalised(name: string): string {
   return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Where in its document some words stand. It is empty for one without headings or pages. */
-export function placeIn({ heading, page }: NonNullable<Episode['document']>): string {
+/** A section's heading and page, or '' if its document has neither. */
+export function locationInDocument({ heading, page }: NonNullable<Episode['document']>): string {
   return [heading, page && `page ${page}`].filter(Boolean).join(', ');
 }
 

@@ -1,4 +1,6 @@
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { updateQuery } from '../lib/route.js';
+import { useQuery } from '../lib/use-query.js';
 
 const PAUSE_MS = 250;
 
@@ -8,7 +10,7 @@ interface FieldProps {
   onChange(value: string): void;
 }
 
-export function Choice({
+export function Select({
   label,
   value = '',
   onChange,
@@ -28,8 +30,8 @@ export function Choice({
   );
 }
 
-/** Reports what was typed after a pause. A `search` shows its label as a placeholder. */
-export function Typed({
+/** An input that calls `onChange` after a pause in typing. A `search` shows its label as a placeholder. */
+export function DebouncedInput({
   label,
   value = '',
   onChange,
@@ -51,7 +53,7 @@ export function Typed({
   const isSearch = type === 'search';
   return (
     <label class={isSearch ? 'search' : value ? 'field set' : 'field'}>
-      <span class={isSearch ? 'unseen' : undefined}>{label}</span>
+      <span class={isSearch ? 'visually-hidden' : undefined}>{label}</span>
       <input
         type={type as 'text'}
         list={list}
@@ -64,7 +66,7 @@ export function Typed({
   );
 }
 
-interface SuggestingProps {
+interface AutocompleteProps {
   label: string;
   name: string;
   suggestions: string[] | undefined;
@@ -73,8 +75,8 @@ interface SuggestingProps {
   onInput?(value: string): void;
 }
 
-/** A form's field for a name, which may be a known one or a new one. */
-export function Suggesting({ label, suggestions, onInput, ...input }: SuggestingProps) {
+/** A text field that suggests known values and accepts new ones. */
+export function Autocomplete({ label, suggestions, onInput, ...input }: AutocompleteProps) {
   const list = useId();
   return (
     <>
@@ -95,5 +97,31 @@ export function Suggesting({ label, suggestions, onInput, ...input }: Suggesting
         ))}
       </datalist>
     </>
+  );
+}
+
+/** Sets `entity` in the address. Suggestions load only after it gets focus, since ranking names reads every mention. */
+export function EntityField({ value }: { value: string | undefined }) {
+  const list = useId();
+  const [used, setUsed] = useState(false);
+  const { data } = useQuery(
+    async (memory) => (used ? memory.entities({ search: value?.trim() || undefined, limit: 20 }) : undefined),
+    [used, value],
+  );
+  return (
+    <div onFocusIn={() => setUsed(true)}>
+      <DebouncedInput
+        type="text"
+        label="Entity"
+        list={list}
+        value={value}
+        onChange={(entity) => updateQuery({ entity })}
+      />
+      <datalist id={list}>
+        {data?.items.map(({ id, name }) => (
+          <option key={id} value={name} />
+        ))}
+      </datalist>
+    </div>
   );
 }

@@ -1,37 +1,37 @@
 import { useEffect } from 'preact/hooks';
 
-/** What an entry of the browser's history keeps, so that Back finds a list as it was left. */
-interface Place {
+/** What is kept in each entry of the browser's history, so that Back shows a list as it was left. */
+interface HistoryState {
   scroll?: number;
   /** How many pages of its list were shown. */
   pages?: number;
-  /** A link of this page led here, so Back stays on it. */
+  /** The entry was reached by a link inside the app, so going back stays in the app. */
   followed?: boolean;
 }
 
-export function currentPlace(): Place {
+export function historyState(): HistoryState {
   return history.state ?? {};
 }
 
-export function keepPlace(changes: Place): void {
-  history.replaceState({ ...currentPlace(), ...changes }, '');
+export function saveHistoryState(changes: HistoryState): void {
+  history.replaceState({ ...historyState(), ...changes }, '');
 }
 
-/** Returns to where the person came from, or else goes to `address`. */
+/** Goes back if the previous entry is in the app, and otherwise to `address`. */
 export function goBack(address: string): void {
-  if (currentPlace().followed) history.back();
+  if (historyState().followed) history.back();
   else location.replace(address);
 }
 
-/** Notes the place whenever a link is followed, and returns to it whenever `view` changes. */
-export function usePlace(view: string): void {
+/** Saves the scroll position whenever a link is followed, and restores it whenever `view` changes. */
+export function useScrollRestoration(view: string): void {
   useEffect(() => {
     history.scrollRestoration = 'manual';
     const leave = ({ target }: MouseEvent) => {
       const href = (target as Element).closest('a')?.getAttribute('href');
       if (!href?.startsWith('#')) return;
-      keepPlace({ scroll: scrollY });
-      addEventListener('hashchange', () => location.hash === href && keepPlace({ followed: true }), {
+      saveHistoryState({ scroll: scrollY });
+      addEventListener('hashchange', () => location.hash === href && saveHistoryState({ followed: true }), {
         once: true,
       });
     };
@@ -40,10 +40,11 @@ export function usePlace(view: string): void {
   }, []);
 
   useEffect(() => {
-    const { scroll = 0 } = currentPlace();
+    const { scroll = 0 } = historyState();
     scrollTo(0, scroll);
     if (scroll === 0) return;
-    // The page grows as its parts load, so the place is held until the person takes over.
+    // The page grows as its data loads, so keep restoring the position until the user scrolls, clicks or
+    // types.
     const growth = new ResizeObserver(() => scrollTo(0, scroll));
     growth.observe(document.body);
     const held = new AbortController();

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
+import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/format.js';
 import { link } from '../lib/route.js';
 import { useSession } from '../lib/session.js';
 import type { Hit, Memory } from '../lib/types.js';
-import { dateOf, day, KINDS, shortened, speakerOf } from '../lib/words.js';
 
-/** What a reader should know before relying on a memory. */
+/** A memory's warnings, state and scope. */
 export function Badges({ memory }: { memory: Memory }) {
   const { state, supersededBy, disputed, stale, basis, maturity, scope } = memory;
   const warnings = [
@@ -15,7 +15,7 @@ export function Badges({ memory }: { memory: Memory }) {
     stale && 'stale',
   ];
   const remarks = [
-    useSession().decisions.on(memory.id)?.badge,
+    useSession().writes.pendingFor(memory.id)?.badge,
     state !== 'active' ? state : supersededBy && 'superseded',
     basis === 'reported' && 'reported by an agent',
     scope !== 'global' && `in ${scope}`,
@@ -44,14 +44,14 @@ export function Badges({ memory }: { memory: Memory }) {
 
 interface RowProps {
   memory: Memory;
-  /** A control that stands before the row. */
+  /** A control at the start of the row, such as a checkbox. */
   lead?: ComponentChildren;
   children?: ComponentChildren;
 }
 
 export function MemoryRow({ memory, lead, children }: RowProps) {
   const { id, kind, evidence, current, vitality } = memory;
-  const claim = useSession().decisions.on(id)?.claim ?? memory.claim;
+  const claim = useSession().writes.pendingFor(id)?.claim ?? memory.claim;
   const [first, ...others] = evidence.filter(({ context }) => !context);
   const quote = first?.quote;
   return (

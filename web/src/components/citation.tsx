@@ -1,9 +1,9 @@
+import { day, shortened } from '../lib/format.js';
 import { linkToQuote } from '../lib/route.js';
 import type { Evidence } from '../lib/types.js';
-import { day, shortened } from '../lib/words.js';
 
-/** The words behind a claim, unless it repeats them, and a link to where they were said. */
-export function Source({ of: { claim, evidence } }: { of: { claim: string; evidence: Evidence[] } }) {
+/** A claim's first quote, and a link to its message. The quote is left out if the claim contains it. */
+export function Citation({ of: { claim, evidence } }: { of: { claim: string; evidence: Evidence[] } }) {
   const said = evidence.find(({ context }) => !context);
   if (!said) return null;
   return (

@@ -1,21 +1,21 @@
 import { useState } from 'preact/hooks';
 import type { Entity } from 'sediment-memory';
-import { unlessGone } from '../../lib/error-codes.js';
+import { Dialog } from '../../components/dialog.js';
+import { Autocomplete } from '../../components/fields.js';
+import { ErrorMessage } from '../../components/states.js';
+import { unlessNotFound } from '../../lib/errors.js';
+import { countMemories } from '../../lib/format.js';
 import { useSession } from '../../lib/session.js';
 import { useAction } from '../../lib/use-action.js';
 import { useQuery } from '../../lib/use-query.js';
-import { countMemories } from '../../lib/words.js';
-import { Dialog } from '../../parts/dialog.js';
-import { Suggesting } from '../../parts/fields.js';
-import { Problem } from '../../parts/states.js';
 
-/** The other names that an entity goes by, to which one can be added, and from which each can be parted. */
-export function OtherNames({ entity }: { entity: Entity }) {
-  const { memory, decisions, canWrite } = useSession();
+/** An entity's aliases, with buttons to merge in another name and to unmerge each one. */
+export function Aliases({ entity }: { entity: Entity }) {
+  const { memory, writes, canWrite } = useSession();
   const [merging, setMerging] = useState(false);
   const action = useAction();
   const unmerge = (alias: string) =>
-    decisions.doNow(async () => {
+    writes.sendNow(async () => {
       await memory.unmerge(alias);
       return {
         text: `${alias} no longer stands for ${entity.name}.`,
@@ -46,18 +46,18 @@ export function OtherNames({ entity }: { entity: Entity }) {
           </button>
         )}
       </div>
-      <Problem error={action.error} />
+      <ErrorMessage error={action.error} />
       {merging && <MergeDialog into={entity} onClose={() => setMerging(false)} />}
     </>
   );
 }
 
 function MergeDialog({ into, onClose }: { into: Entity; onClose(): void }) {
-  const { memory, decisions } = useSession();
+  const { memory, writes } = useSession();
   const [name, setName] = useState('');
   const { data, busy, error } = useQuery(
     async (memory) => ({
-      other: name ? await unlessGone(memory.entity(name)) : undefined,
+      other: name ? await unlessNotFound(memory.entity(name)) : undefined,
       alike: (await memory.entities({ search: name || undefined, limit: 20 })).items,
     }),
     name,
@@ -65,8 +65,8 @@ function MergeDialog({ into, onClose }: { into: Entity; onClose(): void }) {
   const other = data?.other;
   const isSame = other?.id === into.id;
   const merge = () =>
-    decisions.doNow(async () => {
-      // By id, since unmerging one of its aliases would only drop that alias.
+    writes.sendNow(async () => {
+      // Merge by id. If the typed name is an alias, undoing by that name would only drop the alias.
       const merged = other?.id ?? name;
       await memory.merge(merged, into.id);
       return {
@@ -90,14 +90,14 @@ function MergeDialog({ into, onClose }: { into: Entity; onClose(): void }) {
       onSubmit={merge}
       onClose={onClose}
     >
-      <Suggesting
+      <Autocomplete
         label="Its other name"
         name="name"
         suggestions={data?.alike.flatMap((entity) => (entity.id === into.id ? [] : entity.name))}
         onInput={setName}
       />
       <p class="quiet">{effect()}</p>
-      <Problem error={error} />
+      <ErrorMessage error={error} />
     </Dialog>
   );
 }

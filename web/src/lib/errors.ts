@@ -1,9 +1,8 @@
 import type { ErrorCode } from 'sediment-memory';
-import { codeOf } from './error-codes.js';
 
 export const CONFLICT = 'It was changed by someone else meanwhile. Look at it again first.';
 
-/** The library words these for programs and agents, by ids and calls. */
+/** Replacements for messages that the library writes for programs, with ids and method names in them. */
 const BY_CODE: Partial<Record<ErrorCode, string>> = {
   change_conflict: CONFLICT,
   candidate_resolved: 'Someone else has decided it already.',
@@ -13,14 +12,14 @@ const BY_CODE: Partial<Record<ErrorCode, string>> = {
   internal: 'The server failed. Whoever runs it can find the cause in its log.',
 };
 
-/** The page's own field for each flag that an import may advise. */
+/** The label of the form field for each command-line flag that an import error may suggest. */
 export const IMPORT_FIELDS = {
   me: 'Which participant is you',
   'date-order': '03/04 means',
   encoding: 'Character encoding',
 };
 
-/** Arguments whose names say nothing to a person. */
+/** Readable names for the arguments that validation errors mention. */
 const FIELD_NAMES: Record<string, string> = { to: 'scope', into: 'name', id: 'address', asOf: 'date' };
 
 const RECORDS: Record<string, string> = { m: 'memory', e: 'message', n: 'name' };
@@ -29,16 +28,16 @@ const FIELD_PATH = /(?<=^|; )(?:[\w[\]]+\.)*([a-z]\w*)[\d[\]]*: (must |is |has )
 const FIELD_DETAILS = / \([a-z_][\w.[\]]*: .*?\)(?=\.|$)/g;
 const FLAG = /(?<![\w-])--([a-z][a-z-]+)/;
 
-/** Why something failed, for a person who has only this page. */
-export function explain(error: unknown): string {
+/** An error's message, reworded for a user of the page. */
+export function describeError(error: unknown): string {
   const code = codeOf(error);
   const { message } = error as Error;
   const namesFields = code === 'invalid_input' || code === 'limit_exceeded';
-  return (code && BY_CODE[code]) ?? plainly(namesFields ? withoutPaths(message) : message);
+  return (code && BY_CODE[code]) ?? forDisplay(namesFields ? withoutPaths(message) : message);
 }
 
-/** A remark of the library's, without its ids and fields, and without advice that needs a command line. */
-export function plainly(text: string): string {
+/** Removes ids and field paths from a library message, and replaces or drops advice about command-line flags. */
+export function forDisplay(text: string): string {
   return withoutIds(text)
     .replace(FIELD_DETAILS, '')
     .split(/(?<=\.) (?=\p{Lu})/u)
@@ -67,4 +66,22 @@ function withoutPaths(message: string): string {
   return worded
     .replace(/(?<=^|be used\. )./g, (first) => first.toUpperCase())
     .replace(/[^.]$/, (last) => `${last}.`);
+}
+
+export function codeOf(error: unknown): ErrorCode | undefined {
+  return Object(error).code;
+}
+
+export function isModelFailure(error: unknown): boolean {
+  return /^(model|budget)_/.test(codeOf(error) ?? '');
+}
+
+/** Resolves to undefined if the record is not found. Any other failure is rethrown. */
+export async function unlessNotFound<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (codeOf(error) !== 'not_found') throw error;
+    return undefined;
+  }
 }

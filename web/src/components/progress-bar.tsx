@@ -13,7 +13,7 @@ const STEPS: Record<Progress['step'], string> = {
   verify: 'Checking',
 };
 
-/** `waiting` names the work until its first report of progress. */
+/** `waiting` is the label until the first progress report arrives. */
 export function ProgressBar({ progress, waiting }: { progress: Progress | undefined; waiting: string }) {
   const share = progress?.total ? progress.done / progress.total : undefined;
   const label = progress ? STEPS[progress.step] : waiting;

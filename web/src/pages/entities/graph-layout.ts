@@ -6,7 +6,7 @@ type Other = Pick<Entity, 'id' | 'name' | 'type'>;
 /** With this many spokes, names on one ring would touch. */
 const CROWD = 9;
 
-/** Another entity, its tie to the one in the middle, and its place. */
+/** A neighbouring entity, its relation to the one in the centre, and its position. */
 export interface Spoke extends Other {
   /** Absent when the two are only mentioned together. */
   relation?: { label: string; outward: boolean };
@@ -30,7 +30,7 @@ export function spokesOf({ id, relations, neighbours }: Entity): Spoke[] {
   return [...spokes.values()];
 }
 
-/** An attribute such as where someone lives is no relation in the store, but it names the tie as well as one. */
+/** Labels a spoke that has no relation with an attribute that links the two entities, such as `lives_in`. */
 export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke {
   for (const { id, entity, predicate, value } of shared) {
     if (spoke.relation || !predicate || !spoke.memoryIds.includes(id)) continue;
@@ -42,7 +42,7 @@ export function labelled(spoke: Spoke, centre: string, shared: Memory[]): Spoke 
   return spoke;
 }
 
-/** Spreads the spokes over an ellipse with these half-axes. In a crowd, every other unlabelled one sits nearer. */
+/** Places the spokes on an ellipse with these semi-axes. When crowded, every second unlabelled one is pulled in. */
 export function layOut(spokes: Spoke[], halfWidth: number, halfHeight: number): Spoke[] {
   return spokes.map((spoke, index) => {
     // A lone spoke would point straight down, through the name in the middle.

@@ -1,13 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import { codeOf } from '../lib/error-codes.js';
-import { explain, plainly } from '../lib/plain-words.js';
+import { codeOf, describeError, forDisplay } from '../lib/errors.js';
 import type { Loading, Pages } from '../lib/use-query.js';
 
-export function Problem({ error, retry }: { error?: Error; retry?(): void }) {
+export function ErrorMessage({ error, retry }: { error?: Error; retry?(): void }) {
   if (!error) return null;
   return (
     <div class="problem" role="alert">
-      <p>{explain(error)}</p>
+      <p>{describeError(error)}</p>
       {retry && codeOf(error) !== 'not_found' && (
         <button type="button" onClick={retry}>
           Try again
@@ -31,7 +30,7 @@ export function Notices({ notices }: { notices: string[] }) {
     <>
       {notices.map((notice) => (
         <p class="notice" key={notice}>
-          {plainly(notice)}
+          {forDisplay(notice)}
         </p>
       ))}
     </>
@@ -56,12 +55,18 @@ export function Loaded<Data>({
   from: Loading<Data>;
   children(data: Data): ComponentChildren;
 }) {
-  if (from.error) return <Problem error={from.error} retry={from.retry} />;
+  if (from.error) return <ErrorMessage error={from.error} retry={from.retry} />;
   if (from.data === undefined) return <Placeholder />;
   return <div aria-busy={from.busy}>{children(from.data)}</div>;
 }
 
-export function More({ of: { more, busy }, label = 'Show more' }: { of: Pages<unknown>; label?: string }) {
+export function LoadMore({
+  of: { more, busy },
+  label = 'Show more',
+}: {
+  of: Pages<unknown>;
+  label?: string;
+}) {
   if (!more) return null;
   return (
     <div class="more">

@@ -1,4 +1,4 @@
-/** Drops the second click of a double click when something else has come under the pointer since the first. */
+/** Ignores the second click of a double click if a different control has moved under the pointer. */
 export function ignoreStrayClicks(): void {
   let first: Element | null = null;
   addEventListener(

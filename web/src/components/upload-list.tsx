@@ -1,8 +1,8 @@
 import type { ImportReport } from 'sediment-memory';
-import { explain } from '../lib/plain-words.js';
+import { describeError } from '../lib/errors.js';
+import { count, countMemories } from '../lib/format.js';
 import { useSession } from '../lib/session.js';
 import { hasEnded, type Upload } from '../lib/uploads.js';
-import { count, countMemories } from '../lib/words.js';
 import { ProgressBar } from './progress-bar.js';
 import { Notices } from './states.js';
 
@@ -21,7 +21,7 @@ export function FilePicker({
     <label class="button">
       {label}
       <input
-        class="unseen"
+        class="visually-hidden"
         type="file"
         multiple={multiple}
         onChange={({ currentTarget }) => {
@@ -53,7 +53,7 @@ function UploadRow({ upload }: { upload: Upload }) {
       {report && <Report {...report} unit={options.document ? 'section' : 'message'} />}
       {error && (
         <div class="problem" role="alert">
-          <p>{explain(error)}</p>
+          <p>{describeError(error)}</p>
           {mayBeDocument && (
             <button type="button" onClick={() => uploads.addDocument(file, options)}>
               Keep it as a document
