@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import { openStore } from '../src/index.js';
 import { lockWorker } from '../src/integrations/hooks/worker-lock.js';
 import { groupBy } from '../src/memory/collections.js';
-import { DAY_MS } from '../src/memory/time.js';
 import { hookFolder } from '../src/store/hook-files.js';
 import { claudeCodeTranscript } from './coding/claude-code-transcript.js';
 import { loadProjects, type Project } from './coding/projects.js';
@@ -14,6 +13,7 @@ import { mean, printTable, progress } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const DAY_MS = 86_400_000;
 
 /** Settings of the person who runs this would change what is measured. */
 const ENVIRONMENT = Object.fromEntries(

@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
-import { startServer } from '../src/http/server.js';
 import { type Message, openStore } from '../src/index.js';
 import { CHROMIUM } from '../test/support/chromium.js';
+import { Server } from './load/processes.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { median, printTable, progress, timed } from './shared/report.js';
 import { scratchPath } from './shared/scratch.js';
@@ -44,8 +44,8 @@ const VIEWS = {
 } as const;
 
 /** A script for the page. Playwright's own waiting looks too seldom to time anything. */
-function untilShown(sign: string): string {
-  return `new Promise((resolve) => setInterval(() => document.querySelector(${JSON.stringify(sign)}) && resolve(), 10))`;
+function untilShown(selector: string): string {
+  return `new Promise((resolve) => setInterval(() => document.querySelector(${JSON.stringify(selector)}) && resolve(), 10))`;
 }
 
 export default {
@@ -56,10 +56,8 @@ export default {
   },
   async run(settings) {
     const sizes = [100, settings.number('size', 10_000)];
-    const store = await openStore({
-      database: settings.text('database') ?? scratchPath('web.db'),
-      embedder: false,
-    });
+    const database = settings.text('database') ?? scratchPath('web.db');
+    const store = await openStore({ database, embedder: false });
     const columns = new Map<number, string>();
     for (const size of sizes) {
       progress(`loading ${size} statements`);
@@ -69,14 +67,15 @@ export default {
       await memory.consolidate();
       columns.set(size, `${(await memory.status()).memories} memories, ms`);
     }
+    await store.close();
 
-    const server = await startServer(store, { port: 0, consolidate: false });
-    const browser = await chromium.launch({
-      executablePath: CHROMIUM,
-    });
+    // The server inherits this.
+    process.env.SEDIMENT_EMBEDDER = 'false';
+    const server = await Server.start(database);
+    const browser = await chromium.launch({ executablePath: CHROMIUM });
     const page = await browser.newPage();
     const rows = [];
-    for (const [view, [path, sign]] of Object.entries(VIEWS)) {
+    for (const [view, [path, selector]] of Object.entries(VIEWS)) {
       const row: Record<string, string | number> = { view };
       for (const [size, column] of columns) {
         const times = [];
@@ -85,7 +84,7 @@ export default {
           times.push(
             await timed(async () => {
               await page.goto(`${server.url}/#/${size}/${path}`);
-              await page.evaluate(untilShown(sign));
+              await page.evaluate(untilShown(selector));
             }),
           );
         }
@@ -95,7 +94,6 @@ export default {
     }
     await browser.close();
     await server.stop();
-    await store.close();
     printTable(`From opening the address to seeing the view, median of ${RUNS}`, rows);
     return rows;
   },

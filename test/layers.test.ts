@@ -27,9 +27,11 @@ const LAYERS = [
 
 // A workspace holds an engine, whose roles take a workspace.
 const layerOf = (path) => LAYERS.indexOf(path.split(/[/.]/)[0].replace('roles', 'workspace'));
-const files = readdirSync('src', { recursive: true })
-  .map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'));
+const sourcesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => /(?<!\.test)\.[jt]s$/.test(path) && !path.includes('node_modules/'));
+const files = sourcesIn('src');
 
 it('places every source file in a layer', () => {
   expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
@@ -49,7 +51,7 @@ it('has imports point one way', () => {
   expect(imports.filter(({ file, target }) => layerOf(target) > layerOf(file))).toEqual([]);
 });
 
-it("keeps an engine's insides to itself", () => {
+it("imports an engine's modules only where engines are declared and composed", () => {
   const reachingIn = imports.filter(
     ({ file, target }) => target.startsWith('engine/') && !/^(engine|operations)\//.test(file),
   );
@@ -85,9 +87,44 @@ it('lets a door use the ledger only for keys, the feed, the list of subjects and
   );
 });
 
-it('has no code that imports or names a benchmark', () => {
+it('neither imports nor names a benchmark', () => {
   expect(imports.filter(({ target }) => target.startsWith('../bench/'))).toEqual([]);
   expect(filesWith(/locomo|longmemeval|memoryagentbench|\b(beam|dnli|memora|msc)\b/i)).toEqual([]);
+});
+
+const IMPORT_FROM_SRC = /(?:from |import\()'[./]+(?:src|dist)\/([^']+)'/g;
+const ENTRY_POINTS = [
+  'index.js',
+  'operations/index.js',
+  'http/client/index.js',
+  'integrations/ai-sdk/index.js',
+];
+
+/** Pure functions for grouping, counting tokens and unescaping text, which any benchmark may borrow. */
+const UTILITIES = ['memory/collections.js', 'memory/text/tokens.js', 'models/language/prompt-text.js'];
+
+/** The only files in bench/ that import anything else from src/, and why each must. */
+const USES_INTERNALS = {
+  'answers/caching-reader.ts': "caches the default reader's output",
+  'coding.ts': "holds the worker's lock, so that consolidation happens at a known time",
+  'erasure.ts': 'copies rows to build a large store',
+  'extraction.ts': 'recognises the notice of a fallback to the local engine',
+  'faults/run.ts': 'expires leases instead of waiting for them',
+  'fit-*.ts': 'fit weights, so they read the signals behind a score',
+  'scale/copy-subject.ts': 'copies rows to build a large store, and reads its size',
+  'shared/caching-embedder.ts': 'opens the default embedder to share it with peers, and caches its output',
+  'speed/fixtures.ts': 'embeds messages without extracting from them, to build a large store',
+  'speed/multiply.ts': 'copies rows and index blocks to build a large store',
+};
+
+it('has benchmarks that call the public library, apart from the listed files', () => {
+  const importsOf = (file) =>
+    [...readFileSync(`bench/${file}`, 'utf8').matchAll(IMPORT_FROM_SRC)].map(([, target]) => target);
+  const isInternal = (target) => !ENTRY_POINTS.includes(target) && !UTILITIES.includes(target);
+  const found = sourcesIn('bench')
+    .filter((file) => importsOf(file).some(isInternal))
+    .map((file) => file.replace(/^fit-\w+/, 'fit-*'));
+  expect(new Set(found)).toEqual(new Set(Object.keys(USES_INTERNALS)));
 });
 
 it('has examples that import only the public package', () => {

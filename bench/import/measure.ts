@@ -1,7 +1,6 @@
 // Run as a process of its own: measure.ts TASK FILE DATABASE
 import { readFileSync } from 'node:fs';
 import { openStore } from '../../src/index.js';
-import { messageOf } from '../../src/memory/errors.js';
 import { NO_MODELS } from '../shared/no-models.js';
 
 export interface Measured {
@@ -27,7 +26,7 @@ function parseWhole(): { messages: number; failure?: string } {
     // Each conversation has a root and a hidden system message besides its dialogue.
     return { messages: conversations.reduce((sum, { mapping }) => sum + Object.keys(mapping).length - 2, 0) };
   } catch (error) {
-    return { messages: 0, failure: messageOf(error).slice(0, 40) };
+    return { messages: 0, failure: (error as Error).message.slice(0, 40) };
   }
 }
 

@@ -1,4 +1,4 @@
-import type { RemoteStore } from '../../src/http/client/connect.js';
+import type { RemoteStore } from '../../src/http/client/index.js';
 import type { SubjectMemory } from '../../src/index.js';
 import { pick } from '../shared/seeded-random.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Embedder, Embedding } from '../../src/models/encoder-interfaces.js';
+import type { Embedder, Embedding } from '../../src/index.js';
 import { openEncoders } from '../../src/models/open-encoders.js';
 import { loadSqlite } from '../../src/storage/sqlite/load-sqlite.js';
 import { cacheFolder } from './cache-folder.js';

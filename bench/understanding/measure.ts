@@ -1,4 +1,4 @@
-import type { Embedder } from '../../src/models/encoder-interfaces.js';
+import type { Embedder } from '../../src/index.js';
 
 /** One row of the report. */
 export type Measure = { measure: string; score: number; n: number };

@@ -1,6 +1,5 @@
-import { openStore, type StoreOptions, type SubjectMemory } from '../../src/index.js';
+import { openStore, SedimentError, type StoreOptions, type SubjectMemory } from '../../src/index.js';
 import { groupBy } from '../../src/memory/collections.js';
-import { isModelFailure } from '../../src/memory/errors.js';
 import { readJsonLines } from '../data/chat.js';
 import { mean, printTable } from '../shared/report.js';
 import type { Measure, Models } from './measure.js';
@@ -82,7 +81,7 @@ export async function play(
   try {
     if (ask) faults.push(...(await faultsInAnswer(memory, ask)));
   } catch (error) {
-    if (!isModelFailure(error)) throw error;
+    if (!(error instanceof SedimentError && /^(model|budget)_/.test(error.code))) throw error;
     faults.push(`no answer: ${error.message}`);
   }
   await store.close();

@@ -85,7 +85,7 @@ export interface Question {
   names: string[][];
   /** The terms of each run of nouns in it, with their adjectives. Verbs get reworded; these seldom do. */
   things: string[][];
-  /** The kind of thing that it wants: "breed" in "What breed is my dog?". */
+  /** The kind of thing that it wants: "colour" in "What colour is my bike?". */
   focus: string;
   /** The relatives, friends and pets that it names by what they are. */
   relations: string[];
