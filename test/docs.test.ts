@@ -30,7 +30,7 @@ const commentedExamples = () =>
     .map(([, code]) => code.replace(/^ *\*/gm, ''));
 const run = (program, args, options) => promisify(execFile)(program, args, options);
 
-/** What a snippet may take for granted. */
+/** The names that a snippet may use without declaring them. */
 const GIVEN = `
   declare module '@vercel/functions' { export function waitUntil(work: Promise<unknown>): void }
   declare const openStore: typeof import('sediment-memory').openStore;
@@ -50,6 +50,13 @@ const GIVEN = `
   declare function yourModel(...prompt: unknown[]): Promise<string>;
 `;
 
+/** Fails if nothing matches, since a check of no matches would pass. */
+function matchesInPages(pattern) {
+  const found = pages.flatMap((page) => [...read(page).matchAll(pattern)].map((match) => ({ page, match })));
+  expect(found).not.toEqual([]);
+  return found;
+}
+
 /** Inside the checkout, where the package's own name resolves. */
 function folderInCheckout() {
   mkdirSync('.cache', { recursive: true });
@@ -66,12 +73,11 @@ it('links only to pages and headings that exist', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
-      const target = path ? join(dirname(page), path) : page;
-      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
-    }),
-  );
+  const links = matchesInPages(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g);
+  const broken = links.flatMap(({ page, match: [link, path, anchor] }) => {
+    const target = path ? join(dirname(page), path) : page;
+    return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+  });
   expect(broken).toEqual([]);
 });
 
@@ -98,18 +104,17 @@ it('shows only commands and flags that exist', () => {
     .replace(/ <\w+>/g, '')
     .split('\n');
   const known = new Set(surface.filter((line) => line.startsWith('sediment')));
-  const unknown = pages.flatMap((page) =>
-    [...read(page).matchAll(/(?:^|`|\| )sediment( [^`#|>\n]+)/gm)].flatMap(([, rest]) => {
-      const words = rest.replace(/"[^"]*"|'[^']*'/g, '').split(/[\s[\]]+/);
-      const paths = ['sediment'];
-      for (const word of words)
-        if (known.has(`${paths[0]} ${word}`) && /^\w/.test(word)) paths.unshift(`${paths[0]} ${word}`);
-      const isKnown = (flag) => flag === '--help' || paths.some((path) => known.has(`${path} ${flag}`));
-      const lacksCommand = paths.length === 1 && /^ [a-z]/.test(rest);
-      const flagsExist = words.filter((word) => word.startsWith('--')).every(isKnown);
-      return flagsExist && !lacksCommand ? [] : `${page}: sediment${rest}`;
-    }),
-  );
+  const commands = matchesInPages(/(?:^|`|\| )sediment( [^`#|>\n]+)/gm);
+  const unknown = commands.flatMap(({ page, match: [, rest] }) => {
+    const words = rest.replace(/"[^"]*"|'[^']*'/g, '').split(/[\s[\]]+/);
+    const paths = ['sediment'];
+    for (const word of words)
+      if (known.has(`${paths[0]} ${word}`) && /^\w/.test(word)) paths.unshift(`${paths[0]} ${word}`);
+    const isKnown = (flag) => flag === '--help' || paths.some((path) => known.has(`${path} ${flag}`));
+    const lacksCommand = paths.length === 1 && /^ [a-z]/.test(rest);
+    const flagsExist = words.filter((word) => word.startsWith('--')).every(isKnown);
+    return flagsExist && !lacksCommand ? [] : `${page}: sediment${rest}`;
+  });
   expect(unknown).toEqual([]);
 });
 

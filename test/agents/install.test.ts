@@ -96,6 +96,7 @@ describe('what install writes', () => {
   it.each(['codex', 'gemini', 'opencode'])('is written once for %s, and undone', async (client) => {
     const { json, home } = setUp();
     const { files } = await json(['install', client]);
+    expect(files).not.toEqual([]);
     for (const { path } of files) expect(readFileSync(path, 'utf8')).toContain('sediment');
     expect(await json(['install', client])).toMatchObject({ written: false });
     await json(['install', client, '--undo']);

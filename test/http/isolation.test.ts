@@ -63,6 +63,7 @@ describe.each(databases)('keys on $name', ({ create }) => {
     const server = await testServer({ requireKey: true }, { database: await create(), clock });
     const memory = server.store.subject('acme:maya', { scope: '*' });
     const routes = await furnish(memory);
+    expect(routes.map(({ name }) => name)).toEqual(expect.arrayContaining(['show', 'recall', 'erase']));
     const state = async () => {
       const chunks = [];
       await memory.export(new WritableStream({ write: (bytes) => void chunks.push(bytes) }));

@@ -161,10 +161,12 @@ describe('the chat proxy', () => {
           .write(event({ content: 'The tram' }));
       }),
     );
+    let first = '';
     for await (const chunk of await chat([user('Book the tram.')], { stream: true })) {
-      expect(chunk.choices[0].delta.content).toBe('The tram');
+      first = chunk.choices[0].delta.content;
       break;
     }
+    expect(first).toBe('The tram');
     await closed;
     await vi.waitFor(async () => expect(await stored()).toEqual(['Book the tram.']), 30_000);
   });

@@ -285,7 +285,7 @@ describe('guards', () => {
     expect(() => take('caller')).toThrow('Try again in 1 s');
     now = 1_000;
     take('caller');
-    expect(() => take('caller')).toThrow();
+    expect(() => take('caller')).toThrow('Try again in 1 s');
   });
 
   it('start together the requests that arrive together, so that each costs no turn of a busy loop', async () => {

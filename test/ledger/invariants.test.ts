@@ -67,7 +67,9 @@ describe.each(databases)("the ledger's invariants on $name", ({ create }) => {
       await memory.upkeep();
       const before = await everything(memory);
       await memory.erase({ memoryId: before[pick % before.length].id });
-      for (const { evidence } of await everything(memory)) {
+      const left = await everything(memory);
+      expect(left).not.toEqual([]);
+      for (const { evidence } of left) {
         expect(evidence).not.toEqual([]);
         for (const { episodeId, start, end, quote } of evidence) {
           expect((await memory.episodes(episodeId)).items[0].text.slice(start, end)).toBe(quote);
@@ -100,6 +102,7 @@ describe.each(databases)("the ledger's invariants on $name", ({ create }) => {
         await memory.remember('The spare key is under the fern.');
         await tell(memory, told.slice(0, 2));
         const before = await everything(memory);
+        expect(before).not.toEqual([]);
 
         await tell(memory, told.slice(2));
         for (const [index, { id }] of before.slice(0, edits.length).entries()) {

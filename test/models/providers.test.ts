@@ -86,7 +86,7 @@ describe('openai:', () => {
       tool_call_id: 'c1',
       content: '{"seen":1}',
     });
-    expect(JSON.stringify(requests[0]?.body.tools)).not.toContain('maxLength');
+    expect(requests[0]?.body.tools[0].function.parameters.properties).toEqual({ at: { type: 'string' } });
   });
 });
 

@@ -83,13 +83,13 @@ describe.each(databases)('consolidation of a busy subject on $name', ({ create }
     const held = await acquireLease(workspace);
     const release = (options) => memory.remember('I live in Porto.').then(() => held.release(options));
     await workTurn(workspace, { lease: { ...held, release } });
-    expect(await claimSubject(workspace)).toBeDefined();
+    expect(await claimSubject(workspace)).toMatchObject({ subject: workspace.subject });
   });
 
   it('is still due after an upkeep', async () => {
     const { memory, workspace } = await testSubject({ database: await create() });
     await memory.remember('I live in Porto.');
     await memory.upkeep();
-    expect(await claimSubject(workspace)).toBeDefined();
+    expect(await claimSubject(workspace)).toMatchObject({ subject: workspace.subject });
   });
 });

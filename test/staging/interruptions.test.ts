@@ -81,7 +81,7 @@ describe('an explicit write that a model reads', () => {
     const { memory, workspace } = await testSubject({ model: reading(() => reply) }, MAYA);
     await memory.remember('I live in Ghent.');
     expect(await claims(memory)).toEqual(['Maya lives in Ghent.']);
-    expect(await claimSubject(workspace)).toBeDefined();
+    expect(await claimSubject(workspace)).toMatchObject({ subject: workspace.subject });
   });
 
   it('is covered, and not invalid, when it repeats a memory of another scope', async () => {

@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
 
 export const CHROMIUM = process.env.SEDIMENT_TEST_CHROMIUM ?? '/usr/bin/chromium';
-export const hasBrowser = existsSync(CHROMIUM);
+
+/** A browser that is asked for by name is never skipped: its tests fail if it is missing. */
+export const hasBrowser = process.env.SEDIMENT_TEST_CHROMIUM !== undefined || existsSync(CHROMIUM);
