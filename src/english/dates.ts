@@ -1,3 +1,4 @@
+import { matchesOf } from '../memory/text/matches.js';
 import { DAY_MS, parseInstant } from '../memory/time.js';
 import type { Precision } from '../memory/vocabulary.js';
 import { dayOf, isoDate, type Period } from './calendar.js';
@@ -41,7 +42,7 @@ export function findDates(text: string, said?: string | null, lean: Lean = 'past
 
   const found: (Omit<DateMention, 'first' | 'last' | 'precision' | 'vague'> & { period?: Period })[] = [];
   for (const rule of RULES) {
-    for (const match of text.matchAll(rule.pattern)) {
+    for (const match of matchesOf(text, rule.pattern)) {
       const [a = '', b = '', c = '', d = ''] = match.slice(1).map((group) => group?.toLowerCase());
       let period: Period | undefined;
       if (!rule.relative) period = rule.read([a, b, c, d]);

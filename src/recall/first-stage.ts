@@ -1,4 +1,6 @@
 import type { Binding } from '../ledger/binding.js';
+import { runSteps, type Steps } from '../memory/steps.js';
+import { runInSlices } from '../storage/share-event-loop.js';
 import {
   type IdfByTerm,
   inverseFrequency,
@@ -13,6 +15,9 @@ import { type IndexView, normalise, type SubjectViews } from './view.js';
 
 /** The narrowest range of similarity that `meaning` spans. Among a handful of texts, their mean says little. */
 const LEAST_SPREAD = 0.25;
+
+/** The keywords of a larger subject are scored in steps, between which other requests are served. */
+const MOST_TEXTS_AT_ONCE = 50_000;
 
 /** How each text of a segment matches by keyword. Episodes and memories are on one scale. */
 export interface KeywordMatches {
@@ -55,7 +60,16 @@ export interface FirstStage extends KeywordStage {
 }
 
 /** Scores each subject by keyword. The subjects share word statistics and scales, so their scores can be compared. */
-export function scoreKeywords(subjects: SubjectViews[], query: ParsedQuery): KeywordStage<KeywordMatches>[] {
+export async function scoreKeywords(
+  subjects: SubjectViews[],
+  query: ParsedQuery,
+): Promise<KeywordStage<KeywordMatches>[]> {
+  const steps = keywordSteps(subjects, query);
+  const isLarge = subjects.some(({ episodes }) => episodes.count > MOST_TEXTS_AT_ONCE);
+  return isLarge ? runInSlices(steps) : runSteps(steps);
+}
+
+function* keywordSteps(subjects: SubjectViews[], query: ParsedQuery): Steps<KeywordStage<KeywordMatches>[]> {
   const inEpisodes = subjects.map(({ episodes: view }) => ({
     view,
     terms: query.terms.map((term) => occurrencesOf(view, term)),
@@ -79,20 +93,26 @@ export function scoreKeywords(subjects: SubjectViews[], query: ParsedQuery): Key
       alias: (index) => Number(aliases.some((share) => share(index) === 1)),
     };
   };
+  yield;
   const bySession = scoreSessions(inEpisodes);
-  const stages = subjects.map(({ binding, episodes, memories }, subject) => {
+  const stages: KeywordStage<KeywordMatches>[] = [];
+  for (const [subject, { binding, episodes, memories }] of subjects.entries()) {
     const occurrences = inEpisodes[subject]?.terms ?? [];
+    yield;
+    const nearbyKeywords = scoreWindows(episodes, occurrences, idfByTerm);
+    yield;
     const inMemories = query.terms.map((term) => occurrencesOf(memories, term));
-    return {
+    stages.push({
       binding,
       query,
       idfByTerm,
       episodes: matchesIn(episodes, occurrences),
       memories: matchesIn(memories, inMemories),
-      nearbyKeywords: scoreWindows(episodes, occurrences, idfByTerm),
+      nearbyKeywords,
       sessionKeywords: bySession[subject] as Float32Array,
-    };
-  });
+    });
+  }
+  yield;
   normalise(stages.flatMap(({ episodes, memories }) => [episodes.keywords, memories.keywords]));
   normalise(stages.map(({ nearbyKeywords }) => nearbyKeywords));
   normalise(bySession);

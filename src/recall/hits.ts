@@ -4,6 +4,7 @@ import { groupBy } from '../memory/collections.js';
 import type { Episode } from '../memory/records/episode.js';
 import { type MemoryFilter, passesFilters } from '../memory/records/filters.js';
 import type { Memory } from '../memory/records/memory.js';
+import { shareEventLoop } from '../storage/share-event-loop.js';
 import { type FirstStage, relevanceOf, similarityOf } from './first-stage.js';
 import { excerptOf } from './passages.js';
 import type { RankedEpisode, Ranking } from './rank.js';
@@ -14,6 +15,9 @@ import type { Standings } from './standings.js';
 
 /** A message is incidental when its keywords, meaning, question and date all match less well than this. */
 const ASKED_ABOUT = 0.3;
+
+/** In characters. */
+const LONG_PASTE = 100_000;
 
 /** A hit, and what a caller that renders it may want beside it. */
 export interface SearchResult {
@@ -43,6 +47,8 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Se
     ranking.memoryIds,
     times,
   );
+  // Reading a long paste takes as long as excerpting it, so other requests get a turn in between.
+  if (episodes.some(({ text }) => text.length > LONG_PASTE)) await shareEventLoop();
   const citationsOf = groupBy(citations, ({ episodeId }) => episodeId);
   const rankedById = new Map(ranking.episodes.map((ranked) => [ranked.id, ranked]));
 

@@ -1,3 +1,4 @@
+import { matchesOf } from '../memory/text/matches.js';
 import { fold, wordsOf } from '../storage/search/words.js';
 import type { IdfByTerm } from './bm25.js';
 import type { Hit, RecallResult } from './recall-schemas.js';
@@ -34,7 +35,7 @@ export function passagesOf(text: string): Stretch[] {
 
 function cut(stretch: string): number {
   for (const pattern of BREAKS) {
-    const last = [...stretch.matchAll(pattern)].at(-1);
+    const last = matchesOf(stretch, pattern).at(-1);
     const end = last ? last.index + last[0].length : 0;
     if (end > stretch.length / 2) return end;
   }

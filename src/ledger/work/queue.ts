@@ -1,5 +1,6 @@
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { inChunks } from '../../storage/in-chunks.js';
+import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { EpisodeRow } from '../../storage/tables.js';
 import { type Binding, nowMs } from '../binding.js';
 import { waitingCandidateIds } from '../candidates.js';
@@ -28,17 +29,12 @@ export async function isDue(binding: Binding): Promise<boolean> {
 
 export async function queueEpisodes(binding: Binding, episodes: EpisodeRow[]): Promise<void> {
   const { subject } = binding;
-  await insertRows(
-    binding,
-    'pendingEpisodes',
-    episodes.map(({ id, scope, text }) => ({
-      subject,
-      episodeId: id,
-      scope,
-      tokens: estimateTokens(text),
-      batchId: '',
-    })),
-  );
+  const rows = [];
+  for (const { id, scope, text } of episodes) {
+    await shareEventLoop();
+    rows.push({ subject, episodeId: id, scope, tokens: estimateTokens(text), batchId: '' });
+  }
+  await insertRows(binding, 'pendingEpisodes', rows);
   await markDue(binding);
 }
 

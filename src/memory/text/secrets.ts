@@ -1,5 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { runSteps, type Steps } from '../steps.js';
+import { matchesOf } from './matches.js';
 import { cutText, type Range } from './spans.js';
 
 export const REDACTED = '[redacted]';
@@ -76,7 +77,7 @@ const PREFIXED = [
 function* issuedKeys(text: string): Steps<Range[]> {
   const found: Range[] = [];
   for (const pattern of PREFIXED) {
-    for (const { 0: key, index } of text.matchAll(pattern))
+    for (const { 0: key, index } of matchesOf(text, pattern))
       if (!isName(key)) found.push({ start: index, end: index + key.length });
     if (text.length > LONG_TEXT) yield;
   }

@@ -1,5 +1,6 @@
 // @ts-expect-error The package has no types. It exports one function from a word to its stem.
 import porter2 from 'wink-porter2-stemmer';
+import { matchesOf } from '../../memory/text/matches.js';
 
 export interface Word {
   /** The folded stem, under which the word is indexed. */
@@ -48,7 +49,7 @@ let segmenter: Intl.Segmenter | undefined;
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const normal = text.normalize('NFKC').replaceAll('’', "'");
-  for (const [token, ideographic, unspaced] of normal.matchAll(TOKEN)) {
+  for (const [token, ideographic, unspaced] of matchesOf(normal, TOKEN)) {
     if (ideographic) addCharactersAndPairs(words, ideographic);
     else if (unspaced) words.push(...dictionaryWords(unspaced));
     else words.push(...(cache.get(token) ?? remember(token)));
@@ -103,6 +104,7 @@ function spacedWords(token: string): Word[] {
 
 /** Without case or optional marks. */
 export function fold(token: string): string {
+  if (!/\P{ASCII}/u.test(token)) return token.toLowerCase();
   return token
     .toLowerCase()
     .normalize('NFD')
