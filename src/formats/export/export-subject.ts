@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { asOwner, type Binding, nowMs } from '../../ledger/binding.js';
+import { selectFrom } from '../../ledger/queries.js';
 import {
   countRecords,
   readSubject,
@@ -27,7 +28,7 @@ const WRITE_LENGTH = 64 * 1024;
 
 const RENDERERS = { jsonl: renderJsonl, markdown: renderMarkdown, agents: renderRules };
 
-/** Writes a whole subject as it is at one moment. */
+/** Writes a snapshot of a whole subject. */
 export async function exportSubject(
   binding: Binding,
   destination: ExportDestination,
@@ -75,7 +76,7 @@ async function* toBytes(
   yield take();
 }
 
-/** An earlier export at the same path is replaced only by a finished one. A link to it stays a link. */
+/** Writes a temporary file and renames it, so a failure leaves an earlier export intact. A symlink is followed. */
 async function writeFile(
   destination: string,
   { storage }: Binding,
@@ -109,12 +110,8 @@ async function isStoreFile(file: { dev: number; ino: number }, location: string)
 }
 
 async function renderJsonl(binding: Binding): Promise<Rendering> {
-  const { database, subject } = binding;
-  const row = await database
-    .selectFrom('subjects')
-    .selectAll()
-    .where('subject', '=', subject)
-    .executeTakeFirst();
+  const { subject } = binding;
+  const row = await selectFrom(binding, 'subjects').selectAll().executeTakeFirst();
   const unwritten = { markerKey: randomBytes(32).toString('hex'), revision: 0, createdAt: nowMs(binding) };
   const header = {
     format: EXPORT_NAME,

@@ -15,10 +15,13 @@ import type { EpisodeRow } from '../../storage/tables.js';
 import type { Workspace } from '../../workspace.js';
 import { fitName } from '../names.js';
 import { repositoryScope } from '../repository.js';
-import { apart, type Identified, isOlderCopy } from './identify.js';
+import { type Identified, isOlderCopy, withUniqueId } from './identify.js';
 import type { FileTally } from './tally.js';
 
-/** One transaction's worth: enough to make the commit cheap, and little enough to let other writers in. */
+/**
+ * The size of one transaction: large enough to spread the cost of the commit, and small enough not to block other
+ * writers.
+ */
 const BATCH = { entries: 1_000, characters: 2_000_000 };
 
 /** Entries that one call can add. */
@@ -31,38 +34,35 @@ interface Run {
   entries: Identified[];
 }
 
-/** Writes entries in batches, each of which is durable and searchable at once. A dry run only looks. */
+/** Writes entries in batches, each of which is durable and searchable at once. A dry run only counts them. */
 export class EntryWriter {
-  /** Of the new text that waits for extraction. */
+  /** The estimated tokens of the new text that is queued for extraction. */
   tokens = 0;
-  readonly #workspace: Workspace;
-  readonly #dryRun: boolean;
-
-  constructor(workspace: Workspace, dryRun: boolean) {
-    this.#workspace = workspace;
-    this.#dryRun = dryRun;
-  }
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly dryRun: boolean,
+  ) {}
 
   async write(entries: AsyncIterable<Identified>, tally: FileTally, onBatch: () => void): Promise<void> {
     for await (const batch of batches(entries)) {
       const writeRuns = async (workspace: Workspace): Promise<void> => {
         for (const run of runsOf(batch)) await this.#writeRun(inScope(workspace, run), run, tally);
       };
-      await (this.#dryRun ? writeRuns(this.#workspace) : transact(this.#workspace, writeRuns));
+      await (this.dryRun ? writeRuns(this.workspace) : transact(this.workspace, writeRuns));
       onBatch();
     }
   }
 
-  /** Puts a version of a document in the earlier one's place, all or nothing. It counts the sections that go. */
+  /** Replaces a document's earlier version in one transaction. Returns how many sections were removed. */
   replace(document: string, sections: Identified[], tally: FileTally): Promise<number> {
     const replaceIn = async (workspace: Workspace): Promise<number> => {
-      const removed = this.#dryRun
+      const removed = this.dryRun
         ? (await droppedSections(workspace, document, sections)).length
         : await retireVersion(workspace, document, sections);
       for (const run of runsOf(sections)) await this.#writeRun(workspace, run, tally);
       return removed;
     };
-    return this.#dryRun ? replaceIn(this.#workspace) : transact(this.#workspace, replaceIn);
+    return this.dryRun ? replaceIn(this.workspace) : transact(this.workspace, replaceIn);
   }
 
   async #writeRun(workspace: Workspace, run: Run, tally: FileTally): Promise<void> {
@@ -72,7 +72,7 @@ export class EntryWriter {
     tally.add(entries.length);
     if (readyMade) tally.addMemories(entries.length);
     if (extract) this.tokens += entries.reduce((sum, { text }) => sum + estimateTokens(text), 0);
-    if (this.#dryRun) return;
+    if (this.dryRun) return;
 
     const { speaker, sharePersonal } = workspace;
     const options = { conversation, origin, speaker, sharePersonal, extract };
@@ -87,12 +87,12 @@ export class EntryWriter {
   }
 }
 
-/** Personal facts leave a project's scope, as they do under a hook. */
+/** The workspace for a run's scope. As with hooks, personal facts from a project go to the global scope. */
 function inScope(workspace: Workspace, { scope }: Run): Workspace {
   return scope === undefined ? workspace : { ...workspace, scope, sharePersonal: true };
 }
 
-/** The entries that the store lacks. One that would wrongly count as an edit tries again under its own id. */
+/** The entries that the store lacks. One whose id belongs to a different message is checked again with a unique id. */
 async function selectNew(workspace: Workspace, run: Run, tally: FileTally): Promise<Identified[]> {
   const preview = (entries: Identified[]): ReturnType<typeof previewMessages> =>
     previewMessages(workspace, run.conversation, entries);
@@ -101,7 +101,7 @@ async function selectNew(workspace: Workspace, run: Run, tally: FileTally): Prom
   const collides = (entry: Identified, index: number): boolean =>
     typeof outcomes[index] === 'object' && !entry.editable;
   if (entries.some(collides)) {
-    entries = entries.map((entry, index) => (collides(entry, index) ? apart(entry) : entry));
+    entries = entries.map((entry, index) => (collides(entry, index) ? withUniqueId(entry) : entry));
     outcomes = await preview(entries);
   }
   return entries.filter((entry, index) => {
@@ -132,7 +132,7 @@ async function stageMemory(
   try {
     await stage(details);
   } catch (error) {
-    // Details that are refused, such as an overlong name, are not worth losing the memory for.
+    // If a field is invalid, such as a name that is too long, keep the memory without its fields.
     if (!hasCode(error, 'invalid_input', 'limit_exceeded')) throw error;
     await stage(undefined);
   }
@@ -154,7 +154,7 @@ function runsOf(batch: Identified[]): Iterable<Run> {
   const runs = new Map<string, Run>();
   for (const entry of batch) {
     const { conversation, scope, origin } = entry;
-    // Too long for a claim, it is extracted from like any note.
+    // A memory that is too long for one claim goes through extraction, like a note.
     const readyMade = entry.memory !== undefined && entry.text.length <= limits.claim;
     const extract = !readyMade && !entry.isHeadless;
     const key = JSON.stringify([origin, readyMade, extract, conversation, scope]);
@@ -165,7 +165,7 @@ function runsOf(batch: Identified[]): Iterable<Run> {
   return runs.values();
 }
 
-/** Gives the entries of a coding session the scope that its hooks would have: that of the folder in which it started. */
+/** Gives a coding session's entries the scope of the folder in which it started, as its hooks would have. */
 export async function* inOwnScope(
   entries: AsyncIterable<Identified>,
   tally: FileTally,
@@ -179,7 +179,10 @@ export async function* inOwnScope(
   }
 }
 
-/** A folder that is gone was most likely a project, whose rules must not show in every other. */
+/**
+ * A missing folder was probably a project, so its path becomes a scope. In the global scope its rules would apply
+ * everywhere.
+ */
 function scopeOf(folder: string, tally: FileTally): string | undefined {
   if (!win32.isAbsolute(folder)) return undefined;
   const scope = isAbsolute(folder) ? repositoryScope(folder) : undefined;

@@ -89,7 +89,7 @@ export class Identifier {
       editable: /\D/.test(entry.conversation ?? ''),
     };
     const identified =
-      (ids.get(stated.id) ?? entry.fingerprint) === entry.fingerprint ? stated : apart(stated);
+      (ids.get(stated.id) ?? entry.fingerprint) === entry.fingerprint ? stated : withUniqueId(stated);
     if (ids.has(identified.id)) return undefined;
     ids.set(identified.id, entry.fingerprint);
     return identified;
@@ -97,7 +97,7 @@ export class Identifier {
 }
 
 /** The entry with its fingerprint added to its id, for when a different message has that id. */
-export function apart(entry: Identified): Identified {
+export function withUniqueId(entry: Identified): Identified {
   return { ...entry, id: fitName(`${entry.id}~${entry.fingerprint}`) };
 }
 

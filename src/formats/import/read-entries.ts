@@ -36,7 +36,7 @@ export async function* readEntries(
       const written = JSON.stringify(String(entry.at).slice(0, 40));
       tally.warn(`${written} (${entry.where}) is not a time. Such messages are kept, undated.`, 'time');
     }
-    // A time of editing is not worth refusing a file over the order of its day and month.
+    // Ignore an edit time whose order of day and month is ambiguous, so that it can't fail the file.
     const { editedAt } = entry;
     const edited =
       editedAt === undefined || needsOrder(String(editedAt)) ? undefined : await readTime(editedAt);
@@ -107,7 +107,7 @@ export interface SaidTime {
   key: number;
 }
 
-/** Reads one file's times. The first date that depends on the order of day and month starts a survey of all. */
+/** Returns a parser for one file's times. At the first ambiguous date, it reads the whole file to infer the order. */
 function timeReader(
   format: Format,
   file: TextFile,

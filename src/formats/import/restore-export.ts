@@ -25,7 +25,7 @@ export async function restoreExport(
     throw new SedimentError('forbidden', 'Only a person or a trusted agent may restore an export.');
   const header = await readHeader(file);
   const exported = parseInput(subjectRecordSchema, header, 'header');
-  // Nothing reaches the report until the transaction has held.
+  // The outcomes are added to the report only after the transaction commits.
   const outcomes = new Map<
     string,
     { count: number; outcome: Parameters<RestoreOptions['onRecord']>[1]; type: string }

@@ -8,12 +8,12 @@ import { ORIGIN_OF_ROLE } from '../../memory/rules/trust.js';
 import { cleaningSteps, cleanMetadata, hasPrivateSpan, type Removed } from '../../memory/text/clean-text.js';
 import { formatInstant, parseInstant, toIso } from '../../memory/time.js';
 import type { Origin } from '../../memory/vocabulary.js';
-import { inChunks } from '../../storage/in-chunks.js';
 import { runInSlices } from '../../storage/share-event-loop.js';
 import type { EpisodeMetadataRow, EpisodeRow } from '../../storage/tables.js';
 import { type Binding, ensureSubject, nowMs, transact, writeScope } from '../binding.js';
 import { readVersions } from '../erase/select-episodes.js';
 import { metadataValueKey, newId } from '../keys.js';
+import { insertRows } from '../queries.js';
 import { addToTotals, episodeTotals } from '../totals.js';
 import { queueEpisodes } from '../work/queue.js';
 import { conversationKeyOf, lengthenConversation, readConversation } from './conversations.js';
@@ -23,7 +23,7 @@ import { withdrawEpisodes } from './withdraw-episodes.js';
 export interface AddEpisodesOptions {
   conversation?: string;
   metadata?: Metadata;
-  /** For user messages that name nobody. */
+  /** The speaker of user messages that have no name. */
   speaker?: string;
   /** What a message without `at` gets. Defaults to the clock. */
   missingTime?: 'clock' | 'unknown';
@@ -103,7 +103,7 @@ export async function addEpisodes(
 }
 
 export async function insertEpisodes(binding: Binding, rows: EpisodeRow[]): Promise<void> {
-  await inChunks(rows, (chunk) => binding.database.insertInto('episodes').values(chunk));
+  await insertRows(binding, 'episodes', rows);
   await addToTotals(binding, episodeTotals(rows));
   await indexEpisodes(binding, rows);
 }
@@ -117,14 +117,10 @@ export function metadataRowsOf({ subject, id, metadata }: EpisodeRow): EpisodeMe
   }));
 }
 
-/** Indexes the metadata of episodes, and the text of those that stand. */
-export async function indexEpisodes(
-  { database, storage, subject }: Binding,
-  rows: EpisodeRow[],
-): Promise<void> {
-  await inChunks(rows.flatMap(metadataRowsOf), (chunk) =>
-    database.insertInto('episodeMetadata').values(chunk),
-  );
+/** Indexes the metadata of episodes, and the text of those that are not withdrawn. */
+export async function indexEpisodes(binding: Binding, rows: EpisodeRow[]): Promise<void> {
+  const { database, storage, subject } = binding;
+  await insertRows(binding, 'episodeMetadata', rows.flatMap(metadataRowsOf));
   await storage.search.addEpisodes(
     database,
     subject,
@@ -170,7 +166,7 @@ export interface PreparedMessage extends Said {
   metadata: Metadata;
 }
 
-/** Parts that hold what was said. Tool results and reasoning travel in the same arrays, and are not speech. */
+/** The types of part that hold a speaker's text, as opposed to tool results and reasoning. */
 const SPOKEN_PARTS = ['text', 'input_text', 'output_text'];
 
 type CheckedMessage = z.output<typeof messageSchema>;

@@ -23,7 +23,7 @@ export function nothingRemoved(): Removed {
   return { secrets: 0, privateSpans: 0, unclosed: 0 };
 }
 
-/** Tells how much was removed, without quoting any of it. */
+/** Notices that say how much was removed, without quoting any of it. */
 export function removalNotices({ secrets, privateSpans }: Removed): string[] {
   const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   return [
@@ -83,7 +83,7 @@ function stripPrivate(text: string, removed: Removed): string {
   return kept;
 }
 
-/** A tag in a code span is only mentioned, unless the span holds a pair of them with words between. */
+/** Finds the `<private>` tags. One in a code span is ignored, unless the span has a pair of them with words between. */
 function* privateTags(text: string): Generator<{ closes: boolean; start: number; end: number }> {
   if (!/private>/i.test(text)) return;
   for (const { 0: found, 1: isCode, index } of text.matchAll(TAG_OR_CODE)) {

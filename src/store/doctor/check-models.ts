@@ -95,7 +95,7 @@ const MESSAGE = {
   content: 'I live in Valparaíso, and I am allergic to walnuts.',
 } as const;
 
-/** A later conversation with what weak models get wrong, and the local engine doesn't. */
+/** A second conversation, with cases that weak models get wrong and the local engine gets right. */
 const SEQUEL = [
   'I moved to Tromsø last month.',
   'My brother Rui works at Fjordline.',
@@ -119,7 +119,7 @@ const EXPECTED: { mistake: string; isMade(claims: string[]): boolean }[] = [
   },
 ];
 
-/** As much of `openStore` as a probe needs. It is handed in, because it is what calls the doctor. */
+/** The part of `openStore` that a probe needs. It is passed in, because importing it would make a cycle. */
 export type OpenStore = (
   options: StoreOptions,
 ) => Promise<{ subject(id: string): SubjectMemory; close(): Promise<void> }>;
@@ -134,8 +134,8 @@ export interface Probe {
 }
 
 /**
- * Has the configured engine read a fixed sample in a throwaway store, which shows what a connection check can't:
- * that the model keeps to the format, and reads as well as the local engine. Settings that are invalid throw, as they do in `openStore`.
+ * Runs the configured engine on a fixed sample in a temporary store. Unlike a connection check, this shows whether the
+ * model follows the format and extracts as well as the local engine. Invalid settings throw, as in `openStore`.
  */
 export async function probeExtraction(
   openStore: OpenStore,
