@@ -5,7 +5,10 @@ import { cutText, type Range } from './spans.js';
 
 export const REDACTED = '[redacted]';
 
-/** A key with no end runs to the end of the text. A header that is all of a code span only names the format. */
+/**
+ * A key with no END line runs to the end of the text. A header alone in a code span is only a mention, and doesn't
+ * match.
+ */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?!(?<=`[^`]{20,70})`)[\s\S]*?(-----END [A-Z\d ]{0,60}-----|$)/g;
 
@@ -31,7 +34,7 @@ export function* redactSecrets(text: string): Steps<Redaction> {
   return { text: redacted, secrets: cuts, unclosed: keys.at(-1)?.[1] === '' };
 }
 
-/** Widens a stretch of text so that it cuts through no mark of a removed secret. */
+/** Widens a range so that it doesn't begin or end inside a `[redacted]` mark. */
 export function withWholeMarks(text: string, { start, end }: Range): Range {
   const markAround = (cut: number): number | undefined => {
     const from = Math.max(0, cut - REDACTED.length + 1);
@@ -51,14 +54,14 @@ export function isSecretField(name: string, value: string): boolean {
 }
 
 /**
- * Secretlint's rules that don't suit a conversation. Some read files, one lets a comment switch the rest off, and the
- * others report a whole address or line, of which `placedSecrets` takes only the password.
+ * The secretlint rules that are left out. Some read files, one lets a comment disable the rest, and the others report a
+ * whole URL or line, where `placedSecrets` takes only the password.
  */
-const UNSUITED = /-(?:gcp|filter-comments|privatekey|basicauth|database-connection-string|npm)$/;
+const EXCLUDED_RULES = /-(?:gcp|filter-comments|privatekey|basicauth|database-connection-string|npm)$/;
 
-const SCANNERS = rules.filter(({ meta }) => !UNSUITED.test(meta.id));
+const SCANNERS = rules.filter(({ meta }) => !EXCLUDED_RULES.test(meta.id));
 
-/** Issuers that secretlint lacks. It also wants a key's exact length, and people paste parts of keys. */
+/** Key prefixes that secretlint lacks, or matches only at the exact length. People also paste partial keys. */
 const PREFIXED = [
   /\b(?:sk|rk|pk_live|pk_test|glpat|xox[a-z]|xapp|pypi|xai|pplx|tvly|tskey|GOCSPX)[-_][\w-]{16,}/,
   /\b(?:gh[pousr]|github_pat|npm|hf|whsec|do[opr]_v1|gsk|ntn|dckr_pat|figd|glsa|sbp|sb_secret|r8)_[\w-]{16,}/,
@@ -73,7 +76,7 @@ const PREFIXED = [
   /(?<=discord(?:app)?\.com\/api\/(?:v\d{1,2}\/)?webhooks\/\d{1,20}\/)[\w-]{16,}/,
 ].map((pattern) => new RegExp(pattern, 'g'));
 
-/** Finds the credentials that their issuers mark, by a prefix or an address. */
+/** Finds the credentials that can be recognised by their issuer's prefix or URL. */
 function* issuedKeys(text: string): Steps<Range[]> {
   const found: Range[] = [];
   for (const pattern of PREFIXED) {
@@ -102,16 +105,16 @@ const PASSWORD = String.raw`(?:pass[ _-]?(?:word|wd|phrase|code)|pwd|${FOREIGN_P
 const KEY = `(?:secret|credentials?|${anyOf(`
   api access private secret auth account signing encryption master licen[cs]e client app subscription`)}[ _-]?key)`;
 
-/** Also a word of design, currencies and language models, so that it is the weakest cue. */
+/** The weakest cue, since the word is also used in design, currencies and language models. */
 const TOKEN = 'token';
 
-/** A name goes on after its cue, as `SECRET_KEY_BASE` does, unless it then names something about the secret. */
+/** The rest of a name after its cue, as in `SECRET_KEY_BASE`. Endings such as `_ID` and `_URL` don't name a secret. */
 const REST_OF_NAME = String.raw`[\w-]{0,40}(?<!id|name|ur[il]|arn|file|path|type|ref|version)`;
 
-/** What ends a name in JSON, code or Markdown, and the sign after it. */
+/** The end of a name in JSON, code or Markdown, and the assignment sign after it. */
 const ASSIGN = String.raw`["'\x60*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=：])[*]{0,2}[ \t]{0,40}`;
 
-/** As in a shell, a query, a string in code or XML, where what follows is a value and never the rest of a sentence. */
+/** An assignment in a shell, a query string, code or XML. What follows it is always a value, and never prose. */
 const ASSIGN_LITERAL = String.raw`(?:=(?![=>])|${ASSIGN}(?=["'])|>(?=[^<\n]{1,200}</))`;
 
 const OF = anyOf('for to of on für zum vom pour du de del para da do per di voor för dla для от');
@@ -123,8 +126,8 @@ const options = (command: string): string => String.raw`\b${command}\b(?:[^\n]|(
 
 const isUnnamed = (test: (value: string) => boolean) => (value: string) => test(value) && !isName(value);
 
-/** What leads up to a credential, and what the value there must look like to be taken for one. */
-const PLACES: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
+/** Pairs of a pattern that comes before a credential, and a test that the value after it must pass. */
+const CONTEXTS: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
   place(`${options('curl')}(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\\s:]{0,100}:`, isLiteral, 'g'),
   place(`${options('(?:mysql[a-z]*|mariadb)')}-p(?!\\d+:\\d)`, isLiteral, 'g'),
   place(`(?:${options('(?:sshpass|docker login)')}-p|${options('redis-cli')}-a) ?`, isLiteral, 'g'),
@@ -134,7 +137,7 @@ const PLACES: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
   place(`(?<![a-z])(?:pass|pw)${ASSIGN}`, isUnnamed(isMixed)),
   place(PASSWORD + ASSIGN_LITERAL, isLiteral),
   place(PASSWORD + SAID, isMixed),
-  // In any grammar, a value that is plainly a password stands near the word for one.
+  // For any other wording: a value that looks like a strong password, shortly after the word for one.
   place(String.raw`${PASSWORD}[^\n]{0,60}?\s(?=[^\s\d]{0,40}\d)(?=\S{1,40}[!$%^&*])`, isStrong),
   place(KEY + ASSIGN_LITERAL, isOpaque),
   place(TOKEN + ASSIGN_LITERAL, isUnnamed(isOpaque)),
@@ -149,29 +152,29 @@ const PLACES: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
   ),
 ];
 
-function place(lead: string, isSecret: (value: string) => boolean, flags = 'giu'): (typeof PLACES)[number] {
+function place(lead: string, isSecret: (value: string) => boolean, flags = 'giu'): (typeof CONTEXTS)[number] {
   return { lead: new RegExp(lead, flags), isSecret };
 }
 
-/** A value is judged by this much of it, so that cues which follow one another closely cost no more than their length. */
-const JUDGED = 200;
+/** Only this many characters of a value are tested, which keeps the time linear when cues are close together. */
+const TESTED_LENGTH = 200;
 
 /** An unquoted value ends at a space, a closing tag, a query's next parameter, or a script that has no spaces. */
 const BARE = String.raw`(?:(?!</|[&;]\w{1,40}=)[^\s"'\x60\u3000-\u9fff\uac00-\ud7af\uff00-\uffef])`;
 const VALUE = new RegExp(
-  String.raw`(["'\x60])((?:(?!\1).){1,500})\1|(?<=>)[^<\n]{1,${JUDGED}}(?=</)|["'\x60]?(${BARE}{1,${JUDGED}})`,
+  String.raw`(["'\x60])((?:(?!\1).){1,500})\1|(?<=>)[^<\n]{1,${TESTED_LENGTH}}(?=</)|["'\x60]?(${BARE}{1,${TESTED_LENGTH}})`,
   'y',
 );
 const MORE_OF_VALUE = new RegExp(`${BARE}*`, 'y');
 
 const PASSWORD_IN_URL = /(?<=:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g;
 
-/** Finds the credentials that stand after a word for one, in a URL, or in a command's options. */
+/** Finds credentials by their context: after a word such as "password", in a URL, or in a command's options. */
 function* placedSecrets(text: string): Steps<Range[]> {
   const found: Range[] = [...text.matchAll(PASSWORD_IN_URL)]
     .filter(([password]) => isLiteral(password))
     .map(({ 0: password, index }) => ({ start: index, end: index + password.length }));
-  for (const { lead, isSecret } of PLACES) {
+  for (const { lead, isSecret } of CONTEXTS) {
     if (text.length > LONG_TEXT) yield;
     lead.lastIndex = 0;
     while (lead.test(text)) {
@@ -197,7 +200,7 @@ function valueAt(text: string, start: number): (Range & { isCutShort?: boolean }
   const end = start + whole.length;
   if (quoted) return { start: start + 1, end: end - 1 };
   if (!bare) return { start, end };
-  if (bare.length === JUDGED) return { start: end - JUDGED, end, isCutShort: true };
+  if (bare.length === TESTED_LENGTH) return { start: end - TESTED_LENGTH, end, isCutShort: true };
   return { start: end - bare.length, end: end - (/(?:[.,;)]|\*\*){1,3}$/.exec(bare)?.[0].length ?? 0) };
 }
 
@@ -214,31 +217,31 @@ const NAME_PART = /^(?:[A-Za-z]{1,19}\d{0,4}|\d{1,12}|\w{1,4})$/;
 const RUN = /[A-Za-z\d]{16,}/g;
 
 /** People seldom write a longer name without a separator. */
-const LONGEST_NAME = 27;
+const MAX_NAME_LENGTH = 27;
 
 /** Words have more vowels than this and, even in camel case, fewer capitals among their small letters. */
-const FEWEST_VOWELS = 0.25;
-const MOST_CAPITALS = 0.3;
+const MIN_VOWEL_SHARE = 0.25;
+const MAX_CAPITAL_SHARE = 0.3;
 
-/** Not a variable, a placeholder or the path of a file that holds the secret, which are worth remembering. */
+/** Whether a value is a literal, and not a variable, a placeholder or a path, which are safe to keep. */
 function isLiteral(value: string): boolean {
   if (value.length < 4 || PLACEHOLDER.test(value)) return false;
   // Base64 may begin with a slash.
   return !PATH.test(value) || (/^\/[A-Za-z\d+/=]+$/.test(value) && isRandom(value));
 }
 
-/** A literal that is no count, port or size. */
+/** Whether a value is a literal other than a short number, such as a count or a port. */
 function isOpaque(value: string): boolean {
   return isLiteral(value) && !/^[\d._]{1,9}$/.test(value);
 }
 
-/** Mixes letters with digits or symbols, as a word, a call in code or an amount does not. */
+/** Whether a value mixes letters with digits or symbols. Plain words, function calls and amounts don't count. */
 function isMixed(value: string): boolean {
   if (!isLiteral(value) || value.length < 6 || /\(|^\d{1,4}-?[a-z]+$/i.test(value)) return false;
   return /^\d+$/.test(value) || (/\p{L}/u.test(value) && /\d|[!@#$%^&*+=]./.test(value)) || isRandom(value);
 }
 
-/** Has a letter, a digit and a symbol, as rules for passwords demand and little else does. */
+/** Whether a value has a letter, a digit and a symbol, as password rules require. */
 function isStrong(value: string): boolean {
   return (
     isMixed(value) &&
@@ -255,11 +258,13 @@ function isName(value: string): boolean {
   return parts.length > 1 && parts.every((part) => NAME_PART.test(part)) && !isRandom(value);
 }
 
-/** Holds a long run of letters and digits that no words make up. */
+/** Whether a value has a long run of letters and digits that doesn't look like words. */
 function isRandom(value: string): boolean {
   return (value.match(RUN) ?? []).some((run) => {
     const share = (letters: RegExp): number => (run.match(letters)?.length ?? 0) / run.length;
-    if (run.length > LONGEST_NAME || /(?:\d[a-z]+){3}/i.test(run)) return true;
-    return share(/[aeiouy]/gi) < FEWEST_VOWELS || (share(/[A-Z]/g) > MOST_CAPITALS && /[a-z]/.test(run));
+    if (run.length > MAX_NAME_LENGTH || /(?:\d[a-z]+){3}/i.test(run)) return true;
+    return (
+      share(/[aeiouy]/gi) < MIN_VOWEL_SHARE || (share(/[A-Z]/g) > MAX_CAPITAL_SHARE && /[a-z]/.test(run))
+    );
   });
 }
