@@ -136,15 +136,19 @@ export function decodeBlock(row: StoredBlock): Block {
       traits: fields[8] & KNOWN_TRAITS,
     }),
   );
-  // Copies, because a driver's buffer may be unaligned, or a slice of a pool that holds other rows.
   return {
     number: row.number,
     entries,
-    postings: new Float64Array(new Uint8Array(row.postings).buffer),
+    postings: new Float64Array(ownMemory(row.postings)),
     model: row.model,
-    signs: new Uint8Array(row.signs),
-    owners: new Uint8Array(row.owners),
+    signs: new Uint8Array(ownMemory(row.signs)),
+    owners: new Uint8Array(ownMemory(row.owners)),
   };
+}
+
+/** A driver's buffer is copied if it is a slice, which may be unaligned, and keeps the other rows of its pool alive. */
+function ownMemory(bytes: Uint8Array): ArrayBufferLike {
+  return (bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)).buffer;
 }
 
 export function asBuffer({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {

@@ -77,6 +77,8 @@ async function expectSameAsFresh(steps) {
     if (action === 'add') {
       const texts = Array.from({ length: size }, () => textOf(added++));
       save([...appendTexts(blocks.at(-1) ?? emptyBlock(0), texts)]);
+    } else if (action === 'search') {
+      for (let lookup = 0; lookup < size; lookup++) segment.forEachMatch('word0', () => {});
     } else if (block && action === 'embed') {
       const passages = idsWithoutVectors(block).flatMap((id, slot) =>
         Array.from({ length: 1 + (slot % 3) }, (_, part) => ({
@@ -115,9 +117,10 @@ test('after any additions, embeddings and removals, a segment is as one loaded a
   });
 });
 
-test('so is one that is large enough to merge its blocks', async () => {
+test('so is one that is large enough, and searched often enough, to merge its blocks', async () => {
   await expectSameAsFresh([
     ['add', 17_000],
+    ['search', 1_000],
     ['embed', 3],
     ['remove', 3],
     ['remove', 7],

@@ -54,10 +54,17 @@ export interface BlockPostings {
 /** This many blocks are merged into a hash table. With 128 texts in each, a table's slots fit 16 bits. */
 const BLOCKS_PER_TABLE = 128;
 
+/** Merging costs as much as hundreds of look-ups, so it waits for them: a process that searches once never gains by it. */
+const LOOKUPS_PER_MERGE = 256;
+
+/** Past this many blocks, they are merged as they arrive. */
+const MOST_UNMERGED = 4 * BLOCKS_PER_TABLE;
+
 /** The postings of many blocks. A look-up costs a search in each block, so the blocks of a large index are merged. */
 export class InvertedIndex {
   readonly #unmerged = new Map<number, BlockPostings>();
   #tables: PostingTable[] = [];
+  #lookups = 0;
 
   get bytes(): number {
     let bytes = this.#tables.reduce((sum, table) => sum + table.bytes, 0);
@@ -71,18 +78,21 @@ export class InvertedIndex {
     for (const table of this.#tables) table.drop(numbers);
     this.#tables = this.#tables.filter(({ isEmpty }) => !isEmpty);
     for (const block of blocks) this.#unmerged.set(block.number, block);
+    while (this.#unmerged.size > MOST_UNMERGED) this.#merge();
+  }
 
-    // The last block is left out, since it is the one that grows.
-    while (this.#unmerged.size > BLOCKS_PER_TABLE) {
-      const merged = [...this.#unmerged.values()]
-        .sort((a, b) => a.number - b.number)
-        .slice(0, BLOCKS_PER_TABLE);
-      this.#tables.push(new PostingTable(merged));
-      for (const { number } of merged) this.#unmerged.delete(number);
-    }
+  /** Merges the oldest blocks. The last is left out, since it is the one that grows. */
+  #merge(): void {
+    if (this.#unmerged.size <= BLOCKS_PER_TABLE) return;
+    const merged = [...this.#unmerged.values()]
+      .sort((a, b) => a.number - b.number)
+      .slice(0, BLOCKS_PER_TABLE);
+    this.#tables.push(new PostingTable(merged));
+    for (const { number } of merged) this.#unmerged.delete(number);
   }
 
   forEachMatch(term: string, visit: (index: number, count: number) => void): void {
+    if (++this.#lookups % LOOKUPS_PER_MERGE === 0) this.#merge();
     const key = termKey(term);
     for (const table of this.#tables) table.forEachMatch(key, visit);
     for (const { postings, indexes } of this.#unmerged.values()) {

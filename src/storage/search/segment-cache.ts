@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Database, Dialect } from '../dialect.js';
 import { keyedQueue } from '../keyed-queue.js';
 import { preparedQuery } from '../prepared-query.js';
+import { shareEventLoop } from '../share-event-loop.js';
 import type { SearchSegmentRow } from '../tables.js';
 import { decodeBlock, type StoredBlock } from './block.js';
 import { PassageCache } from './passage-cache.js';
@@ -17,8 +17,7 @@ const MOST_BYTES = 256 * 2 ** 20;
 const LONGEST_IDLE_MS = 5 * 60_000;
 
 /** More changed blocks than this are read page by page, and the event loop gets a turn after each page. */
-const MOST_BLOCKS_AT_ONCE = 128;
-const BLOCKS_PER_PAGE = 32;
+const BLOCKS_PER_PAGE = 16;
 
 /** A segment is loaded afresh once it has this many blanks, and more blanks than entries. */
 const MOST_BLANKS = 4_096;
@@ -96,7 +95,7 @@ export class SegmentCache {
         lastGeneration: second?.generation ?? '',
         lastVersion: second?.version ?? 0,
       });
-      isPaged = rows.length > MOST_BLOCKS_AT_ONCE;
+      isPaged = rows.length > BLOCKS_PER_PAGE;
       for (const kind of kinds) {
         const own = rows.filter((row) => row.kind === kind);
         const [head] = own;
@@ -142,7 +141,7 @@ export class SegmentCache {
   async #absorbPages(segment: Segment, pages: AsyncIterable<StoredBlock[]>): Promise<void> {
     for await (const page of pages) {
       this.#absorb(segment, page);
-      await nextTurn();
+      await shareEventLoop();
     }
   }
 
@@ -185,7 +184,7 @@ const changedBlocks = preparedQuery(
       .select(['segment.kind', 'generation', 'segment.version', 'removals', ...BLOCK_COLUMNS])
       .where('segment.subject', '=', given.subject)
       .where('segment.kind', 'in', [given.firstKind, given.lastKind])
-      .limit(sql.lit(MOST_BLOCKS_AT_ONCE + 1)),
+      .limit(sql.lit(BLOCKS_PER_PAGE + 1)),
 );
 
 async function* pagesOfBlocks(
