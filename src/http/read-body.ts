@@ -1,4 +1,6 @@
 import { messageOf, SedimentError } from '../memory/errors.js';
+import { runSteps, type Steps } from '../memory/steps.js';
+import { runInSlices } from '../storage/share-event-loop.js';
 import { type HttpContext, MIB } from './services.js';
 
 /** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
@@ -48,14 +50,19 @@ export async function readJsonText(
 ): Promise<{ text: string; value: unknown }> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of readBytes(context, limitMib)) chunks.push(chunk);
-  const body = parseJson(Buffer.concat(chunks));
+  const steps = parseJson(chunks);
+  const isLarge = chunks.reduce((size, { length }) => size + length, 0) > MIB;
+  const body = isLarge ? await runInSlices(steps) : runSteps(steps);
   checkExtent(body.value);
   return body;
 }
 
-function parseJson(bytes: Uint8Array): { text: string; value: unknown } {
+function* parseJson(chunks: Uint8Array[]): Steps<{ text: string; value: unknown }> {
+  const bytes = Buffer.concat(chunks);
+  yield;
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    yield;
     return { text, value: text.trim() === '' ? {} : JSON.parse(text) };
   } catch (cause) {
     throw new SedimentError('invalid_input', `The body is not JSON in UTF-8: ${messageOf(cause)}`, { cause });

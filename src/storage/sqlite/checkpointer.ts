@@ -16,7 +16,7 @@ import { promisify } from 'node:util';
 import type Sqlite from 'better-sqlite3';
 import { chunks } from '../in-chunks.js';
 import { shareEventLoop } from '../share-event-loop.js';
-import { type CheckpointResult, checkpointInThread } from './checkpoint-thread.js';
+import { checkpointInThread } from './checkpoint-thread.js';
 import { loadSqlite } from './load-sqlite.js';
 import { isFileError, sqliteCode } from './sqlite-driver.js';
 
@@ -125,7 +125,11 @@ export class Checkpointer {
     holder.exec('begin immediate');
     try {
       const wasStamped = this.#isStamped();
-      const { busy, log, checkpointed } = await this.#movePages();
+      // If the thread fails, the checkpoint below does its work, or meets the same fault and reports it.
+      if (this.#isLargeWrite()) await checkpointInThread(this.#path).catch(() => {});
+      const [{ busy, log, checkpointed }] = this.#connection.pragma('wal_checkpoint(passive)') as [
+        { busy: number; log: number; checkpointed: number },
+      ];
       if (busy) return false;
       if (checkpointed < log) {
         // The pages that were moved stay in the log until all are, so they are zeroed then.
@@ -145,11 +149,6 @@ export class Checkpointer {
     } finally {
       holder.exec('rollback');
     }
-  }
-
-  async #movePages(): Promise<CheckpointResult> {
-    if (this.#isLargeWrite()) return checkpointInThread(this.#path);
-    return (this.#connection.pragma('wal_checkpoint(passive)') as [CheckpointResult])[0];
   }
 
   #isLargeWrite(): boolean {
