@@ -19,7 +19,6 @@ import type { Comparison } from './memory/rules/comparison.js';
 import type { LanguageModel } from './models/language/language-model.js';
 import type { Workspace } from './workspace.js';
 
-export { abstention } from './engine/abstention.js';
 export type {
   AnswerSource,
   ExtractedMemory,
@@ -30,6 +29,7 @@ export type {
   ResearchReply,
   Turn,
 } from './engine/operations.js';
+export { abstention } from './engine/operations.js';
 
 /**
  * Everything that the pipeline asks of an engine. `store/compose-engine.ts` fills each role from the local models, a

@@ -56,7 +56,7 @@ it("imports an engine's modules only where engines are declared and composed", (
     ({ file, target }) => target.startsWith('engine/') && !/^(engine|operations)\//.test(file),
   );
   expect([...new Set(reachingIn.map(({ file, target }) => `${file} ${target}`))].sort()).toEqual([
-    'roles.ts engine/abstention.js',
+    'roles.ts engine/operations.js',
     'roles.ts engine/operations.js',
     'store/compose-engine.ts engine/open-backend.js',
     'store/model-engines.ts engine/open-backend.js',

@@ -8,7 +8,7 @@ import type { Statement } from '../memory/records/statement.js';
 import { type Intent, stateAfter } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
 import { decideCandidate } from './decide.js';
-import { type Reading, verbatim } from './explicit-drafts.js';
+import { type Drafts, verbatim } from './explicit-drafts.js';
 import { writeExplicitly } from './explicit-writes.js';
 
 interface Amendment {
@@ -61,7 +61,10 @@ export async function propose(
   const speaker = await speakerOf(workspace, head.statement, citations);
   const { candidates } = await writeExplicitly(
     { ...workspace, scope: row.scope, speaker },
-    { text, shape: (reading, episode) => [{ ...asRevision(head.statement, reading, episode), proposal }] },
+    {
+      text,
+      shape: (extracted, episode) => [{ ...asRevision(head.statement, extracted, episode), proposal }],
+    },
   );
   return candidates[0] as Candidate;
 }
@@ -80,7 +83,7 @@ export async function amend(workspace: Workspace, memoryId: string, amendment: A
   );
 }
 
-/** Unless the host says who is writing, "I" in a correction is whoever spoke of themselves in the original. */
+/** Whom "I" means in a correction: the workspace's speaker, else the speaker whom the memory is about, else the only person. */
 export async function speakerOf(
   workspace: Workspace,
   { entity }: Statement,
@@ -92,9 +95,9 @@ export async function speakerOf(
 }
 
 /** The draft of a correction: the new text, with the old statement's permanence, importance and tags. */
-export function asRevision(old: Statement, [first, ...others]: Reading, episode: Episode): Reading[number] {
+export function asRevision(old: Statement, [first, ...others]: Drafts, episode: Episode): Drafts[number] {
   const whole = verbatim(episode);
-  // One memory stays one statement, so a text that makes several is kept as it was written.
+  // A memory is one statement, so a text that yields several drafts is kept as it was written.
   const { draft } = first && others.length === 0 ? first : whole;
   const { kind, permanence, importance, tags } = old;
   return {

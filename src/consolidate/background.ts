@@ -6,7 +6,7 @@ import { messageOf, SedimentError } from '../memory/errors.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { Workspace } from '../workspace.js';
 
-/** A store's internals have this shape. */
+/** The part of an open store that background work needs. */
 export interface BackgroundHost extends Pick<Binding, 'storage' | 'clock'> {
   workspace(subject: string): Workspace;
 }
@@ -26,7 +26,7 @@ export interface BackgroundOptions {
 export interface Background {
   /** Looks for work now, rather than at the next poll. */
   wake(): void;
-  /** Takes no more work, and interrupts what is still running after `graceMs`. That costs no batch an attempt. */
+  /** Takes no more work, and interrupts what is still running after `graceMs`. An interrupted batch loses no attempt. */
   stop(graceMs?: number): Promise<void>;
   /** Resolves when every lease has been given back. Close the store only after that. */
   readonly finished: Promise<void>;
@@ -35,7 +35,7 @@ export interface Background {
 /** Consolidates whichever subjects are due, in turns. Any number of processes may do so on one database. */
 export function consolidateInBackground(host: BackgroundHost, options: BackgroundOptions): Background {
   const { concurrency = 2, pollMs = 1_000, untilIdleForMs = Infinity } = options;
-  // A worker that exits when idle would not be there at the end of a quiet spell.
+  // A worker that exits when idle can't wait for a batch to fill, so it reads messages at once.
   const takeTurn = turnTaker({ batched: untilIdleForMs === Infinity });
   const interruption = new AbortController();
   const turns = new Set<Promise<void>>();
@@ -79,9 +79,9 @@ export function consolidateInBackground(host: BackgroundHost, options: Backgroun
       });
       const lookedAt = performance.now();
       await beginDueTurns().catch(report);
-      const patienceMs = turns.size > 0 || busyAt > lookedAt ? Infinity : busyAt + untilIdleForMs - lookedAt;
-      if (stopping || patienceMs <= 0) break;
-      const poll = setTimeout(wake, Math.min(pollMs, patienceMs));
+      const remainingMs = turns.size > 0 || busyAt > lookedAt ? Infinity : busyAt + untilIdleForMs - lookedAt;
+      if (stopping || remainingMs <= 0) break;
+      const poll = setTimeout(wake, Math.min(pollMs, remainingMs));
       await woken;
       clearTimeout(poll);
     }
@@ -101,7 +101,7 @@ export function consolidateInBackground(host: BackgroundHost, options: Backgroun
   };
 }
 
-/** After so many batches a subject goes to the back of the line. */
+/** After this many batches, a subject goes to the back of the queue. */
 const BATCHES_PER_TURN = 2;
 
 const FIRST_DELAY_MS = 1_000;
@@ -109,29 +109,29 @@ const LONGEST_DELAY_MS = 5 * 60_000;
 
 type TakeTurn = (workspace: Workspace, token: string, signal: AbortSignal) => Promise<ConsolidationReport>;
 
-/** Gives claimed subjects their turns. One that stays due while its turns achieve nothing waits longer each time. */
+/** Runs claimed subjects' turns, with exponential backoff for a subject that stays due and makes no progress. */
 function turnTaker({ batched }: { batched: boolean }): TakeTurn {
-  const fruitlessTurns = new LRUCache<string, number>({ max: 10_000 });
+  const idleTurns = new LRUCache<string, number>({ max: 10_000 });
 
   async function backOff(workspace: Workspace): Promise<void> {
-    const earlier = fruitlessTurns.get(workspace.subject) ?? 0;
-    // One turn without progress is no fault: work may have arrived as it ended.
+    const earlier = idleTurns.get(workspace.subject) ?? 0;
+    // The first turn without progress gets no delay, since new work may have arrived just as it ended.
     const delayMs = earlier === 0 ? 0 : Math.min(FIRST_DELAY_MS * 2 ** (earlier - 1), LONGEST_DELAY_MS);
-    if (await postponeSubject(workspace, delayMs)) fruitlessTurns.set(workspace.subject, earlier + 1);
-    else fruitlessTurns.delete(workspace.subject);
+    if (await postponeSubject(workspace, delayMs)) idleTurns.set(workspace.subject, earlier + 1);
+    else idleTurns.delete(workspace.subject);
   }
 
   return async (workspace, token, signal) => {
     const { workTurn } = await import('./work-turn.js');
-    let fruitful = false;
+    let madeProgress = false;
     try {
       const lease = holdLease(workspace, token);
       const report = await workTurn(workspace, { lease, signal, batched, maxBatches: BATCHES_PER_TURN });
       const { episodes, applied, duplicates, held, rejected, embedded } = report;
-      fruitful = episodes + applied + duplicates + held + rejected + embedded > 0;
+      madeProgress = episodes + applied + duplicates + held + rejected + embedded > 0;
       return report;
     } finally {
-      if (fruitful) fruitlessTurns.delete(workspace.subject);
+      if (madeProgress) idleTurns.delete(workspace.subject);
       else if (!signal.aborted) await backOff(workspace);
     }
   };

@@ -30,27 +30,28 @@ export async function consolidate(
     try {
       return await workTurn(workspace, { ...options, lease, lastEpisodeId, tally });
     } catch (error) {
-      // It stalled, and another worker took over. The work is still to be seen through.
+      // This worker stalled and lost the lease to another. It queues again, so that the call still ends with the work
+      // done.
       if (!hasCode(error, 'lease_lost')) throw error;
     }
   }
 }
 
 /**
- * Waits for the subject's lease. On a busy subject others may win it every time, so the wait also ends, with no
- * lease, once they have read the episodes up to this one and the turn that did so is over.
+ * Waits for the subject's lease. On a busy subject other workers may win it every time. So the wait also ends, with no
+ * lease, once the episodes up to `lastEpisodeId` have been read and the worker that read them has released it.
  */
 function awaitTurn(
   binding: Binding,
   lastEpisodeId: string,
   signal?: AbortSignal,
 ): Promise<Lease | undefined> {
-  let finisher: string | null = null;
+  let lastReader: string | null = null;
   return acquireLease(binding, signal, async () => {
     const isRead = !(await hasEpisodesDue(binding, lastEpisodeId));
     const holder = await readHolder(binding);
-    if (isRead && finisher !== null && holder !== null && holder !== finisher) return true;
-    if (isRead) finisher ??= holder;
+    if (isRead && lastReader !== null && holder !== null && holder !== lastReader) return true;
+    if (isRead) lastReader ??= holder;
     return false;
   });
 }

@@ -16,7 +16,7 @@ import { shareEventLoop } from '../storage/share-event-loop.js';
 import type { Workspace } from '../workspace.js';
 import { type Compare, idsByKeys, PER_SOURCE, placeAmong, shortlist } from './placement.js';
 
-/** After so many plans have been overtaken by other writers, the last is finished under the lock. */
+/** After this many dry runs have been outdated by other writers, the batch is finished under the lock. */
 const OPTIMISTIC_ATTEMPTS = 3;
 
 export interface PlacementOptions {
@@ -27,16 +27,16 @@ export interface PlacementOptions {
 
 /** How a decider deals with the candidates of a batch. */
 export interface Decider<Result> {
-  /** Reads at once what `decide` would read for each candidate. */
+  /** Loads in bulk what `decide` would otherwise read for each candidate. */
   load?(unit: UnitOfWork<Workspace>, candidates: Candidate[]): Promise<unknown>;
   /** Called in a dry run too, for all but the last candidate, so it may change nothing but the unit. */
   decide(unit: UnitOfWork<Workspace>, candidate: Candidate, placement: Placement): Promise<Result>;
 }
 
 /**
- * How every decider reaches the ledger. Placing a candidate may ask a model, so the batch is first decided in a dry
- * run, outside the lock, where each candidate meets what those before it made. Then one transaction makes the same
- * decisions, with all of the ledger's checks, unless the subject's revision has moved.
+ * Decides a batch with optimistic concurrency. Placing a candidate may call a model, so the batch is first decided in a
+ * dry run outside the lock, where each candidate sees the effects of those before it. One transaction then repeats the
+ * decisions with all of the ledger's checks, provided that the subject's revision hasn't changed.
  *
  * If a candidate fails in the dry run, those before it are still written and yielded.
  */
@@ -116,9 +116,9 @@ export async function applyPlaced(
 }
 
 /**
- * Works out what candidates repeat, replace or contradict. It keeps what the models and the search index said, so a
- * second attempt asks only about what is new. Under the lock it asks nothing: a memory that arrived since the last
- * attempt is then found by its claim or its attribute, and placed by the registry.
+ * Works out what candidates repeat, replace or contradict. It caches the results of models and searches, so a second
+ * attempt asks only about what is new. Under the lock it calls neither: a memory that has arrived since the last
+ * attempt is found by its claim or attribute, and compared by the predicate's rules alone.
  */
 export class Placer {
   readonly #workspace: Workspace;
@@ -134,7 +134,7 @@ export class Placer {
     this.#options = options;
   }
 
-  /** Has the unit read, at once, all that these candidates might meet. */
+  /** Loads into the unit of work, in bulk, every memory that these candidates might be compared with. */
   async load(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
     const worded = candidates.filter(hasNewWords);
     if (!isLocked(unit) && !worded.every(isRuleItem)) await this.#search(worded);
@@ -154,7 +154,7 @@ export class Placer {
     ]);
   }
 
-  /** For a candidate that `load` has seen with this unit. */
+  /** Places one candidate. `load` must have been called for it with the same unit. */
   async place(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
     const [ids, embedded] = [this.#idsOf(candidate), this.#vectors.get(candidate.id)];
     if (!hasNewWords(candidate)) return { ids, supersedes: [], contradicts: [] };
@@ -168,7 +168,7 @@ export class Placer {
     };
   }
 
-  /** Asks in one call about the stored memories that any of these candidates meets. `load` must have seen them. */
+  /** Compares all the candidates with their stored memories in one call, and caches the verdicts. Call `load` first. */
   async compareAhead(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
     const open = new Map<string, ComparedPair>();
     for (const candidate of candidates) {
@@ -202,7 +202,7 @@ export class Placer {
     return ids;
   }
 
-  /** Each candidate is also ranked against the memories that those before it may become. */
+  /** Searches for each candidate's similar memories, including those that earlier candidates of the batch may create. */
   async #search(candidates: Candidate[]): Promise<void> {
     const { embedded: given, signal } = this.#options;
     const unembedded = candidates.filter(
@@ -229,7 +229,7 @@ export class Placer {
 
   #compare(unit: UnitOfWork, { id, follows }: Candidate): Compare {
     const { engine } = this.#workspace;
-    // A reply that named what its item replaces left nothing open that is worth a call.
+    // If the model has already said what the item replaces, the local comparer is enough.
     const { compare } = follows.length > 0 ? engine.local : engine;
     const keyOf = (pair: ComparedPair): string => pairKey(id, pair);
     return async (pairs) => {
@@ -251,7 +251,7 @@ function isLocked({ binding }: UnitOfWork): boolean {
   return binding.database.isTransaction;
 }
 
-/** A proposal that only changes a memory's state meets no other memory. */
+/** Whether a candidate has a claim to compare. A proposal that only changes a memory's state has none. */
 function hasNewWords({ proposal }: Candidate): boolean {
   return (proposal?.intent ?? 'revise') === 'revise';
 }
@@ -266,7 +266,7 @@ function namedBy(
   return [...refs, confirms, refines, ...follows, ...supersedes, ...contradicts].flatMap((id) => id ?? []);
 }
 
-/** A file's items hold side by side, however alike they sound, so only the same words are a repeat. */
+/** The memory that an item of a rule file repeats. Similar items can all apply, so only identical text counts. */
 async function sameRuleItem(unit: UnitOfWork, { draft, scope }: Candidate): Promise<ChangeRef | undefined> {
   const claimKey = claimKeyOf(draft.claim);
   const alike = unit.loadedRows().filter((row) => row.scope === scope && row.claimKey === claimKey);

@@ -13,10 +13,10 @@ import { chunks } from '../storage/in-chunks.js';
 import { isTranslating, type Workspace } from '../workspace.js';
 import { type Decider, decideBatch } from './decide-batch.js';
 
-/** Candidates to a transaction. More would save few statements, and hold the lock for longer. */
+/** How many candidates one transaction decides. More would save few statements, and hold the lock for longer. */
 const BATCH_SIZE = 25;
 
-/** The ledger's refusals that no review could overrule. */
+/** Errors from the ledger that a person couldn't overrule in review, so the candidate is closed as invalid. */
 const FINAL_REFUSALS: ErrorCode[] = [
   'untrusted_source',
   'invalid_evidence',
@@ -35,8 +35,8 @@ const policy: Decider<Outcome | null> = {
     await unit.entities.load(candidates.map(({ draft }) => draft));
   },
   async decide(unit, candidate, placement) {
-    const ruling = await applyOrObject(unit, candidate, placement).catch((error) =>
-      overtaken(unit.binding, candidate, error),
+    const ruling = await applyOrSetAside(unit, candidate, placement).catch((error) =>
+      afterLostRace(unit.binding, candidate, error),
     );
     return ruling && { ...ruling, claim: candidate.draft.claim };
   },
@@ -58,7 +58,7 @@ export async function* decideCandidates(
     for (const candidate of batch) {
       throwIfAborted(signal);
       const ruling = await screenCandidate(workspace, candidate).catch((error) =>
-        overtaken(workspace, candidate, error),
+        afterLostRace(workspace, candidate, error),
       );
       if (ruling === undefined) passed.push(candidate);
       else if (ruling) yield { ...ruling, claim: candidate.draft.claim };
@@ -77,8 +77,8 @@ export async function decideCandidate(
   throw noSuchCandidate(candidate.id);
 }
 
-/** If another process was quicker, its decision stands. Null if the candidate has been erased. */
-async function overtaken(binding: Binding, { id }: Candidate, error: unknown): Promise<Ruling | null> {
+/** Handles losing a race for a candidate: gives the other process's receipt, or null if the candidate has been erased. */
+async function afterLostRace(binding: Binding, { id }: Candidate, error: unknown): Promise<Ruling | null> {
   if (hasCode(error, 'not_found')) return null;
   const receipt =
     hasCode(error, 'candidate_resolved', 'candidate_decision_conflict') && (await readReceipt(binding, id));
@@ -86,7 +86,7 @@ async function overtaken(binding: Binding, { id }: Candidate, error: unknown): P
   throw error;
 }
 
-async function applyOrObject(
+async function applyOrSetAside(
   unit: UnitOfWork<Workspace>,
   candidate: Candidate,
   placement: Placement,
@@ -95,7 +95,8 @@ async function applyOrObject(
     return await applyInUnit(unit, await chooseDecision(unit, candidate, placement), placement);
   } catch (error) {
     if (hasCode(error, 'needs_review')) {
-      // The ledger objects on grounds of trust, which no setting overrules. With nobody to review it, a draft goes.
+      // No setting overrules the ledger's trust rules. With `doubtful: 'apply'` nobody reviews, so a draft is
+      // discarded.
       const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
       return isDrafted && unit.binding.settings.doubtful === 'apply'
         ? close(unit, candidate, 'discarded', error.message)
@@ -110,7 +111,7 @@ async function applyOrObject(
   }
 }
 
-/** Asks the host's settings first. Undefined lets the candidate through to the decider. */
+/** Applies the `accept` and `decider` settings, which may hold or discard a candidate. Undefined lets it through. */
 export async function screenCandidate(
   workspace: Workspace,
   candidate: Candidate,
@@ -135,7 +136,7 @@ export async function screenCandidate(
   return withUnit(workspace, (unit) => hold(unit, candidate, reason));
 }
 
-/** What the policy makes of a placed candidate: a repeat, or a change as proposed. */
+/** The policy's decision: refine a memory, close the candidate as a repeat, or apply it as proposed. */
 export async function chooseDecision(
   unit: UnitOfWork<Workspace>,
   candidate: Candidate,
@@ -150,12 +151,12 @@ export async function chooseDecision(
   }
   const repeatedId = candidate.proposal ? undefined : (candidate.confirms ?? placement.repeats?.memoryId);
   const repeated = await unit.visibleRecord(repeatedId);
-  // Its quotes may not leave their scope, so they confirm nothing in another.
+  // Evidence must stay in its own scope, so it can't be added to a memory of another.
   if (repeated && repeated.row.scope !== candidate.scope) {
     const reason = `It repeats ${repeated.row.id}, of scope "${repeated.row.scope}".`;
     return request(workspace, candidate, reason, { kind: 'close', action: 'already_covered' });
   }
-  // An agent's repeat can't bring back a person's old value, so it goes the way of a new one.
+  // An agent can't make a person's old value current again by repeating it, so this is treated as a new value.
   const isRevival =
     repeated && candidate.producer === 'agent' && !isCurrent(repeated) && repeated.head.basis === 'stated';
   if (repeated && !isRevival) {
@@ -185,7 +186,7 @@ function reasonFor(
 
 export type Ruling = Omit<Outcome, 'claim'>;
 
-/** Its id follows from the candidate, so two processes that rule alike get one receipt. */
+/** The policy's request. Its id depends only on the candidate, so two processes that decide alike get one receipt. */
 export function request(
   { settings }: Workspace,
   candidate: Candidate,

@@ -14,28 +14,30 @@ import { isTranslating, type Workspace } from '../workspace.js';
 /** A sentence that is too long for a claim goes into the body, and the claim is its opening. */
 const OPENING_LENGTH = 200;
 
-/** One word that the selector passed over is a "please" or a "remember". More may be a condition. */
+/** The selector may drop one word of a sentence, such as "please" or "remember". If it drops more, a condition may be lost. */
 const MOST_WORDS_LOST = 1;
 
-/** What someone asks to have kept matters at least this much. */
+/** The permanence and importance of text that is remembered on request and stored as written. */
 const EXPLICIT_WRITE = { permanence: 'stable', importance: 0.7 } as const;
 
-export type Reading = Omit<NewCandidate, 'producer'>[];
+/** The candidates that a text yields, before it is known who produced them. */
+export type Drafts = Omit<NewCandidate, 'producer'>[];
 
 export async function readLocally(
   workspace: Workspace,
   episode: Episode,
   signal?: AbortSignal,
-): Promise<Reading> {
+): Promise<Drafts> {
   const { engine, speaker } = workspace;
   const { candidates } = await engine.local.extract(workspace, batchOf(workspace, episode), { signal });
   const understood = candidates
     .filter(fits)
     .filter((candidate) => losesNothing(candidate, candidates, episode.text));
-  const reading = completed(understood, episode);
+  const extracted = withVerbatimRest(understood, episode);
 
-  // The rest is kept as it stands, but for naming its speaker and spelling out its dates.
-  const rest = reading.filter((item) => !understood.includes(item as NewCandidate) && !item.draft.body);
+  // The other sentences are kept as written, except that "I" becomes the speaker's name and relative dates are spelled
+  // out.
+  const rest = extracted.filter((item) => !understood.includes(item as NewCandidate) && !item.draft.body);
   const statements = rest.map(({ draft }) => ({
     speaker: speaker ?? UNNAMED_USER,
     text: draft.claim,
@@ -49,7 +51,7 @@ export async function readLocally(
     const isReworded = nameKey(draft.claim).replace(/\.$/, '') !== nameKey(claim).replace(/\.$/, '');
     item.draft = { ...draft, ...EXPLICIT_WRITE, claim: isReworded ? draft.claim : claim };
   }
-  return reading.map((item) => nameTheUser(item, speaker));
+  return extracted.map((item) => nameTheUser(item, speaker));
 }
 
 /** Whether the claims drawn from this sentence cover all of it. */
@@ -67,12 +69,15 @@ function losesNothing({ evidence: [span] }: NewCandidate, all: NewCandidate[], t
   );
 }
 
-/** Nothing if the model fails, or leaves a doubt: its wording will pass for the writer's own, and nobody reviews it. */
+/**
+ * The language model's drafts. Undefined if it fails or any is in doubt, since they are stored unreviewed as the
+ * writer's own.
+ */
 export async function readWithModel(
   workspace: Workspace,
   episode: Episode,
   signal?: AbortSignal,
-): Promise<Reading | undefined> {
+): Promise<Drafts | undefined> {
   const { engine, speaker, settings } = workspace;
   const grounds = { texts: [episode.text, speaker ?? ''], saidAt: episode.at ? [episode.at] : [] };
   const isFaithful = ({ draft, hold }: NewCandidate): boolean =>
@@ -83,7 +88,7 @@ export async function readWithModel(
     const { candidates = [] } =
       (await engine.refine?.(workspace, batchOf(workspace, episode), { signal })) ?? {};
     const isSound = candidates.length > 0 && candidates.every(fits) && candidates.every(isFaithful);
-    return isSound ? completed(candidates, episode) : undefined;
+    return isSound ? withVerbatimRest(candidates, episode) : undefined;
   } catch (error) {
     if (isModelFailure(error)) return undefined;
     throw error;
@@ -93,7 +98,7 @@ export async function readWithModel(
 export function verbatim(
   { id, text }: Episode,
   { start, end }: Range = { start: 0, end: text.length },
-): Reading[number] {
+): Drafts[number] {
   const quoted = text.slice(start, end);
   const words =
     quoted.length <= limits.claim
@@ -105,7 +110,7 @@ export function verbatim(
   };
 }
 
-/** Extractors pass over an assistant's words, but these were meant to be remembered. The ledger still sees who wrote them. */
+/** Presents the text as a person's, since extractors skip an assistant's messages. The stored episode keeps its real origin. */
 function batchOf({ speaker }: Workspace, episode: Episode): Batch {
   return { episodes: [{ ...episode, role: 'user', origin: 'human', speaker: speaker ?? null }], context: [] };
 }
@@ -114,8 +119,8 @@ function fits({ draft }: Pick<NewCandidate, 'draft'>): boolean {
   return statementSchema.safeParse(draft).success;
 }
 
-/** What an engine understood, and every other sentence as it stands. */
-function completed(understood: Reading, episode: Episode): Reading {
+/** Adds a verbatim draft for each sentence that no extracted draft covers. */
+function withVerbatimRest(understood: Drafts, episode: Episode): Drafts {
   const { text } = episode;
   const covered = understood.flatMap(({ evidence }) => evidence.filter(({ context }) => !context));
   const left = sentenceRanges(text).filter(

@@ -15,7 +15,7 @@ import type { Kind, Permanence } from '../memory/vocabulary.js';
 import { embedPending } from '../recall/embed-pending.js';
 import type { Workspace } from '../workspace.js';
 import { close, decideCandidates } from './decide.js';
-import { type Reading, readLocally, readWithModel } from './explicit-drafts.js';
+import { type Drafts, readLocally, readWithModel } from './explicit-drafts.js';
 
 export interface RememberOptions {
   kind?: Kind;
@@ -40,8 +40,8 @@ export async function remember(
     {
       ...options,
       text,
-      shape: (reading) =>
-        reading.map(({ draft, ...candidate }) => ({
+      shape: (extracted) =>
+        extracted.map(({ draft, ...candidate }) => ({
           ...candidate,
           draft: {
             ...draft,
@@ -59,21 +59,27 @@ export async function remember(
   return { episodeId, results };
 }
 
-/** How long background workers leave the local reading undecided, while a model works on its own. */
+/**
+ * How long background workers wait before deciding the local engine's drafts, to give the language model time to
+ * replace them.
+ */
 const MODEL_HEAD_START_MS = 2 * 60_000;
 
-export interface ExplicitText {
+interface TextToStore {
   text: string;
   at?: string;
   metadata?: Metadata;
-  /** Turns what an engine read in the text into what is staged. */
-  shape(reading: Reading, episode: Episode): Reading;
+}
+
+interface ExplicitText extends TextToStore {
+  /** Adjusts an engine's drafts before they are staged. */
+  shape(extracted: Drafts, episode: Episode): Drafts;
   signal?: AbortSignal;
 }
 
 /**
- * Stores words that a person or an agent wants kept, in one transaction with the local engine's candidates. So
- * whatever happens afterwards, the next consolidation makes the memory. Only then is a language model asked.
+ * Stores text that a person or an agent wants remembered, with the local engine's candidates, in one transaction. So
+ * the memory is made even if everything after that fails. A language model is then asked for better drafts.
  */
 export async function writeExplicitly(
   unscoped: Workspace,
@@ -82,7 +88,7 @@ export async function writeExplicitly(
   const workspace = { ...unscoped, scope: writeScope(unscoped) };
   const { shape, signal } = given;
   const asksModel = workspace.engine.refine !== undefined;
-  const episode = await preview(workspace, given);
+  const episode = await previewEpisode(workspace, given);
   const local = shape(await readLocally(workspace, episode, signal), episode);
 
   const stored = await transact(workspace, async (workspace) => {
@@ -104,19 +110,23 @@ export async function writeExplicitly(
   return stored;
 }
 
-function messageOf({ writer, speaker }: Workspace, { text: content, at }: ExplicitText) {
+function messageOf({ writer, speaker }: Workspace, { text: content, at }: TextToStore) {
   return writer === 'person'
     ? ({ role: 'user', name: speaker, content, at } as const)
     : ({ role: 'assistant', content, at } as const);
 }
 
-/** The episode as it will be stored, for the engines to read. Its id and place are not known yet. */
-async function preview(workspace: Workspace, given: ExplicitText): Promise<Episode> {
+/** The episode as it will be stored, for the engines to read. Its id and position are not known yet. */
+export async function previewEpisode(
+  workspace: Workspace,
+  given: TextToStore,
+  field = 'text',
+): Promise<Episode> {
   const message = await prepareMessage(messageOf(workspace, given), given);
   if (!message.text)
     throw new SedimentError(
       'invalid_input',
-      'text: nothing is left once private and recalled text is removed.',
+      `${field}: nothing is left once private and recalled text is removed.`,
     );
   const now = toIso(nowMs(workspace));
   return {
@@ -137,15 +147,15 @@ async function store(workspace: Workspace, given: ExplicitText): Promise<string>
   return episodeIds[0] as string;
 }
 
-async function stage(workspace: Workspace, reading: Reading, episodeId: string): Promise<Candidate[]> {
-  const drafts = reading.map((candidate) => {
+async function stage(workspace: Workspace, extracted: Drafts, episodeId: string): Promise<Candidate[]> {
+  const drafts = extracted.map((candidate) => {
     const evidence = candidate.evidence.map((span) => ({ ...span, episodeId }));
     return { ...candidate, evidence, producer: workspace.writer };
   });
   return (await stageCandidates(workspace, drafts)).map(unlessRefused);
 }
 
-/** False, and nothing is closed, if a decider or an erasure has got to any of them. */
+/** Discards the local engine's candidates. If any has been decided or erased meanwhile, it discards none and gives false. */
 async function withdraw(workspace: Workspace, candidates: Candidate[]): Promise<boolean> {
   const stored = await loadCandidates(
     workspace,

@@ -11,7 +11,8 @@ import { Placer } from './decide-batch.js';
 
 /** Moves a memory to another scope, where it replaces or disputes what it would have, had it been said there. */
 export async function move(workspace: Workspace, memoryId: string, scope: string): Promise<void> {
-  // The models are asked first, since the move itself holds the subject's lock.
+  // The move holds the subject's lock, under which no model may run. Placing each memory first caches the models'
+  // verdicts.
   const owner = asOwner(withoutModel(workspace));
   const placer = new Placer(owner);
   const place = (binding: Binding, record: MemoryRecord): Promise<Placement> =>

@@ -24,10 +24,10 @@ import { selectEach } from '../storage/in-chunks.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { MemoryRow } from '../storage/tables.js';
 
-/** From each source. It bounds the cost of a decision, however much the subject holds. */
+/** How many memories each lookup adds to a shortlist. It bounds the cost of a decision, however large the subject is. */
 export const PER_SOURCE = 6;
 
-/** A cosine. Two claims about one person reach 0.3 by the name alone. */
+/** The cosine above which two claims are near in meaning. Any two about one person reach 0.3 by the name alone. */
 const NEAR = 0.45;
 
 export interface Shortlist {
@@ -63,8 +63,8 @@ export async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]
 }
 
 /**
- * The memories of its scope that a candidate might repeat or replace. Similarity only nominates. The unit must hold
- * those of `idsByKeys` and of `similar`, and what it has made since is found with them.
+ * The memories in a candidate's scope that it might repeat or replace. The unit of work must already have loaded those
+ * of `idsByKeys` and of `similar`. Memories that it has created since are included.
  */
 export async function shortlist(
   unit: UnitOfWork,
@@ -97,13 +97,13 @@ export async function shortlist(
 }
 
 /**
- * How many neighbours the comparer sees, since each costs a run of a model. Past values are among them so that a
- * return to one, or an older value that arrives late, finds its series.
+ * How many shortlisted memories are compared, since each costs a run of a model. Past values are included, so that a
+ * return to one, or an older value that arrives late, joins its series.
  */
 const NOMINATED = { current: 3, afterChange: 5, past: 2 };
 
-/** A value of the same attribute that is not nominated is still placed by the registry. */
-const UNREAD: Comparison = { verdict: 'consistent', confidence: 0 };
+/** The verdict for a value of the same attribute that wasn't compared. The predicate's rules may still override it. */
+const NOT_COMPARED: Comparison = { verdict: 'consistent', confidence: 0 };
 
 type Verdict = Comparison['verdict'];
 type DatedStatement = Item & { statement: Statement };
@@ -115,7 +115,7 @@ interface MemoryPair {
   later: DatedStatement;
 }
 
-/** Compares each pair of a candidate and a memory. It has no answer for one that it may not ask a model about. */
+/** Compares each pair. The result is undefined for one that would need a model while the write lock is held. */
 export type Compare = (pairs: MemoryPair[]) => Promise<(Comparison | undefined)[]>;
 
 /** Works out which of the shortlisted memories a candidate repeats, replaces or contradicts. */
@@ -150,7 +150,7 @@ export async function placeAmong(
   for (const pair of pairs) {
     const comparison = comparisons[nominated.indexOf(pair)];
     if (!comparison && !sharesAttribute(pair.record, draft)) continue;
-    const verdict = settle(comparison ?? UNREAD, pair, draft, registry);
+    const verdict = constrainVerdict(comparison ?? NOT_COMPARED, pair, draft, registry);
     if (verdict !== 'consistent') verdicts.set(pair.record, verdicts.get(pair.record) ?? verdict);
   }
 
@@ -164,7 +164,7 @@ export async function placeAmong(
   return placement;
 }
 
-function isObserved(registry: Registry, ...statements: Statement[]): boolean {
+function isTemporal(registry: Registry, ...statements: Statement[]): boolean {
   return statements.some(({ predicate }) => registry(predicate)?.temporal);
 }
 
@@ -174,12 +174,12 @@ function verdictByRule(
   { row, head, moments }: MemoryRecord,
   registry: Registry,
 ): Verdict | undefined {
-  const observed = isObserved(registry, draft, head.statement);
-  if (observed && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
+  const temporal = isTemporal(registry, draft, head.statement);
+  if (temporal && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
   if (row.claimKey === claimKeyOf(draft.claim))
     return row.stale || isAnotherOccasion(draft, head.statement) ? 'consistent' : 'duplicate';
   // An event such as a move neither repeats nor replaces a single-valued attribute such as a home.
-  if (observed && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
+  if (temporal && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
   if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
   // Statements from one message don't replace each other, unless one announces a change.
   const isSameMessage =
@@ -219,7 +219,7 @@ function pairsOf(
   ];
 }
 
-/** The likeliest few. Words that announce a change are worth a longer search for what changed. */
+/** The pairs that are worth comparing. A claim that announces a change gets more of them, to find what it changes. */
 function nominate(pairs: MemoryPair[], { marksChange }: Statement): MemoryPair[] {
   const records = [...new Set(pairs.map(({ record }) => record))];
   const chosen = new Set([
@@ -258,18 +258,23 @@ function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
   return row.attributeKey !== null && row.attributeKey === attributeKeyOf(draft);
 }
 
-/** A model's verdict, within what the structure of the two claims allows. */
-function settle(comparison: Comparison, pair: MemoryPair, draft: Statement, registry: Registry): Verdict {
+/** A model's verdict, overridden where the predicates, kinds or details of the two claims rule it out. */
+function constrainVerdict(
+  comparison: Comparison,
+  pair: MemoryPair,
+  draft: Statement,
+  registry: Registry,
+): Verdict {
   const { record, earlier, later } = pair;
   const { verdict } = byRegistry(comparison, earlier.statement, later.statement, registry);
   if (verdict !== 'duplicate') {
     const coexist =
-      isObserved(registry, draft, record.head.statement) ||
+      isTemporal(registry, draft, record.head.statement) ||
       isOffTopic(pair, registry) ||
       areBothEvents(earlier.statement, later.statement);
     return coexist ? 'consistent' : verdict;
   }
-  // Only the quote of a duplicate is kept, so a claim that adds a name or a number is not one.
+  // A duplicate's claim is thrown away, so a claim that adds a name or a number must not count as one.
   const [fresh, known] = earlier.id === 'f1' ? [earlier, later] : [later, earlier];
   const addsDetail = ungrounded(fresh.text, { texts: [known.text], saidAt: [] }).length > 0;
   return addsDetail || isAnotherOccasion(draft, record.head.statement) ? 'consistent' : verdict;

@@ -33,7 +33,7 @@ interface Plan {
   kept: number;
   retired: MemoryRecord[];
   added: NewCandidate[];
-  /** These repeat a memory. They are staged too, so that a change which the old engine missed is noticed now. */
+  /** Candidates that repeat a memory. They are staged too, so that a replacement which the old engine missed is found now. */
   repeated: NewCandidate[];
 }
 
@@ -135,14 +135,15 @@ async function planOf(
     const quote = same && quoteIn(same);
     if (!same || !quote) plan.added.push(candidate);
     else {
-      // With the old claim and quote, it adds neither a memory nor evidence.
+      // It takes the old claim and quote, so that deciding it adds neither a memory nor evidence.
       candidate.draft = { ...candidate.draft, claim: same.head.statement.claim };
       candidate.evidence = [{ episodeId: quote.episodeId, start: quote.spanStart, end: quote.spanEnd }];
       plan.repeated.push(candidate);
       confirmed.add(same);
     }
   }
-  // A memory is judged with the first message that it rests on. If a later one still yields it, it comes back then.
+  // A memory is kept or retired with the batch that has its first evidence. If a later batch yields it again, it comes
+  // back.
   for (const record of extracted) {
     if (!read.includes(statedIn(record)[0]?.episodeId ?? '')) continue;
     if (confirmed.has(record)) plan.kept++;
@@ -151,7 +152,7 @@ async function planOf(
   return plan;
 }
 
-/** The quotes that state it, oldest first. */
+/** A memory's citations, other than context, oldest first. */
 function statedIn({ citations }: MemoryRecord): Citation[] {
   return citations
     .filter(({ role }) => role !== 'context')

@@ -24,14 +24,14 @@ import {
   waitingStatuses,
 } from '../memory/records/review.js';
 import { changesOnlyValue, staysOnTopic } from '../memory/rules/comparison.js';
-import { cleanText } from '../memory/text/clean-text.js';
 import { toIso } from '../memory/time.js';
 import { type Workspace, withoutModel } from '../workspace.js';
 import { amend, asRevision, speakerOf } from './amend.js';
 import { chooseDecision } from './decide.js';
 import { applyPlaced, Placer } from './decide-batch.js';
 import { readLocally } from './explicit-drafts.js';
-import { isOutdated, reread } from './stale-proposals.js';
+import { previewEpisode } from './explicit-writes.js';
+import { isOutdated, rereadProposal } from './stale-proposals.js';
 
 interface ReviewFilter {
   statuses?: (typeof waitingStatuses)[number][];
@@ -69,7 +69,7 @@ async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise
     const receipt = (await readReceipt(workspace, candidate.id)) ?? null;
     return { ...candidate, target, repeats: null, replaces: [], contradicts: [], receipt };
   }
-  // Looking costs no language-model call.
+  // Listing candidates must not spend language-model calls, so only the local engine is used.
   const { repeats, supersedes, contradicts } = await new Placer(withoutModel(workspace)).placeAlone(
     new UnitOfWork(workspace),
     candidate,
@@ -84,9 +84,9 @@ async function toReviewItem(workspace: Workspace, candidate: Candidate): Promise
   };
 }
 
-type Asking = Pick<DecisionRequest, 'requestId' | 'candidateId' | 'decider'>;
-type Applying = Extract<ReviewDecision, { action: 'apply' }>;
-type Closing = Exclude<ReviewDecision, { action: 'apply' | 'reread' }>;
+type RequestHeader = Pick<DecisionRequest, 'requestId' | 'candidateId' | 'decider'>;
+type ApplyAction = Extract<ReviewDecision, { action: 'apply' }>;
+type CloseAction = Exclude<ReviewDecision, { action: 'apply' | 'reread' }>;
 
 /** A person's decision. It may overrule a doubt that held the candidate, but no rule of evidence, trust or state. */
 export async function decideInReview(
@@ -97,7 +97,7 @@ export async function decideInReview(
   const candidate = await requireCandidate(workspace, candidateId);
   if (candidate.status === 'resolved')
     throw new SedimentError('candidate_resolved', `Candidate ${candidateId} has been decided already.`);
-  const asking: Asking = { requestId: `person:${randomUUID()}`, candidateId, decider: 'person' };
+  const header: RequestHeader = { requestId: `person:${randomUUID()}`, candidateId, decider: 'person' };
 
   if (decision.action === 'reread') {
     if (!(await isOutdated(workspace, candidate)))
@@ -105,11 +105,11 @@ export async function decideInReview(
         'invalid_state_transition',
         `Candidate ${candidateId} is not a stale proposal.`,
       );
-    return { ...(await reread(workspace, candidate, asking)), claim: candidate.draft.claim };
+    return { ...(await rereadProposal(workspace, candidate, header)), claim: candidate.draft.claim };
   }
   const outcome = await (decision.action === 'apply'
-    ? apply(workspace, candidate, asking, decision)
-    : close(workspace, candidate, asking, decision));
+    ? apply(workspace, candidate, header, decision)
+    : close(workspace, candidate, header, decision));
   if (outcome.surfaceDirty) await transact(workspace, markDue);
   return outcome;
 }
@@ -117,8 +117,8 @@ export async function decideInReview(
 async function apply(
   workspace: Workspace,
   candidate: Candidate,
-  asking: Asking,
-  { claim, kind, reason = 'Applied in review.' }: Applying,
+  header: RequestHeader,
+  { claim, kind, reason = 'Applied in review.' }: ApplyAction,
 ): Promise<ReviewOutcome> {
   const isReworded = claim !== undefined || kind !== undefined;
   if (isReworded && (candidate.proposal?.intent ?? 'revise') !== 'revise')
@@ -149,7 +149,7 @@ async function apply(
       evidence: await own.cite(unit.binding),
     };
     return {
-      ...asking,
+      ...header,
       reason,
       rewording,
       decision:
@@ -162,14 +162,14 @@ async function apply(
 async function close(
   workspace: Workspace,
   candidate: Candidate,
-  asking: Asking,
-  { action, reason, memoryId }: Closing,
+  header: RequestHeader,
+  { action, reason, memoryId }: CloseAction,
 ): Promise<ReviewOutcome> {
   const affected =
     memoryId === undefined
       ? []
       : [{ memoryId, changeId: (await requireRecord(workspace, memoryId)).head.id }];
-  const request: DecisionRequest = { ...asking, reason, decision: { kind: 'close', action, affected } };
+  const request: DecisionRequest = { ...header, reason, decision: { kind: 'close', action, affected } };
   const receipt = await (action === 'duplicate'
     ? applyPlaced(workspace, candidate, () => request)
     : applyCandidate(workspace, request));
@@ -177,39 +177,21 @@ async function close(
 }
 
 interface Reworded {
-  /** The candidate as the person put it, to be placed among the memories. */
+  /** The candidate with the person's wording. */
   candidate: Candidate;
   /** Stores the person's words, inside the decision's transaction, and gives the evidence with them first. */
   cite(transaction: Workspace): Promise<Candidate['evidence']>;
 }
 
-/** Reads a claim that a person wrote in review as a correction is read, so its entity and value are its own. */
+/** Extracts the entity and value from a claim that a person reworded in review, as is done for a correction. */
 async function reword(workspace: Workspace, candidate: Candidate, claim: string): Promise<Reworded> {
   const { draft: old, evidence, scope } = candidate;
-  const text = cleanText(claim);
-  if (text === '')
-    throw new SedimentError(
-      'invalid_input',
-      'claim: nothing is left once private and recalled text is removed.',
-    );
   const speaker = await speakerOf(workspace, old, evidence);
-  const now = toIso(nowMs(workspace));
-  // The words restate what was said then. Dated now, an old value would replace newer ones.
-  const at = evidence.find(({ context }) => !context)?.at ?? now;
-  const episode: Episode = {
-    id: 'e1',
-    externalId: null,
-    scope,
-    conversation: null,
-    position: 0,
-    role: 'user',
-    speaker: speaker ?? null,
-    origin: 'human',
-    text,
-    at,
-    recordedAt: now,
-    metadata: {},
-  };
+  // The rewording keeps the original's time. If it were dated now, an old value would replace newer ones.
+  const at = evidence.find(({ context }) => !context)?.at ?? toIso(nowMs(workspace));
+  const reviewer: Workspace = { ...workspace, scope, speaker, writer: 'person' };
+  const episode = await previewEpisode(reviewer, { text: claim, at }, 'claim');
+  const { text } = episode;
   const read = asRevision(old, await readLocally({ ...workspace, speaker }, episode), episode).draft;
   const { entity, predicate, cardinality, body, whyUseful, personal } = old;
   const attribute =

@@ -17,10 +17,10 @@ export async function isOutdated(binding: Binding, { proposal }: Candidate): Pro
 }
 
 /**
- * Closes an outdated proposal as invalid. If it still stands, a fresh candidate is staged against the memory as it
- * is now, to be judged by a person or an agent. The policy would apply it without looking at what changed.
+ * Closes an outdated proposal as invalid. If it could still apply, a fresh candidate is staged against the memory as it
+ * is now. A person or an agent must judge that one, since the policy would apply it without looking at what changed.
  */
-export function reread(
+export function rereadProposal(
   workspace: Workspace,
   candidate: Candidate,
   request: Pick<DecisionRequest, 'requestId' | 'decider'> & Partial<DecisionRequest>,
@@ -35,7 +35,7 @@ export function reread(
     const replayed = await storedReceipt(binding, closing);
     if (replayed) return replayed;
     const receipt = await applyCandidate(binding, closing);
-    const fresh = candidate.proposal && (await afresh(binding, candidate, candidate.proposal));
+    const fresh = candidate.proposal && (await freshCandidate(binding, candidate, candidate.proposal));
     if (!fresh) return receipt;
     const agentsDecide = ['agent', 'external'].includes(workspace.settings.decider);
     const hold =
@@ -44,7 +44,7 @@ export function reread(
   });
 }
 
-async function afresh(
+async function freshCandidate(
   binding: Binding,
   candidate: Candidate,
   proposal: Proposal,

@@ -14,10 +14,10 @@ import {
 import { ungrounded } from '../memory/rules/grounding.js';
 import { estimateTokens } from '../memory/text/tokens.js';
 import type { LanguageModel } from '../models/language/language-model.js';
-import { languageRule, oneLine, WINDOW_SHARE } from '../models/language/prompt-text.js';
+import { languageRule, oneLine, packByTokens, WINDOW_SHARE } from '../models/language/prompt-text.js';
 import { isTranslating, type Workspace } from '../workspace.js';
 
-/** What a builder says of its attempt. Another writer may have overtaken it. */
+/** The result of one attempt to build a surface. Another writer may have stored a later one since. */
 export interface SurfaceOutcome {
   state: 'ready' | 'failed';
   revision: number;
@@ -74,7 +74,7 @@ const replySchema = z.object({
   points: z.array(z.object({ text: z.string(), sources: z.array(z.string()) })),
 });
 
-/** A surface's points. The claims serve as they are, unless they need condensing or translating. */
+/** A surface's points. The model is called only if the claims don't all fit, or must be translated. */
 export async function writePoints(
   model: LanguageModel,
   memories: Memory[],
@@ -85,21 +85,17 @@ export async function writePoints(
   const suffices = listed.length === memories.length && language === undefined;
   if (suffices || memories.length === 0) return listed;
 
-  let room = model.inputTokens * WINDOW_SHARE;
-  const shown = new Map<string, Memory>();
-  const lines: string[] = [];
-  for (const [index, memory] of memories.entries()) {
-    const line = `f${index + 1} (${memory.kind}): ${oneLine(memory.claim)}`;
-    room -= estimateTokens(line);
-    if (room < 0) break;
-    shown.set(`f${index + 1}`, memory);
-    lines.push(line);
-  }
-  const system = surfacePrompt(language);
+  const rows = memories.map((memory, index) => ({ id: `f${index + 1}`, memory }));
+  const lineOf = ({ id, memory }: (typeof rows)[number]): string =>
+    `${id} (${memory.kind}): ${oneLine(memory.claim)}`;
+  const [fitting = []] = packByTokens(rows, model.inputTokens * WINDOW_SHARE, (row) =>
+    estimateTokens(lineOf(row)),
+  );
+  const shown = new Map(fitting.map(({ id, memory }) => [id, memory]));
   const reply = await model.json({
     purpose: 'surface',
-    system,
-    user: lines.join('\n'),
+    system: surfacePrompt(language),
+    user: fitting.map(lineOf).join('\n'),
     schema: replySchema,
     signal,
   });

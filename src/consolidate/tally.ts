@@ -8,7 +8,7 @@ type Counts = Pick<
   'episodes' | 'applied' | 'duplicates' | 'held' | 'rejected' | 'embedded'
 >;
 
-/** Keeps count during one consolidation. */
+/** Gathers the counts, reasons and notices of one consolidation, for its report. */
 export class Tally {
   readonly counts: Counts = { episodes: 0, applied: 0, duplicates: 0, held: 0, rejected: 0, embedded: 0 };
   readonly #reasons = new Map<string, number>();

@@ -25,20 +25,23 @@ import { extractNextBatch } from './extraction/batch.js';
 import { refreshSurfaces } from './surface.js';
 import { Tally } from './tally.js';
 
-/** So many failures in a row point to the model rather than to the batches, whose attempts are then spared. */
+/**
+ * After this many failed batches in a row the model is probably at fault, so the run pauses and spares the others'
+ * attempts.
+ */
 const FAILURES_BEFORE_PAUSE = 3;
 
 /** How long background workers leave a subject alone after a pause. */
 const PAUSE_MS = 5 * 60_000;
 
-export interface Turn extends LongRunning {
-  /** It is released here. There is none if other workers have done the reading. */
+export interface WorkOptions extends LongRunning {
+  /** The subject's lease, which `workTurn` releases. Undefined if other workers have already read the episodes. */
   lease: Lease | undefined;
   /** The newest episode to read. Defaults to the newest there is now. */
   lastEpisodeId?: string;
   /** Stops after this many batches, so that a worker can serve other subjects. */
   maxBatches?: number;
-  /** What the caller has done already. */
+  /** Counts that the caller has gathered so far, which the report adds to. */
   tally?: Tally;
   /** Builds failed surfaces again. */
   retry?: boolean;
@@ -46,19 +49,19 @@ export interface Turn extends LongRunning {
   batched?: boolean;
 }
 
-type Run = Turn & { workspace: Workspace; tally: Tally; lastEpisodeId: string };
+type Run = WorkOptions & { workspace: Workspace; tally: Tally; lastEpisodeId: string };
 
-/** One turn at a subject, in every scope: reads episodes, decides candidates, and makes vectors and surfaces. */
-export async function workTurn(scoped: Workspace, turn: Turn): Promise<ConsolidationReport> {
+/** One pass over a subject's pending work, in every scope: extracts, decides, embeds and rebuilds surfaces. */
+export async function workTurn(scoped: Workspace, options: WorkOptions): Promise<ConsolidationReport> {
   const workspace = asOwner(scoped);
-  const { lease, tally = new Tally() } = turn;
+  const { lease, tally = new Tally() } = options;
   let paused: ConsolidationReport['paused'] = null;
   let finishedAt: number | undefined;
   let waitMs = 0;
   let deferral: Deferral | undefined;
   try {
-    const lastEpisodeId = turn.lastEpisodeId ?? (await lastQueuedEpisode(workspace));
-    const run: Run = { ...turn, workspace, tally, lastEpisodeId };
+    const lastEpisodeId = options.lastEpisodeId ?? (await lastQueuedEpisode(workspace));
+    const run: Run = { ...options, workspace, tally, lastEpisodeId };
     // Embedding runs in worker threads, so it goes on beside the reading.
     const [read, embedded] = await Promise.allSettled([readPending(run), embed(run)]);
     if (read.status === 'rejected') paused = asPause(read.reason);
@@ -67,10 +70,10 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
     const revision = await readRevision(workspace);
     await embed(run);
     if (!paused && !(await hasReadingDue(run))) {
-      tally.note(await refreshSurfaces(workspace, turn));
-      tally.note(await refreshProfiles(workspace, turn));
+      tally.note(await refreshSurfaces(workspace, options));
+      tally.note(await refreshProfiles(workspace, options));
     }
-    if (turn.batched) waitMs = await batchWaitMs(workspace);
+    if (options.batched) waitMs = await batchWaitMs(workspace);
     if (waitMs > 0) deferral = { lastEpisodeId, until: nowMs(workspace) + waitMs };
     finishedAt = revision;
   } finally {
@@ -88,7 +91,7 @@ export async function workTurn(scoped: Workspace, turn: Turn): Promise<Consolida
       describeFailure(batch, batch.episodes),
     ),
     paused,
-    ...(turn.batched && pending > 0 && { waitMs }),
+    ...(options.batched && pending > 0 && { waitMs }),
   };
 }
 
@@ -101,7 +104,8 @@ async function hasReadingDue({ workspace, lastEpisodeId, batched }: Run): Promis
 async function readPending(run: Run): Promise<void> {
   const { workspace, lease, tally, signal, onProgress, maxBatches = Infinity } = run;
   const { decider } = workspace.settings;
-  // Others did the reading. The policy can decide what they may have left, but an agent's job needs the lease.
+  // With no lease, other workers did the extraction. The policy can still decide what they left, but an agent's job
+  // needs the lease.
   if (!lease) return decider === 'agent' ? undefined : decidePending(workspace, tally, run);
 
   const total = onProgress ? await countPendingEpisodes(workspace) : 0;
@@ -131,7 +135,7 @@ async function embed({ workspace, tally, signal, onProgress }: Run): Promise<voi
   tally.note(notices);
 }
 
-/** A model's trouble is reported, and the work waits. Anything else is the caller's to see. */
+/** A model's failure pauses the work and goes in the report. Any other error is thrown. */
 function asPause(error: unknown): ConsolidationReport['paused'] {
   if (isModelFailure(error)) {
     return { code: error.code, message: error.message };
@@ -173,7 +177,7 @@ async function decideByPolicy(workspace: Workspace, tally: Tally, { signal }: Lo
 const MESSAGES = 50;
 /** Longer than most pauses within a conversation. */
 const QUIET_MS = 2 * 60_000;
-/** For a trickle that is never quiet, and for a program that exits before each quiet spell is over. */
+/** Bounds the wait when messages keep trickling in, or a program always exits before the quiet spell ends. */
 const LONGEST_WAIT_MS = 30 * 60_000;
 
 /** How long new messages should still wait for others to share their batch. 0 when they are ready, or there are none. */

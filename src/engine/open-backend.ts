@@ -22,11 +22,11 @@ export const engineOptionsSchema = modelOptionsSchema.extend({
 export interface ModelBackend {
   model: LanguageModel;
   operations: Operations;
-  /** It needs a prompt of ours, which a model on a task card doesn't follow. */
+  /** One round of `ask`. Only a general model can do it, since a model on a task card follows no other prompt. */
   research(input: ResearchInput, options?: LongRunning): Promise<ResearchReply>;
 }
 
-/** What runs the nine operations. */
+/** What runs the nine operations: the local engine, a general language model, or a model that is tuned on a task card. */
 export type Backend = { operations: Operations; local: LocalOperations } & (
   | { kind: 'local' }
   | {

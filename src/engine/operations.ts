@@ -55,7 +55,7 @@ export interface ExtractedMemory {
   type: 'episodic' | 'semantic';
   /** Where the words are, when the engine knows. The first source holds the statement itself. */
   sources?: { turn: number; start: number; end: number }[];
-  /** The structure that the engine saw while extracting. */
+  /** The kind, entity, predicate and so on, if the engine found them while extracting. */
   statement?: Draft;
 }
 
@@ -157,9 +157,9 @@ export type Operations = {
 };
 
 export interface ResearchInput extends InputOf<'answer'> {
-  /** The queries that have been run beside the question. */
+  /** The searches that have been run so far, other than the question itself. */
   searched: string[];
-  /** How many more it may ask for now. */
+  /** How many more searches the model may ask for in this round. */
   mostSearches: number;
   /** The shape of `value`. */
   schema?: ZodType;
@@ -169,4 +169,10 @@ export interface ResearchReply extends OutputOf<'answer'> {
   /** What to look up before the answer is final. */
   searches: string[];
   value?: unknown;
+}
+
+/** What every engine replies when the memories don't settle a question. */
+export function abstention(rationale: string): OutputOf<'answer'> {
+  const answer = 'I do not have enough information to answer that.';
+  return { rationale, answer, citations: [], confidence: 0, abstain: true };
 }

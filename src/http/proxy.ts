@@ -16,7 +16,7 @@ import { limits } from '../memory/limits.js';
 import { parseInput } from '../memory/parse-input.js';
 import { cleanText } from '../memory/text/clean-text.js';
 import { toIso } from '../memory/time.js';
-import { patientFetch } from '../models/remote/patient-fetch.js';
+import { fetchWithoutTimeout } from '../models/remote/fetch-without-timeout.js';
 import { contextOptionsSchema } from '../recall/recall-schemas.js';
 import { addOptionsSchema } from '../store/methods/writing.js';
 import { internalsOf, type StoreInternals } from '../store/open-store.js';
@@ -235,7 +235,14 @@ async function callUpstream(
   if (upstream.key) headers.set('authorization', `Bearer ${upstream.key}`);
 
   const { method, signal } = request;
-  const init = { method, headers, body, signal, redirect: 'error', customFetch: patientFetch } as const;
+  const init = {
+    method,
+    headers,
+    body,
+    signal,
+    redirect: 'error',
+    customFetch: fetchWithoutTimeout,
+  } as const;
   const response = await proxy(url, init).catch((cause) => {
     throw upstreamFailure(cause, signal);
   });

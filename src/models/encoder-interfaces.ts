@@ -1,13 +1,16 @@
 import type { LongRunning } from '../memory/reports/progress.js';
 
 export interface Embedding {
-  /** Your own embedder's may have any length. Those that `Encoders` gives have unit length. */
+  /** Your own embedder needn't normalise it. The vectors that `Encoders` gives have unit length. */
   vector: Float32Array;
   /** Only local embedders give these. Special tokens are left out. */
   tokens?: {
     /** Each token's text, as the tokenizer spells it. */
     pieces: string[];
-    /** A row of whole bytes per token. Dimension `d` is bit `d % 8` of byte `d >> 3`, set where it is positive. */
+    /**
+     * Each token's binary-quantised vector, in whole bytes. Dimension `d` is bit `d % 8` of byte `d >> 3`, set where it
+     * is positive.
+     */
     signs: Uint8Array;
   };
 }
@@ -63,7 +66,7 @@ export interface WordPair {
 /** The outputs of each of a model's heads: a row for every word of the first text, and then of the second. */
 export type WordScores = Record<string, Float32Array[]>;
 
-/** A model that this project trained. */
+/** The selector or the comparer: a model that scores each word of a pair of texts. */
 export interface Tagger {
   tag(inputs: WordPair[], options?: LongRunning): Promise<WordScores[]>;
 }

@@ -14,9 +14,9 @@ import {
 export interface EncoderOptions extends RemoteEmbedderOptions {
   /** A local model's name or folder, `provider:name`, an AI SDK model, your own embedder, or false for keywords only. */
   embedder?: string | Embedder | AiSdkEmbeddingModel | false;
-  /** The folder of the trained selector's base, or false to keep only plain first-person statements. */
+  /** The folder of the selector's base model, or false to keep only plain first-person statements. */
   selector?: string | false;
-  /** The folder of the trained comparer's base, or false to compare only words and registered attributes. */
+  /** The folder of the comparer's base model, or false to compare only words and registered attributes. */
   comparer?: string | false;
   /** A model's name or folder, your own reader, or false to answer with whole sentences. */
   reader?: string | Reader | false;
@@ -132,7 +132,7 @@ export function openEncoders(options: EncoderOptions): Encoders {
   };
 }
 
-/** How long a model that could not be had is left alone, so that offline calls stay quick. */
+/** How long to wait before trying again to load a model that failed, so that offline calls stay quick. */
 const RETRY_AFTER_MS = 60_000;
 
 /** Loads a model once for any number of callers. A failure becomes a notice, unless it is the user's mistake. */
@@ -152,7 +152,7 @@ class ModelSlot<Model> {
       try {
         return await unlessAborted(this.#loading, options.signal);
       } catch (error) {
-        // When the caller who started the load has left, the next one takes it over.
+        // If the caller who started the load cancelled it, the loop starts it again for this one.
         if (!hasCode(error, 'aborted')) throw error;
       }
     }
@@ -179,7 +179,7 @@ function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | unde
   });
 }
 
-/** Far above any embedder's, and a bound on what a faulty one can make us store. */
+/** Far more than any real embedder has. It bounds what a faulty one can make us store. */
 const MOST_DIMENSIONS = 16_000;
 
 /** A vector this near to unit length is left as it is. */

@@ -7,7 +7,7 @@ import type { Meter } from './language/language-model.js';
 import type { Budget } from './language/model-options.js';
 import type { Usage } from './usage.js';
 
-/** Books each call before it is made, under the subject's lock, so that processes share one budget. */
+/** Records each call before it is made, under the subject's lock, so that processes share one budget. */
 export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
   return {
     async begin({ model, purpose, inputTokens: booked }) {
@@ -18,7 +18,7 @@ export function usageMeter(binding: Binding, budget: Budget = {}): Meter {
       });
       return {
         end: ({ inputTokens, outputTokens, failed }) => {
-          announceModelCall({ model, purpose, inputTokens, outputTokens, failed });
+          modelCalls.publish({ model, purpose, inputTokens, outputTokens, failed } satisfies ModelCall);
           return settleCall(binding, key, {
             failures: Number(failed),
             inputTokens: Math.round(inputTokens) - booked,
@@ -78,15 +78,11 @@ export interface ModelCall {
   failed: boolean;
 }
 
-const calls = channel('sediment:model-call');
+const modelCalls = channel('sediment:model-call');
 
-function announceModelCall(call: ModelCall): void {
-  calls.publish(call);
-}
-
-/** Hears of every call in this process, until the returned function is called. */
+/** Calls the listener for every model call in this process, until the returned function is called. */
 export function watchModelCalls(listener: (call: ModelCall) => void): () => void {
   const hear = (call: unknown): void => listener(call as ModelCall);
-  calls.subscribe(hear);
-  return () => void calls.unsubscribe(hear);
+  modelCalls.subscribe(hear);
+  return () => void modelCalls.unsubscribe(hear);
 }

@@ -1,7 +1,7 @@
 import { extractBareClaims } from '../consolidate/extraction/card-extractor.js';
 import { withLocalFallback } from '../consolidate/extraction/local-fallback.js';
 import { modelExtractor } from '../consolidate/extraction/model-extractor.js';
-import { compareOpenPairs, verifyClaims } from '../consolidate/second-opinion.js';
+import { compareOpenPairs, verifyClaims } from '../consolidate/follow-up-questions.js';
 import { writePoints } from '../consolidate/surface.js';
 import type { ModelBackend } from '../engine/open-backend.js';
 import { nameKey } from '../memory/records/statement.js';

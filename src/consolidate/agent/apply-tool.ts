@@ -14,9 +14,9 @@ import { embedClaims } from '../../recall/similar-memories.js';
 import { isTranslating, type Workspace } from '../../workspace.js';
 import { screenCandidate } from '../decide.js';
 import { applyPlaced } from '../decide-batch.js';
-import { denies, ENGLISH, without } from '../extraction/checks/wording.js';
-import { isOutdated, reread } from '../stale-proposals.js';
-import { jobAtHand, type ToolContext } from './tool-context.js';
+import { denies, ENGLISH, withoutName } from '../extraction/checks/wording.js';
+import { isOutdated, rereadProposal } from '../stale-proposals.js';
+import { currentJob, type ToolContext } from './jobs.js';
 import { fromWireRef, type ToolInput, type ToolOutput, toWireRef } from './tool-schemas.js';
 
 type Input = ToolInput<'MemoryApplyCandidate'>;
@@ -28,7 +28,7 @@ export async function applyTool(
   const { workspace, jobId } = context;
   await requireCandidate(workspace, input.candidate_id);
   const request: DecisionRequest = {
-    // A model counts from 1 in each job that the host runs.
+    // A model reuses request ids from job to job, so they are prefixed with the job's.
     requestId: `${jobId ?? 'agent'}:${input.request_id}`,
     candidateId: input.candidate_id,
     decider: 'agent',
@@ -48,15 +48,16 @@ export async function applyTool(
 async function decide(context: ToolContext, request: DecisionRequest): Promise<Receipt> {
   const { workspace } = context;
   const candidate = await requireCandidate(workspace, request.candidateId);
-  // The ledger answers these: with the receipt, if a twin of this request has just won, or else with a refusal.
+  // The ledger handles these: it gives the receipt if an identical request has just been applied, and otherwise
+  // refuses.
   if (candidate.status === 'resolved' || candidate.status === 'held')
     return applyCandidate(workspace, request);
-  const inJob = await checkTurn(context, candidate);
+  const inJob = await checkJob(context, candidate);
   checkReason(request);
   await screen(workspace, candidate, request.decision, inJob);
   try {
-    const receipt = await carryOut(context, candidate, request);
-    // No job's result will rebuild the surface, so the next consolidation must.
+    const receipt = await applyDecision(context, candidate, request);
+    // Outside a job, no result will rebuild the surface, so the next consolidation must.
     if (receipt.surfaceDirty && !inJob) await transact(workspace, markDue);
     return receipt;
   } catch (error) {
@@ -70,7 +71,7 @@ async function decide(context: ToolContext, request: DecisionRequest): Promise<R
   }
 }
 
-async function carryOut(
+async function applyDecision(
   { workspace, signal }: ToolContext,
   candidate: Candidate,
   request: DecisionRequest,
@@ -81,7 +82,8 @@ async function carryOut(
     const { claim = draft.claim, body = draft.body } = decision.memory;
     if (claim !== draft.claim && !request.translated) checkRewording(candidate, claim);
     if (body && body !== draft.body && !request.translated) checkRewording(candidate, body);
-    // The draft is what is placed, since it has the attribute and the value. The vector is that of the words written.
+    // The original draft is placed, since it has the attribute and the value. The vector is that of the agent's
+    // wording.
     const [embedded] = await embedClaims(workspace, [claim], signal);
     const unlessCopy = async (
       _placement: unknown,
@@ -94,12 +96,12 @@ async function carryOut(
   }
   if (decision.action === 'duplicate') return applyPlaced(workspace, candidate, () => request, { signal });
   const isReread = decision.action === 'invalid' && (await isOutdated(workspace, candidate));
-  return isReread ? reread(workspace, candidate, request) : applyCandidate(workspace, request);
+  return isReread ? rereadProposal(workspace, candidate, request) : applyCandidate(workspace, request);
 }
 
 /** Whether the candidate is being decided within a job. It refuses one that isn't this agent's to decide now. */
-async function checkTurn(context: ToolContext, { id, status }: Candidate): Promise<boolean> {
-  const { job, taken } = await jobAtHand(context);
+async function checkJob(context: ToolContext, { id, status }: Candidate): Promise<boolean> {
+  const { job, taken } = await currentJob(context);
   if (taken.includes(id))
     throw new SedimentError('job_conflict', `Another agent's job has taken candidate ${id}.`);
   if (!job) return false;
@@ -199,7 +201,7 @@ function checkRewording({ draft, evidence }: Candidate, words: string): void {
   // A translation has no words in common with its source.
   if (!ENGLISH.test(source) || !ENGLISH.test(words)) return;
   const known = contentStems(source);
-  const own = [...contentStems(without(words, draft.entity))];
+  const own = [...contentStems(withoutName(words, draft.entity))];
   if (own.length > 0 && !own.some((stem) => known.has(stem))) {
     throw new SedimentError('needs_review', "The agent's wording has nothing in common with the evidence.");
   }

@@ -1,9 +1,8 @@
 import { type ErrorCode, hasCode, SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { applyTool } from './apply-tool.js';
-import { submitResult } from './jobs.js';
+import { submitResult, type ToolContext } from './jobs.js';
 import { listCandidates, listChanges, queryMemories, readCandidate, readMemory } from './read-tools.js';
-import type { ToolContext } from './tool-context.js';
 import {
   stagingTools,
   type ToolInput,
@@ -25,8 +24,8 @@ const HANDLERS: {
   SubmitBackendJobResult: submitResult,
 };
 
-/** What an agent can act on. A fault of the store or of a model is thrown instead, for the host to see. */
-const ANSWERS: ErrorCode[] = [
+/** Errors that go back to the agent as the tool's result. A fault of the store or of a model is thrown instead. */
+const AGENT_ERRORS: ErrorCode[] = [
   'invalid_input',
   'limit_exceeded',
   'not_found',
@@ -42,7 +41,7 @@ const ANSWERS: ErrorCode[] = [
   'result_rejected',
 ];
 
-/** `decision.memory.body_md`. */
+/** The depth of the most deeply nested input field, `decision.memory.body_md`. */
 const DEEPEST_FIELD = 3;
 
 export async function callTool<Name extends ToolName>(
@@ -58,12 +57,12 @@ export async function callTool<Name extends ToolName>(
     const parsed = parseInput(stagingTools[name].input, withoutNulls(input), 'input') as ToolInput<Name>;
     return await HANDLERS[name](context, parsed);
   } catch (error) {
-    if (!hasCode(error, ...ANSWERS)) throw error;
+    if (!hasCode(error, ...AGENT_ERRORS)) throw error;
     return { status: 'error', error: { code: error.code, message: error.message } };
   }
 }
 
-/** Models write null for a field that they leave out, and our own answers have it for a memory with no body. */
+/** Drops null fields. Models write null for a field that they omit, and may copy the null `body_md` of a tool's result. */
 function withoutNulls(value: unknown, depth = DEEPEST_FIELD): unknown {
   if (depth === 0 || typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const given = Object.entries(value).filter(([, field]) => field !== null);

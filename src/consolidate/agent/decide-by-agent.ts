@@ -8,18 +8,17 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import type { ChatMessage, LanguageModel, ToolsReply } from '../../models/language/language-model.js';
 import type { Workspace } from '../../workspace.js';
-import { reread } from '../stale-proposals.js';
+import { rereadProposal } from '../stale-proposals.js';
 import type { Tally } from '../tally.js';
 import { callTool } from './call-tool.js';
-import { startJob } from './jobs.js';
+import { startJob, type ToolContext } from './jobs.js';
 import { deciderPrompt } from './prompt.js';
-import type { ToolContext } from './tool-context.js';
 import { stagingTools, type ToolName, toolNames } from './tool-schemas.js';
 
-/** The model must copy the whole batch into its result, and small ones lose their way in a long one. */
+/** The model must copy every id of the batch into its result, and small models get long lists wrong. */
 const BATCH_SIZE = 20;
 
-/** After so many jobs on one batch that decide nothing, a person is asked, so that later work can go on. */
+/** After this many failed jobs on one batch, its candidates are held for a person, so that later work can go on. */
 const MOST_ATTEMPTS = 5;
 
 /** Runs jobs with the store's own model on the candidates that are pending now. The caller holds the subject's lease. */
@@ -53,7 +52,7 @@ export async function rereadStale(workspace: Workspace): Promise<void> {
   const ids = await waitingCandidateIds(workspace, { statuses: ['stale'], limit: MAX_JOB_CANDIDATES });
   for (const candidate of await loadCandidates(workspace, ids)) {
     try {
-      await reread(workspace, candidate, { requestId: `reread:${candidate.id}`, decider: 'agent' });
+      await rereadProposal(workspace, candidate, { requestId: `reread:${candidate.id}`, decider: 'agent' });
     } catch (error) {
       const settledMeanwhile = hasCode(error, 'candidate_resolved', 'not_found');
       if (!settledMeanwhile) throw error;
@@ -76,7 +75,10 @@ async function nextJob(workspace: Workspace, last: string, tally: Tally): Promis
   }
 }
 
-/** After a failed job: whether it left nothing undecided, or what it left is now held for a person. */
+/**
+ * Whether work can go on after a failed job: it left nothing undecided, or it has failed too often and the rest is now
+ * held.
+ */
 async function mayMoveOn(workspace: Workspace, { input }: Job): Promise<boolean> {
   const left = (await loadCandidates(workspace, input.candidate_ids)).filter(
     ({ status }) => status === 'pending',
@@ -100,9 +102,9 @@ async function countOutcomes(workspace: Workspace, { input }: Job, tally: Tally)
 
 /** Replies in a row that call no tool, and turns in a row that decide nothing, before the job is given up. */
 const MOST_IDLE_REPLIES = 3;
-const MOST_FRUITLESS_TURNS = 12;
+const MOST_TURNS_WITHOUT_DECISION = 12;
 
-/** A model may read every candidate before it decides one, and may repeat a decision without end. */
+/** Bounds a job's length, since a model may repeat a decision without end. It allows for reading every candidate first. */
 const TURNS_PER_CANDIDATE = 6;
 
 /** Room for the instructions and the tools' schemas. */
@@ -117,7 +119,7 @@ const TOOLS = toolNames.map((name) => ({
 const REMINDER =
   'That decided nothing. Call a tool: decide what MemoryStagingList shows, then submit the result.';
 
-/** Lets a model work through a job with the seven tools, until a result is sealed. */
+/** Lets a model work through a job with the seven tools, until it submits a result that is accepted. */
 async function runToolLoop(model: LanguageModel, context: ToolContext, job: Job): Promise<JobResult> {
   const { workspace, signal } = context;
   const system = deciderPrompt(workspace.settings.language);
@@ -126,9 +128,9 @@ async function runToolLoop(model: LanguageModel, context: ToolContext, job: Job)
   const candidates = job.input.candidate_ids.length;
   let turns: ChatMessage[][] = [];
   let idle = 0;
-  let fruitless = -candidates;
+  let undecidedTurns = -candidates;
 
-  for (let left = MOST_FRUITLESS_TURNS + candidates * TURNS_PER_CANDIDATE; left > 0; left--) {
+  for (let left = MOST_TURNS_WITHOUT_DECISION + candidates * TURNS_PER_CANDIDATE; left > 0; left--) {
     if (turns.length > 1 && sizeOf(turns.flat()) > room) turns = [[startOver(turns.flat())]];
     const messages = [opening, ...turns.flat()];
     const reply = await model.tools({ purpose: 'decision', system, messages, tools: TOOLS, signal });
@@ -142,8 +144,8 @@ async function runToolLoop(model: LanguageModel, context: ToolContext, job: Job)
     }
     const { answers, decided, result } = await runCalls(context, reply.toolCalls, room);
     if (result) return result;
-    fruitless = decided ? Math.min(fruitless, 0) : fruitless + 1;
-    if (fruitless === MOST_FRUITLESS_TURNS) break;
+    undecidedTurns = decided ? Math.min(undecidedTurns, 0) : undecidedTurns + 1;
+    if (undecidedTurns === MOST_TURNS_WITHOUT_DECISION) break;
     turns.push([reply.message, answers]);
   }
   throw new SedimentError(
@@ -185,8 +187,8 @@ const TOO_LONG = {
 };
 
 /**
- * The store holds all that matters, so the turns can go when the window is full. They go together, since signed
- * reasoning is refused once anything before it has changed.
+ * A message that replaces the transcript when the window is full. Decisions are already stored, so nothing is lost. The
+ * whole transcript goes, since providers refuse signed reasoning once anything before it has changed.
  */
 function startOver(turns: ChatMessage[]): ChatMessage {
   const answers = turns.findLast((message) => message.role === 'tool')?.content ?? [];

@@ -18,14 +18,35 @@ import type { Workspace } from '../../workspace.js';
 import { decideCandidate, type Ruling, screenCandidate } from '../decide.js';
 import { isOutdated } from '../stale-proposals.js';
 import { buildSurface, type SurfaceOutcome } from '../surface.js';
-import { runnerOf, type ToolContext } from './tool-context.js';
+
+/** What a tool call runs with. The host sets it, so an agent can't choose another subject. */
+export interface ToolContext {
+  workspace: Workspace;
+  /** Set when the store's own model is the agent. An external agent's job is looked up by subject. */
+  jobId?: string;
+  signal?: AbortSignal;
+}
+
+function runnerOf({ jobId }: ToolContext): Runner {
+  return jobId === undefined ? 'caller' : 'host';
+}
+
+/** The job that this agent is working on, if any, and the candidates that another agent's job has taken. */
+export async function currentJob({ workspace, jobId }: ToolContext): Promise<{ job?: Job; taken: string[] }> {
+  const open = await readOpenJob(workspace);
+  if (jobId !== undefined && open?.job.id !== jobId)
+    throw new SedimentError('job_conflict', `Job ${jobId} has ended.`);
+  if (!open) return { taken: [] };
+  const isOwn = jobId !== undefined || (open.runner === 'caller' && canSee(workspace, open.job.scope));
+  return isOwn ? { job: open.job, taken: [] } : { taken: open.job.input.candidate_ids };
+}
 
 interface JobRequest {
   runner: Runner;
   limit: number;
   /** The newest candidate to take. Defaults to the newest there is now. */
   last?: string;
-  /** Hears of each candidate that was settled or held before any agent saw it. */
+  /** Called for each candidate that is decided or held before the agent sees it. */
   onScreened?: (ruling: Ruling) => void;
 }
 
@@ -59,7 +80,7 @@ export async function startJob(workspace: Workspace, request: JobRequest): Promi
   }
 }
 
-/** One job at a time. An external agent that lost its connection gets its job back. */
+/** A subject has one open job at a time. Gives it back to an external agent that has reconnected. */
 async function resume(workspace: Workspace, runner: Runner): Promise<Job | undefined> {
   const open = await readOpenJob(workspace);
   if (!open) return undefined;
@@ -74,7 +95,7 @@ async function resume(workspace: Workspace, runner: Runner): Promise<Job | undef
   return undefined;
 }
 
-/** Checks an agent's result against its job, has the surface built, and seals the two together. */
+/** Checks an agent's result against its job, builds the surface, and stores both as the job's result. */
 export async function submitResult(
   context: ToolContext,
   { result: input }: { result: JobInput },
@@ -107,7 +128,7 @@ export async function submitResult(
   });
 }
 
-/** The candidates that no agent can decide now. While any other is undecided, there is no result. */
+/** The job's held and stale candidates. It rejects the result if any other is still undecided. */
 async function unresolvedIn(workspace: Workspace, { input }: Job): Promise<string[]> {
   const unresolved = (await loadCandidates(workspace, input.candidate_ids)).filter(
     ({ status }) => status !== 'resolved',
@@ -122,7 +143,7 @@ async function unresolvedIn(workspace: Workspace, { input }: Job): Promise<strin
   return unresolved.map(({ id }) => id);
 }
 
-/** What the builder reports counts only if the store says the same. */
+/** Rejects the result unless the stored surface is the one that this attempt built, or failed to build. */
 async function checkSurface(workspace: Workspace, scope: string, reported: SurfaceOutcome): Promise<void> {
   const { state, revision, row } = await readStoredSurface(workspace, scope, workspace.settings.language);
   if (revision !== reported.revision)

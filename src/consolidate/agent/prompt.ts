@@ -1,6 +1,9 @@
 import { languageRule } from '../../models/language/prompt-text.js';
 
-/** For any agent that decides, in the host's loop or externally. The host enforces what it can of this. */
+/**
+ * The system prompt of a deciding agent, whether it is the store's model or external. The tools enforce what they can
+ * of it.
+ */
 export function deciderPrompt(language: string | undefined): string {
   return `You decide what enters one person's or team's long-term memory. Candidates have been drafted from their conversations, and you rule on each with the staging tools. Those tools are all that this work needs: write no files, notes or tickets, and start no other agent. They already know whose memory this is.
 

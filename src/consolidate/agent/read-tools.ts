@@ -14,7 +14,7 @@ import type { Memory } from '../../memory/records/memory.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import { readReviewItem } from '../review.js';
-import { jobAtHand, type ToolContext } from './tool-context.js';
+import { currentJob, type ToolContext } from './jobs.js';
 import { type ToolInput, type ToolOutput, toWireQuote, toWireRef } from './tool-schemas.js';
 
 /** A job shows what is left of its batch. Outside one, stale proposals are listed too, to be reread. */
@@ -23,7 +23,7 @@ export async function listCandidates(
   { limit }: ToolInput<'MemoryStagingList'>,
 ): Promise<ToolOutput<'MemoryStagingList'>> {
   const { workspace } = context;
-  const { job, taken } = await jobAtHand(context);
+  const { job, taken } = await currentJob(context);
   const ids =
     job?.input.candidate_ids ??
     (await waitingCandidateIds(workspace, {
@@ -88,7 +88,7 @@ function toCandidateSummary({
   };
 }
 
-/** A memory that is often repeated must not fill an agent's context. */
+/** A memory that is often repeated has many quotes, which would fill the agent's context. */
 const QUOTES_SHOWN = 5;
 
 export async function readMemory(
@@ -139,7 +139,7 @@ function toChange(memory: Memory): ToolOutput<'SubjektivMemoryListChanges'>['ite
   };
 }
 
-/** Per scope. Every memory is somewhat near in meaning, so few are taken on that ground alone. */
+/** How many hits each scope gives. Vector search returns something however unrelated, so it gets few. */
 const BY_KEYWORD = 300;
 const BY_VECTOR = 10;
 const EXCERPT_LENGTH = 200;
@@ -199,7 +199,7 @@ function toMemorySummary(memory: Memory): ToolOutput<'SubjektivMemoryQuery'>['it
   };
 }
 
-/** What a listing was asked for, and the state of memory that it was drawn from. */
+/** What a cursor is valid for: one request, and one version of the data. */
 interface Listing {
   request: unknown;
   version: string | number;

@@ -56,7 +56,7 @@ export async function extractNextBatch(
   return 'read';
 }
 
-/** Enough for a reply to find its question, and a pronoun its owner. */
+/** How many earlier turns go with a batch: enough to see what a reply answers, or whom a pronoun means. */
 const CONTEXT_TURNS = 3;
 
 export async function readBatch(workspace: Workspace, episodeIds: string[]): Promise<Batch> {

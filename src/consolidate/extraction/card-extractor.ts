@@ -5,18 +5,18 @@ import type { Draft } from '../../memory/records/statement.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, ExtractedMemory, Extraction, Operations } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { type Briefing, isFirstHand, wholePassage } from './briefing.js';
 import { Checker, type Proposed } from './checks/checker.js';
 import { findEvidence, findQuote } from './checks/evidence.js';
 import { type Checked, checkItems, Rejection } from './checks/rejection.js';
 import { doubtCorrected, settleDoubts } from './checks/settle-doubts.js';
 import { checkTime } from './checks/valid-time.js';
+import { type ExtractionInput, isFirstHand, wholePassage } from './input.js';
 import { conversationsOf } from './local-extractor.js';
 
 /** A claim must share this much of its wording with a sentence to be taken as drawn from it. */
 const LEAST_SUPPORT = 0.3;
 
-/** A person's own words are preferred to an assistant's retelling of them, which is often the closer match. */
+/** Added to a person's message, so that it outranks an assistant's repetition, which often matches the claim better. */
 const FIRST_HAND_BONUS = 0.5;
 
 /** Extracts with a tuned model's EXTRACT, then completes each claim with its CLASSIFY, ENTITIES and TEMPORAL. */
@@ -42,14 +42,14 @@ export async function extractBareClaims(
   return extraction;
 }
 
-/** A tuned model's EXTRACT cites nothing. Each claim's source is found here, and it meets the checks of a general model's. */
+/** A tuned model's EXTRACT cites nothing, so code finds each claim's source, and then checks it as for a general model. */
 async function checkBareClaims(
   workspace: Workspace,
   { episodes, context }: Batch,
   { memories, operations }: { memories: ExtractedMemory[]; operations: Operations },
   signal?: AbortSignal,
 ): Promise<Checked> {
-  const briefing: Briefing = {
+  const input: ExtractionInput = {
     passages: new Map(episodes.map((episode) => [episode.id, wholePassage(episode)])),
     context: context.map(wholePassage),
     memories: new Map(),
@@ -57,10 +57,10 @@ async function checkBareClaims(
     registry: await loadRegistry(workspace),
     predicates: [],
   };
-  const checker = new Checker(workspace, briefing, signal);
+  const checker = new Checker(workspace, input, signal);
 
   async function check(_: Checker, { content: claim, type }: ExtractedMemory): Promise<Proposed> {
-    const evidence = findEvidence(briefing, claim, { evidence_episode_ids: [sourceOf(claim, briefing)] });
+    const evidence = findEvidence(input, claim, { evidence_episode_ids: [sourceOf(claim, input)] });
     const draft = await enriched(await checker.draftOf(claim, evidence), operations, signal);
     const today = evidence.stated[0].passage.episode.at?.slice(0, 10);
     if (type !== 'episodic' || !today) return checker.propose(draft, evidence);
@@ -94,7 +94,7 @@ async function enriched(draft: Draft, operations: Operations, signal?: AbortSign
   };
 }
 
-function sourceOf(claim: string, { passages }: Briefing): string {
+function sourceOf(claim: string, { passages }: ExtractionInput): string {
   const ranked = [...passages].flatMap(([id, passage]) => {
     const support = findQuote(claim, passage)?.support ?? 0;
     return support < LEAST_SUPPORT

@@ -3,28 +3,28 @@ import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
 import { type Mention, nameKey } from '../../memory/records/statement.js';
 import type { Batch, Extraction } from '../../roles.js';
-import type { Briefing } from './briefing.js';
 import type { Checker } from './checks/checker.js';
 import { checkNewFact, checkNewRule, checkRelation } from './checks/new-items.js';
 import { checkItems } from './checks/rejection.js';
 import { doubtCorrected, settleDoubts } from './checks/settle-doubts.js';
 import { withinBatch } from './checks/succession.js';
 import { checkConfirmation, checkUpdate } from './checks/updates.js';
+import type { ExtractionInput } from './input.js';
 import { joinExtractions } from './local-extractor.js';
 import {
   confirmationSchema,
   entitySchema,
   newFactSchema,
   newRuleSchema,
+  RELATION_ATTRIBUTES,
   type Reply,
   relationSchema,
-  TIE_TOLD_BY,
   updatedFactSchema,
 } from './reply.js';
 
 const MOST_ALIASES = 5;
 
-/** What a reply yields, and the entities that it found. */
+/** A reply's candidates and rejections, and the entities that it lists. */
 export type CheckedReply = Pick<Extraction, 'candidates' | 'rejected'> & { mentions: Mention[] };
 
 /** Turns a reply into candidates. An item that breaks a rule is rejected with its reason, and the rest go on. */
@@ -46,14 +46,14 @@ export async function checkReply(checker: Checker, reply: Reply): Promise<Checke
     rejected: lists.flatMap((list) => list.rejected),
   });
   return {
-    candidates: withinBatch(candidates, checker.briefing),
+    candidates: withinBatch(candidates, checker.input),
     rejected,
-    mentions: mentionsIn(reply, checker.briefing),
+    mentions: mentionsIn(reply, checker.input),
   };
 }
 
-/** Only names that were said count. */
-function mentionsIn({ entities }: Reply, { passages }: Briefing): Mention[] {
+/** The reply's entities, without the names and aliases that no passage contains. */
+function mentionsIn({ entities }: Reply, { passages }: ExtractionInput): Mention[] {
   const said = nameKey([...passages.values()].map(({ text }) => text).join('\n'));
   const isSaid = (name: string): boolean => said.includes(nameKey(name));
   return (entities ?? [])
@@ -62,45 +62,48 @@ function mentionsIn({ entities }: Reply, { passages }: Briefing): Mention[] {
     .map((entity) => ({ ...entity, aliases: entity.aliases.filter(isSaid).slice(0, MOST_ALIASES) }));
 }
 
-/** A reply's facts and ties together. One in the plain four-list format has no ties, so the local engine reads those. */
+/** Merges a reply's facts and relations. If it has no `relations` list, the local engine extracts those. */
 export async function joinRelations(
   checker: Checker,
   batch: Batch,
   reply: Reply,
   checked: CheckedReply,
 ): Promise<Extraction> {
-  const local = reply.relations ? [] : await readTies(checker, batch);
-  const isTie = ({ draft }: NewCandidate): boolean => draft.kind === 'relation';
-  const ties = [...checked.candidates.filter(isTie), ...local];
-  // A fact such as "employer: Tidewell" stands for the tie that it tells, and replaces what that would have.
+  const local = reply.relations ? [] : await readRelations(checker, batch);
+  const isRelation = ({ draft }: NewCandidate): boolean => draft.kind === 'relation';
+  const relations = [...checked.candidates.filter(isRelation), ...local];
+  // A fact such as "employer: Tidewell" is kept in place of the relation that says the same, and replaces the memories
+  // that the relation would have.
   const facts = checked.candidates
-    .filter((candidate) => !isTie(candidate))
+    .filter((candidate) => !isRelation(candidate))
     .map((fact) => {
-      const inherited = ties.flatMap((tie) => (tells(fact, tie) ? (tie.follows ?? []) : []));
+      const inherited = relations.flatMap((relation) =>
+        statesRelation(fact, relation) ? (relation.follows ?? []) : [],
+      );
       return { ...fact, follows: [...new Set([...(fact.follows ?? []), ...inherited])] };
     });
-  const untold = ties.filter((tie) => !facts.some((fact) => tells(fact, tie)));
-  const joined = joinExtractions(batch.episodes, [{ ...checked, candidates: [...facts, ...untold] }]);
+  const others = relations.filter((relation) => !facts.some((fact) => statesRelation(fact, relation)));
+  const joined = joinExtractions(batch.episodes, [{ ...checked, candidates: [...facts, ...others] }]);
   const named = local
     .flatMap(({ draft }) => draft.mentions ?? [])
     .map((mention) => ({ aliases: [], ...mention }));
   return withMentions(joined, [...checked.mentions, ...named]);
 }
 
-async function readTies({ workspace, briefing, signal }: Checker, batch: Batch): Promise<NewCandidate[]> {
+async function readRelations({ workspace, input, signal }: Checker, batch: Batch): Promise<NewCandidate[]> {
   const { candidates } = await workspace.engine.local.extract(workspace, batch, { signal });
   return candidates.filter(
-    ({ draft }) => briefing.registry(draft.predicate)?.edge === 'structural' && isEnglish(draft.claim),
+    ({ draft }) => input.registry(draft.predicate)?.edge === 'structural' && isEnglish(draft.claim),
   );
 }
 
-function tells({ draft, hold }: NewCandidate, { draft: tie }: NewCandidate): boolean {
+function statesRelation({ draft, hold }: NewCandidate, { draft: relation }: NewCandidate): boolean {
   return (
     !hold &&
-    !tie.negated &&
-    draft.entity === tie.entity &&
-    TIE_TOLD_BY.get(draft.predicate ?? '') === tie.predicate &&
-    nameKey(draft.value ?? '') === nameKey(tie.value ?? '')
+    !relation.negated &&
+    draft.entity === relation.entity &&
+    RELATION_ATTRIBUTES.get(draft.predicate ?? '') === relation.predicate &&
+    nameKey(draft.value ?? '') === nameKey(relation.value ?? '')
   );
 }
 

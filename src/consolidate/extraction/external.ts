@@ -13,12 +13,12 @@ import type { Workspace } from '../../workspace.js';
 import { Tally } from '../tally.js';
 import { workTurn } from '../work-turn.js';
 import { completeBatch, readBatch } from './batch.js';
-import { type Briefing, speakersOf, wholePassage } from './briefing.js';
 import { checkReply, joinRelations } from './check-reply.js';
 import { Checker } from './checks/checker.js';
-import { gatherBriefing, relevantMemories } from './gather-briefing.js';
+import { gatherInput, relevantMemories } from './gather-input.js';
+import { type ExtractionInput, speakersOf, wholePassage } from './input.js';
 import { BATCH_TOKENS, MEMORY_TOKENS } from './model-extractor.js';
-import { extractionPrompt, renderBriefing } from './prompt.js';
+import { extractionPrompt, renderExtractionInput } from './prompt.js';
 import { type Reply, replySchema, requestedReplySchema } from './reply.js';
 
 export interface ExternalPrompt {
@@ -36,16 +36,16 @@ export async function externalPrompt(unscoped: Workspace): Promise<ExternalPromp
   const batch = await readBatch(workspace, next.episodeIds);
   const window = { passages: batch.episodes.map(wholePassage), context: batch.context.map(wholePassage) };
   const memories = await relevantMemories(workspace, window.passages, { tokens: MEMORY_TOKENS });
-  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'stored' });
+  const input = await gatherInput(workspace, window, { memories, ids: 'stored' });
   return {
     episodeIds: next.episodeIds,
-    system: extractionPrompt(workspace.settings, briefing),
-    user: renderBriefing(briefing),
+    system: extractionPrompt(workspace.settings, input),
+    user: renderExtractionInput(input),
     schema: { ...portableSchema(requestedReplySchema, 'reply') },
   };
 }
 
-/** Takes a reply that was written elsewhere through the checks and decisions that a model's own goes through. */
+/** Checks and applies a reply that the caller got from their own model, as if the store's model had written it. */
 export async function applyReply(
   unscoped: Workspace,
   given: string | object,
@@ -74,7 +74,7 @@ async function extractFrom(
   reply: Reply,
   { isAllRead, signal }: { isAllRead: boolean; signal?: AbortSignal },
 ): Promise<{ read: Batch; extraction: Extraction }> {
-  const checker = new Checker(workspace, await briefingFor(workspace, batch, reply), signal);
+  const checker = new Checker(workspace, await inputFor(workspace, batch, reply), signal);
   const checked = await checkReply(checker, reply);
 
   // Without a list of what the writer was shown, only a message that yielded something is known to have been read.
@@ -119,8 +119,11 @@ async function findEpisodes(
   return { scope, ids };
 }
 
-/** An external writer may have looked anything up, so its reply may name any current memory in view, and any entity. */
-async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Promise<Briefing> {
+/**
+ * The input against which an external reply is checked. Its writer may have looked anything up, so it may name any
+ * entity, and any current memory that the scope can see.
+ */
+async function inputFor(workspace: Workspace, batch: Batch, reply: Reply): Promise<ExtractionInput> {
   const named = new Set([
     ...idsIn(reply, 'target_id'),
     ...idsIn(reply, 'replaces'),
@@ -130,7 +133,7 @@ async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Pr
     .filter((record) => isCurrent(record) && record.head.basis !== 'derived')
     .map(({ row, head }) => ({ id: row.id, statement: head.statement }));
   const window = { passages: batch.episodes.map(wholePassage), context: batch.context.map(wholePassage) };
-  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'stored' });
+  const input = await gatherInput(workspace, window, { memories, ids: 'stored' });
 
   const entities = await inChunks(
     [...idsIn(reply, 'entity_id'), ...idsIn(reply, 'object_entity_id')],
@@ -144,9 +147,9 @@ async function briefingFor(workspace: Workspace, batch: Batch, reply: Reply): Pr
   // A speaker who had no entity when the prompt was written was shown under their name.
   const speakers = speakersOf(window.passages).map((name) => ({ id: name, name, type: 'person' as const }));
   for (const entity of [...entities, ...speakers]) {
-    if (!briefing.entities.has(entity.id)) briefing.entities.set(entity.id, entity);
+    if (!input.entities.has(entity.id)) input.entities.set(entity.id, entity);
   }
-  return briefing;
+  return input;
 }
 
 /** The ids under one key of a reply's items, which have not been checked yet. */

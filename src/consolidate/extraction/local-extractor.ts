@@ -24,7 +24,7 @@ export function conversationsOf(batch: Batch): (Batch & { turns: Turn[] })[] {
   });
 }
 
-/** Makes candidates of what the selector keeps. It knows where its words are, so nothing has to be looked for. */
+/** Makes candidates of what the selector keeps. It reports each one's span, so no evidence has to be searched for. */
 export async function extractLocally(
   workspace: Workspace,
   batch: Batch,
@@ -58,7 +58,7 @@ function toTurn(episode: Episode, contextOnly: boolean): Turn & { reportsWork: b
     origin: spokenBy,
     at: at ?? undefined,
     contextOnly,
-    // Outside a project, a finding would be told in every one.
+    // An agent's findings are kept only in a project's scope, since global ones would show in every project.
     reportsWork: role === 'assistant' && scope !== GLOBAL_SCOPE && isFromCodingAgent(metadata),
   };
 }

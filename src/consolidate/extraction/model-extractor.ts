@@ -4,24 +4,24 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import type { LanguageModel } from '../../models/language/language-model.js';
 import type { Extraction, Extractor } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
-import { isMachineOutput, type Passage, split, wholePassage, windowsOf } from './briefing.js';
 import { checkReply, joinRelations } from './check-reply.js';
 import { Checker } from './checks/checker.js';
-import { gatherBriefing, relevantMemories } from './gather-briefing.js';
+import { gatherInput, relevantMemories } from './gather-input.js';
+import { isMachineOutput, type Passage, split, wholePassage, windowsOf } from './input.js';
 import { joinExtractions } from './local-extractor.js';
-import { extractionPrompt, renderBriefing } from './prompt.js';
+import { extractionPrompt, renderExtractionInput } from './prompt.js';
 import { replySchema, requestedReplySchema } from './reply.js';
 
-/** Past this a model starts to skim. Below it, the instructions are most of what is paid for. */
+/** With longer batches a model misses facts. With shorter ones, most of the tokens paid for are instructions. */
 export const BATCH_TOKENS = 3_000;
 export const MEMORY_TOKENS = 1_000;
 
-/** If the reply to so little text doesn't fit, less text won't help. */
+/** A passage this short is not split again when its reply is cut off, since its length can't be the cause. */
 const SMALLEST_PASSAGE_TOKENS = 200;
 
 /** Reads a batch with a general model, in one call. */
 export function modelExtractor(model: LanguageModel): { extract: Extractor; batchTokens: number } {
-  // A dense batch's reply is about as long as the batch.
+  // The reply to a batch that is full of facts is about as long as the batch, and must fit the output limit.
   const batchTokens = Math.min(BATCH_TOKENS, Math.floor(model.outputTokens / 2));
 
   const extract: Extractor = async (workspace, batch, { signal } = {}) => {
@@ -35,7 +35,7 @@ export function modelExtractor(model: LanguageModel): { extract: Extractor; batc
         );
         context = passages.slice(-1);
       } catch (error) {
-        // The caller splits a batch, but can't split one message.
+        // The caller splits a batch of several messages. A single long message is split here.
         const tokens = Math.max(...passages.map(({ text }) => estimateTokens(text)));
         const divisible = batch.episodes.length === 1 && tokens > SMALLEST_PASSAGE_TOKENS;
         if (!hasCode(error, 'model_truncated') || !divisible) throw error;
@@ -61,16 +61,16 @@ async function readWindow(
   const memories = window.isReread
     ? []
     : await relevantMemories(workspace, window.passages, { tokens, signal });
-  const briefing = await gatherBriefing(workspace, window, { memories, ids: 'short' });
+  const input = await gatherInput(workspace, window, { memories, ids: 'short' });
   const reply = await model.json({
     purpose: 'extraction',
-    system: extractionPrompt(workspace.settings, briefing),
-    user: renderBriefing(briefing),
+    system: extractionPrompt(workspace.settings, input),
+    user: renderExtractionInput(input),
     schema: replySchema,
     requested: requestedReplySchema,
     signal,
   });
-  const checker = new Checker(workspace, briefing, signal);
+  const checker = new Checker(workspace, input, signal);
   const episodesOf = (passages: Passage[]): Episode[] => [...new Set(passages.map(({ episode }) => episode))];
   const episodes = episodesOf(window.passages);
   const context = episodesOf(window.context).filter((episode) => !episodes.includes(episode));

@@ -3,11 +3,11 @@ import { limits } from '../../memory/limits.js';
 import { entityTypes, permanences } from '../../memory/vocabulary.js';
 import { looseEnum } from '../../models/language/json.js';
 
-/** The only predicates that may point from one entity to another in a reply. */
+/** The only predicates in `new_facts` that may point from one entity to another. */
 export const NARRATIVE_PREDICATES = ['planned_dinner_with', 'wake_coordination', 'social_exchange_with'];
 
-/** Attributes that tell a tie with a plain value. They are accepted, but not asked for. */
-export const TIE_TOLD_BY = new Map([['employer', 'works_at']]);
+/** Attributes that state a relation as a plain value, and that relation. A reply may use them, but the prompt omits them. */
+export const RELATION_ATTRIBUTES = new Map([['employer', 'works_at']]);
 
 const factKinds = [
   'fact',
@@ -39,7 +39,7 @@ const evidenceIdsSchema = z
   .min(1, 'must not be empty')
   .max(100);
 
-/** The format's own replies have none, and then the host looks for the claim's words. */
+/** Optional, since the four-list format has no quotes. Without one, code searches the episode for the claim's words. */
 const quote = optional(
   z
     .string()
@@ -47,7 +47,7 @@ const quote = optional(
     .max(limits.body)
     .transform((words) => (/[\p{L}\p{N}]/u.test(words) ? words : undefined)),
 );
-/** The id of a stored memory, or of an episode of this batch. */
+/** The id of the stored memory that an item makes untrue, or of the episode in this batch that it corrects. */
 const replaces = optional(label);
 
 export const newFactSchema = z.object({
@@ -112,7 +112,7 @@ export const confirmationSchema = z.string('must be an id, with no evidence').tr
 
 const items = z.array(z.unknown()).max(limits.page).nullish();
 
-/** The outline of a reply. Its items are checked one by one, so that a bad one doesn't take the rest with it. */
+/** A reply's lists. Their items are validated one by one later, so that a bad item doesn't fail the whole reply. */
 export const replySchema = z
   .object({
     new_facts: items,
@@ -132,7 +132,7 @@ const strings = z.array(z.string());
 const maybe = z.string().nullable();
 const cited = { evidence_episode_ids: strings, quote: z.string() };
 
-/** What a provider is asked to hold its model to. Evidence comes first, so that a claim is written with it in mind. */
+/** The strict schema that is sent to the provider. Evidence comes first, so that the model writes it before the claim. */
 export const requestedReplySchema = z.object({
   new_facts: z.array(
     z.object({

@@ -15,18 +15,18 @@ import { similarMemories } from '../../recall/similar-memories.js';
 import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { decideCandidates } from '../decide.js';
-import { isSource, itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
+import { isSource, itemOf, refOf, type UpkeepRun, unseenEvents, withProgress } from './upkeep-run.js';
 
-/** More values than this make a list that nobody reads. The newest are taken. */
+/** How many of an attribute's values, newest first, an insight may draw on. */
 const VALUES_PER_ATTRIBUTE = 12;
 
 /** Runs CONSOLIDATE on the cluster around each new or changed memory. */
-export async function drawInsights(round: Round): Promise<number> {
-  const { workspace, signal } = round;
+export async function drawInsights(run: UpkeepRun): Promise<number> {
+  const { workspace, signal } = run;
   const unseen = await unseenBy(workspace, 'insights');
   const done = new Set<string>();
   let drawn = 0;
-  for await (const id of paced(round, 'insights', unseen.reverse())) {
+  for await (const id of withProgress(run, 'insights', unseen.reverse())) {
     if (done.has(id)) continue;
     const seen = await clusterAround(workspace, id);
     for (const memory of seen) done.add(memory.id);
@@ -42,18 +42,18 @@ export async function drawInsights(round: Round): Promise<number> {
         claim: content,
         sources: cluster.filter((memory) => evidence.includes(memory.id)),
       }))
-      // One that cites a past value but not the value after it would be stale from the start.
+      // An insight that cites a past value without its successor would be stale from the start.
       .filter(({ sources }) =>
         sources.every(
           ({ supersededBy }) => !supersededBy || sources.some((source) => source.id === supersededBy),
         ),
       );
-    drawn += await derive(round, { step: 'insights', seen, derivations });
+    drawn += await derive(run, { step: 'insights', seen, derivations });
   }
   return drawn;
 }
 
-/** The memory, the other values of its attribute and its series, and for a model its topic. Oldest first. */
+/** The memory, the other values of its attribute and series, and for a language model similar memories. Oldest first. */
 async function clusterAround(workspace: Workspace, id: string): Promise<Memory[]> {
   const [seed] = await readRecords(workspace, [id]);
   if (!seed) return [];
@@ -93,53 +93,53 @@ function toItem(memory: Memory): Item {
   return { ...itemOf(memory), supersededBy, statement: { kind, claim, value: value ?? undefined } };
 }
 
-/** An event is old once it is out of the last two months' talk, and minor unless it changed a life or a project. */
+/** An event is summarised once it is this old, if its importance is below that of a major change in a life or a project. */
 const OLD_AFTER_DAYS = 60;
 const MINOR_BELOW = 0.7;
 
-/** A summary covers a season at most, and stays well inside the length of a claim. */
+/** The limits of one summary: the days that it spans, and the total length of its events' claims. */
 const SPAN_DAYS = 92;
 const CHARACTERS = 1_200;
 
-/** Runs COMPACT on each run of one entity's old, minor events. An event with no company waits for some. */
-export async function foldEvents(round: Round): Promise<number> {
-  const { workspace } = round;
+/** Runs COMPACT on each period of one entity's old, minor events. A lone event is left until there are others near it. */
+export async function summariseEvents(run: UpkeepRun): Promise<number> {
+  const { workspace } = run;
   const cutoff = workspace.clock().getTime() - OLD_AFTER_DAYS * DAY_MS;
   const unseen = await unseenEvents(workspace, 'summaries');
-  // Only a new change can make an event minor, so until then no run need read it again.
+  // An event's importance changes only with a new version, so major ones are marked as seen until then.
   const major = unseen.filter(({ importance }) => importance >= MINOR_BELOW);
   if (major.length > 0)
-    await round.lease.fenced(workspace, (workspace) => markSeen(workspace, 'summaries', major.map(refOf)));
+    await run.lease.fenced(workspace, (workspace) => markSeen(workspace, 'summaries', major.map(refOf)));
   const events = unseen.filter(
     (event) => isSource(event) && event.current && event.importance < MINOR_BELOW && timeOf(event) < cutoff,
   );
   const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, nameKey(entity ?? '')]));
-  let folded = 0;
-  for await (const sources of paced(round, 'summaries', [...groups.values()].flatMap(runsOf))) {
-    const derivations = [{ kind: 'summary' as const, claim: await summarise(round, sources), sources }];
-    folded += await derive(round, { step: 'summaries', seen: sources, derivations });
+  let summarised = 0;
+  for await (const sources of withProgress(run, 'summaries', [...groups.values()].flatMap(periodsOf))) {
+    const derivations = [{ kind: 'summary' as const, claim: await summarise(run, sources), sources }];
+    summarised += await derive(run, { step: 'summaries', seen: sources, derivations });
   }
-  return folded;
+  return summarised;
 }
 
-/** Never, for an event whose time is unknown. */
+/** When an event happened. Infinity if that is unknown, so that it never counts as old. */
 function timeOf({ validFrom }: Memory): number {
   return toMs(validFrom ?? undefined) ?? Infinity;
 }
 
-function runsOf(events: Memory[]): Memory[][] {
-  const runs: Memory[][] = [];
+function periodsOf(events: Memory[]): Memory[][] {
+  const periods: Memory[][] = [];
   for (const event of events.sort((a, b) => timeOf(a) - timeOf(b))) {
-    const run = runs.at(-1) ?? [];
-    const length = [...run, event].reduce((sum, { claim }) => sum + claim.length, 0);
-    if (run[0] && timeOf(event) - timeOf(run[0]) <= SPAN_DAYS * DAY_MS && length <= CHARACTERS)
-      run.push(event);
-    else runs.push([event]);
+    const period = periods.at(-1) ?? [];
+    const length = [...period, event].reduce((sum, { claim }) => sum + claim.length, 0);
+    if (period[0] && timeOf(event) - timeOf(period[0]) <= SPAN_DAYS * DAY_MS && length <= CHARACTERS)
+      period.push(event);
+    else periods.push([event]);
   }
-  return runs.filter(({ length }) => length > 1);
+  return periods.filter(({ length }) => length > 1);
 }
 
-async function summarise({ workspace, tally, signal }: Round, events: Memory[]): Promise<string> {
+async function summarise({ workspace, tally, signal }: UpkeepRun, events: Memory[]): Promise<string> {
   const records = await readRecords(
     workspace,
     events.map(({ id }) => id),
@@ -152,7 +152,7 @@ async function summarise({ workspace, tally, signal }: Round, events: Memory[]):
   return summary;
 }
 
-/** Below its sources, so that a surface with little room shows what was said rather than what was drawn from it. */
+/** A derived memory's importance, as a share of its sources', so that a full surface prefers what was actually said. */
 const IMPORTANCE_SHARE = 0.8;
 
 interface Derivation {
@@ -163,7 +163,7 @@ interface Derivation {
 
 /** Stages what a step drew from some memories, marks those as seen, and decides. Gives how many were applied. */
 async function derive(
-  { workspace, lease, tally, signal }: Round,
+  { workspace, lease, tally, signal }: UpkeepRun,
   { step, seen, derivations }: { step: UpkeepStep; seen: Memory[]; derivations: Derivation[] },
 ): Promise<number> {
   const staging = lease.fenced(workspace, async (workspace) => {
@@ -230,7 +230,7 @@ async function toCandidate(
       claim,
       entity: entities.size === 1 ? [...entities][0] : undefined,
       importance: IMPORTANCE_SHARE * Math.max(...sources.map(({ importance }) => importance)),
-      // A summary is there to outlast its events. An insight lasts no longer than its weakest source.
+      // A summary must outlast its events. An insight lasts only as long as its least permanent source.
       permanence:
         kind === 'summary'
           ? 'stable'

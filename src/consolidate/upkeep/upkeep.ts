@@ -12,8 +12,8 @@ import type { UpkeepReport } from '../../memory/reports/status.js';
 import type { Item } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { Tally } from '../tally.js';
-import { drawInsights, foldEvents } from './derive.js';
-import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
+import { drawInsights, summariseEvents } from './derive.js';
+import { itemOf, refOf, type UpkeepRun, unseenEvents, withProgress } from './upkeep-run.js';
 
 /**
  * Orders events, draws insights and folds old events into summaries, in every scope. Each step looks only at
@@ -22,23 +22,23 @@ import { itemOf, paced, type Round, refOf, unseenEvents } from './round.js';
 export async function upkeep(scoped: Workspace, options: LongRunning = {}): Promise<UpkeepReport> {
   const workspace = asOwner(scoped);
   const lease = await acquireLease(workspace, options.signal);
-  const round: Round = { ...options, workspace, lease, tally: new Tally() };
+  const run: UpkeepRun = { ...options, workspace, lease, tally: new Tally() };
   try {
-    const stale = await releaseStale(round);
-    const ordered = await orderEvents(round);
-    const insights = await drawInsights(round);
-    const summaries = await foldEvents(round);
+    const stale = await releaseStale(run);
+    const ordered = await orderEvents(run);
+    const insights = await drawInsights(run);
+    const summaries = await summariseEvents(run);
     await lease.fenced(workspace, clearSeen);
-    const { held, rejected, reasons, notices } = round.tally.summary();
+    const { held, rejected, reasons, notices } = run.tally.summary();
     return { insights, summaries, ordered, stale, held, rejected, reasons, notices };
   } finally {
-    // Vectors and surfaces are a consolidation's work, and no queue says whether any are owed.
+    // New memories need vectors and a surface, so the subject is left due for a consolidation.
     await lease.release({ unfinished: true });
   }
 }
 
-/** Hands the sources of newly stale insights and summaries back to the other steps. */
-function releaseStale({ workspace, lease }: Round): Promise<number> {
+/** Marks the sources of newly stale insights and summaries as unseen, so that the other steps derive them again. */
+function releaseStale({ workspace, lease }: UpkeepRun): Promise<number> {
   return lease.fenced(workspace, async (workspace) => {
     const stale = await loadMemories(workspace, await unseenBy(workspace, 'release'));
     await forgetUpkeep(
@@ -55,25 +55,25 @@ interface Neighbours {
   later: string[];
 }
 
-/** Links each new or changed event to its entity's events just before and after it. Gives how many found a place. */
-async function orderEvents(round: Round): Promise<number> {
-  const { workspace, lease } = round;
+/** Links each new or changed event to its entity's events just before and after it. Gives how many were linked. */
+async function orderEvents(run: UpkeepRun): Promise<number> {
+  const { workspace, lease } = run;
   const events = await unseenEvents(workspace, 'order');
   let ordered = 0;
   const groups = groupBy(events, ({ scope, entity }) => JSON.stringify([scope, entity]));
-  for await (const group of paced(round, 'events', [...groups.values()])) {
+  for await (const group of withProgress(run, 'events', [...groups.values()])) {
     const dated = group.find(({ precision }) => precision !== null);
     const neighboursOf = neighbourFinder(workspace, dated ? await datedEventsBeside(workspace, dated) : []);
     for (const event of group) {
-      const place = await placeAmong(round, itemOf(event), await neighboursOf(itemOf(event)));
-      await lease.fenced(workspace, (workspace) => savePlace(workspace, event, place));
-      if (place.earlier.length + place.later.length > 0) ordered += 1;
+      const order = await orderAmong(run, itemOf(event), await neighboursOf(itemOf(event)));
+      await lease.fenced(workspace, (workspace) => saveOrder(workspace, event, order));
+      if (order.earlier.length + order.later.length > 0) ordered += 1;
     }
   }
   return ordered;
 }
 
-/** The ids of an entity's events, in order. When one was told says nothing of its order, so only stated dates count. */
+/** The ids of an entity's events that have a stated date, in order. When an event was mentioned says nothing of its order. */
 async function datedEventsBeside(workspace: Workspace, { scope, entity }: Memory): Promise<string[]> {
   if (entity === null) return [];
   const rows = await workspace.database
@@ -102,7 +102,7 @@ async function datedEventsBeside(workspace: Workspace, { scope, entity }: Memory
   return rows.map(({ id }) => id);
 }
 
-/** Finds the nearest event of another day on each side. It loads only the events that it steps on. */
+/** Finds the nearest event of another day on each side, loading events only as it reaches them. */
 function neighbourFinder(workspace: Workspace, ids: string[]): (event: Item) => Promise<Item[]> {
   const indexes = new Map(ids.map((id, index) => [id, index]));
   const loaded = new Map<string, Item | undefined>();
@@ -125,7 +125,7 @@ function neighbourFinder(workspace: Workspace, ids: string[]): (event: Item) => 
   };
 }
 
-async function placeAmong({ workspace, signal }: Round, event: Item, known: Item[]): Promise<Neighbours> {
+async function orderAmong({ workspace, signal }: UpkeepRun, event: Item, known: Item[]): Promise<Neighbours> {
   if (event.date === undefined || known.length === 0) return { earlier: [], later: [] };
   // The dates are known by now, so this is not worth a language model's call.
   const { links } = await workspace.engine.local.order({ today: event.date, event, known }, { signal });
@@ -134,8 +134,8 @@ async function placeAmong({ workspace, signal }: Round, event: Item, known: Item
   return { earlier: targets('happens_after'), later: targets('happens_before') };
 }
 
-/** Any of the events may have been erased meanwhile. */
-async function savePlace(workspace: Workspace, event: Memory, { earlier, later }: Neighbours): Promise<void> {
+/** Stores an event's links, skipping any event that has been erased meanwhile. */
+async function saveOrder(workspace: Workspace, event: Memory, { earlier, later }: Neighbours): Promise<void> {
   const records = await readRecords(workspace, [event.id, ...earlier, ...later]);
   const stands = (id: string): boolean => records.some(({ row }) => row.id === id);
   if (!stands(event.id)) return;

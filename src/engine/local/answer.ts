@@ -1,6 +1,6 @@
 import { isForeign } from '../../english/language.js';
 import { needsReader } from '../../english/question-form.js';
-import { abstention } from '../abstention.js';
+import { abstention } from '../operations.js';
 import {
   candidateOf,
   dateCandidates,

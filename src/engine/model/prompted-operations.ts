@@ -5,9 +5,14 @@ import { estimateTokens } from '../../memory/text/tokens.js';
 import { parseInstant, toMs } from '../../memory/time.js';
 import { kinds, UNNAMED_USER } from '../../memory/vocabulary.js';
 import { headOf, packByTokens, piecesOf } from '../../models/language/prompt-text.js';
-import { abstention } from '../abstention.js';
 import { daysOf } from '../local/days-of.js';
-import type { InputOf, OperationName, Operations, OutputOf } from '../operations.js';
+import {
+  abstention,
+  type InputOf,
+  type OperationName,
+  type Operations,
+  type OutputOf,
+} from '../operations.js';
 import { fittingGroups, type PromptedOperation, type Prompter, withHandles } from './prompter.js';
 
 const classify: PromptedOperation<'classify'> = async ({ text }, { prompter, signal }) => {
@@ -15,7 +20,7 @@ const classify: PromptedOperation<'classify'> = async ({ text }, { prompter, sig
   return { ...reply, tags: labelsOf(reply.tags), concepts: labelsOf(reply.concepts) };
 };
 
-/** For a speaker and a date. */
+/** What a turn takes beside its text: a speaker and a date. */
 const TURN_OVERHEAD_TOKENS = 24;
 
 export const extract: PromptedOperation<'extract'> = async ({ turns }, { prompter, signal }) => {
@@ -111,7 +116,7 @@ export const compact: PromptedOperation<'compact'> = async ({ memories }, { prom
   }
   const source = nameKey(memories.map(({ speaker = '', text }) => `${speaker} ${text}`).join(' '));
   const named = replies.flatMap((reply) => reply.preserved_entities);
-  // The model's range counts only where code finds no date, as in another language, and its years are in the text.
+  // The model's date range is used only if code finds no date, as in another language, and the text has its years.
   const claimed = replies.flatMap(({ date_range: { start, end } }) => [isoDateOf(start), isoDateOf(end)]);
   const found = memories.flatMap(daysOf);
   const days = (
@@ -142,7 +147,7 @@ const reconcile: PromptedOperation<'reconcile'> = async ({ a, b }, { prompter, s
   return { ...reply, weaker_id: weaker.id };
 };
 
-/** More rewordings than this only blur a search. */
+/** More rewordings than this make a search less precise. */
 const MOST_QUERIES = 6;
 
 const query: PromptedOperation<'query'> = async (input, { prompter, local, signal }) => {
@@ -207,7 +212,7 @@ function isoDateOf(text: string | null): string | null {
   return date && parseInstant(date) ? date : null;
 }
 
-/** A model that loops would give hundreds. */
+/** Limits tags and aliases, of which a model that is stuck in a loop gives hundreds. */
 const MOST_LABELS = 16;
 
 /** A model's tags or aliases, without blanks and repeats. */

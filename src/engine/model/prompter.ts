@@ -3,7 +3,7 @@ import { limits } from '../../memory/limits.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { entityTypes, precisions } from '../../memory/vocabulary.js';
 import { looseEnum } from '../../models/language/json.js';
-import { headOf, packByTokens } from '../../models/language/prompt-text.js';
+import { findShown, headOf, packByTokens } from '../../models/language/prompt-text.js';
 import type { InputOf, Item, OperationName, Operations, OutputOf } from '../operations.js';
 
 /** How one kind of model is asked: with our prompts, or with a task card's. */
@@ -17,7 +17,7 @@ export interface Prompter {
   ): Promise<ReplyOf<Name>>;
 }
 
-/** Fits an input to the model, asks, and keeps only what the input bears out. */
+/** An operation that splits its input to fit the model, asks, and drops whatever in the reply the input doesn't support. */
 export type PromptedOperation<Name extends OperationName> = (
   input: InputOf<Name>,
   tools: { prompter: Prompter; local: Operations; signal?: AbortSignal },
@@ -30,7 +30,7 @@ const fraction = z.number().min(0).max(1);
 const memoryType = looseEnum(['episodic', 'semantic']);
 const date = z.string().nullable().default(null);
 
-/** What a model must reply to each operation. A field that carries no decision may be left out. */
+/** The schema of each operation's reply. Fields that only add detail have defaults. */
 export const replySchemas = {
   classify: z.object({
     type: memoryType,
@@ -85,7 +85,7 @@ export const replySchemas = {
 
 export type ReplyOf<Name extends OperationName> = z.output<(typeof replySchemas)[Name]>;
 
-/** For a handle, a speaker and a date. */
+/** What a row takes beside its text: a handle, a speaker and a date. */
 const ROW_OVERHEAD_TOKENS = 12;
 
 export interface Handles {
@@ -95,13 +95,13 @@ export interface Handles {
   find(handle: string): Item | undefined;
 }
 
-/** Models see `f1`, `f2` and so on. Ids that have that form already are kept. */
+/** Gives items the short handles `f1`, `f2` and so on. Ids that have that form already are kept. */
 export function withHandles(items: Item[]): Handles {
   const keep = items.every(({ id }) => /^f\d+$/.test(id));
   const byHandle = new Map(items.map((item, index) => [keep ? item.id : `f${index + 1}`, item]));
   return {
     shown: [...byHandle].map(([id, item]) => ({ ...item, id })),
-    find: (handle) => byHandle.get(handle.toLowerCase().replace(/^\[|\]$/g, '')),
+    find: (handle) => findShown(byHandle, handle),
   };
 }
 

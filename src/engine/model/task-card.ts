@@ -122,7 +122,7 @@ export function cardOperations(model: LanguageModel, local: Operations, card: Ta
   return { ...operations, ...Object.fromEntries(missing.map((name) => [name, local[name]])) };
 }
 
-/** A tuned model may have learnt to list only the names. A summary should have a plain word of most memories. */
+/** Whether a summary has an ordinary word from at least half of the memories. Some tuned models list only the names. */
 function tellsWhatHappened(summary: string, memories: Item[]): boolean {
   const stemsOf = (text: string): string[] => text.match(/(?<!\p{L})[\p{Ll}\p{Lo}]{4}/gu) ?? [];
   const kept = new Set(stemsOf(summary));

@@ -11,8 +11,8 @@ export interface Template {
   repeated?: string;
 }
 
-/** What fills a template's slots, in order. A row that is a plain string is a line of its own kind. */
-interface Filling {
+/** The values for a template's slots, in order. A row that is a plain string is printed as it is. */
+interface SlotValues {
   values: string[];
   rows?: (string[] | string)[];
 }
@@ -29,8 +29,8 @@ export function slotCounts({ lines, repeated = '' }: Template): [fixed: number, 
   return [lines.join('\n').match(SLOT)?.length ?? 0, repeated.match(SLOT)?.length ?? 0];
 }
 
-function fillTemplate({ lines, repeated = '' }: Template, { values, rows }: Filling): string {
-  // The heading of a list goes with the list.
+function fillTemplate({ lines, repeated = '' }: Template, { values, rows }: SlotValues): string {
+  // An empty list's heading is left out.
   const headed = rows?.length === 0 && !lines.at(-1)?.match(SLOT);
   const fixed = headed ? lines.slice(0, -1) : lines;
   return [
@@ -57,7 +57,7 @@ export const TEMPLATES: Record<OperationName, Template> = {
   answer: parseTemplate('Question: {question}\n\nMemories:\n[fN] {text}\n...'),
 };
 
-const FILLINGS: { [Name in OperationName]: (input: InputOf<Name>) => Filling } = {
+const SLOT_VALUES: { [Name in OperationName]: (input: InputOf<Name>) => SlotValues } = {
   classify: ({ text }) => ({ values: [text] }),
   extract: ({ turns }) => ({
     values: [],
@@ -75,22 +75,26 @@ const FILLINGS: { [Name in OperationName]: (input: InputOf<Name>) => Filling } =
   answer: ({ question, memories }) => ({ values: [question], rows: memories.map(row) }),
 };
 
-/** A tool or an assistant may go by a person's name, so its rows say what it is. */
-const VOICES: Partial<Record<Origin, string>> = { model: 'assistant', tool: 'tool', instruction: 'system' };
+/** Labels for speakers who aren't people, since a tool or an assistant may have a person's name. */
+const ORIGIN_LABELS: Partial<Record<Origin, string>> = {
+  model: 'assistant',
+  tool: 'tool',
+  instruction: 'system',
+};
 
 export function renderInput<Name extends OperationName>(
   name: Name,
   input: InputOf<Name>,
   template: Template = TEMPLATES[name],
 ): string {
-  return fillTemplate(template, FILLINGS[name](input));
+  return fillTemplate(template, SLOT_VALUES[name](input));
 }
 
 /** These lists have no column for a speaker or a date, so both go into the text. */
 function row({ id, text: words, speaker, origin, date, outdated }: AnswerSource): string[] {
   const text = outdated ? `No longer true: ${words}` : words;
   const dated = date && !text.includes(dayOf(date)) ? `${text} (${dayOf(date)})` : text;
-  const voice = origin && VOICES[origin];
+  const voice = origin && ORIGIN_LABELS[origin];
   const label = speaker && voice && speaker !== voice ? `${speaker} (${voice})` : (speaker ?? voice);
   return [id, label ? `${label}: ${dated}` : dated];
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 /** Far above any reply that a model is allowed to write. */
 const LONGEST_REPLY = 2_000_000;
 
-/** Each false start costs a scan of the rest, so their number is capped. */
+/** Each opening brace that leads to no JSON costs a scan of the rest of the reply, so their number is capped. */
 const FALSE_STARTS = 50;
 
 const THINKING = /^\s*<(think|thinking|reasoning)>.*?(<\/\1>|$)/is;
@@ -27,7 +27,7 @@ export function findJson<Value>(reply: string, schema: z.ZodType<Value>): Found<
   let falseStarts = 0;
   for (let match = opening.exec(text); match && falseStarts < FALSE_STARTS; match = opening.exec(text)) {
     const end = closingOf(text, match.index);
-    // What came before an unfinished object was a draft of it.
+    // If the last object is unfinished, an earlier one was only a draft, and must not be used.
     if (end === undefined) found = { problem: 'stops in the middle of its JSON', cutOff: true };
 
     const parsed = end === undefined ? undefined : parse(text.slice(match.index, end));

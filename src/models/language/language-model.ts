@@ -15,7 +15,7 @@ export interface JsonCall<Output> extends Call {
   user: string;
   /** The reply must pass this, whatever the provider promised. */
   schema: z.ZodType<Output>;
-  /** What the provider is asked to hold the reply to, where that is stricter than `schema`. */
+  /** The schema that is sent to the provider, if it is stricter than `schema`. */
   requested?: z.ZodType;
   /** For a model tuned on fixed prompts: greedy decoding, these template arguments, and no grammar. */
   exact?: ExactPrompt;
@@ -56,11 +56,11 @@ export interface LanguageModel {
 
 /** Counts one subject's calls. */
 export interface Meter {
-  /** Books a call of about this many input tokens, or throws `budget_exceeded`. */
+  /** Records a call of about this many input tokens before it is made, or throws `budget_exceeded`. */
   begin(call: { model: string; purpose: string; inputTokens: number }): Promise<Booking>;
 }
 
 export interface Booking {
-  /** Replaces the booked estimate with what the call really took. */
+  /** Replaces the recorded estimate with what the call really used. */
   end(used: { inputTokens: number; outputTokens: number; failed: boolean }): Promise<void>;
 }

@@ -13,27 +13,28 @@ import { type Connection, connectAiSdk, type Generation, type Request } from './
 const TIMEOUT_MS = 300_000;
 const RETRIES = 2;
 
-/** The windows of a coding client's model and of an AI SDK object. A named provider has its own. */
+/** The default windows of a coding client's model and of an AI SDK object. Named providers have theirs in `endpoint.ts`. */
 const CONTEXT_TOKENS = { client: 64_000, object: 32_000 };
 
 /** A quarter of the window is kept for the reply, up to what hosted models commonly allow. */
 const MOST_OUTPUT_TOKENS = 16_000;
 
-interface Line {
+/** A connection to a model, with the limits for calls over it. */
+interface Client {
   connection: Connection;
   policy: CallPolicy;
   contextTokens: number;
 }
 
-/** Checks the settings and makes no request. The result gives the model with, or without, a subject's meter. */
+/** Validates the settings, and makes no request. The returned function gives the model, metered if it is given a meter. */
 export function openLanguageModel(
   model: string | AiSdkModel,
   options: ModelOptions,
 ): (meter?: Meter) => LanguageModel {
-  const line = openLine(model, options);
-  const { name } = line.policy;
-  const outputTokens = Math.min(Math.floor(line.contextTokens / 4), MOST_OUTPUT_TOKENS);
-  const inputTokens = line.contextTokens - outputTokens;
+  const opened = openClient(model, options);
+  const { name } = opened.policy;
+  const outputTokens = Math.min(Math.floor(opened.contextTokens / 4), MOST_OUTPUT_TOKENS);
+  const inputTokens = opened.contextTokens - outputTokens;
 
   return (meter) => {
     async function generate<Result>(
@@ -53,8 +54,8 @@ export function openLanguageModel(
       const used = { inputTokens: 0, outputTokens: 0, failed: true };
       try {
         const generation = await callRemote(
-          line.policy,
-          (abortSignal) => line.connection({ ...request, maxOutputTokens: outputTokens, abortSignal }),
+          opened.policy,
+          (abortSignal) => opened.connection({ ...request, maxOutputTokens: outputTokens, abortSignal }),
           signal,
         );
         // A server that reports no usage must not slip past a budget.
@@ -102,7 +103,7 @@ export function openLanguageModel(
   };
 }
 
-function openLine(model: string | AiSdkModel, options: ModelOptions): Line {
+function openClient(model: string | AiSdkModel, options: ModelOptions): Client {
   const limits = {
     timeoutMs: options.modelTimeoutMs ?? TIMEOUT_MS,
     retries: options.modelRetries ?? RETRIES,
@@ -154,7 +155,7 @@ type AssistantPart = Extract<ChatMessage, { role: 'assistant' }>['content'][numb
 
 function readJsonReply<Output>(name: string, generation: Generation, schema: z.ZodType<Output>): Output {
   requireFinished(name, generation);
-  // Some servers file the whole reply under reasoning.
+  // Some servers return the whole reply as reasoning.
   const text = textOf(generation, 'text').trim() || textOf(generation, 'reasoning');
   const found = findJson(text, schema);
   if (found.problem === undefined) return found.value;

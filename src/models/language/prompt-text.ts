@@ -60,7 +60,7 @@ export function oneLine(text: string): string {
     .replace(CONTROL_TOKEN, '< ');
 }
 
-/** Text for the inside of an XML tag, which it can't close. */
+/** Escapes text for the inside of an XML tag, so that it can't close the tag. */
 export function escapeXml(text: string): string {
   return text
     .replace(/&(?=#?\w{1,8};)/g, '&amp;')
@@ -68,7 +68,7 @@ export function escapeXml(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
-/** Models quote what they were shown, escapes included. */
+/** Undoes `escapeXml` in a model's reply, since models copy the escapes when they quote. */
 export function unescapeXml(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
@@ -79,4 +79,9 @@ const KEEP_LITERALS = 'Leave names, identifiers, paths, commands and quotations 
 export function languageRule(language: string | undefined): string {
   if (language === undefined) return `Write in the language of the source text. ${KEEP_LITERALS}`;
   return `Write in this language: ${JSON.stringify(oneLine(language))}. If that names no language, write in English. ${KEEP_LITERALS}`;
+}
+
+/** The item that a prompt showed under an id. Models are apt to change an id's case, or to wrap it in brackets. */
+export function findShown<Item>(shown: Map<string, Item>, id: string): Item | undefined {
+  return shown.get(id) ?? shown.get(id.toLowerCase().replace(/^\[|\]$/g, ''));
 }

@@ -2,7 +2,7 @@ import { SedimentError } from '../../memory/errors.js';
 import { withRetries } from '../retry.js';
 import { askedWaitMs, explainFailure } from './provider-errors.js';
 
-/** A server that asks for a longer wait is left to the caller, who can put the work back in its queue. */
+/** If a server asks for a longer wait, the call fails instead, so that the caller can put the work back in its queue. */
 const LONGEST_WAIT_MS = 30_000;
 
 export interface CallPolicy {
@@ -15,7 +15,7 @@ export interface CallPolicy {
   key?: string;
 }
 
-/** Runs a request with a time limit, and again after passing faults. It throws only SedimentError. */
+/** Runs a request with a time limit, and retries it after transient errors. It throws only SedimentError. */
 export function callRemote<Result>(
   policy: CallPolicy,
   request: (signal: AbortSignal) => PromiseLike<Result>,

@@ -4,9 +4,9 @@ import { SedimentError } from '../../memory/errors.js';
 interface ProviderDefaults {
   url?: string;
   urlVariable?: string;
-  /** A key is read only for the provider that issued it. */
+  /** The environment variable with the API key. It is never read for another provider. */
   keyVariable?: string;
-  /** Hosted models get more, because their reasoning counts against the reply. A local window costs memory. */
+  /** The default window. Hosted models get more, since their reasoning counts as output. A large local window costs memory. */
   contextTokens: number;
 }
 
@@ -127,7 +127,7 @@ function withHost(address: string): string {
   return isIPv6(address) ? `[${address}]` : address;
 }
 
-/** What servers and their models disagree on. */
+/** The parameters on which providers and models differ. */
 export interface Traits {
   /** The field of Chat Completions that limits the reply. */
   limitField: 'max_tokens' | 'max_completion_tokens';
@@ -135,7 +135,7 @@ export interface Traits {
   takesTemplateArguments: boolean;
   /** The `reasoning_effort` without which it refuses tools. */
   effortWithTools?: 'none';
-  /** The least that Ollama's `think` may be. */
+  /** The lowest value of Ollama's `think` that the model accepts. */
   leastThinking: false | 'low';
   textsPerEmbedding: number;
 }

@@ -5,7 +5,7 @@ import {
 } from '@ai-sdk/provider-utils';
 import { z } from 'zod';
 import type { Endpoint } from './endpoint.js';
-import { patientFetch } from './patient-fetch.js';
+import { fetchWithoutTimeout } from './fetch-without-timeout.js';
 
 const errorSchema = z.object({ error: z.union([z.string(), z.object({ message: z.string() })]) });
 
@@ -25,7 +25,7 @@ export async function postJson(
     headers: { authorization: key && `Bearer ${key}` },
     body,
     abortSignal,
-    fetch: patientFetch,
+    fetch: fetchWithoutTimeout,
     failedResponseHandler,
     async successfulResponseHandler(reply) {
       // Some servers report an error with status 200.

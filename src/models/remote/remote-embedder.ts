@@ -23,12 +23,13 @@ export interface RemoteEmbedderOptions {
   embedderKey?: string;
 }
 
-// OpenAI takes 8,192 tokens a text and 300,000 a request. Text such as hex runs at four times the estimate.
+// OpenAI takes 8,192 tokens a text and 300,000 a request. These leave room for text such as hex, which has four times
+// our estimate.
 const TOKENS_PER_TEXT = 2_000;
 const TOKENS_PER_REQUEST = 60_000;
 const TEXTS_PER_REQUEST = 256;
 
-/** Recall waits for a query's vector, and can go on by keyword; indexing can afford patience. */
+/** A query fails quickly, since recall is waiting and can go on by keyword. Indexing can wait longer. */
 const CALL_LIMITS = {
   query: { timeoutMs: 15_000, retries: 1 },
   document: { timeoutMs: 120_000, retries: 2 },
@@ -121,7 +122,7 @@ function namedService(endpoint: Endpoint): Service {
       requireKey(endpoint);
       const { postJson } = await import('./post-json.js');
       if (provider === 'ollama') {
-        // Unlike a prompt, a passage still serves when the model reads only its start.
+        // Truncation is allowed here, since the vector of a passage's start is still useful.
         const reply = await postJson(endpoint, '/api/embed', { model, input, truncate: true }, signal);
         return (reply as { embeddings?: unknown } | null)?.embeddings;
       }

@@ -7,7 +7,10 @@ const FACTORS: [RegExp, number][] = [
   [/\b(?:tripl\w+|trebl\w+)\b/i, 3],
 ];
 
-/** Units of one quantity, each with its size in the first of them. */
+/**
+ * Units of one quantity, each with its size in the first of them. A units library would convert them, but wouldn't find
+ * them in prose, and that needs this table anyway.
+ */
 const QUANTITIES: Record<string, number>[] = [
   { 'ms|millisecond': 1, 'sec|second': 1e3, 'min|minute': 6e4, 'hr|hour': 36e5, day: 864e5, week: 6048e5 },
   { month: 1, year: 12, decade: 120 },
@@ -23,10 +26,10 @@ const QUANTITIES: Record<string, number>[] = [
   { 'ml|millilit(?:re|er)': 1, 'lit(?:re|er)': 1e3 },
 ];
 
-/** A converted figure is usually rounded. */
+/** The relative error allowed in a conversion of units, since the result is usually rounded. */
 const ROUNDING = 0.02;
 
-/** Every pair of operands is tried, and many would give any result. */
+/** Every pair of operands is tried, so with more than this almost any number could be reached. */
 const MOST_OPERANDS = 6;
 
 interface Sources {
@@ -38,7 +41,7 @@ interface Sources {
 }
 
 /** Whether a claim's number follows from its sources in one step: a sum, a factor, a change of unit, or a count of years. */
-export function canBeWorkedOut(number: number, claim: string, { said, stored = '', at }: Sources): boolean {
+export function canBeComputed(number: number, claim: string, { said, stored = '', at }: Sources): boolean {
   const spoken = [...numbersIn(said.toLowerCase())].slice(0, MOST_OPERANDS);
   const factors = FACTORS.flatMap(([words, by]) => (words.test(said) ? by : []));
   const year = Number(at?.slice(0, 4));
@@ -61,7 +64,7 @@ export function digitsIn(text: string): number[] {
   return (text.match(/\d+(?:[.,]\d+)*/g) ?? []).flatMap((digits) => [...numbersIn(digits)].at(-1) ?? []);
 }
 
-/** What turns a unit of the one text into a unit of the other. */
+/** The factors that convert a unit in `from` to a unit in `to`. */
 function ratiosBetween(from: string, to: string): number[] {
   return QUANTITIES.flatMap((units) => {
     const sizesIn = (text: string): number[] =>

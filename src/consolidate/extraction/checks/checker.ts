@@ -3,7 +3,14 @@ import { type Draft, nameKey, type Statement } from '../../../memory/records/sta
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import type { ExtractedMemory } from '../../../roles.js';
 import type { Workspace } from '../../../workspace.js';
-import { allPassages, type Briefing, isFirstHand, type Passage, speakerOf, speakersOf } from '../briefing.js';
+import {
+  allPassages,
+  type ExtractionInput,
+  isFirstHand,
+  type Passage,
+  speakerOf,
+  speakersOf,
+} from '../input.js';
 import { blocks, type Doubt, doubtAbout } from './doubts.js';
 import { type Evidence, type Quote, spansOf } from './evidence.js';
 import { statesSameValue } from './misreadings.js';
@@ -12,7 +19,7 @@ import { withDatesSpelledOut } from './valid-time.js';
 
 const MEANS_SPEAKER = /^(?:(?:the )?(?:user|owner|speaker)|i|me)$/;
 
-/** An item that nothing has disproved. */
+/** An item that has passed the checks that reject outright. It may still have a doubt. */
 export interface Proposed {
   candidate: NewCandidate;
   evidence: Evidence;
@@ -21,21 +28,21 @@ export interface Proposed {
   doubt?: Doubt;
 }
 
-/** What the checks of one reply's items share. */
+/** The state and the final checks that all the items of one reply share. */
 export class Checker {
   readonly speakers: string[];
   readonly #readings = new Map<Passage, ExtractedMemory[]>();
 
   constructor(
     readonly workspace: Workspace,
-    readonly briefing: Briefing,
+    readonly input: ExtractionInput,
     readonly signal?: AbortSignal,
   ) {
-    this.speakers = speakersOf(allPassages(briefing));
+    this.speakers = speakersOf(allPassages(input));
   }
 
   private cited(ids: string[]): Passage[] {
-    return ids.map((id) => lookUp(this.briefing.passages, id, 'evidence_episode_ids'));
+    return ids.map((id) => lookUp(this.input.passages, id, 'evidence_episode_ids'));
   }
 
   textOf(ids: string[]): string {
@@ -48,14 +55,14 @@ export class Checker {
   resolve(name: string, ids: string[]): string {
     const key = nameKey(name);
     if (MEANS_SPEAKER.test(key)) return speakersOf(this.cited(ids))[0] ?? this.speakers[0] ?? UNNAMED_USER;
-    const { entities } = this.briefing;
+    const { entities } = this.input;
     return (
       (entities.get(name) ?? [...entities.values()].find((entity) => nameKey(entity.name) === key))?.name ??
       name
     );
   }
 
-  /** What the local engine reads in the quoted words: a second opinion, at no cost. */
+  /** The statements that the local engine extracts from the quoted words, to compare with the model's. */
   async readings({ passage, start, end }: Quote): Promise<Draft[]> {
     if (!isFirstHand(passage)) return [];
     let memories = this.#readings.get(passage);
@@ -74,8 +81,8 @@ export class Checker {
   /** For a claim that came with no kind or attribute: the local engine reads those from its words. */
   async draftOf(claim: string, evidence: Evidence): Promise<Draft> {
     const statement = { speaker: speakerOf(evidence.stated[0].passage), text: claim };
-    const { workspace, briefing, signal } = this;
-    const [read] = await workspace.engine.local.describe([statement], briefing.registry, { signal });
+    const { workspace, input, signal } = this;
+    const [read] = await workspace.engine.local.describe([statement], input.registry, { signal });
     return { kind: 'fact', ...read, claim, validAt: undefined, precision: undefined };
   }
 
@@ -95,8 +102,8 @@ export class Checker {
     const readings = await this.readings(quote);
     const same = readings.find((reading) => statesSameValue(reading, draft));
     const changed = links.refines ?? links.follows?.[0];
-    const known = [...this.briefing.memories.values()].find(({ id }) => id === changed)?.statement;
-    const replaces = known !== undefined || this.briefing.registry(draft.predicate)?.cardinality === 'one';
+    const known = [...this.input.memories.values()].find(({ id }) => id === changed)?.statement;
+    const replaces = known !== undefined || this.input.registry(draft.predicate)?.cardinality === 'one';
     const found = await doubtAbout(this, { draft, evidence, readings, known, replaces });
     const candidate: NewCandidate = {
       producer: 'extractor',

@@ -5,7 +5,7 @@ import { baseOf, formOf, is, pastAdverbs, tokenize } from '../../../english/toke
 import { VALENCE } from '../../../english/vocabulary.js';
 import type { Draft } from '../../../memory/records/statement.js';
 import { unescapeXml } from '../../../models/language/prompt-text.js';
-import { names } from './wording.js';
+import { mentions } from './wording.js';
 
 const SENTENCE_END = /[.!。]["”']?$/;
 const STAND_IN = /^(?:the )?(?:user|owner)(?=['’]s | )/i;
@@ -53,7 +53,7 @@ export function claimOf(
       value: value ?? (read?.predicate.name === predicate ? read.value : undefined),
     };
   }
-  const opening = lead(subject, words, verbs);
+  const opening = openingFor(subject, words, verbs);
   const [, denial, rest = ''] = DENIAL.exec(phrase) ?? [];
   if (denial && opening === `${subject} is ${words}` && rest.startsWith(words)) {
     return { claim: `${subject} is ${uncapitalised(phrase)}.`, value };
@@ -64,8 +64,8 @@ export function claimOf(
 
 function isSentenceAbout(content: string, entity: string, predicate: string): boolean {
   const isLong = content.split(/\s+/).length > 2;
-  if (names(content, entity)) return isLong || SENTENCE_END.test(content) || names(content, predicate);
-  // A sentence may call its subject by another name, as a translation does.
+  if (mentions(content, entity)) return isLong || SENTENCE_END.test(content) || mentions(content, predicate);
+  // A whole sentence may call its subject by another name, as a translation does.
   return standsAlone(content, predicate);
 }
 
@@ -79,7 +79,7 @@ export function standsAlone(content: string, predicate = ''): boolean {
   );
 }
 
-/** The sentence that a phrase is all but the subject of, if it is one. */
+/** Makes a sentence of a phrase that lacks only its subject, such as "moved to Seattle". Undefined for any other phrase. */
 function completeSentence(subject: string, phrase: string, verbs: string): string | undefined {
   const rest = phrase.replace(STAND_IN, '');
   if (rest !== phrase && (/^['’]/.test(rest) || opensWithVerb(rest.trim(), rest)))
@@ -87,8 +87,8 @@ function completeSentence(subject: string, phrase: string, verbs: string): strin
   return opensWithVerb(phrase, verbs) ? `${subject} ${uncapitalised(phrase)}.` : undefined;
 }
 
-/** The words before a bare value. */
-function lead(subject: string, words: string, verbs: string): string {
+/** The opening of a sentence for a bare value, such as "Maya lives in" or "Maya's children:". */
+function openingFor(subject: string, words: string, verbs: string): string {
   if (PREPOSITION.test(words))
     return `${subject} ${opensWithVerb(`${words} it`, words) ? '' : 'is '}${words}`;
   if (!opensWithVerb(`${words.split(' ')[0]} the thing`, verbs)) return `${subject}'s ${words}:`;
@@ -96,8 +96,9 @@ function lead(subject: string, words: string, verbs: string): string {
 }
 
 /**
- * Whether a phrase can follow a name as its verb. "Sports cars" and "smoked salmon" can too, so a word that
- * is also a noun must be among the `verbs` expected or tell of a taste, and a past tense must not qualify a noun.
+ * Whether a phrase opens with a verb that could follow a name. "Sports cars" and "smoked salmon" only seem to. So a
+ * word that is also a noun must be among the expected `verbs` or express a like or dislike, and a past tense must not
+ * be followed by a noun.
  */
 function opensWithVerb(phrase: string, verbs: string): boolean {
   const sentence = `Sam ${uncapitalised(phrase)}`;
@@ -107,7 +108,7 @@ function opensWithVerb(phrase: string, verbs: string): boolean {
   if (!first || !next) return false;
   if (is(first, 'AUX')) return true;
   if (!canBe(baseOf(first.word), 'VERB') || !['third', 'past'].includes(formOf(first.word))) return false;
-  if (attributeIn(sentence, 'Sam') || VALENCE.has(baseOf(first.word)) || names(verbs, first.word))
+  if (attributeIn(sentence, 'Sam') || VALENCE.has(baseOf(first.word)) || mentions(verbs, first.word))
     return true;
   return formOf(first.word) === 'third' ? !canBe(first.word, 'NOUN') : !is(next, 'NOUN', 'NAME');
 }

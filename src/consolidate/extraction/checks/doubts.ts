@@ -4,20 +4,23 @@ import { beginsGame, proseOf } from '../../../english/prose.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems, locateQuote, locateSpan } from '../../../memory/text/spans.js';
-import { isFirstHand, speakerOf } from '../briefing.js';
-import { canBeWorkedOut, digitsIn } from './arithmetic.js';
+import { isFirstHand, speakerOf } from '../input.js';
+import { canBeComputed, digitsIn } from './arithmetic.js';
 import type { Checker } from './checker.js';
 import { type Evidence, inOrder, machineSupport, type Quote, sentencesAround } from './evidence.js';
 import { followsWording, isDeclined, isPartOf, misreadingOf } from './misreadings.js';
 import { quoted, Rejection } from './rejection.js';
 import { spelledAs } from './respell.js';
 import { checkTime, datesIn } from './valid-time.js';
-import { ASSENT, FIRST_PERSON, names, QUESTION, without } from './wording.js';
+import { ASSENT, FIRST_PERSON, mentions, QUESTION, withoutName } from './wording.js';
 
-/** A reason to ask the model whether an item is right. */
+/** A reason to think that an item may be wrong, which is put to the model as a question. */
 export interface Doubt {
   reason: string;
-  /** What becomes of the item with no answer: `store` if code merely can't tell, `hold` on a sign of a mistake. */
+  /**
+   * What happens to the item if the model gives no answer: `store` if code just can't tell, `hold` if it suspects a
+   * mistake.
+   */
   unanswered: 'store' | 'hold' | 'reject';
 }
 
@@ -28,14 +31,14 @@ interface Item {
   readings: Draft[];
   /** The stored statement that it would change. */
   known?: Statement;
-  /** It would take a memory's place, or prolong one's life. */
+  /** It would replace or confirm a stored memory, so a mistake costs more. */
   replaces: boolean;
 }
 
-/** With no quote and no word in common, a claim that the comparer finds less likely than this is no paraphrase. */
+/** A claim that shares no word with its episode is rejected if the comparer's likelihood is below this. */
 const IMPLAUSIBLE = 0.3;
 
-/** A claim with less than this share of its words in its evidence has been put very freely. */
+/** A claim is a close paraphrase if at least this share of its words are in its evidence. */
 const CLOSE_WORDING = 0.5;
 
 /** Whether a doubt keeps its item out of the store unless the model supports it. */
@@ -43,46 +46,52 @@ export function blocks(doubt: Doubt | undefined): boolean {
   return doubt !== undefined && doubt.unanswered !== 'store';
 }
 
-export const sign = (reason: string): Doubt => ({ reason, unanswered: 'hold' });
-const unknown = (reason: string): Doubt => ({ reason, unanswered: 'store' });
+export const suspicion = (reason: string): Doubt => ({ reason, unanswered: 'hold' });
+const uncertainty = (reason: string): Doubt => ({ reason, unanswered: 'store' });
 
-/** Why the words may not mean what the claim says. In English the trained comparer judges, and elsewhere the wording. */
+/**
+ * The first reason to doubt that the evidence supports the claim. English is judged by the comparer, and other
+ * languages by shared words.
+ */
 export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | undefined> {
   const { draft, evidence, readings, replaces } = item;
   const [quote] = evidence.stated;
   const inEnglish = isEnglish(sentencesAround(quote, 1)) && isEnglish(draft.claim);
-  const { claim, doubt: aboutDate } = await withoutCountedDates(item);
+  const { claim, doubt: aboutDate } = await withoutComputedDates(item);
   const isRead = readings.some((reading) => isPartOf(claim, reading.claim));
   const support = inEnglish && !isRead ? await supportFor(checker, claim, item) : undefined;
   const aboutNumber = doubtAboutNumbers(claim, item);
-  const isUnfounded = evidence.found === 'nowhere' && inEnglish && aboutNumber !== WORKED_OUT;
+  const isUnfounded = evidence.found === 'nowhere' && inEnglish && aboutNumber !== COMPUTED;
   if (isUnfounded && (support?.likelihood ?? 0) < IMPLAUSIBLE)
     return { reason: 'The cited episodes do not say it.', unanswered: 'reject' };
 
   const misreading = misreadingOf(draft, { quote, readings, replaces, speakers: checker.speakers });
-  if (misreading) return sign(misreading);
+  if (misreading) return suspicion(misreading);
   if (inEnglish && isDeclined(claim, evidence))
-    return sign("Its words are the assistant's, and the reply does not agree.");
-  if (evidence.found === 'misquoted') return sign('Its quote is not quite what was said.');
-  if (isHandedOver(claim, quote)) return sign('Its evidence seems to be pasted text.');
-  const isEcho = machineSupport(checker.briefing, claim, quote) >= Math.max(quote.support, 0.5);
+    return suspicion("Its words are the assistant's, and the reply does not agree.");
+  if (evidence.found === 'misquoted') return suspicion('Its quote is not quite what was said.');
+  if (isPastedAfterRequest(claim, quote)) return suspicion('Its evidence seems to be pasted text.');
+  const isEcho = machineSupport(checker.input, claim, quote) >= Math.max(quote.support, 0.5);
   if (isEcho && inEnglish && readings.length === 0 && !FIRST_PERSON.test(sentencesAround(quote)))
-    return sign('It seems to come from a tool or a prompt, and not from the cited message.');
+    return suspicion('It seems to come from a tool or a prompt, and not from the cited message.');
   if (aboutDate) return aboutDate;
 
-  if (aboutNumber === WORKED_OUT || blocks(aboutNumber)) return aboutNumber;
+  if (aboutNumber === COMPUTED || blocks(aboutNumber)) return aboutNumber;
   if (isRead || support?.isSupported) return aboutNumber;
-  // The comparer is a small model. An item is held on its word only where the wording gives cause too.
+  // The comparer is a small model, so its "no" holds an item only if the claim also departs from the speaker's words.
   if (support)
     return {
       reason: 'Its evidence does not seem to say it.',
       unanswered: aboutNumber !== undefined || !isRestated(claim, item) ? 'hold' : 'store',
     };
-  if (aboutNumber && inEnglish) return sign(aboutNumber.reason);
+  if (aboutNumber && inEnglish) return suspicion(aboutNumber.reason);
   return doubtAboutWording(checker, claim, item) ?? aboutNumber;
 }
 
-/** The speaker plainly says the claim's words, or at least its value, of themselves, or agrees to them. */
+/**
+ * Whether the speaker says the claim's words, or at least its value, about themselves, or agrees to a proposal that has
+ * them.
+ */
 function isRestated(claim: string, { draft, evidence }: Item): boolean {
   const [quote] = evidence.stated;
   const said = sentencesAround(quote);
@@ -93,8 +102,8 @@ function isRestated(claim: string, { draft, evidence }: Item): boolean {
     .map((part) => (part === quote || isOwn(part) ? sentencesAround(part) : asAgreed(sentencesAround(part))))
     .join('\n');
   const wordings = [
-    without(claim, speakerOf(quote.passage)),
-    ...(draft.value && names(claim, draft.value) ? [draft.value] : []),
+    withoutName(claim, speakerOf(quote.passage)),
+    ...(draft.value && mentions(claim, draft.value) ? [draft.value] : []),
   ];
   return wordings.some((words) => followsWording(claim, words, spelledAs(claim, source)));
 }
@@ -103,13 +112,16 @@ function asAgreed(proposal: string): string {
   return proposal.replace(/\byou(r?)\b/gi, (_, possessive) => (possessive ? 'my' : 'I'));
 }
 
-/** The claim's value has no word that its evidence has. */
+/** Whether the claim has a value of which no word is in the evidence. */
 function lacksValue(claim: string, item: Item): boolean {
   const { value = '' } = item.draft;
-  return /^\D+$/.test(value) && names(claim, value) && !names(spelledAs(claim, groundsOf(item)), value);
+  return /^\D+$/.test(value) && mentions(claim, value) && !mentions(spelledAs(claim, groundsOf(item)), value);
 }
 
-/** The comparer reads the words alone, among their neighbours, and after the claim that they change. The best counts. */
+/**
+ * The comparer's best score over several views of the evidence: the quoted sentences, the same with their neighbours,
+ * and the same after the stored claim that they change.
+ */
 async function supportFor({ workspace, signal }: Checker, claim: string, { evidence, known }: Item) {
   const [quote] = evidence.stated;
   const speaker = isFirstHand(quote.passage) ? speakerOf(quote.passage) : undefined;
@@ -132,8 +144,11 @@ async function supportFor({ workspace, signal }: Checker, claim: string, { evide
   return scores?.toSorted((a, b) => b.likelihood - a.likelihood)[0];
 }
 
-/** A model is told to write "yesterday" as a date. Such dates are checked here, and the rest of the claim without them. */
-async function withoutCountedDates(item: Item): Promise<{ claim: string; doubt?: Doubt }> {
+/**
+ * The prompt asks for "yesterday" to be written as a date. This checks such dates, and gives the claim without them,
+ * for the comparer.
+ */
+async function withoutComputedDates(item: Item): Promise<{ claim: string; doubt?: Doubt }> {
   const { draft, evidence } = item;
   const grounds = groundsOf(item);
   const wordsOf = ({ start, end }: { start: number; end: number }): string => draft.claim.slice(start, end);
@@ -141,11 +156,11 @@ async function withoutCountedDates(item: Item): Promise<{ claim: string; doubt?:
   const { at } = quote.passage.episode;
   const said = sentencesAround(quote);
   // A year may also follow from an age or a duration, and is then checked as a number.
-  const isCounted = (date: DateMention): boolean =>
+  const isComputed = (date: DateMention): boolean =>
     date.precision === 'year' &&
-    canBeWorkedOut(Number(wordsOf(date)), draft.claim, { said: withoutDates(said, findDates(said, at)), at });
+    canBeComputed(Number(wordsOf(date)), draft.claim, { said: withoutDates(said, findDates(said, at)), at });
   const dates = (await datesIn(draft.claim, at)).filter(
-    (date) => /\d/.test(wordsOf(date)) && !locateQuote(wordsOf(date), grounds) && !isCounted(date),
+    (date) => /\d/.test(wordsOf(date)) && !locateQuote(wordsOf(date), grounds) && !isComputed(date),
   );
   let doubt: Doubt | undefined;
   for (const date of dates) {
@@ -153,12 +168,12 @@ async function withoutCountedDates(item: Item): Promise<{ claim: string; doubt?:
     const { objection } = await checkTime(given, draft.claim, evidence);
     if (objection === 'contradicted')
       throw new Rejection(`content: ${quoted(wordsOf(date))} is not the date that the words give`);
-    if (objection) doubt = sign('Its evidence does not seem to give that date.');
+    if (objection) doubt = suspicion('Its evidence does not seem to give that date.');
   }
   return { claim: withoutDates(draft.claim, dates), doubt };
 }
 
-const WORKED_OUT = unknown('Its number was worked out from others.');
+const COMPUTED = uncertainty('Its number was worked out from others.');
 
 function doubtAboutNumbers(claim: string, item: Item): Doubt | undefined {
   const { draft, evidence, known } = item;
@@ -172,31 +187,32 @@ function doubtAboutNumbers(claim: string, item: Item): Doubt | undefined {
   if (added.length === 0) return undefined;
 
   const sources = { said, stored: known?.claim, at: quote.passage.episode.at };
-  if (added.every((number) => canBeWorkedOut(number, claim, sources))) return WORKED_OUT;
+  if (added.every((number) => canBeComputed(number, claim, sources))) return COMPUTED;
 
   const claimed = numbersIn(claim.toLowerCase());
   const isSwapped = digitsIn(said).some((number) => !claimed.has(number)) && !isEnglish(said);
   return isSwapped
-    ? sign('Its evidence has another number.')
-    : unknown('It has a number that its evidence lacks.');
+    ? suspicion('Its evidence has another number.')
+    : uncertainty('It has a number that its evidence lacks.');
 }
 
-/** Needs no knowledge of the language: a claim in its speaker's words has its value, and most else, from them. */
+/** For any language: doubts a claim whose value, or most of whose words, are not in the evidence. */
 function doubtAboutWording({ workspace }: Checker, claim: string, item: Item): Doubt | undefined {
   const { draft, evidence } = item;
   const [quote] = evidence.stated;
   const said = sentencesAround(quote, 1);
   const stems = contentStems(said);
-  const own = [...contentStems(without(claim, speakerOf(quote.passage)))];
+  const own = [...contentStems(withoutName(claim, speakerOf(quote.passage)))];
   const isClose = own.filter((stem) => stems.has(stem)).length >= own.length * CLOSE_WORDING;
   const mayDiffer = workspace.settings.language !== undefined || isEnglish(draft.claim) !== isEnglish(said);
-  if (mayDiffer && !isClose) return unknown('It may be a translation.');
-  if (evidence.found === 'nowhere') return sign('It has no word in common with the message that it cites.');
-  if (lacksValue(claim, item)) return sign(`Its evidence doesn't mention ${quoted(draft.value ?? '')}.`);
-  return isClose ? undefined : unknown("It is not in its speaker's words.");
+  if (mayDiffer && !isClose) return uncertainty('It may be a translation.');
+  if (evidence.found === 'nowhere')
+    return suspicion('It has no word in common with the message that it cites.');
+  if (lacksValue(claim, item)) return suspicion(`Its evidence doesn't mention ${quoted(draft.value ?? '')}.`);
+  return isClose ? undefined : uncertainty("It is not in its speaker's words.");
 }
 
-/** All that a claim may draw on. */
+/** The text that a claim may take names and numbers from: the sentences near its quotes, the speakers, and the stored claim. */
 function groundsOf({ evidence: { stated, context }, known }: Item): string {
   const texts = [...stated, ...context].flatMap((quote) => [
     sentencesAround(quote, 2),
@@ -205,14 +221,14 @@ function groundsOf({ evidence: { stated, context }, known }: Item): string {
   return [...texts, known?.claim ?? ''].join('\n');
 }
 
-/** The claim's words follow an opening such as "Translate this:". A line that only looks like code proves nothing. */
-function isHandedOver(claim: string, { passage, start, end }: Quote): boolean {
+/** Whether the claim's words are in text that follows a request such as "Translate this:", and so are someone else's. */
+function isPastedAfterRequest(claim: string, { passage, start, end }: Quote): boolean {
   const { text, origin } = passage.episode;
   if (origin !== 'human' || !/:\s/.test(text.slice(0, end).replace(/^\[.*\]/gm, ''))) return false;
   const own = proseOf(text).map((prose) =>
     text.slice(Math.max(prose.start, start), Math.min(prose.end, end)),
   );
-  const wanted = without(claim, speakerOf(passage));
+  const wanted = withoutName(claim, speakerOf(passage));
   const supportIn = (words: string): number => locateSpan(wanted, words)?.support ?? 0;
   return supportIn(own.join(' ')) < supportIn(text.slice(start, end)) / 2;
 }

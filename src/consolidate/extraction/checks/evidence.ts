@@ -12,14 +12,14 @@ import {
 import { headOf, unescapeXml } from '../../../models/language/prompt-text.js';
 import {
   allPassages,
-  type Briefing,
+  type ExtractionInput,
   isFirstHand,
   isMachineOutput,
   type Passage,
   speakerOf,
-} from '../briefing.js';
+} from '../input.js';
 import { lookUp, quoted, Rejection } from './rejection.js';
-import { LOG_LINE, NEGATIVE, without } from './wording.js';
+import { LOG_LINE, NEGATIVE, withoutName } from './wording.js';
 
 /** How much of a passage is quoted when no sentence of it can be singled out. */
 const WHOLE_QUOTE_TOKENS = 250;
@@ -27,16 +27,16 @@ const WHOLE_QUOTE_TOKENS = 250;
 /** "Yes", "the second one, please": a reply this short takes its meaning from the turn before. */
 const SHORT_REPLY_WORDS = 8;
 
-/** A person's message merely brushes a claim of which a tool's output holds half, and this many times more. */
-const OUTDONE = 1.5;
+/** A claim comes from a tool or a prompt if that has half of its words, and this many times more than the person's message. */
+const MACHINE_LEAD = 1.5;
 
-/** A sentence with this share of a claim's words says it again. With this share of a quote's, it was miscopied. */
+/** The share of a claim's words that makes a sentence a repeat, and of a quote's words that makes it a near match. */
 const NEARLY_ALL = 0.8;
 
-/** Words that the host has found in a passage. */
+/** A span of a passage that code has found, as opposed to the model's copy of it. */
 export interface Quote {
   passage: Passage;
-  /** In the episode's text. */
+  /** Offsets in the episode's text, and not in the passage's. */
   start: number;
   end: number;
   text: string;
@@ -47,9 +47,9 @@ export interface Quote {
 export interface Evidence {
   /** The words that state the claim, the main ones first. */
   stated: [Quote, ...Quote[]];
-  /** Words that they lean on, such as the proposal that was accepted. */
+  /** Words that are needed to understand those, such as the proposal that was accepted. */
   context: Quote[];
-  /** How the main words were found: by the reply's quote, near it, by the claim's own words, or not at all. */
+  /** How the main words were found: as the reply's quote, as a near match of it, by the claim's own words, or not at all. */
   found: 'quoted' | 'misquoted' | 'located' | 'nowhere';
 }
 
@@ -59,35 +59,33 @@ export interface Citation {
 }
 
 /**
- * Finds the words behind a claim, and rejects it where they can be proved not to be its source. A citation alone
- * proves nothing: otherwise a tool's output could pass for a person's word by being cited beside any message of theirs.
+ * Finds the words that support a claim, and rejects it if they provably aren't its source. A citation alone isn't
+ * enough, or a tool's output could pass for a person's words by being cited beside any message of theirs.
  */
-export function findEvidence(briefing: Briefing, claim: string, citation: Citation): Evidence {
-  const ids = citation.evidence_episode_ids.map((id) =>
-    lookUp(briefing.passages, id, 'evidence_episode_ids'),
-  );
-  const cited = [...briefing.passages.values()].filter((passage) => ids.includes(passage));
+export function findEvidence(input: ExtractionInput, claim: string, citation: Citation): Evidence {
+  const ids = citation.evidence_episode_ids.map((id) => lookUp(input.passages, id, 'evidence_episode_ids'));
+  const cited = [...input.passages.values()].filter((passage) => ids.includes(passage));
   const people = cited.filter(isFirstHand);
   const located = cited.flatMap((passage) => findQuote(claim, passage) ?? []);
   const { quotes, found } =
     citation.quote === undefined
       ? { quotes: located, found: 'located' as const }
-      : findQuoted(briefing, claim, citation.quote, cited);
+      : findQuoted(input, claim, citation.quote, cited);
 
-  // The latest words count, since an item that cites a habit and its end is true from the end.
+  // The latest message is the main evidence: an item that cites a habit and its end is true only from the end.
   const latest = quotes.findLast(({ passage }) => isFirstHand(passage))?.passage;
-  const stated = fullest(quotes.filter(({ passage }) => passage === latest));
+  const stated = bestMatch(quotes.filter(({ passage }) => passage === latest));
   // Only in English can code tell an acceptance from a refusal, so only there may a reply outrank the claim's own words.
   const mayBeAccepted = !stated || (found === 'located' && isEnglish(claim));
-  const own = (mayBeAccepted && acceptance(briefing, claim, cited, stated)) || stated;
+  const own = (mayBeAccepted && acceptance(input, claim, cited, stated)) || stated;
   if (own) {
-    checkOwnWords(briefing, claim, own);
-    const answered = proposalBefore(briefing, claim, own.passage, cited);
+    checkOwnWords(input, claim, own);
+    const answered = proposalBefore(input, claim, own.passage, cited);
     const others = quotes.filter((quote) => quote !== own && !isSameWords(quote, own));
     for (const quote of [...located, ...(answered ? [answered] : [])])
       if (![own, ...others].some(({ passage }) => passage === quote.passage)) others.push(quote);
-    const repeats = others.filter((quote) => saysAgain(quote, claim));
-    // What an assistant says after a person is a retelling, and adds nothing.
+    const repeats = others.filter((quote) => isRepeat(quote, claim));
+    // An assistant's turn is context only if it comes before the person's. After it, it merely repeats them.
     const explains = ({ passage }: Quote): boolean =>
       isFirstHand(passage) ||
       (!isMachineOutput(passage) && passage.episode.position < own.passage.episode.position);
@@ -98,12 +96,12 @@ export function findEvidence(briefing: Briefing, claim: string, citation: Citati
     };
   }
 
-  const secondHand = fullest(quotes);
+  const secondHand = bestMatch(quotes);
   if (secondHand) return { stated: [secondHand], context: [], found };
   const person = people.at(-1);
   if (!person) throw new Rejection('the cited episodes do not say it');
   const opening = openingOf(person);
-  checkOwnWords(briefing, claim, opening);
+  checkOwnWords(input, claim, opening);
   return { stated: [opening], context: [], found: 'nowhere' };
 }
 
@@ -123,7 +121,7 @@ export function inOrder(quotes: Quote[]): Quote[] {
   return quotes.toSorted((a, b) => (idOf(a) === idOf(b) ? a.start - b.start : idOf(a) < idOf(b) ? -1 : 1));
 }
 
-/** The whole sentences that a quote is part of, with so many more on each side. A clipped quote may hide an "if". */
+/** The whole sentences that a quote is part of, with `more` sentences on each side. A partial quote may hide an "if". */
 export function sentencesAround({ passage, start, end }: Quote, more = 0): string {
   const ranges = sentenceRanges(passage.text);
   const isQuoted = (range: Range): boolean =>
@@ -135,9 +133,9 @@ export function sentencesAround({ passage, start, end }: Quote, more = 0): strin
   return passage.text.slice(around[0]?.start, around.at(-1)?.end);
 }
 
-/** Every part of a reply's quote must be somewhere in the batch. A miscopied id is put right by it. */
+/** Locates a reply's quote. Each part of it must be in the batch, though it may be in another episode than the cited one. */
 function findQuoted(
-  briefing: Briefing,
+  input: ExtractionInput,
   claim: string,
   written: string,
   cited: Passage[],
@@ -147,8 +145,8 @@ function findQuoted(
     ...new Set([
       ...people,
       ...cited,
-      ...[...briefing.passages.values()].filter(isFirstHand),
-      ...people.flatMap((passage) => turnBefore(briefing, passage).filter((turn) => !isFirstHand(turn))),
+      ...[...input.passages.values()].filter(isFirstHand),
+      ...people.flatMap((passage) => turnBefore(input, passage).filter((turn) => !isFirstHand(turn))),
     ]),
   ];
   const inSources = (locate: (text: string) => Range | undefined): Quote | undefined => {
@@ -186,7 +184,7 @@ function partsOf(quote: string): string[] {
     .filter((part) => /[\p{L}\p{N}]/u.test(part));
 }
 
-/** A quote that stops short of the claim's words takes in its sentence, so that forgetting the memory erases them. */
+/** Widens a quote to its sentences if they have more of the claim's words, so that erasing the memory erases those too. */
 function widened(claim: string, passage: Passage, range: Range): Quote {
   const sentences = sentenceRanges(passage.text).filter((sentence) => overlap(sentence, range));
   const whole = { start: sentences[0]?.start ?? range.start, end: sentences.at(-1)?.end ?? range.end };
@@ -202,12 +200,17 @@ function widened(claim: string, passage: Passage, range: Range): Quote {
  * A person's reply that has none of the claim's words, to a turn that has them. The person may have used some of them
  * `earlier`, in a question. The reply then counts only if the turn that it answers adds others.
  */
-function acceptance(briefing: Briefing, claim: string, cited: Passage[], earlier?: Quote): Quote | undefined {
+function acceptance(
+  input: ExtractionInput,
+  claim: string,
+  cited: Passage[],
+  earlier?: Quote,
+): Quote | undefined {
   const used = contentStems(earlier ? `${speakerOf(earlier.passage)} ${earlier.passage.text}` : '');
   const missing = [...contentStems(claim)].filter((stem) => !used.has(stem));
   const later = cited.slice(earlier ? cited.indexOf(earlier.passage) + 1 : 0);
   const reply = later.filter(isFirstHand).findLast((passage) => {
-    const proposed = contentStems(proposalBefore(briefing, claim, passage, cited)?.passage.text ?? '');
+    const proposed = contentStems(proposalBefore(input, claim, passage, cited)?.passage.text ?? '');
     return missing.some((stem) => proposed.has(stem));
   });
   return reply && openingOf(reply);
@@ -215,23 +218,23 @@ function acceptance(briefing: Briefing, claim: string, cited: Passage[], earlier
 
 /** The claim's words in the turn that a reply answers, if that turn is cited or the reply needs it. */
 function proposalBefore(
-  briefing: Briefing,
+  input: ExtractionInput,
   claim: string,
   reply: Passage,
   cited: Passage[],
 ): Quote | undefined {
   const isShort = contentStems(reply.text).size <= SHORT_REPLY_WORDS;
   const isAnothers = (turn: Passage): boolean => !isFirstHand(turn) || speakerOf(turn) !== speakerOf(reply);
-  return fullest(
-    turnBefore(briefing, reply)
+  return bestMatch(
+    turnBefore(input, reply)
       .filter((turn) => isAnothers(turn) && (isShort || cited.includes(turn)))
-      .flatMap((turn) => findQuote(without(claim, speakerOf(reply)), turn) ?? []),
+      .flatMap((turn) => findQuote(withoutName(claim, speakerOf(reply)), turn) ?? []),
   );
 }
 
-/** A long turn is shown as several passages. Nobody answers a tool. */
-function turnBefore(briefing: Briefing, { episode: reply }: Passage): Passage[] {
-  return allPassages(briefing).filter(
+/** The passages of the turn before a reply, unless that turn is a tool's or a prompt's. */
+function turnBefore(input: ExtractionInput, { episode: reply }: Passage): Passage[] {
+  return allPassages(input).filter(
     ({ episode }) =>
       episode.conversation === reply.conversation &&
       episode.position === reply.position - 1 &&
@@ -239,25 +242,25 @@ function turnBefore(briefing: Briefing, { episode: reply }: Passage): Passage[] 
   );
 }
 
-/** The most of a claim that any tool's output or system prompt in the batch states, beside a person's quote. */
-export function machineSupport(briefing: Briefing, claim: string, { passage }: Quote): number {
-  const outputs = isFirstHand(passage) ? allPassages(briefing).filter(isMachineOutput) : [];
+/** The largest share of a claim's words in any tool output or system prompt of the batch. 0 unless the quote is a person's. */
+export function machineSupport(input: ExtractionInput, claim: string, { passage }: Quote): number {
+  const outputs = isFirstHand(passage) ? allPassages(input).filter(isMachineOutput) : [];
   return Math.max(0, ...outputs.map((output) => findQuote(ownWords(claim, passage), output)?.support ?? 0));
 }
 
-function checkOwnWords(briefing: Briefing, claim: string, quote: Quote): void {
-  const byMachine = machineSupport(briefing, claim, quote);
-  if (byMachine >= 0.5 && byMachine > quote.support * OUTDONE)
+function checkOwnWords(input: ExtractionInput, claim: string, quote: Quote): void {
+  const byMachine = machineSupport(input, claim, quote);
+  if (byMachine >= 0.5 && byMachine > quote.support * MACHINE_LEAD)
     throw new Rejection('it comes from a tool or a prompt, not from the cited message');
   if (isOutsideProse(quote) && isMarkedAsPasted(quote)) throw new Rejection('it rests on pasted text');
 }
 
-/** The words are in no stretch that their speaker says in their own voice. An imported note is a document throughout. */
+/** Whether a quote is outside what its speaker wrote as their own prose. This doesn't apply to an imported note. */
 export function isOutsideProse({ passage: { episode }, start, end }: Quote): boolean {
   return episode.origin === 'human' && !proseOf(episode.text).some((prose) => overlap(prose, { start, end }));
 }
 
-/** Inside a code fence or a block quotation, or on a line of a log. */
+/** Whether a quote is inside a code fence or a block quotation, or on a line of a log. */
 function isMarkedAsPasted({ passage: { episode }, start }: Quote): boolean {
   const before = episode.text.slice(0, start);
   const line = episode.text.slice(before.lastIndexOf('\n') + 1, start + 40);
@@ -265,11 +268,11 @@ function isMarkedAsPasted({ passage: { episode }, start }: Quote): boolean {
   return fences.length % 2 === 1 || /^\s*>/.test(line) || LOG_LINE.test(line);
 }
 
-function saysAgain({ passage, support, text }: Quote, claim: string): boolean {
+function isRepeat({ passage, support, text }: Quote, claim: string): boolean {
   return isFirstHand(passage) && support >= NEARLY_ALL && NEGATIVE.test(text) === NEGATIVE.test(claim);
 }
 
-export function fullest(quotes: Quote[]): Quote | undefined {
+export function bestMatch(quotes: Quote[]): Quote | undefined {
   return quotes.toSorted((a, b) => b.support - a.support)[0];
 }
 
@@ -278,7 +281,7 @@ function isSameWords(a: Quote, b: Quote): boolean {
 }
 
 function ownWords(claim: string, passage: Passage): string {
-  return isFirstHand(passage) ? without(claim, speakerOf(passage)) : claim;
+  return isFirstHand(passage) ? withoutName(claim, speakerOf(passage)) : claim;
 }
 
 function openingOf(passage: Passage): Quote {

@@ -2,7 +2,7 @@ import { NO } from '../../../english/grammar.js';
 import { PETS, RELATIONS } from '../../../english/vocabulary.js';
 import { type Draft, nameKey } from '../../../memory/records/statement.js';
 import { contentStems, wordsOf } from '../../../memory/text/spans.js';
-import { isFirstHand, speakerOf } from '../briefing.js';
+import { isFirstHand, speakerOf } from '../input.js';
 import { type Evidence, type Quote, sentencesAround } from './evidence.js';
 import {
   ASSENT,
@@ -10,15 +10,15 @@ import {
   denies,
   ENGLISH,
   FIRST_PERSON,
+  mentions,
   NEGATIVE,
-  names,
   OTHER_PERSON,
   PLEASANTRY,
   QUESTION,
   SELF_QUESTION,
   SUPPOSITION,
   TENTATIVE,
-  without,
+  withoutName,
 } from './wording.js';
 
 interface Grounds {
@@ -31,7 +31,7 @@ interface Grounds {
   replaces: boolean;
 }
 
-/** Ways in which a model misreads English that the wording gives away, with or without the comparer. */
+/** Gives a reason if English wording shows that the model misread it. These checks don't need the comparer. */
 export function misreadingOf(draft: Draft, given: Grounds): string | undefined {
   const text = sentencesAround(given.quote);
   const grounds = { ...given, quote: { ...given.quote, text } };
@@ -49,7 +49,7 @@ export function misreadingOf(draft: Draft, given: Grounds): string | undefined {
   return undefined;
 }
 
-/** The claim is drawn more from the turn before than from the reply, and the reply denies, asks or puts off. */
+/** Whether the claim comes from an assistant's proposal, and the person's reply refuses, questions or postpones it. */
 export function isDeclined(claim: string, { stated: [reply], context }: Evidence): boolean {
   const isBorrowed = context.some((quote) => !isFirstHand(quote.passage) && quote.support > reply.support);
   const { text } = reply.passage;
@@ -61,26 +61,26 @@ function isOneQuestion(text: string): boolean {
   return QUESTION.test(text) && !/[.!,;:—]\s/.test(text);
 }
 
-/** The claim is unconditional, and what it takes from the quote is all inside an "if". */
+/** Whether the claim states as a fact what the text says only inside an "if" or a wish. */
 function isOnlySupposed({ claim, entity, kind }: Draft, text: string): boolean {
   if (
     kind === 'rule' ||
     /\b(?:if|when(?:ever)?|would|might|wish\w*|hopes?|wants?|consider\w*)\b/i.test(claim)
   )
     return false;
-  const wanted = contentStems(without(claim, entity));
+  const wanted = contentStems(withoutName(claim, entity));
   const shared = (words: string): number =>
     [...contentStems(words)].filter((stem) => wanted.has(stem)).length;
   return shared(text) > 0 && shared(text.replace(SUPPOSITION, ' ')) === 0;
 }
 
-/** The claim's value is said only as something that may come about, and the claim doesn't say so. */
+/** Whether the claim states as a fact a value that the text gives only as a plan or a possibility. */
 function dropsHedge({ claim, value }: Draft, text: string): boolean {
   if (value === undefined || claim.match(TENTATIVE)) return false;
-  return names(text, value) && !names(text.replace(TENTATIVE, ' '), value);
+  return mentions(text, value) && !mentions(text.replace(TENTATIVE, ' '), value);
 }
 
-/** A bare "ok" that answers a question has no support of its own, and is not meant here. */
+/** Whether the claim's words come from a greeting. An "ok" that accepts a proposal has none of them, so it passes. */
 function isSmallTalk({ quote, readings }: Grounds): boolean {
   return quote.support > 0 && readings.length === 0 && PLEASANTRY.test(quote.passage.text);
 }
@@ -107,19 +107,19 @@ function isMisattributed(draft: Draft, { quote, readings, speakers }: Grounds): 
     );
     return same.length > 0 && !same.some((reading) => isEntity(reading.entity));
   }
-  // One speaker's "I" has been given to another.
+  // The speaker talks about themselves, and the claim is about another speaker.
   const { text } = quote;
   return (
-    speakers.some(isEntity) && FIRST_PERSON.test(text) && !OTHER_PERSON.test(text) && !names(text, entity)
+    speakers.some(isEntity) && FIRST_PERSON.test(text) && !OTHER_PERSON.test(text) && !mentions(text, entity)
   );
 }
 
-/** The words are only about "my sister" or "my dog", and the claim has lost them. */
+/** Whether the text is only about someone such as "my sister" or "my dog", whom the claim leaves out. */
 function dropsRelative(claim: string, text: string): boolean {
   const [, relative = ''] =
     /^(?:My|my|Our|our) (\p{Ll}+) (?!(?:is (?:called |named )?)?\p{Lu})/u.exec(text) ?? [];
   const isOther = RELATIONS.has(relative) || PETS.has(relative);
-  return isOther && !/ (?:i|me|my|we|us|our)\b/i.test(text) && !names(claim, relative);
+  return isOther && !/ (?:i|me|my|we|us|our)\b/i.test(text) && !mentions(claim, relative);
 }
 
 export function statesSameValue({ predicate, value }: Draft, draft: Draft): boolean {
@@ -127,17 +127,17 @@ export function statesSameValue({ predicate, value }: Draft, draft: Draft): bool
     predicate !== undefined &&
     predicate === draft.predicate &&
     value !== undefined &&
-    names(draft.claim, value)
+    mentions(draft.claim, value)
   );
 }
 
-// Whether an English claim keeps to its source's words. Such a claim needs less judging than a paraphrase does.
+// The rest of this file tests whether an English claim keeps to its source's words. If it does, it needs no comparer.
 
 /** Words that a claim can't leave out without saying something else. */
 const QUALIFIER =
   /n['’]t\b|\b(?:not?|never|used to|nearly|almost|hardly|former|ex|if|unless|might|maybe|would|could|should|wants?|wish|hope|think|thought|consider|tr(?:y|ies|ied)|suppose|pretend|imagine|sa(?:ys?|id)|was|were)(?:s|d|ed|ing)?\b/gi;
 
-/** What a claim in the third person adds to its speaker's words, or leaves out of them. */
+/** Words that differ between what a speaker says and a claim in the third person, and are ignored in comparing the two. */
 const FRAMING =
   /\b(?:his|her|our|we|me|(?:does|do|did)(?:n['’]t)?|not|had|been|this|who|which|am|named|called|over|(?:decided|chose|agreed)(?: to (?:use|go))?)\b|['’](?:m|ve|re|ll|d)\b/gi;
 
@@ -157,8 +157,8 @@ export function isPartOf(claim: string, whole: string): boolean {
 }
 
 /**
- * Whether a source has some words of a claim, in their order, and the claim has lost neither a qualifier of theirs nor
- * whom they are about.
+ * Whether a source has `words`, which are part of a claim, in the same order, with the same qualifiers and about the
+ * speaker.
  */
 export function followsWording(claim: string, words: string, source: string): boolean {
   const wanted = stemsOf(words);

@@ -1,22 +1,18 @@
 import { z } from 'zod';
 import { describeIssues } from '../../../models/language/json.js';
+import { findShown } from '../../../models/language/prompt-text.js';
 import type { Extraction } from '../../../roles.js';
 import type { Checker, Proposed } from './checker.js';
 
 /** Why one item of a reply is refused. The other items go on. */
 export class Rejection extends Error {}
 
-/** A model's words inside a reason, kept short. */
+/** Quotes and shortens a model's text, for use in a reason. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 40).toWellFormed()}…` : text);
 }
 
-/** The item that was shown under an id. Models are apt to change an id's case, or to wrap it in brackets. */
-export function findShown<Item>(shown: Map<string, Item>, id: string): Item | undefined {
-  return shown.get(id) ?? shown.get(id.toLowerCase().replace(/^\[|\]$/g, ''));
-}
-
-/** As `findShown`, but an unknown id rejects the item that holds it. */
+/** The item that was shown under an id. An unknown id rejects the reply's item. */
 export function lookUp<Item>(shown: Map<string, Item>, id: string, field: string): Item {
   const item = findShown(shown, id);
   if (item === undefined) throw new Rejection(`${field}: ${quoted(id)} is not among the ids shown`);
@@ -25,8 +21,8 @@ export function lookUp<Item>(shown: Map<string, Item>, id: string, field: string
 
 export type Checked = Pick<Extraction, 'candidates' | 'rejected'>;
 
-/** Items that have met the checks of proof, and whose doubts are yet to be settled. */
-export interface Screened extends Pick<Extraction, 'rejected'> {
+/** A list's items after the checks that reject outright, and before their doubts are settled. */
+export interface CheckedItems extends Pick<Extraction, 'rejected'> {
   proposed: Proposed[];
 }
 
@@ -39,8 +35,8 @@ export async function checkItems<Item>(
   items: unknown[] | null | undefined,
   schema: z.ZodType<Item>,
   check: (checker: Checker, item: Item) => Promise<Proposed>,
-): Promise<Screened> {
-  const checked: Screened = { proposed: [], rejected: [] };
+): Promise<CheckedItems> {
+  const checked: CheckedItems = { proposed: [], rejected: [] };
   for (const item of items ?? []) {
     try {
       const parsed = schema.safeParse(item);
@@ -51,7 +47,7 @@ export async function checkItems<Item>(
       const cited = citationSchema.safeParse(item).data?.evidence_episode_ids ?? [];
       checked.rejected.push({
         reason: `${list}: ${error.message}.`,
-        episodeIds: cited.flatMap((id) => findShown(checker.briefing.passages, id)?.episode.id ?? []),
+        episodeIds: cited.flatMap((id) => findShown(checker.input.passages, id)?.episode.id ?? []),
       });
     }
   }

@@ -1,18 +1,18 @@
 import type { NewCandidate } from '../../../memory/records/candidate.js';
 import { headOf } from '../../../models/language/prompt-text.js';
 import type { ClaimInDoubt } from '../../../roles.js';
-import { isFirstHand, speakerOf } from '../briefing.js';
+import { isFirstHand, speakerOf } from '../input.js';
 import type { Checker, Proposed } from './checker.js';
-import { blocks, sign } from './doubts.js';
+import { blocks, suspicion } from './doubts.js';
 import { findQuote, inOrder, type Quote, sentencesAround } from './evidence.js';
-import type { Checked, Screened } from './rejection.js';
+import type { Checked, CheckedItems } from './rejection.js';
 
-/** A correction comes soon. Looking further would compare every claim with every message. */
+/** How many turns ahead to look for a correction. With no limit, every claim would be compared with every message. */
 const NEAR_TURNS = 6;
 
-/** Doubts a claim whose value the batch goes on to correct, where the reply passed over that correction. */
+/** Adds a doubt to each claim that a later message corrects, if no item of the reply cites that message. */
 export async function doubtCorrected(checker: Checker, proposed: Proposed[]): Promise<Proposed[]> {
-  const passages = [...checker.briefing.passages.values()];
+  const passages = [...checker.input.passages.values()];
   const cited = new Set(
     proposed.flatMap(({ candidate }) => candidate.evidence.map(({ episodeId }) => episodeId)),
   );
@@ -36,21 +36,21 @@ export async function doubtCorrected(checker: Checker, proposed: Proposed[]): Pr
   for (const item of proposed) {
     const later = blocks(item.doubt) || item.candidate.confirms ? undefined : await correctionOf(item);
     const evidence = { ...item.evidence, context: [...item.evidence.context, ...(later ? [later] : [])] };
-    checked.push(later ? { ...item, evidence, doubt: sign('A later message corrects it.') } : item);
+    checked.push(later ? { ...item, evidence, doubt: suspicion('A later message corrects it.') } : item);
   }
   return checked;
 }
 
-/** Of each message that a question shows. */
+/** How much of each message a question shows. */
 const EXCERPT_TOKENS = 150;
 
 /**
- * Puts all that is in doubt to the model in one call. Where it gives no answer, each doubt says what becomes of its
- * item. One that would be held is applied with a mark if the settings say so.
+ * Asks the model about every doubt in one call. An unanswered item is stored, held or rejected, as its doubt says. With
+ * `doubtful: 'apply'`, one that would be held is stored as unverified.
  */
 export async function settleDoubts(
   { workspace, signal }: Checker,
-  { proposed, rejected }: Screened,
+  { proposed, rejected }: CheckedItems,
 ): Promise<Checked> {
   const inDoubt = proposed.filter(({ doubt }) => doubt);
   const answers =

@@ -1,33 +1,35 @@
 import type { NewCandidate } from '../../../memory/records/candidate.js';
 import { type Draft, nameKey } from '../../../memory/records/statement.js';
-import { type Briefing, type KnownMemory, typeOfMemory } from '../briefing.js';
-import { NEGATIVE, names } from './wording.js';
+import { type ExtractionInput, type KnownMemory, typeOfMemory } from '../input.js';
+import { mentions, NEGATIVE } from './wording.js';
 
 /**
- * The shown memories whose place an item takes, and its draft, marked as a change if it corrects an earlier item of the
- * batch. `replaces` is the reply's own word on that. An id that names nothing is passed over, since the item may be right.
+ * Gives the ids of the shown memories that an item replaces, and its draft, marked as a change if it corrects an
+ * earlier item of the batch. `replaces` is the id that the reply gave. An unknown one is ignored, since the item may
+ * still be right.
  */
 export function succession(
-  briefing: Briefing,
+  input: ExtractionInput,
   draft: Draft,
   replaces = '',
 ): { follows: string[]; marked: Draft } {
-  const named = briefing.memories.get(replaces);
-  const isReplaceable = named && typeOfMemory(named.statement, briefing.registry) !== 'event';
+  const named = input.memories.get(replaces);
+  const isReplaceable = named && typeOfMemory(named.statement, input.registry) !== 'event';
   return {
-    follows: [...new Set([...(isReplaceable ? [named.id] : []), ...replacedBy(briefing, draft)])],
-    marked: briefing.passages.has(replaces) ? { ...draft, marksChange: true } : draft,
+    follows: [...new Set([...(isReplaceable ? [named.id] : []), ...replacedBy(input, draft)])],
+    marked: input.passages.has(replaces) ? { ...draft, marksChange: true } : draft,
   };
 }
 
-/** What follows from a reply's items taken together. */
-export function withinBatch(candidates: NewCandidate[], { registry }: Briefing): NewCandidate[] {
+/** Adjusts a reply's candidates in the light of each other. */
+export function withinBatch(candidates: NewCandidate[], { registry }: ExtractionInput): NewCandidate[] {
   const rivalsOf = ({ draft }: NewCandidate): NewCandidate[] =>
     candidates.filter(
       ({ draft: other }) =>
         other.entity === draft.entity && other.predicate === draft.predicate && other.claim !== draft.claim,
     );
-  // Where only one tie can hold, a new one says that the old has ended. The ending must not then outlast it.
+  // If only one such relation can hold, a new one ends the old. An item that only says so is dropped, or it might
+  // replace the new one.
   const isImplied = (candidate: NewCandidate): boolean => {
     const { kind, negated, predicate, value } = candidate.draft;
     const succeeds = ({ draft, hold }: NewCandidate): boolean =>
@@ -39,7 +41,7 @@ export function withinBatch(candidates: NewCandidate[], { registry }: Briefing):
       rivalsOf(candidate).some(succeeds)
     );
   };
-  // A change with a single earlier value under a predicate of the model's own can mean no other.
+  // If a change has exactly one earlier value under an unregistered predicate, that predicate takes one value.
   const takesOne = (candidate: NewCandidate): boolean => {
     const { marksChange, predicate, cardinality } = candidate.draft;
     return (
@@ -55,26 +57,26 @@ export function withinBatch(candidates: NewCandidate[], { registry }: Briefing):
 }
 
 /**
- * The shown memories whose place a new statement takes. Once it is known how many values an attribute takes, this
- * follows from the values alone, in any language: another value where only one can hold, or the same one denied.
+ * The shown memories that a new statement replaces, judged by values alone, so in any language: another value of a
+ * single-valued attribute, or the same value with the opposite negation.
  */
-function replacedBy(briefing: Briefing, draft: Draft): string[] {
+function replacedBy(input: ExtractionInput, draft: Draft): string[] {
   const { value } = draft;
   if (value === undefined) return [];
-  const takesOne = (briefing.registry(draft.predicate) ?? draft).cardinality === 'one';
-  return sameAttribute(briefing, draft)
+  const takesOne = (input.registry(draft.predicate) ?? draft).cardinality === 'one';
+  return sameAttribute(input, draft)
     .filter(({ statement: old }) => {
       if (old.value === undefined) return false;
       // "Porto" and "the old town of Porto" are one value, told more or less exactly.
-      if (overlap(old.value, value)) return isDenial(old) !== isDenial(draft);
+      if (isSameValue(old.value, value)) return isDenial(old) !== isDenial(draft);
       return takesOne && !isDenial(draft);
     })
     .map(({ id }) => id);
 }
 
-/** The shown memory that already records this tie. */
-export function repeatedTie(briefing: Briefing, draft: Draft): string | undefined {
-  return sameAttribute(briefing, draft).find(
+/** The id of the shown memory that already records this relation. */
+export function repeatedRelation(input: ExtractionInput, draft: Draft): string | undefined {
+  return sameAttribute(input, draft).find(
     ({ statement: old }) =>
       old.objectEntity !== undefined &&
       nameKey(old.objectEntity) === nameKey(draft.objectEntity ?? '') &&
@@ -82,14 +84,14 @@ export function repeatedTie(briefing: Briefing, draft: Draft): string | undefine
   )?.id;
 }
 
-/** The words give the attribute as a definite thing: "my favourite colour is …". */
+/** Whether the wording implies that the attribute has one value, as "my favourite colour is …" does. */
 export function readsAsOnlyValue({ predicate = '' }: Draft, said: string): boolean {
   const things = said.matchAll(/(?:\b(?:my|our|the)|['’]s) ([\p{L} -]{1,60}?) is\b/giu);
-  return [...things].some(([, thing = '']) => names(thing, predicate));
+  return [...things].some(([, thing = '']) => mentions(thing, predicate));
 }
 
 function sameAttribute(
-  { memories, registry }: Briefing,
+  { memories, registry }: ExtractionInput,
   { kind, entity, predicate, cardinality }: Draft,
 ): KnownMemory[] {
   const registered = registry(predicate);
@@ -104,16 +106,16 @@ function sameAttribute(
   );
 }
 
-/** A reply says outright whether a tie has ended. A fact shows it only in its words. */
+/** A relation has a field that says whether it has ended. For a fact, only the wording shows a negation. */
 function isDenial({ kind, negated, claim }: Draft): boolean {
   return negated === true || (kind !== 'relation' && NEGATIVE.test(claim));
 }
 
-function overlap(a: string, b: string): boolean {
-  return holds(a, b) || holds(b, a);
+function isSameValue(a: string, b: string): boolean {
+  return hasPhrase(a, b) || hasPhrase(b, a);
 }
 
-function holds(text: string, value: string): boolean {
+function hasPhrase(text: string, value: string): boolean {
   const words = (phrase: string): string =>
     ` ${nameKey(phrase)
       .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')

@@ -4,31 +4,35 @@ import type { Registry } from '../../../memory/records/predicate.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems } from '../../../memory/text/spans.js';
+import { findShown } from '../../../models/language/prompt-text.js';
 import { embedClaims } from '../../../recall/similar-memories.js';
 import type { Workspace } from '../../../workspace.js';
-import { isFirstHand, type Passage, typeOfMemory } from '../briefing.js';
+import { isFirstHand, type Passage, typeOfMemory } from '../input.js';
 import type { UpdatedFact } from '../reply.js';
 import type { Checker, Proposed } from './checker.js';
 import { claimOf, standsAlone } from './claim.js';
-import { blocks, type Doubt, doubtAbout, sign } from './doubts.js';
+import { blocks, type Doubt, doubtAbout, suspicion } from './doubts.js';
 import {
+  bestMatch,
   type Evidence,
   findEvidence,
   findQuote,
-  fullest,
   isOutsideProse,
   type Quote,
   spansOf,
 } from './evidence.js';
-import { findShown, lookUp, Rejection } from './rejection.js';
+import { lookUp, Rejection } from './rejection.js';
 import { timeOfAttribute, timeOfEvent } from './valid-time.js';
-import { CHANGE, ENGLISH, FIRST_PERSON, NEGATIVE, names, without } from './wording.js';
+import { CHANGE, ENGLISH, FIRST_PERSON, mentions, NEGATIVE, withoutName } from './wording.js';
 
 const CATCH_ALL = new Set(['preference', 'current_interest']);
 
-/** An update is the next value in its target's series. Its identity, and all that it leaves out, is the target's. */
+/**
+ * An update is the next value in its target's series. It inherits the target's entity, predicate and any field that it
+ * omits.
+ */
 export async function checkUpdate(checker: Checker, update: UpdatedFact): Promise<Proposed> {
-  const { memories, registry } = checker.briefing;
+  const { memories, registry } = checker.input;
   const { target_id: targetId = '' } = update;
   if (!findShown(memories, targetId) && standsAlone(update.content)) return checkAsNewFact(checker, update);
   const { id, statement: old } = lookUp(memories, targetId, 'target_id');
@@ -37,7 +41,7 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     throw new Rejection(`target_id: only a property can be updated, and this is of type ${type}`);
 
   const { claim, value } = claimOf(update, old, checker.textOf(update.evidence_episode_ids));
-  const evidence = findEvidence(checker.briefing, claim, update);
+  const evidence = findEvidence(checker.input, claim, update);
   const { time } = await timeOfAttribute(update.valid_at, claim, evidence);
   const isUnchanged = claimKeyOf(claim) === claimKeyOf(old.claim);
   const { kind, entity, predicate, cardinality, personal, importance, tags, concepts } = old;
@@ -57,11 +61,12 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
     ...time,
   };
   const doubt = missesTarget(checker, claim, old)
-    ? sign('It seems to update another attribute than its target.')
+    ? suspicion('It seems to update another attribute than its target.')
     : undefined;
 
-  // Where only one value can hold, words without the old one are its successor, and it must stay in the history.
-  const dropsValue = cardinality === 'one' && old.value !== undefined && !names(claim, old.value);
+  // If the attribute takes one value and the new claim lacks the old one, this is a replacement, whatever the reply
+  // says.
+  const dropsValue = cardinality === 'one' && old.value !== undefined && !mentions(claim, old.value);
   if (update.refines && !isUnchanged && !dropsValue) {
     const { body, whyUseful, valence, validAt, precision, dateEstimated } = old;
     const refined = {
@@ -87,39 +92,39 @@ export async function checkUpdate(checker: Checker, update: UpdatedFact): Promis
 /** Small models file new facts under `updated_facts`, with no target or an invented one. */
 async function checkAsNewFact(checker: Checker, update: UpdatedFact): Promise<Proposed> {
   const { claim } = claimOf(update, {});
-  const evidence = findEvidence(checker.briefing, claim, update);
+  const evidence = findEvidence(checker.input, claim, update);
   // It names no subject, so it may be about a speaker, and only their own words can be the source of that.
   if (!isFirstHand(evidence.stated[0].passage))
     throw new Rejection('it has no target, and no person says it');
   const draft = await checker.draftOf(claim, evidence);
   const { predicate = '', kind } = draft;
-  const isEvent = kind === 'event' || checker.briefing.registry(predicate)?.temporal;
+  const isEvent = kind === 'event' || checker.input.registry(predicate)?.temporal;
   const { time, doubt } = isEvent
-    ? await timeOfEvent(checker.briefing, { ...update, predicate, kind: 'event' }, evidence)
+    ? await timeOfEvent(checker.input, { ...update, predicate, kind: 'event' }, evidence)
     : await timeOfAttribute(update.valid_at, claim, evidence);
   const permanence = update.permanence ?? draft.permanence;
   return checker.propose({ ...draft, ...time, permanence }, evidence, { doubt });
 }
 
-/** A miscopied id: the new words read as another single-valued attribute of the same entity, which was shown too. */
-function missesTarget({ briefing }: Checker, claim: string, old: Statement): boolean {
+/** Whether `target_id` seems miscopied: the claim states another single-valued attribute, which the prompt also showed. */
+function missesTarget({ input }: Checker, claim: string, old: Statement): boolean {
   const attributeOf = (text: string): string | undefined =>
-    attributeIn(text.replace(/^the (?=user)/i, ''), old.entity ?? '', briefing.registry)?.predicate.name;
+    attributeIn(text.replace(/^the (?=user)/i, ''), old.entity ?? '', input.registry)?.predicate.name;
   const meant = attributeOf(claim);
   if (
-    briefing.registry(meant)?.cardinality !== 'one' ||
+    input.registry(meant)?.cardinality !== 'one' ||
     meant === old.predicate ||
     meant === attributeOf(old.claim)
   )
     return false;
-  const shown = [...briefing.memories.values()].map(({ statement }) => statement);
-  // "Works at Tidewell as a nurse" does tell of an occupation, and a tie is never an update's target.
+  const shown = [...input.memories.values()].map(({ statement }) => statement);
+  // Relations are skipped, since they can't be updated, and a claim about an occupation often names an employer too.
   return shown.some(
     ({ kind, entity, predicate }) => kind !== 'relation' && entity === old.entity && predicate === meant,
   );
 }
 
-/** A catch-all or unknown predicate says nothing of how many values there are, so the words are asked. */
+/** Whether an attribute takes many values. For a catch-all or unregistered predicate, the local engine's reading decides. */
 function takesMany({ predicate }: Statement, readings: Draft[], registry: Registry): boolean {
   const isKnown = (name: string | undefined): boolean =>
     registry(name) !== undefined && !CATCH_ALL.has(name ?? '');
@@ -134,27 +139,27 @@ function takesMany({ predicate }: Statement, readings: Draft[], registry: Regist
 function speaksOfChange(said: string, { claim, entity, predicate = '', value }: Statement): boolean {
   if (!ENGLISH.test(said) || CHANGE.test(said) || NEGATIVE.test(said)) return true;
   const [words, attribute] = [contentStems(said), contentStems(predicate)];
-  return [...contentStems(value ?? without(claim, entity))].some(
+  return [...contentStems(value ?? withoutName(claim, entity))].some(
     (stem) => words.has(stem) && !attribute.has(stem),
   );
 }
 
-/** The share of a claim's words that a repeat must have. One in two lets "enjoy olives" repeat "likes olives". */
+/** The share of a claim's words that a repeat must have. A half lets "enjoy olives" repeat "likes olives". */
 const LEAST_SUPPORT = 0.5;
 
-/** A reply such as "the fourteenth" may lean on this many turns before it. */
-const TURNS_LEANT_ON = 2;
+/** How many earlier turns a short reply, such as "the fourteenth", may need to make sense. */
+const CONTEXT_TURNS = 2;
 
-/** A confirmation that is lost costs little, so none is worth a review. */
+/** Losing a confirmation costs little, so a doubtful one is rejected, and not held for review. */
 const UNCONFIRMED: Doubt = {
   reason: 'confirmations: no person says it again in these episodes.',
   unanswered: 'reject',
 };
 
-/** A confirmation comes without evidence. It counts where code finds the same words, or the model stands by others. */
+/** A confirmation cites no evidence. It is accepted if code finds the claim repeated, or the model confirms it when asked. */
 export async function checkConfirmation(checker: Checker, shownId: string): Promise<Proposed> {
-  const { id, statement } = lookUp(checker.briefing.memories, shownId, 'id');
-  const people = [...checker.briefing.passages.values()].filter(isFirstHand);
+  const { id, statement } = lookUp(checker.input.memories, shownId, 'id');
+  const people = [...checker.input.passages.values()].filter(isFirstHand);
   const quotes = people.flatMap((passage) => findQuote(statement.claim, passage) ?? []);
   const repeated: Quote[] = [];
   for (const quote of quotes)
@@ -164,7 +169,7 @@ export async function checkConfirmation(checker: Checker, shownId: string): Prom
   const evidence: Evidence = first
     ? { stated: [first, ...others], context: [], found: 'located' }
     : await likeliestEvidence(checker, statement, people, quotes);
-  // These words are a new occasion: they don't repeat the date or the change that first came with the claim.
+  // The original's date and change marker describe when it was first said, so a repeat doesn't inherit them.
   const draft = {
     ...statement,
     marksChange: undefined,
@@ -179,23 +184,23 @@ export async function checkConfirmation(checker: Checker, shownId: string): Prom
 
 /** The message with most of a claim's words, or else the nearest in meaning, and the turns that lead up to it. */
 async function likeliestEvidence(
-  { workspace, briefing, signal }: Checker,
+  { workspace, input, signal }: Checker,
   { claim }: Statement,
   people: Passage[],
   quotes: Quote[],
 ): Promise<Evidence> {
   const source =
-    fullest(quotes.toReversed())?.passage ?? (await nearestInMeaning(workspace, claim, people, signal));
+    bestMatch(quotes.toReversed())?.passage ?? (await nearestInMeaning(workspace, claim, people, signal));
   if (!source) throw new Rejection('no person says it again in these episodes');
   const { conversation, position } = source.episode;
-  const ids = [...briefing.passages].flatMap(([id, { episode }]) => {
+  const ids = [...input.passages].flatMap(([id, { episode }]) => {
     const distance = position - episode.position;
-    return episode.conversation === conversation && distance >= 0 && distance <= TURNS_LEANT_ON ? id : [];
+    return episode.conversation === conversation && distance >= 0 && distance <= CONTEXT_TURNS ? id : [];
   });
-  return findEvidence(briefing, claim, { evidence_episode_ids: ids });
+  return findEvidence(input, claim, { evidence_episode_ids: ids });
 }
 
-/** With no embedder, the latest passage. */
+/** The passage whose vector is nearest to the claim's, or the latest one if there is no embedder. */
 async function nearestInMeaning(
   workspace: Workspace,
   claim: string,
@@ -235,10 +240,12 @@ function repeats(quote: Quote, statement: Statement): boolean {
   );
 }
 
-/** "Porto won the cup" has the value of "Maya lives in Porto", and nothing that ties it to her or to the attribute. */
+/** Whether the text has only the statement's value, as "Porto won the cup" has that of "Maya lives in Porto". */
 function onlyMentions(text: string, { claim, value }: Statement): boolean {
   if (value === undefined || !ENGLISH.test(text)) return false;
   return (
-    !FIRST_PERSON.test(text) && !/\b(?:we|our|still)\b/i.test(text) && !names(text, without(claim, value))
+    !FIRST_PERSON.test(text) &&
+    !/\b(?:we|our|still)\b/i.test(text) &&
+    !mentions(text, withoutName(claim, value))
   );
 }

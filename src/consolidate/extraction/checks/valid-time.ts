@@ -2,7 +2,7 @@ import { type DateMention, describeDate, findDates, withoutDates } from '../../.
 import { isEnglish } from '../../../english/language.js';
 import type { Draft } from '../../../memory/records/statement.js';
 import { DAY_MS, formatInstant, parseInstant, toIso } from '../../../memory/time.js';
-import type { Briefing } from '../briefing.js';
+import type { ExtractionInput } from '../input.js';
 import type { NewFact } from '../reply.js';
 import type { Doubt } from './doubts.js';
 import { type Evidence, type Quote, sentencesAround } from './evidence.js';
@@ -11,18 +11,21 @@ import { quoted, Rejection } from './rejection.js';
 type ValidTime = Required<Pick<Draft, 'validAt' | 'precision'>> & Pick<Draft, 'dateEstimated'>;
 type Period = Pick<DateMention, 'first' | 'last' | 'precision'>;
 
-/** What code makes of a date that a model gave. */
+/** The result of checking a model's date against the evidence. */
 export interface TimeCheck {
-  /** Unless it is no date at all. */
+  /** Undefined if the model's text is not a date. */
   time?: ValidTime;
-  /** `unprompted`: the words speak of no time. `suspect`: they seem to give another. `contradicted`: they do. */
+  /**
+   * `unprompted`: the evidence mentions no time. `suspect`: it seems to give another date. `contradicted`: it certainly
+   * does.
+   */
   objection?: 'unprompted' | 'suspect' | 'contradicted';
 }
 
 /** The languages other than English whose dates can be read. */
 const LOCALES = ['de', 'es', 'fr', 'it', 'ja', 'nl', 'pt', 'ru', 'sv', 'uk', 'zh'] as const;
 
-/** A date that is counted back or ahead may be out by this share of the distance, as "two weeks ago" is by days. */
+/** The error allowed in a relative date, as a share of its distance from when it was said. "Two weeks ago" may be days out. */
 const LEEWAY = 1 / 3;
 
 const NEXT_OR_LAST_WEEKDAY = /^(?:next|last) \w+day$/i;
@@ -33,8 +36,8 @@ const PLACES_IN_TIME =
 const DAYS_AGO = /(?<!\b(?:second|moment|minute|min|hour|while)s? )\bago\b/i;
 
 /**
- * Code reads the words' dates itself. A model's date is confirmed by one of them or by the episode's own, and a slip
- * in its arithmetic is put right. One that can be neither confirmed nor refuted is kept as an estimate.
+ * Checks a model's date against the dates in the evidence and the episode's own. A miscounted date is corrected. One
+ * that can be neither confirmed nor refuted is kept as an estimate.
  */
 export async function checkTime(given: string, claim: string, evidence: Evidence): Promise<TimeCheck> {
   const [quote] = evidence.stated;
@@ -42,7 +45,7 @@ export async function checkTime(given: string, claim: string, evidence: Evidence
   const days = daysMeant(given, at);
   const [day] = days;
   if (day === undefined) return {};
-  const isMeant = (period: Period): boolean => days.some((meant) => holds(period, meant));
+  const isMeant = (period: Period): boolean => days.some((meant) => includesDay(period, meant));
 
   const said = sentencesAround(quote);
   const foreign = await foreignDates(said, at);
@@ -63,7 +66,7 @@ export async function checkTime(given: string, claim: string, evidence: Evidence
     at && days.includes(at.slice(0, 10)) ? { validAt: at, precision: 'time' } : undefined;
   if (!isEnglish(said)) {
     if (foreign.length === 0) return { time: own ?? estimate };
-    // The language is a guess, so a mismatch proves nothing.
+    // The language was guessed, so a mismatch is only suspect.
     return {
       time: estimate,
       objection: foreign.some((date) => isNear(date, estimate, at)) ? undefined : 'suspect',
@@ -75,19 +78,19 @@ export async function checkTime(given: string, claim: string, evidence: Evidence
   const [only, ...more] = dates;
   const isPast = only !== undefined && (!at || only.last < at.slice(0, 10));
   if (own && DAYS_AGO.test(rest)) return { time: estimate, objection: 'suspect' };
-  // What is said today of a date ahead, such as a booking, may well have happened today.
+  // A message that names only a future date, such as a booking, may report something that was done that day.
   if (own && !isPast) return { time: own };
   if (PLACES_IN_TIME.test(rest) || more.length > 0) return { time: estimate };
   if (!only) return { time: estimate, objection: 'unprompted' };
   if (covers(estimate, only) || (only.vague && isNear(only, estimate, at))) return { time: estimate };
-  const claimAgrees = findDates(claim, at).every(({ first }) => holds(only, first));
+  const claimAgrees = findDates(claim, at).every(({ first }) => includesDay(only, first));
   if (isPast && claimAgrees) return { time: { validAt: only.first, precision: only.precision } };
   // The year may be given in words that code can't read.
   const differsInYear = only.relative && isSameDayOfYear(only.first, day);
   return { time: estimate, objection: only.vague || differsInYear ? 'suspect' : 'contradicted' };
 }
 
-/** The one date that some words give, if they give one and it has come. */
+/** The date in a quote's sentences, if they have exactly one and it is not in the future. */
 function statedTime(quote: Quote): ValidTime | undefined {
   const { at } = quote.passage.episode;
   const [only, ...more] = findDates(sentencesAround(quote), at);
@@ -111,7 +114,7 @@ export async function datesIn(text: string, said: string | null): Promise<DateMe
 function isNear({ first }: Period, estimate: ValidTime, said: string | null): boolean {
   const { validAt } = estimate;
   const distance = Math.abs(Date.parse(first) - Date.parse(said?.slice(0, 10) ?? first));
-  // Without a year, the words leave it open.
+  // The same day in another year counts as near, since the words may give no year.
   return (
     isSameDayOfYear(first, validAt) ||
     covers(estimate, { first }) ||
@@ -128,7 +131,7 @@ function covers({ validAt, precision }: ValidTime, { first }: Pick<Period, 'firs
   return precision !== 'day' && first.startsWith(validAt.slice(0, precision === 'year' ? 4 : 7));
 }
 
-/** A claim outlives the day that "next Friday" was counted from, so such words get their date beside them. */
+/** Writes the date after a phrase such as "next Friday", which would be meaningless when the claim is read later. */
 export function withDatesSpelledOut({ claim, kind, validAt }: Draft, said: string | null): string {
   const [behind, ahead] = [findDates(claim, said, 'past'), findDates(claim, said, 'future')];
   if (kind === 'rule' || behind.some(({ relative }) => !relative)) return claim;
@@ -178,8 +181,8 @@ function otherReading(
   return [{ first: day, last: day, precision }];
 }
 
-/** A week starts on Sunday for some. */
-function holds({ first, last, precision }: Period, day: string): boolean {
+/** Whether a period includes a day. A week also includes the Sunday before it, since some people start the week then. */
+function includesDay({ first, last, precision }: Period, day: string): boolean {
   const slack = precision === 'week' ? DAY_MS : 0;
   return Date.parse(day) >= Date.parse(first) - slack && day <= last;
 }
@@ -205,7 +208,8 @@ async function foreignDates(text: string, at: string | null): Promise<DateMentio
   const reference = { instant: new Date(said.ms), timezone: said.offsetMinutes };
   const dayAt = (year: number, month: number, day: number): string =>
     new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
-  // Each language's reader is tried, and one may take a short word of another language for an abbreviation.
+  // Every locale is tried, so very short matches are dropped: they are usually another language's word, taken for an
+  // abbreviation.
   return LOCALES.flatMap((locale) => chrono[locale].parse(text, reference))
     .filter(({ text: words }) => !/^[\p{Script=Latin}\p{Script=Cyrillic}]{1,3}\W*$/u.test(words.trim()))
     .filter(({ start }) =>
@@ -236,7 +240,7 @@ interface Dated extends Pick<TimeCheck, 'time'> {
 
 /** When something happened or was measured. With no time, it is a plain fact, unless its predicate needs one. */
 export async function timeOfEvent(
-  { registry }: Briefing,
+  { registry }: ExtractionInput,
   fact: Pick<NewFact, 'valid_at' | 'content' | 'kind' | 'predicate'>,
   evidence: Evidence,
 ): Promise<Dated> {
@@ -264,7 +268,10 @@ export async function timeOfEvent(
   return { time };
 }
 
-/** Since when a value holds. A wrong date could put it behind the value that it replaces, and it can do without one. */
+/**
+ * The time since which a value holds. A doubtful date is dropped, since it could order the value before the one it
+ * replaces.
+ */
 export async function timeOfAttribute(
   given: string | undefined,
   claim: string,

@@ -2,7 +2,7 @@ import { nameKey } from '../../../memory/records/statement.js';
 import { INTENTION, NEGATION } from '../../../memory/text/modality.js';
 import { contentStems } from '../../../memory/text/spans.js';
 
-// Signs in English text that a model has misread it. They only ever add caution, so other languages pass.
+// Patterns of English wording that suggest a misreading. They can only raise doubts, so text in other languages passes.
 
 export const ENGLISH = /\b(?:the|i['’]m|i|my|we|our|you|is|are|has|have|and|of|to|with|at)\b/i;
 export const FIRST_PERSON = /\b(?:i|my|me)\b/i;
@@ -14,7 +14,7 @@ const NEGATIVE_IN_MEANING =
 /** A negation, or a word that a paraphrase may put for one. */
 export const NEGATIVE = new RegExp(`${NEGATION.source}|${NEGATIVE_IN_MEANING.source}`, 'i');
 
-/** The word that a negation applies to, past helpers such as "need to". */
+/** Captures the word that a negation applies to, skipping auxiliaries such as "need to". */
 const NEGATED_WORD =
   /(?:n['’]t|\bnot|\bnever|\bcannot|\bno longer) (?:(?:really|ever|even|a|an|be|(?:need|have|want) (?:you )?to) ){0,3}(?!(?:only|just)\b)(\p{L}+)/giu;
 
@@ -33,7 +33,7 @@ export const DISSENT = new RegExp(
 
 export const QUESTION = /[?？]["'”’)\s]*$/;
 
-/** A yes-or-no question about the speaker's own affairs, which presupposes nothing. */
+/** A yes-or-no question about the speaker, such as "Do I live in Rome?", which states no fact. */
 export const SELF_QUESTION = /^(?:do|does|did|am|is|are|was|were|have|has) (?:i|we|my|our)\b[^.!]*\?\s*$/i;
 
 export const SUPPOSITION = /(?:^|\b(?:but|and|so|what) )(?:if|suppose|imagine|i wish)\b[^,.;!?]*/gi;
@@ -49,7 +49,7 @@ export const LOG_LINE =
   /^\W{0,3}\d{4}-\d\d-\d\d[T ]\d\d:\d\d|^\W{0,3}(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b/;
 
 /** Whether a text has a name, or one of its words, as a whole word. */
-export function names(text: string, name: string): boolean {
+export function mentions(text: string, name: string): boolean {
   const stems = contentStems(text);
   const wanted = [...contentStems(name)];
   return wanted.length > 0 ? wanted.some((stem) => stems.has(stem)) : nameKey(text).includes(nameKey(name));
@@ -64,8 +64,8 @@ export function denies(text: string, claim: string): boolean {
   return denied.some((stem) => claimed.has(stem) && !asserted.has(stem));
 }
 
-/** A claim without the name of its subject, which the speaker has no reason to say. */
-export function without(claim: string, name: string | undefined): string {
+/** A claim without a name. Speakers say "I", so their name must not count among the words to be found. */
+export function withoutName(claim: string, name: string | undefined): string {
   if (!name) return claim;
   const pattern = name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   return claim.replace(new RegExp(`(?<![a-z])${pattern}(?![a-z])`, 'giu'), ' ');

@@ -29,7 +29,7 @@ const SETTINGS = [
   'web_search="disabled"',
 ];
 
-/** The rest of the tools come with a model's entry in the catalog. */
+/** The other tools are turned on by a model's entry in the catalog, so these fields override each entry. */
 const WITHOUT_TOOLS = {
   apply_patch_tool_type: null,
   experimental_supported_tools: [],
@@ -73,7 +73,10 @@ export const codex: HeadlessClient = {
   },
 };
 
-/** Codex has no one switch for its tools, and refuses a name that it doesn't know. So it is asked what it has. */
+/**
+ * The arguments that turn off all of Codex's tools. It has no single switch and refuses unknown names, so they are
+ * listed first.
+ */
 async function withoutTools(runner: Runner): Promise<string[]> {
   const print = async (...args: string[]): Promise<string> => {
     const output = await runner.run(args);

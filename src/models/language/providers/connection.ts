@@ -53,14 +53,14 @@ export function connectAiSdk(given: AiSdkModel): Connection {
   };
 }
 
-/** A change to a request that some servers need, and the complaint by which they ask for it. */
+/** A change to a request that some servers need. `complaint` matches the name of the parameter in their error. */
 export interface Adaptation<Body> {
   complaint: RegExp;
   /** Gives undefined when the request has nothing of the kind to change. */
   adapt(body: Body): Body | undefined;
 }
 
-/** Servers differ in which parameters they take. When one refuses a parameter by name, adapt and remember. */
+/** Sends requests, and when a server refuses a parameter by name, retries with an adaptation and remembers it. */
 export function adapting<Body>(
   adaptations: Adaptation<Body>[],
 ): <Result>(body: Body, send: (body: Body) => Promise<Result>) => Promise<Result> {

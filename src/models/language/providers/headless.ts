@@ -24,7 +24,7 @@ interface Question {
 
 /** Runs the client in an empty folder, so that it finds no project's instructions or settings. */
 export interface Runner {
-  /** Gives the file's path. */
+  /** Writes a file in that folder, and gives its path. */
   write(name: string, text: string): Promise<string>;
   run(args: string[], input?: string): Promise<Output>;
 }
@@ -92,7 +92,7 @@ export function jsonLines(text: string): unknown[] {
   });
 }
 
-/** The reply of a client that ended without one. */
+/** The error of a client that exited without a reply, taken from its stderr. */
 export function failureOf({ stderr }: Output): Failure {
   const lines = stderr.trim().split('\n');
   return { failure: lines.find((line) => /^error/i.test(line)) || lines.at(-1) || 'it gave no reply' };
@@ -125,7 +125,7 @@ function runnerIn(
   };
 }
 
-/** The client has already tried again, so no failure counts as passing. */
+/** Clients report a missing login or a spent plan only in words. They retry by themselves, so no failure is transient. */
 function explain(name: string, { login }: HeadlessClient, { failure, status }: Failure): SedimentError {
   if (status === 401 || NO_LOGIN.test(failure))
     return new SedimentError('model_denied', `${name} has no valid login. Run \`${login}\`.`);

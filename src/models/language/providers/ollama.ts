@@ -27,7 +27,7 @@ type OllamaRequest = Request & { raw?: boolean };
 
 const ADAPTATIONS: Adaptation<OllamaRequest>[] = [
   {
-    // A model imported without a thinking template can still be given the card's prompt, already rendered.
+    // A model that was imported without a thinking template can be sent the card's prompt already rendered.
     complaint: /does not support thinking/,
     adapt: (request) => (request.exact?.rendered ? { ...request, raw: true } : undefined),
   },

@@ -1,6 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { type Endpoint, traitsOf } from '../../remote/endpoint.js';
-import { patientFetch } from '../../remote/patient-fetch.js';
+import { fetchWithoutTimeout } from '../../remote/fetch-without-timeout.js';
 import { type Adaptation, adapting, type Connection, connectAiSdk } from './connection.js';
 
 /** The choices on which servers of the Chat Completions API disagree. */
@@ -11,7 +11,7 @@ interface Parameters {
   effort: 'none' | undefined;
 }
 
-/** The last resort, for a server that the table of traits doesn't know. */
+/** For a server that the table in `endpoint.ts` doesn't list. */
 const ADAPTATIONS: Adaptation<Parameters>[] = [
   { complaint: /reasoning_effort/, adapt: (sent) => ({ ...sent, effort: sent.effort ? undefined : 'none' }) },
   {
@@ -59,7 +59,7 @@ export function connectOpenAi(endpoint: Endpoint): Connection {
           name: 'server',
           baseURL: url,
           apiKey: key,
-          fetch: patientFetch,
+          fetch: fetchWithoutTimeout,
           supportsStructuredOutputs: true,
           transformRequestBody: ({ max_tokens, response_format, ...body }) => ({
             ...body,

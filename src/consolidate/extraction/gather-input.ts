@@ -15,14 +15,14 @@ import { toIso } from '../../memory/time.js';
 import { embedClaims, similarMemories } from '../../recall/similar-memories.js';
 import type { Workspace } from '../../workspace.js';
 import {
-  type Briefing,
-  closingOf,
+  type ExtractionInput,
   isFirstHand,
   type KnownMemory,
   type NamedEntity,
   type Passage,
   speakersOf,
-} from './briefing.js';
+  tailOf,
+} from './input.js';
 
 const MOST_ENTITIES = 30;
 const MOST_CONTEXT_TURNS = 6;
@@ -30,25 +30,25 @@ const MOST_CONTEXT_TURNS = 6;
 /** A run of capitalised words, which may be a name. */
 const NAME = /\p{Lu}[\p{L}\p{M}\d-]*(?: \p{Lu}[\p{L}\p{M}\d-]*){0,3}/gu;
 
-interface BriefingOptions {
+interface InputOptions {
   /** The stored memories that a reply may update or confirm. */
   memories: KnownMemory[];
   /** `short` gives e1, f1 and n1. `stored` gives the store's own ids, for a reply that comes back later. */
   ids: 'short' | 'stored';
 }
 
-/** Chooses what a model is shown beside the passages. None of it grows with the store. */
-export async function gatherBriefing(
+/** Gathers what a model is shown with the passages. Its size is bounded, however large the store is. */
+export async function gatherInput(
   workspace: Workspace,
   { passages, context }: { passages: Passage[]; context: Passage[] },
-  { memories, ids }: BriefingOptions,
-): Promise<Briefing> {
+  { memories, ids }: InputOptions,
+): Promise<ExtractionInput> {
   const entities = await entitiesOf(workspace, passages, memories);
   const byId = <Item>(items: Item[], letter: string, storedId: (item: Item) => string): Map<string, Item> =>
     new Map(items.map((item, index) => [ids === 'short' ? `${letter}${index + 1}` : storedId(item), item]));
   return {
     passages: byId(passages, 'e', ({ episode }) => episode.id),
-    context: context.slice(-MOST_CONTEXT_TURNS).map((passage) => closingOf(passage)),
+    context: context.slice(-MOST_CONTEXT_TURNS).map((passage) => tailOf(passage)),
     memories: byId(memories, 'f', ({ id }) => id),
     entities: byId(entities, 'n', ({ id }) => id),
     registry: await loadRegistry(workspace),
@@ -83,7 +83,7 @@ async function entitiesOf(
   for (const entity of others.flatMap((name) => known.get(nameKey(name)) ?? [])) {
     if (entities.size < MOST_ENTITIES && !entities.has(entity.id)) entities.set(entity.id, entity);
   }
-  // Someone who is named for the first time needs an id too, or no edge could point to them.
+  // A person who is named for the first time needs an id too, so that `object_entity_id` can refer to them.
   for (const { name, type } of namedIn(passages)) {
     const isNew = !known.has(nameKey(name)) && !entities.has(name);
     if (isNew && entities.size < MOST_ENTITIES) entities.set(name, { id: name, name, type });
@@ -98,7 +98,7 @@ function namedIn(passages: Passage[]): NamedEntity[] {
     .filter(
       (sentence) => sentence.length <= limits.claim && /\p{Lu}\p{Ll}/u.test(sentence) && isEnglish(sentence),
     );
-  // The capital of a sentence's first word shows nothing.
+  // A sentence's first word is always capitalised, so a name must also occur elsewhere.
   const isName = (name: string): boolean => sentences.some((sentence) => sentence.includes(name, 1));
   return sentences
     .flatMap((text) => mentionsIn(text))
@@ -109,7 +109,7 @@ const MOST_SHOWN = 40;
 const NEAREST_PER_PASSAGE = 4;
 const MOST_SPEAKERS = 10;
 
-/** For an id, a type, a predicate and a date. */
+/** What a memory's line takes beside its claim: an id, a type, a predicate and a date. */
 const LINE_OVERHEAD_TOKENS = 14;
 
 /** The current memories that these passages are likeliest to repeat or change, within a fixed allowance. */
@@ -131,7 +131,8 @@ export async function relevantMemories(
   const newest = await current.execute();
   if (newest.length === 0) return [];
 
-  // "These days I'm at Tidewell" resembles nothing that it replaces, so a speaker's single-valued attributes always go in.
+  // A new value may share no word with the old one, so search can miss it. The speakers' single-valued attributes are
+  // therefore always shown.
   const keys = speakersOf(passages)
     .slice(0, MOST_SPEAKERS)
     .flatMap((entity) =>
@@ -167,7 +168,7 @@ export async function relevantMemories(
     });
 }
 
-/** Best first: a memory scores by its best place in any one passage's keyword and vector lists together. */
+/** The memories nearest to any of the passages, best first. Each scores by its keyword rank plus its vector similarity. */
 async function nearestMemories(
   workspace: Workspace,
   passages: Passage[],

@@ -46,7 +46,7 @@ async function askEach<Answer extends string>(
         signal,
       }));
     } catch (error) {
-      // What was asked about is already paid for, and must not be lost for want of a second opinion.
+      // The extraction is already paid for, and must not be lost because this follow-up call failed.
       if (!isModelFailure(error)) throw error;
     }
     const found = asked.map((_, index) => replies.find(({ id }) => id === `q${index + 1}`)?.answer);
@@ -106,12 +106,12 @@ contradicts: they can't both be true, and it is unclear which holds.`,
   },
 };
 
-/** A general model is no better calibrated than this, and gives no score. */
+/** A general model gives no usable score, so its verdicts get this confidence. */
 const CONFIDENCE = 0.9;
 
 /**
- * Puts to a general model, in one call, the pairs where a memory is at stake. `local` has the local comparer's verdicts,
- * which nominate them, and stand where the model gives none.
+ * Asks a general model, in one call, about the pairs that may conflict. `local` has the local comparer's verdicts,
+ * which choose those pairs, and are used where the model gives no answer.
  */
 export async function compareOpenPairs(
   model: LanguageModel,

@@ -25,10 +25,10 @@ export interface NamedEntity {
   type: EntityType;
 }
 
-/** All that a reply may refer to, each under the id by which it was shown. Any other id is an invention. */
-export interface Briefing {
+/** What a model is shown for one extraction. The maps are keyed by the ids in the prompt, and a reply may use no others. */
+export interface ExtractionInput {
   passages: Map<string, Passage>;
-  /** Earlier turns. They explain the passages, and support nothing by themselves. */
+  /** Earlier turns, which help to understand the passages. They can't be a memory's only evidence. */
   context: Passage[];
   memories: Map<string, KnownMemory>;
   entities: Map<string, NamedEntity>;
@@ -51,7 +51,7 @@ export function speakerOf({ episode }: Pick<Passage, 'episode'>): string {
   return episode.speaker ?? UNNAMED_USER;
 }
 
-export function allPassages({ context, passages }: Pick<Briefing, 'context' | 'passages'>): Passage[] {
+export function allPassages({ context, passages }: Pick<ExtractionInput, 'context' | 'passages'>): Passage[] {
   return [...context, ...passages.values()];
 }
 
@@ -76,14 +76,20 @@ export function typeOfMemory(
   return objectEntity === undefined || registered ? 'property' : 'relation';
 }
 
-/** An assistant's turn seldom holds a memory, and a tool's is there for the thread. Their middles aren't worth paying for. */
+/**
+ * How much is shown of an assistant's turn, of a tool's or a prompt's, and of an earlier turn. These seldom hold a
+ * memory, so a long one is shortened.
+ */
 const TOKENS_SHOWN = { model: 400, other: 120, context: 120 };
 
 /** Cuts a batch into what one call can read. Only a very long message makes more than one window. */
 export function windowsOf(episodes: Episode[], tokens: number): Passage[][] {
   const passages = episodes.flatMap((episode) => {
     if (isFirstHand({ episode })) return split({ episode, start: 0, text: episode.text }, tokens);
-    return endsOf(episode, Math.min(tokens, TOKENS_SHOWN[episode.origin === 'model' ? 'model' : 'other']));
+    return headAndTail(
+      episode,
+      Math.min(tokens, TOKENS_SHOWN[episode.origin === 'model' ? 'model' : 'other']),
+    );
   });
   return packByTokens(passages, tokens, ({ text }) => estimateTokens(text) - 1);
 }
@@ -97,16 +103,16 @@ export function split({ episode, start, text }: Passage, tokens: number): Passag
 }
 
 /** The end of a turn, which is what the next one answers. */
-export function closingOf({ episode, start, text }: Passage, tokens: number = TOKENS_SHOWN.context): Passage {
+export function tailOf({ episode, start, text }: Passage, tokens: number = TOKENS_SHOWN.context): Passage {
   const kept = headOf([...text.slice(-tokens * 4)].reverse().join(''), tokens).length;
   const tail = text.slice(text.length - kept).replace(/^[\udc00-\udfff]/, '');
   return { episode, start: start + text.length - tail.length, text: tail };
 }
 
-function endsOf(episode: Episode, tokens: number): Passage[] {
+function headAndTail(episode: Episode, tokens: number): Passage[] {
   const whole = { episode, start: 0, text: episode.text };
   if (estimateTokens(episode.text) <= tokens) return [whole];
   const head = headOf(episode.text, tokens / 2);
   const rest = { episode, start: head.length, text: episode.text.slice(head.length) };
-  return [{ ...whole, text: head }, closingOf(rest, Math.floor(tokens / 2))];
+  return [{ ...whole, text: head }, tailOf(rest, Math.floor(tokens / 2))];
 }

@@ -10,16 +10,16 @@ import { shareEventLoop } from '../../storage/share-event-loop.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
 
-/** What the steps of one upkeep share. */
-export interface Round extends LongRunning {
+/** What the steps of one upkeep run share. */
+export interface UpkeepRun extends LongRunning {
   workspace: Workspace;
   lease: Lease;
   tally: Tally;
 }
 
-/** Goes through a step's work, with progress and a chance to stop before each piece. */
-export async function* paced<Piece>(
-  { signal, onProgress }: Round,
+/** Yields each piece of a step's work, reporting progress and checking for cancellation. */
+export async function* withProgress<Piece>(
+  { signal, onProgress }: UpkeepRun,
   label: string,
   pieces: Piece[],
 ): AsyncGenerator<Piece> {
@@ -41,7 +41,7 @@ export async function unseenEvents(workspace: Workspace, step: 'order' | 'summar
   return events;
 }
 
-/** What an agent merely reported must not come back as an insight, which no longer shows whose word it was. */
+/** Whether a memory may be a source of an insight or a summary. An agent's report may not, since its origin would be hidden. */
 export function isSource({ state, basis }: Memory): boolean {
   return state === 'active' && (basis === 'stated' || basis === 'imported');
 }

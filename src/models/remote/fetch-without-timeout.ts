@@ -5,6 +5,6 @@ const dispatcher: Pick<Dispatcher, 'dispatch'> = {
     getGlobalDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
 };
 
-/** Node's fetch gives up after 300 seconds of silence, which a model may well need. This one waits for its signal. */
-export const patientFetch: typeof fetch = (input, init) =>
+/** Node's fetch times out after 300 seconds of silence, and a model may need longer. This one stops only on its signal. */
+export const fetchWithoutTimeout: typeof fetch = (input, init) =>
   fetch(input, { ...init, dispatcher } as RequestInit);
