@@ -57,7 +57,6 @@ it("imports an engine's modules only where engines are declared and composed", (
   );
   expect([...new Set(reachingIn.map(({ file, target }) => `${file} ${target}`))].sort()).toEqual([
     'roles.ts engine/operations.js',
-    'roles.ts engine/operations.js',
     'store/compose-engine.ts engine/open-backend.js',
     'store/model-engines.ts engine/open-backend.js',
     'store/store-options.ts engine/open-backend.js',

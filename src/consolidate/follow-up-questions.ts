@@ -14,17 +14,17 @@ interface Questionnaire<Answer extends string> {
   purpose: string;
   system: string;
   answers: readonly [Answer, ...Answer[]];
-  /** A question with a known answer, which a model that agrees with everything gets wrong. */
-  control: { question: string; answer: Answer };
+  /** Questions with known and different answers, so that a model which always gives one answer is found out. */
+  controls: { question: string; answer: Answer }[];
 }
 
 /**
- * Asks many closed questions in one call. A question is left unanswered if the call fails, or the model gets the
+ * Asks many closed questions in one call. A question is left unanswered if the call fails, or the model gets a
  * control question wrong: the caller then decides as it would without a model.
  */
 async function askEach<Answer extends string>(
   model: LanguageModel,
-  { purpose, system, answers, control }: Questionnaire<Answer>,
+  { purpose, system, answers, controls }: Questionnaire<Answer>,
   questions: string[],
   signal?: AbortSignal,
 ): Promise<(Answer | undefined)[]> {
@@ -32,7 +32,7 @@ async function askEach<Answer extends string>(
     z.object({ answers: z.array(z.object({ id: z.string(), answer })) });
   const given: (Answer | undefined)[] = [];
   for (const group of packByTokens(questions, model.inputTokens * WINDOW_SHARE, estimateTokens)) {
-    const asked = [...group, control.question];
+    const asked = [...group, ...controls.map(({ question }) => question)];
     let replies: { id: string; answer: Answer }[] = [];
     try {
       ({ answers: replies } = await model.json({
@@ -50,11 +50,13 @@ async function askEach<Answer extends string>(
       if (!isModelFailure(error)) throw error;
     }
     const found = asked.map((_, index) => replies.find(({ id }) => id === `q${index + 1}`)?.answer);
-    const isTrusted = found.pop() === control.answer;
+    const isTrusted = found.splice(group.length).every((answer, index) => answer === controls[index]?.answer);
     given.push(...found.map((answer) => (isTrusted ? answer : undefined)));
   }
   return given;
 }
+
+const BEES = [{ speaker: 'Tove', at: null, text: 'My neighbour keeps bees, and I could never do that.' }];
 
 const VERIFICATION: Questionnaire<Verification> = {
   purpose: 'verification',
@@ -63,13 +65,10 @@ supported: they state it or plainly imply it. A paraphrase, a translation, a sum
 unsupported: it differs in who, what, how much or when; or it is only asked, supposed, joked, pasted, declined or since corrected.
 unclear: the messages don't show enough to tell.`,
   answers: ['supported', 'unsupported', 'unclear'],
-  control: {
-    question: renderClaim({
-      said: [{ speaker: 'Tove', at: null, text: 'My neighbour keeps bees, and I could never do that.' }],
-      claim: 'Tove keeps bees.',
-    }),
-    answer: 'unsupported',
-  },
+  controls: [
+    { question: renderClaim({ said: BEES, claim: 'Tove keeps bees.' }), answer: 'unsupported' },
+    { question: renderClaim({ said: BEES, claim: "Tove's neighbour is a beekeeper." }), answer: 'supported' },
+  ],
 };
 
 /** Has a general model look again at claims that code could not settle. */
@@ -100,10 +99,13 @@ duplicate: it says the same, and adds nothing.
 supersedes: it shows that the earlier is no longer true, or corrects it.
 contradicts: they can't both be true, and it is unclear which holds.`,
   answers: ['consistent', 'duplicate', 'supersedes', 'contradicts'],
-  control: {
-    question: renderPair('Tove keeps bees.', "Tove's neighbour no longer keeps bees."),
-    answer: 'consistent',
-  },
+  controls: [
+    {
+      question: renderPair('Tove keeps bees.', "Tove's neighbour no longer keeps bees."),
+      answer: 'consistent',
+    },
+    { question: renderPair('Tove keeps bees.', 'Tove no longer keeps bees.'), answer: 'supersedes' },
+  ],
 };
 
 /** A general model gives no usable score, so its verdicts get this confidence. */

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { databases } from '../support/databases.js';
 import {
+  always,
   answering,
   fact,
   isExtraction,
@@ -291,11 +292,8 @@ describe('what is in doubt', () => {
     ['supports it', answering('supported'), { applied: 1 }],
     ['takes it back', answering('unsupported'), { rejected: 1 }],
     ["can't tell", answering('unclear'), { held: 1 }],
-    [
-      'agrees with everything',
-      { answers: ['q1', 'q2'].map((id) => ({ id, answer: 'supported' })) },
-      { held: 1 },
-    ],
+    ['agrees with everything', always('supported'), { held: 1 }],
+    ['denies everything', always('unsupported'), { held: 1 }],
     ['fails', httpError(400), { held: 1 }],
   ])('is put to the model, which %s', async (_answer, answers, outcome) => {
     const { turn } = await plainSubject();

@@ -7,6 +7,7 @@ import { internalsOf } from '../../src/store/open-store.js';
 import { MAIN, testCli } from '../support/cli.js';
 import { databases } from '../support/databases.js';
 import {
+  always,
   fact,
   isExtraction,
   modelSubject,
@@ -199,6 +200,19 @@ describe('a weak model', () => {
       new_facts: [fact('instrument', 'Maya plays cello.'), fact('lives_in', 'Porto', { importance: 99 })],
     });
     expect((await claims(memory)).sort()).toEqual(['Maya lives in Porto.', 'Maya plays cello.']);
+  });
+
+  it("that finds every two memories consistent doesn't overrule the local comparer", async () => {
+    const { turn, memory, model } = await modelSubject();
+    await turn(SAID, GOOD);
+    const stopped = 'Maya no longer plays the cello.';
+    await turn(
+      'I no longer play the cello.',
+      { new_facts: [fact('instrument', stopped)] },
+      { answers: always('consistent') },
+    );
+    expect(model.calls.at(-1).user).toContain(`Later: ${stopped}`);
+    expect(await claims(memory)).toEqual([stopped]);
   });
 
   it('is believed when it soundly keeps nothing', async () => {

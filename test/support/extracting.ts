@@ -10,14 +10,23 @@ export const NO_FALLBACK = { instructions: 'Keep what lasts.' };
 
 export const isExtraction = ({ system }: ScriptedCall) => system.includes('# new_facts');
 
-/** Gives one answer to every question, and the right one to the last, which is the control. */
+/** Gives one answer to every question, and the right ones to the last two, which are the controls. */
 export const answering =
   (answer: string) =>
   ({ user, system }: ScriptedCall) => {
     const ids = [...user.matchAll(/<question id="(\w+)"/g)].map(([, id]) => id);
-    const control = system.includes('unsupported') ? 'unsupported' : 'consistent';
-    return { answers: ids.map((id) => ({ id, answer: id === ids.at(-1) ? control : answer })) };
+    const controls = system.includes('unsupported')
+      ? ['unsupported', 'supported']
+      : ['consistent', 'supersedes'];
+    return { answers: ids.map((id, index) => ({ id, answer: controls[index - ids.length + 2] ?? answer })) };
   };
+
+/** Gives one answer to every question, the controls included. */
+export const always =
+  (answer: string) =>
+  ({ user }: ScriptedCall) => ({
+    answers: [...user.matchAll(/<question id="(\w+)"/g)].map(([, id]) => ({ id, answer })),
+  });
 
 /** A new fact about the speaker, from the first episode unless `fields` say otherwise. */
 export const fact = (predicate: string, content: string, fields = {}) => ({
