@@ -75,3 +75,28 @@ test('a name that only greets someone is no answer', async () => {
   );
   expect(reply.answer).toBe('My aunt');
 });
+
+test("a speaker's own words are read in the first person, and another's do not answer for them", async () => {
+  const asked = new Set<string>();
+  const read = async (question: string, passages: string[]) => {
+    asked.add(question);
+    return passages.map((passage) =>
+      [...passage.matchAll(/the beach/g)].map(({ index }) => ({ start: index, end: index + 9, score: 14 })),
+    );
+  };
+  const memories = [
+    { id: 'f1', text: 'I walk my dog on the beach.', speaker: 'Ana Silva' },
+    { id: 'f2', text: 'I swim off the beach.', speaker: 'Bo' },
+  ];
+  const answerTo = (question: string) =>
+    answer({ question, memories }, { encoders: { reader: async () => ({ model: { read } }) } });
+  expect(await answerTo('Where does Ana walk her dog?')).toMatchObject({
+    answer: 'the beach',
+    citations: ['f1'],
+  });
+  expect([...asked]).toEqual(['Where do I walk my dog?']);
+  expect(await answerTo('Where does Bo walk his dog?')).toMatchObject({
+    abstain: true,
+    rationale: expect.stringMatching(/someone else/),
+  });
+});

@@ -29,6 +29,7 @@ const HISTORIES = {
     ['2025-07-05', 'The API docs are at https://docs.orchard.example/api/v2.'],
     ['2025-07-07', 'The security audit is tomorrow.'],
   ],
+  diary: [['2025-07-10', 'I flew to Rome yesterday. On 20 July I start at the bakery.']],
   others: [['2025-07-01', 'Priya swims on Thursdays']],
   moving: [
     ['2025-01-12', 'I live in Leeds.'],
@@ -84,6 +85,7 @@ describe('with the real reader and embedder', () => {
     ['moving', 'Where do I live now?', /^Leeds$/],
     ['moving', 'Where do I live in March 2026?', /^Glasgow$/],
     ['pantry', 'What am I allergic to?', /sesame/],
+    ['diary', 'When did I fly to Rome?', /^9 July 2025$/],
     ['others', 'When does Priya swim?', /Thursdays/],
     ['friends', 'Who went to Lisbon?', /^Noor$/],
     ['friends', 'How much did Felix pay for the Volvo?', /^6,000 euros$/],

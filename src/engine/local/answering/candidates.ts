@@ -14,7 +14,7 @@ import {
   leadUpTo,
   type Sentence,
 } from './sentences.js';
-import { LIMITS, type Signals, scoreOf } from './weights.js';
+import { LIMITS, type Signals, scoreOf } from './signals.js';
 
 /** Words that might be the answer. */
 export interface CandidateAnswer {
@@ -80,14 +80,17 @@ const PAST =
 const NEWS = /\b(?:just|finally|recently|(?:am|is|are|['’]m|['’]re) (?:\w+ly )?\w+ing)\b/i;
 const LASTING =
   /\b(?:been|had|have|has)\b.*\bfor ((?:about |around |almost |over |nearly )?(?:a few|a couple of|\w+) (?:day|week|month|year)s?)\b/i;
+const ASKS_START = /\b(?:start|begin|resume|first|get|take up)\b/i;
 const ANNUAL = /^\W*when(?:['’]?s| is)\b.*\b(?:birthday|anniversary)\W*$/i;
 
-/** The dates in or beside each sentence. News that names no time is taken to be of the day on which it was told. */
+/** The dates in each sentence, or else in its message. News that names no time is taken to be of the day on which it was told. */
 export function dateCandidates(question: Question, sentences: Sentence[]): CandidateAnswer[] {
   return sentences.slice(0, CONSIDERED).flatMap((sentence) => {
     const { item } = sentence;
-    const dated = findDates(item.text, item.date, leanOf(question, sentence.text)).map((mention) => {
-      const inside = mention.start >= sentence.start && mention.end <= sentence.end;
+    const mentions = findDates(item.text, item.date, leanOf(question, sentence.text));
+    const own = mentions.filter(({ start, end }) => start >= sentence.start && end <= sentence.end);
+    const inside = own.length > 0;
+    const dated = (inside ? own : mentions).map((mention) => {
       const doubt = inside && isDoubtful(question, sentence.text, mention.start - sentence.start);
       const text = inWords(question, mention, item.text, item.date);
       return candidateOf(text, sentence, { dated: inside, datedNearby: !inside, doubt });
@@ -96,10 +99,12 @@ export function dateCandidates(question: Question, sentences: Sentence[]): Candi
 
     const length = LASTING.exec(sentence.text)?.[1];
     const [onset] = length ? findDates(`${length} ago`, item.date) : [];
-    if (onset) return [...dated, candidateOf(describeDate(onset), sentence, { dated: true })];
+    if (onset) {
+      const signals = { dated: true, onset: ASKS_START.test(question.text) };
+      return [...dated, candidateOf(describeDate(onset), sentence, signals)];
+    }
     const isNews = PAST.test(sentence.text) || NEWS.test(sentence.text);
-    const isDated = dated.some(({ signals }) => signals.dated);
-    return isNews && !isDated ? [...dated, candidateOf(dayOf(item.date), sentence, { dated: false })] : dated;
+    return isNews && !inside ? [...dated, candidateOf(dayOf(item.date), sentence, { dated: false })] : dated;
   });
 }
 

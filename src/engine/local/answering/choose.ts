@@ -7,27 +7,74 @@ import { type AnswerSource, abstention, type OutputOf } from '../../operations.j
 import { type CandidateAnswer, candidateOf, isAssumed } from './candidates.js';
 import { nounRuns, type Question, termsOf } from './question.js';
 import type { Sentence } from './sentences.js';
-import { LIMITS } from './weights.js';
+import { LIMITS } from './signals.js';
 
 export const UNSAID = 'What was recalled does not say.';
+const ABOUT_ANOTHER = 'What was recalled is about someone else.';
 
-/** Answers with the best candidate, or the best few for a list, or abstains and says why. */
+/** Answers with the likeliest words, or several for a list, or abstains and says why. The candidates come best first. */
 export function chooseAnswer(
   question: Question,
-  found: CandidateAnswer[],
+  candidates: CandidateAnswer[],
   sentences: Sentence[],
 ): OutputOf<'answer'> {
-  const candidates = withRecency(question, found).toSorted((a, b) => b.score - a.score);
-  const [best, ...others] = question.wantsSeveral ? listOf(candidates) : candidates.slice(0, 1);
-  if (!best) return abstention(UNSAID);
+  const own = candidates.filter(({ sentence }) => !sentence.signals.foreign);
+  if (own.length === 0) return abstention(candidates.length > 0 ? ABOUT_ANOTHER : UNSAID);
+  const [best, ...others] = question.wantsSeveral ? listOf(own) : [consensusOf(own)];
+  if (!best || isMisattributed(best, candidates)) return abstention(ABOUT_ANOTHER);
   const objection = objectionTo(question, best, sentences);
   if (objection) return abstention(objection);
   const sound = others.filter((other) => !objectionTo(question, other, sentences));
-  return replyOf([best, ...sound], candidates);
+  return replyOf([best, ...sound], own);
+}
+
+/** The fit spreads probability over near misses too. Dividing scores by this takes some of it back. */
+const TEMPERATURE = 0.7;
+
+/** Later candidates have too little probability to change the choice. */
+const MOST_COMPARED = 40;
+
+/** A word that is left out of an answer costs this much more than one too many. */
+const MISSING_WORD = 1.5;
+
+/** Every word but articles and "and". */
+const WORD = /(?<![\p{L}\p{N}])(?!(?:an?|the|and)\b)[\p{L}\p{N}]+/gu;
+
+function oddsOf({ score }: CandidateAnswer): number {
+  return Math.exp(score / TEMPERATURE);
+}
+
+/**
+ * The candidate that shares most words with the others, each weighed by its probability (minimum Bayes risk). So an
+ * answer gains from being found twice, and a span that is neither cut short nor drawn out wins.
+ */
+function consensusOf(candidates: CandidateAnswer[]): CandidateAnswer {
+  const likeliest = candidates.slice(0, MOST_COMPARED).map((candidate) => ({
+    odds: oddsOf(candidate),
+    words: new Set(candidate.text.toLowerCase().match(WORD)),
+  }));
+  const support = likeliest.map(({ words: given }) =>
+    likeliest.reduce((sum, { odds, words }) => {
+      const shared = [...given].filter((word) => words.has(word)).length;
+      return sum + (odds * shared) / (given.size + MISSING_WORD * words.size || 1);
+    }, 0),
+  );
+  return candidates[support.indexOf(Math.max(...support))] as CandidateAnswer;
+}
+
+/** Whether other people's words answer the question about as well as those of the person whom it names. */
+function isMisattributed(chosen: CandidateAnswer, candidates: CandidateAnswer[]): boolean {
+  if (chosen.sentence.signals.sentence >= LIMITS.whole) return false;
+  const total = (some: CandidateAnswer[]): number => some.reduce((sum, one) => sum + oddsOf(one), 0);
+  // A claim that names nobody, such as a rule, may be that person's own.
+  const others = candidates.filter(
+    ({ sentence }) => sentence.signals.foreign && !isImpersonal(sentence.item),
+  );
+  return total(others) > LIMITS.misattributed * total(candidates);
 }
 
 /** Among texts that match about equally, favours the latest, or the earliest if the question asks for an old value. */
-function withRecency(question: Question, candidates: CandidateAnswer[]): CandidateAnswer[] {
+export function withRecency(question: Question, candidates: CandidateAnswer[]): CandidateAnswer[] {
   const changes = question.outlook !== 'past' || question.form === 'amount' || question.firstPerson;
   if (!changes || question.wantsSeveral || question.dates.length > 0) return candidates;
   const sound = candidates.filter(
@@ -48,9 +95,6 @@ function withRecency(question: Question, candidates: CandidateAnswer[]): Candida
   );
 }
 
-/** Spans that share this much of their terms are one item. */
-const SAME_ITEM = 0.5;
-
 /** The items of a list: one from each memory that scores nearly as well as the best, or has the same attribute. */
 function listOf(candidates: CandidateAnswer[]): CandidateAnswer[] {
   const floor = (candidates[0]?.score ?? 0) - LIMITS.listMargin;
@@ -60,13 +104,12 @@ function listOf(candidates: CandidateAnswer[]): CandidateAnswer[] {
   const items = new Set([...near, ...siblings].map(({ sentence }) => sentence.item));
   const chosen: CandidateAnswer[] = [];
   for (const item of items) {
-    const span = candidates.find(({ sentence }) => sentence.item === item);
-    const isNew = span?.terms.some((term) => !chosen.some(({ terms }) => terms.includes(term)));
-    if (!span || (chosen.length > 0 && !isNew)) continue;
+    const span = consensusOf(candidates.filter(({ sentence }) => sentence.item === item));
+    const fresh = span.terms.filter((term) => !chosen.some(({ terms }) => terms.includes(term))).length;
     // "Tea and coffee" takes the place of "tea".
     const shorter = chosen.findIndex(({ terms }) => terms.every((term) => span.terms.includes(term)));
-    if (shorter >= 0) chosen[shorter] = span;
-    else if (chosen.every((other) => overlap(span, other) < SAME_ITEM)) chosen.push(span);
+    if (shorter >= 0 && fresh > 0) chosen[shorter] = span;
+    else if (chosen.length === 0 || fresh > span.terms.length / 2) chosen.push(span);
   }
   return chosen.slice(0, LIMITS.listLength);
 }
@@ -74,12 +117,6 @@ function listOf(candidates: CandidateAnswer[]): CandidateAnswer[] {
 function attributeOf({ sentence: { item } }: CandidateAnswer): string | undefined {
   const { entity = '', predicate } = item.statement ?? {};
   return predicate && !item.outdated ? `${entity}\n${predicate}` : undefined;
-}
-
-function overlap(a: CandidateAnswer, b: CandidateAnswer): number {
-  if (a.text === b.text) return 1;
-  const shared = a.terms.filter((term) => b.terms.includes(term)).length;
-  return Math.min(1, (2 * shared) / (a.terms.length + b.terms.length || 1));
 }
 
 /** Messages this close in time are of one session. */
@@ -105,13 +142,7 @@ function objectionTo(question: Question, candidate: CandidateAnswer, all: Senten
   const isTold = isLenient ? isRecalled : isNear;
 
   const isNamed = question.names.length > 0 && question.names.every((name) => name.every(isNear));
-  if (
-    sentence.signals.foreign ||
-    isMisattributed(sentence, all) ||
-    (!isNamed && !question.relations.every(isTold))
-  ) {
-    return 'What was recalled is about someone else.';
-  }
+  if (!isNamed && !question.relations.every(isTold)) return ABOUT_ANOTHER;
   const isElsewhere =
     question.names.some((name) => !name.some(isTold)) ||
     (!isLenient && lacksTopic(question, candidate, isNear)) ||
@@ -134,20 +165,6 @@ function dialogueAround({ item }: Sentence, all: Sentence[]): Sentence[] {
   );
   const isDialogue = session.some((other) => termsOf(other.item.repliesTo ?? '').length >= TERMS_OF_A_TURN);
   return isDialogue ? session : [];
-}
-
-/** Whether another speaker's words match the question as well as those of the person whom it names. */
-function isMisattributed(chosen: Sentence, all: Sentence[]): boolean {
-  if (chosen.signals.sentence >= LIMITS.whole) return false;
-  const matchOf = ({ signals }: Sentence): number =>
-    signals.context + signals.prompt / 2 + 2 * signals.recall;
-  // A claim that names nobody, such as a rule, may be that person's own.
-  const told = all.filter(
-    ({ item, signals }) => !signals.outward && !(signals.foreign && isImpersonal(item)),
-  );
-  const best = (foreign: boolean): number =>
-    Math.max(...told.filter(({ signals }) => signals.foreign === foreign).map(matchOf));
-  return best(true) > best(false) - LIMITS.ownLead;
 }
 
 function isImpersonal({ speaker, statement, text }: AnswerSource): boolean {

@@ -6,7 +6,7 @@ import { nameKey } from '../../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../../memory/time.js';
 import type { AnswerSource } from '../../operations.js';
 import { impliedTerms, isRelation, type Question, termsOf } from './question.js';
-import { type Signals, scoreOf } from './weights.js';
+import { type Signals, scoreOf } from './signals.js';
 
 const ADDRESS = /(?:^|, |\b(?:hey|hi|hello|thanks|wow|yeah|yep|congrats),? )(\p{L}+)(?=[,.!?]| [-–])/giu;
 
@@ -144,9 +144,6 @@ const TOLD_WITHIN_MS = 7 * DAY_MS;
 /** What "car" is worth for "Kia", against the word itself. */
 const IMPLIED = 0.8;
 
-/** Beyond this many terms, a longer sentence is no likelier to answer. */
-const MOST_NEWS = 8;
-
 const OF_SELF = /\b(?:i|im|me|my|we|our|us)\b/i;
 const OF_LISTENER = /\b(?:you|your|ya)\b/i;
 
@@ -179,9 +176,7 @@ export function weighSentences(question: Question, memories: AnswerSource[]): Se
         context: coverageOf(around),
         prompt: coverageOf(asked),
         recall: item.score ?? 1 - rank / MOST_ITEMS,
-        news: Math.log1p(
-          Math.min(MOST_NEWS, [...own.stated].filter((term) => !question.terms.includes(term)).length),
-        ),
+        place: Math.log1p(rank),
         foreign: isAnothersAccount(question, item, text),
         untrusted:
           !isWantedVoice(question, item) || (!isUntrusted(item) && (isQuoted || isInvented(item, start))),
@@ -231,7 +226,7 @@ function coverageAmong(terms: string[], items: AnswerSource[]): (text: Meaning) 
 }
 
 /** The sentences of the previous message that address this one's speaker. */
-export function promptOf({ repliesTo = '' }: AnswerSource): string {
+function promptOf({ repliesTo = '' }: AnswerSource): string {
   return sentenceStretches(repliesTo)
     .map(({ start, end }) => repliesTo.slice(start, end))
     .filter(isOutward)
@@ -243,10 +238,14 @@ function isOutward(text: string): boolean {
   return text.endsWith('?') || (OF_LISTENER.test(text) && !OF_SELF.test(text));
 }
 
-/** Only for the present: which earlier value is wanted is for the other signals to say. */
-function givesAttribute({ attribute, outlook }: Question, { statement, outdated }: AnswerSource): boolean {
-  if (!attribute || outlook !== 'present' || outdated || statement?.predicate !== attribute.predicate)
-    return false;
+/** Only for the present or a named time: which other value is wanted is for the other signals to say. */
+function givesAttribute(
+  { attribute, outlook, dates }: Question,
+  { statement, outdated, date = '' }: AnswerSource,
+): boolean {
+  const holds =
+    outlook === 'present' || (outlook === 'past' && dates.some(({ last }) => date.slice(0, 10) <= last));
+  if (!attribute || !holds || outdated || statement?.predicate !== attribute.predicate) return false;
   return nameKey(statement.entity ?? '') === nameKey(attribute.entity);
 }
 

@@ -1,12 +1,12 @@
 import { tag } from '../../../english/tag.js';
-import { baseOf, is, isNominal, says, type Token, tokenize, until } from '../../../english/tokens.js';
+import { anyIs, baseOf, is, isNominal, says, type Token, tokenize, until } from '../../../english/tokens.js';
 import { CHANGING } from '../../../english/vocabulary.js';
 import type { Reader, Span } from '../../../models/encoder-interfaces.js';
 import type { AnswerSource } from '../../operations.js';
 import { type CandidateAnswer, candidateOf, hasShape, SHAPES, withDatesResolved } from './candidates.js';
 import { type Question, termsOf } from './question.js';
-import { isDoubtful, promptOf, type Sentence, withoutGreetings } from './sentences.js';
-import { LIMITS } from './weights.js';
+import { isDoubtful, type Sentence, withoutGreetings } from './sentences.js';
+import { LIMITS } from './signals.js';
 
 /** Reads the most promising memories, and gives the spans that could answer. */
 export async function spanCandidates(
@@ -19,23 +19,25 @@ export async function spanCandidates(
     question.wantsSeveral ? LIMITS.readList : LIMITS.read,
   );
   const people = [...new Set(sentences.flatMap(({ item }) => item.speaker ?? []))];
-  const leads = items.map(leadOf);
-  const spans = await reader.read(
-    question.undated,
-    items.map(({ text }, index) => leads[index] + text),
+  const readings = await Promise.all(
+    items.map(async (item) => {
+      const own = sentences.filter((sentence) => sentence.item === item);
+      const { asked, before, speaker } = wordingFor(question, item, own);
+      const [spans = []] = await reader.read(asked, [before + speaker + item.text]);
+      return { own, before, speaker, found: spans.filter(({ start }) => start >= before.length) };
+    }),
   );
 
-  const candidates = items.flatMap((item, index) => {
-    const own = sentences.filter((sentence) => sentence.item === item);
-    const [lead = '', found = []] = [leads[index], spans[index]];
+  const candidates = readings.flatMap(({ own, before, speaker, found }) => {
     const reading = found[0]?.score ?? 0;
     const label = found.find(
-      ({ start, end }) => end < lead.length && lead.slice(start, end) === item.speaker,
+      ({ start, end }) => start === before.length && end === start + speaker.length - 2,
     );
     return own.flatMap((sentence) => {
-      const offset = lead.length + sentence.start;
-      const said = item.speaker ? withoutGreetings(sentence.text, people) : sentence.text;
+      const offset = before.length + speaker.length + sentence.start;
+      const said = sentence.item.speaker ? withoutGreetings(sentence.text, people) : sentence.text;
       const within = found
+        .filter(({ score }) => score > reading - LIMITS.shortfall)
         .map(({ start, end, score }) => ({ start: start - offset, end: end - offset, score }))
         .filter(({ start, end }) => start >= 0 && end <= said.length && said[start] !== ' ');
       return [
@@ -48,10 +50,41 @@ export async function spanCandidates(
   return isTimely ? candidates.map((one) => withDatesResolved(question, one)) : candidates;
 }
 
-/** The reader takes "Ana: I ..." to be about Ana, and does better on that than on a rewritten sentence. */
-function leadOf(item: AnswerSource): string {
-  const prompt = promptOf(item);
-  return `${prompt.endsWith('?') ? `${prompt}\n` : ''}${item.speaker ? `${item.speaker}: ` : ''}`;
+/** How much of the previous message the reader sees, from its end. A reply often leaves its topic unnamed. */
+const CHARACTERS_BEFORE = 250;
+
+/**
+ * What the reader is asked, and what it reads before a text. It does best when both are in the first person, so a
+ * question about a speaker is put that way to what anyone says of themselves. Whose words they are is checked later.
+ */
+function wordingFor(
+  { undated, speakers: [named], firstPerson }: Question,
+  { speaker, text, repliesTo }: AnswerSource,
+  own: Sentence[],
+) {
+  const isOfSelf =
+    speaker !== undefined &&
+    (speaker === named ? !text.includes(named) : own.every(({ signals }) => signals.foreign));
+  const asked = named && isOfSelf && !firstPerson ? inFirstPerson(undated, named) : undated;
+  return {
+    asked,
+    before: repliesTo ? `${repliesTo.slice(-CHARACTERS_BEFORE)}\n` : '',
+    speaker: speaker && asked === undated ? `${speaker}: ` : '',
+  };
+}
+
+const AGREEING: Record<string, string> = { does: 'do', has: 'have', is: 'am' };
+
+/** "Where does Ana take her dog?" becomes "Where do I take my dog?". */
+function inFirstPerson(question: string, speaker: string): string {
+  const parts = speaker.match(/[\p{L}\p{N}]+/gu)?.join('|');
+  const name = new RegExp(`(?<= )(?:the )?(?:${parts})(?: (?:${parts}))*(['’]s?)?(?![\\p{L}\\p{N}])`, 'gu');
+  if (!name.test(question)) return question;
+  return question
+    .replace(name, (_, possessive) => (possessive ? 'my' : 'I'))
+    .replace(/\b(?:does|has|is)(?= I\b)/, (verb) => AGREEING[verb] as string)
+    .replace(/\b(?:his|her)\b/g, 'my')
+    .replace(/\bs?he\b/g, 'I');
 }
 
 /** "Who went?" is answered by whoever said "I went". */
@@ -70,7 +103,9 @@ function speakerOf(
     !/\b(?:I|my)\b/i.test(sentence.text)
   )
     return [];
-  return [candidateOf(speaker, sentence, { reading, shortfall: reading - label.score, named: true })];
+  return [
+    candidateOf(speaker, sentence, { reading, shortfall: Math.sqrt(reading - label.score), named: true }),
+  ];
 }
 
 function candidatesIn(
@@ -95,12 +130,11 @@ function candidatesIn(
       is(words[0], 'PRON', 'VERB') || /^(?:the )?user\b/i.test(text)
         ? words.find((word) => is(word, 'VERB'))
         : undefined;
-    const following = tokens[tokens.indexOf(words.at(-1) as Token) + 1];
     const isThing = ['thing', 'who', 'where'].includes(question.form);
-    const length = Math.log(Math.max(1, terms.length));
     const signals = {
       reading,
-      shortfall: reading - score,
+      shortfall: Math.sqrt(reading - score),
+      covered: sentence.signals.sentence,
       echo:
         question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
       doubt: isDoubtful(question, sentence.text, Math.max(from, echoed?.end ?? 0, verb?.end ?? 0)),
@@ -110,10 +144,10 @@ function candidatesIn(
           (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term)),
         ),
       bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
-      partial: question.focus === '' && is(words.at(-1), 'NOUN') && is(following, 'NOUN'),
-      length: question.wantsSeveral ? -length : length,
-      explanation: question.form === 'reason' && length,
-      aside: /\[[^\]]*$/.test(sentence.text.slice(0, from + 1)),
+      dateForThing: isThing && anyIs(words, 'DATE'),
+      clause: (Number(anyIs(words, 'PRON')) + Number(anyIs(words, 'AUX'))) / 2,
+      object: is(tokens[tokens.indexOf(words[0] as Token) - 1], 'VERB'),
+      explanation: question.form === 'reason' && Math.log(terms.length || 1),
     };
     found.set(text, candidateOf(text, sentence, signals));
   }
@@ -153,13 +187,13 @@ const TIMELY = ['date', 'time', 'duration', 'frequency'];
 function tidySpan(question: Question, tokens: Token[], from: number, to: number): Token[] {
   let first = until(tokens, ({ end }) => end > from);
   let last = until(tokens, ({ start }) => start >= to, first);
+  if (question.form === 'where' && says(tokens[first], 'in at to')) first++;
   if (question.form === 'frequency' && says(tokens[first - 1], 'every each')) first--;
-  while (
-    last > first &&
-    is(tokens[last - 1], 'ADJ', 'POSS', 'OF', 'DET') &&
-    (is(tokens[last], 'ADJ') || isNominal(tokens[last]))
-  )
-    last++;
+  const goesOn = (): boolean =>
+    is(tokens[last - 1], 'ADJ', 'POSS', 'OF', 'DET')
+      ? is(tokens[last], 'ADJ') || isNominal(tokens[last])
+      : is(tokens[last - 1], 'NOUN') && is(tokens[last], 'NOUN');
+  while (last > first && goesOn()) last++;
 
   const span = sideOfChange(question, tokens, first, last);
   const dated = TIMELY.includes(question.form)
@@ -171,7 +205,11 @@ function tidySpan(question: Question, tokens: Token[], from: number, to: number)
       ? undated
       : withoutPredicate(question, undated.slice(restated(question, undated)));
   const isLoose = (token: Token): boolean => is(token, 'CONJ', 'PUNCT') && !/[%$£€)]/.test(token.word);
-  const end = rest.findLastIndex((token) => !isLoose(token) && !is(token, 'PREP', 'DET', 'SUB'));
+  const end = rest.findLastIndex(
+    (token, index) =>
+      (!isLoose(token) && !is(token, 'PREP', 'DET', 'SUB')) ||
+      (says(token, 'up down out off') && is(rest[index - 1], 'VERB')),
+  );
   return rest.slice(
     until(rest, (token) => !isLoose(token)),
     end + 1,
@@ -185,9 +223,11 @@ function sideOfChange({ outlook }: Question, tokens: Token[], first: number, las
   const changes = tokens
     .slice(0, Math.max(0, from))
     .some((token) => is(token, 'VERB') && CHANGING.has(baseOf(token.word)));
-  const spansBoth = changes && first < to && to < last - 1;
-  if (!spansBoth || outlook === 'past') return tokens.slice(first, last);
-  return outlook === 'present' ? tokens.slice(to + 1, last) : tokens.slice(Math.max(first, from + 1), to);
+  if (!changes || outlook === 'past' || to === tokens.length) return tokens.slice(first, last);
+  if (outlook === 'present') return tokens.slice(last > from ? Math.max(first, to + 1) : first, last);
+  return first < to && to < last - 1
+    ? tokens.slice(Math.max(first, from + 1), to)
+    : tokens.slice(first, last);
 }
 
 /** How many tokens say the question again before its answer begins: "The docs are" in "The docs are at /help". */
