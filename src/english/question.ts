@@ -67,3 +67,25 @@ export function asksWhatAssistantSaid(question: string): boolean {
 export function asksAboutFuture(question: string): boolean {
   return /\b(?:will|going to|upcoming|planned|scheduled|due)\b/i.test(question);
 }
+
+const AGREEING: Record<string, string> = { does: 'do', has: 'have', is: 'am' };
+
+/** A question as the person whom it names would put it: "Where does Ana take her dog?" becomes "Where do I take my dog?". */
+export function inFirstPerson(question: string, isName: (word: string) => boolean): string {
+  const marked = question.replace(
+    /([\p{L}\p{N}]+)(['’]s\b)?/gu,
+    (whole, word: string, possessive?: string) => {
+      if (!isName(word)) return whole;
+      return possessive ? 'my' : 'I';
+    },
+  );
+  if (marked === question) return question;
+  return (
+    marked
+      // A full name, or "the user", has left a word too many.
+      .replace(/\b(?:(?:I|the) )+(I|my)\b/g, '$1')
+      .replace(/\b(?:does|has|is)(?= I\b)/, (verb) => AGREEING[verb] as string)
+      .replace(/\b(?:his|her)\b/g, 'my')
+      .replace(/\bs?he\b/g, 'I')
+  );
+}

@@ -1,4 +1,10 @@
-import { asksForSeveral, asksHowMany, asksWhatAssistantSaid, asksWhen } from '../english/question.js';
+import {
+  asksForSeveral,
+  asksHowMany,
+  asksWhatAssistantSaid,
+  asksWhen,
+  inFirstPerson,
+} from '../english/question.js';
 import type { Binding } from '../ledger/binding.js';
 import { otherNames } from '../ledger/entity-names.js';
 import { isModelFailure } from '../memory/errors.js';
@@ -50,7 +56,8 @@ export function analyseQuery(
   const firstNamed = coreTerms.find(isSpeaker) ?? '';
   const choices = [unframed, withoutSpeakers(topical), topical, wordsOf(question).map(({ term }) => term)];
   return {
-    firstPerson: unframed.length > 0 ? inFirstPerson(question, isSpeaker) : question,
+    firstPerson:
+      unframed.length > 0 ? inFirstPerson(question, (word) => topicTerms(word).some(isSpeaker)) : question,
     terms: [...new Set(choices.find((terms) => terms.length > 0))].slice(0, MOST_TERMS),
     pairs: [...new Set(pairTerms(withoutSpeakers(coreTerms)))].slice(0, MOST_TERMS),
     speakers,
@@ -80,19 +87,6 @@ function speakersNamed(question: string, known: Segment['speakers']): Set<string
     if (written.has(parts[0] ?? '') || written.has(parts.at(-1) ?? '')) named.add(speaker);
   }
   return named;
-}
-
-function inFirstPerson(question: string, isSpeaker: (term: string) => boolean): string {
-  const marked = question.replace(
-    /([\p{L}\p{N}]+)(['’]s\b)?/gu,
-    (whole, word: string, possessive?: string) => {
-      const terms = topicTerms(word);
-      if (terms.length === 0 || !terms.every(isSpeaker)) return whole;
-      return possessive ? 'my' : 'I';
-    },
-  );
-  // A full name has become two pronouns.
-  return marked.replace(/\b(?:I )+(I|my)\b/g, '$1');
 }
 
 function periodOf({ after, before }: OutputOf<'query'>['temporal_constraints']): ParsedQuery['period'] {

@@ -1,3 +1,4 @@
+import { inFirstPerson } from '../../../english/question.js';
 import { tag } from '../../../english/tag.js';
 import { anyIs, baseOf, is, isNominal, says, type Token, tokenize, until } from '../../../english/tokens.js';
 import { CHANGING } from '../../../english/vocabulary.js';
@@ -65,26 +66,15 @@ function wordingFor(
   const isOfSelf =
     speaker !== undefined &&
     (speaker === named ? !text.includes(named) : own.every(({ signals }) => signals.foreign));
-  const asked = named && isOfSelf && !firstPerson ? inFirstPerson(undated, named) : undated;
+  const asked =
+    named && isOfSelf && !firstPerson
+      ? inFirstPerson(undated, (word) => named.split(/[^\p{L}\p{N}]+/u).includes(word))
+      : undated;
   return {
     asked,
     before: repliesTo ? `${repliesTo.slice(-CHARACTERS_BEFORE)}\n` : '',
     speaker: speaker && asked === undated ? `${speaker}: ` : '',
   };
-}
-
-const AGREEING: Record<string, string> = { does: 'do', has: 'have', is: 'am' };
-
-/** "Where does Ana take her dog?" becomes "Where do I take my dog?". */
-function inFirstPerson(question: string, speaker: string): string {
-  const parts = speaker.match(/[\p{L}\p{N}]+/gu)?.join('|');
-  const name = new RegExp(`(?<= )(?:the )?(?:${parts})(?: (?:${parts}))*(['’]s?)?(?![\\p{L}\\p{N}])`, 'gu');
-  if (!name.test(question)) return question;
-  return question
-    .replace(name, (_, possessive) => (possessive ? 'my' : 'I'))
-    .replace(/\b(?:does|has|is)(?= I\b)/, (verb) => AGREEING[verb] as string)
-    .replace(/\b(?:his|her)\b/g, 'my')
-    .replace(/\bs?he\b/g, 'I');
 }
 
 /** "Who went?" is answered by whoever said "I went". */
