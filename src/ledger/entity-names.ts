@@ -67,7 +67,10 @@ export async function otherNames(
   names: string[],
 ): Promise<Map<string, string[]>> {
   if (names.length === 0) return new Map();
-  const rows = await namesOfFamilies(database, storage.dialect, { subject, keys: names.map(nameKey) });
+  const rows = await namesOfFamilies(database, storage.search.planning, {
+    subject,
+    keys: names.map(nameKey),
+  });
   const families = [...groupBy(rows, ({ key }) => key)].sort(([a], [b]) => (a < b ? -1 : 1));
   return new Map(families.map(([key, others]) => [key, others.map(({ name }) => name).sort()]));
 }

@@ -196,7 +196,9 @@ export async function citationsOf(
   { database, storage, subject }: Binding,
   memoryIds: string[],
 ): Promise<Citation[]> {
-  return memoryIds.length === 0 ? [] : citationRows(database, storage.dialect, { subject, memoryIds });
+  return memoryIds.length === 0
+    ? []
+    : citationRows(database, storage.search.planning, { subject, memoryIds });
 }
 
 const citationRows = preparedQuery((database, given: { subject: string; memoryIds: string[] }, dialect) =>

@@ -120,7 +120,7 @@ class HitRows implements MemoryRows {
 
   async read(wanted: Wanted) {
     const { database, storage, subject } = this.binding;
-    const found = await hitRows(database, storage.dialect, {
+    const found = await hitRows(database, storage.search.planning, {
       ...wanted,
       subject,
       scope: ownScope(this.binding),

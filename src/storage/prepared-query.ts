@@ -1,14 +1,24 @@
 import { CamelCasePlugin, type Compilable, type CompiledQuery, type KyselyPlugin } from 'kysely';
 import type { Database, Dialect } from './dialect.js';
 
-const names = new Map<string, string>();
-
-/** The name under which a database server may keep a statement. Only those of `preparedQuery` have one. */
-export function statementName(sql: string): string | undefined {
-  return names.get(sql);
+/** What decides how a prepared query is sent. */
+export interface Planning {
+  readonly dialect: Dialect;
+  /**
+   * Whether a subject is known to be small. PostgreSQL makes a kept plan for the average subject. Where most are tiny,
+   * that plan scans the subject, so the statements of a large one have to be planned each time.
+   */
+  isSmall(subject: string): boolean;
 }
 
-type Values = Record<string, string | number | string[]>;
+let statements = 0;
+
+/** The name under which PostgreSQL may keep a statement's plan. Kysely passes on only text, so it is in a comment. */
+export function statementName(sql: string): string | undefined {
+  return /^\/\* (sediment_\d+) \*\//.exec(sql)?.[1];
+}
+
+type Values = { subject: string } & Record<string, string | number | string[]>;
 
 /**
  * A query that is built and compiled once for each dialect, where that would cost more than running it.
@@ -20,22 +30,25 @@ export function preparedQuery<Given extends Values, Row>(
     given: Given,
     dialect: Dialect,
   ) => { withPlugin(plugin: KyselyPlugin): Compilable<Row> },
-): (database: Database, dialect: Dialect, given: Given) => Promise<Row[]> {
+): (database: Database, planning: Planning, given: Given) => Promise<Row[]> {
   const compiled = new Map<Dialect['name'], CompiledQuery<Row>>();
-  return async (database, dialect, given) => {
+  const name = `sediment_${statements++}`;
+  return async (database, planning, given) => {
+    const { dialect } = planning;
     let query = compiled.get(dialect.name);
     if (!query) {
-      const placeholders = Object.fromEntries(Object.keys(given).map((name) => [name, Symbol(name)]));
+      const placeholders = Object.fromEntries(Object.keys(given).map((key) => [key, Symbol(key)]));
       // Names are converted last, so that the keys which `jsonRows` takes from them stay as they were written.
       const built = build(database.withoutPlugins(), placeholders as unknown as Given, dialect);
       query = built.withPlugin(new CamelCasePlugin()).compile();
       compiled.set(dialect.name, query);
-      if (!names.has(query.sql)) names.set(query.sql, `sediment_${names.size}`);
     }
     const parameters = query.parameters.map((parameter) => {
       const value = typeof parameter === 'symbol' ? given[parameter.description as string] : parameter;
       return Array.isArray(value) ? JSON.stringify(value) : value;
     });
-    return (await database.executeQuery<Row>({ ...query, parameters })).rows;
+    const keepsPlan = dialect.name === 'postgres' && planning.isSmall(given.subject);
+    const sql = keepsPlan ? `/* ${name} */ ${query.sql}` : query.sql;
+    return (await database.executeQuery<Row>({ ...query, sql, parameters })).rows;
   };
 }

@@ -97,7 +97,7 @@ export function openPool({ url, location, poolSize, waitMs, connectMs }: Postgre
   return {
     async connect() {
       const client = await pool.connect().catch(fail);
-      // Planning a search's statements costs the server several times more than running them, so they are prepared.
+      // Planning a search's statements costs the server more than running them, so it keeps those that have names.
       async function run(text: string, values: unknown[]): Promise<unknown> {
         const name = statementName(text);
         if (name && !isDirect.has(client)) isDirect.set(client, await hasOwnSession(client));

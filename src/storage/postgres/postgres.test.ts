@@ -178,6 +178,27 @@ describe.skipIf(!postgresPrograms)('with a server of its own', () => {
     expect(await frozen.memory.status()).toMatchObject({ episodes: 1 });
   });
 
+  test("a search's plans are kept for a small subject, and not for a large one", async () => {
+    const { store, workspace } = await testSubject({
+      database: `${await server.createDatabase()}?pool_size=1`,
+    });
+    const keptAfterSearching = async (messages: number) => {
+      const memory = store.subject(`${messages}`);
+      const words = (number: number) =>
+        Array.from({ length: 500 }, (_, word) => `w${number}x${word}`).join(' ');
+      await memory.add(
+        Array.from({ length: messages }, (_, number) => ({
+          role: 'user',
+          content: `Porto ${words(number)}`,
+        })),
+      );
+      expect((await memory.recall('Porto', { limit: 1 })).hits).toHaveLength(1);
+      return (await sql`select name from pg_prepared_statements`.execute(workspace.database)).rows.length;
+    };
+    expect(await keptAfterSearching(250)).toBe(0);
+    expect(await keptAfterSearching(2)).toBeGreaterThan(0);
+  });
+
   test('names and metadata of the greatest length fit its indexes', async () => {
     const noise = (length: number) =>
       String.fromCharCode(...Array.from({ length }, () => 0x4e00 + (randomBytes(2).readUInt16LE() % 0x5000)));

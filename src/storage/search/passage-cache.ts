@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Database, Dialect } from '../dialect.js';
-import { preparedQuery } from '../prepared-query.js';
+import type { Database } from '../dialect.js';
+import { type Planning, preparedQuery } from '../prepared-query.js';
 import type { SearchVectorRow } from '../tables.js';
 import type { Entry } from './entry.js';
 import type { Segment } from './segment.js';
@@ -31,11 +31,11 @@ export class PassageCache {
   });
   /** The segments that are kept up to date. Only their rows are cached, since nothing would drop another's. */
   readonly #segments = new Map<Segment, { base: number; drops: number }>();
-  readonly #dialect: Dialect;
+  readonly #planning: Planning;
   #opened = 0;
 
-  constructor(dialect: Dialect) {
-    this.#dialect = dialect;
+  constructor(planning: Planning) {
+    this.#planning = planning;
   }
 
   open(segment: Segment): void {
@@ -79,7 +79,7 @@ export class PassageCache {
 
     if (missing.length > 0) {
       const drops = known?.drops;
-      const read = await readPassages(database, this.#dialect, { subject, model, keys: missing });
+      const read = await readPassages(database, this.#planning, { subject, model, keys: missing });
       // If the segment has changed meanwhile, a row may be of a text that is erased by now.
       const keeps = known !== undefined && known.drops === drops;
       for (const row of read) {

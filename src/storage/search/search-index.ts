@@ -1,5 +1,6 @@
 import type { Database, Dialect } from '../dialect.js';
 import { inChunks } from '../in-chunks.js';
+import type { Planning } from '../prepared-query.js';
 import { shareEventLoop } from '../share-event-loop.js';
 import type { EpisodeRow } from '../tables.js';
 import { binarize, quantize } from './binary-vectors.js';
@@ -43,6 +44,7 @@ const TABLES = ['searchShelves', 'searchBlocks', 'searchItems', 'searchVectors']
 export class SearchIndex {
   readonly vectors = new VectorIndex();
   readonly passages: PassageCache;
+  readonly planning: Planning;
   readonly #cache: SegmentCache;
   /** The subjects from which the transaction under way has removed something. */
   readonly #removing = new Set<string>();
@@ -50,6 +52,7 @@ export class SearchIndex {
   constructor(dialect: Dialect) {
     this.#cache = new SegmentCache(dialect);
     this.passages = this.#cache.passages;
+    this.planning = this.#cache;
   }
 
   /** The subject's episodes or memories as of now, whichever process wrote them. */

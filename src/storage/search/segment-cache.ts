@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Database, Dialect } from '../dialect.js';
 import { keyedQueue } from '../keyed-queue.js';
-import { preparedQuery } from '../prepared-query.js';
+import { type Planning, preparedQuery } from '../prepared-query.js';
 import { shareEventLoop } from '../share-event-loop.js';
 import type { SearchSegmentRow } from '../tables.js';
 import { decodeBlock, type StoredBlock } from './block.js';
@@ -22,25 +22,28 @@ const BLOCKS_PER_PAGE = 16;
 /** A segment is loaded afresh once it has this many blanks, and more blanks than entries. */
 const MOST_BLANKS = 4_096;
 
+/** About 2,000 short texts. Scanning that many rows costs about as much as planning a statement. */
+const SMALL_SUBJECT_BYTES = 1.5 * 2 ** 20;
+
 const KINDS: SegmentKind[] = ['episode', 'memory'];
 
 type Head = Pick<SearchSegmentRow, 'generation' | 'version' | 'removals'>;
 type Cached = Head & { segment: Segment };
 
 /** Keeps recently read segments in memory, and brings one up to date with the database whenever it is read. */
-export class SegmentCache {
+export class SegmentCache implements Planning {
+  readonly dialect: Dialect;
   readonly passages: PassageCache;
   readonly #cache: LRUCache<string, Cached>;
-  readonly #dialect: Dialect;
   readonly #mostBytes: number;
   readonly #inTurn = keyedQueue();
   /** Updates that have not begun. Whoever comes meanwhile shares one, and still sees all that was committed before. */
   readonly #waiting = new Map<string, Promise<Segment[]>>();
 
   constructor(dialect: Dialect, mostBytes: number = MOST_BYTES) {
-    this.#dialect = dialect;
+    this.dialect = dialect;
     this.#mostBytes = mostBytes;
-    this.passages = new PassageCache(dialect);
+    this.passages = new PassageCache(this);
     this.#cache = new LRUCache({
       maxSize: mostBytes,
       ttl: LONGEST_IDLE_MS,
@@ -76,6 +79,11 @@ export class SegmentCache {
     });
   }
 
+  isSmall(subject: string): boolean {
+    const [episodes, memories] = KINDS.map((kind) => this.#cache.peek(`${kind}:${subject}`)?.segment.bytes);
+    return episodes !== undefined && episodes + (memories ?? 0) <= SMALL_SUBJECT_BYTES;
+  }
+
   clear(): void {
     this.#cache.clear();
   }
@@ -86,7 +94,7 @@ export class SegmentCache {
     const cache = new Map(kinds.map((kind) => [kind, keeps ? this.#usable(subject, kind) : undefined]));
     for (let isPaged = true; isPaged; ) {
       const [first, second] = [cache.get(kinds[0] as SegmentKind), cache.get(kinds[1] as SegmentKind)];
-      const rows = await changedBlocks(database, this.#dialect, {
+      const rows = await changedBlocks(database, this, {
         subject,
         firstKind: kinds[0] as SegmentKind,
         lastKind: kinds.at(-1) as SegmentKind,
