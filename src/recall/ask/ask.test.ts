@@ -41,6 +41,11 @@ const HISTORIES = {
     ['2025-02-01', 'I switched my editor from Vim to Helix.', 'Imke'],
     ['2025-06-19', 'We moved to Zwolle last weekend.', 'Imke'],
   ],
+  drivers: [
+    ['2025-05-02', 'My car broke down on Tuesday.', 'Bo'],
+    ['2025-05-02', 'I bought a used Fiat.', 'Ana'],
+    ['2025-05-02', 'I bought a new Kia.', 'Cy'],
+  ],
   friends: [
     ['2025-04-14', 'I went to Lisbon with my mum.', 'Noor'],
     ['2025-04-14', 'I bought a used Volvo for 6,000 euros.', 'Felix'],
@@ -87,6 +92,7 @@ describe('with the real reader and embedder', () => {
     ['pantry', 'What am I allergic to?', /sesame/],
     ['diary', 'When did I fly to Rome?', /^9 July 2025$/],
     ['others', 'When does Priya swim?', /Thursdays/],
+    ['drivers', 'Which car does Cy have?', /Kia/],
     ['friends', 'Who went to Lisbon?', /^Noor$/],
     ['friends', 'How much did Felix pay for the Volvo?', /^6,000 euros$/],
   ])('%s: %s', async (subject, question, expected) => {

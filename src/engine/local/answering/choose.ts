@@ -21,7 +21,7 @@ export function chooseAnswer(
   const own = candidates.filter(({ sentence }) => !sentence.signals.foreign);
   if (own.length === 0) return abstention(candidates.length > 0 ? ABOUT_ANOTHER : UNSAID);
   const [best, ...others] = question.wantsSeveral ? listOf(own) : [consensusOf(own)];
-  if (!best || isMisattributed(best, candidates)) return abstention(ABOUT_ANOTHER);
+  if (!best || isMisattributed(question, best, candidates)) return abstention(ABOUT_ANOTHER);
   const objection = objectionTo(question, best, sentences);
   if (objection) return abstention(objection);
   const sound = others.filter((other) => !objectionTo(question, other, sentences));
@@ -63,8 +63,12 @@ function consensusOf(candidates: CandidateAnswer[]): CandidateAnswer {
 }
 
 /** Whether other people's words answer the question about as well as those of the person whom it names. */
-function isMisattributed(chosen: CandidateAnswer, candidates: CandidateAnswer[]): boolean {
-  if (chosen.sentence.signals.sentence >= LIMITS.whole) return false;
+function isMisattributed(
+  { terms }: Question,
+  chosen: CandidateAnswer,
+  candidates: CandidateAnswer[],
+): boolean {
+  if (terms.length > 0 && terms.every((term) => chosen.sentence.own.has(term))) return false;
   const total = (some: CandidateAnswer[]): number => some.reduce((sum, one) => sum + oddsOf(one), 0);
   // A claim that names nobody, such as a rule, may be that person's own.
   const others = candidates.filter(

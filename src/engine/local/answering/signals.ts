@@ -97,8 +97,6 @@ export const LIMITS = {
   rival: 0.7,
   /** With this much of the probability on other people's words, the question was put to the wrong person. */
   misattributed: 0.17,
-  /** A sentence that covers this much has every word of the question. */
-  whole: 0.99,
   /** A yes or no, or a span that the reader doubts, needs this much of the question covered. */
   settled: 0.75,
   /** Logits of the reader: it is sure of an answer, doubts that there is one, or is sure that there is none. */
