@@ -15,14 +15,16 @@ export const FALLBACK_NOTICE =
 export function withLocalFallback(extract: Extractor): Extractor {
   return async (workspace, batch, options) => {
     const extraction = await extract(workspace, batch, options);
-    const usable = extraction.candidates.filter(({ hold }) => !hold);
+    // A confirmation adds nothing, so it doesn't show that the model understood the message that it cites.
+    const usable = extraction.candidates.filter(({ hold, confirms }) => !hold && !confirms);
     const failures = [
       ...extraction.rejected.map(({ episodeIds = [] }) => episodeIds),
       ...extraction.candidates.filter(({ hold }) => hold).map(episodesOf),
     ];
-    // If most of a reply is wrong, what it left out can't be trusted either.
+    if (failures.length === 0) return extraction;
+    // If half of a reply is wrong, what it left out can't be trusted either.
     const failed = new Set(
-      failures.length > usable.length ? batch.episodes.map(({ id }) => id) : failures.flat(),
+      failures.length >= usable.length ? batch.episodes.map(({ id }) => id) : failures.flat(),
     );
     if (failed.size === 0) return extraction;
 
