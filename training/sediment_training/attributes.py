@@ -1,6 +1,7 @@
 """Draws pairs from topics that are each told in several wordings, so that pairs differ in exactly one respect."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,14 @@ PADDING = [
     " actually",
     ", for the record",
 ]
+# People often say "now" of a new value, whether or not it ends the old one.
+NOW = [
+    (r"^(I|we) (?!(?:am|are|do|can|have been)\b|\w+ed\b)", r"\1 now "),
+    (r"(\bis|\bare|'m|'re) ", r"\1 now "),
+    (r"$", " now"),
+    (r"$", " these days"),
+]
+SHARE_WITH_NOW = 0.3
 
 
 @dataclass
@@ -66,6 +75,9 @@ def _contrasts(topic: Topic, others: list[Topic], pools: dict[str, list[str]], c
         before = old if value != old else chance.choice([one for one in topic.values if one != old])
         slots = {"#": value, "%": before, "~": about, "@": chance.choice(pools["past"]), "$": relative}
         wording = chance.choice(choices)
+        is_new_state = value != old and wording in source.wordings["state"] and topic.cardinality != "occasions"
+        if is_new_state and chance.random() < SHARE_WITH_NOW:
+            wording = re.sub(*chance.choice(NOW), wording, count=1)
         filled = (
             character if wording[at + 1 : at + 2].isdigit() else slots.get(character, character)
             for at, character in enumerate(wording)

@@ -18,7 +18,7 @@ TAILS = ["", "", "", " now", " so far", " already", " at this point", " recently
 OPENING_OF_A_TAIL = re.compile(r",| (?:in|on|at|for|since|with|and|which|so) ")
 CONTENT_WORD = re.compile(r"(?<= )(?:[A-Z][a-z]{2,}|[a-z]{5,}$)")
 
-DRAWS = {"across families": 3600, "new number": 3200, "unrelated": 1200, "other attribute": 900, "support": 1100}
+DRAWS = {"across families": 3600, "new number": 2600, "unrelated": 2400, "other attribute": 900, "support": 1100}
 LONGEST_SUPPORTING_TURN = 170
 
 
