@@ -2,7 +2,7 @@
 // It writes the thresholds, and prints how the models do at them. With --misses it prints what they get wrong.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type Odds, oddsOf, supportOf } from '../src/engine/local/comparer/compare.js';
-import { trainedSelector } from '../src/engine/local/selector/trained-selector.js';
+import { LOWEST_THRESHOLD, trainedSelector } from '../src/engine/local/selector/trained-selector.js';
 import { type Setting, type Utterance, windowsOf } from '../src/engine/local/selector/windows.js';
 import type { Range } from '../src/memory/text/spans.js';
 import type { Loaded, Tagger, WordPair } from '../src/models/encoder-interfaces.js';
@@ -20,19 +20,16 @@ interface Case {
 }
 
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
-const TOLERATED = { replaces: 0.04, disputes: 0.06, same: 0.025, supports: 0.35 };
+const TOLERATED = { replaces: 0.05, disputes: 0.055, same: 0.025, supports: 0.35 };
 /**
- * A keep threshold has the best F-score with this beta. Among friends junk is the worse error, and a miss stays searchable.
- * What people tell an assistant is mostly meant to be known.
+ * The share of kept stretches that must match a label. It is highest among friends, where junk is common and a miss stays
+ * searchable. What people tell an assistant is mostly meant to be known.
  */
-const BETA: Record<Setting, number> = { friend: 0.25, assistant: 1, agent: 1, proposal: 1 };
-/** The scores are flat near their best, and of thresholds that score within this share of it the lowest is taken. */
-const NOISE = 0.01;
+const PRECISION: Record<Setting, number> = { friend: 0.92, assistant: 0.9, agent: 0.9, proposal: 0.85 };
 /** A stretch matches a label when they share this much of the shorter. */
 const OVERLAP = 0.7;
 
-/** No threshold is under a half. */
-const STEPS = Array.from({ length: 46 }, (_, step) => (50 + step) / 100);
+const STEPS = Array.from({ length: 46 }, (_, step) => (100 * LOWEST_THRESHOLD + step) / 100);
 
 const [file = '', flag] = process.argv.slice(2);
 const heldOut: HeldOut = JSON.parse(readFileSync(file, 'utf8'));
@@ -76,13 +73,9 @@ async function calibrateSelector(...settings: [Setting, ...Setting[]]): Promise<
       .filter(({ kind }) => turn.setting !== 'proposal' || kind === 'decision')
       .map((label) => ({ turn, label })),
   );
-  const scoreAt = (threshold: number): number => {
-    const kept = keptAt(threshold);
-    const right = new Set(kept.flatMap(({ label }) => label ?? [])).size;
-    return right / (kept.length + BETA[settings[0]] ** 2 * wanted.length);
-  };
-  const best = Math.max(...STEPS.map(scoreAt));
-  const keep = STEPS.find((step) => scoreAt(step) >= best * (1 - NOISE)) as number;
+  const precisionAt = (threshold: number): number =>
+    share(keptAt(threshold).map(({ label }) => label !== undefined));
+  const keep = STEPS.find((step) => precisionAt(step) >= PRECISION[settings[0]]) ?? 0.95;
 
   const kept = keptAt(keep);
   const labels = wanted.map((one) => ({ ...one, found: kept.find(({ label }) => label === one.label) }));
@@ -93,7 +86,7 @@ async function calibrateSelector(...settings: [Setting, ...Setting[]]): Promise<
     turns: turns.length,
     keep,
     found: share(labels.map(({ found }) => found !== undefined)),
-    labelled: share(kept.map(({ label }) => label !== undefined)),
+    labelled: precisionAt(keep),
     cutExactly: share(
       kept.flatMap(({ label, start, end }) => (label ? label.start === start && label.end === end : [])),
     ),

@@ -30,7 +30,6 @@ DRAWS_PER_TOPIC = 2
 SENTENCES_FROM_TURNS = 2000
 # News of a change is terse, and must not be lost for it.
 SENTENCES_FROM_PAIRS, LONGEST_CHANGE = 1000, 70
-SIGHTS_OF_FOCUS = 3
 
 
 @dataclass
@@ -78,6 +77,7 @@ def read_examples(data: Path, seed: int, repeats: dict[str, int]) -> Examples:
     changes = [pair for pair in pairs if pair.label == "replaces" and len(pair.second) < LONGEST_CHANGE]
     sentences += chance.sample([one for turn in trained for one in selector.sentences_of(turn)], SENTENCES_FROM_TURNS)
     sentences += [Sentence(pair.second, "keep") for pair in chance.sample(changes, SENTENCES_FROM_PAIRS)]
+    sentences += [one for turn in trained for one in turn.candidates]
     sentences += draw_garbled(trained, chance)
     framed = draw_turns(EXAMPLES / "frames.txt", trained, chance)
     held_out = [turn for turn in turns if is_held_out(turn.text)]
@@ -128,6 +128,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="print the held-out examples that go wrong")
     parser.add_argument("--seed", type=int, default=0, help="another seed draws other pairs")
     parser.add_argument("--focus", nargs="*", default=[], help="files of new examples, which a short run must see")
+    parser.add_argument("--sights", type=float, default=3, help="how often a run sees each example in those")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--bfloat16", action="store_true", help="faster where the processor has it, else far slower")
     options = parser.parse_args()
@@ -136,7 +137,7 @@ def main() -> None:
     for folder in (WORK, ADAPTERS):
         folder.mkdir(exist_ok=True)
 
-    repeats = dict.fromkeys(options.focus, round(SIGHTS_OF_FOCUS / options.epochs))
+    repeats = dict.fromkeys(options.focus, round(options.sights / options.epochs))
     samples, held_out = split(read_examples(options.data, options.seed, repeats))
     for name in options.train:
         print(f"Training the {name} on {len(samples[name])} samples")

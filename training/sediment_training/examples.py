@@ -30,7 +30,7 @@ ATTRIBUTES = [
     "married_to",
     "reports_to",
 ]
-SUPPLIED_WORDS = ["I", "I am", "I have", "I was", "my", "we", "we are", "the", "is", "are"]
+SUPPLIED_WORDS = ["I", "I am", "I have", "I was", "my", "we", "we are", "the", "is", "are", "I have a", "I had a"]
 FITNESSES = ["keep", "unclear", "broken", "vague", "passing"]
 RELATIONS = ["coexists", "replaces", "same", "unclear"]
 
@@ -65,23 +65,25 @@ class Memory:
 
 
 @dataclass
+class Sentence:
+    text: str
+    label: str
+
+
+@dataclass
 class Turn:
     setting: str
     before: str
     text: str
     memories: list[Memory] = field(default_factory=list)
+    # What an earlier selector cut from the turn, each with its judgement.
+    candidates: list[Sentence] = field(default_factory=list)
 
 
 @dataclass
 class Pair:
     first: str
     second: str
-    label: str
-
-
-@dataclass
-class Sentence:
-    text: str
     label: str
 
 
@@ -171,8 +173,10 @@ def read_turns(path: Path, faults: list[str]) -> list[Turn]:
                 turns[-1].text = rest.replace("⏎", "\n")
             elif turns and mark == "= ":
                 add_memory(turns[-1], rest)
+            elif turns and mark == "? ":
+                turns[-1].candidates.append(_sentence(rest))
             else:
-                raise ExampleError("a block is a setting, at most one <, one >, and any number of =")
+                raise ExampleError("a block is a setting, at most one <, one >, and any number of = and ?")
         except ExampleError as error:
             faults.append(f"{place}: {error}")
     return turns
@@ -193,12 +197,18 @@ def read_pairs(path: Path, faults: list[str]) -> list[Pair]:
     return pairs
 
 
+def _sentence(line: str) -> Sentence:
+    label, _, text = line.partition(" | ")
+    if not text or label not in FITNESSES:
+        raise ExampleError(f"expected one of {FITNESSES} | text")
+    return Sentence(text.replace("⏎", "\n"), label)
+
+
 def read_sentences(path: Path, faults: list[str]) -> list[Sentence]:
     sentences = []
     for place, line in numbered_lines(path):
-        label, _, text = line.partition(" | ")
-        if text and label in FITNESSES:
-            sentences.append(Sentence(text, label))
-        else:
-            faults.append(f"{place}: expected one of {FITNESSES} | text")
+        try:
+            sentences.append(_sentence(line))
+        except ExampleError as error:
+            faults.append(f"{place}: {error}")
     return sentences

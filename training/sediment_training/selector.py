@@ -1,5 +1,6 @@
 """What the selector is asked of each word, and how far its answers are from the labels."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -97,9 +98,11 @@ def completed(turn: Turn, memory: Memory) -> str:
     for edit in reversed(memory.edits):
         source = turn.text if not edit.borrowed or edit.borrowed[0] >= 0 else f"{turn.before}\n"
         new = source[slice(*edit.borrowed)] if edit.borrowed else edit.supplied or ""
-        gap = " " * (edit.start == edit.end)
-        text = text[: edit.start - memory.start] + new + gap + text[edit.end - memory.start :]
-    return text
+        before, after = text[: edit.start - memory.start], text[edit.end - memory.start :]
+        article = "n" if new.endswith(" a") and after.lstrip().startswith(tuple("aeio")) else ""
+        gaps = [" " if new and neighbour.isalnum() else "" for neighbour in (before[-1:], after[:1])]
+        text = before + gaps[0] + new + article + (" " if edit.start == edit.end else gaps[1]) + after
+    return re.sub(" {2,}", " ", text)
 
 
 def sentences_of(turn: Turn) -> list[Sentence]:

@@ -20,6 +20,8 @@ describe('extract', () => {
     ['What can I cook for my aunt? She is diabetic.', [/^The user's aunt is diabetic\.$/]],
     ['I use **Neovim** daily.', [/^The user uses Neovim daily\.$/]],
     ['I prefer small but frequent commits.', [/^The user prefers small but frequent commits\.$/]],
+    ['Any tips for travelling, given my epilepsy?', ['The user has epilepsy.']],
+    ['What should I bring to my eye test on 3 August?', ['The user has an eye test on 3 August.']],
     ['It broke again and I hate that.', []],
     ['I own a castle and I breed dragons. Just kidding.', []],
     ["I'm trying to design a REST API with Flask, can you help?", []],

@@ -15,14 +15,11 @@ import { anonymised, comparisonInput, supportInput } from './model-input.js';
 /** "Sorry, I meant" refers to what was said this recently. */
 const CORRECTION_WINDOW_MS = 15 * 60_000;
 
-/** The selector reads the whole turn. Where it heard of a change, likelier than not is enough. */
-const AFTER_WORD_OF_CHANGE = 0.5;
-
 /**
  * Two remarks on one hobby often score like a change. With no word of change, and no number, name or negation that
- * differs, the comparer must be nearly as sure as it ever gets.
+ * differs, the comparer must reach this score. Label smoothing keeps its scores under about 0.97.
  */
-const WITH_NO_SIGN = 0.96;
+const WITH_NO_SIGN = 0.94;
 
 const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
 /** "X is my dentist" and "my dentist is X" say one thing in either order. */
@@ -90,7 +87,7 @@ function corrects(earlier: Item, later: Item): boolean {
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
   const mayConflict = replaces >= WITH_NO_SIGN || showsChange(earlier, later);
-  if (mayConflict && replaces >= (later.statement?.marksChange ? AFTER_WORD_OF_CHANGE : thresholds.replaces))
+  if (mayConflict && replaces >= thresholds.replaces)
     return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
     same >= thresholds.same &&

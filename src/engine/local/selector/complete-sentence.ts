@@ -23,6 +23,10 @@ const DROPPABLE = /^(?:[,:()—–*-]|that|who|which|of|do|so|as|and|being)$/i;
 const NAME_OR_NUMBER = /\p{N}|^\p{Lu}\p{L}/u;
 const DENIAL = /^(?:no|not|never|nope|nah|'t)$/i;
 const COPULA = /^(?:is|are|am|'m|'re)$/;
+const SUPPLIED_VERB = /\b(?:is|are|am|was|have|had)\b/;
+/** Words that open with the sound of a vowel. */
+const TAKES_AN =
+  /^(?:(?![Ee]u|[Oo]ne\b|[Uu](?:ni|s[eu]|k|t[ei]|ro)|U[A-Z])[aeiouAEIOU]|[Hh](?:our|onou?r)|[FHLMNRSX][A-Z]{1,2}\b|8|1[18]\b)/;
 const ENDINGS: Record<string, string> = {
   "'s": 'is',
   "'re": 'are',
@@ -77,7 +81,7 @@ function completeSentence(
   const copy = ({ start, end }: Range): string =>
     start >= 0 ? text.slice(start, end) : turnedRound(`${before}\n`.slice(start, end));
   const borrowed: Range[] = [];
-  let hasCopula = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
+  let hasVerb = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
   const own = ` ${text.slice(words[first]?.start, words[last]?.end).toLowerCase()}`;
   let sentence = '';
   let replacedPronoun = false;
@@ -89,16 +93,18 @@ function completeSentence(
     const next = place < last ? words[place + 1]?.text.trim() : undefined;
     const isWhole = standsAlone(words, place);
     const wanted = isWhole || place === first ? argmax(scores.insertion?.[place]) : 0;
-    // A clause has one main verb.
+    // "Is" is not supplied to a clause that has a main verb already.
     const isSecondVerb =
       COPULA.test(classes.suppliedWords[wanted - 1] ?? '') &&
-      (hasCopula || [words[place - 1], word].some((one) => one?.text === "'s"));
+      (hasVerb || [words[place - 1], word].some((one) => one?.text === "'s"));
     const insertion = isSecondVerb ? 0 : wanted;
     const source = insertion === BORROWS ? sourceOf(words, scores, place) : undefined;
     if (insertion === BORROWS && !source) return undefined;
     // A pronoun is clear enough once the span itself names its owner.
     const isClear = source !== undefined && own.includes(` ${copy(source).toLowerCase()}`);
-    const isUnwanted = !isClear && !isSecondVerb && (scores.dropped?.[place]?.[0] ?? 0) > 0;
+    // "I have a" always takes the place of a "my" that follows it.
+    const losesMy = /^I ha/.test(classes.suppliedWords[insertion - 1] ?? '') && /^\smy$/i.test(word.text);
+    const isUnwanted = losesMy || (!isClear && !isSecondVerb && (scores.dropped?.[place]?.[0] ?? 0) > 0);
     isReplaced = isUnwanted && (isReplaced || insertion > 0);
     const bare = uncapitalised(word.text.trim());
     const mayGo =
@@ -112,8 +118,10 @@ function completeSentence(
       inserted =
         uncapitalised(copy(source)) + (isDropped && isPossessive(word.text.trim(), next) ? "'s" : '');
     }
-    hasCopula ||= COPULA.test(inserted ?? '');
+    hasVerb ||= SUPPLIED_VERB.test(classes.suppliedWords[insertion - 1] ?? '');
     if (inserted) sentence += ` ${inserted}`;
+    if (inserted?.endsWith(' a') && TAKES_AN.test((isDropped ? next : word.text.trim()) ?? ''))
+      sentence += 'n';
 
     const said = copy(word);
     const ending = replacedPronoun ? ENDINGS[word.text.toLowerCase()] : undefined;

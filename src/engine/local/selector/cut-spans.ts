@@ -9,13 +9,23 @@ export interface Span {
   last: number;
 }
 
-const MAX_SPAN_WORDS = 80;
+/** A span, and how likely it is beside the best cut of the same words. */
+export interface Cut extends Span {
+  likelihood: number;
+}
 
-/** A clause's words rise and fall together, so each is only part of a vote against the scores of its two ends. */
+type ScoredSpan = Span & { score: number };
+type Segmentation = { score: number; spans: ScoredSpan[] };
+
+const MAX_SPAN_WORDS = 80;
+/** A runner-up that is less likely than this is not worth a second reading. */
+const LEAST_LIKELIHOOD = 0.1;
+
+/** The scores of a clause's words are correlated, so each counts for less than the scores of its two ends. */
 const WORD_WEIGHT = 0.4;
-/** Doubtful clauses are cut too, since a second reading can still refuse them. In logits. */
+/** Added to each word's logit, so that doubtful clauses are cut too. The second reading can still refuse them. */
 export const LENIENCY = 1.2;
-/** No word is so sure that it can drag in a fragment. */
+/** A cap on one word's logit, so that a few very sure words can't make a fragment win. */
 const MOST_PER_WORD = 3;
 /** A cut in the middle of running words costs this much, since most such cuts leave a fragment. */
 const UNMARKED_END = 1.5;
@@ -24,12 +34,44 @@ const OPENING_MARK = /^\s?["'([*_,;—–…]$/;
 const CLOSING_MARK = /^[.,;:!?)\]"'*_—–…]$|^\p{Extended_Pictographic}$/u;
 const STOP = /^\s?[.,;:!?—–…(]$|^ -$/;
 const STARTS_CLAUSE = /^\n|^ (?:[^\p{L}\p{N}]|(?:and|but|so|because|which|who|though|although|while|i)$)/iu;
-/** Cut off, these would turn a guess into a fact. */
+/** A span may not begin right after a hedge, which would turn a guess into a fact. */
 const HEDGE = /^ (?:think|guess|believe|reckon|suspect|maybe|perhaps|probably)$/i;
 const NEEDS_MORE = /^ (?:a|an|the|my|our|your|and|or|but|of|because|than|if|i|we|very)$/;
 
-/** The best set of whole stretches in a window. A cut never falls inside a literal such as `C:\x`, `O-` or `[::1]:80`. */
-export function cutSpans({ lead, words }: Window, scores: WordScores): Span[] {
+/**
+ * The best set of whole stretches in a window. Each comes as a list: the best cut, then a close runner-up if it has one.
+ * A cut never falls inside a literal such as `C:\x`, `O-` or `[::1]:80`.
+ */
+export function cutSpans(window: Window, scores: WordScores): Cut[][] {
+  const byLastWord = scoreSpans(window, scores);
+  const offset = window.lead.length;
+
+  // best[n] is the best reading of the first n words.
+  const best: Segmentation[] = [{ score: 0, spans: [] }];
+  for (const spans of byLastWord) {
+    let choice = best.at(-1) as Segmentation;
+    for (const span of spans) {
+      const before = best[span.first - offset] as Segmentation;
+      if (before.score + span.score > choice.score)
+        choice = { score: before.score + span.score, spans: [...before.spans, span] };
+    }
+    best.push(choice);
+  }
+
+  const chosen = best.at(-1)?.spans ?? [];
+  const close = byLastWord.flat().filter(({ score }) => score > 0);
+  return chosen.map((span) => {
+    const isRival = (other: ScoredSpan): boolean =>
+      other !== span && chosen.every((one) => overlaps(one, other) === (one === span));
+    return [span, ...close.filter(isRival).sort((a, b) => b.score - a.score)]
+      .slice(0, 2)
+      .map(({ first, last, score }) => ({ first, last, likelihood: Math.exp(score - span.score) }))
+      .filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
+  });
+}
+
+/** For each word, the spans that may end with it. */
+function scoreSpans({ lead, words }: Window, scores: WordScores): ScoredSpan[][] {
   const logit = (head: string, index: number): number => scores[head]?.[lead.length + index]?.[0] ?? 0;
   const inCode = insideBackticks(words);
   /** The score of a word that is inside a span and is neither of its ends. */
@@ -38,27 +80,28 @@ export function cutSpans({ lead, words }: Window, scores: WordScores): Span[] {
       WORD_WEIGHT * Math.min(MOST_PER_WORD, logit('inside', index) + LENIENCY) +
       Math.log(sigmoid(-logit('opens', index)) * sigmoid(-logit('closes', index))),
   );
+  const mayOpen = words.map((_, index) => !inCode[index] && canOpen(words, index));
+  const isAfterGap = words.map((_, index) => followsGap(words, index));
 
-  // best[n] is the best reading of the first n words.
-  const best: { score: number; spans: Span[] }[] = [{ score: 0, spans: [] }];
-  for (const last of words.keys()) {
-    let choice = best[last] as (typeof best)[number];
-    const closing = inCode[last + 1] ? -Infinity : logit('closes', last) - costOfEnding(words, last);
-    let sum = 0;
-    for (let first = last; first >= 0 && last - first < MAX_SPAN_WORDS && closing > -Infinity; first--) {
+  return words.map((_, last) => {
+    const spans: ScoredSpan[] = [];
+    let sum = inCode[last + 1] ? -Infinity : logit('closes', last) - costOfEnding(words, last);
+    for (let first = last; first >= 0 && last - first < MAX_SPAN_WORDS && sum > -Infinity; first--) {
       sum += middles[first] as number;
-      const before = best[first] as (typeof best)[number];
-      const score = before.score + sum + logit('opens', first) + closing;
-      if (score > choice.score && !inCode[first] && canOpen(words, first))
-        choice = {
-          score,
-          spans: [...before.spans, { first: lead.length + first, last: lead.length + last }],
-        };
-      if (followsGap(words, first)) break;
+      if (mayOpen[first])
+        spans.push({
+          first: lead.length + first,
+          last: lead.length + last,
+          score: sum + logit('opens', first),
+        });
+      if (isAfterGap[first]) break;
     }
-    best.push(choice);
-  }
-  return best.at(-1)?.spans ?? [];
+    return spans;
+  });
+}
+
+function overlaps(a: Span, b: Span): boolean {
+  return a.first <= b.last && b.first <= a.last;
 }
 
 function isSpaced(word: Word | undefined): boolean {

@@ -6,66 +6,51 @@ import { shareEventLoop } from '../../../storage/share-event-loop.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, meanRow, sigmoid, softmax } from '../scores.js';
 import { type Rendering, renderingsOf, withSubject } from './complete-sentence.js';
-import { cutSpans, LENIENCY, type Span } from './cut-spans.js';
+import { type Cut, cutSpans, LENIENCY, type Span } from './cut-spans.js';
 import { acceptedOption } from './proposals.js';
-import type { Labels, Selection, Selector } from './selection.js';
-import type { Setting, Utterance, Window } from './windows.js';
+import type { Labels, Passage, Selection, Selector } from './selection.js';
+import type { Setting } from './windows.js';
 
 /** The labels' three grades of importance are spread over this range. */
 const IMPORTANCE = { least: 0.3, most: 0.95 };
 
-/** An attribute lets code replace a value, so the selector must be this far from doubt, in logits. */
+/** A tagged attribute can replace an older value by rule, so it must beat "no attribute" by this many logits. */
 const ATTRIBUTE_MARGIN = 0.5;
 
 /**
- * How much it counts that a sentence is unclear, vague or passing. Friends say much that is, and people seldom tell an
- * assistant what they don't want known. A lost change leaves a false memory standing.
+ * The weight of the second reading's doubt that a sentence is unclear, vague or passing. It is highest in chat between
+ * friends, which is full of such sentences. It is lowest for news of a change, since missing one leaves a false memory current.
  */
 const STRICTNESS = { friend: 1, assistant: 0.52, agent: 0.52, proposal: 0, change: 0.3 };
+
+/** Calibration sets no threshold under this. The second reading only lowers a confidence, so it skips candidates below it. */
+export const LOWEST_THRESHOLD = 0.5;
 
 const LONGEST_LEAD_IN = 3;
 
 const HAS_SUBJECT = /^(?:I|my|we|our)\b.* /i;
 
-/** The registry knows an employer as a tie. */
+/** Attributes whose predicate in the registry has another name. */
 const PREDICATES: Record<string, string> = { employer: 'works_at' };
 
-type Rendered = Selection &
+/** One way to cut and complete a stretch of a turn. */
+export type Candidate = Selection &
   Rendering & {
     /** It is whole sentences, unedited, so bad grammar in it is likelier the speaker's than the selector's. */
     isVerbatim: boolean;
   };
 
 export function trainedSelector(model: Tagger, options?: LongRunning): Selector {
-  const read = (windows: Window[]): Promise<WordScores[]> => model.tag(windows.map(inputOf), options);
   return {
     async select(passages) {
-      const scores = await read(passages.map(({ window }) => window));
-      const cut: Rendered[][][] = [];
-      for (const [index, { utterance, window }] of passages.entries()) {
-        await shareEventLoop();
-        cut.push(selectionsIn(utterance, window, scores[index] as WordScores));
-      }
-      // Beside its turn, a fragment or a stray "it" looks whole. So each sentence is read again by itself.
-      const sentences = passages.flatMap(({ utterance: { setting } }, index) =>
-        (cut[index] ?? [])
-          .flat()
-          .filter(({ flags }) => !flags.includes('reply') && setting !== 'proposal')
-          .map((one) => ({ one, setting })),
-      );
-      const alone = await model.tag(
-        sentences.map(({ one }) => sentenceInput(one.words)),
-        options,
-      );
-      for (const [index, { one, setting }] of sentences.entries())
-        one.confidence *= fitnessOf(alone[index] as WordScores, one, setting);
+      const candidates = await scoredCandidates(model, passages, options);
       return passages.map(({ utterance }, index) => {
-        const selections = (cut[index] ?? []).flatMap(bestOf);
+        const selections = (candidates[index] ?? []).flatMap(bestOf);
         return utterance.setting === 'proposal' ? acceptedOption(selections) : selections;
       });
     },
     async label(passages) {
-      const scores = await read(passages.map(({ window }) => window));
+      const scores = await model.tag(passages.map(inputOf), options);
       return passages.map(({ utterance, window: { lead, words } }, index) => {
         const whole = { first: lead.length, last: lead.length + words.length - 1 };
         return labelsOf(utterance.text, [...lead, ...words], scores[index] as WordScores, whole);
@@ -74,17 +59,48 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
   };
 }
 
-/** The two readings choose together among the renderings of one span. The second saw the result, so it counts for more. */
-function bestOf(renderings: Rendered[]): Selection[] {
-  const merit = ({ confidence, likelihood }: Rendered): number => confidence ** 2 * likelihood;
-  return renderings.toSorted((a, b) => merit(b) - merit(a)).slice(0, 1);
+/**
+ * For each passage, its stretches that may be worth keeping, each as a list of candidates. The model reads twice: the
+ * turn, to cut it, and then each candidate alone, since a fragment or a stray "it" looks whole beside its turn.
+ */
+export async function scoredCandidates(
+  model: Tagger,
+  passages: Passage[],
+  options?: LongRunning,
+): Promise<Candidate[][][]> {
+  const scores = await model.tag(passages.map(inputOf), options);
+  const candidates: Candidate[][][] = [];
+  for (const [index, passage] of passages.entries()) {
+    await shareEventLoop();
+    candidates.push(candidatesIn(passage, scores[index] as WordScores));
+  }
+  const sentences = passages.flatMap(({ utterance: { setting } }, index) =>
+    (candidates[index] ?? [])
+      .flat()
+      .filter(({ confidence }) => confidence >= LOWEST_THRESHOLD)
+      .filter(({ flags }) => !flags.includes('reply') && setting !== 'proposal')
+      .map((one) => ({ one, setting })),
+  );
+  const alone = await model.tag(
+    sentences.map(({ one }) => sentenceInput(one.words)),
+    options,
+  );
+  for (const [index, { one, setting }] of sentences.entries())
+    one.confidence *= fitnessOf(alone[index] as WordScores, one, setting);
+  return candidates;
+}
+
+/** The two readings choose together among the candidates of one stretch. The second saw the result, so it counts for more. */
+function bestOf(candidates: Candidate[]): Selection[] {
+  const merit = ({ confidence, likelihood }: Candidate): number => confidence ** 2 * likelihood;
+  return candidates.toSorted((a, b) => merit(b) - merit(a)).slice(0, 1);
 }
 
 export function sentenceInput(sentence: string): WordPair {
   return { first: [' sentence'], second: wordsIn(sentence).map(({ text }) => text) };
 }
 
-function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Rendered, setting: Setting): number {
+function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Candidate, setting: Setting): number {
   const odds = softmax(meanRow(fitness));
   const [fit = 0, broken = 0] = ['keep', 'broken'].map((name) => odds[classes.fitnesses.indexOf(name)]);
   const isChange = setting !== 'friend' && (flags.includes('change') || flags.includes('fix'));
@@ -92,15 +108,14 @@ function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Rendered, set
   return 1 - (isVerbatim ? strictness / 2 : 1) * broken - strictness * (1 - fit - broken);
 }
 
-function inputOf({ lead, words }: Window): WordPair {
+function inputOf({ window: { lead, words } }: Passage): WordPair {
   return { first: lead.map(({ text }) => text), second: words.map(({ text }) => text) };
 }
 
-/** For each span, the ways to put it. */
-function selectionsIn(utterance: Utterance, window: Window, scores: WordScores): Rendered[][] {
+function candidatesIn({ utterance, window }: Passage, scores: WordScores): Candidate[][] {
   const words = [...window.lead, ...window.words];
   const isPersons = utterance.setting === 'friend' || utterance.setting === 'assistant';
-  return cutSpans(window, scores).map((span) => {
+  const render = (span: Cut): Candidate[] => {
     const labels = labelsOf(utterance.text, words, scores, span);
     const [inside = 0] = meanRow(scores.inside?.slice(span.first, span.last + 1));
     const [start, end] = [(words[span.first] as Word).start, (words[span.last] as Word).end];
@@ -109,6 +124,7 @@ function selectionsIn(utterance: Utterance, window: Window, scores: WordScores):
       return {
         ...labels,
         ...rendering,
+        likelihood: rendering.likelihood * span.likelihood,
         // A reply that has a subject of its own, or borrows one, needs no question.
         flags: labels.flags.filter((flag) => flag !== 'reply' || !isWhole),
         words: isPersons ? withSubject(rendering.words, labels) : rendering.words,
@@ -120,10 +136,11 @@ function selectionsIn(utterance: Utterance, window: Window, scores: WordScores):
         confidence: sigmoid(inside + LENIENCY),
       };
     });
-  });
+  };
+  return cutSpans(window, scores).map((cuts) => cuts.flatMap(render));
 }
 
-/** Apart from a short lead-in, such as "okay and". */
+/** Whether a span is whole sentences, allowing for a short lead-in such as "okay and". */
 function isWholeSentences(words: Word[], opening: number, { first, last }: Span): boolean {
   const isStop = (word: Word | undefined): boolean => /^[.!?]/.test(word?.text ?? '.');
   const from = first - LONGEST_LEAD_IN - 1;
