@@ -14,13 +14,19 @@ export interface Binding {
   readonly clock: () => Date;
 }
 
-/** Runs `work` atomically, as the subject's only writer. Inside a transaction it joins that one. */
-export function transact<Bound extends Binding, Result>(
+/**
+ * Runs `work` atomically, as the subject's only writer. Inside a transaction it joins that one. `prepare` is for slow
+ * work that comes first and needs no database: later writes of the subject can't overtake it.
+ */
+export async function transact<Bound extends Binding, Result>(
   binding: Bound,
   work: (binding: Bound) => Promise<Result>,
+  prepare?: () => Promise<void>,
 ): Promise<Result> {
-  if (binding.database.isTransaction) return work(binding);
-  return binding.storage.write(binding.subject, (database) => work({ ...binding, database }));
+  if (!binding.database.isTransaction)
+    return binding.storage.write(binding.subject, (database) => work({ ...binding, database }), prepare);
+  if (prepare) await prepare();
+  return work(binding);
 }
 
 /** Like `transact`, but undoes the work afterwards. It can't join a transaction. */

@@ -12,8 +12,15 @@ export interface Storage {
   readonly database: Database;
   readonly dialect: Dialect;
   readonly search: SearchIndex;
-  /** Runs `work` in a transaction, with no other writer of the subject. Never call a model inside it. */
-  write<Result>(subject: string, work: (transaction: Database) => Promise<Result>): Promise<Result>;
+  /**
+   * Runs `work` in a transaction, with no other writer of the subject. Never call a model inside it. A subject's writes
+   * run in the order of the calls. `prepare` runs in this write's turn, before it takes a connection or a lock.
+   */
+  write<Result>(
+    subject: string,
+    work: (transaction: Database) => Promise<Result>,
+    prepare?: () => Promise<void>,
+  ): Promise<Result>;
   close(): Promise<void>;
 }
 
@@ -33,8 +40,9 @@ export async function openStorage(location: string): Promise<Storage> {
     database,
     dialect,
     search,
-    write: (subject, work) =>
+    write: (subject, work, prepare) =>
       inTurn(subject, async () => {
+        await prepare?.();
         const result = await database
           .transaction()
           // Under a stricter default, a writer would not see what was committed while it waited for the lock.

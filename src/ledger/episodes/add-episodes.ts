@@ -60,46 +60,55 @@ export async function addEpisodes(
   messages: Message[],
   options: AddEpisodesOptions = {},
 ): Promise<AddedEpisodes> {
-  const prepared = await prepareMessages(parseInput(messagesSchema, messages, 'messages'), options);
+  const checked = parseInput(messagesSchema, messages, 'messages');
+  checkSizes(checked.map(({ content }) => textOf(content)));
+  const prepared: PreparedMessage[] = [];
+  // Cleaning a long text lets other calls run, so it is done in this call's turn to write.
+  const prepare = async (): Promise<void> => {
+    for (const message of checked) prepared.push(await prepareMessage(message, options));
+  };
+  return transact(binding, (binding) => storeMessages(binding, prepared, options), prepare);
+}
 
-  return transact(binding, async (binding) => {
-    const markerKey = await ensureSubject(binding);
-    const conversation = await readConversation(binding, markerKey, options.conversation ?? '');
-    const rows: EpisodeRow[] = [];
-    const edited: string[] = [];
-    const madePrivate: EpisodeRow[] = [];
-    let { length } = conversation;
-    const outcomes = (await matchMessages(binding, conversation, prepared)).map((match): MessageOutcome => {
-      const { message, replaces, skip } = match;
-      if (replaces && options.edits === false) return { outcome: 'conflict' };
-      if (replaces) edited.push(replaces.id);
-      if (replaces && message.hadPrivateWords && skip !== 'known') madePrivate.push(replaces);
-      if (skip) return { outcome: skip };
-      const row = toRow(binding, message, replaces?.position ?? length++, options);
-      const keepsTime = replaces && message.at === null;
-      rows.push(
-        keepsTime
-          ? { ...row, at: replaces.at, saidAt: replaces.saidAt, timeStated: replaces.timeStated }
-          : row,
-      );
-      return { outcome: replaces ? 'edited' : 'added', episodeId: row.id };
-    });
-
-    await withdrawEpisodes(binding, edited);
-    const exposed = (await readVersions(binding, madePrivate)).map(({ id }) => id);
-    if (rows.length > 0) {
-      await insertEpisodes(binding, rows);
-      await lengthenConversation(binding, conversationKeyOf(markerKey, conversation.name), length);
-      await queueEpisodes(binding, options.extract === false ? [] : rows);
-    }
-    return {
-      added: rows.length,
-      skipped: prepared.length - rows.length,
-      episodeIds: rows.map(({ id }) => id),
-      outcomes,
-      exposed,
-    };
+async function storeMessages(
+  binding: Binding,
+  prepared: PreparedMessage[],
+  options: AddEpisodesOptions,
+): Promise<AddedEpisodes> {
+  const markerKey = await ensureSubject(binding);
+  const conversation = await readConversation(binding, markerKey, options.conversation ?? '');
+  const rows: EpisodeRow[] = [];
+  const edited: string[] = [];
+  const madePrivate: EpisodeRow[] = [];
+  let { length } = conversation;
+  const outcomes = (await matchMessages(binding, conversation, prepared)).map((match): MessageOutcome => {
+    const { message, replaces, skip } = match;
+    if (replaces && options.edits === false) return { outcome: 'conflict' };
+    if (replaces) edited.push(replaces.id);
+    if (replaces && message.hadPrivateWords && skip !== 'known') madePrivate.push(replaces);
+    if (skip) return { outcome: skip };
+    const row = toRow(binding, message, replaces?.position ?? length++, options);
+    const keepsTime = replaces && message.at === null;
+    rows.push(
+      keepsTime ? { ...row, at: replaces.at, saidAt: replaces.saidAt, timeStated: replaces.timeStated } : row,
+    );
+    return { outcome: replaces ? 'edited' : 'added', episodeId: row.id };
   });
+
+  await withdrawEpisodes(binding, edited);
+  const exposed = (await readVersions(binding, madePrivate)).map(({ id }) => id);
+  if (rows.length > 0) {
+    await insertEpisodes(binding, rows);
+    await lengthenConversation(binding, conversationKeyOf(markerKey, conversation.name), length);
+    await queueEpisodes(binding, options.extract === false ? [] : rows);
+  }
+  return {
+    added: rows.length,
+    skipped: prepared.length - rows.length,
+    episodeIds: rows.map(({ id }) => id),
+    outcomes,
+    exposed,
+  };
 }
 
 export async function insertEpisodes(binding: Binding, rows: EpisodeRow[]): Promise<void> {
@@ -171,16 +180,6 @@ const SPOKEN_PARTS = ['text', 'input_text', 'output_text'];
 
 type CheckedMessage = z.output<typeof messageSchema>;
 type MessageDefaults = { speaker?: string; metadata?: Metadata; removed?: Removed };
-
-async function prepareMessages(
-  messages: CheckedMessage[],
-  defaults: MessageDefaults,
-): Promise<PreparedMessage[]> {
-  checkSizes(messages.map(({ content }) => textOf(content)));
-  const prepared: PreparedMessage[] = [];
-  for (const message of messages) prepared.push(await prepareMessage(message, defaults));
-  return prepared;
-}
 
 export async function prepareMessage(
   { id, role, name, content, at, metadata }: CheckedMessage,
