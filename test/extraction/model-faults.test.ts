@@ -16,7 +16,7 @@ import {
   NO_FALLBACK,
 } from '../support/extracting.js';
 import { failure, serve } from '../support/provider-servers.js';
-import { cutOff, httpError, refusal, scriptedModel, silence } from '../support/scripted-model.js';
+import { cutOff, httpError, type Reply, refusal, scriptedModel, silence } from '../support/scripted-model.js';
 import { claims, testStore } from '../support/stores.js';
 
 const SAID = 'I play the cello.';
@@ -232,6 +232,58 @@ describe('a weak model', () => {
     failing = false;
     expect(await memory.consolidate({ retry: true })).toMatchObject({ applied: 0, pending: 0 });
     expect(await current()).toMatchObject([{ claim: CLAIM, evidence: [{}] }]);
+  });
+
+  describe.each(databases)('whose first reply is nonsense, on $name,', ({ create }) => {
+    async function afterNonsense(said: string, options = {}) {
+      const subject = await modelSubject({ database: await create(), ...options });
+      let next: Reply = 'Lovely weather.';
+      await subject.turn(said, () => next);
+      const retry = (reply = next) => {
+        next = reply;
+        return subject.memory.consolidate({ retry: true });
+      };
+      return { ...subject, retry };
+    }
+    const REWORDED = { new_facts: [fact('instrument', 'Maya plays cello.')] };
+
+    it('puts a fact up for review once', async () => {
+      const { memory, retry } = await afterNonsense(SAID, { decider: 'person' });
+      await retry();
+      await retry(REWORDED);
+      expect(await memory.status()).toMatchObject({ heldCandidates: 1, pendingEpisodes: 0 });
+    });
+
+    it("doesn't bring back what was retracted between attempts", async () => {
+      const { memory, current, retry } = await afterNonsense(SAID);
+      await memory.retract((await current())[0].id);
+      expect(await retry()).toMatchObject({ applied: 0, held: 0 });
+      expect(await retry(REWORDED)).toMatchObject({ applied: 0, held: 0, pending: 0 });
+      expect(await claims(memory)).toEqual([]);
+    });
+
+    it.each(['Maya plays cello.', 'Maya is a cello player.'])("doesn't add %j later", async (claim) => {
+      const { memory, retry } = await afterNonsense(SAID);
+      await retry({ new_facts: [fact('instrument', claim, { quote: SAID })] });
+      expect(await claims(memory)).toEqual([CLAIM]);
+    });
+
+    it("isn't repeated by a reply that is handed in", async () => {
+      const { memory } = await afterNonsense(SAID);
+      const { episodeIds } = await memory.extractionPrompt();
+      const new_facts = [fact('instrument', 'Maya plays cello.', { evidence_episode_ids: episodeIds })];
+      expect(await memory.applyExtraction({ new_facts })).toMatchObject({ pending: 0 });
+      expect(await claims(memory)).toEqual([CLAIM]);
+    });
+
+    it('later adds what the local engine missed in the same sentence', async () => {
+      const said = 'I play the cello, so please find me a Porto shop that sells strings.';
+      const { memory, retry } = await afterNonsense(said);
+      expect(await claims(memory)).toEqual([CLAIM]);
+      const missed = 'Maya wants to find a Porto shop that sells strings.';
+      await retry({ new_facts: [...REWORDED.new_facts, fact('wants', missed, { quote: said })] });
+      expect((await claims(memory)).sort()).toEqual([CLAIM, missed]);
+    });
   });
 });
 

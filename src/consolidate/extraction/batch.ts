@@ -9,6 +9,7 @@ import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
+import { withoutRepeats } from './earlier-attempts.js';
 import { FALLBACK_NOTICE, readInsteadOfModel } from './local-fallback.js';
 
 /** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
@@ -101,7 +102,8 @@ async function stageExtraction(
   );
   if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
 
-  for (const staged of await stageCandidates(workspace, extraction.candidates)) {
+  const candidates = await withoutRepeats(workspace, batch, extraction.candidates);
+  for (const staged of await stageCandidates(workspace, candidates)) {
     if (staged instanceof SedimentError) tally.count({ action: 'invalid', reason: staged.message });
     else if (staged.status === 'held') tally.count({ action: 'held', reason: staged.holdReason ?? '' });
   }

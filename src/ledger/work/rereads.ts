@@ -1,12 +1,13 @@
-import type { Span } from '../../memory/records/candidate.js';
+import type { Candidate, Span } from '../../memory/records/candidate.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
+import { loadCandidates } from '../candidates.js';
 import { memoriesCiting } from '../citations.js';
 import { countRows, deleteFrom, joinOn, selectFrom, upsertRows } from '../queries.js';
 import { linkedIds, type MemoryRecord, readRecords } from '../records.js';
 
-// The ledger's queries for `reread`, which extracts memories again from old episodes.
+// The ledger's queries for reading episodes again: by `reread`, or in another attempt at a failed batch.
 
 const EPISODES_PER_PAGE = 200;
 
@@ -128,6 +129,21 @@ export async function readEarlierReading(binding: Binding, episodeIds: string[])
       end: spanEnd,
     })),
   };
+}
+
+/** What failed attempts have staged from those of these episodes that are still queued, whatever became of it. */
+export async function stagedByEarlierAttempts(binding: Binding, episodeIds: string[]): Promise<Candidate[]> {
+  const quotes = (await citingCandidates(binding, episodeIds)).filter(
+    ({ producer, context }) => producer === 'extractor' && !context,
+  );
+  const queued = await inChunks([...new Set(quotes.map(({ episodeId }) => episodeId))], (ids) =>
+    selectFrom(binding, 'pendingEpisodes').select('episodeId').where('episodeId', 'in', ids),
+  );
+  const queuedIds = new Set(queued.map(({ episodeId }) => episodeId));
+  const ids = quotes
+    .filter(({ episodeId }) => queuedIds.has(episodeId))
+    .map(({ candidateId }) => candidateId);
+  return loadCandidates(binding, [...new Set(ids)]);
 }
 
 /** Every quote that a candidate took from these episodes. `decider` is null while it waits. */

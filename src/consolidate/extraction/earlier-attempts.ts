@@ -1,0 +1,38 @@
+import { stagedByEarlierAttempts } from '../../ledger/work/rereads.js';
+import type { NewCandidate, Span } from '../../memory/records/candidate.js';
+import { contentStems, overlap } from '../../memory/text/spans.js';
+import type { Batch } from '../../roles.js';
+import type { Workspace } from '../../workspace.js';
+
+/**
+ * Leaves out what an earlier attempt at this batch has staged, even in other words. Deciding would not catch these
+ * repeats: it doesn't compare claims from one message, and takes a retracted claim that is staged again as said again.
+ */
+export async function withoutRepeats(
+  workspace: Workspace,
+  { episodes }: Batch,
+  candidates: NewCandidate[],
+): Promise<NewCandidate[]> {
+  if (candidates.length === 0) return candidates;
+  const texts = new Map(episodes.map(({ id, text }) => [id, text]));
+  const earlier = await stagedByEarlierAttempts(workspace, [...texts.keys()]);
+
+  return candidates.filter(({ draft, evidence }) => {
+    const spans = evidence.filter(({ context }) => !context);
+    const sameSource = earlier.filter((other) => other.evidence.some((span) => isAmong(span, spans)));
+    if (sameSource.length === 0) return true;
+    // One sentence may state several facts. A claim is a new one if the earlier claims lack at least half of the words
+    // that it takes from the sentence.
+    const quoted = contentStems(
+      spans.map(({ episodeId, start, end }) => texts.get(episodeId)?.slice(start, end)).join(' '),
+    );
+    const known = contentStems(sameSource.map((other) => other.draft.claim).join(' '));
+    const taken = [...contentStems(draft.claim)].filter((stem) => quoted.has(stem));
+    const added = taken.filter((stem) => !known.has(stem));
+    return added.length > 0 && added.length >= taken.length / 2;
+  });
+}
+
+function isAmong(span: Span, spans: Span[]): boolean {
+  return !span.context && spans.some((other) => other.episodeId === span.episodeId && overlap(span, other));
+}
