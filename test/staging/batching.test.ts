@@ -86,7 +86,11 @@ describe.each(databases)('batching on $name', ({ create }) => {
     const memory = client.subject('maya');
     for (const text of ['I live in Porto.', 'I keep bees.', 'I row on Sundays.']) await memory.add(text);
     pass(2 * MINUTE);
-    await vi.waitFor(async () => expect(await pendingIn(memory)).toBe(0), 30_000);
+    // A turn that is still running sets its next wait from the new time, so the clock has to keep moving.
+    await vi.waitFor(async () => {
+      pass(1_000);
+      expect(await pendingIn(memory)).toBe(0);
+    }, 30_000);
     expect(model.calls[0].user).toMatch(/Porto.*bees.*Sundays/s);
   });
 });
