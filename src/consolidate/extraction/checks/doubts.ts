@@ -77,14 +77,15 @@ export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | 
   if (aboutDate) return aboutDate;
 
   if (aboutNumber === COMPUTED || blocks(aboutNumber)) return aboutNumber;
+  // The comparer often overlooks an added number, and in English code can read every number that was said.
+  if (aboutNumber && inEnglish && !isRead) return suspicion(aboutNumber.reason);
   if (isRead || support?.isSupported) return aboutNumber;
   // The comparer is a small model, so its "no" holds an item only if the claim also departs from the speaker's words.
   if (support)
     return {
       reason: 'Its evidence does not seem to say it.',
-      unanswered: aboutNumber !== undefined || !isRestated(claim, item) ? 'hold' : 'store',
+      unanswered: isRestated(claim, item) ? 'store' : 'hold',
     };
-  if (aboutNumber && inEnglish) return suspicion(aboutNumber.reason);
   return doubtAboutWording(checker, claim, item) ?? aboutNumber;
 }
 
