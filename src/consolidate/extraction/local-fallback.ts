@@ -22,9 +22,9 @@ export function withLocalFallback(extract: Extractor): Extractor {
       ...extraction.candidates.filter(({ hold }) => hold).map(episodesOf),
     ];
     if (failures.length === 0) return extraction;
-    // If half of a reply is wrong, what it left out can't be trusted either.
+    // If most of a reply is wrong, what it left out can't be trusted either.
     const failed = new Set(
-      failures.length >= usable.length ? batch.episodes.map(({ id }) => id) : failures.flat(),
+      failures.length > usable.length ? batch.episodes.map(({ id }) => id) : failures.flat(),
     );
     if (failed.size === 0) return extraction;
 
