@@ -687,7 +687,7 @@ describe.skipIf(!hasBrowser)('the web page', () => {
         ['profile', '.row'],
         ['timeline', '.dot'],
         ['entities', '.tiles li'],
-        ['entities/Maya', '.tie'],
+        ['entities/Maya', '.edge'],
         ['documents', '.document'],
         ['sessions', '.session'],
         ['status', '.figures'],
