@@ -8,6 +8,8 @@ import { joinExtractions } from './local-extractor.js';
 // A weak model must not leave a store worse than the local engine would, so the local engine reads what the model
 // tried to read and got wrong. A sound reply that keeps nothing is left as it is.
 
+type Cited = Pick<NewCandidate, 'evidence'>;
+
 export const FALLBACK_NOTICE =
   "The language model's reply was of no use for some messages, so the local engine read them.";
 
@@ -21,7 +23,6 @@ export function withLocalFallback(extract: Extractor): Extractor {
       ...extraction.rejected.map(({ episodeIds = [] }) => episodeIds),
       ...extraction.candidates.filter(({ hold }) => hold).map(episodesOf),
     ];
-    if (failures.length === 0) return extraction;
     // If most of a reply is wrong, what it left out can't be trusted either.
     const failed = new Set(
       failures.length > usable.length ? batch.episodes.map(({ id }) => id) : failures.flat(),
@@ -51,7 +52,8 @@ export async function readInsteadOfModel(
   return (await workspace.engine.local.extract(workspace, batch, options)).candidates;
 }
 
-function statedSpans({ evidence }: NewCandidate): NewCandidate['evidence'] {
+/** A candidate's evidence, without the turns that are cited only as context. */
+export function statedSpans({ evidence }: Cited): NewCandidate['evidence'] {
   return evidence.filter(({ context }) => !context);
 }
 
@@ -59,7 +61,8 @@ function episodesOf(candidate: NewCandidate): string[] {
   return statedSpans(candidate).map(({ episodeId }) => episodeId);
 }
 
-function shareWords(a: NewCandidate, b: NewCandidate): boolean {
+/** Whether two candidates quote some of the same words of a message. */
+export function shareWords(a: Cited, b: Cited): boolean {
   return statedSpans(a).some((span) =>
     statedSpans(b).some((other) => span.episodeId === other.episodeId && overlap(span, other)),
   );
