@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { findCandidates, weighInput } from '../src/engine/local/answer.js';
 import type { CandidateAnswer } from '../src/engine/local/answering/candidates.js';
 import type { Signals } from '../src/engine/local/answering/signals.js';
@@ -19,7 +18,8 @@ import { loadLongMemEvalApart } from './data/longmemeval.js';
 import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { loadChat } from './shared/load-chat.js';
-import { printTable, progress } from './shared/report.js';
+import { progress } from './shared/report.js';
+import { reportWeights } from './shared/report-weights.js';
 import { scratchPath } from './shared/scratch.js';
 
 const WEIGHTS_FILE = new URL('../src/engine/local/answering/weights.json', import.meta.url);
@@ -93,12 +93,7 @@ export default {
     await Promise.all([store.close(), storage.close()]);
 
     const fitted = fitWeights(examples, SIGNALS.length).map((weight) => Math.round(weight * 100) / 100);
-    const weights = SIGNALS.map((signal, at) => ({ signal, present: present[signal], fitted: fitted[at] }));
-    printTable('Weights', weights);
-    if (settings.isOn('write')) {
-      const bySignal = Object.fromEntries(weights.map(({ signal, fitted }) => [signal, fitted]));
-      writeFileSync(WEIGHTS_FILE, `${JSON.stringify(bySignal, null, 2)}\n`);
-    }
+    const weights = reportWeights(present, fitted, settings.isOn('write') ? WEIGHTS_FILE : undefined);
     return { weights };
   },
 } satisfies Benchmark;

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { type Hit, openStore } from '../src/index.js';
 import { contributions, type Signal } from '../src/recall/signals.js';
 import present from '../src/recall/weights.json' with { type: 'json' };
@@ -11,6 +10,7 @@ import type { Benchmark } from './shared/benchmark.js';
 import { cachingEmbedder } from './shared/caching-embedder.js';
 import { loadChat } from './shared/load-chat.js';
 import { mean, printTable, progress } from './shared/report.js';
+import { reportWeights } from './shared/report-weights.js';
 import { scratchPath } from './shared/scratch.js';
 
 const WEIGHTS_FILE = new URL('../src/recall/weights.json', import.meta.url);
@@ -71,13 +71,8 @@ export default {
         ),
       };
     });
-    const weights = SIGNALS.map((signal, at) => ({ signal, present: present[signal], fitted: fitted[at] }));
-    printTable('Weights', weights);
+    const weights = reportWeights(present, fitted, settings.isOn('write') ? WEIGHTS_FILE : undefined);
     printTable(`Recall@${PLACES} of messages on the tuned half`, recall);
-    if (settings.isOn('write')) {
-      const bySignal = Object.fromEntries(weights.map(({ signal, fitted }) => [signal, fitted]));
-      writeFileSync(WEIGHTS_FILE, `${JSON.stringify(bySignal, null, 2)}\n`);
-    }
     return { weights, recall };
   },
 } satisfies Benchmark;
