@@ -1,3 +1,5 @@
+import { descend, dot, type Slope } from '../shared/gradient-descent.js';
+
 /** A question, with the answers that were considered for it. */
 export interface Example {
   candidates: {
@@ -13,9 +15,7 @@ export interface Example {
 /** The fit aims each candidate's probability at its F1 to this power, so that a near miss gets a little. */
 const SHARPNESS = 4;
 
-const WEIGHT_DECAY = 6e-4;
-
-const DESCENT = { steps: 200, rate: 0.5, momentum: 0.9 };
+const RATE = 0.5;
 
 /** Minimises the cross-entropy of a softmax over each question's candidates, which is convex, by gradient descent. */
 export function fitWeights(examples: Example[], size: number): number[] {
@@ -30,30 +30,18 @@ export function fitWeights(examples: Example[], size: number): number[] {
   // A signal with large values takes smaller steps, so that one rate suits all.
   const rates = Array.from({ length: size }, (_, at) => {
     const meanSquare = rows.reduce((sum, signals) => sum + (signals[at] as number) ** 2, 0) / rows.length;
-    return DESCENT.rate / (meanSquare + 0.1);
+    return RATE / (meanSquare + 0.1);
   });
 
-  let weights = new Array<number>(size).fill(0);
-  let velocity = new Array<number>(size).fill(0);
-  for (let step = 0; step < DESCENT.steps; step++) {
-    const gradient = weights.map((weight) => WEIGHT_DECAY * weight);
-    lessons.forEach(({ candidates, targets }, lesson) => {
-      const odds = candidates.map(({ signals, fixed }) =>
-        Math.exp(signals.reduce((sum, value, at) => sum + value * (weights[at] as number), fixed)),
+  const slopesAt = (weights: number[]): Slope[] =>
+    lessons.flatMap(({ candidates, targets }, lesson) => {
+      const odds = candidates.map(({ signals, fixed }) => Math.exp(fixed + dot(signals, weights)));
+      const errors = sharesOf(odds).map((probability, at) => probability - (targets[at] as number));
+      return candidates.map(
+        ({ signals }, at): Slope => [signals, (shares[lesson] as number) * (errors[at] as number)],
       );
-      sharesOf(odds).forEach((probability, place) => {
-        const slope = (shares[lesson] as number) * (probability - (targets[place] as number));
-        candidates[place]?.signals.forEach((value, at) => {
-          gradient[at] = (gradient[at] as number) + slope * value;
-        });
-      });
     });
-    velocity = velocity.map(
-      (speed, at) => DESCENT.momentum * speed - (rates[at] as number) * (gradient[at] as number),
-    );
-    weights = weights.map((weight, at) => weight + (velocity[at] as number));
-  }
-  return weights;
+  return descend(slopesAt, { start: new Array(size).fill(0), rates, steps: 200, decay: 6e-4 });
 }
 
 function sharesOf(values: number[]): number[] {
