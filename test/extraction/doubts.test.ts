@@ -119,6 +119,17 @@ it.each([
   expect(await turn(said, facts(chosen))).toMatchObject(outcome);
 });
 
+it.each([
+  ['I teach chemistry at a school.', 'Maya teaches chemistry at a school in Leeds.', 'Leeds'],
+  ['My sister and I run a bakery.', 'Ines and Maya run a bakery.', 'Ines'],
+])('"%s" does not give "%s", since nobody mentioned %s', async (said, content, name) => {
+  const { turn } = await modelSubject(NO_FALLBACK);
+  const reply = facts(fact('work', content));
+  expect(reasonsOf(await turn(said, reply))).toBe(`Nobody mentioned "${name}".`);
+  const later = await turn([said, `That reminds me of ${name}.`], reply);
+  expect(reasonsOf(later)).not.toContain('Nobody mentioned');
+});
+
 describe('in any language', () => {
   it.each([
     ['Soy alérgica a los cacahuetes.', 'Maya es alérgica a los cacahuetes.', 'cacahuetes', 1],

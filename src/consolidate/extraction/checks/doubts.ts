@@ -1,10 +1,14 @@
 import { type DateMention, findDates, withoutDates } from '../../../english/dates.js';
 import { isEnglish } from '../../../english/language.js';
 import { beginsGame, proseOf } from '../../../english/prose.js';
+import { tag } from '../../../english/tag.js';
+import { is, tokenize } from '../../../english/tokens.js';
 import type { Draft, Statement } from '../../../memory/records/statement.js';
 import { numbersIn } from '../../../memory/rules/grounding.js';
 import { contentStems, locateQuote, locateSpan } from '../../../memory/text/spans.js';
-import { isFirstHand, speakerOf } from '../input.js';
+import { UNNAMED_USER } from '../../../memory/vocabulary.js';
+import { topicTerms } from '../../../storage/search/words.js';
+import { allPassages, isFirstHand, speakerOf } from '../input.js';
 import { canBeComputed, digitsIn } from './arithmetic.js';
 import type { Checker } from './checker.js';
 import { type Evidence, inOrder, machineSupport, type Quote, sentencesAround } from './evidence.js';
@@ -75,6 +79,10 @@ export async function doubtAbout(checker: Checker, item: Item): Promise<Doubt | 
   if (isEcho && inEnglish && readings.length === 0 && !FIRST_PERSON.test(sentencesAround(quote)))
     return suspicion('It seems to come from a tool or a prompt, and not from the cited message.');
   if (aboutDate) return aboutDate;
+
+  // Only in English: a translation respells names, and German capitalises every noun.
+  const name = inEnglish && inventedName(checker, claim, item);
+  if (name) return suspicion(`Nobody mentioned ${quoted(name)}.`);
 
   if (aboutNumber === COMPUTED || blocks(aboutNumber)) return aboutNumber;
   // The comparer often overlooks an added number, and in English code can read every number that was said.
@@ -172,6 +180,31 @@ async function withoutComputedDates(item: Item): Promise<{ claim: string; doubt?
     if (objection) doubt = suspicion('Its evidence does not seem to give that date.');
   }
   return { claim: withoutDates(draft.claim, dates), doubt };
+}
+
+/** Forms of one name share this many first letters, as "Italy" and "Italian" do. */
+const SHARED_LETTERS = 4;
+
+/**
+ * A name in the claim that is in nothing that the model was shown, and that is no form of a word near the quote. The
+ * comparer often overlooks an added name.
+ */
+function inventedName({ input, speakers }: Checker, claim: string, item: Item): string | undefined {
+  const shown = [
+    UNNAMED_USER,
+    ...speakers,
+    ...allPassages(input).map(({ text }) => text),
+    ...[...input.entities.values()].map(({ name }) => name),
+    ...[...input.memories.values()].map(({ statement }) => statement.claim),
+  ];
+  const known = new Set(topicTerms(shown.join('\n')));
+  const openingOf = (term: string): string => term.slice(0, SHARED_LETTERS);
+  const nearby = new Set(topicTerms(spelledAs(claim, groundsOf(item))).map(openingOf));
+  const isNew = (term: string): boolean => !known.has(term) && !nearby.has(openingOf(term));
+  return tag(tokenize(claim)).find((token) => {
+    const terms = is(token, 'NAME') ? topicTerms(token.text) : [];
+    return terms.length > 0 && terms.every(isNew);
+  })?.text;
 }
 
 const COMPUTED = uncertainty('Its number was worked out from others.');

@@ -12,10 +12,12 @@ export function spelledAs(claim: string, said: string): string {
   );
 }
 
-/** "NYC" as "New York City". */
+/** "NYC" as "New York City", and "TS" as "TypeScript". */
 function withAcronyms(said: string, claim: string): string {
   return said.replace(/\b[A-Z]{2,5}\b/g, (short) => {
     if (claim.includes(short)) return short;
+    const joined = new RegExp(`\\b${short.replace(/./g, '$&[a-z]+')}\\b`).exec(claim);
+    if (joined) return joined[0];
     const words = [...short].map((initial) => `${initial}[a-z]{2,}`).join('[ -](?:(?:of|and|the) )?');
     return new RegExp(`(?<=[ (])${words}\\b`, 'i').exec(claim)?.[0] ?? short;
   });
