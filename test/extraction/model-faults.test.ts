@@ -16,7 +16,15 @@ import {
   NO_FALLBACK,
 } from '../support/extracting.js';
 import { failure, serve } from '../support/provider-servers.js';
-import { cutOff, httpError, type Reply, refusal, scriptedModel, silence } from '../support/scripted-model.js';
+import {
+  cutOff,
+  httpError,
+  type Reply,
+  refusal,
+  type Script,
+  scriptedModel,
+  silence,
+} from '../support/scripted-model.js';
 import { claims, testStore } from '../support/stores.js';
 
 const SAID = 'I play the cello.';
@@ -228,17 +236,18 @@ describe('a weak model', () => {
     let failing = true;
     const report = await turn(SAID, () => (failing ? reply : GOOD));
     expect(report).toMatchObject({ episodes: 0, applied: 1, pending: 1, notices: FELL_BACK });
-    await memory.consolidate({ retry: true });
+    // The local engine has read it once, and doesn't read it again.
+    expect(await memory.consolidate({ retry: true })).toMatchObject({ pending: 1, notices: [] });
     failing = false;
     expect(await memory.consolidate({ retry: true })).toMatchObject({ applied: 0, pending: 0 });
     expect(await current()).toMatchObject([{ claim: CLAIM, evidence: [{}] }]);
   });
 
   describe.each(databases)('whose first reply is nonsense, on $name,', ({ create }) => {
-    async function afterNonsense(said: string, options = {}) {
+    async function afterNonsense(said: string | string[], options = {}) {
       const subject = await modelSubject({ database: await create(), ...options });
-      let next: Reply = 'Lovely weather.';
-      await subject.turn(said, () => next);
+      let next: Reply | Script = 'Lovely weather.';
+      await subject.turn(said, (call) => (typeof next === 'function' ? next(call) : next));
       const retry = (reply = next) => {
         next = reply;
         return subject.memory.consolidate({ retry: true });
@@ -265,6 +274,16 @@ describe('a weak model', () => {
     it.each(['Maya plays cello.', 'Maya is a cello player.'])("doesn't add %j later", async (claim) => {
       const { memory, retry } = await afterNonsense(SAID);
       await retry({ new_facts: [fact('instrument', claim, { quote: SAID })] });
+      expect(await claims(memory)).toEqual([CLAIM]);
+    });
+
+    it("isn't repeated by either half when the batch is split", async () => {
+      const { memory, retry } = await afterNonsense(['Good morning.', SAID]);
+      const report = await retry(({ user }) => {
+        if (user.includes('Good morning.</') && user.includes('"e2"')) return cutOff('{"new_facts": [');
+        return user.includes('cello') ? REWORDED : NO_FACTS;
+      });
+      expect(report).toMatchObject({ episodes: 2, applied: 0, duplicates: 0, rejected: 0 });
       expect(await claims(memory)).toEqual([CLAIM]);
     });
 

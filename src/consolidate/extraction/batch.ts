@@ -3,14 +3,14 @@ import { stageCandidates } from '../../ledger/staging.js';
 import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/work/batches.js';
 import type { Lease } from '../../ledger/work/lease.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
+import { stagedByEarlierAttempts } from '../../ledger/work/rereads.js';
 import { groupBy } from '../../memory/collections.js';
 import { hasCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, Extraction } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import type { Tally } from '../tally.js';
-import { withoutRepeats } from './earlier-attempts.js';
-import { FALLBACK_NOTICE, readInsteadOfModel } from './local-fallback.js';
+import { FALLBACK_NOTICE, readInsteadOfModel, withoutRepeats } from './local-fallback.js';
 
 /** Claims one batch, has it read, and stages the result. A failure leaves its episodes queued. */
 export async function extractNextBatch(
@@ -22,10 +22,11 @@ export async function extractNextBatch(
   if (!claimed) return 'none';
   const scoped = { ...workspace, scope: claimed.scope };
   const batch = await readBatch(scoped, claimed.episodeIds);
+  const earlier = claimed.lastError === null ? [] : await stagedByEarlierAttempts(scoped, claimed.episodeIds);
 
   let extraction: Extraction;
   try {
-    extraction = await extract(scoped, batch, { signal, onProgress });
+    extraction = withoutRepeats(await extract(scoped, batch, { signal, onProgress }), batch, earlier);
   } catch (error) {
     if (signal?.aborted || hasCode(error, 'model_denied', 'budget_exceeded')) {
       await lease.fenced(workspace, (workspace) => returnBatch(workspace, claimed));
@@ -38,7 +39,7 @@ export async function extractNextBatch(
     }
     // The batch stays queued for the model. Until it is read, the store has what the local engine finds in it.
     const isBadReply = hasCode(error, 'model_output', 'model_truncated');
-    const candidates = isBadReply ? await readInsteadOfModel(scoped, batch) : [];
+    const candidates = isBadReply && earlier.length === 0 ? await readInsteadOfModel(scoped, batch) : [];
     await lease.fenced(scoped, async (workspace) => {
       if (candidates.length > 0)
         await stageExtraction(
@@ -102,8 +103,7 @@ async function stageExtraction(
   );
   if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
 
-  const candidates = await withoutRepeats(workspace, batch, extraction.candidates);
-  for (const staged of await stageCandidates(workspace, candidates)) {
+  for (const staged of await stageCandidates(workspace, extraction.candidates)) {
     if (staged instanceof SedimentError) tally.count({ action: 'invalid', reason: staged.message });
     else if (staged.status === 'held') tally.count({ action: 'held', reason: staged.holdReason ?? '' });
   }

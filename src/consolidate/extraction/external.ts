@@ -2,6 +2,7 @@ import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
 import { isCurrent, readRecords } from '../../ledger/records.js';
 import { peekBatch } from '../../ledger/work/batches.js';
 import { acquireLease } from '../../ledger/work/lease.js';
+import { stagedByEarlierAttempts } from '../../ledger/work/rereads.js';
 import { SedimentError } from '../../memory/errors.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
@@ -17,6 +18,7 @@ import { checkReply, joinRelations } from './check-reply.js';
 import { Checker } from './checks/checker.js';
 import { gatherInput, relevantMemories } from './gather-input.js';
 import { type ExtractionInput, speakersOf, wholePassage } from './input.js';
+import { withoutRepeats } from './local-fallback.js';
 import { BATCH_TOKENS, MEMORY_TOKENS } from './model-extractor.js';
 import { extractionPrompt, renderExtractionInput } from './prompt.js';
 import { type Reply, replySchema, requestedReplySchema } from './reply.js';
@@ -60,7 +62,8 @@ export async function applyReply(
     const batch = await readBatch(workspace, ids);
     const options = { isAllRead: episodeIds !== undefined, signal: longRunning.signal };
     const { read, extraction } = await extractFrom(workspace, batch, reply, options);
-    await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, extraction, tally));
+    const fresh = withoutRepeats(extraction, read, await stagedByEarlierAttempts(workspace, ids));
+    await lease.fenced(workspace, (workspace) => completeBatch(workspace, read, fresh, tally));
   } catch (error) {
     await lease.release({ unfinished: true });
     throw error;

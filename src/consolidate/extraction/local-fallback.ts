@@ -1,6 +1,6 @@
-import type { NewCandidate } from '../../memory/records/candidate.js';
+import type { Candidate, NewCandidate } from '../../memory/records/candidate.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
-import { overlap } from '../../memory/text/spans.js';
+import { contentStems, overlap } from '../../memory/text/spans.js';
 import type { Batch, Extraction, Extractor } from '../../roles.js';
 import type { Workspace } from '../../workspace.js';
 import { joinExtractions } from './local-extractor.js';
@@ -50,6 +50,35 @@ export async function readInsteadOfModel(
 ): Promise<NewCandidate[]> {
   if (workspace.settings.instructions) return [];
   return (await workspace.engine.local.extract(workspace, batch, options)).candidates;
+}
+
+/**
+ * Leaves out what the local engine staged when an earlier attempt at the batch failed, even in other words. It is done
+ * before staging, because by now the earlier candidate may be held, discarded or retracted, and deciding compares a
+ * candidate only with memories, and takes a retracted one as said again.
+ */
+export function withoutRepeats(
+  extraction: Extraction,
+  { episodes }: Batch,
+  earlier: Candidate[],
+): Extraction {
+  const texts = new Map(episodes.map(({ id, text }) => [id, text]));
+  const candidates = extraction.candidates.filter((candidate) => {
+    const sameSource = earlier.filter((other) => shareWords(candidate, other));
+    if (sameSource.length === 0) return true;
+    // One sentence may state several facts. A claim is a new one if the earlier claims lack at least half of the words
+    // that it takes from the sentence.
+    const quoted = contentStems(
+      statedSpans(candidate)
+        .map(({ episodeId, start, end }) => texts.get(episodeId)?.slice(start, end))
+        .join(' '),
+    );
+    const known = contentStems(sameSource.map((other) => other.draft.claim).join(' '));
+    const taken = [...contentStems(candidate.draft.claim)].filter((stem) => quoted.has(stem));
+    const added = taken.filter((stem) => !known.has(stem));
+    return added.length > 0 && added.length >= taken.length / 2;
+  });
+  return { ...extraction, candidates };
 }
 
 /** A candidate's evidence, without the turns that are cited only as context. */

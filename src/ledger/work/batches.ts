@@ -60,10 +60,15 @@ export function returnBatch(binding: Binding, batch: ClaimedBatch): Promise<void
   return updateBatch(binding, batch.id, { attempts: batch.attempts - 1 });
 }
 
-/** Splits a batch in two, after the model's output was truncated. */
+/** Splits a batch in two, after the model's output was truncated. Both halves keep the error of an earlier attempt. */
 export async function splitBatch(binding: Binding, batch: ClaimedBatch): Promise<void> {
   await returnBatch(binding, batch);
-  await createBatch(binding, batch.scope, batch.episodeIds.slice(Math.ceil(batch.episodeIds.length / 2)));
+  const { scope, episodeIds, lastError } = batch;
+  await createBatch(
+    binding,
+    { scope, episodeIds: episodeIds.slice(Math.ceil(episodeIds.length / 2)) },
+    lastError,
+  );
 }
 
 /** Makes every parked or waiting batch due, with its attempts restored. */
@@ -109,7 +114,7 @@ function queued(binding: Binding, batchId: string) {
 
 async function formBatch(binding: Binding, tokens: number): Promise<BatchRow | undefined> {
   const next = fill(await queued(binding, '').limit(MAX_EPISODES).execute(), tokens);
-  return next && createBatch(binding, next.scope, next.episodeIds);
+  return next && createBatch(binding, next, null);
 }
 
 /** The oldest unread episodes of the scopes in view, parked ones included, as one batch. It claims nothing. */
@@ -140,7 +145,11 @@ function fill(
   return { scope, episodeIds };
 }
 
-async function createBatch(binding: Binding, scope: string, episodeIds: string[]): Promise<BatchRow> {
+async function createBatch(
+  binding: Binding,
+  { scope, episodeIds }: Members,
+  lastError: string | null,
+): Promise<BatchRow> {
   const { database, subject } = binding;
   // Named after its first episode, so that batches, and the halves of a split one, sort in the order of arrival.
   const batch: BatchRow = {
@@ -150,7 +159,7 @@ async function createBatch(binding: Binding, scope: string, episodeIds: string[]
     attempts: 0,
     retryAt: 0,
     parked: 0,
-    lastError: null,
+    lastError,
   };
   await database.insertInto('batches').values(batch).execute();
   await updateTable(binding, 'pendingEpisodes')
