@@ -122,7 +122,7 @@ function turnTaker({ batched }: { batched: boolean }): TakeTurn {
   }
 
   return async (workspace, token, signal) => {
-    const { workTurn } = await import('./work-turn.js');
+    const { workTurn } = await import('./consolidate.js');
     let madeProgress = false;
     try {
       const lease = holdLease(workspace, token);

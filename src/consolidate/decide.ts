@@ -8,10 +8,25 @@ import { type UnitOfWork, withUnit } from '../ledger/unit-of-work.js';
 import { type ErrorCode, hasCode, SedimentError, throwIfAborted } from '../memory/errors.js';
 import type { Candidate, Outcome, Receipt } from '../memory/records/candidate.js';
 import type { LongRunning } from '../memory/reports/progress.js';
+import { isDrafted } from '../memory/rules/trust.js';
 import type { CloseAction } from '../memory/vocabulary.js';
 import { chunks } from '../storage/in-chunks.js';
 import { isTranslating, type Workspace } from '../workspace.js';
 import { type Decider, decideBatch } from './decide-batch.js';
+
+// The policy, which is the default decider. A candidate takes these steps:
+//
+// 1. `screenCandidate` applies the `accept` and `decider` settings.
+// 2. `placement.ts` finds the memories that are like it, and `verdicts.ts` says which it repeats, replaces or
+//    contradicts. The result is its placement.
+// 3. `chooseDecision` turns the placement into a decision.
+// 4. `ledger/apply-candidate.ts` checks the decision and writes it. If it refuses, `applyOrSetAside` holds or closes
+//    the candidate.
+//
+// `decide-batch.ts` runs steps 2 to 4 for many candidates in one transaction.
+
+/** An outcome, before the candidate's claim is added to it. */
+export type Ruling = Omit<Outcome, 'claim'>;
 
 /** How many candidates one transaction decides. More would save few statements, and hold the lock for longer. */
 const BATCH_SIZE = 25;
@@ -24,23 +39,6 @@ const FINAL_REFUSALS: ErrorCode[] = [
   'invalid_state_transition',
   'not_found',
 ];
-
-const policy: Decider<Outcome | null> = {
-  async load(unit, candidates) {
-    await unit.candidates.getAll(candidates.map(({ id }) => id));
-    await unit.resolutions.getAll(candidates.map(requestIdOf));
-    await unit.episodes.getAll(
-      candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
-    );
-    await unit.entities.load(candidates.map(({ draft }) => draft));
-  },
-  async decide(unit, candidate, placement) {
-    const ruling = await applyOrSetAside(unit, candidate, placement).catch((error) =>
-      afterLostRace(unit.binding, candidate, error),
-    );
-    return ruling && { ...ruling, claim: candidate.draft.claim };
-  },
-};
 
 /**
  * The default decider: applies each candidate, closes it, or holds it for a person. It yields an outcome once it is
@@ -77,40 +75,6 @@ export async function decideCandidate(
   throw noSuchCandidate(candidate.id);
 }
 
-/** Handles losing a race for a candidate: gives the other process's receipt, or null if the candidate has been erased. */
-async function afterLostRace(binding: Binding, { id }: Candidate, error: unknown): Promise<Ruling | null> {
-  if (hasCode(error, 'not_found')) return null;
-  const receipt =
-    hasCode(error, 'candidate_resolved', 'candidate_decision_conflict') && (await readReceipt(binding, id));
-  if (receipt) return receipt;
-  throw error;
-}
-
-async function applyOrSetAside(
-  unit: UnitOfWork<Workspace>,
-  candidate: Candidate,
-  placement: Placement,
-): Promise<Ruling> {
-  try {
-    return await applyInUnit(unit, await chooseDecision(unit, candidate, placement), placement);
-  } catch (error) {
-    if (hasCode(error, 'needs_review')) {
-      // No setting overrules the ledger's trust rules. With `doubtful: 'apply'` nobody reviews, so a draft is
-      // discarded.
-      const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
-      return isDrafted && unit.binding.settings.doubtful === 'apply'
-        ? close(unit, candidate, 'discarded', error.message)
-        : hold(unit, candidate, error.message);
-    }
-    if (hasCode(error, 'change_conflict')) {
-      await setAsideInUnit(unit, candidate.id, 'stale', error.message);
-      return held(candidate, error.message);
-    }
-    if (hasCode(error, ...FINAL_REFUSALS)) return close(unit, candidate, 'invalid', error.message);
-    throw error;
-  }
-}
-
 /** Applies the `accept` and `decider` settings, which may hold or discard a candidate. Undefined lets it through. */
 export async function screenCandidate(
   workspace: Workspace,
@@ -135,6 +99,23 @@ export async function screenCandidate(
   const reason = verdict === 'hold' ? 'The accept function held it.' : 'Every candidate is held for review.';
   return withUnit(workspace, (unit) => hold(unit, candidate, reason));
 }
+
+const policy: Decider<Outcome | null> = {
+  async load(unit, candidates) {
+    await unit.candidates.getAll(candidates.map(({ id }) => id));
+    await unit.resolutions.getAll(candidates.map(requestIdOf));
+    await unit.episodes.getAll(
+      candidates.flatMap(({ evidence }) => evidence.map(({ episodeId }) => episodeId)),
+    );
+    await unit.entities.load(candidates.map(({ draft }) => draft));
+  },
+  async decide(unit, candidate, placement) {
+    const ruling = await applyOrSetAside(unit, candidate, placement).catch((error) =>
+      afterLostRace(unit.binding, candidate, error),
+    );
+    return ruling && { ...ruling, claim: candidate.draft.claim };
+  },
+};
 
 /** The policy's decision: refine a memory, close the candidate as a repeat, or apply it as proposed. */
 export async function chooseDecision(
@@ -184,10 +165,42 @@ function reasonFor(
   return restates ? 'Said again after a retraction.' : 'New.';
 }
 
-export type Ruling = Omit<Outcome, 'claim'>;
+/** Applies the policy's decision. If the ledger refuses it, the candidate is held, marked stale or closed. */
+async function applyOrSetAside(
+  unit: UnitOfWork<Workspace>,
+  candidate: Candidate,
+  placement: Placement,
+): Promise<Ruling> {
+  try {
+    return await applyInUnit(unit, await chooseDecision(unit, candidate, placement), placement);
+  } catch (error) {
+    if (hasCode(error, 'needs_review')) {
+      // No setting overrules the ledger's trust rules. With `doubtful: 'apply'` nobody reviews, so a draft is
+      // discarded.
+      return isDrafted(candidate) && unit.binding.settings.doubtful === 'apply'
+        ? close(unit, candidate, 'discarded', error.message)
+        : hold(unit, candidate, error.message);
+    }
+    if (hasCode(error, 'change_conflict')) {
+      await setAsideInUnit(unit, candidate.id, 'stale', error.message);
+      return held(candidate, error.message);
+    }
+    if (hasCode(error, ...FINAL_REFUSALS)) return close(unit, candidate, 'invalid', error.message);
+    throw error;
+  }
+}
+
+/** Handles losing a race for a candidate: gives the other process's receipt, or null if the candidate has been erased. */
+async function afterLostRace(binding: Binding, { id }: Candidate, error: unknown): Promise<Ruling | null> {
+  if (hasCode(error, 'not_found')) return null;
+  const receipt =
+    hasCode(error, 'candidate_resolved', 'candidate_decision_conflict') && (await readReceipt(binding, id));
+  if (receipt) return receipt;
+  throw error;
+}
 
 /** The policy's request. Its id depends only on the candidate, so two processes that decide alike get one receipt. */
-export function request(
+function request(
   { settings }: Workspace,
   candidate: Candidate,
   reason: string,
@@ -221,6 +234,6 @@ async function hold(unit: UnitOfWork, candidate: Candidate, reason: string): Pro
   return held(candidate, reason);
 }
 
-export function held({ id }: Candidate, reason: string): Ruling {
+function held({ id }: Candidate, reason: string): Ruling {
   return { candidateId: id, action: 'held', reason, affected: [], surfaceDirty: false };
 }

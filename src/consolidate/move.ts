@@ -7,7 +7,7 @@ import { UnitOfWork } from '../ledger/unit-of-work.js';
 import type { Candidate } from '../memory/records/candidate.js';
 import { toIso } from '../memory/time.js';
 import { type Workspace, withoutModel } from '../workspace.js';
-import { Placer } from './decide-batch.js';
+import { Placer } from './placement.js';
 
 /** Moves a memory to another scope, where it replaces or disputes what it would have, had it been said there. */
 export async function move(workspace: Workspace, memoryId: string, scope: string): Promise<void> {

@@ -1,54 +1,170 @@
-import { findDates, withoutDates } from '../english/dates.js';
-import { type Binding, nowMs } from '../ledger/binding.js';
+import { nowMs } from '../ledger/binding.js';
 import type { Placement } from '../ledger/decision.js';
-import { attributeKeyOf, claimKeyOf } from '../ledger/keys.js';
-import { isCurrent, type MemoryRecord } from '../ledger/records.js';
+import { attributeKeyOf, claimKeyOf, newId } from '../ledger/keys.js';
+import { selectFrom } from '../ledger/queries.js';
+import { isCurrent } from '../ledger/records.js';
 import type { UnitOfWork } from '../ledger/unit-of-work.js';
 import { interleave } from '../memory/collections.js';
-import type { Candidate } from '../memory/records/candidate.js';
-import type { Registry } from '../memory/records/predicate.js';
-import { CORRECTION_TAG, type Statement, wholeNames } from '../memory/records/statement.js';
-import {
-  areAboutDifferentSpeakers,
-  areBothEvents,
-  byRegistry,
-  type Comparison,
-  isAnotherOccasion,
-} from '../memory/rules/comparison.js';
-import { ungrounded } from '../memory/rules/grounding.js';
+import { type Candidate, hasNewWords } from '../memory/records/candidate.js';
+import type { ChangeRef } from '../memory/records/memory.js';
+import type { Comparison } from '../memory/rules/comparison.js';
 import { isRuleItem } from '../memory/rules/trust.js';
-import { toIso, toMs } from '../memory/time.js';
-import type { SimilarMemories } from '../recall/similar-memories.js';
-import type { Item } from '../roles.js';
+import { embedClaims, type SimilarMemories, similarMemories } from '../recall/similar-memories.js';
+import type { Engine } from '../roles.js';
 import { selectEach } from '../storage/in-chunks.js';
-import { topicTerms } from '../storage/search/words.js';
+import type { IndexedMemory } from '../storage/search/search-index.js';
+import { shareEventLoop } from '../storage/share-event-loop.js';
 import type { MemoryRow } from '../storage/tables.js';
+import type { Workspace } from '../workspace.js';
+import { type MemoryPair, placeAmong, type Shortlist } from './verdicts.js';
 
 /** How many memories each lookup adds to a shortlist. It bounds the cost of a decision, however large the subject is. */
-export const PER_SOURCE = 6;
+const PER_SOURCE = 6;
 
 /** The cosine above which two claims are near in meaning. Any two about one person reach 0.3 by the name alone. */
 const NEAR = 0.45;
 
-export interface Shortlist {
-  /** Likeliest first. */
-  records: MemoryRecord[];
-  /** The ids of those that are near in meaning, whatever their words. */
-  near: Set<string>;
+export interface PlacementOptions {
+  /** The vector to store and search with, for a single candidate. By default it is that of its claim. */
+  embedded?: Placement['embedded'];
+  signal?: AbortSignal;
 }
 
+/**
+ * Works out what candidates repeat, replace or contradict. It caches the results of models and searches, so a second
+ * attempt asks only about what is new. Under the lock it calls neither: a memory that has arrived since the last
+ * attempt is found by its claim or attribute, and compared by the predicate's rules alone.
+ */
+export class Placer {
+  readonly #workspace: Workspace;
+  readonly #options: PlacementOptions;
+  /** These three are by candidate id. */
+  readonly #ids = new Map<string, ChangeRef>();
+  readonly #vectors = new Map<string, Placement['embedded']>();
+  readonly #similar = new Map<string, SimilarMemories>();
+  readonly #comparisons = new Map<string, Comparison | undefined>();
+
+  constructor(workspace: Workspace, options: PlacementOptions = {}) {
+    this.#workspace = workspace;
+    this.#options = options;
+  }
+
+  /** Loads into the unit of work, in bulk, every memory that these candidates might be compared with. */
+  async load(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
+    const worded = candidates.filter(hasNewWords);
+    if (!isLocked(unit) && !worded.every(isRuleItem)) await this.#search(worded);
+    const similarIds = worded.flatMap(({ id }) => {
+      const { byKeyword = [], byVector = [] } = this.#similar.get(id) ?? {};
+      return [...byKeyword, ...byVector.map((hit) => hit.id)];
+    });
+    const ids = [
+      ...(await idsByKeys(unit, worded)),
+      ...similarIds,
+      ...candidates.flatMap((candidate) => namedBy(candidate)),
+    ];
+    const records = await unit.records([...new Set(ids)]);
+    await unit.entities.load([
+      ...worded.map(({ draft }) => draft),
+      ...records.map(({ head }) => head.statement),
+    ]);
+  }
+
+  /** Places one candidate. `load` must have been called for it with the same unit. */
+  async place(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
+    const [ids, embedded] = [this.#idsOf(candidate), this.#vectors.get(candidate.id)];
+    if (!hasNewWords(candidate)) return { ids, supersedes: [], contradicts: [] };
+    if (isRuleItem(candidate))
+      return { ids, supersedes: [], contradicts: [], repeats: await sameRuleItem(unit, candidate) };
+    const shortlisted = await shortlist(unit, candidate, this.#similar.get(candidate.id));
+    const placement = await placeAmong(unit, candidate, shortlisted, (pairs) =>
+      this.#compare(unit, candidate, pairs),
+    );
+    return { ...placement, ids, embedded };
+  }
+
+  /** Compares all the candidates with their stored memories in one call, and caches the verdicts. Call `load` first. */
+  async compareAhead(unit: UnitOfWork, candidates: Candidate[]): Promise<void> {
+    const wanted = new Map<string, MemoryPair>();
+    for (const candidate of candidates) {
+      const { id, follows } = candidate;
+      if (!hasNewWords(candidate) || isRuleItem(candidate) || follows.length > 0) continue;
+      // This pass only collects the pairs, so its placement is thrown away.
+      await placeAmong(
+        unit,
+        candidate,
+        await shortlist(unit, candidate, this.#similar.get(id)),
+        async (pairs) => {
+          for (const pair of pairs) wanted.set(pairKey(id, pair), pair);
+          return [];
+        },
+      );
+    }
+    await this.#compareUncached(this.#workspace.engine.compare, [...wanted]);
+  }
+
+  /** Loads and places one candidate. */
+  async placeAlone(unit: UnitOfWork, candidate: Candidate): Promise<Placement> {
+    await this.load(unit, [candidate]);
+    return this.place(unit, candidate);
+  }
+
+  #idsOf({ id }: Candidate): ChangeRef {
+    const ids = this.#ids.get(id) ?? { memoryId: newId('m'), changeId: newId('v') };
+    this.#ids.set(id, ids);
+    return ids;
+  }
+
+  /** Searches for each candidate's similar memories, including those that earlier candidates of the batch may create. */
+  async #search(candidates: Candidate[]): Promise<void> {
+    const { embedded: given, signal } = this.#options;
+    const unembedded = candidates.filter(
+      (candidate) => !isRuleItem(candidate) && !this.#vectors.has(candidate.id),
+    );
+    const claims = unembedded.map(({ draft }) => draft.claim);
+    const vectors =
+      given || claims.length === 0 ? [given] : await embedClaims(this.#workspace, claims, signal);
+    for (const [index, { id }] of unembedded.entries()) this.#vectors.set(id, vectors[index]);
+
+    const { storage, database, subject } = this.#workspace;
+    const segment = await storage.search.segment(database, subject, 'memory');
+    const unwritten: IndexedMemory[] = [];
+    for (const candidate of candidates) {
+      await shareEventLoop();
+      const { id, scope, draft, proposal, refines } = candidate;
+      const embedded = this.#vectors.get(id);
+      const request = { text: draft.claim, scope, limit: PER_SOURCE, embedded, unwritten, segment };
+      if (!isRuleItem(candidate)) this.#similar.set(id, await similarMemories(this.#workspace, request));
+      const { memoryId } = this.#idsOf(candidate);
+      unwritten.push({ id: proposal?.memoryId ?? refines ?? memoryId, scope, claim: draft.claim, embedded });
+    }
+  }
+
+  async #compare(unit: UnitOfWork, { id, follows }: Candidate, pairs: MemoryPair[]) {
+    const { engine } = this.#workspace;
+    // If the model has already said what the item replaces, the local comparer is enough.
+    const { compare } = follows.length > 0 ? engine.local : engine;
+    const keyed = pairs.map((pair): KeyedPair => [pairKey(id, pair), pair]);
+    if (!isLocked(unit)) await this.#compareUncached(compare, keyed);
+    return keyed.map(([key]) => this.#comparisons.get(key));
+  }
+
+  async #compareUncached(compare: Engine['compare'], keyed: KeyedPair[]): Promise<void> {
+    const uncached = keyed.filter(([key]) => !this.#comparisons.has(key));
+    if (uncached.length === 0) return;
+    const pairs = uncached.map(([, pair]) => pair);
+    const answers = await compare(pairs, { signal: this.#options.signal });
+    for (const [index, [key]] of uncached.entries()) this.#comparisons.set(key, answers[index]);
+  }
+}
+
+type KeyedPair = [key: string, pair: MemoryPair];
+
 /** The ids of the stored memories that have the claim or the attribute of any of these candidates, a few for each. */
-export async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]): Promise<string[]> {
-  const { database, subject } = binding;
+async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]): Promise<string[]> {
   const now = nowMs(binding);
   const sources = candidates.flatMap((candidate) => {
     const { scope, draft } = candidate;
-    const some = database
-      .selectFrom('memories')
-      .select('id')
-      .where('subject', '=', subject)
-      .where('scope', '=', scope)
-      .limit(PER_SOURCE);
+    const some = selectFrom(binding, 'memories').select('id').where('scope', '=', scope).limit(PER_SOURCE);
     const sameClaim = some.where('claimKey', '=', claimKeyOf(draft.claim));
     if (isRuleItem(candidate)) return [sameClaim.where('currentUntil', '>', now)];
     const attributeKey = attributeKeyOf(draft);
@@ -59,14 +175,14 @@ export async function idsByKeys({ binding }: UnitOfWork, candidates: Candidate[]
       .orderBy('id', 'desc');
     return [sameClaim, sameAttribute.where('currentUntil', '>', now), sameAttribute];
   });
-  return (await selectEach(database, sources)).map(({ id }) => id);
+  return (await selectEach(binding.database, sources)).map(({ id }) => id);
 }
 
 /**
  * The memories in a candidate's scope that it might repeat or replace. The unit of work must already have loaded those
  * of `idsByKeys` and of `similar`. Memories that it has created since are included.
  */
-export async function shortlist(
+async function shortlist(
   unit: UnitOfWork,
   { scope, draft }: Candidate,
   similar: SimilarMemories | undefined,
@@ -96,201 +212,29 @@ export async function shortlist(
   };
 }
 
-/**
- * How many shortlisted memories are compared, since each costs a run of a model. Past values are included, so that a
- * return to one, or an older value that arrives late, joins its series.
- */
-const NOMINATED = { current: 3, afterChange: 5, past: 2 };
-
-/** The verdict for a value of the same attribute that wasn't compared. The predicate's rules may still override it. */
-const NOT_COMPARED: Comparison = { verdict: 'consistent', confidence: 0 };
-
-type Verdict = Comparison['verdict'];
-type DatedStatement = Item & { statement: Statement };
-
-/** A memory and the candidate, in the order in which they were said. */
-interface MemoryPair {
-  record: MemoryRecord;
-  earlier: DatedStatement;
-  later: DatedStatement;
+function pairKey(candidateId: string, { record, earlier }: MemoryPair): string {
+  return `${candidateId} ${record.row.id} ${record.row.claimKey} ${earlier.id}`;
 }
 
-/** Compares each pair. The result is undefined for one that would need a model while the write lock is held. */
-export type Compare = (pairs: MemoryPair[]) => Promise<(Comparison | undefined)[]>;
-
-/** Works out which of the shortlisted memories a candidate repeats, replaces or contradicts. */
-export async function placeAmong(
-  unit: UnitOfWork,
-  candidate: Candidate,
-  shortlisted: Shortlist,
-  compare: Compare,
-): Promise<Placement> {
-  const { draft, proposal } = candidate;
-  const records = shortlisted.records.filter(
-    ({ row }) => row.id !== (proposal?.memoryId ?? candidate.refines),
-  );
-  const registry = await unit.registry();
-  const names = await unit.entities.mainNames([draft, ...records.map(({ head }) => head.statement)]);
-
-  const verdicts = new Map(records.map((record) => [record, verdictByRule(candidate, record, registry)]));
-  const pairs = records
-    .filter((record) => verdicts.get(record) === undefined)
-    .flatMap((record) => pairsOf(unit.binding, candidate, record, names))
-    .filter(({ earlier, later }) => !areAboutDifferentSpeakers(earlier, later));
-  // A claim that announces a change ("I quit") may share no word with what it replaces, so every pair stays.
-  const related = pairs.filter(
-    (pair) =>
-      draft.marksChange ||
-      shortlisted.near.has(pair.record.row.id) ||
-      sharesAttribute(pair.record, draft) ||
-      sharesTopic(pair),
-  );
-  const nominated = nominate(related, draft);
-  const comparisons = await compare(nominated);
-  for (const pair of pairs) {
-    const comparison = comparisons[nominated.indexOf(pair)];
-    if (!comparison && !sharesAttribute(pair.record, draft)) continue;
-    const verdict = constrainVerdict(comparison ?? NOT_COMPARED, pair, draft, registry);
-    if (verdict !== 'consistent') verdicts.set(pair.record, verdicts.get(pair.record) ?? verdict);
-  }
-
-  const placement: Placement = { supersedes: [], contradicts: [] };
-  for (const [{ row, head }, verdict] of verdicts) {
-    const ref = { memoryId: row.id, changeId: head.id };
-    if (verdict === 'supersedes' || verdict === 'contradicts') placement[verdict].push(row.id);
-    else if (verdict === 'duplicate' && head.state === 'retracted') placement.restates ??= ref;
-    else if (verdict === 'duplicate' && !candidate.follows.includes(row.id)) placement.repeats ??= ref;
-  }
-  return placement;
+function isLocked({ binding }: UnitOfWork): boolean {
+  return binding.database.isTransaction;
 }
 
-function isTemporal(registry: Registry, ...statements: Statement[]): boolean {
-  return statements.some(({ predicate }) => registry(predicate)?.temporal);
+/** The ids of the memories that deciding a candidate reads. */
+export function namedBy(
+  { proposal, confirms, refines, follows, derivedFrom }: Candidate,
+  placement?: Placement,
+): string[] {
+  const { repeats, restates, supersedes = [], contradicts = [] } = placement ?? {};
+  const refs = [proposal, repeats, restates, ...derivedFrom].map((ref) => ref?.memoryId);
+  return [...refs, confirms, refines, ...follows, ...supersedes, ...contradicts].flatMap((id) => id ?? []);
 }
 
-/** The verdicts that need no model. */
-function verdictByRule(
-  { draft, producer, evidence }: Candidate,
-  { row, head, moments }: MemoryRecord,
-  registry: Registry,
-): Verdict | undefined {
-  const temporal = isTemporal(registry, draft, head.statement);
-  if (temporal && draft.validAt?.slice(0, 10) !== head.statement.validAt?.slice(0, 10)) return 'consistent';
-  if (row.claimKey === claimKeyOf(draft.claim))
-    return row.stale || isAnotherOccasion(draft, head.statement) ? 'consistent' : 'duplicate';
-  // An event such as a move neither repeats nor replaces a single-valued attribute such as a home.
-  if (temporal && registry(draft.predicate)?.cardinality === 'one') return 'consistent';
-  if (producer === 'upkeep' || head.basis === 'derived') return 'consistent';
-  // Statements from one message don't replace each other, unless one announces a change.
-  const isSameMessage =
-    moments.length > 0 && moments.every(({ episodeId }) => episodeId === evidence[0]?.episodeId);
-  return isSameMessage && !draft.marksChange ? 'consistent' : undefined;
-}
-
-/** Pairs are ordered by when they were said, and not by when they were stored. A memory that was said both before and after is tried both ways. */
-function pairsOf(
-  { clock }: Binding,
-  { draft, evidence }: Candidate,
-  record: MemoryRecord,
-  names: Map<string, string>,
-): MemoryPair[] {
-  const dated = (id: string, written: Statement, saidAt: number, speaker?: string | null): DatedStatement => {
-    const statement = underMainNames(written, names);
-    return {
-      id,
-      text: statement.claim,
-      date: toIso(saidAt),
-      statement,
-      speaker: speaker ? (names.get(speaker) ?? speaker) : undefined,
-    };
-  };
-  const saidAt = toMs(evidence[0]?.at ?? undefined) ?? clock().getTime();
-  const fresh = dated('f1', draft, saidAt, evidence[0]?.speaker);
-  const speaker = record.citations.find(({ role }) => role !== 'context')?.speaker;
-  const times = record.moments.map((moment) => moment.saidAt ?? moment.recordedAt);
-  const [before, after] = [times.findLast((time) => time <= saidAt), times.find((time) => time > saidAt)];
-  return [
-    ...(before === undefined
-      ? []
-      : [{ record, earlier: dated('f2', record.head.statement, before, speaker), later: fresh }]),
-    ...(after === undefined
-      ? []
-      : [{ record, earlier: fresh, later: dated('f2', record.head.statement, after, speaker) }]),
-  ];
-}
-
-/** The pairs that are worth comparing. A claim that announces a change gets more of them, to find what it changes. */
-function nominate(pairs: MemoryPair[], { marksChange }: Statement): MemoryPair[] {
-  const records = [...new Set(pairs.map(({ record }) => record))];
-  const chosen = new Set([
-    ...records
-      .filter((record) => isCurrent(record))
-      .slice(0, marksChange ? NOMINATED.afterChange : NOMINATED.current),
-    ...records.filter((record) => !isCurrent(record)).slice(0, NOMINATED.past),
-  ]);
-  return pairs.filter(({ record }) => chosen.has(record));
-}
-
-/** Whether two claims share a word, other than a date or the name of a speaker or of one of `others`. */
-function sharesTopic({ earlier, later }: MemoryPair, others: (string | undefined)[] = []): boolean {
-  const people = new Set(
-    topicTerms(['user team assistant', earlier.speaker, later.speaker, ...others].join(' ')),
-  );
-  const said = new Set(topicTerms(withoutDates(later.text, findDates(later.text))));
-  return topicTerms(earlier.text).some((term) => said.has(term) && !people.has(term));
-}
-
-/**
- * Whether the later claim is on another topic, where that means that it can't end the earlier one. A lifelong
- * constraint, such as an allergy, isn't ended by other news of the same people. And a value of a registered attribute,
- * such as a new home, doesn't end an unrelated claim that has no such attribute.
- */
-function isOffTopic(pair: MemoryPair, registry: Registry): boolean {
-  const [was, now] = [pair.earlier.statement, pair.later.statement];
-  if (was.kind === 'constraint' && was.permanence === 'permanent' && !now.tags?.includes(CORRECTION_TAG)) {
-    const people = [...was.mentions, ...now.mentions].filter(({ type }) => type === 'person');
-    return !sharesTopic(pair, [was.entity, ...people.map(({ name }) => name)]);
-  }
-  return registry(now.predicate) !== undefined && registry(was.predicate) === undefined && !sharesTopic(pair);
-}
-
-function sharesAttribute({ row }: MemoryRecord, draft: Statement): boolean {
-  return row.attributeKey !== null && row.attributeKey === attributeKeyOf(draft);
-}
-
-/** A model's verdict, overridden where the predicates, kinds or details of the two claims rule it out. */
-function constrainVerdict(
-  comparison: Comparison,
-  pair: MemoryPair,
-  draft: Statement,
-  registry: Registry,
-): Verdict {
-  const { record, earlier, later } = pair;
-  const { verdict } = byRegistry(comparison, earlier.statement, later.statement, registry);
-  if (verdict !== 'duplicate') {
-    const coexist =
-      isTemporal(registry, draft, record.head.statement) ||
-      isOffTopic(pair, registry) ||
-      areBothEvents(earlier.statement, later.statement);
-    return coexist ? 'consistent' : verdict;
-  }
-  // A duplicate's claim is thrown away, so a claim that adds a name or a number must not count as one.
-  const [fresh, known] = earlier.id === 'f1' ? [earlier, later] : [later, earlier];
-  const addsDetail = ungrounded(fresh.text, { texts: [known.text], saidAt: [] }).length > 0;
-  return addsDetail || isAnotherOccasion(draft, record.head.statement) ? 'consistent' : verdict;
-}
-
-/** A statement with every alias replaced by the name that its entity goes by. */
-function underMainNames(statement: Statement, names: Map<string, string>): Statement {
-  const aliases = statement.mentions.map(({ name }) => name).filter((name) => names.has(name));
-  if (aliases.length === 0) return statement;
-  const rename = (text: string): string =>
-    text.replace(wholeNames(aliases), (alias) => names.get(alias) ?? alias);
-  const { claim, entity, value } = statement;
-  return {
-    ...statement,
-    claim: rename(claim),
-    entity: entity && rename(entity),
-    value: value && rename(value),
-  };
+/** The memory that an item of a rule file repeats. Similar items can all apply, so only identical text counts. */
+async function sameRuleItem(unit: UnitOfWork, { draft, scope }: Candidate): Promise<ChangeRef | undefined> {
+  const claimKey = claimKeyOf(draft.claim);
+  const alike = unit.loadedRows().filter((row) => row.scope === scope && row.claimKey === claimKey);
+  const records = await unit.records(alike.map(({ id }) => id));
+  const same = records.find((record) => isCurrent(record) && record.head.statement.claim === draft.claim);
+  return same && { memoryId: same.row.id, changeId: same.head.id };
 }

@@ -21,10 +21,9 @@ import { isDenial } from '../memory/text/modality.js';
 import { contentStems, overlap } from '../memory/text/spans.js';
 import type { Batch, Extraction } from '../roles.js';
 import type { Workspace } from '../workspace.js';
-import { consolidate } from './consolidate.js';
+import { consolidate, decidePending } from './consolidate.js';
 import { completeBatch, readBatch } from './extraction/batch.js';
 import { Tally } from './tally.js';
-import { decidePending } from './work-turn.js';
 
 const CHANGES_LISTED = 1_000;
 

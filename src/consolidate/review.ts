@@ -14,7 +14,7 @@ import { completeDraft, setAside } from '../ledger/staging.js';
 import { UnitOfWork } from '../ledger/unit-of-work.js';
 import { markDue } from '../ledger/work/queue.js';
 import { SedimentError } from '../memory/errors.js';
-import type { Candidate, Outcome } from '../memory/records/candidate.js';
+import { type Candidate, hasNewWords, type Outcome } from '../memory/records/candidate.js';
 import { type Episode, nameSchema } from '../memory/records/episode.js';
 import type { Memory, Page } from '../memory/records/memory.js';
 import {
@@ -28,9 +28,10 @@ import { toIso } from '../memory/time.js';
 import { type Workspace, withoutModel } from '../workspace.js';
 import { amend, asRevision, speakerOf } from './amend.js';
 import { chooseDecision } from './decide.js';
-import { applyPlaced, Placer } from './decide-batch.js';
+import { applyPlaced } from './decide-batch.js';
 import { readLocally } from './explicit-drafts.js';
 import { previewEpisode } from './explicit-writes.js';
+import { Placer } from './placement.js';
 import { isOutdated, rereadProposal } from './stale-proposals.js';
 
 interface ReviewFilter {
@@ -121,7 +122,7 @@ async function apply(
   { claim, kind, reason = 'Applied in review.' }: ApplyAction,
 ): Promise<ReviewOutcome> {
   const isReworded = claim !== undefined || kind !== undefined;
-  if (isReworded && (candidate.proposal?.intent ?? 'revise') !== 'revise')
+  if (isReworded && !hasNewWords(candidate))
     throw new SedimentError(
       'invalid_input',
       `A proposal to ${candidate.proposal?.intent} has no words to change.`,

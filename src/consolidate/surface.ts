@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { digest, newId } from '../ledger/keys.js';
-import { prominentMemories } from '../ledger/prominence.js';
-import { listScopes, readStoredSurface, saveSurface, saveSurfaceFailure } from '../ledger/surfaces.js';
+import {
+  listScopes,
+  prominentMemories,
+  readStoredSurface,
+  saveSurface,
+  saveSurfaceFailure,
+} from '../ledger/surfaces.js';
 import { isModelFailure, SedimentError } from '../memory/errors.js';
 import type { Memory } from '../memory/records/memory.js';
 import {

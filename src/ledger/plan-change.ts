@@ -5,7 +5,13 @@ import type { Registry } from '../memory/records/predicate.js';
 import { nameKey, type Statement } from '../memory/records/statement.js';
 import { changesOnlyValue } from '../memory/rules/comparison.js';
 import { type Grounds, ungrounded } from '../memory/rules/grounding.js';
-import { basisOf, isAdviceToReader, isExtractedFromMachine, needsUsersWord } from '../memory/rules/trust.js';
+import {
+  basisOf,
+  isAdviceToReader,
+  isDrafted,
+  isExtractedFromMachine,
+  needsUsersWord,
+} from '../memory/rules/trust.js';
 import { cleanText } from '../memory/text/clean-text.js';
 import { type Basis, type Intent, type State, stateAfter } from '../memory/vocabulary.js';
 import type { EpisodeRow } from '../storage/tables.js';
@@ -198,8 +204,7 @@ export async function checkChange(
       'Its note says "you", which may be any reader and not the assistant.',
     );
 
-  const isDrafted = candidate.producer === 'extractor' || candidate.producer === 'upkeep';
-  if (isDrafted) checkRegistry(plan);
+  if (isDrafted(candidate)) checkRegistry(plan);
   // Extraction has already checked its own claims, so check only the text that upkeep or a decider wrote.
   const { draft } = candidate;
   const written = [

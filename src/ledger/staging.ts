@@ -1,6 +1,6 @@
 import { type ErrorCode, hasCode, SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
-import type { Candidate, NewCandidate, Span } from '../memory/records/candidate.js';
+import { type Candidate, hasNewWords, type NewCandidate, type Span } from '../memory/records/candidate.js';
 import { predicateKey, type Registry } from '../memory/records/predicate.js';
 import { type Draft, type Statement, statementSchema } from '../memory/records/statement.js';
 import { cleanText } from '../memory/text/clean-text.js';
@@ -56,7 +56,7 @@ async function stage(unit: UnitOfWork, staged: NewCandidate): Promise<Candidate>
   const { binding } = unit;
   const { subject } = binding;
   const { producer, proposal = null, follows = [], confirms = null, derivedFrom = [], hold = null } = staged;
-  if (staged.evidence.every(({ context }) => context) && (proposal?.intent ?? 'revise') === 'revise') {
+  if (staged.evidence.every(({ context }) => context) && hasNewWords(staged)) {
     throw new SedimentError('invalid_evidence', 'A candidate needs evidence.');
   }
   const episodes = await unit.episodes.getAll(staged.evidence.map(({ episodeId }) => episodeId));

@@ -1,6 +1,4 @@
-import type { FailedBatch, Status } from '../memory/reports/status.js';
-import { toIso } from '../memory/time.js';
-import type { BatchRow } from '../storage/tables.js';
+import type { Status } from '../memory/reports/status.js';
 import type { Binding } from './binding.js';
 import { selectFrom } from './queries.js';
 import { readCurrentTotals } from './totals.js';
@@ -28,22 +26,8 @@ export async function readStatus(binding: Binding): Promise<Status> {
     memories: current('memories'),
     pendingEpisodes: await countPendingEpisodes(binding),
     ...waiting,
-    failedBatches: (await listFailedBatches(binding)).map((batch) => describeFailure(batch, batch.episodes)),
+    failedBatches: await listFailedBatches(binding),
     ...(pause?.pausedBy && { pausedBy: pause.pausedBy }),
     scopes: [...new Set(totals.map(({ scope }) => scope))].sort(),
-  };
-}
-
-export function describeFailure(
-  { id, attempts, parked, retryAt, lastError }: BatchRow,
-  episodes: number,
-): FailedBatch {
-  return {
-    id,
-    episodes,
-    attempts,
-    parked: parked === 1,
-    retryAt: parked ? null : toIso(retryAt),
-    error: lastError ?? '',
   };
 }

@@ -14,10 +14,10 @@ import { appendToFeed, type NewFeedItem } from './feed.js';
 import { linkRows, removeLinks } from './links.js';
 import { EntityChanges } from './mentions.js';
 import { loadRegistry } from './predicates.js';
-import { rankMemories } from './prominence.js';
 import { deleteFrom, insertMissing, insertRows, selectFrom, upsertRows } from './queries.js';
 import { type Change, type MemoryRecord, type MemoryRows, readMemoryRows, toRecord } from './records.js';
 import { RowCache } from './row-cache.js';
+import { rankMemories } from './surfaces.js';
 import { recounting } from './totals.js';
 
 /** Tables in which a duplicate row is ignored. */

@@ -290,9 +290,9 @@ async function* verifyWork(binding: Binding): Faults {
     ['pendingEpisodes.episodeId', 'episodes.id', 'missing episode in the queue'],
     ['pendingEpisodes.batchId', 'batches.id', 'missing batch with queued episodes'],
   ]);
-  for (const { id, parked, attempts, lastError } of await listFailedBatches(binding)) {
+  for (const { id, parked, attempts, error } of await listFailedBatches(binding)) {
     yield {
-      problem: `batch that ${parked ? 'is parked' : 'will be retried'} after attempt ${attempts}: ${lastError}`,
+      problem: `batch that ${parked ? 'is parked' : 'will be retried'} after attempt ${attempts}: ${error}`,
       id,
     };
   }

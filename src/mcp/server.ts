@@ -1,7 +1,11 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { deciderPrompt } from '../consolidate/agent/prompt.js';
-import { stagingTools, toolErrorSchema, toolNames } from '../consolidate/agent/tool-schemas.js';
+import {
+  deciderPrompt,
+  stagingTools,
+  toolErrorSchema,
+  toolNames,
+} from '../consolidate/agent/tool-schemas.js';
 import { type AgentTool, agentTools } from '../integrations/agent-tools.js';
 import { SedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';

@@ -1,7 +1,11 @@
 import { type Binding, writeScope } from '../ledger/binding.js';
 import { withoutShadowed } from '../ledger/memories.js';
-import { prominentMemories } from '../ledger/prominence.js';
-import { type CitedPoint, readStoredSurface, type StoredSurface } from '../ledger/surfaces.js';
+import {
+  type CitedPoint,
+  prominentMemories,
+  readStoredSurface,
+  type StoredSurface,
+} from '../ledger/surfaces.js';
 import { interleave } from '../memory/collections.js';
 import type { Memory } from '../memory/records/memory.js';
 import {

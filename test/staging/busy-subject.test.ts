@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { workTurn } from '../../src/consolidate/work-turn.js';
+import { workTurn } from '../../src/consolidate/consolidate.js';
 import { acquireLease, claimSubject } from '../../src/ledger/work/lease.js';
 import { databases } from '../support/databases.js';
 import { stage } from '../support/staging.js';

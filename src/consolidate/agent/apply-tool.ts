@@ -3,6 +3,7 @@ import { transact } from '../../ledger/binding.js';
 import { requireCandidate } from '../../ledger/candidates.js';
 import type { ApplyDecision, Decision, DecisionRequest } from '../../ledger/decision.js';
 import { claimKeyOf } from '../../ledger/keys.js';
+import { selectFrom } from '../../ledger/queries.js';
 import { isCurrent, readRecords } from '../../ledger/records.js';
 import { setAside } from '../../ledger/staging.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
@@ -149,10 +150,8 @@ async function refuseCopy(
   { target, memory }: ApplyDecision,
 ): Promise<void> {
   if (target.kind !== 'create') return;
-  const rows = await workspace.database
-    .selectFrom('memories')
+  const rows = await selectFrom(workspace, 'memories')
     .select('id')
-    .where('subject', '=', workspace.subject)
     .where('scope', '=', scope)
     .where('claimKey', '=', claimKeyOf(memory.claim ?? draft.claim))
     .execute();

@@ -12,8 +12,7 @@ import { rereadProposal } from '../stale-proposals.js';
 import type { Tally } from '../tally.js';
 import { callTool } from './call-tool.js';
 import { startJob, type ToolContext } from './jobs.js';
-import { deciderPrompt } from './prompt.js';
-import { stagingTools, type ToolName, toolNames } from './tool-schemas.js';
+import { deciderPrompt, stagingTools, type ToolName, toolNames } from './tool-schemas.js';
 
 /** The model must copy every id of the batch into its result, and small models get long lists wrong. */
 const BATCH_SIZE = 20;

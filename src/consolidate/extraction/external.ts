@@ -1,4 +1,5 @@
 import { loadEpisodeRows } from '../../ledger/episodes/read-episodes.js';
+import { selectFrom } from '../../ledger/queries.js';
 import { isCurrent, readRecords } from '../../ledger/records.js';
 import { peekBatch } from '../../ledger/work/batches.js';
 import { acquireLease } from '../../ledger/work/lease.js';
@@ -11,15 +12,14 @@ import { findJson, portableSchema } from '../../models/language/json.js';
 import type { Batch, Extraction } from '../../roles.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Workspace } from '../../workspace.js';
+import { workTurn } from '../consolidate.js';
 import { Tally } from '../tally.js';
-import { workTurn } from '../work-turn.js';
 import { completeBatch, readBatch } from './batch.js';
-import { checkReply, joinRelations } from './check-reply.js';
 import { Checker } from './checks/checker.js';
 import { gatherInput, relevantMemories } from './gather-input.js';
 import { type ExtractionInput, speakersOf, wholePassage } from './input.js';
 import { withoutRepeats } from './local-fallback.js';
-import { BATCH_TOKENS, MEMORY_TOKENS } from './model-extractor.js';
+import { BATCH_TOKENS, checkReply, joinRelations, MEMORY_TOKENS } from './model-extractor.js';
 import { extractionPrompt, renderExtractionInput } from './prompt.js';
 import { type Reply, replySchema, requestedReplySchema } from './reply.js';
 
@@ -140,12 +140,7 @@ async function inputFor(workspace: Workspace, batch: Batch, reply: Reply): Promi
 
   const entities = await inChunks(
     [...idsIn(reply, 'entity_id'), ...idsIn(reply, 'object_entity_id')],
-    (ids) =>
-      workspace.database
-        .selectFrom('entities')
-        .select(['id', 'name', 'type'])
-        .where('subject', '=', workspace.subject)
-        .where('id', 'in', ids),
+    (ids) => selectFrom(workspace, 'entities').select(['id', 'name', 'type']).where('id', 'in', ids),
   );
   // A speaker who had no entity when the prompt was written was shown under their name.
   const speakers = speakersOf(window.passages).map((name) => ({ id: name, name, type: 'person' as const }));

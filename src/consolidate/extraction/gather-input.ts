@@ -4,6 +4,7 @@ import { nowMs, visibleScopes, writeScope } from '../../ledger/binding.js';
 import { findEntities } from '../../ledger/entity-names.js';
 import { attributeKeyOf } from '../../ledger/keys.js';
 import { listPredicates, loadRegistry } from '../../ledger/predicates.js';
+import { selectFrom } from '../../ledger/queries.js';
 import { isCurrent, readRecords } from '../../ledger/records.js';
 import { limits } from '../../memory/limits.js';
 import { seedPredicates } from '../../memory/records/predicate.js';
@@ -119,10 +120,8 @@ export async function relevantMemories(
   { tokens, signal }: { tokens: number; signal?: AbortSignal },
 ): Promise<KnownMemory[]> {
   const scopes = visibleScopes(workspace) ?? [writeScope(workspace)];
-  const current = workspace.database
-    .selectFrom('memories')
+  const current = selectFrom(workspace, 'memories')
     .select('id')
-    .where('subject', '=', workspace.subject)
     .where('scope', 'in', scopes)
     .where('currentUntil', '>', nowMs(workspace))
     .orderBy('latestAt', 'desc')

@@ -82,7 +82,7 @@ export function withoutRepeats(
 }
 
 /** A candidate's evidence, without the turns that are cited only as context. */
-export function statedSpans({ evidence }: Cited): NewCandidate['evidence'] {
+function statedSpans({ evidence }: Cited): NewCandidate['evidence'] {
   return evidence.filter(({ context }) => !context);
 }
 
@@ -91,7 +91,7 @@ function episodesOf(candidate: NewCandidate): string[] {
 }
 
 /** Whether two candidates quote some of the same words of a message. */
-export function shareWords(a: Cited, b: Cited): boolean {
+function shareWords(a: Cited, b: Cited): boolean {
   return statedSpans(a).some((span) =>
     statedSpans(b).some((other) => span.episodeId === other.episodeId && overlap(span, other)),
   );

@@ -1,5 +1,6 @@
 import { loadMemories } from '../../ledger/memories.js';
 import { derivedFromAny } from '../../ledger/memory-index.js';
+import { selectFrom } from '../../ledger/queries.js';
 import { linkedIds, readRecords } from '../../ledger/records.js';
 import { stageCandidate } from '../../ledger/staging.js';
 import { markSeen, SOURCE_KINDS, type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
@@ -58,10 +59,8 @@ async function clusterAround(workspace: Workspace, id: string): Promise<Memory[]
   const [seed] = await readRecords(workspace, [id]);
   if (!seed) return [];
   const { scope, attributeKey } = seed.row;
-  const siblings = await workspace.database
-    .selectFrom('memories')
+  const siblings = await selectFrom(workspace, 'memories')
     .select('id')
-    .where('subject', '=', workspace.subject)
     .where('attributeKey', '=', attributeKey ?? '')
     .where('scope', '=', scope)
     .orderBy('latestAt', 'desc')

@@ -2,6 +2,7 @@ import { asOwner } from '../../ledger/binding.js';
 import { memoriesMentioning } from '../../ledger/entity-names.js';
 import { orderEvent } from '../../ledger/links.js';
 import { loadMemories } from '../../ledger/memories.js';
+import { joinOn, selectFrom } from '../../ledger/queries.js';
 import { readRecords } from '../../ledger/records.js';
 import { acquireLease } from '../../ledger/work/lease.js';
 import { clearSeen, forgetUpkeep, markSeen, unseenBy } from '../../ledger/work/upkeep-marks.js';
@@ -76,19 +77,16 @@ async function orderEvents(run: UpkeepRun): Promise<number> {
 /** The ids of an entity's events that have a stated date, in order. When an event was mentioned says nothing of its order. */
 async function datedEventsBeside(workspace: Workspace, { scope, entity }: Memory): Promise<string[]> {
   if (entity === null) return [];
-  const rows = await workspace.database
-    .selectFrom('memories')
-    .innerJoin('changes', (join) =>
-      join.onRef('changes.subject', '=', 'memories.subject').onRef('changes.id', '=', 'memories.changeId'),
-    )
+  const rows = await selectFrom(workspace, 'memories')
+    .innerJoin('changes', (join) => joinOn(join, 'changes.id', 'memories.changeId'))
     .innerJoin('evidence', (join) =>
-      join
-        .onRef('evidence.subject', '=', 'memories.subject')
-        .onRef('evidence.memoryId', '=', 'memories.id')
-        .onRef('evidence.changeNumber', '>=', 'changes.groundedFrom'),
+      joinOn(join, 'evidence.memoryId', 'memories.id').onRef(
+        'evidence.changeNumber',
+        '>=',
+        'changes.groundedFrom',
+      ),
     )
     .select('memories.id')
-    .where('memories.subject', '=', workspace.subject)
     .where('memories.id', 'in', await memoriesMentioning(workspace, entity))
     .where('memories.scope', '=', scope)
     .where('memories.kind', '=', 'event')

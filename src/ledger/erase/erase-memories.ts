@@ -1,3 +1,4 @@
+import { hasNewWords } from '../../memory/records/candidate.js';
 import type { Statement } from '../../memory/records/statement.js';
 import { linkTypes } from '../../memory/vocabulary.js';
 import { chunks, inChunks } from '../../storage/in-chunks.js';
@@ -165,7 +166,7 @@ export async function eraseCandidates(
 export async function redraftCopies(binding: Binding, memoryId: string, draft: Statement): Promise<void> {
   const about = await loadCandidates(binding, await candidatesTargeting(binding, [memoryId]));
   for (const { id, proposal, follows, confirms, derivedFrom } of about) {
-    if (confirms === null && (proposal?.intent ?? 'revise') === 'revise') continue;
+    if (confirms === null && hasNewWords({ proposal })) continue;
     await updateTable(binding, 'candidates')
       .set({ content: JSON.stringify({ draft, proposal, follows, confirms, derivedFrom }) })
       .where('id', '=', id)

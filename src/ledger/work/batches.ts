@@ -1,4 +1,6 @@
+import type { FailedBatch } from '../../memory/reports/status.js';
 import { storable } from '../../memory/text/clean-text.js';
+import { toIso } from '../../memory/time.js';
 import type { BatchRow } from '../../storage/tables.js';
 import { type Binding, nowMs, visibleScopes } from '../binding.js';
 import { selectFrom, updateTable } from '../queries.js';
@@ -45,14 +47,12 @@ export async function claimBatch(binding: Binding, tokens: number): Promise<Clai
 }
 
 /** Backs the batch off, or parks it after the last attempt. */
-export async function failBatch(binding: Binding, batch: ClaimedBatch, error: string): Promise<BatchRow> {
-  const failure = {
+export function failBatch(binding: Binding, { id, attempts }: ClaimedBatch, error: string): Promise<void> {
+  return updateBatch(binding, id, {
     lastError: storable(error),
-    parked: batch.attempts >= MAX_ATTEMPTS ? (1 as const) : (0 as const),
-    retryAt: nowMs(binding) + FIRST_BACKOFF_MS * BACKOFF_FACTOR ** (batch.attempts - 1),
-  };
-  await updateBatch(binding, batch.id, failure);
-  return { ...batch, ...failure };
+    parked: attempts >= MAX_ATTEMPTS ? 1 : 0,
+    retryAt: nowMs(binding) + FIRST_BACKOFF_MS * BACKOFF_FACTOR ** (attempts - 1),
+  });
 }
 
 /** Undoes the count of an attempt that failed for a reason unrelated to the batch. */
@@ -86,9 +86,9 @@ export async function forgetBatchErrors(binding: Binding): Promise<void> {
 }
 
 /** Batches that have failed and not yet succeeded, with their sizes. */
-export function listFailedBatches(binding: Binding): Promise<(BatchRow & { episodes: number })[]> {
+export async function listFailedBatches(binding: Binding): Promise<FailedBatch[]> {
   const { subject } = binding;
-  return selectFrom(binding, 'batches')
+  const rows = await selectFrom(binding, 'batches')
     .selectAll()
     .select((batch) =>
       batch
@@ -103,6 +103,14 @@ export function listFailedBatches(binding: Binding): Promise<(BatchRow & { episo
     .where('lastError', 'is not', null)
     .orderBy('id')
     .execute();
+  return rows.map(({ id, episodes, attempts, parked, retryAt, lastError }) => ({
+    id,
+    episodes,
+    attempts,
+    parked: parked === 1,
+    retryAt: parked ? null : toIso(retryAt),
+    error: lastError ?? '',
+  }));
 }
 
 function queued(binding: Binding, batchId: string) {

@@ -34,6 +34,12 @@ export async function isLeased(binding: Binding): Promise<boolean> {
   return (await held.executeTakeFirst()) !== undefined;
 }
 
+/** The token of the worker that took the lease last, until it releases it. */
+export async function readLeaseToken(binding: Binding): Promise<string | null> {
+  const work = await selectFrom(binding, 'work').select('leaseToken').executeTakeFirst();
+  return work?.leaseToken ?? null;
+}
+
 /** The right to consolidate one subject. */
 export interface Lease {
   /** Runs `work` in a transaction that fails with `lease_lost` if another worker has taken over. */

@@ -1,4 +1,5 @@
 import type { Candidate, Span } from '../../memory/records/candidate.js';
+import { isDrafted } from '../../memory/rules/trust.js';
 import { estimateTokens } from '../../memory/text/tokens.js';
 import { inChunks } from '../../storage/in-chunks.js';
 import type { Binding } from '../binding.js';
@@ -61,9 +62,7 @@ export async function nextToReread(
     .select('episodeId')
     .where('episodeId', 'in', ids)
     .execute();
-  const explicit = (await citingCandidates(binding, ids)).filter(
-    ({ producer }) => producer !== 'extractor' && producer !== 'upkeep',
-  );
+  const explicit = (await citingCandidates(binding, ids)).filter((quote) => !isDrafted(quote));
   const skipped = new Set([...queued, ...explicit].map(({ episodeId }) => episodeId));
   return {
     scope: first.scope,

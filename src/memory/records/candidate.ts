@@ -75,3 +75,8 @@ export const outcomeSchema = receiptSchema.extend({
   claim: z.string(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** Whether a candidate brings a claim of its own. A proposal that only changes a memory's state doesn't. */
+export function hasNewWords({ proposal }: { proposal?: Proposal | null }): boolean {
+  return (proposal?.intent ?? 'revise') === 'revise';
+}

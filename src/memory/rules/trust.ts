@@ -40,6 +40,11 @@ export function basisOf({ producer, evidence }: Pick<Candidate, 'producer' | 'ev
   return origins.includes('tool') ? 'observed' : 'reported';
 }
 
+/** Whether an engine drafted a candidate, as opposed to a person, an agent or an importer who asked for it. */
+export function isDrafted({ producer }: Pick<Candidate, 'producer'>): boolean {
+  return producer === 'extractor' || producer === 'upkeep';
+}
+
 /**
  * Whether a claim was extracted from an assistant's, a tool's or a system prompt's text, and not written explicitly.
  */
