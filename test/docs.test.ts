@@ -37,6 +37,7 @@ const GIVEN = `
   declare const connect: typeof import('sediment-memory/client').connect;
   declare const openOperations: typeof import('sediment-memory/operations').openOperations;
   declare const memoryMiddleware: typeof import('sediment-memory/ai-sdk').memoryMiddleware;
+  declare const memoryTools: typeof import('sediment-memory/ai-sdk').memoryTools;
   declare const streamText: typeof import('ai').streamText, wrapLanguageModel: typeof import('ai').wrapLanguageModel;
   declare const z: typeof import('zod').z;
   declare const other: import('ai').LanguageModelMiddleware;

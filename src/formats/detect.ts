@@ -55,6 +55,7 @@ const DOCUMENT_FORMATS = [html, markdown, plainText, pdf];
 /** A transcript may open with many records that could be of any format. */
 const RECORDS_TRIED = 200;
 
+/** Files that can't be imported as they are, and the advice that completes "It looks like …". */
 const LOOKALIKES: [RegExp, string][] = [
   [
     /^\s*# Memory of .*\n\s*Exported on \d{4}-\d\d-\d\d\./,

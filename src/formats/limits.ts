@@ -39,3 +39,8 @@ export function formatMib(count: number): string {
 export function allowedExpansion(packedSize: number): number {
   return Math.max(importLimits.freeExpansion, packedSize * importLimits.expansion);
 }
+
+/** From 1973 to 2128, which is narrow enough to tell epoch seconds from milliseconds, and both from a duration. */
+export function isPlausibleEpochMs(ms: number): boolean {
+  return ms >= 1e11 && ms < 5e12;
+}

@@ -1,6 +1,10 @@
 import { SedimentError } from '../memory/errors.js';
 import { DAY_MS, type Instant, parseInstant } from '../memory/time.js';
+import { isPlausibleEpochMs } from './limits.js';
 import { type DateOrder, dateOrders } from './schemas.js';
+
+// Parses the timestamps in exported files. Date libraries need to be told the pattern or the locale, and an export
+// states neither: a phone or a spreadsheet writes times as its own settings say.
 
 /** A time as a file gives it. */
 export interface WrittenTime {
@@ -10,17 +14,17 @@ export interface WrittenTime {
   offsetMinutes?: number;
 }
 
-const HALVES = {
+const AM_PM = {
   morning: String.raw`a\.? ?m\.?|vorm\.|morgens|vormittags|上午|凌晨|早上|清晨|午前|오전|ص`,
   afternoon: String.raw`p\.? ?m\.?|nachm\.|mittags|nachmittags|abends|中午|下午|傍晚|晚上|午後|오후|م`,
 };
-const PERIOD =
+const SPELLED_PERIOD =
   '(?:in the|at|de la|da|du) (?:morning|afternoon|evening|night|mañana|madrugada|tarde|noche|manhã|noite|matin|soir)|nachts';
-const HALF = `${HALVES.morning}|${HALVES.afternoon}|${PERIOD}`;
+const DAY_PERIOD = `${AM_PM.morning}|${AM_PM.afternoon}|${SPELLED_PERIOD}`;
 const ZONE = String.raw`(?:(?:utc|gmt) ?)?[+-]\d{1,2}(?::?\d{2})?|z|utc|gmt|[ecmp][sd]t|ces?t|ees?t|bst|jst|kst`;
 const CLOCK = new RegExp(
-  String.raw`(?:^|[ ,_]|(?<=\d)t)(?:(${HALF}) ?)?(\d{1,2})(?:[:.h](\d{2})(?:[:.](\d{2})(?:[.,](\d+))?)?|(?= ?[ap]\.?m))(?![\d./])` +
-    String.raw`(?: ?(${HALF}|uhr))?(?: ?(${ZONE})\b)?`,
+  String.raw`(?:^|[ ,_]|(?<=\d)t)(?:(${DAY_PERIOD}) ?)?(\d{1,2})(?:[:.h](\d{2})(?:[:.](\d{2})(?:[.,](\d+))?)?|(?= ?[ap]\.?m))(?![\d./])` +
+    String.raw`(?: ?(${DAY_PERIOD}|uhr))?(?: ?(${ZONE})\b)?`,
   'g',
 );
 const ZONE_HOURS: Record<string, number> = {
@@ -49,7 +53,7 @@ export function normalise(text: string): string {
     .trim();
 }
 
-/** Reads an ISO, epoch, spreadsheet, numeric or spelled-out time. `order` decides 03/04/2026. */
+/** Reads an ISO, epoch, spreadsheet, numeric or spelled-out time. `assumed` says how to read 03/04/2026. */
 export function readTime(written: string | number, assumed: DateOrder): WrittenTime | undefined {
   if (typeof written === 'number') return fromNumber(written);
   if (written.length > MAX_LENGTH) return undefined;
@@ -93,7 +97,7 @@ function fromNumber(value: number): WrittenTime | undefined {
     const day = readDate(String(value).replace(/(....)(..)/, '$1-$2-'), 'ymd');
     return day === undefined ? undefined : { wallMs: day };
   }
-  const ms = [1e3, 1, 1e-3, 1e-6].map((scale) => value * scale).find((each) => each >= 1e11 && each < 5e12);
+  const ms = [1e3, 1, 1e-3, 1e-6].map((scale) => value * scale).find(isPlausibleEpochMs);
   return ms === undefined ? undefined : { wallMs: Math.round(ms), offsetMinutes: 0 };
 }
 
@@ -109,7 +113,7 @@ function onDay(dayMs: number, clock: RegExpMatchArray): WrittenTime | undefined 
   return offset > 18 * 60 ? undefined : { wallMs, offsetMinutes: sign === '-' ? 0 - offset : offset };
 }
 
-const MORNING = new RegExp(`^(?:${HALVES.morning})$|morning|mañana|madrugada|manhã|matin`);
+const MORNING = new RegExp(`^(?:${AM_PM.morning})$|morning|mañana|madrugada|manhã|matin`);
 
 function hourOfDay(hour: number, half: string | undefined): number {
   if (half === undefined || half === 'uhr' || hour > 12) return hour;
@@ -159,7 +163,7 @@ export interface Dated {
   where: string;
 }
 
-const WORDS: Record<DateOrder, string> = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+const ORDER_NAMES: Record<DateOrder, string> = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** Whether a time is written like 03/04/26, whose meaning depends on the writer's country. */
 export function needsOrder(written: string): boolean {
@@ -167,11 +171,13 @@ export function needsOrder(written: string): boolean {
   return /(?<![\d:.-]|\d{4}\. )\d{1,2} ?([./-]) ?\d{1,2} ?\1 ?\d\d/.test(normalise(written.slice(0, 100)));
 }
 
-/** The one order that fits a file's dates best. Two that fit equally, and disagree, are an error. */
+/** The order that fits a file's dates best. It throws if two orders fit equally well and give different dates. */
 export async function inferDateOrder(dates: AsyncIterable<Dated>): Promise<DateOrder> {
   const fits = dateOrders.map((order) => ({ order, unreadable: 0, backwards: 0, last: -Infinity }));
+  /** The first date that is valid in both orders, with different meanings. */
   let doubtful: Dated | undefined;
-  const witnesses = new Map<DateOrder, Dated>();
+  /** For day-first and for month-first, a date that is valid in that order and not in the other. */
+  const onlyFits = new Map<DateOrder, Dated>();
   for await (const date of dates) {
     const readings = fits.map((fit) => {
       const ms = readTime(date.at, fit.order)?.wallMs;
@@ -183,7 +189,7 @@ export async function inferDateOrder(dates: AsyncIterable<Dated>): Promise<DateO
     const [dayFirst, monthFirst] = readings;
     if (dayFirst === monthFirst) continue;
     if (dayFirst === undefined || monthFirst === undefined) {
-      witnesses.set(dayFirst === undefined ? 'mdy' : 'dmy', date);
+      onlyFits.set(dayFirst === undefined ? 'mdy' : 'dmy', date);
     } else doubtful ??= date;
   }
 
@@ -195,16 +201,16 @@ export async function inferDateOrder(dates: AsyncIterable<Dated>): Promise<DateO
   const others = best.filter((fit) => fit !== yearFirst);
   if (yearFirst && others.length === 0) return 'ymd';
   const onlyYearFirstAscends = yearFirst?.backwards === 0 && others.every((fit) => fit.backwards > 0);
-  if (doubtful && (others.length === 2 || witnesses.size === 2)) throw ambiguous(doubtful, ['dmy', 'mdy']);
-  const [witness] = witnesses.values();
+  if (doubtful && (others.length === 2 || onlyFits.size === 2)) throw ambiguous(doubtful, ['dmy', 'mdy']);
+  const [witness] = onlyFits.values();
   const order = others[0]?.order ?? 'dmy';
-  if (witness && witnesses.size === 2 && others.length === 2) throw ambiguous(witness, ['dmy', 'mdy']);
+  if (witness && onlyFits.size === 2 && others.length === 2) throw ambiguous(witness, ['dmy', 'mdy']);
   if (witness && onlyYearFirstAscends) throw ambiguous(witness, [order, 'ymd']);
   return order;
 }
 
 function ambiguous({ at, where }: Dated, orders: DateOrder[]): SedimentError {
-  const choices = orders.map((order) => `--date-order ${order} (${WORDS[order]})`).join(' or ');
+  const choices = orders.map((order) => `--date-order ${order} (${ORDER_NAMES[order]})`).join(' or ');
   return new SedimentError(
     'invalid_input',
     `The file's dates don't settle the order of day and month in "${at}" (${where}). Set ${choices}; in the library, dateOrder.`,

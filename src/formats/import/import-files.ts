@@ -217,7 +217,7 @@ class ImportRun {
 
   #show(label: string, bytes: number): void {
     const progress = this.#progress;
-    // A format that takes two passes reads from the start again.
+    // Some formats read a file twice, and progress must not go backwards.
     progress.shown = Math.min(progress.total, Math.max(progress.shown, Math.round(progress.done + bytes)));
     this.options.onProgress?.({ step: 'import', done: progress.shown, total: progress.total, label });
   }
@@ -229,7 +229,7 @@ function isIgnored({ found, name }: Input): boolean {
 
 function warnOfEncoding({ detected, garbled }: TextFile, tally: FileTally): void {
   const advice = 'set --encoding, or if it was joined from several files, import them apart.';
-  // UTF-16 and UTF-32 are named with their byte order when no mark stated it, and are then a guess too.
+  // Without a byte-order mark, the detector gives a name such as `utf-16-le`. That is a guess, so it gets a warning too.
   if (detected && !/^utf-\d+$/.test(detected))
     tally.warn(
       `It is not UTF-8, and was read as ${detected.replace('windows', 'Windows')}. If letters are wrong, ${advice}`,

@@ -21,7 +21,7 @@ export interface Authorship {
   quoted: string[];
   /** Whether any of the host's text was left out. */
   dropped: boolean;
-  /** Whether cleaning took all that followed a span that never closes. */
+  /** Whether the rest of the text was removed, because a private span never closes. */
   cutShort?: boolean;
 }
 

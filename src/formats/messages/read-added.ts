@@ -3,12 +3,10 @@ import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
 import { type Message, messageSchema } from '../../memory/records/episode.js';
 import { timeSchema } from '../../memory/time.js';
+import { isPlausibleEpochMs } from '../limits.js';
 import { asQuoted, authorshipOf } from './authorship.js';
 import { isObject, joined, scalars } from './fields.js';
 import { isReadable, type ParsedMessage, readMessage, remarksOn, UNCLOSED_SPAN } from './read-message.js';
-
-/** From 1973 to 2128, which is narrow enough to tell epoch seconds from milliseconds, and both from a duration. */
-const EPOCH_MS = { least: 1e11, most: 5e12 };
 
 const MAX_NOTICES = 20;
 
@@ -77,7 +75,7 @@ function joinParts(parts: string[]): string {
  */
 function toPlainMessage(reading: ParsedMessage): unknown {
   const { record, role, content, times } = reading;
-  if (reading.isMachinery) return { role: 'tool', content: null };
+  if (reading.isToolItem) return { role: 'tool', content: null };
   const { id, name, at, metadata } = record;
   const isMalformed = !isReadable(reading) || !isContent(record.content, content.spoken);
   // The AI SDK's metadata is the application's own, and may be of any shape.
@@ -102,6 +100,6 @@ function isContent(value: unknown, spoken: string[]): boolean {
 function toTime(value: unknown): string | Date | undefined {
   const epoch = typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
   if (typeof epoch !== 'number') return timeSchema.safeParse(value).data;
-  const ms = [epoch, epoch * 1_000].find((each) => each >= EPOCH_MS.least && each < EPOCH_MS.most);
+  const ms = [epoch, epoch * 1_000].find(isPlausibleEpochMs);
   return ms === undefined ? undefined : new Date(ms);
 }

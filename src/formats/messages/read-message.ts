@@ -15,15 +15,15 @@ export interface ParsedMessage {
   content: Content;
   /** Whether it has a content field, even an empty one. */
   hasContent: boolean;
-  /** Whether it is a tool call, a tool's result or reasoning, listed as if it were a message. */
-  isMachinery: boolean;
+  /** Whether it is a tool call, a tool's result or reasoning, which some APIs list among the messages. */
+  isToolItem: boolean;
   /** The fields that may say when it was said, the likeliest first. */
   times: [field: string, value: unknown][];
   /** A field that looks like a time, but has no known meaning. */
   strayTime: string | undefined;
 }
 
-const MACHINERY =
+const TOOL_ITEM_TYPE =
   /^(?:reasoning|item_reference|compaction|remove|mcp_\w+|\w+_(?:call|call_output|call_result|search_output))$/;
 const LANGCHAIN_CLASS = /^(\w+?)Message(?:Chunk)?$/;
 
@@ -49,9 +49,9 @@ export function readMessage(value: unknown): ParsedMessage {
     record.refusal ??
     fields(record.audio).transcript;
   const content = readContent(typeof body === 'number' ? String(body) : body);
-  const isMachinery = roleName === undefined && MACHINERY.test(text(record.type) ?? '');
+  const isToolItem = roleName === undefined && TOOL_ITEM_TYPE.test(text(record.type) ?? '');
   const callsTools = list(record.tool_calls).length > 0 || isObject(record.function_call);
-  if (callsTools || isMachinery)
+  if (callsTools || isToolItem)
     content.omitted.add(record.type === 'reasoning' ? 'reasoning' : 'tool traffic');
 
   const times = [...timesOf(record), ...timesOf({ createdAt: fields(record.metadata).createdAt })];
@@ -65,7 +65,7 @@ export function readMessage(value: unknown): ParsedMessage {
     speaker: label(columns.speaker) ?? label(author.name) ?? label(author.username),
     content,
     hasContent: (body !== undefined && body !== null) || callsTools || record.content !== undefined,
-    isMachinery,
+    isToolItem,
     times,
     strayTime: times.length > 0 ? undefined : strayTimeIn(Object.entries(record)),
   };
@@ -205,6 +205,6 @@ export const sdkMessageSchema = z
   .refine((value) => isReadable(readMessage(value)), { abort: true, error: 'must have a role and content' })
   .describe('An OpenAI Responses item, or an AI SDK, Gemini or LangChain message, as it is.');
 
-export function isReadable({ role, hasContent, isMachinery }: ParsedMessage): boolean {
-  return isMachinery || (role !== undefined && hasContent);
+export function isReadable({ role, hasContent, isToolItem }: ParsedMessage): boolean {
+  return isToolItem || (role !== undefined && hasContent);
 }

@@ -1,5 +1,5 @@
 import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 /** Every other type is a system notice. The numeric types are bots' replies to commands. */
 const SPOKEN_TYPES = [undefined, 'Default', 'Reply', 'ChatInputCommand', 'ContextMenuCommand', '20', '23'];
@@ -58,7 +58,7 @@ function readChannel(record: Fields, where: string): Item[] {
         ...common,
         id: label(message.id),
         role: author.isBot === true ? 'assistant' : 'user',
-        name: label(author.nickname) ?? label(author.name) ?? 'Deleted account',
+        name: label(author.nickname) ?? label(author.name) ?? DELETED_ACCOUNT,
         at: time(message.timestamp),
         editedAt: time(message.timestampEdited),
       } as const;

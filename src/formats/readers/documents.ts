@@ -31,7 +31,7 @@ export const plainText: Format = {
   async *read(file, options) {
     const { sections, remarks } = await sectionsOf(file.chunks(), { isWrapped: true });
     yield* remarks;
-    yield* entriesOf(file, options, sections, { isOwn: true });
+    yield* sectionEntries(file, options, sections, { isOwn: true });
   },
 };
 
@@ -44,7 +44,7 @@ export const html: Format = {
     const converted = await convertToText({ html: markup }, options.signal);
     const { sections, remarks } = await sectionsOf([converted], { isWrapped: false });
     yield* remarks;
-    yield* entriesOf(file, options, sections);
+    yield* sectionEntries(file, options, sections);
   },
 };
 
@@ -71,7 +71,7 @@ export const pdf: Format = {
       headings: [],
       page: Number(section.headings[0]),
     }));
-    yield* entriesOf(file, options, pages);
+    yield* sectionEntries(file, options, pages);
   },
 };
 
@@ -105,7 +105,7 @@ async function sectionsOf(
 }
 
 /** A PDF or a web page is someone else's writing unless `me` says otherwise, so it is stored as quoted text. */
-function* entriesOf(
+function* sectionEntries(
   { source }: TextFile,
   { document, me }: ReadOptions,
   sections: (Section & { page?: number })[],

@@ -5,12 +5,14 @@ import { type Authorship, asQuoted } from '../messages/authorship.js';
 import { joined, label } from '../messages/fields.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import type { FormatName, ImportOptions } from '../schemas.js';
+import type { Source } from '../sources/source.js';
 import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 
 /** A message, a section of a note or a ready-made memory, with whichever ids its file gives it. */
 export interface Entry {
   type: 'entry';
+  /** Its position in the file, for error messages, such as "line 12". */
   where: string;
   conversation?: string;
   /** Distinguishes the unnamed conversations of one file. */
@@ -55,6 +57,7 @@ export type SkipReason =
   | 'unknown kind of record'
   | 'file of another kind';
 
+/** What a reader yields: an entry, or a report of something that it skipped, couldn't read or had to guess. */
 export type Item =
   | Entry
   // A skipped record's date still helps to infer the file's order of day and month.
@@ -64,6 +67,7 @@ export type Item =
 
 export type ReadOptions = ImportOptions & { signal?: AbortSignal };
 
+/** A kind of file that can be imported. CONTRIBUTING.md shows how to add one. */
 export interface Format {
   readonly name: FormatName;
   /** Completes "It looks like …". */
@@ -72,7 +76,7 @@ export interface Format {
   readonly hasParticipants?: boolean;
   /** One file need not include the user, as with a note or one day of a channel. */
   readonly mayLackUser?: boolean;
-  /** For JSON formats: whether a record could only be of this one. */
+  /** For JSON formats: whether a record belongs to this format. */
   matchesRecord?(value: unknown): boolean;
   /** For other formats: whether the start of the file looks like this one. */
   matchesText?(file: TextFile): boolean;
@@ -122,6 +126,26 @@ export function entriesOf(
   if (cutShort) items.push(warning(`${UNCLOSED_SPAN}.`));
   return items;
 }
+
+/**
+ * Wraps a reader of a file that many files of an export share, such as its list of members, so that an import reads it
+ * once. The import is identified by its options object, and only the result for the latest file is kept.
+ */
+export function oncePerImport<Result>(
+  read: (shared: Source, options: ReadOptions) => Promise<Result>,
+): (shared: Source, options: ReadOptions) => Promise<Result> {
+  const latest = new WeakMap<ReadOptions, { name: string; result: Result }>();
+  return async (shared, options) => {
+    const known = latest.get(options);
+    if (known?.name === shared.name) return known.result;
+    const result = await read(shared, options);
+    latest.set(options, { name: shared.name, result });
+    return result;
+  };
+}
+
+/** The speaker of a message whose sender has no name. Without one, the message would count as the user's. */
+export const DELETED_ACCOUNT = 'Deleted account';
 
 /** An edge of another program's graph, as a sentence. */
 export function relationEntry(edge: [unknown, unknown, unknown], where: string, conversation?: string): Item {

@@ -3,11 +3,9 @@ import { authorshipOf, type HostMarkup } from '../messages/authorship.js';
 import { roleNamed } from '../messages/columns.js';
 import { type Fields, fields, joined, label, list, text, time } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
-import type { ImportOptions } from '../schemas.js';
-import type { Source } from '../sources/source.js';
 import { readJsonRecords } from '../text/json-records.js';
 import { openTextFile } from '../text/text-file.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { eachRecord, entriesOf, type Format, type Item, oncePerImport, skip } from './format.js';
 
 const MARKUP: HostMarkup = { dropped: /^(?:session_context|loaded_context|state_snapshot)$/ };
 const HOST_NOTICE = /^(?:This is the Gemini CLI\. We are setting up|System: )/;
@@ -23,7 +21,9 @@ export const geminiCli: Format = {
     return 'sessionId' in record && ('projectHash' in record || hasReply);
   },
   async *read(file, options) {
-    const session = new Session(await projectOf(file.source, options));
+    // A session that was copied out of Gemini CLI's folder has no marker.
+    const marker = await file.source.nearby?.('../.project_root');
+    const session = new Session(marker && (await readProject(marker, options)));
     yield* eachRecord(file, (value, where) => session.read(fields(value), where));
     yield* session.end();
   },
@@ -33,7 +33,7 @@ export const geminiCli: Format = {
 class Session {
   #header: Fields = {};
   #messages: { id: string | undefined; items: Item[] }[] = [];
-  readonly #places = new Map<string | undefined, number>();
+  readonly #indexById = new Map<string | undefined, number>();
 
   constructor(private readonly project: GeminiProject | undefined) {}
 
@@ -42,34 +42,34 @@ class Session {
       if (record.sessionId !== this.#header.sessionId) yield* this.end();
       this.#header = record;
     }
-    const rewound = this.#places.get(label(record.$rewindTo));
+    const rewound = this.#indexById.get(label(record.$rewindTo));
     if (rewound !== undefined) {
       const abandoned = this.#messages.splice(rewound);
-      for (const { id } of abandoned) this.#places.delete(id);
+      for (const { id } of abandoned) this.#indexById.delete(id);
       yield skip('abandoned branch', abandoned.length);
     }
     const messages = 'type' in record ? [record] : list(record.messages ?? fields(record.$set).messages);
     for (const message of messages.map(fields)) {
       const id = label(message.id);
-      const common = this.#places.get(id) ?? this.#messages.length;
-      if (id !== undefined) this.#places.set(id, common);
+      const index = this.#indexById.get(id) ?? this.#messages.length;
+      if (id !== undefined) this.#indexById.set(id, index);
       const items =
         this.#header.kind === 'subagent'
           ? [skip('subagent')]
           : readGeminiMessage(message, where, label(this.#header.sessionId));
-      this.#messages[common] = { id, items };
+      this.#messages[index] = { id, items };
     }
   }
 
   *end(): Generator<Item> {
-    this.#places.clear();
+    this.#indexById.clear();
     const items = this.#messages.splice(0).flatMap((message) => message.items);
     if (!this.project) return yield* items;
-    const { folder, typedIn, typed } = this.project;
-    // After `/clear` the history goes on under the old session's id, so the prompts are looked for too.
+    const { folder, typedSessions, typedPrompts } = this.project;
+    // After `/clear`, the history still uses the old session's id, so look for the prompts' text too.
     const isHeadless =
-      !typedIn.has(label(this.#header.sessionId)) &&
-      !items.some((item) => item.type === 'entry' && item.role === 'user' && typed.has(item.text));
+      !typedSessions.has(label(this.#header.sessionId)) &&
+      !items.some((item) => item.type === 'entry' && item.role === 'user' && typedPrompts.has(item.text));
     for (const item of items)
       yield item.type === 'entry' ? { ...item, isHeadless, metadata: { cwd: folder } } : item;
   }
@@ -103,28 +103,19 @@ function readGeminiMessage(message: Fields, where: string, conversation: string 
 interface GeminiProject {
   folder: string;
   /** The session ids and prompts in its terminal's history. A headless run (`gemini -p`) adds nothing there. */
-  typedIn: Set<string | undefined>;
-  typed: Set<string | undefined>;
+  typedSessions: Set<string | undefined>;
+  typedPrompts: Set<string | undefined>;
 }
 
-/** A project has many sessions, so an import reads its history once. */
-const lastRead = new WeakMap<ImportOptions, { marker: string; project: GeminiProject }>();
-
-/** Undefined for a session that was copied out of Gemini CLI's folder. */
-async function projectOf(source: Source, options: ImportOptions): Promise<GeminiProject | undefined> {
-  const marker = await source.nearby?.('../.project_root');
-  if (!marker) return undefined;
-  const known = lastRead.get(options);
-  if (known?.marker === marker.name) return known.project;
-
+/** `marker` is the file `.project_root`, which holds the path of the project's folder. */
+const readProject = oncePerImport(async (marker) => {
   const folder = (await openTextFile(marker)).head.trim();
-  const project: GeminiProject = { folder, typedIn: new Set(), typed: new Set() };
-  const history = await source.nearby?.('../logs.json');
+  const project: GeminiProject = { folder, typedSessions: new Set(), typedPrompts: new Set() };
+  const history = await marker.nearby?.('logs.json');
   for await (const { value } of history ? readJsonRecords(await openTextFile(history)) : []) {
     const { sessionId, message } = fields(value);
-    project.typedIn.add(text(sessionId));
-    project.typed.add(text(message)?.trim());
+    project.typedSessions.add(text(sessionId));
+    project.typedPrompts.add(text(message)?.trim());
   }
-  lastRead.set(options, { marker: marker.name, project });
   return project;
-}
+});

@@ -78,7 +78,7 @@ function isMessage(value: unknown): boolean {
 function* readItem(value: unknown, inherited: Inherited): Generator<Item> {
   const reading = readMessage(value);
   const { record, role, roleName, speaker, content, times } = reading;
-  if (reading.isMachinery) return yield skip('tool traffic');
+  if (reading.isToolItem) return yield skip('tool traffic');
   if (roleName === 'data') return yield skip('not dialogue');
   if (roleName !== undefined && !role) return yield damage(inherited.where, 'its role is not a known one');
   if (!role && speaker === undefined)

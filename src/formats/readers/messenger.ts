@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 const NOTICE_TYPES = ['Call', 'Subscribe', 'Unsubscribe', 'Plan', 'Payment'];
 
@@ -38,7 +38,7 @@ function readThread(thread: Fields, where: string): Item[] {
 
   return oldestFirst.flatMap((post) => {
     if (post.is_unsent === true || post.isUnsent === true) return skip('media or deleted');
-    const name = repaired(post.sender_name ?? post.senderName)?.trim() ?? 'Deleted account';
+    const name = repaired(post.sender_name ?? post.senderName)?.trim() ?? DELETED_ACCOUNT;
     const own = repaired(post.content ?? post.text) ?? '';
     if (isNotice(post, name, own)) return skip('system notice');
     const shared = repaired(fields(post.share).share_text);

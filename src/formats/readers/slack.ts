@@ -1,8 +1,8 @@
+import { unescapeXml } from '../../models/language/prompt-text.js';
 import { type Fields, fields, label, list, scalars, text } from '../messages/fields.js';
-import type { ImportOptions } from '../schemas.js';
 import { readJsonRecords } from '../text/json-records.js';
-import { openTextFile, type TextFile } from '../text/text-file.js';
-import { eachRecord, entriesOf, type Format, type Item, skip, warning } from './format.js';
+import { openTextFile } from '../text/text-file.js';
+import { eachRecord, entriesOf, type Format, type Item, oncePerImport, skip, warning } from './format.js';
 
 /** Every other subtype is a notice, such as that someone has joined. */
 const SPOKEN_SUBTYPES = [
@@ -15,12 +15,8 @@ const SPOKEN_SUBTYPES = [
 ];
 const DAY_FILE = /([^\\/]+)[\\/]\d{4}-\d\d-\d\d\.json$/;
 const REFERENCE = /<([@#!]?)([^<>|]{1,2000})(?:\|([^<>]{0,2000}))?>/g;
-const ESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
 type Members = Map<string | undefined, { name: string | undefined; isBot: boolean }>;
-
-/** An export has a file for each channel and day, so an import reads its list of members once. */
-const rosters = new WeakMap<ImportOptions, { name: string; members: Members }>();
 
 /** A workspace's export, or a page of the API's `conversations.history`. */
 export const slack: Format = {
@@ -31,7 +27,8 @@ export const slack: Format = {
   matchesRecord: (value) =>
     messagesIn(value).some(({ type, ts }) => type === 'message' && /^\d{10}\.\d{6}$/.test(text(ts) ?? '')),
   async *read(file, options) {
-    const members = await membersFor(file, options);
+    const roster = await file.source.nearby?.('../users.json');
+    const members: Members = roster ? await readMembers(roster, options) : new Map();
     const channel = DAY_FILE.exec(file.source.path ?? file.source.name)?.[1];
     yield* eachRecord(file, (value, where) =>
       messagesIn(value)
@@ -46,11 +43,7 @@ function messagesIn(value: unknown): Fields[] {
   return (Array.isArray(messages) ? messages : [value]).map(fields);
 }
 
-async function membersFor({ source }: TextFile, options: ImportOptions): Promise<Members> {
-  const roster = await source.nearby?.('../users.json');
-  if (!roster) return new Map();
-  const known = rosters.get(options);
-  if (known?.name === roster.name) return known.members;
+const readMembers = oncePerImport(async (roster, options) => {
   const members: Members = new Map();
   for await (const { value } of readJsonRecords(await openTextFile(roster, options))) {
     const user = fields(value);
@@ -59,9 +52,8 @@ async function membersFor({ source }: TextFile, options: ImportOptions): Promise
       isBot: user.is_bot === true,
     });
   }
-  rosters.set(options, { name: roster.name, members });
   return members;
-}
+});
 
 function nameIn(profile: Fields): string | undefined {
   return label(profile.real_name) ?? label(profile.display_name) ?? label(profile.name);
@@ -111,7 +103,5 @@ function toPlain(markup: string, members: Members): string {
     if (sigil === '!') return shown ?? `@${target}`;
     return shown && !target.endsWith(shown) ? `${shown} (${target})` : shown || target;
   };
-  return markup
-    .replace(REFERENCE, resolve)
-    .replace(/&(?:amp|lt|gt);/g, (escaped) => ESCAPES[escaped] ?? escaped);
+  return unescapeXml(markup.replace(REFERENCE, resolve));
 }

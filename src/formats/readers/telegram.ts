@@ -1,6 +1,6 @@
 import { formatInstant, parseInstant } from '../../memory/time.js';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
 
 /** Telegram Desktop's `result.json`, of one chat or of a whole account. */
 export const telegram: Format = {
@@ -38,8 +38,7 @@ function readChat(chat: Fields, where: string): Item[] {
         ...common,
         id: label(message.id),
         role: isBot ? 'assistant' : 'user',
-        // A deleted account has no name, and must not be taken for the user.
-        name: label(message.from) ?? label(message.from_id) ?? 'Deleted account',
+        name: label(message.from) ?? label(message.from_id) ?? DELETED_ACCOUNT,
         at: timeOf(message.date, message.date_unixtime),
         editedAt: timeOf(message.edited, message.edited_unixtime),
       } as const;
@@ -62,7 +61,7 @@ function toRun(run: unknown): { words: string; isQuote: boolean } {
   return { words: text(href) ? `${words} (${href})` : words, isQuote: type === 'blockquote' };
 }
 
-/** `date` is the exporting computer's clock. Beside the epoch time, it gives that computer's offset. */
+/** `date` is in the exporting computer's time zone, so its difference from the epoch time is that zone's offset. */
 function timeOf(date: unknown, unixtime: unknown): string | number | undefined {
   const ms = Number(unixtime) * 1_000;
   const wall = parseInstant(text(date) ?? '');

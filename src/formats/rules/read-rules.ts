@@ -1,17 +1,19 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { messageOf, SedimentError } from '../../memory/errors.js';
+import { messageOf } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
 import { piecesOf } from '../../models/language/prompt-text.js';
 import { label, list } from '../messages/fields.js';
 import { listInput } from '../sources/inputs.js';
-import { type Block, eachBlock, readFrontMatter } from '../text/markdown.js';
+import { wholeText } from '../text/lines.js';
+import { eachBlock, type MarkdownBlock, readFrontMatter } from '../text/markdown.js';
 import { openTextFile, type TextFile } from '../text/text-file.js';
 import { conventionOf } from './rule-files.js';
 
 /** Far above any real rule file, since a client loads the whole file into every session. */
 const MAX_FILE_LENGTH = 200_000;
+const TOO_LONG = `A rule file may have ${MAX_FILE_LENGTH.toLocaleString('en')} characters. Import it with --format markdown.`;
 
 const MAX_INCLUDE_DEPTH = 5;
 const MAX_FILES = 100;
@@ -25,7 +27,7 @@ export interface Rule {
   includedFrom?: string;
 }
 
-/** Reads a rule file and those that it includes. Without a `root` to keep within, it reads no other file. */
+/** Reads a rule file and those that it includes. Includes must be inside `root`, and without one none is read. */
 export class RuleReader {
   readonly #visited = new Set<string | undefined>();
 
@@ -34,11 +36,11 @@ export class RuleReader {
     private readonly warn: (message: string) => void,
   ) {}
 
-  /** `context` says where the file applies, and heads each of its items. */
+  /** `context` says where the file applies, such as "In packages/api/". It is put before each rule's headings. */
   async read(file: TextFile, context: string[], depth = 0): Promise<Rule[]> {
     this.#visited.add(file.source.path);
-    // Cleaned whole, since a private span may run over several items.
-    const lines = cleanText(await wholeText(file)).split('\n');
+    // Clean the whole file at once, since a private span may cover several items.
+    const lines = cleanText(await wholeText(file.chunks(), MAX_FILE_LENGTH, TOO_LONG)).split('\n');
     const { properties, length } = readFrontMatter(lines);
     const globs = globsIn(lines.slice(0, length), properties.globs ?? properties.paths);
     const applies = [...context, ...(globs && properties.alwaysApply !== 'true' ? [`For ${globs}`] : [])];
@@ -93,20 +95,6 @@ export class RuleReader {
   }
 }
 
-async function wholeText(file: TextFile): Promise<string> {
-  let text = '';
-  for await (const chunk of file.chunks()) {
-    text += chunk;
-    if (text.length > MAX_FILE_LENGTH) {
-      throw new SedimentError(
-        'limit_exceeded',
-        `A rule file may have ${MAX_FILE_LENGTH.toLocaleString('en')} characters. Import it with --format markdown.`,
-      );
-    }
-  }
-  return text;
-}
-
 /** Cursor writes its globs unquoted, which is not YAML. */
 function globsIn(frontMatter: string[], parsed: unknown): string | undefined {
   const written = frontMatter.map((line) => /^globs:(.*)/.exec(line)?.[1]).find(Boolean);
@@ -134,7 +122,7 @@ export interface RuleItem {
 
 /** A block at the top of the document, or an entry of a bullet list there. A heading's text is without its marks. */
 interface Unit extends Omit<RuleItem, 'headings'> {
-  block: Block;
+  block: MarkdownBlock;
 }
 
 const CODE_SPAN = /``[^\n]{1,500}?``|`[^`]{1,500}`/g;
@@ -183,7 +171,7 @@ export function splitRules(lines: string[]): RuleItem[] {
 
 function unitsOf(lines: string[]): Unit[] {
   const units: Unit[] = [];
-  let top: Block | undefined;
+  let top: MarkdownBlock | undefined;
   eachBlock(lines, { html: true }, (block) => {
     if (block.depth === 0) top = block;
     if (block.depth === 0 || (block.depth === 1 && top?.type === 'bullet_list'))

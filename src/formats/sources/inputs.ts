@@ -22,15 +22,14 @@ export type ImportInput = string | URL | Bytes | { name?: string; data: Bytes | 
 export interface Input {
   readonly name: string;
   readonly size: number;
+  /** See `Source`. */
   readonly found: boolean;
   open(): Promise<SeekableSource & Pick<Spool, 'close'>>;
 }
 
 const NOT_CONTENT = /^(\.|node_modules$|__MACOSX$|tool-results$)/;
 
-/**
- * Whether a path is in a folder of tools' state, deleted notes or Claude Code's saved output, which is not imported.
- */
+/** Whether a path has a part that imports skip: a hidden file or folder, packages, or Claude Code's saved output. */
 export function isHidden(relativePath: string): boolean {
   return relativePath.split('/').some((name) => name !== '.' && name !== '..' && NOT_CONTENT.test(name));
 }
@@ -95,11 +94,20 @@ async function* walk(folder: string, signal?: AbortSignal): AsyncGenerator<Input
   }
 }
 
-function fileAt(path: string): Source | undefined {
-  const status = statSync(path, { throwIfNoEntry: false });
-  return status?.isFile()
-    ? { name: path, size: status.size, found: true, open: () => createReadStream(path) }
-    : undefined;
+/** The `nearby` of the file at `path`. */
+function filesNear(path: string): Source['nearby'] {
+  return async (relativePath) => {
+    const name = join(path, '..', relativePath);
+    const status = statSync(name, { throwIfNoEntry: false });
+    if (!status?.isFile()) return undefined;
+    return {
+      name,
+      size: status.size,
+      found: true,
+      open: () => createReadStream(name),
+      nearby: filesNear(name),
+    };
+  };
 }
 
 function fromFile(name: string, size: number, found: boolean): Input {
@@ -112,7 +120,7 @@ function fromFile(name: string, size: number, found: boolean): Input {
       path,
       found,
       modifiedAt: status.mtime,
-      nearby: async (other) => fileAt(join(path, '..', other)),
+      nearby: filesNear(path),
     };
   };
   return { name, size, found, open: () => openFile().catch((cause) => Promise.reject(unreadable(cause))) };

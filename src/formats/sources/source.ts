@@ -13,7 +13,7 @@ export interface Source {
   /** The real path, if this is a file on disk. */
   readonly path?: string;
   readonly modifiedAt?: Date;
-  /** Found in a folder or an archive, where files of other kinds are to be expected. */
+  /** It was found in a folder or an archive, and not named by the user. If its format is unknown, it is skipped. */
   readonly found: boolean;
   open(): AsyncIterable<Buffer>;
   /** Another file of the same folder or archive, by its path from this one's folder. */

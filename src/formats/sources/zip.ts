@@ -45,7 +45,7 @@ export async function eachSource(
     isWorthOpening(entry.name) && !isHidden(entry.name.slice(source.name.length));
   const entries = all.filter(wanted).sort((one, other) => (one.name < other.name ? -1 : 1));
   for (const entry of all) if (!wanted(entry)) visitor.skipFile(entry.name);
-  // Inner archives share the outermost one's allowance, or their ratios would multiply.
+  // Inner archives count towards the outermost one's limit on expansion. Otherwise their ratios would multiply.
   for (const entry of entries) expanded.push(entry);
   checkExpansion(expanded, packedSize);
 
@@ -124,7 +124,7 @@ async function listZip(archive: SeekableSource): Promise<ZipEntry[]> {
   }
 }
 
-/** The declared sizes can be trusted, because yauzl stops an entry that outgrows its own. */
+/** The declared sizes can be trusted, because yauzl stops reading an entry that exceeds its declared size. */
 function checkExpansion(entries: Source[], packedSize: number): void {
   const size = entries.reduce((sum, entry) => sum + entry.size, 0);
   if (size <= allowedExpansion(packedSize)) return;

@@ -9,7 +9,7 @@ import { type Conversion, type Converted, headingMark } from './convert.js';
 /** The converter leaves this where it stops descending. */
 const TOO_DEEP = randomUUID();
 
-/** What a reader doesn't see, what every page of a site repeats, and what is never stored. */
+/** Elements that are left out: invisible ones, images, navigation and private text. */
 const NOT_CONTENT = 'head title script style noscript template svg img hr nav private [hidden]'.split(' ');
 
 async function pdfToText(data: Uint8Array): Promise<string> {

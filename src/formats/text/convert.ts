@@ -9,14 +9,14 @@ export type Converted = { text: string } | { code: ErrorCode; message: string };
 
 const WATCH_MS = 100;
 
-/** Begins a line of converted text that is a heading. Unicode sets this character aside for a program's own use. */
+/** Begins a line of converted text that is a heading. Unicode reserves U+FDD0 for a program's own use. */
 export function headingMark(level: number): string {
   return `\uFDD0${level} `;
 }
 export const MARKED_HEADING = /\uFDD0([1-6])(.*)/;
 
 /**
- * Gives the text of a PDF or a web page, with its headings marked. A PDF's are the numbers of its pages.
+ * Gives the text of a PDF or a web page, with its headings marked. A PDF's headings are its page numbers.
  * A small file can cost a parser any amount of time or memory, so it runs in a thread that can be stopped.
  */
 export async function convertToText(conversion: Conversion, signal?: AbortSignal): Promise<string> {

@@ -5,6 +5,9 @@ import { CUT_OFF, type Extent, extentOfValue, NOT_JSON, readSlices, TOO_MANY } f
 import { readLines, TOO_LONG } from './lines.js';
 import type { TextFile } from './text-file.js';
 
+// A streaming JSON parser stops at its first error. To carry on after a damaged record, this file finds where each
+// record ends, and parses the records one at a time.
+
 /** A line of JSONL, an element of a top-level array, or a whole top-level object. */
 export interface JsonRecord {
   where: string;
@@ -16,26 +19,27 @@ export interface JsonRecord {
 type Text = Pick<TextFile, 'head' | 'chunks'>;
 
 /** A record up to this size gets a second, slower reading that allows comments, trailing commas and NaN. */
-const READ_LENIENTLY = 1_000_000;
+const MAX_LENIENT_LENGTH = 1_000_000;
 const STRING_OR_NON_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
 
 const SCALAR = String.raw`(?:"(?:[^"\\]|\\.){0,400}"|[\w.+-]{1,40})`;
 const KEY = String.raw`"[\w-]{1,40}"`;
 const FIRST_KEYS = new RegExp(String.raw`^\{\s*(${KEY})(?:\s*:\s*${SCALAR}\s*,\s*(${KEY}))?`);
+/** The start of an object whose records are in a list named `conversations`. */
 const WRAPPER = new RegExp(
   String.raw`^\s*\{\s*(?:${KEY}\s*:\s*${SCALAR}\s*,\s*){0,20}"conversations"\s*:\s*\[`,
 );
 const CHAT_EXPORT = /"(?:messages|personal_information|chats)"\s*:\s*[[{]/;
 const AFTER_OBJECT = String.raw`(?<=\}\s{0,200},\s{0,200})\{`;
-const OPENING_REACH = 4_000;
-const OPENINGS_KEPT = 16;
+const MAX_OPENING_LENGTH = 4_000;
+const MAX_OPENINGS = 16;
 
 export function looksLikeJson(head: string): boolean {
   const start = head.slice(0, 10_000).replace(/^\s*(?:(?:\/\/.*\n|\/\*[^*]*\*\/|```\w*\n)\s*)*/, '');
   return /^(?:\{\s*["}/]|\[\s*[[{\]/])/.test(start) || isJsonLines(head);
 }
 
-/** Reads JSON of any size a record at a time. A damaged record costs only itself. */
+/** Reads JSON of any size, one record at a time. A damaged record is reported, and the later ones are still read. */
 export function readJsonRecords(file: Text): AsyncIterable<JsonRecord> {
   return isJsonLines(file.head) ? readJsonLines(file) : readDocument(file);
 }
@@ -44,7 +48,7 @@ function parseRecord(text: string): Omit<JsonRecord, 'where'> {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    if (text.length > READ_LENIENTLY) return { problem: NOT_JSON };
+    if (text.length > MAX_LENIENT_LENGTH) return { problem: NOT_JSON };
     const errors: ParseError[] = [];
     const finite = text.replace(STRING_OR_NON_NUMBER, (_, string) => string ?? 'null');
     const value = parseWithComments(finite, errors, { allowTrailingComma: true });
@@ -76,7 +80,7 @@ async function* readJsonLines(file: Text): AsyncGenerator<JsonRecord> {
   }
 }
 
-/** Writers that race, and files that are joined without a final newline, leave several records on one line. */
+/** A line may hold several records, if two programs wrote at once, or files were joined without a final newline. */
 function* recordsOfLine(line: string, where: string): Generator<JsonRecord> {
   for (let rest = line; !/^(?:$|\/\/|#|```)/.test(rest); ) {
     const extent = /^[{[]/.test(rest) ? extentOfValue(rest) : undefined;
@@ -110,22 +114,28 @@ async function* readDocument(file: Text): AsyncGenerator<JsonRecord> {
       const where = `record ${++count}, line ${window.line}`;
       const extent = await measure(window);
       const opening = openingOf(window.text);
-      if (opening && openings.size < OPENINGS_KEPT) openings.add(opening);
+      if (opening && openings.size < MAX_OPENINGS) openings.add(opening);
       if ('end' in extent) {
         yield { where, ...parseRecord(window.take(extent.end)) };
         continue;
       }
-      const isUnwieldy = [TOO_LONG, TOO_MANY, CUT_OFF].includes(extent.problem);
-      if (isUnwieldy && count === 1 && !inArray && /^\s*\{/.test(file.head) && CHAT_EXPORT.test(file.head)) {
+      const isTooLargeOrCutOff = [TOO_LONG, TOO_MANY, CUT_OFF].includes(extent.problem);
+      if (
+        isTooLargeOrCutOff &&
+        count === 1 &&
+        !inArray &&
+        /^\s*\{/.test(file.head) &&
+        CHAT_EXPORT.test(file.head)
+      ) {
         window.take(window.text.length);
         return yield* readSlices(file.chunks());
       }
       yield { where, problem: extent.problem };
-      // With its brackets out of step, the next record can only be told by how records begin.
+      // The brackets no longer balance, so find the next record by the keys that earlier records began with.
       const next = inArray ? [...openings].join('|') || AFTER_OBJECT : String.raw`(?<=\n)\{`;
-      // What was too deep once would be too deep again from each of its brackets.
+      // Skip the part that was nested too deeply. Otherwise it would be scanned again from each of its brackets.
       window.take(extent.read ?? 1);
-      if (!(await window.seek(new RegExp(next), OPENING_REACH))) return;
+      if (!(await window.seek(new RegExp(next), MAX_OPENING_LENGTH))) return;
     }
     if (inArray && count > 0) yield { where: `line ${window.line}`, problem: 'the file is cut off here' };
   } finally {
@@ -147,7 +157,7 @@ async function skipSeparators(window: TextWindow): Promise<boolean> {
   return false;
 }
 
-/** In a damaged record, a stray bracket has more of the record after it. */
+/** Whether a `]` ends the list of records. If more of a record follows it, it is a stray one in a damaged record. */
 async function isEndOfArray(window: TextWindow, wrapped: boolean): Promise<boolean> {
   if (window.text[0] !== ']') return false;
   while (window.text.length < 1_000 && (await window.grow()));
@@ -171,7 +181,7 @@ async function measure(window: TextWindow): Promise<NonNullable<Extent>> {
 
 /** A pattern for objects that begin with the same keys as this one. */
 function openingOf(text: string): string | undefined {
-  const [, first, second] = FIRST_KEYS.exec(text.slice(0, OPENING_REACH)) ?? [];
+  const [, first, second] = FIRST_KEYS.exec(text.slice(0, MAX_OPENING_LENGTH)) ?? [];
   if (first === undefined) return undefined;
   const space = String.raw`\s{0,200}`;
   const rest = second === undefined ? '' : `${space}${SCALAR}${space},${space}${second}`;
@@ -207,11 +217,11 @@ class TextWindow {
     return taken;
   }
 
-  /** Moves to the next match, which may be up to `reach` characters long. False if there is none. */
-  async seek(pattern: RegExp, reach: number): Promise<boolean> {
+  /** Moves to the next match, which may be up to `maxLength` characters long. False if there is none. */
+  async seek(pattern: RegExp, maxLength: number): Promise<boolean> {
     for (;;) {
       const at = this.text.search(pattern);
-      this.take(at === -1 ? Math.max(0, this.text.length - reach) : at);
+      this.take(at === -1 ? Math.max(0, this.text.length - maxLength) : at);
       if (at !== -1) return true;
       if (!(await this.grow())) return false;
     }

@@ -10,7 +10,7 @@ export const NOT_JSON = 'it is not valid JSON';
 /** Where a value ends, why it can't be read, or undefined if the text stops before it does. */
 export type Extent = { end: number } | { problem: string; read?: number } | undefined;
 
-/** Faults within one value, after which the brackets are still in step. */
+/** Errors within one value, after which the brackets still balance. */
 const LOCAL_FAULTS = new Set([
   'InvalidNumberFormat',
   'UnexpectedEndOfNumber',
@@ -20,10 +20,10 @@ const LOCAL_FAULTS = new Set([
   'InvalidCharacter',
 ]);
 
-/** What Python writes for a missing number. The parser takes a sign for a symbol of its own. */
+/** What Python writes for a number that isn't finite. The parser reads the sign of `-Infinity` as a separate token. */
 const NON_NUMBER = /^(?:NaN|Infinity|-)$/;
 
-/** Thrown to stop the parser, which has no other way to leave a text unfinished. */
+/** Thrown to stop the parser, which has no other way to stop before the end of the text. */
 const STOP = Symbol('stop');
 
 /** Finds the end of the object or array that opens the text, without building it. */
@@ -40,7 +40,7 @@ export function extentOfValue(text: string): Extent {
   const begin = (offset: number): void =>
     ++depth > importLimits.nesting ? stop({ problem: TOO_DEEP, read: offset }) : count();
   const end = (offset: number, length: number): void => {
-    // The parser also ends what is open when the text does, with a token of no length.
+    // At the end of the text, the parser closes every open value with a token of no length.
     if (--depth === 0) stop(length > 0 ? { end: offset + length } : undefined);
   };
   const onError = (code: number, offset: number, length: number): void => {
@@ -78,8 +78,8 @@ const DEPTH_STEPS: Partial<Record<TokenType, number>> = {
 export const CUT_OFF = 'the file ends in the middle of it';
 
 /**
- * Reads a chat export that is one object, too large to hold or cut off. Each record is a chat with some
- * of its messages, and with the fields that stand before them.
+ * Streams a chat export that is one object, and is either too large for a record or cut off. Each record is a chat with
+ * some of its messages, and with the fields that came before them in the file.
  */
 export async function* readSlices(chunks: AsyncIterable<string>): AsyncGenerator<JsonRecord> {
   const parser = new JSONParser({ paths: PATHS, stringBufferSize: 64 * 1024 });

@@ -29,15 +29,23 @@ export async function* readLines(
   if (text !== '') yield { number: ++number, text };
 }
 
-/** For Markdown, which can't be read a line at a time. */
-export async function allLines(chunks: Iterable<string> | AsyncIterable<string>): Promise<string[]> {
+/** Reads a text whole, or throws `limit_exceeded` with the message `tooLong`. */
+export async function wholeText(
+  chunks: Iterable<string> | AsyncIterable<string>,
+  maxLength: number,
+  tooLong: string,
+): Promise<string> {
   let text = '';
   for await (const chunk of chunks) {
     text += chunk;
-    if (text.length > importLimits.record)
-      throw new SedimentError('limit_exceeded', `As a note, ${TOO_LONG}.`);
+    if (text.length > maxLength) throw new SedimentError('limit_exceeded', tooLong);
   }
-  return linesOf(text);
+  return text;
+}
+
+/** For Markdown, which can't be read a line at a time. */
+export async function allLines(chunks: Iterable<string> | AsyncIterable<string>): Promise<string[]> {
+  return linesOf(await wholeText(chunks, importLimits.record, `As a note, ${TOO_LONG}.`));
 }
 
 export function linesOf(note: string): string[] {

@@ -5,14 +5,14 @@ import { type Fields, isObject } from '../messages/fields.js';
 type Token = ReturnType<InstanceType<typeof MarkdownIt>['parse']>[number];
 
 /** A block of CommonMark, or the text inside one, which has the type `inline`. */
-export interface Block {
+export interface MarkdownBlock {
   type: string;
   /** The indexes of its first line and, unless it holds other blocks, of the line after its last. */
   start: number;
   end: number;
   depth: number;
   content: string;
-  /** For text: what it is the text of. */
+  /** For an `inline` block: the kind of block that contains it. */
   within: 'heading' | 'paragraph' | 'table';
   headingLevel: number;
 }
@@ -22,7 +22,11 @@ const parserWith = (html: boolean): InstanceType<typeof MarkdownIt> =>
 const PARSERS = { withHtml: parserWith(true), plain: parserWith(false).enable('table') };
 
 /** Visits a document's blocks in order. Their text is left unparsed, since it is stored as it was written. */
-export function eachBlock(lines: string[], { html }: { html: boolean }, visit: (block: Block) => void): void {
+export function eachBlock(
+  lines: string[],
+  { html }: { html: boolean },
+  visit: (block: MarkdownBlock) => void,
+): void {
   let pending: Token | undefined;
   let opener: Token | undefined;
   const flush = (): void => {
@@ -41,7 +45,8 @@ export function eachBlock(lines: string[], { html }: { html: boolean }, visit: (
       headingLevel,
     });
   };
-  // A long list's tokens take a hundred times its size, so each is let go once the parser has filled it in.
+  // The tokens of a long list take a hundred times its size in memory. So this array keeps none: it visits each token
+  // when the next is pushed, by which time the parser has filled it in.
   const tokens: Token[] = [];
   tokens.push = (token: Token): number => {
     flush();
@@ -53,7 +58,7 @@ export function eachBlock(lines: string[], { html }: { html: boolean }, visit: (
   flush();
 }
 
-const LONGEST_BLOCK = 500;
+const MAX_FRONT_MATTER_LINES = 500;
 
 export interface FrontMatter {
   properties: Fields;
@@ -68,11 +73,11 @@ export function readFrontMatter(lines: string[]): FrontMatter {
   for (let blocks = 0; blocks < 3; blocks += 1) {
     const start = lines.findIndex((line, index) => index >= found.length && line.trim() !== '');
     if (lines[start]?.trim() !== '---') break;
-    const rest = lines.slice(start + 1, start + LONGEST_BLOCK);
+    const rest = lines.slice(start + 1, start + MAX_FRONT_MATTER_LINES);
     const end = rest.findIndex((line) => /^(?:---|\.\.\.)\s*$/.test(line));
     if (end === -1 || !/^[\w"'-]+:|^#/.test(rest.find((line) => line.trim() !== '') ?? '')) break;
     const properties = parseProperties(rest.slice(0, end).join('\n'));
-    // Between two rules there may be mere prose.
+    // The text between two `---` lines may be ordinary prose between horizontal rules.
     if (!properties && (blocks > 0 || rest[0]?.startsWith('#'))) break;
     found.properties = { ...properties, ...found.properties };
     found.damaged ||= !properties;

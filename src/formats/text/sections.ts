@@ -5,12 +5,15 @@ import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import { type Item, skip, warning } from '../readers/format.js';
 import { eachBlock } from './markdown.js';
 
-/** A line that cleaning changed is sought in vain. After this many passes over a note, lines stay where they fall. */
-const SEARCH_PASSES = 20;
+/**
+ * `inPlace` searches for each line's original position, and never finds a line that cleaning changed. To keep the time
+ * linear, it stops searching after this many passes over a note.
+ */
+const MAX_SEARCH_PASSES = 20;
 
 /**
- * Markdown's lines, each in its place, but empty where they are code, a comment, or text that is never stored.
- * `remarks` say what was left out.
+ * Blanks the lines of Markdown that are code, a comment or private, and so keeps the other lines' numbers. `remarks` say
+ * what was left out.
  */
 export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
   const prose = lines.map((line) => line.trimEnd());
@@ -38,18 +41,18 @@ export function cleanWhole(lines: string[]): { kept: string[]; remarks: Item[] }
   return { kept, remarks: notices.map((notice) => warning(notice)) };
 }
 
-/** Puts the lines that cleaning kept back where they stood, so that line numbers hold. */
+/** Moves the lines that cleaning kept back to their original positions, so that line numbers stay right. */
 function inPlace(kept: string[], lines: string[]): string[] {
   const placed: string[] = [];
-  // How many lines cleaning took. No line has moved further than this, which bounds the search for it.
+  // How many lines cleaning removed. No line has moved further than this, which bounds the search for it.
   let slack = lines.length - kept.length;
   let searched = 0;
   for (const line of kept) {
-    const reach = line === '' || searched > SEARCH_PASSES * lines.length ? 0 : Math.max(0, slack);
+    const maxMove = line === '' || searched > MAX_SEARCH_PASSES * lines.length ? 0 : Math.max(0, slack);
     let moved = 0;
-    while (moved <= reach && lines[placed.length + moved] !== line) moved += 1;
+    while (moved <= maxMove && lines[placed.length + moved] !== line) moved += 1;
     searched += moved;
-    if (moved <= reach) for (slack -= moved; moved > 0; moved -= 1) placed.push('');
+    if (moved <= maxMove) for (slack -= moved; moved > 0; moved -= 1) placed.push('');
     placed.push(line);
   }
   return placed;
@@ -68,7 +71,7 @@ export interface Heading {
   title: string;
 }
 
-/** Markdown's lines, with each sentence that was wrapped back on the line where it began. */
+/** The lines of a note, with each wrapped sentence joined onto the line where it began. */
 export interface Outline {
   /** Undefined for a line that was joined to the one above. */
   lines: (string | undefined)[];
@@ -79,10 +82,10 @@ export interface Outline {
 }
 
 /** Past this length a section ends at the next paragraph or list item, so that a hit stays readable. */
-const COMFORTABLE_LENGTH = 2_000;
+const TARGET_SECTION_LENGTH = 2_000;
 
 /** Past this length it ends at the next line, so that it can be stored. */
-const GREATEST_LENGTH = limits.message / 2;
+const MAX_SECTION_LENGTH = limits.message / 2;
 
 /** Parses the lines that `proseOf` gives. */
 export function outlineOf(prose: string[]): Outline {
@@ -90,7 +93,7 @@ export function outlineOf(prose: string[]): Outline {
   eachBlock(prose, { html: false }, ({ type, start, end, depth, headingLevel, content, within }) => {
     if (depth === 0 || (type === 'list_item' && depth === 1)) outline.starts.add(start);
     if (type !== 'inline') return;
-    // A sentence above a rule is more likely prose than a title.
+    // CommonMark reads any text above `---` as a heading, but a whole sentence there is more likely prose.
     const isUnderlinedProse =
       end - start > 1 || (!/^ *#/.test(prose[start] ?? '') && /\.$|.{100}/.test(content));
     if (within === 'heading' && depth === 1 && !isUnderlinedProse && content !== '')
@@ -100,7 +103,7 @@ export function outlineOf(prose: string[]): Outline {
   return outline;
 }
 
-/** `words` are a paragraph's lines without the marks of the lists and quotations that it stands in. */
+/** Joins a paragraph's wrapped lines, in place. `words` are its lines without any list or quotation marks before them. */
 export function unwrap(lines: Outline['lines'], start: number, words: string[]): void {
   let head = start;
   let above = lines[start] ?? '';
@@ -108,7 +111,7 @@ export function unwrap(lines: Outline['lines'], start: number, words: string[]):
     const line = lines[start + offset] ?? '';
     const next = (words[offset] ?? '').trim();
     const continues = isHardWrap(above, /^\s/.test(line) ? ` ${next}` : next, { isTyped: false });
-    if (continues && (lines[head]?.length ?? 0) < GREATEST_LENGTH / 2) {
+    if (continues && (lines[head]?.length ?? 0) < MAX_SECTION_LENGTH / 2) {
       lines[head] += ` ${next}`;
       lines[start + offset] = undefined;
     } else head = start + offset;
@@ -122,7 +125,7 @@ export function* splitSections({ lines, headings, starts }: Outline): Generator<
   let section: Section | undefined;
   for (const [index, line] of lines.entries()) {
     const heading = headings.get(index);
-    const longest = starts.has(index) ? COMFORTABLE_LENGTH : GREATEST_LENGTH;
+    const longest = starts.has(index) ? TARGET_SECTION_LENGTH : MAX_SECTION_LENGTH;
     if (section && line !== undefined && (heading || section.text.length > longest)) {
       yield section;
       section = undefined;

@@ -12,11 +12,11 @@ const HEAD_LENGTH = 128 * 1024;
 /** A source as text, however it was saved: decompressed, decoded, and with `\n` for every line ending. */
 export interface TextFile {
   readonly source: Source;
-  /** The beginning, for telling the format. */
+  /** The beginning of the text, from which its format is detected. */
   readonly head: string;
   /** The encoding that was detected, if none was named. */
   readonly detected: string | undefined;
-  /** Whether any bytes so far made no character. */
+  /** Whether any bytes so far could not be decoded. */
   readonly garbled: boolean;
   /** How much of the source the latest pass has read, from 0 to 1. */
   readonly share: number;
@@ -87,8 +87,8 @@ function failToRead(cause: unknown): never {
 }
 
 /**
- * What a file may be in without saying so: Unicode, and Windows' code page for each script. Further Latin code
- * pages are left out, because a few accents can't tell them from Windows-1252.
+ * The encodings that are detected: Unicode, and Windows' code page for each script. Other Latin code pages are left out,
+ * because a few accents aren't enough to distinguish them from Windows-1252.
  */
 const CANDIDATES = [
   ...['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'],
@@ -123,7 +123,7 @@ async function sampleOf(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
       if (size >= SAMPLE_BYTES) break;
     }
   } catch {
-    // A file that breaks off is judged by its sound part. Reading it meets the fault again, and reports it.
+    // Detect the encoding from the part that could be read. The same error is reported when the file is read for real.
   }
   return Buffer.concat(sample);
 }
@@ -141,7 +141,7 @@ export async function* decode(chunks: AsyncIterable<Buffer>, encoding: string): 
 
 type Decompressor = (options: { chunkSize: number }) => Transform;
 
-/** The decompressor that a file's first bytes call for, if any. */
+/** The decompressor for a file that begins with these bytes, if it is compressed. */
 function decompressorFor(head: Buffer): Decompressor | undefined {
   const magic = head.toString('hex', 0, 4);
   if (magic.startsWith('1f8b')) return zlib.createGunzip;

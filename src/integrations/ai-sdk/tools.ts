@@ -19,10 +19,13 @@ type MemoryTools = {
 
 /**
  * AI SDK tools with which a model searches and changes memory. It takes the store, so that it can write as an agent.
+ *
+ * @example
+ * streamText({ model, messages, tools: memoryTools(store, { subject: userId }) });
  */
 export function memoryTools(store: Pick<Store, 'subject'>, options: MemoryToolsOptions): MemoryTools {
-  const { subject, ...binding } = parseInput(optionsSchema, options, 'options');
-  const memory = store.subject(subject, binding);
+  const { subject, ...subjectOptions } = parseInput(optionsSchema, options, 'options');
+  const memory = store.subject(subject, subjectOptions);
   const tools = Object.entries<AgentTool>(agentTools).map(([name, { description, input, run }]) => [
     name,
     { description, inputSchema: input, execute: (given: never) => run(memory, given) },

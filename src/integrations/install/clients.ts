@@ -42,7 +42,7 @@ const claudeCode: Client = {
   },
 };
 
-export const codex: Client = {
+const codex: Client = {
   title: 'Codex',
   model: 'codex:default',
   nextStep: "Codex skips new hooks until you trust them: type /hooks in it, and review Sediment's.",
@@ -62,7 +62,7 @@ export const codex: Client = {
 };
 
 /** The lowest priority, so that any rule of the user's wins. */
-const POLICY = `# ${MARK}
+const GEMINI_POLICY = `# ${MARK}
 [[rule]]
 mcpName = "${SERVER_NAME}"
 toolName = ${JSON.stringify(ALLOWED_TOOLS)}
@@ -70,7 +70,7 @@ decision = "allow"
 priority = 0
 `;
 
-export const gemini: Client = {
+const gemini: Client = {
   title: 'Gemini CLI',
   nextStep: 'Gemini CLI runs hooks and servers only in folders that you have trusted.',
   files(launch) {
@@ -86,21 +86,21 @@ export const gemini: Client = {
         path: join(folder, 'settings.json'),
         entries: [...hooks, { kind: 'server', server: mcpLaunch(launch) }],
       },
-      { path: join(folder, 'policies', `${SERVER_NAME}.toml`), text: POLICY },
+      { path: join(folder, 'policies', `${SERVER_NAME}.toml`), text: GEMINI_POLICY },
     ];
   },
 };
 
-const PLUGIN = fileURLToPath(new URL('../hooks/opencode-plugin.js', import.meta.url));
+const OPENCODE_PLUGIN = fileURLToPath(new URL('../hooks/opencode-plugin.js', import.meta.url));
 
-export const opencode: Client = {
+const opencode: Client = {
   title: 'OpenCode',
   files(launch) {
     const folder = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode');
     const settings = ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name));
     const { command, args } = mcpLaunch(launch);
     const plugin = [
-      `import { opencodePlugin } from ${JSON.stringify(pathToFileURL(lastingPath(PLUGIN)).href)};`,
+      `import { opencodePlugin } from ${JSON.stringify(pathToFileURL(lastingPath(OPENCODE_PLUGIN)).href)};`,
       `export const Sediment = opencodePlugin(${JSON.stringify(hookLaunch(launch, '--client', 'opencode'))});`,
     ];
     return [
@@ -113,32 +113,37 @@ export const opencode: Client = {
   },
 };
 
-const SETTINGS = join('Claude', 'claude_desktop_config.json');
+const DESKTOP_SETTINGS = join('Claude', 'claude_desktop_config.json');
 
 export const claudeDesktop: Client = {
   title: 'Claude Desktop',
   files: (launch) =>
-    settingsFiles().map((path) => ({ path, entries: [{ kind: 'server', server: mcpLaunch(launch) }] })),
+    desktopSettingsFiles().map((path) => ({
+      path,
+      entries: [{ kind: 'server', server: mcpLaunch(launch) }],
+    })),
 };
 
-function settingsFiles(): string[] {
+function desktopSettingsFiles(): string[] {
   const { APPDATA, LOCALAPPDATA, XDG_CONFIG_HOME } = process.env;
-  if (process.platform === 'darwin') return [join(homedir(), 'Library', 'Application Support', SETTINGS)];
-  if (process.platform !== 'win32') return [join(XDG_CONFIG_HOME || join(homedir(), '.config'), SETTINGS)];
+  if (process.platform === 'darwin')
+    return [join(homedir(), 'Library', 'Application Support', DESKTOP_SETTINGS)];
+  if (process.platform !== 'win32')
+    return [join(XDG_CONFIG_HOME || join(homedir(), '.config'), DESKTOP_SETTINGS)];
 
   // A packaged app reads its private copy of the file, if there is one. A new copy would hide the usual file.
   const packages = join(LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'Packages');
   const copies = (existsSync(packages) ? readdirSync(packages) : [])
     .filter((name) => name.startsWith('Claude_'))
-    .map((name) => join(packages, name, 'LocalCache', 'Roaming', SETTINGS))
+    .map((name) => join(packages, name, 'LocalCache', 'Roaming', DESKTOP_SETTINGS))
     .filter(existsSync);
-  return [join(APPDATA || join(homedir(), 'AppData', 'Roaming'), SETTINGS), ...copies];
+  return [join(APPDATA || join(homedir(), 'AppData', 'Roaming'), DESKTOP_SETTINGS), ...copies];
 }
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor fills this in
 const OPEN_FOLDER = '${workspaceFolder}';
 
-export const cursor: Client = {
+const cursor: Client = {
   title: 'Cursor',
   files: (launch) => [
     {

@@ -34,7 +34,10 @@ export interface FileEdit {
 export function planEdit(file: SettingsFile, undo: boolean): FileEdit {
   if ('text' in file) return planOwnFile(file, undo);
   const { path, entries } = file;
-  const document = new (path.endsWith('.toml') ? TomlDocument : JsonDocument)(path, readSettings(path));
+  const source = readSettings(path);
+  const byteOrderMark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const Document = path.endsWith('.toml') ? TomlDocument : JsonDocument;
+  const document = new Document(path, source.slice(byteOrderMark.length));
   const changes = entries.flatMap((entry) => {
     if (entry.kind === 'server') return editServer(document, entry, undo) ?? [];
     if (!(document instanceof JsonDocument)) throw refusal(path, 'only servers can be set in TOML');
@@ -42,7 +45,7 @@ export function planEdit(file: SettingsFile, undo: boolean): FileEdit {
   });
   // Parse the result again, to check that the edits left it valid.
   document.expect([], 'object');
-  return { path, changes, text: document.text };
+  return { path, changes, text: byteOrderMark + document.text };
 }
 
 function planOwnFile({ path, text }: { path: string; text: string }, undo: boolean): FileEdit {
@@ -85,7 +88,7 @@ function readSettings(path: string): string {
   }
 }
 
-/** Whatever else the user has put in the entry, such as `env`, stays. */
+/** Keeps any other fields that the user has put in the server's entry, such as `env`. */
 function editServer(
   document: SettingsDocument,
   { under = 'mcpServers', server }: Extract<SettingsEntry, { kind: 'server' }>,

@@ -13,8 +13,6 @@ import {
 import { type AST, getStaticTOMLValue, parseTOML, ParseError as TomlError } from 'toml-eslint-parser';
 import { SedimentError } from '../../memory/errors.js';
 
-const BYTE_ORDER_MARK = '\uFEFF';
-
 /** A settings file that is edited in place, so that its order, comments, indentation and line ends stay the user's. */
 export interface SettingsDocument {
   readonly text: string;
@@ -31,20 +29,18 @@ export function refusal(file: string, problem: string): SedimentError {
 
 /** JSON, with the comments and trailing commas that clients allow. */
 export class JsonDocument implements SettingsDocument {
-  readonly #mark: string;
   #text: string;
 
   constructor(
     private readonly name: string,
     source: string,
   ) {
-    this.#mark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-    this.#text = source.trim() === '' ? '{}\n' : source.slice(this.#mark.length);
+    this.#text = source.trim() === '' ? '{}\n' : source;
     this.expect([], 'object');
   }
 
   get text(): string {
-    return this.#mark + this.#text;
+    return this.#text;
   }
 
   get(path: JSONPath): unknown {
@@ -110,7 +106,6 @@ export class JsonDocument implements SettingsDocument {
 
 /** A TOML file in which whole tables are set and removed, and every other line stays as the user wrote it. */
 export class TomlDocument implements SettingsDocument {
-  readonly #mark: string;
   readonly #lineEnd: string;
   #text: string;
 
@@ -118,13 +113,12 @@ export class TomlDocument implements SettingsDocument {
     private readonly name: string,
     source: string,
   ) {
-    this.#mark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-    this.#text = source.slice(this.#mark.length);
+    this.#text = source;
     this.#lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
   }
 
   get text(): string {
-    return this.#mark + this.#text;
+    return this.#text;
   }
 
   get(path: string[]): unknown {

@@ -3,30 +3,34 @@ import { jsonrepair } from 'jsonrepair';
 import { z } from 'zod';
 
 /** Far above any reply that a model is allowed to write. */
-const LONGEST_REPLY = 2_000_000;
+const MAX_REPLY_LENGTH = 2_000_000;
 
 /** Each opening brace that leads to no JSON costs a scan of the rest of the reply, so their number is capped. */
-const FALSE_STARTS = 50;
+const MAX_FALSE_STARTS = 50;
 
 const THINKING = /^\s*<(think|thinking|reasoning)>.*?(<\/\1>|$)/is;
 
 export type Found<Value> =
   | { value: Value; problem?: undefined }
-  | { problem: string /** An object was opened and never closed. */; cutOff: boolean };
+  | {
+      problem: string;
+      /** An object was opened and never closed. */
+      cutOff: boolean;
+    };
 
 /**
  * Finds the last JSON object in a model's reply that fits the schema, among prose, fences and thinking.
- * Slips such as a trailing comma are mended, but an object that was cut off is never completed.
+ * Small faults such as a trailing comma are repaired, but an object that was cut off is never completed.
  */
 export function findJson<Value>(reply: string, schema: z.ZodType<Value>): Found<Value> {
-  if (reply.length > LONGEST_REPLY) return { problem: 'is too long', cutOff: false };
+  if (reply.length > MAX_REPLY_LENGTH) return { problem: 'is too long', cutOff: false };
   const text = reply.replace(THINKING, '');
   let found: Found<Value> = { problem: text.trim() ? 'holds no JSON object' : 'is empty', cutOff: false };
 
   const opening = /\{\s*(?:["'“}]|\w{1,64}\s*:|\/[/*])/g;
   let falseStarts = 0;
-  for (let match = opening.exec(text); match && falseStarts < FALSE_STARTS; match = opening.exec(text)) {
-    const end = closingOf(text, match.index);
+  for (let match = opening.exec(text); match && falseStarts < MAX_FALSE_STARTS; match = opening.exec(text)) {
+    const end = endOfObject(text, match.index);
     // If the last object is unfinished, an earlier one was only a draft, and must not be used.
     if (end === undefined) found = { problem: 'stops in the middle of its JSON', cutOff: true };
 
@@ -51,7 +55,7 @@ export function describeIssues({ issues }: z.ZodError): string {
     .slice(0, 300);
 }
 
-function closingOf(text: string, start: number): number | undefined {
+function endOfObject(text: string, start: number): number | undefined {
   let depth = 0;
   let inString = false;
   for (let index = start; index < text.length; index++) {

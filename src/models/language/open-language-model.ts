@@ -7,7 +7,7 @@ import { findJson, portableSchema } from './json.js';
 import type { ChatMessage, LanguageModel, Meter, ToolsReply } from './language-model.js';
 import type { AiSdkModel, ModelOptions } from './model-options.js';
 import { clientProviders, connectClient } from './providers/connect-client.js';
-import { type Connection, connectAiSdk, type Generation, type Request } from './providers/connection.js';
+import { type Connection, connectAiSdk, type Generation, type ModelRequest } from './providers/connection.js';
 
 /** Long enough for a model on a CPU. */
 const TIMEOUT_MS = 300_000;
@@ -16,11 +16,11 @@ const RETRIES = 2;
 /** The default windows of a coding client's model and of an AI SDK object. Named providers have theirs in `endpoint.ts`. */
 const CONTEXT_TOKENS = { client: 64_000, object: 32_000 };
 
-/** A quarter of the window is kept for the reply, up to what hosted models commonly allow. */
-const MOST_OUTPUT_TOKENS = 16_000;
+/** A quarter of the window is kept for the reply, up to this many tokens, which most hosted models allow. */
+const MAX_OUTPUT_TOKENS = 16_000;
 
 /** A connection to a model, with the limits for calls over it. */
-interface Client {
+interface OpenedModel {
   connection: Connection;
   policy: CallPolicy;
   contextTokens: number;
@@ -31,15 +31,15 @@ export function openLanguageModel(
   model: string | AiSdkModel,
   options: ModelOptions,
 ): (meter?: Meter) => LanguageModel {
-  const opened = openClient(model, options);
+  const opened = openModel(model, options);
   const { name } = opened.policy;
-  const outputTokens = Math.min(Math.floor(opened.contextTokens / 4), MOST_OUTPUT_TOKENS);
+  const outputTokens = Math.min(Math.floor(opened.contextTokens / 4), MAX_OUTPUT_TOKENS);
   const inputTokens = opened.contextTokens - outputTokens;
 
   return (meter) => {
     async function generate<Result>(
       { purpose, signal }: { purpose: string; signal?: AbortSignal },
-      request: Request,
+      request: ModelRequest,
       read: (generation: Generation) => Result,
     ): Promise<Result> {
       throwIfAborted(signal);
@@ -58,7 +58,7 @@ export function openLanguageModel(
           (abortSignal) => opened.connection({ ...request, maxOutputTokens: outputTokens, abortSignal }),
           signal,
         );
-        // A server that reports no usage must not slip past a budget.
+        // If the server reports no usage, estimate it, so that the budget still applies.
         used.inputTokens = generation.inputTokens || estimate;
         used.outputTokens = generation.outputTokens || estimateTokens(JSON.stringify(generation.content));
         const result = read(generation);
@@ -75,11 +75,11 @@ export function openLanguageModel(
       outputTokens,
       json: (call) => {
         const { system, user, schema, requested = schema, exact } = call;
-        const prompt: Request['prompt'] = [
+        const prompt: ModelRequest['prompt'] = [
           { role: 'system', content: system },
           { role: 'user', content: [{ type: 'text', text: user }] },
         ];
-        const request: Request = exact
+        const request: ModelRequest = exact
           ? { prompt, exact }
           : {
               prompt,
@@ -88,7 +88,7 @@ export function openLanguageModel(
         return generate(call, request, (generation) => readJsonReply(name, generation, schema));
       },
       tools: (call) => {
-        const request: Request = {
+        const request: ModelRequest = {
           prompt: [{ role: 'system', content: call.system }, ...call.messages],
           tools: call.tools.map((tool) => ({
             type: 'function',
@@ -103,7 +103,7 @@ export function openLanguageModel(
   };
 }
 
-function openClient(model: string | AiSdkModel, options: ModelOptions): Client {
+function openModel(model: string | AiSdkModel, options: ModelOptions): OpenedModel {
   const limits = {
     timeoutMs: options.modelTimeoutMs ?? TIMEOUT_MS,
     retries: options.modelRetries ?? RETRIES,

@@ -9,7 +9,7 @@ import type { CallError } from '../../remote/provider-errors.js';
 import type { ExactPrompt } from '../language-model.js';
 import type { AiSdkModel } from '../model-options.js';
 
-export type Request = LanguageModelV3CallOptions & { exact?: ExactPrompt };
+export type ModelRequest = LanguageModelV3CallOptions & { exact?: ExactPrompt };
 
 export interface Generation {
   content: LanguageModelV3Content[];
@@ -20,7 +20,7 @@ export interface Generation {
 }
 
 /** Sends one request to one model. */
-export type Connection = (request: Request) => Promise<Generation>;
+export type Connection = (request: ModelRequest) => Promise<Generation>;
 
 /**
  * Calls a provider's model directly. The SDK's `generateText` would add its own retries, and print warnings
@@ -53,9 +53,10 @@ export function connectAiSdk(given: AiSdkModel): Connection {
   };
 }
 
-/** A change to a request that some servers need. `complaint` matches the name of the parameter in their error. */
+/** A change to a request that some servers need. */
 export interface Adaptation<Body> {
-  complaint: RegExp;
+  /** Matches the error of a server that needs it, usually by the name of the parameter. */
+  errorPattern: RegExp;
   /** Gives undefined when the request has nothing of the kind to change. */
   adapt(body: Body): Body | undefined;
 }
@@ -72,7 +73,7 @@ export function adapting<Body>(
       const body = [...applied].reduce((changed, { adapt }) => adapt(changed) ?? changed, original);
       try {
         const result = await send(body);
-        // Only what led to success is kept, so that an unrelated error can't weaken later requests.
+        // Remember adaptations only after a success, so that an unrelated error doesn't change later requests.
         for (const adaptation of applied) learned.add(adaptation);
         return result;
       } catch (error) {
@@ -80,7 +81,7 @@ export function adapting<Body>(
         const said = statusCode === 400 || statusCode === 422 ? `${messageOf(error)} ${responseBody}` : '';
         const remedy = adaptations.find(
           (adaptation) =>
-            !applied.has(adaptation) && adaptation.complaint.test(said) && adaptation.adapt(body),
+            !applied.has(adaptation) && adaptation.errorPattern.test(said) && adaptation.adapt(body),
         );
         if (!remedy) throw error;
         applied.add(remedy);

@@ -6,7 +6,7 @@ import { SedimentError } from '../../../memory/errors.js';
 import { explainFailure } from '../../remote/provider-errors.js';
 import type { Connection } from './connection.js';
 
-/** A coding agent on this machine, whose login stands in for an API key. */
+/** A coding agent on this machine, which is called with its user's login instead of an API key. */
 export interface HeadlessClient {
   command: string;
   /** What to run in a terminal when it has no login. */
@@ -44,10 +44,10 @@ interface Failure {
 type Reply = Failure | { text: string; inputTokens: number | undefined; outputTokens: number | undefined };
 
 /** Above Codex's catalog of models, which is the longest thing that a client prints. */
-const LONGEST_OUTPUT = 32 * 2 ** 20;
+const MAX_OUTPUT_BYTES = 32 * 2 ** 20;
 
 const NO_LOGIN = /not logged in|\/login\b|(?:log|sign) in again/i;
-const PLAN_SPENT = /(?:hit|reached) your .{0,20}limit|usage limit/i;
+const PLAN_LIMIT_REACHED = /(?:hit|reached) your .{0,20}limit|usage limit/i;
 
 /** Runs the client once for each request. `name` is the whole of `client:model`. */
 export function connectHeadless(client: HeadlessClient, name: string, model: string): Connection {
@@ -115,7 +115,7 @@ function runnerIn(
         env: environment,
         input,
         cancelSignal,
-        maxBuffer: LONGEST_OUTPUT,
+        maxBuffer: MAX_OUTPUT_BYTES,
         reject: false,
       });
       if (code === 'ENOENT')
@@ -125,11 +125,14 @@ function runnerIn(
   };
 }
 
-/** Clients report a missing login or a spent plan only in words. They retry by themselves, so no failure is transient. */
+/**
+ * Clients have no error code for a missing login or a plan's limit, so the message is matched. They retry by themselves,
+ * so no failure is retried here.
+ */
 function explain(name: string, { login }: HeadlessClient, { failure, status }: Failure): SedimentError {
   if (status === 401 || NO_LOGIN.test(failure))
     return new SedimentError('model_denied', `${name} has no valid login. Run \`${login}\`.`);
-  if (PLAN_SPENT.test(failure))
+  if (PLAN_LIMIT_REACHED.test(failure))
     return new SedimentError('model_denied', `${name} has reached the limit of your plan for now.`);
   return explainFailure(name, Object.assign(new Error(failure), { statusCode: status })).error;
 }

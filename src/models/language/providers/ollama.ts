@@ -4,7 +4,13 @@ import { z } from 'zod';
 import { SedimentError } from '../../../memory/errors.js';
 import { type Endpoint, traitsOf } from '../../remote/endpoint.js';
 import { postJson } from '../../remote/post-json.js';
-import { type Adaptation, adapting, type Connection, type Generation, type Request } from './connection.js';
+import {
+  type Adaptation,
+  adapting,
+  type Connection,
+  type Generation,
+  type ModelRequest,
+} from './connection.js';
 
 const toolCallSchema = z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) });
 
@@ -23,22 +29,22 @@ const replySchema = z.object({
   eval_count: z.number().optional(),
 });
 
-type OllamaRequest = Request & { raw?: boolean };
+type OllamaRequest = ModelRequest & { raw?: boolean };
 
 const ADAPTATIONS: Adaptation<OllamaRequest>[] = [
   {
     // A model that was imported without a thinking template can be sent the card's prompt already rendered.
-    complaint: /does not support thinking/,
+    errorPattern: /does not support thinking/,
     adapt: (request) => (request.exact?.rendered ? { ...request, raw: true } : undefined),
   },
   {
-    complaint: /\bformat\b|structured output/i,
+    errorPattern: /\bformat\b|structured output/i,
     adapt: (request) => request.responseFormat && { ...request, responseFormat: undefined },
   },
 ];
 
 /**
- * Ollama's native API. Its OpenAI-compatible one can't set the context size, and cuts long prompts in silence.
+ * Ollama's native API. Its OpenAI-compatible one can't set the context size, and truncates long prompts without an error.
  * The `ollama` package is not used: it logs some errors to stdout, which carries MCP, and drops `Retry-After`.
  */
 export function connectOllama(endpoint: Endpoint, contextTokens: number): Connection {

@@ -13,13 +13,16 @@ interface Parameters {
 
 /** For a server that the table in `endpoint.ts` doesn't list. */
 const ADAPTATIONS: Adaptation<Parameters>[] = [
-  { complaint: /reasoning_effort/, adapt: (sent) => ({ ...sent, effort: sent.effort ? undefined : 'none' }) },
   {
-    complaint: /chat_template_kwargs/,
+    errorPattern: /reasoning_effort/,
+    adapt: (sent) => ({ ...sent, effort: sent.effort ? undefined : 'none' }),
+  },
+  {
+    errorPattern: /chat_template_kwargs/,
     adapt: (sent) => (sent.thinkingOff ? { ...sent, thinkingOff: false } : undefined),
   },
   {
-    complaint: /max_completion_tokens/,
+    errorPattern: /max_completion_tokens/,
     adapt: (sent) =>
       sent.limitField && {
         ...sent,
@@ -27,15 +30,15 @@ const ADAPTATIONS: Adaptation<Parameters>[] = [
       },
   },
   {
-    complaint: /max_(completion_)?tokens/,
+    errorPattern: /max_(completion_)?tokens/,
     adapt: (sent) => sent.limitField && { ...sent, limitField: undefined },
   },
   {
-    complaint: /response_format|json_schema/,
+    errorPattern: /response_format|json_schema/,
     adapt: (sent) => (sent.format === 'json_schema' ? { ...sent, format: 'json_object' } : undefined),
   },
   {
-    complaint: /response_format|json_object/,
+    errorPattern: /response_format|json_object/,
     adapt: (sent) => (sent.format === 'json_object' ? { ...sent, format: undefined } : undefined),
   },
 ];
