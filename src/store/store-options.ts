@@ -7,7 +7,10 @@ import { type EncoderOptions, encoderOptionsSchema } from '../models/open-encode
 import type { Settings } from '../workspace.js';
 import { functionSchema } from './schemas.js';
 
-export interface StoreOptions extends EngineOptions, EncoderOptions, Partial<Omit<Settings, 'profile'>> {
+export interface StoreOptions
+  extends EngineOptions,
+    EncoderOptions,
+    Partial<Omit<Settings, 'profile' | 'hookFolder'>> {
   /** A file's path, `:memory:` or a `postgres://` URL. Defaults to one file in the user's data folder. */
   database?: string;
   /** The fields that `profile()` fills in for each subject. */
