@@ -85,9 +85,13 @@ export function withText(token: Token, text: string): Token {
 }
 
 /** The index of the first token at or after `from` that passes `test`, or the number of tokens if none does. */
-export function until(tokens: Token[], test: (token: Token, index: number) => boolean, from = 0): number {
+export function until<Item extends Token>(
+  tokens: Item[],
+  test: (token: Item, index: number) => boolean,
+  from = 0,
+): number {
   let index = from;
-  while (index < tokens.length && !test(tokens[index] as Token, index)) index++;
+  while (index < tokens.length && !test(tokens[index] as Item, index)) index++;
   return index;
 }
 

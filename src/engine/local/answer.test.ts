@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answer } from './answer.js';
+import { readQuestion } from './answering/question.js';
 
 const WORDS =
   'I my we Ana not live in Porto port 8443 yesterday or sister `a b` "Dune" . ? , ( [ \n $& 猫 \ud83d'.split(
@@ -99,4 +100,39 @@ test("a speaker's own words are read in the first person, and another's do not a
     abstain: true,
     rationale: expect.stringMatching(/someone else/),
   });
+});
+
+test.each([
+  ['Where will Ana travel?', { speakers: ['Ana'] }],
+  ['Will Ana travel?', { speakers: ['Ana'] }],
+  ['Where does Will travel?', { speakers: ['Will'] }],
+  ["Where is Will's car?", { speakers: ['Will'] }],
+  ['What is Ana allergic to now?', { wantsSeveral: true }],
+  ['Which food is Ana allergic to?', { wantsSeveral: true }],
+  ['What does Ana speak?', { wantsSeveral: true }],
+  ['What did Ana speak about in Porto?', { wantsSeveral: false }],
+])('"%s" is read as %j', (question, expected) => {
+  expect(readQuestion(question, { speakers: ['Will', 'Ana'] })).toMatchObject(expected);
+});
+
+test('a text that cannot win is not read, and a later statement of the same thing is', async () => {
+  const passagesRead: string[] = [];
+  const read = async (_: string, passages: string[]) =>
+    passages.map((passage) => {
+      passagesRead.push(passage);
+      return [...passage.matchAll(/Porto|Ghent/g)].map(({ index }) => ({
+        start: index,
+        end: index + 5,
+        score: 14,
+      }));
+    });
+  const memories = [
+    ['I live in Porto.', '2025-01-01'],
+    ['I still live in Porto.', '2025-01-01'],
+    ['I live in Ghent.', '2025-06-01'],
+    ['The kettle is broken.', '2025-07-01'],
+  ].map(([text, date], index) => ({ id: `f${index + 1}`, text, date, speaker: 'user' }));
+  const encoders = { reader: async () => ({ model: { read } }) };
+  expect((await answer({ question: 'Where do I live?', memories }, { encoders })).answer).toBe('Ghent');
+  expect(passagesRead.join()).not.toContain('kettle');
 });

@@ -35,6 +35,7 @@ const HISTORIES = {
     ['2025-01-12', 'I live in Leeds.'],
     ['2025-07-10', 'From 1 February 2026 I live in Glasgow.'],
   ],
+  boats: [['2025-01-12', 'I keep my kayak at the marina.']],
   pantry: [['2025-01-12', 'I have food allergies: sesame.']],
   named: [
     ['2025-01-05', "I'm Imke, and I teach at the Willibrord School in Utrecht.", 'Imke'],
@@ -73,7 +74,7 @@ describe('with the real reader and embedder', () => {
     ['home', 'Where does my sister live?', /^Lyon$/],
     ['home', 'What am I allergic to?', /^(peanuts, nickel|nickel, peanuts)$/],
     ['home', 'When did we adopt Biscuit?', /^19 March 2025$/],
-    ['home', 'What breed is my dog?', /beagle/],
+    ['home', 'Which breed of dog did we adopt?', /beagle/],
     ['home', 'Am I allergic to peanuts?', /^Yes$/],
     ['home', 'Do I drink coffee?', /^No$/],
     ['home', 'Do I like opera?', /^No$/],
@@ -113,6 +114,7 @@ describe('with the real reader and embedder', () => {
     ['work', 'Which port does Redis use?'],
     ['work', 'Who owns the orders service?'],
     ['work', 'Which database does the billing service use?'],
+    ['boats', 'What colour is my kayak?'],
     ['others', 'How often do I swim?'],
     ['friends', 'What car did Noor buy?'],
   ])('%s: abstains on "%s"', async (subject, question) => {

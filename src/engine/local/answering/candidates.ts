@@ -71,7 +71,7 @@ export function sentenceCandidates(question: Question, sentences: Sentence[]): C
     });
 }
 
-/** Each sentence is paired with every date of its message, which for a pasted diary is many. */
+/** How many sentences are searched for dates. Each is paired with every date of its message, which may be many. */
 const CONSIDERED = 30;
 
 const FUTURE = /\b(?:will|going to|gonna|plan\w*|upcoming|tomorrow|next)\b|['’]ll\b/i;
@@ -126,6 +126,7 @@ export function withDatesResolved(question: Question, candidate: CandidateAnswer
   return candidateOf(resolved, sentence, signals);
 }
 
+/** Whether a date such as "on Friday" is read as the last or the next one. */
 function leanOf(question: Question, sentence: string): Lean {
   if (FUTURE.test(sentence)) return 'future';
   if (PAST.test(sentence)) return question.outlook === 'present' ? 'nearest' : 'past';
@@ -220,19 +221,21 @@ function isOnDates({ dates }: Question, text: string, said: string | undefined):
   return dates.every((asked) => told.some(({ first, last }) => first >= asked.first && last <= asked.last));
 }
 
-/** "Does it run on port 80?" is settled by "It runs on port 443". */
+/**
+ * Whether the sentence lacks only the question's number, and has another beside the same word. So "It runs on port 443"
+ * settles "Does it run on port 80?".
+ */
 function hasOtherNumber({ terms, outlook }: Question, missing: string[], text: string): boolean {
   const [number = ''] = missing;
   if (outlook !== 'present' || missing.length !== 1 || !/^\d/.test(number)) return false;
   const stated = termsOf(text);
-  const beside = (step: number): string | undefined =>
-    stated[stated.indexOf(terms[terms.indexOf(number) - step] ?? '') + step];
-  return [1, -1].some(
-    (step) => stated.includes(terms[terms.indexOf(number) - step] ?? '') && /^\d/.test(beside(step) ?? ''),
-  );
+  return [1, -1].some((side) => {
+    const neighbour = stated.indexOf(terms[terms.indexOf(number) + side] ?? '');
+    return neighbour >= 0 && /^\d/.test(stated[neighbour - side] ?? '');
+  });
 }
 
-/** Where the last of the question's words stands, which is what a denial has to reach. */
+/** The place in a text of the last of the question's terms. A denial counts only if it governs that word. */
 function lastMatch({ terms }: Question, text: string): number {
   const words = [...text.matchAll(/[\p{L}\p{N}]+/gu)];
   return words.findLast(([word]) => termsOf(word).some((term) => terms.includes(term)))?.index ?? text.length;

@@ -5,8 +5,8 @@ import { tokenize } from '../../../english/tokens.js';
 import { toMs } from '../../../memory/time.js';
 import { type AnswerSource, abstention, type OutputOf } from '../../operations.js';
 import { type CandidateAnswer, candidateOf, isAssumed } from './candidates.js';
-import { nounRuns, type Question, termsOf } from './question.js';
-import type { Sentence } from './sentences.js';
+import { mayHaveChanged, nounRuns, type Question, termsOf } from './question.js';
+import { coverageOf, type Sentence } from './sentences.js';
 import { LIMITS } from './signals.js';
 
 export const UNSAID = 'What was recalled does not say.';
@@ -28,7 +28,7 @@ export function chooseAnswer(
   return replyOf([best, ...sound], own);
 }
 
-/** The fit spreads probability over near misses too. Dividing scores by this takes some of it back. */
+/** The weights are fitted to give near misses some probability. Dividing scores by this favours the best again. */
 const TEMPERATURE = 0.7;
 
 /** Later candidates have too little probability to change the choice. */
@@ -79,12 +79,11 @@ function isMisattributed(
 
 /** Among texts that match about equally, favours the latest, or the earliest if the question asks for an old value. */
 export function withRecency(question: Question, candidates: CandidateAnswer[]): CandidateAnswer[] {
-  const changes = question.outlook !== 'past' || question.form === 'amount' || question.firstPerson;
-  if (!changes || question.wantsSeveral || question.dates.length > 0) return candidates;
+  if (!mayHaveChanged(question)) return candidates;
   const sound = candidates.filter(
     ({ sentence: { signals }, signals: { doubt } }) => !signals.foreign && !signals.untrusted && !doubt,
   );
-  const coverage = ({ sentence: { signals } }: CandidateAnswer): number => signals.sentence + signals.context;
+  const coverage = ({ sentence }: CandidateAnswer): number => coverageOf(sentence);
   const floor = LIMITS.rival * Math.max(...sound.map(coverage));
   const rivals = new Map(
     sound.filter((one) => coverage(one) >= floor).map((one) => [one, toMs(one.sentence.item.date)]),
@@ -136,11 +135,9 @@ function objectionTo(question: Question, candidate: CandidateAnswer, all: Senten
   if (sentence.signals.untrusted || signals.doubt) return 'What was recalled does not state it as fact.';
 
   const dialogue = dialogueAround(sentence, all);
-  const setting = new Set([
-    ...termsOf(sentence.item.repliesTo ?? ''),
-    ...[sentence, ...dialogue].flatMap(({ around }) => [...around]),
-  ]);
-  const isNear: Test = (term) => setting.has(term);
+  const repliedTo = termsOf(sentence.item.repliesTo ?? '');
+  const isNear: Test = (term) =>
+    repliedTo.includes(term) || [sentence, ...dialogue].some(({ around }) => around.has(term));
   const isRecalled: Test = (term) => all.some(({ around }) => around.has(term));
   const isLenient = mayBeReworded(question, sentence, dialogue.length > 0);
   const isTold = isLenient ? isRecalled : isNear;
@@ -164,13 +161,15 @@ function mayBeReworded(question: Question, { signals }: Sentence, inDialogue: bo
 
 /** The recalled sentences of the same session, if that was a dialogue. A reply may leave their words out. */
 function dialogueAround({ item }: Sentence, all: Sentence[]): Sentence[] {
-  const session = all.filter(
-    (other) => Math.abs((toMs(other.item.date) ?? 0) - (toMs(item.date) ?? 0)) < SESSION_MS,
+  const said = toMs(item.date) ?? 0;
+  const items = [...new Set(all.map((other) => other.item))].filter(
+    ({ date }) => Math.abs((toMs(date) ?? 0) - said) < SESSION_MS,
   );
-  const isDialogue = session.some((other) => termsOf(other.item.repliesTo ?? '').length >= TERMS_OF_A_TURN);
-  return isDialogue ? session : [];
+  const isDialogue = items.some(({ repliesTo = '' }) => termsOf(repliesTo).length >= TERMS_OF_A_TURN);
+  return isDialogue ? all.filter((other) => items.includes(other.item)) : [];
 }
 
+/** Whether a text is a claim that doesn't name whom it is about. */
 function isImpersonal({ speaker, statement, text }: AnswerSource): boolean {
   return speaker === undefined && !(statement?.entity && text.includes(statement.entity));
 }

@@ -30,6 +30,7 @@ const ENDED =
 const ASKS_WORDING =
   /\b(?:says?|said|tell|told|wr[io]te|quote|motto|slogan|phrase|line|message|sign|title)\b/i;
 
+/** Captures the owner and the next two words of a subject such as "my older sister" or "Ana's dog", and the rest. */
 const OWNED_SUBJECT =
   /^\W*(?:the )?(my|our|his|her|their|(?!(?:it|that|there|here|let|he|she|what)['’])\p{L}+(?=['’]s))(?:['’]s)? (\p{L}+)(?:['’]s)? ?(\p{L}*)(.*)/u;
 
@@ -38,7 +39,7 @@ export function leadUpTo(sentence: string, place: number): string {
   return sentence.slice(0, place).toLowerCase().split(CLAUSE_BREAK).at(-1) ?? '';
 }
 
-/** A "no" that opens a clause answers something, and denies nothing after it. */
+/** Whether the words at `place` are denied. A "no" that opens a clause is only a reply, and doesn't count. */
 export function isNegated(sentence: string, place: number): boolean {
   const lead = leadUpTo(sentence, place);
   return NEGATION.test(lead) || /\S no /.test(lead);
@@ -53,7 +54,10 @@ export function isUnstated(sentence: string, place: number): boolean {
   return ENQUIRING.test(leadUpTo(sentence, place)) || SUPPOSING.test(before) || INVENTING.test(before);
 }
 
-/** In quoted speech, where "I" is someone else. A title is no speech, and a question may ask for the words themselves. */
+/**
+ * Whether the words at `place` are in quoted speech, where "I" is someone else. A quoted title doesn't count, and nor
+ * does any quotation if the question asks what was said.
+ */
 export function isQuotedSpeech(question: Question, sentence: string, place: number): boolean {
   if (ASKS_WORDING.test(question.text)) return false;
   return [...sentence.matchAll(/["“][^"“”]+["”]?/g)].some(({ 0: quote, index }) => {
@@ -62,7 +66,7 @@ export function isQuotedSpeech(question: Question, sentence: string, place: numb
   });
 }
 
-/** Said to be over, where the question is about the present. */
+/** Whether the question is about the present, and the words at `place` are said to be over. */
 export function isEnded(question: Question, sentence: string, place: number): boolean {
   return (
     question.outlook === 'present' && !ENDED.test(question.text) && ENDED.test(leadUpTo(sentence, place))
@@ -78,7 +82,7 @@ function isInvented({ text, repliesTo = '' }: AnswerSource, place: number): bool
   return INVENTING.test(before) || ROLE_PLAY.start.test(before) || /^\*[^*]+\*\s/.test(repliesTo);
 }
 
-/** Its subject is someone whom the question doesn't mention: "my sister lives in", asked "where do I". */
+/** Whether the clause is about someone whom the question doesn't mention, as "my sister lives in" is for "Where do I live?". */
 export function isAboutAnother(question: Question, sentence: string, place: number): boolean {
   if (question.form === 'who' || (!question.firstPerson && question.speakers.length === 0)) return false;
   const lead = leadUpTo(sentence, place);
@@ -87,8 +91,9 @@ export function isAboutAnother(question: Question, sentence: string, place: numb
   if (question.firstPerson && /^\W*s?he (?!.*\b(?:i|we|me|us|my|our)\b)/.test(lead)) return true;
   const [, owner = '', first = '', second = '', rest = ''] = OWNED_SUBJECT.exec(lead) ?? [];
   if (/\b(?:i|we|me|us|and|user)\b/.test(`${second} ${rest}`)) return false;
-  const asked = new Set(termsOf(`${question.text} ${question.speakers.join(' ')} user`));
-  const isStranger = (word: string): boolean => termsOf(word).every((term) => !asked.has(term));
+  const people = termsOf(`${question.speakers.join(' ')} user`);
+  const isStranger = (word: string): boolean =>
+    termsOf(word).every((term) => !question.allTerms.has(term) && !people.includes(term));
   const isOwn = question.firstPerson ? /^(?:my|our|)$/ : /^(?:my|our|his|her|their|)$/;
   if (!isOwn.test(owner) && isStranger(owner)) return true;
   const relation = [first, second].find(isRelation);
@@ -136,12 +141,17 @@ export interface Sentence {
   merit: number;
 }
 
+/** How much of the question a sentence and its message cover, from 0 to 2. */
+export function coverageOf({ signals }: Sentence): number {
+  return signals.sentence + signals.context;
+}
+
 /** These two bound the work done for one question. */
 const MOST_ITEMS = 60;
-const MOST_CHARACTERS = 4_000;
+export const MOST_CHARACTERS = 4_000;
 /** Things are often told some days after they happen. */
 const TOLD_WITHIN_MS = 7 * DAY_MS;
-/** What "car" is worth for "Kia", against the word itself. */
+/** How much an implied term counts, such as "car" in a text that has only "Kia". */
 const IMPLIED = 0.8;
 
 const OF_SELF = /\b(?:i|im|me|my|we|our|us)\b/i;
@@ -154,27 +164,24 @@ export function weighSentences(question: Question, memories: AnswerSource[]): Se
     ({ statement }) => statement?.kind !== 'insight' && statement?.kind !== 'summary',
   );
   const items = (stated.length > 0 ? stated : memories).slice(0, MOST_ITEMS);
-  const coverageOf = coverageAmong(question.terms, items);
+  const meanings = items.map(meaningsOf);
+  const covered = coverageAmong(
+    question.terms,
+    meanings.map(({ whole }) => whole),
+  );
 
-  const sentences = items.flatMap((item, rank) => {
+  const sentences = meanings.flatMap(({ item, parts, prompt, around }, rank) => {
     const whole = item.text.slice(0, MOST_CHARACTERS);
     const isClaim = item.speaker === undefined;
-    const prompt = promptOf(item);
     const prose = isClaim ? undefined : proseOf(whole);
-    const meant = (text: string): Meaning => ({
-      stated: new Set(termsOf(text)),
-      implied: impliedTerms(text, item.statement?.predicate),
-    });
-    const [asked, around] = [meant(prompt), meant(`${prompt}\n${item.replaces ?? ''}\n${whole}`)];
+    const aroundTerms = allOf(around);
 
-    return sentenceStretches(whole).map(({ start, end }): Sentence => {
-      const text = whole.slice(start, end);
-      const own = meant(text);
+    return parts.map(({ start, end, text, own }): Sentence => {
       const isQuoted = prose !== undefined && isOthersWords(whole, prose, start, end);
       const signals = {
-        sentence: coverageOf(own),
-        context: coverageOf(around),
-        prompt: coverageOf(asked),
+        sentence: covered(own),
+        context: covered(around),
+        prompt: covered(prompt),
         recall: item.score ?? 1 - rank / MOST_ITEMS,
         place: Math.log1p(rank),
         foreign: isAnothersAccount(question, item, text),
@@ -193,7 +200,7 @@ export function weighSentences(question: Question, memories: AnswerSource[]): Se
         end,
         text,
         own: allOf(own),
-        around: allOf(around),
+        around: aroundTerms,
         signals,
         merit: scoreOf(signals),
       };
@@ -202,9 +209,34 @@ export function weighSentences(question: Question, memories: AnswerSource[]): Se
   return sentences.sort((a, b) => b.merit - a.merit);
 }
 
+/** The terms that a text has, and those that it implies. */
 interface Meaning {
   stated: Set<string>;
   implied: Set<string>;
+}
+
+/** The meaning of each of a memory's sentences, of all of them, of the question that it answers, and of all that. */
+function meaningsOf(item: AnswerSource) {
+  const meant = (text: string): Meaning => ({
+    stated: new Set(termsOf(text)),
+    implied: impliedTerms(text, item.statement?.predicate),
+  });
+  const parts = sentenceStretches(item.text.slice(0, MOST_CHARACTERS)).map(({ start, end }) => {
+    const text = item.text.slice(start, end);
+    return { start, end, text, own: meant(text) };
+  });
+  const [whole, prompt] = [unionOf(parts.map(({ own }) => own)), meant(promptOf(item))];
+  const replaced = item.replaces ? [meant(item.replaces)] : [];
+  return { item, parts, whole, prompt, around: unionOf([prompt, ...replaced, whole]) };
+}
+
+function unionOf(meanings: Meaning[]): Meaning {
+  const union: Meaning = { stated: new Set(), implied: new Set() };
+  for (const { stated, implied } of meanings) {
+    for (const term of stated) union.stated.add(term);
+    for (const term of implied) union.implied.add(term);
+  }
+  return union;
 }
 
 function allOf({ stated, implied }: Meaning): Set<string> {
@@ -212,11 +244,10 @@ function allOf({ stated, implied }: Meaning): Set<string> {
 }
 
 /** Measures the share of a question that a text covers. A term that every memory has counts least. */
-function coverageAmong(terms: string[], items: AnswerSource[]): (text: Meaning) => number {
-  const held = items.map(({ text }) => new Set(termsOf(text.slice(0, MOST_CHARACTERS))));
+function coverageAmong(terms: string[], memories: Meaning[]): (text: Meaning) => number {
   const idfs = terms.map((term) => {
-    const count = held.filter((set) => set.has(term)).length;
-    return { term, idf: Math.log(2 + items.length / Math.max(1, count)) };
+    const count = memories.filter(({ stated }) => stated.has(term)).length;
+    return { term, idf: Math.log(2 + memories.length / Math.max(1, count)) };
   });
   const whole = idfs.reduce((sum, { idf }) => sum + idf, 0) || 1;
   return ({ stated, implied }) => {
@@ -234,11 +265,12 @@ function promptOf({ repliesTo = '' }: AnswerSource): string {
     .join(' ');
 }
 
+/** Whether a sentence is a question, or is about the listener alone. */
 function isOutward(text: string): boolean {
   return text.endsWith('?') || (OF_LISTENER.test(text) && !OF_SELF.test(text));
 }
 
-/** Only for the present or a named time: which other value is wanted is for the other signals to say. */
+/** Whether a claim gives the attribute that is asked for, as it is now or was at the time that the question names. */
 function givesAttribute(
   { attribute, outlook, dates }: Question,
   { statement, outdated, date = '' }: AnswerSource,
@@ -249,7 +281,7 @@ function givesAttribute(
   return nameKey(statement.entity ?? '') === nameKey(attribute.entity);
 }
 
-/** A sentence ends in pasted text, or all of it is inside quotation marks. */
+/** Whether a sentence ends in pasted text, or is wholly inside quotation marks. */
 function isOthersWords(text: string, prose: Passage[], start: number, end: number): boolean {
   const lastWord = start + text.slice(start, end).trimEnd().lastIndexOf(' ') + 1;
   if (prose.every((passage) => passage.end <= lastWord || passage.start > lastWord)) return true;
@@ -257,6 +289,7 @@ function isOthersWords(text: string, prose: Passage[], start: number, end: numbe
   return opened && !/["”]/.test(text.slice(start + 1, lastWord)) && /["”]/.test(text.slice(lastWord));
 }
 
+/** A person's words answer a question, and the assistant's answer only one about it or about an earlier chat. */
 function isWantedVoice({ aboutAssistant, aboutChat }: Question, item: AnswerSource): boolean {
   if (aboutAssistant) return item.origin === 'model';
   return !isUntrusted(item) || (aboutChat && item.origin === 'model');
@@ -266,6 +299,7 @@ function isUntrusted({ origin = 'human' }: AnswerSource): boolean {
   return origin !== 'human' && origin !== 'import';
 }
 
+/** Whether the question names speakers, and the sentence is neither by one of them nor about one. */
 function isAnothersAccount(
   { speakers }: Question,
   { speaker, statement }: AnswerSource,

@@ -88,6 +88,9 @@ export const LIMITS = {
   /** How many texts the reader reads, for one answer and for a list. Each is a run of the model, and later ones seldom win. */
   read: 5,
   readList: 8,
+  /** So many are read first. A later one is read only if a span that adds `gain` to its merit would beat theirs. */
+  readFirst: 2,
+  gain: 2.3,
   /** A span whose logit is this far below the best of its text is no candidate. */
   shortfall: 10,
   /** A list takes spans that score within this of the best, and no more than so many. */

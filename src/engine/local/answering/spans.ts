@@ -2,11 +2,13 @@ import { inFirstPerson } from '../../../english/question.js';
 import { tag } from '../../../english/tag.js';
 import { anyIs, baseOf, is, isNominal, says, type Token, tokenize, until } from '../../../english/tokens.js';
 import { CHANGING } from '../../../english/vocabulary.js';
+import { groupBy } from '../../../memory/collections.js';
+import type { Range } from '../../../memory/text/spans.js';
 import type { Reader, Span } from '../../../models/encoder-interfaces.js';
 import type { AnswerSource } from '../../operations.js';
 import { type CandidateAnswer, candidateOf, hasShape, SHAPES, withDatesResolved } from './candidates.js';
-import { type Question, termsOf } from './question.js';
-import { isDoubtful, type Sentence, withoutGreetings } from './sentences.js';
+import { mayHaveChanged, type Question, termsOf } from './question.js';
+import { coverageOf, isDoubtful, MOST_CHARACTERS, type Sentence, withoutGreetings } from './sentences.js';
 import { LIMITS } from './signals.js';
 
 /** Reads the most promising memories, and gives the spans that could answer. */
@@ -15,40 +17,55 @@ export async function spanCandidates(
   question: Question,
   sentences: Sentence[],
 ): Promise<CandidateAnswer[]> {
-  const items = [...new Set(sentences.map(({ item }) => item))].slice(
-    0,
-    question.wantsSeveral ? LIMITS.readList : LIMITS.read,
-  );
   const people = [...new Set(sentences.flatMap(({ item }) => item.speaker ?? []))];
-  const readings = await Promise.all(
-    items.map(async (item) => {
-      const own = sentences.filter((sentence) => sentence.item === item);
-      const { asked, before, speaker } = wordingFor(question, item, own);
-      const [spans = []] = await reader.read(asked, [before + speaker + item.text]);
-      return { own, before, speaker, found: spans.filter(({ start }) => start >= before.length) };
-    }),
-  );
+  const texts = [...groupBy(sentences, ({ item }) => item).values()] as Text[];
+  const read = async (some: Text[]): Promise<CandidateAnswer[]> =>
+    (await Promise.all(some.map((text) => readText(reader, question, text, people)))).flat();
+  if (question.wantsSeveral) return read(texts.slice(0, LIMITS.readList));
 
-  const candidates = readings.flatMap(({ own, before, speaker, found }) => {
-    const reading = found[0]?.score ?? 0;
-    const label = found.find(
-      ({ start, end }) => start === before.length && end === start + speaker.length - 2,
-    );
-    return own.flatMap((sentence) => {
-      const offset = before.length + speaker.length + sentence.start;
-      const said = sentence.item.speaker ? withoutGreetings(sentence.text, people) : sentence.text;
-      const within = found
-        .filter(({ score }) => score > reading - LIMITS.shortfall)
-        .map(({ start, end, score }) => ({ start: start - offset, end: end - offset, score }))
-        .filter(({ start, end }) => start >= 0 && end <= said.length && said[start] !== ' ');
-      return [
-        ...candidatesIn(question, sentence, within, reading),
-        ...speakerOf(question, sentence, label, reading),
-      ];
-    });
-  });
+  // The reader's runs are most of the cost of an answer, so a later text is read only if it might still win:
+  // by its own merit, or as a more recent statement of the same thing.
+  const first = await read(texts.slice(0, LIMITS.readFirst));
+  const best = Math.max(...first.map(({ score }) => score));
+  const rivalFloor = mayHaveChanged(question)
+    ? LIMITS.rival * coverageOf(sentences[0] as Sentence)
+    : Infinity;
+  const mayWin = (sentence: Sentence): boolean =>
+    sentence.merit + LIMITS.gain > best || coverageOf(sentence) >= rivalFloor;
+  const later = texts.slice(LIMITS.readFirst, LIMITS.read).filter((text) => text.some(mayWin));
+  const candidates = [...first, ...(await read(later))];
   const isTimely = question.form === 'date' || question.form === 'time';
   return isTimely ? candidates.map((one) => withDatesResolved(question, one)) : candidates;
+}
+
+/** The sentences of one memory, most promising first. */
+type Text = [Sentence, ...Sentence[]];
+
+async function readText(
+  reader: Reader,
+  question: Question,
+  text: Text,
+  people: string[],
+): Promise<CandidateAnswer[]> {
+  const [{ item }] = text;
+  const { asked, before, speaker } = wordingFor(question, item, text);
+  const [spans = []] = await reader.read(asked, [before + speaker + item.text.slice(0, MOST_CHARACTERS)]);
+  const found = spans.filter(({ start }) => start >= before.length);
+  const reading = found[0]?.score ?? 0;
+  const label = found.find(({ start, end }) => start === before.length && end === start + speaker.length - 2);
+  const likely = found.filter(({ score }) => score > reading - LIMITS.shortfall);
+
+  return text.flatMap((sentence) => {
+    const offset = before.length + speaker.length + sentence.start;
+    const said = item.speaker ? withoutGreetings(sentence.text, people) : sentence.text;
+    const within = likely
+      .map(({ start, end, score }) => ({ start: start - offset, end: end - offset, score }))
+      .filter(({ start, end }) => start >= 0 && end <= said.length && said[start] !== ' ');
+    return [
+      ...candidatesIn(question, sentence, within, reading),
+      ...speakerOf(question, sentence, label, reading),
+    ];
+  });
 }
 
 /** How much of the previous message the reader sees, from its end. A reply often leaves its topic unnamed. */
@@ -77,7 +94,7 @@ function wordingFor(
   };
 }
 
-/** "Who went?" is answered by whoever said "I went". */
+/** The speaker as a candidate, since "Who went?" is answered by whoever said "I went". */
 function speakerOf(
   question: Question,
   sentence: Sentence,
@@ -98,6 +115,9 @@ function speakerOf(
   ];
 }
 
+type Word = Token & { terms: string[] };
+
+/** The reader's spans within one sentence, tidied, with their signals. */
 function candidatesIn(
   question: Question,
   sentence: Sentence,
@@ -105,21 +125,27 @@ function candidatesIn(
   reading: number,
 ): CandidateAnswer[] {
   if (spans.length === 0) return [];
-  const tokens = tag(tokenize(sentence.text));
-  const asked = new Set(termsOf(question.text));
+  const tokens = tag(tokenize(sentence.text)).map((token) => ({ ...token, terms: termsOf(token.text) }));
+  const asked = question.allTerms;
+  const known = new Set([...asked, ...termsOf(`${question.speakers.join(' ')} user team`)]);
+  // Many spans begin at the same word.
+  const doubts = new Map<number, boolean>();
   const found = new Map<string, CandidateAnswer>();
   for (const { start, end, score } of spans) {
-    const words = tidySpan(question, tokens, start, end);
+    const words = tidySpan(question, tokens, { start, end }, known);
     const from = words[0]?.start ?? 0;
     const text = sentence.text.slice(from, words.at(-1)?.end ?? 0).replace(/^["“`]([^"“”`]*)["”`]$/, '$1');
-    if (found.has(text) || !couldAnswer(question, text, words)) continue;
+    if (found.has(text)) continue;
     const terms = termsOf(text);
+    if (!couldAnswer(question, terms, words)) continue;
     // A span that takes in the question's words, or a whole clause, is governed by what comes before its verb.
-    const echoed = words.find((word) => termsOf(word.text).some((term) => question.terms.includes(term)));
+    const echoed = words.find((word) => word.terms.some((term) => question.terms.includes(term)));
     const verb =
       is(words[0], 'PRON', 'VERB') || /^(?:the )?user\b/i.test(text)
         ? words.find((word) => is(word, 'VERB'))
         : undefined;
+    const place = Math.max(from, echoed?.end ?? 0, verb?.end ?? 0);
+    if (!doubts.has(place)) doubts.set(place, isDoubtful(question, sentence.text, place));
     const isThing = ['thing', 'who', 'where'].includes(question.form);
     const signals = {
       reading,
@@ -127,16 +153,16 @@ function candidatesIn(
       covered: sentence.signals.sentence,
       echo:
         question.form !== 'choice' && terms.filter((term) => asked.has(term)).length / (terms.length || 1),
-      doubt: isDoubtful(question, sentence.text, Math.max(from, echoed?.end ?? 0, verb?.end ?? 0)),
+      doubt: doubts.get(place),
       named:
         question.wantsName &&
         words.some(
-          (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !termsOf(word.text).some((term) => asked.has(term)),
+          (word) => is(word, 'NAME', 'QUOTE', 'CODE') && !word.terms.some((term) => asked.has(term)),
         ),
       bare: isThing && !words.some((word) => isNominal(word) || word.word.endsWith('ing')),
       dateForThing: isThing && anyIs(words, 'DATE'),
       clause: (Number(anyIs(words, 'PRON')) + Number(anyIs(words, 'AUX'))) / 2,
-      object: is(tokens[tokens.indexOf(words[0] as Token) - 1], 'VERB'),
+      object: is(tokens[tokens.indexOf(words[0] as Word) - 1], 'VERB'),
       explanation: question.form === 'reason' && Math.log(terms.length || 1),
     };
     found.set(text, candidateOf(text, sentence, signals));
@@ -144,8 +170,8 @@ function candidatesIn(
   return [...found.values()];
 }
 
-function couldAnswer({ form, text: asked }: Question, text: string, words: Token[]): boolean {
-  const terms = termsOf(text);
+/** Whether a span has the form that the question calls for, and says something that the question doesn't. */
+function couldAnswer({ form, text: asked, allTerms }: Question, terms: string[], words: Word[]): boolean {
   if (form === 'choice')
     return optionsOf(asked).filter((option) => option.some((term) => terms.includes(term))).length === 1;
   // A day on the calendar is no count, age or length of time.
@@ -154,8 +180,7 @@ function couldAnswer({ form, text: asked }: Question, text: string, words: Token
       ? words.filter((word) => !(is(word, 'DATE') && /\d{4}/.test(word.word)))
       : words;
   if (form in SHAPES) return hasShape(form, undated.map((word) => word.text).join(' '));
-  const known = new Set(termsOf(`${asked} user`));
-  return terms.some((term) => !known.has(term));
+  return terms.some((term) => !allTerms.has(term) && term !== 'user');
 }
 
 /** The terms on each side of "or" that tell the two apart. */
@@ -174,7 +199,12 @@ const TIMELY = ['date', 'time', 'duration', 'frequency'];
  * The tokens of a span as a person would give them: no path, number or phrase cut in two, and no words that only
  * repeat the question or say when.
  */
-function tidySpan(question: Question, tokens: Token[], from: number, to: number): Token[] {
+function tidySpan(
+  question: Question,
+  tokens: Word[],
+  { start: from, end: to }: Range,
+  known: Set<string>,
+): Word[] {
   let first = until(tokens, ({ end }) => end > from);
   let last = until(tokens, ({ start }) => start >= to, first);
   if (question.form === 'where' && says(tokens[first], 'in at to')) first++;
@@ -193,7 +223,7 @@ function tidySpan(question: Question, tokens: Token[], from: number, to: number)
   const rest =
     question.form === 'choice'
       ? undated
-      : withoutPredicate(question, undated.slice(restated(question, undated)));
+      : withoutPredicate(question, undated.slice(restated(undated, known)));
   const isLoose = (token: Token): boolean => is(token, 'CONJ', 'PUNCT') && !/[%$£€)]/.test(token.word);
   const end = rest.findLastIndex(
     (token, index) =>
@@ -207,7 +237,7 @@ function tidySpan(question: Question, tokens: Token[], from: number, to: number)
 }
 
 /** Of "switched from coffee to tea", the present wants only "tea", and the past before it only "coffee". */
-function sideOfChange({ outlook }: Question, tokens: Token[], first: number, last: number): Token[] {
+function sideOfChange({ outlook }: Question, tokens: Word[], first: number, last: number): Word[] {
   const from = tokens.findIndex((token) => says(token, 'from'));
   const to = until(tokens, (token) => says(token, 'to'), from + 1);
   const changes = tokens
@@ -221,18 +251,14 @@ function sideOfChange({ outlook }: Question, tokens: Token[], first: number, las
 }
 
 /** How many tokens say the question again before its answer begins: "The docs are" in "The docs are at /help". */
-function restated({ text, speakers }: Question, span: Token[]): number {
-  const asked = new Set(termsOf(`${text} ${speakers.join(' ')} user team`));
-  const news = until(
-    span,
-    (token) => is(token, 'NOT') || termsOf(token.text).some((term) => !asked.has(term)),
-  );
+function restated(span: Word[], known: Set<string>): number {
+  const news = until(span, (word) => is(word, 'NOT') || word.terms.some((term) => !known.has(term)));
   const verb = span.slice(0, news).findLastIndex((token) => is(token, 'VERB', 'AUX'));
   return verb < 0 || is(span[news], 'NOT') ? 0 : until(span, (token) => !is(token, 'PREP'), verb + 1);
 }
 
-/** Asked who went, "Ana" is enough of "Ana went to Lisbon". */
-function withoutPredicate({ form, text }: Question, span: Token[]): Token[] {
+/** Cuts "Ana went to Lisbon" down to "Ana", when the question is who went. */
+function withoutPredicate({ form, text }: Question, span: Word[]): Word[] {
   const [, verb] = /^who (\p{L}+)/iu.exec(text) ?? [];
   const place = span.findIndex((token) => token.word === verb?.toLowerCase());
   return form === 'who' && place > 0 ? span.slice(0, place) : span;
