@@ -7,6 +7,14 @@ interface Sample {
     string | { speaker: string; dia_id: string; text: string; blip_caption?: string }[]
   >;
   qa: { question: string; answer?: string | number; evidence: string[]; category: number }[];
+  observation: Record<string, Record<string, [text: string, turns: string | string[]][]>>;
+}
+
+/** A fact about a speaker that comes with the data set, and the turn that it was drawn from. */
+export interface Observation {
+  speaker: string;
+  text: string;
+  turn: string;
 }
 
 const CATEGORIES = ['multi-hop', 'temporal', 'open-domain', 'single-hop', 'adversarial'];
@@ -16,7 +24,7 @@ const CATEGORIES = ['multi-hop', 'temporal', 'open-domain', 'single-hop', 'adver
  * Question ids are those of the audit. Evidence ids that name no turn are dropped.
  */
 export function loadLocomo(data: string): Chat[] {
-  return readJson<Sample[]>(join(data, 'locomo', 'locomo10.json')).map(({ conversation, qa }, number) => {
+  return readSamples(data).map(({ conversation, qa }, number) => {
     const conversations = Object.entries(conversation).flatMap(([id, turns]) => {
       if (!Array.isArray(turns)) return [];
       const at = sessionTime(conversation[`${id}_date_time`] as string);
@@ -39,6 +47,21 @@ export function loadLocomo(data: string): Chat[] {
     }));
     return { id: `locomo-${number}`, conversations, questions, now: dayAfter(conversations) };
   });
+}
+
+/** The observations of each chat, in the order of `loadLocomo`. */
+export function loadObservations(data: string): Observation[][] {
+  return readSamples(data).map(({ observation }) =>
+    Object.values(observation)
+      .flatMap((session) => Object.entries(session))
+      .flatMap(([speaker, facts]) =>
+        facts.map(([text, turns]) => ({ speaker, text, turn: String(turns).split(',')[0] as string })),
+      ),
+  );
+}
+
+function readSamples(data: string): Sample[] {
+  return readJson(join(data, 'locomo', 'locomo10.json'));
 }
 
 /** Reads "1:56 pm on 8 May, 2023". */
