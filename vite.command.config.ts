@@ -11,7 +11,6 @@ const FOLDER = resolve('dist/cli');
 const AT_START = [
   'cli/run.js',
   'cli/commands/hook.js',
-  'store/open-reader.js',
   'engine/local/query.js',
   'storage/sqlite/sqlite-dialect.js',
 ];

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openStore } from '../src/index.js';
-import { lockWorker } from '../src/integrations/hooks/worker-lock.js';
+import { lockWorker } from '../src/integrations/hooks/hook-state.js';
 import { groupBy } from '../src/memory/collections.js';
 import { hookFolder } from '../src/store/hook-files.js';
 import { claudeCodeTranscript } from './coding/claude-code-transcript.js';

@@ -45,7 +45,7 @@ export interface Engine {
   /** Its calls count against the budget. */
   readonly isMetered: boolean;
   extract: Extractor;
-  /** The pairs come likeliest first. */
+  /** Judges how the claims of each pair relate. The pairs that are most likely to be related come first. */
   compare(pairs: Pair[], options?: LongRunning): Promise<Comparison[]>;
   /** One call to `compare` costs about the same for the pairs of a whole batch as for one candidate's. */
   readonly comparesInBulk?: boolean;
@@ -57,30 +57,30 @@ export interface Engine {
   fillField: FieldFiller;
   /** Draws insights from a cluster of memories. */
   generalise(memories: Item[], options?: LongRunning): Promise<OutputOf<'consolidate'>['insights']>;
-  /** Folds events, oldest first, into one claim that keeps their dates and these names. */
+  /** Summarises events, given oldest first, as one claim that keeps their dates and these names. */
   summarise(
     events: Item[],
     names: string[],
     options?: LongRunning,
   ): Promise<{ summary: string; notices: string[] }>;
-  /** Writes a surface from memories, weightiest first. `earlier` is one that was written from the same ones. */
+  /** Writes a surface from memories, the most important first. `earlier` is the last one, if they are unchanged. */
   writeSurface(memories: Memory[], earlier: Point[] | undefined, options?: LongRunning): Promise<Point[]>;
-  /** A second reading of deliberate words, if the engine can better the local one. */
+  /** Extracts from an explicit write again, if this engine can do better than the local one. */
   readonly refine?: Extractor;
-  /** Asks whether some words bear out each claim. There is no answer if the model fails, or shows that it can't tell. */
+  /** Asks whether each claim's evidence supports it. An answer is undefined if the model fails or proves unreliable. */
   verify?(claims: ClaimInDoubt[], options?: LongRunning): Promise<(Verification | undefined)[]>;
   /** The model that runs the tool loop when the decider is an agent. */
   readonly agent?: LanguageModel;
-  /** For steps that must cost no call, and for when a call has failed. */
+  /** The local engine, for steps that must make no model call, and as a fallback when a call fails. */
   readonly local: LocalEngine;
 }
 
 export interface LocalEngine extends Omit<Engine, 'local'> {
-  /** What the selector keeps of some turns, as a second opinion on a model's claims. */
+  /** Extracts from some turns with the selector, as a second opinion on a model's claims. */
   read(turns: Turn[], options?: LongRunning): Promise<OutputOf<'extract'>>;
-  /** The structure of statements that are kept whatever they say. Nothing for one that is not English prose. */
+  /** Finds the kind, entities and predicate of explicit statements. Undefined for one that is not English prose. */
   describe(statements: Turn[], registry: Registry, options?: LongRunning): Promise<(Draft | undefined)[]>;
-  /** Whether each message supports its claim. Nothing in plain mode. */
+  /** Whether each message supports its claim. Undefined in plain mode. */
   support(
     claims: { said: string; claim: string; speaker?: string }[],
     options?: LongRunning,
@@ -91,7 +91,7 @@ export interface LocalEngine extends Omit<Engine, 'local'> {
 
 export interface ClaimInDoubt {
   claim: string;
-  /** The words that it rests on, in the order in which they were said. */
+  /** Its evidence, in the order in which it was said. */
   said: { speaker: string; at: string | null; text: string }[];
   /** The stored claim that it would change. */
   known?: string;
@@ -105,7 +105,7 @@ export interface Batch {
   episodes: Episode[];
   /** The turns just before them in their conversations, which were read in an earlier batch. */
   context: Episode[];
-  /** They were read before, so the memories made from them must not pass for known facts. */
+  /** The episodes were extracted before, so the memories made from them must not be shown as known facts. */
   isReread?: boolean;
 }
 
@@ -115,7 +115,7 @@ export interface Extraction {
   /** Items that failed a check, with the episodes that they cite. */
   rejected: { reason: string; episodeIds?: string[] }[];
   notices: string[];
-  /** The ids of episodes that the engine could not read in full, so that its silence about them means nothing. */
+  /** The ids of episodes that the engine could not read in full. They may hold facts that it did not report. */
   unread?: string[];
 }
 
@@ -137,7 +137,7 @@ export interface FieldRequest {
   memories: AnswerSource[];
 }
 
-/** Reads the values of a profile's field from some memories, and cites them by handle. It gives none when unsure. */
+/** Reads the values of a profile's field from some memories, and cites them by handle. It returns none when unsure. */
 export type FieldFiller = (
   request: FieldRequest,
   options?: LongRunning,

@@ -10,7 +10,7 @@ import type { Store } from '../store/open-store.js';
 import type { StoreOptions } from '../store/store-options.js';
 import type { SubjectMemory } from '../store/subject-memory.js';
 import type { Command } from './command.js';
-import { errorStyle, ProgressLine, safe } from './output/terminal.js';
+import { errorStyle, morePages, ProgressLine, safe } from './output/terminal.js';
 import { type CliSettings, readSettings, toStoreOptions } from './settings.js';
 
 export const EXIT = {
@@ -157,9 +157,32 @@ export class Cli {
     this.print(await this.withMemory(call), render);
   }
 
-  /** Prints JSON, with or without `--json`. */
-  printJson(result: unknown): void {
-    this.print(result, (value) => inertJson(value, 2));
+  /** Calls a method that lists things, and prints each item. `empty` is printed if there is none. */
+  printPage<Item>(
+    call: (memory: SubjectMemory) => Promise<{ items: Item[]; nextCursor?: string | null }>,
+    render: (items: Item[]) => string[],
+    empty: string,
+  ): Promise<void> {
+    return this.printResult(call, ({ items, nextCursor = null }) =>
+      items.length > 0 ? [...render(items), ...morePages(nextCursor)] : empty,
+    );
+  }
+
+  /** Calls a method whose result has notices, and prints them before the result. */
+  async printWithNotices<Result extends { notices: string[] }>(
+    call: (memory: SubjectMemory) => Promise<Result>,
+    render: (result: Result) => string | string[],
+  ): Promise<void> {
+    const result = await this.withMemory(call);
+    this.notify(...result.notices);
+    this.print(result, render);
+  }
+
+  /** Asks before a change. If the user declines, the command's exit code is a failure. */
+  async confirm(question: string): Promise<boolean> {
+    const isConfirmed = await confirmed(question);
+    if (!isConfirmed) this.exitCode = EXIT.failure;
+    return isConfirmed;
   }
 
   /** Prints notices on stderr, so that they stay out of pipes. */

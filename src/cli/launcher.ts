@@ -5,7 +5,7 @@
 // Node 22, and holds only the top level of a module. So the bundle's chunks are scripts in the SystemJS format, for
 // which V8 can save every function that has run. The cache lies beside each chunk, as Python's does.
 
-// An import of a built-in module would load all of its lazy parts.
+// `import` would read every export of a built-in module, which loads the parts that Node otherwise loads lazily.
 const builtinModule = process.getBuiltinModule ?? (await requiringBuiltins());
 const { dirname } = builtinModule('node:path');
 const { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } =

@@ -1,5 +1,5 @@
 import { CommanderError, Option } from 'commander';
-import { messageOf, SedimentError } from '../memory/errors.js';
+import { codeOf, messageOf, SedimentError } from '../memory/errors.js';
 import { VERSION } from '../version.js';
 import { Cli, type DefineCommand, EXIT, EXIT_OF_ERROR } from './cli.js';
 import { Command, GROUPS } from './command.js';
@@ -120,7 +120,7 @@ function splitAtCommand(args: string[]): { leading: Record<string, unknown>; res
 /** Prints an error on stderr, and with `--json` on stdout too. Returns the exit code. */
 function reportFailure(cli: Cli, error: unknown, command: Command | undefined): number {
   if (error instanceof CommanderError) return reportUsage(cli, error);
-  const code = error instanceof SedimentError ? error.code : 'internal';
+  const code = codeOf(error);
   const message =
     code === 'aborted'
       ? 'Interrupted. Run the command again to carry on.'

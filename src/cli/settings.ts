@@ -86,32 +86,17 @@ export function readSettings(
 }
 
 export function toStoreOptions(settings: CliSettings): StoreOptions {
-  const {
-    db,
-    subject: _subject,
-    alsoRead: _alsoRead,
-    scope: _scope,
-    speaker: _speaker,
-    capture: _capture,
-    webhook: _webhook,
-    webhookSecret: _webhookSecret,
-    budgetCallsPerDay,
-    budgetTokensPerDay,
-    batchMessages,
-    batchQuietMs,
-    embedder,
-    selector,
-    comparer,
-    reader,
-    ...same
-  } = settings;
+  const { subject, alsoRead, scope, speaker, capture, webhook, webhookSecret, ...forStore } = settings;
+  const { db, budgetCallsPerDay, budgetTokensPerDay, batchMessages, batchQuietMs, ...same } = forStore;
+  // For these roles `true` means the default model.
+  const model = (setting?: string | boolean) => (setting === true ? undefined : setting);
   return {
     ...same,
     database: db,
-    embedder: embedder === true ? undefined : embedder,
-    selector: selector === true ? undefined : selector,
-    comparer: comparer === true ? undefined : comparer,
-    reader: reader === true ? undefined : reader,
+    embedder: model(same.embedder),
+    selector: model(same.selector),
+    comparer: model(same.comparer),
+    reader: model(same.reader),
     budget: { callsPerDay: budgetCallsPerDay, tokensPerDay: budgetTokensPerDay },
     batch: { messages: batchMessages, quietMs: batchQuietMs },
   };

@@ -2,7 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Binding } from '../ledger/binding.js';
 import { type ClaimedSubject, claimSubject, holdLease, postponeSubject } from '../ledger/work/lease.js';
-import { messageOf, SedimentError } from '../memory/errors.js';
+import { type SedimentError, toSedimentError } from '../memory/errors.js';
 import type { ConsolidationReport } from '../memory/reports/status.js';
 import type { Workspace } from '../workspace.js';
 
@@ -44,8 +44,7 @@ export function consolidateInBackground(host: BackgroundHost, options: Backgroun
   let wake = (): void => {};
 
   function report(cause: unknown, subject?: string): void {
-    const known = cause instanceof SedimentError ? cause : host.storage.dialect.explain(cause);
-    options.onError(known ?? new SedimentError('internal', messageOf(cause), { cause }), subject);
+    options.onError(toSedimentError(cause, host.storage.dialect.explain), subject);
   }
 
   function begin({ subject, token }: ClaimedSubject): void {

@@ -107,6 +107,18 @@ export const exportOptionsSchema = z.strictObject({
 });
 export type ExportOptions = z.infer<typeof exportOptionsSchema>;
 
+/** Refuses what an export can't be written to. */
+export function requireDestination(destination: unknown): void {
+  const isStream = destination instanceof WritableStream || typeof Object(destination).write === 'function';
+  if (!isStream && (typeof destination !== 'string' || destination === ''))
+    throw new SedimentError('invalid_input', "destination: must be a file's path or a writable stream.");
+}
+
+/** The format of an export whose options name none. */
+export function defaultExportFormat(destination: unknown): 'markdown' | 'jsonl' {
+  return typeof destination === 'string' && /\.(?:md|markdown)$/i.test(destination) ? 'markdown' : 'jsonl';
+}
+
 export const exportReportSchema = z.object({
   format: z.enum(exportFormats),
   records: count,

@@ -25,7 +25,7 @@ const NONE = ["'none'"];
 /** The whole server as a `fetch` handler. */
 export function createApp(services: Services): Hono<HttpEnv> {
   const { store, settings, metrics } = services;
-  // Routing sees the path undecoded, so that no character in a subject's name can steer it.
+  // Routes match the undecoded path, so that an encoded slash in a subject's name can't select another route.
   const app = new Hono<HttpEnv>({ getPath: ({ url }) => new URL(url).pathname });
   app.onError(failureResponse);
   app.notFound(() =>
@@ -51,7 +51,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
     }),
   );
   const origins = knownOrigins(settings.allowOrigin);
-  // MCP asks that the origin be checked on every connection, with a key or without.
+  // The MCP specification requires an origin check on every connection, even one with a key.
   if (settings.requireKey) for (const path of MCP_PATHS) app.use(path, origins);
   else app.use(localOnly(), origins);
   if (settings.allowOrigin.length > 0) {
@@ -76,8 +76,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
     return context.json(document);
   });
   app.get('/healthz', async (context) => {
-    const { gate, storage } = internalsOf(store);
-    await gate.run(() => storage.database.selectFrom('subjects').select('revision').limit(1).execute());
+    await internalsOf(store).ping();
     return context.json({ status: 'ok' });
   });
   app.get('/metrics', identify, async (context) => {
@@ -89,7 +88,7 @@ export function createApp(services: Services): Hono<HttpEnv> {
   return app;
 }
 
-/** Adds the routes, and tells a caller who uses another verb on their paths which ones there are. */
+/** Adds the routes. Any other verb on one of their paths gets a 405 that lists the allowed ones. */
 function addRoutes(app: Hono<HttpEnv>, routes: Route[]): void {
   for (const route of routes) app.on(...route);
   for (const path of new Set(routes.map(([, path]) => path))) {
@@ -122,11 +121,11 @@ function observe({ metrics, log }: Services): MiddlewareHandler<HttpEnv> {
   };
 }
 
-const ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+const WEB_ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
 
 /** Serves the built page. It holds no data, so it needs no key. */
 function addWebPage(app: Hono<HttpEnv>): void {
-  if (!existsSync(ROOT)) {
+  if (!existsSync(WEB_ROOT)) {
     app.get('/', (context) => context.text('The page has not been built. Run: npm run build', 404));
     return;
   }
@@ -137,9 +136,9 @@ function addWebPage(app: Hono<HttpEnv>): void {
     async (context, next) => {
       await next();
       // An asset's name changes with its content.
-      const lasting = context.res.ok && context.req.param('file');
-      context.header('Cache-Control', lasting ? 'max-age=31536000, immutable' : 'no-cache');
+      const isImmutable = context.res.ok && context.req.param('file');
+      context.header('Cache-Control', isImmutable ? 'max-age=31536000, immutable' : 'no-cache');
     },
-    serveStatic({ root: ROOT }),
+    serveStatic({ root: WEB_ROOT }),
   );
 }

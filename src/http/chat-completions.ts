@@ -1,9 +1,10 @@
 import { createParser } from 'eventsource-parser';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
+import { parseFields } from '../formats/messages/fields.js';
 import { type Turn, textOf } from '../integrations/chat-turns.js';
 
-// The little that the proxy reads of OpenAI's Chat Completions format. Judging a request is left to the upstream.
+// The parts of OpenAI's Chat Completions format that the proxy reads. Validating a request is left to the upstream.
 
 const contentSchema = z.union([
   z.string(),
@@ -19,22 +20,22 @@ type ChatMessage = z.infer<typeof messageSchema>;
 
 const requestSchema = z.object({ messages: z.array(messageSchema) });
 
-const said = z.object({ content: contentSchema.nullish() }).nullish();
+const saidSchema = z.object({ content: contentSchema.nullish() }).nullish();
 const replySchema = z.object({
   error: z.unknown().optional(),
   choices: z
     .array(
       z.object({
         index: z.number().nullish(),
-        message: said,
-        delta: said,
+        message: saidSchema,
+        delta: saidSchema,
         finish_reason: z.string().nullish(),
       }),
     )
     .nullish(),
 });
 
-/** None if the body is no chat request. */
+/** A chat request's messages. Empty if the body is not a chat request. */
 export function messagesOf(body: unknown): ChatMessage[] {
   return requestSchema.safeParse(body).data?.messages ?? [];
 }
@@ -46,7 +47,10 @@ export function spokenTurns(messages: ChatMessage[]): (Turn & { name?: string })
   );
 }
 
-/** Puts recalled text at the head of the user's latest message. The rest stays as written, down to a 64-bit seed. */
+/**
+ * Prepends recalled text to the user's latest message. The JSON is edited as text, since parsing it would round a
+ * 64-bit seed.
+ */
 export function withRecalled(body: string, messages: ChatMessage[], text: string): string {
   const place = messages.findLastIndex(({ role }) => role === 'user');
   const content = messages[place]?.content;
@@ -64,7 +68,7 @@ export function replyOf(json: string): string {
   return wordsOf(readChoice(json).choice?.message?.content);
 }
 
-/** Gathers the text of a streamed reply's first choice, and gives it at the finish; none of it after an error. */
+/** Collects a streamed reply's first choice. The reader returns its text once it is complete, or '' after an error. */
 export function replyReader(): (chunk: Uint8Array) => string | undefined {
   const decoder = new TextDecoder();
   let text = '';
@@ -83,18 +87,10 @@ export function replyReader(): (chunk: Uint8Array) => string | undefined {
   };
 }
 
+/** An upstream may send anything, such as `[DONE]`. Text that isn't JSON has no choice. */
 function readChoice(json: string) {
-  const { error, choices } = replySchema.safeParse(parseLeniently(json)).data ?? {};
+  const { error, choices } = replySchema.safeParse(parseFields(json)).data ?? {};
   return { error, choice: choices?.find(({ index }) => !index) };
-}
-
-/** An upstream may send anything, such as `[DONE]`. What isn't JSON holds no words, and is passed on all the same. */
-function parseLeniently(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return json;
-  }
 }
 
 function wordsOf(content: ChatMessage['content']): string {

@@ -1,7 +1,7 @@
-import { type ErrorCode, SedimentError } from '../memory/errors.js';
+import { codeOf, type ErrorCode, SedimentError } from '../memory/errors.js';
 import { type Failure, STATUS_OF_ERROR } from './protocol.js';
 
-/** A request that was turned away before any of it was done, so it is safe to send again. */
+/** The request was refused before any work began, so it is safe to retry. */
 export class Refusal extends SedimentError {
   constructor(
     code: ErrorCode,
@@ -12,11 +12,7 @@ export class Refusal extends SedimentError {
   }
 }
 
-export function codeOf(error: unknown): ErrorCode {
-  return error instanceof SedimentError ? error.code : 'internal';
-}
-
-/** An unforeseen error's message may hold anything, so it isn't sent. */
+/** The body of an error response. An unexpected error's message is withheld, since it could contain anything. */
 export function toFailure(error: unknown): Failure {
   const code = codeOf(error);
   const message =
@@ -32,7 +28,7 @@ export function failureResponse(error: unknown): Response {
   return response;
 }
 
-/** What a log may hold of an error: its kind and where it arose, but not its message, which can quote users. */
+/** An error's type and stack, for the log. Its message is left out, since it may quote users' text. */
 export function describeForLog(error: unknown): { code: ErrorCode; cause?: string; stack?: string[] } {
   const code = codeOf(error);
   if (code !== 'internal') return { code };

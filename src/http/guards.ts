@@ -8,7 +8,7 @@ import type { SubjectMemory } from '../store/subject-memory.js';
 import { Refusal } from './failure.js';
 import type { HttpEnv, ServerSettings } from './services.js';
 
-/** Sets the request's grant, and counts it against the caller's rate. A key that is sent always counts. */
+/** Sets the request's grant, and applies the rate limit. A key that is sent is checked even if none is required. */
 export function authenticate(store: Store, settings: ServerSettings): MiddlewareHandler<HttpEnv> {
   const internals = internalsOf(store);
   const takeToken = rateLimiter(settings.rateLimit);
@@ -16,7 +16,7 @@ export function authenticate(store: Store, settings: ServerSettings): Middleware
   return async (context, next) => {
     const header = credentialsOf(context.req);
     const secret = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
-    // Looked up each time, so that a revocation holds at once on every server.
+    // The key is not cached, so that a revocation takes effect at once on every server.
     const key = secret ? await internals.gate.run(() => findKey(internals, secret)) : undefined;
     takeToken(key?.id ?? context.env?.incoming?.socket.remoteAddress ?? '');
     if (!key && header !== undefined)
@@ -33,7 +33,7 @@ export function authenticate(store: Store, settings: ServerSettings): Middleware
   };
 }
 
-/** OpenAI's clients insist on some key, so on their routes one that isn't ours counts as none. */
+/** OpenAI's clients always send some key, so the proxy's routes ignore one that is not Sediment's. */
 function credentialsOf(request: HonoRequest): string | undefined {
   const header = request.header('authorization');
   const isProxied = /^\/v1\/subjects\/[^/]+\/openai\//.test(request.path);
@@ -46,7 +46,7 @@ export function authorize(grant: Grant, subject: string, access: Access): void {
     throw new SedimentError('forbidden', 'The key may only read.');
 }
 
-/** The way by which every route opens a subject, so that none can forget those that it also reads. */
+/** Opens a subject, if the key covers those in `alsoRead`. Every route uses this, so none can skip the check. */
 export function openSubject(
   store: Store,
   grant: Grant,
@@ -60,7 +60,7 @@ export function openSubject(
 
 const MINUTE_MS = 60_000;
 
-/** A token bucket for each caller, which holds a minute's worth. The function that it gives takes one token. */
+/** A token bucket for each caller, with room for one minute's requests. Returns a function that takes one token. */
 export function rateLimiter(perMinute: number, now = () => performance.now()): (caller: string) => void {
   const buckets = new LRUCache<string, { tokens: number; at: number }>({ max: 100_000 });
   return (caller) => {
@@ -93,8 +93,8 @@ function hostOf(request: HonoRequest): { host: string; hostname: string } {
 }
 
 /**
- * Guards a server that asks for no key. Any web page can make a browser call loopback under a name that it
- * points there, and a proxy would hand the whole store to whoever reaches it.
+ * Protects a server that needs no key from DNS rebinding, and from a reverse proxy that would expose the whole store.
+ * It refuses a request whose host is not loopback, or that has a proxy's headers.
  */
 export function localOnly(): MiddlewareHandler<HttpEnv> {
   return async ({ req: request }, next) => {

@@ -2,14 +2,14 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { throwIfAborted } from '../memory/errors.js';
 import { Refusal } from './failure.js';
 
-/** So that work goes on even while requests never stop arriving. */
-const MOST_TURNS = 256;
+/** The longest pause for new requests, in turns of the event loop. Otherwise constant arrivals would stop all work. */
+const MAX_PAUSE_TURNS = 256;
 
-/** A turn of the event loop that takes longer ran other work, which a pause would only make requests wait for. */
+/** A longer turn means that the event loop is busy with other work. The pause then ends, since it only adds delay. */
 const IDLE_TURN_MS = 4;
 
-/** A key may hold this many places for each that is free: three quarters of them, if it is alone. */
-const KEY_PLACES_PER_FREE = 3;
+/** A key may hold this many slots for each free one. A single key can therefore take three quarters of them. */
+const KEY_SLOTS_PER_FREE = 3;
 
 export interface LaneLimits {
   concurrency: number;
@@ -17,18 +17,21 @@ export interface LaneLimits {
   maxWaitMs: number;
 }
 
-/** Whose request it is. A server that needs no key tells callers apart by subject only. */
+/** Who sent a request. Without keys, callers are distinguished by subject only. */
 export interface Caller {
   key?: string;
   subject?: string;
   signal: AbortSignal;
 }
 
-/** Runs so much work at once, lets so much wait for so long, and refuses the rest. No caller can fill it. */
+/**
+ * Admission control: it limits how many requests run and how many queue, and refuses the rest. No single caller can
+ * take every slot.
+ */
 export class Lane {
   readonly #running: Capacity;
   readonly #queued: Capacity;
-  /** Each starts its request. They are in order of arrival. */
+  /** The queued requests in order of arrival, each as a function that starts it. */
   readonly #waiters = new Map<() => void, Caller>();
   #arrivals = 0;
   #pause: Promise<void> | undefined;
@@ -51,7 +54,7 @@ export class Lane {
     if (this.#running.admits(caller)) this.#running.add(caller, 1);
     else await this.#wait(caller);
     try {
-      // A pause follows each start, so a request that finds the lane quiet begins at once.
+      // The pause comes after each start, so a request to an idle server is not delayed.
       await this.#pause;
       this.#pause ??= this.#letArrivalsIn();
       throwIfAborted(caller.signal);
@@ -74,13 +77,13 @@ export class Lane {
   }
 
   /**
-   * Work on SQLite never yields, and Node accepts one connection in each turn of its loop. Unless the loop turns
-   * freely between two pieces of work, a crowd waits unseen in the kernel, where nothing can refuse it.
+   * Lets the event loop accept new requests. SQLite's work never yields, and Node accepts one connection in each turn.
+   * Without this pause, a burst would wait in the kernel's backlog, where it can't be queued fairly or refused.
    */
   async #letArrivalsIn(): Promise<void> {
     await yieldToEvents();
     // It takes one turn to accept a connection, and one to read its request.
-    for (let turn = 0, quietTurns = 0; turn < MOST_TURNS && quietTurns < 2; turn++) {
+    for (let turn = 0, quietTurns = 0; turn < MAX_PAUSE_TURNS && quietTurns < 2; turn++) {
       const [seen, began] = [this.#arrivals, performance.now()];
       await yieldToEvents();
       if (performance.now() - began > IDLE_TURN_MS) break;
@@ -114,7 +117,7 @@ export class Lane {
 }
 
 /**
- * A number of places, shared by dynamic thresholds: a subject gets another only while it holds fewer than are free.
+ * A number of slots, shared by dynamic thresholds: a subject gets another only while it holds fewer than are free.
  * So one subject can take half, a second one half of the rest, and so on, and a newcomer still finds room.
  */
 class Capacity {
@@ -126,17 +129,17 @@ class Capacity {
 
   admits(caller: Caller): boolean {
     const free = this.size - this.taken;
-    return this.#ofSubject(caller) < free && this.#ofKey(caller) < free * KEY_PLACES_PER_FREE;
+    return this.#ofSubject(caller) < free && this.#ofKey(caller) < free * KEY_SLOTS_PER_FREE;
   }
 
   compare(one: Caller, other: Caller): number {
     return this.#ofKey(one) - this.#ofKey(other) || this.#ofSubject(one) - this.#ofSubject(other);
   }
 
-  add({ key, subject }: Caller, places: 1 | -1): void {
-    this.taken += places;
-    if (key !== undefined) tally(this.#byKey, key, places);
-    tally(this.#bySubject, subject, places);
+  add({ key, subject }: Caller, slots: 1 | -1): void {
+    this.taken += slots;
+    if (key !== undefined) tally(this.#byKey, key, slots);
+    tally(this.#bySubject, subject, slots);
   }
 
   #ofKey({ key }: Caller): number {

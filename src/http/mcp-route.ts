@@ -1,22 +1,23 @@
 import type { Handler } from 'hono';
 import { z } from 'zod';
 import type { McpOptions } from '../mcp/server.js';
-import { parseInput } from '../memory/parse-input.js';
+import { codeOf } from '../memory/errors.js';
 import { internalsOf } from '../store/open-store.js';
 import { agentOptionsSchema } from '../store/schemas.js';
-import { codeOf, describeForLog } from './failure.js';
+import { describeForLog } from './failure.js';
 import { authorize, openSubject } from './guards.js';
-import { queryReader, refuseLeftovers } from './protocol.js';
+import { queryParser } from './protocol.js';
 import { readJson } from './read-body.js';
 import { callerOf, type HttpContext, type HttpEnv, type Services } from './services.js';
 
 export const MCP_PATHS = ['/mcp', '/v1/subjects/:subject/mcp'];
 
-const querySchema = agentOptionsSchema.extend({
-  sharePersonal: z.boolean().default(true),
-  stagingTools: z.boolean().optional(),
-});
-const readQuery = queryReader(querySchema);
+const parseQuery = queryParser(
+  agentOptionsSchema.extend({
+    sharePersonal: z.boolean().default(true),
+    stagingTools: z.boolean().optional(),
+  }),
+);
 
 /** MCP over streamable HTTP. It keeps no session, so any server can answer any request. */
 export function mcpRoute(services: Services): Handler<HttpEnv> {
@@ -26,9 +27,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
     const request = context.req.raw;
     const subject = subjectOf(context, settings.subject);
     authorize(grant, subject, 'read');
-    const query = new URL(request.url).searchParams;
-    const { stagingTools, ...binding } = parseInput(querySchema, readQuery(query), 'query');
-    refuseLeftovers(query);
+    const { stagingTools, ...binding } = parseQuery(request.url);
 
     const around: McpOptions['around'] = async ({ writes }, run) => {
       try {
@@ -59,7 +58,7 @@ export function mcpRoute(services: Services): Handler<HttpEnv> {
   };
 }
 
-/** The path's subject; without one, that of a key for a single subject, or else the server's own. */
+/** The subject in the path, or else the key's if it covers only one, or else the server's default. */
 function subjectOf(context: HttpContext, fallback: string): string {
   const { subjects, prefixes } = context.var.grant;
   const keysOwn = subjects.length === 1 && prefixes.length === 0 ? subjects[0] : undefined;

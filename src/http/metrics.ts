@@ -7,7 +7,7 @@ import type { Lane } from './lane.js';
 
 const OUTCOMES = ['applied', 'duplicates', 'held', 'rejected'] as const;
 
-/** No label names a subject or a key: there may be millions, and they are private. */
+/** The Prometheus metrics. No label names a subject or a key, since there may be millions and they are private. */
 export class Metrics {
   readonly #registry = new Registry();
 
@@ -62,7 +62,7 @@ export class Metrics {
     }
   }
 
-  /** The queue's gauges are NaN while the database is away, when the other metrics are needed most. */
+  /** If the database is down, the queue's gauges are NaN and the other metrics are still served. */
   async scrape(): Promise<Response> {
     const { store } = this;
     const [messages, { subjects, waitMs }] = await store.gate

@@ -52,7 +52,7 @@ const COMPONENTS = new Map<unknown, string>([
   [failureSchema, 'Failure'],
 ]);
 
-/** Its operations are for OpenAI's clients, so Sediment's own leave them out. */
+/** The tag of the proxy's operations. They are for OpenAI's clients, so Sediment's own clients leave them out. */
 export const PROXY_TAG = 'Proxy';
 
 const STATUSES = [...new Set(Object.values(STATUS_OF_ERROR))];
@@ -234,7 +234,7 @@ function json(schema: z.ZodType): object {
   return { 'application/json': { schema: toJsonSchema(schema) } };
 }
 
-/** Replies are described as inputs too, which leaves them open to the fields that later versions add. */
+/** Responses use zod's input mode too, since it allows the extra fields that later versions may add. */
 function toJsonSchema(root: z.ZodType, { expand = false } = {}): JsonSchema {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(root, {
     io: 'input',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type ErrorCode, errorCodes, SedimentError } from '../memory/errors.js';
+import { parseInput } from '../memory/parse-input.js';
 import { nameSchema } from '../memory/records/episode.js';
 import type { Progress } from '../memory/reports/progress.js';
 import type { Method } from '../store/methods/method.js';
@@ -16,7 +17,7 @@ export interface Endpoint {
   inPath: string[];
   fields: z.ZodObject;
   fieldsIn: 'query' | 'body';
-  /** The subject's options that bear on it. They travel in the query. */
+  /** The subject's options that the method takes. They are sent in the query string. */
   subjectOptions: z.ZodObject;
 }
 
@@ -59,7 +60,7 @@ type Fields = Record<string, unknown>;
 export function writeQuery(query: URLSearchParams, fields: Fields): void {
   for (const [field, value] of Object.entries(fields)) {
     if (value === undefined || value === null) continue;
-    // An empty list is a filter too, so it leaves its name behind.
+    // An empty list is a filter too, so it is sent as `name=`.
     const items = !Array.isArray(value) ? [value] : value.length > 0 ? value : [''];
     for (const item of items) query.append(field, asText(item));
   }
@@ -70,7 +71,7 @@ function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** Makes a reader that takes a schema's fields out of a query string, each as the type that the schema wants. */
+/** Returns a function that removes a schema's fields from a query string, and converts each to the schema's type. */
 export function queryReader(schema: z.ZodObject): (query: URLSearchParams) => Fields {
   const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return (query) => {
@@ -81,6 +82,17 @@ export function queryReader(schema: z.ZodObject): (query: URLSearchParams) => Fi
       query.delete(name);
     }
     return fields;
+  };
+}
+
+/** Returns a function that validates a URL's whole query string against a schema. */
+export function queryParser<Schema extends z.ZodObject>(schema: Schema): (url: string) => z.output<Schema> {
+  const read = queryReader(schema);
+  return (url) => {
+    const query = new URL(url).searchParams;
+    const options = parseInput(schema, read(query), 'query');
+    refuseLeftovers(query);
+    return options;
   };
 }
 
@@ -96,7 +108,7 @@ function fromTexts(name: string, texts: string[], type: unknown): unknown {
   }
 }
 
-/** A misspelt filter must not pass for no filter. */
+/** Refuses unknown parameters, so that a misspelt filter is not silently ignored. */
 export function refuseLeftovers(query: URLSearchParams): void {
   const [name] = query.keys();
   if (name === undefined) return;
@@ -112,7 +124,7 @@ export const LINES_TYPE = 'application/x-ndjson';
 /** Holds an export's report as JSON, since the body is the file. */
 export const REPORT_HEADER = 'Sediment-Report';
 
-/** Says whether the proxy told the model anything: `recalled`, `empty` or `failed`. */
+/** Says whether the proxy added any context: `recalled`, `empty` or `failed`. */
 export const MEMORY_HEADER = 'Sediment-Memory';
 
 export const failureSchema = z.object({

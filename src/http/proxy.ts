@@ -1,30 +1,18 @@
 import type { Handler } from 'hono';
 import { proxy } from 'hono/proxy';
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { stableId } from '../formats/names.js';
-import {
-  DEFAULT_TIMEOUT_MS,
-  latestExchange,
-  queryOf,
-  type Turn,
-  tapReply,
-  within,
-} from '../integrations/chat-turns.js';
+import { ChatMemory } from '../integrations/chat-memory.js';
+import { DEFAULT_TIMEOUT_MS, tapReply, within } from '../integrations/chat-turns.js';
 import { SedimentError, throwIfAborted } from '../memory/errors.js';
-import { limits } from '../memory/limits.js';
-import { parseInput } from '../memory/parse-input.js';
-import { cleanText } from '../memory/text/clean-text.js';
-import { toIso } from '../memory/time.js';
 import { fetchWithoutTimeout } from '../models/remote/fetch-without-timeout.js';
 import { contextOptionsSchema } from '../recall/recall-schemas.js';
 import { addOptionsSchema } from '../store/methods/writing.js';
-import { internalsOf, type StoreInternals } from '../store/open-store.js';
+import { internalsOf } from '../store/open-store.js';
 import { subjectOptionsSchema } from '../store/schemas.js';
 import { messagesOf, replyOf, replyReader, spokenTurns, withRecalled } from './chat-completions.js';
 import { describeForLog } from './failure.js';
 import { authorize, openSubject } from './guards.js';
-import { MEMORY_HEADER, queryReader, refuseLeftovers, SUBJECTS_PATH } from './protocol.js';
+import { MEMORY_HEADER, queryParser, SUBJECTS_PATH } from './protocol.js';
 import { readJsonText } from './read-body.js';
 import { callerOf, type HttpContext, type HttpEnv, type Route, type Services } from './services.js';
 
@@ -42,28 +30,26 @@ export const chatQuerySchema = z.strictObject({
     .default(DEFAULT_TIMEOUT_MS)
     .describe('How long a reply waits for the context, and then for the capture.'),
 });
-const readQuery = queryReader(chatQuerySchema);
+const parseQuery = queryParser(chatQuerySchema);
 
 /** OpenAI's API with a subject's memory. Its other routes would reach the operator's account, and aren't offered. */
 export function proxyRoutes(services: Services): Route[] {
   return [
     ['POST', `${BASE}/chat/completions`, chatRoute(services)],
-    ['POST', `${BASE}/embeddings`, plainRoute(services, '/embeddings')],
-    ['GET', `${BASE}/models`, plainRoute(services, '/models')],
+    ['POST', `${BASE}/embeddings`, passThroughRoute(services, '/embeddings')],
+    ['GET', `${BASE}/models`, passThroughRoute(services, '/models')],
   ];
 }
 
 function chatRoute(services: Services): Handler<HttpEnv> {
   const { store, lanes, log } = services;
-  const contexts = new ContextCache(internalsOf(store));
+  const chats = new ChatMemory(internalsOf(store));
 
   return async (context) => {
     const request = context.req.raw;
     const subject = context.req.param('subject') ?? '';
-    const query = new URL(request.url).searchParams;
-    const options = parseInput(chatQuerySchema, readQuery(query), 'query');
+    const options = parseQuery(request.url);
     const { conversation, metadata, tokens, where, capture, timeoutMs, ...subjectOptions } = options;
-    refuseLeftovers(query);
     authorize(context.var.grant, subject, capture ? 'write' : 'read');
     const memory = openSubject(store, context.var.grant, subject, subjectOptions);
     const upstream = upstreamOf(services);
@@ -71,30 +57,18 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     const body = await readBody(services, context);
     const messages = messagesOf(body.value);
     const turns = spokenTurns(messages);
+    const chat = { subject, memory, options, turns, continuesLoop: messages.at(-1)?.role === 'tool' };
     const isAsked = turns.some(({ role }) => role === 'user');
     const failed = (step: string, error: unknown): undefined =>
       void log({ event: 'failure', id: context.var.requestId, step, ...describeForLog(error) });
 
-    async function recall(): Promise<string> {
-      const asked = queryOf(turns);
-      const step = {
-        key: stableId(subject, JSON.stringify(options), asked),
-        subjects: [subject, ...(options.alsoRead ?? [])],
-        continuesLoop: messages.at(-1)?.role === 'tool',
-      };
-      const build = async () => (await memory.context(asked, { tokens, where })).text;
-      return lanes.quick.run(callerOf(context), () => contexts.read(step, build));
-    }
-
     async function keep(reply: string): Promise<void> {
       if (!capture || !isAsked) return;
-      const all = [...turns, { role: 'assistant', content: reply } as const];
-      const offered = conversation ? all : latestWithIds(all);
-      const name = conversation ?? `chat-${toIso(internalsOf(store).clock().getTime()).slice(0, 10)}`;
-      const adding = memory.add(offered.slice(-limits.messagesPerAdd), { conversation: name, metadata });
-      await within(timeoutMs, adding.then(services.onWrite)).catch((error) => failed('capture', error));
+      const adding = chats.capture(chat, reply).then(services.onWrite);
+      await within(timeoutMs, adding).catch((error) => failed('capture', error));
     }
 
+    const recall = () => lanes.quick.run(callerOf(context), () => chats.recall(chat));
     const recalled = isAsked
       ? await within(timeoutMs, recall()).catch((error) => failed('context', error))
       : '';
@@ -102,7 +76,7 @@ function chatRoute(services: Services): Handler<HttpEnv> {
     const sent = withRecalled(body.text, messages, recalled ?? '');
     try {
       const response = await callUpstream(upstream, '/chat/completions', request, sent);
-      return context.newResponse(await tapped(response, request.signal, keep), response);
+      return context.newResponse(await tapResponse(response, request.signal, keep), response);
     } catch (error) {
       // What the user said is kept even when the model fails.
       await keep('');
@@ -111,8 +85,8 @@ function chatRoute(services: Services): Handler<HttpEnv> {
   };
 }
 
-/** The reply's body, unchanged. Its words are kept before the caller has all of it, so the next request finds them. */
-async function tapped(
+/** Passes the reply's body through. Its text is stored before the body ends, so the next request can recall it. */
+async function tapResponse(
   response: Response,
   signal: AbortSignal,
   keep: (reply: string) => Promise<void>,
@@ -126,25 +100,8 @@ async function tapped(
   return response.body && bytes;
 }
 
-/**
- * A chat with no name still repeats its turns: in a retry, and at each step of a tool loop. A turn's id comes from its
- * words and from the lengths of those before it, which tell one chat from another without holding their words.
- * The words are cleaned first, so that an id can't be used to test guesses at a secret.
- */
-function latestWithIds<Spoken extends Turn>(turns: Spoken[]): (Spoken & { id: string })[] {
-  const latest = latestExchange(turns);
-  const lengths = turns.map(({ content }) => content.length);
-  let before = stableId(lengths.slice(0, -latest.length).join());
-  return latest.map((turn) => {
-    const words = cleanText(turn.content);
-    const id = stableId(before, turn.role, words);
-    before = stableId(before, words.length);
-    return { ...turn, id };
-  });
-}
-
-/** For a program whose one client, with one base URL, does more than chat. Memory has no part in these. */
-function plainRoute(services: Services, path: string): Handler<HttpEnv> {
+/** Forwards a request without memory, for programs that use one base URL for more than chat. */
+function passThroughRoute(services: Services, path: string): Handler<HttpEnv> {
   return async (context) => {
     authorize(context.var.grant, context.req.param('subject') ?? '', 'read');
     const upstream = upstreamOf(services);
@@ -153,7 +110,7 @@ function plainRoute(services: Services, path: string): Handler<HttpEnv> {
   };
 }
 
-/** The lane is held while the body arrives, and not while the model thinks. */
+/** A request holds a slot while its body arrives, but not while it waits for the upstream. */
 function readBody({ lanes, settings }: Services, context: HttpContext) {
   return lanes.quick.run(callerOf(context), () => readJsonText(context, settings.maxBodyMib));
 }
@@ -163,52 +120,12 @@ function upstreamOf({ settings: { upstream, upstreamKey } }: Services): Upstream
   throw new SedimentError('not_found', 'This server has no upstream. Start it with --upstream URL.');
 }
 
-const MOST_CHARACTERS = 8_000_000;
-const CACHED_MS = 10 * 60_000;
-
-interface LoopStep {
-  /** The same at each step of a loop. */
-  key: string;
-  /** Those whose words the context may hold. */
-  subjects: string[];
-  continuesLoop: boolean;
-}
-
-/**
- * The steps of a tool loop share one context, so that the prompt they build on doesn't change. An erasure ends that,
- * whichever process made it, or else the erased words would be sent to the model again.
- */
-class ContextCache {
-  readonly #store: StoreInternals;
-  readonly #cached = new LRUCache<string, { text: string; generations: string[] }>({
-    maxSize: MOST_CHARACTERS,
-    sizeCalculation: ({ text }) => text.length + 100,
-    ttl: CACHED_MS,
-    ttlAutopurge: true,
-  });
-
-  constructor(store: StoreInternals) {
-    this.#store = store;
-  }
-
-  async read({ key, subjects, continuesLoop }: LoopStep, build: () => Promise<string>): Promise<string> {
-    const { gate, storage } = this.#store;
-    const generations = await gate.run(() => storage.search.generations(storage.database, subjects));
-    const kept = continuesLoop ? this.#cached.get(key) : undefined;
-    // A subject that has had its first message since then adds a generation, and has lost nothing.
-    if (kept?.generations.every((generation) => generations.includes(generation))) return kept.text;
-    const text = await build();
-    this.#cached.set(key, { text, generations });
-    return text;
-  }
-}
-
 interface Upstream {
   url: string;
   key?: string;
 }
 
-/** Any other header may hold our key, or tell a gateway where to send the request and whom to bill. */
+/** The request headers that are forwarded. Others may hold Sediment's key, or control a gateway's routing and billing. */
 const PASSED_HEADERS = [
   'accept',
   'user-agent',
@@ -218,10 +135,10 @@ const PASSED_HEADERS = [
   'anthropic-beta',
 ];
 
-/** These would speak for our origin. */
+/** Response headers that a browser would apply to Sediment's own origin. */
 const DROPPED_HEADERS = /^(?:set-cookie|alt-svc|strict-transport-security|access-control-.*)$/;
 
-/** Sends a request on with the operator's key, for as long as the caller waits. The reply's body is still unread. */
+/** Forwards a request with the operator's key. It has no timeout, and leaves the response's body unread. */
 async function callUpstream(
   upstream: Upstream,
   path: string,
@@ -252,7 +169,7 @@ async function callUpstream(
   return response;
 }
 
-/** Names the kind of fault, and not the address, which is the operator's business. */
+/** Reports the kind of failure, without revealing the upstream's address. */
 function upstreamFailure(cause: unknown, signal: AbortSignal): SedimentError {
   throwIfAborted(signal);
   const { code, message = 'no reason given' } = ((cause as Error).cause ??

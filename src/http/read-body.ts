@@ -3,12 +3,12 @@ import { runSteps, type Steps } from '../memory/steps.js';
 import { runInSlices } from '../storage/share-event-loop.js';
 import { type HttpContext, MIB } from './services.js';
 
-/** A request holds its turn while its body arrives, so a sender that has stalled is let go. */
+/** A request holds a slot while its body arrives, so an upload that stalls this long is dropped. */
 const STALL_MS = 30_000;
 
 /** Room for the largest `add`, with full metadata on every message. */
-const MOST_VALUES = 500_000;
-const DEEPEST = 64;
+const MAX_VALUES = 500_000;
+const MAX_DEPTH = 64;
 
 /** The body's bytes, up to a limit. A declared length past it is refused before any are read. */
 export async function* readBytes({ env, req }: HttpContext, limitMib: number): AsyncGenerator<Uint8Array> {
@@ -43,7 +43,7 @@ export async function readJson(context: HttpContext, limitMib: number): Promise<
   return (await readJsonText(context, limitMib)).value;
 }
 
-/** The body as it was written, and its value. No body reads as an empty object. */
+/** The body's text and its parsed value. An empty body is read as `{}`. */
 export async function readJsonText(
   context: HttpContext,
   limitMib: number,
@@ -53,7 +53,7 @@ export async function readJsonText(
   const steps = parseJson(chunks);
   const isLarge = chunks.reduce((size, { length }) => size + length, 0) > MIB;
   const body = isLarge ? await runInSlices(steps) : runSteps(steps);
-  checkExtent(body.value);
+  limitComplexity(body.value);
   return body;
 }
 
@@ -69,15 +69,15 @@ function* parseJson(chunks: Uint8Array[]): Steps<{ text: string; value: unknown 
   }
 }
 
-/** A small body can hold millions of values, and validation would describe the fault of each. */
-function checkExtent(body: unknown): void {
+/** Limits a body's values and depth. A few megabytes can hold millions of values, and validation would report each. */
+function limitComplexity(body: unknown): void {
   let level = [body];
   for (let depth = 0, values = 0; level.length > 0; depth++) {
     values += level.length;
-    if (values > MOST_VALUES || depth > DEEPEST) {
+    if (values > MAX_VALUES || depth > MAX_DEPTH) {
       throw new SedimentError(
         'limit_exceeded',
-        `The body may hold ${MOST_VALUES} values, nested ${DEEPEST} deep.`,
+        `The body may hold ${MAX_VALUES} values, nested ${MAX_DEPTH} deep.`,
       );
     }
     level = level.flatMap((value) => (typeof value === 'object' && value ? Object.values(value) : []));

@@ -9,7 +9,7 @@ import { listSubjects } from '../ledger/listings.js';
 import { parseInput } from '../memory/parse-input.js';
 import type { LongRunning, Progress } from '../memory/reports/progress.js';
 import type { Storage } from '../storage/storage.js';
-import { deleteSubject } from '../store/delete-subject.js';
+import { deleteSubject } from '../store/erasure.js';
 import type { Method } from '../store/methods/method.js';
 import { changesOptionsSchema } from '../store/methods/reading.js';
 import { internalsOf } from '../store/open-store.js';
@@ -22,6 +22,7 @@ import {
   endpointOf,
   GRANT_PATH,
   LINES_TYPE,
+  queryParser,
   queryReader,
   REPORT_HEADER,
   type ReplyLine,
@@ -33,7 +34,7 @@ import { callerOf, type HttpContext, type HttpEnv, type Route, type Services } f
 
 type Fields = Record<string, unknown>;
 
-/** Gives the function that a request calls. */
+/** Returns the function that a request calls. */
 type MethodOf = (memory: SubjectMemory, context: HttpContext) => (...args: never[]) => Promise<unknown>;
 
 /** A route for each method of a subject's memory, and one that deletes the subject. */
@@ -119,7 +120,7 @@ function subjectRoute(services: Services, method: Method, methodOf: MethodOf): H
   };
 }
 
-/** Reads across subjects. Each sees those that the caller's key covers. */
+/** The routes that read across subjects. Each is limited to the subjects that the caller's key covers. */
 export function storeRoutes({ store, lanes }: Services): Route[] {
   const { gate, storage } = internalsOf(store);
 
@@ -128,14 +129,12 @@ export function storeRoutes({ store, lanes }: Services): Route[] {
     schema: Schema,
     read: (storage: Storage, options: z.output<Schema>, grant: Grant) => Promise<object>,
   ): Route {
-    const readOptions = queryReader(schema);
+    const parseQuery = queryParser(schema);
     return [
       'GET',
       path,
       async (context) => {
-        const query = new URL(context.req.url).searchParams;
-        const options = parseInput(schema, readOptions(query), 'query');
-        refuseLeftovers(query);
+        const options = parseQuery(context.req.url);
         const call = () => gate.run(() => read(storage, options, context.var.grant));
         return context.json(await lanes.quick.run(callerOf(context), call));
       },
@@ -154,8 +153,8 @@ const HEARTBEAT_MS = 15_000;
 const PROGRESS_EVERY_MS = 100;
 
 /**
- * Answers with lines of progress and then the result. The reply begins with its first line, so a failure before that
- * has its proper status; a later one is the last line, and goes to `onLateError`.
+ * Streams lines of progress and then the result. The response starts with the first line, so a failure before that gets
+ * its own HTTP status. A later failure is sent as the last line, and passed to `onLateError`.
  */
 function progressReply(
   work: (onProgress: (progress: Progress) => void) => Promise<unknown>,
@@ -209,7 +208,10 @@ const FILES = {
   agents: { type: 'text/markdown; charset=utf-8', name: 'rules.md' },
 };
 
-/** Finishes the export before it sends any: a slow reader then holds no snapshot, and a cut-off file shows by its length. */
+/**
+ * Writes the whole export to a temporary file before sending it. A slow client then keeps no snapshot open, and can
+ * detect a truncated download by its length.
+ */
 async function exportReply(memory: SubjectMemory, options: ExportOptions & LongRunning): Promise<Response> {
   const pipe = new PassThrough();
   const [report, file] = await Promise.all([

@@ -26,16 +26,16 @@ const KEEP_ALIVE_MS = 65_000;
 /** Room for a large import on a slow line. */
 const UPLOAD_MS = 60 * 60_000;
 
-/** Connections that the kernel holds for us. Past it they are dropped, rather than told to try again. */
+/** How many connections may wait to be accepted. The kernel drops any more, without a response. */
 const BACKLOG = 4_096;
 
-/** A `where` filter in a query string, in a script that takes nine bytes a letter there, outgrows Node's 16 KiB. */
+/** Node's 16 KiB is too little for a `where` filter in a query string, where a character can take nine bytes. */
 const HEADER_BYTES = 128 * 1_024;
 
 export interface RunningServer {
   url: string;
   services: Services;
-  /** Takes no more requests, lets those under way finish, and gives back its leases. The store stays open. */
+  /** Stops accepting requests, waits for the running ones, and releases its leases. The store stays open. */
   stop(): Promise<void>;
 }
 

@@ -30,9 +30,9 @@ export const serverOptionsSchema = z.object({
   port: z.int().min(0).max(65_535).default(7733),
   /** Whose memory `/mcp` serves. */
   subject: z.string().min(1).default('default'),
-  /** Always so beyond loopback. */
+  /** Always true if the host is not loopback. */
   requireKey: z.boolean().default(false),
-  /** Pages elsewhere that may call the API from a browser. */
+  /** Other origins whose pages may call the API. */
   allowOrigin: z.array(originSchema).default([]),
   /** Requests a minute for each key. 0 sets no limit. */
   rateLimit: z.int().min(0).default(12_000),
@@ -57,7 +57,7 @@ export const serverOptionsSchema = z.object({
 export type ServerOptions = z.input<typeof serverOptionsSchema>;
 export type ServerSettings = z.output<typeof serverOptionsSchema>;
 
-/** Takes one event at a time. None holds users' text, a subject's name or a key. */
+/** Receives the server's log events. No event contains users' text, a subject's name or a key. */
 export type Log = (event: { event: string } & Record<string, unknown>) => void;
 
 /** How long a request may wait for its turn. */
@@ -98,7 +98,7 @@ export type HttpContext = Context<HttpEnv>;
 
 export type Route = [verb: string, path: string, handler: Handler<HttpEnv>];
 
-/** Whose share of a lane a request takes. */
+/** The key and the subject that a request is counted against in a lane. */
 export function callerOf(context: HttpContext, subject = context.req.param('subject')): Caller {
   return { key: context.var.keyId, subject, signal: context.req.raw.signal };
 }

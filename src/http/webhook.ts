@@ -2,17 +2,18 @@ import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { leaseWebhook, readFeed, readWebhookCursor, WEBHOOK_LEASE_MS } from '../ledger/feed.js';
-import { messageOf, SedimentError } from '../memory/errors.js';
+import { messageOf, SedimentError, toSedimentError } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
 import type { FeedItem } from '../memory/records/feed.js';
 import type { Storage } from '../storage/storage.js';
 
+/** How long the receiver may take to answer. */
 const ANSWER_MS = 15_000;
-/** A round begins no request after this, so that its last one ends within the lease. */
+/** A round starts no request after this long, so that its last request ends before the lease expires. */
 const ROUND_MS = (WEBHOOK_LEASE_MS - ANSWER_MS) / 2;
 /** The cursor is saved once a round, so a crash repeats no more items than this. */
 const ITEMS_PER_ROUND = 100;
-const LONGEST_BACKOFF_MS = 5 * 60_000;
+const MAX_BACKOFF_MS = 5 * 60_000;
 
 const URL_RULE = 'must begin with http:// or https://, and hold no name or password';
 const urlSchema = z
@@ -39,7 +40,7 @@ export interface WebhookOptions {
 }
 
 export interface Webhook {
-  /** Resolves when the lease has been given back. With `drain`, it first delivers what waits, up to a failure. */
+  /** Resolves once the lease is released. With `drain`, it first delivers the waiting items, unless one fails. */
   stop(options?: { drain?: boolean }): Promise<void>;
 }
 
@@ -77,8 +78,7 @@ export async function startWebhook(storage: Storage, options: WebhookOptions): P
   function report(cause: unknown): false {
     if (interruption.signal.aborted) return false;
     failures += 1;
-    const known = cause instanceof SedimentError ? cause : storage.dialect.explain(cause);
-    const error = known ?? new SedimentError('internal', messageOf(cause), { cause });
+    const error = toSedimentError(cause, storage.dialect.explain);
     onFailure(error, error.cause instanceof Response ? error.cause.status : undefined);
     return false;
   }
@@ -88,8 +88,8 @@ export async function startWebhook(storage: Storage, options: WebhookOptions): P
       const isLast = stopping.signal.aborted;
       while (!interruption.signal.aborted && (await deliverRound().catch(report)));
       if (isLast) return;
-      const waitMs = Math.min(pollMs * 2 ** failures, LONGEST_BACKOFF_MS) * (0.75 + Math.random() / 4);
-      // It rejects only to say that the stop has come.
+      const waitMs = Math.min(pollMs * 2 ** failures, MAX_BACKOFF_MS) * (0.75 + Math.random() / 4);
+      // The sleep rejects only when `stop` is called.
       await sleep(waitMs, undefined, { signal: stopping.signal }).catch(() => {});
     }
   }
@@ -125,7 +125,7 @@ async function post(url: URL, key: Buffer, item: FeedItem, signal: AbortSignal):
       'Webhook-Signature': `v1,${signature}`,
     },
     body,
-    // Only the operator chooses where items go.
+    // Redirects are not followed, so that items go only to the configured address.
     redirect: 'manual',
     signal: AbortSignal.any([signal, timeout]),
   }).catch((cause) => {

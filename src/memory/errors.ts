@@ -60,6 +60,20 @@ export function isModelFailure(error: unknown): error is SedimentError {
   );
 }
 
+/** An error's code. Anything but a `SedimentError` is `internal`. */
+export function codeOf(error: unknown): ErrorCode {
+  return error instanceof SedimentError ? error.code : 'internal';
+}
+
+/** Converts any error. `explain` converts those that it recognises, such as a database's, and the rest are `internal`. */
+export function toSedimentError(
+  cause: unknown,
+  explain?: (error: unknown) => SedimentError | undefined,
+): SedimentError {
+  if (cause instanceof SedimentError) return cause;
+  return explain?.(cause) ?? new SedimentError('internal', messageOf(cause), { cause });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,11 +1,15 @@
 import { type Binding, nowMs, writeScope } from '../ledger/binding.js';
-import type { Episode } from '../memory/records/episode.js';
+import { liveEpisodes } from '../ledger/episodes/conversations.js';
+import { toEpisode } from '../ledger/episodes/read-episodes.js';
+import { metadataValueKey } from '../ledger/keys.js';
+import { selectFrom } from '../ledger/queries.js';
+import type { CodingSession, Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
+import { ALL_SCOPES, codingClients } from '../memory/vocabulary.js';
 import type { Line, Section } from '../recall/context-text.js';
+import { shortenLine } from './display.js';
 import { specificWords } from './prompt-words.js';
-import { type PastSession, recentSessions } from './recent-sessions.js';
-import { shortenLine } from './shorten-line.js';
-import { describeFailure } from './work-state.js';
+import { describeFailure, parseWorkState, WORK_STATE_ID, type WorkState } from './work-state.js';
 
 /** After this long, a session's open to-dos and failing commands are assumed to be obsolete. */
 const TASK_STATE_MS = 30 * DAY_MS;
@@ -66,6 +70,23 @@ export async function readHandOff(
   ];
 }
 
+/** The latest sessions, each with what its hand-off would say. */
+export async function listSessions(binding: Binding, limit: number): Promise<CodingSession[]> {
+  return (await recentSessions(binding, { limit, except: [], where: {} })).map((session) => {
+    const { conversation, branch = null, last, state } = session;
+    return {
+      conversation,
+      scope: last.scope,
+      branch,
+      request: requestOf(session) ?? last,
+      last,
+      files: state.files.toReversed(),
+      todos: state.todos.map(({ text }) => text),
+      failing: state.failing.map(({ command }) => command),
+    };
+  });
+}
+
 function inFull(session: PastSession, section: Section, now: number): HandOffItem[] {
   const { messages, state } = session;
   const item = (text: string, shows: Episode[] = []): HandOffItem => ({ line: { section, text }, shows });
@@ -90,6 +111,7 @@ function inFull(session: PastSession, section: Section, now: number): HandOffIte
     turn === reply ? 'Last reply' : turn.role === 'user' ? 'Then the user' : 'Then the agent';
 
   const { todos, failing } = unfinished(session, now);
+  const todoTexts = todos.map(({ text }) => text);
   return [
     item(`Session: ${whenAndWhere(session)}`),
     ...(request ? [quote('Request', request)] : []),
@@ -97,17 +119,7 @@ function inFull(session: PastSession, section: Section, now: number): HandOffIte
     ...(state.files.length > 0
       ? [item(`Files edited: ${joinFirst(state.files.toReversed(), MAX_ITEMS.files, ', ')}`)]
       : []),
-    ...(todos.length > 0
-      ? [
-          item(
-            `Open to-dos: ${joinFirst(
-              todos.map(({ text }) => text),
-              MAX_ITEMS.todos,
-              '; ',
-            )}`,
-          ),
-        ]
-      : []),
+    ...(todos.length > 0 ? [item(`Open to-dos: ${joinFirst(todoTexts, MAX_ITEMS.todos, '; ')}`)] : []),
     ...failing.map((failure) => item(`Failing command: ${describeFailure(failure)}`)),
   ];
 }
@@ -124,7 +136,7 @@ function inBrief(session: PastSession, now: number): HandOffItem {
 }
 
 /** The first prompt with a specific word, since a session may open with "hi" or "continue". */
-export function requestOf({ messages }: PastSession): Episode | undefined {
+function requestOf({ messages }: PastSession): Episode | undefined {
   const prompts = messages.filter(({ role }) => role === 'user');
   return prompts.find(({ text }) => specificWords(text).length > 0) ?? prompts[0];
 }
@@ -147,4 +159,108 @@ function joinFirst(items: string[], max: number, separator: string): string {
 
 function timeOf(episode: Episode | undefined): number {
   return Date.parse(episode?.at ?? episode?.recordedAt ?? '');
+}
+
+/** Older sessions are not worth resuming, and the limit bounds the search. */
+const MAX_AGE_MS = 120 * DAY_MS;
+
+/** How many messages are read from each end of a session. */
+const OPENING = 12;
+const CLOSING = 40;
+
+/** As much of a coding agent's session as a hand-off needs. */
+interface PastSession {
+  conversation: string;
+  /** Its first and last messages, in order. */
+  messages: Episode[];
+  last: Episode;
+  /** The branch on which it ended. */
+  branch: string | undefined;
+  state: WorkState;
+}
+
+interface SessionFilter {
+  limit: number;
+  /** Conversations to leave out. */
+  except: string[];
+  /** Metadata that one of a session's messages must have. */
+  where: Record<string, string>;
+}
+
+/** The latest sessions in the binding's own scope, or in all, newest first. */
+async function recentSessions(
+  binding: Binding,
+  { limit, except, where }: SessionFilter,
+): Promise<PastSession[]> {
+  const { subject, scope } = binding;
+  const wanted: [string, readonly string[]][] = [
+    ['source', codingClients],
+    ...Object.entries(where).map(([key, value]): [string, string[]] => [key, [value]]),
+  ];
+  const latest = selectFrom(binding, 'episodes')
+    .select(['conversation', 'scope', 'saidAt'])
+    .where('saidAt', '>', nowMs(binding) - MAX_AGE_MS)
+    .$if(scope !== ALL_SCOPES, (query) => query.where('scope', '=', scope))
+    .where('role', '!=', 'tool')
+    // Leave out imported headless runs, which were not a person's sessions.
+    .where('origin', '!=', 'tool')
+    .where((episode) =>
+      episode.and(
+        wanted.map(([key, values]) =>
+          episode(
+            episode
+              .selectFrom('episodeMetadata as label')
+              .select('label.value')
+              .where('label.subject', '=', subject)
+              .whereRef('label.episodeId', '=', 'episodes.id')
+              .where('label.key', '=', key),
+            'in',
+            values.map(metadataValueKey),
+          ),
+        ),
+      ),
+    )
+    .orderBy('saidAt', 'desc')
+    .limit(1);
+
+  const sessions: PastSession[] = [];
+  const passed = ['', ...except];
+  // Each query continues from the time of the last, so no message is visited twice.
+  for (let before = Number.MAX_SAFE_INTEGER; sessions.length < limit; ) {
+    const row = await latest
+      .where('saidAt', '<=', before)
+      .where('conversation', 'not in', passed)
+      .executeTakeFirst();
+    if (!row) break;
+    passed.push(row.conversation);
+    before = row.saidAt as number;
+    sessions.push(...(await loadSession({ ...binding, scope: row.scope }, row.conversation)));
+  }
+  return sessions;
+}
+
+async function loadSession(binding: Binding, conversation: string): Promise<PastSession[]> {
+  const episodes = liveEpisodes(binding, conversation).where('scope', '=', binding.scope);
+  const dialogue = episodes.where('role', 'in', ['user', 'assistant']);
+  const closing = (await dialogue.orderBy('position', 'desc').limit(CLOSING).execute()).reverse();
+  const opening = await dialogue
+    .where('position', '<', closing[0]?.position ?? 0)
+    .orderBy('position')
+    .limit(OPENING)
+    .execute();
+  const state = await episodes.where('externalId', '=', WORK_STATE_ID).executeTakeFirst();
+  const messages = [...opening, ...closing].map(toEpisode);
+  const last = messages.at(-1);
+  if (!last) return [];
+  const { branch } = last.metadata;
+  return [
+    {
+      conversation,
+      messages,
+      last,
+      // Claude Code writes HEAD where there is no branch.
+      branch: typeof branch === 'string' && branch !== 'HEAD' ? branch : undefined,
+      state: parseWorkState(state?.text),
+    },
+  ];
 }

@@ -10,9 +10,9 @@ import type { SearchResult } from '../recall/hits.js';
 import { readOutdatedSpans } from '../recall/read-hits.js';
 import { search } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
+import { shortenLine } from './display.js';
 import type { CurrentSession } from './hand-off.js';
 import { asksToResume, isRelevant, specificWords } from './prompt-words.js';
-import { shortenLine } from './shorten-line.js';
 
 /**
  * Claude Code shows its model only a preview of output over 10,000 characters. This leaves room for the enclosing JSON.

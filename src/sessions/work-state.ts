@@ -1,7 +1,6 @@
 import { cleanText } from '../memory/text/clean-text.js';
 import { Command } from './commands.js';
-import { projectPath } from './project-path.js';
-import { shortenLine } from './shorten-line.js';
+import { projectPath, shortenLine } from './display.js';
 import type { Planning, Run, Step, Todo } from './transcript.js';
 
 /** The id of the episode that holds a session's state. Each new state is an edit of it. */

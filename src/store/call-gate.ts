@@ -1,4 +1,4 @@
-import { messageOf, SedimentError } from '../memory/errors.js';
+import { SedimentError, toSedimentError } from '../memory/errors.js';
 
 /** Wraps every public call, so that it throws only `SedimentError` and `close` can wait for it. */
 export class CallGate {
@@ -8,15 +8,6 @@ export class CallGate {
   /** `explain` converts the errors that it recognises, such as a database's. */
   constructor(private readonly explain?: (error: unknown) => SedimentError | undefined) {}
 
-  /** A copy of the object whose methods go through `run`. */
-  guard<Methods extends object>(methods: Methods): Methods {
-    const guarded = Object.entries(methods).map(([name, method]) => [
-      name,
-      typeof method === 'function' ? (...args: unknown[]) => this.run(() => method(...args)) : method,
-    ]);
-    return Object.fromEntries(guarded);
-  }
-
   async run<Result>(call: () => Promise<Result>): Promise<Result> {
     if (this.#closed) throw new SedimentError('unavailable', 'The store is closed.');
     const running = (async () => call())();
@@ -24,8 +15,7 @@ export class CallGate {
     try {
       return await running;
     } catch (error) {
-      if (error instanceof SedimentError) throw error;
-      throw this.explain?.(error) ?? new SedimentError('internal', messageOf(error), { cause: error });
+      throw toSedimentError(error, this.explain);
     } finally {
       this.#running.delete(running);
     }

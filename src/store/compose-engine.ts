@@ -16,7 +16,8 @@ export async function composeEngine(
 ): Promise<(binding: Binding) => Engine> {
   const backend = await openBackend(options, encoders);
   const local = localEngine(backend.local);
-  if (backend.kind === 'local') return () => ({ ...local, local });
+  const localOnly = { ...local, local };
+  if (backend.kind === 'local') return () => localOnly;
   // Imported lazily, so that hooks start faster.
   const { cardEngine, modelEngine } = await import('./model-engines.js');
   const compose = backend.kind === 'card' ? cardEngine : modelEngine;

@@ -1,8 +1,7 @@
-import type { z } from 'zod';
 import type { ToolName } from '../consolidate/agent/tool-schemas.js';
 import { readAdded } from '../formats/messages/read-added.js';
 import { UNCLOSED_SPAN } from '../formats/messages/read-message.js';
-import { requireOneDocument } from '../formats/schemas.js';
+import { requireDestination, requireOneDocument } from '../formats/schemas.js';
 import { asOwner, visibleScopes } from '../ledger/binding.js';
 import { addSignal, separate } from '../ledger/curate.js';
 import {
@@ -24,16 +23,15 @@ import { readStatus } from '../ledger/status.js';
 import { cancelJob, requireJob } from '../ledger/work/jobs.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Memory } from '../memory/records/memory.js';
-import type { EraseReport, eraseSelectorSchema } from '../memory/reports/erasure.js';
 import { nothingRemoved, removalNotices } from '../memory/text/clean-text.js';
 import { toMs } from '../memory/time.js';
-import { ALL_SCOPES, type Intent, type SignalType } from '../memory/vocabulary.js';
+import type { Intent, SignalType } from '../memory/vocabulary.js';
 import { readUsage } from '../models/usage-meter.js';
 import { buildContext } from '../recall/context.js';
 import { readSurface } from '../recall/read-surface.js';
 import { recall } from '../recall/recall.js';
 import type { Workspace } from '../workspace.js';
-import { blankBookmarks } from './hook-files.js';
+import type { CallGate } from './call-gate.js';
 import { type InputOf, parseArguments } from './methods/method.js';
 import type { AddOptions, AddResult, ChangeOptions } from './methods/writing.js';
 import { type Methods, methodList, type SubjectMemory } from './subject-memory.js';
@@ -41,16 +39,17 @@ import { type Methods, methodList, type SubjectMemory } from './subject-memory.j
 /**
  * Builds a subject's methods. Each checks the caller and the arguments against its declaration, then runs its handler.
  */
-export function subjectMemory(workspace: Workspace): SubjectMemory {
-  const bound = methodList.map(([name, method]) => [
-    name,
-    async (...args: unknown[]) => {
-      if (method.personOnly && workspace.writer === 'agent')
-        throw new SedimentError('forbidden', `Only a person or a trusted agent may ${method.personOnly}.`);
-      return handlers[name](workspace, parseArguments(method, args) as never);
-    },
-  ]);
-  return Object.fromEntries(bound);
+export function subjectMemory(workspace: Workspace, gate: CallGate): SubjectMemory {
+  const methods: Record<string, unknown> = {};
+  for (const [name, method] of methodList) {
+    methods[name] = (...args: unknown[]) =>
+      gate.run<unknown>(() => {
+        if (method.personOnly && workspace.writer === 'agent')
+          throw new SedimentError('forbidden', `Only a person or a trusted agent may ${method.personOnly}.`);
+        return handlers[name](workspace, parseArguments(method, args) as never);
+      });
+  }
+  return methods as unknown as SubjectMemory;
 }
 
 type Handler<Name extends keyof Methods> = (
@@ -76,7 +75,7 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
     await separate(workspace, id, options.from);
     return requireMemory(workspace, id);
   },
-  erase: (workspace, { options }) => erase(workspace, options),
+  erase: async (workspace, { options }) => (await import('./erasure.js')).erase(workspace, options),
 
   // Reading
   recall: (workspace, { query, options }) => recall(workspace, query, options),
@@ -104,7 +103,7 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
       scopes: visibleScopes(workspace),
     }),
   async sessions(workspace, { options }) {
-    const { listSessions } = await import('../sessions/list-sessions.js');
+    const { listSessions } = await import('../sessions/hand-off.js');
     return { items: await listSessions(workspace, options.limit) };
   },
   status: (workspace) => readStatus(workspace),
@@ -169,9 +168,7 @@ const handlers: { [Name in keyof Methods]: Handler<Name> } = {
   },
   documents: (workspace, { options }) => listDocuments(workspace, options),
   async export(workspace, { file, options }) {
-    const isStream = file instanceof WritableStream || typeof Object(file).write === 'function';
-    if (!isStream && (typeof file !== 'string' || file === ''))
-      throw new SedimentError('invalid_input', "destination: must be a file's path or a writable stream.");
+    requireDestination(file);
     return (await import('../formats/export/export-subject.js')).exportSubject(workspace, file, options);
   },
   extractionPrompt: async (workspace) =>
@@ -213,35 +210,4 @@ function amending(intent: Intent) {
 async function recordSignal(workspace: Workspace, id: string, type: SignalType): Promise<Memory> {
   await addSignal(workspace, id, type);
   return requireMemory(workspace, id);
-}
-
-async function erase(
-  workspace: Workspace,
-  selector: z.output<typeof eraseSelectorSchema>,
-): Promise<EraseReport> {
-  const { keep, dryRun, everything, conversation, externalId, speaker } = selector;
-  // Consolidate first, since memories can't be extracted once the text is gone.
-  if (keep && !dryRun) {
-    const { pending, paused, failedBatches } = await handlers.consolidate(workspace, { options: {} });
-    if (pending > 0 && (paused || failedBatches.length > 0)) {
-      throw new SedimentError(
-        'model_unavailable',
-        `${pending} messages could not be read for memories yet, so nothing was erased.`,
-      );
-    }
-  }
-  const reach = workspace.namesScope ? workspace.scope : ALL_SCOPES;
-  const report = await (await import('../ledger/erase/erase.js')).erase(workspace, selector, reach);
-  const { hookFolder } = workspace.settings;
-  if (!hookFolder || dryRun || externalId !== undefined || !(everything || conversation || speaker))
-    return report;
-  blankBookmarks(
-    hookFolder,
-    ({ subject, scope, ...bookmark }) =>
-      subject === workspace.subject &&
-      [ALL_SCOPES, scope].includes(reach) &&
-      (conversation === undefined || conversation === bookmark.session) &&
-      (speaker === undefined || speaker === bookmark.speaker),
-  );
-  return report;
 }

@@ -9,10 +9,10 @@ import { differInDetail } from '../memory/rules/grounding.js';
 import { fillByModel } from '../recall/profile/fill-by-model.js';
 import type { Engine, Extractor, LocalEngine } from '../roles.js';
 
-/** What a tuned model reads in one call. */
+/** How many tokens of episodes a tuned model reads in one call. */
 const CARD_BATCH_TOKENS = 1_500;
-/** A tuned model is asked about the likeliest few only, since each pair costs a call. */
-const PAIRS_FOR_A_CARD = 3;
+/** A tuned model compares only the first few pairs, since each costs a call. */
+const CARD_MAX_PAIRS = 3;
 const RELATED_MEMORIES = 12;
 
 /** A general model, with our own prompts. */
@@ -31,7 +31,7 @@ export function modelEngine(backend: ModelBackend, local: LocalEngine, language?
     compare: async (pairs, options) =>
       compareOpenPairs(model, pairs, await local.compare(pairs, options), options?.signal),
     comparesInBulk: true,
-    // A confirmation changes no words, so it is worth no call.
+    // If no claim has changed, the earlier surface is reused without a call.
     writeSurface: async (memories, earlier, options) =>
       earlier ?? writePoints(model, memories, language, options?.signal),
   };
@@ -49,7 +49,7 @@ export function cardEngine(backend: ModelBackend, local: LocalEngine): Engine {
     refine: extract,
     async compare(pairs, options) {
       const comparisons = await local.compare(pairs, options);
-      for (const [index, { earlier: a, later: b }] of pairs.slice(0, PAIRS_FOR_A_CARD).entries()) {
+      for (const [index, { earlier: a, later: b }] of pairs.slice(0, CARD_MAX_PAIRS).entries()) {
         const { verdict, confidence } = await operations.reconcile({ a, b }, options);
         // A model may call "20 seats" and "30 seats" the same, and the second would be lost.
         if (verdict !== 'duplicate' || !differInDetail(a.text, b.text))
@@ -71,7 +71,7 @@ function promptedEngine({ model, operations }: ModelBackend, local: LocalEngine)
     parseQuery: operations.query,
     answer: operations.answer,
     async generalise(items, options) {
-      // A model is shown only the text.
+      // The model sees only the text, so a superseded memory is marked in it.
       const memories = items.map((item) =>
         item.supersededBy ? { ...item, text: `${item.text} (no longer true)` } : item,
       );

@@ -72,6 +72,8 @@ export interface StoreInternals {
   readonly gate: CallGate;
   readonly clock: () => Date;
   workspace(subject: string, options?: SubjectOptions): Workspace;
+  /** Throws if the database doesn't answer. */
+  ping(): Promise<unknown>;
 }
 
 const internals = new WeakMap<Store, StoreInternals>();
@@ -83,7 +85,7 @@ export function internalsOf(store: Store): StoreInternals {
 }
 
 /**
- * Opens a store, which it creates or upgrades if need be. Close it when you are done.
+ * Opens a store, and creates or upgrades it if necessary. Close it when you are done.
  *
  * @example
  * const store = await openStore({ database: 'memory.db' });
@@ -158,13 +160,13 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
 
   let closing: Promise<void> | undefined;
   const store: Store = {
-    subject: (id, subjectOptions) => gate.guard(subjectMemory(workspace(id, subjectOptions))),
+    subject: (id, subjectOptions) => subjectMemory(workspace(id, subjectOptions), gate),
     subjects: (filter = {}) =>
       gate.run(() => listSubjects(storage, parseInput(subjectsOptionsSchema, filter, 'options'))),
     changes: (page = {}) =>
       gate.run(() => readFeed(storage, parseInput(changesOptionsSchema, page, 'options'))),
     deleteSubject: (id, request = {}) =>
-      gate.run(async () => (await import('./delete-subject.js')).deleteSubject({ workspace }, id, request)),
+      gate.run(async () => (await import('./erasure.js')).deleteSubject({ workspace }, id, request)),
     backup: (path, longRunning) =>
       gate.run(async () => (await import('../storage/sqlite/backup.js')).backUp(storage, path, longRunning)),
     doctor: (request = {}) =>
@@ -184,6 +186,8 @@ export async function openStore(options: StoreOptions = {}): Promise<Store> {
       return closing;
     },
   };
-  internals.set(store, { storage, gate, clock, workspace });
+  const ping = () =>
+    gate.run(() => storage.database.selectFrom('subjects').select('revision').limit(1).execute());
+  internals.set(store, { storage, gate, clock, workspace, ping });
   return store;
 }

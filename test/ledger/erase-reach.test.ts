@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Bookmarks } from '../../src/integrations/hooks/bookmarks.js';
-import { subjectMemory } from '../../src/store/handlers.js';
+import { erase } from '../../src/store/erasure.js';
 import { databases, scratchFolder } from '../support/databases.js';
 import { rawContents } from '../support/raw-contents.js';
 import { applying, stage } from '../support/staging.js';
@@ -147,7 +147,7 @@ describe.each(databases)('how far erasure reaches on $name', ({ create }) => {
       await say(within(scope), 'I live in Leeds.');
       new Bookmarks(folder).mark({ subject: 'tester', scope, transcript: join(folder, scope) });
     }
-    await subjectMemory(own).erase({ everything: true });
+    await erase(own, { everything: true });
     const bookmarks = readdirSync(folder)
       .map((name) => readFileSync(join(folder, name), 'utf8'))
       .join();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished, vi } from 'vitest';
-import { hasWorker, lockWorker } from '../../src/integrations/hooks/worker-lock.js';
+import { hasWorker, lockWorker } from '../../src/integrations/hooks/hook-state.js';
 import { MAIN } from './cli.js';
 
 /** A folder that passes for a clone of the remote. */

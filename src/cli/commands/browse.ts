@@ -1,4 +1,4 @@
-import type { CodingSession } from '../../memory/records/episode.js';
+import type { CodingSession, DocumentSummary, Episode } from '../../memory/records/episode.js';
 import type { FeedPage } from '../../memory/records/feed.js';
 import type { TimelineEntry } from '../../memory/records/memory.js';
 import { GLOBAL_SCOPE } from '../../memory/vocabulary.js';
@@ -24,7 +24,7 @@ import {
 } from '../command.js';
 import { episodeSource } from '../output/hits.js';
 import { day, renderChange, renderInFull, renderMemories } from '../output/memories.js';
-import { details, morePages, oneLine, paragraphs, plural, safe, style } from '../output/terminal.js';
+import { details, oneLine, paragraphs, plural, safe, style } from '../output/terminal.js';
 
 const listMemories: DefineCommand = (command, cli) => {
   withPageOptions(withViewOptions(command))
@@ -76,10 +76,10 @@ const timeline: DefineCommand = (command, cli) => {
     .addHelpText('after', '\nA "~" marks the day on which an undated event was told.')
     .examples('sediment timeline --after 2026-01-01')
     .action((options: TimelineOptions) =>
-      cli.printResult(
+      cli.printPage(
         (memory) => memory.timeline(options),
-        ({ items, nextCursor }) =>
-          items.length > 0 ? [...items.map(renderEntry), ...morePages(nextCursor)] : 'No events.',
+        (items) => items.map(renderEntry),
+        'No events.',
       ),
     );
 };
@@ -119,18 +119,7 @@ const messages: DefineCommand = (command, cli) => {
     .description('list stored messages, conversation by conversation')
     .examples('sediment messages --conversation chat-1', "sediment messages --where 'priority>=2'")
     .action((options: MessagesOptions) =>
-      cli.printResult(
-        (memory) => memory.messages(options),
-        ({ items, nextCursor }) =>
-          items.length === 0
-            ? 'No messages.'
-            : [
-                ...paragraphs(
-                  items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)]),
-                ),
-                ...morePages(nextCursor),
-              ],
-      ),
+      cli.printPage((memory) => memory.messages(options), renderEpisodes, 'No messages.'),
     );
 };
 
@@ -142,13 +131,13 @@ const episodes: DefineCommand = (command, cli) => {
     .option('--around <n>', 'how many turns to add on each side (default: 0)', integer)
     .examples('sediment episodes e_0my2orddvdye7rby --around 2')
     .action((id: string, options: EpisodesOptions) =>
-      cli.printResult(
-        (memory) => memory.episodes(id, options),
-        ({ items }) =>
-          paragraphs(items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)])),
-      ),
+      cli.printPage((memory) => memory.episodes(id, options), renderEpisodes, ''),
     );
 };
+
+function renderEpisodes(items: Episode[]): string[] {
+  return paragraphs(items.map((episode) => [style.dim(episodeSource(episode)), safe(episode.text)]));
+}
 
 const documents: DefineCommand = (command, cli) => {
   withPageOptions(command)
@@ -156,22 +145,22 @@ const documents: DefineCommand = (command, cli) => {
     .description('list the documents that were imported with --document')
     .examples('sediment documents', 'sediment erase --document travel')
     .action((options: PageOptions) =>
-      cli.printResult(
+      cli.printPage(
         (memory) => memory.documents(options),
-        ({ items, nextCursor }) => {
-          const lines = items.map(({ name, scope, sections, updatedAt }) => {
-            const about = details(
-              plural(sections, 'section'),
-              day(updatedAt),
-              scope !== GLOBAL_SCOPE && oneLine(scope),
-            );
-            return `${oneLine(name)}  ${style.dim(about)}`;
-          });
-          return lines.length > 0 ? [...lines, ...morePages(nextCursor)] : 'No documents.';
-        },
+        (items) => items.map(renderDocument),
+        'No documents.',
       ),
     );
 };
+
+function renderDocument({ name, scope, sections, updatedAt }: DocumentSummary): string {
+  const about = details(
+    plural(sections, 'section'),
+    day(updatedAt),
+    scope !== GLOBAL_SCOPE && oneLine(scope),
+  );
+  return `${oneLine(name)}  ${style.dim(about)}`;
+}
 
 const sessions: DefineCommand = (command, cli) => {
   command
@@ -180,9 +169,10 @@ const sessions: DefineCommand = (command, cli) => {
     .option('--limit <n>', 'how many to show (default: 20)', integer)
     .examples('sediment sessions', 'sediment --scope ferry --json sessions --limit 1')
     .action((options: SessionsOptions) =>
-      cli.printResult(
+      cli.printPage(
         (memory) => memory.sessions(options),
-        ({ items }) => (items.length > 0 ? items.flatMap(renderSession) : 'No recent sessions.'),
+        (items) => items.flatMap(renderSession),
+        'No recent sessions.',
       ),
     );
 };

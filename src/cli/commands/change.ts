@@ -1,5 +1,6 @@
 import { Argument } from 'commander';
 import { SedimentError } from '../../memory/errors.js';
+import type { Memory } from '../../memory/records/memory.js';
 import type {
   DeleteSubjectOptions,
   DeletionReport,
@@ -7,7 +8,7 @@ import type {
   EraseSelector,
 } from '../../memory/reports/erasure.js';
 import { type ChangeOptions, feedbackSchema } from '../../store/methods/writing.js';
-import { confirmed, type DefineCommand, EXIT, textFrom } from '../cli.js';
+import { type DefineCommand, EXIT, textFrom } from '../cli.js';
 import { GROUPS, keyValue, list, time, withChangeOptions } from '../command.js';
 import { renderMemory, renderOutcome } from '../output/memories.js';
 import { details, indent, oneLine, plural, style } from '../output/terminal.js';
@@ -39,24 +40,6 @@ const correct: DefineCommand = (command, cli) => {
     });
 };
 
-const retract: DefineCommand = changeState(
-  'retract',
-  'mark a memory as no longer true, keeping its history',
-  'Sold the car',
-);
-
-const resolveMemory: DefineCommand = changeState(
-  'resolve',
-  'mark a question or an assumption as settled',
-  'We chose Postgres',
-);
-
-const reopen: DefineCommand = changeState(
-  'reopen',
-  'make a resolved memory active again',
-  'The vendor withdrew',
-);
-
 const confirm: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.change)
@@ -74,21 +57,15 @@ const feedback: DefineCommand = (command, cli) => {
     .addArgument(new Argument('<verdict>', 'how it turned out').choices(feedbackSchema.options))
     .examples('sediment feedback m_0my2orddvdye7rby helpful')
     .action((id: string, verdict: 'helpful' | 'harmful') =>
-      cli.printResult(
-        (memory) => memory.feedback(id, verdict),
-        (memory) => [
-          ...renderMemory(memory),
-          ...indent([
-            details(
-              `${memory.helpful} helpful`,
-              `${memory.harmful} harmful`,
-              memory.maturity?.replace('_', '-'),
-            ),
-          ]),
-        ],
-      ),
+      cli.printResult((memory) => memory.feedback(id, verdict), renderFeedback),
     );
 };
+
+function renderFeedback(memory: Memory): string[] {
+  const { helpful, harmful, maturity } = memory;
+  const counts = details(`${helpful} helpful`, `${harmful} harmful`, maturity?.replace('_', '-'));
+  return [...renderMemory(memory), ...indent([counts])];
+}
 
 const move: DefineCommand = (command, cli) => {
   command
@@ -124,15 +101,8 @@ const erase: DefineCommand = (command, cli) => {
       'sediment erase --before 2025-01-01 --keep memories',
     )
     .action(async (id: string | undefined, { yes, ...flags }: EraseFlags) => {
-      const selector: EraseSelector = {
-        ...flags,
-        [id?.startsWith('e_') ? 'episodeId' : 'memoryId']: id,
-      };
-      if (
-        Object.entries(selector).every(
-          ([key, value]) => ['dryRun', 'echoes'].includes(key) || value === undefined,
-        )
-      ) {
+      const selector: EraseSelector = { ...flags, [id?.startsWith('e_') ? 'episodeId' : 'memoryId']: id };
+      if (id === undefined && Object.keys(flags).every((flag) => flag === 'dryRun' || flag === 'echoes')) {
         throw new SedimentError(
           'invalid_input',
           'Say what to erase: an id, --conversation, --document, --speaker, --where, --before or --everything.',
@@ -142,10 +112,7 @@ const erase: DefineCommand = (command, cli) => {
         if (process.stdin.isTTY && !yes && !selector.dryRun) {
           const preview = await memory.erase({ ...selector, dryRun: true });
           cli.notify(...echoLines(preview, selector));
-          if (!(await confirmed(`Erase ${summarizeErasure(preview)} for good?`))) {
-            cli.exitCode = EXIT.failure;
-            return;
-          }
+          if (!(await cli.confirm(`Erase ${summarizeErasure(preview)} for good?`))) return;
         }
         const report = await memory.erase(selector);
         cli.print(report, ({ restored }) => [
@@ -196,17 +163,9 @@ const deleteSubject: DefineCommand = (command, cli) => {
       cli.withStore(async (store) => {
         const alsoErase = Object.keys(elsewhere).length > 0 ? elsewhere : undefined;
         if (process.stdin.isTTY && !yes && !dryRun) {
-          cli.notify(
-            ...describeDeletion(
-              id,
-              'Would delete',
-              await store.deleteSubject(id, { alsoErase, dryRun: true }),
-            ),
-          );
-          if (!(await confirmed('Delete for good?'))) {
-            cli.exitCode = EXIT.failure;
-            return;
-          }
+          const preview = await store.deleteSubject(id, { alsoErase, dryRun: true });
+          cli.notify(...describeDeletion(id, 'Would delete', preview));
+          if (!(await cli.confirm('Delete for good?'))) return;
         }
         const report = await store.deleteSubject(id, { alsoErase, dryRun, ...cli.longRunning });
         cli.print(report, () => describeDeletion(id, dryRun ? 'Would delete' : 'Deleted', report));
@@ -234,9 +193,9 @@ function describeDeletion(
 
 export const commands = {
   correct,
-  retract,
-  resolve: resolveMemory,
-  reopen,
+  retract: changeState('retract', 'mark a memory as no longer true, keeping its history', 'Sold the car'),
+  resolve: changeState('resolve', 'mark a question or an assumption as settled', 'We chose Postgres'),
+  reopen: changeState('reopen', 'make a resolved memory active again', 'The vendor withdrew'),
   confirm,
   feedback,
   move,

@@ -4,7 +4,6 @@ import type { EntitiesOptions } from '../../store/methods/upkeep.js';
 import type { DefineCommand } from '../cli.js';
 import { GROUPS, list, withPageOptions } from '../command.js';
 import { renderEntity, renderEntityDetails, renderPredicates } from '../output/memories.js';
-import { morePages } from '../output/terminal.js';
 
 const entities: DefineCommand = (command, cli) => {
   withPageOptions(command)
@@ -14,10 +13,10 @@ const entities: DefineCommand = (command, cli) => {
     .choice('--type <type>', 'only of this type', entityTypes)
     .examples('sediment entities --type person')
     .action((options: EntitiesOptions) =>
-      cli.printResult(
+      cli.printPage(
         (memory) => memory.entities(options),
-        ({ items, nextCursor }) =>
-          items.length > 0 ? [...items.map(renderEntity), ...morePages(nextCursor)] : 'No entities.',
+        (items) => items.map(renderEntity),
+        'No entities.',
       ),
     );
 };
@@ -57,12 +56,7 @@ const predicates: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.entities)
     .description('list the attributes whose behaviour is registered')
     .examples('sediment predicates')
-    .action(() =>
-      cli.printResult(
-        (memory) => memory.predicates(),
-        ({ items }) => renderPredicates(items),
-      ),
-    );
+    .action(() => cli.printPage((memory) => memory.predicates(), renderPredicates, ''));
 };
 
 const definePredicate: DefineCommand = (command, cli) => {

@@ -9,7 +9,7 @@ import { clientProviderOf } from '../../models/language/providers/connect-client
 import { variablesOf } from '../../models/remote/endpoint.js';
 import { isFile } from '../../storage/is-file.js';
 import { defaultDatabase } from '../../store/default-database.js';
-import { type Cli, confirmed, type DefineCommand, EXIT } from '../cli.js';
+import { type Cli, confirmed, type DefineCommand } from '../cli.js';
 import { GROUPS } from '../command.js';
 import { indent, safe, style } from '../output/terminal.js';
 import { type CliSettings, defaultConfigFile, variableOf } from '../settings.js';
@@ -140,10 +140,7 @@ async function editSettings(
   const asks = isInteractive(flags) && edits.length > 0;
   if (asks) {
     process.stderr.write(`${edits.flatMap(renderEdit).join('\n')}\n`);
-    if (!(await confirmed('Make this change?'))) {
-      cli.exitCode = EXIT.failure;
-      return;
-    }
+    if (!(await cli.confirm('Make this change?'))) return;
     // The client may have saved its settings while the question was open.
     edits = plan();
   }

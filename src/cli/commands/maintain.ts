@@ -12,10 +12,12 @@ const status: DefineCommand = (command, cli) => {
     .helpGroup(GROUPS.maintain)
     .description('count what the subject holds, name its scopes, and say what work waits')
     .examples('sediment status', 'sediment --subject maya --json status')
-    .action(async () => {
-      const status = await cli.withMemory((memory) => memory.status());
-      cli.print(status, () => renderStatus(cli.subject, status));
-    });
+    .action(() =>
+      cli.printResult(
+        (memory) => memory.status(),
+        (status) => renderStatus(cli.subject, status),
+      ),
+    );
 };
 
 function renderStatus(subject: string, status: Status): string[] {
@@ -150,19 +152,20 @@ const reread: DefineCommand = (command, cli) => {
     .option('--dry-run', 'list what would change, and change nothing')
     .examples('sediment reread --dry-run', 'sediment reread')
     .action(async ({ dryRun }: { dryRun?: boolean }) => {
-      const report = await cli.withMemory((memory) => memory.reread({ dryRun, ...cli.longRunning }));
-      cli.notify(...report.notices);
-      cli.print(report, ({ episodes, kept, retired, added, changes }) => [
-        ...(dryRun ? changes : []).map(({ action, claim }) =>
-          action === 'add' ? style.green(`+ ${oneLine(claim)}`) : style.yellow(`- ${oneLine(claim)}`),
-        ),
-        details(
-          `${plural(episodes, 'message')} read again`,
-          `${kept} kept`,
-          `${retired} ${dryRun ? 'to retire' : 'retired'}`,
-          `${added} ${dryRun ? 'to add' : 'added'}`,
-        ),
-      ]);
+      await cli.printWithNotices(
+        (memory) => memory.reread({ dryRun, ...cli.longRunning }),
+        ({ episodes, kept, retired, added, changes }) => [
+          ...(dryRun ? changes : []).map(({ action, claim }) =>
+            action === 'add' ? style.green(`+ ${oneLine(claim)}`) : style.yellow(`- ${oneLine(claim)}`),
+          ),
+          details(
+            `${plural(episodes, 'message')} read again`,
+            `${kept} kept`,
+            `${retired} ${dryRun ? 'to retire' : 'retired'}`,
+            `${added} ${dryRun ? 'to add' : 'added'}`,
+          ),
+        ],
+      );
     });
 };
 
@@ -172,19 +175,20 @@ const upkeep: DefineCommand = (command, cli) => {
     .description('order events, draw insights and summarise old events')
     .examples('sediment upkeep', 'sediment list --kinds insight,summary')
     .action(async () => {
-      const report = await cli.withMemory((memory) => memory.upkeep(cli.longRunning));
-      cli.notify(...report.notices);
-      cli.print(report, ({ insights, summaries, ordered, stale, held, rejected, reasons }) => [
-        details(
-          insights > 0 && plural(insights, 'insight'),
-          summaries > 0 && plural(summaries, 'summary', 'summaries'),
-          ordered > 0 && `${plural(ordered, 'event')} ordered`,
-          stale > 0 && `${stale} gone stale`,
-          held > 0 && `${held} held for review`,
-          rejected > 0 && `${rejected} rejected`,
-        ) || 'Nothing new.',
-        ...indent(reasons.map(({ reason, count }) => `${count} × ${oneLine(reason)}`)),
-      ]);
+      await cli.printWithNotices(
+        (memory) => memory.upkeep(cli.longRunning),
+        ({ insights, summaries, ordered, stale, held, rejected, reasons }) => [
+          details(
+            insights > 0 && plural(insights, 'insight'),
+            summaries > 0 && plural(summaries, 'summary', 'summaries'),
+            ordered > 0 && `${plural(ordered, 'event')} ordered`,
+            stale > 0 && `${stale} gone stale`,
+            held > 0 && `${held} held for review`,
+            rejected > 0 && `${rejected} rejected`,
+          ) || 'Nothing new.',
+          ...indent(reasons.map(({ reason, count }) => `${count} × ${oneLine(reason)}`)),
+        ],
+      );
     });
 };
 

@@ -1,4 +1,5 @@
 import { Argument } from 'commander';
+import { inertJson } from '../../memory/text/inert-text.js';
 import { defaultModels, type ModelRole, modelCache } from '../../models/local/catalog.js';
 import type { ModelEntry } from '../../models/local/inventory.js';
 import type { Usage } from '../../models/usage.js';
@@ -106,7 +107,7 @@ const op: DefineCommand = (command, cli) => {
           { signal },
         );
         cli.notify(...notices);
-        cli.printJson(output);
+        cli.print(output, () => inertJson(output, 2));
       } finally {
         await operations.close();
       }

@@ -21,9 +21,10 @@ const recall: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: RecallOptions) => {
       const query = await textFrom(words);
-      const result = await cli.withMemory((memory) => memory.recall(query, options));
-      cli.notify(...result.notices);
-      cli.print(result, ({ hits }) => (hits.length > 0 ? renderHits(hits) : 'Nothing relevant.'));
+      await cli.printWithNotices(
+        (memory) => memory.recall(query, options),
+        ({ hits }) => (hits.length > 0 ? renderHits(hits) : 'Nothing relevant.'),
+      );
     });
 };
 
@@ -40,9 +41,10 @@ const context: DefineCommand = (command, cli) => {
     .examples('sediment context "plan the offsite" --tokens 800', 'sediment context')
     .action(async (words: string[], options: ContextOptions) => {
       const query = words.length > 0 ? await textFrom(words) : '';
-      const result = await cli.withMemory((memory) => memory.context(query, options));
-      cli.notify(...result.notices);
-      cli.print(result, ({ text }) => safe(text));
+      await cli.printWithNotices(
+        (memory) => memory.context(query, options),
+        ({ text }) => safe(text),
+      );
     });
 };
 
@@ -61,11 +63,10 @@ const ask: DefineCommand = (command, cli) => {
     )
     .action(async (words: string[], options: AskOptions) => {
       const question = await textFrom(words);
-      const result = await cli.withMemory((memory) =>
-        memory.ask(question, { ...options, ...cli.longRunning }),
+      await cli.printWithNotices(
+        (memory) => memory.ask(question, { ...options, ...cli.longRunning }),
+        renderAnswer,
       );
-      cli.notify(...result.notices);
-      cli.print(result, renderAnswer);
     });
 };
 
@@ -104,13 +105,13 @@ const profile: DefineCommand = (command, cli) => {
     .description('fill in the fields of the "profile" setting from current memories')
     .examples('sediment profile', `SEDIMENT_PROFILE='{"home": "Where the user lives"}' sediment profile`)
     .action(async () => {
-      const profile = await cli.withMemory((memory) => memory.profile(cli.longRunning));
-      cli.notify(...profile.notices);
-      cli.print(profile, ({ fields }) =>
-        Object.entries(fields).flatMap(([name, field]) => [
-          `${style.bold(name)}: ${field ? oneLine([field.value].flat().join(', ')) : style.dim('unknown')}`,
-          ...indent(field?.citations.map(({ quote }) => style.dim(`"${oneLine(quote)}"`)) ?? []),
-        ]),
+      await cli.printWithNotices(
+        (memory) => memory.profile(cli.longRunning),
+        ({ fields }) =>
+          Object.entries(fields).flatMap(([name, field]) => [
+            `${style.bold(name)}: ${field ? oneLine([field.value].flat().join(', ')) : style.dim('unknown')}`,
+            ...indent(field?.citations.map(({ quote }) => style.dim(`"${oneLine(quote)}"`)) ?? []),
+          ]),
       );
     });
 };

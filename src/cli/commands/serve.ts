@@ -2,21 +2,20 @@ import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
 import { consolidateInBackground } from '../../consolidate/background.js';
-import { repositoryScope } from '../../formats/repository.js';
 import type { RunningServer } from '../../http/server.js';
 import type { Log, ServerOptions } from '../../http/services.js';
 import type { Webhook, WebhookOptions } from '../../http/webhook.js';
-import type { McpOptions } from '../../mcp/server.js';
+import type { StdioOptions } from '../../mcp/stdio.js';
 import { messageOf, SedimentError } from '../../memory/errors.js';
 import type { ConsolidationReport } from '../../memory/reports/status.js';
 import { inertJson } from '../../memory/text/inert-text.js';
-import { clientProviderOf } from '../../models/language/providers/connect-client.js';
 import type { Store } from '../../store/open-store.js';
 import { type Cli, type DefineCommand, EXIT } from '../cli.js';
 import { type Command, GROUPS, integer, list } from '../command.js';
 import { isIncomplete } from '../consolidating.js';
 import { renderConsolidation } from '../output/reports.js';
 import { oneLine } from '../output/terminal.js';
+import { toStoreOptions } from '../settings.js';
 
 /**
  * Limits a long-running command's heap. Queued requests leave garbage in V8's old generation, which by default may grow
@@ -164,17 +163,6 @@ const ui: DefineCommand = (command, cli) => {
   }
 };
 
-interface McpFlags {
-  directory?: string;
-  readOnly?: boolean;
-  writer: 'agent' | 'trusted_agent';
-  stagingTools?: boolean;
-  verbose?: boolean;
-}
-
-/** The polling interval with a client's own model, whose calls count against the user's plan. */
-const PLAN_POLL_MS = 3_600_000;
-
 const mcp: DefineCommand = (command, cli) => {
   command
     .helpGroup(GROUPS.connect)
@@ -192,60 +180,22 @@ const mcp: DefineCommand = (command, cli) => {
     .option('--staging-tools', "let the client's model decide which candidates become memories")
     .option('--verbose', 'log each call on stderr')
     .examples('sediment mcp', 'sediment --subject maya --scope billing mcp --read-only')
-    .action((flags: McpFlags) => {
+    .action(async ({ verbose, ...flags }: Partial<StdioOptions> & { verbose?: boolean }) => {
       limitHeapGrowth();
-      const leavesDeciding = flags.stagingTools && cli.settings.decider !== 'person';
-      return cli.withStore((store) => serveMcp(cli, store, flags), {
-        create: true,
-        ...(leavesDeciding && { decider: 'external' }),
+      const { serveOverStdio } = await import('../../mcp/stdio.js');
+      const { scope, alsoRead, speaker } = cli.settings;
+      await serveOverStdio(toStoreOptions(cli.settings), {
+        ...flags,
+        subject: cli.subject,
+        scope,
+        alsoRead,
+        speaker,
+        ...cli.longRunning,
+        log: verbose ? logToStderr : () => {},
+        warn: (message) => cli.notify(message),
       });
     });
 };
-
-async function serveMcp(cli: Cli, store: Store, flags: McpFlags): Promise<void> {
-  const [{ createMcpServer }, { serveOverStdio }, { internalsOf }] = await Promise.all([
-    import('../../mcp/server.js'),
-    import('../../mcp/stdio.js'),
-    import('../../store/open-store.js'),
-  ]);
-  const { directory = process.cwd(), readOnly, stagingTools, writer, verbose } = flags;
-  const { scope = repositoryScope(directory), alsoRead, speaker, language } = cli.settings;
-  const memory = store.subject(cli.subject, { scope, alsoRead, speaker, writer, sharePersonal: true });
-  const log = verbose ? logToStderr : () => {};
-  const onError = (error: unknown): void => cli.notify(messageOf(error));
-  const background = readOnly
-    ? undefined
-    : consolidateInBackground(internalsOf(store), {
-        onError,
-        pollMs: clientProviderOf(cli.settings.model) && PLAN_POLL_MS,
-        onTurn: (_subject, { episodes, applied, held, paused }) => {
-          log({ event: 'consolidated', episodes, applied, held });
-          if (paused) cli.notify(paused.message);
-        },
-      });
-
-  const around: McpOptions['around'] = async ({ name, writes }, run) => {
-    const start = performance.now();
-    let code: string | undefined;
-    try {
-      return await run();
-    } catch (error) {
-      code = error instanceof SedimentError ? error.code : 'internal';
-      if (code === 'internal') onError(error);
-      throw error;
-    } finally {
-      log({ event: 'call', name, code, ms: Math.round(performance.now() - start) });
-      if (writes) background?.wake();
-    }
-  };
-  log({ event: 'listening', scope });
-  try {
-    const createServer = () => createMcpServer({ memory, readOnly, stagingTools, language, around });
-    await serveOverStdio(createServer, { signal: cli.longRunning.signal, onError });
-  } finally {
-    await background?.stop();
-  }
-}
 
 /** Less than the ten seconds that Docker gives a container to stop. */
 const GRACE_MS = 8_000;

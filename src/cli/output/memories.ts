@@ -27,16 +27,12 @@ export function renderMemory(memory: Memory): string[] {
     scope !== GLOBAL_SCOPE && oneLine(scope),
     id,
   );
+  const more = evidence.length > 1 ? style.dim(` (+${evidence.length - 1} more)`) : '';
   return [
     `${current ? style.green('●') : style.dim('○')} ${current ? style.bold(oneLine(claim)) : oneLine(claim)}`,
     ...indent([
       details(...warnings(memory).map(style.yellow), style.dim(facts)),
-      ...evidence
-        .slice(0, 1)
-        .map(
-          (item) =>
-            renderQuote(item) + (evidence.length > 1 ? style.dim(` (+${evidence.length - 1} more)`) : ''),
-        ),
+      ...evidence.slice(0, 1).map((item) => renderQuote(item) + more),
     ]),
   ];
 }

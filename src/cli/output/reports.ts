@@ -20,11 +20,8 @@ export function renderConsolidation(report: ConsolidationReport): string[] {
   else if (embedded > 0) lines.push(`Made ${plural(embedded, 'vector')}.`);
   else if (pending === 0 && !paused) lines.push('Nothing was waiting.');
 
-  lines.push(
-    ...indent(
-      reasons.slice(0, REASONS_SHOWN).map(({ reason, count }) => style.dim(`${count} × ${oneLine(reason)}`)),
-    ),
-  );
+  for (const { reason, count } of reasons.slice(0, REASONS_SHOWN))
+    lines.push(`  ${style.dim(`${count} × ${oneLine(reason)}`)}`);
   lines.push(...failedBatches.map(renderFailedBatch));
   if (paused) lines.push(`${style.yellow('Paused:')} ${oneLine(paused.message)}`);
   if (pending > 0) {
@@ -41,16 +38,8 @@ export function renderFailedBatch({ episodes, attempts, parked, error }: FailedB
 
 const NOTICES_SHOWN = 10;
 
-export function renderImport({
-  dryRun,
-  added,
-  removed,
-  memories,
-  skipped,
-  reasons,
-  files,
-  expectedTokens,
-}: ImportReport): string[] {
+export function renderImport(report: ImportReport): string[] {
+  const { dryRun, added, removed, memories, skipped, reasons, files, expectedTokens } = report;
   const sources = [...groupBy(files, ({ format }) => format)].map(([format, { length }]) =>
     plural(length, `${format} file`),
   );

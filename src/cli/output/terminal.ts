@@ -13,15 +13,12 @@ export const errorStyle = colorsFor(process.stderr);
 
 export const safe = inertText;
 
-/** Safe text on one line, shortened if need be. */
+/** Safe text on one line of at most `length` characters. */
 export function oneLine(text: string, length: number = Number.POSITIVE_INFINITY): string {
   const line = safe(text).replace(/\s+/g, ' ').trim();
-  return line.length <= length
-    ? line
-    : `${line
-        .slice(0, length - 1)
-        .toWellFormed()
-        .trimEnd()}…`;
+  if (line.length <= length) return line;
+  const start = line.slice(0, length - 1).toWellFormed();
+  return `${start.trimEnd()}…`;
 }
 
 export function plural(count: number, one: string, many: string = `${one}s`): string {

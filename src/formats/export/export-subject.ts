@@ -17,7 +17,7 @@ import { inertJson } from '../../memory/text/inert-text.js';
 import { shareEventLoop } from '../../storage/share-event-loop.js';
 import { readSnapshot } from '../../storage/snapshot.js';
 import { refuseRuleFile, renderRules } from '../rules/export-rules.js';
-import type { ExportOptions, ExportReport } from '../schemas.js';
+import { defaultExportFormat, type ExportOptions, type ExportReport } from '../schemas.js';
 import { EXPORT_NAME, EXPORT_VERSION, type Rendering, requireOwner } from './export-format.js';
 import { renderMarkdown } from './markdown.js';
 
@@ -36,8 +36,7 @@ export async function exportSubject(
 ): Promise<ExportReport> {
   if (options.format !== 'agents') requireOwner(binding, 'An export');
   else if (typeof destination === 'string') refuseRuleFile(destination);
-  const isMarkdownFile = typeof destination === 'string' && /\.(?:md|markdown)$/i.test(destination);
-  const format = options.format ?? (isMarkdownFile ? 'markdown' : 'jsonl');
+  const format = options.format ?? defaultExportFormat(destination);
   const report: ExportReport = { format, records: 0, episodes: 0, memories: 0, bytes: 0 };
   const writeTo = (stream: Writable): Promise<void> =>
     readSnapshot(binding.storage, async (database) => {

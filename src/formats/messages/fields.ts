@@ -42,3 +42,12 @@ export function joined(parts: string[]): string {
     .filter(Boolean)
     .join('\n\n');
 }
+
+/** The fields of a JSON text. Undefined if the text is not JSON. */
+export function parseFields(json: string): Fields | undefined {
+  try {
+    return fields(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}

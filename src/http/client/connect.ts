@@ -15,11 +15,11 @@ import { CHANGES_PATH, type Endpoint, endpointOf, SUBJECTS_PATH, writeQuery } fr
 import { download, upload } from './files.js';
 import { type Call, type ConnectOptions, readResult, Transport } from './transport.js';
 
-/** A store on a server. `backup`, `doctor` and `rebuild` are for whoever runs it, and are missing. */
+/** A store on a server. `backup`, `doctor` and `rebuild` are left out, since they are the operator's. */
 export type RemoteStore = Omit<Store, 'backup' | 'doctor' | 'rebuild'>;
 
 /**
- * Gives the library's interface to a store that `sediment serve` holds. It makes no request until it is used.
+ * Connects to a store that `sediment serve` holds, with the library's interface. It makes no request until it is used.
  *
  * @example
  * const store = connect({ url: 'http://127.0.0.1:7733' });
@@ -43,9 +43,9 @@ export function connect(options: ConnectOptions): RemoteStore {
       };
       const methods = methodList.map(([name, method]) => [
         name,
-        (...args: unknown[]) => callEndpoint(transport, method, subject, args),
+        (...args: unknown[]) => gate.run(() => callEndpoint(transport, method, subject, args)),
       ]);
-      return gate.guard<SubjectMemory>(Object.fromEntries(methods));
+      return Object.fromEntries(methods) as SubjectMemory;
     },
     subjects: (filter = {}) => read(SUBJECTS_PATH, subjectsOptionsSchema, filter),
     changes: (page = {}) => read(CHANGES_PATH, changesOptionsSchema, page),
@@ -58,7 +58,7 @@ export function connect(options: ConnectOptions): RemoteStore {
   };
 }
 
-/** Each is worked out at its method's first call. */
+/** Each method's endpoint, computed at its first call. */
 const endpoints = new Map<Method, Endpoint>();
 
 /** Checks the arguments as the library would, since JSON would quietly drop an `undefined` or a `NaN`. */

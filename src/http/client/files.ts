@@ -1,5 +1,11 @@
 import type { Writable } from 'node:stream';
-import { type ExportReport, type ImportReport, requireOneDocument } from '../../formats/schemas.js';
+import {
+  defaultExportFormat,
+  type ExportReport,
+  type ImportReport,
+  requireDestination,
+  requireOneDocument,
+} from '../../formats/schemas.js';
 import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { REPORT_HEADER } from '../protocol.js';
@@ -85,30 +91,20 @@ type Bytes = ReadableStream<Uint8Array>;
 
 /** Fetches an export into a file or a stream. */
 export function download(transport: Transport, call: Call, destination: unknown): Promise<ExportReport> {
-  const save = saverFor(destination);
-  if (
-    typeof destination === 'string' &&
-    /\.(?:md|markdown)$/i.test(destination) &&
-    !call.query.has('format')
-  ) {
-    call.query.set('format', 'markdown');
-  }
+  requireDestination(destination);
+  if (!call.query.has('format')) call.query.set('format', defaultExportFormat(destination));
   return transport.send(call, async ({ headers, body }) => {
     const report: ExportReport = JSON.parse(headers.get(REPORT_HEADER) ?? '');
-    await save(body as Bytes);
+    await save(body as Bytes, destination);
     call.onProgress?.({ step: 'export', done: report.records, total: report.records });
     return report;
   });
 }
 
-function saverFor(destination: unknown): (bytes: Bytes) => Promise<void> {
-  if (destination instanceof WritableStream) return (bytes) => bytes.pipeTo(destination);
-  if (typeof destination === 'string' && destination !== '') return (bytes) => saveFile(bytes, destination);
-  if (typeof Object(destination).write === 'function') {
-    return (bytes) =>
-      process.getBuiltinModule('node:stream/promises').pipeline(bytes, destination as Writable);
-  }
-  throw new SedimentError('invalid_input', "destination: must be a file's path or a writable stream.");
+function save(bytes: Bytes, destination: unknown): Promise<void> {
+  if (destination instanceof WritableStream) return bytes.pipeTo(destination);
+  if (typeof destination === 'string') return saveFile(bytes, destination);
+  return process.getBuiltinModule('node:stream/promises').pipeline(bytes, destination as Writable);
 }
 
 /** An earlier export at the same path is replaced only by a finished one. */

@@ -12,7 +12,7 @@ export interface ConnectOptions {
   key?: string;
   /** How long a call may take; 2 minutes by default. Calls that take a `signal` have no limit. */
   timeoutMs?: number;
-  /** How often to try again when the server turns a request away as too many; twice by default. */
+  /** How many times to retry when the server is busy or rate-limits the call; 2 by default. */
   retries?: number;
   fetch?: typeof fetch;
 }
@@ -37,7 +37,7 @@ const connectOptionsSchema = z.strictObject({
 const anyFailureSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
 /** A server that asks for a longer wait than this gets no retry. */
-const LONGEST_WAIT_SECONDS = 5;
+const MAX_RETRY_AFTER_SECONDS = 5;
 
 export interface Call extends LongRunning {
   verb: string;
@@ -81,7 +81,7 @@ export class Transport {
     for (let retries = call.body instanceof ReadableStream ? 0 : this.#options.retries; ; retries--) {
       const response = await this.#fetch(call, signal);
       const seconds = Number.parseInt(response.headers.get('retry-after') ?? '', 10);
-      if (response.ok || retries === 0 || !(seconds <= LONGEST_WAIT_SECONDS)) return response;
+      if (response.ok || retries === 0 || !(seconds <= MAX_RETRY_AFTER_SECONDS)) return response;
       await response.body?.cancel();
       await new Promise((resolve) => setTimeout(resolve, seconds * 1_000 * (1 + Math.random() / 2)));
     }

@@ -8,7 +8,7 @@ import type {
 } from '@ai-sdk/provider';
 import type { LanguageModelMiddleware } from 'ai';
 import { z } from 'zod';
-import { hasCode, messageOf, SedimentError } from '../../memory/errors.js';
+import { hasCode, messageOf, SedimentError, toSedimentError } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import { parseInput } from '../../memory/parse-input.js';
 import type { AiSdkModel } from '../../models/language/model-options.js';
@@ -113,8 +113,7 @@ function createWrappers(memory: Memory, options: MemoryMiddlewareOptions = {}) {
   let responsive = true;
 
   function report(cause: unknown, step: Step): void {
-    const error =
-      cause instanceof SedimentError ? cause : new SedimentError('internal', messageOf(cause), { cause });
+    const error = toSedimentError(cause);
     try {
       if (settings.onError) settings.onError(error, step);
       else console.warn(`Sediment: ${step} failed. ${error.message}`);

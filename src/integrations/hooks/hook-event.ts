@@ -18,7 +18,14 @@ const eventSchema = z.object({
 });
 export type HookEvent = z.infer<typeof eventSchema>;
 
-export async function readHookEvent(input: NodeJS.ReadableStream): Promise<HookEvent> {
+/** How long to wait for a client that never closes the hook's stdin. */
+const EVENT_TIMEOUT_MS = 3_000;
+
+export function readHookEvent(input: NodeJS.ReadableStream): Promise<HookEvent> {
+  return withIdleTimeout(EVENT_TIMEOUT_MS, () => parseEvent(input));
+}
+
+async function parseEvent(input: NodeJS.ReadableStream): Promise<HookEvent> {
   let text = '';
   for await (const chunk of input.setEncoding('utf8')) {
     text += chunk;
@@ -34,4 +41,25 @@ export async function readHookEvent(input: NodeJS.ReadableStream): Promise<HookE
     });
   }
   return parseInput(eventSchema, event, 'event');
+}
+
+const CHECK_MS = 50;
+const MAX_TOTAL_MS = 10_000;
+
+/**
+ * Rejects once the process has been idle for `maxIdleMs`, as when it waits for a lock or a server. Time spent computing
+ * counts only towards `MAX_TOTAL_MS`, so that a busy machine still gets a result. The work is not cancelled.
+ */
+export function withIdleTimeout<Result>(maxIdleMs: number, work: () => Promise<Result>): Promise<Result> {
+  const start = performance.eventLoopUtilization();
+  return new Promise((resolve, reject) => {
+    const watch = setInterval(() => {
+      const { idle, active } = performance.eventLoopUtilization(start);
+      if (idle > maxIdleMs || idle + active > MAX_TOTAL_MS)
+        reject(new SedimentError('unavailable', 'Gave up waiting, so as not to hold up the agent.'));
+    }, CHECK_MS).unref();
+    work()
+      .then(resolve, reject)
+      .finally(() => clearInterval(watch));
+  });
 }

@@ -4,8 +4,7 @@ import { messageOf } from '../../memory/errors.js';
 import { internalsOf, type Store } from '../../store/open-store.js';
 import { Bookmarks } from './bookmarks.js';
 import { capture } from './capture.js';
-import { log } from './log.js';
-import { lockWorker } from './worker-lock.js';
+import { lockWorker, log } from './hook-state.js';
 
 /** Long enough for a transcript to catch up with the event that announced it. */
 const IDLE_MS = 3_000;

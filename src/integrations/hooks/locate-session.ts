@@ -17,7 +17,7 @@ export interface LocatedSession extends CurrentSession {
   bookmark: Bookmark | undefined;
 }
 
-type HookSettings = Pick<Bookmark, 'client' | 'subject' | 'scope' | 'speaker' | 'capture'>;
+export type HookSettings = Pick<Bookmark, 'client' | 'subject' | 'scope' | 'speaker' | 'capture'>;
 
 /** Finds the project that an event's session belongs to, and bookmarks its transcript. */
 export function locateSession(

@@ -1,4 +1,12 @@
-import { type Fields, fields, joined, label, list, text } from '../../formats/messages/fields.js';
+import {
+  type Fields,
+  fields,
+  joined,
+  label,
+  list,
+  parseFields,
+  text,
+} from '../../formats/messages/fields.js';
 import { readContent } from '../../formats/messages/read-message.js';
 import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
 import type { Item } from '../../formats/readers/format.js';
@@ -57,11 +65,12 @@ export class CodexLog implements SessionLog {
   }
 }
 
+/** What a record says of a tool call. Arguments and outputs are JSON in some versions, and plain text in others. */
 function detailsIn(record: Fields): Partial<Call> | undefined {
   const type = record.type as string;
   if (CALLS.includes(type)) {
     const written = text(record.arguments) ?? text(record.input) ?? '';
-    const input = { ...fields(record.action), ...parseObject(written) };
+    const input = { ...fields(record.action), ...parseFields(written) };
     const command = commandLine(input.cmd ?? input.command);
     const paths = patchedFiles(text(input.input) ?? command ?? written);
     if (paths.length > 0) return { paths };
@@ -69,7 +78,7 @@ function detailsIn(record: Fields): Partial<Call> | undefined {
   }
   if (OUTPUTS.includes(type)) {
     const written = joined(readContent(record.output).spoken);
-    const { output = written, metadata } = parseObject(written);
+    const { output = written, metadata } = parseFields(written) ?? {};
     const code = fields(metadata).exit_code ?? EXIT_CODE.exec(written)?.[1];
     if (code !== undefined) return { failed: Number(code) !== 0, output: text(output) };
     return written.startsWith('apply_patch verification failed') ? { failed: true } : undefined;
@@ -98,13 +107,4 @@ function commandLine(command: unknown): string | undefined {
   const words = list(command).map(String);
   if (words.length === 3 && /^-(?:l?c|command)$/i.test(words[1] ?? '')) return words[2];
   return text(command) ?? text(words.join(' '));
-}
-
-/** Arguments and outputs are JSON in some versions and tools, and plain text in others. */
-function parseObject(written: string): Fields {
-  try {
-    return fields(JSON.parse(written));
-  } catch {
-    return {};
-  }
 }

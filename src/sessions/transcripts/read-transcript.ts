@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { fingerprintOf } from '../../formats/import/identify.js';
 import { importLimits } from '../../formats/limits.js';
-import { type Fields, fields } from '../../formats/messages/fields.js';
+import { type Fields, parseFields } from '../../formats/messages/fields.js';
 import { fitName, numbering } from '../../formats/names.js';
 import { codex } from '../../formats/readers/codex.js';
 import type { Entry } from '../../formats/readers/format.js';
@@ -94,16 +94,8 @@ async function* finishedLines(chunks: AsyncIterable<Buffer>, from: number): Asyn
       if (bytes <= importLimits.record) pieces.push(piece);
       if (end === 0) continue;
       const text = bytes <= importLimits.record ? Buffer.concat(pieces).toString().trim() : undefined;
-      if (text !== '') yield { offset, record: text === undefined ? undefined : parseRecord(text) };
+      if (text !== '') yield { offset, record: text === undefined ? undefined : parseFields(text) };
       [pieces, offset, bytes] = [[], offset + bytes, 0];
     }
-  }
-}
-
-function parseRecord(text: string): Fields | undefined {
-  try {
-    return fields(JSON.parse(text));
-  } catch {
-    return undefined;
   }
 }

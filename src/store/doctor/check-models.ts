@@ -142,15 +142,8 @@ export async function probeExtraction(
   options: StoreOptions,
   { signal }: LongRunning = {},
 ): Promise<Probe> {
-  const {
-    budget: _budget,
-    accept: _accept,
-    decider: _decider,
-    instructions: _instructions,
-    language: _language,
-    doubtful: _doubtful,
-    ...engine
-  } = options;
+  // The operator's own limits and filters could reject the sample, so they are left out.
+  const { budget, accept, decider, instructions, language, doubtful, ...engine } = options;
   const store = await openStore({
     ...engine,
     database: ':memory:',

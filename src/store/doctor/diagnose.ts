@@ -25,28 +25,28 @@ const MAX_FINDINGS = 100;
 const RESTORE =
   'Restore a backup. Failing that, export each subject and import it into a new store, which leaves out what is damaged.';
 
-const AREAS: Record<Area, { sound: string; faulty: string; status: Check['status']; remedy: string }> = {
+const AREAS: Record<Area, { ifOk: string; ifFaulty: string; status: Check['status']; remedy: string }> = {
   chains: {
-    sound: 'Every change has its decision.',
-    faulty: 'Histories are damaged.',
+    ifOk: 'Every change has its decision.',
+    ifFaulty: 'Histories are damaged.',
     status: 'failed',
     remedy: RESTORE,
   },
   evidence: {
-    sound: 'Every quote matches its source.',
-    faulty: 'Evidence is damaged.',
+    ifOk: 'Every quote matches its source.',
+    ifFaulty: 'Evidence is damaged.',
     status: 'failed',
     remedy: RESTORE,
   },
   indexes: {
-    sound: 'They match the records.',
-    faulty: 'They differ from the records.',
+    ifOk: 'They match the records.',
+    ifFaulty: 'They differ from the records.',
     status: 'failed',
     remedy: 'Run "sediment --subject ID doctor --rebuild".',
   },
   work: {
-    sound: 'Nothing is stuck.',
-    faulty: 'Some messages are searchable, but have not been read for memories.',
+    ifOk: 'Nothing is stuck.',
+    ifFaulty: 'Some messages are searchable, but have not been read for memories.',
     status: 'warning',
     remedy:
       'Run "sediment --subject ID consolidate --retry". If a record is missing, run "doctor --rebuild" first.',
@@ -71,9 +71,11 @@ export async function diagnose(
     }
   });
   for (const [area, findings] of found) {
-    const { sound, faulty, status, remedy } = AREAS[area];
+    const { ifOk, ifFaulty, status, remedy } = AREAS[area];
     checks.push(
-      findings.length === 0 ? check(area, 'ok', sound) : { ...check(area, status, faulty, remedy), findings },
+      findings.length === 0
+        ? check(area, 'ok', ifOk)
+        : { ...check(area, status, ifFaulty, remedy), findings },
     );
   }
   return { ok: checks.every(({ status }) => status !== 'failed'), subjects, checks };

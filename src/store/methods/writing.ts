@@ -111,7 +111,7 @@ export interface WritingMethods {
    * await memory.retract(id, { reason: 'Sold the car.' });
    */
   retract(id: string, options?: ChangeOptions): Promise<Outcome>;
-  /** Marks a question, an assumption or the like as settled. */
+  /** Marks a memory, such as an open question or an assumption, as settled. */
   resolve(id: string, options?: ChangeOptions): Promise<Outcome>;
   /** Makes a resolved memory active again. */
   reopen(id: string, options?: ChangeOptions): Promise<Outcome>;

@@ -8,8 +8,9 @@ const CLIENTS = {
 
 export const clientProviders = Object.keys(CLIENTS) as (keyof typeof CLIENTS)[];
 
-export function clientProviderOf(name = ''): keyof typeof CLIENTS | undefined {
-  return clientProviders.find((provider) => name.startsWith(`${provider}:`));
+/** The coding agent whose own model a `model` option names, if any. */
+export function clientProviderOf(model: unknown): keyof typeof CLIENTS | undefined {
+  return clientProviders.find((provider) => typeof model === 'string' && model.startsWith(`${provider}:`));
 }
 
 /** The connection for `client:model`, which loads on its first call. Undefined for any other provider's name. */

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import {
   type Coverage,
   coveredBy,
@@ -8,7 +9,7 @@ import {
 } from '../ledger/access.js';
 import { readMarkerKey } from '../ledger/binding.js';
 import { deleteKeptRows } from '../ledger/erase/erasable-tables.js';
-import { erase } from '../ledger/erase/erase.js';
+import { erase as eraseRecords } from '../ledger/erase/erase.js';
 import { selectEpisodes } from '../ledger/erase/select-episodes.js';
 import { SedimentError, throwIfAborted } from '../memory/errors.js';
 import { parseInput } from '../memory/parse-input.js';
@@ -17,14 +18,47 @@ import {
   type DeletionReport,
   deleteSubjectOptionsSchema,
   type EraseReport,
+  type eraseSelectorSchema,
 } from '../memory/reports/erasure.js';
 import type { LongRunning } from '../memory/reports/progress.js';
 import { ALL_SCOPES } from '../memory/vocabulary.js';
 import type { Workspace } from '../workspace.js';
-import { subjectMemory } from './handlers.js';
 import { blankBookmarks } from './hook-files.js';
 import type { StoreInternals } from './open-store.js';
 import { longRunningShape } from './schemas.js';
+
+/** Erases what a selector picks from one subject, and then from the hooks' bookmarks. */
+export async function erase(
+  workspace: Workspace,
+  selector: z.output<typeof eraseSelectorSchema>,
+): Promise<EraseReport> {
+  const { keep, dryRun, everything, conversation, externalId, speaker } = selector;
+  // Consolidate first, since memories can't be extracted once the text is gone.
+  if (keep && !dryRun) {
+    const { consolidate } = await import('../consolidate/consolidate.js');
+    const { pending, paused, failedBatches } = await consolidate(workspace, {});
+    if (pending > 0 && (paused || failedBatches.length > 0)) {
+      throw new SedimentError(
+        'model_unavailable',
+        `${pending} messages could not be read for memories yet, so nothing was erased.`,
+      );
+    }
+  }
+  const reach = workspace.namesScope ? workspace.scope : ALL_SCOPES;
+  const report = await eraseRecords(workspace, selector, reach);
+  const { hookFolder } = workspace.settings;
+  if (!hookFolder || dryRun || externalId !== undefined || !(everything || conversation || speaker))
+    return report;
+  blankBookmarks(
+    hookFolder,
+    ({ subject, scope, ...bookmark }) =>
+      subject === workspace.subject &&
+      [ALL_SCOPES, scope].includes(reach) &&
+      (conversation === undefined || conversation === bookmark.session) &&
+      (speaker === undefined || speaker === bookmark.speaker),
+  );
+  return report;
+}
 
 /**
  * Erases a subject's messages from other subjects, one at a time, and then deletes the subject and its keys in one
@@ -63,13 +97,13 @@ export async function deleteSubject(
     onProgress?.({ step: 'erase', done, total: others.length });
     const other = host.workspace(subject, { scope: ALL_SCOPES });
     if ((await selectEpisodes(other, theirWords, ALL_SCOPES)).length > 0)
-      reports.set(subject, await subjectMemory(other).erase({ ...theirWords, dryRun }));
+      reports.set(subject, await erase(other, { ...theirWords, dryRun }));
   }
 
   throwIfAborted(signal);
   const existed = (await readMarkerKey(own)) !== undefined;
   const keyIds = keys.map((key) => key.id);
-  const last = await erase(own, { everything: true, dryRun }, ALL_SCOPES, async (binding) => {
+  const last = await eraseRecords(own, { everything: true, dryRun }, ALL_SCOPES, async (binding) => {
     await deleteKeptRows(binding);
     await deleteKeys(binding, keyIds);
   });
