@@ -1,5 +1,5 @@
 import { type Fields, fields, list, text } from '../formats/messages/fields.js';
-import type { Entry } from '../formats/readers/format.js';
+import type { ImportEntry } from '../formats/readers/format.js';
 import type { Metadata } from '../memory/records/episode.js';
 import type { CodingClient, Role } from '../memory/vocabulary.js';
 
@@ -68,7 +68,7 @@ export type TranscriptReader = (path: string, cursor: number) => Promise<Transcr
 /** An event, and the byte offset of its line. */
 export interface LoggedEvent {
   offset: number;
-  event: Entry | Step;
+  event: ImportEntry | Step;
 }
 
 /** Turns the lines of one client's transcript into events. */

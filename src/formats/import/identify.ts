@@ -3,17 +3,17 @@ import type { StoredVersion } from '../../ledger/episodes/match-messages.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { parseInstant } from '../../memory/time.js';
 import { fitName, numbering, stableId } from '../names.js';
-import type { Entry } from '../readers/format.js';
+import type { ImportEntry } from '../readers/format.js';
 import type { SaidTime } from './read-entries.js';
 
 /** An entry with its time parsed, and its fingerprint. */
-export interface Timed extends Omit<Entry, 'at' | 'editedAt'> {
+export interface Timed extends Omit<ImportEntry, 'at' | 'editedAt'> {
   at: SaidTime | undefined;
   fingerprint: string;
 }
 
 /** A hash of who said what, and when. `time` is the `key` of its `SaidTime`. */
-export function fingerprintOf({ role, name, text, memory }: Entry, time: number | undefined): string {
+export function fingerprintOf({ role, name, text, memory }: ImportEntry, time: number | undefined): string {
   return stableId(
     role,
     name?.normalize(),

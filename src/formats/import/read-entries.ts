@@ -6,7 +6,7 @@ import { runInSlices } from '../../storage/share-event-loop.js';
 import { fitMetadata } from '../fit-metadata.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
 import { fitName } from '../names.js';
-import type { Entry, Format } from '../readers/format.js';
+import type { Format, ImportEntry } from '../readers/format.js';
 import type { ImportOptions } from '../schemas.js';
 import type { TextFile } from '../text/text-file.js';
 import { type Dated, inferDateOrder, inTimeZone, needsOrder, readTime } from '../times.js';
@@ -30,7 +30,7 @@ export async function* readEntries(
   const removed = nothingRemoved();
   let foundMe = false;
 
-  async function prepare(entry: Entry): Promise<Timed> {
+  async function prepare(entry: ImportEntry): Promise<Timed> {
     const at = entry.at === undefined ? undefined : await readTime(entry.at);
     if (entry.at !== undefined && !at) {
       const written = JSON.stringify(String(entry.at).slice(0, 40));

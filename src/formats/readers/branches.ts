@@ -1,5 +1,5 @@
 import { type Fields, fields } from '../messages/fields.js';
-import { type Item, skip } from './format.js';
+import { type ImportItem, skip } from './format.js';
 
 interface TreeNode {
   id: string;
@@ -38,7 +38,7 @@ export function* shownMessages(
   messages: unknown[],
   nodeOf: (message: Fields) => { id?: string; parent?: string; order: number },
   current?: string,
-): Generator<Item, Fields[]> {
+): Generator<ImportItem, Fields[]> {
   const nodes = messages.map(fields).map((message, index) => {
     const { id = `#${index}`, parent, order } = nodeOf(message);
     return { id, parent, order: order || index, message };

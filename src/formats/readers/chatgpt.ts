@@ -10,7 +10,15 @@ import {
   time,
 } from '../messages/fields.js';
 import { activeBranch } from './branches.js';
-import { damage, type Entry, eachRecord, type Format, type Item, type SkipReason, skip } from './format.js';
+import {
+  damage,
+  eachRecord,
+  type Format,
+  type ImportEntry,
+  type ImportItem,
+  type SkipReason,
+  skip,
+} from './format.js';
 
 const MARKER = / ?\ue200([^\ue200\ue201]*)\ue201| ?【\d+(?::\d+)?†[^【】]*】|[\ue200-\ue206]/g;
 
@@ -21,7 +29,7 @@ export const chatgpt: Format = {
   read: (file) => eachRecord(file, (value, where, index) => readConversation(fields(value), where, index)),
 };
 
-function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
+function* readConversation(record: Fields, where: string, thread: number): Generator<ImportItem> {
   if (!isObject(record.mapping)) return yield damage(where, 'the conversation has no mapping of messages');
   const nodes = Object.entries(record.mapping).map(([id, node]) => {
     const { parent, message } = fields(node);
@@ -44,7 +52,7 @@ function* readConversation(record: Fields, where: string, thread: number): Gener
   }
 }
 
-function readMessage(message: Fields): Pick<Entry, 'role' | 'text'> | SkipReason {
+function readMessage(message: Fields): Pick<ImportEntry, 'role' | 'text'> | SkipReason {
   const { role } = fields(message.author);
   const content = fields(message.content);
   if (role === 'tool' || (text(message.recipient) ?? 'all') !== 'all') return 'tool traffic';

@@ -4,7 +4,7 @@ import { readContent } from '../messages/read-message.js';
 import { linesOf } from '../text/lines.js';
 import { outlineOf, proseOf, splitSections, underHeadings } from '../text/sections.js';
 import { shownMessages } from './branches.js';
-import { damage, eachRecord, entriesOf, type Format, type Item } from './format.js';
+import { damage, eachRecord, entriesOf, type Format, type ImportItem } from './format.js';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 const PASTE_NAME = /^(?:paste(?:-\d+)?\.txt)?$/;
@@ -25,7 +25,7 @@ export const claudeAi: Format = {
     ),
 };
 
-function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
+function* readConversation(record: Fields, where: string, thread: number): Generator<ImportItem> {
   if (!Array.isArray(record.chat_messages)) return yield damage(where, 'it has no list of chat_messages');
   const shown = yield* shownMessages(
     record.chat_messages,
@@ -62,7 +62,7 @@ function* readConversation(record: Fields, where: string, thread: number): Gener
 }
 
 /** Claude's own notes about the user. They are prose, and not the user's words. */
-function* readMemories(record: Fields, where: string): Generator<Item> {
+function* readMemories(record: Fields, where: string): Generator<ImportItem> {
   const files = list(record.memory_files).map((file, index) => [label(fields(file).path) ?? index, file]);
   const notes = [
     ['conversations', record.conversations_memory],

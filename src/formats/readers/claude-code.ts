@@ -2,7 +2,7 @@ import { authorshipOf, type HostMarkup } from '../messages/authorship.js';
 import { type Fields, fields, label, scalars, text } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
 import { stableId } from '../names.js';
-import { eachRecord, entriesOf, type Format, type Item, type SkipReason, skip } from './format.js';
+import { eachRecord, entriesOf, type Format, type ImportItem, type SkipReason, skip } from './format.js';
 
 export const claudeCode: Format = {
   name: 'claude-code',
@@ -26,7 +26,7 @@ const HOST_NOTICE =
 const PEOPLE = [undefined, 'human', 'user', 'cli'];
 
 /** What one line of a Claude Code transcript holds. Each line stands alone, so reading may start anywhere. */
-export function readClaudeCodeLine(value: unknown, where: string): Item[] {
+export function readClaudeCodeLine(value: unknown, where: string): ImportItem[] {
   const line = fields(value);
   const attachment = fields(line.attachment);
   const queued = attachment.type === 'queued_command' && (attachment.commandMode ?? 'prompt') === 'prompt';

@@ -2,7 +2,7 @@ import { cleanText } from '../../memory/text/clean-text.js';
 import { type Authorship, authorshipOf, type HostMarkup } from '../messages/authorship.js';
 import { type Fields, fields, isObject, label, scalars, text } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { eachRecord, entriesOf, type Format, type ImportItem, skip } from './format.js';
 
 const ENVELOPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 const TURN_ENDS = ['task_complete', 'turn_aborted'];
@@ -53,9 +53,9 @@ export function isHeadlessSession({ source, originator }: Fields): boolean {
 export class Rollout {
   #session: Fields | undefined;
   #delegated = false;
-  #turn: (Pick<LoggedMessage, 'as' | 'role'> & { items: Item[] })[] = [];
+  #turn: (Pick<LoggedMessage, 'as' | 'role'> & { items: ImportItem[] })[] = [];
 
-  *read(line: Fields, where: string): Generator<Item> {
+  *read(line: Fields, where: string): Generator<ImportItem> {
     const payload = isObject(line.payload) ? line.payload : line;
     const isHeader = line.type === 'session_meta' || isEarlyHeader(line);
     if (isHeader || TURN_ENDS.includes(payload.type as string)) yield* this.endTurn();
@@ -83,7 +83,7 @@ export class Rollout {
   }
 
   /** Emits the turn's messages. Items also contain injected context under the user's role, so events are preferred. */
-  *endTurn(): Generator<Item> {
+  *endTurn(): Generator<ImportItem> {
     const turn = this.#turn.splice(0);
     const rolesWithEvents = new Set(turn.filter(({ as }) => as === 'event').map(({ role }) => role));
     for (const { as, role, items } of turn) {

@@ -12,7 +12,7 @@ import {
 import { label } from '../messages/fields.js';
 import { type Line, readLines, TOO_LONG } from '../text/lines.js';
 import type { TextFile } from '../text/text-file.js';
-import { damage, type Format, type Item, skip, warning } from './format.js';
+import { damage, type Format, type ImportItem, skip, warning } from './format.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;
@@ -63,7 +63,11 @@ async function* linesAfter(file: TextFile, header: number): AsyncGenerator<Line>
   for await (const line of readLines(file.chunks())) if (line.number > header) yield line;
 }
 
-function* readRow(row: string[], { names, columns, delimiter }: Header, where: string): Generator<Item> {
+function* readRow(
+  row: string[],
+  { names, columns, delimiter }: Header,
+  where: string,
+): Generator<ImportItem> {
   const filled = row.findLastIndex((cell) => cell.trim() !== '') + 1;
   // A table that was copied out of a chat keeps its code fence.
   if (filled === 0 || (filled === 1 && row[0]?.trim() === '```')) return;

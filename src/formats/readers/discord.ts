@@ -1,5 +1,5 @@
 import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
-import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type ImportItem, skip } from './format.js';
 
 /** Every other type is a system notice. The numeric types are bots' replies to commands. */
 const SPOKEN_TYPES = [undefined, 'Default', 'Reply', 'ChatInputCommand', 'ContextMenuCommand', '20', '23'];
@@ -28,7 +28,7 @@ function isOwnMessage(record: Fields): boolean {
   return ['ID', 'Timestamp', 'Contents', 'Attachments'].every((key) => key in record);
 }
 
-function readOwnMessage(message: Fields, where: string, channel: string | undefined): Item[] {
+function readOwnMessage(message: Fields, where: string, channel: string | undefined): ImportItem[] {
   // The package's times are in UTC, and older ones don't say so.
   const at = text(message.Timestamp)?.replace(/ \d\d:\d\d:\d\d$/, '$&Z');
   const said = {
@@ -41,7 +41,7 @@ function readOwnMessage(message: Fields, where: string, channel: string | undefi
   return entriesOf(said, { own: text(message.Contents) ?? '' }, 'media or deleted');
 }
 
-function readChannel(record: Fields, where: string): Item[] {
+function readChannel(record: Fields, where: string): ImportItem[] {
   const channel = fields(record.channel);
   const id = label(channel.id);
   const common = {

@@ -17,7 +17,7 @@ import {
   unwrap,
 } from '../text/sections.js';
 import type { TextFile } from '../text/text-file.js';
-import { type Entry, type Format, type Item, type ReadOptions, warning } from './format.js';
+import { type Format, type ImportEntry, type ImportItem, type ReadOptions, warning } from './format.js';
 
 const PAGES_NAMED = 10;
 
@@ -87,7 +87,7 @@ export function requireDocumentSize(source: Source): Source {
 async function sectionsOf(
   chunks: Iterable<string> | AsyncIterable<string>,
   { isWrapped }: { isWrapped: boolean },
-): Promise<{ sections: Section[]; remarks: Item[]; outline: Outline }> {
+): Promise<{ sections: Section[]; remarks: ImportItem[]; outline: Outline }> {
   const { kept, remarks } = cleanWhole((await allLines(chunks)).map((line) => line.trimEnd()));
   const outline: Outline = { lines: [...kept], headings: new Map(), starts: new Set(kept.keys()) };
   let start = 0;
@@ -110,7 +110,7 @@ function* sectionEntries(
   { document, me }: ReadOptions,
   sections: (Section & { page?: number })[],
   { isOwn = me !== undefined } = {},
-): Generator<Entry> {
+): Generator<ImportEntry> {
   // A name without an extension belongs to a stream, and is no use as a title.
   const title = document ?? /([^\\/]+)\.\w+$/.exec(source.name.slice(-limits.name))?.[1];
   const { role, name } = asQuoted(undefined);

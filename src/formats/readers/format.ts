@@ -10,7 +10,7 @@ import { readJsonRecords } from '../text/json-records.js';
 import type { TextFile } from '../text/text-file.js';
 
 /** A message, a section of a note or a ready-made memory, with whichever ids its file gives it. */
-export interface Entry {
+export interface ImportEntry {
   type: 'entry';
   /** Its position in the file, for error messages, such as "line 12". */
   where: string;
@@ -58,8 +58,8 @@ export type SkipReason =
   | 'file of another kind';
 
 /** What a reader yields: an entry, or a report of something that it skipped, couldn't read or had to guess. */
-export type Item =
-  | Entry
+export type ImportItem =
+  | ImportEntry
   // A skipped record's date still helps to infer the file's order of day and month.
   | { type: 'skip'; reason: SkipReason; count: number; at?: string; where?: string }
   | { type: 'damage'; where: string; message: string }
@@ -80,26 +80,26 @@ export interface Format {
   matchesRecord?(value: unknown): boolean;
   /** For other formats: whether the start of the file looks like this one. */
   matchesText?(file: TextFile): boolean;
-  read(file: TextFile, options: ReadOptions): AsyncIterable<Item>;
+  read(file: TextFile, options: ReadOptions): AsyncIterable<ImportItem>;
 }
 
-export function skip(reason: SkipReason, count = 1): Extract<Item, { type: 'skip' }> {
+export function skip(reason: SkipReason, count = 1): Extract<ImportItem, { type: 'skip' }> {
   return { type: 'skip', reason, count };
 }
 
-export function damage(where: string, message: string): Item {
+export function damage(where: string, message: string): ImportItem {
   return { type: 'damage', where, message };
 }
 
-export function warning(message: string): Item {
+export function warning(message: string): ImportItem {
   return { type: 'warning', message };
 }
 
 /** Calls `read` for each valid record of a JSON file, and reports the others as damaged. */
 export async function* eachRecord(
   file: TextFile,
-  read: (value: unknown, where: string, index: number) => Iterable<Item>,
-): AsyncGenerator<Item> {
+  read: (value: unknown, where: string, index: number) => Iterable<ImportItem>,
+): AsyncGenerator<ImportItem> {
   let index = 0;
   for await (const { value, where, problem } of readJsonRecords(file)) {
     if (problem === undefined) yield* read(value, where, index++);
@@ -112,11 +112,11 @@ export async function* eachRecord(
  * `ifEmpty`.
  */
 export function entriesOf(
-  message: Omit<Entry, 'type' | 'text'>,
+  message: Omit<ImportEntry, 'type' | 'text'>,
   { own, quoted = [], dropped, cutShort, author }: Partial<Authorship> & { own: string; author?: string },
   ifEmpty: SkipReason = 'no text',
-): Item[] {
-  const items: Item[] = [];
+): ImportItem[] {
+  const items: ImportItem[] = [];
   const quotation = joined(quoted);
   if (own.trim() !== '') items.push({ type: 'entry', ...message, text: own.trim() });
   if (quotation !== '')
@@ -148,7 +148,11 @@ export function oncePerImport<Result>(
 export const DELETED_ACCOUNT = 'Deleted account';
 
 /** An edge of another program's graph, as a sentence. */
-export function relationEntry(edge: [unknown, unknown, unknown], where: string, conversation?: string): Item {
+export function relationEntry(
+  edge: [unknown, unknown, unknown],
+  where: string,
+  conversation?: string,
+): ImportItem {
   const [from, relation, to] = edge.map(label);
   if (!from || !relation || !to) return damage(where, 'a relation needs a source, a type and a target');
   const words = relation.replace(/(\p{Ll})(\p{Lu})|_+/gu, '$1 $2').toLowerCase();

@@ -5,7 +5,7 @@ import { type Fields, fields, joined, label, list, text, time } from '../message
 import { readContent } from '../messages/read-message.js';
 import { readJsonRecords } from '../text/json-records.js';
 import { openTextFile } from '../text/text-file.js';
-import { eachRecord, entriesOf, type Format, type Item, oncePerImport, skip } from './format.js';
+import { eachRecord, entriesOf, type Format, type ImportItem, oncePerImport, skip } from './format.js';
 
 const MARKUP: HostMarkup = { dropped: /^(?:session_context|loaded_context|state_snapshot)$/ };
 const HOST_NOTICE = /^(?:This is the Gemini CLI\. We are setting up|System: )/;
@@ -32,12 +32,12 @@ export const geminiCli: Format = {
 /** A session is one JSON document, or a log whose later lines repeat, change or remove earlier messages. */
 class Session {
   #header: Fields = {};
-  #messages: { id: string | undefined; items: Item[] }[] = [];
+  #messages: { id: string | undefined; items: ImportItem[] }[] = [];
   readonly #indexById = new Map<string | undefined, number>();
 
   constructor(private readonly project: GeminiProject | undefined) {}
 
-  *read(record: Fields, where: string): Generator<Item> {
+  *read(record: Fields, where: string): Generator<ImportItem> {
     if ('sessionId' in record && !('type' in record)) {
       if (record.sessionId !== this.#header.sessionId) yield* this.end();
       this.#header = record;
@@ -61,7 +61,7 @@ class Session {
     }
   }
 
-  *end(): Generator<Item> {
+  *end(): Generator<ImportItem> {
     this.#indexById.clear();
     const items = this.#messages.splice(0).flatMap((message) => message.items);
     if (!this.project) return yield* items;
@@ -75,7 +75,7 @@ class Session {
   }
 }
 
-function readGeminiMessage(message: Fields, where: string, conversation: string | undefined): Item[] {
+function readGeminiMessage(message: Fields, where: string, conversation: string | undefined): ImportItem[] {
   const role = roleNamed(text(message.type));
   if (role !== 'user' && role !== 'assistant') return [skip('not dialogue')];
   const content = readContent(message.content ?? message.parts);

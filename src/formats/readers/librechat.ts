@@ -2,7 +2,7 @@ import { authorshipOf } from '../messages/authorship.js';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
 import { shownMessages } from './branches.js';
-import { eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { eachRecord, entriesOf, type Format, type ImportItem, skip } from './format.js';
 
 const NO_PARENT = '00000000-0000-0000-0000-000000000000';
 
@@ -24,7 +24,7 @@ function messagesOf(record: Fields): Fields[] {
   return messages;
 }
 
-function* readConversation(record: Fields, where: string, thread: number): Generator<Item> {
+function* readConversation(record: Fields, where: string, thread: number): Generator<ImportItem> {
   const shown = yield* shownMessages(messagesOf(record), ({ messageId, parentMessageId, createdAt }) => ({
     id: label(messageId),
     parent: parentMessageId === NO_PARENT ? undefined : label(parentMessageId),

@@ -16,9 +16,9 @@ import {
 } from '../text/sections.js';
 import type { TextFile } from '../text/text-file.js';
 import {
-  type Entry,
   type Format,
-  type Item,
+  type ImportEntry,
+  type ImportItem,
   type ReadOptions,
   relationEntry,
   skip,
@@ -69,7 +69,7 @@ interface Note {
   outline: Outline;
 }
 
-function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptions): Generator<Item> {
+function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptions): Generator<ImportItem> {
   const { properties, outline } = note;
   // A document is the same whatever its file is called.
   const stem = document ?? (source.name.split(/[\\/]/).at(-1) ?? '').replace(/\.\w+$/, '');
@@ -93,7 +93,7 @@ function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptio
   const shared = { type: 'entry', conversation, ...writer } as const;
   const modified = source.modifiedAt?.toISOString();
 
-  const listed: Item[] = [];
+  const listed: ImportItem[] = [];
   const lines = outline.lines.map((line, index) => {
     const item = line && !isClipping ? readListed(line, title, `line ${index + 1}`) : undefined;
     if (item?.type !== 'entry') return line;
@@ -108,7 +108,10 @@ function* readNote({ source }: TextFile, note: Note, { me, document }: ReadOptio
   });
 
   const numbered = numbering();
-  const toEntry = ({ headings, firstLine, lastLine, text }: Section, key = headings.join(' > ')): Entry => ({
+  const toEntry = (
+    { headings, firstLine, lastLine, text }: Section,
+    key = headings.join(' > '),
+  ): ImportEntry => ({
     ...shared,
     where: `line ${firstLine}`,
     id: numbered(source.path ? stableId(key) : stableId(key, text)),
@@ -152,12 +155,12 @@ function nameNote(
   return isOnly ? { title: first.title, names: [stem, first.title] } : { title: stem, names: [stem] };
 }
 
-function readListed(line: string, title: string, where: string): Item | undefined {
+function readListed(line: string, title: string, where: string): ImportItem | undefined {
   const [, relation, target] = RELATION.exec(line) ?? [];
   if (relation) return relationEntry([title, relation, target], where);
   const [, category, words] = OBSERVATION.exec(line) ?? [];
   if (category === undefined || words === undefined) return undefined;
-  const memory: Entry['memory'] = {
+  const memory: ImportEntry['memory'] = {
     kind: KINDS.find((kind) => kind === category.toLowerCase()) ?? 'fact',
     tags: [category, ...[...words.matchAll(TAG)].flatMap(([, tag]) => tag ?? [])],
   };

@@ -1,6 +1,6 @@
 import type { EntityType } from '../../memory/vocabulary.js';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
-import { damage, eachRecord, type Format, type Item, relationEntry } from './format.js';
+import { damage, eachRecord, type Format, type ImportItem, relationEntry } from './format.js';
 
 const CONVERSATION = 'mcp-memory';
 
@@ -30,7 +30,7 @@ function nodesIn(value: unknown): Fields[] {
   return (Array.isArray(entities) ? [...entities, ...list(relations)] : [value]).map(fields);
 }
 
-function* readEntity(node: Fields, where: string): Generator<Item> {
+function* readEntity(node: Fields, where: string): Generator<ImportItem> {
   const [name, kind] = [label(node.name), label(node.entityType)];
   if (name === undefined) return yield damage(where, 'it is neither a named entity nor a relation');
   const type = ENTITY_TYPES.find(([pattern]) => pattern.test(kind ?? ''))?.[1] ?? 'other';

@@ -3,7 +3,7 @@ import { type JsonRecord, readJsonRecords } from '../text/json-records.js';
 import { allLines } from '../text/lines.js';
 import { readFrontMatter } from '../text/markdown.js';
 import type { TextFile } from '../text/text-file.js';
-import { damage, type Format, type Item, relationEntry, skip, warning } from './format.js';
+import { damage, type Format, type ImportItem, relationEntry, skip, warning } from './format.js';
 
 /** What `get_all` returns unless it is asked for more. */
 const DEFAULT_ROWS = 20;
@@ -74,7 +74,7 @@ async function countRows(file: TextFile): Promise<{ users: Set<string>; rows: nu
   return { users, rows };
 }
 
-function readRow(row: Fields, where: string, owner: string | undefined): Item {
+function readRow(row: Fields, where: string, owner: string | undefined): ImportItem {
   const words = text(row.memory) ?? text(row.content);
   if (words === undefined) return damage(where, 'a row has no memory text');
   if ((row.state ?? 'active') !== 'active') return skip('no longer active');

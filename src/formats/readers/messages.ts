@@ -4,11 +4,11 @@ import { fields, joined, label, scalars, text, time } from '../messages/fields.j
 import { readContent, readMessage, remarksOn } from '../messages/read-message.js';
 import {
   damage,
-  type Entry,
   eachRecord,
   entriesOf,
   type Format,
-  type Item,
+  type ImportEntry,
+  type ImportItem,
   skip,
   warning,
 } from './format.js';
@@ -25,7 +25,7 @@ const LISTS = [
   'items',
 ];
 
-type Inherited = Pick<Entry, 'where' | 'thread' | 'conversation' | 'metadata' | 'at'>;
+type Inherited = Pick<ImportEntry, 'where' | 'thread' | 'conversation' | 'metadata' | 'at'>;
 
 /** Arrays of messages as the SDKs hold them, bare or inside an object. */
 export const messages: Format = {
@@ -36,7 +36,7 @@ export const messages: Format = {
   },
   read(file) {
     let threads = 0;
-    function* readValue(value: unknown, inherited: Inherited): Generator<Item> {
+    function* readValue(value: unknown, inherited: Inherited): Generator<ImportItem> {
       const inner = listIn(value);
       if (!inner) return yield* readItem(value, inherited);
       const wrapper = fields(value);
@@ -75,7 +75,7 @@ function isMessage(value: unknown): boolean {
   return speaker !== undefined && content.spoken.length > 0;
 }
 
-function* readItem(value: unknown, inherited: Inherited): Generator<Item> {
+function* readItem(value: unknown, inherited: Inherited): Generator<ImportItem> {
   const reading = readMessage(value);
   const { record, role, roleName, speaker, content, times } = reading;
   if (reading.isToolItem) return yield skip('tool traffic');

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
-import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type ImportItem, skip } from './format.js';
 
 const NOTICE_TYPES = ['Call', 'Subscribe', 'Unsubscribe', 'Plan', 'Payment'];
 
@@ -24,7 +24,7 @@ export const messenger: Format = {
   read: (file) => eachRecord(file, (value, where) => readThread(fields(value), where)),
 };
 
-function readThread(thread: Fields, where: string): Item[] {
+function readThread(thread: Fields, where: string): ImportItem[] {
   const title = repaired(thread.title ?? thread.threadName);
   const people = list(thread.participants).flatMap((each) => repaired(fields(each).name ?? each) ?? []);
   // A thread's folder keeps its name when it moves from the inbox to the archive.

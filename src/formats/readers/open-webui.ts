@@ -3,7 +3,7 @@ import { roleNamed } from '../messages/columns.js';
 import { type Fields, fields, isObject, label, list, scalars, text, time } from '../messages/fields.js';
 import { readContent } from '../messages/read-message.js';
 import { shownMessages } from './branches.js';
-import { damage, eachRecord, entriesOf, type Format, type Item } from './format.js';
+import { damage, eachRecord, entriesOf, type Format, type ImportItem } from './format.js';
 
 /** A reply holds its reasoning and its tool calls as folded blocks. */
 const FOLDED = /<details type="\w+"/;
@@ -23,7 +23,7 @@ function chatIn(record: Fields): Fields {
   return isObject(record.chat) ? record.chat : record;
 }
 
-function* readChat(record: Fields, where: string, thread: number): Generator<Item> {
+function* readChat(record: Fields, where: string, thread: number): Generator<ImportItem> {
   const chat = chatIn(record);
   const history = fields(chat.history);
   // The history has every branch. The list beside it is a copy of one, and may lag behind.

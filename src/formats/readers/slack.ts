@@ -2,7 +2,15 @@ import { unescapeXml } from '../../models/language/prompt-text.js';
 import { type Fields, fields, label, list, scalars, text } from '../messages/fields.js';
 import { readJsonRecords } from '../text/json-records.js';
 import { openTextFile } from '../text/text-file.js';
-import { eachRecord, entriesOf, type Format, type Item, oncePerImport, skip, warning } from './format.js';
+import {
+  eachRecord,
+  entriesOf,
+  type Format,
+  type ImportItem,
+  oncePerImport,
+  skip,
+  warning,
+} from './format.js';
 
 /** Every other subtype is a notice, such as that someone has joined. */
 const SPOKEN_SUBTYPES = [
@@ -59,7 +67,12 @@ function nameIn(profile: Fields): string | undefined {
   return label(profile.real_name) ?? label(profile.display_name) ?? label(profile.name);
 }
 
-function readPost(message: Fields, where: string, channel: string | undefined, members: Members): Item[] {
+function readPost(
+  message: Fields,
+  where: string,
+  channel: string | undefined,
+  members: Members,
+): ImportItem[] {
   if (!SPOKEN_SUBTYPES.includes(text(message.subtype))) return [skip('system notice')];
   const user = label(message.user);
   const profileName = nameIn(fields(message.user_profile));

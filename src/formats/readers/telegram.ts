@@ -1,6 +1,6 @@
 import { formatInstant, parseInstant } from '../../memory/time.js';
 import { type Fields, fields, label, list, scalars, text, time } from '../messages/fields.js';
-import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type Item, skip } from './format.js';
+import { DELETED_ACCOUNT, eachRecord, entriesOf, type Format, type ImportItem, skip } from './format.js';
 
 /** Telegram Desktop's `result.json`, of one chat or of a whole account. */
 export const telegram: Format = {
@@ -22,7 +22,7 @@ function isMessage(value: unknown): boolean {
   return hasSender && 'date' in message && 'text' in message;
 }
 
-function readChat(chat: Fields, where: string): Item[] {
+function readChat(chat: Fields, where: string): ImportItem[] {
   const name = label(chat.id) ?? label(chat.name);
   const common = {
     where,

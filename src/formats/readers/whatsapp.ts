@@ -1,7 +1,7 @@
 import { limits } from '../../memory/limits.js';
 import { readLines, TOO_LONG } from '../text/lines.js';
 import { DIRECTION_MARKS, normalise } from '../times.js';
-import { damage, type Format, type Item, type SkipReason, skip } from './format.js';
+import { damage, type Format, type ImportItem, type SkipReason, skip } from './format.js';
 
 const DATE = String.raw`\p{Nd}{1,4}[./-] ?\p{Nd}{1,2}[./-] ?\p{Nd}{1,4}\.?`;
 const CLOCK = String.raw`\p{Nd}{1,2}[:.]\p{Nd}\p{Nd}(?:[:.]\p{Nd}\p{Nd})?`;
@@ -71,8 +71,11 @@ function readHeader(line: string): { at: string; rest: string; isAndroid: boolea
   };
 }
 
-function readPost({ at, where, text, isAndroid, hasMedia }: Posted, conversation: string | undefined): Item {
-  const skipped = (reason: SkipReason): Item => ({ ...skip(reason), at, where });
+function readPost(
+  { at, where, text, isAndroid, hasMedia }: Posted,
+  conversation: string | undefined,
+): ImportItem {
+  const skipped = (reason: SkipReason): ImportItem => ({ ...skip(reason), at, where });
   const [, author, rest = ''] = /^([^\n]{1,100}?):(?:[^\S\n]|(?=\n)|$)(.*)/s.exec(text) ?? [];
   // A notice can quote a colon: Ana changed the subject to "Trip: day 1".
   if (author === undefined || /\s["“„«][^"”“»]*$/.test(author)) return skipped('system notice');

@@ -2,7 +2,7 @@ import { isHardWrap } from '../../english/prose.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText, nothingRemoved, removalNotices } from '../../memory/text/clean-text.js';
 import { UNCLOSED_SPAN } from '../messages/read-message.js';
-import { type Item, skip, warning } from '../readers/format.js';
+import { type ImportItem, skip, warning } from '../readers/format.js';
 import { eachBlock } from './markdown.js';
 
 /**
@@ -15,7 +15,7 @@ const MAX_SEARCH_PASSES = 20;
  * Blanks the lines of Markdown that are code, a comment or private, and so keeps the other lines' numbers. `remarks` say
  * what was left out.
  */
-export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
+export function proseOf(lines: string[]): { prose: string[]; remarks: ImportItem[] } {
   const prose = lines.map((line) => line.trimEnd());
   let omitted = 0;
   eachBlock(lines, { html: true }, ({ type, start, end, content }) => {
@@ -31,7 +31,7 @@ export function proseOf(lines: string[]): { prose: string[]; remarks: Item[] } {
 }
 
 /** A private span may cover several sections, so a text is cleaned whole, before it is split. */
-export function cleanWhole(lines: string[]): { kept: string[]; remarks: Item[] } {
+export function cleanWhole(lines: string[]): { kept: string[]; remarks: ImportItem[] } {
   const removed = nothingRemoved();
   // The full stop keeps the opening blank lines from being trimmed.
   const kept = cleanText(`.\n${lines.join('\n')}`, removed)

@@ -9,7 +9,7 @@ import {
 } from '../../formats/messages/fields.js';
 import { readContent } from '../../formats/messages/read-message.js';
 import { isHeadlessSession, Rollout } from '../../formats/readers/codex.js';
-import type { Item } from '../../formats/readers/format.js';
+import type { ImportItem } from '../../formats/readers/format.js';
 import { type LoggedEvent, patchedFiles, type SessionLog, type Step, todosIn } from '../transcript.js';
 
 const CALLS = ['function_call', 'custom_tool_call', 'local_shell_call'];
@@ -32,7 +32,7 @@ export class CodexLog implements SessionLog {
   readonly isHeadless: boolean;
   readonly #isDelegated: boolean;
   readonly #rollout = new Rollout();
-  readonly #items: Item[];
+  readonly #items: ImportItem[];
   readonly #calls = new Map<string, Call>();
 
   /** `header` is the file's first line, the only one that identifies the session. */

@@ -4,7 +4,7 @@ import { importLimits } from '../../formats/limits.js';
 import { type Fields, parseFields } from '../../formats/messages/fields.js';
 import { fitName, numbering } from '../../formats/names.js';
 import { codex } from '../../formats/readers/codex.js';
-import type { Entry } from '../../formats/readers/format.js';
+import type { ImportEntry } from '../../formats/readers/format.js';
 import { fromHandle } from '../../formats/sources/source.js';
 import { limits } from '../../memory/limits.js';
 import { cleanText } from '../../memory/text/clean-text.js';
@@ -62,7 +62,7 @@ export async function readTranscript(path: string, cursor = 0): Promise<Transcri
   }
 }
 
-function toMessage(entry: Entry, numbered: (key: string) => string): TranscriptMessage {
+function toMessage(entry: ImportEntry, numbered: (key: string) => string): TranscriptMessage {
   const { id, role, name, text, metadata } = entry;
   const instant = typeof entry.at === 'string' ? parseInstant(entry.at) : undefined;
   return {
