@@ -14,7 +14,7 @@ export default {
       value: 'N',
       help: 'Messages in the main store (10000); the large ones have 10 and 100 times as many',
     },
-    full: { help: 'Extract memories from the large store and the other subjects too; slow' },
+    full: { help: 'Fill the stores of large and subjects by consolidating, not by copying rows; slow' },
   },
   async run(settings) {
     const rows = choose(ROWS, settings.text('rows') ?? Object.keys(ROWS).join());

@@ -1,6 +1,4 @@
 import { type Embedder, openStore } from '../../src/index.js';
-import { embedPending } from '../../src/recall/embed-pending.js';
-import { internalsOf } from '../../src/store/open-store.js';
 import { type Chat, messagesOf } from '../data/chat.js';
 import { type Mem0, openMem0 } from '../peers/mem0.js';
 import { progress, timed } from '../shared/report.js';
@@ -25,7 +23,7 @@ export class Fixtures {
     const known = this.#stores.get(size);
     if (known) return known;
     const database = scratchPath('speed.db');
-    await this.grow(database, { subjects: [SUBJECT], from: 0, to: size, consolidate: true });
+    await this.grow(database, [SUBJECT], 0, size);
     return this.keep(size, database);
   }
 
@@ -34,23 +32,14 @@ export class Fixtures {
     return database;
   }
 
-  /** Without `consolidate`, messages get their vectors but yield no memories, which is many times faster. */
-  async grow(
-    database: string,
-    {
-      subjects,
-      from,
-      to,
-      consolidate,
-    }: { subjects: string[]; from: number; to: number; consolidate: boolean },
-  ): Promise<void> {
+  /** Adds messages `from` up to `to` of the history to each subject, and consolidates them. */
+  async grow(database: string, subjects: string[], from: number, to: number): Promise<void> {
     progress(`loading ${(subjects.length * (to - from)).toLocaleString('en')} messages`);
     const store = await openStore({ database, embedder: this.caching });
     const conversations = history(this.chats, from, to);
     for (const subject of subjects) {
       await addAll(store.subject(subject), conversations);
-      if (consolidate) await store.subject(subject).consolidate();
-      else await embedPending(internalsOf(store).workspace(subject, {}), {});
+      await store.subject(subject).consolidate();
     }
     await store.close();
   }

@@ -4,7 +4,7 @@ import { YEAR_MS } from './history.js';
 
 /**
  * Makes the messages in a file's one subject `times` as many, by retelling them as `history` does. It copies their
- * rows, index and vectors, which takes a minute where adding and embedding a million would take ten.
+ * rows, index and vectors, which is much quicker than adding and embedding them. It copies no memories.
  */
 export function multiplyMessages(database: string, times: number): void {
   const file = new (loadSqlite())(database);

@@ -1,5 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { openStore } from '../../src/index.js';
+import { copySubject } from '../scale/copy-subject.js';
 import { median, progress, timed } from '../shared/report.js';
 import { scratchPath } from '../shared/scratch.js';
 import { type Fixtures, SUBJECT } from './fixtures.js';
@@ -18,7 +19,7 @@ const MEM0_QUESTIONS = 20;
 export interface Sizes {
   /** Messages in the store that most rows use. */
   size: number;
-  /** Consolidates every message of the largest stores, and not only the first `size`. */
+  /** Adds and consolidates every message of `large` and `subjects`, where otherwise rows are copied. */
   full: boolean;
 }
 
@@ -117,7 +118,8 @@ const recall: Row = async (fixtures, sizes) => {
 const large: Row = async (fixtures, { size, full }) => {
   const database = await fixtures.consolidated(size);
   const larger = copyOf(database);
-  await fixtures.grow(larger, { subjects: [SUBJECT], from: size, to: 10 * size, consolidate: full });
+  if (full) await fixtures.grow(larger, [SUBJECT], size, 10 * size);
+  else multiplyMessages(larger, 10);
   return growth(fixtures, size, 10, larger);
 };
 
@@ -147,7 +149,8 @@ const subjects: Row = async (fixtures, { size, full }) => {
   const database = await fixtures.consolidated(Math.min(SMALL, size));
   const shared = copyOf(database);
   const others = Array.from({ length: Math.ceil(size / 10) }, (_, number) => `other-${number}`);
-  await fixtures.grow(shared, { subjects: others, from: 0, to: 100, consolidate: full });
+  await fixtures.grow(shared, full ? others : others.slice(0, 1), 0, 100);
+  if (!full) await copySubject(shared, others[0] as string, others.slice(1));
   const questions = questionsAbout(fixtures.chats, SMALL, QUESTIONS);
   const [alone, beside] = (await medianRecalls([database, shared], questions)) as [number, number];
   return [

@@ -1,13 +1,12 @@
 import type { Embedding } from '../models/encoder-interfaces.js';
 import { asIntegers, CosineEstimator } from '../storage/search/binary-vectors.js';
 import { leastDistances } from '../storage/search/kernels.js';
-import type { ComparedPassage } from '../storage/search/passage-cache.js';
-import { NONE } from '../storage/search/segment.js';
+import type { StoredPassage } from '../storage/search/passage-cache.js';
 import { wordsOf } from '../storage/search/words.js';
 import type { IdfByTerm } from './bm25.js';
 import type { FirstStage } from './first-stage.js';
 import { type Signals, sessionShare } from './signals.js';
-import { entryAt, turnFrom } from './view.js';
+import { turnFrom } from './view.js';
 
 /** What a token counts for when it is matched some turns away. An answer leans on what came before it. */
 export const NEARBY_TURNS = [
@@ -31,8 +30,8 @@ const CLAUSE = 4;
 
 interface Shortlist {
   stage: FirstStage;
-  candidates: { id: string; index: number; signals: Signals }[];
-  passages: Map<string, ComparedPassage>;
+  candidates: { index: number; signals: Signals }[];
+  passages: Map<number, StoredPassage>;
 }
 
 /**
@@ -63,45 +62,51 @@ function matchTokens({ stage, candidates, passages }: Shortlist) {
   if (!question || !tokens) return [];
   const { weights, bits, width } = tokens;
   const { view } = stage.episodes;
-  const sessionOf = (index: number): number => view.segment.order.session[index] as number;
+  const { session } = view.segment.order;
 
-  // For each token of the query, the similarity of the closest token in a passage, and in any passage of a session.
-  const byPassage = new Map<string, number[]>();
-  const bySession = new Map<number, number[]>();
-  for (const [id, { tokenSigns }] of passages) {
-    const similarities = leastDistances(bits, tokenSigns, width).map(
-      (distance) => 1 - distance / (4 * width),
-    );
-    const session = sessionOf(view.segment.indexOf(id));
-    byPassage.set(id, similarities);
-    bySession.set(session, closest(bySession.get(session) ?? [], similarities, 1));
+  // For each token of the query, its distance from the closest token in a passage, and in any passage of a session.
+  const signs = Array.from(passages.values(), ({ tokenSigns }) => tokenSigns);
+  const distances = leastDistances(bits, signs, width);
+  const byPassage = new Map<number, number>();
+  const bySession = new Map<number | undefined, number[]>();
+  /** Raises each token's best similarity to a share of its similarity in one passage. */
+  const raise = (best: number[], index: number, share: number): number[] => {
+    const first = byPassage.get(index);
+    if (first === undefined) return best;
+    for (let token = 0; token < best.length; token++) {
+      const similarity = share * (1 - (distances[first + token] as number) / (4 * width));
+      if (similarity > (best[token] as number)) best[token] = similarity;
+    }
+    return best;
+  };
+  const unmatched = (): number[] => weights.map(() => 0);
+  for (const index of passages.keys()) {
+    byPassage.set(index, byPassage.size * weights.length);
+    bySession.set(session[index], raise(bySession.get(session[index]) ?? unmatched(), index, 1));
   }
 
-  const weigh = (similarities: number[] = []): number =>
-    weights.reduce((sum, weight, token) => sum + weight * (similarities[token] ?? 0), 0);
   const estimator = new CosineEstimator(question.vector);
   return candidates.flatMap((candidate) => {
-    const { id, index } = candidate;
-    const passage = passages.get(id);
+    const { index } = candidate;
+    const passage = passages.get(index);
     if (!passage) return [];
-    const nearby = NEARBY_TURNS.reduce((best: number[], { steps, share }) => {
-      const turn = turnFrom(view, index, steps);
-      const similarities = turn === NONE ? undefined : byPassage.get(entryAt(view, turn).id);
-      return similarities ? closest(best, similarities, share) : best;
-    }, []);
+    const nearby = unmatched();
+    for (const { steps, share } of NEARBY_TURNS) raise(nearby, turnFrom(view, index, steps), share);
     return {
       candidate,
-      own: weigh(byPassage.get(id)),
-      nearby: weigh(nearby),
-      session: weigh(bySession.get(sessionOf(index))),
+      own: weightedSum(weights, raise(unmatched(), index, 1)),
+      nearby: weightedSum(weights, nearby),
+      session: weightedSum(weights, bySession.get(session[index]) as number[]),
       clause: closestClause(estimator, passage.tokenSigns, width, CLAUSE),
       share: sessionShare(query),
     };
   });
 }
 
-function closest(best: number[], similarities: number[], share: number): number[] {
-  return similarities.map((similarity, token) => Math.max(best[token] ?? 0, share * similarity));
+function weightedSum(weights: number[], values: number[]): number {
+  let sum = 0;
+  for (let at = 0; at < weights.length; at++) sum += (weights[at] as number) * (values[at] as number);
+  return sum;
 }
 
 /** The highest mean cosine of any `length` tokens in a row with the query. A passage's own vector drowns a passing remark. */

@@ -1,7 +1,7 @@
 import type { Binding } from '../ledger/binding.js';
 import { preparedQuery } from '../storage/prepared-query.js';
 import { agreement, asIntegers, binaryWidth, CosineEstimator } from '../storage/search/binary-vectors.js';
-import type { ComparedPassage } from '../storage/search/passage-cache.js';
+import { cosineOf, type StoredPassage } from '../storage/search/passage-cache.js';
 import { NONE } from '../storage/search/segment.js';
 import { type FirstStage, type Matches, type Relevance, relevanceOf } from './first-stage.js';
 import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
@@ -28,7 +28,7 @@ export interface RankedEpisode {
   /** How well its own text matches. */
   match: number;
   /** The passage that is closest by vector. */
-  passage: ComparedPassage | undefined;
+  passage: (StoredPassage & { cosine: number }) | undefined;
   /** The id of the turn before it, if that ends in a question. */
   repliesTo: string | undefined;
 }
@@ -77,7 +77,7 @@ export async function rank(stages: FirstStage[], depth: number): Promise<Ranking
 
 /** The best episodes and the evidence of the best memories, with the signals that each has by itself. */
 async function shortlistOf(stage: FirstStage, depth: number) {
-  const { binding, episodes, memories } = stage;
+  const { binding, question, episodes, memories } = stage;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
   const closeMemories = best(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
     // A memory's cosine is only an estimate, so a weak one alone could be noise.
@@ -91,11 +91,12 @@ async function shortlistOf(stage: FirstStage, depth: number) {
   const supported = bestMemoryOfEpisodes(stage, citations);
   const shortlist = best(shortlistScores(stage), depth, -1).filter((index) => episodes.view.visible[index]);
   const indexes = [...new Set([...shortlist, ...supported.keys()])];
-  const passages = await comparePassages(stage, indexes);
+  const passages = await readPassages(stage, indexes);
 
   const candidates = indexes.map((index): Shortlisted => {
     const { id } = entryAt(episodes.view, index);
-    const passage = passages.get(id);
+    const stored = passages.get(index);
+    const passage = stored && question && { ...stored, cosine: cosineOf(stored, question.vector) };
     const memory = supported.get(index) ?? NONE;
     const signals = indexSignals(stage, index);
     if (passage) signals.meaning = stage.meaningOf(passage.cosine);
@@ -168,19 +169,25 @@ function bestMemoryOfEpisodes(
 }
 
 /** Reads the closest passage of each candidate and of the turns around it. */
-async function comparePassages(
+async function readPassages(
   { binding: { storage, database, subject }, question, episodes }: FirstStage,
   indexes: number[],
-): Promise<Map<string, ComparedPassage>> {
+): Promise<Map<number, StoredPassage>> {
   if (!question) return new Map();
   const { view, cosines, parts } = episodes;
-  const turns = question.tokens
-    ? indexes.flatMap((index) => NEARBY_TURNS.map(({ steps }) => turnFrom(view, index, steps)))
-    : indexes;
-  const passages = [...new Set(turns)]
-    .filter((index) => index !== NONE && !Number.isNaN(cosines[index]))
-    .map((index) => ({ index, part: parts[index] as number }));
-  return storage.search.passages.compare({ database, subject, segment: view.segment }, question, passages);
+  const turns = new Set<number>();
+  for (const index of indexes) {
+    for (const { steps } of question.tokens ? NEARBY_TURNS : [{ steps: 0 }]) {
+      const turn = turnFrom(view, index, steps);
+      if (turn !== NONE && !Number.isNaN(cosines[turn])) turns.add(turn);
+    }
+  }
+  return storage.search.passages.read(
+    { database, subject, segment: view.segment },
+    question.model,
+    turns,
+    parts,
+  );
 }
 
 /** A memory rests on an episode. */

@@ -19,7 +19,7 @@ import type { Memory } from '../memory/records/memory.js';
 import { GLOBAL_SCOPE } from '../memory/vocabulary.js';
 import { parseRows } from '../storage/dialect.js';
 import { preparedQuery } from '../storage/prepared-query.js';
-import type { SignalRow } from '../storage/tables.js';
+import type { SignalRow, Tables } from '../storage/tables.js';
 import type { Stretch } from './passages.js';
 import type { Citation } from './rank.js';
 import { LONGEST_CHAIN, Standings } from './standings.js';
@@ -159,6 +159,17 @@ const hitRows = preparedQuery((database, given: Wanted & { subject: string; scop
   const { subject, scope } = given;
   const { jsonRows, listed } = dialect;
   const among = (column: string, ids: RawBuilder<unknown>) => dialect.isAmong(sql.ref(column), ids);
+  const rowsOf = <Table extends Exclude<keyof typeof COLUMNS, 'evidence'>>(
+    table: Table,
+    column: keyof Tables[Table] & string,
+    ids: RawBuilder<unknown>,
+  ) => {
+    // Kysely can't work out the rows of a table that is a type parameter.
+    const query = database.selectFrom(table as 'links').select(COLUMNS[table as 'links']);
+    return jsonRows(
+      query.where('subject', '=', subject).where(among(column, ids)).$castTo<Tables[Table]>(),
+    ).as(table);
+  };
   const episodeIds = listed(given.episodeIds);
   const wanted = sql`(select id from wanted)`;
   const quotes = database
@@ -194,43 +205,13 @@ const hitRows = preparedQuery((database, given: Wanted & { subject: string; scop
       )})`,
       )
       .selectNoFrom([
-        jsonRows(
-          database
-            .selectFrom('episodes')
-            .select(COLUMNS.episodes)
-            .where('subject', '=', subject)
-            .where(among('id', episodeIds)),
-        ).as('episodes'),
+        rowsOf('episodes', 'id', episodeIds),
         jsonRows(quotes.select(['memoryId', 'episodeId', 'spanStart', 'spanEnd'])).as('quotes'),
         jsonRows(agentWrites(database, subject, among('span.episodeId', episodeIds))).as('writes'),
-        jsonRows(
-          database
-            .selectFrom('memories')
-            .select(COLUMNS.memories)
-            .where('subject', '=', subject)
-            .where(among('id', wanted)),
-        ).as('memories'),
-        jsonRows(
-          database
-            .selectFrom('changes')
-            .select(COLUMNS.changes)
-            .where('subject', '=', subject)
-            .where(among('memoryId', wanted)),
-        ).as('changes'),
-        jsonRows(
-          database
-            .selectFrom('links')
-            .select(COLUMNS.links)
-            .where('subject', '=', subject)
-            .where(among('fromId', wanted)),
-        ).as('links'),
-        jsonRows(
-          database
-            .selectFrom('signals')
-            .select(COLUMNS.signals)
-            .where('subject', '=', subject)
-            .where(among('memoryId', wanted)),
-        ).as('signals'),
+        rowsOf('memories', 'id', wanted),
+        rowsOf('changes', 'memoryId', wanted),
+        rowsOf('links', 'fromId', wanted),
+        rowsOf('signals', 'memoryId', wanted),
         jsonRows(
           evidenceWithSources(database, subject)
             .select(COLUMNS.evidence)

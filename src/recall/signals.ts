@@ -83,6 +83,9 @@ export function scoreOf(signals: Signals): number {
 const TOLD_AFTER_MS = 7 * DAY_MS;
 const TOLD_BEFORE_MS = 2 * DAY_MS;
 
+/** After this many of those spans the date signal is under 0.0001, and is not worked out. */
+const MOST_SPANS = 10;
+
 /** A longer turn that ends in a question is an explanation with an offer of more, not a question. */
 const LONGEST_QUESTION = 60;
 
@@ -209,8 +212,8 @@ function speakerSignal({ speakers, chiefSpeakers }: ParsedQuery, speaker: string
 
 function dateSignal({ period }: ParsedQuery, saidAt: number): number {
   if (!period || Number.isNaN(saidAt)) return 0;
-  if (saidAt < period.start) return Math.exp((saidAt - period.start) / TOLD_BEFORE_MS);
-  return saidAt > period.end ? Math.exp((period.end - saidAt) / TOLD_AFTER_MS) : 1;
+  const spans = Math.max(0, (period.start - saidAt) / TOLD_BEFORE_MS, (saidAt - period.end) / TOLD_AFTER_MS);
+  return spans < MOST_SPANS ? Math.exp(-spans) : 0;
 }
 
 function answerTypeSignal({ wantsTime, wantsNumber }: ParsedQuery, traits: number): number {

@@ -1,5 +1,6 @@
 import { appendTexts, emptyBlock } from '../storage/search/block.js';
 import { analyseMemory } from '../storage/search/entry.js';
+import { cosineOf } from '../storage/search/passage-cache.js';
 import type { IndexedMemory } from '../storage/search/search-index.js';
 import { Segment } from '../storage/search/segment.js';
 import { topicTerms } from '../storage/search/words.js';
@@ -45,11 +46,9 @@ export async function similarMemories(
   const near = embedded
     ? [...(await byVector(workspace, view, embedded, limit)), ...cosines(unwritten, embedded)]
     : [];
-  return {
-    byKeyword: byKeyword([viewOf(segmentOf(unwritten), undefined), view], text, limit),
-    byVector: near.sort((a, b) => b.similarity - a.similarity),
-    embedded,
-  };
+  const sharingWords = byKeyword([viewOf(segmentOf(unwritten), undefined), view], text, limit);
+  view.arrays.release();
+  return { byKeyword: sharingWords, byVector: near.sort((a, b) => b.similarity - a.similarity), embedded };
 }
 
 /** Embeds many claims in one call, which is much faster than one by one. Empty without an embedder. */
@@ -117,13 +116,15 @@ async function byVector(
 ): Promise<SimilarMemories['byVector']> {
   const { segment, visible } = view;
   const { cosines, parts } = await segment.closeness(query, visible, view.arrays);
-  const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY).map((index) => ({
-    index,
-    part: parts[index] as number,
-  }));
-  const compared = await storage.search.passages.compare({ database, subject, segment }, query, shortlist);
-  return [...compared]
-    .map(([id, { cosine }]) => ({ id, similarity: cosine }))
+  const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY);
+  const passages = await storage.search.passages.read(
+    { database, subject, segment },
+    query.model,
+    shortlist,
+    parts,
+  );
+  return [...passages.values()]
+    .map((passage) => ({ id: passage.id, similarity: cosineOf(passage, query.vector) }))
     .sort((a, b) => b.similarity - a.similarity)
     .slice(0, limit);
 }

@@ -170,8 +170,8 @@ export class BinaryVectors {
 
   /** Compares a unit vector with every passage of the entries that `wanted` marks. */
   async closeness(query: Float32Array, wanted: Uint8Array, arrays: ScoreArrays): Promise<Closeness> {
-    const [cosines, parts] = [arrays.floats(wanted.length), arrays.shorts(wanted.length)];
-    const later = arrays.floats(this.#owners.length);
+    const [cosines, parts] = [arrays.sharedFloats(wanted.length), arrays.shorts(wanted.length)];
+    const later = arrays.sharedFloats(this.#owners.length);
     // What is added while another thread scans has no score, so it counts as absent.
     const present = arrays.bytes(wanted.length);
     present.set(this.#present.subarray(0, wanted.length));
@@ -194,14 +194,14 @@ function hideUnless(cosines: Float32Array, wanted: Uint8Array, present: Uint8Arr
   }
 }
 
-/** Vectors of `width` bytes, in the transposed groups that the scan reads. */
+/** Vectors of `width` bytes, in the transposed groups that the scan reads. Many are shared with the scan's thread. */
 class Rows {
   bytes: Uint8Array = new Uint8Array();
 
   constructor(readonly width: number) {}
 
   set(row: number, source: Uint8Array, from: number): void {
-    this.bytes = withRoom(this.bytes, (row - (row % GROUP) + GROUP) * this.width);
+    this.bytes = withRoom(this.bytes, (row - (row % GROUP) + GROUP) * this.width, SharedArrayBuffer);
     const { bytes, width } = this;
     const start = this.#startOf(row);
     for (let byte = 0; byte < width; byte++) bytes[start + byte * GROUP] = source[from + byte] as number;
@@ -228,11 +228,15 @@ class Rows {
   }
 }
 
-/** The array, or a longer copy of it. Long ones are shared, so that another thread can read them. */
-export function withRoom(bytes: Uint8Array, length: number): Uint8Array {
+/** The array, or a longer copy of it. A copy of a megabyte or more is in a buffer of the kind `Large`. */
+export function withRoom(
+  bytes: Uint8Array,
+  length: number,
+  Large: new (bytes: number) => ArrayBufferLike = ArrayBuffer,
+): Uint8Array {
   if (length <= bytes.length) return bytes;
   const size = Math.max(length, Math.ceil(bytes.length * GROWTH));
-  const grown = new Uint8Array(size < 2 ** 20 ? new ArrayBuffer(size) : new SharedArrayBuffer(size));
+  const grown = new Uint8Array(size < 2 ** 20 ? new ArrayBuffer(size) : new Large(size));
   grown.set(bytes);
   return grown;
 }

@@ -54,9 +54,12 @@ test('the least distances are those of plain code', () => {
   const rows = (maxLength) => fc.array(fc.uint8Array({ minLength: 48, maxLength: 48 }), { maxLength });
   const distance = (first, second) => Math.round((1 - agreement(first, second)) * 192);
   fc.assert(
-    fc.property(rows(16), rows(40), (queries, texts) => {
-      expect(leastDistances(Buffer.concat(queries), Buffer.concat(texts), 48)).toEqual(
-        queries.map((query) => Math.min(192, ...texts.map((text) => distance(query, text)))),
+    fc.property(rows(16), fc.array(rows(20), { maxLength: 3 }), (queries, texts) => {
+      const joined = texts.map((tokens) => Buffer.concat(tokens));
+      expect([...leastDistances(Buffer.concat(queries), joined, 48)]).toEqual(
+        texts.flatMap((tokens) =>
+          queries.map((query) => Math.min(192, ...tokens.map((token) => distance(query, token)))),
+        ),
       );
     }),
     { seed: 1 },

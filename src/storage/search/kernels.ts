@@ -87,7 +87,7 @@ function lookUpTable(query: Float32Array, width: number): Pick<Scan, 'table' | '
   return { table, scale: 2 * step * toCosine, bias: -total * toCosine };
 }
 
-/** Passes the rows through the kernel's memory in pieces. The thread runs this function's text, so it stands alone. */
+/** Passes the rows through the kernel's memory in pieces. The thread runs this function's source, so it may use nothing outside itself. */
 function runScan({ memory, scan }: Kernels, { rows, width, table, scale, bias, out }: Scan): void {
   const heap = new Uint8Array(memory.buffer);
   const piece = 16 * Math.ceil(1_024 / width);
@@ -100,7 +100,7 @@ function runScan({ memory, scan }: Kernels, { rows, width, table, scale, bias, o
     scan(0, width, rowsAt, Math.ceil(count / 16), scale, bias, outAt);
     out.set(scores.subarray(0, count), first);
   }
-  // No copy may outlive an erasure.
+  // Cleared, so that no copy of a vector is left here once its text is erased.
   heap.fill(0, 0, rowsAt + piece * width);
 }
 
@@ -147,28 +147,26 @@ class ScanThread {
 }
 
 /**
- * For each binary vector in `queries`, its Hamming distance from the nearest in `rows`, up to half its bits, which is
- * that of unrelated vectors. `width` is a multiple of 16 bytes.
+ * For each text, and within it for each binary vector in `queries`, the Hamming distance to the text's nearest vector.
+ * It is capped at half the bits, which is the distance of unrelated vectors. `width` is a multiple of 16 bytes.
  */
-export function leastDistances(queries: Uint8Array, rows: Uint8Array, width: number): number[] {
-  const distances: number[] = new Array(queries.length / width).fill(4 * width);
-  const room = heap.length - queries.length - (heap.length % width);
+export function leastDistances(queries: Uint8Array, texts: Uint8Array[], width: number): Int32Array {
+  const [count, rowsAt] = [queries.length / width, queries.length];
+  const distances = new Int32Array(texts.length * count).fill(4 * width);
+  const room = heap.length - rowsAt - (heap.length % width);
+  const { leastDistance } = kernels;
+  let used = rowsAt;
   heap.set(queries);
-  for (let start = 0; start < rows.length; start += room) {
-    const piece = rows.length <= room ? rows : rows.subarray(start, start + room);
-    const end = queries.length + piece.length;
-    heap.set(piece, queries.length);
-    for (let query = 0; query < distances.length; query++) {
-      distances[query] = kernels.leastDistance(
-        query * width,
-        width,
-        queries.length,
-        end,
-        distances[query] as number,
-      );
+  texts.forEach((rows, text) => {
+    for (let start = 0; start < rows.length; start += room) {
+      const piece = rows.length <= room ? rows : rows.subarray(start, start + room);
+      const end = rowsAt + piece.length;
+      heap.set(piece, rowsAt);
+      used = Math.max(used, end);
+      for (let query = 0, at = text * count; query < count; query++, at++)
+        distances[at] = leastDistance(query * width, width, rowsAt, end, distances[at] as number);
     }
-    heap.fill(0, queries.length, end);
-  }
-  heap.fill(0, 0, queries.length);
+  });
+  heap.fill(0, 0, used);
   return distances;
 }

@@ -1,11 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../dialect.js';
 import { type Planning, preparedQuery } from '../prepared-query.js';
-import type { SearchVectorRow } from '../tables.js';
 import type { Entry } from './entry.js';
 import type { Segment } from './segment.js';
 
-/** Questions come back to the same passages, and reading them is a quarter of a search. This holds about 10,000. */
+/** About 10,000 passages. Searches often shortlist the same ones, and reading them is a large part of a search. */
 const MOST_BYTES = 32 * 2 ** 20;
 
 /** What a row's objects and keys take beside its buffers. */
@@ -14,18 +13,22 @@ const ROW_BYTES = 700;
 /** A row's key is its segment's number times this, plus its entry's index. */
 const SEGMENT_UNIT = 2 ** 26;
 
-export interface ComparedPassage {
+/** A passage of a text, with the vectors that one embedder gave it. */
+export interface StoredPassage {
+  /** The text's id. */
+  id: string;
+  part: number;
+  model: string;
   start: number;
   end: number;
-  cosine: number;
+  vector: Int8Array;
+  /** The binary vector of each token. */
   tokenSigns: Uint8Array;
 }
 
-type PassageRow = Omit<SearchVectorRow, 'subject'>;
-
 /** The full vectors of the passages that searches have shortlisted, one for each text. */
 export class PassageCache {
-  readonly #rows = new LRUCache<number, PassageRow>({
+  readonly #rows = new LRUCache<number, StoredPassage>({
     maxSize: MOST_BYTES,
     sizeCalculation: ({ tokenSigns, vector }) => ROW_BYTES + tokenSigns.length + vector.length,
   });
@@ -61,38 +64,36 @@ export class PassageCache {
       if (key - (key % SEGMENT_UNIT) === known.base) this.#rows.delete(key);
   }
 
-  /** Compares a query with one passage of each of some of a segment's entries. The result is keyed by the text's id. */
-  async compare(
+  /** One passage of each of some of a segment's entries, by the entry's index. `parts` says which, for every entry. */
+  async read(
     { database, subject, segment }: { database: Database; subject: string; segment: Segment },
-    { model, vector }: { model: string; vector: Float32Array },
-    passages: { index: number; part: number }[],
-  ): Promise<Map<string, ComparedPassage>> {
+    model: string,
+    indexes: Iterable<number>,
+    parts: Uint16Array,
+  ): Promise<Map<number, StoredPassage>> {
     const known = this.#segments.get(segment);
-    const rows: PassageRow[] = [];
-    const missing: string[] = [];
-    for (const { index, part } of passages) {
-      const key = passageKey((segment.entries[index] as Entry).id, part);
-      const row = known && this.#rows.get(known.base + index);
-      if (row?.passage === key && row.model === model) rows.push(row);
-      else missing.push(key);
+    const found = new Map<number, StoredPassage>();
+    const missing = new Map<string, number>();
+    for (const index of indexes) {
+      const [cached, part] = [known && this.#rows.get(known.base + index), parts[index] as number];
+      if (cached?.part === part && cached.model === model) found.set(index, cached);
+      else missing.set(passageKey((segment.entries[index] as Entry).id, part), index);
     }
+    if (missing.size === 0) return found;
 
-    if (missing.length > 0) {
-      const drops = known?.drops;
-      const read = await readPassages(database, this.#planning, { subject, model, keys: missing });
-      // If the segment has changed meanwhile, a row may be of a text that is erased by now.
-      const keeps = known !== undefined && known.drops === drops;
-      for (const row of read) {
-        rows.push(row);
-        if (keeps && segment.indexOf(row.id) >= 0) this.#rows.set(known.base + segment.indexOf(row.id), row);
-      }
+    const drops = known?.drops;
+    const rows = await readPassages(database, this.#planning, { subject, model, keys: [...missing.keys()] });
+    // If the segment has changed meanwhile, a row may be of a text that is erased by now.
+    const keeps = known !== undefined && known.drops === drops;
+    for (const { passage: key, start, end, tokenSigns, vector: bytes } of rows) {
+      const index = missing.get(key) as number;
+      const [id, part] = [key.slice(0, key.lastIndexOf('/')), parts[index] as number];
+      const vector = new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+      const passage = { id, part, model, start, end, vector, tokenSigns };
+      found.set(index, passage);
+      if (keeps) this.#rows.set(known.base + index, passage);
     }
-    return new Map(
-      rows.map(({ id, spanStart, spanEnd, tokenSigns, vector: stored }) => [
-        id,
-        { start: spanStart, end: spanEnd, cosine: cosine(stored, vector), tokenSigns },
-      ]),
-    );
+    return found;
   }
 }
 
@@ -100,7 +101,7 @@ const readPassages = preparedQuery(
   (database, given: { subject: string; model: string; keys: string[] }, dialect) =>
     database
       .selectFrom('searchVectors')
-      .select(['id', 'passage', 'model', 'spanStart', 'spanEnd', 'tokenSigns', 'vector'])
+      .select(['passage', 'spanStart as start', 'spanEnd as end', 'tokenSigns', 'vector'])
       .where('subject', '=', given.subject)
       .where(({ ref }) => dialect.isAmong(ref('passage'), dialect.listed(given.keys)))
       .where('model', '=', given.model),
@@ -110,12 +111,11 @@ export function passageKey(id: string, part: number): string {
   return `${id}/${part}`;
 }
 
-/** `stored` has one signed byte a dimension, and `query` has length 1. */
-function cosine({ buffer, byteOffset, length }: Buffer, query: Float32Array): number {
-  const stored = new Int8Array(buffer, byteOffset, length);
+/** The cosine of a passage with a vector of length 1. */
+export function cosineOf({ vector: stored }: StoredPassage, query: Float32Array): number {
   let product = 0;
   let squares = 0;
-  for (let dimension = 0; dimension < length; dimension++) {
+  for (let dimension = 0; dimension < stored.length; dimension++) {
     const value = stored[dimension] as number;
     product += value * (query[dimension] as number);
     squares += value * value;

@@ -51,10 +51,13 @@ export interface BlockPostings {
   indexes: number[];
 }
 
-/** This many blocks are merged into a hash table. With 128 texts in each, a table's slots fit 16 bits. */
+/** Up to this many blocks are merged into one hash table. With 128 texts in each, a table's slots fit 16 bits. */
 const BLOCKS_PER_TABLE = 128;
 
-/** Merging costs as much as hundreds of look-ups, so it waits for them: a process that searches once never gains by it. */
+/** A table of fewer blocks would take more memory than they do. */
+const FEWEST_BLOCKS_PER_TABLE = 16;
+
+/** A merge costs as much as hundreds of look-ups, so it is put off until there have been that many. */
 const LOOKUPS_PER_MERGE = 256;
 
 /** Past this many blocks, they are merged as they arrive. */
@@ -83,10 +86,10 @@ export class InvertedIndex {
 
   /** Merges the oldest blocks. The last is left out, since it is the one that grows. */
   #merge(): void {
-    if (this.#unmerged.size <= BLOCKS_PER_TABLE) return;
+    if (this.#unmerged.size <= FEWEST_BLOCKS_PER_TABLE) return;
     const merged = [...this.#unmerged.values()]
       .sort((a, b) => a.number - b.number)
-      .slice(0, BLOCKS_PER_TABLE);
+      .slice(0, Math.min(BLOCKS_PER_TABLE, this.#unmerged.size - 1));
     this.#tables.push(new PostingTable(merged));
     for (const { number } of merged) this.#unmerged.delete(number);
   }

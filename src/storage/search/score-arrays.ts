@@ -2,17 +2,22 @@
 const STEP_BYTES = 64 * 2 ** 10;
 
 /** Held weakly, so that the garbage collector takes those that searches have stopped using. */
-let idle: WeakRef<SharedArrayBuffer>[] = [];
+let idle: WeakRef<ArrayBufferLike>[] = [];
 
 /**
  * The arrays of one search, each with a number for every text. Allocating them afresh for a large subject would
  * cost more than filling them, and would set off a full garbage collection every few searches.
  */
 export class ScoreArrays {
-  #taken: SharedArrayBuffer[] = [];
+  #taken: ArrayBufferLike[] = [];
 
   floats(length: number): Float32Array {
     return new Float32Array(this.#zeroed(4 * length), 0, length);
+  }
+
+  /** For another thread to fill. It is not cleared first, because clearing shared memory is slow. */
+  sharedFloats(length: number): Float32Array {
+    return new Float32Array(this.#take(4 * length, SharedArrayBuffer), 0, length);
   }
 
   integers(length: number): Int32Array {
@@ -35,12 +40,16 @@ export class ScoreArrays {
   }
 
   #zeroed(bytes: number): ArrayBufferLike {
+    return new Uint8Array(this.#take(bytes, ArrayBuffer)).fill(0).buffer;
+  }
+
+  #take(bytes: number, Kind: new (bytes: number) => ArrayBufferLike): ArrayBufferLike {
     if (bytes < STEP_BYTES) return new ArrayBuffer(bytes);
     const size = Math.ceil(bytes / STEP_BYTES) * STEP_BYTES;
-    const at = idle.findLastIndex((held) => held.deref()?.byteLength === size);
-    const reused = at < 0 ? undefined : idle.splice(at, 1)[0]?.deref();
-    if (reused) Buffer.from(reused).fill(0);
-    const buffer = reused ?? new SharedArrayBuffer(size);
+    const at = idle.findLastIndex(
+      (held) => held.deref() instanceof Kind && held.deref()?.byteLength === size,
+    );
+    const buffer = (at < 0 ? undefined : idle.splice(at, 1)[0]?.deref()) ?? new Kind(size);
     this.#taken.push(buffer);
     return buffer;
   }
