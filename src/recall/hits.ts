@@ -65,7 +65,7 @@ export async function gatherHits(binding: Binding, request: Request): Promise<Se
       .filter(({ memoryId }) => outdated.has(memoryId))
       .map(({ spanStart, spanEnd }) => episode.text.slice(spanStart, spanEnd));
     const { repliesTo } = ranked;
-    const similarity = ranked.passage ? similarityOf(stage, ranked.passage.cosine) : 0;
+    const similarity = ranked.cosine === undefined ? 0 : similarityOf(stage, ranked.cosine);
     const source = {
       episode,
       excerpt,

@@ -28,7 +28,9 @@ export interface RankedEpisode {
   /** How well its own text matches. */
   match: number;
   /** The passage that is closest by vector. */
-  passage: (StoredPassage & { cosine: number }) | undefined;
+  passage: StoredPassage | undefined;
+  /** That passage's exact cosine with the query. */
+  cosine: number | undefined;
   /** The id of the turn before it, if that ends in a question. */
   repliesTo: string | undefined;
 }
@@ -95,20 +97,20 @@ async function shortlistOf(stage: FirstStage, depth: number) {
 
   const candidates = indexes.map((index): Shortlisted => {
     const { id } = entryAt(episodes.view, index);
-    const stored = passages.get(index);
-    const passage = stored && question && { ...stored, cosine: cosineOf(stored, question.vector) };
+    const passage = passages.get(index);
+    const cosine = passage && question && cosineOf(passage, question.vector);
     const memory = supported.get(index) ?? NONE;
     const signals = indexSignals(stage, index);
-    if (passage) signals.meaning = stage.meaningOf(passage.cosine);
+    if (cosine !== undefined) signals.meaning = stage.meaningOf(cosine);
     // A claim may put in the question's words what its message buried or only implied.
     signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
     signals.clause = signals.meaning;
     signals.novelty = novelty(episodes, index);
     signals.memory = ownMatch(memories, memory);
     if (memory !== NONE && memories.speakers(memory) > 0) signals.speaker ||= 1;
-    const relevance = relevanceOf(stage, episodes, index, passage?.cosine);
+    const relevance = relevanceOf(stage, episodes, index, cosine);
     const [match, repliesTo] = [ownMatch(episodes, index), questionBefore(episodes.view, index)?.id];
-    return { id, episodes, index, signals, passage, relevance, match, repliesTo, score: 0 };
+    return { id, episodes, index, signals, passage, cosine, relevance, match, repliesTo, score: 0 };
   });
   const hasClearMemory = closeMemories.some((index) => relevanceOf(stage, memories, index) === 'clear');
   return {

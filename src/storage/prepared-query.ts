@@ -31,24 +31,26 @@ export function preparedQuery<Given extends Values, Row>(
     dialect: Dialect,
   ) => { withPlugin(plugin: KyselyPlugin): Compilable<Row> },
 ): (database: Database, planning: Planning, given: Given) => Promise<Row[]> {
-  const compiled = new Map<Dialect['name'], CompiledQuery<Row>>();
+  const compiled = new Map<Dialect['name'], { query: CompiledQuery<Row>; named: string }>();
   const name = `sediment_${statements++}`;
+  const compile = (database: Database, dialect: Dialect, keys: string[]) => {
+    const placeholders = Object.fromEntries(keys.map((key) => [key, Symbol(key)]));
+    // Names are converted last, so that the keys which `jsonRows` takes from them stay as they were written.
+    const built = build(database.withoutPlugins(), placeholders as unknown as Given, dialect);
+    const query = built.withPlugin(new CamelCasePlugin()).compile();
+    return { query, named: `/* ${name} */ ${query.sql}` };
+  };
   return async (database, planning, given) => {
     const { dialect } = planning;
-    let query = compiled.get(dialect.name);
-    if (!query) {
-      const placeholders = Object.fromEntries(Object.keys(given).map((key) => [key, Symbol(key)]));
-      // Names are converted last, so that the keys which `jsonRows` takes from them stay as they were written.
-      const built = build(database.withoutPlugins(), placeholders as unknown as Given, dialect);
-      query = built.withPlugin(new CamelCasePlugin()).compile();
-      compiled.set(dialect.name, query);
-    }
+    const statement = compiled.get(dialect.name) ?? compile(database, dialect, Object.keys(given));
+    compiled.set(dialect.name, statement);
+    const { query, named } = statement;
     const parameters = query.parameters.map((parameter) => {
       const value = typeof parameter === 'symbol' ? given[parameter.description as string] : parameter;
       return Array.isArray(value) ? JSON.stringify(value) : value;
     });
     const keepsPlan = dialect.name === 'postgres' && planning.isSmall(given.subject);
-    const sql = keepsPlan ? `/* ${name} */ ${query.sql}` : query.sql;
+    const sql = keepsPlan ? named : query.sql;
     return (await database.executeQuery<Row>({ ...query, sql, parameters })).rows;
   };
 }
