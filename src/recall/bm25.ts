@@ -6,17 +6,17 @@ import type { IndexView } from './view.js';
 const SATURATION = 0.9;
 const LENGTH_EFFECT = 0.4;
 
-/** What a word in the turn one and two places away counts for. */
+/** The weight of a word in a turn that is one place away, and two places away. */
 const NEARBY = { adjacent: 0.7, next: 0.4 };
 
-/** What another spelling of a word counts for. Now and then it is another word. */
+/** What another spelling of a word counts for. It is less, because it may be a different word. */
 const OTHER_SPELLING = 0.5;
 
-/** Where a term occurs. `strengths` are its counts, adjusted for the length of each text. */
+/** Where a term occurs. `frequencies` are its counts, adjusted for the length of each text. */
 export interface Occurrences {
   term: string;
   indexes: number[];
-  strengths: number[];
+  frequencies: number[];
 }
 
 export function occurrencesOf({ segment, visible, meanLength }: IndexView, term: string): Occurrences {
@@ -25,12 +25,12 @@ export function occurrencesOf({ segment, visible, meanLength }: IndexView, term:
     segment.forEachMatch(spelling, (index, count) => respelled.set(index, count * OTHER_SPELLING));
 
   const { lengths } = segment.columns;
-  const found: Occurrences = { term, indexes: [], strengths: [] };
+  const found: Occurrences = { term, indexes: [], frequencies: [] };
   const add = (index: number, count: number): void => {
     if (!visible[index]) return;
     const length = lengths[index] as number;
     found.indexes.push(index);
-    found.strengths.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
+    found.frequencies.push(count / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength));
   };
   segment.forEachMatch(term, (index, count) => {
     if (respelled.size > 0) respelled.delete(index);
@@ -45,8 +45,8 @@ export function inverseFrequency(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5));
 }
 
-function saturate(strength: number): number {
-  return strength / (strength + SATURATION);
+function saturate(frequency: number): number {
+  return frequency / (frequency + SATURATION);
 }
 
 export type IdfByTerm = ReadonlyMap<string, number>;
@@ -60,11 +60,11 @@ export function scoreTexts(
   const bm25 = view.arrays.floats(view.visible.length);
   const coverage = view.arrays.floats(view.visible.length);
   const whole = terms.reduce((sum, { term }) => sum + (idfByTerm.get(term) ?? 0), 0);
-  for (const { term, indexes, strengths } of terms) {
+  for (const { term, indexes, frequencies } of terms) {
     const weight = idfByTerm.get(term) ?? 0;
     for (let at = 0; at < indexes.length; at++) {
       const index = indexes[at] as number;
-      bm25[index] = (bm25[index] as number) + weight * saturate(strengths[at] as number);
+      bm25[index] = (bm25[index] as number) + weight * saturate(frequencies[at] as number);
       coverage[index] = (coverage[index] as number) + weight / whole;
     }
   }
@@ -77,72 +77,72 @@ export function scoreWindows(
   terms: Occurrences[],
   idfByTerm: IdfByTerm,
 ): Float32Array {
-  const pool = new Pool(arrays, visible.length);
+  const scorer = new GroupScorer(arrays, visible.length);
   const { previous, next } = segment.order;
-  const spread = (links: number[], index: number, strength: number): void => {
+  const spread = (links: number[], index: number, frequency: number): void => {
     const adjacent = links[index] as number;
     if (adjacent === NONE || !visible[adjacent]) return;
-    pool.add(adjacent, strength * NEARBY.adjacent);
+    scorer.add(adjacent, frequency * NEARBY.adjacent);
     const further = links[adjacent] as number;
-    if (further !== NONE && visible[further]) pool.add(further, strength * NEARBY.next);
+    if (further !== NONE && visible[further]) scorer.add(further, frequency * NEARBY.next);
   };
-  for (const { term, indexes, strengths } of terms) {
+  for (const { term, indexes, frequencies } of terms) {
     for (let at = 0; at < indexes.length; at++) {
       const index = indexes[at] as number;
-      const strength = strengths[at] as number;
-      pool.add(index, strength);
-      spread(previous, index, strength);
-      spread(next, index, strength);
+      const frequency = frequencies[at] as number;
+      scorer.add(index, frequency);
+      spread(previous, index, frequency);
+      spread(next, index, frequency);
     }
-    pool.score(idfByTerm.get(term) ?? 0);
+    scorer.score(idfByTerm.get(term) ?? 0);
   }
-  return pool.scores;
+  return scorer.scores;
 }
 
 /** BM25 of each session as one text: for each subject, by the session's number. All have the same terms. */
 export function scoreSessions(subjects: { view: IndexView; terms: Occurrences[] }[]): Float32Array[] {
-  const pools = subjects.map(({ view }) => new Pool(view.arrays, view.segment.order.sessions));
+  const scorers = subjects.map(({ view }) => new GroupScorer(view.arrays, view.segment.order.sessions));
   const sessions = subjects.reduce((sum, { view }) => sum + view.segment.order.sessionsInUse, 0);
   for (const term of subjects[0]?.terms.keys() ?? []) {
     subjects.forEach(({ view, terms }, subject) => {
-      const { indexes, strengths } = terms[term] as Occurrences;
-      const [pool, { session }] = [pools[subject] as Pool, view.segment.order];
+      const { indexes, frequencies } = terms[term] as Occurrences;
+      const [scorer, { session }] = [scorers[subject] as GroupScorer, view.segment.order];
       for (let at = 0; at < indexes.length; at++)
-        pool.add(session[indexes[at] as number] as number, strengths[at] as number);
+        scorer.add(session[indexes[at] as number] as number, frequencies[at] as number);
     });
-    const matching = pools.reduce((sum, { size }) => sum + size, 0);
-    for (const pool of pools) pool.score(inverseFrequency(matching, sessions));
+    const matching = scorers.reduce((sum, { size }) => sum + size, 0);
+    for (const scorer of scorers) scorer.score(inverseFrequency(matching, sessions));
   }
-  return pools.map(({ scores }) => scores);
+  return scorers.map(({ scores }) => scores);
 }
 
-/** Scores groups of texts, a term at a time. A term's strengths in a group are summed before they saturate. */
-class Pool {
+/** Scores groups of texts, a term at a time. A term's frequencies in a group are summed before they saturate. */
+class GroupScorer {
   readonly scores: Float32Array;
   /** How many groups have the present term. */
   size = 0;
-  readonly #strengths: Float32Array;
+  readonly #frequencies: Float32Array;
   readonly #groups: Int32Array;
 
   constructor(arrays: IndexView['arrays'], groups: number) {
     this.scores = arrays.floats(groups);
-    this.#strengths = arrays.floats(groups);
+    this.#frequencies = arrays.floats(groups);
     this.#groups = arrays.integers(groups);
   }
 
-  add(group: number, strength: number): void {
-    const before = this.#strengths[group] as number;
+  add(group: number, frequency: number): void {
+    const before = this.#frequencies[group] as number;
     if (before === 0) this.#groups[this.size++] = group;
-    this.#strengths[group] = before + strength;
+    this.#frequencies[group] = before + frequency;
   }
 
   /** Adds the present term to the scores, and begins the next. */
   score(weight: number): void {
-    const [scores, strengths, groups] = [this.scores, this.#strengths, this.#groups];
+    const [scores, frequencies, groups] = [this.scores, this.#frequencies, this.#groups];
     for (let at = 0; at < this.size; at++) {
       const group = groups[at] as number;
-      scores[group] = (scores[group] as number) + weight * saturate(strengths[group] as number);
-      strengths[group] = 0;
+      scores[group] = (scores[group] as number) + weight * saturate(frequencies[group] as number);
+      frequencies[group] = 0;
     }
     this.size = 0;
   }

@@ -27,7 +27,7 @@ import type { ContextResult, Hit, ParsedContextOptions } from './recall-schemas.
 
 const DEFAULT_TOKENS = 2_000;
 
-/** A short claim with its date. It sets how many hits are worth fetching for a budget. */
+/** The size of a short claim with its date. It sets how many hits are worth fetching for a budget. */
 const TOKENS_PER_HIT = 30;
 const MOST_HITS = 300;
 
@@ -52,7 +52,7 @@ export async function buildContext(
   const { limit = Math.min(MOST_HITS, 5 + Math.ceil(Math.min(tokens, characters / 4) / TOKENS_PER_HIT)) } =
     options;
   const subjects = subjectsRead(workspace);
-  // Every line has a label or none does, so that no one's own words can pass for another subject's.
+  // With several subjects every line is labelled, so that a text can't imitate another subject's label.
   const labelled = (line: Line, subject = workspace.subject): Line =>
     subjects.length > 1 ? { ...line, text: `[${subject}] ${line.text}` } : line;
   const [{ results, notices }, ...surfaces] = await Promise.all([
@@ -176,7 +176,7 @@ export async function surfacePoints(workspace: Workspace, options: ParsedContext
   if (options.surface === false || options.only === 'episodes') return [];
   const { now, asOf, knownAt } = timesOf(options);
 
-  // The surface tells of the whole present, so a narrower reader gets the latest claims that it may see.
+  // The stored surface is unfiltered and current, so a filtered or dated read lists the latest claims instead.
   if (asOf !== undefined || knownAt !== undefined || isFiltered(options)) {
     const { items } = await listMemories(workspace, {
       now,

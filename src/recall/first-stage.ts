@@ -13,35 +13,38 @@ import {
 import type { EmbeddedQuestion, ParsedQuery } from './query.js';
 import { type IndexView, normalise, type SubjectViews } from './view.js';
 
-/** The narrowest range of similarity that `meaning` spans. Among a handful of texts, their mean says little. */
+/** `meaning` is scaled over at least this range of similarity, since the mean of a few texts is unreliable. */
 const LEAST_SPREAD = 0.25;
 
 /** The keywords of a larger subject are scored in steps, between which other requests are served. */
 const MOST_TEXTS_AT_ONCE = 50_000;
 
 /** How each text of a segment matches by keyword. Episodes and memories are on one scale. */
-export interface KeywordMatches {
+interface KeywordMatches {
   view: IndexView;
   /** BM25, where the best text has 1. */
   keywords: Float32Array;
-  /** The share of the question's terms that a text has, by IDF; then of its pairs and speakers. */
+  /** The share of the question's terms that a text has, weighted by IDF. */
   coverage: Float32Array;
+  /** The share of the question's word pairs that it has. */
   phrases: (index: number) => number;
+  /** The share of the named speakers' terms that it has. */
   speakers: (index: number) => number;
   /** 1 if it has one of the question's aliases, whole. */
   alias: (index: number) => number;
 }
 
 export interface Matches extends KeywordMatches {
-  /** Closeness by vector: 0 is the subject's average text and 1 its closest. */
+  /** Vector similarity: 0 is the subject's average text and 1 its closest. */
   meaning: Float32Array;
-  /** Estimated from binary vectors, with the passage that it is for. NaN without a vector. */
+  /** The cosine of its closest passage, estimated from binary vectors. NaN without a vector. */
   cosines: Float32Array;
+  /** The number of that passage. */
   parts: Uint16Array;
 }
 
 /** First-stage scores: what the cached index gives for every text of a subject. */
-export interface KeywordStage<Found extends KeywordMatches = Matches> {
+interface KeywordStage<Found extends KeywordMatches = Matches> {
   binding: Binding;
   query: ParsedQuery;
   idfByTerm: IdfByTerm;
@@ -133,21 +136,21 @@ function shareOf({ segment, visible, arrays }: IndexView, terms: string[]): (ind
   };
 }
 
-/** Adds closeness by vector. Where a text has none, its keywords stand in, so a new message competes at once. */
+/** Adds vector similarity. A text that has no vector yet gets its keyword score instead, so that it can still rank. */
 export async function scoreVectors(
   byKeyword: KeywordStage<KeywordMatches>[],
   question: EmbeddedQuestion | undefined,
 ): Promise<{ stages: FirstStage[]; withVectors: number }> {
-  const withCloseness = async (matches: KeywordMatches): Promise<Matches> => {
+  const withCosines = async (matches: KeywordMatches): Promise<Matches> => {
     const { segment, visible, arrays } = matches.view;
-    const closeness = segment.closeness(question, visible, arrays);
-    return { ...matches, meaning: arrays.floats(visible.length), ...(await closeness) };
+    const estimates = segment.estimateCosines(question, visible, arrays);
+    return { ...matches, meaning: arrays.floats(visible.length), ...(await estimates) };
   };
   const stages = await Promise.all(
     byKeyword.map(async (stage) => {
       const [episodes, memories] = await Promise.all([
-        withCloseness(stage.episodes),
-        withCloseness(stage.memories),
+        withCosines(stage.episodes),
+        withCosines(stage.memories),
       ]);
       return { ...stage, episodes, memories };
     }),
@@ -171,7 +174,7 @@ export async function scoreVectors(
 function fillMeaning({ cosines, keywords, meaning }: Matches, floor: number, scale: number): void {
   for (let index = 0; index < cosines.length; index++) {
     const above = (cosines[index] as number) - floor;
-    // Half of all texts are below the floor, so a branch on that would be mispredicted at every other one.
+    // This is max(0, above) without a branch, which would be mispredicted half of the time.
     meaning[index] = Number.isNaN(above)
       ? (keywords[index] as number)
       : (above + Math.abs(above)) * 0.5 * scale;
@@ -197,7 +200,7 @@ function spreadOf(lists: Float32Array[]): { mean: number; most: number; count: n
 /** Similarity runs from 0, for unrelated texts, to 1. From here on a text is on the question's topic. */
 const CLEARLY_SIMILAR = 0.25;
 
-/** Below this, sharing a word is a coincidence, unless it is much of the question. */
+/** A less similar text is only weakly relevant, unless its keywords cover this much of the question. */
 const SOMEWHAT_SIMILAR = 0.15;
 const MUCH_OF_THE_QUESTION = 0.3;
 

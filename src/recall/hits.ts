@@ -8,10 +8,9 @@ import { shareEventLoop } from '../storage/share-event-loop.js';
 import { type FirstStage, relevanceOf, similarityOf } from './first-stage.js';
 import { excerptOf } from './passages.js';
 import type { RankedEpisode, Ranking } from './rank.js';
-import { readHits } from './read-hits.js';
+import { readHits, type Standings } from './read-hits.js';
 import type { Hit, RecallOptions } from './recall-schemas.js';
 import { contributions, ownMatch } from './signals.js';
-import type { Standings } from './standings.js';
 
 /** A message is incidental when its keywords, meaning, question and date all match less well than this. */
 const ASKED_ABOUT = 0.3;
@@ -28,7 +27,7 @@ export interface SearchResult {
   opponents?: Memory[];
 }
 
-interface Request extends Found {
+interface HitRequest extends RankedSearch {
   /** What the hits are marked with, when several subjects are read. */
   subject?: string;
   times: View;
@@ -38,7 +37,7 @@ interface Request extends Found {
 }
 
 /** Turns ranked episodes into hits. Where a memory says what matched, it is the hit, and its evidence is not. */
-export async function gatherHits(binding: Binding, request: Request): Promise<SearchResult[]> {
+export async function gatherHits(binding: Binding, request: HitRequest): Promise<SearchResult[]> {
   const { stage, ranking, times, only } = request;
   const episodeIds = ranking.episodes.map(({ id }) => id);
   const { episodes, citations, unaccepted, standings } = await readHits(
@@ -99,7 +98,7 @@ function isIncidental({ signals }: RankedEpisode): boolean {
   return Math.max(keywords, meaning, answers, date) < ASKED_ABOUT;
 }
 
-function toResult(rawHit: RawHit, standings: Standings, { subject, explain }: Request): SearchResult {
+function toResult(rawHit: RawHit, standings: Standings, { subject, explain }: HitRequest): SearchResult {
   const { memory, source } = rawHit;
   const parts = Object.entries(rawHit.parts).filter(([, part]) => part !== 0);
   const scored = {
@@ -118,7 +117,7 @@ function toResult(rawHit: RawHit, standings: Standings, { subject, explain }: Re
   };
 }
 
-/** A memory stands in for its episode if it matches this well beside it, or quotes this much of it. */
+/** A memory replaces its episode as the hit if it has this share of the episode's match, or quotes this share of its text. */
 const ENOUGH_OF_THE_MATCH = 0.7;
 const ENOUGH_OF_THE_TEXT = 0.7;
 
@@ -128,7 +127,7 @@ const MOST_SHORTFALL = 0.4;
 /** The share of its score that outdated words lose. They stay findable, for questions about the past. */
 const OUTDATED_LOSS = 0.1;
 
-/** The share that a fully decayed memory loses: enough to settle a tie, never enough to hide a match. */
+/** The share that a fully decayed memory loses. It is small, so that decay only breaks near ties. */
 const DECAY_LOSS = 0.03;
 
 /** The share that a memory gains when the question asks for its kind, such as a decision. */
@@ -149,19 +148,19 @@ export interface HitSource {
   repliesTo: string | undefined;
   /** How like the query its closest passage is, from 0 to 1, whatever the other hits are like. 0 without vectors. */
   similarity: number;
-  /** It matches only through its neighbours, its speaker or a faint likeness. */
+  /** It matches only through its neighbours, its speaker or a weak similarity. */
   incidental: boolean;
 }
 
 /** A hit before repeats are removed. Its score is the sum of `parts`. */
-export interface RawHit {
+interface RawHit {
   parts: Record<string, number>;
   source?: HitSource;
   memory?: Memory;
 }
 
 /** What a search has found, and what it wants. */
-interface Found {
+interface RankedSearch {
   stage: FirstStage;
   ranking: Omit<Ranking, 'stage'>;
   only: RecallOptions['only'];
@@ -169,7 +168,7 @@ interface Found {
 
 /** The hits for a ranked episode: the memories that stand in for it, or else itself and the values that replaced its words. */
 function episodeHits(
-  { stage, only }: Found,
+  { stage, only }: RankedSearch,
   standings: Standings,
   ranked: RankedEpisode,
   source: HitSource,
@@ -212,7 +211,7 @@ function episodeHits(
 }
 
 /** The hit for a memory that matched by its own text, and that cites no loaded episode. */
-function loneMemoryHits(found: Found, standings: Standings, id: string): RawHit[] {
+function loneMemoryHits(found: RankedSearch, standings: Standings, id: string): RawHit[] {
   const memory = standings.get(id);
   const present = memory && presentValue(found.stage, standings, memory);
   return present ? [memoryHit(found.stage, present, { memory: scoreAlone(found, id) })] : [];
@@ -235,7 +234,7 @@ function memoryHit({ query }: FirstStage, memory: Memory, parts: RawHit['parts']
 }
 
 /** A memory whose evidence didn't make the page is scored against the best episode, by how their texts match. */
-function scoreAlone({ stage, ranking }: Found, id: string): number {
+function scoreAlone({ stage, ranking }: RankedSearch, id: string): number {
   const [top] = ranking.episodes;
   const match = matchOf(stage, id);
   if (!top) return match * MATCH_TO_SCORE;
@@ -256,11 +255,11 @@ function quotedShare({ evidence }: Memory, { id, text }: Episode): number {
   return (evidence.find(({ episodeId }) => episodeId === id)?.quote.length ?? 0) / text.length;
 }
 
-export function total({ parts }: Pick<RawHit, 'parts'>): number {
+function total({ parts }: Pick<RawHit, 'parts'>): number {
   return Object.values(parts).reduce((sum, part) => sum + part, 0);
 }
 
-/** Of a memory and its evidence, only the one that comes first stays, and it stays once. */
+/** Removes repeated hits. Of a memory and its evidence, the one that ranks higher is kept. */
 function withoutRepeats(rawHits: RawHit[]): RawHit[] {
   const memories = new Set<string>();
   const quoted = new Set<string>();

@@ -8,7 +8,7 @@ import type { FirstStage } from './first-stage.js';
 import { type Signals, sessionShare } from './signals.js';
 import { turnFrom } from './view.js';
 
-/** What a token counts for when it is matched some turns away. An answer leans on what came before it. */
+/** The weight of a token that is matched some turns away. Earlier turns count more, since an answer refers to them. */
 export const NEARBY_TURNS = [
   { steps: 0, share: 1 },
   { steps: -1, share: 1 },
@@ -16,13 +16,13 @@ export const NEARBY_TURNS = [
   { steps: 1, share: 0.7 },
 ];
 
-/** The tokens of an unrelated text match about this well, beside those of the best. */
+/** An unrelated text gets about this share of the best text's token score, so this much is subtracted. */
 const CHANCE_MATCH = 0.4;
 
-/** A function word's vector takes on much of its sentence, so it is worth matching too. */
+/** Added to every word's IDF. Token vectors depend on their sentence, so even function words are worth matching. */
 const FUNCTION_WORD_IDF = 1;
 
-/** Of a long query, only the weightiest tokens are matched. */
+/** Of a long query, only the tokens with the highest weights are matched. */
 const MOST_TOKENS = 16;
 
 /** The number of tokens in a short clause. */
@@ -109,7 +109,7 @@ function weightedSum(weights: number[], values: number[]): number {
   return sum;
 }
 
-/** The highest mean cosine of any `length` tokens in a row with the query. A passage's own vector drowns a passing remark. */
+/** The highest mean cosine with the query of any `length` tokens in a row. It finds a brief remark in a long passage. */
 export function closestClause(
   query: CosineEstimator,
   tokenSigns: Uint8Array,
@@ -129,7 +129,7 @@ export function closestClause(
   return most / Math.max(1, Math.min(count, length));
 }
 
-/** The query's weightiest tokens: their weights, and their binary vectors of `width` bytes, one after another. */
+/** The query's most important tokens: their weights, and their binary vectors of `width` bytes, one after another. */
 function weighTokens({ pieces, signs }: NonNullable<Embedding['tokens']>, idfByTerm: IdfByTerm) {
   const width = signs.length / pieces.length;
   // Rows are compared 128 bits at a time.

@@ -24,7 +24,7 @@ export function passagesOf(text: string): Stretch[] {
   const passages: Stretch[] = [];
   let start = 0;
   while (text.length - start > longest) {
-    // The last two share what is left, so that neither is a scrap.
+    // The last two passages share what is left, so that neither is very short.
     const room = Math.min(longest, Math.ceil((text.length - start) * 0.7));
     const end = start + cut(text.slice(start, start + room));
     passages.push({ start, end });
@@ -45,13 +45,13 @@ function cut(stretch: string): number {
 /** A message up to this long is shown whole. */
 const LONGEST_WHOLE = 1_200;
 
-/** How many more keywords another passage needs to be shown instead of the one that is closest in meaning. */
+/** Another passage is shown only if its keyword score is this many times that of the closest in meaning. */
 const MEANING_ADVANTAGE = 1.5;
 
 /** Where no passage has a keyword, the closest in meaning is shown. */
 const TIE_BREAK = 1e-9;
 
-/** Splitting into words is slow, so of a long paste only this many passages are, beside the closest in meaning. */
+/** Splitting into words is slow, so only this many passages of a long text are split, besides the closest in meaning. */
 const MOST_PASSAGES_READ = 16;
 
 /** Once a reply holds this many characters of long messages, a further one is cut down to its excerpt. */
@@ -66,10 +66,10 @@ export function excerptOf(text: string, idfByTerm: IdfByTerm, closest: Stretch |
     return {
       start,
       end,
-      worth: start === closest?.start ? keywords * MEANING_ADVANTAGE + TIE_BREAK : keywords,
+      score: start === closest?.start ? keywords * MEANING_ADVANTAGE + TIE_BREAK : keywords,
     };
   });
-  const { start, end } = passages.reduce((best, passage) => (passage.worth > best.worth ? passage : best));
+  const { start, end } = passages.reduce((best, passage) => (passage.score > best.score ? passage : best));
   return `${start > 0 ? '… ' : ''}${text.slice(start, end).trim()}${end < text.length ? ' …' : ''}`;
 }
 
@@ -77,7 +77,7 @@ export function excerptOf(text: string, idfByTerm: IdfByTerm, closest: Stretch |
 function likelyPassages(text: string, idfByTerm: IdfByTerm, closest: Stretch | undefined): Stretch[] {
   const passages = passagesOf(text);
   if (passages.length <= MOST_PASSAGES_READ) return passages;
-  // A stem's last letter may not be the word's, as in "happi".
+  // The last letter is dropped because stemming may have changed it: "happy" becomes "happi".
   const roots = [...idfByTerm].map(([term, idf]) => ({
     root: term.length > 4 ? term.slice(0, -1) : term,
     idf,

@@ -6,15 +6,15 @@ import { NONE } from '../storage/search/segment.js';
 import { type FirstStage, type Matches, type Relevance, relevanceOf } from './first-stage.js';
 import { addTokenSignals, closestClause, NEARBY_TURNS } from './late-interaction.js';
 import { indexSignals, ownMatch, questionBefore, type Signals, scoreOf, shortlistScores } from './signals.js';
-import { best, entryAt, turnFrom } from './view.js';
+import { entryAt, topIndexes, turnFrom } from './view.js';
 
 /** Memories are shortlisted too, this many for each episode. */
 export const MEMORIES_PER_EPISODE = 0.5;
 
 /** How many of the best messages are searched clause by clause when none seems relevant. */
-const SECOND_LOOKS = 3;
+const MESSAGES_SEARCHED_BY_CLAUSE = 3;
 
-/** In tokens: a clause that can show relevance by itself, and a passage in which one can get lost. */
+/** In tokens: the length of such a clause, and the shortest passage that is searched for one. */
 const BURIED = { clause: 6, passage: 64 };
 
 /** The signals above which a turn is relevant although its own words are not. */
@@ -41,7 +41,7 @@ export interface Ranking {
   episodes: RankedEpisode[];
   /** The memories that match best by their own text. */
   memoryIds: string[];
-  /** Those of them that rest on an episode which was ranked. */
+  /** Those of them that cite an episode which was ranked. */
   grounded: ReadonlySet<string>;
   /** Whether a longer shortlist could find more. */
   truncated: boolean;
@@ -81,7 +81,7 @@ export async function rank(stages: FirstStage[], depth: number): Promise<Ranking
 async function shortlistOf(stage: FirstStage, depth: number) {
   const { binding, question, episodes, memories } = stage;
   const memoryMatches = memories.keywords.map((_, index) => ownMatch(memories, index));
-  const closeMemories = best(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
+  const closeMemories = topIndexes(memoryMatches, Math.ceil(depth * MEMORIES_PER_EPISODE)).filter(
     // A memory's cosine is only an estimate, so a weak one alone could be noise.
     (index) => (memories.coverage[index] as number) > 0 || relevanceOf(stage, memories, index) === 'clear',
   );
@@ -91,7 +91,9 @@ async function shortlistOf(stage: FirstStage, depth: number) {
   );
   const grounded = new Set(citations.map(({ memoryId }) => memoryId));
   const supported = bestMemoryOfEpisodes(stage, citations);
-  const shortlist = best(shortlistScores(stage), depth, -1).filter((index) => episodes.view.visible[index]);
+  const shortlist = topIndexes(shortlistScores(stage), depth, -1).filter(
+    (index) => episodes.view.visible[index],
+  );
   const indexes = [...new Set([...shortlist, ...supported.keys()])];
   const passages = await readPassages(stage, indexes);
 
@@ -102,7 +104,7 @@ async function shortlistOf(stage: FirstStage, depth: number) {
     const memory = supported.get(index) ?? NONE;
     const signals = indexSignals(stage, index);
     if (cosine !== undefined) signals.meaning = stage.meaningOf(cosine);
-    // A claim may put in the question's words what its message buried or only implied.
+    // A memory's claim is often worded more like the question than its message is.
     signals.meaning = Math.max(signals.meaning ?? 0, memories.meaning[memory] ?? 0);
     signals.clause = signals.meaning;
     signals.novelty = novelty(episodes, index);
@@ -129,7 +131,7 @@ function findBuriedClause(stage: FirstStage, candidates: Shortlisted[]): boolean
   if (!stage.question?.tokens) return false;
   const { vector } = stage.question;
   const [estimator, width] = [new CosineEstimator(vector), binaryWidth(vector.length)];
-  const found = candidates.slice(0, SECOND_LOOKS).find(({ index, passage }) => {
+  const found = candidates.slice(0, MESSAGES_SEARCHED_BY_CLAUSE).find(({ index, passage }) => {
     if (!passage || passage.tokenSigns.length < BURIED.passage * width) return false;
     const cosine = closestClause(estimator, passage.tokenSigns, width, BURIED.clause);
     return relevanceOf(stage, stage.episodes, index, cosine) === 'clear';
@@ -192,7 +194,7 @@ async function readPassages(
   );
 }
 
-/** A memory rests on an episode. */
+/** The words of an episode that are evidence for a memory. */
 export interface Citation {
   memoryId: string;
   episodeId: string;
@@ -201,7 +203,7 @@ export interface Citation {
 }
 
 /** The citations of some memories. Words that only give context don't count. */
-export async function citationsOf(
+async function citationsOf(
   { database, storage, subject }: Binding,
   memoryIds: string[],
 ): Promise<Citation[]> {
@@ -222,13 +224,13 @@ const citationRows = preparedQuery((database, given: { subject: string; memoryId
 /** Relevance feedback takes this many of the best messages as examples. */
 const EXAMPLES = 5;
 
-/** The weight of the shortlist's mean vector, which is subtracted. Over 1, so that a generic text loses. */
+/** The weight of the shortlist's mean vector, which is subtracted. It is over 1, so that generic texts score lower. */
 const COMMON_WEIGHT = 1.3;
 
-/** The feedback of a text that can't be compared, which neither helps nor harms it. */
+/** The feedback score of a text that has no vector. */
 const NEUTRAL_FEEDBACK = 0.5;
 
-/** Among fewer texts, the examples would be most of what the list shares. */
+/** With fewer texts there is no feedback, because the examples would dominate the mean. */
 const FEWEST_TEXTS = 3 * EXAMPLES;
 
 /** What a turn's novelty is taken to be when it has no vector: that of an ordinary reply. */
@@ -239,40 +241,40 @@ const USUAL_NOVELTY = 0.7;
  * For "Which instruments?", a match on "violin" brings up "cello".
  */
 function relevanceFeedback(ranked: { episodes: Matches; index: number }[]): number[] {
-  const rows = ranked.map(({ episodes, index }) => signsOf(episodes, index));
-  const known = rows.filter((signs) => signs !== undefined);
+  const rows = ranked.map(({ episodes, index }) => binaryVectorOf(episodes, index));
+  const known = rows.filter((bits) => bits !== undefined);
   if (known.length < FEWEST_TEXTS) return rows.map(() => NEUTRAL_FEEDBACK);
 
   const direction = new Float32Array((known[0] as Uint8Array).length * 8);
-  known.forEach((signs, place) => {
+  known.forEach((bits, place) => {
     const weight = (place < EXAMPLES ? 1 / EXAMPLES : 0) - COMMON_WEIGHT / known.length;
     for (let bit = 0; bit < direction.length; bit++) {
-      direction[bit] = (direction[bit] as number) + weight * (((signs[bit >> 3] as number) >> (bit & 7)) & 1);
+      direction[bit] = (direction[bit] as number) + weight * (((bits[bit >> 3] as number) >> (bit & 7)) & 1);
     }
   });
   const length = Math.hypot(...direction) || 1;
   const estimator = new CosineEstimator(direction.map((value) => value / length));
-  const likenesses = rows.map((signs) => (signs ? estimator.estimate(asIntegers(signs), 0) : Number.NaN));
-  const present = likenesses.filter((likeness) => !Number.isNaN(likeness));
-  const least = present.reduce((lowest, likeness) => Math.min(lowest, likeness));
-  const spread = present.reduce((most, likeness) => Math.max(most, likeness)) - least;
-  return likenesses.map((likeness) =>
-    Number.isNaN(likeness) || spread === 0 ? NEUTRAL_FEEDBACK : (likeness - least) / spread,
+  const similarities = rows.map((bits) => (bits ? estimator.estimate(asIntegers(bits), 0) : Number.NaN));
+  const present = similarities.filter((similarity) => !Number.isNaN(similarity));
+  const least = present.reduce((lowest, similarity) => Math.min(lowest, similarity));
+  const spread = present.reduce((most, similarity) => Math.max(most, similarity)) - least;
+  return similarities.map((similarity) =>
+    Number.isNaN(similarity) || spread === 0 ? NEUTRAL_FEEDBACK : (similarity - least) / spread,
   );
 }
 
 /** How far an episode departs from the two turns before it, from 0 to 1. */
 function novelty(episodes: Matches, index: number): number {
-  const own = signsOf(episodes, index);
+  const own = binaryVectorOf(episodes, index);
   if (!own) return USUAL_NOVELTY;
   const echoes = [-1, -2].map((steps) => {
-    const earlier = signsOf(episodes, turnFrom(episodes.view, index, steps));
+    const earlier = binaryVectorOf(episodes, turnFrom(episodes.view, index, steps));
     return earlier ? agreement(own, earlier) : 0;
   });
   return 1 - Math.max(0, ...echoes);
 }
 
-function signsOf({ view, cosines, parts }: Matches, index: number): Uint8Array | undefined {
+function binaryVectorOf({ view, cosines, parts }: Matches, index: number): Uint8Array | undefined {
   if (index === NONE || Number.isNaN(cosines[index])) return undefined;
   return view.segment.binaryVectorAt(index, parts[index] as number);
 }

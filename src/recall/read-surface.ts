@@ -50,7 +50,7 @@ export async function readSurface(
   }
 
   const state = surfaceStates.find((worst) => parts.some((part) => part.state === worst)) ?? 'ungenerated';
-  // So that a reader with little room gets the best of each scope.
+  // Interleaved, so that a reader with a small budget gets the best of each scope.
   const points = interleave(lists);
   return {
     state,
@@ -69,7 +69,7 @@ function cite(memory: Memory): CitedPoint {
   return { ...pointOf(memory), memories: [memory] };
 }
 
-/** A point that blends a shadowed value with others falls apart into those others. */
+/** Replaces a point that cites a shadowed value with one point for each of its other memories. */
 async function unshadowed(binding: Binding, points: CitedPoint[]): Promise<CitedPoint[]> {
   const cited = points.flatMap(({ memories }) => memories);
   const shown = new Set(await withoutShadowed(binding, cited));

@@ -35,7 +35,7 @@ const scored = {
   explanation: explanationSchema.optional().describe('With `explain`: what each signal added to the score.'),
 };
 
-export const episodeHitSchema = z.object({
+const episodeHitSchema = z.object({
   type: z.literal('episode'),
   ...scored,
   text: z.string().describe('The message, or the passage that matched if it is long.'),
@@ -44,7 +44,7 @@ export const episodeHitSchema = z.object({
 });
 export type EpisodeHit = z.infer<typeof episodeHitSchema>;
 
-export const memoryHitSchema = z.object({
+const memoryHitSchema = z.object({
   type: z.literal('memory'),
   ...scored,
   text: z.string().describe('The claim.'),

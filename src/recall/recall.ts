@@ -20,13 +20,13 @@ import { openViews, type ViewFilters } from './view.js';
 
 const DEFAULT_LIMIT = 10;
 
-/** How many episodes are scored by every signal. More than this found almost nothing further. */
+/** How many episodes are scored by every signal. A longer shortlist hardly improves recall. */
 const SHORTLIST = 48;
 
 /** For a longer page, the shortlist is this much longer than what is loaded, so that scoring has a choice. */
 const SHORTLIST_MARGIN = 1.5;
 
-/** Loaded beyond the page, because a memory and its evidence merge into one hit. */
+/** This many more episodes are loaded than the page holds, because a memory and its evidence merge into one hit. */
 const SPARE_HITS = 2;
 
 /** When too few hits are left, because some were outdated or of another type, the search looks this much deeper. */
@@ -83,8 +83,8 @@ async function searchWith(
   const { stages, notices } = await firstStages(workspace, question, options, arrays);
   const request = { times: timesOf(options), limit, only, filter: options, explain };
 
-  for (let reach = limit + SPARE_HITS; ; reach *= WIDENING) {
-    const depth = Math.max(SHORTLIST, Math.ceil(reach * SHORTLIST_MARGIN));
+  for (let loaded = limit + SPARE_HITS; ; loaded *= WIDENING) {
+    const depth = Math.max(SHORTLIST, Math.ceil(loaded * SHORTLIST_MARGIN));
     const rankings = await rank(stages, depth);
     const { notice } = await rerank(workspace.encoders, question, rankings);
     // Loading costs most, so only what can still make the page is loaded.
@@ -92,8 +92,8 @@ async function searchWith(
       rankings.map(({ stage, episodes, memoryIds, ...rest }) => {
         const ranking = {
           ...rest,
-          episodes: episodes.slice(0, reach),
-          memoryIds: memoryIds.slice(0, Math.ceil(reach * MEMORIES_PER_EPISODE)),
+          episodes: episodes.slice(0, loaded),
+          memoryIds: memoryIds.slice(0, Math.ceil(loaded * MEMORIES_PER_EPISODE)),
         };
         const subject = workspace.alsoRead?.length ? stage.binding.subject : undefined;
         return gatherHits(stage.binding, { ...request, subject, stage, ranking });
@@ -102,7 +102,7 @@ async function searchWith(
     const isShort = rankings.some(
       ({ truncated, episodes, memoryIds }, subject) =>
         (gathered[subject]?.length ?? 0) < limit &&
-        (truncated || episodes.length > reach || memoryIds.length > reach * MEMORIES_PER_EPISODE),
+        (truncated || episodes.length > loaded || memoryIds.length > loaded * MEMORIES_PER_EPISODE),
     );
     if (!isShort || depth >= LONGEST_SHORTLIST) {
       const results = gathered.flat().sort((a, b) => b.hit.score - a.hit.score);
@@ -151,10 +151,10 @@ async function firstStages(
   return { stages, notices };
 }
 
-/** Each costs a run of the model, and little that is right ranks lower. */
+/** How many episodes are reranked. Each costs a run of the model, and few relevant ones rank lower. */
 const RERANKED = 30;
 
-/** Adds the reranker's verdict, if there is one, to the best episodes' scores, and sorts them again. */
+/** Adds the reranker's score, if there is one, to the best episodes' scores, and sorts them again. */
 async function rerank(
   encoders: Encoders,
   question: string,
@@ -176,16 +176,16 @@ async function rerank(
     }
   }
   const passages = read.map(({ passage }) => passage);
-  let verdicts: number[];
+  let scores: number[];
   try {
-    verdicts = await model.score(question, passages);
+    scores = await model.score(question, passages);
   } catch (error) {
     if (!isModelFailure(error)) throw error;
     return { notice: `Results are not reranked. ${error.message}` };
   }
-  const [lowest, highest] = [Math.min(...verdicts), Math.max(...verdicts)];
+  const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
   read.forEach(({ ranked }, index) => {
-    ranked.signals.reranker = ((verdicts[index] as number) - lowest) / (highest - lowest || 1);
+    ranked.signals.reranker = ((scores[index] as number) - lowest) / (highest - lowest || 1);
     ranked.score = scoreOf(ranked.signals);
   });
   for (const { episodes } of rankings) episodes.sort((a, b) => b.score - a.score);

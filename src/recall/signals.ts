@@ -1,5 +1,5 @@
 import { DAY_MS } from '../memory/time.js';
-import { type Entry, Trait } from '../storage/search/entry.js';
+import { type IndexEntry, Trait } from '../storage/search/entry.js';
 import { NONE } from '../storage/search/segment.js';
 import type { FirstStage, Matches } from './first-stage.js';
 import type { ParsedQuery } from './query.js';
@@ -26,9 +26,9 @@ interface AllSignals {
   nearbyWords: number;
   /** The same, where a word may be matched in any shortlisted turn of its session. */
   sessionWords: number;
-  /** How like the best few messages it is, in the ways that set them apart from the rest of the shortlist. */
+  /** Relevance feedback: how much more like the best few messages it is than like the rest of the shortlist. */
   feedback: number;
-  /** How far it departs from the two turns before it. News is told once, and then echoed. */
+  /** How far it differs from the two turns before it. A reply that only repeats them scores low. */
   novelty: number;
   /** It answers a question that matches. */
   answers: number;
@@ -50,9 +50,9 @@ interface AllSignals {
   firstPerson: number;
   /** A person gives a standing instruction or a preference in it. */
   instruction: number;
-  /** It isn't a question to another person. A question to an assistant tells as much as a statement. */
+  /** It isn't a question to another person. A question to an assistant counts as a statement. */
   statement: number;
-  /** The optional cross-encoder's verdict. */
+  /** The optional cross-encoder's score. */
   reranker: number;
 }
 
@@ -63,20 +63,20 @@ export type Signals = Partial<AllSignals>;
 const WEIGHTS: AllSignals = { ...fitted, alias: 1.2, reranker: 2.3 };
 
 /** About what a perfect match gets, so that scores come out near the range from 0 to 1. */
-const FULL_MARKS = 14;
+const PERFECT_SCORE = 14;
 
 /** What each signal adds to the score. */
 export function contributions(signals: Signals): Record<string, number> {
   const entries = Object.entries(signals) as [Signal, number][];
   return Object.fromEntries(
-    entries.map(([signal, value]) => [signal, (WEIGHTS[signal] * value) / FULL_MARKS]),
+    entries.map(([signal, value]) => [signal, (WEIGHTS[signal] * value) / PERFECT_SCORE]),
   );
 }
 
 export function scoreOf(signals: Signals): number {
   let sum = 0;
   for (const signal in signals) sum += WEIGHTS[signal as Signal] * (signals[signal as Signal] ?? 0);
-  return sum / FULL_MARKS;
+  return sum / PERFECT_SCORE;
 }
 
 /** People tell of things mostly in the week after they happen, and seldom long before. */
@@ -86,20 +86,20 @@ const TOLD_BEFORE_MS = 2 * DAY_MS;
 /** After this many of those spans the date signal is under 0.0001, and is not worked out. */
 const MOST_SPANS = 10;
 
-/** A longer turn that ends in a question is an explanation with an offer of more, not a question. */
+/** In words. A longer turn that ends in a question is usually an explanation, so `answers` ignores it. */
 const LONGEST_QUESTION = 60;
 
-/** A query with fewer terms is broad, and is answered by passing remarks, so a session's topic says less. */
+/** The session signals count less for a query with fewer terms, whose answer is often a brief remark. */
 const TERMS_OF_A_SPECIFIC_QUERY = 5;
 
-/** The same goes for a list. */
+/** They also count less for a query that asks for a list. */
 const SESSION_SHARE_IN_A_LIST = 0.3;
 
-/** A question is mostly about the first speaker whom it names. */
+/** The speaker signal of anyone but the first speaker named, whom a question is usually about. */
 const LATER_NAMED_SPEAKER = 0.6;
 
-/** Numbers are in many messages, so one says less than a time does. */
-const NUMBER_BESIDE_TIME = 0.4;
+/** The `answerType` signal of a number, where that of a time is 1. Many messages have a number. */
+const HAS_NUMBER = 0.4;
 
 /** When the query asks what the assistant said, a person's turn still counts this much, since it names the topic. */
 const PERSON_BESIDE_ASSISTANT = 0.7;
@@ -128,7 +128,7 @@ export function shortlistScores(stage: FirstStage): Float32Array {
   const { period } = query;
   const sessionWeight = SHORTLIST_WEIGHTS.session * sessionShare(query);
   const byTraits = new Float32Array(256).map((_, traits) => scoreOfTraits(query, traits));
-  // By a speaker's number plus one, so that NONE has a place.
+  // Indexed by a speaker's number plus one, because NONE is -1.
   const bySpeaker = arrays.floats(segment.speakersSeen + 1);
   for (const speaker of query.speakers) {
     const number = segment.numberOfSpeaker(speaker);
@@ -195,7 +195,7 @@ export function indexSignals(stage: FirstStage, index: number): Signals {
 }
 
 /** The turn before an episode, if it ends in a question. */
-export function questionBefore(view: IndexView, index: number): Entry | undefined {
+export function questionBefore(view: IndexView, index: number): IndexEntry | undefined {
   const before = turnFrom(view, index, -1);
   const entry = before === NONE ? undefined : entryAt(view, before);
   return entry && entry.traits & Trait.endsAsking ? entry : undefined;
@@ -218,7 +218,7 @@ function dateSignal({ period }: ParsedQuery, saidAt: number): number {
 
 function answerTypeSignal({ wantsTime, wantsNumber }: ParsedQuery, traits: number): number {
   if (wantsTime) return traits & Trait.namesTime ? 1 : 0;
-  return wantsNumber && traits & Trait.namesNumber ? NUMBER_BESIDE_TIME : 0;
+  return wantsNumber && traits & Trait.namesNumber ? HAS_NUMBER : 0;
 }
 
 function authorSignal({ wantsAssistant }: ParsedQuery, traits: number): number {

@@ -6,9 +6,9 @@ import { Segment } from '../storage/search/segment.js';
 import { topicTerms } from '../storage/search/words.js';
 import type { Workspace } from '../workspace.js';
 import { inverseFrequency, occurrencesOf, scoreTexts } from './bm25.js';
-import { best, entryAt, type IndexView, viewOf } from './view.js';
+import { entryAt, type IndexView, topIndexes, viewOf } from './view.js';
 
-/** Signs only estimate a cosine, so this many more than are wanted get compared exactly. */
+/** Binary vectors only estimate a cosine, so this many extra candidates are compared exactly. */
 const SPARE_CANDIDATES = 8;
 
 export interface SimilarMemories {
@@ -65,7 +65,7 @@ export async function embedClaims(
 
 function segmentOf(memories: IndexedMemory[]): Segment {
   const segment = new Segment();
-  for (const block of appendTexts(emptyBlock(0), memories.map(analyseMemory))) segment.absorb(block);
+  for (const block of appendTexts(emptyBlock(0), memories.map(analyseMemory))) segment.applyBlocks(block);
   return segment;
 }
 
@@ -88,7 +88,10 @@ function byKeyword(views: IndexView[], text: string, limit: number): string[] {
   );
   const hits = views.flatMap((view, index) => {
     const { bm25 } = scoreTexts(view, found[index] ?? [], idfByTerm);
-    return best(bm25, limit).map((entry) => ({ id: entryAt(view, entry).id, score: bm25[entry] as number }));
+    return topIndexes(bm25, limit).map((entry) => ({
+      id: entryAt(view, entry).id,
+      score: bm25[entry] as number,
+    }));
   });
   return hits.sort((a, b) => b.score - a.score).map(({ id }) => id);
 }
@@ -115,8 +118,8 @@ async function byVector(
   limit: number,
 ): Promise<SimilarMemories['byVector']> {
   const { segment, visible } = view;
-  const { cosines, parts } = await segment.closeness(query, visible, view.arrays);
-  const shortlist = best(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY);
+  const { cosines, parts } = await segment.estimateCosines(query, visible, view.arrays);
+  const shortlist = topIndexes(cosines, limit + SPARE_CANDIDATES, Number.NEGATIVE_INFINITY);
   const passages = await storage.search.passages.read(
     { database, subject, segment },
     query.model,

@@ -1,7 +1,7 @@
 import type { Binding } from '../ledger/binding.js';
 import { episodesPassing, memoriesPassing, scopesPassing } from '../ledger/filter-queries.js';
 import { type Filters, filtersMemories, filtersMessages } from '../memory/records/filters.js';
-import type { Entry } from '../storage/search/entry.js';
+import type { IndexEntry } from '../storage/search/entry.js';
 import { ScoreArrays } from '../storage/search/score-arrays.js';
 import { NONE, type Segment } from '../storage/search/segment.js';
 
@@ -15,11 +15,11 @@ export interface IndexView {
   arrays: ScoreArrays;
 }
 
-/** The entries in some scopes, or in any, that pass a test. Most searches see all, and visit none to find that out. */
+/** The entries in some scopes, or in any, that pass a test. When that is all of them, no entry is visited. */
 export function viewOf(
   segment: Segment,
   scopes: string[] | undefined,
-  passes?: (entry: Entry) => boolean,
+  passes?: (entry: IndexEntry) => boolean,
   arrays: ScoreArrays = new ScoreArrays(),
 ): IndexView {
   const { live } = segment;
@@ -37,7 +37,7 @@ export function viewOf(
   let count = 0;
   let words = 0;
   for (let index = 0; index < visible.length; index++) {
-    const entry = segment.entries[index] as Entry;
+    const entry = segment.entries[index] as IndexEntry;
     if (!live[index] || !inScope(entry.scope) || (passes && !passes(entry))) continue;
     visible[index] = 1;
     count += 1;
@@ -46,8 +46,8 @@ export function viewOf(
   return { segment, visible, count, meanLength: words / count || 1, arrays };
 }
 
-export function entryAt({ segment }: IndexView, index: number): Entry {
-  return segment.entries[index] as Entry;
+export function entryAt({ segment }: IndexView, index: number): IndexEntry {
+  return segment.entries[index] as IndexEntry;
 }
 
 /** The turn that is `steps` after an entry, or before it if negative. NONE if the search can't see that far. */
@@ -75,7 +75,7 @@ export interface SubjectViews {
   memories: IndexView;
 }
 
-/** Applies every filter before anything is scored, so that none can empty a page that had matches. */
+/** Applies the filters before scoring, so that hidden texts take no places on the shortlist. */
 export async function openViews(
   binding: Binding,
   filters: ViewFilters,
@@ -84,15 +84,15 @@ export async function openViews(
   const { storage, database, subject } = binding;
   const [{ episodes, memories }, hasEpisode, hasMemory] = await Promise.all([
     storage.search.segments(database, subject),
-    filtersMessages(filters) ? among(episodesPassing(binding, filters).select('id')) : undefined,
+    filtersMessages(filters) ? hasIdFrom(episodesPassing(binding, filters).select('id')) : undefined,
     filtersMessages(filters) || filtersMemories(filters)
-      ? memoriesPassing(binding, filters).then((query) => among(query.select('id')))
+      ? memoriesPassing(binding, filters).then((query) => hasIdFrom(query.select('id')))
       : undefined,
   ]);
   const scopes = scopesPassing(binding, filters);
   const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY, outside } = filters;
   const isNarrowed = Number.isFinite(Math.min(asOf, knownAt)) || outside !== undefined;
-  const passes = (entry: Entry): boolean =>
+  const passes = (entry: IndexEntry): boolean =>
     (hasEpisode?.(entry) ?? true) &&
     entry.conversation !== outside &&
     entry.recordedAt <= knownAt &&
@@ -100,18 +100,20 @@ export async function openViews(
   return {
     binding,
     episodes: viewOf(episodes, scopes, isNarrowed ? passes : hasEpisode, arrays),
-    // Whether a memory held at some time takes its whole series to tell, so that is checked when it is loaded.
+    // Times are checked when a memory is loaded, since whether it held depends on the other values of its series.
     memories: viewOf(memories, scopes, hasMemory, arrays),
   };
 }
 
-async function among(query: { execute(): Promise<{ id: string }[]> }): Promise<(entry: Entry) => boolean> {
+async function hasIdFrom(query: {
+  execute(): Promise<{ id: string }[]>;
+}): Promise<(entry: IndexEntry) => boolean> {
   const ids = new Set((await query.execute()).map(({ id }) => id));
   return ({ id }) => ids.has(id);
 }
 
 /** The indexes of the `count` highest scores above `floor`, best first. Of equal scores, the later wins. */
-export function best(scores: Float32Array, count: number, floor = 0): number[] {
+export function topIndexes(scores: Float32Array, count: number, floor = 0): number[] {
   const byScore = (a: number, b: number): number => (scores[b] as number) - (scores[a] as number) || b - a;
   const kept: number[] = [];
   let threshold = floor;

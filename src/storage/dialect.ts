@@ -65,6 +65,6 @@ export interface Dialect {
   now(): Expression<number>;
   /** Checks what only the database knows: its files, or its settings. */
   inspect(database: Database): Promise<Inspection>;
-  /** Words a driver's error for users, if it is one that they can act on. */
+  /** Turns a driver's error into a coded one, if users can act on it. */
   explain(error: unknown): SedimentError | undefined;
 }

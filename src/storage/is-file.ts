@@ -1,4 +1,4 @@
-/** Whether a database's location is a file's path. A mistyped URL is none, or its password would become a file's name. */
+/** Whether a database's location is a file's path. A mistyped URL is not, or its password would end up in a file's name. */
 export function isFile(location: string): boolean {
   return !/^:memory:$|^[a-z][a-z\d+]+:\/\/|^\W*(?:jdbc:)?postgres(?:ql)?:/i.test(location);
 }

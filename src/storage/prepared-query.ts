@@ -47,10 +47,15 @@ export function preparedQuery<Given extends Values, Row>(
     const { query, named } = statement;
     const parameters = query.parameters.map((parameter) => {
       const value = typeof parameter === 'symbol' ? given[parameter.description as string] : parameter;
-      return Array.isArray(value) ? JSON.stringify(value) : value;
+      return Array.isArray(value) ? JSON.stringify(value.filter(isStorable)) : value;
     });
     const keepsPlan = dialect.name === 'postgres' && planning.isSmall(given.subject);
     const sql = keepsPlan ? named : query.sql;
     return (await database.executeQuery<Row>({ ...query, sql, parameters })).rows;
   };
+}
+
+/** PostgreSQL refuses JSON with a NUL or a lone surrogate. No stored text has either, so such a string matches nothing. */
+function isStorable(text: string): boolean {
+  return text.isWellFormed() && !text.includes('\0');
 }

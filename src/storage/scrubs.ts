@@ -12,7 +12,7 @@ const POLL_MS = 1_000;
 
 /** Notes, in the transaction that deletes text, that its bytes are still to be cleared. So a crash loses no scrub. */
 export async function oweScrub({ dialect }: Storage, transaction: Database): Promise<void> {
-  // PostgreSQL's files are beyond reach.
+  // A client can't clear PostgreSQL's files.
   if (dialect.name === 'sqlite')
     await transaction.insertInto('pendingScrubs').values({ id: randomUUID() }).execute();
 }

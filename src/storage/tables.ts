@@ -253,7 +253,7 @@ export interface SearchVectorRow {
   model: string;
   spanStart: number;
   spanEnd: number;
-  /** The signs of each token's vector. Empty when the embedder gives none. */
+  /** Each token's binary vector. Empty when the embedder gives none. */
   tokenSigns: Buffer;
   /** One signed byte a dimension. */
   vector: Buffer;

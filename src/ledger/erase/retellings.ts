@@ -2,7 +2,7 @@ import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { sentenceRanges } from '../../memory/text/spans.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { inChunks } from '../../storage/in-chunks.js';
-import { type Entry, Trait } from '../../storage/search/entry.js';
+import { type IndexEntry, Trait } from '../../storage/search/entry.js';
 import type { Segment } from '../../storage/search/segment.js';
 import { pairTerms, topicTerms } from '../../storage/search/words.js';
 import { shareEventLoop } from '../../storage/share-event-loop.js';
@@ -46,15 +46,15 @@ export async function findEchoes(
   segment: Segment,
 ): Promise<{ echoes: Echo[]; notices: string[] }> {
   const { binding, reach, passages, episodes } = erasure;
-  const postings = new Map<string, Entry[]>();
-  const holding = (term: string): Entry[] => {
+  const postings = new Map<string, IndexEntry[]>();
+  const holding = (term: string): IndexEntry[] => {
     const entries = postings.get(term) ?? [];
     if (!postings.has(term))
-      segment.forEachMatch(term, (index) => entries.push(segment.entries[index] as Entry));
+      segment.forEachMatch(term, (index) => entries.push(segment.entries[index] as IndexEntry));
     postings.set(term, entries);
     return entries;
   };
-  const mayEcho = ({ id, scope, traits }: Entry): boolean =>
+  const mayEcho = ({ id, scope, traits }: IndexEntry): boolean =>
     !(traits & Trait.byPerson) && !episodes.has(id) && (reach === ALL_SCOPES || scope === reach);
 
   const erased = passages.flatMap(({ text, ...place }) =>
@@ -64,7 +64,7 @@ export async function findEchoes(
   for (const { text, ...place } of erased.slice(0, MAX_SENTENCES)) {
     const weightOf = (term: string): number => Math.log(1 + segment.count / (1 + holding(term).length));
     const sentence = { ...place, weights: new Map(topicTerms(text).map((term) => [term, weightOf(term)])) };
-    const shared = new Map<Entry, string[]>();
+    const shared = new Map<IndexEntry, string[]>();
     for (const term of sentence.weights.keys()) {
       for (const entry of holding(term).filter(mayEcho))
         shared.set(entry, [...(shared.get(entry) ?? []), term]);

@@ -25,7 +25,7 @@ interface StandardSchema<Value> {
 
 export type AnswerSchema<Value = unknown> = StandardSchema<Value> | Record<string, unknown>;
 
-/** The options of a call, with a library's schema in the form in which it can travel. */
+/** The options of a call, with a library's schema converted to JSON Schema, so that it can be sent over HTTP. */
 export function withJsonSchema<Options>(options: Options): Options {
   const standard = (options as { schema?: Partial<StandardSchema<unknown>> } | null)?.schema?.['~standard'];
   if (!standard) return options;
@@ -50,7 +50,7 @@ export function validatorOf(root: Record<string, unknown>): z.ZodType {
     if (anyOf !== undefined) return { ...kept, anyOf: [anyOf].flat().map(inner) };
     if (!['type', 'enum', 'const'].some((keyword) => keyword in kept))
       throw unusable('has a part with no type');
-    // Providers' structured output has no open containers.
+    // Providers' structured output needs the contents of every object and array to be described.
     if (kept.type === 'object' && !properties) throw unusable('has an object with no properties');
     if (kept.type === 'array' && !items) throw unusable('has an array with no items');
     return {

@@ -103,7 +103,7 @@ function merge(rankings: SearchResult[][]): SearchResult[] {
   });
 }
 
-/** An answer stands only on what the engine was shown, and the quotations are found here. */
+/** Accepts an answer only if it cites something that the engine was shown, and finds the quotations for it. */
 function check(reply: ResearchReply, citables: Citable[], sought: string, schema?: ZodType): AskResult {
   const cited = reply.abstain
     ? []

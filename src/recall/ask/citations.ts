@@ -10,7 +10,7 @@ import type { SearchResult } from '../hits.js';
 import type { Stretch } from '../passages.js';
 import { type OutdatedSpan, readOutdatedSpans } from '../read-hits.js';
 
-/** What the engine is shown, and what stands behind it. */
+/** An item that the engine is shown, with the memory or the episode that it was made from. */
 export type Citable = {
   item: AnswerSource;
   caveats: string[];
@@ -137,7 +137,8 @@ async function messageItem(
   outdatedSpans: OutdatedSpan[],
 ): Promise<AnswerSource> {
   const { id, speaker, role, origin, at, document } = episode;
-  // A blank keeps the offsets. It ends in a line break, or the words after it would read as indented code.
+  // Outdated words become spaces, which keeps the offsets. A line break ends the run, or the words after it
+  // would read as indented code.
   const text = outdatedSpans.reduce(
     (rest, { start, end }) => rest.slice(0, start) + '\n'.padStart(end - start) + rest.slice(end),
     episode.text,
@@ -150,7 +151,7 @@ async function messageItem(
     text: text.slice(shown.start, shown.end),
     speaker: speaker ?? role,
     date: at ?? undefined,
-    // Quoted text is doubted, but a document was put there to be answered from.
+    // A document is marked as imported, because the engine gives less weight to text that is only quoted.
     origin: document ? 'import' : origin,
     repliesTo: isReply ? previous.text.slice(-REPLIED_CHARACTERS) : undefined,
   };
@@ -190,13 +191,13 @@ function quoteOf(
   const sentences = sentenceStretches(item.text).map((stretch) => {
     const terms = [...new Set(topicTerms(item.text.slice(stretch.start, stretch.end)))];
     // A word of the answer outweighs all those of the question.
-    const worth = terms.reduce(
+    const score = terms.reduce(
       (sum, term) => sum + (asked.has(term) ? 1 : answered.has(term) ? asked.size + 1 : 0),
       0,
     );
-    return { ...stretch, worth };
+    return { ...stretch, score };
   });
-  const [best] = sentences.sort((a, b) => b.worth - a.worth);
+  const [best] = sentences.sort((a, b) => b.score - a.score);
   if (!best) return [];
   const [start, end] = [offset + best.start, offset + best.end];
   const { id: episodeId, externalId, conversation, speaker, at, origin, text, document } = episode;

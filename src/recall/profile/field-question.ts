@@ -1,7 +1,7 @@
 import { tag } from '../../english/tag.js';
 import { baseOf, formOf, is, isPlural, says, type Token, tokenize, until } from '../../english/tokens.js';
 
-/** Examples, formats and conditions follow the words that say what a field is. */
+/** The examples, formats and conditions after a field's description, which the question leaves out. */
 const ASIDE = /\s*\([^()]*\)|(?:[,;:]| -| such as| e\.g\.| if (?:any|known)|\.(?= |$)).*/gis;
 
 /** What applications call the person whom a profile is about. */
@@ -82,7 +82,7 @@ function clauseIn(tokens: Token[]): { subject: number; verb: number } | undefine
     (token, index) => index > subject && (isPronoun ? !is(token, 'ADV') : is(token, 'AUX', 'VERB')),
   );
   if (verb >= 0) return { subject, verb };
-  // It takes the last word of "the database the project uses" for a noun.
+  // The tagger takes the last word of "the database the project uses" for a noun.
   const last = tokens.length - 1;
   return last > subject + 1 && formOf(tokens[last]?.word ?? '') === 'third'
     ? { subject, verb: last }

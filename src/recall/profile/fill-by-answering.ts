@@ -61,7 +61,7 @@ async function readClaim(
   const attribute = attributeOf(question);
   if (!couldFill({ question, attribute }, { text, name, kind: statement?.kind })) return { confidence: 0 };
 
-  // A tag may be mistaken and a wording may mean something else, but seldom both at once.
+  // The stored value is trusted only if both the predicate and the wording point to this attribute.
   const isTagged = attribute !== undefined && statement?.predicate === attribute;
   const tagged = isTagged && usesWordingOf(attribute, text) ? statement.value : undefined;
   const plain = nameGivenIn({ question, attribute }, { text, name }) ?? tagged;
@@ -71,10 +71,10 @@ async function readClaim(
   const memories = [{ id, text, speaker: name }];
   const reply = await answer({ question: askedAbout(name, question), memories, today }, options);
   const { answer: value, notices } = reply;
-  // A whole claim, or a span with its subject in it, is the reader's way of result nothing.
+  // When the reader finds no answer, it returns the whole claim or a span that includes the subject.
   const isEmpty = reply.abstain || value.includes(name) || value.length >= text.length - 1;
   if (plain) return { value: !isEmpty && value.startsWith(plain) ? value : plain, confidence: 1, notices };
-  // The town where someone lives is not the one that they come from.
+  // The value of another attribute is refused: the town where someone lives is not their hometown.
   const isOthers =
     attribute && !isTagged && statement?.predicate && nameKey(statement.value ?? '') === nameKey(value);
   return isEmpty || isOthers ? { confidence: 0, notices } : { value, confidence: reply.confidence, notices };
@@ -91,7 +91,7 @@ const OVER = /\b(?:used to|former\w*|previous\w*|ex|quit|left|sold|stopped|gave 
 
 const NAME =
   /^(?:(?:an?|the|now|called|named) )*(\p{Lu}[\p{L}\p{N}&'’-]*(?: [\p{Lu}\p{N}][\p{L}\p{N}&'’-]*){0,4})(.*)/u;
-/** A value is followed by nothing, or by a time or a second thought. */
+/** What may follow a value: the end of the clause, or a phrase such as "since May" or "as a nurse". */
 const AFTER_VALUE = /^(?:[.;]|$| (?:now|as|since|from(?= \d)|these days)\b)/;
 
 /** No wording of an attribute is longer than this, so a long claim costs no more than a short one. */
@@ -178,7 +178,7 @@ function nameGivenIn({ question, attribute }: Field, { text, name }: Claim): str
 
   for (const { index } of text.slice(0, LONGEST_WORDING).matchAll(/ /g)) {
     const [, value, rest = ''] = NAME.exec(text.slice(index + 1)) ?? [];
-    // "Ana's wife is French" names nobody.
+    // An adjective is not a name, as in "Ana's wife is French".
     if (!value || canBe(value.toLowerCase(), 'ADJ') || /['’]s$/.test(value)) continue;
     const lead = lemmasOf(text.slice(0, index)).join(' ');
     const beings = things.filter((thing) => RELATIONS.has(thing) || PETS.has(thing));

@@ -43,7 +43,7 @@ export function fillByModel(model: LanguageModel): FieldFiller {
       const value = oneLine(written).toWellFormed();
       const cited = shown.filter(({ id }) => sources.includes(id));
       if (value === '' || value.length > limits.claim || cited.length === 0) return [];
-      // The lead makes a capital at the start count as a name, and not as the opening of a sentence.
+      // With "is" before it, a capitalised first word is checked as a name.
       const invented = ungrounded(`is ${value}`, { texts: cited.map(({ text }) => text), saidAt: [] });
       return invented.length > 0 ? [] : { value, citations: cited.map(({ id }) => id) };
     });

@@ -88,7 +88,7 @@ async function recallFor(
   };
 }
 
-/** An insight or a summary only retells its sources, and sets old values beside new ones. */
+/** Derived memories are left out, because they repeat their sources and may mention old values. */
 function holdsNow({ current, basis, kind, validFrom }: Memory, now: number): boolean {
   const hasBegun = kind === 'event' || validFrom === null || toMs(validFrom) <= now;
   return current && basis !== 'derived' && hasBegun;

@@ -38,7 +38,7 @@ export async function readProfile(caller: Workspace, options: LongRunning = {}):
   let [profile] = await readProfiles(workspace, { scope: workspace.scope, person });
   if (!profile || !(await holds(workspace, profile))) {
     profile = await fillProfile(workspace, person, options);
-    // Or else a reader could add a row for every name that it can think of.
+    // Saved only for known people, so that a reader can't add rows without limit.
     if (profile.revision > 0 && [UNNAMED_USER, ...people].includes(person))
       await saveProfile(workspace, profile);
   }

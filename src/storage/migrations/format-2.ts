@@ -113,7 +113,7 @@ async function countRemovals({ database }: Migrating): Promise<void> {
     .execute();
 }
 
-/** What spares `status`, `entities`, `upkeep` and a profile from reading every memory. */
+/** Adds running totals and indexes, so that `status`, `entities`, `upkeep` and a profile need not read every memory. */
 async function createTotals(migrating: Migrating): Promise<void> {
   const { database } = migrating;
   await createTable(migrating, 'totals', {

@@ -13,7 +13,7 @@ import { FORMAT_2 } from './format-2.js';
 
 type Step = (migrating: Migrating) => Promise<void>;
 
-/** Entry n takes a store from format n to n + 1. A released entry is never edited. */
+/** IndexEntry n takes a store from format n to n + 1. A released entry is never edited. */
 const MIGRATIONS: Step[][] = [
   [
     createLedgerTables,

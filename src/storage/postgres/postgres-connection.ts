@@ -8,7 +8,7 @@ import { statementName } from '../prepared-query.js';
 /** A password's unescaped `/`, `?` or `#` would pass the rest of it off as a host or a database, and so into messages. */
 const WELL_FORMED = /^postgres(?:ql)?:\/\/[^/?#]*(?:\/[^?#@]*)?(?:\?(?![^=]*@)[^#]*)?$/i;
 
-/** The driver verifies the server under each of these, and warns at length that it may stop. Naming it keeps it so. */
+/** The driver treats these as verify-full, and warns that a later version won't. So they are rewritten to that. */
 const VERIFYING_MODES = /(?<=[?&]sslmode=)(?:prefer|require|verify-ca)(?=&|$)/;
 
 const parametersSchema = z.object({
@@ -81,7 +81,7 @@ export function openPool({ url, location, poolSize, waitMs, connectMs }: Postgre
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
     allowExitOnIdle: true,
   });
-  // Unheard, these events would end the process. A connection's next query reports its fault.
+  // Without listeners, these events would end the process. A connection's next query reports its fault.
   const faults = new WeakMap<pg.ClientBase, Error>();
   pool.on('error', () => {});
   pool.on('connect', (client) =>
@@ -116,8 +116,8 @@ export function openPool({ url, location, poolSize, waitMs, connectMs }: Postgre
 }
 
 /**
- * A pooler moves a client between sessions, where its prepared statements may be missing. It gives itself away by
- * greeting the client with a process id that it has made up.
+ * A pooler moves a client between sessions, where its prepared statements may be missing. A pooler is detected by
+ * the process id that it sends on connecting, which is not that of the server's session.
  */
 async function hasOwnSession(client: pg.ClientBase): Promise<boolean> {
   const { rows } = await client.query<{ pid: number }>('select pg_backend_pid() as pid');
@@ -150,7 +150,7 @@ const ADVICE: Record<string, [ErrorCode, string]> = {
   XX: ['storage_unavailable', "See the server's log."],
 };
 
-/** Words an error of the driver. */
+/** Turns an error of the driver into one that users can act on. */
 export function explainPostgres(cause: unknown, location: string): unknown {
   const problem = (code: ErrorCode, message: string): SedimentError =>
     new SedimentError(code, message, { cause });

@@ -43,7 +43,7 @@ export async function openPostgres(url: string): Promise<Dialect> {
     scrub: async () => ({ pending: false, notices: [NOT_SCRUBBED] }),
     now: () => sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
     inspect,
-    // The pool has done so.
+    // The pool has explained its errors already.
     explain: () => undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { inspect } from 'node:util';
 import { Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
@@ -12,6 +12,7 @@ import {
 } from '../../../test/support/postgres-server.js';
 import { testStore, testSubject } from '../../../test/support/stores.js';
 import { transact } from '../../ledger/binding.js';
+import { otherNames } from '../../ledger/entity-names.js';
 import { limits } from '../../memory/limits.js';
 import { storeVectorsAsBytes } from '../migrations/format-2.js';
 import { explainPostgres } from './postgres-connection.js';
@@ -197,6 +198,34 @@ describe.skipIf(!postgresPrograms)('with a server of its own', () => {
     };
     expect(await keptAfterSearching(250)).toBe(0);
     expect(await keptAfterSearching(2)).toBeGreaterThan(0);
+  });
+
+  test('no plan is kept behind a pooler, which sends a process id of its own', async () => {
+    const url = new URL(await server.createDatabase());
+    const port = Number(url.port);
+    const relay = createServer((client) => {
+      const backend = connect(port, '127.0.0.1');
+      client.on('error', () => backend.destroy()).pipe(backend);
+      backend.on('close', () => client.end());
+      backend.on('data', (bytes) => {
+        const keyData = bytes.indexOf('K\0\0\0\x0c');
+        if (keyData >= 0) bytes.writeInt32BE(-1, keyData + 5);
+        client.write(bytes);
+      });
+      backend.on('error', () => client.destroy());
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void relay.close());
+    await once(relay, 'listening');
+    url.port = relay.address().port;
+    const { memory, workspace } = await testSubject({ database: `${url}?pool_size=1` });
+    await memory.add('I live in Porto.');
+    expect((await memory.recall('Porto')).hits).toHaveLength(1);
+    expect((await sql`select name from pg_prepared_statements`.execute(workspace.database)).rows).toEqual([]);
+  });
+
+  test("a name that can't be stored is looked up without an error", async () => {
+    const { workspace } = await testSubject({ database: await server.createDatabase() });
+    expect(await otherNames(workspace, ['An\0a', 'Ana\ud800'])).toEqual(new Map());
   });
 
   test('names and metadata of the greatest length fit its indexes', async () => {

@@ -1,7 +1,7 @@
 import { GROUP, scanCosines } from './kernels.js';
 import type { ScoreArrays } from './score-arrays.js';
 
-/** Rows of signs are read 32 bits at a time, so they are padded to that. */
+/** The bytes in a binary vector. It is read 32 bits at a time, so it is padded to a multiple of that. */
 export function binaryWidth(dimensions: number): number {
   return 4 * Math.ceil(dimensions / 32);
 }
@@ -35,7 +35,7 @@ function byByte(nibbles: number): number {
   return (nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f);
 }
 
-/** How alike two rows of signs are: 1 when they are the same, and near 0 when they are unrelated. */
+/** How alike two binary vectors are: 1 when they are the same, and near 0 when they are unrelated. */
 export function agreement(first: Uint8Array, second: Uint8Array): number {
   const differing = (byte: number): number => (first[byte] as number) ^ (second[byte] as number);
   let differences = 0;
@@ -55,8 +55,8 @@ export function quantize(vector: Float32Array): Int8Array {
 const UNIT = 8_192;
 
 /**
- * Estimates a unit vector's cosine with vectors of which only the signs are known. It keeps its own precision:
- * what each of a byte's 256 values adds is worked out once, so a comparison is one look-up a byte.
+ * Estimates a unit vector's cosine with binary vectors. The unit vector is not binarised itself. What
+ * each of a byte's 256 values adds is worked out once, so a comparison is one look-up a byte.
  */
 export class CosineEstimator {
   readonly #table: Int16Array;
@@ -79,7 +79,7 @@ export class CosineEstimator {
     this.#table = table;
   }
 
-  /** The estimate for the row that is `row` places into some rows of signs. */
+  /** The estimate for one of some binary vectors that are stored one after another. */
   estimate(signs: Int32Array, row: number): number {
     const table = this.#table;
     let sum = 0;
@@ -99,7 +99,7 @@ export class CosineEstimator {
 /** How much room is added when an array is full. */
 const GROWTH = 1.5;
 
-export interface Closeness {
+export interface CosineEstimates {
   /** For each entry, the estimated cosine of its closest passage. NaN where it has no vector. */
   cosines: Float32Array;
   /** Which of its passages that is. */
@@ -169,7 +169,11 @@ export class BinaryVectors {
   }
 
   /** Compares a unit vector with every passage of the entries that `wanted` marks. */
-  async closeness(query: Float32Array, wanted: Uint8Array, arrays: ScoreArrays): Promise<Closeness> {
+  async estimateCosines(
+    query: Float32Array,
+    wanted: Uint8Array,
+    arrays: ScoreArrays,
+  ): Promise<CosineEstimates> {
     const [cosines, parts] = [arrays.sharedFloats(wanted.length), arrays.shorts(wanted.length)];
     const later = arrays.sharedFloats(this.#owners.length);
     // What is added while another thread scans has no score, so it counts as absent.

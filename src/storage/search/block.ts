@@ -1,5 +1,5 @@
 import type { SearchBlockRow } from '../tables.js';
-import { type Analysed, type Entry, Trait } from './entry.js';
+import { type Analysed, type IndexEntry, Trait } from './entry.js';
 import { type Postings, withSlots, withTexts } from './postings.js';
 
 /** A write rewrites one block, and a cold start reads them all: these sizes keep both cheap. */
@@ -9,11 +9,11 @@ const MOST_POSTINGS = 8_192;
 /** A run of consecutive texts, with all that is needed to search them. It is stored as one row. */
 export interface Block {
   number: number;
-  entries: Entry[];
+  entries: IndexEntry[];
   postings: Postings;
   /** The embedder that `signs` came from, or empty. */
   model: string;
-  /** The signs of each passage's vector, one after another. A text's passages are adjacent and in order. */
+  /** Each passage's binary vector, one after another. A text's passages are adjacent and in order. */
   signs: Uint8Array;
   /** For each passage, the slot of its text in `entries`. */
   owners: Uint8Array;
@@ -66,7 +66,7 @@ export function withoutTexts(block: Block, ids: ReadonlySet<string>): Block {
   };
 }
 
-/** The block as `model` sees it: another embedder's vectors mean nothing to it. */
+/** The block without its vectors, if they are from an embedder other than `model`. */
 export function forModel(block: Block, model: string): Block {
   return block.model === model ? block : { ...block, ...NO_VECTORS, model };
 }
@@ -124,7 +124,7 @@ const KNOWN_TRAITS = Object.values<number>(Trait).reduce((all, trait) => all | t
 export function decodeBlock(row: StoredBlock): Block {
   const [labels, stored] = JSON.parse(row.entries) as [string[], StoredEntry[]];
   const entries = stored.map(
-    (fields): Entry => ({
+    (fields): IndexEntry => ({
       id: fields[0],
       scope: labels[fields[1]] as string,
       conversation: labels[fields[2]] as string,

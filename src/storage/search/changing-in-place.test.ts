@@ -44,7 +44,7 @@ function textOf(number) {
 async function contentsOf(segment, terms) {
   const idAt = (index) => segment.entries[index]?.id;
   const { previous, next, session, sessionsInUse } = segment.order;
-  const { cosines, parts } = await segment.closeness(
+  const { cosines, parts } = await segment.estimateCosines(
     { model: 'm', vector: vectorOf(1) },
     segment.live,
     new ScoreArrays(),
@@ -69,7 +69,7 @@ async function expectSameAsFresh(steps) {
   const [blocks, segment, terms] = [[], new Segment('episode'), [...WORDS]];
   const save = (changed) => {
     for (const block of changed) blocks[block.number] = block;
-    segment.absorb(...changed);
+    segment.applyBlocks(...changed);
   };
   let added = 0;
   for (const [action, size] of steps) {
@@ -94,7 +94,7 @@ async function expectSameAsFresh(steps) {
     }
   }
   const fresh = new Segment('episode');
-  fresh.absorb(...blocks);
+  fresh.applyBlocks(...blocks);
   const contents = await contentsOf(segment, terms);
   expect(contents).toEqual(await contentsOf(fresh, terms));
   const holding = (word) =>

@@ -4,7 +4,7 @@ import type { EpisodeRow } from '../tables.js';
 import { isSpaced, pairTerms, wordsOf } from './words.js';
 
 /** What ranking knows about an episode or a memory without reading it. */
-export interface Entry {
+export interface IndexEntry {
   id: string;
   scope: string;
   /** Empty for memories, and for messages that belong to no conversation. */
@@ -46,7 +46,7 @@ const WORDING: [trait: number, pattern: RegExp][] = [
 
 /** An entry with the counts of its terms, ready to be indexed. */
 export interface Analysed {
-  entry: Entry;
+  entry: IndexEntry;
   terms: Map<string, number>;
 }
 
@@ -90,7 +90,7 @@ export function analyseMemory({ id, scope, claim }: { id: string; scope: string;
 /** A slice runs on to a space or a line's end, so that it cuts no word. */
 const TEXT_SLICE = /.{1,8000}[^ \n]*/gs;
 
-function* analyse(known: Omit<Entry, 'length'>, text: string): Steps<Analysed> {
+function* analyse(known: Omit<IndexEntry, 'length'>, text: string): Steps<Analysed> {
   const terms = new Map<string, number>();
   const count = (term: string): unknown => terms.set(term, (terms.get(term) ?? 0) + 1);
   let length = 0;

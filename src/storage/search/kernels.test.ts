@@ -43,7 +43,7 @@ test.each([
   const samples = [query, ...[1, 2, 3, 4, 5, 6].map((seed) => randomUnit(dimensions, seed))].map(binarize);
   const vectors = new BinaryVectors(binaryWidth(dimensions));
   for (let row = 0; row < rows; row++) vectors.add(row, samples[row % samples.length]);
-  const { cosines } = await vectors.closeness(query, new Uint8Array(rows).fill(1), new ScoreArrays());
+  const { cosines } = await vectors.estimateCosines(query, new Uint8Array(rows).fill(1), new ScoreArrays());
 
   const plain = samples.map((signs) => new CosineEstimator(query).estimate(asIntegers(signs), 0));
   const errors = cosines.map((cosine, row) => Math.abs(cosine - plain[row % samples.length]));

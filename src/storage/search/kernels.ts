@@ -87,7 +87,7 @@ function lookUpTable(query: Float32Array, width: number): Pick<Scan, 'table' | '
   return { table, scale: 2 * step * toCosine, bias: -total * toCosine };
 }
 
-/** Passes the rows through the kernel's memory in pieces. The thread runs this function's source, so it may use nothing outside itself. */
+/** Passes the rows through the kernel's memory in pieces. The thread runs its source, so it can't use outer names. */
 function runScan({ memory, scan }: Kernels, { rows, width, table, scale, bias, out }: Scan): void {
   const heap = new Uint8Array(memory.buffer);
   const piece = 16 * Math.ceil(1_024 / width);

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../dialect.js';
 import { type Planning, preparedQuery } from '../prepared-query.js';
-import type { Entry } from './entry.js';
+import type { IndexEntry } from './entry.js';
 import type { Segment } from './segment.js';
 
 /** About 10,000 passages. Searches often shortlist the same ones, and reading them is a large part of a search. */
@@ -77,7 +77,7 @@ export class PassageCache {
     for (const index of indexes) {
       const [cached, part] = [known && this.#rows.get(known.base + index), parts[index] as number];
       if (cached?.part === part && cached.model === model) found.set(index, cached);
-      else missing.set(passageKey((segment.entries[index] as Entry).id, part), index);
+      else missing.set(passageKey((segment.entries[index] as IndexEntry).id, part), index);
     }
     if (missing.size === 0) return found;
 

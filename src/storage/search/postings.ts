@@ -9,7 +9,7 @@ const TERM_UNIT = 256 * SLOT_UNIT;
 const HIGHEST_COUNT = SLOT_UNIT - 1;
 
 /** The lowest posting that a term can have. Part of the stored format. */
-export function termKey(term: string): number {
+function termKey(term: string): number {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
   for (let index = 0; index < term.length; index++) {

@@ -125,7 +125,7 @@ export class SearchIndex {
     this.#removing.add(subject);
   }
 
-  /** One for each of these subjects that has messages. It is replaced when a message is removed, and by `renew`. */
+  /** A cache key for each of these subjects that has messages. It changes when a message is removed, and on `renew`. */
   async generations(database: Database, subjects: string[]): Promise<string[]> {
     const rows = await database
       .selectFrom('searchShelves')
@@ -185,7 +185,7 @@ export interface Unembedded {
   ids: string[];
 }
 
-/** Vectors are a cache keyed by model. Their signs go into the blocks; the rest is read only for a shortlist. */
+/** Vectors are a cache keyed by model. Binary vectors go into the blocks, and full ones are read only for a shortlist. */
 class VectorIndex {
   /** The texts that have no vector from `model`: all of a subject's, or those among `only`. */
   async unembedded(

@@ -31,7 +31,7 @@ test.each([
   const before = liveBytes();
   const segments = Array.from({ length: Math.min(5_000, 50_000 / messages) }, () => {
     const segment = new Segment('episode');
-    for (const row of rows) segment.absorb(decodeBlock(row));
+    for (const row of rows) segment.applyBlocks(decodeBlock(row));
     return segment;
   });
   const ratio = (segments[0].bytes * segments.length) / (liveBytes() - before);

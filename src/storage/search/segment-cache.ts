@@ -13,14 +13,14 @@ import { forgetWords } from './words.js';
 /** Segments of all subjects together. Past this, the least recently read are dropped. */
 const MOST_BYTES = 256 * 2 ** 20;
 
-/** An idle segment is dropped too, so what another process erased can't linger here. */
+/** An idle segment is dropped too, so that text which another process erased is not kept here. */
 const LONGEST_IDLE_MS = 5 * 60_000;
 
 /** More changed blocks than this are read page by page, and the event loop gets a turn after each page. */
 const BLOCKS_PER_PAGE = 16;
 
-/** A segment is loaded afresh once it has this many blanks, and more blanks than entries. */
-const MOST_BLANKS = 4_096;
+/** A segment is loaded afresh once it has this many tombstones, and more tombstones than entries. */
+const MOST_TOMBSTONES = 4_096;
 
 /** About 2,000 short texts. Scanning that many rows costs about as much as planning a statement. */
 const SMALL_SUBJECT_BYTES = 1.5 * 2 ** 20;
@@ -37,7 +37,7 @@ export class SegmentCache implements Planning {
   readonly #cache: LRUCache<string, Cached>;
   readonly #mostBytes: number;
   readonly #inTurn = keyedQueue();
-  /** Updates that have not begun. Whoever comes meanwhile shares one, and still sees all that was committed before. */
+  /** Updates that are queued. Readers who arrive before one begins share it, and still see every earlier commit. */
   readonly #waiting = new Map<string, Promise<Segment[]>>();
 
   constructor(dialect: Dialect, mostBytes: number = MOST_BYTES) {
@@ -120,8 +120,8 @@ export class SegmentCache implements Planning {
         }
 
         const { segment, version: since } = isSame ? known : { segment: new Segment(kind), version: 0 };
-        if (isPaged) await this.#absorbPages(segment, pagesOfBlocks(database, subject, kind, since));
-        else this.#absorb(segment, own.filter((row) => row.number !== null) as StoredBlock[]);
+        if (isPaged) await this.#applyPages(segment, pagesOfBlocks(database, subject, kind, since));
+        else this.#applyBlocks(segment, own.filter((row) => row.number !== null) as StoredBlock[]);
         const cached = {
           segment,
           generation: head.generation,
@@ -143,19 +143,19 @@ export class SegmentCache implements Planning {
   #usable(subject: string, kind: SegmentKind): Cached | undefined {
     const cached = this.#cache.get(`${kind}:${subject}`);
     const { entries = [], count = 0 } = cached?.segment ?? {};
-    return entries.length - count > Math.max(MOST_BLANKS, count) ? undefined : cached;
+    return entries.length - count > Math.max(MOST_TOMBSTONES, count) ? undefined : cached;
   }
 
-  async #absorbPages(segment: Segment, pages: AsyncIterable<StoredBlock[]>): Promise<void> {
+  async #applyPages(segment: Segment, pages: AsyncIterable<StoredBlock[]>): Promise<void> {
     for await (const page of pages) {
-      this.#absorb(segment, page);
+      this.#applyBlocks(segment, page);
       await shareEventLoop();
     }
   }
 
-  #absorb(segment: Segment, rows: StoredBlock[]): void {
+  #applyBlocks(segment: Segment, rows: StoredBlock[]): void {
     const blocks = rows.sort((a, b) => a.number - b.number).map(decodeBlock);
-    this.passages.drop(segment, segment.absorb(...blocks));
+    this.passages.drop(segment, segment.applyBlocks(...blocks));
   }
 }
 
@@ -208,7 +208,7 @@ async function* pagesOfBlocks(
       .where('subject', '=', subject)
       .where('kind', '=', kind)
       .where('number', '>', after)
-      // The sum keeps the planner on the primary key, which has the order. The index of versions would need a sort.
+      // `+ 0` stops the planner from using the index of versions, which would need a sort. The primary key has the order.
       .where(sql`version + 0`, '>', sinceVersion)
       .orderBy('number')
       .limit(BLOCKS_PER_PAGE)

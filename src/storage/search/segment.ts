@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BinaryVectors, binaryWidth, type Closeness, withRoom } from './binary-vectors.js';
+import { BinaryVectors, binaryWidth, type CosineEstimates, withRoom } from './binary-vectors.js';
 import type { Block } from './block.js';
-import { type Entry, Trait } from './entry.js';
+import { type IndexEntry, Trait } from './entry.js';
 import { InvertedIndex } from './postings.js';
 import type { ScoreArrays } from './score-arrays.js';
 import { topicTerms } from './words.js';
@@ -14,8 +14,8 @@ export type SegmentKind = 'episode' | 'memory';
 /** What these take on the heap beside their text and arrays, as measured. */
 const BYTES = { segment: 4_000, block: 600, entry: 300, conversation: 400, character: 2 };
 
-/** What is left in the place of an entry that was removed. */
-const REMOVED: Entry = {
+/** The tombstone that takes the place of a removed entry. */
+const REMOVED: IndexEntry = {
   id: '',
   scope: '',
   conversation: '',
@@ -29,11 +29,11 @@ const REMOVED: Entry = {
 
 /**
  * The searchable form of a subject's episodes, or of its memories, in this process. It changes in place. An entry keeps
- * its index for good, and a removed one leaves a blank, so an index stays valid while a search awaits.
+ * its index for good, and a removed one leaves a tombstone, so an index stays valid while a search awaits.
  */
 export class Segment {
-  readonly entries: Entry[] = [];
-  /** Fields of the entries again, side by side, for the passes that visit them all. An unknown time is NaN. */
+  readonly entries: IndexEntry[] = [];
+  /** Some of the entries' fields as columns, for the passes that visit every entry. An unknown time is NaN. */
   readonly columns = {
     lengths: [] as number[],
     traits: [] as number[],
@@ -85,8 +85,8 @@ export class Segment {
     );
   }
 
-  /** Takes in new blocks and later states of known ones, in order. Gives the indexes that the known ones had. */
-  absorb(...blocks: Block[]): number[] {
+  /** Adds new blocks and replaces changed ones, in order. Returns the indexes of the entries that the changed ones had. */
+  applyBlocks(...blocks: Block[]): number[] {
     const replaced = blocks.flatMap(({ number }) => this.#blocks.get(number) ?? []);
     for (const [key, vectors] of this.#vectors) {
       for (const index of replaced) vectors.remove(index);
@@ -108,7 +108,7 @@ export class Segment {
     return this.#indexes.get(id) ?? NONE;
   }
 
-  /** What stands for a speaker in `columns`. */
+  /** The number by which `columns` refers to a speaker. */
   numberOfSpeaker(name: string): number {
     return this.#speakers.get(name)?.number ?? NONE;
   }
@@ -117,7 +117,7 @@ export class Segment {
     this.#postings.forEachMatch(term, visit);
   }
 
-  /** The signs of one of an entry's passages. */
+  /** The binary vector of one of an entry's passages. */
   binaryVectorAt(index: number, part: number): Uint8Array | undefined {
     let signs: Uint8Array | undefined;
     for (const vectors of this.#vectors.values()) signs ??= vectors.get(index, part);
@@ -125,13 +125,13 @@ export class Segment {
   }
 
   /** Compares a vector with every passage of the entries that `wanted` marks. */
-  async closeness(
+  async estimateCosines(
     query: { model: string; vector: Float32Array } | undefined,
     wanted: Uint8Array,
     arrays: ScoreArrays,
-  ): Promise<Closeness> {
+  ): Promise<CosineEstimates> {
     const vectors = query && this.#vectors.get(`${binaryWidth(query.vector.length)} ${query.model}`);
-    if (vectors) return vectors.closeness(query.vector, wanted, arrays);
+    if (vectors) return vectors.estimateCosines(query.vector, wanted, arrays);
     return { cosines: arrays.floats(wanted.length).fill(Number.NaN), parts: arrays.shorts(wanted.length) };
   }
 
@@ -139,10 +139,10 @@ export class Segment {
    * Gives a block's entries their indexes. A block only loses entries, or gains them at its end, so one pass pairs
    * the two states. The conversations that have to be linked again are added to `conversations`.
    */
-  #place(entries: Entry[], known: number[], conversations: Set<string>): number[] {
+  #place(entries: IndexEntry[], known: number[], conversations: Set<string>): number[] {
     const indexes: number[] = [];
     for (const index of known) {
-      const old = this.entries[index] as Entry;
+      const old = this.entries[index] as IndexEntry;
       if (isDeepStrictEqual(old, entries[indexes.length])) indexes.push(index);
       else {
         if (this.#kind === 'episode') conversations.add(old.conversation);
@@ -153,7 +153,7 @@ export class Segment {
     return indexes;
   }
 
-  #append(entry: Entry): number {
+  #append(entry: IndexEntry): number {
     const index = this.entries.push(entry) - 1;
     this.#live = withRoom(this.#live, index + 1);
     this.#live[index] = 1;
@@ -166,7 +166,7 @@ export class Segment {
     return index;
   }
 
-  #remove(index: number, entry: Entry): void {
+  #remove(index: number, entry: IndexEntry): void {
     this.entries[index] = REMOVED;
     this.#live[index] = 0;
     if (this.#indexes.get(entry.id) === index) this.#indexes.delete(entry.id);
@@ -174,15 +174,15 @@ export class Segment {
     this.#setColumns(index, REMOVED);
   }
 
-  #setColumns(index: number, { length, traits, saidAt, speaker }: Entry): void {
+  #setColumns(index: number, { length, traits, saidAt, speaker }: IndexEntry): void {
     this.columns.lengths[index] = length;
     this.columns.traits[index] = traits;
     this.columns.saidAt[index] = saidAt ?? Number.NaN;
     this.columns.speakers[index] = this.numberOfSpeaker(speaker);
   }
 
-  /** Counts an entry in or out. A scope or a speaker is forgotten with its last entry. */
-  #tally({ scope, speaker, length }: Entry, change: 1 | -1): void {
+  /** Adds an entry to the totals, or subtracts it. A scope or a speaker is forgotten with its last entry. */
+  #tally({ scope, speaker, length }: IndexEntry, change: 1 | -1): void {
     this.count += change;
     this.words += change * length;
     const inScope = (this.scopes.get(scope) ?? 0) + change;
@@ -235,11 +235,11 @@ class TurnOrder {
   /** One more than the highest number that a session has had. */
   sessions = 0;
 
-  readonly #entries: Entry[];
+  readonly #entries: IndexEntry[];
   readonly #conversations = new Map<string, Conversation>();
   readonly #unusedSessions: number[] = [];
 
-  constructor(entries: Entry[]) {
+  constructor(entries: IndexEntry[]) {
     this.#entries = entries;
   }
 
@@ -253,19 +253,19 @@ class TurnOrder {
 
   add(index: number): void {
     const entries = this.#entries;
-    const entry = entries[index] as Entry;
+    const entry = entries[index] as IndexEntry;
     const conversation = this.#conversations.get(entry.conversation) ?? { turns: [], last: NONE };
     if (conversation.turns.push(index) === 1) this.#conversations.set(entry.conversation, conversation);
 
     // An edited message arrives late, and goes back to its place.
     let [before, after] = [conversation.last, NONE];
-    while (before !== NONE && (entries[before] as Entry).position > entry.position) {
+    while (before !== NONE && (entries[before] as IndexEntry).position > entry.position) {
       after = before;
       before = this.previous[before] as number;
     }
     if (after === NONE) conversation.last = index;
-    if (before !== NONE && !continues(entries[before] as Entry, entry)) before = NONE;
-    if (after !== NONE && !continues(entry, entries[after] as Entry)) after = NONE;
+    if (before !== NONE && !continues(entries[before] as IndexEntry, entry)) before = NONE;
+    if (after !== NONE && !continues(entry, entries[after] as IndexEntry)) after = NONE;
 
     this.previous[index] = before;
     this.next[index] = after;
@@ -292,11 +292,11 @@ class TurnOrder {
   }
 }
 
-/** Outside a conversation, only a change of voice shows that one message answers another. */
-function continues(earlier: Entry, later: Entry): boolean {
+/** Whether two messages are in one session. Without a conversation, they must also be from different speakers. */
+function continues(earlier: IndexEntry, later: IndexEntry): boolean {
   const pause = Math.abs((later.saidAt ?? 0) - (earlier.saidAt ?? 0));
   if (earlier.scope !== later.scope || pause > LONGEST_PAUSE_MS) return false;
-  const sameVoice =
+  const sameSpeaker =
     earlier.speaker === later.speaker && !((earlier.traits ^ later.traits) & Trait.byAssistant);
-  return later.conversation !== '' || !sameVoice;
+  return later.conversation !== '' || !sameSpeaker;
 }

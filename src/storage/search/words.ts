@@ -39,7 +39,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** Stemming is most of the cost of indexing, and a few thousand words are most of any text. */
 const CACHED_TOKENS = 50_000;
-/** A longer token seldom comes again, and would make the count say little about the cache's size. */
+/** Longer tokens are not cached. They seldom repeat, and leaving them out bounds the cache's bytes. */
 const LONGEST_CACHED = 32;
 const cache = new Map<string, Word[]>();
 
@@ -112,7 +112,7 @@ export function fold(token: string): string {
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
-/** Pairs find words without a dictionary. A lone kana or Hangul syllable is mostly grammar. */
+/** Indexes characters and bigrams, which needs no dictionary. A single kana or Hangul syllable counts as a stop word. */
 function addCharactersAndPairs(words: Word[], run: string): void {
   let previous = '';
   for (const character of run) {
@@ -197,7 +197,7 @@ const ARABIC_PREFIXES = 'و ب ل ف'.split(' ');
 /** What is left of a word without its prefix has this many letters, as a root does. */
 const SHORTEST_ROOT = 3;
 
-/** A longer term is a name in code, with too many vowels to try. */
+/** A longer term gets no other spellings. It is usually an identifier, and would have too many. */
 const LONGEST_WORD = 24;
 
 /** The other terms under which the same word may be indexed. */

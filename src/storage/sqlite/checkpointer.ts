@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   closeSync,
   existsSync,
@@ -13,11 +14,11 @@ import {
 } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import type Sqlite from 'better-sqlite3';
 import { chunks } from '../in-chunks.js';
 import { shareEventLoop } from '../share-event-loop.js';
-import { checkpointInThread } from './checkpoint-thread.js';
-import { loadSqlite } from './load-sqlite.js';
+import { loadSqlite, sqlitePath } from './load-sqlite.js';
 import { isFileError, sqliteCode } from './sqlite-driver.js';
 
 /** The size at which SQLite itself would checkpoint the log. */
@@ -26,7 +27,7 @@ const LOG_BYTES = 4 * 2 ** 20;
 /** When one transaction makes the log this much longer, it is synced and checkpointed off the event loop. */
 const LARGE_WRITE_BYTES = 4 * 2 ** 20;
 
-/** A file this small is read whole in a few milliseconds, so no erasure need ask for that. */
+/** A file this small is zeroed whole at any checkpoint that finds no valid stamp, since that takes only milliseconds. */
 const SMALL_FILE_PAGES = 4_096;
 
 /**
@@ -36,7 +37,7 @@ const SMALL_FILE_PAGES = 4_096;
 const descriptors = new Map<string, { path: string; file: number }>();
 
 /**
- * Checkpoints a file in SQLite's stead, and zeroes the unused space of each page that it moves. That leaves an
+ * Checkpoints a file instead of SQLite, and zeroes the unused space of each page that it moves. That leaves an
  * erasure only the pages still in the log to clear, whatever the file's size.
  *
  * A stamp beside the file records its state after each checkpoint. If it differs, something else has moved
@@ -289,4 +290,17 @@ function read(file: number, offset: number, length: number): Buffer {
   const bytes = Buffer.alloc(length);
   readSync(file, bytes, 0, length, offset);
   return bytes;
+}
+
+/** Given as text, because a script's file would be lost when an application bundles the library. */
+const THREAD_SOURCE = `
+  const { driver, path } = require('node:worker_threads').workerData;
+  new (require(driver))(path, { timeout: 0, fileMustExist: true })
+    .exec('pragma synchronous = full; pragma fullfsync = on; pragma wal_checkpoint(passive)')
+    .close();`;
+
+/** Runs a passive checkpoint in a thread of its own. Another connection must be open, or closing would end the log. */
+async function checkpointInThread(path: string): Promise<void> {
+  const workerData = { driver: sqlitePath(), path };
+  await once(new Worker(THREAD_SOURCE, { eval: true, execArgv: [], workerData }), 'exit');
 }

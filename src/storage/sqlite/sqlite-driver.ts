@@ -24,8 +24,8 @@ export class SqliteFileDriver implements Driver {
   readonly #checkpointer: Checkpointer | undefined;
   readonly #main: Statements;
   #reader: Statements | undefined;
-  /** Settles when the last caller in line has had its turn at writing. */
-  #line: Promise<void> = Promise.resolve();
+  /** Settles when the last caller in the queue has had its turn at writing. */
+  #queue: Promise<void> = Promise.resolve();
   #transaction: { connection: DatabaseConnection; endTurn: () => void } | undefined;
   #isWriting = false;
 
@@ -89,9 +89,9 @@ export class SqliteFileDriver implements Driver {
   }
 
   async #takeTurn(): Promise<() => void> {
-    const before = this.#line;
+    const before = this.#queue;
     let endTurn = (): void => {};
-    this.#line = new Promise((resolve) => {
+    this.#queue = new Promise((resolve) => {
       endTurn = resolve;
     });
     await before;
