@@ -285,6 +285,11 @@ describe('what is kept', () => {
     ['Shall we keep the invoices in Postgres 16?', 'no, not yet', []],
     ['The tests pass. Shall I commit?', 'yes, do that', []],
     ['Then start with shakshuka: eggs, peppers and cumin.', 'Perfect, thanks!', []],
+    [
+      'Which part is hardest: pruning the old wood, or training the new shoots?',
+      'Yeah, pruning the old wood sounds like the tricky part. Could you explain how anyone tells it from the new growth?',
+      [],
+    ],
   ])('takes "%s" and "%s" for a decision only if it was put as one', async (proposal, reply, expected) => {
     const memory = await afterTurns([
       ['assistant', proposal],

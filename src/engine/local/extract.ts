@@ -28,6 +28,9 @@ type Source = NonNullable<ExtractedMemory['sources']>[number];
 /** Longer claims are run-on speech. */
 const MAX_CLAIM = 600;
 
+/** In characters. A longer reply to an assistant's question says what it decides in its own words. */
+const SHORT_ANSWER = 100;
+
 /** A game is begun or ended within this many characters of a turn. */
 const OPENING = 500;
 
@@ -144,7 +147,7 @@ function* readingsOf(
       for (const reason of isHuman(turn) ? skipped : []) onSkipped(index, reason);
       const place = { turn, index, previous, listener: listener && nameOf(listener) };
       for (const window of windows) yield { ...place, utterance, window };
-      if (windows.length > 0 && setting === 'assistant' && mayPropose(turns[previous])) {
+      if (windows.length > 0 && setting === 'assistant' && mayAccept(turn, turns[previous])) {
         const proposal = { setting: 'proposal' as const, text: utterance.before, before: text };
         for (const window of windowsOf(proposal).windows) yield { ...place, utterance: proposal, window };
       }
@@ -154,9 +157,13 @@ function* readingsOf(
   }
 }
 
-/** Thanks for a piece of advice decide nothing, so an assistant must have asked, unless it is a coding agent. */
-function mayPropose(turn: ReadTurn | undefined): boolean {
-  return turn !== undefined && !isHuman(turn) && (turn.reportsWork === true || turn.text.includes('?'));
+/**
+ * Whether a reply may accept something that the turn before it proposed. Thanks for a piece of advice decide nothing.
+ * So unless the assistant is a coding agent, it must have asked a question, and the reply must be a short answer.
+ */
+function mayAccept(reply: Turn, before: ReadTurn | undefined): boolean {
+  if (!before || isHuman(before)) return false;
+  return before.reportsWork === true || (before.text.includes('?') && reply.text.length <= SHORT_ANSWER);
 }
 
 function isHuman({ origin = 'human' }: Turn): boolean {
