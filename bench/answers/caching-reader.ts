@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Reader, Span } from '../../src/models/encoder-interfaces.js';
+import type { AnswerSpan, Reader } from '../../src/models/encoder-interfaces.js';
 import { defaultModels } from '../../src/models/local/catalog.js';
 import { findModel } from '../../src/models/local/model-source.js';
 import { openEncoders } from '../../src/models/open-encoders.js';
@@ -19,7 +19,7 @@ export async function cachingReader(): Promise<Reader> {
   const select = file.prepare<[string], string>('select spans from readings where key = ?').pluck();
   const insert = file.prepare('insert or ignore into readings values (?, ?)');
 
-  async function readOne(reader: Reader, question: string, passage: string): Promise<Span[]> {
+  async function readOne(reader: Reader, question: string, passage: string): Promise<AnswerSpan[]> {
     const key = createHash('sha1').update(`${question}\n${passage}`).digest('hex');
     if (!select.get(key)) {
       const [spans = []] = await reader.read(question, [passage]);

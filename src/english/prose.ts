@@ -1,6 +1,6 @@
 import { ABBREVIATIONS, ROLE_PLAY } from './grammar.js';
 
-export interface Passage {
+export interface ProseRun {
   start: number;
   end: number;
 }
@@ -73,8 +73,8 @@ function introducesPaste(before: string, after: string): boolean {
 }
 
 /** The ranges of a message that are the speaker's own prose, leaving out code, logs, quotations and pasted text. */
-export function proseOf(text: string): Passage[] {
-  const passages: Passage[] = [];
+export function proseOf(text: string): ProseRun[] {
+  const passages: ProseRun[] = [];
   let isFenced = false;
   /** Pasted text was introduced and has not begun. If it is fenced or quoted, prose resumes after it. */
   let awaitsPaste = false;
@@ -150,8 +150,8 @@ export function isHardWrap(line: string, next: string, { isTyped }: { isTyped: b
 const BREAK = /(?<=[.!?…]["'”)]?)\s+|(?<=[。！？])|(?<!\s\s)\s*\n\s*/g;
 
 /** The range of each sentence in a text. A full stop after an initial or an abbreviation doesn't end one. */
-export function sentenceStretches(text: string): Passage[] {
-  const ranges: Passage[] = [];
+export function sentenceStretches(text: string): ProseRun[] {
+  const ranges: ProseRun[] = [];
   let start = 0;
   const close = (end: number): void => {
     if (/[\p{L}\p{N}]/u.test(text.slice(start, end))) ranges.push({ start, end });

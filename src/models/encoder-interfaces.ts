@@ -27,7 +27,7 @@ export interface Embedder {
  * A stretch of a passage, scored by the sum of its start and end logits. Answers' thresholds assume a model
  * trained on SQuAD 2.0, whose scores fall below about 4 where a passage has no answer.
  */
-export interface Span {
+export interface AnswerSpan {
   start: number;
   end: number;
   score: number;
@@ -35,7 +35,7 @@ export interface Span {
 
 /** Finds the spans of each passage that might answer a question, best first. */
 export interface Reader {
-  read(question: string, passages: string[]): Promise<Span[][]>;
+  read(question: string, passages: string[]): Promise<AnswerSpan[][]>;
 }
 
 export interface Reranker {

@@ -22,10 +22,13 @@ const HEADINGS = {
   memories: '## Memories',
 } as const;
 
-export type Section = keyof typeof HEADINGS;
+export type ContextSection = keyof typeof HEADINGS;
 
 /** One whole item of the text: a point under a heading, or what was said in an episode. */
-export type Line = { text: string } & ({ section: Section; episode?: undefined } | { episode: Episode });
+export type Line = { text: string } & (
+  | { section: ContextSection; episode?: undefined }
+  | { episode: Episode }
+);
 
 export interface Budget {
   tokens: number;

@@ -160,7 +160,7 @@ function isRelevant({ relevance, signals }: Shortlisted): boolean {
 /** For each cited episode, the index of the best-matching memory that cites it. */
 function bestMemoryOfEpisodes(
   { episodes, memories }: FirstStage,
-  citations: Citation[],
+  citations: CitedSpan[],
 ): Map<number, number> {
   const supported = new Map<number, number>();
   for (const { memoryId, episodeId } of citations) {
@@ -195,7 +195,7 @@ async function readPassages(
 }
 
 /** The words of an episode that are evidence for a memory. */
-export interface Citation {
+export interface CitedSpan {
   memoryId: string;
   episodeId: string;
   spanStart: number;
@@ -206,7 +206,7 @@ export interface Citation {
 async function citationsOf(
   { database, storage, subject }: Binding,
   memoryIds: string[],
-): Promise<Citation[]> {
+): Promise<CitedSpan[]> {
   return memoryIds.length === 0
     ? []
     : citationRows(database, storage.search.planning, { subject, memoryIds });

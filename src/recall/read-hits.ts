@@ -22,7 +22,7 @@ import { parseRows } from '../storage/dialect.js';
 import { preparedQuery } from '../storage/prepared-query.js';
 import type { SignalRow, Tables } from '../storage/tables.js';
 import type { Stretch } from './passages.js';
-import type { Citation } from './rank.js';
+import type { CitedSpan } from './rank.js';
 
 /** A value seldom has more successors than this, and a longer chain is reached by its own match. */
 const LONGEST_CHAIN = 8;
@@ -85,7 +85,7 @@ interface HitRecords {
   /** Those that the binding may see, in the order of their ids. */
   episodes: Episode[];
   /** The words of those episodes that memories cite. */
-  citations: Citation[];
+  citations: CitedSpan[];
   /** The episodes that an agent wrote explicitly, and of which something waits or was refused. */
   unaccepted: Set<string>;
   standings: Standings;

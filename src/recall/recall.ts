@@ -56,7 +56,7 @@ export function typeWanted(options: ParsedRecallOptions): ParsedRecallOptions['o
   );
 }
 
-type SearchOptions = ParsedRecallOptions & Pick<ViewFilters, 'outside'>;
+type SearchOptions = ParsedRecallOptions & Pick<ViewFilters, 'exceptConversation'>;
 
 /** Recall, with each hit's source and opponents. The subjects that the workspace also reads are ranked with its own. */
 export async function search(
@@ -118,7 +118,11 @@ async function firstStages(
   arrays: ScoreArrays,
 ): Promise<{ stages: FirstStage[]; notices: string[] }> {
   if (question === '') return { stages: [], notices: [] };
-  const filters = { ...timesOf(options), ...filtersOf(options), outside: options.outside };
+  const filters = {
+    ...timesOf(options),
+    ...filtersOf(options),
+    exceptConversation: options.exceptConversation,
+  };
   const subjects = await Promise.all(
     subjectsRead(workspace).map((binding) => openViews(binding, filters, arrays)),
   );

@@ -65,7 +65,7 @@ export interface ViewFilters extends Filters {
   asOf?: number;
   knownAt?: number;
   /** Leaves out the messages of this conversation. */
-  outside?: string;
+  exceptConversation?: string;
 }
 
 /** What a search may see of one subject. */
@@ -90,11 +90,11 @@ export async function openViews(
       : undefined,
   ]);
   const scopes = scopesPassing(binding, filters);
-  const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY, outside } = filters;
-  const isNarrowed = Number.isFinite(Math.min(asOf, knownAt)) || outside !== undefined;
+  const { asOf = Number.POSITIVE_INFINITY, knownAt = Number.POSITIVE_INFINITY, exceptConversation } = filters;
+  const isNarrowed = Number.isFinite(Math.min(asOf, knownAt)) || exceptConversation !== undefined;
   const passes = (entry: IndexEntry): boolean =>
     (hasEpisode?.(entry) ?? true) &&
-    entry.conversation !== outside &&
+    entry.conversation !== exceptConversation &&
     entry.recordedAt <= knownAt &&
     (entry.saidAt ?? asOf) <= asOf;
   return {

@@ -6,7 +6,7 @@ import { selectFrom } from '../ledger/queries.js';
 import type { CodingSession, Episode } from '../memory/records/episode.js';
 import { DAY_MS } from '../memory/time.js';
 import { ALL_SCOPES, codingClients } from '../memory/vocabulary.js';
-import type { Line, Section } from '../recall/context-text.js';
+import type { ContextSection, Line } from '../recall/context-text.js';
 import { shortenLine } from './display.js';
 import { specificWords } from './prompt-words.js';
 import { describeFailure, parseWorkState, WORK_STATE_ID, type WorkState } from './work-state.js';
@@ -87,7 +87,7 @@ export async function listSessions(binding: Binding, limit: number): Promise<Cod
   });
 }
 
-function inFull(session: PastSession, section: Section, now: number): HandOffItem[] {
+function inFull(session: PastSession, section: ContextSection, now: number): HandOffItem[] {
   const { messages, state } = session;
   const item = (text: string, shows: Episode[] = []): HandOffItem => ({ line: { section, text }, shows });
   const quote = (label: string, episode: Episode): HandOffItem => {

@@ -124,7 +124,7 @@ class ContextBuilder {
   async aboutPrompt(prompt: string): Promise<void> {
     const words = specificWords(prompt);
     if (words.length === 0) return;
-    const options = { limit: MAX_ITEMS.searched, outside: this.session.conversation };
+    const options = { limit: MAX_ITEMS.searched, exceptConversation: this.session.conversation };
     const { results } = await search(this.workspace, prompt, options);
     const room = { memories: MAX_ITEMS.memories, messages: MAX_ITEMS.messages };
     for (const result of results) {

@@ -11,7 +11,7 @@ import { isHeadedOtherwise } from './is-headed-otherwise.js';
 import { asStatement, questionOf } from './join-reply.js';
 import type { LocalOperation, LocalTools } from './local-operation.js';
 import { plainSelector } from './selector/plain-selector.js';
-import type { Labels, Passage, Selection, Selector } from './selector/selection.js';
+import type { Labels, Selection, Selector, SelectorInput } from './selector/selection.js';
 import { trainedSelector } from './selector/trained-selector.js';
 import { MAX_SENTENCES, type Skipped, type Utterance, windowsOf } from './selector/windows.js';
 import thresholds from './thresholds.json' with { type: 'json' };
@@ -41,7 +41,7 @@ const NOTICES: Record<Skipped, string> = {
 };
 
 /** A passage, and where it stands in its conversation. */
-interface Reading extends Passage {
+interface Reading extends SelectorInput {
   turn: Turn;
   index: number;
   /** The index of the turn before. */
@@ -87,7 +87,7 @@ export const extract: LocalOperation<'extract'> = async (input, tools) => {
   return notices.length > 0 ? { memories, notices } : { memories };
 };
 
-/** The structure of statements that are kept whatever they say: a model's claims, or a person's deliberate words. */
+/** The structure of statements that are kept whatever they say: a model's claims, or what a person asked to be remembered. */
 export async function describe(
   { statements, registry = SEEDED }: { statements: Turn[]; registry?: Registry },
   tools: LocalTools,

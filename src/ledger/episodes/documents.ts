@@ -18,14 +18,18 @@ import { metadataRowsOf } from './add-episodes.js';
 import { isSectionOf, lookUpIds, readConversation } from './conversations.js';
 import { withdrawEpisodes } from './withdraw-episodes.js';
 
-export interface Section {
+export interface SectionMessage {
   id: string;
   text: string;
   metadata?: Metadata;
 }
 
 /** The ids of the stored sections that a new version lacks. */
-export async function droppedSections(binding: Binding, name: string, version: Section[]): Promise<string[]> {
+export async function droppedSections(
+  binding: Binding,
+  name: string,
+  version: SectionMessage[],
+): Promise<string[]> {
   const kept = new Set<string | null>(version.map(({ id }) => id));
   const stored = await selectFrom(binding, 'episodes')
     .select(['id', 'externalId'])
@@ -42,7 +46,11 @@ export async function droppedSections(binding: Binding, name: string, version: S
  *
  * Unchanged sections keep their memories. Their metadata is updated, since they may now be on another page.
  */
-export async function retireVersion(binding: Binding, name: string, version: Section[]): Promise<number> {
+export async function retireVersion(
+  binding: Binding,
+  name: string,
+  version: SectionMessage[],
+): Promise<number> {
   const markerKey = await readMarkerKey(binding);
   if (!markerKey) return 0;
   const dropped = await droppedSections(binding, name, version);

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, messageOf, SedimentError } from '../../memory/errors.js';
-import type { Embedding, Span, WordPair, WordScores } from '../encoder-interfaces.js';
+import type { AnswerSpan, Embedding, WordPair, WordScores } from '../encoder-interfaces.js';
 import type { ModelRole } from './catalog.js';
 import { ExitGate } from './exit-gate.js';
 import type { ModelFiles } from './model-source.js';
@@ -23,7 +23,7 @@ export interface Results {
   measure: number;
   embed: Embedding[];
   tag: WordScores[];
-  read: Span[][];
+  read: AnswerSpan[][];
   rerank: number[];
 }
 

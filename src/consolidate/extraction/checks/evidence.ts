@@ -53,7 +53,7 @@ export interface Evidence {
   found: 'quoted' | 'misquoted' | 'located' | 'nowhere';
 }
 
-export interface Citation {
+export interface ClaimedSource {
   evidence_episode_ids: string[];
   quote?: string;
 }
@@ -62,7 +62,7 @@ export interface Citation {
  * Finds the words that support a claim, and rejects it if they provably aren't its source. A citation alone isn't
  * enough, or a tool's output could pass for a person's words by being cited beside any message of theirs.
  */
-export function findEvidence(input: ExtractionInput, claim: string, citation: Citation): Evidence {
+export function findEvidence(input: ExtractionInput, claim: string, citation: ClaimedSource): Evidence {
   const ids = citation.evidence_episode_ids.map((id) => lookUp(input.passages, id, 'evidence_episode_ids'));
   const cited = [...input.passages.values()].filter((passage) => ids.includes(passage));
   const people = cited.filter(isFirstHand);

@@ -1,6 +1,6 @@
 import { findDates } from '../../../english/dates.js';
 import { INVENTING, ROLE_PLAY, SUPPOSING } from '../../../english/grammar.js';
-import { type Passage, proseOf, sentenceStretches } from '../../../english/prose.js';
+import { type ProseRun, proseOf, sentenceStretches } from '../../../english/prose.js';
 import { wantsHistory } from '../../../english/question-form.js';
 import { nameKey } from '../../../memory/records/statement.js';
 import { DAY_MS, toMs } from '../../../memory/time.js';
@@ -282,7 +282,7 @@ function givesAttribute(
 }
 
 /** Whether a sentence ends in pasted text, or is wholly inside quotation marks. */
-function isOthersWords(text: string, prose: Passage[], start: number, end: number): boolean {
+function isOthersWords(text: string, prose: ProseRun[], start: number, end: number): boolean {
   const lastWord = start + text.slice(start, end).trimEnd().lastIndexOf(' ') + 1;
   if (prose.every((passage) => passage.end <= lastWord || passage.start > lastWord)) return true;
   const opened = (text.slice(0, start + 1).match(/["“”]/g)?.length ?? 0) % 2 === 1;

@@ -4,7 +4,7 @@ import { anyIs, baseOf, is, isNominal, says, type Token, tokenize, until } from 
 import { CHANGING } from '../../../english/vocabulary.js';
 import { groupBy } from '../../../memory/collections.js';
 import type { Range } from '../../../memory/text/spans.js';
-import type { Reader, Span } from '../../../models/encoder-interfaces.js';
+import type { AnswerSpan, Reader } from '../../../models/encoder-interfaces.js';
 import type { AnswerSource } from '../../operations.js';
 import { type CandidateAnswer, candidateOf, hasShape, SHAPES, withDatesResolved } from './candidates.js';
 import { mayHaveChanged, type Question, termsOf } from './question.js';
@@ -98,7 +98,7 @@ function wordingFor(
 function speakerOf(
   question: Question,
   sentence: Sentence,
-  label: Span | undefined,
+  label: AnswerSpan | undefined,
   reading: number,
 ): CandidateAnswer[] {
   const { speaker = 'user' } = sentence.item;
@@ -121,7 +121,7 @@ type Word = Token & { terms: string[] };
 function candidatesIn(
   question: Question,
   sentence: Sentence,
-  spans: Span[],
+  spans: AnswerSpan[],
   reading: number,
 ): CandidateAnswer[] {
   if (spans.length === 0) return [];

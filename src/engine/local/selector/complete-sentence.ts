@@ -7,7 +7,7 @@ import type { Range } from '../../../memory/text/spans.js';
 import type { WordScores } from '../../../models/encoder-interfaces.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, softmax } from '../scores.js';
-import type { Span } from './cut-spans.js';
+import type { WordSpan } from './cut-spans.js';
 import type { Labels, Selection } from './selection.js';
 import type { Utterance } from './windows.js';
 
@@ -47,7 +47,7 @@ export function renderingsOf(
   utterance: Utterance,
   words: Word[],
   scores: WordScores,
-  span: Span,
+  span: WordSpan,
 ): Rendering[] {
   const said = utterance.text.slice(words[span.first]?.start, words[span.last]?.end);
   const asSaid = { words: withBracketsClosed(said), borrowed: [] };
@@ -76,7 +76,7 @@ function completeSentence(
   { before, text }: Utterance,
   words: Word[],
   scores: WordScores,
-  { first, last }: Span,
+  { first, last }: WordSpan,
 ): Pick<Selection, 'words' | 'borrowed'> | undefined {
   const copy = ({ start, end }: Range): string =>
     start >= 0 ? text.slice(start, end) : turnedRound(`${before}\n`.slice(start, end));

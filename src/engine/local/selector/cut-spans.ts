@@ -4,17 +4,17 @@ import { sigmoid } from '../scores.js';
 import type { Window } from './windows.js';
 
 /** The places of a stretch's first and last word, counted from the start of the window's lead. */
-export interface Span {
+export interface WordSpan {
   first: number;
   last: number;
 }
 
 /** A span, and how likely it is beside the best cut of the same words. */
-export interface Cut extends Span {
+export interface Cut extends WordSpan {
   likelihood: number;
 }
 
-type ScoredSpan = Span & { score: number };
+type ScoredSpan = WordSpan & { score: number };
 type Segmentation = { score: number; spans: ScoredSpan[] };
 
 const MAX_SPAN_WORDS = 80;
@@ -100,7 +100,7 @@ function scoreSpans({ lead, words }: Window, scores: WordScores): ScoredSpan[][]
   });
 }
 
-function overlaps(a: Span, b: Span): boolean {
+function overlaps(a: WordSpan, b: WordSpan): boolean {
   return a.first <= b.last && b.first <= a.last;
 }
 

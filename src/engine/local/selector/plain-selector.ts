@@ -1,5 +1,5 @@
 import { sentenceStretches } from '../../../english/prose.js';
-import type { Labels, Passage, Selection, Selector } from './selection.js';
+import type { Labels, Selection, Selector, SelectorInput } from './selection.js';
 
 const FIRST_PERSON =
   /^(?:I|My|We|Our|The user)\b(?!['’]d| (?:would|could|might|wish|wonder|think|need|want)\b)/i;
@@ -18,7 +18,7 @@ export const plainSelector: Selector = {
   label: async (passages) => passages.map(({ utterance }) => labelsOf(utterance.text)),
 };
 
-function statementsIn({ utterance: { text, setting }, window }: Passage): Selection[] {
+function statementsIn({ utterance: { text, setting }, window }: SelectorInput): Selection[] {
   const from = window.words[0]?.start ?? 0;
   const starts = new Set(window.words.map(({ start }) => start));
   const read =

@@ -22,14 +22,14 @@ export interface Selection extends Range, Labels {
   confidence: number;
 }
 
-export interface Passage {
+export interface SelectorInput {
   utterance: Utterance;
   window: Window;
 }
 
 export interface Selector {
   /** What may be worth keeping in each passage. */
-  select(passages: Passage[]): Promise<Selection[][]>;
+  select(passages: SelectorInput[]): Promise<Selection[][]>;
   /** The labels of each passage as a whole, for words that are kept whatever they say. */
-  label(passages: Passage[]): Promise<Labels[]>;
+  label(passages: SelectorInput[]): Promise<Labels[]>;
 }

@@ -6,9 +6,9 @@ import { shareEventLoop } from '../../../storage/share-event-loop.js';
 import classes from '../classes.json' with { type: 'json' };
 import { argmax, meanRow, sigmoid, softmax } from '../scores.js';
 import { type Rendering, renderingsOf, withSubject } from './complete-sentence.js';
-import { type Cut, cutSpans, LENIENCY, type Span } from './cut-spans.js';
+import { type Cut, cutSpans, LENIENCY, type WordSpan } from './cut-spans.js';
 import { acceptedOption } from './proposals.js';
-import type { Labels, Passage, Selection, Selector } from './selection.js';
+import type { Labels, Selection, Selector, SelectorInput } from './selection.js';
 import type { Setting } from './windows.js';
 
 /** The labels' three grades of importance are spread over this range. */
@@ -34,7 +34,7 @@ const HAS_SUBJECT = /^(?:I|my|we|our)\b.* /i;
 const PREDICATES: Record<string, string> = { employer: 'works_at' };
 
 /** One way to cut and complete a stretch of a turn. */
-export type Candidate = Selection &
+export type CandidateSentence = Selection &
   Rendering & {
     /** It is whole sentences, unedited, so bad grammar in it is likelier the speaker's than the selector's. */
     isVerbatim: boolean;
@@ -65,11 +65,11 @@ export function trainedSelector(model: Tagger, options?: LongRunning): Selector 
  */
 export async function scoredCandidates(
   model: Tagger,
-  passages: Passage[],
+  passages: SelectorInput[],
   options?: LongRunning,
-): Promise<Candidate[][][]> {
+): Promise<CandidateSentence[][][]> {
   const scores = await model.tag(passages.map(inputOf), options);
-  const candidates: Candidate[][][] = [];
+  const candidates: CandidateSentence[][][] = [];
   for (const [index, passage] of passages.entries()) {
     await shareEventLoop();
     candidates.push(candidatesIn(passage, scores[index] as WordScores));
@@ -91,8 +91,8 @@ export async function scoredCandidates(
 }
 
 /** The two readings choose together among the candidates of one stretch. The second saw the result, so it counts for more. */
-function bestOf(candidates: Candidate[]): Selection[] {
-  const merit = ({ confidence, likelihood }: Candidate): number => confidence ** 2 * likelihood;
+function bestOf(candidates: CandidateSentence[]): Selection[] {
+  const merit = ({ confidence, likelihood }: CandidateSentence): number => confidence ** 2 * likelihood;
   return candidates.toSorted((a, b) => merit(b) - merit(a)).slice(0, 1);
 }
 
@@ -100,7 +100,11 @@ export function sentenceInput(sentence: string): WordPair {
   return { first: [' sentence'], second: wordsIn(sentence).map(({ text }) => text) };
 }
 
-function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Candidate, setting: Setting): number {
+function fitnessOf(
+  { fitness }: WordScores,
+  { flags, isVerbatim }: CandidateSentence,
+  setting: Setting,
+): number {
   const odds = softmax(meanRow(fitness));
   const [fit = 0, broken = 0] = ['keep', 'broken'].map((name) => odds[classes.fitnesses.indexOf(name)]);
   const isChange = setting !== 'friend' && (flags.includes('change') || flags.includes('fix'));
@@ -108,14 +112,14 @@ function fitnessOf({ fitness }: WordScores, { flags, isVerbatim }: Candidate, se
   return 1 - (isVerbatim ? strictness / 2 : 1) * broken - strictness * (1 - fit - broken);
 }
 
-function inputOf({ window: { lead, words } }: Passage): WordPair {
+function inputOf({ window: { lead, words } }: SelectorInput): WordPair {
   return { first: lead.map(({ text }) => text), second: words.map(({ text }) => text) };
 }
 
-function candidatesIn({ utterance, window }: Passage, scores: WordScores): Candidate[][] {
+function candidatesIn({ utterance, window }: SelectorInput, scores: WordScores): CandidateSentence[][] {
   const words = [...window.lead, ...window.words];
   const isPersons = utterance.setting === 'friend' || utterance.setting === 'assistant';
-  const render = (span: Cut): Candidate[] => {
+  const render = (span: Cut): CandidateSentence[] => {
     const labels = labelsOf(utterance.text, words, scores, span);
     const [inside = 0] = meanRow(scores.inside?.slice(span.first, span.last + 1));
     const [start, end] = [(words[span.first] as Word).start, (words[span.last] as Word).end];
@@ -141,13 +145,13 @@ function candidatesIn({ utterance, window }: Passage, scores: WordScores): Candi
 }
 
 /** Whether a span is whole sentences, allowing for a short lead-in such as "okay and". */
-function isWholeSentences(words: Word[], opening: number, { first, last }: Span): boolean {
+function isWholeSentences(words: Word[], opening: number, { first, last }: WordSpan): boolean {
   const isStop = (word: Word | undefined): boolean => /^[.!?]/.test(word?.text ?? '.');
   const from = first - LONGEST_LEAD_IN - 1;
   return isStop(words[last + 1]) && (from < opening || words.slice(from, first).some(isStop));
 }
 
-function labelsOf(text: string, words: Word[], scores: WordScores, span: Span): Labels {
+function labelsOf(text: string, words: Word[], scores: WordScores, span: WordSpan): Labels {
   const mean = (head: string): number[] => meanRow(scores[head]?.slice(span.first, span.last + 1));
   const [[importance = 0], flags] = [mean('importance'), mean('flags')];
   return {
@@ -166,7 +170,7 @@ function attributeOf(
   text: string,
   words: Word[],
   { attribute = [] }: WordScores,
-  { first, last }: Span,
+  { first, last }: WordSpan,
 ): Labels['attribute'] {
   const margins = attribute
     .slice(first, last + 1)

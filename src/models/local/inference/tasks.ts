@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Embedding, Span, WordPair, WordScores } from '../../encoder-interfaces.js';
+import type { AnswerSpan, Embedding, WordPair, WordScores } from '../../encoder-interfaces.js';
 import type { LoadedModel } from './model.js';
 import type { Tokenizer } from './tokenizer.js';
 
@@ -135,13 +135,17 @@ const MAX_PASSAGE_CHARACTERS = 8_000;
 const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+|'(?:s|t|re|ve|m|ll|d)\b|\S/gu;
 
 /** Runs of whole words that might answer a question. A long passage is read in overlapping windows. */
-export async function readSpans(model: LoadedModel, question: string, passage: string): Promise<Span[]> {
+export async function readSpans(
+  model: LoadedModel,
+  question: string,
+  passage: string,
+): Promise<AnswerSpan[]> {
   const { tokenizer, maxTokens } = model;
   const asked = tokenizer.split(question, Math.min(MAX_QUESTION_TOKENS, maxTokens >> 2));
   const pieces = piecesOf(tokenizer, passage.slice(0, MAX_PASSAGE_CHARACTERS));
 
   const room = maxTokens - tokenizer.overhead - asked.length;
-  const spans = new Map<string, Span>();
+  const spans = new Map<string, AnswerSpan>();
   for (let from = 0; from < pieces.length; from += Math.ceil(room * WINDOW_STEP)) {
     const window = pieces.slice(from, from + room);
     const sequence = tokenizer.frame(
@@ -173,7 +177,7 @@ function piecesOf(tokenizer: Tokenizer, passage: string): Piece[] {
   });
 }
 
-function* likelySpans(pieces: Piece[], starts: Float32Array, ends: Float32Array): Generator<Span> {
+function* likelySpans(pieces: Piece[], starts: Float32Array, ends: Float32Array): Generator<AnswerSpan> {
   const likeliest = (logits: Float32Array): { index: number; logit: number; piece: Piece }[] =>
     pieces
       .map((piece, index) => ({ index, piece, logit: logits[index] as number }))
