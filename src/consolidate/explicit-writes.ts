@@ -6,6 +6,7 @@ import { stageCandidates, unlessRefused } from '../ledger/staging.js';
 import { withUnit } from '../ledger/unit-of-work.js';
 import { postponeSubject } from '../ledger/work/lease.js';
 import { isDue, markDue } from '../ledger/work/queue.js';
+import { idsOf } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Candidate, Outcome } from '../memory/records/candidate.js';
 import type { Episode, Metadata } from '../memory/records/episode.js';
@@ -157,10 +158,7 @@ async function stage(workspace: Workspace, extracted: Drafts, episodeId: string)
 
 /** Discards the local engine's candidates. If any has been decided or erased meanwhile, it discards none and gives false. */
 async function withdraw(workspace: Workspace, candidates: Candidate[]): Promise<boolean> {
-  const stored = await loadCandidates(
-    workspace,
-    candidates.map(({ id }) => id),
-  );
+  const stored = await loadCandidates(workspace, idsOf(candidates));
   if (stored.filter(({ status }) => status === 'pending').length < candidates.length) return false;
   await withUnit(workspace, async (unit) => {
     for (const candidate of candidates)

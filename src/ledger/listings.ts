@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { idsOf } from '../memory/collections.js';
 import { type Episode, nameSchema } from '../memory/records/episode.js';
 import { type Filters, type MessageFilter, passesFilters } from '../memory/records/filters.js';
 import type { Memory, Page } from '../memory/records/memory.js';
@@ -39,11 +40,7 @@ export async function listMemories(binding: Binding, filter: ListFilter): Promis
   // follow.
   for (let size = filter.limit + 1; found.length <= filter.limit; size = Math.max(size, ROWS_PER_REFILL)) {
     const rows = await nextRows(binding, filter, after, size);
-    const loaded = await loadMemories(
-      binding,
-      rows.map(({ id }) => id),
-      filter,
-    );
+    const loaded = await loadMemories(binding, idsOf(rows), filter);
     const wanted = loaded.filter((memory) => passes(memory, filter) && (matches?.(memory) ?? true));
     const shown = includesPast(filter) ? wanted : await withoutShadowed(binding, wanted, filter);
     const byId = new Map(shown.map((memory) => [memory.id, memory]));
@@ -151,10 +148,7 @@ export async function listMessages(
   });
   const last = rows.length > page.length ? page.at(-1) : undefined;
   return {
-    items: await loadEpisodes(
-      binding,
-      page.map(({ id }) => id),
-    ),
+    items: await loadEpisodes(binding, idsOf(page)),
     nextCursor: last ? encodeCursor([last.conversation, last.position, last.id]) : null,
   };
 }

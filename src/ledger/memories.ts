@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
-import { groupBy } from '../memory/collections.js';
+import { groupBy, idsOf } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Candidate } from '../memory/records/candidate.js';
 import type { Memory } from '../memory/records/memory.js';
@@ -262,11 +262,7 @@ export async function withoutShadowed(
       .where('attributeKey', 'in', chunk)
       .where('scope', '=', binding.scope),
   );
-  const records = await readRecords(
-    binding,
-    rows.map(({ id }) => id),
-    view,
-  );
+  const records = await readRecords(binding, idsOf(rows), view);
   return notShadowedBy(records, memories, view);
 }
 

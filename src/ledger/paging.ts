@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { z } from 'zod';
-import { groupBy } from '../memory/collections.js';
+import { groupBy, idsOf } from '../memory/collections.js';
 import { SedimentError } from '../memory/errors.js';
 import type { Tables } from '../storage/tables.js';
 import type { Binding } from './binding.js';
@@ -43,11 +43,7 @@ export async function rowsOf<Name extends Table>(
   const { dynamic } = binding.database;
   let query = selectFrom(binding, table as Table)
     .selectAll()
-    .where(
-      dynamic.ref(parentKey),
-      'in',
-      parents.map(({ id }) => id),
-    );
+    .where(dynamic.ref(parentKey), 'in', idsOf(parents));
   for (const column of [parentKey, ...order]) query = query.orderBy(dynamic.ref(column));
   const groups = groupBy((await query.execute()) as Row<Name>[], (row): unknown => row[parentKey]);
   return ({ id }) => groups.get(id) ?? [];

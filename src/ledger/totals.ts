@@ -1,4 +1,4 @@
-import { groupBy } from '../memory/collections.js';
+import { groupBy, idsOf } from '../memory/collections.js';
 import { inChunks } from '../storage/in-chunks.js';
 import type { EpisodeRow, TotalRow } from '../storage/tables.js';
 import { type Binding, nowMs } from './binding.js';
@@ -46,14 +46,7 @@ export async function recountAll(binding: Binding): Promise<Total[]> {
   const totals: Total[] = [];
   for await (const page of pages(binding, 'episodes', 'id')) totals.push(...summed(episodeTotals(page)));
   for await (const page of pages(binding, 'memories', 'id'))
-    totals.push(
-      ...summed(
-        await memoryTotals(
-          binding,
-          page.map(({ id }) => id),
-        ),
-      ),
-    );
+    totals.push(...summed(await memoryTotals(binding, idsOf(page))));
   return totals;
 }
 

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { idsOf } from '../memory/collections.js';
 import type { Receipt } from '../memory/records/candidate.js';
 import { statementSchema } from '../memory/records/statement.js';
 import { type Area, areas, type Finding } from '../memory/reports/status.js';
@@ -234,11 +235,7 @@ async function* verifyMemories(binding: Binding): Faults {
   for await (const page of pages(binding, 'memories', 'id')) {
     const unit = new UnitOfWork(binding);
     const ranks = await rowsOf(binding, page, 'prominence', 'memoryId');
-    for (const record of await readRecords(
-      binding,
-      page.map(({ id }) => id),
-      { now },
-    )) {
+    for (const record of await readRecords(binding, idsOf(page), { now })) {
       const { row } = record;
       const stored = today(row);
       const expected = Object.entries(today(await indexOf(unit, record)));

@@ -11,6 +11,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+export function idsOf(items: readonly { id: string }[]): string[] {
+  return items.map(({ id }) => id);
+}
+
 /** Merges rankings by taking each one's best, then each one's second, and so on. An item keeps its first place. */
 export function interleave<Item>(rankings: Item[][]): Item[] {
   const length = Math.max(0, ...rankings.map((items) => items.length));

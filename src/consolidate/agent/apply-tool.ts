@@ -8,6 +8,7 @@ import { isCurrent, readRecords } from '../../ledger/records.js';
 import { setAside } from '../../ledger/staging.js';
 import type { UnitOfWork } from '../../ledger/unit-of-work.js';
 import { markDue } from '../../ledger/work/queue.js';
+import { idsOf } from '../../memory/collections.js';
 import { hasCode, SedimentError } from '../../memory/errors.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import { contentStems } from '../../memory/text/spans.js';
@@ -155,12 +156,9 @@ async function refuseCopy(
     .where('scope', '=', scope)
     .where('claimKey', '=', claimKeyOf(memory.claim ?? draft.claim))
     .execute();
-  const same = (
-    await readRecords(
-      workspace,
-      rows.map(({ id }) => id),
-    )
-  ).find((record) => isCurrent(record) && record.head.statement.validAt === draft.validAt);
+  const same = (await readRecords(workspace, idsOf(rows))).find(
+    (record) => isCurrent(record) && record.head.statement.validAt === draft.validAt,
+  );
   if (same) {
     throw new SedimentError(
       'candidate_decision_conflict',

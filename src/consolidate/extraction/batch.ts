@@ -4,7 +4,7 @@ import { claimBatch, failBatch, returnBatch, splitBatch } from '../../ledger/wor
 import type { Lease } from '../../ledger/work/lease.js';
 import { dequeueEpisodes } from '../../ledger/work/queue.js';
 import { stagedByEarlierAttempts } from '../../ledger/work/rereads.js';
-import { groupBy } from '../../memory/collections.js';
+import { groupBy, idsOf } from '../../memory/collections.js';
 import { hasCode, messageOf, SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import type { Batch, Extraction } from '../../roles.js';
@@ -83,10 +83,7 @@ export async function completeBatch(
 ): Promise<boolean> {
   if (!(await stageExtraction(workspace, batch, extraction, tally))) return false;
   tally.counts.episodes += batch.episodes.length;
-  await dequeueEpisodes(
-    workspace,
-    batch.episodes.map(({ id }) => id),
-  );
+  await dequeueEpisodes(workspace, idsOf(batch.episodes));
   return true;
 }
 
@@ -97,10 +94,7 @@ async function stageExtraction(
   tally: Tally,
 ): Promise<boolean> {
   const read = [...batch.context, ...batch.episodes];
-  const stored = await loadEpisodes(
-    workspace,
-    read.map(({ id }) => id),
-  );
+  const stored = await loadEpisodes(workspace, idsOf(read));
   if (!read.every(({ text }, index) => stored[index]?.text === text)) return false;
 
   for (const staged of await stageCandidates(workspace, extraction.candidates)) {

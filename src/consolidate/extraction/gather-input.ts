@@ -6,6 +6,7 @@ import { attributeKeyOf } from '../../ledger/keys.js';
 import { listPredicates, loadRegistry } from '../../ledger/predicates.js';
 import { selectFrom } from '../../ledger/queries.js';
 import { isCurrent, readRecords } from '../../ledger/records.js';
+import { idsOf } from '../../memory/collections.js';
 import { limits } from '../../memory/limits.js';
 import { seedPredicates } from '../../memory/records/predicate.js';
 import { nameKey } from '../../memory/records/statement.js';
@@ -144,7 +145,7 @@ export async function relevantMemories(
   const ids = new Set([
     ...profile.slice(0, MOST_SHOWN / 4).map(({ id }) => id),
     ...nearest.slice(0, MOST_SHOWN * 2),
-    ...newest.map(({ id }) => id),
+    ...idsOf(newest),
   ]);
 
   let room = tokens;

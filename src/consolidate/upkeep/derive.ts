@@ -4,7 +4,7 @@ import { selectFrom } from '../../ledger/queries.js';
 import { linkedIds, readRecords } from '../../ledger/records.js';
 import { stageCandidate } from '../../ledger/staging.js';
 import { markSeen, SOURCE_KINDS, type UpkeepStep, unseenBy } from '../../ledger/work/upkeep-marks.js';
-import { groupBy } from '../../memory/collections.js';
+import { groupBy, idsOf } from '../../memory/collections.js';
 import { hasCode } from '../../memory/errors.js';
 import { limits } from '../../memory/limits.js';
 import type { NewCandidate } from '../../memory/records/candidate.js';
@@ -139,10 +139,7 @@ function periodsOf(events: Memory[]): Memory[][] {
 }
 
 async function summarise({ workspace, tally, signal }: UpkeepRun, events: Memory[]): Promise<string> {
-  const records = await readRecords(
-    workspace,
-    events.map(({ id }) => id),
-  );
+  const records = await readRecords(workspace, idsOf(events));
   const names = records
     .flatMap(({ head }) => head.statement.mentions.map(({ name }) => name))
     .filter((name) => nameKey(name) !== UNNAMED_USER);
@@ -202,7 +199,7 @@ async function toCandidate(
   { kind, claim, sources }: Derivation,
   revised: Set<string>,
 ): Promise<NewCandidate | undefined> {
-  const ids = sources.map(({ id }) => id);
+  const ids = idsOf(sources);
   const shared = ({ derivedFrom }: Memory): number =>
     derivedFrom.filter(({ memoryId }) => ids.includes(memoryId)).length;
   const earlier = (await loadMemories(workspace, await derivedFromAny(workspace, ids)))

@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/collections.js';
+import { groupBy, idsOf } from '../../memory/collections.js';
 import type { Metadata } from '../../memory/records/episode.js';
 import { countReplayed, MAX_REGENERATION_FACTOR, type Slot } from '../../memory/rules/align.js';
 import { cleanText } from '../../memory/text/clean-text.js';
@@ -149,14 +149,12 @@ export async function previewMessages(
     const episode = stored.get(id);
     return typeof episode === 'object' && episode.text !== text && episode.text !== cleanText(text);
   });
-  const withdrawn = await inChunks(
-    changed.map(({ id }) => id),
-    (ids) =>
-      selectFrom(binding, 'episodes')
-        .select(['externalId', 'text'])
-        .where('conversation', '=', name)
-        .where('externalId', 'in', ids)
-        .where('withdrawnAt', 'is not', null),
+  const withdrawn = await inChunks(idsOf(changed), (ids) =>
+    selectFrom(binding, 'episodes')
+      .select(['externalId', 'text'])
+      .where('conversation', '=', name)
+      .where('externalId', 'in', ids)
+      .where('withdrawnAt', 'is not', null),
   );
   const earlier = groupBy(withdrawn, ({ externalId }) => externalId);
   const edits = new Set(changed);

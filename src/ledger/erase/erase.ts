@@ -1,3 +1,4 @@
+import { idsOf } from '../../memory/collections.js';
 import type { EraseReport } from '../../memory/reports/erasure.js';
 import { ALL_SCOPES } from '../../memory/vocabulary.js';
 import { oweScrub, scrub } from '../../storage/scrubs.js';
@@ -172,15 +173,9 @@ async function eraseNamedMemory(erasure: Erasure, record: MemoryRecord): Promise
   );
 
   const claimKeys = new Set(record.changes.map(({ statement }) => claimKeyOf(statement.claim)));
-  const remade = (
-    await readRecords(
-      binding,
-      await memoriesCiting(
-        binding,
-        successors.map(({ id }) => id),
-      ),
-    )
-  ).filter(({ changes }) => changes.some(({ statement }) => claimKeys.has(claimKeyOf(statement.claim))));
+  const remade = (await readRecords(binding, await memoriesCiting(binding, idsOf(successors)))).filter(
+    ({ changes }) => changes.some(({ statement }) => claimKeys.has(claimKeyOf(statement.claim))),
+  );
   const ids = [record, ...remade].map(({ row }) => row.id);
   const repeated = successors.flatMap((episode) => cited.flatMap(({ quote }) => occurrences(episode, quote)));
 
@@ -226,17 +221,11 @@ async function eraseRestOfScope(erasure: Erasure): Promise<void> {
   const idsIn = (table: 'memories' | 'candidates') =>
     selectFrom(binding, table).select('id').where('scope', '=', reach);
   const moved = await idsIn('memories').execute();
-  await eraseMemories(
-    erasure,
-    moved.map(({ id }) => id),
-  );
+  await eraseMemories(erasure, idsOf(moved));
   const undecided = await idsIn('candidates')
     .where('id', 'in', selectFrom(binding, 'pendingCandidates').select('candidateId'))
     .execute();
-  await eraseCandidates(
-    erasure,
-    undecided.map(({ id }) => id),
-  );
+  await eraseCandidates(erasure, idsOf(undecided));
   // The remaining candidates are the history of memories that were moved out. Remove the scope's name from them.
   await updateTable(binding, 'candidates').set({ scope: ALL_SCOPES }).where('scope', '=', reach).execute();
 }

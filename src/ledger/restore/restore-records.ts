@@ -1,4 +1,4 @@
-import { groupBy } from '../../memory/collections.js';
+import { groupBy, idsOf } from '../../memory/collections.js';
 import type { Candidate, Receipt } from '../../memory/records/candidate.js';
 import type { ChangeRef } from '../../memory/records/memory.js';
 import { nameKey, type Statement } from '../../memory/records/statement.js';
@@ -51,7 +51,7 @@ export async function existingIds(
   const rows = await inChunks([...new Set(ids)], (chunk) =>
     selectFrom(binding, table).select('id').where('id', 'in', chunk),
   );
-  return new Set(rows.map(({ id }) => id));
+  return new Set(idsOf(rows));
 }
 
 async function allExist(binding: Binding, table: 'episodes' | 'memories', ids: string[]): Promise<boolean> {
@@ -80,11 +80,7 @@ type Episode = RecordOf<'episode'>;
 export async function restoreEpisodes(restoration: Restoration, episodes: Episode[]): Promise<Restored[]> {
   const { binding, merging, markerKey, newEpisodes } = restoration;
   const refused = merging ? await refusals(restoration, episodes) : new Map<Episode, Restored>();
-  const taken = await existingIds(
-    binding,
-    'episodes',
-    episodes.map(({ id }) => id),
-  );
+  const taken = await existingIds(binding, 'episodes', idsOf(episodes));
   const rows: EpisodeRow[] = [];
   const waiting: EpisodeRow[] = [];
   const outcomes = episodes.map((episode): Restored => {
@@ -169,7 +165,7 @@ export async function restoreMemory(restoration: Restoration, memory: Memory): P
 async function refusalOf(restoration: Restoration, memory: Memory): Promise<Restored | undefined> {
   const { binding, merging } = restoration;
   if (await allExist(binding, 'memories', [memory.id])) return 'known';
-  const changeIds = memory.changes.map(({ id }) => id);
+  const changeIds = idsOf(memory.changes);
   if ((await existingIds(binding, 'changes', changeIds)).size > 0) return 'known';
   if (!(await isSupported(restoration, memory.evidence))) return 'unsupported';
   if (!merging) return undefined;
