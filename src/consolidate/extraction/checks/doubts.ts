@@ -9,12 +9,11 @@ import { contentStems, locateQuote, locateSpan } from '../../../memory/text/span
 import { UNNAMED_USER } from '../../../memory/vocabulary.js';
 import { topicTerms } from '../../../storage/search/words.js';
 import { allPassages, isFirstHand, speakerOf } from '../input.js';
-import { canBeComputed, digitsIn } from './arithmetic.js';
 import type { Checker } from './checker.js';
 import { type Evidence, inOrder, machineSupport, type Quote, sentencesAround } from './evidence.js';
 import { followsWording, isDeclined, isPartOf, misreadingOf } from './misreadings.js';
 import { quoted, Rejection } from './rejection.js';
-import { spelledAs } from './respell.js';
+import { canBeComputed, digitsIn, spelledAs } from './restatements.js';
 import { checkTime, datesIn } from './valid-time.js';
 import { ASSENT, FIRST_PERSON, mentions, QUESTION, withoutName } from './wording.js';
 
