@@ -104,6 +104,8 @@ async function addChat(memory: SubjectMemory, chat: Chat, observations: Observat
   const facts = observations.map(({ speaker, text, turn }) => ({
     subject: `${speaker}0`,
     predicate: 'note',
+    // The chats are years old, and the hook leaves out a memory that has faded.
+    permanence: 'permanent',
     content: text.replaceAll(speaker, `${speaker}0`),
     quote: episodes.get(turn)?.quote,
     evidence_episode_ids: [episodes.get(turn)?.id],
