@@ -86,7 +86,8 @@ function corrects(earlier: Item, later: Item): boolean {
 
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
-  const mayConflict = replaces >= WITH_NO_SIGN || showsChange(earlier, later);
+  const mayConflict =
+    !isLaterOccasion(earlier, later) && (replaces >= WITH_NO_SIGN || showsChange(earlier, later));
   if (mayConflict && replaces >= thresholds.replaces)
     return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
@@ -98,6 +99,12 @@ function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }:
   if ((mayConflict ? replaces : 0) + unclear >= thresholds.disputes)
     return { verdict: 'contradicts', confidence: replaces + unclear };
   return { verdict: 'consistent', confidence: coexists + same };
+}
+
+/** An event that has happened stays true when another one is announced, moved or called off. Only a correction ends it. */
+function isLaterOccasion({ statement: was, date }: Item, { statement: now }: Item): boolean {
+  const hasHappened = was?.kind === 'event' && (toMs(was.validAt) ?? Infinity) <= (toMs(date) ?? 0);
+  return hasHappened && now?.kind === 'event' && !now.tags?.includes(CORRECTION_TAG);
 }
 
 function showsChange(earlier: Item, later: Item): boolean {
