@@ -4,7 +4,7 @@ import { differInDetail, numbersIn } from '../../../memory/rules/grounding.js';
 import { isDenial, isHedged } from '../../../memory/text/modality.js';
 import { contentStems } from '../../../memory/text/spans.js';
 import { toMs } from '../../../memory/time.js';
-import type { WordScores } from '../../../models/encoder-interfaces.js';
+import type { WordPair, WordScores } from '../../../models/encoder-interfaces.js';
 import type { Item, Pair } from '../../operations.js';
 import classes from '../classes.json' with { type: 'json' };
 import type { LocalTools } from '../local-operation.js';
@@ -21,6 +21,9 @@ const CORRECTION_WINDOW_MS = 15 * 60_000;
  */
 const WITH_NO_SIGN = 0.94;
 
+/** The score that a conflict must keep when its two claims are read in the other order. */
+const IN_REVERSE = 0.3;
+
 const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
 /** "X is my dentist" and "my dentist is X" say one thing in either order. */
 const EQUATES = /\b(?:is|are) (?!from )/;
@@ -29,27 +32,41 @@ export type Odds = Record<'coexists' | 'replaces' | 'same' | 'unclear', number>;
 
 /** For each pair, whether the later claim repeats the earlier, replaces it, conflicts with it, or stands beside it. */
 export async function compare(pairs: Pair[], { encoders, ...options }: LocalTools): Promise<Comparison[]> {
-  const plain = pairs.map(byWords);
-  const open = pairs.filter((_, index) => !plain[index]);
+  const open = pairs.filter((pair) => !byWords(pair));
   const { model } = open.length > 0 ? await encoders.comparer(options) : {};
-  const inputs = open.map(({ earlier, later }) => {
-    const speakers = [earlier, later]
-      .filter(isAboutSpeaker)
-      .flatMap(({ speaker }) => speaker ?? [])
-      .slice(0, 1);
-    return comparisonInput(
-      anonymised(earlier.text, speakers),
-      anonymised(later.text, speakers),
-      corrects(earlier, later),
+  const comparisons = new Map<Pair, Comparison>();
+  if (model) {
+    const forwards = await model.tag(
+      open.map((pair) => inputOf(pair, corrects(pair))),
+      options,
     );
-  });
-  const scores = await model?.tag(inputs, options);
-  return pairs.map((pair, index) => {
-    const scored = scores?.[open.indexOf(pair)];
-    return (
-      plain[index] ?? (scored ? byOdds(pair, oddsOf(scored)) : { verdict: 'consistent', confidence: 0.5 })
-    );
-  });
+    for (const [index, pair] of open.entries())
+      comparisons.set(pair, byOdds(pair, oddsOf(forwards[index] as WordScores)));
+
+    // A claim that announces no change conflicts with another only by its content, and so in either order.
+    const doubted = open.filter((pair) => isConflict(comparisons.get(pair)) && !announcesChange(pair));
+    const turned = doubted.map(({ earlier, later }) => inputOf({ earlier: later, later: earlier }, false));
+    for (const [index, scores] of (await model.tag(turned, options)).entries()) {
+      const { replaces, unclear } = oddsOf(scores);
+      if (replaces + unclear < IN_REVERSE)
+        comparisons.set(doubted[index] as Pair, { verdict: 'consistent', confidence: 0.5 });
+    }
+  }
+  return pairs.map(
+    (pair) => comparisons.get(pair) ?? byWords(pair) ?? { verdict: 'consistent', confidence: 0.5 },
+  );
+}
+
+function inputOf({ earlier, later }: Pair, isCorrection: boolean): WordPair {
+  const speakers = [earlier, later]
+    .filter(isAboutSpeaker)
+    .flatMap(({ speaker }) => speaker ?? [])
+    .slice(0, 1);
+  return comparisonInput(anonymised(earlier.text, speakers), anonymised(later.text, speakers), isCorrection);
+}
+
+function isConflict(comparison: Comparison | undefined): boolean {
+  return comparison?.verdict === 'supersedes' || comparison?.verdict === 'contradicts';
 }
 
 /** How likely each message is to support its claim. Nothing without the trained comparer. */
@@ -79,7 +96,7 @@ function isAboutSpeaker({ speaker, statement }: Item): boolean {
   return speaker !== undefined && (!statement || nameKey(statement.entity ?? '') === nameKey(speaker));
 }
 
-function corrects(earlier: Item, later: Item): boolean {
+function corrects({ earlier, later }: Pair): boolean {
   const gap = (toMs(later.date) ?? 0) - (toMs(earlier.date) ?? 0);
   return later.statement?.tags?.includes(CORRECTION_TAG) === true && gap <= CORRECTION_WINDOW_MS;
 }
@@ -87,7 +104,7 @@ function corrects(earlier: Item, later: Item): boolean {
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
   const mayConflict =
-    !isLaterOccasion(earlier, later) && (replaces >= WITH_NO_SIGN || showsChange(earlier, later));
+    !isLaterOccasion(earlier, later) && (replaces >= WITH_NO_SIGN || showsChange({ earlier, later }));
   if (mayConflict && replaces >= thresholds.replaces)
     return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
@@ -107,10 +124,14 @@ function isLaterOccasion({ statement: was, date }: Item, { statement: now }: Ite
   return hasHappened && now?.kind === 'event' && !now.tags?.includes(CORRECTION_TAG);
 }
 
-function showsChange(earlier: Item, later: Item): boolean {
+function showsChange(pair: Pair): boolean {
+  return announcesChange(pair) || differInDetail(pair.earlier.text, pair.later.text);
+}
+
+/** The later claim has a word of change, or gives a new number. */
+function announcesChange({ earlier, later }: Pair): boolean {
   const [was, now] = [earlier, later].map(({ text }) => [...numbersIn(text.toLowerCase())].join());
-  const hasNewNumber = was !== '' && now !== '' && was !== now;
-  return later.statement?.marksChange === true || hasNewNumber || differInDetail(earlier.text, later.text);
+  return later.statement?.marksChange === true || (was !== '' && now !== '' && was !== now);
 }
 
 function isUnsure({ text, statement }: Item): boolean {
