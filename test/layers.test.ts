@@ -112,7 +112,6 @@ const USES_INTERNALS = {
   'fit-*.ts': 'fit weights, so they read the signals behind a score',
   'scale/copy-subject.ts': 'copies rows to build a large store, and reads its size',
   'shared/caching-embedder.ts': 'opens the default embedder to share it with peers, and caches its output',
-  'speed/fixtures.ts': 'embeds messages without extracting from them, to build a large store',
   'speed/multiply.ts': 'copies rows and index blocks to build a large store',
 };
 
