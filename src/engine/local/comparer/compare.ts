@@ -1,10 +1,11 @@
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
+import type { LongRunning } from '../../../memory/reports/progress.js';
 import type { Comparison } from '../../../memory/rules/comparison.js';
 import { differInDetail, numbersIn } from '../../../memory/rules/grounding.js';
 import { isDenial, isHedged } from '../../../memory/text/modality.js';
 import { contentStems } from '../../../memory/text/spans.js';
 import { toMs } from '../../../memory/time.js';
-import type { WordPair, WordScores } from '../../../models/encoder-interfaces.js';
+import type { Tagger, WordPair, WordScores } from '../../../models/encoder-interfaces.js';
 import type { Item, Pair } from '../../operations.js';
 import classes from '../classes.json' with { type: 'json' };
 import type { LocalTools } from '../local-operation.js';
@@ -24,6 +25,9 @@ const WITH_NO_SIGN = 0.94;
 /** The score that a conflict must keep when its two claims are read in the other order. */
 const IN_REVERSE = 0.3;
 
+/** With no model, or one that disagrees with itself, both claims stay. */
+const UNDECIDED: Comparison = { verdict: 'consistent', confidence: 0.5 };
+
 const SIGNED = /(?<= )(?:-|under |over |[<>] ?)(?=\d)/g;
 /** "X is my dentist" and "my dentist is X" say one thing in either order. */
 const EQUATES = /\b(?:is|are) (?!from )/;
@@ -32,29 +36,26 @@ export type Odds = Record<'coexists' | 'replaces' | 'same' | 'unclear', number>;
 
 /** For each pair, whether the later claim repeats the earlier, replaces it, conflicts with it, or stands beside it. */
 export async function compare(pairs: Pair[], { encoders, ...options }: LocalTools): Promise<Comparison[]> {
-  const open = pairs.filter((pair) => !byWords(pair));
+  const plain = pairs.map(byWords);
+  const open = pairs.filter((_, index) => !plain[index]);
   const { model } = open.length > 0 ? await encoders.comparer(options) : {};
-  const comparisons = new Map<Pair, Comparison>();
-  if (model) {
-    const forwards = await model.tag(
-      open.map((pair) => inputOf(pair, corrects(pair))),
-      options,
-    );
-    for (const [index, pair] of open.entries())
-      comparisons.set(pair, byOdds(pair, oddsOf(forwards[index] as WordScores)));
+  const scored = model ? await byModel(model, open, options) : undefined;
+  return pairs.map((pair, index) => plain[index] ?? scored?.get(pair) ?? UNDECIDED);
+}
 
-    // A claim that announces no change conflicts with another only by its content, and so in either order.
-    const doubted = open.filter((pair) => isConflict(comparisons.get(pair)) && !announcesChange(pair));
-    const turned = doubted.map(({ earlier, later }) => inputOf({ earlier: later, later: earlier }, false));
-    for (const [index, scores] of (await model.tag(turned, options)).entries()) {
-      const { replaces, unclear } = oddsOf(scores);
-      if (replaces + unclear < IN_REVERSE)
-        comparisons.set(doubted[index] as Pair, { verdict: 'consistent', confidence: 0.5 });
-    }
+async function byModel(model: Tagger, pairs: Pair[], options: LongRunning): Promise<Map<Pair, Comparison>> {
+  const inputs = pairs.map((pair) => inputOf(pair, corrects(pair)));
+  const odds = (await model.tag(inputs, options)).map(oddsOf);
+  const comparisons = new Map(pairs.map((pair, index) => [pair, byOdds(pair, odds[index] as Odds)]));
+
+  // A claim that announces no change conflicts with another only by its content, and so in either order.
+  const doubted = pairs.filter((pair) => isConflict(comparisons.get(pair)) && !announcesChange(pair));
+  const reversed = doubted.map(({ earlier, later }) => inputOf({ earlier: later, later: earlier }, false));
+  for (const [index, scores] of (await model.tag(reversed, options)).entries()) {
+    const { replaces, unclear } = oddsOf(scores);
+    if (replaces + unclear < IN_REVERSE) comparisons.set(doubted[index] as Pair, UNDECIDED);
   }
-  return pairs.map(
-    (pair) => comparisons.get(pair) ?? byWords(pair) ?? { verdict: 'consistent', confidence: 0.5 },
-  );
+  return comparisons;
 }
 
 function inputOf({ earlier, later }: Pair, isCorrection: boolean): WordPair {
