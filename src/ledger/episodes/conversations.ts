@@ -60,6 +60,7 @@ export async function lookUpIds(
   binding: Binding,
   { name, length, markerKey }: Conversation,
   textOfId: Map<string, string>,
+  isSameText = (stored: string, given: string): boolean => stored === given,
 ): Promise<Map<string | null, EpisodeRow | 'erased'>> {
   const externalIds = [...textOfId.keys()];
   const rows = await inChunks(length > 0 ? externalIds : [], (ids) =>
@@ -68,7 +69,7 @@ export async function lookUpIds(
   const own = rows.filter(({ scope }) => scope === writeScope(binding));
   const seen = rows.filter(
     ({ scope, externalId, text }) =>
-      name !== '' && canSee(binding, scope) && textOfId.get(externalId ?? '') === text,
+      name !== '' && canSee(binding, scope) && isSameText(text, textOfId.get(externalId ?? '') ?? ''),
   );
   const found = new Map<string | null, EpisodeRow | 'erased'>(
     [...seen, ...own].map((row) => [row.externalId, row]),

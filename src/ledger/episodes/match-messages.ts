@@ -140,14 +140,13 @@ export async function previewMessages(
   const markerKey = await readMarkerKey(binding);
   if (!markerKey) return messages.map(() => 'new');
   const conversation = await readConversation(binding, markerKey, name);
-  const stored = await lookUpIds(
-    binding,
-    conversation,
-    new Map(messages.map(({ id, text }) => [id, cleanText(text)])),
-  );
+  // Cleaning is slow, and most texts come here clean.
+  const isSameText = (kept: string, given: string): boolean => kept === given || kept === cleanText(given);
+  const textOfId = new Map(messages.map(({ id, text }) => [id, text]));
+  const stored = await lookUpIds(binding, conversation, textOfId, isSameText);
   const changed = messages.filter(({ id, text }) => {
     const episode = stored.get(id);
-    return typeof episode === 'object' && episode.text !== text && episode.text !== cleanText(text);
+    return typeof episode === 'object' && !isSameText(episode.text, text);
   });
   const withdrawn = await inChunks(idsOf(changed), (ids) =>
     selectFrom(binding, 'episodes')

@@ -126,8 +126,13 @@ const options = (command: string): string => String.raw`\b${command}\b(?:[^\n]|(
 
 const isUnnamed = (test: (value: string) => boolean) => (value: string) => test(value) && !isName(value);
 
-/** Pairs of a pattern that comes before a credential, and a test that the value after it must pass. */
-const CONTEXTS: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
+/** A pattern that comes before a credential, and a test that the value after it must pass. */
+interface Context {
+  lead: RegExp;
+  isSecret: (value: string) => boolean;
+}
+
+const CONTEXTS = [
   place(`${options('curl')}(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\\s:]{0,100}:`, isLiteral, 'g'),
   place(`${options('(?:mysql[a-z]*|mariadb)')}-p(?!\\d+:\\d)`, isLiteral, 'g'),
   place(`(?:${options('(?:sshpass|docker login)')}-p|${options('redis-cli')}-a) ?`, isLiteral, 'g'),
@@ -135,6 +140,12 @@ const CONTEXTS: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
   place(`[A-Z]_(?:KEY|AUTH)${ASSIGN}|[?&](?:key|sig|signature)=`, isRandom, 'g'),
   place(String.raw`\b(?:bearer|basic)[ \t]{1,8}(?=[\w.~+/=-]{12})`, isUnnamed(isMixed)),
   place(`(?<![a-z])(?:pass|pw)${ASSIGN}`, isUnnamed(isMixed)),
+];
+
+/** Every pattern below begins with this. Few texts have it, so one search spares most of them the others. */
+const CUE = new RegExp(`${PASSWORD}|${KEY}|${TOKEN}`, 'iu');
+
+const CUED_CONTEXTS = [
   place(PASSWORD + ASSIGN_LITERAL, isLiteral),
   place(PASSWORD + SAID, isMixed),
   // For any other wording: a value that looks like a strong password, shortly after the word for one.
@@ -152,7 +163,7 @@ const CONTEXTS: { lead: RegExp; isSecret: (value: string) => boolean }[] = [
   ),
 ];
 
-function place(lead: string, isSecret: (value: string) => boolean, flags = 'giu'): (typeof CONTEXTS)[number] {
+function place(lead: string, isSecret: (value: string) => boolean, flags = 'giu'): Context {
   return { lead: new RegExp(lead, flags), isSecret };
 }
 
@@ -174,7 +185,7 @@ function* placedSecrets(text: string): Steps<Range[]> {
   const found: Range[] = [...text.matchAll(PASSWORD_IN_URL)]
     .filter(([password]) => isLiteral(password))
     .map(({ 0: password, index }) => ({ start: index, end: index + password.length }));
-  for (const { lead, isSecret } of CONTEXTS) {
+  for (const { lead, isSecret } of CUE.test(text) ? [...CONTEXTS, ...CUED_CONTEXTS] : CONTEXTS) {
     if (text.length > LONG_TEXT) yield;
     lead.lastIndex = 0;
     while (lead.test(text)) {
