@@ -335,7 +335,7 @@ export const RULES: Rule[] = [
     return far < today ? { first: far, last: today, precision } : { first: today + 1, last: far, precision };
   }),
   relative(
-    '(?:(?:about|around|exactly|almost|nearly|roughly) )?({count}) ({unit})s? (ago|back|from (?:now(?! on)|today))',
+    '(?:(?:about|around|exactly|almost|nearly|roughly) )?({count}) ({unit})s? (ago(?: today)?|back|from (?:now(?! on)|today))',
     ([count, unit, way], today) => offset(today, way.startsWith('from') ? 1 : -1, count, unit),
   ),
   // In the past tense, "in two days" is a duration and not a date.

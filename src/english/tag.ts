@@ -74,9 +74,18 @@ function respell(tokens: Token[]): Token[] {
     if (joinedWithNext(tokens, index)) return [];
     const joined = joinedWithNext(tokens, index - 1);
     if (joined) return [withText(token, joined)];
+    if (standsForHad(tokens, index)) return [withText(token, 'had')];
     const spelledOut = contractionAt(tokens, index)?.split(' ');
     return spelledOut?.map((word) => withText(token, word)) ?? [token];
   });
+}
+
+/** Whether a "would" was written as "'d", and comes before a participle: "I'd never been". */
+function standsForHad(tokens: Token[], index: number): boolean {
+  const [host, token] = [tokens[index - 1], tokens[index]];
+  if (!says(token, 'would') || host?.start !== token?.start) return false;
+  const verb = tokens.slice(index + 1).find(({ word }) => canBe(word, 'VERB') && !canBe(word, 'ADV'));
+  return hasForm(verb, 'past', 'participle');
 }
 
 function joinedWithNext(tokens: Token[], index: number): string | undefined {

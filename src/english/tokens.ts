@@ -195,6 +195,8 @@ const PIECE = new RegExp(
 
 const CLITICS: Record<string, string> = { m: 'am', re: 'are', ve: 'have', ll: 'will', d: 'would', s: "'s" };
 
+const CONTRACTION_IN_NAME = /(?:Let['’]s|\p{Lu}\p{Ll}+n['’]t) \p{Lu}\p{Ll}/uy;
+
 const OPENS_PERIOD = /^(?:in|for|over|during|from|of|these|my|our|\W+)$/;
 
 /** A placeholder for an unknown `said`. Finding where the time phrases are doesn't need the real date. */
@@ -244,11 +246,19 @@ export function tokenize(text: string, { said }: { said?: string } = {}): Token[
     } else if (text[pieces.lastIndex] === '.' && isAbbreviation(chunk, tokens.at(-1))) {
       pieces.lastIndex++;
       add(`${chunk}.`, 'NOUN');
+    } else if (isInName(text, match.index, tokens.at(-1))) {
+      add(chunk, 'NAME');
     } else {
       for (const word of expand(chunk)) add(word, 'NOUN');
     }
   }
   return tokens;
+}
+
+/** Whether a contraction opens a name in mid-sentence, as in "a ticket for Don't Look Up", and so must stay as it is. */
+function isInName(text: string, start: number, previous: Token | undefined): boolean {
+  CONTRACTION_IN_NAME.lastIndex = start;
+  return previous !== undefined && previous.tag !== 'PUNCT' && CONTRACTION_IN_NAME.test(text);
 }
 
 function tagOfPiece({ code, quote, sign }: Record<string, string | undefined>): Tag {

@@ -24,6 +24,11 @@ describe('words as a claim', () => {
     ["I'm a dad of two", 'Ines is a dad of two.'],
     ['my wife and I sold our flat', "Ines's wife and Ines sold their flat."],
     ['the audit is on 4 March', 'The audit is on 4 March.'],
+    ["I'd never flown before", 'Ines had never flown before.'],
+    ["I'd rather walk", 'Ines would rather walk.'],
+    ["my certificate is from Let's Encrypt", "Ines's certificate is from Let's Encrypt."],
+    ['I joined a gym that opens Monday to Friday', 'Ines joined a gym that opens Monday to Friday.'],
+    ["I loved Omar's 2 March recital", "Ines loved Omar's 2 March 2026 recital."],
   ])('writes "%s"', (said, claim) => {
     expect(toClaim(said, voice).claim).toBe(claim);
   });
@@ -40,6 +45,8 @@ describe('words as a claim', () => {
     ['I quit smoking 2 weeks ago', 'Ines quit smoking on 24 February 2026.', '2026-02-24'],
     ["I'm starting at Tidewell next Monday", 'Ines is starting at Tidewell on 16 March 2026.', '2026-03-16'],
     ['I booked a flight for next Friday', 'Ines booked a flight for 13 March 2026.', undefined],
+    ['I booked a table on 14 March', 'Ines booked a table on 14 March.', undefined],
+    ['I broke my wrist on 14 November', 'Ines broke their wrist on 14 November 2025.', '2025-11-14'],
   ])('dates "%s"', (said, claim, began) => {
     const wording = toClaim(said, voice);
     expect([wording.claim, wording.began?.first]).toEqual([claim, began]);

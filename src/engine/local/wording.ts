@@ -14,6 +14,7 @@ import {
   tokenize,
   until,
 } from '../../english/tokens.js';
+import { DAY_MS, toMs } from '../../memory/time.js';
 
 /** Who said some words, to whom and when. */
 export interface Voice {
@@ -47,6 +48,8 @@ const DRIFTING =
 /** Used as a name, these mean the speaker's own. */
 const KIN_TITLES = 'mum mom mam dad grandma grandpa gran granny grandad';
 
+const LONGEST_WITHOUT_YEAR_MS = 305 * DAY_MS;
+
 const BOLD = /(?<=^| )\*\*([\p{L}\p{N}][^*]{0,200})\*\*/gu;
 
 /** Prepositions that say no more than "when". */
@@ -76,7 +79,7 @@ export function toClaim(said: string, voice: Voice): Wording {
     if (is(token, 'AUX') && is(tokens[index - 1], 'NOUN') && tokens[index - 1]?.start === token.start)
       written.set(token, token.text);
   namePeople(tokens, voice, written);
-  const began = spellOutDates(tokens, written);
+  const began = spellOutDates(tokens, voice.at, written);
   return { claim: asSentence(rewrite(text, tokens, written), voice.name), began };
 }
 
@@ -163,13 +166,18 @@ function agree(
 }
 
 /** Spells out each time phrase whose meaning would drift. A birthday or a weekly slot is left as it is. */
-function spellOutDates(tokens: Token[], written: Map<Token, string>): DateMention | undefined {
+function spellOutDates(
+  tokens: Token[],
+  said: string | undefined,
+  written: Map<Token, string>,
+): DateMention | undefined {
   let began: DateMention | undefined;
   for (const [index, token] of tokens.entries()) {
     if (!token.dates) continue;
     const [previous, next] = [tokens[index - 1], tokens[index + 1]];
     const isDeadline = says(previous, 'to until till for by before');
-    const looksBack = says(previous, 'since') || (!isDeadline && isReport(tokens, index));
+    const looksBack =
+      says(previous, 'since') || (!isDeadline && !isSoon(token, said) && isReport(tokens, index));
     const date = looksBack ? token.dates.past : token.dates.future;
     if (!date) continue;
     const starts =
@@ -179,9 +187,10 @@ function spellOutDates(tokens: Token[], written: Map<Token, string>): DateMentio
     const isOccasion = looksBack
       ? !anySays(tokens, 'born')
       : /^[a-z]+day\b/.test(token.word) && isPlanned(tokens);
-    if (!date.relative || !(DRIFTING.test(token.word) || (isOccasion && !says(previous, 'to from'))))
-      continue;
-    const isGoverned = is(previous, 'DET', 'POSS') || says(previous, TIME_PREPOSITIONS);
+    const isInRange =
+      says(previous, 'to from') || (says(next, 'to through and - –') && is(tokens[index + 2], 'DATE', 'NUM'));
+    if (!date.relative || !(DRIFTING.test(token.word) || (isOccasion && !isInRange))) continue;
+    const isGoverned = is(previous, 'DET', 'POSS', 'OF') || says(previous, TIME_PREPOSITIONS);
     // "For the past few months" gives a stretch, which runs from one date to another.
     if (says(previous, 'for') && looksBack && describeDate(date).includes(' to '))
       written.set(previous as Token, 'from');
@@ -194,6 +203,15 @@ function spellOutDates(tokens: Token[], written: Map<Token, string>): DateMentio
     }
   }
   return began;
+}
+
+/**
+ * Whether a day with no year comes round within a few weeks. In "I booked the hall for the 6 May concert", the tense is
+ * not the date's, and nobody means a day eleven months back without saying so.
+ */
+function isSoon({ dates }: Token, said: string | undefined): boolean {
+  const [past = 0, now = 0, future = 0] = [dates?.past?.first, said, dates?.future?.first].map(toMs);
+  return dates?.past?.precision === 'day' && now - past > LONGEST_WITHOUT_YEAR_MS && future > now;
 }
 
 /** Whether the clause around an index tells of the past. Its tense is that of the first verb after its subject. */
