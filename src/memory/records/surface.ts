@@ -48,13 +48,13 @@ const IDENTITY = ['name', 'lives_in', 'occupation', 'works_at', 'married_to'];
 const MIN_IMPORTANCE = { event: 0.75, passing: 0.55, leading: 0.6 };
 
 /**
- * Selects the memories that belong on a surface, and sorts them by tier. Within a tier they keep their order of
- * prominence.
+ * Selects the memories that belong on a surface, and sorts them by tier and importance. Equals keep their order of
+ * prominence, which alone would put old trivia that never fades ahead of what matters.
  */
 export function forSurface(memories: Memory[]): Memory[] {
   return memories
     .filter((memory) => isSurfaceable(memory) && !isDoubtful(memory) && !isTransient(memory))
-    .sort((a, b) => tierOf(a) - tierOf(b));
+    .sort((a, b) => tierOf(a) - tierOf(b) || b.importance - a.importance);
 }
 
 function isDoubtful({ kind, claim }: Memory): boolean {
