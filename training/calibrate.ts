@@ -20,12 +20,12 @@ interface Case {
 }
 
 /** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
-const TOLERATED = { replaces: 0.05, disputes: 0.055, same: 0.025, supports: 0.35 };
+const TOLERATED = { replaces: 0.025, disputes: 0.03, same: 0.025, supports: 0.35 };
 /**
  * The share of kept stretches that must match a label. It is highest among friends, where junk is common and a miss stays
  * searchable. What people tell an assistant is mostly meant to be known.
  */
-const PRECISION: Record<Setting, number> = { friend: 0.92, assistant: 0.9, agent: 0.9, proposal: 0.85 };
+const PRECISION: Record<Setting, number> = { friend: 0.94, assistant: 0.9, agent: 0.9, proposal: 0.85 };
 /** A stretch matches a label when they share this much of the shorter. */
 const OVERLAP = 0.7;
 

@@ -27,10 +27,10 @@ export async function startFakeHub(files: Record<string, Buffer>): Promise<FakeH
       const gitHash = createHash('sha1').update(`blob ${file.length}\0`).update(file).digest('hex');
       return response.writeHead(200, { etag: `"${gitHash}"` }).end();
     }
-    const offset = Number(request.headers.range?.match(/\d+/)?.[0] ?? 0);
-    const body = file.subarray(offset);
+    const [offset = 0, last = file.length] = request.headers.range?.match(/\d+/g)?.map(Number) ?? [];
+    const body = file.subarray(offset, last + 1);
     hub.downloads.push([path, offset]);
-    response.statusCode = offset > 0 ? 206 : 200;
+    response.statusCode = request.headers.range ? 206 : 200;
     response.setHeader('content-length', body.length);
     return hub.intercept?.(path, body, response) || response.end(body);
   });

@@ -1,5 +1,6 @@
-"""The frozen RoBERTa base with a low-rank adapter, and one linear head for each thing that is asked of a word."""
+"""The frozen DeBERTa base with a low-rank adapter, and one linear head for each thing that is asked of a word."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -12,19 +13,19 @@ from tokenizers import CompiledTokenizer, Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-# Users download one base for three models. src/models/local/catalog.ts pins the same.
-BASE = "deepset/tinyroberta-squad2"
-REVISION = "12b287c9df677e28b07f0a023850dba68c997dbf"
-LAYERS, HEADS, WIDTH, EPSILON = 6, 12, 768, 1e-5
-START, PADDING, END = 0, 1, 2
-FIRST_POSITION = 2
-TOKEN_TYPES = "embeddings.token_type_embeddings.weight"
-RANK = 16
+# src/models/local/catalog.ts has the same base, vocabulary and reach.
+BASE = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
+REVISION = "262ae02f29173eec1c250f90804dc7edc677dcff"
+LAYERS, HEADS, WIDTH, EPSILON = 12, 6, 384, 1e-7
+PADDING, START, END = 0, 1, 2
+VOCABULARY, REACH = 64_000, 64
+MARKS = "embeddings.token_type_embeddings.weight"
+RANK = 24
 PIECES_PER_WORD = 6
 ADAPTED = [
-    "attention.self.query",
-    "attention.self.key",
-    "attention.self.value",
+    "attention.self.query_proj",
+    "attention.self.key_proj",
+    "attention.self.value_proj",
     "attention.output.dense",
     "intermediate.dense",
     "output.dense",
@@ -33,7 +34,13 @@ ADAPTED = [
 
 @cache
 def _tokenizer() -> CompiledTokenizer:
-    return Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json", revision=REVISION)).compile()
+    """The same changes to the base's tokenizer as in src/models/local/inference/tokenizer.ts."""
+    definition = json.loads(Path(hf_hub_download(BASE, "tokenizer.json", revision=REVISION)).read_bytes())
+    del definition["model"]["vocab"][VOCABULARY:]
+    definition["added_tokens"] = []
+    definition["normalizer"] = {"type": "Replace", "pattern": {"String": "\n"}, "content": "¶ "}
+    definition["pre_tokenizer"] = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "never"}
+    return Tokenizer.from_str(json.dumps(definition)).compile()
 
 
 @cache
@@ -51,13 +58,13 @@ class Framed(NamedTuple):
 
 def frame(first: list[str], second: list[str], marks: Sequence[bool] = ()) -> Framed:
     framed = Framed([START], [0], [])
-    for words, closing in [(first, [END, END]), (second, [END])]:
+    for words in (first, second):
         for word in words:
             framed.ids.extend(_pieces(word))
             framed.types.extend([int(bool(marks) and marks[len(framed.places)])] * len(_pieces(word)))
             framed.places.append(len(framed.ids) - 1)
-        framed.ids.extend(closing)
-        framed.types.extend([0] * len(closing))
+        framed.ids.append(END)
+        framed.types.append(0)
     return framed
 
 
@@ -67,12 +74,13 @@ class Encoder(nn.Module):
     def __init__(self, heads: dict[str, int], reads_marks: bool, precision: torch.dtype) -> None:
         super().__init__()
         stored = load_file(hf_hub_download(BASE, "model.safetensors", revision=REVISION))
-        self.base = {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
+        self.base = {name.removeprefix("deberta."): tensor.float() for name, tensor in stored.items()}
         self.heads = heads
         self.precision = precision
+        self.positions = [self._project_positions(f"encoder.layer.{index}") for index in range(LAYERS)]
         self.adapter: dict[str, nn.Parameter] = {}
         for name, tensor in self.base.items():
-            if name.startswith("encoder.") and tensor.dim() == 1:
+            if name.startswith("encoder.layer.") and tensor.dim() == 1:
                 self._add(name, tensor.clone())
             elif name.removesuffix(".weight").endswith(tuple(ADAPTED)):
                 outputs, inputs = tensor.shape
@@ -80,10 +88,24 @@ class Encoder(nn.Module):
                 self._add(f"{name}.up", torch.zeros(outputs, RANK))
                 self.base[name] = tensor.to(precision)
         if reads_marks:
-            self._add(TOKEN_TYPES, self.base[TOKEN_TYPES].repeat(2, 1))
+            self._add(MARKS, torch.zeros(2, WIDTH))
         for name, size in heads.items():
             self._add(f"heads.{name}.weight", torch.randn(size, WIDTH) * 0.01)
             self._add(f"heads.{name}.bias", torch.zeros(size))
+
+    def _project_positions(self, layer: str) -> list[Tensor]:
+        """A query and a key for each distance between two tokens. They come from the base, and are not trained."""
+        table = self.base["encoder.rel_embeddings.weight"]
+        rows = table[len(table) // 2 - REACH : len(table) // 2 + REACH + 1]
+        weight, bias = self.base["encoder.LayerNorm.weight"], self.base["encoder.LayerNorm.bias"]
+        rows = functional.layer_norm(rows, [WIDTH], weight, bias, EPSILON)
+        return [
+            functional.linear(rows, self.base[f"{layer}.{name}.weight"], self.base[f"{layer}.{name}.bias"])
+            .view(len(rows), HEADS, -1)
+            .permute(1, 2, 0)
+            .contiguous()
+            for name in ADAPTED[:2]
+        ]
 
     def _add(self, name: str, tensor: Tensor) -> None:
         self.adapter[name] = nn.Parameter(tensor)
@@ -100,26 +122,46 @@ class Encoder(nn.Module):
         weight, bias = (self.adapter.get(key, self.base[key]) for key in (f"{name}.weight", f"{name}.bias"))
         return functional.layer_norm(states, [WIDTH], weight, bias, EPSILON)
 
+    def _attend(
+        self, layer: str, states: Tensor, positions: list[Tensor], distances: Tensor, padding: Tensor
+    ) -> Tensor:
+        """Disentangled attention: content to content, content to position, and position to content."""
+        _, count, _, length = padding.shape
+        states = states.to(self.precision)
+        query, key, value = (
+            self._dense(f"{layer}.{name}", states)
+            .view(count, length, HEADS, -1)
+            .permute(2, 0, 1, 3)
+            .to(torch.float32, memory_format=torch.contiguous_format, copy=True)
+            for name in ADAPTED[:3]
+        )
+
+        def by_distance(content: Tensor, table: Tensor, places: Tensor) -> Tensor:
+            scores = (content.flatten(1, 2) @ table).view(HEADS, count, length, -1)
+            return scores.gather(3, places.expand(HEADS, count, -1, -1))
+
+        scores = query @ key.mT + by_distance(query, positions[1], distances)
+        scores = scores + by_distance(key, positions[0], distances.T).mT
+        weights = padding.add(scores, alpha=(3 * WIDTH / HEADS) ** -0.5).softmax(3)
+        return (weights @ value).permute(1, 2, 0, 3).reshape(-1, WIDTH)
+
     def forward(self, inputs: list[Framed]) -> list[dict[str, Tensor]]:
         """For each framed input, every head's row for every word."""
         ids = nn.utils.rnn.pad_sequence([torch.tensor(row.ids) for row in inputs], True, PADDING)
         types = nn.utils.rnn.pad_sequence([torch.tensor(row.types) for row in inputs], True)
         count, length = ids.shape
-        embedded = (
-            self.base["embeddings.word_embeddings.weight"][ids]
-            + self.base["embeddings.position_embeddings.weight"][FIRST_POSITION : FIRST_POSITION + length]
-            + self.adapter.get(TOKEN_TYPES, self.base[TOKEN_TYPES])[types]
-        )
+        embedded = self.base["embeddings.word_embeddings.weight"][ids]
+        if MARKS in self.adapter:
+            embedded = embedded + self.adapter[MARKS][types]
         states = self._normalise("embeddings.LayerNorm", embedded).view(-1, WIDTH)
         states = functional.dropout(states, 0.05, self.training)
-        mask = (ids != PADDING)[:, None, None, :]
-        for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
-            query, key, value = (
-                self._dense(f"{layer}.{name}", states).float().view(count, length, HEADS, -1).transpose(1, 2)
-                for name in ADAPTED[:3]
-            )
-            attended = functional.scaled_dot_product_attention(query, key, value, mask)
-            attended = self._dense(f"{layer}.attention.output.dense", attended.transpose(1, 2).reshape(-1, WIDTH))
+        padding = torch.where(ids == PADDING, -1e4, 0.0)[None, :, None, :]
+        reach = min(length - 1, REACH)
+        distances = (torch.arange(length)[:, None] - torch.arange(length)).clamp(-reach, reach) + reach
+        for index, layer in enumerate(f"encoder.layer.{index}" for index in range(LAYERS)):
+            positions = [table[..., REACH - reach : REACH + reach + 1] for table in self.positions[index]]
+            attended = self._attend(layer, states, positions, distances, padding)
+            attended = self._dense(f"{layer}.attention.output.dense", attended)
             states = self._normalise(f"{layer}.attention.output.LayerNorm", attended + states)
             expanded = functional.gelu(self._dense(f"{layer}.intermediate.dense", states))
             contracted = self._dense(f"{layer}.output.dense", expanded)

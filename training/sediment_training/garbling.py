@@ -14,6 +14,7 @@ PAUSE = re.compile(r"[.,;:] ")
 PRONOUN = re.compile(r"it|me|that|this|them|us|her|him|there|one", re.IGNORECASE)
 LINK = re.compile(r"and|but|so|because|who|which|when|since|after|while|if", re.IGNORECASE)
 DANGLING = re.compile(r"to|for|with|at|from|about|into|which|that|when|is|are|was|has|have|by|as")
+COPULA = re.compile(r"is|was")
 VERB = re.compile(r"is|are|was|were|has|have|[a-z]{3,}ed")
 
 Words = list[str]
@@ -47,6 +48,16 @@ def _wrong_phrase(words: Words, around: Words, chance: random.Random) -> Words:
     return [*words[:place], *_phrase(chance.choice([around, words]), chance), *words[place + 1 :]]
 
 
+def _half_edited(words: Words, _around: Words, chance: random.Random) -> Words | None:
+    """An edit puts a word in the place of another. Here the other is left in, or a verb's helper is left out."""
+    place = _place_of(COPULA, words, chance)
+    if place and words[place + 1][0] in "$£€0123456789ADFJMNOS":
+        return [*words[: place + 1], "of", *words[place + 1 :]]
+    if words[0] == "I've" and words[1] in ("been", "gone", "taken", "done", "seen"):
+        return ["I", *words[1:]]
+    return None
+
+
 def _run_on(words: Words, _around: Words, chance: random.Random) -> Words | None:
     place = _place_of(re.compile(r"who|which"), words, chance)
     return [*words[: place - 1], words[place - 1].rstrip(","), *words[place + 1 :]] if place else None
@@ -72,6 +83,9 @@ SPOILERS: list[Spoiler] = [
     _second_subject,
     _second_verb,
     _wrong_phrase,
+    _half_edited,
+    _half_edited,
+    _half_edited,
     _run_on,
     _cut_short,
     _begun_late,

@@ -38,6 +38,10 @@ HEADS = {
     "fitness": len(FITNESSES),
 }
 BORROWED = len(SUPPLIED_WORDS) + 1
+# The product makes a phrase possessive when it takes the place of one of these.
+POSSESSIVE = re.compile(
+    r"(?:[Hh]is|[Ii]ts|[Tt]heir|Her) |her (?!(?:an?|the|my|to|in|on|at|for|from|with|since|every|last|up|and) )[a-z]"
+)
 
 
 @dataclass
@@ -99,6 +103,8 @@ def completed(turn: Turn, memory: Memory) -> str:
         source = turn.text if not edit.borrowed or edit.borrowed[0] >= 0 else f"{turn.before}\n"
         new = source[slice(*edit.borrowed)] if edit.borrowed else edit.supplied or ""
         before, after = text[: edit.start - memory.start], text[edit.end - memory.start :]
+        if edit.borrowed and POSSESSIVE.match(text, len(before)) and not new.endswith(("'s", "'")):
+            new += "'s"
         article = "n" if new.endswith(" a") and after.lstrip().startswith(tuple("aeio")) else ""
         gaps = [" " if new and neighbour.isalnum() else "" for neighbour in (before[-1:], after[:1])]
         text = before + gaps[0] + new + article + (" " if edit.start == edit.end else gaps[1]) + after

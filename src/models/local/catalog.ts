@@ -10,6 +10,8 @@ export interface HubFile {
   path: string;
   /** SHA-256 of the content, or the SHA-1 that git gives it. */
   checksum?: string;
+  /** Bytes that are never read, from `start` up to `end`. The download and the checksum leave them out. */
+  unused?: { start: number; end: number };
 }
 
 /** One revision of a model on the hub, and the files of it that we need. */
@@ -22,15 +24,21 @@ export interface Release {
   baseline?: number;
 }
 
-/** The adapters were trained on the default reader, so that one download serves all three. */
-export const SHARED_BASE = 'deepset/tinyroberta-squad2';
+/** The base that both adapters were trained on, and how much of it they use. */
+export const TAGGER_BASE = {
+  name: 'MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33',
+  /** Its commonest pieces. The rarer half would add 49 MB to the download, and about 65 MB to each thread. */
+  vocabulary: 64_000,
+  /** Tokens that are further apart than this count as this far apart. */
+  reach: 64,
+} as const;
 
 export const defaultModels = {
   embedder: 'Xenova/all-MiniLM-L6-v2',
-  reader: SHARED_BASE,
+  reader: 'deepset/tinyroberta-squad2',
   reranker: 'cross-encoder/ms-marco-MiniLM-L6-v2',
-  selector: SHARED_BASE,
-  comparer: SHARED_BASE,
+  selector: TAGGER_BASE.name,
+  comparer: TAGGER_BASE.name,
 } as const satisfies Record<ModelRole, string>;
 
 export function isTrained(role: ModelRole | undefined): role is TrainedRole {
@@ -58,7 +66,24 @@ export const pinnedReleases: ReadonlyMap<string, Release> = new Map(
       },
       { maxTokens: 256, baseline: 0.04 },
     ),
-    [SHARED_BASE]: release(
+    [TAGGER_BASE.name]: {
+      revision: '262ae02f29173eec1c250f90804dc7edc677dcff',
+      files: [
+        { path: 'config.json', checksum: 'dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b' },
+        {
+          path: 'tokenizer.json',
+          checksum: '05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202',
+        },
+        {
+          path: 'model.safetensors',
+          checksum: '8b41c12f7cac579a50107e3d1b8527192c8d5d965b0d1bb947d13c69bbc33d5b',
+          // The word embeddings past `TAGGER_BASE.vocabulary`.
+          unused: { start: 49_179_596, end: 98_408_396 },
+        },
+      ],
+      maxTokens: 384,
+    },
+    [defaultModels.reader]: release(
       '12b287c9df677e28b07f0a023850dba68c997dbf',
       {
         'config.json': '7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67',

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,6 +9,7 @@ import { pipeline } from 'node:stream';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { type FakeHub, startFakeHub } from '../../../test/support/fake-hub.js';
 import { fetchModel } from './fetch-model.js';
+import { downloadFile, fileUrl } from './hub.js';
 import { prepareModel } from './inventory.js';
 import { findModel } from './model-source.js';
 
@@ -84,6 +85,25 @@ test('the partial file of a killed process is taken over', async () => {
 
   expect(holdsWeights(await fetchModel('acme/tiny'))).toBe(true);
   expect(weightOffsets()).toEqual([5000]);
+});
+
+test.each([
+  ['are not fetched', false, Buffer.alloc(300_000), [0, 400_000]],
+  ['are harmless from a mirror that ignores ranges', true, weights.subarray(100_000, 400_000), [0]],
+])('unused bytes %s', async (_, sendsAll, middle, offsets) => {
+  if (sendsAll)
+    hub.intercept = (_path, _body, response) =>
+      response.writeHead(200, { 'content-length': weights.length }).end(weights);
+  const [head, tail] = [weights.subarray(0, 100_000), weights.subarray(400_000)];
+  const graph = join(cache, 'model.onnx');
+  await downloadFile({
+    url: fileUrl('acme/tiny', 'a'.repeat(40), 'onnx/model.onnx'),
+    destination: graph,
+    checksum: createHash('sha256').update(head).update(tail).digest('hex'),
+    unused: { start: 100_000, end: 400_000 },
+  });
+  expect(readFileSync(graph).equals(Buffer.concat([head, middle, tail]))).toBe(true);
+  expect(weightOffsets()).toEqual(offsets);
 });
 
 test('a busy hub is asked again, unless it wants a long wait', async () => {

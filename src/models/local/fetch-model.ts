@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SedimentError, throwIfAborted } from '../../memory/errors.js';
 import type { LongRunning } from '../../memory/reports/progress.js';
 import { tryLock } from '../../storage/sqlite/file-lock.js';
-import { CHECKPOINT, type ModelRole, SHARED_BASE, WEIGHT_FILES } from './catalog.js';
+import { CHECKPOINT, type ModelRole, TAGGER_BASE, WEIGHT_FILES } from './catalog.js';
 import { architectureOf, type ModelConfig } from './convert/architectures.js';
 import { downloadFile, fileUrl, findRelease, unlessHubIsDown } from './hub.js';
 import { readModelJson } from './inference/model.js';
@@ -65,15 +65,17 @@ async function pinNewest(name: string, options: FetchOptions): Promise<ModelFile
 async function downloadMissing(files: ModelFiles, { signal, onProgress }: FetchOptions): Promise<void> {
   const { name, release, folder } = files;
   if (!release) return;
-  for (const { path, checksum } of missingFiles(files)) {
+  for (const { path, checksum, unused } of missingFiles(files)) {
     // A checkpoint that we can't convert is refused before its download.
-    if (path === CHECKPOINT) architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json'));
+    if (path === CHECKPOINT && !files.adapter)
+      architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json'));
     // The other files are too small to be worth a progress bar.
     const report = WEIGHT_FILES.includes(path) ? onProgress : undefined;
     await downloadFile({
       url: fileUrl(name, release.revision, path),
       destination: join(folder, path),
       checksum,
+      unused,
       signal,
       onBytes: (done, total) => report?.({ step: 'download', done, total, label: name }),
     });
@@ -88,8 +90,8 @@ async function convert(files: ModelFiles, checkpoint: string): Promise<void> {
   } finally {
     pool.release();
   }
-  // The shared base is needed again for its other roles, and for a later version's adapters.
-  if (files.release && files.name !== SHARED_BASE) await rm(checkpoint, { force: true });
+  // The taggers' base is needed again for its other role, and for a later version's adapters.
+  if (files.release && files.name !== TAGGER_BASE.name) await rm(checkpoint, { force: true });
 }
 
 const POLL_MS = 100;

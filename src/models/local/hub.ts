@@ -180,10 +180,9 @@ function describeFile(name: string, revision: string, path: string, signal?: Abo
   });
 }
 
-export interface Download {
+export interface Download extends Omit<HubFile, 'path'> {
   url: string;
   destination: string;
-  checksum?: string;
   signal?: AbortSignal;
   onBytes?: (done: number, total: number | null) => void;
 }
@@ -193,15 +192,16 @@ const REPORT_EVERY_BYTES = 512 * 1024;
 
 /** Fetches a file, going on from where an earlier try stopped. It gets its name only once it is verified. */
 export async function downloadFile(download: Download): Promise<void> {
-  const { destination, checksum, url } = download;
+  const { destination, checksum, unused, url } = download;
   const partial = `${destination}.partial`;
   await mkdir(dirname(destination), { recursive: true });
 
   for (let attempt = 1; ; attempt++) {
     const offset = sizeOf(partial);
     try {
-      await receive(download, partial, offset);
-      if (!checksum || (await checksumOf(partial, checksum)) === checksum)
+      const rest = await receive(download, partial, offset);
+      if (rest !== undefined) await receive(download, partial, rest);
+      if (!checksum || (await checksumOf(partial, checksum, unused)) === checksum)
         return await rename(partial, destination);
     } catch (error) {
       if (existsSync(destination)) return;
@@ -217,16 +217,21 @@ export async function downloadFile(download: Download): Promise<void> {
   }
 }
 
-function receive({ url, signal, onBytes }: Download, partial: string, offset: number): Promise<void> {
-  const headers = { 'accept-encoding': 'identity', ...(offset > 0 && { range: `bytes=${offset}-` }) };
+/** Appends to a partial file. If it stops at the unused bytes, it leaves zeros for them and gives the offset of the rest. */
+function receive(download: Download, partial: string, offset: number): Promise<number | undefined> {
+  const { url, signal, onBytes, unused } = download;
+  const gap = unused && offset < unused.start ? unused : undefined;
+  const range = `bytes=${offset}-${gap ? gap.start - 1 : ''}`;
+  const headers = { 'accept-encoding': 'identity', ...((offset > 0 || gap) && { range }) };
   return hubRequest(url, { headers, signal }, async (response, heard) => {
-    if (response.status === 416 && offset > 0) return;
+    if (response.status === 416 && offset > 0) return undefined;
     if (!response.ok || !response.body) throw new Refusal(response);
 
     let position = response.status === 206 ? offset : 0;
     let reported = position;
     const length = response.headers.get('content-length');
-    const total = length ? position + Number(length) : null;
+    const whole = response.headers.get('content-range')?.match(/\/(\d+)$/)?.[1];
+    const total = whole ? Number(whole) : length ? position + Number(length) : null;
     // Writing by position keeps the file right even if two processes fetch it at once.
     const file = await open(partial, constants.O_CREAT | constants.O_WRONLY);
     try {
@@ -239,9 +244,11 @@ function receive({ url, signal, onBytes }: Download, partial: string, offset: nu
         reported = position;
         onBytes?.(position, total);
       }
-      await file.truncate(position);
+      const rest = position === gap?.start ? gap.end : undefined;
+      await file.truncate(rest ?? position);
       await file.sync();
-      onBytes?.(position, position);
+      if (rest === undefined) onBytes?.(position, position);
+      return rest;
     } finally {
       await file.close();
     }
@@ -252,10 +259,11 @@ function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 }
 
-async function checksumOf(path: string, expected: string): Promise<string> {
+async function checksumOf(path: string, expected: string, unused: HubFile['unused']): Promise<string> {
   const isGitBlob = expected.length === 40;
   const hash = isGitBlob ? createHash('sha1').update(`blob ${sizeOf(path)}\0`) : createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
+  for (const part of unused ? [{ end: unused.start - 1 }, { start: unused.end }] : [{}])
+    for await (const chunk of createReadStream(path, { ...part, highWaterMark: 1 << 20 })) hash.update(chunk);
   return hash.digest('hex');
 }
 

@@ -105,7 +105,7 @@ function corrects({ earlier, later }: Pair): boolean {
 /** Wrongly replacing a true fact is the worse error, so a middling score keeps both and marks them disputed. */
 function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }: Odds): Comparison {
   const mayConflict =
-    !isLaterOccasion(earlier, later) && (replaces >= WITH_NO_SIGN || showsChange({ earlier, later }));
+    !isHistory(earlier, later) && (replaces >= WITH_NO_SIGN || showsChange({ earlier, later }));
   if (mayConflict && replaces >= thresholds.replaces)
     return { verdict: isUnsure(later) ? 'contradicts' : 'supersedes', confidence: replaces };
   if (
@@ -119,10 +119,10 @@ function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }:
   return { verdict: 'consistent', confidence: coexists + same };
 }
 
-/** An event that has happened stays true when another one is announced, moved or called off. Only a correction ends it. */
-function isLaterOccasion({ statement: was, date }: Item, { statement: now }: Item): boolean {
+/** An event that has happened stays true whatever follows it, unless that is a correction. */
+function isHistory({ statement: was, date }: Item, { statement: now }: Item): boolean {
   const hasHappened = was?.kind === 'event' && (toMs(was.validAt) ?? Infinity) <= (toMs(date) ?? 0);
-  return hasHappened && now?.kind === 'event' && !now.tags?.includes(CORRECTION_TAG);
+  return hasHappened && !now?.tags?.includes(CORRECTION_TAG);
 }
 
 function showsChange(pair: Pair): boolean {

@@ -84,7 +84,7 @@ function completeSentence(
   let hasVerb = words.slice(first, last + 1).some(({ text }) => COPULA.test(text.trim()));
   const own = ` ${text.slice(words[first]?.start, words[last]?.end).toLowerCase()}`;
   let sentence = '';
-  let replacedPronoun = false;
+  let followsDropped = false;
   /** The present run of unwanted words gives way to inserted ones. */
   let isReplaced = false;
 
@@ -115,8 +115,8 @@ function completeSentence(
     let inserted = classes.suppliedWords[insertion - 1];
     if (source && !isClear) {
       borrowed.push(source);
-      inserted =
-        uncapitalised(copy(source)) + (isDropped && isPossessive(word.text.trim(), next) ? "'s" : '');
+      inserted = uncapitalised(copy(source));
+      if (isDropped && isPossessive(word.text.trim(), next)) inserted = asOwner(inserted);
     }
     hasVerb ||= SUPPLIED_VERB.test(classes.suppliedWords[insertion - 1] ?? '');
     if (inserted) sentence += ` ${inserted}`;
@@ -124,11 +124,11 @@ function completeSentence(
       sentence += 'n';
 
     const said = copy(word);
-    const ending = replacedPronoun ? ENDINGS[word.text.toLowerCase()] : undefined;
+    const ending = followsDropped ? ENDINGS[word.text.toLowerCase()] : undefined;
     if (ending) sentence += ending === 'is' && /^(?:been|got|had)$/.test(next ?? '') ? ' has' : ` ${ending}`;
     else if (!isDropped)
       sentence += inserted ? ` ${uncapitalised(said)}` : /^\s/.test(word.text) ? ` ${said}` : said;
-    replacedPronoun = isDropped && inserted !== undefined;
+    followsDropped = isDropped;
   }
   return { words: withBracketsClosed(sentence.trim()), borrowed };
 }
@@ -194,6 +194,11 @@ function sourceOf(words: Word[], { query = [], key = [] }: WordScores, place: nu
 function isPossessive(pronoun: string, next: string | undefined): boolean {
   if (/^(?:his|its|their)$/i.test(pronoun)) return true;
   return /^her$/i.test(pronoun) && /^\p{Ll}/u.test(next ?? '') && !CLOSED_CLASSES.has(next ?? '');
+}
+
+function asOwner(phrase: string): string {
+  if (/['’]s?$/.test(phrase)) return phrase;
+  return / \p{Ll}+[^sui]s$/u.test(phrase) ? `${phrase}'` : `${phrase}'s`;
 }
 
 /** A common word loses the capital that it had only for opening a sentence. */

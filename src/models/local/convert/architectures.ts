@@ -14,7 +14,7 @@ export interface ModelConfig {
 }
 
 /** What a family calls its tensors, and the row of its position table that the first token takes. */
-const BERT = {
+export const BERT = {
   firstPosition: 0,
   layer: 'encoder.layer',
   projections: ['attention.self.query', 'attention.self.key', 'attention.self.value'],

@@ -16,7 +16,7 @@ const MAX_HEADER_BYTES = 10_000_000;
 
 const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
   F32: (bytes) => new Float32Array(bytes),
-  F16: (bytes) => Float32Array.from(new Uint16Array(bytes), halfToFloat),
+  F16: (bytes) => halvesToFloats(new Uint16Array(bytes)),
   BF16: (bytes) => new Float32Array(Uint32Array.from(new Uint16Array(bytes), (bits) => bits << 16).buffer),
 };
 
@@ -86,9 +86,19 @@ export class Checkpoint implements Tensors {
 /** Checkpoints with a head prefix their encoder's tensors, and old ones have other names for layer norms. */
 function plainName(name: string): string {
   return name
-    .replace(/^(bert|distilbert|roberta)\./, '')
+    .replace(/^(bert|deberta|distilbert|roberta)\./, '')
     .replace(/\.gamma$/, '.weight')
     .replace(/\.beta$/, '.bias');
+}
+
+/** The value of each 16-bit pattern. A vocabulary has tens of millions of them to decode. */
+const HALVES = Float32Array.from({ length: 1 << 16 }, (_, bits) => halfToFloat(bits));
+
+function halvesToFloats(halves: Uint16Array): Float32Array {
+  const floats = new Float32Array(halves.length);
+  for (let index = 0; index < halves.length; index++)
+    floats[index] = HALVES[halves[index] as number] as number;
+  return floats;
 }
 
 function halfToFloat(bits: number): number {

@@ -4,17 +4,19 @@ import { readModelJson } from '../inference/model.js';
 import type { ModelFiles } from '../model-source.js';
 import { architectureOf, type ModelConfig } from './architectures.js';
 import { bertGraph } from './bert-graph.js';
-import { Checkpoint, withAdapter } from './checkpoint.js';
+import { Checkpoint } from './checkpoint.js';
+import { taggerGraph } from './tagger-graph.js';
 
 /** Turns a safetensors checkpoint into an ONNX file, which appears whole or not at all. */
 export function convertCheckpoint({ name, folder, graph, adapter }: ModelFiles, path: string): void {
-  const architecture = architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json'));
   const checkpoint = new Checkpoint(path);
   const trained = adapter === undefined ? undefined : new Checkpoint(adapter);
   const partial = `${graph}.${randomUUID()}.partial`;
   try {
-    const tensors = trained ? withAdapter(checkpoint, trained) : checkpoint;
-    writeFileSync(partial, Buffer.concat(bertGraph(tensors, architecture).encode()), { flush: true });
+    const converted = trained
+      ? taggerGraph(checkpoint, trained)
+      : bertGraph(checkpoint, architectureOf(name, readModelJson<ModelConfig>(folder, 'config.json')));
+    writeFileSync(partial, Buffer.concat(converted.encode()), { flush: true });
     renameSync(partial, graph);
   } finally {
     checkpoint.close();

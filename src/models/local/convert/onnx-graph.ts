@@ -3,17 +3,17 @@ const MODEL = { irVersion: 1, graph: 7, opsetImport: 8 };
 const OPSET = { domain: 1, version: 2 };
 const GRAPH = { node: 1, name: 2, initializer: 5, input: 11, output: 12 };
 const NODE = { input: 1, output: 2, opType: 4, attribute: 5, domain: 7 };
-const ATTRIBUTE = { name: 1, float: 2, integer: 3, type: 20 };
+const ATTRIBUTE = { name: 1, float: 2, integer: 3, integers: 8, type: 20 };
 const TENSOR = { dims: 1, dataType: 2, name: 8, rawData: 9 };
 const VALUE = { name: 1, type: 2, tensorType: 1, elementType: 1, shape: 2, dimension: 1, dimensionName: 2 };
 
 const IR_VERSION = 8;
 const OPSETS = { '': 17, 'com.microsoft': 1 };
-const ATTRIBUTE_TYPES = { float: 1, integer: 2 };
+const ATTRIBUTE_TYPES = { float: 1, integer: 2, integers: 7 };
 
 export const DataType = { float32: 1, int8: 3, int64: 7 } as const;
 
-type Attributes = Record<string, number>;
+type Attributes = Record<string, number | number[]>;
 
 /** Collects the nodes and weights of an ONNX model. Values are known by the names that its methods return. */
 export class OnnxGraph {
@@ -52,6 +52,12 @@ export class OnnxGraph {
       ),
     );
     return name;
+  }
+
+  /** A constant that is one integer, or a list of them. */
+  integers(values: number | number[]): string {
+    const shape = Array.isArray(values) ? [values.length] : [];
+    return this.constant(BigInt64Array.from([values].flat(), BigInt), shape);
   }
 
   /** Applies an operator, such as `Add` or `com.microsoft:Gelu`. An empty name skips an optional input. */
@@ -102,12 +108,12 @@ export class OnnxGraph {
   }
 }
 
-function attribute(name: string, value: number): Encoded {
-  const type = Number.isInteger(value) ? 'integer' : 'float';
+function attribute(name: string, value: number | number[]): Encoded {
+  const type = Array.isArray(value) ? 'integers' : Number.isInteger(value) ? 'integer' : 'float';
   return nested(
     NODE.attribute,
     text(ATTRIBUTE.name, name),
-    (type === 'integer' ? integer : float)(ATTRIBUTE[type], value),
+    ...[value].flat().map((one) => (type === 'float' ? float : integer)(ATTRIBUTE[type], one)),
     integer(ATTRIBUTE.type, ATTRIBUTE_TYPES[type]),
   );
 }

@@ -6,7 +6,13 @@ import { messageOf, SedimentError } from '../../../memory/errors.js';
 import { type ModelRole, USAGE_FILES } from '../catalog.js';
 import type { ExitGate } from '../exit-gate.js';
 import type { ModelFiles } from '../model-source.js';
-import { createTokenizer, type Sequence, type Tokenizer } from './tokenizer.js';
+import {
+  asTrained,
+  createTokenizer,
+  type Sequence,
+  type Tokenizer,
+  type TokenizerDefinition,
+} from './tokenizer.js';
 
 /** The outputs that each role reads, named as in models exported from transformers. */
 const OUTPUTS = {
@@ -29,11 +35,12 @@ export interface LoadedModel extends ModelSettings {
 export async function loadModel(files: ModelFiles, gate: ExitGate): Promise<LoadedModel> {
   const { kind, Tensor, open } = await gate.pass(loadRuntime);
   const session = await gate.pass(() => open(files.graph));
+  const definition = readModelJson<TokenizerDefinition>(files.folder, 'tokenizer.json');
   return {
     ...readModelSettings(files),
     name: files.name,
     runtime: kind,
-    tokenizer: createTokenizer(readModelJson(files.folder, 'tokenizer.json')),
+    tokenizer: createTokenizer(files.adapter ? asTrained(definition) : definition),
     outputs: session.outputNames,
     async run({ ids, types }) {
       const inputs: Record<string, number[]> = { input_ids: ids, token_type_ids: types };

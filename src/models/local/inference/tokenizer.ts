@@ -1,4 +1,5 @@
 import { Tokenizer as HubTokenizer } from '@huggingface/tokenizers';
+import { TAGGER_BASE } from '../catalog.js';
 
 /** A model's input: one or two runs of pieces, framed by special tokens. */
 export interface Sequence {
@@ -21,7 +22,28 @@ export interface Tokenizer {
 const MAX_CHARACTERS_PER_PIECE = 24;
 const MARKER = '\0';
 
-export function createTokenizer(definition: { added_tokens?: { special?: boolean }[] }): Tokenizer {
+/** What tokenizer.json holds. */
+export interface TokenizerDefinition {
+  added_tokens?: { special?: boolean }[];
+  model?: { vocab: unknown[] };
+  normalizer?: object;
+  pre_tokenizer?: object;
+}
+
+/**
+ * The base's tokenizer as the adapters were trained with it. It is handed one word at a time, with the space or line
+ * break before it, so it must neither strip that nor add one.
+ */
+export function asTrained({ model, ...definition }: TokenizerDefinition): TokenizerDefinition {
+  return {
+    ...definition,
+    model: model && { ...model, vocab: model.vocab.slice(0, TAGGER_BASE.vocabulary) },
+    normalizer: { type: 'Replace', pattern: { String: '\n' }, content: '¶ ' },
+    pre_tokenizer: { type: 'Metaspace', replacement: '▁', prepend_scheme: 'never' },
+  };
+}
+
+export function createTokenizer(definition: TokenizerDefinition): Tokenizer {
   // Without its special tokens, the tokenizer reads a "[SEP]" that a user typed as text.
   const added_tokens = definition.added_tokens?.filter((token) => !token.special) ?? [];
   const tokenizer = new HubTokenizer({ ...definition, added_tokens }, {});
