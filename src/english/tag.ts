@@ -84,8 +84,9 @@ function respell(tokens: Token[]): Token[] {
 function standsForHad(tokens: Token[], index: number): boolean {
   const [host, token] = [tokens[index - 1], tokens[index]];
   if (!says(token, 'would') || host?.start !== token?.start) return false;
-  const verb = tokens.slice(index + 1).find(({ word }) => canBe(word, 'VERB') && !canBe(word, 'ADV'));
-  return hasForm(verb, 'past', 'participle');
+  const [next, after] = [tokens[index + 1], tokens[index + 2]];
+  const isAdverb = next !== undefined && canBe(next.word, 'ADV') && !canBe(next.word, 'VERB');
+  return hasForm(isAdverb ? after : next, 'past', 'participle');
 }
 
 function joinedWithNext(tokens: Token[], index: number): string | undefined {

@@ -26,6 +26,8 @@ describe('words as a claim', () => {
     ['the audit is on 4 March', 'The audit is on 4 March.'],
     ["I'd never flown before", 'Ines had never flown before.'],
     ["I'd rather walk", 'Ines would rather walk.'],
+    ["I'd like boiled eggs", 'Ines would like boiled eggs.'],
+    ["I'd need a lift", 'Ines would need a lift.'],
     ["my certificate is from Let's Encrypt", "Ines's certificate is from Let's Encrypt."],
     ['I joined a gym that opens Monday to Friday', 'Ines joined a gym that opens Monday to Friday.'],
     ["I loved Omar's 2 March recital", "Ines loved Omar's 2 March 2026 recital."],
