@@ -19,8 +19,11 @@ interface Case {
   isRight: boolean;
 }
 
-/** The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer. */
-const TOLERATED = { replaces: 0.025, disputes: 0.03, same: 0.025, supports: 0.35 };
+/**
+ * The share of wrong cases that may pass each threshold. The examples are hard on purpose, so real use sees fewer.
+ * It is least for `same`, since a claim that is taken for a repeat is not stored.
+ */
+const TOLERATED = { replaces: 0.025, disputes: 0.03, same: 0.003, supports: 0.35 };
 /**
  * The share of kept stretches that must match a label. It is highest among friends, where junk is common and a miss stays
  * searchable. What people tell an assistant is mostly meant to be known.

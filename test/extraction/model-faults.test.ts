@@ -281,7 +281,7 @@ describe('a weak model', () => {
       const { memory, retry } = await afterNonsense(['Good morning.', SAID]);
       const report = await retry(({ user }) => {
         if (user.includes('Good morning.</') && user.includes('"e2"')) return cutOff('{"new_facts": [');
-        return user.includes('cello') ? REWORDED : NO_FACTS;
+        return /<episode id=.*cello/.test(user) ? REWORDED : NO_FACTS;
       });
       expect(report).toMatchObject({ episodes: 2, applied: 0, duplicates: 0, rejected: 0 });
       expect(await claims(memory)).toEqual([CLAIM]);

@@ -85,6 +85,7 @@ describe('facts that stand side by side', () => {
     ['The read timeout is 5s.', 'The write timeout is 20s.'],
     ['The API runs on port 8080.', 'The admin panel runs on port 9090 now.'],
     ['I play chess.', 'I lost a chess game yesterday.'],
+    ['I take levothyroxine.', 'I take metformin.'],
     ['I ran the Leeds half marathon last Sunday.', 'My half marathon got cancelled.'],
     ["I don't drive.", 'I use a wheelchair.'],
     ['I am opening a pottery studio.', "I've been into pottery since I was a kid."],

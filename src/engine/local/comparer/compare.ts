@@ -1,3 +1,4 @@
+import { isKnown } from '../../../english/lexicon.js';
 import { CORRECTION_TAG, nameKey } from '../../../memory/records/statement.js';
 import type { LongRunning } from '../../../memory/reports/progress.js';
 import type { Comparison } from '../../../memory/rules/comparison.js';
@@ -111,7 +112,8 @@ function byOdds({ earlier, later }: Pair, { coexists, replaces, same, unclear }:
   if (
     same >= thresholds.same &&
     !differInDetail(earlier.text, later.text) &&
-    !differInRoles(earlier.text, later.text)
+    !differInRoles(earlier.text, later.text) &&
+    !differInRareWords(earlier.text, later.text)
   )
     return { verdict: 'duplicate', confidence: same };
   if ((mayConflict ? replaces : 0) + unclear >= thresholds.disputes)
@@ -145,6 +147,16 @@ function differInRoles(a: string, b: string): boolean {
   const isReordered = first.join() !== second.join() && first.toSorted().join() === second.toSorted().join();
   const [was, now] = [a, b].map((text) => text.match(SIGNED)?.join() ?? '');
   return (isReordered && !EQUATES.test(b)) || was !== now;
+}
+
+/** Each has an uncommon word that the other lacks. The model can't tell two drugs apart, say, if it knows neither. */
+function differInRareWords(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map(
+    (text): string[] => text.toLowerCase().match(/\p{L}{4,}/gu) ?? [],
+  );
+  const addsOne = (words: string[], others: string[]): boolean =>
+    words.some((word) => !others.includes(word) && !isKnown(word));
+  return addsOne(first, second) && addsOne(second, first);
 }
 
 /** The same words, or the same words denied, need no model. They are all that plain mode sees. */
