@@ -149,14 +149,14 @@ function differInRoles(a: string, b: string): boolean {
   return (isReordered && !EQUATES.test(b)) || was !== now;
 }
 
-/** Each has an uncommon word that the other lacks. The model can't tell two drugs apart, say, if it knows neither. */
+/** Each has a word that the other lacks, and one of those is rare. The model may take two drugs, say, for one. */
 function differInRareWords(a: string, b: string): boolean {
   const [first = [], second = []] = [a, b].map(
     (text): string[] => text.toLowerCase().match(/\p{L}{4,}/gu) ?? [],
   );
-  const addsOne = (words: string[], others: string[]): boolean =>
-    words.some((word) => !others.includes(word) && !isKnown(word));
-  return addsOne(first, second) && addsOne(second, first);
+  const dropped = first.filter((word) => !second.includes(word));
+  const added = second.filter((word) => !first.includes(word));
+  return dropped.length > 0 && added.length > 0 && ![...dropped, ...added].every(isKnown);
 }
 
 /** The same words, or the same words denied, need no model. They are all that plain mode sees. */
