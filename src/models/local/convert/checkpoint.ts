@@ -21,7 +21,6 @@ const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
 };
 
 export interface Tensors {
-  readonly names: string[];
   has(name: string): boolean;
   read(name: string): Weights;
 }
@@ -114,7 +113,6 @@ function halfToFloat(bits: number): number {
  */
 export function withAdapter(base: Tensors, adapter: Tensors): Tensors {
   return {
-    names: [...base.names, ...adapter.names],
     has: (name) => adapter.has(name) || base.has(name),
     read(name) {
       if (adapter.has(name)) return adapter.read(name);

@@ -1,6 +1,6 @@
 import { TAGGER_BASE } from '../catalog.js';
 import { BERT } from './architectures.js';
-import { type Tensors, withAdapter } from './checkpoint.js';
+import { type Checkpoint, type Tensors, withAdapter } from './checkpoint.js';
 import { Layers } from './layers.js';
 import { OnnxGraph } from './onnx-graph.js';
 
@@ -12,7 +12,7 @@ const MARKS = 'embeddings.token_type_embeddings.weight';
  * Writes the DeBERTa base with an adapter merged in, and an output for each of the adapter's heads. It computes what
  * training/sediment_training/encoder.py does, for one unpadded text a run.
  */
-export function taggerGraph(base: Tensors, adapter: Tensors): OnnxGraph {
+export function taggerGraph(base: Tensors, adapter: Checkpoint): OnnxGraph {
   const { vocabulary, reach } = TAGGER_BASE;
   const graph = new OnnxGraph();
   const trained = new Layers(graph, withAdapter(base, adapter), EPSILON);
